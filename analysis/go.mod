@@ -1,0 +1,7 @@
+module github.com/futhgo/futhgo/analysis
+
+go 1.26.0
+
+require (
+	github.com/futhgo/futhgo/ir v0.1.0
+)

@@ -1,0 +1,7 @@
+module github.com/futhgo/futhgo/tools
+
+go 1.26.0
+
+require (
+	github.com/futhgo/futhgo/driver v0.1.0
+)

@@ -1,0 +1,9 @@
+module github.com/futhgo/futhgo/transform
+
+go 1.26.0
+
+require (
+	github.com/futhgo/futhgo/ir v0.1.0
+	github.com/futhgo/futhgo/analysis v0.1.0
+	golang.org/x/sync v0.22.0
+)
