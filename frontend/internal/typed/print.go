@@ -1,0 +1,150 @@
+package typed
+
+import (
+	"strconv"
+	"strings"
+)
+
+// TypeString writes t as the source would. Sizes that the source does not name
+// keep the names that the checker gave them.
+func TypeString(t Type) string {
+	var p printer
+	p.typ(t, false)
+	return p.String()
+}
+
+// SizeString writes a size as the source would, with "..." for the parts that
+// are too involved to be worth showing.
+func SizeString(size Exp) string {
+	var p printer
+	p.exp(size, false)
+	return p.String()
+}
+
+type printer struct{ strings.Builder }
+
+func (p *printer) put(parts ...string) {
+	for _, part := range parts {
+		p.WriteString(part)
+	}
+}
+
+func (p *printer) putIf(wanted bool, text string) {
+	if wanted {
+		p.put(text)
+	}
+}
+
+// typ writes t; nested asks for parentheses around anything with spaces in it.
+func (p *printer) typ(t Type, nested bool) {
+	switch t := t.(type) {
+	case Prim:
+		p.put(t.String())
+	case *Array:
+		p.putIf(t.Unique, "*")
+		p.put("[")
+		p.exp(t.Size, false)
+		p.put("]")
+		p.typ(t.Elem, true)
+	case *Record:
+		tuple := t.IsTuple()
+		p.putIf(tuple, "(")
+		p.putIf(!tuple, "{")
+		for i, field := range t.Fields {
+			p.putIf(i > 0, ", ")
+			p.putIf(!tuple, field.Name+": ")
+			p.typ(field.Type, false)
+		}
+		p.putIf(tuple, ")")
+		p.putIf(!tuple, "}")
+	case *Sum:
+		p.putIf(nested, "(")
+		for i, c := range t.Cases {
+			p.putIf(i > 0, " | ")
+			p.put("#", c.Name)
+			for _, part := range c.Payload {
+				p.put(" ")
+				p.typ(part, true)
+			}
+		}
+		p.putIf(nested, ")")
+	case *Func:
+		p.putIf(nested, "(")
+		p.function(t)
+		p.putIf(nested, ")")
+	case *Named:
+		nested = nested && len(t.Args) > 0
+		p.putIf(t.Unique, "*")
+		p.putIf(nested, "(")
+		p.put(t.Name.Name)
+		for _, arg := range t.Args {
+			p.put(" ")
+			if arg.Size == nil {
+				_, isArray := arg.Type.(*Array)
+				p.putIf(isArray, "(")
+				p.typ(arg.Type, true)
+				p.putIf(isArray, ")")
+				continue
+			}
+			p.put("[")
+			p.exp(arg.Size, false)
+			p.put("]")
+		}
+		p.putIf(nested, ")")
+	}
+}
+
+func (p *printer) function(t *Func) {
+	if t.Name != nil && !t.Name.Invented && t.Param == I64 {
+		p.put("(", t.Name.Name, ": i64)")
+	} else {
+		p.typ(t.Param, true)
+	}
+	p.put(" -> ")
+	p.putIf(len(t.Result.Exists) > 0, "?")
+	for _, size := range t.Result.Exists {
+		p.put("[", size.Name, "]")
+	}
+	p.putIf(len(t.Result.Exists) > 0, ".")
+	p.typ(t.Result.Type, false)
+}
+
+func (p *printer) exp(e Exp, nested bool) {
+	switch e := e.(type) {
+	case nil, *AnySize:
+	case *Var:
+		p.put(e.Binding.Name)
+	case *IntLit:
+		p.put(strconv.FormatInt(e.Value, 10))
+	case *FloatLit:
+		p.put(strconv.FormatFloat(e.Value, 'g', -1, 64))
+	case *BoolLit:
+		p.put(strconv.FormatBool(e.Value))
+	case *Project:
+		p.exp(e.Record, true)
+		p.put(".", e.Field)
+	case *Negate:
+		p.put("-")
+		p.exp(e.Operand, true)
+	case *Ascribe:
+		p.exp(e.Value, nested)
+	case *Apply:
+		p.putIf(nested, "(")
+		if e.Infix && len(e.Args) == 2 {
+			p.exp(e.Args[0].Value, true)
+			p.put(" ")
+			p.exp(e.Fun, true)
+			p.put(" ")
+			p.exp(e.Args[1].Value, true)
+		} else {
+			p.exp(e.Fun, true)
+			for _, arg := range e.Args {
+				p.put(" ")
+				p.exp(arg.Value, true)
+			}
+		}
+		p.putIf(nested, ")")
+	default:
+		p.put("...")
+	}
+}
