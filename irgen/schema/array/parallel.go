@@ -1,0 +1,155 @@
+package array
+
+// Operator is an associative function of two tuples, with a neutral element.
+// Body consumes nothing that it did not make.
+type Operator struct {
+	Neutral     []Atom
+	Commutative bool
+	Left        []Param
+	Right       []Param
+	Body        *Body
+}
+
+// Axis is one dimension of an index space: an i64 Index runs below Size.
+//
+//ir:text custom
+type Axis struct {
+	Size  Atom
+	Index Param
+}
+
+// Sweep is map, scan and reduce in one. It has no inputs: Body reads them by
+// indexing, so "map f xs" is a sweep whose body starts with xs[i]. At each index
+// Body yields the operands of Scans, then those of Reduces, then any number of
+// mapped values. The results, all fresh and in that order, are the inclusive
+// scans, the reductions and an array of each mapped value. The values' shapes
+// do not depend on the index, and Body consumes nothing from outside.
+//
+//ir:variant Exp
+//ir:stage SOACs
+type Sweep struct {
+	Scans   []*Operator
+	Reduces []*Operator
+	Axis    Axis
+	Body    *Body
+}
+
+// Target is a group of arrays that a scatter or histogram consumes and writes.
+// For each target in turn, the body yields Rank i64 indices and then a value,
+// scalar or array, for each of Dests. Indices out of range write nothing. The
+// body does not read Dests.
+type Target struct {
+	Dests []Use
+	Rank  int
+	// Combine, which is commutative, merges a value with the one in place.
+	// Without it, one of the values written to a place wins.
+	Combine *Operator
+}
+
+// Scatter is scatter or, by its targets' operators, histogram. It yields the
+// Dests of all Targets.
+//
+//ir:variant Exp
+//ir:stage SOACs
+type Scatter struct {
+	Targets []Target
+	Axis    Axis
+	Body    *Body
+}
+
+// Workers bounds the threads of a kernel, so that each can own some memory.
+// Count threads, at least one if there is any point, share the points between
+// them, and ID is the i64 number of the one at work.
+type Workers struct {
+	Count Atom
+	ID    Param
+}
+
+// SegMap is a kernel that runs Body at every point of Space, last axis
+// innermost. Each result has the sizes of Space and then those of its value.
+// No size in Space depends on an index.
+//
+//ir:variant Exp
+//ir:stage GPU Mem
+type SegMap struct {
+	Workers *Workers `ir:"stage=Mem"`
+	Space   []Axis
+	Body    *Body
+}
+
+// SegScatter is a kernel that scatters from every point of Space. No target
+// has an operator.
+//
+//ir:variant Exp
+//ir:stage GPU Mem
+type SegScatter struct {
+	Targets []Target
+	Workers *Workers `ir:"stage=Mem"`
+	Space   []Axis
+	Body    *Body
+}
+
+// SegReduce is a kernel that reduces along the last axis of Space, which has at
+// least two. Body yields the operands, and then mapped values as in SegMap. The
+// reductions are arrays over the other axes, so a plain one has a first axis of
+// size one.
+//
+// Here, in SegScan and in SegHist, operands are scalars, and neither Body nor an
+// operator allocates anything but private memory.
+//
+//ir:variant Exp
+//ir:stage GPU Mem
+type SegReduce struct {
+	Ops   []*Operator
+	Space []Axis
+	Body  *Body
+}
+
+// SegScan is a kernel that scans along the last axis of Space. Body yields the
+// operands, and then mapped values as in SegMap.
+//
+//ir:variant Exp
+//ir:stage GPU Mem
+type SegScan struct {
+	Ops   []*Operator
+	Space []Axis
+	Body  *Body
+}
+
+// SegHist is a kernel that combines values from every point of Space into its
+// targets, which all have an operator. A segment is one more index.
+//
+//ir:variant Exp
+//ir:stage GPU Mem
+type SegHist struct {
+	Targets []Target
+	Space   []Axis
+	Body    *Body
+}
+
+// Version is a way to run a nest of maps other than flattening it.
+type Version uint8
+
+const (
+	// Outer gives each point of the nest a thread.
+	Outer Version = iota
+	// Intra gives each point of the nest a workgroup.
+	Intra
+)
+
+// Threshold yields whether to take a version: by default, whether Parallelism
+// reaches the tuning parameter of this name.
+//
+//ir:variant Exp
+//ir:stage GPU Mem
+type Threshold struct {
+	Name        string
+	Version     Version
+	Parallelism Atom
+}
+
+// Capacity yields how many threads keep the device busy, as a positive i64.
+//
+//ir:variant Exp
+//ir:stage GPU Mem
+type Capacity struct{}

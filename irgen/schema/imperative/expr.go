@@ -1,0 +1,116 @@
+package imperative
+
+// Expr is a scalar expression. It has no effect, so all operands are evaluated.
+type Expr interface{}
+
+// Const is a constant.
+//
+//ir:variant Expr
+//ir:text custom
+type Const struct{ Value PrimValue }
+
+// Ref reads a variable. A device block is read only as the whole value of an
+// assignment or as an argument.
+//
+//ir:variant Expr
+//ir:text custom
+type Ref struct{ Var Use }
+
+// Apply is a scalar operator on Type.
+//
+//ir:variant Expr
+type Apply struct {
+	Op   PrimOp
+	Type PrimType
+	Args []Expr
+}
+
+// Convert changes a scalar's type, as prim.Convert does.
+//
+//ir:variant Expr
+type Convert struct {
+	From  PrimType
+	To    PrimType
+	Value Expr
+}
+
+// Bitcast reads a scalar's bits as another type of the same width.
+//
+//ir:variant Expr
+type Bitcast struct {
+	From  PrimType
+	To    PrimType
+	Value Expr
+}
+
+// Address is an element of a block. Index, an i32 or i64, counts elements of
+// Type. In device memory a bool is one byte.
+type Address struct {
+	Block Use
+	Type  PrimType
+	Index Expr
+}
+
+// Load reads memory. On the host it waits for the device.
+//
+//ir:variant Expr
+type Load struct{ From Address }
+
+// Coordinate is a part of a thread's place in the grid.
+type Coordinate uint8
+
+const (
+	// LocalID numbers the threads of a group.
+	LocalID Coordinate = iota
+	// GroupID numbers the groups of a launch.
+	GroupID
+	// GroupSize is the number of threads in a group, a constant once specialised.
+	GroupSize
+)
+
+// Where yields a coordinate as an i32. A kernel that needs the number of groups
+// takes it as a parameter.
+//
+//ir:variant Expr
+//ir:stage OnDevice
+type Where struct{ Coordinate Coordinate }
+
+// Property is a fact about the device.
+type Property uint8
+
+const (
+	// IsCPU is 1 on a device that runs the threads of a group one after another.
+	IsCPU Property = iota
+	// MaxGroupSize is the most threads that a group may have.
+	MaxGroupSize
+	// MaxSharedBytes is the most shared memory that a group may have.
+	MaxSharedBytes
+	// Capacity is how many threads keep the device busy.
+	Capacity
+	// HasAtomics64 is 1 where 64-bit integer atomics work on device memory.
+	HasAtomics64
+)
+
+// Query yields a property as an i64. In a kernel the specialiser folds it.
+//
+//ir:variant Expr
+type Query struct{ Property Property }
+
+// Setting yields the i64 value of a UserSize or GroupSizeOf parameter, or
+// Default where nothing has set it.
+//
+//ir:variant Expr
+//ir:stage OnHost
+type Setting struct {
+	Name    string
+	Default Expr
+}
+
+// Enough yields whether to take the version that a threshold guards.
+//
+//ir:variant Expr
+//ir:stage OnHost
+type Enough struct {
+	Threshold   string
+	Parallelism Expr
+}

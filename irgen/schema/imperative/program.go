@@ -1,0 +1,174 @@
+package imperative
+
+// Stage says where code runs.
+type Stage uint8
+
+const (
+	// OnHost is code of the host.
+	OnHost Stage = iota
+	// OnDevice is code of a kernel or device function.
+	OnDevice
+)
+
+// Program is a compiled program, independent of any device.
+type Program struct {
+	Constants  []*Constant
+	Funs       []*Fun
+	Entries    []*Entry
+	Kernels    []*Kernel
+	DeviceFuns []*Fun
+	// Tunables lists every tuning parameter that host code asks for.
+	Tunables []Tunable
+	// Sites are the ways in which kernels fail. See FailureBlock.
+	Sites []Site
+}
+
+// Constant fills globals, which have negative names and which only host code
+// reads, with the results of a function. It runs once per context, before the
+// first entry point that needs it and after the earlier constants that it needs.
+type Constant struct {
+	Fun     string
+	Globals []Decl
+}
+
+// Entry exposes a host function. Its parameters and results are the leaves of
+// the Signature in order. An array is an i64 for each dimension and then a
+// block, in which it is row-major from the start. A unit scalar is nothing.
+type Entry struct {
+	Fun       string
+	Signature *Signature
+}
+
+// Signature is an entry point as its callers see it.
+type Signature struct {
+	Name   string
+	Doc    string
+	Params []Field
+	// Results has one element for each component of a tuple result, or else one.
+	Results []Field
+}
+
+// Field is a parameter, a result, or a part of a value.
+type Field struct {
+	Name string
+	Type *ValueType
+	// Unique marks a consumed parameter or a fresh result.
+	Unique bool
+}
+
+// ValueKind classifies the values that cross an entry point.
+type ValueKind uint8
+
+const (
+	// Plain is a scalar or an array of scalars: a leaf.
+	Plain ValueKind = iota
+	// Record is a record or tuple, or an array of them, with a field for each part.
+	Record
+	// Opaque is any other value, with a field for each leaf.
+	Opaque
+)
+
+// ValueType describes such a value.
+type ValueType struct {
+	Kind ValueKind
+	// Text is the type as the source would write it.
+	Text string
+	Elem PrimType
+	// Rank counts a leaf's dimensions, with those of the arrays around it.
+	Rank   int
+	Fields []Field
+}
+
+// TunableKind says what a tuning parameter controls.
+type TunableKind uint8
+
+const (
+	// UserSize is a parameter that the source declares.
+	UserSize TunableKind = iota
+	// OuterThreshold guards a version with a thread for each point of a nest.
+	OuterThreshold
+	// IntraThreshold guards a version with a workgroup for each point of a nest.
+	IntraThreshold
+	// GroupSizeOf is the number of threads in the groups of a kernel.
+	GroupSizeOf
+)
+
+// Tunable is a named run-time setting.
+type Tunable struct {
+	Name string
+	Kind TunableKind
+	Pos  Pos `ir:"blind"`
+}
+
+// Site is an assertion in a kernel.
+type Site struct {
+	// Message has a "{}" for each value. A brace that stands for itself is doubled.
+	Message string
+	Values  []PrimType
+	Pos     Pos `ir:"blind"`
+}
+
+// Space is a kind of memory.
+type Space uint8
+
+const (
+	// NoSpace marks a scalar variable.
+	NoSpace Space = iota
+	// Device memory is seen by all threads. Such a variable points to a block,
+	// and any element type may be loaded through it.
+	Device
+	// Shared memory belongs to a workgroup.
+	Shared
+	// Private memory belongs to a thread.
+	Private
+)
+
+// Decl declares a mutable variable for a whole function or kernel, in which
+// names are positive and dense. It starts with no particular value. No scalar
+// has the unit type.
+type Decl struct {
+	Name  Def
+	Hint  string `ir:"blind"`
+	Type  PrimType
+	Space Space
+	// Count is the number of elements of a shared or private block, which are all
+	// of Type. It depends only on statics, queries and the group size, so it is a
+	// constant once specialised.
+	Count Expr
+}
+
+// Fun is a host or device function. Arguments are passed by value, and it
+// returns what Results hold when Body ends or returns. A device function has no
+// barrier and no shared memory, and takes only scalars and device blocks.
+type Fun struct {
+	Name    string
+	Params  []Decl
+	Results []Decl
+	Locals  []Decl
+	Body    []Stmt
+}
+
+// Static is an i64 kernel parameter that is folded into the code: each value
+// makes another kernel.
+type Static struct {
+	Name Def
+	Hint string `ir:"blind"`
+	// Typical stands in when kernels are emitted without being launched.
+	Typical int64
+}
+
+// Kernel is run by a one-dimensional grid of groups of threads.
+type Kernel struct {
+	Name string
+	// Params are scalars and device blocks, and are never assigned. Two of them
+	// may point to one block.
+	Params  []Decl
+	Statics []Static
+	Locals  []Decl
+	Body    []Stmt
+	// MayFail is set if the kernel can write to the failure block.
+	MayFail bool
+	// GroupLevel is set for an intra-group version.
+	GroupLevel bool
+	Pos        Pos `ir:"blind"`
+}

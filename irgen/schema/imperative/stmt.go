@@ -1,0 +1,199 @@
+package imperative
+
+// Stmt is a statement.
+type Stmt interface{}
+
+// Assign sets a scalar, or points a device block variable at another's block.
+//
+//ir:variant Stmt
+type Assign struct {
+	Var   Use
+	Value Expr
+}
+
+// Store writes memory. On the host it is queued like a launch.
+//
+//ir:variant Stmt
+type Store struct {
+	To    Address
+	Value Expr
+}
+
+// If runs one of two arms.
+//
+//ir:variant Stmt
+type If struct {
+	Cond Expr
+	Then []Stmt
+	Else []Stmt
+}
+
+// For is C's "for (Var = From; Var < To; Var += Step)", over Var's integer type.
+// Body assigns neither Var nor anything that To or Step reads.
+//
+//ir:variant Stmt
+type For struct {
+	Var  Use
+	From Expr
+	To   Expr
+	Step Expr
+	Body []Stmt
+}
+
+// Loop repeats Body until it breaks or returns.
+//
+//ir:variant Stmt
+type Loop struct{ Body []Stmt }
+
+// Break leaves the innermost For or Loop.
+//
+//ir:variant Stmt
+type Break struct{}
+
+// Return leaves the function, or ends the thread of a kernel without barriers.
+//
+//ir:variant Stmt
+type Return struct{}
+
+// Call runs a host function from the host, or a device function from a device.
+//
+//ir:variant Stmt
+type Call struct {
+	Fun     string
+	Args    []Expr
+	Results []Use
+	Pos     Pos `ir:"blind"`
+}
+
+// Barrier waits for all threads of the group, which must all reach it, and
+// makes their writes to shared memory visible to each other.
+//
+//ir:variant Stmt
+//ir:stage OnDevice
+type Barrier struct {
+	// Global extends that to their writes to device memory.
+	Global bool
+}
+
+// Fence orders the thread's accesses to device memory, as seen from all groups.
+//
+//ir:variant Stmt
+//ir:stage OnDevice
+type Fence struct{}
+
+// AtomicOp is what an Atomic does to the value in place.
+type AtomicOp uint8
+
+const (
+	AtomicAdd AtomicOp = iota
+	AtomicMin
+	AtomicMax
+	AtomicAnd
+	AtomicOr
+	AtomicXor
+	AtomicExchange
+	// AtomicCompareExchange stores Value only where it finds Expected.
+	AtomicCompareExchange
+)
+
+// Atomic updates a 32-bit integer in device or shared memory or, given
+// HasAtomics64, a 64-bit one in device memory. It orders no other access.
+//
+//ir:variant Stmt
+//ir:stage OnDevice
+type Atomic struct {
+	Op       AtomicOp
+	At       Address
+	Value    Expr
+	Expected Expr
+	// Old, unless zero, receives the value that was in place.
+	Old Use
+}
+
+// Alloc points Var at a new device block with room for Count elements of Type,
+// rounded up to a multiple of 8 bytes. The host counts the variables that point
+// to a block, and takes it back when the last is reassigned, released or goes out
+// of scope.
+//
+//ir:variant Stmt
+//ir:stage OnHost
+type Alloc struct {
+	Var  Use
+	Type PrimType
+	// Count is a product of i64 factors, so that overflow can be caught.
+	Count []Expr
+	Pos   Pos `ir:"blind"`
+}
+
+// Release points a block variable at nothing.
+//
+//ir:variant Stmt
+//ir:stage OnHost
+type Release struct{ Var Use }
+
+// FailureBlock points Var at the context's failure block. Its first i32 is zero
+// until a thread fails and swaps in one more than the index of its Site; that
+// thread then writes the site's values as i64 elements from index 1. The host
+// looks whenever it waits after a kernel that may fail, and before it raises a
+// failure of its own. Kernels that were queued meanwhile still run, so each must
+// itself skip the program's code if the first word is set.
+//
+//ir:variant Stmt
+//ir:stage OnHost
+type FailureBlock struct{ Var Use }
+
+// Launch queues a kernel, which sees all that was queued before it. No groups
+// is no launch.
+//
+//ir:variant Stmt
+//ir:stage OnHost
+type Launch struct {
+	Kernel    string
+	Groups    Expr
+	GroupSize Expr
+	Statics   []Expr
+	Args      []Expr
+	// CopiedBytes is set for a kernel that only copies.
+	CopiedBytes Expr
+}
+
+// Copy queues a copy of Count contiguous elements. The ranges are disjoint.
+//
+//ir:variant Stmt
+//ir:stage OnHost
+type Copy struct {
+	To    Address
+	From  Address
+	Count Expr
+}
+
+// Upload queues a write of constant bytes.
+//
+//ir:variant Stmt
+//ir:stage OnHost
+type Upload struct {
+	To   Address
+	Data string
+}
+
+// Raise fails the program. Message is as in Site.
+//
+//ir:variant Stmt
+//ir:stage OnHost
+type Raise struct {
+	Message string
+	Values  []Expr
+	Pos     Pos `ir:"blind"`
+}
+
+// Trace prints a label and a value to standard error: the scalar Value or, given
+// a Shape, the row-major array at From.
+//
+//ir:variant Stmt
+//ir:stage OnHost
+type Trace struct {
+	Label string
+	Value Expr
+	From  *Address
+	Shape []Expr
+}
