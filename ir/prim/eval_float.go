@@ -1,0 +1,218 @@
+package prim
+
+import "math"
+
+// evalFloat computes in f64 and rounds to t. For the basic operations that is
+// the same as rounding once, since f64 has over twice the digits of the others.
+func evalFloat(op Op, t Type, x, y, z Value) Value {
+	sign := uint64(1) << (t.Bits() - 1)
+	a := x.Float()
+	switch op {
+	case Add:
+		return FloatValue(t, a+y.Float())
+	case Sub:
+		return FloatValue(t, a-y.Float())
+	case Mul:
+		return FloatValue(t, a*y.Float())
+	case Div:
+		return FloatValue(t, a/y.Float())
+	case Eq:
+		return BoolValue(a == y.Float())
+	case Ne:
+		return BoolValue(a != y.Float())
+	case Lt:
+		return BoolValue(a < y.Float())
+	case Le:
+		return BoolValue(a <= y.Float())
+	case IsNaN:
+		return BoolValue(math.IsNaN(a))
+	case IsInf:
+		return BoolValue(math.IsInf(a, 0))
+	case Neg:
+		return Value{x.Bits ^ sign, t}
+	case Abs:
+		return Value{x.Bits &^ sign, t}
+	case Copysign:
+		return Value{x.Bits&^sign | y.Bits&sign, t}
+	case Min:
+		if math.IsNaN(a) || y.Float() < a {
+			return y
+		}
+		return x
+	case Max:
+		if math.IsNaN(a) || y.Float() > a {
+			return y
+		}
+		return x
+	case Mod:
+		b := y.Float()
+		r := math.Mod(a, b)
+		if r != 0 && (r < 0) != (b < 0) {
+			r += b
+		}
+		return FloatValue(t, r)
+	case Rem:
+		return FloatValue(t, math.Mod(a, y.Float()))
+	case Pow:
+		return FloatValue(t, math.Pow(a, y.Float()))
+	case Atan2:
+		return FloatValue(t, math.Atan2(a, y.Float()))
+	case Atan2Pi:
+		return FloatValue(t, math.Atan2(a, y.Float())/math.Pi)
+	case Hypot:
+		return FloatValue(t, math.Hypot(a, y.Float()))
+	case Fma:
+		return fusedMultiplyAdd(t, a, y.Float(), z.Float())
+	case Nextafter:
+		return nextAfter(x, y)
+	case Ldexp:
+		return FloatValue(t, math.Ldexp(a, int(max(-4096, min(4096, y.Int())))))
+	default:
+		if unaryFunctions[op] == nil {
+			panic(undefined(op, t))
+		}
+		return FloatValue(t, unaryFunctions[op](a))
+	}
+}
+
+var unaryFunctions = [opCount]func(float64) float64{
+	Sgn: signum, Floor: math.Floor, Ceil: math.Ceil, Trunc: math.Trunc, Round: math.RoundToEven,
+	Sqrt: math.Sqrt, Rsqrt: func(x float64) float64 { return 1 / math.Sqrt(x) }, Cbrt: math.Cbrt,
+	Exp: exp, Log: log, Log2: log2, Log10: log10, Log1p: math.Log1p,
+	Sin: math.Sin, Cos: math.Cos, Tan: math.Tan, Asin: asin, Acos: acos, Atan: math.Atan,
+	SinPi: sinPi, CosPi: cosPi, TanPi: func(x float64) float64 { return sinPi(x) / cosPi(x) },
+	AsinPi: func(x float64) float64 { return asin(x) / math.Pi },
+	AcosPi: func(x float64) float64 { return acos(x) / math.Pi },
+	AtanPi: func(x float64) float64 { return math.Atan(x) / math.Pi },
+	Sinh:   sinh, Cosh: cosh, Tanh: math.Tanh, Asinh: math.Asinh, Acosh: math.Acosh, Atanh: math.Atanh,
+	Gamma: math.Gamma, Lgamma: logGamma, Erf: math.Erf, Erfc: math.Erfc,
+}
+
+func signum(x float64) float64 {
+	switch {
+	case math.IsNaN(x):
+		return x
+	case x == 0:
+		return 0
+	default:
+		return math.Copysign(1, x)
+	}
+}
+
+// nearOverflow is where package math's exponential starts to overflow early on
+// some processors, and its hyperbolic functions on all.
+const nearOverflow = 709
+
+func exp(x float64) float64 {
+	if x > nearOverflow {
+		half := math.Exp(x / 2)
+		return half * half
+	}
+	return math.Exp(x)
+}
+
+func sinh(x float64) float64 {
+	if math.Abs(x) > nearOverflow {
+		return math.Copysign(cosh(x), x)
+	}
+	return math.Sinh(x)
+}
+
+func cosh(x float64) float64 {
+	if math.Abs(x) > nearOverflow {
+		half := math.Exp(math.Abs(x) / 2)
+		return half / 2 * half
+	}
+	return math.Cosh(x)
+}
+
+// log scales subnormal numbers, which math.Log misreads on some processors.
+func log(x float64) float64 {
+	if 0 < x && x < 0x1p-1022 {
+		return math.Log(x*0x1p64) - 64*math.Ln2
+	}
+	return math.Log(x)
+}
+
+// log2 avoids the cancellation that math.Log2 suffers just above one.
+func log2(x float64) float64 {
+	if 1 < x && x < 2 {
+		return math.Log(x) / math.Ln2
+	}
+	return math.Log2(x)
+}
+
+// log10 is exact at powers of ten.
+func log10(x float64) float64 {
+	r := log(x) / math.Ln10
+	if n := math.Round(r); math.Abs(n) <= 308 && math.Pow10(int(n)) == x {
+		return n
+	}
+	return r
+}
+
+// asin and acos keep their digits near one, where package math's lose them.
+func asin(x float64) float64 { return math.Atan2(x, math.Sqrt((1-x)*(1+x))) }
+func acos(x float64) float64 { return math.Atan2(math.Sqrt((1-x)*(1+x)), x) }
+
+// sinPi and cosPi reduce their argument before they multiply by pi, so that
+// the reduction is exact.
+func sinPi(x float64) float64 {
+	r := math.Remainder(x, 2)
+	turn := math.Abs(r)
+	switch turn = min(turn, 1-turn); {
+	case turn == 0:
+		return math.Copysign(0, x)
+	case turn > 0.25:
+		return math.Copysign(math.Cos(math.Pi*(0.5-turn)), r)
+	default:
+		return math.Copysign(math.Sin(math.Pi*turn), r)
+	}
+}
+
+func cosPi(x float64) float64 {
+	turn := math.Abs(math.Remainder(x, 2))
+	if turn < 0.25 {
+		return math.Cos(math.Pi * turn)
+	}
+	return sinPi(0.5 - turn)
+}
+
+func logGamma(x float64) float64 {
+	if math.IsInf(x, 0) {
+		return math.Inf(1)
+	}
+	r, _ := math.Lgamma(x)
+	return r
+}
+
+// fusedMultiplyAdd rounds once. Below f64 the product is exact, and the sum is
+// rounded to odd, which the last rounding cannot tell from the exact sum.
+func fusedMultiplyAdd(t Type, a, b, c float64) Value {
+	sum := math.FMA(a, b, c)
+	if t == F64 || math.IsInf(sum, 0) || math.IsNaN(sum) {
+		return FloatValue(t, sum)
+	}
+	product := float64(a * b)
+	fromC := sum - product
+	lost := (product - (sum - fromC)) + (c - fromC)
+	if lost != 0 && math.Float64bits(sum)&1 == 0 {
+		sum = math.Nextafter(sum, math.Copysign(math.Inf(1), lost))
+	}
+	return FloatValue(t, sum)
+}
+
+func nextAfter(x, y Value) Value {
+	switch t, a, b := x.Type, x.Float(), y.Float(); {
+	case math.IsNaN(a):
+		return x
+	case math.IsNaN(b) || a == b:
+		return y
+	case a == 0:
+		return Value{y.Bits&(1<<(t.Bits()-1)) | 1, t}
+	case (a < b) == (a > 0):
+		return Value{x.Bits + 1, t}
+	default:
+		return Value{x.Bits - 1, t}
+	}
+}
