@@ -16,6 +16,7 @@ type DimIndex struct {
 // the certificates are for.
 //
 //ir:variant Exp
+//ir:text custom
 type Index struct {
 	Array Use
 	Slice []DimIndex

@@ -22,6 +22,7 @@ type Trace struct {
 // Apply is a scalar operator. Operators are total, so it is safe anywhere.
 //
 //ir:variant Exp
+//ir:text custom
 type Apply struct {
 	Op PrimOp
 	// Type is the type that Op works on.

@@ -1,6 +1,7 @@
 // Package array is the schema of the array IR, from which irgen writes the
 // *_gen.go files of package ir. See package irgen for the schema language.
 //
+//ir:text
 //ir:package github.com/futhgo/futhgo/ir
 package array
 

@@ -2,6 +2,7 @@
 // writes the *_gen.go files of package imp. Stored artifacts are keyed by these
 // type, field and constant names: add freely, but rename and remove nothing.
 //
+//ir:text
 //ir:package github.com/futhgo/futhgo/ir/imp
 package imperative
 

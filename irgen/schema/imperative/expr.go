@@ -19,6 +19,7 @@ type Ref struct{ Var Use }
 // Apply is a scalar operator on Type.
 //
 //ir:variant Expr
+//ir:text custom
 type Apply struct {
 	Op   PrimOp
 	Type PrimType

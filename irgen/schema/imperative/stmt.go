@@ -1,6 +1,8 @@
 package imperative
 
 // Stmt is a statement.
+//
+//ir:text lines
 type Stmt interface{}
 
 // Assign sets a scalar, or points a device block variable at another's block.
@@ -194,6 +196,6 @@ type Raise struct {
 type Trace struct {
 	Label string
 	Value Expr
-	From  *Address
+	From  Address
 	Shape []Expr
 }

@@ -1,0 +1,71 @@
+package ir
+
+import "slices"
+
+// RowMajor places an array at the start of a block, last dimension innermost.
+func RowMajor(block Name, shape []Atom) *Place {
+	return Ordered(block, shape, InOrder(len(shape)))
+}
+
+// InOrder returns the permutation 0, 1, ..., n-1.
+func InOrder(n int) []int {
+	order := make([]int, n)
+	for i := range order {
+		order[i] = i
+	}
+	return order
+}
+
+// Ordered places an array at the start of a block without gaps. The order lists
+// its dimensions from outermost to innermost.
+func Ordered(block Name, shape []Atom, order []int) *Place {
+	strides := make([]Poly, len(shape))
+	stride := PolyConst(1)
+	for _, dim := range slices.Backward(order) {
+		strides[dim] = stride
+		stride = stride.Mul(PolyOf(shape[dim]))
+	}
+	return &Place{Block: block, Strides: strides}
+}
+
+// Permuted returns the list whose element i is xs[perm[i]].
+func Permuted[T any](xs []T, perm []int) []T {
+	ys := make([]T, len(perm))
+	for i, from := range perm {
+		ys[i] = xs[from]
+	}
+	return ys
+}
+
+// Same reports whether two places are certainly one.
+func (p *Place) Same(q *Place) bool {
+	return p.Block == q.Block && p.Offset.Same(q.Offset) && slices.EqualFunc(p.Strides, q.Strides, Poly.Same)
+}
+
+// Slice returns the place of a slice of the array at p.
+func (p *Place) Slice(slice []DimIndex) *Place {
+	view := &Place{Block: p.Block, Offset: p.Offset}
+	for i, d := range slice {
+		view.Offset = view.Offset.Add(p.Strides[i].Mul(PolyOf(d.Start)))
+		if !d.Fixed {
+			view.Strides = append(view.Strides, p.Strides[i].Mul(PolyOf(d.Stride)))
+		}
+	}
+	view.Strides = append(view.Strides, p.Strides[len(slice):]...)
+	return view
+}
+
+// FlatSlice returns the place of a FlatIndex of the array at p.
+func (p *Place) FlatSlice(offset Atom, strides []Atom) *Place {
+	view := &Place{Block: p.Block, Offset: p.Offset.Add(p.Strides[0].Mul(PolyOf(offset)))}
+	for _, stride := range strides {
+		view.Strides = append(view.Strides, p.Strides[0].Mul(PolyOf(stride)))
+	}
+	view.Strides = append(view.Strides, p.Strides[1:]...)
+	return view
+}
+
+// Rearrange returns the place of a Rearrange of the array at p.
+func (p *Place) Rearrange(perm []int) *Place {
+	return &Place{Block: p.Block, Offset: p.Offset, Strides: Permuted(p.Strides, perm)}
+}

@@ -1,0 +1,29 @@
+package ir
+
+import "slices"
+
+// HasAttr reports whether the statement has this attribute.
+func (s *Stm) HasAttr(attr string) bool { return slices.Contains(s.Attrs, attr) }
+
+// HasAttr reports whether the function has this attribute.
+func (f *Fun) HasAttr(attr string) bool { return slices.Contains(f.Attrs, attr) }
+
+// FunsByName indexes the functions.
+func (p *Program) FunsByName() map[string]*Fun {
+	funs := make(map[string]*Fun, len(p.Funs))
+	for _, f := range p.Funs {
+		funs[f.Name] = f
+	}
+	return funs
+}
+
+// Globals indexes the globals of all constants.
+func (p *Program) Globals() map[Name]Param {
+	globals := map[Name]Param{}
+	for _, c := range p.Constants {
+		for _, g := range c.Globals {
+			globals[g.Name] = g
+		}
+	}
+	return globals
+}
