@@ -145,7 +145,9 @@ func (b *Builder) Index(array Atom, slice ...DimIndex) Atom {
 }
 
 // Axis makes an axis with a new index.
-func (b *Builder) Axis(size Atom) Axis { return Axis{Size: size, Index: b.Param("i", Scalar(prim.I64))} }
+func (b *Builder) Axis(size Atom) Axis {
+	return Axis{Size: size, Index: b.Param("i", Scalar(prim.I64))}
+}
 
 // Reshape gives an array a shape, unless it has it.
 func (b *Builder) Reshape(array Atom, shape []Atom) Atom {

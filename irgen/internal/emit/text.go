@@ -32,7 +32,7 @@ func hasRegularText(t *model.Type) bool {
 
 // printer emits:
 //
-//	func (v *printer) If(x *If) { v.Open("if"); if x.Then != nil { v.Field("then"); v.Body(x.Then) }; ...; v.Close() }
+//	func (v *printer) If(x *If) { v.Open("if"); if x.Then != nil { v.Key("then"); v.Body(x.Then) }; ...; v.Close() }
 func printer(f *jen.File, s *model.Schema) {
 	method(f, "", "printer", "Node").Params(id("x").Id("Node")).Block(
 		switchNodes(s, func(t *model.Type) jen.Code { return visit(t, id("x")) }))
@@ -55,7 +55,7 @@ func printType(g *jen.Group, t *model.Type) {
 	default:
 		g.Id("v").Dot("Open").Call(jen.Lit(keyword(t.Name)))
 		for _, field := range t.Fields {
-			write := []jen.Code{id("v").Dot("Field").Call(jen.Lit(keyword(field.Name))), visit(field.Type, id("x").Dot(field.Name))}
+			write := []jen.Code{id("v").Dot("Key").Call(jen.Lit(keyword(field.Name))), visit(field.Type, id("x").Dot(field.Name))}
 			if field.Type.Kind == model.Enum {
 				for _, statement := range write {
 					g.Add(statement)

@@ -21,6 +21,8 @@ const (
 type Poly struct{ Terms []Term }
 
 // Term is Coeff times the product of Factors.
+//
+//ir:text custom
 type Term struct {
 	Coeff   int64
 	Factors []Atom
