@@ -1,0 +1,12 @@
+// Package frontend turns Futhark source into IR, or into diagnostics.
+//
+// The work is spread over internal packages, in this order:
+//
+//	syntax    parses a file
+//	check     checks declarations and modules, and for each value definition calls
+//	  infer     to resolve names and infer types up to sizes
+//	  sizes     to infer sizes
+//	link      removes modules from what the entry points reach
+//
+// Package typed defines the tree that these build and that the later passes read.
+package frontend

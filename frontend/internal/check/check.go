@@ -1,0 +1,118 @@
+package check
+
+import (
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/frontend/internal/infer"
+	"github.com/futhgo/futhgo/frontend/internal/link"
+	"github.com/futhgo/futhgo/frontend/internal/scope"
+	"github.com/futhgo/futhgo/frontend/internal/syntax"
+	"github.com/futhgo/futhgo/frontend/internal/typed"
+)
+
+// File is a parsed file with the files that it imports, which form no cycle.
+type File struct {
+	Syntax  *syntax.File
+	Imports map[*syntax.ImportModule]*File
+	Prelude bool // it is part of the prelude, and so does not see the prelude
+}
+
+// Input is a whole program.
+type Input struct {
+	Root, Prelude *File
+	Intrinsics    []syntax.Spec
+	// Inspect is called on each definition outside of the prelude as soon as it is
+	// checked, and before anything uses it. It may add stars to its result type.
+	Inspect func(*typed.Def) diag.List
+}
+
+// Checked is a program that has been through the checker.
+type Checked struct {
+	Diagnostics diag.List
+	checker     *checker
+}
+
+// Link returns the program without modules. It must have no errors.
+func (c *Checked) Link() *typed.Program {
+	return c.checker.origins.Link(c.checker.Context, c.checker.entries)
+}
+
+type checker struct {
+	*scope.Context
+	input   Input
+	origins link.Table
+	files   map[*File]*scope.Module
+	entries []typed.Entry
+
+	builtins, prelude *scope.Scope
+	intrinsics        *scope.Module
+	place
+}
+
+// place is where in the program the checker is.
+type place struct {
+	file   *File
+	binder *scope.Binder // owns the names that are introduced here
+	prefix string        // qualifies new abstract types in messages, as in "m."
+	nested bool          // inside a module
+}
+
+// Program checks a program.
+func Program(input Input) *Checked {
+	c := &checker{Context: &scope.Context{}, input: input, origins: link.Table{}, files: map[*File]*scope.Module{}}
+	c.declareBuiltins()
+	c.prelude = c.builtins.Open(c.checkFile(input.Prelude))
+	c.checkFile(input.Root)
+	return &Checked{Diagnostics: c.Diagnostics, checker: c}
+}
+
+func (c *checker) declareBuiltins() {
+	infer.DeclareOperators(c.Context)
+	c.builtins = &scope.Scope{Module: scope.NewModule()}
+	for prim := typed.Bool; prim <= typed.F64; prim++ {
+		c.builtins.Types[prim.String()] = &scope.TypeDef{Result: typed.Result{Type: prim}}
+	}
+	for name, operator := range c.Operators {
+		c.builtins.Terms[name] = scope.Term{Value: operator}
+	}
+
+	sig := c.specs(c.builtins, c.input.Intrinsics)
+	c.intrinsics = sig.Module
+	for _, term := range c.intrinsics.Terms {
+		if term.Value != nil {
+			term.Value.Kind = typed.Intrinsic
+		}
+	}
+	for _, abstract := range sig.Abstract {
+		abstract.Name.Intrinsic = true
+	}
+	clear(c.origins)
+	c.intrinsics.Include(c.builtins.Module)
+	c.builtins.Terms["intrinsics"] = scope.Term{Module: c.intrinsics}
+}
+
+func (c *checker) checkFile(file *File) *scope.Module {
+	if c.files[file] == nil {
+		outer, visible := c.place, c.prelude
+		if file.Prelude {
+			visible = c.builtins
+		}
+		c.place = place{file: file}
+		c.files[file] = c.declarations(visible, file.Syntax.Decs)
+		c.place = outer
+	}
+	return c.files[file]
+}
+
+// introduce notes the meaning of a new name, which belongs to the current binder.
+func (c *checker) introduce(id int, source link.Source) {
+	c.origins[id] = link.Origin{Owner: c.binder, Source: source}
+}
+
+func (c *checker) newBinder() *scope.Binder { return &scope.Binder{ID: c.NextID()} }
+
+// attempt is Attempt that also puts the checker back in its place.
+func (c *checker) attempt(check func()) bool {
+	outer := c.place
+	defer func() { c.place = outer }()
+	return c.Attempt(check)
+}

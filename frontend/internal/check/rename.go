@@ -1,0 +1,194 @@
+package check
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/futhgo/futhgo/frontend/internal/link"
+	"github.com/futhgo/futhgo/frontend/internal/scope"
+	"github.com/futhgo/futhgo/frontend/internal/subst"
+	"github.com/futhgo/futhgo/frontend/internal/typed"
+)
+
+// renamer copies a module. It replaces the names that are given by what they stand
+// for, and those that belong to one binder by new names of the current binder. Any
+// other value whose type changes is copied with its ID, being the same name still.
+type renamer struct {
+	*checker
+	subst.Mapper
+	given   map[int]link.Source
+	renewed *scope.Binder
+	source  func(old, id int) link.Source // of a new name; nil for placeholders
+
+	names   map[*typed.TypeName]*typed.TypeName
+	values  map[*typed.Binding]*typed.Binding
+	ids     map[int]int
+	modules map[*scope.Module]*scope.Module
+}
+
+func (c *checker) newRenamer(given map[int]link.Source, renewed *scope.Binder, source func(old, id int) link.Source) *renamer {
+	r := &renamer{
+		checker: c, given: given, renewed: renewed, source: source,
+		names:   map[*typed.TypeName]*typed.TypeName{},
+		values:  map[*typed.Binding]*typed.Binding{},
+		ids:     map[int]int{},
+		modules: map[*scope.Module]*scope.Module{},
+	}
+	r.OnNamed, r.OnExp = r.named, r.use
+	return r
+}
+
+// instantiate copies sig with new placeholders, which belong to the current binder.
+func (c *checker) instantiate(sig *scope.Sig, source func(old, id int) link.Source) *scope.Sig {
+	r := c.newRenamer(nil, sig.Binder, source)
+	copied := &scope.Sig{Binder: c.binder, Abstract: slices.Clone(sig.Abstract)}
+	for i, abstract := range copied.Abstract {
+		copied.Abstract[i].Name = r.typeName(abstract.Name)
+	}
+	copied.Module = r.module(sig.Module)
+	return copied
+}
+
+// id is what the name with the given ID is called in the copy.
+func (r *renamer) id(old int) int {
+	id, known := r.ids[old]
+	if known {
+		return id
+	}
+	source, given := r.given[old]
+	if !given && (r.renewed == nil || r.origins[old].Owner != r.renewed) {
+		return old
+	}
+	id = r.NextID()
+	if !given && r.source != nil {
+		source = r.source(old, id)
+	}
+	r.introduce(id, source)
+	r.ids[old] = id
+	return id
+}
+
+func (r *renamer) typeName(name *typed.TypeName) *typed.TypeName {
+	if r.names[name] == nil {
+		r.names[name] = name
+		if id := r.id(name.ID); id != name.ID {
+			r.names[name] = &typed.TypeName{ID: id, Name: r.prefix + name.Name, Lifted: name.Lifted, Abstract: true}
+		}
+	}
+	return r.names[name]
+}
+
+func (r *renamer) named(t *typed.Named) typed.Type {
+	if !t.Name.Abstract {
+		return nil
+	}
+	if alias, ok := r.given[t.Name.ID].(link.TypeAlias); ok {
+		opened := alias.Def.Open(r.Context, r.TypeArgs(t.Args))
+		r.Floating = append(r.Floating, opened.Exists...)
+		return opened.Type
+	}
+	if name := r.typeName(t.Name); name != t.Name {
+		return &typed.Named{Name: name, Args: r.TypeArgs(t.Args)}
+	}
+	return nil
+}
+
+// use renames a module's value where a size mentions it.
+func (r *renamer) use(e typed.Exp) typed.Exp {
+	use, ok := e.(*typed.Var)
+	if !ok {
+		return nil
+	}
+	if _, global := r.origins[use.Binding.ID]; !global {
+		return nil
+	}
+	copied := *r.Use(use)
+	if alias, ok := r.given[use.Binding.ID].(link.ValueAlias); ok {
+		copied.Binding = alias.Spec
+		return subst.Implement(&copied, alias.Target)
+	}
+	copied.Binding = r.value(use.Binding)
+	return &copied
+}
+
+func (r *renamer) value(b *typed.Binding) *typed.Binding {
+	if known := r.values[b]; known != nil {
+		return known
+	}
+	copied := *b
+	scheme := r.Result(typed.Result{Type: b.Type})
+	copied.Type = scheme.Type
+	// The sizes that an abstract type hid must now come from somewhere: from the
+	// caller of a function, or from a constant itself.
+	for _, size := range scheme.Exists {
+		if subst.IsDimension(scheme.Type, size) {
+			size.Kind = typed.Unknown
+		}
+		copied.SizeParams = append(slices.Clip(copied.SizeParams), size)
+	}
+	alias, given := r.given[b.ID].(link.ValueAlias)
+	if given && len(copied.TypeParams)+len(copied.SizeParams)+len(alias.Target.TypeArgs)+len(alias.Target.SizeArgs) == 0 {
+		// It stays the very same name, so that it is the same size too.
+		target := alias.Target.Binding
+		copied.ID, copied.Kind, copied.Name = target.ID, target.Kind, target.Name
+	} else {
+		copied.ID = r.id(b.ID)
+	}
+	r.values[b] = b
+	if copied.ID != b.ID || copied.Type != b.Type {
+		copied.Def = nil
+		r.values[b] = &copied
+	}
+	return r.values[b]
+}
+
+func (r *renamer) module(m *scope.Module) *scope.Module {
+	if known := r.modules[m]; known != nil {
+		return known
+	}
+	copied := &scope.Module{
+		Terms: make(map[string]scope.Term, len(m.Terms)), Types: map[string]*scope.TypeDef{}, Sigs: map[string]*scope.Sig{},
+		Incomplete: m.Incomplete,
+	}
+	r.modules[m] = copied
+	if f := m.Functor; f != nil {
+		copied.Functor = &scope.Functor{ID: r.id(f.ID), Param: r.sig(f.Param), Result: r.sig(f.Result)}
+	}
+	for _, name := range sortedKeys(m.Types) {
+		copied.Types[name] = r.typeDef(m.Types[name])
+	}
+	for _, name := range sortedKeys(m.Terms) {
+		term := m.Terms[name]
+		if term.Value != nil {
+			term.Value = r.value(term.Value)
+		} else if term.Module != nil {
+			term.Module = r.module(term.Module)
+		}
+		copied.Terms[name] = term
+	}
+	for _, name := range sortedKeys(m.Sigs) {
+		copied.Sigs[name] = r.sig(m.Sigs[name])
+	}
+	return copied
+}
+
+func (r *renamer) typeDef(def *scope.TypeDef) *scope.TypeDef {
+	if def == nil {
+		return nil
+	}
+	return &scope.TypeDef{Params: def.Params, Lifted: def.Lifted, Result: r.Result(def.Result)}
+}
+
+// sig copies a module type inside the module, keeping its own placeholders.
+func (r *renamer) sig(sig *scope.Sig) *scope.Sig {
+	if sig == nil {
+		return nil
+	}
+	return &scope.Sig{Binder: sig.Binder, Abstract: sig.Abstract, Module: r.module(sig.Module)}
+}
+
+func sortedKeys[T any](members map[string]T) []string {
+	keys := slices.AppendSeq(make([]string, 0, len(members)), maps.Keys(members))
+	slices.Sort(keys)
+	return keys
+}
