@@ -1,0 +1,56 @@
+package check
+
+import (
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+func (c *typer) wellPlaced(p *ir.Param) {
+	switch needed := c.stage == ir.Mem && p.Type.IsArray(); {
+	case p.Home == nil && needed:
+		c.failf("the array %s has no place", nameOf(p))
+	case p.Home == nil:
+		return
+	case !needed:
+		c.failf("%s cannot have a place", nameOf(p))
+	}
+	if block := c.lookup(p.Home.Block); !block.Type.IsBlock() || block.Type.Elem != p.Type.Elem {
+		c.failf("%s is placed in %s, which is not a block of %v", nameOf(p), nameOf(block), p.Type.Elem)
+	}
+	if len(p.Home.Strides) != p.Type.Rank() {
+		c.failf("%s has %d dimensions but %d strides", nameOf(p), p.Type.Rank(), len(p.Home.Strides))
+	}
+	c.poly(p.Home.Offset)
+	for _, stride := range p.Home.Strides {
+		c.poly(stride)
+	}
+}
+
+func (c *typer) poly(p ir.Poly) {
+	for _, term := range p.Terms {
+		for _, factor := range term.Factors {
+			c.want("a factor", factor, prim.I64)
+		}
+	}
+}
+
+// placedAt leaves a missing place for wellPlaced to report.
+func (c *typer) placedAt(p *ir.Param, place *ir.Place) {
+	if p.Home != nil && place != nil && p.Home != place && !p.Home.Same(place) {
+		c.failf("%s is placed at %s, but must be at %s", nameOf(p), ir.Print(p.Home), ir.Print(place))
+	}
+}
+
+func (c *typer) alloc(e *ir.Alloc) {
+	c.poly(e.Count)
+	t := c.result().Type
+	_, constant := e.Count.Int()
+	switch {
+	case !t.IsBlock():
+		c.failf("the result must be a block")
+	case t.Space == ir.Private && !constant:
+		c.failf("the size of a private block is not a constant")
+	case t.Space != ir.Private && c.inCombiningKernel():
+		c.failf("a kernel with an operator allocates %v memory", t.Space)
+	}
+}
