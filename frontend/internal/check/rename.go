@@ -87,10 +87,16 @@ func (r *renamer) named(t *typed.Named) typed.Type {
 		r.Floating = append(r.Floating, opened.Exists...)
 		return opened.Type
 	}
-	if name := r.typeName(t.Name); name != t.Name {
-		return &typed.Named{Name: name, Args: r.TypeArgs(t.Args)}
+	name := r.typeName(t.Name)
+	if name == t.Name && len(t.Args) == 0 {
+		return nil
 	}
-	return nil
+	// An abstract type may ignore its type arguments, so sizes hidden in those stay hidden.
+	mark := len(r.Floating)
+	renamed := &typed.Named{Name: name, Args: r.TypeArgs(t.Args)}
+	hidden := r.Floating[mark:]
+	r.Floating = r.Floating[:mark]
+	return subst.Sizes(renamed, hidden, slices.Repeat([]typed.Exp{subst.AnySize()}, len(hidden)))
 }
 
 // use renames a module's value where a size mentions it.

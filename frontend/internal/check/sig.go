@@ -2,11 +2,11 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/futhgo/futhgo/frontend/diag"
 	"github.com/futhgo/futhgo/frontend/internal/link"
 	"github.com/futhgo/futhgo/frontend/internal/scope"
-	"github.com/futhgo/futhgo/frontend/internal/subst"
 	"github.com/futhgo/futhgo/frontend/internal/syntax"
 	"github.com/futhgo/futhgo/frontend/internal/typed"
 )
@@ -100,9 +100,10 @@ func (c *checker) valueSpec(visible *scope.Scope, spec *syntax.ValSpec) *typed.B
 func (c *checker) refine(visible *scope.Scope, e *syntax.WithSig) *scope.Sig {
 	sig := c.sig(visible, e.Sig)
 	def := c.typeUnder(visible, e.Params, e.Type)
-	if len(def.Result.Exists) > 0 {
-		scope.Fail(diag.Errorf(def.Result.Exists[0].Span, "a refinement cannot have anonymous sizes").
-			Hintf("give the size"))
+	for _, size := range def.Result.Exists {
+		if strings.HasPrefix(size.Span.Source(), "[") {
+			scope.Fail(diag.Errorf(size.Span, "a refinement cannot have anonymous sizes").Hintf("give the size, or quantify it: `?[n].[n]t`"))
+		}
 	}
 	if sig.Module.Functor != nil {
 		scope.Failf(e.Sig.Pos(), "the type of a parametric module cannot be refined")
@@ -118,9 +119,6 @@ func (c *checker) refine(visible *scope.Scope, e *syntax.WithSig) *scope.Sig {
 	abstract := sig.Abstract[i]
 	if !acceptsParams(abstract.Params, def.Params) {
 		scope.Failf(e.Name.Span, "`%s` cannot be refined with other parameters than it has: it is `%s`", e.Name, showType(e.Name.String(), old.Lifted, abstract.Params, nil))
-	}
-	if subst.Liftedness(def.Result.Type) == typed.FullyLifted && abstract.Name.Lifted < typed.FullyLifted {
-		scope.Failf(e.Type.Pos(), "`%s` is not declared with `type^`, so it cannot be a type that may hold a function", e.Name)
 	}
 	r := c.newRenamer(map[int]link.Source{abstract.Name.ID: link.TypeAlias{Def: def}}, nil, nil)
 	return &scope.Sig{Binder: sig.Binder, Abstract: slices.Delete(slices.Clone(sig.Abstract), i, i+1), Module: r.module(sig.Module)}

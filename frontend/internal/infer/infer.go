@@ -113,6 +113,13 @@ func (in *inferrer) require(span diag.Span, t typed.Type, l limit) {
 // Def checks a top-level definition.
 func Def(c *scope.Context, outer *scope.Scope, dec *syntax.ValDec) (*typed.Def, *Facts) {
 	in := newInferrer(c, outer)
+	checked := false
+	defer func() {
+		if !checked && len(in.selfUses) > 0 && outer.Has(dec.Name.Name) {
+			c.Warnf(in.selfUses[0].Span, "this is a recursive use of `%s`, not a use of the earlier one", dec.Name.Name).
+				Hintf("if the earlier one is meant, give it another name first")
+		}
+	}()
 	def := in.function(dec.Span, dec.Name, typed.Global, dec.TypeParams, dec.Params, dec.Result, dec.Body)
 	def.Attrs = attrs(dec.Attrs)
 	def.Binding.TypeParams = append(def.Binding.TypeParams, in.finish(def.Binding.Type)...)
@@ -125,6 +132,7 @@ func Def(c *scope.Context, outer *scope.Scope, dec *syntax.ValDec) (*typed.Def, 
 	if def.Recursive {
 		in.checkRecursion(def)
 	}
+	checked = true
 	return def, in.Facts
 }
 
@@ -154,7 +162,7 @@ func (in *inferrer) function(span diag.Span, name syntax.Ident, kind typed.Kind,
 	def.Result.Type, in.Results[def] = in.declaredResult(result, body)
 	def.Binding.Type = functionType(def.Params, def.Result.Type)
 
-	if _, shadowedByParam := in.scope.Terms[name.Name]; kind == typed.Global && len(params) > 0 && !shadowedByParam && !in.scope.Has(name.Name) {
+	if _, shadowedByParam := in.scope.Terms[name.Name]; kind == typed.Global && len(params) > 0 && !shadowedByParam {
 		in.self = def.Binding
 		in.bind(def.Binding)
 	}

@@ -2,7 +2,6 @@ package infer
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/futhgo/futhgo/frontend/diag"
@@ -262,29 +261,21 @@ func (in *inferrer) merge(from, into *variable) *conflict {
 	} else if from.prims != 0 {
 		into.prims &= from.prims
 	}
-	var sharedFields []typed.Field
-	var sharedCases []typed.Case
 	for _, field := range from.fields {
-		if slices.ContainsFunc(into.fields, func(f typed.Field) bool { return f.Name == field.Name }) {
-			sharedFields = append(sharedFields, field)
-		} else {
+		if known := (&typed.Record{Fields: into.fields}); known.Index(field.Name) < 0 {
 			into.fields = append(into.fields, field)
+		} else if problem := in.requireFields(known, []typed.Field{field}); problem != nil {
+			return problem
 		}
 	}
 	for _, c := range from.cases {
-		if slices.ContainsFunc(into.cases, func(other typed.Case) bool { return other.Name == c.Name }) {
-			sharedCases = append(sharedCases, c)
-		} else {
+		if known := (&typed.Sum{Cases: into.cases}); known.Index(c.Name) < 0 {
 			into.cases = append(into.cases, c)
+		} else if problem := in.requireCases(known, []typed.Case{c}); problem != nil {
+			return problem
 		}
 	}
 	from.link = &into.named
-	if sharedFields != nil {
-		return in.requireFields(&typed.Record{Fields: into.fields}, sharedFields)
-	}
-	if sharedCases != nil {
-		return in.requireCases(&typed.Sum{Cases: into.cases}, sharedCases)
-	}
 	return nil
 }
 
@@ -365,9 +356,7 @@ func (in *inferrer) restrict(t typed.Type, l limit, equality bool) (problem *con
 
 // show writes t without sizes, and describes its variables.
 func (in *inferrer) show(t typed.Type) string {
-	var m subst.Mapper
-	m.OnExp = func(typed.Exp) typed.Exp { return subst.AnySize() }
-	m.OnBinding = func(*typed.Binding) *typed.Binding { return nil }
+	m := subst.Mapper{IgnoreSizes: true}
 	m.OnNamed = func(named *typed.Named) typed.Type {
 		t, v := in.head(named)
 		if v != nil {
@@ -378,7 +367,7 @@ func (in *inferrer) show(t typed.Type) string {
 		}
 		return nil
 	}
-	return strings.ReplaceAll(typed.TypeString(m.Type(t)), "?.", "")
+	return typed.ShapeString(m.Type(t))
 }
 
 func (in *inferrer) describe(v *variable) string {

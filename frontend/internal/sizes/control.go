@@ -140,6 +140,11 @@ func (s *sizer) loop(e *typed.Loop) {
 		return size
 	})
 	for _, size := range sizes {
+		// Where the body has fixed a size, what follows from that can show that others are
+		// kept. A conflict is reported below, with the whole types.
+		if fixed := s.normalSize(size.param.size()); subst.Find(fixed, s.since(start, flexible)) == nil {
+			_, _ = s.unifySizes(fixed, size.initial), s.unifySizes(fixed, size.next)
+		}
 		if next := s.normalSize(size.next); subst.Find(next, s.since(start, flexible)) == nil {
 			s.settle(size.initial, next, beforeInit)
 		}

@@ -233,15 +233,15 @@ func (s *sizer) admitType(time int, t typed.Type, exempt []*typed.Binding) (prob
 func (s *sizer) unifySizes(expected, actual typed.Exp) *conflict {
 	expected, first := s.headSize(expected)
 	actual, second := s.headSize(actual)
-	_, anyExpected := expected.(*typed.AnySize)
-	_, anyActual := actual.(*typed.AnySize)
 	switch {
-	case anyExpected || anyActual || first != nil && first == second:
+	case first != nil && first == second:
 		return nil
 	case second != nil && (first == nil || second.bound && !first.bound || second.bound == first.bound && second.time > first.time):
 		return s.solveSize(second, expected)
 	case first != nil:
 		return s.solveSize(first, actual)
+	case isAnySize(expected) || isAnySize(actual):
+		return nil
 	}
 	var problem *conflict
 	if subst.Similar(expected, actual, func(a, b typed.Exp) bool {
@@ -258,6 +258,11 @@ func (s *sizer) unifySizes(expected, actual typed.Exp) *conflict {
 		detail: fmt.Sprintf("the sizes `%s` and `%s` do not match", typed.SizeString(actual), typed.SizeString(expected)),
 		hint:   coercionHint, sizes: []typed.Exp{actual, expected},
 	}
+}
+
+func isAnySize(size typed.Exp) bool {
+	_, is := size.(*typed.AnySize)
+	return is
 }
 
 func (s *sizer) solveSize(v *variable, size typed.Exp) *conflict {
@@ -310,7 +315,6 @@ func (s *sizer) explain(d *diag.Diagnostic, problem *conflict) {
 
 // show writes t, with [] for the sizes that nothing is known about.
 func (s *sizer) show(t typed.Type) string {
-	blank := subst.Mapper{OnExp: func(typed.Exp) typed.Exp { return subst.AnySize() }}
 	m := subst.Mapper{OnNamed: func(t *typed.Named) typed.Type {
 		switch l := s.lazyOf(t); {
 		case l == nil:
@@ -318,7 +322,7 @@ func (s *sizer) show(t typed.Type) string {
 		case l.skeleton == nil:
 			return &typed.Named{Name: &typed.TypeName{Name: "_"}}
 		default:
-			return blank.Type(l.skeleton)
+			return &typed.Named{Name: &typed.TypeName{Name: typed.ShapeString(l.skeleton)}}
 		}
 	}}
 	return typed.TypeString(m.Type(s.normal(t)))

@@ -13,6 +13,13 @@ func TypeString(t Type) string {
 	return p.String()
 }
 
+// ShapeString is TypeString without sizes and stars.
+func ShapeString(t Type) string {
+	p := printer{shapeOnly: true}
+	p.typ(t, false)
+	return p.String()
+}
+
 // SizeString writes a size as the source would, with "..." for the parts that
 // are too involved to be worth showing.
 func SizeString(size Exp) string {
@@ -21,7 +28,10 @@ func SizeString(size Exp) string {
 	return p.String()
 }
 
-type printer struct{ strings.Builder }
+type printer struct {
+	strings.Builder
+	shapeOnly bool
+}
 
 func (p *printer) put(parts ...string) {
 	for _, part := range parts {
@@ -41,7 +51,7 @@ func (p *printer) typ(t Type, nested bool) {
 	case Prim:
 		p.put(t.String())
 	case *Array:
-		p.putIf(t.Unique, "*")
+		p.putIf(t.Unique && !p.shapeOnly, "*")
 		p.put("[")
 		p.exp(t.Size, false)
 		p.put("]")
@@ -74,7 +84,7 @@ func (p *printer) typ(t Type, nested bool) {
 		p.putIf(nested, ")")
 	case *Named:
 		nested = nested && len(t.Args) > 0
-		p.putIf(t.Unique, "*")
+		p.putIf(t.Unique && !p.shapeOnly, "*")
 		p.putIf(nested, "(")
 		p.put(t.Name.Name)
 		for _, arg := range t.Args {
@@ -95,6 +105,9 @@ func (p *printer) typ(t Type, nested bool) {
 }
 
 func (p *printer) function(t *Func) {
+	if p.shapeOnly {
+		t = &Func{Param: t.Param, Result: Result{Type: t.Result.Type}}
+	}
 	if t.Name != nil && !t.Name.Invented && t.Param == I64 {
 		p.put("(", t.Name.Name, ": i64)")
 	} else {
@@ -110,6 +123,9 @@ func (p *printer) function(t *Func) {
 }
 
 func (p *printer) exp(e Exp, nested bool) {
+	if p.shapeOnly {
+		return
+	}
 	switch e := e.(type) {
 	case nil, *AnySize:
 	case *Var:
@@ -123,6 +139,19 @@ func (p *printer) exp(e Exp, nested bool) {
 	case *Project:
 		p.exp(e.Record, true)
 		p.put(".", e.Field)
+	case *Index:
+		p.exp(e.Array, true)
+		p.put("[")
+		for i, s := range e.Subscripts {
+			p.putIf(i > 0, ", ")
+			p.exp(s.Index, false)
+			p.exp(s.Start, false)
+			p.putIf(s.Index == nil, ":")
+			p.exp(s.End, false)
+			p.putIf(s.Stride != nil, ":")
+			p.exp(s.Stride, false)
+		}
+		p.put("]")
 	case *Negate:
 		p.put("-")
 		p.exp(e.Operand, true)
