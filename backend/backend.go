@@ -32,7 +32,10 @@ type Info struct {
 	// Unusable, if not empty, says why the device cannot be opened and what to do.
 	Unusable string
 	// CPU marks a software driver.
-	CPU            bool
+	CPU bool
+	// PredicateBarriers asks for kernels with no barrier inside a branch.
+	PredicateBarriers bool
+
 	MaxGroupSize   int64
 	MaxSharedBytes int64
 	MaxBufferBytes int64
@@ -40,7 +43,8 @@ type Info struct {
 	Capacity int64
 	Features Features
 	// Native reports whether the backend translates an operator outside the core
-	// (see Specialised), exactly as prim defines it or within a few ulp.
+	// (see Specialised), exactly as prim defines it or within a few ulp. It is not
+	// asked about f16, shifts or integer division.
 	Native func(op prim.Op, t prim.Type) bool
 }
 
@@ -51,9 +55,9 @@ type Features struct {
 
 // Specialised is a kernel made ready for one device, group size and choice of
 // statics. It holds no Query, no static, no GroupSize coordinate and no f16, and
-// every Count is a constant. Shared and private blocks may be of any other type.
-// Bool is not loaded from or stored to device memory, is not a kernel parameter,
-// and is not converted or ordered.
+// every Count is a positive i64 constant. Bool is not in memory of any space, is
+// not a kernel parameter, and is not converted or ordered. In memory a bool has
+// become a u8 and an f16 a u16, and as a kernel parameter either has become a u32.
 //
 // Its operators are the device's native ones and this core:
 //

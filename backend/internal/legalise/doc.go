@@ -1,0 +1,21 @@
+// Package legalise rewrites a kernel into the small core of the imperative IR
+// that backends translate (see backend.Specialised), in one forward pass.
+//
+// For a device whose IsCPU is 0, with the static n set to 8,
+//
+//	if IsCPU == 1 { step = 1 } else { step = n }
+//	y = x div step
+//
+// becomes
+//
+//	step = 8
+//	y = x >> 3
+//
+// link.go gathers the functions that a kernel needs, function.go rewrites
+// statements and tracks constants, and expr.go folds expressions. An operator
+// outside the core is left alone if the device has it, or else expanded in place
+// (integer.go, float.go), or else becomes a call into package mathlib. Expansions
+// build their operators through the same path, so they fold too and may use each
+// other. half.go computes f16 in f32, and barriers.go moves barriers out of
+// branches for drivers that need it.
+package legalise

@@ -1,0 +1,161 @@
+package legalise
+
+import (
+	"fmt"
+
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// function rewrites the body of one kernel or device function.
+type function struct {
+	*linker
+	// inLibrary says that calls go to the scalar library, not to the program.
+	inLibrary bool
+	vars      []variable // by the input's names
+	changes   []change
+
+	names  imp.Name // the last name of the output
+	locals []imp.Decl
+	out    []imp.Stmt
+}
+
+func (l *linker) newFunction(inLibrary bool, declarations ...[]imp.Decl) *function {
+	var last imp.Name
+	for _, decls := range declarations {
+		for _, decl := range decls {
+			last = max(last, decl.Name)
+		}
+	}
+	f := &function{linker: l, inLibrary: inLibrary, vars: make([]variable, last+1)}
+	for _, decls := range declarations {
+		for _, decl := range decls {
+			f.vars[decl.Name].decl = decl
+		}
+	}
+	return f
+}
+
+func (f *function) emit(stmt imp.Stmt) { f.out = append(f.out, stmt) }
+
+func (f *function) assign(name imp.Name, value imp.Expr) {
+	f.emit(&imp.Assign{Var: name, Value: value})
+}
+
+// collect returns the statements that write emits.
+func (f *function) collect(write func()) []imp.Stmt {
+	outer := f.out
+	f.out = nil
+	write()
+	inner := f.out
+	f.out = outer
+	return inner
+}
+
+// stmts rewrites statements up to the first that always jumps away.
+func (f *function) stmts(body []imp.Stmt) {
+	for _, stmt := range body {
+		if len(f.out) > 0 && jumps(f.out[len(f.out)-1]) {
+			return
+		}
+		f.stmt(stmt)
+	}
+}
+
+func jumps(stmt imp.Stmt) bool {
+	switch stmt.(type) {
+	case *imp.Break, *imp.Return:
+		return true
+	default:
+		return false
+	}
+}
+
+func (f *function) stmt(stmt imp.Stmt) {
+	switch s := stmt.(type) {
+	case *imp.Assign:
+		value := f.expr(s.Value)
+		known, _ := constantOf(value)
+		f.learn(s.Var, known)
+		f.assign(f.rename(s.Var), value)
+	case *imp.Store:
+		f.emit(&imp.Store{To: f.address(s.To), Value: f.encode(s.To.Type, f.expr(s.Value))})
+	case *imp.If:
+		f.branch(s)
+	case *imp.For:
+		f.countedLoop(s)
+	case *imp.Loop:
+		f.emit(&imp.Loop{Body: f.loopBody(s.Body)})
+	case *imp.Call:
+		call := &imp.Call{Fun: f.link(callee{s.Fun, f.inLibrary}), Args: f.exprs(s.Args), Pos: s.Pos}
+		for _, result := range s.Results {
+			call.Results = append(call.Results, f.target(result))
+		}
+		f.emit(call)
+	case *imp.Atomic:
+		f.atomic(s)
+	case *imp.Break, *imp.Return, *imp.Barrier, *imp.Fence:
+		f.emit(s)
+	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace:
+		panic(fmt.Sprintf("legalise: %T is host code", s))
+	}
+}
+
+func (f *function) branch(s *imp.If) {
+	cond := f.expr(s.Cond)
+	if known, ok := constantOf(cond); ok {
+		if known.Bool() {
+			f.stmts(s.Then)
+		} else {
+			f.stmts(s.Else)
+		}
+		return
+	}
+	then, changedByThen := f.tentatively(s.Then)
+	otherwise, changedByElse := f.tentatively(s.Else)
+	f.forget(changedByThen...)
+	f.forget(changedByElse...)
+	if len(then)+len(otherwise) > 0 {
+		f.emit(&imp.If{Cond: cond, Then: then, Else: otherwise})
+	}
+}
+
+// countedLoop relies on the bounds being invariant: the statements that their
+// expansions need go before the loop.
+func (f *function) countedLoop(s *imp.For) {
+	loop := &imp.For{From: f.expr(s.From), To: f.expr(s.To), Step: f.expr(s.Step), Var: f.target(s.Var)}
+	from, fromKnown := constantOf(loop.From)
+	to, toKnown := constantOf(loop.To)
+	if fromKnown && toKnown && !prim.Eval(prim.Lt, from.Type, from, to).Bool() {
+		f.assign(loop.Var, loop.From)
+		return
+	}
+	loop.Body = f.loopBody(s.Body)
+	f.emit(loop)
+}
+
+func (f *function) loopBody(body []imp.Stmt) []imp.Stmt {
+	f.forgetAssigned(body)
+	legal, _ := f.tentatively(body)
+	return legal
+}
+
+func (f *function) atomic(s *imp.Atomic) {
+	legal := &imp.Atomic{Op: s.Op, At: f.address(s.At), Value: f.expr(s.Value)}
+	if s.Expected != nil {
+		legal.Expected = f.expr(s.Expected)
+	}
+	if s.Old != 0 {
+		legal.Old = f.target(s.Old)
+	}
+	if s.At.Type.Bits() == 64 {
+		f.needs.Atomics64 = true
+	}
+	f.emit(legal)
+}
+
+func (f *function) address(a imp.Address) imp.Address {
+	t := storageType(a.Type)
+	f.needs.types[t] = true
+	return imp.Address{Block: f.rename(a.Block), Type: t, Index: f.expr(a.Index)}
+}

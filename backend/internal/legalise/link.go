@@ -1,0 +1,133 @@
+package legalise
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/futhgo/futhgo/backend/internal/mathlib"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// Target is all that is fixed when a kernel is built.
+type Target struct {
+	GroupSize int64
+	Statics   []int64
+	Query     func(imp.Property) int64
+	// Native may be nil, for a device with only the core operators.
+	Native            func(prim.Op, prim.Type) bool
+	PredicateBarriers bool
+}
+
+// Needs is what the rewritten code asks of a device.
+type Needs struct {
+	types     [prim.F64 + 1]bool
+	Atomics64 bool
+}
+
+// Type reports whether any of the types is computed with or stored.
+func (n Needs) Type(types ...prim.Type) bool {
+	return slices.ContainsFunc(types, func(t prim.Type) bool { return n.types[t] })
+}
+
+// Result is a legal kernel with the functions that it needs, callees first.
+type Result struct {
+	Kernel *imp.Kernel
+	Funs   []*imp.Fun
+	Needs  Needs
+}
+
+// Kernel rewrites a kernel of prog.
+func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (Result, error) {
+	l := &linker{Target: target, prog: prog, linked: map[callee]string{}}
+	statics := make([]imp.Decl, len(kernel.Statics))
+	for i, static := range kernel.Statics {
+		statics[i] = imp.Decl{Name: static.Name, Type: prim.I64}
+	}
+	f := l.newFunction(false, kernel.Params, statics, kernel.Locals)
+	for i, static := range statics {
+		f.vars[static.Name].value = prim.IntValue(prim.I64, target.Statics[i])
+	}
+	legal := *kernel
+	legal.Statics = nil
+	legal.Body = f.collect(func() {
+		legal.Params = f.kernelParams(kernel.Params)
+		f.stmts(kernel.Body)
+	})
+	if target.PredicateBarriers {
+		legal.Body = f.collect(func() { f.predicate(legal.Body, nil) })
+	}
+	legal.Locals = f.finishLocals()
+	return Result{Kernel: &legal, Funs: l.funs, Needs: l.needs}, l.err
+}
+
+// callee names a function of the program or of the scalar library.
+type callee struct {
+	name    string
+	library bool
+}
+
+// linker holds what the functions of one kernel share.
+type linker struct {
+	Target
+	prog *imp.Program
+	// linked gives a function's name in the result, or "" while it is being rewritten.
+	linked map[callee]string
+	funs   []*imp.Fun
+	needs  Needs
+	// err is the first error. Rewriting goes on after it, and its result is dropped.
+	err error
+}
+
+func (l *linker) fail(err error) {
+	if l.err == nil {
+		l.err = err
+	}
+}
+
+// link rewrites a function unless that is done, and returns the name to call.
+func (l *linker) link(c callee) string {
+	if name, seen := l.linked[c]; seen {
+		if name == "" {
+			l.fail(fmt.Errorf("the function %s is recursive, which a kernel cannot be", c.name))
+		}
+		return name
+	}
+	l.linked[c] = ""
+	fun, err := l.find(c)
+	if err != nil {
+		l.fail(err)
+		return ""
+	}
+	f := l.newFunction(c.library, fun.Params, fun.Results, fun.Locals)
+	legal := &imp.Fun{Params: f.signature(fun.Params), Results: f.signature(fun.Results)}
+	legal.Body = f.collect(func() { f.stmts(fun.Body) })
+	legal.Locals = f.finishLocals()
+	legal.Name = l.unusedName(c)
+	l.linked[c] = legal.Name
+	l.funs = append(l.funs, legal)
+	return legal.Name
+}
+
+func (l *linker) find(c callee) (*imp.Fun, error) {
+	if c.library {
+		return mathlib.Lookup(c.name)
+	}
+	for _, fun := range l.prog.DeviceFuns {
+		if fun.Name == c.name {
+			return fun, nil
+		}
+	}
+	return nil, fmt.Errorf("the program has no device function %s", c.name)
+}
+
+func (l *linker) unusedName(c callee) string {
+	name := c.name
+	if c.library {
+		name = "math_" + name
+	}
+	for slices.ContainsFunc(l.funs, func(fun *imp.Fun) bool { return fun.Name == name }) {
+		name += "_"
+	}
+	return name
+}
