@@ -1,0 +1,18 @@
+// Package lower turns the mem stage of the array IR into the imperative IR.
+//
+// Blocks, offsets and strides are explicit at that stage, so arrays vanish: a
+// view is no code, an index is a load, and a fresh array is written to its place.
+// Scalars of the unit type vanish too. With p in block m,
+//
+//	let p: [n]f32 = segMap{space: [i < n], body: { let x = xs[i]  yield x }}
+//
+// becomes a kernel "i = global id; if i < n { m[i] = xs_block[i] }", and host
+// code that launches it and then releases xs_block if that was its last use.
+//
+// This package translates statements, which it does alike for the host and for a
+// thread. The parallel algorithms are in internal/kernels, and both are written
+// with the builder of internal/code.
+//
+// It gives up on recursion in a kernel, and on a tuning parameter that is read by
+// a function that a kernel calls.
+package lower

@@ -1,0 +1,18 @@
+// Package kernels holds the parallel algorithms: map, reduce, scan, histogram,
+// copy and transposition. Each function writes host code that chooses a strategy
+// from the sizes and the device, and the kernels that it launches. The program's
+// own code comes in as closures, so nothing here knows the array IR.
+//
+// All kernels keep to these rules:
+//
+//   - No barrier is under a condition, and a loop around one has a constant number
+//     of trips, since PoCL miscompiles the rest. Work is predicated instead.
+//   - No group waits for another, since few devices promise that it would ever run.
+//   - A thread that has failed still meets every barrier and returns every lock, and
+//     hands the others neutral elements rather than garbage.
+//   - The group size does not follow the data, and a static takes few values, since
+//     a driver builds a kernel anew for each.
+//   - The mapped body is written once.
+//
+// docs/kernels.md says when each strategy is taken.
+package kernels

@@ -1,0 +1,125 @@
+package kernels
+
+import (
+	"math"
+
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/lower/internal/code"
+)
+
+// Value is short for code.Value, which nearly everything here is.
+type Value = code.Value
+
+const (
+	defaultGroupSize = 256
+	// maxGroups is the most groups that one launch may have.
+	maxGroups = math.MaxInt32
+	// sharedCeiling bounds a group's shared memory on a device that has more, to
+	// leave room for several groups on a core.
+	sharedCeiling = 32 << 10
+	// sharedPadding allows for the alignment of one shared block.
+	sharedPadding = 16
+)
+
+func isCPU() Value { return code.Has(imp.IsCPU) }
+
+// byDevice returns one constant on a CPU and another on a GPU.
+func byDevice(cpu, gpu int64) Value { return isCPU().Select(code.Int(cpu), code.Int(gpu)) }
+
+// groupSize returns the tunable group size of a kernel, within the device's limit.
+func groupSize(b *code.Builder, name string, preferred Value) Value {
+	setting := b.Setting(name+".group_size", imp.GroupSizeOf, preferred)
+	return b.Let("group_size", setting.Min(code.Query(imp.MaxGroupSize)).AtLeast(1))
+}
+
+// sharedBudget returns how many bytes a group may spend on this many blocks.
+func sharedBudget(blocks int) Value {
+	return code.Query(imp.MaxSharedBytes).AtMost(sharedCeiling).Plus(-sharedPadding * int64(blocks))
+}
+
+// groupBits returns the logarithm of the largest group, at most as large as
+// groupSize says, in which each thread has threadBytes of the budget.
+func groupBits(b *code.Builder, name string, preferred, budget Value, threadBytes int64) Value {
+	fits := budget.Quot(code.Int(threadBytes)).AtLeast(1)
+	return b.Let("group_bits", groupSize(b, name, preferred).Min(fits).Log2Floor())
+}
+
+// space is an index space, last axis innermost, in host values.
+type space struct {
+	sizes []Value
+	total Value
+}
+
+func newSpace(b *code.Builder, sizes ...Value) space {
+	s := space{sizes: make([]Value, len(sizes))}
+	for i, size := range sizes {
+		s.sizes[i] = b.Let("size", size)
+	}
+	s.total = b.Let("points", code.Product(s.sizes...))
+	return s
+}
+
+// point returns, in a kernel, the indices of the point with this i64 number.
+func (s space) point(b *code.Builder, flat Value) []Value {
+	index := make([]Value, len(s.sizes))
+	outermost := 0
+	for outermost < len(s.sizes) && s.sizes[outermost].Is(1) {
+		outermost++
+	}
+	var narrow Value
+	flat = b.Let("flat", flat)
+	for d := len(s.sizes) - 1; d >= 0; d-- {
+		switch size := s.sizes[d]; {
+		case size.Is(1):
+			index[d] = code.Int(0)
+		case d == outermost:
+			index[d] = flat
+		default:
+			if !narrow.Exists() {
+				narrow = fits32(b, s.total)
+			}
+			rest := divide(b, flat, size, narrow)
+			index[d], flat = b.Let("index", flat.Sub(rest.Mul(size))), rest
+		}
+	}
+	return index
+}
+
+// number is the inverse of point.
+func (s space) number(index []Value) Value {
+	flat := code.Int(0)
+	for d, i := range index {
+		flat = flat.Mul(s.sizes[d]).Add(i)
+	}
+	return flat
+}
+
+// fits32 returns, as a constant of the kernel, whether a host value is a u32.
+func fits32(b *code.Builder, limit Value) Value {
+	return b.Static("narrow", limit.Le(code.Int(math.MaxUint32)).To(prim.I64), 1).Ne(code.Int(0))
+}
+
+// divide divides natural numbers, in 32 bits if they are narrow: GPUs emulate
+// 64-bit division at several times the cost.
+func divide(b *code.Builder, x, y, narrow Value) Value {
+	quotient := b.Declare("quotient", prim.I64, imp.NoSpace)
+	in := func(t prim.Type) func() {
+		return func() { b.Set(quotient, x.To(t).Quot(y.To(t)).To(prim.I64)) }
+	}
+	b.IfElse(narrow, in(prim.U32), in(prim.U64))
+	return quotient
+}
+
+// share runs body for one thread's share of the range from start to end, which
+// the threads numbered by lane, of lanes in all, cover with up to chunk elements
+// each. Interleaved shares coalesce on a GPU; contiguous ones keep the order, and
+// suit the cache of a CPU.
+func share(b *code.Builder, interleaved, start, end, lane, lanes, chunk Value, body func(i Value)) {
+	from := b.Let("from", start.Add(interleaved.Select(lane, lane.Mul(chunk))))
+	to := b.Let("to", interleaved.Select(end, from.Add(chunk).Min(end)))
+	b.For("i", from, to, interleaved.Select(lanes, code.IntOf(lanes.Type, 1)), body)
+}
+
+// with returns index with one more at the end, in a new slice.
+func with(index []Value, last Value) []Value { return append(index[:len(index):len(index)], last) }
