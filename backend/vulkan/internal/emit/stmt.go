@@ -1,0 +1,139 @@
+package emit
+
+import (
+	"fmt"
+
+	"github.com/futhgo/futhgo/backend/vulkan/internal/spirv"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+func (f *function) stmts(body []imp.Stmt) {
+	for _, stmt := range body {
+		if f.code.Jumped() {
+			return
+		}
+		f.stmt(stmt)
+	}
+}
+
+func (f *function) stmt(stmt imp.Stmt) {
+	switch s := stmt.(type) {
+	case *imp.Assign:
+		f.assign(s.Var, f.expr(s.Value))
+	case *imp.Store:
+		f.code.Store(f.pointer(s.To), f.bitcast(s.To.Type, s.To.Type.Unsigned(), f.expr(s.Value)))
+	case *imp.If:
+		var otherwise func()
+		if len(s.Else) > 0 {
+			otherwise = func() { f.stmts(s.Else) }
+		}
+		f.code.If(f.expr(s.Cond), func() { f.stmts(s.Then) }, otherwise)
+	case *imp.For:
+		f.countedLoop(s)
+	case *imp.Loop:
+		f.code.Loop(nil, func() { f.stmts(s.Body) }, nil)
+	case *imp.Break:
+		f.code.Break()
+	case *imp.Return:
+		f.leave()
+	case *imp.Call:
+		f.call(s)
+	case *imp.Barrier:
+		f.code.Barrier(s.Global)
+	case *imp.Fence:
+		f.code.Fence()
+	case *imp.Atomic:
+		f.atomic(s)
+	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace:
+		panic(fmt.Sprintf("spirv: %T is host code", s))
+	}
+}
+
+func (f *function) assign(name imp.Name, value spirv.ID) { f.code.Store(f.vars[name].place, value) }
+
+func (f *function) read(name imp.Name) spirv.ID {
+	if v := f.vars[name]; v.value != 0 {
+		return v.value
+	}
+	return f.code.Load(f.vars[name].place)
+}
+
+func (f *function) countedLoop(s *imp.For) {
+	t := f.vars[s.Var].decl.Type
+	from, to, step := f.expr(s.From), f.expr(s.To), f.expr(s.Step)
+	f.assign(s.Var, from)
+	f.code.Loop(
+		func() spirv.ID { return f.apply(prim.Lt, t, f.read(s.Var), to) },
+		func() { f.stmts(s.Body) },
+		func() { f.assign(s.Var, f.apply(prim.Add, t, f.read(s.Var), step)) })
+}
+
+// leave returns what the results hold.
+func (f *function) leave() {
+	values := make([]spirv.ID, len(f.results))
+	for i, result := range f.results {
+		values[i] = f.read(result.Name)
+	}
+	switch len(values) {
+	case 0:
+		f.code.Return(0)
+	case 1:
+		f.code.Return(values[0])
+	default:
+		f.code.Return(f.code.Op(spirv.CompositeConstruct, f.resultType(f.results), values...))
+	}
+}
+
+func (f *function) call(s *imp.Call) {
+	callee := f.callees[s.Fun]
+	value := f.code.Call(callee.result, callee.id, f.exprs(s.Args)...)
+	if len(s.Results) == 1 {
+		f.assign(s.Results[0], value)
+		return
+	}
+	for i, result := range s.Results {
+		f.assign(result, f.code.Extract(f.typeOf(heldAs(f.vars[result].decl)), value, i))
+	}
+}
+
+var atomics = [...]struct{ signed, unsigned spirv.Op }{
+	imp.AtomicAdd:             {spirv.AtomicIAdd, spirv.AtomicIAdd},
+	imp.AtomicMin:             {spirv.AtomicSMin, spirv.AtomicUMin},
+	imp.AtomicMax:             {spirv.AtomicSMax, spirv.AtomicUMax},
+	imp.AtomicAnd:             {spirv.AtomicAnd, spirv.AtomicAnd},
+	imp.AtomicOr:              {spirv.AtomicOr, spirv.AtomicOr},
+	imp.AtomicXor:             {spirv.AtomicXor, spirv.AtomicXor},
+	imp.AtomicExchange:        {spirv.AtomicExchange, spirv.AtomicExchange},
+	imp.AtomicCompareExchange: {spirv.AtomicCompareExchange, spirv.AtomicCompareExchange},
+}
+
+func (f *function) atomic(s *imp.Atomic) {
+	op := atomics[s.Op].unsigned
+	if s.At.Type.IsSigned() {
+		op = atomics[s.Op].signed
+	}
+	values := []spirv.ID{f.expr(s.Value)}
+	if s.Op == imp.AtomicCompareExchange {
+		values = append(values, f.expr(s.Expected))
+	}
+	old := f.code.Atomic(op, f.pointer(s.At), values...)
+	if s.Old != 0 {
+		f.assign(s.Old, old)
+	}
+}
+
+// pointer points at an element, as an integer of its width. A device address is
+// worked out in 64 bits, since some drivers index arrays in 32.
+func (f *function) pointer(a imp.Address) spirv.Pointer {
+	block, width := f.vars[a.Block], a.Type.Bits()
+	index, indexType := f.expr(a.Index), f.resultOf(a.Index)
+	if block.decl.Space != imp.Device {
+		return f.code.Element(block.place, f.module.Int(width), f.convert(indexType, prim.I32, index))
+	}
+	offset := f.convert(indexType, prim.I64, index)
+	if width > 8 {
+		offset = f.apply(prim.Mul, prim.I64, offset, f.constant(prim.IntValue(prim.I64, int64(a.Type.Size()))))
+	}
+	return f.code.At(f.apply(prim.Add, prim.I64, f.read(a.Block), offset), width, f.coherent)
+}

@@ -1,0 +1,141 @@
+package shim
+
+// #cgo linux LDFLAGS: -ldl
+// #include <stdlib.h>
+// #include "shim.h"
+import "C"
+
+import (
+	"strings"
+	"unsafe"
+
+	vk "github.com/vulkan-go/vulkan"
+
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/backend/vulkan/internal/spirv"
+)
+
+// OpenLoader returns vkGetInstanceProcAddr from the library of that name, or nil.
+func OpenLoader(name string) unsafe.Pointer {
+	text := C.CString(name)
+	defer C.free(unsafe.Pointer(text))
+	return C.shim_open_loader(text)
+}
+
+// Bind looks up the functions that the rest of the package calls.
+func Bind(instance vk.Instance) { C.shim_bind(C.handle(instance)) }
+
+// WatchMessages starts to collect the validation layer's warnings and errors.
+func WatchMessages(instance vk.Instance) vk.Result {
+	return vk.Result(C.shim_watch_messages(C.handle(instance)))
+}
+
+// TakeMessages returns the messages since the last call, a line each.
+func TakeMessages() string {
+	text := make([]byte, 8192)
+	length := C.shim_take_messages((*C.char)(unsafe.Pointer(&text[0])), C.size_t(len(text)))
+	return strings.TrimSpace(string(text[:length]))
+}
+
+// Details is what a Vulkan 1.2 device reports beyond what vulkan-go can ask.
+type Details struct {
+	DriverID               uint32
+	DriverName, DriverInfo string
+	Addresses              bool
+	Features               backend.Features
+	Float32, Float64       spirv.FloatControls
+	MaxAllocation          uint64
+	// ComputeFamily is the first queue family that can compute, or -1.
+	ComputeFamily int
+}
+
+// Query asks a device of Vulkan 1.2 or later for its details.
+func Query(physical vk.PhysicalDevice) Details {
+	var f C.shim_features
+	var p C.shim_properties
+	C.shim_query(C.handle(physical), &f, &p)
+	return Details{
+		DriverID:   uint32(p.driver_id),
+		DriverName: C.GoString(&p.driver_name[0]),
+		DriverInfo: C.GoString(&p.driver_info[0]),
+		Addresses:  f.addresses != 0,
+		Features: backend.Features{
+			Int8: f.int8 != 0, Int16: f.int16 != 0, Int64: f.int64 != 0,
+			Float64: f.float64 != 0, Atomics64: f.atomics64 != 0,
+		},
+		Float32:       spirv.FloatControls{KeepSpecials: p.keeps_specials32 != 0, KeepDenormals: p.keeps_denormals32 != 0},
+		Float64:       spirv.FloatControls{KeepSpecials: p.keeps_specials64 != 0, KeepDenormals: p.keeps_denormals64 != 0},
+		MaxAllocation: uint64(p.max_allocation),
+		ComputeFamily: int(C.shim_compute_family(C.handle(physical))),
+	}
+}
+
+// CreateDevice creates a device with one queue, buffer addresses and these features.
+func CreateDevice(physical vk.PhysicalDevice, family uint32, features backend.Features) (vk.Device, vk.Result) {
+	flag := func(on bool) C.uint32_t {
+		if on {
+			return 1
+		}
+		return 0
+	}
+	chain := C.shim_feature_chain(&C.shim_features{
+		addresses: 1, int8: flag(features.Int8), int16: flag(features.Int16), int64: flag(features.Int64),
+		float64: flag(features.Float64), atomics64: flag(features.Atomics64),
+	})
+	if chain == nil {
+		return nil, vk.ErrorOutOfHostMemory
+	}
+	defer C.free(chain)
+	info := vk.DeviceCreateInfo{
+		SType:                vk.StructureTypeDeviceCreateInfo,
+		PNext:                chain,
+		QueueCreateInfoCount: 1,
+		PQueueCreateInfos: []vk.DeviceQueueCreateInfo{{
+			SType:            vk.StructureTypeDeviceQueueCreateInfo,
+			QueueFamilyIndex: family,
+			QueueCount:       1,
+			PQueuePriorities: priorities[:],
+		}},
+	}
+	defer info.Free()
+	var device vk.Device
+	result := vk.CreateDevice(physical, &info, nil, &device)
+	return device, result
+}
+
+// priorities is global because vulkan-go hands C its address without keeping it alive.
+var priorities = [1]float32{1}
+
+// Address returns the device address of a buffer.
+func Address(device vk.Device, buffer vk.Buffer) uint64 {
+	return uint64(C.shim_address(C.handle(device), C.handle(buffer)))
+}
+
+// Allocate allocates memory whose buffers can have device addresses.
+func Allocate(device vk.Device, bytes int64, memoryType uint32) (vk.DeviceMemory, vk.Result) {
+	var memory vk.DeviceMemory
+	result := C.shim_allocate(C.handle(device), C.uint64_t(bytes), C.uint32_t(memoryType), (*C.handle)(unsafe.Pointer(&memory)))
+	return memory, vk.Result(result)
+}
+
+// CreatePipeline builds a compute pipeline from a module's entry point "main".
+func CreatePipeline(device vk.Device, layout vk.PipelineLayout, words []uint32) (vk.Pipeline, vk.Result) {
+	var pipeline vk.Pipeline
+	result := C.shim_create_pipeline(C.handle(device), C.handle(layout),
+		(*C.uint32_t)(&words[0]), C.size_t(4*len(words)), (*C.handle)(unsafe.Pointer(&pipeline)))
+	return pipeline, vk.Result(result)
+}
+
+// Barrier makes all earlier dispatches and copies finish before later ones start,
+// and their writes visible to those and to the host.
+func Barrier(commands vk.CommandBuffer) { C.shim_barrier(C.handle(commands)) }
+
+// Copy records a copy between buffers.
+func Copy(commands vk.CommandBuffer, to vk.Buffer, toOffset int64, from vk.Buffer, fromOffset, bytes int64) {
+	C.shim_copy(C.handle(commands), C.handle(to), C.uint64_t(toOffset), C.handle(from), C.uint64_t(fromOffset), C.uint64_t(bytes))
+}
+
+// Submit submits one command buffer.
+func Submit(queue vk.Queue, commands vk.CommandBuffer, fence vk.Fence) vk.Result {
+	return vk.Result(C.shim_submit(C.handle(queue), C.handle(commands), C.handle(fence)))
+}

@@ -1,0 +1,119 @@
+package spirv
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// ID names a type, a constant, a value, a label or a function.
+type ID = uint32
+
+// section is a run of instructions.
+type section []uint32
+
+func (s *section) add(op Op, operands ...uint32) {
+	*s = append(append(*s, uint32(len(operands)+1)<<16|uint32(op)), operands...)
+}
+
+// literal encodes a string: zero-terminated, and padded to whole words.
+func literal(text string) []uint32 {
+	words := make([]uint32, len(text)/4+1)
+	for i := range len(text) {
+		words[i/4] |= uint32(text[i]) << (8 * (i % 4))
+	}
+	return words
+}
+
+// Module is a module under construction. The zero Module is empty.
+type Module struct {
+	last         ID
+	capabilities []capability
+	glsl         ID
+	floatWidths  []int
+	// globals are all in the entry point's interface, as SPIR-V 1.4 requires.
+	globals []ID
+
+	names, decorations, declarations, code section
+
+	interned map[declaration]ID
+	builtIns map[BuiltIn]ID
+	cells    map[cell]ID
+}
+
+func (m *Module) fresh() ID {
+	m.last++
+	return m.last
+}
+
+func (m *Module) require(c capability) {
+	if !slices.Contains(m.capabilities, c) {
+		m.capabilities = append(m.capabilities, c)
+	}
+}
+
+// Name attaches a name for disassemblers.
+func (m *Module) Name(id ID, name string) {
+	const longest = 200
+	if name != "" {
+		m.names.add(opName, append([]uint32{id}, literal(name[:min(len(name), longest)])...)...)
+	}
+}
+
+// FloatControls says how the floats of one width are to behave. The device must
+// support what is asked for.
+type FloatControls struct {
+	// KeepSpecials stops the driver from assuming that there are no NaNs,
+	// infinities and negative zeros.
+	KeepSpecials  bool
+	KeepDenormals bool
+}
+
+// EntryPoint describes the module's one entry point, which is called "main".
+type EntryPoint struct {
+	Function         ID
+	GroupSize        uint32
+	Float32, Float64 FloatControls
+}
+
+// Assemble returns the words of the finished module.
+func (m *Module) Assemble(entry EntryPoint) []uint32 {
+	var modes section
+	modes.add(opExecutionMode, entry.Function, modeLocalSize, entry.GroupSize, 1, 1)
+	for _, width := range m.floatWidths {
+		controls := entry.Float32
+		if width == 64 {
+			controls = entry.Float64
+		}
+		if controls.KeepSpecials {
+			m.require(canSignedZeroInfNanPreserve)
+			modes.add(opExecutionMode, entry.Function, modeSignedZeroInfNanPreserve, uint32(width))
+		}
+		if controls.KeepDenormals {
+			m.require(canDenormPreserve)
+			modes.add(opExecutionMode, entry.Function, modeDenormPreserve, uint32(width))
+		}
+	}
+	m.require(canShader)
+	m.require(canBufferAddresses)
+	slices.Sort(m.capabilities)
+
+	head := section{magic, version, 0, m.last + 1, 0}
+	for _, c := range m.capabilities {
+		head.add(opCapability, uint32(c))
+	}
+	if m.glsl != 0 {
+		head.add(opExtInstImport, append([]uint32{m.glsl}, literal("GLSL.std.450")...)...)
+	}
+	head.add(opMemoryModel, addressingPhysicalStorageBuffer64, memoryModelGLSL450)
+	head.add(opEntryPoint, slices.Concat([]uint32{modelGLCompute, entry.Function}, literal("main"), m.globals)...)
+	return slices.Concat(head, modes, m.names, m.decorations, m.declarations, m.code)
+}
+
+// Bytes returns words as the contents of a .spv file.
+func Bytes(words []uint32) []byte {
+	data := make([]byte, 0, 4*len(words))
+	for _, word := range words {
+		data = binary.LittleEndian.AppendUint32(data, word)
+	}
+	return data
+}
