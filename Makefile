@@ -1,0 +1,35 @@
+MODULES = $(shell go list -m -f '{{.Dir}}')
+
+LINT_VERSION := v2.12.2
+LINT := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)/golangci-lint
+
+.PHONY: build demo test lint generate tidy setup
+
+# The tag leaves out urfave/cli's Markdown renderer, which would be initialised at every start.
+build:
+	go build -tags urfave_cli_no_docs -o bin/futhgo ./driver/cmd/futhgo
+
+# Without drivers the demo still runs, in the interpreter.
+demo: build
+	-@tools/setup.sh
+	@go run ./tools/demo
+
+test: setup
+	go test -timeout 20m work
+
+# golangci-lint takes neither ./... nor work across modules, so each is named.
+lint: $(LINT)
+	go vet work
+	$(LINT) run --allow-parallel-runners $(addsuffix /...,$(MODULES))
+
+$(LINT):
+	GOBIN=$(dir $@) GOWORK=off go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+generate:
+	go run ./irgen/cmd/irgen
+
+tidy:
+	tools/tidy.sh
+
+setup:
+	@tools/setup.sh

@@ -1,0 +1,92 @@
+package command
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/futhgo/futhgo/driver/internal/machine"
+	"github.com/futhgo/futhgo/driver/internal/pipeline"
+	"github.com/futhgo/futhgo/host/artifact"
+)
+
+type outputFlags struct {
+	compileFlags
+	backend, output, emit string
+}
+
+func compileCommand() *cli.Command {
+	f := &outputFlags{backend: machine.Auto}
+	return f.command("compile", "write a stand-alone executable, or the kernels of a program",
+		textFlag(&f.backend, "compile for `BACKEND`: auto, vulkan or opencl", "backend"))
+}
+
+// compileForCommand is the reference compiler's spelling.
+func compileForCommand(backend string) *cli.Command {
+	f := &outputFlags{backend: backend}
+	return f.command(backend, "short for compile --backend "+backend)
+}
+
+func (f *outputFlags) command(name, usage string, flags ...cli.Flag) *cli.Command {
+	f.emit = "executable"
+	flags = append(flags,
+		textFlag(&f.output, "write to `OUT` (default: FILE without its extension)", "o"),
+		textFlag(&f.emit, "`WHAT` to write: an executable, or a folder of kernels", "emit"))
+	return &cli.Command{Name: name, Usage: usage, ArgsUsage: "FILE", Flags: append(flags, f.all()...), Action: f.compile}
+}
+
+func (f *outputFlags) compile(c *cli.Context) error {
+	if err := checkBackend(f.backend); err != nil {
+		return err
+	}
+	if f.emit != "executable" && f.emit != "kernels" {
+		return misuse("--emit must be executable or kernels, not %q", f.emit)
+	}
+	program, path, err := f.load(c)
+	if err != nil {
+		return err
+	}
+	if f.output == "" {
+		if f.output = strings.TrimSuffix(path, filepath.Ext(path)); f.emit == "kernels" {
+			f.output += ".kernels"
+		}
+	}
+	if sameFile(path, f.output) {
+		return misuse("the output would replace %s; name another with -o", path)
+	}
+	if len(program.Entries) == 0 && !f.noWarnings {
+		warn("%s has no entry point; define `main`, or declare a function with `entry`", path)
+	}
+	compiled, err := pipeline.Compile(program, f.options)
+	if err != nil {
+		return err
+	}
+	if f.emit == "executable" {
+		return writeExecutable(f.output, artifact.Artifact{Backend: f.backend, Program: compiled})
+	}
+	modules, err := pipeline.Emit(compiled, machine.APIs(f.backend), f.options)
+	if err != nil {
+		return err
+	}
+	return writeKernels(f.output, modules)
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+func writeKernels(folder string, modules []pipeline.Module) error {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	for _, module := range modules {
+		if err := writeFile(filepath.Join(folder, module.File), module.Code); err != nil {
+			return err
+		}
+	}
+	return nil
+}

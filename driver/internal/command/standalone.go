@@ -1,0 +1,88 @@
+package command
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/futhgo/futhgo/driver/internal/machine"
+	"github.com/futhgo/futhgo/host/artifact"
+)
+
+// openSelf opens the running executable. On Linux that works even if it has since
+// been replaced.
+func openSelf() (*os.File, error) {
+	if runtime.GOOS == "linux" {
+		if self, err := os.Open("/proc/self/exe"); err == nil {
+			return self, nil
+		}
+	}
+	path, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	return os.Open(path)
+}
+
+func writeExecutable(path string, program artifact.Artifact) error {
+	self, err := openSelf()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = self.Close() }()
+	return replaceFile(path, 0o777, func(file *os.File) error {
+		if _, err := io.Copy(file, self); err != nil {
+			return err
+		}
+		return artifact.Append(file, program)
+	})
+}
+
+// carriedProgram returns the program that writeExecutable put in this file, if any.
+func carriedProgram() (*artifact.Artifact, error) {
+	self, err := openSelf()
+	if err != nil {
+		return nil, nil // a compiler that cannot read itself can still do the rest
+	}
+	defer func() { _ = self.Close() }()
+	info, err := self.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return artifact.Extract(self, info.Size())
+}
+
+func standaloneApp(carried *artifact.Artifact) *cli.App {
+	var run runFlags
+	run.backend = carried.Backend
+	flags := append(run.own(), run.all()...)
+	if carried.Backend == machine.Auto {
+		flags = append(flags, textFlag(&run.backend, "run on `BACKEND`: auto, vulkan or opencl", "backend"))
+	}
+	name := filepath.Base(os.Args[0])
+	return &cli.App{
+		Name: name, Usage: "a Futhark program, compiled by futhgo " + version,
+		UsageText: name + " [options] < ARGUMENTS", HideHelpCommand: true, Flags: flags,
+		Action: func(c *cli.Context) error {
+			if c.Args().Present() {
+				return misuse("unexpected %q: arguments are read from standard input", c.Args().First())
+			}
+			if err := checkBackend(run.backend); err != nil {
+				return err
+			}
+			target, err := run.validate(c)
+			if err != nil {
+				return err
+			}
+			if run.printParams {
+				return printParams(carried.Program)
+			}
+			return run.execute(machine.EntriesOfCompiled(carried.Program), target, func() (machine.Machine, error) {
+				return machine.StartCompiled(carried.Program, target)
+			})
+		},
+	}
+}

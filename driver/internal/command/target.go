@@ -1,0 +1,126 @@
+package command
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/futhgo/futhgo/driver/internal/machine"
+	"github.com/futhgo/futhgo/driver/internal/pipeline"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/ir/imp"
+)
+
+// targetFlags say where and how a program runs.
+type targetFlags struct {
+	backend, device, after, prefer string
+	tuning                         host.Tuning
+	params                         cli.StringSlice
+	// named are the parameters that --param sets.
+	named []string
+}
+
+func (f *targetFlags) all() []cli.Flag {
+	return []cli.Flag{
+		textFlag(&f.device, "use the `DEVICE` whose name contains this text, or \"#N\"", "device", "d"),
+		textFlag(&f.prefer, "take this `VERSION` of nested parallelism wherever it exists: outer, intra or flat", "prefer"),
+		&cli.StringSliceFlag{Name: "param", Destination: &f.params, Usage: "set a tuning parameter: `NAME=N`"},
+		&cli.Int64Flag{Name: "default-threshold", Destination: &f.tuning.DefaultThreshold, DefaultText: "by device",
+			Usage: "take an outer version from `N` parallel iterations"},
+		&cli.Int64Flag{Name: "default-thread-block-size", Aliases: []string{"default-group-size"}, Destination: &f.tuning.DefaultGroupSize,
+			DefaultText: "by device", Usage: "give a workgroup `N` threads"},
+	}
+}
+
+// withInterpreter adds the flags of the commands that have the source at hand.
+func (f *targetFlags) withInterpreter() []cli.Flag {
+	f.backend = machine.Auto
+	return append([]cli.Flag{
+		textFlag(&f.backend, "run on `BACKEND`: auto, vulkan, opencl or interp", "backend"),
+		textFlag(&f.after, "interpret the IR as it stands after `PASS`", "after"),
+	}, f.all()...)
+}
+
+func checkBackend(name string, others ...string) error {
+	known := []string{machine.Auto}
+	for _, api := range machine.APIs(machine.Auto) {
+		known = append(known, api.Name())
+	}
+	if known = append(known, others...); !slices.Contains(known, name) {
+		return misuse("--backend must be one of %s, not %q", strings.Join(known, ", "), name)
+	}
+	return nil
+}
+
+func (f *targetFlags) target() (machine.Target, error) {
+	target := machine.Target{Backend: f.backend, Device: f.device, After: f.after, Config: host.Config{Tuning: f.tuning}}
+	if err := checkBackend(f.backend, machine.Interp); err != nil {
+		return target, err
+	}
+	if f.after != "" && f.backend != machine.Interp {
+		return target, misuse("--after needs --backend interp")
+	}
+	if err := pipeline.CheckStep(cmp.Or(f.after, pipeline.Frontend)); err != nil {
+		return target, misuse("--after: %w", err)
+	}
+	if f.tuning.DefaultThreshold < 0 || f.tuning.DefaultGroupSize < 0 {
+		return target, misuse("a default threshold or thread block size must not be negative")
+	}
+	tuning := &target.Config.Tuning
+	var known bool
+	preferences := map[string]host.Preference{"": host.ByThreshold, "outer": host.PreferOuter, "intra": host.PreferIntra, "flat": host.PreferFlat}
+	if tuning.Prefer, known = preferences[f.prefer]; !known {
+		return target, misuse("--prefer must be outer, intra or flat, not %q", f.prefer)
+	}
+	tuning.Params = map[string]int64{}
+	for _, param := range f.params.Value() {
+		name, value, err := host.ParseParam(param)
+		if err != nil {
+			return target, misuse("--param: %w", err)
+		}
+		tuning.Params[name] = value
+		f.named = append(f.named, name)
+	}
+	return target, nil
+}
+
+// checkParams refuses a --param that the program lacks. A tuning file may have been
+// written for another compiler, so its unknown names are only logged.
+func (f *targetFlags) checkParams(program *imp.Program, config host.Config) error {
+	for _, name := range slices.Sorted(maps.Keys(config.Tuning.Params)) {
+		switch {
+		case slices.ContainsFunc(program.Tunables, func(t imp.Tunable) bool { return t.Name == name }):
+		case slices.Contains(f.named, name):
+			return misuse("--param: the program has no parameter %q; --print-params lists them", name)
+		case config.Log != nil:
+			warn("the program has no parameter %q, so the tuning file's setting is ignored", name)
+		}
+	}
+	return nil
+}
+
+func printParams(program *imp.Program) error {
+	var text strings.Builder
+	for _, tunable := range program.Tunables {
+		fmt.Fprintf(&text, "%s (%s)\n", tunable.Name, classOf(tunable.Kind))
+	}
+	_, err := os.Stdout.WriteString(text.String())
+	return err
+}
+
+// classOf uses the reference compiler's words.
+func classOf(kind imp.TunableKind) string {
+	switch kind {
+	case imp.OuterThreshold, imp.IntraThreshold:
+		return "threshold"
+	case imp.GroupSizeOf:
+		return "thread_block_size"
+	default:
+		return "user"
+	}
+}

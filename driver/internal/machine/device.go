@@ -1,0 +1,87 @@
+package machine
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/imp"
+)
+
+type deviceMachine struct {
+	program *imp.Program
+	device  openDevice
+	context *host.Context
+}
+
+func onDevice(program *imp.Program, device openDevice, config host.Config) Machine {
+	if config.Log != nil {
+		_, _ = fmt.Fprintf(config.Log, "Using %s device %s.\n", device.api, device.Info().Name)
+	}
+	return &deviceMachine{program, device, host.NewContext(program, device.Device, config)}
+}
+
+func (m *deviceMachine) Where() (backend, device string) { return m.device.api, m.device.Info().Name }
+
+func (m *deviceMachine) Compiled() *imp.Program { return m.program }
+
+func (m *deviceMachine) Close() {
+	m.context.Close()
+	_ = m.device.Close() // every run has waited for its work, so nothing is lost
+}
+
+func (m *deviceMachine) Run(entry *imp.Signature, args []values.Value, plan Plan) (outcome Outcome, err error) {
+	c := call{context: m.context, entry: entry, args: args, inputs: make([]host.Value, len(args))}
+	defer func() {
+		m.context.Free(c.inputs...)
+		m.context.Free(c.outputs...)
+	}()
+	if outcome.Times, err = plan.timed(c.run); err != nil {
+		return outcome, err
+	}
+	if plan.Profile {
+		m.context.Profile(true)
+		_, err = c.run()
+		m.context.Profile(false)
+		if err != nil {
+			return outcome, err
+		}
+		outcome.Counters = m.context.Counters()
+	}
+	outcome.Results = make([]values.Value, len(c.outputs))
+	for i, output := range c.outputs {
+		if outcome.Results[i], err = m.context.Download(output); err != nil {
+			return outcome, err
+		}
+	}
+	return outcome, nil
+}
+
+// A call is an entry point with its arguments, which can be run repeatedly.
+type call struct {
+	context         *host.Context
+	entry           *imp.Signature
+	args            []values.Value
+	inputs, outputs []host.Value
+}
+
+func (c *call) run() (_ time.Duration, err error) {
+	c.context.Free(c.outputs...)
+	c.outputs = nil
+	for i, leaf := range host.Leaves(c.entry.Params) {
+		if uploaded := c.inputs[i].Elem != 0; uploaded && !leaf.Unique {
+			continue // the last run left it as it was
+		}
+		c.context.Free(c.inputs[i])
+		if c.inputs[i], err = c.context.Upload(c.args[i]); err != nil {
+			return 0, err
+		}
+	}
+	if err := c.context.Prepare(c.entry.Name); err != nil {
+		return 0, err
+	}
+	start := time.Now()
+	c.outputs, err = c.context.Call(c.entry.Name, c.inputs)
+	return time.Since(start), err
+}

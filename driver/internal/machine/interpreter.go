@@ -1,0 +1,65 @@
+package machine
+
+import (
+	"cmp"
+	"io"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/futhgo/futhgo/driver/internal/pipeline"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/interp"
+)
+
+type interpreter struct {
+	program *ir.Program
+	machine *interp.Machine
+}
+
+func interpret(program *ir.Program, options pipeline.Options, target Target) (Machine, error) {
+	program, err := pipeline.Until(cmp.Or(target.After, pipeline.Frontend), program, options)
+	if err != nil {
+		return nil, err
+	}
+	tuning := target.Config.Tuning
+	settings := interp.Options{
+		Tunables:         tuning.Params,
+		DefaultThreshold: tuning.DefaultThreshold,
+		Trace:            cmp.Or(target.Config.Trace, io.Discard),
+	}
+	switch tuning.Prefer {
+	case host.PreferOuter, host.PreferIntra:
+		settings.DefaultThreshold = 0
+	case host.PreferFlat:
+		settings.DefaultThreshold = math.MaxInt64
+	case host.ByThreshold:
+	}
+	return &interpreter{program, interp.New(program, settings)}, nil
+}
+
+func (*interpreter) Where() (backend, device string) { return Interp, "interpreter" }
+
+func (*interpreter) Compiled() *imp.Program { return nil }
+
+func (*interpreter) Close() {}
+
+func (m *interpreter) Run(signature *imp.Signature, args []values.Value, plan Plan) (outcome Outcome, err error) {
+	index := slices.IndexFunc(m.program.Entries, func(e *ir.Entry) bool { return e.Signature.Name == signature.Name })
+	var inputs, outputs []interp.Value
+	for _, arg := range args {
+		inputs = append(inputs, interp.Value(arg))
+	}
+	outcome.Times, err = plan.timed(func() (_ time.Duration, err error) {
+		start := time.Now()
+		outputs, err = m.machine.Call(m.program.Entries[index], inputs)
+		return time.Since(start), err
+	})
+	for _, output := range outputs {
+		outcome.Results = append(outcome.Results, values.Value(output))
+	}
+	return outcome, err
+}

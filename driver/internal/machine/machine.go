@@ -1,0 +1,156 @@
+package machine
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"time"
+
+	"github.com/futhgo/futhgo/driver/internal/pipeline"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
+)
+
+// The backends that are not the name of an API.
+const (
+	Auto   = "auto"
+	Interp = "interp"
+)
+
+// Target says where and how to run.
+type Target struct {
+	Backend string
+	// Device is a part of a device's name, or "#N". If empty, the best is taken.
+	Device string
+	// After names the pass whose output the interpreter runs; by default, the front end.
+	After  string
+	Config host.Config
+	// Notices is told when Auto has to use the interpreter. It may be nil.
+	Notices io.Writer
+}
+
+// A Machine is a program that is ready to run. It survives failed runs.
+type Machine interface {
+	// Where returns the backend and the device that were chosen.
+	Where() (backend, device string)
+	// Compiled returns the program as it runs on a device, or nil in the interpreter.
+	Compiled() *imp.Program
+	// Run takes and yields a value for each leaf of the signature, and changes none.
+	Run(entry *imp.Signature, args []values.Value, plan Plan) (Outcome, error)
+	Close()
+}
+
+// Plan says how often to run. The zero Plan runs once.
+type Plan struct {
+	// Runs is the number of timed runs.
+	Runs int
+	// WarmUp adds a run before those, which pays for building the kernels.
+	WarmUp bool
+	// Profile adds a run after them, which times each kernel and fills Counters.
+	Profile bool
+}
+
+// Outcome is what the runs of a Plan yield.
+type Outcome struct {
+	Results  []values.Value
+	Times    []time.Duration
+	Counters host.Counters
+}
+
+// timed carries out the warm-up and the timed runs.
+func (p Plan) timed(run func() (time.Duration, error)) ([]time.Duration, error) {
+	if p.WarmUp {
+		if _, err := run(); err != nil {
+			return nil, err
+		}
+	}
+	var times []time.Duration
+	for range max(1, p.Runs) {
+		elapsed, err := run()
+		if err != nil {
+			return nil, err
+		}
+		times = append(times, elapsed)
+	}
+	return times, nil
+}
+
+// Start readies a program that the front end has made.
+func Start(program *ir.Program, options pipeline.Options, target Target) (Machine, error) {
+	if target.Backend == Interp {
+		return interpret(program, options, target)
+	}
+	// Loading a driver can take as long as compiling, so the two overlap.
+	var compiled *imp.Program
+	compiling := make(chan error, 1)
+	go func() {
+		var err error
+		compiled, err = pipeline.Compile(program, options)
+		compiling <- err
+	}()
+	device, openErr := open(target.Backend, target.Device)
+	compileErr := <-compiling
+	switch {
+	case openErr != nil && target.fallBack():
+		return interpret(program, options, target)
+	case openErr != nil:
+		return nil, openErr
+	case compileErr != nil:
+		return nil, errors.Join(compileErr, device.Close())
+	}
+	return onDevice(compiled, device, target.Config), nil
+}
+
+// fallBack is for when no device opens. It turns to the interpreter if the target allows.
+func (t *Target) fallBack() bool {
+	if t.Backend != Auto || t.Device != "" {
+		return false
+	}
+	if t.Backend = Interp; t.Notices != nil {
+		_, _ = fmt.Fprintln(t.Notices, "futhgo: no device is usable, so falling back to the interpreter, which is slow; `futhgo devices` says why")
+	}
+	return true
+}
+
+// Resolve returns the target with the backend that Start would choose, for running
+// many programs.
+func Resolve(target Target) (Target, error) {
+	if target.Backend == Interp {
+		return target, nil
+	}
+	device, err := open(target.Backend, target.Device)
+	if err == nil {
+		target.Backend, err = device.api, device.Close()
+	} else if target.fallBack() {
+		err = nil
+	}
+	return target, err
+}
+
+// StartCompiled readies a compiled program, which only a device can run.
+func StartCompiled(program *imp.Program, target Target) (Machine, error) {
+	device, err := open(target.Backend, target.Device)
+	if err != nil {
+		return nil, err
+	}
+	return onDevice(program, device, target.Config), nil
+}
+
+// WithTuningFile returns the target with those of a file's settings that it lacks.
+func (t Target) WithTuningFile(path string) (Target, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return t, err
+	}
+	params, err := host.ParseTuningFile(string(text))
+	if err != nil {
+		return t, fmt.Errorf("%s: %w", path, err)
+	}
+	maps.Copy(params, t.Config.Tuning.Params)
+	t.Config.Tuning.Params = params
+	return t, nil
+}

@@ -1,0 +1,71 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/ir/imp"
+)
+
+// A Module is a kernel in an API's own language.
+type Module struct {
+	File string
+	Code []byte
+}
+
+// typicalGroupSize stands in for a group size that is decided at run time.
+const typicalGroupSize = 256
+
+// Emit translates every kernel for each API's generic GPU, without a driver.
+func Emit(program *imp.Program, apis []backend.API, options Options) ([]Module, error) {
+	groupSizes := fixedGroupSizes(program)
+	modules := make([]Module, len(apis)*len(program.Kernels))
+	failures := make([]error, len(modules))
+	var group errgroup.Group
+	group.SetLimit(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)))
+	for i := range modules {
+		api, kernel := apis[i%len(apis)], program.Kernels[i/len(apis)]
+		group.Go(func() error {
+			failures[i] = Guard(fmt.Sprintf("%s, kernel %s", api.Name(), kernel.Name), func() (err error) {
+				modules[i], err = emit(program, kernel, api, cmp.Or(groupSizes[kernel.Name], typicalGroupSize))
+				return err
+			})
+			return failures[i]
+		})
+	}
+	if group.Wait() != nil {
+		return nil, cmp.Or(failures...) // the first in the program, not in time
+	}
+	return modules, nil
+}
+
+func emit(program *imp.Program, kernel *imp.Kernel, api backend.API, groupSize int64) (Module, error) {
+	var statics []int64
+	for _, static := range kernel.Statics {
+		statics = append(statics, static.Typical)
+	}
+	specialised, err := backend.Specialise(program, kernel, api.Generic(), groupSize, statics)
+	if err != nil {
+		return Module{}, err
+	}
+	code, extension, err := api.Emit(specialised)
+	return Module{url.PathEscape(kernel.Name) + "." + strings.TrimPrefix(extension, "."), code}, err
+}
+
+func fixedGroupSizes(program *imp.Program) map[string]int64 {
+	sizes := map[string]int64{}
+	walker := imp.Walker{OnLaunch: func(launch *imp.Launch) bool {
+		if size, ok := launch.GroupSize.(*imp.Const); ok {
+			sizes[launch.Kernel] = size.Value.Int()
+		}
+		return false
+	}}
+	walker.FunList(program.Funs)
+	return sizes
+}

@@ -1,0 +1,70 @@
+package pipeline
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/futhgo/futhgo/frontend"
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/check"
+	"github.com/futhgo/futhgo/transform"
+)
+
+// Load returns the IR of a Futhark source file, or of the text in a ".ir" file. An
+// error in Futhark source is a diag.List, which then holds the warnings too.
+func Load(path string, options Options) (program *ir.Program, warnings diag.List, err error) {
+	if isIR(path) {
+		program, err = readIR(path)
+		return program, nil, err
+	}
+	warnings, err = diagnose(func() (diagnostics diag.List) {
+		diagnostics = frontend.Check(path, frontend.Options{})
+		program = new(ir.Program)
+		return diagnostics
+	})
+	if err == nil && options.Verify {
+		if cause := check.Program(program); cause != nil {
+			err = &transform.InternalError{Pass: Frontend, Cause: cause}
+		}
+	}
+	return program, warnings, err
+}
+
+// Check is Load without the making of IR.
+func Check(path string) (warnings diag.List, err error) {
+	if isIR(path) {
+		_, err = readIR(path)
+		return nil, err
+	}
+	return diagnose(func() diag.List { return frontend.Check(path, frontend.Options{}) })
+}
+
+func diagnose(run func() diag.List) (warnings diag.List, err error) {
+	err = Guard(Frontend, func() error {
+		if warnings = run(); warnings.HasErrors() {
+			return warnings
+		}
+		return nil
+	})
+	return warnings, err
+}
+
+func isIR(path string) bool { return filepath.Ext(path) == ".ir" }
+
+// readIR always runs the checker, since the passes trust their input.
+func readIR(path string) (*ir.Program, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	program, err := ir.Parse(string(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s:%w", path, err)
+	}
+	if err := check.Program(program); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return program, nil
+}

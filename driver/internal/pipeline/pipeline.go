@@ -1,0 +1,136 @@
+package pipeline
+
+import (
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/check"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/lower"
+)
+
+// The names of the steps before and after the table.
+const (
+	Frontend = "frontend"
+	Lower    = "lower"
+)
+
+// Options are the compile flags.
+type Options struct {
+	// Jobs bounds the parallelism, if it is positive.
+	Jobs int
+	// Verify checks the IR after every pass.
+	Verify bool
+	// Disabled names optional passes to leave out.
+	Disabled []string
+}
+
+// Validate reports a pass that cannot be disabled.
+func (o Options) Validate() error {
+	var optional []string
+	for _, pass := range table() {
+		if pass.Optional && !slices.Contains(optional, pass.Name) {
+			optional = append(optional, pass.Name)
+		}
+	}
+	for _, name := range o.Disabled {
+		if !slices.Contains(optional, name) {
+			return fmt.Errorf("%q is no optional pass; those are %s", name, strings.Join(optional, ", "))
+		}
+	}
+	return nil
+}
+
+func (o Options) context() *transform.Context {
+	context := &transform.Context{Jobs: o.Jobs, Disabled: o.Disabled}
+	if o.Verify {
+		context.Verify = check.Program
+	}
+	return context
+}
+
+// Steps names the points at which the array IR can be looked at: Frontend, and then
+// each row of the table. A pass that runs again is "simplify.2", "simplify.3".
+func Steps() []string {
+	steps, runs := []string{Frontend}, map[string]int{}
+	for _, pass := range table() {
+		name := pass.Name
+		if runs[name]++; runs[name] > 1 {
+			name = fmt.Sprintf("%s.%d", name, runs[name])
+		}
+		steps = append(steps, name)
+	}
+	return steps
+}
+
+// CheckStep reports a name that is not among the Steps.
+func CheckStep(step string) error {
+	if steps := Steps(); !slices.Contains(steps, step) {
+		return fmt.Errorf("there is no pass %q; the passes are %s", step, strings.Join(steps, ", "))
+	}
+	return nil
+}
+
+// Until runs the table up to and including one of the Steps. A program that is past
+// the first stage joins at the first row that takes its stage.
+func Until(step string, program *ir.Program, options Options) (*ir.Program, error) {
+	if err := CheckStep(step); err != nil {
+		return nil, err
+	}
+	passes := table()[:slices.Index(Steps(), step)]
+	passes = slices.DeleteFunc(passes, func(pass transform.Pass) bool { return pass.From < program.Stage })
+	if len(passes) == 0 {
+		return program, nil
+	}
+	return options.context().Run(passes, program)
+}
+
+// Select finds the named passes for a program at the given stage, to give to Apply.
+func Select(names []string, stage ir.Stage) ([]transform.Pass, error) {
+	all := table()
+	var passes []transform.Pass
+	for _, name := range names {
+		i := slices.IndexFunc(all, func(pass transform.Pass) bool { return pass.Name == name && pass.From == stage })
+		if i < 0 {
+			return nil, fmt.Errorf("no pass %q takes the %v stage", name, stage)
+		}
+		passes, stage = append(passes, all[i]), all[i].To
+	}
+	return passes, nil
+}
+
+// Apply runs just these passes.
+func Apply(passes []transform.Pass, program *ir.Program, options Options) (*ir.Program, error) {
+	return options.context().Run(passes, program)
+}
+
+// Compile runs the rest of the table on a program, and lowers it.
+func Compile(program *ir.Program, options Options) (compiled *imp.Program, err error) {
+	steps := Steps()
+	if program, err = Until(steps[len(steps)-1], program, options); err != nil {
+		return nil, err
+	}
+	err = Guard(Lower, func() (err error) {
+		compiled, err = lower.Program(options.context().For(Lower), program)
+		return err
+	})
+	return compiled, err
+}
+
+// Guard runs work, and turns a panic into an internal error of the named step.
+func Guard(step string, work func() error) (err error) {
+	defer func() {
+		switch reason := recover().(type) {
+		case nil:
+		case *transform.Unsupported:
+			err = reason
+		default:
+			err = &transform.InternalError{Pass: step, Cause: fmt.Errorf("%v", reason), Stack: string(debug.Stack())}
+		}
+	}()
+	return work()
+}

@@ -1,0 +1,175 @@
+package tester
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/futhgo/futhgo/driver/internal/machine"
+	"github.com/futhgo/futhgo/driver/internal/testblock"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/source"
+)
+
+// tolerance is the reference compiler's. values.Difference says what it is a share of.
+const tolerance = 0.002
+
+// A testCase is a case and, once it has been prepared, its values.
+type testCase struct {
+	testblock.Case
+	entry          *imp.Signature
+	args, expected []values.Value
+}
+
+func (c *testCase) String() string {
+	text := fmt.Sprintf("line %d, entry %s", c.Line, c.Entry)
+	if c.Name != "" {
+		text += fmt.Sprintf(", %q", c.Name)
+	}
+	return text
+}
+
+func (p *Program) runCase(c *testCase, m machine.Machine) error {
+	if c.entry == nil {
+		if err := p.prepare(c); err != nil {
+			return err
+		}
+	}
+	outcome, err := m.Run(c.entry, c.args, machine.Plan{})
+	if c.Error != nil {
+		return checkFailure(c, err)
+	}
+	if err != nil || c.Output == nil && !c.AutoOutput {
+		return err
+	}
+	for i, got := range machine.Printable(outcome.Results) {
+		if difference := values.Difference(got, c.expected[i], tolerance); difference != "" {
+			return fmt.Errorf("result %d: %s", i+1, difference)
+		}
+	}
+	return nil
+}
+
+func checkFailure(c *testCase, err error) error {
+	failure, ok := errors.AsType[*source.Failure](err)
+	switch {
+	case err == nil:
+		return fmt.Errorf("expected an error that matches /%s/, but the run succeeded", testblock.Pattern(c.Error))
+	case !ok || !c.Error.MatchString(failure.Error()):
+		return fmt.Errorf("expected an error that matches /%s/, got\n%w", testblock.Pattern(c.Error), err)
+	}
+	return nil
+}
+
+func (p *Program) prepare(c *testCase) error {
+	entry, err := machine.EntriesOf(p.IR).Find(c.Entry)
+	if err != nil {
+		return err
+	}
+	input, err := p.read(c.Input)
+	if err == nil && c.Has("random") {
+		input, err = randomInput(string(input))
+	}
+	if err == nil {
+		c.args, err = machine.ReadArguments(entry, input)
+	}
+	if err != nil {
+		return fmt.Errorf("bad input: %w", err)
+	}
+	if c.Output != nil {
+		if c.expected, err = p.readOutput(entry, *c.Output); err != nil {
+			return fmt.Errorf("the expected output does not fit the results: %w", err)
+		}
+	} else if c.AutoOutput {
+		if c.expected, err = p.autoOutput(entry, c.args); err != nil {
+			return fmt.Errorf("no auto output, as the interpreter fails: %w", err)
+		}
+	}
+	c.entry = entry
+	return nil
+}
+
+func (p *Program) read(v testblock.Values) ([]byte, error) {
+	if v.File == "" {
+		return []byte(v.Text), nil
+	}
+	path := v.File
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(p.path), path)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil || filepath.Ext(path) != ".gz" {
+		return data, err
+	}
+	unzipped, err := gzip.NewReader(bytes.NewReader(data))
+	if err == nil {
+		data, err = io.ReadAll(unzipped)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
+}
+
+// randomInput makes the same values for the same types on every run.
+func randomInput(types string) ([]byte, error) {
+	var input bytes.Buffer
+	w, generator := bufio.NewWriter(&input), rand.New(rand.NewPCG(0, 0))
+	pending := ""
+	for word := range strings.FieldsSeq(types) {
+		if pending += word; strings.HasSuffix(word, "]") {
+			continue // "[2] [3] i32" is one type
+		}
+		v, err := values.Random(pending, generator)
+		if err != nil {
+			return nil, err
+		}
+		if pending = ""; len(v.Shape) == 0 && !strings.ContainsAny(word, "iuf") && v.Elem == prim.I32 {
+			_, _ = w.WriteString(" " + word + " ") // as text, it takes its parameter's type
+		} else {
+			values.WriteBinary(w, v)
+		}
+	}
+	err := w.Flush()
+	return input.Bytes(), err
+}
+
+func (p *Program) readOutput(entry *imp.Signature, output testblock.Values) ([]values.Value, error) {
+	text, err := p.read(output)
+	if err != nil {
+		return nil, err
+	}
+	reader := values.NewReader(text)
+	var expected []values.Value
+	for _, leaf := range host.Leaves(entry.Results) {
+		if leaf.Elem == prim.Unit {
+			continue
+		}
+		v, err := reader.Read(leaf.Type)
+		if err != nil {
+			return nil, err
+		}
+		expected = append(expected, v)
+	}
+	return expected, reader.End()
+}
+
+func (p *Program) autoOutput(entry *imp.Signature, args []values.Value) (_ []values.Value, err error) {
+	if p.oracle == nil {
+		if p.oracle, err = machine.Start(p.IR, p.options.Compile, machine.Target{Backend: machine.Interp}); err != nil {
+			return nil, err
+		}
+	}
+	outcome, err := p.oracle.Run(entry, args, machine.Plan{})
+	return machine.Printable(outcome.Results), err
+}

@@ -1,0 +1,7 @@
+// Package tester runs the test blocks of Futhark programs, for `futhgo test` and for
+// the project's own tests.
+//
+// [Open] reads a program and runs the front end. [Program.Run] then tries it on one
+// target, all cases in one context. Inputs and expected outputs are kept, so trying
+// further targets does not compute an `auto output` again.
+package tester

@@ -1,0 +1,185 @@
+package tester
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/futhgo/futhgo/driver/internal/machine"
+	"github.com/futhgo/futhgo/driver/internal/pipeline"
+	"github.com/futhgo/futhgo/driver/internal/testblock"
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/ir"
+)
+
+// Depth is how far to take a program.
+type Depth uint8
+
+// The depths.
+const (
+	RunCases Depth = iota
+	CompileOnly
+	CheckOnly
+)
+
+// Options choose what is tested.
+type Options struct {
+	Compile pipeline.Options
+	Depth   Depth
+	// Entry, if set, is the only entry point whose cases run.
+	Entry string
+	// Excluded are tags of programs and cases to skip.
+	Excluded []string
+	// TuningExtension, if set, names each program's tuning file.
+	TuningExtension string
+	// AnyWording accepts any error of the front end for an expected one, and looks for
+	// no warning. Our wording is not the reference compiler's.
+	AnyWording bool
+}
+
+// Result is the verdict on one program. It has passed if there are no Failures.
+type Result struct {
+	// Excluded is set if a tag kept the whole program from being tested.
+	Excluded bool
+	// Passed and Skipped count cases.
+	Passed, Skipped int
+	Failures        []string
+}
+
+// A Program is a file under test. It is not for concurrent use.
+type Program struct {
+	path    string
+	options Options
+	spec    *testblock.Spec
+	// err is a failure that does not depend on the target.
+	err error
+	// IR is what the front end made, or nil if it rejected or only checked the program.
+	IR    *ir.Program
+	cases []testCase
+	// oracle is the interpreter that yields `auto output`.
+	oracle machine.Machine
+}
+
+// Open reads a program and runs the front end. Run reports any failure.
+func Open(path string, options Options) *Program {
+	p := &Program{path: path, options: options, spec: &testblock.Spec{}}
+	p.err = p.load()
+	return p
+}
+
+func (p *Program) load() error {
+	source, err := os.ReadFile(p.path)
+	if err != nil {
+		return err
+	}
+	spec, err := testblock.Parse(string(source))
+	if err != nil {
+		return fmt.Errorf("bad test block: %w", err)
+	}
+	p.spec = spec
+	for _, c := range spec.Cases {
+		p.cases = append(p.cases, testCase{Case: c})
+	}
+	var program *ir.Program
+	var warnings diag.List
+	if p.options.Depth == CheckOnly {
+		warnings, err = pipeline.Check(p.path)
+	} else {
+		program, warnings, err = pipeline.Load(p.path, p.options.Compile)
+	}
+	if spec.Rejection != nil {
+		return p.checkRejection(err)
+	}
+	if err != nil {
+		return err
+	}
+	p.IR = program
+	for _, wanted := range spec.Warnings {
+		if !p.options.AnyWording && (len(warnings) == 0 || !wanted.MatchString(messages(warnings))) {
+			return fmt.Errorf("expected a warning that matches /%s/, got %d others\n%w", testblock.Pattern(wanted), len(warnings), warnings)
+		}
+	}
+	return nil
+}
+
+func (p *Program) checkRejection(err error) error {
+	wanted := testblock.Pattern(p.spec.Rejection)
+	diagnostics, rejected := errors.AsType[diag.List](err)
+	switch {
+	case err == nil:
+		return fmt.Errorf("expected an error that matches /%s/, but the program is accepted", wanted)
+	case !rejected:
+		return err
+	case !p.options.AnyWording && !p.spec.Rejection.MatchString(messages(diagnostics)):
+		return fmt.Errorf("expected an error that matches /%s/, got\n%w", wanted, err)
+	}
+	return nil
+}
+
+// messages is the text that patterns are matched against.
+func messages(diagnostics diag.List) string { return diagnostics.Render(diag.Plain) }
+
+// excludes follows the reference compiler, whose users have no tags for Vulkan: what
+// is too much for OpenCL is taken to be so for any device.
+func (p *Program) excludes(tags []string, backend string) bool {
+	off := append([]string{"disable", "notest", "no_" + backend}, p.options.Excluded...)
+	if backend == machine.Interp {
+		off = append(off, "compiled")
+	} else {
+		off = append(off, "no_opencl")
+	}
+	return slices.ContainsFunc(tags, func(tag string) bool { return slices.Contains(off, tag) })
+}
+
+// Run tests the program on a target whose backend is not machine.Auto.
+func (p *Program) Run(target machine.Target) (result Result) {
+	if p.excludes(p.spec.Tags, target.Backend) {
+		return Result{Excluded: true}
+	}
+	err := p.err
+	if err == nil && p.IR != nil {
+		err = pipeline.Guard("run", func() error { return p.run(target, &result) })
+	}
+	if err != nil {
+		result.Failures = append(result.Failures, err.Error())
+	}
+	return result
+}
+
+func (p *Program) run(target machine.Target, result *Result) error {
+	var chosen []*testCase
+	for i := range p.cases {
+		c := &p.cases[i]
+		if p.options.Depth == CompileOnly || c.Has("script") || c.Has("property") || p.excludes(c.Tags, target.Backend) ||
+			p.options.Entry != "" && p.options.Entry != c.Entry {
+			result.Skipped++
+		} else {
+			chosen = append(chosen, c)
+		}
+	}
+	if len(chosen) == 0 && target.Backend != machine.Interp {
+		_, err := pipeline.Compile(p.IR, p.options.Compile)
+		return err
+	}
+	if p.options.TuningExtension != "" {
+		var err error
+		if target, err = target.WithTuningFile(p.path + "." + p.options.TuningExtension); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	m, err := machine.Start(p.IR, p.options.Compile, target)
+	if err != nil {
+		return err
+	}
+	defer m.Close()
+	for _, c := range chosen {
+		if err := p.runCase(c, m); err != nil {
+			result.Failures = append(result.Failures, fmt.Sprintf("%s: %v", c, err))
+		} else {
+			result.Passed++
+		}
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package host
+
+import (
+	"cmp"
+	"encoding/binary"
+
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/source"
+)
+
+// stopped carries an error out of the closures to guard. Returning it through each
+// would slow down every expression for the sake of a rare event.
+type stopped struct{ err error }
+
+func stop(err error) { panic(stopped{err}) }
+
+func check(err error) {
+	if err != nil {
+		stop(err)
+	}
+}
+
+// guard runs work and returns what stopped it, leaving the context ready for another
+// call. Any other panic is a bug, and passes through.
+func (c *Context) guard(work func()) error {
+	err := caught(work)
+	if err == nil {
+		return nil
+	}
+	for c.top != nil {
+		c.leave()
+	}
+	// A kernel's failure came first, and may be the cause of the host's.
+	return cmp.Or(caught(c.checkKernels), err)
+}
+
+func caught(work func()) (err error) {
+	defer func() {
+		switch reason := recover().(type) {
+		case nil:
+		case stopped:
+			err = reason.err
+		default:
+			panic(reason)
+		}
+	}()
+	work()
+	return nil
+}
+
+// fail stops the program at a position in the running function.
+func (c *Context) fail(pos source.Pos, message string) {
+	stop(&source.Failure{Message: message, Pos: pos.CalledFrom(c.top.callers())})
+}
+
+// failures is the host's side of the protocol that imp.FailureBlock describes.
+type failures struct {
+	slot slot
+	// contents has room for the site and the values of any failure.
+	contents []byte
+	// unchecked is set while a kernel that may fail has been queued since the last look.
+	unchecked bool
+	// callers are the call sites around those launches, if they all have the same.
+	callers source.Pos
+}
+
+func (c *Context) failureBlock() *block {
+	f := &c.failures
+	if f.slot.block == nil {
+		most := 0
+		for _, site := range c.program.Sites {
+			most = max(most, len(site.Values))
+		}
+		f.contents = make([]byte, 8*(1+most))
+		b, err := c.pool.allocate(int64(len(f.contents)))
+		check(err)
+		f.slot.point(b)
+		c.clearFailure()
+	}
+	return f.slot.block
+}
+
+func (c *Context) clearFailure() {
+	clear(c.failures.contents)
+	check(c.device.Write(c.failures.slot.block.buffer, 0, c.failures.contents))
+}
+
+// suspect notes the launch of a kernel that may fail.
+func (f *failures) suspect(callers source.Pos) {
+	if f.unchecked && f.callers != callers {
+		callers = source.Pos{}
+	}
+	f.unchecked, f.callers = true, callers
+}
+
+// checkKernels stops the program if a kernel has failed.
+func (c *Context) checkKernels() {
+	f := &c.failures
+	if !f.unchecked {
+		return
+	}
+	f.unchecked = false
+	check(c.device.Read(c.failureBlock().buffer, 0, f.contents))
+	number := binary.LittleEndian.Uint32(f.contents)
+	if number == 0 {
+		return
+	}
+	site := c.program.Sites[number-1]
+	operands := make([]prim.Value, len(site.Values))
+	for i, t := range site.Values {
+		operands[i] = prim.FromBits(t, binary.LittleEndian.Uint64(f.contents[8*(1+i):]))
+	}
+	c.clearFailure()
+	stop(&source.Failure{Message: prim.FormatMessage(site.Message, operands), Pos: site.Pos.CalledFrom(f.callers)})
+}
+
+// finish waits until all queued work has succeeded.
+func (c *Context) finish() {
+	c.checkKernels()
+	check(c.device.Wait())
+}

@@ -1,0 +1,102 @@
+package host
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/ir/imp"
+)
+
+// A kernel is built once for each group size and choice of statics that is launched.
+type kernel struct {
+	source   *imp.Kernel
+	variants []*variant
+}
+
+type variant struct {
+	groupSize int64
+	statics   []int64
+	built     backend.Kernel
+	counters  KernelCounters
+}
+
+func (c *Context) variant(k *kernel, groupSize int64, statics []int64) *variant {
+	for _, v := range k.variants {
+		if v.groupSize == groupSize && slices.Equal(v.statics, statics) {
+			return v
+		}
+	}
+	c.logf("Building kernel %s (%s) for groups of %d, statics %v.", k.source.Name, k.source.Pos, groupSize, statics)
+	v := &variant{groupSize: groupSize, statics: slices.Clone(statics)}
+	specialised, err := backend.Specialise(c.program, k.source, c.info, groupSize, v.statics)
+	check(err)
+	v.built, err = c.device.Prepare(specialised)
+	check(err)
+	v.counters = KernelCounters{Kernel: k.source, GroupSize: groupSize}
+	k.variants = append(k.variants, v)
+	return v
+}
+
+func (k compiler) launch(s *imp.Launch) statement {
+	target := k.kernels[s.Kernel]
+	if target == nil || len(s.Args) != len(target.source.Params) {
+		panic("host code makes a launch that fits no kernel: " + s.Kernel)
+	}
+	groupCount, groupSize := k.integer(s.Groups), k.integer(s.GroupSize)
+	statics, arguments := each(s.Statics, k.integer), each(s.Args, k.argument)
+	copiedBytes := func(*frame) int64 { return 0 }
+	if s.CopiedBytes != nil {
+		copiedBytes = k.integer(s.CopiedBytes)
+	}
+	// No call happens between filling these and using them, so recursion is safe.
+	var chosen []int64
+	slots, args := make([]slot, len(arguments)), make([]backend.Arg, len(arguments))
+	return func(f *frame) flow {
+		groups := groupCount(f)
+		if groups == 0 {
+			return onward
+		}
+		if groups < 0 || groups > math.MaxInt32 {
+			k.fail(target.source.Pos, fmt.Sprintf("too much parallel work for one launch: the limit is %d groups", math.MaxInt32))
+		}
+		chosen = evaluate(f, chosen, statics)
+		v := k.variant(target, groupSize(f), chosen)
+		k.counters.CopiedBytes += copiedBytes(f)
+		// An argument may load from a block, so no block is handed over until all are known.
+		for i, argument := range arguments {
+			slots[i] = argument(f)
+		}
+		for i, s := range slots {
+			args[i] = backend.Arg{Buffer: k.handOver(s.block), Bits: s.bits}
+		}
+		if target.source.MayFail {
+			k.failures.suspect(f.callers())
+		}
+		k.dispatch(v, groups, args)
+		return onward
+	}
+}
+
+func (c *Context) dispatch(v *variant, groups int64, args []backend.Arg) {
+	if v.counters.Launches == 0 {
+		c.counters.launched = append(c.counters.launched, v)
+	}
+	v.counters.Launches++
+	c.counters.Launches++
+	c.counters.queued = true
+	if c.config.Log != nil {
+		c.logf("Launching kernel %s with %d groups of %d.", v.counters.Kernel.Name, groups, v.groupSize)
+	}
+	if !c.profiling {
+		check(c.device.Launch(v.built, groups, args))
+		return
+	}
+	check(c.device.Wait())
+	start := time.Now()
+	check(c.device.Launch(v.built, groups, args))
+	check(c.device.Wait())
+	v.counters.Time += time.Since(start)
+}
