@@ -124,7 +124,8 @@ def partition2 [n] 'a (p1: a -> bool) (p2: a -> bool) (xs: [n]a) : ?[k][l].([k]a
 -- element, whether it starts an array; where each array starts; the joined
 -- elements; and the second results of `f`.
 --
--- `f` runs more than once on each element: to measure, and then to write.
+-- `f` runs more than once on each element: to measure, in parallel, and then to
+-- write, one element after another.
 def flatmap [n] 'a 'b 'c (f: a -> ?[k].([k]b, c)) (xs: [n]a)
             : ?[m].(*[n]i64, *[m]bool, *[n]i64, *[m]b, *[n]c) =
   let sizes = map (\x -> let (part, _) = f x in length part) xs
@@ -135,12 +136,9 @@ def flatmap [n] 'a 'b 'c (f: a -> ?[k].([k]b, c)) (xs: [n]a)
   let starts = map2 (\offset size -> if size > 0 then offset else -1) offsets sizes
   let flags = spread m false starts (map (\_ -> true) starts)
   let joined =
-    intrinsics.scatter_stream (intrinsics.scratch m ([] : [0]b))
-                              (\(out: *intrinsics.acc ([m]b)) (x, offset) ->
-                                 let (part, _) = f x
-                                 in loop out for i < length part do
-                                      intrinsics.acc_write out (offset + i) (#[unsafe] part[i]))
-                              (intrinsics.zip2 xs offsets)
+    loop out = intrinsics.scratch m ([] : [0]b) for i < n do
+      let (part, _) = f xs[i]
+      in #[unsafe] out with [offsets[i]:offsets[i] + length part] = part
   in (sizes, flags, offsets, joined, extras)
 
 -- | `flatmap` for a function that gives only the array.

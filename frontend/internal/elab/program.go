@@ -1,0 +1,91 @@
+package elab
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/frontend/internal/typed"
+	"github.com/futhgo/futhgo/ir"
+)
+
+// program is the state of one elaboration.
+type program struct {
+	out            *ir.Program
+	globals        map[ir.Name]ir.Param
+	naturalGlobals map[ir.Name]bool
+	constants      map[*typed.Def]*constant
+	evaluating     []*typed.Def // the constants under way
+	instances      map[string]*instance
+	named          int // functions so far
+
+	builtins  map[string]*builtin
+	codes     map[*typed.Lambda]*code
+	defs      map[*typed.Def]*code
+	mentions  map[typed.Exp]*mentions
+	sizeKeys  map[typed.Exp]string
+	sizeForms map[string]int
+	bindings  map[*typed.Binding]int
+	sources   map[typed.Type]int
+}
+
+// Program elaborates what the entry points of p reach. It fails only on a
+// feature that is not supported.
+func Program(p *typed.Program) (out *ir.Program, problem *diag.Diagnostic) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case *diag.Diagnostic:
+			out, problem = nil, r
+		default:
+			panic(r)
+		}
+	}()
+	state := &program{
+		out:            &ir.Program{Stage: ir.SOACs},
+		globals:        map[ir.Name]ir.Param{},
+		naturalGlobals: map[ir.Name]bool{},
+		constants:      map[*typed.Def]*constant{},
+		instances:      map[string]*instance{},
+		codes:          map[*typed.Lambda]*code{},
+		defs:           map[*typed.Def]*code{},
+		mentions:       map[typed.Exp]*mentions{},
+		sizeKeys:       map[typed.Exp]string{},
+		sizeForms:      map[string]int{},
+		bindings:       map[*typed.Binding]int{},
+		sources:        map[typed.Type]int{},
+	}
+	for _, entry := range p.Entries {
+		state.entry(entry)
+	}
+	state.settleFreshness()
+	return state.out, nil
+}
+
+// unsupported gives up, and blames the innermost call in the user's own code.
+func (f *function) unsupported(subject string) {
+	at := f.at
+	for site := f.caller; site != nil && inPrelude(at); site = site.caller {
+		at = site.at
+	}
+	panic(diag.Errorf(at, "%s not supported yet", subject))
+}
+
+func inPrelude(at diag.Span) bool {
+	return at.File == nil || strings.HasPrefix(at.File.Name, "/prelude/")
+}
+
+// funName makes a name that is unique, and an identifier in every backend.
+func (p *program) funName(source string) string {
+	name := strings.Trim(strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '_'
+	}, source), "_")
+	if name == "" || name[0] <= '9' {
+		name = "op" + name
+	}
+	p.named++
+	return name + "_" + strconv.Itoa(p.named)
+}
