@@ -23,6 +23,8 @@ type Input struct {
 	// Inspect is called on each definition outside of the prelude as soon as it is
 	// checked, and before anything uses it. It may add stars to its result type.
 	Inspect func(*typed.Def) diag.List
+	// Eager checks and inspects all of the prelude, as if it were the user's code.
+	Eager bool
 }
 
 // Checked is a program that has been through the checker.
@@ -54,6 +56,9 @@ type place struct {
 	binder *scope.Binder // owns the names that are introduced here
 	prefix string        // qualifies new abstract types in messages, as in "m."
 	nested bool          // inside a module
+	// trusted is set in the prelude. What is there is known to be right, so it is
+	// checked only when a program uses it, and only to learn its type and tree.
+	trusted bool
 }
 
 // Program checks a program.
@@ -75,17 +80,21 @@ func (c *checker) declareBuiltins() {
 		c.builtins.Terms[name] = scope.Term{Value: operator}
 	}
 
+	c.trusted = !c.input.Eager
 	sig := c.specs(c.builtins, c.input.Intrinsics)
-	c.intrinsics = sig.Module
-	for _, term := range c.intrinsics.Terms {
-		if term.Value != nil {
+	c.intrinsics = scope.NewModule()
+	c.intrinsics.Types = sig.Module.Types
+	for name, spec := range sig.Module.Terms {
+		c.intrinsics.Terms[name] = scope.Defer(func() scope.Term {
+			term := spec.Force()
 			term.Value.Kind = typed.Intrinsic
-		}
+			delete(c.origins, term.Value.ID)
+			return term
+		})
 	}
 	for _, abstract := range sig.Abstract {
 		abstract.Name.Intrinsic = true
 	}
-	clear(c.origins)
 	c.intrinsics.Include(c.builtins.Module)
 	c.builtins.Terms["intrinsics"] = scope.Term{Module: c.intrinsics}
 }
@@ -96,7 +105,7 @@ func (c *checker) checkFile(file *File) *scope.Module {
 		if file.Prelude {
 			visible = c.builtins
 		}
-		c.place = place{file: file}
+		c.place = place{file: file, trusted: file.Prelude && !c.input.Eager}
 		c.files[file] = c.declarations(visible, file.Syntax.Decs)
 		c.place = outer
 	}
@@ -109,6 +118,18 @@ func (c *checker) introduce(id int, source link.Source) {
 }
 
 func (c *checker) newBinder() *scope.Binder { return &scope.Binder{ID: c.NextID()} }
+
+// later returns a term that is checked in the current place when it is first needed.
+func (c *checker) later(check func() scope.Term) scope.Term {
+	here := c.place
+	return scope.Defer(func() (term scope.Term) {
+		c.attempt(func() {
+			c.place = here
+			term = check()
+		})
+		return term
+	})
+}
 
 // attempt is Attempt that also puts the checker back in its place.
 func (c *checker) attempt(check func()) bool {

@@ -42,14 +42,28 @@ func (c *checker) claim(b *body, space string, name syntax.Ident) {
 	b.defined[key] = name.Span
 }
 
+// freeze keeps a new name that may shadow another from the declarations before
+// it, where those have been deferred.
+func (c *checker) freeze(b *body, mayShadow bool) {
+	if c.trusted && mayShadow {
+		b.visible = b.visible.Nest()
+	}
+}
+
 // The define functions bind a name to the result of check, or mark it as broken.
 
-func (c *checker) defineTerm(b *body, local bool, name syntax.Ident, check func() scope.Term) {
+func (c *checker) defineTerm(b *body, local bool, name syntax.Ident, check func(*scope.Scope) scope.Term) {
 	var term scope.Term
-	if !local {
-		c.claim(b, "name", name)
+	visible := b.visible
+	if c.trusted {
+		term = c.later(func() scope.Term { return check(visible) })
+		c.freeze(b, visible.Has(name.Name))
+	} else {
+		if !local {
+			c.claim(b, "name", name)
+		}
+		c.attempt(func() { term = check(visible) })
 	}
-	c.attempt(func() { term = check() })
 	for _, m := range b.targets(local) {
 		m.Terms[name.Name] = term
 	}
@@ -61,6 +75,7 @@ func (c *checker) defineType(b *body, local bool, name syntax.Ident, check func(
 		c.claim(b, "type", name)
 	}
 	c.attempt(func() { def = check() })
+	c.freeze(b, true)
 	for _, m := range b.targets(local) {
 		m.Types[name.Name] = def
 	}
@@ -69,6 +84,7 @@ func (c *checker) defineType(b *body, local bool, name syntax.Ident, check func(
 func (c *checker) include(b *body, local bool, check func() *scope.Module) {
 	included := &scope.Module{Incomplete: true}
 	c.attempt(func() { included = check() })
+	c.freeze(b, true)
 	for _, m := range b.targets(local) {
 		m.Include(included)
 	}
@@ -85,13 +101,13 @@ func (c *checker) declarations(outer *scope.Scope, decs []syntax.Dec) *scope.Mod
 func (c *checker) declaration(b *body, local bool, dec syntax.Dec) {
 	switch dec := dec.(type) {
 	case *syntax.ValDec:
-		c.defineTerm(b, local, dec.Name, func() scope.Term { return scope.Term{Value: c.value(b.visible, dec)} })
+		c.defineTerm(b, local, dec.Name, func(visible *scope.Scope) scope.Term { return scope.Term{Value: c.value(visible, dec)} })
 	case *syntax.TypeDec:
 		c.defineType(b, local, dec.Name, func() *scope.TypeDef { return c.abbreviation(b.visible, dec.Name, dec.Lift, dec.Params, dec.Type) })
 	case *syntax.ModuleDec:
-		c.defineTerm(b, local, dec.Name, func() scope.Term {
+		c.defineTerm(b, local, dec.Name, func(visible *scope.Scope) scope.Term {
 			c.prefix += dec.Name.Name + "."
-			return scope.Term{Module: c.parametric(b.visible, dec.Name.Span, dec.Params, dec.Sig, dec.Body)}
+			return scope.Term{Module: c.parametric(visible, dec.Name.Span, dec.Params, dec.Sig, dec.Body)}
 		})
 	case *syntax.SigDec:
 		var sig *scope.Sig
@@ -99,6 +115,7 @@ func (c *checker) declaration(b *body, local bool, dec syntax.Dec) {
 			c.claim(b, "module type", dec.Name)
 		}
 		c.attempt(func() { sig = c.sig(b.visible, dec.Sig) })
+		c.freeze(b, true)
 		for _, m := range b.targets(local) {
 			m.Sigs[dec.Name.Name] = sig
 		}
@@ -131,7 +148,7 @@ func (c *checker) value(visible *scope.Scope, dec *syntax.ValDec) *typed.Binding
 		}
 	}
 	def.Entry = c.file == c.input.Root && !c.nested && (dec.Entry || dec.Name.Name == "main")
-	if !c.file.Prelude && c.input.Inspect != nil {
+	if !c.trusted && c.input.Inspect != nil {
 		c.Diagnostics = append(c.Diagnostics, c.input.Inspect(def)...)
 	}
 	if def.Entry {

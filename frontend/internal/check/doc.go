@@ -7,4 +7,7 @@
 // opaque names, and application of a parametric module substitutes the argument
 // into its result and renews the names that its body introduces. No code is
 // copied: what the new names mean is only noted, for package link.
+//
+// The prelude is checked on demand, member by member, so a program pays only for
+// what it uses of it. A test checks all of it.
 package check

@@ -33,9 +33,14 @@ type pair[T any] struct {
 	wanted, have T
 }
 
-func (c *checker) match(m *scope.Module, sig *scope.Sig, span diag.Span) *matching {
+func (c *checker) newMatching(span diag.Span) *matching {
 	match := &matching{checker: c, span: span, sources: map[int]link.Source{}}
 	match.known = c.newRenamer(match.sources, nil, nil)
+	return match
+}
+
+func (c *checker) match(m *scope.Module, sig *scope.Sig, span diag.Span) *matching {
+	match := c.newMatching(span)
 	match.pairUp("", sig.Module, m)
 	for _, abstract := range sig.Abstract {
 		match.abstractType(abstract, m)
@@ -71,6 +76,14 @@ func member[T comparable](m *matching, module *scope.Module, members map[string]
 	return found
 }
 
+func (m *matching) term(module *scope.Module, what, path, name string) scope.Term {
+	term := member(m, module, module.Terms, what, path, name).Force()
+	if term == (scope.Term{}) {
+		scope.Abandon()
+	}
+	return term
+}
+
 func (m *matching) pairUp(path string, wanted, have *scope.Module) {
 	if (wanted.Functor == nil) != (have.Functor == nil) {
 		name, is, should := "the module", "is", "is not"
@@ -92,11 +105,11 @@ func (m *matching) pairUp(path string, wanted, have *scope.Module) {
 		m.types = append(m.types, pair[*scope.TypeDef]{path, name, member(m, wanted, wanted.Types, "type", path, name), member(m, have, have.Types, "type", path, name)})
 	}
 	for _, name := range sortedKeys(wanted.Terms) {
-		spec, what := member(m, wanted, wanted.Terms, "name", path, name), "value"
+		spec, what := m.term(wanted, "name", path, name), "value"
 		if spec.Module != nil {
 			what = "module"
 		}
-		switch term := member(m, have, have.Terms, what, path, name); {
+		switch term := m.term(have, what, path, name); {
 		case (spec.Module == nil) != (term.Module == nil):
 			scope.Failf(m.span, "`%s%s` is not a %s, as the module type requires", path, name, what)
 		case spec.Module != nil:
@@ -110,7 +123,7 @@ func (m *matching) pairUp(path string, wanted, have *scope.Module) {
 func (m *matching) abstractType(abstract scope.Abstract, module *scope.Module) {
 	path, last := "", len(abstract.Path)-1
 	for _, name := range abstract.Path[:last] {
-		if module = member(m, module, module.Terms, "module", path, name).Module; module == nil {
+		if module = m.term(module, "module", path, name).Module; module == nil {
 			scope.Failf(m.span, "`%s%s` is not a module, as the module type requires", path, name)
 		}
 		path += name + "."

@@ -5,6 +5,7 @@ import (
 	"github.com/futhgo/futhgo/frontend/internal/link"
 	"github.com/futhgo/futhgo/frontend/internal/scope"
 	"github.com/futhgo/futhgo/frontend/internal/syntax"
+	"github.com/futhgo/futhgo/frontend/internal/typed"
 )
 
 func (c *checker) module(visible *scope.Scope, e syntax.Module) *scope.Module {
@@ -76,9 +77,35 @@ func (c *checker) parameter(visible *scope.Scope, name *syntax.Ident, e syntax.S
 // ascribe hides all of m but what sig says. If m does not match, the rest of the
 // program can still be checked against sig.
 func (c *checker) ascribe(m *scope.Module, sig *scope.Sig, span diag.Span) *scope.Module {
+	if c.trusted && isFlat(sig.Module) {
+		return c.ascribeOnDemand(m, sig, span)
+	}
 	var sources map[int]link.Source
 	c.attempt(func() { sources = c.match(m, sig, span).sources })
 	return c.instantiate(sig, func(old, _ int) link.Source { return sources[old] }).Module
+}
+
+// isFlat reports whether the module of a module type has only types and values.
+func isFlat(m *scope.Module) bool {
+	for _, term := range m.Terms {
+		if term.Module != nil {
+			return false
+		}
+	}
+	return m.Functor == nil
+}
+
+// ascribeOnDemand matches each value of a trusted module when it is first used.
+func (c *checker) ascribeOnDemand(m *scope.Module, sig *scope.Sig, span diag.Span) *scope.Module {
+	match := c.newMatching(span)
+	for _, abstract := range sig.Abstract {
+		match.abstractType(abstract, m)
+	}
+	r := c.newRenamer(nil, sig.Binder, func(old, _ int) link.Source { return match.sources[old] })
+	r.onValue = func(spec *typed.Binding) {
+		match.value(pair[*typed.Binding]{name: spec.Name, wanted: spec, have: match.term(m, "value", "", spec.Name).Value})
+	}
+	return r.instance(sig).Module
 }
 
 func (c *checker) apply(functor *scope.Functor, arg *scope.Module, span diag.Span) *scope.Module {

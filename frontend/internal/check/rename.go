@@ -19,6 +19,8 @@ type renamer struct {
 	given   map[int]link.Source
 	renewed *scope.Binder
 	source  func(old, id int) link.Source // of a new name; nil for placeholders
+	// onValue, if not nil, sees each value of the binder before it is renewed.
+	onValue func(*typed.Binding)
 
 	names   map[*typed.TypeName]*typed.TypeName
 	values  map[*typed.Binding]*typed.Binding
@@ -40,8 +42,11 @@ func (c *checker) newRenamer(given map[int]link.Source, renewed *scope.Binder, s
 
 // instantiate copies sig with new placeholders, which belong to the current binder.
 func (c *checker) instantiate(sig *scope.Sig, source func(old, id int) link.Source) *scope.Sig {
-	r := c.newRenamer(nil, sig.Binder, source)
-	copied := &scope.Sig{Binder: c.binder, Abstract: slices.Clone(sig.Abstract)}
+	return c.newRenamer(nil, sig.Binder, source).instance(sig)
+}
+
+func (r *renamer) instance(sig *scope.Sig) *scope.Sig {
+	copied := &scope.Sig{Binder: r.binder, Abstract: slices.Clone(sig.Abstract)}
 	for i, abstract := range copied.Abstract {
 		copied.Abstract[i].Name = r.typeName(abstract.Name)
 	}
@@ -132,6 +137,9 @@ func (r *renamer) value(b *typed.Binding) *typed.Binding {
 		}
 		copied.SizeParams = append(slices.Clip(copied.SizeParams), size)
 	}
+	if r.onValue != nil && r.origins[b.ID].Owner == r.renewed {
+		r.onValue(b)
+	}
 	alias, given := r.given[b.ID].(link.ValueAlias)
 	if given && len(copied.TypeParams)+len(copied.SizeParams)+len(alias.Target.TypeArgs)+len(alias.Target.SizeArgs) == 0 {
 		// It stays the very same name, so that it is the same size too.
@@ -164,18 +172,25 @@ func (r *renamer) module(m *scope.Module) *scope.Module {
 		copied.Types[name] = r.typeDef(m.Types[name])
 	}
 	for _, name := range sortedKeys(m.Terms) {
-		term := m.Terms[name]
-		if term.Value != nil {
-			term.Value = r.value(term.Value)
-		} else if term.Module != nil {
-			term.Module = r.module(term.Module)
+		if term := m.Terms[name]; term.IsDeferred() && r.trusted {
+			copied.Terms[name] = r.later(func() scope.Term { return r.term(term) })
+		} else {
+			copied.Terms[name] = r.term(term)
 		}
-		copied.Terms[name] = term
 	}
 	for _, name := range sortedKeys(m.Sigs) {
 		copied.Sigs[name] = r.sig(m.Sigs[name])
 	}
 	return copied
+}
+
+func (r *renamer) term(term scope.Term) scope.Term {
+	if term = term.Force(); term.Value != nil {
+		term.Value = r.value(term.Value)
+	} else if term.Module != nil {
+		term.Module = r.module(term.Module)
+	}
+	return term
 }
 
 func (r *renamer) typeDef(def *scope.TypeDef) *scope.TypeDef {

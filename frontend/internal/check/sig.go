@@ -44,7 +44,7 @@ func (c *checker) specs(visible *scope.Scope, specs []syntax.Spec) *scope.Sig {
 func (c *checker) spec(b *body, sig *scope.Sig, spec syntax.Spec) {
 	switch spec := spec.(type) {
 	case *syntax.ValSpec:
-		c.defineTerm(b, false, spec.Name, func() scope.Term { return scope.Term{Value: c.valueSpec(b.visible, spec)} })
+		c.defineTerm(b, false, spec.Name, func(visible *scope.Scope) scope.Term { return scope.Term{Value: c.valueSpec(visible, spec)} })
 	case *syntax.TypeSpec:
 		c.defineType(b, false, spec.Name, func() *scope.TypeDef {
 			if spec.Type != nil {
@@ -57,9 +57,12 @@ func (c *checker) spec(b *body, sig *scope.Sig, spec syntax.Spec) {
 			return scope.Opaque(name, params)
 		})
 	case *syntax.ModuleSpec:
-		c.defineTerm(b, false, spec.Name, func() scope.Term {
+		trusted := c.trusted
+		c.trusted = false // it adds to sig.Abstract, which cannot wait
+		defer func() { c.trusted = trusted }()
+		c.defineTerm(b, false, spec.Name, func(visible *scope.Scope) scope.Term {
 			c.prefix = spec.Name.Name + "."
-			inner := c.instantiate(c.sig(b.visible, spec.Sig), nil)
+			inner := c.instantiate(c.sig(visible, spec.Sig), nil)
 			for _, abstract := range inner.Abstract {
 				abstract.Path = slices.Concat([]string{spec.Name.Name}, abstract.Path)
 				sig.Abstract = append(sig.Abstract, abstract)

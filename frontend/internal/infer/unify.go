@@ -309,7 +309,7 @@ func (in *inferrer) occurs(v *variable, t typed.Type) (problem *conflict) {
 		inner.eachConstraint(visit)
 		return problem
 	}
-	if named, ok := t.(*typed.Named); ok && named.Name.ID > v.born {
+	if named, ok := t.(*typed.Named); ok && !named.Name.Abstract && named.Name.ID > v.born {
 		return conflictf("the type parameter `%s` would be used outside of its scope", named.Name.Name)
 	}
 	subst.EachPart(t, visit)

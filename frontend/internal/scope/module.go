@@ -20,10 +20,36 @@ type Module struct {
 	Incomplete bool
 }
 
-// Term is a value or a module, which share a name space. It is broken if it is neither.
+// Term is a value or a module, which share a name space. It is broken if it is
+// neither, once forced.
 type Term struct {
-	Value  *typed.Binding
-	Module *Module
+	Value    *typed.Binding
+	Module   *Module
+	deferred *deferred
+}
+
+type deferred struct {
+	check func() Term // nil once it has run
+	term  Term
+}
+
+// Defer returns a term that is worked out when it is first needed.
+func Defer(check func() Term) Term { return Term{deferred: &deferred{check: check}} }
+
+// IsDeferred reports whether t has to be forced before its fields mean anything.
+func (t Term) IsDeferred() bool { return t.deferred != nil }
+
+// Force returns t with its fields set.
+func (t Term) Force() Term {
+	d := t.deferred
+	if d == nil {
+		return t
+	}
+	if check := d.check; check != nil {
+		d.check = nil
+		d.term = check()
+	}
+	return d.term
 }
 
 // NewModule returns a module without members.

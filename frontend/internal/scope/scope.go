@@ -81,6 +81,14 @@ func terms(m *Module) map[string]Term     { return m.Terms }
 func types(m *Module) map[string]*TypeDef { return m.Types }
 func sigs(m *Module) map[string]*Sig      { return m.Sigs }
 
+func (s *Scope) term(what, owner string, name syntax.Ident) Term {
+	term := find(s, terms, what, owner, name).Force()
+	if term == (Term{}) {
+		Abandon()
+	}
+	return term
+}
+
 // members returns the scope of the members of m, which was written as name.
 func members(m *Module, name syntax.Ident) *Scope {
 	if m == nil {
@@ -96,7 +104,7 @@ func members(m *Module, name syntax.Ident) *Scope {
 // enter follows the qualifiers of a name.
 func (s *Scope) enter(quals []syntax.Ident) (inner *Scope, owner string) {
 	for _, qual := range quals {
-		s, owner = members(find(s, terms, "module", owner, qual).Module, qual), qual.Name
+		s, owner = members(s.term("module", owner, qual).Module, qual), qual.Name
 	}
 	return s, owner
 }
@@ -116,7 +124,7 @@ func (s *Scope) Sig(name syntax.QualName) *Sig {
 // NamedModule looks up a module, which may be parametric.
 func (s *Scope) NamedModule(name syntax.QualName) *Module {
 	inner, owner := s.enter(name.Quals)
-	m := find(inner, terms, "module", owner, name.Name).Module
+	m := inner.term("module", owner, name.Name).Module
 	if m == nil {
 		Failf(name.Span, "`%s` is a value, not a module", name)
 	}
@@ -133,13 +141,13 @@ func (s *Scope) Structure(name syntax.QualName) *Module {
 func (s *Scope) Value(name syntax.QualName) (value Term, at syntax.Ident, fields []syntax.Ident) {
 	owner := ""
 	for i, qual := range name.Quals {
-		term := find(s, terms, "name", owner, qual)
+		term := s.term("name", owner, qual)
 		if term.Value != nil {
 			return term, qual, append(slices.Clone(name.Quals[i+1:]), name.Name)
 		}
 		s, owner = members(term.Module, qual), qual.Name
 	}
-	value = find(s, terms, "name", owner, name.Name)
+	value = s.term("name", owner, name.Name)
 	if value.Value == nil {
 		Failf(name.Span, "`%s` is a module, not a value", name)
 	}
