@@ -2,10 +2,14 @@ package frontend
 
 import (
 	"io/fs"
+	"slices"
 
 	"github.com/futhgo/futhgo/frontend/diag"
 	"github.com/futhgo/futhgo/frontend/internal/check"
+	"github.com/futhgo/futhgo/frontend/internal/consume"
+	"github.com/futhgo/futhgo/frontend/internal/coverage"
 	"github.com/futhgo/futhgo/frontend/internal/typed"
+	"github.com/futhgo/futhgo/frontend/internal/unused"
 )
 
 // Options configures the front end.
@@ -36,6 +40,12 @@ func checkProgram(path string, opts Options) (*check.Checked, diag.List) {
 	if diagnostics.HasErrors() { // what is left of a file that does not parse would give misleading errors
 		return nil, diagnostics.Sorted()
 	}
+	input.Inspect = inspect
 	checked := check.Program(input)
 	return checked, append(diagnostics, checked.Diagnostics...).Sorted()
+}
+
+// inspect runs the passes that judge a well-typed definition.
+func inspect(def *typed.Def) diag.List {
+	return slices.Concat(consume.Check(def), coverage.Check(def), unused.Check(def))
 }

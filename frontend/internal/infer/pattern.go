@@ -70,6 +70,7 @@ func (in *inferrer) pattern(p syntax.Pat, seen *binders) typed.Pattern {
 		annotation := in.annotation(p.Type)
 		inner := in.pattern(p.Pat, seen)
 		in.expect(p.Pat.Pos(), annotation.Result.Type, inner.Info().Type, "this pattern")
+		inner.Info().Annotated = true
 		in.Patterns[inner] = slices.Insert(in.Patterns[inner], 0, annotation)
 		return inner
 	case *syntax.LitPat:

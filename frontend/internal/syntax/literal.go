@@ -23,7 +23,7 @@ func (l *lexer) skipExponent(offset int, letter byte) int {
 	if l.at(offset)|0x20 != letter || !isDigit(l.at(digits)) {
 		return offset
 	}
-	return l.skip(digits, isDigit)
+	return l.skipDigits(digits, isDigit)
 }
 
 func (l *lexer) scanNumber() kind {

@@ -16,6 +16,8 @@ type PatternNode struct {
 	Span  diag.Span
 	Type  Type
 	Attrs []Attr
+	// Annotated is set when the source gives the type of this very node.
+	Annotated bool
 }
 
 // Info gives access to the PatternNode of any pattern.
