@@ -46,7 +46,7 @@ func (d *device) build(k *kernel, s *backend.Specialised) error {
 		return fmt.Errorf("needs %d bytes of shared memory, and the device has %d", k.sharedBytes, d.info.MaxSharedBytes)
 	}
 	details := d.physical.details
-	words, layout := emit.Kernel(s, emit.Options{Float32: details.Float32, Float64: details.Float64})
+	words, layout := emit.Kernel(s, emit.Options{Float32: details.Float32, Float64: details.Float64, HideZeros: details.DriverID == lavapipeID})
 	pipeline, result := shim.CreatePipeline(d.handle, d.layout, words)
 	if result == vk.Success {
 		d.pipelines = append(d.pipelines, pipeline)

@@ -69,6 +69,9 @@ func (f *function) expr(expr imp.Expr) spirv.ID {
 	case *imp.Ref:
 		return f.read(e.Var)
 	case *imp.Apply:
+		if value := f.avoidFault(e); value != 0 {
+			return value
+		}
 		return f.apply(e.Op, e.Type, f.exprs(e.Args)...)
 	case *imp.Convert:
 		return f.convert(e.From, e.To, f.expr(e.Value))

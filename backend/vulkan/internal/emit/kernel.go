@@ -7,11 +7,18 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// Options are the float controls that the device supports.
-type Options struct{ Float32, Float64 spirv.FloatControls }
+// Options fit a module to a driver.
+type Options struct {
+	// Float32 and Float64 are the float controls that the device supports.
+	Float32, Float64 spirv.FloatControls
+	// HideZeros is for lavapipe, which simplifies x/0, 0/x and x+0 wrongly whatever
+	// the controls say: 1/x is right for x = 0, but x/0 is 0.
+	HideZeros bool
+}
 
 // emitter holds what the functions of a module share.
 type emitter struct {
+	options  Options
 	module   spirv.Module
 	pushed   spirv.Pointer
 	coherent bool
@@ -39,7 +46,7 @@ type variable struct {
 // Kernel returns the words of a module, and where it expects its arguments.
 func Kernel(kernel *backend.Specialised, options Options) ([]uint32, Layout) {
 	layout := layoutOf(kernel.Kernel)
-	e := &emitter{coherent: communicates(kernel), callees: map[string]callee{}}
+	e := &emitter{options: options, coherent: communicates(kernel), callees: map[string]callee{}}
 	e.pushed = e.module.PushConstants(layout.members())
 	for _, fun := range kernel.Funs {
 		e.deviceFunction(fun)
