@@ -27,7 +27,6 @@ func (c *checker) apply(e *typed.Apply) value {
 		if !known {
 			signature = instance
 		}
-		c.keepsPromises(arg.exp.Info().Span, arg.value, signature.Param)
 		if instance.Consuming {
 			c.consumeArgument(arg, before)
 		} else {
@@ -85,39 +84,4 @@ func (c *checker) callResult(t, marks typed.Type, visible blocks, guessed bool) 
 		leaf.guessed = (guessed || sharing > 1) && leaf.blocks.has(visible[0])
 		return leaf
 	})
-}
-
-// keepsPromises checks the functions in an argument against the `*` results that the parameter's type demands.
-func (c *checker) keepsPromises(span diag.Span, v value, wanted typed.Type) {
-	switch wanted := wanted.(type) {
-	case *typed.Record:
-		for i, field := range v.fields {
-			c.keepsPromises(span, field, wanted.Fields[i].Type)
-		}
-	case *typed.Func:
-		if v.signature != nil && !atLeastAsFresh(v.signature, wanted) {
-			c.report(diag.Errorf(span, "this function may return memory that it does not own, but a function of type `%s` is needed", typed.TypeString(wanted))).
-				Hintf("make it return a copy")
-		}
-	case typed.Prim, *typed.Array, *typed.Named, *typed.Sum:
-	}
-}
-
-// atLeastAsFresh reports whether a result marked as have is fresh wherever wanted says so.
-func atLeastAsFresh(have, wanted typed.Type) bool {
-	switch wanted := wanted.(type) {
-	case *typed.Func:
-		function, known := have.(*typed.Func)
-		return !known || atLeastAsFresh(function.Result.Type, wanted.Result.Type)
-	case *typed.Record:
-		for i, field := range wanted.Fields {
-			if !atLeastAsFresh(fieldOf(have, i), field.Type) {
-				return false
-			}
-		}
-	case *typed.Array, *typed.Named, *typed.Sum:
-		return !isFresh(wanted) || isFresh(have) || !holdsMemory(have)
-	case typed.Prim:
-	}
-	return true
 }

@@ -75,9 +75,6 @@ func (r returned) mark(t typed.Type, v value) typed.Type {
 		}
 		return &typed.Record{Fields: fields}
 	case *typed.Func:
-		if r.declared {
-			r.keepsPromises(r.span, v, t)
-		}
 		return withMarks(t, v.signature)
 	case *typed.Array, *typed.Named, *typed.Sum:
 		return withFreshness(t, !r.constant && r.isOwn(v, r.declared && typed.HasUnique(t)))
