@@ -1,0 +1,22 @@
+// Package extract turns nested parallelism into flat kernels: the soacs stage
+// into the gpu stage.
+//
+//	sums = sweep i < n { s = sweep j < m, reduce + { yield xs[i, j] }; yield s }
+//
+// becomes two versions, of which a named threshold picks one at run time:
+//
+//	sums = if threshold(n)
+//	       then segMap i < n { s = for j < m { ... }; yield s }    the outer version
+//	       else segReduce + (i < n, j < m) { yield xs[i, j] }      the flat version
+//
+// The flat version distributes the nest of maps over the statements of its body.
+// Each value of the body is then either hoisted to the host, replayed in every
+// kernel that needs it, or expanded to an array with an element for each point of
+// the nest (see recipe). Loops and branches that all points take alike move
+// outside the nest.
+//
+// It gives up on a version in which the size of an array differs between the
+// points of a nest, or in which a thread would recurse. Where no version is left,
+// the outermost construct becomes a host loop around parallel kernels, so every
+// program compiles.
+package extract

@@ -1,0 +1,141 @@
+package extract
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// Pass extracts kernels.
+var Pass = transform.Pass{Name: "extract", From: ir.SOACs, To: ir.GPU, Run: run}
+
+// program is what the extraction of every function shares.
+type program struct {
+	funs    map[string]*ir.Fun
+	globals map[ir.Name]ir.Param
+	graph   *calls.Graph
+	// onDevice holds the functions that a kernel may call.
+	onDevice map[string]bool
+}
+
+// extractor works on one function.
+type extractor struct {
+	*program
+	b          *ir.Builder
+	name       string
+	thresholds int
+	// filledWith has the scalar of each array that repeats one.
+	filledWith map[ir.Name]ir.Atom
+}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	prog = transform.Prune(prog)
+	p := &program{funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog)}
+	p.findDeviceFunctions()
+	prog, err := ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
+		out := *p.prepare(fun)
+		x := &extractor{program: p, b: ir.BuilderFor(&out, p.globals), name: fun.Name, filledWith: map[ir.Name]ir.Atom{}}
+		out.Body = x.hostBody(out.Body)
+		out.Names = x.b.Names()
+		return &out, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return transform.Prune(prog), nil
+}
+
+func (x *extractor) hostBody(body *ir.Body) *ir.Body {
+	return x.b.Body(func() []ir.Atom { return x.hostStms(body) })
+}
+
+func (x *extractor) hostStms(body *ir.Body) []ir.Atom {
+	for _, stm := range body.Stms {
+		x.host(stm)
+	}
+	return body.Results
+}
+
+// host emits a statement that is in no nest.
+func (x *extractor) host(stm *ir.Stm) {
+	x.noteReplicate(stm)
+	switch {
+	case isSOAC(stm):
+		inParallel := !stm.HasAttr("sequential") && !stm.HasAttr("sequential_outer")
+		if inParallel && x.tryNest(stm, func(f *flattener, stm *ir.Stm) { f.parallel(nest{}, stm) }) {
+			return
+		}
+		if stm.HasAttr("sequential") && x.tryNest(stm, (*flattener).onOneThread) {
+			return
+		}
+		x.hostStms(x.b.Body(func() []ir.Atom { sequential.Outer(x.b, stm); return nil }))
+	case x.onlyScansMemory(stm) && x.tryNest(stm, (*flattener).onOneThread):
+	case storage.IsControl(stm.Exp):
+		m := ir.Mapper{OnBody: x.hostBody}
+		x.b.Emit(m.Stm(stm))
+	default:
+		x.b.Emit(stm)
+	}
+}
+
+// tryNest emits what extract makes of stm, unless that turns out irregular.
+func (x *extractor) tryNest(stm *ir.Stm, extract func(*flattener, *ir.Stm)) bool {
+	pos, certs := x.b.Pos, x.b.Certs
+	defer func() { x.b.Pos, x.b.Certs = pos, certs }()
+	x.b.Pos, x.b.Certs = stm.Pos, stm.Certs
+	f := &flattener{extractor: x, recipes: map[ir.Name]*recipe{}, sharing: map[ir.Name]ir.Name{}}
+	own := *stm
+	own.Exp = renamed(x.b, stm.Exp)
+	body, ok := f.attempt(func() []ir.Atom { extract(f, &own); return nil })
+	if ok {
+		sequential.Splice(x.b, body)
+	}
+	return ok
+}
+
+// onlyScansMemory reports whether stm is a sequential loop that reads arrays to
+// compute scalars. On the host it would wait for the device at every read.
+func (x *extractor) onlyScansMemory(stm *ir.Stm) bool {
+	if _, _, body := storage.State(stm.Exp); body == nil || !allScalars(stm.Results) {
+		return false
+	}
+	reads := func(s *ir.Stm) bool { _, ok := s.Exp.(*ir.Index); return ok }
+	needsHost := func(s *ir.Stm) bool {
+		_, traces := s.Exp.(*ir.Trace)
+		return traces || isParallel(x.b, s) || x.consumes(s)
+	}
+	return storage.Any(stm, reads) && !storage.Any(stm, needsHost)
+}
+
+func (x *extractor) thresholdName() string {
+	x.thresholds++
+	return fmt.Sprintf("%s.outer_%d", x.name, x.thresholds)
+}
+
+// renamed returns a copy of n that can stand beside it.
+func renamed[T ir.Node](b *ir.Builder, n T) T {
+	n = ir.Rename(n, b.Fresh, nil)
+	b.DeclareAll(n)
+	return n
+}
+
+func isSOAC(stm *ir.Stm) bool {
+	switch stm.Exp.(type) {
+	case *ir.Sweep, *ir.Scatter:
+		return true
+	default:
+		return false
+	}
+}
+
+func allScalars(params []ir.Param) bool {
+	return !slices.ContainsFunc(params, func(p ir.Param) bool { return p.Type.IsArray() })
+}
+
+// consumes reports whether a statement itself consumes an array.
+func (p *program) consumes(stm *ir.Stm) bool { return len(ir.AliasingOf(stm.Exp, p.funs).Consumed) > 0 }

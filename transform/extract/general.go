@@ -1,0 +1,114 @@
+package extract
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+)
+
+// An operator that a kernel cannot hold, because it takes arrays, allocates, or
+// differs between segments, is applied from plain maps instead. Each thread then
+// gets its memory like any other.
+
+// treeFanIn is how many elements a thread of treeReduce combines.
+const treeFanIn = 32
+
+// treeReduce reduces arrays in rounds, each of which folds runs of treeFanIn.
+func treeReduce(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) []ir.Atom {
+	shrinking := func() []ir.Param {
+		params := []ir.Param{b.Param("more", ir.Scalar(prim.Bool)), b.Param("left", ir.Scalar(prim.I64))}
+		for _, array := range arrays {
+			params = append(params, b.Param("partial", ir.ArrayOf(b.TypeOf(array).Row(), params[1].Atom())))
+		}
+		return params
+	}
+	state, results := shrinking(), shrinking()
+	body := b.Body(func() []ir.Atom {
+		left := state[1].Atom()
+		runs := b.Apply(prim.Max, ir.Int(1), ceilDiv(b, left, ir.Int(treeFanIn)))
+		partial := tabulate(b, runs, func(run ir.Atom) []ir.Atom {
+			return overRun(b, run, ir.Int(treeFanIn), left, op.Neutral, func(i ir.Atom, sofar []ir.Atom) []ir.Atom {
+				return sequential.Combine(b, op, sofar, rowsAt(b, ir.Atoms(state[2:]), i))
+			})
+		})
+		return append([]ir.Atom{b.Apply(prim.Lt, ir.Int(1), runs), runs}, partial...)
+	})
+	init := append([]ir.Atom{ir.Bool(true), b.TypeOf(arrays[0]).Shape[0]}, arrays...)
+	b.Bind(results, &ir.While{Init: init, Cond: 0, State: state, Body: body})
+	return copies(b, rowsAt(b, ir.Atoms(results[2:]), ir.Int(0)))
+}
+
+// doublingScan scans arrays in log n rounds, each of which doubles how far back
+// every element reaches.
+func doublingScan(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) []ir.Atom {
+	size := b.TypeOf(arrays[0]).Shape[0]
+	highest := b.Apply(prim.Max, ir.Int(0), b.Apply(prim.Sub, size, ir.Int(1)))
+	rounds := b.Axis(b.Apply(prim.Sub, ir.Int(64), b.Convert(prim.I64, b.Apply(prim.Clz, highest))))
+	return sequential.Loop(b, rounds, copies(b, arrays), func(sofar []ir.Atom) []ir.Atom {
+		reach := b.Apply(prim.Shl, ir.Int(1), rounds.Index.Atom())
+		return tabulate(b, size, func(i ir.Atom) []ir.Atom {
+			own := rowsAt(b, sofar, i)
+			return sequential.When(b, b.Apply(prim.Le, reach, i), func() []ir.Atom {
+				return sequential.Combine(b, op, rowsAt(b, sofar, b.Apply(prim.Sub, i, reach)), own)
+			}, own)
+		})
+	})
+}
+
+// histogramChunks bounds the private histograms of chunkedHistogram.
+const histogramChunks = 4096
+
+// chunkedHistogram gives each run of the indices and values a histogram of its
+// own, and then combines those bin by bin. A run is at least as long as there
+// are bins, so the memory is bounded by the input's and the destination's.
+func chunkedHistogram(b *ir.Builder, target ir.Target, arrays []ir.Atom) []ir.Atom {
+	op, dests := target.Combine, variables(target.Dests)
+	bins := b.TypeOf(dests[0]).Shape[:target.Rank]
+	size := b.TypeOf(arrays[0]).Shape[0]
+	length := b.Apply(prim.Max, b.Apply(prim.Max, ir.Int(treeFanIn), b.Poly(ir.Product(bins...))), ceilDiv(b, size, ir.Int(histogramChunks)))
+	runs := ceilDiv(b, size, length)
+	partial := tabulate(b, runs, func(run ir.Atom) []ir.Atom {
+		empty := make([]ir.Atom, len(dests))
+		for i, dest := range dests {
+			empty[i] = b.Let("partial", b.TypeOf(dest), &ir.Replicate{Value: op.Neutral[i]})
+		}
+		return overRun(b, run, length, size, empty, func(i ir.Atom, sofar []ir.Atom) []ir.Atom {
+			values := rowsAt(b, arrays, i)
+			return sequential.Write(b, op, sofar, values[:target.Rank], values[target.Rank:])
+		})
+	})
+	var merge func(bin []ir.Atom) []ir.Atom
+	merge = func(bin []ir.Atom) []ir.Atom {
+		if len(bin) < len(bins) {
+			return tabulate(b, bins[len(bin)], func(i ir.Atom) []ir.Atom { return merge(append(slices.Clip(bin), i)) })
+		}
+		run := b.Axis(runs)
+		return sequential.Loop(b, run, rowsAt(b, dests, bin...), func(sofar []ir.Atom) []ir.Atom {
+			return sequential.Combine(b, op, sofar, rowsAt(b, partial, append([]ir.Atom{run.Index.Atom()}, bin...)...))
+		})
+	}
+	return merge(nil)
+}
+
+// overRun loops over the indices below size in one run of this length.
+func overRun(b *ir.Builder, run, length, size ir.Atom, init []ir.Atom, step func(i ir.Atom, state []ir.Atom) []ir.Atom) []ir.Atom {
+	start := b.Apply(prim.Mul, run, length)
+	axis := b.Axis(b.Apply(prim.Min, length, b.Apply(prim.Sub, size, start)))
+	return sequential.Loop(b, axis, init, func(state []ir.Atom) []ir.Atom {
+		return step(b.Apply(prim.Add, start, axis.Index.Atom()), state)
+	})
+}
+
+func ceilDiv(b *ir.Builder, x, y ir.Atom) ir.Atom {
+	return b.Apply(prim.Quot, b.Apply(prim.Add, x, b.Apply(prim.Sub, y, ir.Int(1))), y)
+}
+
+func copies(b *ir.Builder, values []ir.Atom) []ir.Atom {
+	fresh := make([]ir.Atom, len(values))
+	for i, value := range values {
+		fresh[i] = b.Copy(value)
+	}
+	return fresh
+}

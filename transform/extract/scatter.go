@@ -1,0 +1,98 @@
+package extract
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+)
+
+// scatter returns the expanded results of a Scatter in n.
+func (f *flattener) scatter(n nest, stm *ir.Stm, e *ir.Scatter) []ir.Atom {
+	var ops []*ir.Operator
+	for _, target := range e.Targets {
+		if target.Combine != nil {
+			ops = append(ops, target.Combine)
+		}
+	}
+	kernelOps, fit := f.kernelOperators(ops)
+	if fit && (len(ops) == 0 || len(ops) == len(e.Targets)) {
+		inner := f.within(n, e.Axis)
+		if body := f.fusedBody(inner, stm, e.Body); body != nil || len(ops) == 0 && readsOnly(e.Body) {
+			if body == nil {
+				body = f.thread(inner, e.Body)
+			}
+			return f.segScatter(n, inner, e.Targets, kernelOps, body)
+		}
+	}
+	return f.instead(n, func() (results []ir.Atom) {
+		arrays := mapFirst(f.b, stm.Attrs, e.Axis, e.Body, len(e.Body.Results))
+		for _, target := range e.Targets {
+			own := arrays[:target.Rank+len(target.Dests)]
+			arrays = arrays[len(own):]
+			if f.scattersDirectly(target, !readsOnly(e.Body) || len(e.Targets) > 1) {
+				results = append(results, scatterArrays(f.b, target, own)...)
+			} else if column := f.columnOperator(target.Combine); column != nil {
+				results = append(results, histogramColumns(f.b, target, column, own)...)
+			} else {
+				results = append(results, chunkedHistogram(f.b, target, own)...)
+			}
+		}
+		return results
+	})
+}
+
+// scattersDirectly reports whether a target can have a kernel, once the map part
+// is split off. If that made nothing simpler, a histogram has had its try.
+func (f *flattener) scattersDirectly(target ir.Target, simpler bool) bool {
+	if target.Combine == nil {
+		return true
+	}
+	_, fit := f.kernelOperators([]*ir.Operator{target.Combine})
+	return fit && simpler
+}
+
+// segScatter emits a kernel over inner that writes to the targets of each point
+// of n. The point's indices go before those that the body yields.
+func (f *flattener) segScatter(n, inner nest, targets []ir.Target, ops []*ir.Operator, body *ir.Body) []ir.Atom {
+	var expanded []ir.Target
+	var dests, results []ir.Atom
+	values := body.Results
+	for i, target := range targets {
+		wide := ir.Target{Rank: n.depth() + target.Rank}
+		if len(ops) > 0 {
+			wide.Combine = ops[i]
+		}
+		for _, dest := range f.expand(n, variables(target.Dests)) {
+			wide.Dests, dests = append(wide.Dests, dest.Name), append(dests, dest)
+		}
+		count := target.Rank + len(target.Dests)
+		expanded, results, values = append(expanded, wide), slices.Concat(results, n.indices(), values[:count]), values[count:]
+	}
+	body = &ir.Body{Stms: body.Stms, Results: results}
+	var kernel ir.Exp = &ir.SegScatter{Targets: expanded, Space: inner.axes, Body: body}
+	if len(ops) > 0 {
+		kernel = &ir.SegHist{Targets: expanded, Space: inner.axes, Body: body}
+	}
+	return f.launch(inner, kernel, sequential.Like(f.b, dests))
+}
+
+func variables(names []ir.Name) []ir.Atom {
+	atoms := make([]ir.Atom, len(names))
+	for i, name := range names {
+		atoms[i] = ir.Var(name)
+	}
+	return atoms
+}
+
+// scatterArrays emits a Scatter of whole arrays: the indices, then the values.
+func scatterArrays(b *ir.Builder, target ir.Target, arrays []ir.Atom) []ir.Atom {
+	axis := b.Axis(b.TypeOf(arrays[0]).Shape[0])
+	results := sequential.Like(b, variables(target.Dests))
+	b.Bind(results, &ir.Scatter{
+		Targets: []ir.Target{renamed(b, target)},
+		Axis:    axis,
+		Body:    b.Body(func() []ir.Atom { return rowsAt(b, arrays, axis.Index.Atom()) }),
+	})
+	return ir.Atoms(results)
+}

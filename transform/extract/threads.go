@@ -1,0 +1,99 @@
+package extract
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// findDeviceFunctions marks the functions that a thread can call as they are:
+// those that work on scalars alone.
+func (p *program) findDeviceFunctions() {
+	p.onDevice = map[string]bool{}
+	for _, node := range p.graph.BottomUp {
+		fun := node.Fun
+		p.onDevice[fun.Name] = !node.Recursive && len(node.Reads) == 0 && allScalars(fun.Params) &&
+			!storage.Any(fun.Body, func(stm *ir.Stm) bool { return isSOAC(stm) || !allScalars(stm.Results) || p.needsHost(stm) })
+	}
+}
+
+func (p *program) needsHost(stm *ir.Stm) bool {
+	switch e := stm.Exp.(type) {
+	case *ir.Call:
+		return !p.onDevice[e.Fun]
+	case *ir.Tunable:
+		return true
+	default:
+		return false
+	}
+}
+
+// runsInThreads reports whether a kernel's threads can run its sequential code:
+// all that they allocate must have its size before the launch.
+func (x *extractor) runsInThreads(kernel ir.Node) bool {
+	inside := storage.BoundIn(kernel)
+	varies := func(p ir.Param) bool { return inside.Varies(p.Type) }
+	allocates := func(stm *ir.Stm) bool {
+		return storage.MayAllocate(x.b, stm) || storage.IsControl(stm.Exp) &&
+			slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() && !varies(p) })
+	}
+	return !storage.Any(kernel, func(stm *ir.Stm) bool {
+		// State of changing size is passed on in place, so the next iteration
+		// must have no memory to overwrite.
+		if _, state, body := storage.State(stm.Exp); slices.ContainsFunc(state, varies) {
+			return storage.Any(body, allocates)
+		}
+		return x.needsHost(stm) || storage.MayAllocate(x.b, stm) && varies(stm.Results[0])
+	})
+}
+
+// needsOnlyPrivate reports whether sequential code fits in a thread's own memory.
+func (x *extractor) needsOnlyPrivate(code ir.Node) bool {
+	return !storage.Any(code, func(stm *ir.Stm) bool {
+		return x.needsHost(stm) || (storage.MayAllocate(x.b, stm) || storage.IsControl(stm.Exp)) &&
+			slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return !storage.FitsPrivate(p.Type) })
+	})
+}
+
+// sequentialLimit is the largest constant amount of inner parallelism that is
+// not worth a thread for each element.
+const sequentialLimit = 16
+
+func isSmall(shape ...ir.Atom) bool {
+	n, constant := storage.Elements(shape)
+	return constant && n <= sequentialLimit
+}
+
+// isParallel reports whether a statement itself has parallelism to offer a nest.
+func isParallel(b *ir.Builder, stm *ir.Stm) bool {
+	if stm.HasAttr("sequential") || stm.HasAttr("sequential_outer") {
+		return false
+	}
+	switch e := stm.Exp.(type) {
+	case *ir.Sweep:
+		return !isSmall(e.Axis.Size) || slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return !isSmall(p.Type.Shape...) })
+	case *ir.Scatter:
+		return !isSmall(e.Axis.Size)
+	case *ir.Manifest, *ir.Iota, *ir.Replicate, *ir.Concat:
+		return !isSmall(stm.Results[0].Type.Shape...)
+	case *ir.ArrayLit:
+		return !isSmall(stm.Results[0].Type.Row().Shape...)
+	case *ir.Update:
+		return !isSmall(b.TypeOf(e.Value).Shape...)
+	case *ir.FlatUpdate:
+		return !isSmall(b.Lookup(e.Value).Type.Shape...)
+	default:
+		return false
+	}
+}
+
+// holdsParallelism reports whether any statement in n does.
+func holdsParallelism(b *ir.Builder, n ir.Node) (found bool) {
+	w := ir.Walker{OnStm: func(stm *ir.Stm) bool {
+		found = found || isParallel(b, stm)
+		return !found && !stm.HasAttr("sequential")
+	}}
+	w.Node(n)
+	return found
+}

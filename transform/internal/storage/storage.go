@@ -1,0 +1,121 @@
+// Package storage says what memory a statement needs. Kernel extraction asks it
+// what may go into a kernel, and allocation then keeps to the same answers.
+package storage
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+)
+
+// privateLimit is the most bytes that one array may take from a thread's
+// registers or stack.
+const privateLimit = 512
+
+// Elements returns the number of elements in a constant shape, saturating.
+func Elements(shape []ir.Atom) (n int64, constant bool) {
+	const huge = 1 << 31
+	n = 1
+	for _, size := range shape {
+		k, ok := size.Int()
+		if !ok {
+			return 0, false
+		}
+		n = min(n*min(max(k, 0), huge), huge)
+	}
+	return n, true
+}
+
+// FitsPrivate reports whether a thread keeps an array of this type in private memory.
+func FitsPrivate(t ir.Type) bool {
+	n, constant := Elements(t.Shape)
+	return constant && n*int64(t.Elem.Size()) <= privateLimit
+}
+
+// Regrouped returns how many leading and trailing dimensions a reshape leaves alone.
+func Regrouped(from, to []ir.Atom) (leading, trailing int) {
+	shortest := min(len(from), len(to))
+	for leading < shortest && from[leading] == to[leading] {
+		leading++
+	}
+	for leading+trailing < shortest && from[len(from)-1-trailing] == to[len(to)-1-trailing] {
+		trailing++
+	}
+	return leading, trailing
+}
+
+// MayAllocate reports whether a sequential statement may need memory of the
+// shape of its array results. Branches and loops do, but only for results whose
+// shape is fixed outside the kernel.
+func MayAllocate(b *ir.Builder, stm *ir.Stm) bool {
+	switch e := stm.Exp.(type) {
+	case *ir.Manifest, *ir.ArrayLit, *ir.ArrayConst, *ir.Iota, *ir.Replicate, *ir.Scratch, *ir.Concat:
+		return true
+	case *ir.Reshape:
+		from := b.Lookup(e.Array).Type.Shape
+		leading, trailing := Regrouped(from, stm.Results[0].Type.Shape)
+		return len(from)-leading-trailing > 1
+	default:
+		return false
+	}
+}
+
+// Inside is the set of names that a kernel binds.
+type Inside map[ir.Name]bool
+
+// BoundIn returns the names that a node binds.
+func BoundIn(n ir.Node) Inside {
+	inside := Inside{}
+	w := ir.Walker{OnParam: func(p ir.Param) bool { inside[p.Name] = true; return false }}
+	w.Node(n)
+	return inside
+}
+
+// Varies reports whether a size of t is known only inside the kernel.
+func (in Inside) Varies(t ir.Type) bool {
+	return slices.ContainsFunc(t.Shape, func(size ir.Atom) bool { return in[size.Name] })
+}
+
+// State returns the state and body of a loop, or nothing for another expression.
+func State(e ir.Exp) (init []ir.Atom, state []ir.Param, body *ir.Body) {
+	switch e := e.(type) {
+	case *ir.For:
+		return e.Init, e.State, e.Body
+	case *ir.While:
+		return e.Init, e.State, e.Body
+	default:
+		return nil, nil, nil
+	}
+}
+
+// WithState returns a loop like e with this state and body. A While's condition
+// is at the index that moved gives for its old one.
+func WithState(e ir.Exp, init []ir.Atom, state []ir.Param, body *ir.Body, moved func(int) int) ir.Exp {
+	if loop, ok := e.(*ir.For); ok {
+		return &ir.For{Init: init, Trips: loop.Trips, Index: loop.Index, State: state, Body: body}
+	}
+	return &ir.While{Init: init, Cond: moved(e.(*ir.While).Cond), State: state, Body: body}
+}
+
+// IsControl reports whether e is a branch or a loop.
+func IsControl(e ir.Exp) bool {
+	switch e.(type) {
+	case *ir.If, *ir.For, *ir.While:
+		return true
+	default:
+		return false
+	}
+}
+
+// Any reports whether test holds for a statement anywhere in n.
+func Any(n ir.Node, test func(*ir.Stm) bool) (found bool) {
+	w := ir.Walker{
+		OnParam: func(ir.Param) bool { return false },
+		OnStm: func(stm *ir.Stm) bool {
+			found = found || test(stm)
+			return !found
+		},
+	}
+	w.Node(n)
+	return found
+}
