@@ -54,11 +54,11 @@ func evalFloat(op Op, t Type, x, y, z Value) Value {
 	case Rem:
 		return FloatValue(t, math.Mod(a, y.Float()))
 	case Pow:
-		return FloatValue(t, math.Pow(a, y.Float()))
+		return FloatValue(t, pow(a, y.Float()))
 	case Atan2:
-		return FloatValue(t, math.Atan2(a, y.Float()))
+		return FloatValue(t, atan2(a, y.Float()))
 	case Atan2Pi:
-		return FloatValue(t, math.Atan2(a, y.Float())/math.Pi)
+		return FloatValue(t, atan2(a, y.Float())/math.Pi)
 	case Hypot:
 		return FloatValue(t, math.Hypot(a, y.Float()))
 	case Fma:
@@ -99,103 +99,13 @@ func signum(x float64) float64 {
 	}
 }
 
-// nearOverflow is where package math's exponential starts to overflow early on
-// some processors, and its hyperbolic functions on all.
-const nearOverflow = 709
-
-func exp(x float64) float64 {
-	if x > nearOverflow {
-		half := math.Exp(x / 2)
-		return half * half
-	}
-	return math.Exp(x)
-}
-
-func sinh(x float64) float64 {
-	if math.Abs(x) > nearOverflow {
-		return math.Copysign(cosh(x), x)
-	}
-	return math.Sinh(x)
-}
-
-func cosh(x float64) float64 {
-	if math.Abs(x) > nearOverflow {
-		half := math.Exp(math.Abs(x) / 2)
-		return half / 2 * half
-	}
-	return math.Cosh(x)
-}
-
-// log scales subnormal numbers, which math.Log misreads on some processors.
-func log(x float64) float64 {
-	if 0 < x && x < 0x1p-1022 {
-		return math.Log(x*0x1p64) - 64*math.Ln2
-	}
-	return math.Log(x)
-}
-
-// log2 avoids the cancellation that math.Log2 suffers just above one.
-func log2(x float64) float64 {
-	if 1 < x && x < 2 {
-		return math.Log(x) / math.Ln2
-	}
-	return math.Log2(x)
-}
-
-// log10 is exact at powers of ten.
-func log10(x float64) float64 {
-	r := log(x) / math.Ln10
-	if n := math.Round(r); math.Abs(n) <= 308 && math.Pow10(int(n)) == x {
-		return n
-	}
-	return r
-}
-
-// asin and acos keep their digits near one, where package math's lose them.
-func asin(x float64) float64 { return math.Atan2(x, math.Sqrt((1-x)*(1+x))) }
-func acos(x float64) float64 { return math.Atan2(math.Sqrt((1-x)*(1+x)), x) }
-
-// sinPi and cosPi reduce their argument before they multiply by pi, so that
-// the reduction is exact.
-func sinPi(x float64) float64 {
-	r := math.Remainder(x, 2)
-	turn := math.Abs(r)
-	switch turn = min(turn, 1-turn); {
-	case turn == 0:
-		return math.Copysign(0, x)
-	case turn > 0.25:
-		return math.Copysign(math.Cos(math.Pi*(0.5-turn)), r)
-	default:
-		return math.Copysign(math.Sin(math.Pi*turn), r)
-	}
-}
-
-func cosPi(x float64) float64 {
-	turn := math.Abs(math.Remainder(x, 2))
-	if turn < 0.25 {
-		return math.Cos(math.Pi * turn)
-	}
-	return sinPi(0.5 - turn)
-}
-
-func logGamma(x float64) float64 {
-	if math.IsInf(x, 0) {
-		return math.Inf(1)
-	}
-	r, _ := math.Lgamma(x)
-	return r
-}
-
 // fusedMultiplyAdd rounds once. Below f64 the product is exact, and the sum is
 // rounded to odd, which the last rounding cannot tell from the exact sum.
 func fusedMultiplyAdd(t Type, a, b, c float64) Value {
-	sum := math.FMA(a, b, c)
-	if t == F64 || math.IsInf(sum, 0) || math.IsNaN(sum) {
+	if sum := math.FMA(a, b, c); t == F64 || math.IsInf(sum, 0) || math.IsNaN(sum) {
 		return FloatValue(t, sum)
 	}
-	product := float64(a * b)
-	fromC := sum - product
-	lost := (product - (sum - fromC)) + (c - fromC)
+	sum, lost := exactSum(float64(a*b), c)
 	if lost != 0 && math.Float64bits(sum)&1 == 0 {
 		sum = math.Nextafter(sum, math.Copysign(math.Inf(1), lost))
 	}
