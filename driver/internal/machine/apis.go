@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/backend/opencl"
 )
 
 // APIs returns the named API or, for Auto, all in order of preference. It loads no driver.
 func APIs(name string) []backend.API {
-	all := []backend.API{}
+	all := []backend.API{opencl.New()}
 	return slices.DeleteFunc(all, func(api backend.API) bool { return name != Auto && name != api.Name() })
 }
 

@@ -1,0 +1,50 @@
+//go:build unix
+
+package cl
+
+import (
+	"runtime"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+)
+
+// openLibrary prefers an OpenCL that is in the process already, as Oclgrind
+// preloads its own.
+func openLibrary() (uintptr, error) {
+	if _, err := purego.Dlsym(purego.RTLD_DEFAULT, getPlatformIDs.name); err == nil {
+		return purego.RTLD_DEFAULT, nil
+	}
+	if runtime.GOOS == "darwin" {
+		return purego.Dlopen("/System/Library/Frameworks/OpenCL.framework/OpenCL", purego.RTLD_LAZY|purego.RTLD_LOCAL)
+	}
+	library, err := purego.Dlopen("libOpenCL.so.1", purego.RTLD_LAZY|purego.RTLD_LOCAL)
+	if err != nil {
+		if unversioned, err := purego.Dlopen("libOpenCL.so", purego.RTLD_LAZY|purego.RTLD_LOCAL); err == nil {
+			return unversioned, nil
+		}
+	}
+	return library, err
+}
+
+func findSymbol(library uintptr, name string) (uintptr, error) { return purego.Dlsym(library, name) }
+
+// keepSignalHandlers returns a function that puts the handlers back as they are
+// now. PoCL and its LLVM install their own as they start and as they compile, and
+// Go could then neither turn a fault into a panic nor see an interrupt.
+func keepSignalHandlers() (restore func()) {
+	sigaction, err := purego.Dlsym(purego.RTLD_DEFAULT, "sigaction")
+	if err != nil {
+		return func() {}
+	}
+	// Each is larger than any system's struct sigaction.
+	saved := new([32][32]uint64)
+	for signal := 1; signal < len(saved); signal++ {
+		_, _, _ = purego.SyscallN(sigaction, uintptr(signal), 0, uintptr(unsafe.Pointer(&saved[signal])))
+	}
+	return func() {
+		for signal := 1; signal < len(saved); signal++ {
+			_, _, _ = purego.SyscallN(sigaction, uintptr(signal), uintptr(unsafe.Pointer(&saved[signal])), 0)
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package cl
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+)
+
+// Queue is a context on one device, with an in-order command queue.
+type Queue struct {
+	device         Device
+	context, queue uintptr
+}
+
+// Memory is a buffer. The zero Memory is the null pointer.
+type Memory uintptr
+
+// Kernel is a built kernel with its arguments.
+type Kernel uintptr
+
+// Open makes a queue on the device.
+func (d Device) Open() (*Queue, error) {
+	defer keepSignalHandlers()()
+	q := &Queue{device: d}
+	var status Status
+	q.context, _, _ = purego.SyscallN(createContext.address, 0, 1, uintptr(unsafe.Pointer(&d)), 0, 0, uintptr(unsafe.Pointer(&status)))
+	if err := createContext.check(status); err != nil {
+		return nil, err
+	}
+	q.queue, _, _ = purego.SyscallN(createCommandQueue.address, q.context, uintptr(d), 0, uintptr(unsafe.Pointer(&status)))
+	if err := createCommandQueue.check(status); err != nil {
+		return nil, errors.Join(err, releaseContext.call(q.context))
+	}
+	return q, nil
+}
+
+// Release gives up the queue and its context.
+func (q *Queue) Release() error {
+	return errors.Join(releaseCommandQueue.call(q.queue), releaseContext.call(q.context))
+}
+
+// Finish waits for all that is queued.
+func (q *Queue) Finish() error { return finish.call(q.queue) }
+
+// Alloc makes a buffer. A driver may find out only at its first use that it has no room.
+func (q *Queue) Alloc(bytes int64) (Memory, error) {
+	const readWrite = 1
+	var status Status
+	memory, _, _ := purego.SyscallN(createBuffer.address, q.context, readWrite, uintptr(bytes), 0, uintptr(unsafe.Pointer(&status)))
+	return Memory(memory), createBuffer.check(status)
+}
+
+// Release frees the buffer once queued commands are done with it.
+func (m Memory) Release() error { return releaseMemObject.call(uintptr(m)) }
+
+// Write copies data to a buffer. Unless it waits, data must stay pinned and
+// unchanged until the queue has been waited for.
+func (q *Queue) Write(to Memory, offset int64, data []byte, wait bool) error {
+	var blocking uintptr
+	if wait {
+		blocking = 1
+	}
+	return enqueueWriteBuffer.call(q.queue, uintptr(to), blocking, uintptr(offset), uintptr(len(data)), uintptr(unsafe.Pointer(&data[0])), 0, 0, 0)
+}
+
+// Read waits for all that is queued, and fills data.
+func (q *Queue) Read(from Memory, offset int64, data []byte) error {
+	return enqueueReadBuffer.call(q.queue, uintptr(from), 1, uintptr(offset), uintptr(len(data)), uintptr(unsafe.Pointer(&data[0])), 0, 0, 0)
+}
+
+// Copy queues a copy between disjoint ranges.
+func (q *Queue) Copy(to Memory, toOffset int64, from Memory, fromOffset, bytes int64) error {
+	return enqueueCopyBuffer.call(q.queue, uintptr(from), uintptr(to), uintptr(fromOffset), uintptr(toOffset), uintptr(bytes), 0, 0, 0)
+}
+
+// Launch queues the threads from first on, in groups of groupSize.
+func (q *Queue) Launch(kernel Kernel, first, threads, groupSize int64) error {
+	grid := &[3]uintptr{uintptr(first), uintptr(threads), uintptr(groupSize)}
+	return enqueueNDRangeKernel.call(q.queue, uintptr(kernel), 1,
+		uintptr(unsafe.Pointer(&grid[0])), uintptr(unsafe.Pointer(&grid[1])), uintptr(unsafe.Pointer(&grid[2])), 0, 0, 0)
+}
+
+// Build compiles a program, and returns the kernels of these names. The error of
+// a failed build holds the compiler's log.
+func (q *Queue) Build(source, options string, names []string) (kernels []Kernel, err error) {
+	defer keepSignalHandlers()()
+	var status Status
+	text := cString(source)
+	program, _, _ := purego.SyscallN(createProgramWithSource.address, q.context, 1, uintptr(unsafe.Pointer(&text)), 0, uintptr(unsafe.Pointer(&status)))
+	if err := createProgramWithSource.check(status); err != nil {
+		return nil, err
+	}
+	// The kernels keep the program alive.
+	defer func() { err = errors.Join(err, releaseProgram.call(program)) }()
+	if err := buildProgram.call(program, 1, uintptr(unsafe.Pointer(&q.device)), uintptr(unsafe.Pointer(cString(options))), 0, 0); err != nil {
+		const buildLog = 0x1183
+		return nil, fmt.Errorf("%w\n%s", err, getProgramBuildInfo.text(program, uintptr(q.device), buildLog))
+	}
+	for _, name := range names {
+		kernel, _, _ := purego.SyscallN(createKernel.address, program, uintptr(unsafe.Pointer(cString(name))), uintptr(unsafe.Pointer(&status)))
+		if err := createKernel.check(status); err != nil {
+			for _, made := range kernels {
+				err = errors.Join(err, made.Release())
+			}
+			return nil, err
+		}
+		kernels = append(kernels, Kernel(kernel))
+	}
+	return kernels, nil
+}
+
+func cString(s string) *byte { return &append([]byte(s), 0)[0] }
+
+// SetScalar sets an argument to the first size bytes of bits.
+func (k Kernel) SetScalar(index, size int, bits uint64) error {
+	return setKernelArg.call(uintptr(k), uintptr(index), uintptr(size), uintptr(unsafe.Pointer(&bits)))
+}
+
+// SetMemory sets a pointer argument.
+func (k Kernel) SetMemory(index int, memory Memory) error {
+	return setKernelArg.call(uintptr(k), uintptr(index), unsafe.Sizeof(memory), uintptr(unsafe.Pointer(&memory)))
+}
+
+// Release frees the kernel once queued commands are done with it.
+func (k Kernel) Release() error { return releaseKernel.call(uintptr(k)) }
