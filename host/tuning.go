@@ -25,6 +25,8 @@ const (
 	PreferFlat
 )
 
+func (p Preference) String() string { return [...]string{"", "outer", "intra", "flat"}[p] }
+
 // Tuning sets a program's tunables. For a threshold or a group size, zero means the default.
 type Tuning struct {
 	// Params are by the name of the tunable. Other names have no effect.

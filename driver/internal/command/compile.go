@@ -56,9 +56,6 @@ func (f *outputFlags) compile(c *cli.Context) error {
 	if sameFile(path, f.output) {
 		return misuse("the output would replace %s; name another with -o", path)
 	}
-	if len(program.Entries) == 0 && !f.noWarnings {
-		warn("%s has no entry point; define `main`, or declare a function with `entry`", path)
-	}
 	compiled, err := pipeline.Compile(program, f.options)
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"fmt"
 	"os"
 	"runtime/debug"
 
@@ -77,8 +76,4 @@ func theFile(c *cli.Context) (string, error) {
 		return "", misuse("`%s` takes one FILE, and got %d", c.Command.HelpName, c.NArg())
 	}
 	return c.Args().First(), nil
-}
-
-func warn(format string, args ...any) {
-	fmt.Fprintf(os.Stderr, "futhgo: warning: "+format+"\n", args...)
 }

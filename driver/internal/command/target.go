@@ -72,10 +72,10 @@ func (f *targetFlags) target() (machine.Target, error) {
 		return target, misuse("a default threshold or thread block size must not be negative")
 	}
 	tuning := &target.Config.Tuning
-	var known bool
-	preferences := map[string]host.Preference{"": host.ByThreshold, "outer": host.PreferOuter, "intra": host.PreferIntra, "flat": host.PreferFlat}
-	if tuning.Prefer, known = preferences[f.prefer]; !known {
-		return target, misuse("--prefer must be outer, intra or flat, not %q", f.prefer)
+	for tuning.Prefer.String() != f.prefer {
+		if tuning.Prefer++; tuning.Prefer > host.PreferFlat {
+			return target, misuse("--prefer must be outer, intra or flat, not %q", f.prefer)
+		}
 	}
 	tuning.Params = map[string]int64{}
 	for _, param := range f.params.Value() {
@@ -98,7 +98,7 @@ func (f *targetFlags) checkParams(program *imp.Program, config host.Config) erro
 		case slices.Contains(f.named, name):
 			return misuse("--param: the program has no parameter %q; --print-params lists them", name)
 		case config.Log != nil:
-			warn("the program has no parameter %q, so the tuning file's setting is ignored", name)
+			fmt.Fprintf(os.Stderr, "futhgo: warning: the program has no parameter %q, so the tuning file's setting is ignored\n", name)
 		}
 	}
 	return nil

@@ -26,9 +26,9 @@ func (m *deviceMachine) Where() (backend, device string) { return m.device.api, 
 
 func (m *deviceMachine) Compiled() *imp.Program { return m.program }
 
-func (m *deviceMachine) Close() {
+func (m *deviceMachine) Close() error {
 	m.context.Close()
-	_ = m.device.Close() // every run has waited for its work, so nothing is lost
+	return m.device.Close()
 }
 
 func (m *deviceMachine) Run(entry *imp.Signature, args []values.Value, plan Plan) (outcome Outcome, err error) {

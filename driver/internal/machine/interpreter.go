@@ -45,7 +45,7 @@ func (*interpreter) Where() (backend, device string) { return Interp, "interpret
 
 func (*interpreter) Compiled() *imp.Program { return nil }
 
-func (*interpreter) Close() {}
+func (*interpreter) Close() error { return nil }
 
 func (m *interpreter) Run(signature *imp.Signature, args []values.Value, plan Plan) (outcome Outcome, err error) {
 	index := slices.IndexFunc(m.program.Entries, func(e *ir.Entry) bool { return e.Signature.Name == signature.Name })

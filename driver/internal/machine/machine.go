@@ -41,7 +41,7 @@ type Machine interface {
 	Compiled() *imp.Program
 	// Run takes and yields a value for each leaf of the signature, and changes none.
 	Run(entry *imp.Signature, args []values.Value, plan Plan) (Outcome, error)
-	Close()
+	Close() error
 }
 
 // Plan says how often to run. The zero Plan runs once.

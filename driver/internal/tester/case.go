@@ -72,7 +72,7 @@ func checkFailure(c *testCase, err error) error {
 }
 
 func (p *Program) prepare(c *testCase) error {
-	entry, err := machine.EntriesOf(p.IR).Find(c.Entry)
+	entry, err := machine.EntriesOf(p.program).Find(c.Entry)
 	if err != nil {
 		return err
 	}
@@ -166,7 +166,7 @@ func (p *Program) readOutput(entry *imp.Signature, output testblock.Values) ([]v
 
 func (p *Program) autoOutput(entry *imp.Signature, args []values.Value) (_ []values.Value, err error) {
 	if p.oracle == nil {
-		if p.oracle, err = machine.Start(p.IR, p.options.Compile, machine.Target{Backend: machine.Interp}); err != nil {
+		if p.oracle, err = machine.Start(p.program, p.options.Compile, machine.Target{Backend: machine.Interp}); err != nil {
 			return nil, err
 		}
 	}

@@ -55,9 +55,9 @@ type Program struct {
 	spec    *testblock.Spec
 	// err is a failure that does not depend on the target.
 	err error
-	// IR is what the front end made, or nil if it rejected or only checked the program.
-	IR    *ir.Program
-	cases []testCase
+	// program is what the front end made, or nil if it rejected or only checked the program.
+	program *ir.Program
+	cases   []testCase
 	// oracle is the interpreter that yields `auto output`.
 	oracle machine.Machine
 }
@@ -95,7 +95,7 @@ func (p *Program) load() error {
 	if err != nil {
 		return err
 	}
-	p.IR = program
+	p.program = program
 	for _, wanted := range spec.Warnings {
 		if !p.options.AnyWording && (len(warnings) == 0 || !wanted.MatchString(messages(warnings))) {
 			return fmt.Errorf("expected a warning that matches /%s/, got %d others\n%w", testblock.Pattern(wanted), len(warnings), warnings)
@@ -133,13 +133,16 @@ func (p *Program) excludes(tags []string, backend string) bool {
 	return slices.ContainsFunc(tags, func(tag string) bool { return slices.Contains(off, tag) })
 }
 
+// Compiles reports whether the front end accepts the program and it is meant for devices.
+func (p *Program) Compiles() bool { return p.program != nil && !p.excludes(p.spec.Tags, machine.Auto) }
+
 // Run tests the program on a target whose backend is not machine.Auto.
 func (p *Program) Run(target machine.Target) (result Result) {
 	if p.excludes(p.spec.Tags, target.Backend) {
 		return Result{Excluded: true}
 	}
 	err := p.err
-	if err == nil && p.IR != nil {
+	if err == nil && p.program != nil {
 		err = pipeline.Guard("run", func() error { return p.run(target, &result) })
 	}
 	if err != nil {
@@ -160,7 +163,7 @@ func (p *Program) run(target machine.Target, result *Result) error {
 		}
 	}
 	if len(chosen) == 0 && target.Backend != machine.Interp {
-		_, err := pipeline.Compile(p.IR, p.options.Compile)
+		_, err := pipeline.Compile(p.program, p.options.Compile)
 		return err
 	}
 	if p.options.TuningExtension != "" {
@@ -169,11 +172,10 @@ func (p *Program) run(target machine.Target, result *Result) error {
 			return err
 		}
 	}
-	m, err := machine.Start(p.IR, p.options.Compile, target)
+	m, err := machine.Start(p.program, p.options.Compile, target)
 	if err != nil {
 		return err
 	}
-	defer m.Close()
 	for _, c := range chosen {
 		if err := p.runCase(c, m); err != nil {
 			result.Failures = append(result.Failures, fmt.Sprintf("%s: %v", c, err))
@@ -181,5 +183,5 @@ func (p *Program) run(target machine.Target, result *Result) error {
 			result.Passed++
 		}
 	}
-	return nil
+	return m.Close()
 }
