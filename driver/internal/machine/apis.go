@@ -7,11 +7,12 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/opencl"
+	"github.com/futhgo/futhgo/backend/vulkan"
 )
 
 // APIs returns the named API or, for Auto, all in order of preference. It loads no driver.
 func APIs(name string) []backend.API {
-	all := []backend.API{opencl.New()}
+	all := []backend.API{vulkan.New(), opencl.New()}
 	return slices.DeleteFunc(all, func(api backend.API) bool { return name != Auto && name != api.Name() })
 }
 

@@ -20,8 +20,7 @@ func Load(path string, options Options) (program *ir.Program, warnings diag.List
 		return program, nil, err
 	}
 	warnings, err = diagnose(func() (diagnostics diag.List) {
-		diagnostics = frontend.Check(path, frontend.Options{})
-		program = new(ir.Program)
+		program, diagnostics = frontend.Compile(path, frontend.Options{})
 		return diagnostics
 	})
 	if err == nil && options.Verify {
