@@ -102,7 +102,13 @@ func scalarBuiltin(name string) (int, builtinFunc) {
 	case "mad":
 		return scalars(3, func(f *function, x []ir.Atom) ir.Atom { return f.op(prim.Add, f.op(prim.Mul, x[0], x[1]), x[2]) })
 	case "convert":
-		return 1, func(f *function, c *closure) value { return leaf(f.convert(c.types[1].elem, atomOf(c.args[0]))) }
+		return 1, func(f *function, c *closure) value {
+			to, x := c.types[1].elem, atomOf(c.args[0])
+			if from := f.elem(x); from.IsSigned() && to.IsInt() && !to.IsSigned() && to.Size() > from.Size() {
+				x = f.convert(from.Unsigned(), x) // u32.i8 (-1) is 255
+			}
+			return leaf(f.convert(to, x))
+		}
 	case "to_bits", "from_bits":
 		return 1, func(f *function, c *closure) value {
 			to, x := c.types[1].elem, atomOf(c.args[0])

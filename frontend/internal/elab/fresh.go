@@ -39,11 +39,15 @@ func (p *program) settleFreshness() {
 			}
 		}
 	}
+	entangling := slices.ContainsFunc(p.out.Funs, func(fun *ir.Fun) bool { return called[fun] && entangles(fun) })
 	for n, fun := range p.out.Funs {
 		for i, result := range fun.Results {
 			if result.Unique && !fresh[n][i] {
 				copyResult(fun, i)
 			}
+		}
+		if entangling {
+			disentangle(fun, funs)
 		}
 	}
 }
@@ -63,157 +67,40 @@ func copyResult(fun *ir.Fun, i int) {
 	body.Results[i] = copied.Atom()
 }
 
-// foreign stands for all the memory that a function does not own.
-const foreign ir.Name = 0
-
-// origins tracks whose memory each array of a function may be in.
-type origins struct {
-	funs     map[string]*ir.Fun
-	of       [][]ir.Name // by local name: the arrays that made the memory, sorted
-	consumed []bool
-}
-
-func freshResults(fun *ir.Fun, funs map[string]*ir.Fun) []bool {
-	o := &origins{funs, make([][]ir.Name, fun.Names+1), make([]bool, fun.Names+1)}
-	for _, param := range fun.Params {
-		if o.of[param.Name] = []ir.Name{foreign}; param.Unique {
-			o.own(param)
+// entangles reports whether several results of fun may alias each other.
+func entangles(fun *ir.Fun) bool {
+	shared := 0
+	for _, result := range fun.Results {
+		if result.Type.IsArray() && !result.Unique {
+			shared++
 		}
 	}
-	o.body(fun.Body)
-	users := map[ir.Name]int{foreign: 1}
-	for i, a := range fun.Body.Results {
-		if fun.Results[i].Type.IsArray() {
-			for _, origin := range o.get(a.Name) {
-				users[origin]++
+	return shared > 1
+}
+
+// disentangle copies the results of calls that may alias each other and are
+// consumed. The source can consume them when they are one array of records, whose
+// leaves it takes for separate, but no signature in the IR can say so.
+func disentangle(fun *ir.Fun, funs map[string]*ir.Fun) {
+	o := originsIn(fun, funs)
+	walker := ir.Walker{OnBody: func(body *ir.Body) bool {
+		var stms []*ir.Stm
+		for _, stm := range body.Stms {
+			stms = append(stms, stm)
+			call, ok := stm.Exp.(*ir.Call)
+			if !ok || !entangles(funs[call.Fun]) {
+				continue
 			}
-		}
-	}
-	fresh := make([]bool, len(fun.Results))
-	for i, a := range fun.Body.Results {
-		fresh[i] = !slices.ContainsFunc(o.get(a.Name), func(origin ir.Name) bool { return users[origin] > 1 })
-	}
-	return fresh
-}
-
-func (o *origins) get(name ir.Name) []ir.Name {
-	if name < 0 {
-		return []ir.Name{foreign}
-	}
-	return o.of[name]
-}
-
-func (o *origins) own(params ...ir.Param) {
-	for _, param := range params {
-		o.of[param.Name] = []ir.Name{param.Name}
-	}
-}
-
-func (o *origins) consume(names ...ir.Name) {
-	for _, name := range names {
-		for _, origin := range o.get(name) {
-			o.consumed[origin] = true
-		}
-	}
-}
-
-func union(sets ...[]ir.Name) []ir.Name {
-	all := slices.Concat(sets...)
-	slices.Sort(all)
-	return slices.Compact(all)
-}
-
-func (o *origins) body(body *ir.Body) {
-	for _, stm := range body.Stms {
-		if slices.ContainsFunc(stm.Results, func(r ir.Param) bool { return r.Type.IsArray() }) {
-			o.stm(stm)
-		}
-	}
-}
-
-func (o *origins) stm(stm *ir.Stm) {
-	results := stm.Results
-	view := func(of ir.Name) { o.of[results[0].Name] = o.get(of) }
-	o.own(results...)
-	switch e := stm.Exp.(type) {
-	case *ir.Identity:
-		view(e.Value.Name)
-	case *ir.Opaque:
-		view(e.Value.Name)
-	case *ir.Trace:
-		view(e.Value.Name)
-	case *ir.Index:
-		view(e.Array)
-	case *ir.FlatIndex:
-		view(e.Array)
-	case *ir.Rearrange:
-		view(e.Array)
-	case *ir.Reshape:
-		view(e.Array)
-	case *ir.Update:
-		o.consume(e.Array)
-	case *ir.FlatUpdate:
-		o.consume(e.Array)
-	case *ir.Scatter:
-		o.consume(e.Targets[0].Dests...)
-	case *ir.If:
-		o.body(e.Then)
-		o.body(e.Else)
-		for i, result := range results {
-			o.of[result.Name] = union(o.get(e.Then.Results[i].Name), o.get(e.Else.Results[i].Name))
-		}
-	case *ir.For:
-		o.loop(results, e.Init, e.State, e.Body)
-	case *ir.While:
-		o.loop(results, e.Init, e.State, e.Body)
-	case *ir.Call:
-		callee := o.funs[e.Fun]
-		shared := []ir.Name{foreign}
-		for i, param := range callee.Params {
-			if param.Unique {
-				o.consume(e.Args[i].Name)
-			} else if param.Type.IsArray() {
-				shared = union(shared, o.get(e.Args[i].Name))
-			}
-		}
-		for i, result := range results {
-			if !callee.Results[i].Unique {
-				o.of[result.Name] = shared
-			}
-		}
-	default: // everything else that the elaborator emits makes fresh arrays
-	}
-}
-
-// loop gives each result the origins that can flow into its state variable. A
-// variable that the body consumes shares memory with nothing.
-func (o *origins) loop(results []ir.Param, init []ir.Atom, state []ir.Param, body *ir.Body) {
-	o.own(state...)
-	o.body(body)
-	places := map[ir.Name]int{}
-	for i, variable := range state {
-		places[variable.Name] = i
-	}
-	for i, result := range results {
-		if o.consumed[state[i].Name] {
-			o.consume(init[i].Name)
-			continue
-		}
-		if !result.Type.IsArray() {
-			continue
-		}
-		var found []ir.Name
-		for pending, next := []int{i}, 0; next < len(pending); next++ {
-			from := pending[next]
-			found = append(found, o.get(init[from].Name)...)
-			for _, origin := range o.get(body.Results[from].Name) {
-				if at, isState := places[origin]; !isState {
-					found = append(found, origin)
-				} else if !slices.Contains(pending, at) {
-					pending = append(pending, at)
+			for i, result := range stm.Results {
+				if result.Type.IsArray() && o.consumed[result.Name] && !funs[call.Fun].Results[i].Unique {
+					fun.Names++
+					stm.Results[i].Name = ir.Name(fun.Names)
+					stms = append(stms, &ir.Stm{Exp: &ir.Manifest{Array: stm.Results[i].Name}, Results: []ir.Param{result}, Pos: stm.Pos})
 				}
 			}
 		}
-		o.of[result.Name] = union(found)
-	}
+		body.Stms = stms
+		return true
+	}}
+	walker.Body(fun.Body)
 }

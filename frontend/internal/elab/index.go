@@ -44,13 +44,17 @@ func (f *function) slice(subscripts []subscript, dims []ir.Atom) ([]ir.DimIndex,
 			}
 			continue
 		}
-		span, end, valid := f.span(s, dims[d])
+		span, valid := f.span(s, dims[d])
 		slice, ok = append(slice, span), f.and(ok, valid)
-		text := "{}:{}"
-		if values = append(values, span.Start, end); present(s.stride) {
-			text, values = "{}:{}:{}", append(values, s.stride)
+		var parts []string
+		for i, part := range []ir.Atom{s.start, s.end, s.stride} {
+			if present(part) {
+				parts, values = append(parts, "{}"), append(values, part)
+			} else if i < 2 {
+				parts = append(parts, "")
+			}
 		}
-		texts = append(texts, text)
+		texts = append(texts, strings.Join(parts, ":"))
 	}
 	certs := f.check(ok, "Index ["+strings.Join(texts, ", ")+"] out of bounds for array of shape "+shapeText(len(slice))+".",
 		append(values, dims[:len(slice)]...)...)
@@ -69,7 +73,7 @@ func (f *function) within(i, n ir.Atom) ir.Atom {
 
 // span resolves a slice of a dimension of size n. An empty slice is valid
 // wherever it starts, and any other if all its positions are.
-func (f *function) span(s subscript, n ir.Atom) (span ir.DimIndex, end, valid ir.Atom) {
+func (f *function) span(s subscript, n ir.Atom) (span ir.DimIndex, valid ir.Atom) {
 	zero, one := ir.Int(0), ir.Int(1)
 	start, end, stride := s.start, s.end, s.stride
 	if !present(stride) {
@@ -86,7 +90,7 @@ func (f *function) span(s subscript, n ir.Atom) (span ir.DimIndex, end, valid ir
 		end = f.op(prim.Select, backwards, ir.Int(-1), n)
 	}
 	if whole && (stride.Is(1) || stride.Is(-1)) {
-		return ir.Span(start, n, stride), end, ir.Bool(true)
+		return ir.Span(start, n, stride), ir.Bool(true)
 	}
 	count := f.op(prim.Sub, end, start)
 	if stride.Is(1) {
@@ -94,13 +98,13 @@ func (f *function) span(s subscript, n ir.Atom) (span ir.DimIndex, end, valid ir
 		if !start.Is(0) && end != n {
 			valid = f.or(valid, f.op(prim.Eq, start, end))
 		}
-		return ir.Span(start, count, one), end, valid
+		return ir.Span(start, count, one), valid
 	}
 	count = f.op(prim.Quot, f.op(prim.Add, count, f.op(prim.Sub, stride, f.op(prim.Sgn, stride))), stride)
 	last := f.op(prim.Add, start, f.op(prim.Mul, f.op(prim.Sub, count, one), stride))
 	valid = f.and(f.op(prim.Lt, zero, count), f.and(f.within(start, n), f.within(last, n)))
 	valid = f.and(f.op(prim.Ne, stride, zero), f.or(f.op(prim.Eq, count, zero), valid))
-	return ir.Span(start, count, stride), end, valid
+	return ir.Span(start, count, stride), valid
 }
 
 func (f *function) index(e *typed.Index, env *frame) value {

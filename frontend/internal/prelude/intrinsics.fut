@@ -5,7 +5,8 @@
 -- comment says "fails", it emits that check unless under #[unsafe]. It owes no
 -- other check: all other sizes agree by their types.
 
--- | Converts between any two primitive types. A number is true unless zero.
+-- | Converts between any two primitive types. A number is true unless zero. An
+-- integer is sign-extended only if both types are signed.
 val convert 'a 'b : a -> b
 
 -- | Between a float and the unsigned integer with the same bits.
