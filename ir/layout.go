@@ -42,6 +42,14 @@ func (p *Place) Same(q *Place) bool {
 	return p.Block == q.Block && p.Offset.Same(q.Offset) && slices.EqualFunc(p.Strides, q.Strides, Poly.Same)
 }
 
+// Part returns what LayoutOf yields: a stride, or the offset where dim is -1.
+func (p *Place) Part(dim int) Poly {
+	if dim < 0 {
+		return p.Offset
+	}
+	return p.Strides[dim]
+}
+
 // Slice returns the place of a slice of the array at p.
 func (p *Place) Slice(slice []DimIndex) *Place {
 	view := &Place{Block: p.Block, Offset: p.Offset}

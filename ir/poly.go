@@ -46,6 +46,22 @@ func (p Poly) Int() (int64, bool) {
 	}
 }
 
+// Expand replaces the variables that have a definition by it.
+func (p Poly) Expand(definitions map[Name]Poly) (sum Poly) {
+	for _, t := range p.Terms {
+		product := PolyConst(t.Coeff)
+		for _, f := range t.Factors {
+			definition, ok := definitions[f.Name]
+			if !ok {
+				definition = PolyOf(f)
+			}
+			product = product.Mul(definition)
+		}
+		sum = sum.Add(product)
+	}
+	return sum
+}
+
 // Eval returns the value of p, given those of its variables.
 func (p Poly) Eval(value func(Name) int64) (sum int64) {
 	for _, t := range p.Terms {

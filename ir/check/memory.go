@@ -36,9 +36,24 @@ func (c *typer) poly(p ir.Poly) {
 
 // placedAt leaves a missing place for wellPlaced to report.
 func (c *typer) placedAt(p *ir.Param, place *ir.Place) {
-	if p.Home != nil && place != nil && p.Home != place && !p.Home.Same(place) {
+	if p.Home != nil && place != nil && p.Home != place && !c.resolved(p.Home).Same(c.resolved(place)) {
 		c.failf("%s is placed at %s, but must be at %s", nameOf(p), ir.Print(p.Home), ir.Print(place))
 	}
+}
+
+func (c *typer) layoutOf(e *ir.LayoutOf) {
+	array := c.array(e.Array)
+	if e.Dim < -1 || e.Dim >= array.Type.Rank() {
+		c.failf("the array has no dimension %d", e.Dim)
+	}
+	c.yieldsScalar(prim.I64)
+	c.layouts[c.result().Name] = c.resolved(array.Home).Part(e.Dim)
+}
+
+// resolved returns a place that names no result of a LayoutOf.
+func (c *typer) resolved(place *ir.Place) *ir.Place {
+	m := ir.Mapper{OnPoly: func(p ir.Poly) ir.Poly { return p.Expand(c.layouts) }}
+	return m.Place(place)
 }
 
 func (c *typer) alloc(e *ir.Alloc) {

@@ -14,6 +14,8 @@ type typer struct {
 	scope  []ir.Name
 	// kernel is the one around the statement at hand, if any.
 	kernel ir.Exp
+	// layouts has what each result of a LayoutOf stands for.
+	layouts map[ir.Name]ir.Poly
 }
 
 type local struct {
@@ -22,7 +24,7 @@ type local struct {
 }
 
 func (u *unit) checkTypes(fun *ir.Fun) *needs {
-	c := &typer{unit: u, site: site{fun: fun.Name}, locals: make([]local, fun.Names+1)}
+	c := &typer{unit: u, site: site{fun: fun.Name}, locals: make([]local, fun.Names+1), layouts: map[ir.Name]ir.Poly{}}
 	if illegal := ir.Illegal(fun, u.stage); illegal != "" {
 		c.failf("%s has no place at the %v stage", illegal, u.stage)
 	}

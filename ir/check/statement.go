@@ -125,10 +125,7 @@ func (c *typer) statement(stm *ir.Stm) {
 	case *ir.Alloc:
 		c.alloc(e)
 	case *ir.LayoutOf:
-		if e.Dim < -1 || e.Dim >= c.array(e.Array).Type.Rank() {
-			c.failf("the array has no dimension %d", e.Dim)
-		}
-		c.yieldsScalar(prim.I64)
+		c.layoutOf(e)
 
 	case *ir.Sweep:
 		c.sweep([]ir.Axis{e.Axis}, nil, e.Scans, e.Reduces, e.Body)
