@@ -132,7 +132,8 @@ func (s session) lacks(op prim.Op, t prim.Type) bool {
 	}
 	t = max(t, prim.F32)
 	_, err := mathlib.Lookup(mathlib.Name(op, t))
-	return err != nil && !s.device.Info().Native(op, t)
+	native := s.device.Info().Native
+	return err != nil && (native == nil || !native(op, t))
 }
 
 // testFloatFunctions checks that each function is the right one, on its special
