@@ -204,7 +204,12 @@ func testConversions(s session) {
 		formulas = append(formulas, formula{
 			name: "f64 through f32", operands: []prim.Type{prim.F64},
 			build: func(args []value) value { return args[0].as(prim.F32).as(prim.F64) },
-			want:  func(args []prim.Value) prim.Value { return prim.Convert(prim.F64, prim.Convert(prim.F32, args[0])) },
+			want: func(args []prim.Value) prim.Value {
+				if single := prim.Convert(prim.F32, args[0]); !isDenormal(single) {
+					return prim.Convert(prim.F64, single)
+				}
+				return prim.Value{}
+			},
 		})
 	}
 	s.check(formulas)
