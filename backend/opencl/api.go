@@ -72,7 +72,13 @@ func (api) Open(index int) (backend.Device, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the OpenCL device %q: %w", info.Name, err)
 	}
-	return &device{info: info, queue: queue, options: buildOptions(devices[index]), buffers: map[*buffer]struct{}{}}, nil
+	return &device{
+		info:       info,
+		queue:      queue,
+		options:    buildOptions(devices[index]),
+		skipHeader: canSkipHeader(devices[index]),
+		buffers:    map[*buffer]struct{}{},
+	}, nil
 }
 
 func describe(d cl.Device) backend.Info {

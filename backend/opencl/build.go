@@ -45,7 +45,7 @@ func (d *device) build(kernels []*kernel) {
 	for i, k := range kernels {
 		names[i] = program.Add(k.Specialised)
 	}
-	handles, err := d.queue.Build(program.Source(), d.options, names)
+	handles, err := d.compile(&program, names)
 	for i, k := range kernels {
 		switch {
 		case err == nil:
@@ -57,4 +57,21 @@ func (d *device) build(kernels []*kernel) {
 			d.build(kernels[i : i+1])
 		}
 	}
+}
+
+// canSkipHeader reports whether the driver is known to read OpenCL C's standard
+// header anew for each build, unless that header's include guard is defined. On
+// PoCL reading it is nine tenths of a small build, and of one that is cached too.
+func canSkipHeader(d cl.Device) bool {
+	return d.PlatformName() == "Portable Computing Language" && d.Number(cl.Type)&cl.TypeCPU != 0
+}
+
+func (d *device) compile(program *clc.Program, names []string) ([]cl.Kernel, error) {
+	if d.skipHeader {
+		if handles, err := d.queue.Build(program.SelfContained(), d.options+" -D_OPENCL_H_", names); err == nil {
+			return handles, nil
+		}
+		d.skipHeader = false
+	}
+	return d.queue.Build(program.Source(), d.options, names)
 }

@@ -23,12 +23,13 @@ const (
 )
 
 type device struct {
-	info    backend.Info
-	queue   *cl.Queue
-	options string
-	buffers map[*buffer]struct{}
-	built   []cl.Kernel
-	unbuilt []*kernel
+	info       backend.Info
+	queue      *cl.Queue
+	options    string
+	skipHeader bool
+	buffers    map[*buffer]struct{}
+	built      []cl.Kernel
+	unbuilt    []*kernel
 
 	// held are the commands from the first launch of an unbuilt kernel on.
 	held []func() error

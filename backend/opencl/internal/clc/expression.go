@@ -46,7 +46,7 @@ func (f *function) term(expr imp.Expr) (text string, infix bool) {
 	case *imp.Convert:
 		return fmt.Sprintf("(%s)%s", f.typeName(e.To), f.operand(e.Value)), false
 	case *imp.Bitcast:
-		return fmt.Sprintf("as_%s(%s)", f.typeName(e.To), f.expr(e.Value)), false
+		return fmt.Sprintf("%s(%s)", f.bitcast(e.To), f.expr(e.Value)), false
 	case *imp.Load:
 		return f.element(e.From), false
 	case *imp.Where:
@@ -59,8 +59,11 @@ func (f *function) term(expr imp.Expr) (text string, infix bool) {
 func (f *function) where(coordinate imp.Coordinate) string {
 	switch coordinate {
 	case imp.LocalID:
+		f.builtin(pure, "size_t", "get_local_id", "uint")
 		return f.helper("local_id", "#define local_id() ((int)get_local_id(0))") + "()"
 	case imp.GroupID:
+		f.builtin(pure, "size_t", "get_group_id", "uint")
+		f.builtin(pure, "size_t", "get_global_offset", "uint")
 		f.helper("group_id", "// A large grid is launched in parts, each at an offset.\n"+
 			"#define group_id(size) ((int)(get_group_id(0) + get_global_offset(0) / size))")
 		return fmt.Sprintf("group_id(%d)", f.groupSize)
@@ -89,9 +92,9 @@ func (p *Program) constant(v prim.Value) string {
 var suffixes = [prim.F64 + 1]string{prim.I64: "L", prim.U32: "U", prim.U64: "UL", prim.F32: "f"}
 
 func (p *Program) floatConstant(v prim.Value) string {
-	x, typeName := v.Float(), p.typeName(v.Type)
+	x, bitcast := v.Float(), p.bitcast(v.Type)
 	if math.IsNaN(x) || math.IsInf(x, 0) {
-		return fmt.Sprintf("as_%s(%#x%s)", typeName, v.Bits, suffixes[v.Type.Unsigned()])
+		return fmt.Sprintf("%s(%#x%s)", bitcast, v.Bits, suffixes[v.Type.Unsigned()])
 	}
 	digits := strconv.FormatFloat(x, 'g', -1, v.Type.Bits())
 	if !strings.ContainsAny(digits, ".e") {

@@ -78,7 +78,7 @@ func (f *function) applyFloat(e *imp.Apply) (text string, infix bool) {
 	case prim.Gamma:
 		name = "tgamma"
 	}
-	return f.invoke(name, e.Args), false
+	return f.invoke(f.builtinFor(e.Op, e.Type, name), e.Args), false
 }
 
 func (f *function) applyInteger(e *imp.Apply) (text string, infix bool) {
@@ -99,11 +99,11 @@ func (f *function) applyInteger(e *imp.Apply) (text string, infix bool) {
 	case prim.Quot, prim.Rem, prim.And, prim.Or, prim.Xor, prim.Shr:
 		return f.narrowed(t, f.infix(e))
 	case prim.Min, prim.Max, prim.MulHi:
-		return f.invoke(e.Op.String(), e.Args), false
+		return f.invoke(f.builtinFor(e.Op, t, e.Op.String()), e.Args), false
 	case prim.PopCount:
-		return "(int)" + f.invoke("popcount", e.Args), false
+		return "(int)" + f.invoke(f.builtinFor(e.Op, t, "popcount"), e.Args), false
 	case prim.Clz:
-		return "(int)" + f.invoke("clz", e.Args), false
+		return "(int)" + f.invoke(f.builtinFor(e.Op, t, "clz"), e.Args), false
 	default:
 		panic(fmt.Sprintf("clc: a specialised kernel holds %v on %v", e.Op, t))
 	}

@@ -25,15 +25,17 @@ import (
 
 // Program gathers kernels into one source text. The zero Program is empty.
 type Program struct {
-	pragmas, helpers, code strings.Builder
-	defined                map[string]bool
-	kernels, funs          int
+	pragmas, prototypes, helpers, code strings.Builder
+	defined                            map[string]bool
+	kernels, funs                      int
 }
 
 // Source returns the text of all that has been added.
-func (p *Program) Source() string {
+func (p *Program) Source() string { return p.source("") }
+
+func (p *Program) source(declarations string) string {
 	return "// Every operation rounds, so that all devices agree.\n#pragma OPENCL FP_CONTRACT OFF\n" +
-		p.pragmas.String() + "\n" + p.helpers.String() + p.code.String()
+		p.pragmas.String() + declarations + "\n" + p.helpers.String() + p.code.String()
 }
 
 // Add translates a kernel with its functions, and returns its name in the source.

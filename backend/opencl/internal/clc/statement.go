@@ -57,12 +57,13 @@ func (f *function) stmt(stmt imp.Stmt) {
 	case *imp.Call:
 		f.call(s)
 	case *imp.Barrier:
-		if s.Global {
+		if f.builtin(convergent, "void", "barrier", "uint"); s.Global {
 			f.line("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);")
 		} else {
 			f.line("barrier(CLK_LOCAL_MEM_FENCE);")
 		}
 	case *imp.Fence:
+		f.builtin(effectful, "void", "mem_fence", "uint")
 		f.line("%s();", f.helper("device_fence", deviceFence))
 	case *imp.Atomic:
 		f.atomic(s)
@@ -136,11 +137,13 @@ func (f *function) atomic(s *imp.Atomic) {
 		f.enable("cl_khr_int64_base_atomics")
 		f.enable("cl_khr_int64_extended_atomics")
 	}
+	typeName := f.typeName(s.At.Type)
+	params := []string{fmt.Sprintf("volatile %s %s *", spaceNames[f.vars[s.At.Block].Space], typeName), typeName}
 	operands := f.expr(s.Value)
 	if s.Op == imp.AtomicCompareExchange {
-		operands = f.expr(s.Expected) + ", " + operands
+		params, operands = append(params, typeName), f.expr(s.Expected)+", "+operands
 	}
-	call := fmt.Sprintf("%s%s(&%s, %s);", prefix, atomicNames[s.Op], f.element(s.At), operands)
+	call := fmt.Sprintf("%s(&%s, %s);", f.builtin(effectful, typeName, prefix+atomicNames[s.Op], params...), f.element(s.At), operands)
 	if s.Old != 0 {
 		call = f.vars[s.Old].name + " = " + call
 	}
