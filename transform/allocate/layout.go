@@ -67,5 +67,5 @@ func (a *allocator) rowMajor(array ir.Atom) ir.Atom {
 	if exact.Offset = home.Offset; exact.Same(home) {
 		return array
 	}
-	return a.another(array, exact, &ir.Identity{Value: array})
+	return a.another(array, exact, &ir.Reshape{Array: array.Name})
 }

@@ -79,7 +79,7 @@ func (a *allocator) sendWhole(array ir.Atom) []ir.Atom {
 	a.b.Bind(results, &ir.If{
 		Cond: a.b.Apply(prim.Eq, a.layoutOf(array, -1), ir.Int(0)),
 		Then: a.b.Body(func() []ir.Atom {
-			return withBlock(a.another(array, ir.RowMajor(home.Block, p.Type.Shape), &ir.Identity{Value: array}))
+			return withBlock(a.another(array, ir.RowMajor(home.Block, p.Type.Shape), &ir.Reshape{Array: array.Name}))
 		}),
 		Else: a.b.Body(func() []ir.Atom { return withBlock(a.copyOf(array)) }),
 	})
