@@ -27,6 +27,7 @@ $(LINT):
 
 generate:
 	go run ./irgen/cmd/irgen
+	go run ./tools/mathgen
 
 tidy:
 	tools/tidy.sh
