@@ -18,6 +18,7 @@ type File struct {
 
 	indexLines sync.Once
 	lineStarts []int32
+	ascii      bool // columns need no counting, however long a generated line is
 }
 
 // NewFile returns the file with the given display name and text.
@@ -25,6 +26,7 @@ func NewFile(name, text string) *File { return &File{Name: name, Text: text} }
 
 func (f *File) lines() []int32 {
 	f.indexLines.Do(func() {
+		f.ascii = utf8.RuneCountInString(f.Text) == len(f.Text)
 		start := len(f.Text) - len(strings.TrimPrefix(f.Text, ByteOrderMark))
 		for {
 			f.lineStarts = append(f.lineStarts, int32(start))
@@ -46,6 +48,9 @@ func (f *File) LineColumn(offset int32) (line, column int) {
 	index, exact := slices.BinarySearch(starts, offset)
 	if !exact {
 		index--
+	}
+	if f.ascii {
+		return index + 1, int(offset-starts[index]) + 1
 	}
 	return index + 1, utf8.RuneCountInString(f.Text[starts[index]:offset]) + 1
 }

@@ -1,6 +1,7 @@
 package elab
 
 import (
+	"math"
 	"slices"
 
 	"github.com/futhgo/futhgo/frontend/diag"
@@ -26,15 +27,25 @@ type code struct {
 	attrs      []string
 	recursive  bool
 	mentions   *mentions // made on demand
-	// cost is shared by all uses of a top-level function. Those of the prelude
-	// have none: they are small, and only their arguments make them expensive.
-	cost *int
+	// allowance is how many more expensive evaluations in place the code may have.
+	allowance int
+}
+
+// allowance is unlimited for the prelude, whose functions are small, and
+// expensive only by the functions that they are given.
+func allowance(at diag.Span, users int) int {
+	if inPrelude(at) {
+		return math.MaxInt
+	}
+	return users
 }
 
 func (p *program) lambdaCode(e *typed.Lambda) *code {
 	c := p.codes[e]
 	if c == nil {
 		c = &code{id: len(p.codes) + len(p.defs), name: "lambda", span: e.Span, params: e.Params, result: e.Result.Type, body: e.Body}
+		// The function around a lambda is evaluated in place and for a few instances.
+		c.allowance = allowance(e.Span, 4)
 		p.codes[e] = c
 	}
 	return c
@@ -56,9 +67,7 @@ func (p *program) defCode(def *typed.Def) *code {
 	for _, param := range def.Params {
 		c.noteShown(param.Info().Type)
 	}
-	if !inPrelude(def.Span) {
-		c.cost = new(int)
-	}
+	c.allowance = allowance(def.Span, 1)
 	p.defs[def] = c
 	return c
 }
@@ -128,9 +137,8 @@ func (f *function) apply(callee value, args ...value) value {
 			callee = f.invoke(&c)
 			continue
 		}
-		// A prelude function that has been given functions is as large as they are.
-		if c.cost == nil && c.code != nil {
-			c.cost = new(int)
+		if c.large == nil {
+			c.large = new(bool)
 		}
 		callee = &c
 	}
@@ -157,7 +165,8 @@ func (f *function) invoke(c *closure) value {
 		f.noinline = false
 		return c.builtin.eval(f, c)
 	}
-	if c.code.recursive || f.noinline || slices.Contains(c.code.attrs, "noinline") || c.cost != nil && *c.cost > inPlaceLimit {
+	large := c.code.allowance <= 0 || c.large != nil && *c.large
+	if large || c.code.recursive || f.noinline || slices.Contains(c.code.attrs, "noinline") {
 		if v := f.call(c); v != nil {
 			return v
 		}
@@ -165,8 +174,10 @@ func (f *function) invoke(c *closure) value {
 	before := f.steps
 	f.caller, f.at, f.noinline = &callSite{at: f.at, caller: f.caller}, c.code.span, false
 	v := f.eval(c.code.body, f.enter(c))
-	if c.cost != nil {
-		*c.cost = max(*c.cost, f.steps-before)
+	if f.steps-before > inPlaceLimit {
+		if c.code.allowance--; c.large != nil {
+			*c.large = true
+		}
 	}
 	return v
 }

@@ -70,7 +70,7 @@ func (c *copier) closure(old *closure) *closure {
 		c.note('^', n)
 		return c.copies[n]
 	}
-	copied := &closure{code: old.code, builtin: old.builtin, unsafe: old.unsafe, cost: old.cost}
+	copied := &closure{code: old.code, builtin: old.builtin, unsafe: old.unsafe, large: old.large}
 	c.numbers[old], c.copies = len(c.copies), append(c.copies, copied)
 	c.noteFlag(old.unsafe)
 	switch {

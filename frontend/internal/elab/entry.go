@@ -61,8 +61,7 @@ func (p *program) entry(entry typed.Entry) {
 		if isConstant(def) {
 			callee = p.constant(def).value
 		} else {
-			code := p.defCode(def)
-			callee = &closure{code: code, cost: code.cost}
+			callee = &closure{code: p.defCode(def)}
 		}
 		v := f.apply(callee, args...)
 		f.at = def.Span

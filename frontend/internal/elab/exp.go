@@ -72,12 +72,12 @@ func (f *function) evalNode(e typed.Exp, env *frame) value {
 	case *typed.Apply:
 		return f.application(e, env)
 	case *typed.Lambda:
-		return &closure{code: f.lambdaCode(e), env: env, unsafe: f.unsafe, cost: new(int)}
+		return &closure{code: f.lambdaCode(e), env: env, unsafe: f.unsafe, large: new(bool)}
 	case *typed.Let:
 		f.bind(e.Pattern, f.eval(e.Value, env), env)
 		return f.eval(e.Body, env)
 	case *typed.LetFunc:
-		env.bind(e.Def.Binding, &closure{code: f.defCode(e.Def), env: env, unsafe: f.unsafe, cost: new(int)})
+		env.bind(e.Def.Binding, &closure{code: f.defCode(e.Def), env: env, unsafe: f.unsafe})
 		return f.eval(e.Body, env)
 	case *typed.If:
 		return f.branch(f.scalar(e.Cond, env), e.Type, env,
@@ -110,7 +110,6 @@ func (f *function) variable(e *typed.Var, env *frame) value {
 		return f.constant(name.Def).value
 	case name.Kind == typed.Global:
 		c.code = f.defCode(name.Def)
-		c.cost = c.code.cost
 	default:
 		v := f.local(name, env)
 		if v == nil {

@@ -16,6 +16,7 @@ type instance struct {
 	// known, which for a function that is not recursive is until it is finished.
 	result value
 	sizes  int
+	unused []bool // the parameters that were dropped, if any
 }
 
 // call emits a call of the instance for c. It returns nil if there can be none.
@@ -50,6 +51,7 @@ func (f *function) call(c *closure) value {
 		args = append(append(args, f.dims(a)...), a)
 		certs = append(certs, f.proof(f.dims(a)...)...)
 	}
+	args = without(args, target.unused)
 	subst := map[ir.Name]ir.Atom{}
 	for i, param := range target.fun.Params {
 		subst[param.Name] = args[i]
@@ -97,6 +99,35 @@ func (p *program) define(caller *function, target *instance, packed *closure) {
 		}
 		return f.pass(state, list)
 	}))
+	if !code.recursive {
+		target.dropUnused()
+	}
+}
+
+// dropUnused drops the parameters that the function ignores. A closure captures
+// whole records, and the ignored fields may have been consumed already.
+func (target *instance) dropUnused() {
+	fun := target.fun
+	used := make([]bool, fun.Names+1)
+	uses := ir.Walker{OnUse: func(name ir.Name) { used[max(name, 0)] = true }}
+	uses.Body(fun.Body)
+	uses.ParamList(fun.Results)
+	target.unused = make([]bool, len(fun.Params))
+	for i, param := range slices.Backward(fun.Params) {
+		if target.unused[i] = !used[param.Name]; used[param.Name] {
+			uses.Param(param)
+		}
+	}
+	fun.Params = without(fun.Params, target.unused)
+}
+
+func without[T any](list []T, dropped []bool) (kept []T) {
+	for i, x := range list {
+		if dropped == nil || !dropped[i] {
+			kept = append(kept, x)
+		}
+	}
+	return kept
 }
 
 // addParam adds a parameter to fun, after one for each of its sizes.

@@ -37,9 +37,9 @@ type closure struct {
 
 	certs  []ir.Atom // of the assertions that the function passed through
 	unsafe bool
-	// cost is the most steps that evaluating the function in place has taken.
-	// Closures that count as the same function share it.
-	cost *int
+	// large is set once evaluating the closure in place has proved expensive.
+	// Its partial applications share it.
+	large *bool
 }
 
 func (leaf) isValue()     {}

@@ -31,7 +31,7 @@ entry unchecked (x: i32) = #[unsafe] positive x
 -- entry: filled
 -- input { [1i64, 0i64] [5, 6] } output { [6, 5] [6, 5] }
 entry filled [n] (is: [n]i64) (vs: [n]i32) =
-  (scatter (#[scratch] copy vs) is vs, scatter (#[blank] map (/ 0) vs) is vs)
+  (scatter (#[scratch] copy vs) is vs, scatter (#[blank] map (+ 1) vs) is vs)
 
 -- ==
 -- entry: hints

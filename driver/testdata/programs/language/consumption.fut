@@ -22,17 +22,19 @@ entry row_of_records (xss: [][]i32) =
 def through 'a 'b (f: a -> b) (x: a) : b = f x
 
 -- ==
--- entry: fresh_by_argument
+-- entry: undeclared_freshness
 -- input { [1, 2] } output { [0, 2] [1, 2] }
-entry fresh_by_argument (xs: []i32) = (copy (through copy xs) with [0] = 0, xs)
+entry undeclared_freshness (xs: []i32) =
+  let duplicate = \ys -> copy ys
+  in ((#[noinline] duplicate xs) with [0] = 0, xs)
 
 -- ==
 -- entry: swapped
--- input { [1, 2] 3 } output { [2, 0] [3, 2] }
+-- input { [1, 2] 3 } output { [4, 0] [3, 2] }
 entry swapped [n] (xs: *[n]i32) (steps: i32) =
   loop (from, to) = (xs, replicate n 0) for _i < steps do
     let next = to with [0] = from[0] + 1
-    in (next, from) |> \(a, b) -> (a, b)
+    in (next, from)
 
 -- The closure's types mention xs, which is gone by the time of the call.
 -- ==
