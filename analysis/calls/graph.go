@@ -8,8 +8,8 @@ type Node struct {
 	// Callees are the functions that it calls, and Reads those that compute the
 	// globals that it names. Both are in order of first use.
 	Callees, Reads []*Node
-	// Sites counts the calls of it, in all reachable functions.
-	Sites int
+	// Sites are the statements that call it, in all reachable functions.
+	Sites []*ir.Stm
 	// Recursive is set if it can call itself, directly or not.
 	Recursive bool
 	// IsEntry is set if an entry point exposes it.
@@ -91,10 +91,12 @@ func (s *search) findEdges(n *Node) {
 		}
 	}
 	w := ir.Walker{
-		OnCall: func(call *ir.Call) bool {
-			callee := s.nodes[call.Fun]
-			callee.Sites++
-			addOnce(&n.Callees, callee)
+		OnStm: func(stm *ir.Stm) bool {
+			if call, ok := stm.Exp.(*ir.Call); ok {
+				callee := s.nodes[call.Fun]
+				callee.Sites = append(callee.Sites, stm)
+				addOnce(&n.Callees, callee)
+			}
 			return true
 		},
 		OnUse: func(name ir.Name) {

@@ -30,7 +30,7 @@ func TestGraph(t *testing.T) {
 	var got []string
 	for height, level := range graph.Levels() {
 		for _, n := range level {
-			got = append(got, fmt.Sprintln(height, n.Fun.Name, n.Sites, len(n.Callees), n.Recursive))
+			got = append(got, fmt.Sprintln(height, n.Fun.Name, len(n.Sites), len(n.Callees), n.Recursive))
 		}
 	}
 	want := []string{

@@ -1,0 +1,37 @@
+// Package simplify makes a function smaller and cheaper, at the SOACs and GPU
+// stages. It turns
+//
+//	is = iota n
+//	ys = sweep i < n { j = is[i]; ok = assert (j < n); k = m * 2; x = xs[j] after ok; x + k }
+//
+// into
+//
+//	k  = m * 2
+//	ys = sweep i < n { x = xs[i]; x + k }
+//
+// A round has three walks, each linear, and rounds repeat while they change
+// anything:
+//
+//  1. The rewriter goes down the function with what it knows of every name: its
+//     definition, what replaces it, and the bounds of an integer. It tries the
+//     rules (rules_*.go) on each statement, and shares repeated ones.
+//  2. The collector keeps what the results need, down to single results of
+//     branches, loops and operators (dead.go).
+//  3. The hoister moves invariant statements outwards (hoist.go). Later passes
+//     depend on it: a kernel can only allocate arrays whose sizes are computed
+//     outside it.
+//
+// # Certificates
+//
+// An assertion lives as long as something names its certificate. When a value is
+// replaced by another, its certificates move to the statements that use it. Scalar
+// operators are total, so they pass theirs on as well. That leaves certificates
+// only where they protect something, and lets a size be hoisted even if the check
+// on it cannot be. Such a size may be negative where no array of it is made.
+//
+// # Consumption
+//
+// A rewrite that makes two arrays one, or an array once instead of many times,
+// asks [alias.Classes] first. The classes ignore order, so it gives up on an array
+// that is consumed anywhere in the function, even after the rewrite's place.
+package simplify
