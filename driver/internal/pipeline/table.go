@@ -1,10 +1,14 @@
 package pipeline
 
 import (
+	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/allocate"
 	"github.com/futhgo/futhgo/transform/expand"
 	"github.com/futhgo/futhgo/transform/extract"
+	"github.com/futhgo/futhgo/transform/fuse"
+	"github.com/futhgo/futhgo/transform/inline"
+	"github.com/futhgo/futhgo/transform/simplify"
 )
 
 // table lists the passes in the order in which they run, each with the reason for
@@ -12,9 +16,20 @@ import (
 // leaves the array IR, so it is no transform.Pass.
 func table() []transform.Pass {
 	return []transform.Pass{
+		// First, since no other pass sees through a call. It leaves every function
+		// simplified.
+		inline.Pass,
+		// After simplification, which gives equal widths one name and lets a sweep
+		// read an array directly and not through views.
+		fuse.Pass,
+		// Fusion leaves copies of scalars, and repeated reads.
+		simplify.Pass,
 		// After fusion, which knows only nested constructs, and after simplification,
 		// which hoists the sizes that a kernel needs before its launch.
 		extract.Pass,
+		// Extraction repeats statements in kernels that may not need them, and turns
+		// inner sweeps into loops, whose sizes must leave the kernel before allocation.
+		simplify.Pass.At(ir.GPU),
 		// Last on plain values: no pass after it may add an array.
 		allocate.Pass,
 		// Last, so that the passes on memory see each thread's blocks as its own.
