@@ -3,6 +3,8 @@ package cl
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -20,8 +22,25 @@ type Memory uintptr
 // Kernel is a built kernel with its arguments.
 type Kernel uintptr
 
-// Open makes a queue on the device.
+// spare holds released queues for the next Open. A context's first
+// build takes PoCL most of a second, in which it reads its library of built-ins.
+var spare struct {
+	sync.Mutex
+	queues []*Queue
+}
+
+// mostSpare bounds the memory that idle contexts hold.
+const mostSpare = 4
+
+// Open returns an idle queue on the device.
 func (d Device) Open() (*Queue, error) {
+	spare.Lock()
+	defer spare.Unlock()
+	if i := slices.IndexFunc(spare.queues, func(q *Queue) bool { return q.device == d }); i >= 0 {
+		q := spare.queues[i]
+		spare.queues = slices.Delete(spare.queues, i, i+1)
+		return q, nil
+	}
 	defer keepSignalHandlers()()
 	q := &Queue{device: d}
 	var status Status
@@ -36,9 +55,17 @@ func (d Device) Open() (*Queue, error) {
 	return q, nil
 }
 
-// Release gives up the queue and its context.
+// Release gives up the queue, whose buffers and kernels must be released already.
+// One that no longer works is not kept for reuse.
 func (q *Queue) Release() error {
-	return errors.Join(releaseCommandQueue.call(q.queue), releaseContext.call(q.context))
+	err := q.Finish()
+	spare.Lock()
+	defer spare.Unlock()
+	if err == nil && len(spare.queues) < mostSpare {
+		spare.queues = append(spare.queues, q)
+		return nil
+	}
+	return errors.Join(err, releaseCommandQueue.call(q.queue), releaseContext.call(q.context))
 }
 
 // Finish waits for all that is queued.
