@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/futhgo/futhgo/backend/internal/mathlib"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -107,7 +106,7 @@ func testFloatOperators(s session) {
 	var formulas []formula
 	for _, t := range s.types(floatTypes) {
 		for _, op := range prim.Ops() {
-			if !op.Accepts(t) || approximate(op) || s.lacks(op, t) {
+			if !op.Accepts(t) || approximate(op) {
 				continue
 			}
 			f := operator(op, t)
@@ -123,19 +122,6 @@ func testFloatOperators(s session) {
 	s.check(formulas)
 }
 
-func (s session) lacks(op prim.Op, t prim.Type) bool {
-	if op == prim.Mod {
-		op = prim.Rem
-	}
-	if op != prim.Rem && (op != prim.Fma || t == prim.F16) && (!approximate(op) || op == prim.Rsqrt) {
-		return false
-	}
-	t = max(t, prim.F32)
-	_, err := mathlib.Lookup(mathlib.Name(op, t))
-	native := s.device.Info().Native
-	return err != nil && (native == nil || !native(op, t))
-}
-
 // testFloatFunctions checks that each function is the right one, on its special
 // cases too. The reference, Go's package math, is itself hundreds of ulp off on
 // some f64 arguments, so the scalar library's own tests measure its accuracy.
@@ -144,7 +130,7 @@ func testFloatFunctions(s session) {
 		near := within(map[prim.Type]uint64{prim.F16: 1, prim.F32: 16, prim.F64: 1 << 12}[t])
 		var formulas []formula
 		for _, op := range prim.Ops() {
-			if !approximate(op) || s.lacks(op, t) {
+			if !approximate(op) {
 				continue
 			}
 			f := operator(op, t)

@@ -7,7 +7,7 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// tidy drops what the result does not need, and numbers and declares the variables that are left.
+// tidy drops what the result does not need, nests expressions, and numbers and declares the variables that are left.
 func tidy(fun *imp.Fun, types []prim.Type) *imp.Fun {
 	needed := liveness{fun.Results[0].Name: true}
 	var body []imp.Stmt
@@ -15,7 +15,7 @@ func tidy(fun *imp.Fun, types []prim.Type) *imp.Fun {
 		before = len(needed)
 		body = needed.keep(fun.Body)
 	}
-	fun.Body = body
+	fun.Body = nest(body, occurrences(body))
 
 	fixed := imp.Name(len(fun.Params) + len(fun.Results))
 	numbers := map[imp.Name]imp.Name{}
@@ -67,4 +67,60 @@ func (needed liveness) keep(stmts []imp.Stmt) []imp.Stmt {
 	}
 	slices.Reverse(kept)
 	return kept
+}
+
+// A tally counts the assignments to a variable, and those and its reads together.
+type tally struct{ assigned, mentioned int }
+
+func occurrences(body []imp.Stmt) map[imp.Name]tally {
+	counts := map[imp.Name]tally{}
+	walker := &imp.Walker{
+		OnUse: func(name imp.Name) { counts[name] = tally{counts[name].assigned, counts[name].mentioned + 1} },
+		OnStmt: func(s imp.Stmt) bool {
+			if assign, ok := s.(*imp.Assign); ok {
+				counts[assign.Var] = tally{counts[assign.Var].assigned + 1, counts[assign.Var].mentioned}
+			}
+			return true
+		},
+	}
+	walker.StmtList(body)
+	return counts
+}
+
+// nest moves each value that is read once into the assignment that reads it,
+// which shrinks the text that every run must parse. Nothing moves past control
+// flow or an assignment to a variable that has several.
+func nest(stmts []imp.Stmt, counts map[imp.Name]tally) []imp.Stmt {
+	var out []imp.Stmt
+	movable := 0 // out[movable:] are assignments
+	substitute := &imp.Mapper{}
+	substitute.OnExpr = func(e imp.Expr) imp.Expr {
+		if ref, ok := e.(*imp.Ref); ok && counts[ref.Var] == (tally{1, 2}) {
+			for i := movable; i < len(out); i++ {
+				if assign := out[i].(*imp.Assign); assign.Var == ref.Var {
+					out = slices.Delete(out, i, i+1)
+					return assign.Value
+				}
+			}
+		}
+		return substitute.InExpr(e)
+	}
+	for _, s := range stmts {
+		switch old := s.(type) {
+		case *imp.Assign:
+			s = &imp.Assign{Var: old.Var, Value: substitute.Expr(old.Value)}
+		case *imp.If:
+			s = &imp.If{Cond: substitute.Expr(old.Cond), Then: nest(old.Then, counts), Else: nest(old.Else, counts)}
+		case *imp.For:
+			s = &imp.For{Var: old.Var, From: old.From, To: old.To, Step: old.Step, Body: nest(old.Body, counts)}
+		case *imp.Loop:
+			s = &imp.Loop{Body: nest(old.Body, counts)}
+		default:
+		}
+		out = append(out, s)
+		if assign, ok := s.(*imp.Assign); !ok || counts[assign.Var].assigned > 1 {
+			movable = len(out)
+		}
+	}
+	return out
 }

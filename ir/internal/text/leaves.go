@@ -67,8 +67,10 @@ func (r *Reader) TypedOp() (prim.Op, prim.Type, bool) {
 // AtConstant reports whether a constant is next.
 func (r *Reader) AtConstant() bool {
 	word := r.Peek()
+	prefix, _, dotted := strings.Cut(word, ".") // as in f32.nan, but not floor.f32
+	_, isType := prim.TypeNamed(prefix)
 	return word == "true" || word == "false" || word == "unit" ||
-		word != "" && (word[0] == '-' || '0' <= word[0] && word[0] <= '9' || word[0] == 'f' && strings.Contains(word, "."))
+		word != "" && (word[0] == '-' || '0' <= word[0] && word[0] <= '9' || dotted && isType)
 }
 
 func parseValue(word string) (prim.Value, bool) {
