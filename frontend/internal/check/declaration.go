@@ -139,8 +139,7 @@ func (c *checker) value(visible *scope.Scope, dec *syntax.ValDec) *typed.Binding
 		scope.Fail(diag.Errorf(dec.Name.Span, "entry points cannot be declared inside modules").
 			Hintf("use `def` here, and `entry %s = %s%s` at the top level", dec.Name.Name, c.prefix, dec.Name.Name))
 	}
-	unsized, facts := infer.Def(c.Context, visible, dec)
-	def := sizes.Def(c.Context, unsized, facts)
+	def := sizes.Def(c.Context, func() (*typed.Def, *infer.Facts) { return infer.Def(c.Context, visible, dec) })
 	c.introduce(def.Binding.ID, link.Defined{Def: def})
 	for _, size := range def.Result.Exists {
 		if size.Def == def {

@@ -36,7 +36,7 @@ func (c *checker) newRenamer(given map[int]link.Source, renewed *scope.Binder, s
 		ids:     map[int]int{},
 		modules: map[*scope.Module]*scope.Module{},
 	}
-	r.OnNamed, r.OnExp = r.named, r.use
+	r.OnNamed, r.OnExp, r.OnBinding = r.named, r.use, r.local
 	return r
 }
 
@@ -120,6 +120,19 @@ func (r *renamer) use(e typed.Exp) typed.Exp {
 	}
 	copied.Binding = r.value(use.Binding)
 	return &copied
+}
+
+// local gives the named parameter of a function type its new type.
+func (r *renamer) local(b *typed.Binding) *typed.Binding {
+	if _, isPrim := b.Type.(typed.Prim); isPrim || b.Kind != typed.Local {
+		return b
+	}
+	if r.values[b] == nil {
+		copied := *b
+		copied.ID, copied.Type = r.NextID(), r.Result(typed.Result{Type: b.Type}).Type
+		r.values[b] = &copied
+	}
+	return r.values[b]
 }
 
 func (r *renamer) value(b *typed.Binding) *typed.Binding {

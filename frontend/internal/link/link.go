@@ -128,7 +128,7 @@ func (l *linker) value(b *typed.Binding, use *typed.Var, f *frame) *typed.Var {
 	switch source := source.(type) {
 	case Defined:
 		use.Binding = l.instance(source.Def, f).mapper.OnBinding(source.Def.Binding)
-		// A module's value may have gained size parameters for what its types hide.
+		// The checker adds size parameters for the sizes that a value's type hides.
 		use.SizeArgs = use.SizeArgs[:len(use.Binding.SizeParams)]
 	case HiddenSize:
 		use.Binding = l.instance(source.Size.Def, f).mapper.OnBinding(source.Size)
@@ -161,7 +161,9 @@ func (l *linker) instance(def *typed.Def, f *frame) *instance {
 		copies[b] = &copied
 		copied.ID, copied.Def, copied.SizeParams = l.NextID(), nil, nil
 		for _, size := range b.SizeParams {
-			copied.SizeParams = append(copied.SizeParams, m.OnBinding(size))
+			if size.Kind != typed.Unknown {
+				copied.SizeParams = append(copied.SizeParams, m.OnBinding(size))
+			}
 		}
 		copied.Type = m.Type(b.Type)
 		return &copied
@@ -170,7 +172,7 @@ func (l *linker) instance(def *typed.Def, f *frame) *instance {
 	f.instances[def] = linked
 	linked.def = m.Def(def)
 	for _, size := range linked.def.Result.Exists {
-		if size.Kind == typed.Unknown {
+		if size.Kind == typed.Unknown && len(def.Binding.TypeParams) == 0 {
 			size.Def = linked.def
 		}
 	}

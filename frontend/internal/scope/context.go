@@ -50,18 +50,25 @@ func Failf(span diag.Span, format string, args ...any) { Fail(diag.Errorf(span, 
 func Abandon() { panic(stop{}) }
 
 // Attempt runs check, and reports whether it got through without being abandoned.
-func (c *Context) Attempt(check func()) (ok bool) {
+func (c *Context) Attempt(check func()) bool {
+	reason, ok := Try(check)
+	if reason != nil {
+		c.Diagnostics.Add(reason)
+	}
+	return ok
+}
+
+// Try is Attempt that returns the error, if there is one, instead of reporting it.
+func Try(check func()) (reason *diag.Diagnostic, ok bool) {
 	defer func() {
 		switch caught := recover().(type) {
 		case nil:
 		case stop:
-			if caught.reason != nil {
-				c.Diagnostics.Add(caught.reason)
-			}
+			reason = caught.reason
 		default:
 			panic(caught)
 		}
 	}()
 	check()
-	return true
+	return nil, true
 }

@@ -72,6 +72,13 @@ func (s *sizer) join(node *typed.Node, start int, branches ...typed.Type) {
 			if s.settle(b, a, start) {
 				return a
 			}
+			isOpen := s.since(-1, flexible)
+			if (isOpen(subst.AsVariable(a)) || isOpen(subst.AsVariable(b))) && subst.Find(a, inner) == nil && subst.Find(b, inner) == nil {
+				s.couldEquate = true
+				if s.equate && s.unifySizes(a, b) == nil {
+					return a
+				}
+			}
 			for _, seen := range differing {
 				if subst.Same(seen[0], a) && subst.Same(seen[1], b) {
 					return seen[2]

@@ -19,7 +19,8 @@ func (s *sizer) escape(t typed.Type, dead func(*typed.Binding) bool, fresh func(
 	if subst.FindInType(t, dead) == nil {
 		return typed.Result{Type: t}
 	}
-	e := escaper{sizer: s, dead: dead}
+	newest := s.NextID()
+	e := escaper{sizer: s, dead: func(b *typed.Binding) bool { return b.ID < newest && dead(b) }}
 	return e.result(t, fresh)
 }
 

@@ -11,12 +11,32 @@ import (
 )
 
 // Def infers the sizes of a top-level definition, and returns its finished tree.
-func Def(c *scope.Context, def *typed.Def, facts *infer.Facts) *typed.Def {
-	s := newSizer(c, facts)
+// Each call of build runs the first phase anew.
+//
+// Where the branches of a conditional differ in a size that is yet to be inferred,
+// either the result has an unknown size or the two are equal. The first asks less
+// of callers and is preferred; the second is tried if the definition fails with it.
+func Def(c *scope.Context, build func() (*typed.Def, *infer.Facts)) *typed.Def {
+	def, facts := build()
+	first := newSizer(c, facts)
+	reason, ok := scope.Try(func() { def = first.def(def) })
+	if !ok && first.couldEquate {
+		def, facts = build()
+		second := newSizer(c, facts)
+		second.equate = true
+		_, ok = scope.Try(func() { def = second.def(def) })
+	}
+	if !ok {
+		scope.Fail(reason)
+	}
+	return def
+}
+
+func (s *sizer) def(def *typed.Def) *typed.Def {
 	s.function(def)
 	b := def.Binding
-	if len(def.Params) == 0 && len(def.Result.Exists) > 0 && len(b.SizeParams)+len(b.TypeParams) > 0 {
-		scope.Fail(diag.Errorf(b.Span, "the constant `%s` is polymorphic, so its type cannot have an unknown size, but it is `%s`", b.Name, s.show(b.Type)).
+	if len(def.Params) == 0 && len(def.Result.Exists) > 0 && len(b.SizeParams) > 0 {
+		scope.Fail(diag.Errorf(b.Span, "the constant `%s` is size-polymorphic, so its type cannot have an unknown size, but it is `%s`", b.Name, s.show(b.Type)).
 			Hintf("make it a function"))
 	}
 
@@ -44,7 +64,12 @@ func Def(c *scope.Context, def *typed.Def, facts *infer.Facts) *typed.Def {
 	}
 	if len(def.Params) == 0 {
 		for _, size := range def.Result.Exists {
-			size.Kind, size.Def = typed.Unknown, def
+			size.Kind = typed.Unknown
+			if len(b.TypeParams) == 0 {
+				size.Def = def
+			} else { // each use computes the constant anew, and so has sizes of its own
+				b.SizeParams = append(b.SizeParams, size)
+			}
 		}
 	}
 	return def

@@ -27,6 +27,10 @@ type sizer struct {
 	hasUnknowns bool
 	hasCaptures bool // some lazy variable stands for an existential type
 	self        *recursion
+
+	// With equate, a flexible size takes the size that another branch has in its
+	// place. Without it, couldEquate records that this would have made a difference.
+	equate, couldEquate bool
 }
 
 func newSizer(c *scope.Context, facts *infer.Facts) *sizer {
