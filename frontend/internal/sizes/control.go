@@ -140,7 +140,11 @@ func (s *sizer) loop(e *typed.Loop) {
 	body := s.exp(&e.Body)
 
 	i := 0
-	s.zip(param, body, func(*lazy, typed.Type) bool { return true }, func(size, next typed.Exp) typed.Exp {
+	adopt := func(l *lazy, _ typed.Type) bool {
+		s.couldEquate = s.couldEquate || l.time < inBody
+		return l.time > inBody || s.equate
+	}
+	s.zip(param, body, adopt, func(size, next typed.Exp) typed.Exp {
 		s.settle(next, size, inBody)
 		sizes[i].next = next
 		i++

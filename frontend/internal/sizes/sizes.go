@@ -13,9 +13,10 @@ import (
 // Def infers the sizes of a top-level definition, and returns its finished tree.
 // Each call of build runs the first phase anew.
 //
-// Where the branches of a conditional differ in a size that is yet to be inferred,
-// either the result has an unknown size or the two are equal. The first asks less
-// of callers and is preferred; the second is tried if the definition fails with it.
+// Where the branches of a conditional, or a loop's parameter and body, differ in a
+// size that is yet to be inferred, either the result has an unknown size or the two
+// are equal. The first asks less of callers and is preferred; the second is tried
+// if the definition fails with it.
 func Def(c *scope.Context, build func() (*typed.Def, *infer.Facts)) *typed.Def {
 	def, facts := build()
 	first := newSizer(c, facts)

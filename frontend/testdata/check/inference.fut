@@ -13,7 +13,7 @@ def swap (a, b) = (b, a)
 -- entry: generalised : ((bool, i8), (f32, ()))
 entry generalised = (swap (1i8, true), swap ((), 2f32))
 
--- entry: late_record : []{id: i16, mass: f32} -> []f32
+-- entry: late_record : [_]{id: i16, mass: f32} -> [_]f32
 entry late_record ps = let mass p = p.mass in map mass (ps : []{mass: f32, id: i16}) :> []f32
 
 type shape = #circle f32 | #box f32 f32

@@ -63,7 +63,7 @@ def twice = 0
 def curried (n: i32) : i32 -> i32 = \x -> curried (n - 1) x
 --  ^ error: result cannot be or hold a function
 def changing (f: i32 -> i32) (n: i32) : i32 = changing (\x -> f (f x)) n
---                                                     ^ error: unchanged
+--                                                      ^ error: unchanged
 def unsaturated (f: i32 -> i32) (n: i32) : i32 = n |> unsaturated f
 --                                                    ^ error: all its 2 arguments
 def length (xs: []i32) : bool = length xs + 1

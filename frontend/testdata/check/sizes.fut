@@ -38,6 +38,16 @@ entry growing n = loop rows = [] for _i < 3 do rows ++ [iota n]
 entry buffered [n] [m] (rows: [n][m]i64) =
   map (\row -> (loop (a, b) = (copy row, copy row) for _i < 3 do (scatter b (iota m) a, a)).0) rows
 
+def last_of step = loop xs = [0i32] for i < 3i32 do step i
+
+-- entry: from_function : [_]i32
+entry from_function = last_of (\i -> [i, i])
+
+def thrice step (xs: []i32) = loop xs for _i < 3 do step xs
+
+-- entry: through_function : [2]i32
+entry through_function = thrice reverse [1, 2]
+
 -- entry: bound : [n]i32 -> ?[_].([_]i32, [_][_]i32)
 entry bound [n] (xs: [n]i32) =
   let [k] (ys: [k]i32) = filter (> 0) xs in (ys, map (replicate k) ys)
