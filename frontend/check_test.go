@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -162,6 +163,19 @@ func TestLinkingCopiesOnlyWhatIsReached(t *testing.T) {
 	want := []string{"step : i32 -> i32", "run : i32 -> i32", "step : bool -> bool", "run : bool -> bool", "main : i32 -> bool -> (i32, i32, bool)"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestConstructorLimit(t *testing.T) {
+	text := "type t = #c0"
+	for i := 1; i <= 256; i++ {
+		if i == 256 && Check("main.fut", Options{FS: files("main.fut", text)}).HasErrors() {
+			t.Error("256 constructors are refused")
+		}
+		text += " | #c" + strconv.Itoa(i)
+	}
+	if !Check("main.fut", Options{FS: files("main.fut", text)}).HasErrors() {
+		t.Error("257 constructors are accepted")
 	}
 }
 

@@ -134,7 +134,7 @@ func (m *matching) abstractType(abstract scope.Abstract, module *scope.Module) {
 		return diag.Errorf(m.span, "the module has `%s`, but its module type requires `%s`",
 			showType(name, def.Lifted, def.Params, &def.Result), showType(name, abstract.Name.Lifted, abstract.Params, nil))
 	}
-	if !acceptsParams(abstract.Params, def.Params) {
+	if !acceptsParams(abstract.Params, def) {
 		scope.Fail(fail().Notef(diag.Span{}, "their parameters differ"))
 	}
 	if def.Lifted > abstract.Name.Lifted {
@@ -149,16 +149,19 @@ func (m *matching) abstractType(abstract scope.Abstract, module *scope.Module) {
 	m.sources[abstract.Name.ID] = link.TypeAlias{Def: def}
 }
 
-// acceptsParams reports whether a type with the given parameters takes every argument that the wanted ones do.
-func acceptsParams(wanted, given []scope.Param) bool {
-	return slices.EqualFunc(wanted, given, func(a, b scope.Param) bool {
-		return (a.Size == nil) == (b.Size == nil) && (a.Size != nil || a.Type.Lifted <= b.Type.Lifted)
+// acceptsParams reports whether def takes every argument that the wanted parameters do.
+func acceptsParams(wanted []scope.Param, def *scope.TypeDef) bool {
+	return slices.EqualFunc(wanted, def.Params, func(a, b scope.Param) bool {
+		if a.Size != nil || b.Size != nil {
+			return a.Size != nil && b.Size != nil
+		}
+		return a.Type.Lifted <= b.Type.Lifted || !subst.InArray(def.Result.Type, b.Type)
 	})
 }
 
 func (m *matching) manifestType(t pair[*scope.TypeDef]) {
 	wanted := m.known.typeDef(t.wanted)
-	if !acceptsParams(wanted.Params, t.have.Params) || !sizes.SameType(m.Context, wanted.Result, t.have.Open(m.Context, scope.Args(wanted.Params))) {
+	if !acceptsParams(wanted.Params, t.have) || !sizes.SameType(m.Context, wanted.Result, t.have.Open(m.Context, scope.Args(wanted.Params))) {
 		scope.Failf(m.span, "the module has `%s`, but its module type requires `%s`",
 			showType(t.path+t.name, t.have.Lifted, t.have.Params, &t.have.Result), showType(t.path+t.name, wanted.Lifted, wanted.Params, &wanted.Result))
 	}

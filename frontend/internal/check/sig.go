@@ -120,7 +120,9 @@ func (c *checker) refine(visible *scope.Scope, e *syntax.WithSig) *scope.Sig {
 		scope.Failf(e.Name.Span, "`%s` cannot be refined, since it is not abstract in this module type", e.Name)
 	}
 	abstract := sig.Abstract[i]
-	if !acceptsParams(abstract.Params, def.Params) {
+	if !slices.EqualFunc(abstract.Params, def.Params, func(a, b scope.Param) bool {
+		return (a.Size == nil) == (b.Size == nil) && (a.Size != nil || a.Type.Lifted <= b.Type.Lifted)
+	}) {
 		scope.Failf(e.Name.Span, "`%s` cannot be refined with other parameters than it has: it is `%s`", e.Name, showType(e.Name.String(), old.Lifted, abstract.Params, nil))
 	}
 	r := c.newRenamer(map[int]link.Source{abstract.Name.ID: link.TypeAlias{Def: def}}, nil, nil)

@@ -23,6 +23,9 @@ type Annotation struct {
 	Sizes []typed.Exp
 }
 
+// maxConstructors is the language's limit, which lets a tag fit in a byte.
+const maxConstructors = 256
+
 func (in *inferrer) annotation(t syntax.Type) *Annotation {
 	a := &Annotation{Span: t.Pos()}
 	a.Result.Type, a.Lifted = in.typeExp(a, t)
@@ -59,6 +62,9 @@ func (in *inferrer) typeExp(a *Annotation, t syntax.Type) (result typed.Type, li
 		sortFields(record.Fields)
 		result = record
 	case *syntax.SumType:
+		if len(t.Constructors) > maxConstructors {
+			scope.Failf(t.Constructors[maxConstructors].Name.Span, "a sum type can have at most %d constructors", maxConstructors)
+		}
 		sum := &typed.Sum{}
 		for _, c := range t.Constructors {
 			if sum.Index(c.Name.Name) >= 0 {
@@ -175,7 +181,7 @@ func (in *inferrer) namedType(a *Annotation, t *syntax.NamedType) (typed.Type, t
 			scope.Fail(diag.Errorf(arg.Span, "`%s` takes a type here, not a size", t.Name).Hintf("an array type needs parentheses as an argument"))
 		default:
 			converted, l := in.typeExp(a, arg.Type)
-			if l == typed.FullyLifted && param.Type.Lifted < l && inArray(def.Result.Type, param.Type, false) {
+			if l == typed.FullyLifted && param.Type.Lifted < l && subst.InArray(def.Result.Type, param.Type) {
 				scope.Failf(arg.Span, "`%s` %s, so it cannot be an array element, as `%s` makes it", arg.Span.Source(), Danger(l), t.Name)
 			}
 			args, lifted = append(args, typed.TypeArg{Type: converted}), max(lifted, l)
@@ -187,14 +193,4 @@ func (in *inferrer) namedType(a *Annotation, t *syntax.NamedType) (typed.Type, t
 	}
 	a.Result.Exists = append(a.Result.Exists, opened.Exists...)
 	return opened.Type, lifted
-}
-
-// inArray reports whether param occurs in the elements of an array in t.
-func inArray(t typed.Type, param *typed.TypeName, inside bool) (found bool) {
-	if named, ok := t.(*typed.Named); ok && named.Name == param {
-		return inside
-	}
-	_, isArray := t.(*typed.Array)
-	subst.EachPart(t, func(part typed.Type) { found = found || inArray(part, param, inside || isArray) })
-	return found
 }

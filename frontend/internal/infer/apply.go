@@ -19,7 +19,7 @@ var operators = [...]struct {
 	compares bool
 }{
 	{"+ - * / % **", numbers, false},
-	{"// %% & | ^ << >> >>>", integers, false},
+	{"// %% & | ^ << >>", integers, false},
 	{"< <= > >=", primitives, true},
 	{"== !=", 0, true},
 	{"&& ||", boolean, false},
@@ -70,7 +70,7 @@ func (in *inferrer) hasEquality(t typed.Type) bool { return in.restrict(t, unlim
 // name checks a variable, and the fields that follow it.
 func (in *inferrer) name(name syntax.QualName) typed.Exp {
 	term, ident, fields := in.scope.Value(name)
-	if strings.HasPrefix(ident.Name, "_") {
+	if strings.HasPrefix(ident.Name, "_") && !in.implicit {
 		scope.Fail(diag.Errorf(ident.Span, "`%s` cannot be used, since its underscore marks it as unused", ident.Name).
 			Hintf("rename it to `%s`", strings.TrimLeft(ident.Name, "_")))
 	}

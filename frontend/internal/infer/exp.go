@@ -224,9 +224,10 @@ func (in *inferrer) loop(e *syntax.Loop) typed.Exp {
 	}
 	init := e.Init
 	if init == nil {
-		init = patternValue(e.Pat)
+		init, in.implicit = patternValue(e.Pat), true
 	}
 	loop := &typed.Loop{Init: in.exp(init)}
+	in.implicit = false
 	loop.Node = at(e.Span, typeOf(loop.Init))
 	in.require(init.Pos(), loop.Type, loopState)
 	mark := len(in.shadowed)

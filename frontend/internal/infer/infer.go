@@ -37,6 +37,7 @@ type inferrer struct {
 	variables []*variable
 	literals  []literal
 	equals    []*typed.Var // the uses of == and !=
+	implicit  bool         // the source does not spell the names that are being looked up
 
 	self     *typed.Binding // the function being defined
 	selfUses []*typed.Var

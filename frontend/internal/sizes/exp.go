@@ -145,12 +145,22 @@ func (s *sizer) coerce(e *typed.Coerce) {
 	target := s.complete(s.facts.Exps[e])
 	start := s.tick()
 	e.Type = subst.WithUnique(s.flexibly(target), false)
-	loose := mapDimensions(e.Type, func(size typed.Exp) typed.Exp {
-		if _, v := s.headSize(size); v != nil && v.time > start {
-			return size
-		}
-		return s.invent(flexible, "d", e.Value.Info().Span, "a size of the value that is coerced here").size()
-	}, nil)
+	isOpen := s.since(start, flexible)
+	var loosen func(t typed.Type, bound []*typed.Binding) typed.Type
+	loosen = func(t typed.Type, bound []*typed.Binding) typed.Type {
+		return mapDimensions(t, func(size typed.Exp) typed.Exp {
+			if isOpen(subst.AsVariable(size)) || subst.Find(size, func(b *typed.Binding) bool { return slices.Contains(bound, b) }) != nil {
+				return size
+			}
+			return s.invent(flexible, "d", e.Value.Info().Span, "a size of the value that is coerced here").size()
+		}, func(f *typed.Func) typed.Type {
+			loose := *f
+			loose.Param = loosen(f.Param, bound)
+			loose.Result.Type = loosen(f.Result.Type, append(slices.Concat(bound, f.Result.Exists), f.Name))
+			return &loose
+		})
+	}
+	loose := loosen(e.Type, nil)
 	s.expect(e.Value.Info().Span, loose, value, "the coerced expression")
 }
 

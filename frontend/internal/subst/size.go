@@ -86,14 +86,15 @@ func EachFree(size typed.Exp, visit func(*typed.Binding)) {
 		visit(size.Binding)
 	case *typed.IntLit, nil:
 	default:
-		bound := Binders(size)
-		typed.EachChild(size, func(child typed.Exp) {
-			EachFree(child, func(b *typed.Binding) {
+		inner := visit
+		if bound := Binders(size); len(bound) > 0 {
+			inner = func(b *typed.Binding) {
 				if !slices.Contains(bound, b) {
 					visit(b)
 				}
-			})
-		})
+			}
+		}
+		typed.EachChild(size, func(child typed.Exp) { EachFree(child, inner) })
 	}
 }
 

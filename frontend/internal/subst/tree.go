@@ -30,16 +30,16 @@ func (m *Mapper) Def(def *typed.Def) *typed.Def {
 // Use maps a variable without consulting OnExp about it. It returns e itself if nothing changes.
 func (m *Mapper) Use(e *typed.Var) *typed.Var {
 	binding, t := m.binding(e.Binding), m.Type(e.Type)
-	if binding == e.Binding && t == e.Type && len(e.TypeArgs)+len(e.SizeArgs)+len(e.Binds) == 0 {
+	typeArgs, newTypes := mapShared(e.TypeArgs, m.Type)
+	sizeArgs, newSizes := mapShared(e.SizeArgs, m.Size)
+	if binding == e.Binding && t == e.Type && !newTypes && !newSizes && len(e.Binds) == 0 {
 		return e
 	}
-	return &typed.Var{
-		Node:    typed.Node{Span: e.Span, Type: t, Binds: mapAll(e.Binds, m.binding)},
-		Binding: binding, TypeArgs: mapAll(e.TypeArgs, m.Type), SizeArgs: mapAll(e.SizeArgs, m.Size),
-	}
+	node := typed.Node{Span: e.Span, Type: t, Binds: mapAll(e.Binds, m.binding)}
+	return &typed.Var{Node: node, Binding: binding, TypeArgs: typeArgs, SizeArgs: sizeArgs}
 }
 
-// Exp copies an expression, which may be nil.
+// Exp maps an expression, which may be nil. The result may share nodes with it.
 func (m *Mapper) Exp(e typed.Exp) typed.Exp {
 	if e == nil {
 		return nil
@@ -89,9 +89,7 @@ func (m *Mapper) copyExp(e typed.Exp) typed.Exp {
 	case *typed.Not:
 		return &typed.Not{Node: m.node(e.Node), Operand: m.Exp(e.Operand)}
 	case *typed.Apply:
-		return &typed.Apply{Node: m.node(e.Node), Fun: m.Exp(e.Fun), Infix: e.Infix, Args: mapAll(e.Args, func(a typed.Arg) typed.Arg {
-			return typed.Arg{Value: m.Exp(a.Value), Size: m.binding(a.Size)}
-		})}
+		return m.apply(e)
 	case *typed.Lambda:
 		return &typed.Lambda{Node: m.node(e.Node), Params: mapAll(e.Params, m.pattern), Result: m.Result(e.Result), Declared: e.Declared, Body: m.Exp(e.Body)}
 	case *typed.Let:
@@ -116,6 +114,29 @@ func (m *Mapper) copyExp(e typed.Exp) typed.Exp {
 		return &typed.Attributed{Node: m.node(e.Node), Attr: e.Attr, Value: m.Exp(e.Value)}
 	}
 	return e
+}
+
+// apply shares what does not change. Sizes are mostly applications, and the size of
+// a ++ b ++ c holds that of a ++ b, so copies would grow with the square of a chain.
+func (m *Mapper) apply(e *typed.Apply) typed.Exp {
+	if known := m.applied[e]; known != nil {
+		return known
+	}
+	node, fun := m.node(e.Node), m.Exp(e.Fun)
+	args, changed := mapShared(e.Args, func(a typed.Arg) typed.Arg {
+		return typed.Arg{Value: m.Exp(a.Value), Size: m.binding(a.Size)}
+	})
+	mapped := e
+	if changed || fun != e.Fun || node.Type != e.Type || len(e.Binds) > 0 {
+		mapped = &typed.Apply{Node: node, Fun: fun, Args: args, Infix: e.Infix}
+	}
+	if m.Memo != nil && m.inSize && !m.sawAnySize {
+		if m.applied == nil {
+			m.applied = map[*typed.Apply]*typed.Apply{}
+		}
+		m.applied[e] = mapped
+	}
+	return mapped
 }
 
 func (m *Mapper) subscript(s typed.Subscript) typed.Subscript {

@@ -27,7 +27,8 @@ type Mapper struct {
 	// in parameters are left for the caller.
 	Floating []*typed.Binding
 
-	sawAnySize bool
+	inSize, sawAnySize bool
+	applied            map[*typed.Apply]*typed.Apply // the Memo of the applications in sizes
 }
 
 // Type maps t.
@@ -116,13 +117,13 @@ func (m *Mapper) Size(size typed.Exp) typed.Exp {
 	if size == nil || m.IgnoreSizes {
 		return size
 	}
-	outer, mark := m.sawAnySize, len(m.Floating)
-	m.sawAnySize = false
+	inSize, sawAnySize, mark := m.inSize, m.sawAnySize, len(m.Floating)
+	m.inSize, m.sawAnySize = true, false
 	size = m.Exp(size)
 	if m.sawAnySize {
 		size = AnySize()
 	}
-	m.sawAnySize, m.Floating = outer, m.Floating[:mark]
+	m.inSize, m.sawAnySize, m.Floating = inSize, sawAnySize, m.Floating[:mark]
 	return size
 }
 
@@ -236,8 +237,20 @@ func Liftedness(t typed.Type) typed.Lifted {
 	}
 }
 
+// InArray reports whether a type parameter occurs in the elements of an array in t.
+func InArray(t typed.Type, param *typed.TypeName) bool { return inArray(t, param, false) }
+
+func inArray(t typed.Type, param *typed.TypeName, inside bool) (found bool) {
+	if named, ok := t.(*typed.Named); ok && named.Name == param {
+		return inside
+	}
+	_, isArray := t.(*typed.Array)
+	EachPart(t, func(part typed.Type) { found = found || inArray(part, param, inside || isArray) })
+	return found
+}
+
 // Replacing returns a Mapper that puts types in place of type parameters, and
-// sizes in place of variables. Nested lists correspond by position.
+// sizes in place of variables. The lists correspond by position.
 func Replacing(params []*typed.TypeName, types []typed.Type, variables []*typed.Binding, sizes []typed.Exp) *Mapper {
 	m := &Mapper{}
 	if len(params) > 0 {

@@ -1,7 +1,7 @@
 // Package typed defines the semantic types and the typed tree: what the type
 // checker produces, and what consumption checking, match coverage and the
-// elaborator read. A tree is immutable once checked, and types and sizes are
-// shared freely between nodes.
+// elaborator read. A tree is immutable once checked, and types, sizes and even
+// expressions may be shared between nodes.
 //
 // # Two views of a program
 //

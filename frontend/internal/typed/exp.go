@@ -261,7 +261,7 @@ type Ascribe struct {
 }
 
 // Coerce is `Value :> Type`. Every size in Type, other than AnySize and those
-// in Binds, must be checked against the value at run time.
+// under a function arrow, must be checked against the value at run time.
 type Coerce struct {
 	Node
 	Value Exp

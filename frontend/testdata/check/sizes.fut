@@ -55,6 +55,9 @@ entry bound [n] (xs: [n]i32) =
 -- entry: coerced : [n][m]i32 -> [2][m]i32
 entry coerced [n] [m] (xs: [n][m]i32) = xs :> [2][]i32
 
+-- entry: coerced_function : [n]i32 -> [2]i32
+entry coerced_function [n] (xs: [n]i32) = ((\() -> copy xs) :> () -> [2]i32) ()
+
 -- entry: field : {a: [n]i32} -> {a: [n + n]i32}
 entry field [n] (r: {a: [n]i32}) = r with a = r.a ++ r.a
 
