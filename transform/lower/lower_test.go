@@ -149,10 +149,10 @@ func TestNoBarrierIsConditional(t *testing.T) {
 				case *imp.Loop:
 					visit(s.Body, false)
 				case *imp.For:
-					static := !slices.ContainsFunc(slices.Concat(imp.Free(s.From), imp.Free(s.To)), func(n imp.Name) bool {
-						return !slices.ContainsFunc(kernel.Statics, func(s imp.Static) bool { return s.Name == n })
+					alike := !slices.ContainsFunc(slices.Concat(imp.Free(s.From), imp.Free(s.To)), func(n imp.Name) bool {
+						return slices.ContainsFunc(kernel.Locals, func(local imp.Decl) bool { return local.Name == n })
 					})
-					visit(s.Body, uniform && static)
+					visit(s.Body, uniform && alike)
 				case *imp.Return:
 					t.Errorf("%s returns", kernel.Name)
 				default:

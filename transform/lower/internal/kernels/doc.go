@@ -5,8 +5,8 @@
 //
 // All kernels keep to these rules:
 //
-//   - No barrier is under a condition, and a loop around one has a constant number
-//     of trips, since PoCL miscompiles the rest. Work is predicated instead.
+//   - No barrier is under a condition, and a loop around one is counted alike by all
+//     threads, since PoCL miscompiles the rest. Work is predicated instead.
 //   - No group waits for another, since few devices promise that it would ever run.
 //   - A thread that has failed still meets every barrier and returns every lock, and
 //     hands the others neutral elements rather than garbage.

@@ -45,6 +45,12 @@ func groupBits(b *code.Builder, name string, preferred, budget Value, threadByte
 	return b.Let("group_bits", groupSize(b, name, preferred).Min(fits).Log2Floor())
 }
 
+// roundsFor returns the i32 number of rounds that combine 2^bits threads, for a
+// loop with barriers. It is visibly positive, so that no driver puts the loop
+// under a condition. It is not a constant, since lavapipe would unroll the loop
+// and take several times as long to build the kernel.
+func roundsFor(bits Value) Value { return bits.To(prim.I32).AtLeast(1) }
+
 // space is an index space, last axis innermost, in host values.
 type space struct {
 	sizes []Value

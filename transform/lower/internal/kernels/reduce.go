@@ -89,7 +89,6 @@ func (r reduction) launch(b *code.Builder, name string, length, parts, wanted Va
 	groups := teams.total.Shl(teamBits).CeilDiv(r.groupSize)
 
 	b.Launch(code.Grid{Name: name, Groups: groups, GroupSize: r.groupSize}, func() {
-		rounds := b.Static("rounds", alone.Select(code.Int(0), r.groupBits), 8)
 		lanes := b.Let("lanes", code.Int32(1).Shl(teamBits))
 		lane := b.Let("lane", code.LocalID().And(lanes.Plus(-1)))
 		team := b.Let("team", code.GlobalID().Shr(teamBits))
@@ -108,7 +107,7 @@ func (r reduction) launch(b *code.Builder, name string, length, parts, wanted Va
 				})
 			})
 		})
-		r.combineTeam(b, total, lane, lanes, rounds)
+		r.combineTeam(b, total, lane, teamBits, alone)
 		b.If(active.And(lane.Eq(code.Int32(0))), func() { finish(team, segment, total) })
 	})
 }
@@ -116,14 +115,15 @@ func (r reduction) launch(b *code.Builder, name string, length, parts, wanted Va
 // combineTeam leaves the total of a team with its first thread. It pairs
 // neighbours, which keeps the order. A thread sends its total at most once, so
 // one barrier a round is enough.
-func (r reduction) combineTeam(b *code.Builder, total []Value, lane, lanes, rounds Value) {
-	sent := sharedTuples(b, "sent", r.op, code.Int(1).Shl(rounds))
-	b.Repeat("round", rounds.To(prim.I32), func(round Value) {
+func (r reduction) combineTeam(b *code.Builder, total []Value, lane, teamBits, alone Value) {
+	together := b.Static("together", alone.Not().To(prim.I64), 1).Ne(code.Int(0))
+	sent := sharedTuples(b, "sent", r.op, together.Select(code.GroupSize(), code.Int32(1)))
+	b.Repeat("round", together.Select(roundsFor(teamBits), code.Int32(0)), func(round Value) {
 		distance := b.Let("distance", code.Int32(1).Shl(round))
 		place := b.Let("place", lane.And(distance.Times(2).Plus(-1)))
 		b.If(place.Eq(distance), func() { sent.store(b, total, code.LocalID()) })
 		b.Barrier()
-		b.If(place.Eq(code.Int32(0)).And(distance.Lt(lanes)), func() {
+		b.If(place.Eq(code.Int32(0)).And(round.Lt(teamBits.To(prim.I32))), func() {
 			r.op.combine(b, total, total, sent.load(b, code.LocalID().Add(distance)))
 		})
 	})

@@ -169,7 +169,7 @@ func (s scan) scanInGroup(b *code.Builder, elements Tuples, count, chunk, period
 	// a barrier in each.
 	totals := sharedTuples(b, "totals", op, code.GroupSize().Times(2))
 	slot := func(round Value) Value { return round.And(code.Int32(1)).Mul(code.GroupSize()).Add(me) }
-	rounds := b.Static("rounds", s.groupBits, 8).To(prim.I32)
+	rounds := roundsFor(s.groupBits)
 	totals.store(b, running, me)
 	b.Barrier()
 	b.Repeat("round", rounds, func(round Value) {
