@@ -28,6 +28,7 @@ $(LINT):
 generate:
 	go run ./irgen/cmd/irgen
 	go run ./tools/mathgen
+	go run ./tools/mathgen
 
 tidy:
 	tools/tidy.sh

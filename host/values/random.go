@@ -27,7 +27,7 @@ func Random(description string, source *rand.Rand) (Value, error) {
 	}
 	var known bool
 	if v.Elem, known = elemNamed(rest); !known {
-		constant, err := parseScalar([]byte(description), 0)
+		constant, err := parseScalar([]byte(description), 0, true)
 		if err != nil {
 			return v, fmt.Errorf("%q is neither a type nor a constant", description)
 		}

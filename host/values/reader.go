@@ -22,6 +22,10 @@ func (e *Error) Error() string {
 
 // A Reader takes values from input in which each is text or binary.
 type Reader struct {
+	// Wrap admits numbers that are too large for their type, as Futhark's test blocks
+	// do: an integer wraps around, and a float becomes infinite.
+	Wrap bool
+
 	data []byte
 	at   int
 	// binary lists the ranges that held binary values, whose bytes are no lines.

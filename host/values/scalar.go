@@ -10,8 +10,11 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
+// errWrapped comes with a value that has been wrapped, or rounded to infinity.
+var errWrapped = errors.New("wrapped")
+
 // parseScalar converts a word to a scalar, of the type want unless that is zero.
-func parseScalar(word []byte, want prim.Type) (prim.Value, error) {
+func parseScalar(word []byte, want prim.Type, wrap bool) (prim.Value, error) {
 	body, negative := bytes.CutPrefix(word, []byte{'-'})
 	var x prim.Value
 	var err error
@@ -20,12 +23,15 @@ func parseScalar(word []byte, want prim.Type) (prim.Value, error) {
 	} else {
 		x, err = parseName(string(body), negative)
 	}
+	if wrap && err == errWrapped {
+		err = nil
+	}
 	switch {
 	case err == nil && (want == 0 || x.Type == want):
 		return x, nil
 	case err == nil:
 		return x, fmt.Errorf("expected %s, found %s of type %s", want, quote(word), x.Type)
-	case errors.Is(err, strconv.ErrRange):
+	case err == errWrapped || errors.Is(err, strconv.ErrRange):
 		return x, fmt.Errorf("%s is out of range for %s", quote(word), x.Type)
 	case want == 0:
 		return x, fmt.Errorf("expected a value, found %s", quote(word))
@@ -91,8 +97,12 @@ func parseNumber(digits []byte, negative bool, want prim.Type) (prim.Value, erro
 	if t.IsFloat() {
 		return floatOf(t, float64(magnitude), negative, err)
 	}
-	if err == nil && magnitude > largestMagnitude(t, negative) {
-		err = strconv.ErrRange
+	bounds := t
+	if base != 10 && !negative {
+		bounds = t.Unsigned() // it is a pattern of bits, which may set the sign
+	}
+	if err == nil && magnitude > largestMagnitude(bounds, negative) {
+		err = errWrapped
 	}
 	if negative {
 		magnitude = -magnitude
@@ -137,8 +147,8 @@ func floatOf(t prim.Type, magnitude float64, negative bool, err error) (prim.Val
 		magnitude = -magnitude
 	}
 	x := prim.FloatValue(t, magnitude)
-	if err == nil && math.IsInf(x.Float(), 0) {
-		err = strconv.ErrRange
+	if math.IsInf(x.Float(), 0) {
+		err = errWrapped
 	}
 	return x, err
 }

@@ -100,7 +100,7 @@ func (r *Reader) readElement(v *Value) error {
 	case len(word) == 0:
 		return r.errorAt(start, "expected a value, found %s", r.found())
 	}
-	x, err := parseScalar(word, v.Elem)
+	x, err := parseScalar(word, v.Elem, r.Wrap)
 	if err != nil {
 		return r.errorAt(start, "%v", err)
 	}

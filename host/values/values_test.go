@@ -23,6 +23,7 @@ func TestReadText(t *testing.T) {
 		{"1_000", Type{prim.F32, 0}, "1000.0f32"},
 		{"0x1f32", Type{prim.I32, 0}, "7986i32"},
 		{"0xffu8", Type{prim.U8, 0}, "255u8"},
+		{"0xff", Type{prim.I8, 0}, "-1i8"},
 		{"-0b101", Type{prim.I16, 0}, "-5i16"},
 		{"0x1.8p1f32", Type{prim.F32, 0}, "3.0f32"},
 		{"-0.0", Type{prim.F64, 0}, "-0.0f64"},
@@ -41,9 +42,10 @@ func TestReadText(t *testing.T) {
 	}
 }
 
-func TestFirstElementDecidesTheType(t *testing.T) {
-	r := NewReader([]byte("[1u8, 2] 3 [4.5, 6]"))
-	for _, want := range []string{"[1u8, 2u8]", "3i32", "[4.5f64, 6.0f64]"} {
+func TestReadAsInTestBlocks(t *testing.T) {
+	r := NewReader([]byte("[1u8, 2] 3 [4.5, 6] [255i8, -129] -1u8 [1e39f32, -1e400]"))
+	r.Wrap = true
+	for _, want := range []string{"[1u8, 2u8]", "3i32", "[4.5f64, 6.0f64]", "[-1i8, 127i8]", "255u8", "[f32.inf, -f32.inf]"} {
 		if v, err := r.ReadAny(); err != nil || v.String() != want {
 			t.Errorf("got %v, %v; want %s", v, err, want)
 		}
@@ -61,6 +63,7 @@ func TestBadInputIsNamedWithItsPlace(t *testing.T) {
 		{"[1,\r\n 128]", Type{prim.I8, 1}, `line 2, column 2: "128" is out of range for i8`},
 		{"-1", Type{prim.U32, 0}, `"-1" is out of range for u32`},
 		{"99999999999999999999", Type{prim.I64, 0}, "out of range for i64"},
+		{"0x100", Type{prim.I8, 0}, "out of range for i8"},
 		{"1e39", Type{prim.F32, 0}, "out of range for f32"},
 		{"70000", Type{prim.F16, 0}, "out of range for f16"},
 		{"[1, 2i64]", Type{prim.I32, 1}, `column 5: expected i32, found "2i64" of type i64`},

@@ -135,7 +135,7 @@ func readArguments(entry *imp.Signature) ([]values.Value, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the arguments: %w", err)
 	}
-	return machine.ReadArguments(entry, input)
+	return machine.ReadArguments(entry, values.NewReader(input))
 }
 
 func printResults(results []values.Value, binary bool) error {

@@ -50,9 +50,8 @@ func NeedsInput(entry *imp.Signature) bool {
 }
 
 // ReadArguments reads the leaves of an entry point's parameters, so a tuple or a
-// record is written as its components. All of input must be used.
-func ReadArguments(entry *imp.Signature, input []byte) ([]values.Value, error) {
-	reader := values.NewReader(input)
+// record is written as its components. All the input must be used.
+func ReadArguments(entry *imp.Signature, reader *values.Reader) ([]values.Value, error) {
 	var args []values.Value
 	for i, param := range entry.Params {
 		for _, leaf := range host.Leaves([]imp.Field{param}) {

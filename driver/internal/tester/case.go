@@ -81,7 +81,7 @@ func (p *Program) prepare(c *testCase) error {
 		input, err = randomInput(string(input))
 	}
 	if err == nil {
-		c.args, err = machine.ReadArguments(entry, input)
+		c.args, err = machine.ReadArguments(entry, wrappingReader(input))
 	}
 	if err != nil {
 		return fmt.Errorf("bad input: %w", err)
@@ -121,6 +121,12 @@ func (p *Program) read(v testblock.Values) ([]byte, error) {
 	return data, nil
 }
 
+func wrappingReader(text []byte) *values.Reader {
+	reader := values.NewReader(text)
+	reader.Wrap = true
+	return reader
+}
+
 // randomInput makes the same values for the same types on every run.
 func randomInput(types string) ([]byte, error) {
 	var input bytes.Buffer
@@ -149,7 +155,7 @@ func (p *Program) readOutput(entry *imp.Signature, output testblock.Values) ([]v
 	if err != nil {
 		return nil, err
 	}
-	reader := values.NewReader(text)
+	reader := wrappingReader(text)
 	var expected []values.Value
 	for _, leaf := range host.Leaves(entry.Results) {
 		if leaf.Elem == prim.Unit {
