@@ -123,6 +123,9 @@ func Equal(x, y Node) bool {
 	case *Workers:
 		y, ok := y.(*Workers)
 		return ok && v.Workers(x, y)
+	case *Group:
+		y, ok := y.(*Group)
+		return ok && v.Group(x, y)
 	case *SegMap:
 		y, ok := y.(*SegMap)
 		return ok && v.SegMap(x, y)
@@ -144,6 +147,12 @@ func Equal(x, y Node) bool {
 	case *Capacity:
 		y, ok := y.(*Capacity)
 		return ok && v.Capacity(x, y)
+	case *Limit:
+		y, ok := y.(*Limit)
+		return ok && v.Limit(x, y)
+	case *SharedNeed:
+		y, ok := y.(*SharedNeed)
+		return ok && v.SharedNeed(x, y)
 	case *Program:
 		y, ok := y.(*Program)
 		return ok && v.Program(x, y)
@@ -486,11 +495,20 @@ func (v *comparer) Workers(x, y *Workers) bool {
 		v.Param(x.ID, y.ID)
 }
 
+func (v *comparer) Group(x, y *Group) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return x.Name == y.Name &&
+		v.Atom(x.Size, y.Size)
+}
+
 func (v *comparer) SegMap(x, y *SegMap) bool {
 	if x == nil || y == nil {
 		return x == y
 	}
-	return v.Workers(x.Workers, y.Workers) &&
+	return v.Group(x.Group, y.Group) &&
+		v.Workers(x.Workers, y.Workers) &&
 		v.AxisList(x.Space, y.Space) &&
 		v.Body(x.Body, y.Body)
 }
@@ -546,6 +564,21 @@ func (v *comparer) Capacity(x, y *Capacity) bool {
 		return x == y
 	}
 	return true
+}
+
+func (v *comparer) Limit(x, y *Limit) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return x.Of == y.Of
+}
+
+func (v *comparer) SharedNeed(x, y *SharedNeed) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return x.Kernel == y.Kernel &&
+		v.AtomList(x.Sizes, y.Sizes)
 }
 
 func (v *comparer) Program(x, y *Program) bool {
@@ -731,6 +764,12 @@ func (v *comparer) Exp(x, y Exp) bool {
 	case *Capacity:
 		y, ok := y.(*Capacity)
 		return ok && v.Capacity(x, y)
+	case *Limit:
+		y, ok := y.(*Limit)
+		return ok && v.Limit(x, y)
+	case *SharedNeed:
+		y, ok := y.(*SharedNeed)
+		return ok && v.SharedNeed(x, y)
 	}
 	return y == nil
 }

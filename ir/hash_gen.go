@@ -85,6 +85,8 @@ func Hash(x Node) uint64 {
 		v.Scatter(x)
 	case *Workers:
 		v.Workers(x)
+	case *Group:
+		v.Group(x)
 	case *SegMap:
 		v.SegMap(x)
 	case *SegScatter:
@@ -99,6 +101,10 @@ func Hash(x Node) uint64 {
 		v.Threshold(x)
 	case *Capacity:
 		v.Capacity(x)
+	case *Limit:
+		v.Limit(x)
+	case *SharedNeed:
+		v.SharedNeed(x)
 	case *Program:
 		v.Program(x)
 	case *Constant:
@@ -478,11 +484,21 @@ func (v *hasher) Workers(x *Workers) {
 	v.Param(x.ID)
 }
 
-func (v *hasher) SegMap(x *SegMap) {
+func (v *hasher) Group(x *Group) {
 	if x == nil {
 		return
 	}
 	v.mix(45)
+	v.mix(maphash.Comparable(hashSeed, x.Name))
+	v.Atom(x.Size)
+}
+
+func (v *hasher) SegMap(x *SegMap) {
+	if x == nil {
+		return
+	}
+	v.mix(46)
+	v.Group(x.Group)
 	v.Workers(x.Workers)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -492,7 +508,7 @@ func (v *hasher) SegScatter(x *SegScatter) {
 	if x == nil {
 		return
 	}
-	v.mix(46)
+	v.mix(47)
 	v.TargetList(x.Targets)
 	v.Workers(x.Workers)
 	v.AxisList(x.Space)
@@ -503,7 +519,7 @@ func (v *hasher) SegReduce(x *SegReduce) {
 	if x == nil {
 		return
 	}
-	v.mix(47)
+	v.mix(48)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -513,7 +529,7 @@ func (v *hasher) SegScan(x *SegScan) {
 	if x == nil {
 		return
 	}
-	v.mix(48)
+	v.mix(49)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -523,7 +539,7 @@ func (v *hasher) SegHist(x *SegHist) {
 	if x == nil {
 		return
 	}
-	v.mix(49)
+	v.mix(50)
 	v.TargetList(x.Targets)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -533,7 +549,7 @@ func (v *hasher) Threshold(x *Threshold) {
 	if x == nil {
 		return
 	}
-	v.mix(51)
+	v.mix(52)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Version))
 	v.Atom(x.Parallelism)
@@ -543,14 +559,31 @@ func (v *hasher) Capacity(x *Capacity) {
 	if x == nil {
 		return
 	}
-	v.mix(52)
+	v.mix(53)
+}
+
+func (v *hasher) Limit(x *Limit) {
+	if x == nil {
+		return
+	}
+	v.mix(55)
+	v.mix(maphash.Comparable(hashSeed, x.Of))
+}
+
+func (v *hasher) SharedNeed(x *SharedNeed) {
+	if x == nil {
+		return
+	}
+	v.mix(56)
+	v.mix(maphash.Comparable(hashSeed, x.Kernel))
+	v.AtomList(x.Sizes)
 }
 
 func (v *hasher) Program(x *Program) {
 	if x == nil {
 		return
 	}
-	v.mix(54)
+	v.mix(58)
 	v.mix(maphash.Comparable(hashSeed, x.Stage))
 	v.ConstantList(x.Constants)
 	v.FunList(x.Funs)
@@ -561,7 +594,7 @@ func (v *hasher) Constant(x *Constant) {
 	if x == nil {
 		return
 	}
-	v.mix(55)
+	v.mix(59)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 	v.ParamList(x.Globals)
 }
@@ -570,7 +603,7 @@ func (v *hasher) Entry(x *Entry) {
 	if x == nil {
 		return
 	}
-	v.mix(56)
+	v.mix(60)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 }
 
@@ -578,7 +611,7 @@ func (v *hasher) Fun(x *Fun) {
 	if x == nil {
 		return
 	}
-	v.mix(57)
+	v.mix(61)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	for _, e := range x.Attrs {
 		v.mix(maphash.Comparable(hashSeed, e))
@@ -592,7 +625,7 @@ func (v *hasher) Body(x *Body) {
 	if x == nil {
 		return
 	}
-	v.mix(58)
+	v.mix(62)
 	v.StmList(x.Stms)
 	v.AtomList(x.Results)
 }
@@ -601,7 +634,7 @@ func (v *hasher) Stm(x *Stm) {
 	if x == nil {
 		return
 	}
-	v.mix(59)
+	v.mix(63)
 	v.UseList(x.Certs)
 	v.Exp(x.Exp)
 	v.ParamList(x.Results)
@@ -611,7 +644,7 @@ func (v *hasher) Stm(x *Stm) {
 }
 
 func (v *hasher) Param(x Param) {
-	v.mix(60)
+	v.mix(64)
 	v.Def(x.Name)
 	v.Type(x.Type)
 	v.mix(maphash.Comparable(hashSeed, x.Unique))
@@ -619,14 +652,14 @@ func (v *hasher) Param(x Param) {
 }
 
 func (v *hasher) Type(x Type) {
-	v.mix(61)
+	v.mix(65)
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
 	v.AtomList(x.Shape)
 	v.mix(maphash.Comparable(hashSeed, x.Space))
 }
 
 func (v *hasher) Atom(x Atom) {
-	v.mix(62)
+	v.mix(66)
 	v.Use(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Const))
 }
@@ -705,6 +738,10 @@ func (v *hasher) Exp(x Exp) {
 		v.Threshold(x)
 	case *Capacity:
 		v.Capacity(x)
+	case *Limit:
+		v.Limit(x)
+	case *SharedNeed:
+		v.SharedNeed(x)
 	}
 }
 

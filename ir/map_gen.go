@@ -47,6 +47,7 @@ type Mapper struct {
 	OnTarget     func(Target) Target
 	OnScatter    func(*Scatter) *Scatter
 	OnWorkers    func(*Workers) *Workers
+	OnGroup      func(*Group) *Group
 	OnSegMap     func(*SegMap) *SegMap
 	OnSegScatter func(*SegScatter) *SegScatter
 	OnSegReduce  func(*SegReduce) *SegReduce
@@ -54,6 +55,8 @@ type Mapper struct {
 	OnSegHist    func(*SegHist) *SegHist
 	OnThreshold  func(*Threshold) *Threshold
 	OnCapacity   func(*Capacity) *Capacity
+	OnLimit      func(*Limit) *Limit
+	OnSharedNeed func(*SharedNeed) *SharedNeed
 	OnProgram    func(*Program) *Program
 	OnConstant   func(*Constant) *Constant
 	OnEntry      func(*Entry) *Entry
@@ -143,6 +146,8 @@ func (v *Mapper) Node(x Node) Node {
 		return v.Exp(x)
 	case *Workers:
 		return v.Workers(x)
+	case *Group:
+		return v.Group(x)
 	case *SegMap:
 		return v.Exp(x)
 	case *SegScatter:
@@ -156,6 +161,10 @@ func (v *Mapper) Node(x Node) Node {
 	case *Threshold:
 		return v.Exp(x)
 	case *Capacity:
+		return v.Exp(x)
+	case *Limit:
+		return v.Exp(x)
+	case *SharedNeed:
 		return v.Exp(x)
 	case *Program:
 		return v.Program(x)
@@ -946,6 +955,25 @@ func (v *Mapper) InWorkers(x *Workers) *Workers {
 	return new(y)
 }
 
+func (v *Mapper) Group(x *Group) *Group {
+	if x == nil {
+		return nil
+	}
+	if v.OnGroup != nil {
+		return v.OnGroup(x)
+	}
+	return v.InGroup(x)
+}
+
+func (v *Mapper) InGroup(x *Group) *Group {
+	y := *x
+	y.Size = v.Atom(x.Size)
+	if sameAtom(x.Size, y.Size) {
+		return x
+	}
+	return new(y)
+}
+
 func (v *Mapper) SegMap(x *SegMap) *SegMap {
 	if x == nil {
 		return nil
@@ -958,10 +986,12 @@ func (v *Mapper) SegMap(x *SegMap) *SegMap {
 
 func (v *Mapper) InSegMap(x *SegMap) *SegMap {
 	y := *x
+	y.Group = v.Group(x.Group)
 	y.Workers = v.Workers(x.Workers)
 	y.Space = v.AxisList(x.Space)
 	y.Body = v.Body(x.Body)
-	if x.Workers == y.Workers &&
+	if x.Group == y.Group &&
+		x.Workers == y.Workers &&
 		sameList(x.Space, y.Space) &&
 		x.Body == y.Body {
 		return x
@@ -1094,6 +1124,39 @@ func (v *Mapper) Capacity(x *Capacity) *Capacity {
 
 func (v *Mapper) InCapacity(x *Capacity) *Capacity {
 	return x
+}
+
+func (v *Mapper) Limit(x *Limit) *Limit {
+	if x == nil {
+		return nil
+	}
+	if v.OnLimit != nil {
+		return v.OnLimit(x)
+	}
+	return v.InLimit(x)
+}
+
+func (v *Mapper) InLimit(x *Limit) *Limit {
+	return x
+}
+
+func (v *Mapper) SharedNeed(x *SharedNeed) *SharedNeed {
+	if x == nil {
+		return nil
+	}
+	if v.OnSharedNeed != nil {
+		return v.OnSharedNeed(x)
+	}
+	return v.InSharedNeed(x)
+}
+
+func (v *Mapper) InSharedNeed(x *SharedNeed) *SharedNeed {
+	y := *x
+	y.Sizes = v.AtomList(x.Sizes)
+	if sameList(x.Sizes, y.Sizes) {
+		return x
+	}
+	return new(y)
 }
 
 func (v *Mapper) Program(x *Program) *Program {
@@ -1360,6 +1423,10 @@ func (v *Mapper) InExp(x Exp) Exp {
 		return v.Threshold(x)
 	case *Capacity:
 		return v.Capacity(x)
+	case *Limit:
+		return v.Limit(x)
+	case *SharedNeed:
+		return v.SharedNeed(x)
 	}
 	return x
 }

@@ -412,10 +412,29 @@ type Workers struct {
 
 func (*Workers) isNode() {}
 
+// Group makes a SegMap give each point a workgroup rather than a thread. Its body
+// is then like host code: all the group's threads compute its scalars and take its
+// branches and loops alike, and they share the work of its array statements and
+// of the Seg nodes in it, which have no Group themselves. Their sizes, and those of
+// all its arrays, are known outside the kernel.
+//
+// The Workers of such a kernel are groups. Those of a node inside it are the
+// threads of one group, so their Count is Size.
+type Group struct {
+	// Name is the one that a SharedNeed knows the kernel by.
+	Name string
+	// Size is the number of threads, from 1 to the device's limit. Inner work may
+	// be wider or narrower.
+	Size Atom
+}
+
+func (*Group) isNode() {}
+
 // SegMap is a kernel that runs Body at every point of Space, last axis
 // innermost. Each result has the sizes of Space and then those of its value.
 // No size in Space depends on an index.
 type SegMap struct {
+	Group   *Group
 	Workers *Workers
 	Space   []Axis
 	Body    *Body
@@ -506,6 +525,41 @@ type Capacity struct{}
 
 func (*Capacity) isNode() {}
 func (*Capacity) isExp()  {}
+
+// Resource is something of which a workgroup has only so much.
+type Resource uint8
+
+const (
+	// Threads is the size of a group.
+	Threads Resource = 0
+	// SharedBytes is its shared memory.
+	SharedBytes Resource = 1
+)
+
+var resourceNames = []string{"threads", "sharedBytes"}
+
+func (x Resource) String() string {
+	return resourceNames[x]
+}
+
+// Limit yields, as an i64, the most of a resource that the device gives a group.
+type Limit struct {
+	Of Resource
+}
+
+func (*Limit) isNode() {}
+func (*Limit) isExp()  {}
+
+// SharedNeed yields the bytes of shared memory that a later kernel needs, as an
+// i64. It is a placeholder until memory is packed, and counts as zero till then.
+type SharedNeed struct {
+	Kernel string
+	// Sizes are all that the answer depends on, so that it stays after them.
+	Sizes []Atom
+}
+
+func (*SharedNeed) isNode() {}
+func (*SharedNeed) isExp()  {}
 
 // Stage says which nodes a program may hold.
 type Stage uint8

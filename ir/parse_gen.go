@@ -468,10 +468,27 @@ func (v *parser) Workers() *Workers {
 	return &x
 }
 
+func (v *parser) Group() *Group {
+	var x Group
+	for field := range v.Fields("group") {
+		switch field {
+		case "name":
+			x.Name = v.String()
+		case "size":
+			x.Size = v.Atom()
+		default:
+			panic(v.UnknownField("group", field))
+		}
+	}
+	return &x
+}
+
 func (v *parser) SegMap() *SegMap {
 	var x SegMap
 	for field := range v.Fields("segMap") {
 		switch field {
+		case "group":
+			x.Group = v.Group()
 		case "workers":
 			x.Workers = v.Workers()
 		case "space":
@@ -582,6 +599,38 @@ func (v *parser) Capacity() *Capacity {
 		switch field {
 		default:
 			panic(v.UnknownField("capacity", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) Resource() Resource {
+	return Resource(v.OneOf(resourceNames))
+}
+
+func (v *parser) Limit() *Limit {
+	var x Limit
+	for field := range v.Fields("limit") {
+		switch field {
+		case "of":
+			x.Of = v.Resource()
+		default:
+			panic(v.UnknownField("limit", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) SharedNeed() *SharedNeed {
+	var x SharedNeed
+	for field := range v.Fields("sharedNeed") {
+		switch field {
+		case "kernel":
+			x.Kernel = v.String()
+		case "sizes":
+			x.Sizes = v.AtomList()
+		default:
+			panic(v.UnknownField("sharedNeed", field))
 		}
 	}
 	return &x
@@ -710,6 +759,10 @@ func (v *parser) Exp() Exp {
 		return v.Threshold()
 	case "capacity":
 		return v.Capacity()
+	case "limit":
+		return v.Limit()
+	case "sharedNeed":
+		return v.SharedNeed()
 	}
 	return v.customExp()
 }

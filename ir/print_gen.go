@@ -78,6 +78,8 @@ func (v *printer) Node(x Node) {
 		v.Scatter(x)
 	case *Workers:
 		v.Workers(x)
+	case *Group:
+		v.Group(x)
 	case *SegMap:
 		v.SegMap(x)
 	case *SegScatter:
@@ -92,6 +94,10 @@ func (v *printer) Node(x Node) {
 		v.Threshold(x)
 	case *Capacity:
 		v.Capacity(x)
+	case *Limit:
+		v.Limit(x)
+	case *SharedNeed:
+		v.SharedNeed(x)
 	case *Program:
 		v.Program(x)
 	case *Constant:
@@ -531,8 +537,25 @@ func (v *printer) Workers(x *Workers) {
 	v.Close()
 }
 
+func (v *printer) Group(x *Group) {
+	v.Open("group")
+	if !isZero(x.Name) {
+		v.Key("name")
+		v.String(x.Name)
+	}
+	if !sameAtom(x.Size, Atom{}) {
+		v.Key("size")
+		v.Atom(x.Size)
+	}
+	v.Close()
+}
+
 func (v *printer) SegMap(x *SegMap) {
 	v.Open("segMap")
+	if x.Group != nil {
+		v.Key("group")
+		v.Group(x.Group)
+	}
 	if x.Workers != nil {
 		v.Key("workers")
 		v.Workers(x.Workers)
@@ -641,6 +664,30 @@ func (v *printer) Threshold(x *Threshold) {
 
 func (v *printer) Capacity(x *Capacity) {
 	v.Open("capacity")
+	v.Close()
+}
+
+func (v *printer) Resource(x Resource) {
+	v.Word(x.String())
+}
+
+func (v *printer) Limit(x *Limit) {
+	v.Open("limit")
+	v.Key("of")
+	v.Resource(x.Of)
+	v.Close()
+}
+
+func (v *printer) SharedNeed(x *SharedNeed) {
+	v.Open("sharedNeed")
+	if !isZero(x.Kernel) {
+		v.Key("kernel")
+		v.String(x.Kernel)
+	}
+	if len(x.Sizes) > 0 {
+		v.Key("sizes")
+		v.AtomList(x.Sizes)
+	}
 	v.Close()
 }
 
@@ -767,6 +814,10 @@ func (v *printer) Exp(x Exp) {
 		v.Threshold(x)
 	case *Capacity:
 		v.Capacity(x)
+	case *Limit:
+		v.Limit(x)
+	case *SharedNeed:
+		v.SharedNeed(x)
 	}
 }
 

@@ -87,6 +87,20 @@ func Illegal(x Node, stage Stage) (found string) {
 		}
 		return found == ""
 	}
+	v.OnLimit = func(x *Limit) bool {
+		if stage != GPU &&
+			stage != Mem {
+			found = "Limit"
+		}
+		return found == ""
+	}
+	v.OnSharedNeed = func(x *SharedNeed) bool {
+		if stage != GPU &&
+			stage != Mem {
+			found = "SharedNeed"
+		}
+		return found == ""
+	}
 	v.OnParam = func(x Param) bool {
 		if x.Home != nil &&
 			stage != Mem {

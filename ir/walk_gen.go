@@ -44,6 +44,7 @@ type Walker struct {
 	OnTarget     func(Target) bool
 	OnScatter    func(*Scatter) bool
 	OnWorkers    func(*Workers) bool
+	OnGroup      func(*Group) bool
 	OnSegMap     func(*SegMap) bool
 	OnSegScatter func(*SegScatter) bool
 	OnSegReduce  func(*SegReduce) bool
@@ -51,6 +52,8 @@ type Walker struct {
 	OnSegHist    func(*SegHist) bool
 	OnThreshold  func(*Threshold) bool
 	OnCapacity   func(*Capacity) bool
+	OnLimit      func(*Limit) bool
+	OnSharedNeed func(*SharedNeed) bool
 	OnProgram    func(*Program) bool
 	OnConstant   func(*Constant) bool
 	OnEntry      func(*Entry) bool
@@ -140,6 +143,8 @@ func (v *Walker) Node(x Node) {
 		v.Exp(x)
 	case *Workers:
 		v.Workers(x)
+	case *Group:
+		v.Group(x)
 	case *SegMap:
 		v.Exp(x)
 	case *SegScatter:
@@ -153,6 +158,10 @@ func (v *Walker) Node(x Node) {
 	case *Threshold:
 		v.Exp(x)
 	case *Capacity:
+		v.Exp(x)
+	case *Limit:
+		v.Exp(x)
+	case *SharedNeed:
 		v.Exp(x)
 	case *Program:
 		v.Program(x)
@@ -586,6 +595,16 @@ func (v *Walker) InWorkers(x *Workers) {
 	v.Param(x.ID)
 }
 
+func (v *Walker) Group(x *Group) {
+	if x != nil && (v.OnGroup == nil || v.OnGroup(x)) {
+		v.InGroup(x)
+	}
+}
+
+func (v *Walker) InGroup(x *Group) {
+	v.Atom(x.Size)
+}
+
 func (v *Walker) SegMap(x *SegMap) {
 	if x != nil && (v.OnSegMap == nil || v.OnSegMap(x)) {
 		v.InSegMap(x)
@@ -593,6 +612,7 @@ func (v *Walker) SegMap(x *SegMap) {
 }
 
 func (v *Walker) InSegMap(x *SegMap) {
+	v.Group(x.Group)
 	v.Workers(x.Workers)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -664,6 +684,24 @@ func (v *Walker) Capacity(x *Capacity) {
 }
 
 func (v *Walker) InCapacity(x *Capacity) {}
+
+func (v *Walker) Limit(x *Limit) {
+	if x != nil && (v.OnLimit == nil || v.OnLimit(x)) {
+		v.InLimit(x)
+	}
+}
+
+func (v *Walker) InLimit(x *Limit) {}
+
+func (v *Walker) SharedNeed(x *SharedNeed) {
+	if x != nil && (v.OnSharedNeed == nil || v.OnSharedNeed(x)) {
+		v.InSharedNeed(x)
+	}
+}
+
+func (v *Walker) InSharedNeed(x *SharedNeed) {
+	v.AtomList(x.Sizes)
+}
 
 func (v *Walker) Program(x *Program) {
 	if x != nil && (v.OnProgram == nil || v.OnProgram(x)) {
@@ -842,6 +880,10 @@ func (v *Walker) InExp(x Exp) {
 		v.Threshold(x)
 	case *Capacity:
 		v.Capacity(x)
+	case *Limit:
+		v.Limit(x)
+	case *SharedNeed:
+		v.SharedNeed(x)
 	}
 }
 

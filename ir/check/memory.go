@@ -65,6 +65,8 @@ func (c *typer) alloc(e *ir.Alloc) {
 		c.failf("the result must be a block")
 	case t.Space == ir.Private && !constant:
 		c.failf("the size of a private block is not a constant")
+	case t.Space == ir.Shared && !c.atGroupLevel():
+		c.failf("only a group can allocate shared memory")
 	case t.Space != ir.Private && c.inCombiningKernel():
 		c.failf("a kernel with an operator allocates %v memory", t.Space)
 	}

@@ -14,12 +14,21 @@ func (c *typer) onHost() {
 }
 
 func (c *typer) inKernel(fewestAxes int, space []ir.Axis, inside func()) {
-	if c.onHost(); len(space) < fewestAxes {
+	outer := c.kernel
+	if !c.atGroupLevel() {
+		c.onHost()
+	}
+	if len(space) < fewestAxes {
 		c.failf("the kernel needs at least %d axes", fewestAxes)
 	}
 	c.kernel = c.stm.Exp
 	inside()
-	c.kernel = nil
+	c.kernel = outer
+}
+
+func (c *typer) atGroupLevel() bool {
+	kernel, ok := c.kernel.(*ir.SegMap)
+	return ok && kernel.Group != nil
 }
 
 func (c *typer) inCombiningKernel() bool {

@@ -56,8 +56,14 @@ func (c *typer) statement(stm *ir.Stm) {
 		c.onHost()
 		c.want("parallelism", e.Parallelism, prim.I64)
 		c.yieldsScalar(prim.Bool)
-	case *ir.Capacity:
+	case *ir.Capacity, *ir.Limit:
 		c.onHost()
+		c.yieldsScalar(prim.I64)
+	case *ir.SharedNeed:
+		c.onHost()
+		for _, size := range e.Sizes {
+			c.want("a size", size, prim.I64)
+		}
 		c.yieldsScalar(prim.I64)
 
 	case *ir.If:
@@ -132,6 +138,10 @@ func (c *typer) statement(stm *ir.Stm) {
 	case *ir.Scatter:
 		c.scatter([]ir.Axis{e.Axis}, nil, e.Targets, e.Body)
 	case *ir.SegMap:
+		if e.Group != nil {
+			c.onHost()
+			c.want("the size of a group", e.Group.Size, prim.I64)
+		}
 		c.inKernel(0, e.Space, func() { c.sweep(e.Space, e.Workers, nil, nil, e.Body) })
 	case *ir.SegReduce:
 		c.inKernel(2, e.Space, func() { c.sweep(e.Space, nil, nil, e.Ops, e.Body) })

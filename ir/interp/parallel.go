@@ -7,6 +7,9 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
+// groupLimits are the least that Vulkan guarantees.
+var groupLimits = [...]int64{ir.Threads: 128, ir.SharedBytes: 16 << 10}
+
 func (f *frame) kernel(run func()) {
 	f.kernels++
 	run()

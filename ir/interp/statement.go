@@ -49,6 +49,10 @@ func (f *frame) execute(stm *ir.Stm) {
 		f.yield(prim.BoolValue(f.int(e.Parallelism) >= f.setting(e.Name, f.options.DefaultThreshold)))
 	case *ir.Capacity:
 		f.yieldInt(f.options.Capacity)
+	case *ir.Limit:
+		f.yieldInt(groupLimits[e.Of])
+	case *ir.SharedNeed:
+		f.yieldInt(0)
 
 	case *ir.If:
 		f.branch(e, results)

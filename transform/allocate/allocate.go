@@ -22,6 +22,8 @@ type allocator struct {
 
 type kernel struct {
 	inside storage.Inside
+	// group is set for the code that all threads of a workgroup run together.
+	group bool
 	// usesPrivate is false where a branch or loop must pass on whatever block it
 	// is given, which it cannot do with a private one.
 	usesPrivate bool
@@ -119,7 +121,7 @@ func (a *allocator) statement(stm *ir.Stm) {
 	case *ir.SegHist:
 		a.updatingKernel(stm, e.Targets)
 	case *ir.Sweep, *ir.Scatter, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable,
-		*ir.Threshold, *ir.Capacity, *ir.Alloc, *ir.LayoutOf:
+		*ir.Threshold, *ir.Capacity, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.LayoutOf:
 		panic(fmt.Sprintf("%v: %T cannot make an array at this stage", stm.Pos, e))
 	}
 }
@@ -134,7 +136,11 @@ func holdsBodies(e ir.Exp) (found bool) {
 // else row-major.
 func (a *allocator) fresh(p ir.Param, order []int) *ir.Place {
 	space := ir.Device
-	if a.kernel != nil && a.kernel.usesPrivate && storage.FitsPrivate(p.Type) {
+	switch {
+	case a.kernel == nil:
+	case a.kernel.group:
+		space = ir.Shared
+	case a.kernel.usesPrivate && storage.FitsPrivate(p.Type):
 		space = ir.Private
 	}
 	count := ir.Product(p.Type.Shape...)
@@ -166,12 +172,13 @@ func (a *allocator) another(array ir.Atom, home *ir.Place, e ir.Exp) ir.Atom {
 }
 
 // producingKernel allocates the results of a kernel with this many axes. Where a
-// thread yields an array, neighbouring threads get neighbouring addresses.
+// thread yields an array to device memory, neighbouring threads get neighbouring
+// addresses.
 func (a *allocator) producingKernel(stm *ir.Stm, axes int) {
 	results := slices.Clone(stm.Results)
 	for i, p := range results {
 		var order []int
-		if rank := p.Type.Rank(); rank > axes && !isOneWord(p.Type, axes) {
+		if rank := p.Type.Rank(); rank > axes && a.kernel == nil && !storage.IsGroupKernel(stm.Exp) && !isOneWord(p.Type, axes) {
 			dims := ir.InOrder(rank)
 			order = slices.Concat(dims[axes:], dims[:axes])
 		}
@@ -199,10 +206,11 @@ func (a *allocator) updatingKernel(stm *ir.Stm, targets []ir.Target) {
 func (a *allocator) inKernel(e ir.Exp) ir.Exp {
 	inside := storage.BoundIn(e)
 	varies := func(p ir.Param) bool { return inside.Varies(p.Type) }
-	a.kernel = &kernel{inside: inside, passedBlocks: map[ir.Name]bool{}, usesPrivate: !storage.Any(e, func(stm *ir.Stm) bool {
+	outer := a.kernel
+	a.kernel = &kernel{inside: inside, group: storage.IsGroupKernel(e), passedBlocks: map[ir.Name]bool{}, usesPrivate: !storage.Any(e, func(stm *ir.Stm) bool {
 		return storage.IsControl(stm.Exp) && slices.ContainsFunc(stm.Results, varies)
 	})}
-	defer func() { a.kernel = nil }()
+	defer func() { a.kernel = outer }()
 	m := ir.Mapper{OnBody: a.body}
 	return m.Exp(e)
 }

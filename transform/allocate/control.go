@@ -16,8 +16,11 @@ func (a *allocator) decided() passing {
 	return contiguous
 }
 
-func (a *allocator) isPrivate(array ir.Atom) bool {
-	return a.b.Lookup(a.home(array).Block).Type.Space == ir.Private
+// copiesArms reports whether a branch in a kernel copies to one place for its
+// result. It can pass on device blocks alone, and only in a thread.
+func (a *allocator) copiesArms(result ir.Type, arms ...ir.Atom) bool {
+	return a.kernel != nil && a.kernel.usesPrivate && (a.kernel.group || storage.FitsPrivate(result) ||
+		slices.ContainsFunc(arms, func(arm ir.Atom) bool { return a.b.Lookup(a.home(arm).Block).Type.Space != ir.Device }))
 }
 
 func (a *allocator) branch(stm *ir.Stm, e *ir.If) {
@@ -39,7 +42,7 @@ func (a *allocator) branch(stm *ir.Stm, e *ir.If) {
 			}
 			results = append(results, p)
 			finish(i, func(value ir.Atom) []ir.Atom { return []ir.Atom{value} })
-		case a.kernel != nil && a.kernel.usesPrivate && (storage.FitsPrivate(p.Type) || a.isPrivate(then) || a.isPrivate(otherwise)):
+		case a.copiesArms(p.Type, then, otherwise):
 			p.Home = a.fresh(p, nil)
 			results = append(results, p)
 			finish(i, func(value ir.Atom) []ir.Atom { return []ir.Atom{a.copyTo(p.Home, value)} })

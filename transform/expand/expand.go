@@ -55,10 +55,11 @@ func statement(b *ir.Builder, host *ir.Mapper, stm *ir.Stm) *ir.Stm {
 	expanded := *stm
 	switch e := stm.Exp.(type) {
 	case *ir.SegMap:
-		workers, body := kernel(b, e.Space, e.Body)
-		expanded.Exp = &ir.SegMap{Workers: workers, Space: e.Space, Body: body}
+		widened := *e
+		widened.Workers, widened.Body = kernel(b, e.Group, e.Space, e.Body)
+		expanded.Exp = &widened
 	case *ir.SegScatter:
-		workers, body := kernel(b, e.Space, e.Body)
+		workers, body := kernel(b, nil, e.Space, e.Body)
 		expanded.Exp = &ir.SegScatter{Targets: e.Targets, Workers: workers, Space: e.Space, Body: body}
 	case *ir.SegReduce, *ir.SegScan, *ir.SegHist:
 		if len(deviceAllocations(e)) > 0 {
@@ -87,43 +88,70 @@ func deviceAllocations(n ir.Node) (found []*ir.Stm) {
 }
 
 // kernel emits the allocations of a kernel's body, and returns the body without them.
-func kernel(b *ir.Builder, space []ir.Axis, body *ir.Body) (*ir.Workers, *ir.Body) {
+func kernel(b *ir.Builder, group *ir.Group, space []ir.Axis, body *ir.Body) (*ir.Workers, *ir.Body) {
 	allocations := deviceAllocations(body)
 	if len(allocations) == 0 {
 		return nil, body
+	}
+	lanes := ir.Int(1) // the threads of a worker
+	if group != nil {
+		lanes = group.Size
 	}
 	// A negative size fails a check in the kernel, if that code runs at all.
 	counts, bytes := make([]ir.Atom, len(allocations)), ir.PolyConst(1)
 	for i, stm := range allocations {
 		counts[i] = b.Apply(prim.Max, ir.Int(0), b.Poly(stm.Exp.(*ir.Alloc).Count))
-		bytes = bytes.Add(ir.Product(counts[i], ir.Int(int64(stm.Results[0].Type.Elem.Size()))))
+		bytes = bytes.Add(ir.Product(counts[i], lanes, ir.Int(int64(stm.Results[0].Type.Elem.Size()))))
 	}
 	points := ir.PolyConst(1)
 	for _, axis := range space {
 		points = points.Mul(ir.PolyOf(axis.Size))
 	}
-	affordable := b.Apply(prim.Max, ir.Int(1), b.Apply(prim.Quot, ir.Int(budget), b.Poly(bytes)))
-	wanted := b.Apply(prim.Min, b.Poly(points), b.Let("", ir.Scalar(prim.I64), &ir.Capacity{}))
-	workers := &ir.Workers{Count: b.Apply(prim.Min, wanted, affordable), ID: b.Param("worker", ir.Scalar(prim.I64))}
-	shared := map[ir.Name]bool{}
+	busy := b.Apply(prim.Quot, b.Let("", ir.Scalar(prim.I64), &ir.Capacity{}), lanes)
+	affordable := b.Apply(prim.Quot, ir.Int(budget), b.Poly(bytes))
+	count := b.Apply(prim.Min, b.Poly(points), b.Apply(prim.Max, ir.Int(1), b.Apply(prim.Min, busy, affordable)))
+	workers := &ir.Workers{Count: count, ID: b.Param("worker", ir.Scalar(prim.I64))}
+	blocks := map[ir.Name]bool{}
 	for i, stm := range allocations {
-		b.Emit(&ir.Stm{Exp: &ir.Alloc{Count: ir.Product(counts[i], workers.Count)}, Results: stm.Results, Pos: stm.Pos})
-		shared[stm.Results[0].Name] = true
+		b.Emit(&ir.Stm{Exp: &ir.Alloc{Count: ir.Product(counts[i], count, lanes)}, Results: stm.Results, Pos: stm.Pos})
+		blocks[stm.Results[0].Name] = true
 	}
-	return workers, interleave(body, shared, workers)
+	threads, first := ir.Product(count, lanes), ir.Product(workers.ID.Atom(), lanes)
+	if group == nil {
+		return workers, interleave(body, blocks, threads, first)
+	}
+	byLanes := func(body *ir.Body) (*ir.Workers, *ir.Body) {
+		if len(deviceAllocations(body)) == 0 {
+			return nil, body
+		}
+		lane := b.Param("lane", ir.Scalar(prim.I64))
+		return &ir.Workers{Count: lanes, ID: lane}, interleave(body, blocks, threads, first.Add(ir.PolyOf(lane.Atom())))
+	}
+	inner := ir.Mapper{
+		OnSegMap: func(e *ir.SegMap) *ir.SegMap {
+			widened := *e
+			widened.Workers, widened.Body = byLanes(e.Body)
+			return &widened
+		},
+		OnSegScatter: func(e *ir.SegScatter) *ir.SegScatter {
+			widened := *e
+			widened.Workers, widened.Body = byLanes(e.Body)
+			return &widened
+		},
+	}
+	return workers, inner.Body(body)
 }
 
-// interleave moves the arrays in the blocks to their worker's share of them.
-func interleave(body *ir.Body, blocks map[ir.Name]bool, workers *ir.Workers) *ir.Body {
-	count := ir.PolyOf(workers.Count)
+// interleave moves the arrays in the blocks to the share of one of the threads.
+func interleave(body *ir.Body, blocks map[ir.Name]bool, threads, thread ir.Poly) *ir.Body {
 	var m ir.Mapper
 	m.OnPlace = func(home *ir.Place) *ir.Place {
 		if !blocks[home.Block] {
 			return home
 		}
-		share := &ir.Place{Block: home.Block, Offset: home.Offset.Mul(count).Add(ir.PolyOf(workers.ID.Atom()))}
+		share := &ir.Place{Block: home.Block, Offset: home.Offset.Mul(threads).Add(thread)}
 		for _, stride := range home.Strides {
-			share.Strides = append(share.Strides, stride.Mul(count))
+			share.Strides = append(share.Strides, stride.Mul(threads))
 		}
 		return share
 	}

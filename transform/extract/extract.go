@@ -2,6 +2,7 @@ package extract
 
 import (
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/calls"
@@ -14,6 +15,9 @@ import (
 // Pass extracts kernels.
 var Pass = transform.Pass{Name: "extract", From: ir.SOACs, To: ir.GPU, Run: run}
 
+// Intra is the name that disables intra-group versions, as if they were a pass.
+const Intra = "intragroup"
+
 // program is what the extraction of every function shares.
 type program struct {
 	funs    map[string]*ir.Fun
@@ -21,6 +25,8 @@ type program struct {
 	graph   *calls.Graph
 	// onDevice holds the functions that a kernel may call.
 	onDevice map[string]bool
+	// intra enables intra-group versions.
+	intra bool
 }
 
 // extractor works on one function.
@@ -29,13 +35,16 @@ type extractor struct {
 	b          *ir.Builder
 	name       string
 	thresholds int
+	// inGroup is set while the "host" is a workgroup, whose kernels are its
+	// threads at work.
+	inGroup bool
 	// filledWith has the scalar of each array that repeats one.
 	filledWith map[ir.Name]ir.Atom
 }
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	prog = transform.Prune(prog)
-	p := &program{funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog)}
+	p := &program{funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog), intra: ctx.Enabled(Intra) && os.Getenv("FUTHGO_INTRA") != ""}
 	p.findDeviceFunctions()
 	prog, err := ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
 		out := *p.prepare(fun)
@@ -74,7 +83,7 @@ func (x *extractor) host(stm *ir.Stm) {
 			return
 		}
 		x.hostStms(x.b.Body(func() []ir.Atom { sequential.Outer(x.b, stm); return nil }))
-	case x.onlyScansMemory(stm) && x.tryNest(stm, (*flattener).onOneThread):
+	case !x.inGroup && x.onlyScansMemory(stm) && x.tryNest(stm, (*flattener).onOneThread):
 	case storage.IsControl(stm.Exp):
 		m := ir.Mapper{OnBody: x.hostBody}
 		x.b.Emit(m.Stm(stm))
@@ -112,9 +121,9 @@ func (x *extractor) onlyScansMemory(stm *ir.Stm) bool {
 	return storage.Any(stm, reads) && !storage.Any(stm, needsHost)
 }
 
-func (x *extractor) thresholdName() string {
+func (x *extractor) thresholdName(version ir.Version) string {
 	x.thresholds++
-	return fmt.Sprintf("%s.outer_%d", x.name, x.thresholds)
+	return fmt.Sprintf("%s.%v_%d", x.name, version, x.thresholds)
 }
 
 // renamed returns a copy of n that can stand beside it.

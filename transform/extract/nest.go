@@ -150,9 +150,14 @@ func (f *flattener) needed(names []ir.Name) (all []ir.Name) {
 	return all
 }
 
-// thread returns body as sequential code for one point of n, after whatever gets
-// it the varying values that it uses.
+// thread returns body as sequential code for one point of n.
 func (f *flattener) thread(n nest, body *ir.Body) *ir.Body {
+	return sequential.Body(f.b, f.point(n, body))
+}
+
+// point returns body after whatever gets it the varying values that it uses, at
+// one point of n.
+func (f *flattener) point(n nest, body *ir.Body) *ir.Body {
 	b := f.b
 	guards := slices.DeleteFunc(slices.Clone(n.certs), func(c ir.Name) bool { return !f.varies(c) })
 	needed := f.needed(append(ir.Free(body), guards...))
@@ -163,7 +168,7 @@ func (f *flattener) thread(n nest, body *ir.Body) *ir.Body {
 	outer := b.Certs
 	defer func() { b.Certs = outer }()
 	b.Certs = nil
-	return sequential.Body(b, b.Body(func() []ir.Atom {
+	return b.Body(func() []ir.Atom {
 		var last *ir.Stm
 		for _, name := range needed {
 			switch r := f.recipes[name]; {
@@ -175,7 +180,7 @@ func (f *flattener) thread(n nest, body *ir.Body) *ir.Body {
 			}
 		}
 		return f.guarded(body, guards)
-	}))
+	})
 }
 
 // behind returns a recipe's statement, certified by the guards that precede it.

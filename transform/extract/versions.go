@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
@@ -23,46 +24,79 @@ func (f *flattener) mapNest(n nest, stm *ir.Stm, axis ir.Axis, body *ir.Body) []
 	if f.irregular {
 		return ir.Atoms(results)
 	}
-	var flat, outer *ir.Body
-	widened := f.widened
-	if !stm.HasAttr("sequential_inner") {
-		flat = f.version(n, body, results)
+	if chosen := f.versions(n, stm, body, results); chosen != nil {
+		return sequential.Splice(f.b, chosen)
 	}
-	onlyFlat := f.widened == widened || isPerfect(f.b, body) || flattening(stm, "no_outer") || flattening(stm, "only_inner")
-	if flat == nil || !onlyFlat {
-		n.outerOnly = true
-		outer = f.version(n, body, results)
+	f.irregular = true
+	return ir.Atoms(results)
+}
+
+// versions returns the code that picks one: outer if the nest fills the device,
+// else intra-group if that fits and is wide enough, else flat.
+func (f *flattener) versions(n nest, stm *ir.Stm, body *ir.Body, results []ir.Param) *ir.Body {
+	threads := n
+	threads.outerOnly = true
+	distributed := func(n nest) *ir.Body {
+		return f.version(n, body, results, func(values []ir.Atom) []ir.Atom { return f.expandFresh(n, values) })
 	}
-	if flat == nil && outer == nil && stm.HasAttr("sequential_inner") {
-		n.outerOnly = false
-		flat = f.version(n, body, results)
+	grouped := func(otherwise *ir.Body) *ir.Body {
+		if !f.intra || f.inGroup || flattening(stm, "no_intra") || flattening(stm, "only_inner") {
+			return nil
+		}
+		return f.version(threads, body, results, func(values []ir.Atom) []ir.Atom { return f.intraGroup(threads, values, otherwise) })
 	}
 	switch {
-	case flat != nil && outer != nil:
-		enough := f.b.Let("", ir.Scalar(prim.Bool), &ir.Threshold{Name: f.thresholdName(), Version: ir.Outer, Parallelism: f.points(n)})
-		f.b.Bind(results, &ir.If{Cond: enough, Then: outer, Else: flat})
-		return ir.Atoms(results)
-	case flat != nil:
-		return sequential.Splice(f.b, flat)
-	case outer != nil:
-		return sequential.Splice(f.b, outer)
-	default:
-		f.irregular = true
-		return ir.Atoms(results)
+	case flattening(stm, "only_intra"):
+		if intra := grouped(nil); intra != nil {
+			return intra
+		}
+	case stm.HasAttr("sequential_inner"):
+		if outer := distributed(threads); outer != nil {
+			return outer
+		}
 	}
+	widened := f.widened
+	flat := distributed(n)
+	if flat == nil {
+		return distributed(threads)
+	}
+	if f.inGroup || f.widened == widened || isPerfect(f.b, body) {
+		return flat
+	}
+	inner := cmp.Or(grouped(flat), flat)
+	if flattening(stm, "no_outer") || flattening(stm, "only_inner") {
+		return inner
+	}
+	outer := distributed(threads)
+	if outer == nil {
+		return inner
+	}
+	return f.b.Body(func() []ir.Atom { return f.choose(f.enough(ir.Outer, f.points(n)), outer, inner) })
+}
+
+func (f *flattener) enough(version ir.Version, parallelism ir.Atom) ir.Atom {
+	return f.b.Let("", ir.Scalar(prim.Bool), &ir.Threshold{Name: f.thresholdName(version), Version: version, Parallelism: parallelism})
+}
+
+// choose emits a branch between two bodies whose results have the same types.
+func (f *flattener) choose(cond ir.Atom, then, otherwise *ir.Body) []ir.Atom {
+	results := sequential.Like(f.b, then.Results)
+	f.b.Bind(results, &ir.If{Cond: cond, Then: then, Else: otherwise})
+	return ir.Atoms(results)
 }
 
 func (f *flattener) points(n nest) ir.Atom { return f.b.Poly(ir.Product(n.sizes()...)) }
 
-// version distributes n over a copy of body, or returns nil if that is irregular.
-func (f *flattener) version(n nest, body *ir.Body, results []ir.Param) *ir.Body {
+// version distributes n over a copy of body, and leaves its results to finish.
+// It returns nil if that is irregular.
+func (f *flattener) version(n nest, body *ir.Body, results []ir.Param, finish func([]ir.Atom) []ir.Atom) *ir.Body {
 	before := f.speculated
 	defer func() { f.speculated = before }()
 	f.speculated = false
 	body = renamed(f.b, body)
 	kernels, regular := f.attempt(func() []ir.Atom {
 		f.distribute(n, body, nil)
-		return f.expandFresh(n, body.Results)
+		return finish(body.Results)
 	})
 	switch {
 	case !regular:
@@ -77,9 +111,7 @@ func (f *flattener) version(n nest, body *ir.Body, results []ir.Param) *ir.Body 
 			}
 			return arrays
 		})
-		guarded := sequential.Like(f.b, ir.Atoms(results))
-		f.b.Bind(guarded, &ir.If{Cond: f.b.Apply(prim.Lt, ir.Int(0), f.points(n)), Then: kernels, Else: empty})
-		return ir.Atoms(guarded)
+		return f.choose(f.b.Apply(prim.Lt, ir.Int(0), f.points(n)), kernels, empty)
 	})
 }
 

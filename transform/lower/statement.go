@@ -44,6 +44,12 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 		scalar(func(prim.Type) code.Value { return l.threshold(e) })
 	case *ir.Capacity:
 		scalar(func(prim.Type) code.Value { return code.Query(imp.Capacity) })
+	case *ir.Limit:
+		scalar(func(prim.Type) code.Value {
+			return code.Query([...]imp.Property{ir.Threads: imp.MaxGroupSize, ir.SharedBytes: imp.MaxSharedBytes}[e.Of])
+		})
+	case *ir.SharedNeed:
+		scalar(func(prim.Type) code.Value { return code.Int(0) })
 
 	case *ir.If:
 		l.branch(stm, e, dying)

@@ -107,6 +107,12 @@ func IsControl(e ir.Exp) bool {
 	}
 }
 
+// IsGroupKernel reports whether e gives each of its points a workgroup.
+func IsGroupKernel(e ir.Exp) bool {
+	kernel, ok := e.(*ir.SegMap)
+	return ok && kernel.Group != nil
+}
+
 // Any reports whether test holds for a statement anywhere in n.
 func Any(n ir.Node, test func(*ir.Stm) bool) (found bool) {
 	w := ir.Walker{
@@ -118,4 +124,22 @@ func Any(n ir.Node, test func(*ir.Stm) bool) (found bool) {
 	}
 	w.Node(n)
 	return found
+}
+
+// SpaceOf returns the index space of a kernel, or nil for another expression.
+func SpaceOf(e ir.Exp) []ir.Axis {
+	switch e := e.(type) {
+	case *ir.SegMap:
+		return e.Space
+	case *ir.SegScatter:
+		return e.Space
+	case *ir.SegReduce:
+		return e.Space
+	case *ir.SegScan:
+		return e.Space
+	case *ir.SegHist:
+		return e.Space
+	default:
+		return nil
+	}
 }

@@ -1,0 +1,135 @@
+package extract
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// intraGroup computes the values with a workgroup for each point of n. A group
+// treats the body as the host treats a function: it extracts "kernels" from it,
+// which are its own threads at work.
+//
+// The kernel runs if it is wide enough and fits the device, and otherwise runs
+// the other version. Without one, not fitting is an error.
+func (f *flattener) intraGroup(n nest, values []ir.Atom, otherwise *ir.Body) []ir.Atom {
+	b := f.b
+	body := f.point(n, &ir.Body{Results: values})
+	f.inGroup = true
+	body = f.hoistArithmetic(n, f.hostBody(body))
+	f.inGroup = false
+
+	kernel := &ir.SegMap{Space: n.axes, Body: body}
+	shape, regular := f.groupShapeOf(kernel)
+	if !regular {
+		f.irregular = true
+		return ir.Atoms(f.arraysFor(n, values))
+	}
+	limit := func(of ir.Resource) ir.Atom { return b.Let("limit", ir.Scalar(prim.I64), &ir.Limit{Of: of}) }
+	narrowest, widest := f.extremes(shape.widths)
+	name := f.thresholdName(ir.Intra)
+	kernel.Group = &ir.Group{Name: name, Size: b.Apply(prim.Max, ir.Int(1), b.Apply(prim.Min, widest, limit(ir.Threads)))}
+	need := b.Let("need", ir.Scalar(prim.I64), &ir.SharedNeed{Kernel: name, Sizes: append(shape.sizes, kernel.Group.Size)})
+	room := limit(ir.SharedBytes)
+	fits := b.Apply(prim.Le, need, room)
+	if otherwise == nil {
+		checked := b.Let("", ir.Scalar(prim.Unit), &ir.Assert{
+			Cond:    b.Apply(prim.Or, fits, b.Apply(prim.Eq, f.points(n), ir.Int(0))),
+			Message: "The intra-group version needs {} bytes of shared memory, but the device has {}.",
+			Values:  []ir.Atom{need, room},
+		})
+		return f.launch(n.after([]ir.Name{checked.Name}), kernel, f.arraysFor(n, values))
+	}
+	wide := b.Let("", ir.Scalar(prim.Bool), &ir.Threshold{Name: name, Version: ir.Intra, Parallelism: narrowest})
+	launch := b.Body(func() []ir.Atom { return f.launch(n, kernel, f.arraysFor(n, values)) })
+	return f.choose(b.Apply(prim.And, wide, fits), launch, otherwise)
+}
+
+func (f *flattener) extremes(widths []ir.Poly) (least, most ir.Atom) {
+	least = f.b.Poly(widths[0])
+	most = least
+	for _, width := range widths[1:] {
+		w := f.b.Poly(width)
+		least, most = f.b.Apply(prim.Min, least, w), f.b.Apply(prim.Max, most, w)
+	}
+	return least, most
+}
+
+// hoistArithmetic moves to the host the scalar operations, at any depth of a
+// group's body, that need nothing from inside the kernel.
+func (f *flattener) hoistArithmetic(n nest, body *ir.Body) *ir.Body {
+	inside := storage.BoundIn(&ir.SegMap{Space: n.axes, Body: body})
+	var hoisted []*ir.Stm
+	var m ir.Mapper
+	m.OnBody = func(body *ir.Body) *ir.Body {
+		rest := &ir.Body{Results: body.Results}
+		for _, stm := range body.Stms {
+			if isArithmetic(stm.Exp) && !slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return inside[name] }) {
+				delete(inside, stm.Results[0].Name)
+				hoisted = append(hoisted, stm)
+			} else {
+				rest.Stms = append(rest.Stms, m.Stm(stm))
+			}
+		}
+		return rest
+	}
+	body = m.Body(body)
+	// Other kernels may replay these statements under their present names.
+	names := map[ir.Name]ir.Atom{}
+	own := ir.Rename(&ir.Body{Stms: hoisted}, f.b.Fresh, names)
+	sequential.Splice(f.b, own)
+	return ir.Substitute(body, names)
+}
+
+// groupShape is what the host must know to launch a group kernel.
+type groupShape struct {
+	// widths are those of the inner operations, without repeats.
+	widths []ir.Poly
+	// sizes are the variables in the shapes of its arrays.
+	sizes []ir.Atom
+}
+
+// groupShapeOf reports false if the kernel has no inner parallelism, or if the
+// host cannot know a width or the shape of an array that a branch or loop yields.
+func (f *flattener) groupShapeOf(kernel *ir.SegMap) (shape groupShape, regular bool) {
+	inside := storage.BoundIn(kernel)
+	var operations, copies [][]ir.Atom
+	regular = !storage.Any(kernel.Body, func(stm *ir.Stm) bool {
+		for _, p := range stm.Results {
+			if inside.Varies(p.Type) && storage.IsControl(stm.Exp) {
+				return true
+			}
+			shape.sizes = append(shape.sizes, p.Type.Shape...)
+		}
+		if space := storage.SpaceOf(stm.Exp); space != nil {
+			operations = append(operations, nest{axes: space}.sizes())
+		} else if len(stm.Results) == 1 && stm.Results[0].Type.IsArray() && !inside.Varies(stm.Results[0].Type) {
+			copies = append(copies, stm.Results[0].Type.Shape)
+		}
+		return false
+	})
+	if len(operations) == 0 {
+		operations = copies
+	}
+	for _, sizes := range operations {
+		regular = regular && !inside.Varies(ir.Type{Shape: sizes})
+		shape.sizes = append(shape.sizes, sizes...)
+		if width := ir.Product(sizes...); !slices.ContainsFunc(shape.widths, width.Same) {
+			shape.widths = append(shape.widths, width)
+		}
+	}
+	// A step on one thread says nothing of how wide the rest is.
+	if wide := slices.DeleteFunc(slices.Clone(shape.widths), ir.PolyConst(1).Same); len(wide) > 0 {
+		shape.widths = wide
+	}
+	seen := map[ir.Name]bool{0: true}
+	shape.sizes = slices.DeleteFunc(shape.sizes, func(size ir.Atom) bool {
+		repeated := seen[size.Name]
+		seen[size.Name] = true
+		return repeated || inside[size.Name]
+	})
+	return shape, regular && len(shape.widths) > 0
+}
