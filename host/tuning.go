@@ -97,8 +97,14 @@ func (c *Context) threshold(name string) int64 {
 		return never
 	case ByThreshold:
 	}
+	if !outer {
+		return cmp.Or(tuning.Params[name], tuning.DefaultThreshold, narrowestGroup)
+	}
 	return cmp.Or(tuning.Params[name], tuning.DefaultThreshold, c.info.Capacity)
 }
+
+// narrowestGroup is the least inner parallelism that is worth a workgroup.
+const narrowestGroup = 32
 
 // hasIntraVersion relies on the thresholds of one nest sharing its position.
 func (c *Context) hasIntraVersion(outer imp.Tunable) bool {

@@ -1,10 +1,9 @@
 package extract
 
 import (
-	"slices"
-
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
+	"github.com/futhgo/futhgo/transform/inline"
+	"github.com/futhgo/futhgo/transform/simplify"
 )
 
 // prepare inlines the calls under a parallel construct that no thread could make.
@@ -16,7 +15,7 @@ func (p *program) prepare(fun *ir.Fun) *ir.Fun {
 	emit = func(stm *ir.Stm) {
 		if call, ok := stm.Exp.(*ir.Call); ok && depth > 0 && !p.onDevice[call.Fun] && !p.graph.Node(call.Fun).Recursive {
 			inlined = true
-			for _, stm := range b.Collect(func() { inlineCall(b, stm, p.funs[call.Fun]) }) {
+			for _, stm := range b.Collect(func() { inline.Call(b, stm, p.funs[call.Fun]) }) {
 				emit(stm)
 			}
 			return
@@ -40,21 +39,5 @@ func (p *program) prepare(fun *ir.Fun) *ir.Fun {
 	if prepared.Names = b.Names(); !inlined {
 		return fun
 	}
-	return &prepared
-}
-
-func inlineCall(b *ir.Builder, stm *ir.Stm, callee *ir.Fun) {
-	args := map[ir.Name]ir.Atom{}
-	for i, p := range callee.Params {
-		args[p.Name] = stm.Exp.(*ir.Call).Args[i]
-	}
-	body := ir.Rename(callee.Body, b.Fresh, args)
-	b.DeclareAll(body)
-	for i, value := range sequential.Splice(b, body) {
-		var e ir.Exp = &ir.Identity{Value: value}
-		if stm.Results[i].Type.IsArray() {
-			e = &ir.Reshape{Array: value.Name}
-		}
-		b.Emit(&ir.Stm{Certs: slices.Clip(stm.Certs), Exp: e, Results: stm.Results[i : i+1], Pos: stm.Pos})
-	}
+	return simplify.Fun(&prepared, p.funs, p.globals)
 }

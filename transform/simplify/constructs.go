@@ -92,6 +92,8 @@ func (p parallel) keeping(old ir.Exp, keep []bool) ir.Exp {
 		return &ir.Sweep{Scans: alive(operators[:len(e.Scans)]), Reduces: alive(operators[len(e.Scans):]), Axis: e.Axis, Body: body}
 	case *ir.Scatter:
 		return &ir.Scatter{Targets: targets, Axis: e.Axis, Body: body}
+	case *ir.SegMap:
+		return &ir.SegMap{Group: e.Group, Space: p.space, Body: body}
 	case *ir.SegScatter:
 		return &ir.SegScatter{Targets: targets, Space: p.space, Body: body}
 	case *ir.SegHist:
@@ -140,7 +142,7 @@ func hasBodies(exp ir.Exp) bool {
 	case *ir.Identity, *ir.Opaque, *ir.Trace, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Call,
 		*ir.Index, *ir.Update, *ir.FlatIndex, *ir.FlatUpdate, *ir.Rearrange, *ir.Reshape, *ir.Manifest,
 		*ir.ArrayLit, *ir.ArrayConst, *ir.Iota, *ir.Replicate, *ir.Scratch, *ir.Concat,
-		*ir.Threshold, *ir.Capacity, *ir.Alloc, *ir.LayoutOf:
+		*ir.Threshold, *ir.Capacity, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.LayoutOf:
 	}
 	return false
 }

@@ -3,6 +3,7 @@ package machine
 import (
 	"cmp"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -32,8 +33,18 @@ func interpret(program *ir.Program, options pipeline.Options, target Target) (Ma
 		Trace:            cmp.Or(target.Config.Trace, io.Discard),
 	}
 	switch tuning.Prefer {
-	case host.PreferOuter, host.PreferIntra:
+	case host.PreferOuter:
 		settings.DefaultThreshold = 0
+	case host.PreferIntra:
+		settings.DefaultThreshold, settings.Tunables = 0, map[string]int64{}
+		maps.Copy(settings.Tunables, tuning.Params)
+		shunOuter := ir.Walker{OnThreshold: func(t *ir.Threshold) bool {
+			if t.Version == ir.Outer {
+				settings.Tunables[t.Name] = math.MaxInt64
+			}
+			return false
+		}}
+		shunOuter.Program(program)
 	case host.PreferFlat:
 		settings.DefaultThreshold = math.MaxInt64
 	case host.ByThreshold:

@@ -10,6 +10,7 @@ import (
 	"github.com/futhgo/futhgo/ir/check"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/extract"
 	"github.com/futhgo/futhgo/transform/lower"
 )
 
@@ -31,7 +32,7 @@ type Options struct {
 
 // Validate reports a pass that cannot be disabled.
 func (o Options) Validate() error {
-	var optional []string
+	optional := []string{extract.Intra}
 	for _, pass := range table() {
 		if pass.Optional && !slices.Contains(optional, pass.Name) {
 			optional = append(optional, pass.Name)
