@@ -267,7 +267,14 @@ func (f *flattener) segMap(n nest, body *ir.Body) []ir.Atom {
 func (f *flattener) onOneThread(stm *ir.Stm) {
 	own := renamed(f.b, stm)
 	n := f.within(nest{}, f.b.Axis(ir.Int(1)))
-	arrays := f.segMap(n, &ir.Body{Stms: []*ir.Stm{own}, Results: ir.Atoms(own.Results)})
+	arrays := f.segMap(n, f.b.Body(func() []ir.Atom {
+		copied := map[ir.Name]ir.Atom{}
+		for _, dest := range ir.AliasingOf(own.Exp, f.funs).Consumed {
+			copied[dest] = f.b.Copy(ir.Var(dest))
+		}
+		f.b.Emit(ir.Substitute(own, copied))
+		return ir.Atoms(own.Results)
+	}))
 	f.bind(nest{}, stm.Results, f.firstRows(arrays))
 }
 
