@@ -4,9 +4,11 @@
 //
 //	syntax    parses a file
 //	check     checks declarations and modules, and for each value definition calls
-//	  infer     to resolve names and infer types up to sizes
-//	  sizes     to infer sizes
+//	  infer   to resolve names and infer types up to sizes
+//	  sizes   to infer sizes
+//	  coverage, consume and unused, to judge the finished definition
 //	link      removes modules from what the entry points reach
+//	elab      evaluates polymorphism and higher-order functions, and emits IR
 //
 // Package typed defines the tree that these build and that the later passes read.
 package frontend

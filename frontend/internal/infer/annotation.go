@@ -182,7 +182,7 @@ func (in *inferrer) namedType(a *Annotation, t *syntax.NamedType) (typed.Type, t
 		default:
 			converted, l := in.typeExp(a, arg.Type)
 			if l == typed.FullyLifted && param.Type.Lifted < l && subst.InArray(def.Result.Type, param.Type) {
-				scope.Failf(arg.Span, "`%s` %s, so it cannot be an array element, as `%s` makes it", arg.Span.Source(), Danger(l), t.Name)
+				scope.Failf(arg.Span, "`%s` %s, so it cannot be an array element, as `%s` makes it", arg.Source(), Danger(l), t.Name)
 			}
 			args, lifted = append(args, typed.TypeArg{Type: converted}), max(lifted, l)
 		}
