@@ -72,7 +72,7 @@ func TestTypeChecking(t *testing.T) {
 				if i := slices.IndexFunc(wanted, func(e expectation) bool { return e.matches(d) }); i >= 0 {
 					wanted = slices.Delete(wanted, i, i+1)
 				} else if d.Severity == diag.Error {
-					t.Errorf("unexpected: %v", d)
+					t.Errorf("unexpected: %v", diag.List{d})
 				}
 			}
 			for _, e := range wanted {
@@ -179,11 +179,19 @@ func TestConstructorLimit(t *testing.T) {
 	}
 }
 
-// A size that doubles with each let must not take exponential time or space.
+// A size that grows with each let must become unknown before it becomes costly.
 func TestLongChainOfSizes(t *testing.T) {
-	text := "def main (n: i64) =\n" + strings.Repeat("let n = n + n\n", 200) + "in iota n"
-	if program, diagnostics := load("main.fut", Options{FS: files("main.fut", text)}); program == nil {
-		t.Fatal(diagnostics)
+	for _, text := range []string{
+		"def main (n: i64) =\n" + strings.Repeat("let n = n + n\n", 200) + "in iota n",
+		"def main (xs: []i32) =\n" + strings.Repeat("let xs = map (+ 1) xs[1:]\n", 200) + "in xs",
+	} {
+		program, diagnostics := load("main.fut", Options{FS: files("main.fut", text)})
+		if program == nil {
+			t.Fatal(diagnostics)
+		}
+		if len(program.Entries[0].Def.Result.Exists) != 1 {
+			t.Errorf("the result has no unknown size: %.40s", text)
+		}
 	}
 }
 

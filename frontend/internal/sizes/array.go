@@ -76,7 +76,7 @@ func (s *sizer) index(e *typed.Index) {
 	array := s.exp(&e.Array)
 	s.subscripts(e.Subscripts)
 	e.Type = s.selected(array, e.Subscripts, func(slice typed.Subscript, whole typed.Exp) typed.Exp {
-		if size := s.sliceSize(e.Span, slice, whole); size != nil && (size == whole || s.asSize(size)) {
+		if size := s.sliceSize(e.Span, slice, whole); size != nil && (size == whole || s.asSize(s.normalSize(size))) {
 			return size
 		}
 		return s.unknownSize(&e.Node, "the unknown length of this slice")
