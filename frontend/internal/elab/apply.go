@@ -172,7 +172,10 @@ func (f *function) invoke(c *closure) value {
 		}
 	}
 	before := f.steps
-	f.caller, f.at, f.noinline = &callSite{at: f.at, caller: f.caller}, c.code.span, false
+	if f.at != c.code.span { // an entry point's wrapper is no call that the user wrote
+		f.caller = &callSite{at: f.at, caller: f.caller}
+	}
+	f.at, f.noinline = c.code.span, false
 	v := f.eval(c.code.body, f.enter(c))
 	if f.steps-before > inPlaceLimit {
 		if c.code.allowance--; c.large != nil {

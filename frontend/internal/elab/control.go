@@ -172,6 +172,7 @@ func (f *function) loop(e *typed.Loop, env *frame) value {
 
 	first := enter(init)
 	body := f.body(func() []ir.Atom {
+		f.attrs = slices.DeleteFunc(slices.Clone(f.attrs), func(attr string) bool { return attr == "unroll" })
 		inner := env.child()
 		f.bind(e.Param, current, inner)
 		switch form := e.Form.(type) {

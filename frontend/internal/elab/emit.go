@@ -15,7 +15,9 @@ type function struct {
 	context
 	b     *ir.Builder
 	facts []fact // by local name
-	steps int    // expressions evaluated so far
+	// last is the latest statement's position, which the next often shares.
+	last  callSite
+	steps int // expressions evaluated so far
 }
 
 // context is what an expression inherits from those that are being evaluated
@@ -147,7 +149,10 @@ func (f *function) length(v value) ir.Atom { return f.dims(firstAtom(v))[0] }
 
 // emit adds a statement, and returns its results.
 func (f *function) emit(results []ir.Param, e ir.Exp, certs ...ir.Name) []ir.Atom {
-	stm := &ir.Stm{Exp: e, Results: results, Pos: position(f.at, f.caller)}
+	if f.last.at != f.at || f.last.caller != f.caller {
+		f.last = callSite{f.at, f.caller, position(f.at, f.caller)}
+	}
+	stm := &ir.Stm{Exp: e, Results: results, Pos: f.last.pos}
 	if len(certs)+len(f.certs) > 0 {
 		stm.Certs = slices.Concat(f.certs, certs)
 		slices.Sort(stm.Certs)
@@ -159,6 +164,8 @@ func (f *function) emit(results []ir.Param, e ir.Exp, certs ...ir.Name) []ir.Ato
 	case *ir.Call:
 		if f.noinline {
 			stm.Attrs = []string{"noinline"}
+		} else if slices.Contains(f.attrs, "inline") {
+			stm.Attrs = []string{"inline"}
 		}
 	default:
 	}

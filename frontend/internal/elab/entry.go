@@ -56,7 +56,6 @@ func (p *program) entry(entry typed.Entry) {
 	signature.Results = describeResults(entry.Output, output, result)
 	f.finish(fun, f.body(func() []ir.Atom {
 		certs := f.checkInputs(args, shapes, env)
-		f.at.File = nil // the wrapper is no call site that the user wrote
 		var callee value
 		if isConstant(def) {
 			callee = p.constant(def).value
@@ -64,7 +63,6 @@ func (p *program) entry(entry typed.Entry) {
 			callee = &closure{code: p.defCode(def)}
 		}
 		v := f.apply(callee, args...)
-		f.at = def.Span
 		if len(signature.Results) == 0 {
 			return nil
 		}

@@ -33,6 +33,14 @@ func (s *size) variable() *typed.Binding {
 
 // peek finds the atom of s where that takes no statement.
 func (f *function) peek(s *size) (ir.Atom, bool) {
+	a, ok := f.lookUp(s)
+	if !ok || !a.IsVar() && !f.natural(a) {
+		return ir.Atom{}, false // see usable
+	}
+	return a, true
+}
+
+func (f *function) lookUp(s *size) (ir.Atom, bool) {
 	switch e := s.exp.(type) {
 	case nil:
 		return s.atom, s.atom != ir.Atom{}
@@ -64,7 +72,7 @@ func (f *function) force(s *size) (ir.Atom, bool) {
 	f.attrs, f.noinline = nil, false
 	env := s.env.child()
 	env.evaluated = map[typed.Exp]value{}
-	return f.scalar(s.exp, env), true
+	return f.usable(f.scalar(s.exp, env), nil), true
 }
 
 // forceAll evaluates the sizes of something without elements, for which any

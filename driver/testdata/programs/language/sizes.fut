@@ -65,3 +65,25 @@ entry units (xs: []i32) = length (map (\_ -> ()) (filter (> 0) xs))
 -- entry: pieces
 -- input { [2i64, 0i64, 3i64] } output { [0i64, 2i64, 2i64] [0i64, 1i64, 0i64, 1i64, 2i64] }
 entry pieces (ns: []i64) = let (_, _, offsets, all) = flatmap' (\n -> iota n) ns in (offsets, all)
+
+-- ==
+-- entry: never_valid
+-- input { [1] } error: Range 0..1..<-1 is invalid
+entry never_valid (xs: []i32) = map (\x -> replicate (-1) x) xs
+
+module bag : {
+  type~ t
+  val make : i64 -> t
+  val double : t -> t
+  val size : t -> i64
+} = {
+  type~ t = []i64
+  def make n : t = iota n
+  def double (b: t) : t = b ++ b
+  def size (b: t) = length b
+}
+
+-- ==
+-- entry: hidden
+-- input { 3i64 } output { 24i64 }
+entry hidden n = bag.size (loop b = bag.make n for _i < 3 do bag.double b)
