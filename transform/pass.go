@@ -37,6 +37,9 @@ type Context struct {
 	Verify func(*ir.Program) error
 	// After, if set, sees the output of every pass that ran.
 	After func(Pass, *ir.Program)
+	// OnNote, if set, hears what the passes decide. It is called from all jobs, so
+	// in a fixed order only with one.
+	OnNote func(Note)
 
 	pass string
 }
