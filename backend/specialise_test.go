@@ -2,6 +2,7 @@ package backend_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/ir/source"
 )
 
@@ -83,6 +85,28 @@ func TestRefusals(t *testing.T) {
 		_, err := specialise(t, `program{kernels: [kernel{name: "k", `+out+test.kernel+`}], deviceFuns: [`+test.funs+`]}`)
 		if want := "model.fut:12:3: kernel k: " + test.want; err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+// Many GPUs lack f64, and all of f32 and f16 must work on them.
+func TestNarrowFloatsNeedNoF64(t *testing.T) {
+	for _, typ := range []prim.Type{prim.F16, prim.F32} {
+		for _, op := range prim.Ops() {
+			if !op.Accepts(typ) {
+				continue
+			}
+			var params, args []string
+			for i := range op.Arity() {
+				params = append(params, fmt.Sprintf("decl{name: arg%d, type: %v}", i, op.Operand(typ, i)))
+				args = append(args, fmt.Sprint("arg", i))
+			}
+			_, err := specialise(t, fmt.Sprintf(
+				`program{kernels: [kernel{name: "k", params: [%s], locals: [decl{name: r, type: %v}], body: [assign{var: r, value: %v.%v(%s)}]}]}`,
+				strings.Join(params, ", "), op.Result(typ), op, typ, strings.Join(args, ", ")))
+			if err != nil {
+				t.Errorf("%v on %v: %v", op, typ, err)
+			}
 		}
 	}
 }
