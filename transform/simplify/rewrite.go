@@ -111,12 +111,16 @@ func definition[E ir.Exp](r *rewriter, name ir.Name) (exp E, def *ir.Stm) {
 func (r *rewriter) inScope(a ir.Atom) bool { return a.Name <= 0 || r.lookup(a.Name).depth <= r.depth }
 
 // bindAll brings parameters into scope. Those of them that are sizes of the
-// others are not negative.
+// others are not negative, except behind a literal zero: [0][n] is how a program
+// carries any number n in a type.
 func (r *rewriter) bindAll(params []ir.Param, def *ir.Stm) {
 	for i := range params {
 		p := &params[i]
 		*r.lookup(p.Name) = variable{param: p, def: def, depth: r.depth, bounds: boundsOfType(p.Type.Elem)}
 		for _, size := range p.Type.Shape {
+			if size.Is(0) {
+				break
+			}
 			if size.Name > 0 {
 				if v := r.lookup(size.Name); v.def == def && v.depth == r.depth {
 					v.bounds.lo = max(v.bounds.lo, 0)
@@ -164,7 +168,7 @@ func union(certs, more []ir.Name) []ir.Name {
 
 // without returns the certificates that the statement does not already have.
 func without(certs []ir.Name, stm *ir.Stm) []ir.Name {
-	if stm == nil || len(stm.Certs) == 0 {
+	if stm == nil || len(stm.Certs) == 0 || len(certs) == 0 {
 		return certs
 	}
 	return slices.DeleteFunc(slices.Clone(certs), func(cert ir.Name) bool { return slices.Contains(stm.Certs, cert) })
@@ -276,6 +280,9 @@ func (r *rewriter) forward(result *ir.Param, value ir.Atom, certs []ir.Name) boo
 	if value.Name > 0 && value.Name != result.Name {
 		if v := r.lookup(value.Name); v.forwarded {
 			value, certs = v.value, union(certs, v.certs)
+		}
+		if value.Name > 0 {
+			certs = without(certs, r.lookup(value.Name).def)
 		}
 	}
 	if len(certs) > maxCertificates {

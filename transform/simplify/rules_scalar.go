@@ -28,7 +28,7 @@ func (r *rewriter) rewriteApply(stm *ir.Stm, e *ir.Apply) bool {
 	case e.Type == prim.Bool:
 		return r.decideLogic(stm, e) || r.foldEqualOperands(stm, e)
 	default:
-		return r.foldEqualOperands(stm, e) || r.dropIntNeutral(stm, e) || r.gatherConstants(stm, e) ||
+		return r.foldEqualOperands(stm, e) || r.dropIntNeutral(stm, e) || r.gatherConstants(stm, e) || r.subtractNegated(stm, e) ||
 			r.decideByBounds(stm, e) || r.cheapenDivision(stm, e) || r.cancelTerms(stm, e)
 	}
 }
@@ -214,6 +214,15 @@ func (r *rewriter) gatherConstants(stm *ir.Stm, e *ir.Apply) bool {
 	inner := r.appliedBy(e.Op, x)
 	return inner != nil && !inner[1].IsVar() &&
 		r.replaceByApply(stm, e.Op, e.Type, inner[0], ir.Const(prim.Eval(e.Op, e.Type, inner[1].Const, y.Const)))
+}
+
+// subtractNegated turns x + (0 - y), as in a reversed slice, into x - y.
+func (r *rewriter) subtractNegated(stm *ir.Stm, e *ir.Apply) bool {
+	if e.Op != prim.Add {
+		return false
+	}
+	inner := r.appliedBy(prim.Sub, e.Args[1])
+	return inner != nil && inner[0].Is(0) && r.replaceByApply(stm, prim.Sub, e.Type, e.Args[0], inner[1])
 }
 
 // decideByBounds is what removes the bounds check on xs[i] where i counts up to

@@ -67,6 +67,9 @@ func (f *function) isGlobalSize(name ir.Name) bool {
 		f.globalSizes = map[ir.Name]bool{}
 		for _, global := range f.globals {
 			for _, size := range global.Type.Shape {
+				if size.Is(0) {
+					break
+				}
 				f.globalSizes[size.Name] = true
 			}
 		}
