@@ -35,7 +35,7 @@ func (f *flattener) loop(n nest, stm *ir.Stm) {
 	init, state, body := storage.State(stm.Exp)
 	uniform := f.uniformState(init, state, body)
 	if while, ok := stm.Exp.(*ir.While); ok && !uniform[while.Cond] {
-		f.irregular = true
+		f.refuse("a while loop ends at different times for different points")
 		return
 	}
 	var steering []ir.Atom

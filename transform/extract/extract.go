@@ -35,6 +35,8 @@ type extractor struct {
 	b          *ir.Builder
 	name       string
 	thresholds int
+	// notes are on the code that is kept so far.
+	notes []transform.Note
 	// inGroup is set while the "host" is a workgroup, whose kernels are its
 	// threads at work.
 	inGroup bool
@@ -51,6 +53,9 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 		x := &extractor{program: p, b: ir.BuilderFor(&out, p.globals), name: fun.Name, filledWith: map[ir.Name]ir.Atom{}}
 		out.Body = x.hostBody(out.Body)
 		out.Names = x.b.Names()
+		for _, note := range x.notes {
+			ctx.Note(note)
+		}
 		return &out, nil
 	})
 	if err != nil {
@@ -103,6 +108,8 @@ func (x *extractor) tryNest(stm *ir.Stm, extract func(*flattener, *ir.Stm)) bool
 	body, ok := f.attempt(func() []ir.Atom { extract(f, &own); return nil })
 	if ok {
 		sequential.Splice(x.b, body)
+	} else if isSOAC(stm) {
+		x.note(stm, "runs as a host loop around parallel kernels: "+f.refused)
 	}
 	return ok
 }

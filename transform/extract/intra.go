@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
@@ -23,9 +24,8 @@ func (f *flattener) intraGroup(n nest, values []ir.Atom, otherwise *ir.Body) []i
 	f.inGroup = false
 
 	kernel := &ir.SegMap{Space: n.axes, Body: body}
-	shape, regular := f.groupShapeOf(kernel)
-	if !regular {
-		f.irregular = true
+	shape := f.groupShapeOf(kernel)
+	if f.spoilt() {
 		return ir.Atoms(f.arraysFor(n, values))
 	}
 	limit := func(of ir.Resource) ir.Atom { return b.Let("limit", ir.Scalar(prim.I64), &ir.Limit{Of: of}) }
@@ -92,15 +92,15 @@ type groupShape struct {
 	sizes []ir.Atom
 }
 
-// groupShapeOf reports false if the kernel has no inner parallelism, or if the
+// groupShapeOf refuses a kernel without inner parallelism, and one in which the
 // host cannot know a width or the shape of an array that a branch or loop yields.
-func (f *flattener) groupShapeOf(kernel *ir.SegMap) (shape groupShape, regular bool) {
+func (f *flattener) groupShapeOf(kernel *ir.SegMap) (shape groupShape) {
 	inside := storage.BoundIn(kernel)
 	var operations, copies [][]ir.Atom
-	regular = !storage.Any(kernel.Body, func(stm *ir.Stm) bool {
+	w := ir.Walker{OnStm: func(stm *ir.Stm) bool {
 		for _, p := range stm.Results {
 			if inside.Varies(p.Type) && storage.IsControl(stm.Exp) {
-				return true
+				f.refuse(fmt.Sprintf("a branch or loop at %v decides the size of %s", stm.Pos, spoken(p, "an array")))
 			}
 			shape.sizes = append(shape.sizes, p.Type.Shape...)
 		}
@@ -109,13 +109,16 @@ func (f *flattener) groupShapeOf(kernel *ir.SegMap) (shape groupShape, regular b
 		} else if len(stm.Results) == 1 && stm.Results[0].Type.IsArray() && !inside.Varies(stm.Results[0].Type) {
 			copies = append(copies, stm.Results[0].Type.Shape)
 		}
-		return false
-	})
+		return true
+	}}
+	w.Body(kernel.Body)
 	if len(operations) == 0 {
 		operations = copies
 	}
 	for _, sizes := range operations {
-		regular = regular && !inside.Varies(ir.Type{Shape: sizes})
+		if inside.Varies(ir.Type{Shape: sizes}) {
+			f.refuse("the width of an inner operation is known only inside the group")
+		}
 		shape.sizes = append(shape.sizes, sizes...)
 		if width := ir.Product(sizes...); !slices.ContainsFunc(shape.widths, width.Same) {
 			shape.widths = append(shape.widths, width)
@@ -131,5 +134,8 @@ func (f *flattener) groupShapeOf(kernel *ir.SegMap) (shape groupShape, regular b
 		seen[size.Name] = true
 		return repeated || inside[size.Name]
 	})
-	return shape, regular && len(shape.widths) > 0
+	if len(shape.widths) == 0 {
+		f.refuse(noInnerParallelism)
+	}
+	return shape
 }

@@ -70,30 +70,8 @@ type flattener struct {
 	sharing map[ir.Name]ir.Name
 	clock   int
 	progress
-}
-
-// progress is what an attempt has found so far.
-type progress struct {
-	// irregular spoils the attempt.
-	irregular bool
-	// speculated is set once the host runs something that only a nest with points
-	// may run.
-	speculated bool
-	// widened counts the axes that were added to nests.
-	widened int
-}
-
-// attempt builds a body that is of use only if it is regular.
-func (f *flattener) attempt(build func() []ir.Atom) (body *ir.Body, regular bool) {
-	before := f.progress
-	f.irregular = false
-	body = f.b.Body(build)
-	if regular = !f.irregular; regular {
-		f.irregular = before.irregular
-	} else {
-		f.progress = before
-	}
-	return body, regular
+	// refused is why the last attempt that failed did so.
+	refused string
 }
 
 func (f *flattener) define(name ir.Name, r recipe) {
@@ -107,9 +85,6 @@ func (f *flattener) varies(name ir.Name) bool { return f.recipes[name] != nil }
 func (f *flattener) anyVaries(atoms []ir.Atom) bool {
 	return slices.ContainsFunc(atoms, func(a ir.Atom) bool { return f.varies(a.Name) })
 }
-
-// demandRegular spoils the attempt unless all points agree on these sizes.
-func (f *flattener) demandRegular(sizes ...ir.Atom) { f.irregular = f.irregular || f.anyVaries(sizes) }
 
 // within returns n with one more axis.
 func (f *flattener) within(n nest, axis ir.Axis) nest {
@@ -238,7 +213,10 @@ func (f *flattener) launch(n nest, kernel ir.Exp, results []ir.Param) []ir.Atom 
 	for _, p := range results {
 		f.demandRegular(p.Type.Shape...)
 	}
-	if f.irregular = f.irregular || !f.runsInThreads(kernel); !f.irregular {
+	if !f.spoilt() {
+		f.refuse(f.obstacleToThreads(kernel))
+	}
+	if !f.spoilt() {
 		kernel = renamed(f.b, kernel)
 	}
 	f.b.Emit(&ir.Stm{Certs: f.hostCerts(n), Exp: kernel, Results: results, Pos: f.b.Pos})

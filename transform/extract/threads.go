@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
@@ -29,23 +30,28 @@ func (p *program) needsHost(stm *ir.Stm) bool {
 	}
 }
 
-// runsInThreads reports whether a kernel's threads can run its sequential code:
-// all that they allocate must have its size before the launch.
-func (x *extractor) runsInThreads(kernel ir.Node) bool {
+// obstacleToThreads says why a kernel's threads cannot run its code, if they
+// cannot: all that they allocate must have its size before the launch.
+func (x *extractor) obstacleToThreads(kernel ir.Node) (obstacle string) {
 	inside := storage.BoundIn(kernel)
 	varies := func(p ir.Param) bool { return inside.Varies(p.Type) }
 	allocates := func(stm *ir.Stm) bool {
 		return storage.MayAllocate(x.b, stm) || storage.IsControl(stm.Exp) &&
 			slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() && !varies(p) })
 	}
-	return !storage.Any(kernel, func(stm *ir.Stm) bool {
-		// State of changing size is passed on in place, so the next iteration
-		// must have no memory to overwrite.
-		if _, state, body := storage.State(stm.Exp); slices.ContainsFunc(state, varies) {
-			return storage.Any(body, allocates)
+	storage.Any(kernel, func(stm *ir.Stm) bool {
+		switch _, state, body := storage.State(stm.Exp); {
+		case slices.ContainsFunc(state, varies) && storage.Any(body, allocates):
+			// Such state is passed on in place, so the next iteration would overwrite it.
+			obstacle = fmt.Sprintf("the loop at %v makes arrays while its state changes size", stm.Pos)
+		case x.needsHost(stm):
+			obstacle = fmt.Sprintf("only the host can make the call or read the tuning parameter at %v", stm.Pos)
+		case storage.MayAllocate(x.b, stm) && varies(stm.Results[0]):
+			obstacle = fmt.Sprintf("the size of %s at %v is known only inside the kernel", spoken(stm.Results[0], "an array"), stm.Pos)
 		}
-		return x.needsHost(stm) || storage.MayAllocate(x.b, stm) && varies(stm.Results[0])
+		return obstacle != ""
 	})
+	return obstacle
 }
 
 // needsOnlyPrivate reports whether sequential code fits in a thread's own memory.

@@ -9,8 +9,15 @@ import (
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
-func flattening(stm *ir.Stm, how string) bool {
-	return stm.HasAttr("flattening("+how+")") || stm.HasAttr("incremental_flattening("+how+")")
+// flattening returns the attribute of stm that steers flattening in one of these
+// ways, as a reason, or else nothing.
+func flattening(stm *ir.Stm, ways ...string) string {
+	for _, way := range ways {
+		if stm.HasAttr("flattening("+way+")") || stm.HasAttr("incremental_flattening("+way+")") {
+			return "the attribute " + way + " rules it out"
+		}
+	}
+	return ""
 }
 
 // mapNest extracts a map inside n, in every version that is of use, and returns
@@ -21,13 +28,13 @@ func (f *flattener) mapNest(n nest, stm *ir.Stm, axis ir.Axis, body *ir.Body) []
 	for _, p := range results {
 		f.demandRegular(p.Type.Shape...)
 	}
-	if f.irregular {
+	if f.spoilt() {
 		return ir.Atoms(results)
 	}
 	if chosen := f.versions(n, stm, body, results); chosen != nil {
 		return sequential.Splice(f.b, chosen)
 	}
-	f.irregular = true
+	f.refuse(f.refused)
 	return ir.Atoms(results)
 }
 
@@ -36,42 +43,54 @@ func (f *flattener) mapNest(n nest, stm *ir.Stm, axis ir.Axis, body *ir.Body) []
 func (f *flattener) versions(n nest, stm *ir.Stm, body *ir.Body, results []ir.Param) *ir.Body {
 	threads := n
 	threads.outerOnly = true
-	distributed := func(n nest) *ir.Body {
-		return f.version(n, body, results, func(values []ir.Atom) []ir.Atom { return f.expandFresh(n, values) })
+	// try builds a version, unless there is a reason not to.
+	try := func(name, reason string, n nest, finish func([]ir.Atom) []ir.Atom) (version *ir.Body) {
+		if reason == "" {
+			version = f.version(n, body, results, finish)
+			reason = f.refused
+		}
+		if version == nil {
+			f.note(stm, "has no "+name+" version: "+reason)
+		}
+		return version
 	}
-	grouped := func(otherwise *ir.Body) *ir.Body {
-		if !f.intra || f.inGroup || flattening(stm, "no_intra") || flattening(stm, "only_inner") {
-			return nil
-		}
-		return f.version(threads, body, results, func(values []ir.Atom) []ir.Atom { return f.intraGroup(threads, values, otherwise) })
+	outer := func(reason string) *ir.Body {
+		return try("outer", reason, threads, func(values []ir.Atom) []ir.Atom { return f.expandFresh(threads, values) })
 	}
-	switch {
-	case flattening(stm, "only_intra"):
-		if intra := grouped(nil); intra != nil {
-			return intra
+	intra := func(reason string, otherwise *ir.Body) *ir.Body {
+		if !f.intra || f.inGroup {
+			reason = "such versions are disabled"
 		}
-	case stm.HasAttr("sequential_inner"):
-		if outer := distributed(threads); outer != nil {
-			return outer
-		}
+		return try("intra-group", reason, threads, func(values []ir.Atom) []ir.Atom { return f.intraGroup(threads, values, otherwise) })
+	}
+	var forced *ir.Body
+	if flattening(stm, "only_intra") != "" {
+		forced = intra("", nil)
+	} else if stm.HasAttr("sequential_inner") {
+		forced = outer("")
+	}
+	if forced != nil {
+		f.note(stm, "has only the version that its attribute asks for")
+		return forced
 	}
 	widened := f.widened
-	flat := distributed(n)
-	if flat == nil {
-		return distributed(threads)
-	}
-	if f.inGroup || f.widened == widened || isPerfect(f.b, body) {
+	flat := try("flat", "", n, func(values []ir.Atom) []ir.Atom { return f.expandFresh(n, values) })
+	switch {
+	case flat == nil:
+		return outer("")
+	case f.widened == widened:
+		if holdsParallelism(f.b, body) {
+			f.note(stm, "has only an outer version: its inner parallelism differs between points, or is in a branch or loop that does")
+		}
+		return flat
+	case f.inGroup || isPerfect(f.b, body):
 		return flat
 	}
-	inner := cmp.Or(grouped(flat), flat)
-	if flattening(stm, "no_outer") || flattening(stm, "only_inner") {
-		return inner
+	inner := cmp.Or(intra(flattening(stm, "no_intra", "only_inner"), flat), flat)
+	if outer := outer(flattening(stm, "no_outer", "only_inner")); outer != nil {
+		return f.b.Body(func() []ir.Atom { return f.choose(f.enough(ir.Outer, f.points(n)), outer, inner) })
 	}
-	outer := distributed(threads)
-	if outer == nil {
-		return inner
-	}
-	return f.b.Body(func() []ir.Atom { return f.choose(f.enough(ir.Outer, f.points(n)), outer, inner) })
+	return inner
 }
 
 func (f *flattener) enough(version ir.Version, parallelism ir.Atom) ir.Atom {

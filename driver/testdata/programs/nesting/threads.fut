@@ -1,0 +1,48 @@
+-- Arrays that single threads make and pass around.
+
+-- The state is swapped and reversed, so no buffer may be overwritten early.
+-- ==
+-- entry: swapping
+-- input { [[1, 2, 3], [4, 5, 6]] [1, 3] } output { [[13, 12, 11], [14, 15, 16]] [[3, 2, 1], [4, 5, 6]] }
+entry swapping (rows: [][]i32) (rounds: []i32) =
+  unzip (map2 (\row k ->
+                 let (a, b) = loop (a, b) = (row, map (+ 10) row) for _i < k do (reverse b, reverse a)
+                 in if k == 3 then (reverse a, reverse b) else (a, b))
+              rows
+              rounds)
+
+-- A view that shrinks needs no memory.
+-- ==
+-- entry: bisect
+-- input { [1, 3, 5, 7, 9] [7, 2, 9] } output { [7, 1, 9] }
+entry bisect (sorted: []i32) (keys: []i32) =
+  map (\key ->
+         head (loop part = sorted while length part > 1 do
+                 let half = length part / 2
+                 in if part[half] <= key then part[half:] else part[:half]))
+      keys
+
+-- ==
+-- entry: private_counts
+-- input { [0x11112u32, 0x12345678] } output { [4, 1] }
+entry private_counts (xs: []u32) =
+  map (\x ->
+         let counts =
+           loop counts = replicate 16 0 for i < 8 do
+             let digit = i64.u32 ((x >> u32.i32 (4 * i)) & 15)
+             in counts with [digit] = counts[digit] + 1
+         in i32.maximum counts)
+      xs
+
+-- Sizes that differ between rows, and recursion, leave the map to the host.
+-- ==
+-- entry: ragged
+-- input { [0i64, 1, 4] } output { [0i64, 0, 10] }
+entry ragged (sizes: []i64) = map (\n -> i64.sum (opaque (scan (+) 0 (iota n)))) sizes
+
+def fibonacci (n: i32) : i32 = if n < 2 then n else fibonacci (n - 1) + fibonacci (n - 2)
+
+-- ==
+-- entry: recursive
+-- input { [0, 1, 10] } output { [0, 1, 55] }
+entry recursive = map fibonacci
