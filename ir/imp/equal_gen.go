@@ -349,7 +349,8 @@ func (v *comparer) Decl(x, y Decl) bool {
 	return v.Def(x.Name, y.Name) &&
 		x.Type == y.Type &&
 		x.Space == y.Space &&
-		v.Expr(x.Count, y.Count)
+		v.Expr(x.Count, y.Count) &&
+		v.Expr(x.Offset, y.Offset)
 }
 
 func (v *comparer) Fun(x, y *Fun) bool {
@@ -375,6 +376,7 @@ func (v *comparer) Kernel(x, y *Kernel) bool {
 	return x.Name == y.Name &&
 		v.DeclList(x.Params, y.Params) &&
 		v.StaticList(x.Statics, y.Statics) &&
+		v.Expr(x.ArenaBytes, y.ArenaBytes) &&
 		v.DeclList(x.Locals, y.Locals) &&
 		v.StmtList(x.Body, y.Body) &&
 		x.MayFail == y.MayFail &&
@@ -567,7 +569,9 @@ func (v *comparer) Launch(x, y *Launch) bool {
 		v.Expr(x.GroupSize, y.GroupSize) &&
 		v.ExprList(x.Statics, y.Statics) &&
 		v.ExprList(x.Args, y.Args) &&
-		v.Expr(x.CopiedBytes, y.CopiedBytes)
+		v.Expr(x.CopiedBytes, y.CopiedBytes) &&
+		v.Expr(x.UnmergedBytes, y.UnmergedBytes) &&
+		v.Expr(x.FloorBytes, y.FloorBytes)
 }
 
 func (v *comparer) Copy(x, y *Copy) bool {

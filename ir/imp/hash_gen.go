@@ -327,6 +327,7 @@ func (v *hasher) Decl(x Decl) {
 	v.mix(maphash.Comparable(hashSeed, x.Type))
 	v.mix(maphash.Comparable(hashSeed, x.Space))
 	v.Expr(x.Count)
+	v.Expr(x.Offset)
 }
 
 func (v *hasher) Fun(x *Fun) {
@@ -355,6 +356,7 @@ func (v *hasher) Kernel(x *Kernel) {
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.DeclList(x.Params)
 	v.StaticList(x.Statics)
+	v.Expr(x.ArenaBytes)
 	v.DeclList(x.Locals)
 	v.StmtList(x.Body)
 	v.mix(maphash.Comparable(hashSeed, x.MayFail))
@@ -540,6 +542,8 @@ func (v *hasher) Launch(x *Launch) {
 	v.ExprList(x.Statics)
 	v.ExprList(x.Args)
 	v.Expr(x.CopiedBytes)
+	v.Expr(x.UnmergedBytes)
+	v.Expr(x.FloorBytes)
 }
 
 func (v *hasher) Copy(x *Copy) {

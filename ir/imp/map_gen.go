@@ -568,6 +568,7 @@ func (v *Mapper) Decl(x Decl) Decl {
 func (v *Mapper) InDecl(x Decl) Decl {
 	x.Name = v.Def(x.Name)
 	x.Count = v.Expr(x.Count)
+	x.Offset = v.Expr(x.Offset)
 	return x
 }
 
@@ -576,7 +577,8 @@ func sameDecl(x Decl, y Decl) bool {
 		x.Hint == y.Hint &&
 		x.Type == y.Type &&
 		x.Space == y.Space &&
-		x.Count == y.Count
+		x.Count == y.Count &&
+		x.Offset == y.Offset
 }
 
 func (v *Mapper) Fun(x *Fun) *Fun {
@@ -636,10 +638,12 @@ func (v *Mapper) InKernel(x *Kernel) *Kernel {
 	y := *x
 	y.Params = v.DeclList(x.Params)
 	y.Statics = v.StaticList(x.Statics)
+	y.ArenaBytes = v.Expr(x.ArenaBytes)
 	y.Locals = v.DeclList(x.Locals)
 	y.Body = v.StmtList(x.Body)
 	if sameList(x.Params, y.Params) &&
 		sameList(x.Statics, y.Statics) &&
+		x.ArenaBytes == y.ArenaBytes &&
 		sameList(x.Locals, y.Locals) &&
 		sameList(x.Body, y.Body) {
 		return x
@@ -990,11 +994,15 @@ func (v *Mapper) InLaunch(x *Launch) *Launch {
 	y.Statics = v.ExprList(x.Statics)
 	y.Args = v.ExprList(x.Args)
 	y.CopiedBytes = v.Expr(x.CopiedBytes)
+	y.UnmergedBytes = v.Expr(x.UnmergedBytes)
+	y.FloorBytes = v.Expr(x.FloorBytes)
 	if x.Groups == y.Groups &&
 		x.GroupSize == y.GroupSize &&
 		sameList(x.Statics, y.Statics) &&
 		sameList(x.Args, y.Args) &&
-		x.CopiedBytes == y.CopiedBytes {
+		x.CopiedBytes == y.CopiedBytes &&
+		x.UnmergedBytes == y.UnmergedBytes &&
+		x.FloorBytes == y.FloorBytes {
 		return x
 	}
 	return new(y)

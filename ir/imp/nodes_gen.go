@@ -339,14 +339,23 @@ type Decl struct {
 	// Count is the number of elements of a shared or private block, which are all
 	// of Type. It depends only on statics, queries and the group size, so it is a
 	// constant once specialised.
+	//
+	// A shared block without a Count is in the kernel's arena. Like a device block
+	// variable it is a pointer: it can be assigned another such variable and be
+	// passed to a device function, and any element type may be loaded through it.
 	Count Expr
+	// Offset is where such a local of a kernel points at first, in bytes from the
+	// start of the arena. It is an i32 or i64 that depends only on parameters,
+	// statics and queries, and is a multiple of the size of whatever is accessed.
+	Offset Expr
 }
 
 func (Decl) isNode() {}
 
 // Fun is a host or device function. Arguments are passed by value, and it
 // returns what Results hold when Body ends or returns. A device function has no
-// barrier and no shared memory, and takes only scalars and device blocks.
+// barrier and no shared block of its own, and takes only scalars, device blocks
+// and blocks in the arena.
 type Fun struct {
 	Name    string
 	Params  []Decl
@@ -375,8 +384,12 @@ type Kernel struct {
 	// may point to one block.
 	Params  []Decl
 	Statics []Static
-	Locals  []Decl
-	Body    []Stmt
+	// ArenaBytes, unless nil, is the i64 size of the arena: a stretch of each
+	// group's shared memory in which blocks may overlap. It depends on what a
+	// Count may.
+	ArenaBytes Expr
+	Locals     []Decl
+	Body       []Stmt
 	// MayFail is set if the kernel can write to the failure block.
 	MayFail bool
 	// GroupLevel is set for an intra-group version.
@@ -394,7 +407,7 @@ type Stmt interface {
 	isStmt()
 }
 
-// Assign sets a scalar, or points a device block variable at another's block.
+// Assign sets a scalar, or points a device or arena block variable at another's block.
 type Assign struct {
 	Var   Name
 	Value Expr
@@ -563,6 +576,10 @@ type Launch struct {
 	Args      []Expr
 	// CopiedBytes is set for a kernel that only copies.
 	CopiedBytes Expr
+	// UnmergedBytes and FloorBytes are set for a kernel with an arena, for reports:
+	// its size if no blocks overlapped, and the most bytes that are live at once.
+	UnmergedBytes Expr
+	FloorBytes    Expr
 }
 
 func (*Launch) isNode() {}

@@ -328,6 +328,8 @@ func (v *parser) Decl() Decl {
 			x.Space = v.Space()
 		case "count":
 			x.Count = v.Expr()
+		case "offset":
+			x.Offset = v.Expr()
 		default:
 			panic(v.UnknownField("decl", field))
 		}
@@ -383,6 +385,8 @@ func (v *parser) Kernel() *Kernel {
 			x.Params = v.DeclList()
 		case "statics":
 			x.Statics = v.StaticList()
+		case "arenaBytes":
+			x.ArenaBytes = v.Expr()
 		case "locals":
 			x.Locals = v.DeclList()
 		case "body":
@@ -676,6 +680,10 @@ func (v *parser) Launch() *Launch {
 			x.Args = v.ExprList()
 		case "copiedBytes":
 			x.CopiedBytes = v.Expr()
+		case "unmergedBytes":
+			x.UnmergedBytes = v.Expr()
+		case "floorBytes":
+			x.FloorBytes = v.Expr()
 		default:
 			panic(v.UnknownField("launch", field))
 		}

@@ -414,6 +414,10 @@ func (v *printer) Decl(x Decl) {
 		v.Key("count")
 		v.Expr(x.Count)
 	}
+	if x.Offset != nil {
+		v.Key("offset")
+		v.Expr(x.Offset)
+	}
 	v.Close()
 }
 
@@ -472,6 +476,10 @@ func (v *printer) Kernel(x *Kernel) {
 	if len(x.Statics) > 0 {
 		v.Key("statics")
 		v.StaticList(x.Statics)
+	}
+	if x.ArenaBytes != nil {
+		v.Key("arenaBytes")
+		v.Expr(x.ArenaBytes)
 	}
 	if len(x.Locals) > 0 {
 		v.Key("locals")
@@ -752,6 +760,14 @@ func (v *printer) Launch(x *Launch) {
 	if x.CopiedBytes != nil {
 		v.Key("copiedBytes")
 		v.Expr(x.CopiedBytes)
+	}
+	if x.UnmergedBytes != nil {
+		v.Key("unmergedBytes")
+		v.Expr(x.UnmergedBytes)
+	}
+	if x.FloorBytes != nil {
+		v.Key("floorBytes")
+		v.Expr(x.FloorBytes)
 	}
 	v.Close()
 }

@@ -383,6 +383,7 @@ func (v *Walker) Decl(x Decl) {
 func (v *Walker) InDecl(x Decl) {
 	v.Def(x.Name)
 	v.Expr(x.Count)
+	v.Expr(x.Offset)
 }
 
 func (v *Walker) Fun(x *Fun) {
@@ -417,6 +418,7 @@ func (v *Walker) Kernel(x *Kernel) {
 func (v *Walker) InKernel(x *Kernel) {
 	v.DeclList(x.Params)
 	v.StaticList(x.Statics)
+	v.Expr(x.ArenaBytes)
 	v.DeclList(x.Locals)
 	v.StmtList(x.Body)
 }
@@ -627,6 +629,8 @@ func (v *Walker) InLaunch(x *Launch) {
 	v.ExprList(x.Statics)
 	v.ExprList(x.Args)
 	v.Expr(x.CopiedBytes)
+	v.Expr(x.UnmergedBytes)
+	v.Expr(x.FloorBytes)
 }
 
 func (v *Walker) Copy(x *Copy) {

@@ -5,7 +5,7 @@ package imperative
 //ir:text lines
 type Stmt interface{}
 
-// Assign sets a scalar, or points a device block variable at another's block.
+// Assign sets a scalar, or points a device or arena block variable at another's block.
 //
 //ir:variant Stmt
 type Assign struct {
@@ -157,6 +157,10 @@ type Launch struct {
 	Args      []Expr
 	// CopiedBytes is set for a kernel that only copies.
 	CopiedBytes Expr
+	// UnmergedBytes and FloorBytes are set for a kernel with an arena, for reports:
+	// its size if no blocks overlapped, and the most bytes that are live at once.
+	UnmergedBytes Expr
+	FloorBytes    Expr
 }
 
 // Copy queues a copy of Count contiguous elements. The ranges are disjoint.
