@@ -84,9 +84,6 @@ func (c *typer) wellFormed(p *ir.Param) {
 	}
 	for _, size := range p.Type.Shape {
 		c.want("a size", size, prim.I64)
-		if n, ok := size.Int(); ok && n < 0 {
-			c.failf("%s has the negative size %d", nameOf(p), n)
-		}
 	}
 	c.wellPlaced(p)
 }

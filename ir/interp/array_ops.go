@@ -50,9 +50,7 @@ func (f *frame) slice(a *array, slice []ir.DimIndex) *array {
 		last := first
 		if !dim.Fixed {
 			count := f.int(dim.Count)
-			if count < 0 {
-				panic(f.outside(a, slice))
-			}
+			inside = inside && count >= 0
 			last += (count - 1) * f.int(dim.Stride)
 			shape = append(shape, count)
 		}
