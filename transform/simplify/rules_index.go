@@ -41,6 +41,8 @@ func (r *rewriter) rewriteIndex(stm *ir.Stm, e *ir.Index) bool {
 		return scalar && r.pickConstantElement(stm, e.Slice, from, def)
 	case *ir.Concat:
 		return scalar && r.branchOnConcat(stm, e.Slice, from, def)
+	case *ir.Sweep:
+		return scalar && len(e.Slice) == 1 && r.recomputeMappedElement(stm, e, from, def)
 	case *ir.Update:
 		return scalar && slices.Equal(e.Slice, from.Slice) && r.become(stm, from.Value, def)
 	default:

@@ -86,3 +86,17 @@ func (r *rewriter) plainArray(stm *ir.Stm, axis ir.Axis, value ir.Atom) (ir.Exp,
 	rows := &ir.Index{Array: read.Array, Slice: []ir.DimIndex{ir.Span(ir.Int(0), axis.Size, ir.Int(1))}}
 	return &ir.Manifest{Array: r.let(ir.ArrayOf(def.Results[0].Type, axis.Size), rows, certs).Name}, certs
 }
+
+// maxRecomputed bounds the operations that are repeated to save a read.
+const maxRecomputed = 4
+
+// recomputeMappedElement reads an array like "map (+1) (iota n)" by redoing the
+// little arithmetic that made the element.
+func (r *rewriter) recomputeMappedElement(stm *ir.Stm, e *ir.Index, from *ir.Sweep, def *ir.Stm) bool {
+	if len(from.Scans)+len(from.Reduces) > 0 || len(from.Body.Stms) > maxRecomputed || slices.ContainsFunc(from.Body.Stms, isDear) {
+		return false
+	}
+	body := ir.Rename(from.Body, r.fresh, map[ir.Name]ir.Atom{from.Axis.Index.Name: e.Slice[0].Start})
+	r.splice(body, nil)
+	return r.become(stm, body.Results[slices.Index(ir.Names(def.Results), e.Array)], def)
+}
