@@ -1,0 +1,9 @@
+package expand
+
+import (
+	"testing"
+
+	"github.com/futhgo/futhgo/transform/internal/passtest"
+)
+
+func TestExpansion(t *testing.T) { passtest.Run(t, "testdata/*.ir", Pass) }
