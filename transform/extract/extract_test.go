@@ -6,4 +6,7 @@ import (
 	"github.com/futhgo/futhgo/transform/internal/passtest"
 )
 
-func TestExtraction(t *testing.T) { passtest.Run(t, "testdata/*.ir", Pass) }
+func TestExtraction(t *testing.T) {
+	t.Setenv("FUTHGO_INTRA", "1")
+	passtest.Run(t, "testdata/*.ir", Pass)
+}
