@@ -14,12 +14,12 @@ func Compile(path string, opts Options) (*ir.Program, diag.List) {
 		return nil, diagnostics
 	}
 	if len(linked.Entries) == 0 {
-		diagnostics.Add(diag.Warningf(diag.Span{}, "%s has no entry points", path)).
-			Hintf("define `main`, or declare a function with `entry`")
+		diagnostics = append(diagnostics, diag.Warningf(diag.Span{}, "%s has no entry points", path).
+			Hintf("define `main`, or declare a function with `entry`"))
 	}
 	program, problem := elab.Program(linked)
 	if problem != nil {
-		diagnostics.Add(problem)
+		diagnostics = append(diagnostics, problem)
 	}
 	return program, diagnostics
 }

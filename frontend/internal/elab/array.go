@@ -79,9 +79,7 @@ func (f *function) replicate(c *closure) value {
 
 func (f *function) scratch(c *closure) value {
 	n := atomOf(c.args[0])
-	if f.proof(n) == nil {
-		f.fact(n).natural = true // the prelude passes only counts
-	}
+	f.prove(n, nil) // the prelude passes only counts
 	return mapAtoms(c.args[1], func(a ir.Atom) ir.Atom { return f.make(f.elem(a), f.outer(a, 1, n), &ir.Scratch{}) })
 }
 

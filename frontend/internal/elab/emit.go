@@ -42,7 +42,7 @@ type callSite struct {
 // scope stands for an IR body.
 type scope struct {
 	parent *scope
-	proofs map[ir.Name]ir.Name // the certificate by which a size is not negative
+	proofs map[ir.Name][]ir.Name // the certificates by which a size is not negative
 }
 
 // fact is what is known about a name wherever it is in scope.
@@ -86,13 +86,6 @@ func (f *function) fact(a ir.Atom) *fact {
 	return &f.facts[a.Name]
 }
 
-func (f *function) natural(a ir.Atom) bool {
-	if !a.IsVar() {
-		return a.Const.Int() >= 0
-	}
-	return f.fact(a).natural
-}
-
 // sizeParam makes a binder for a size of an array that will exist.
 func (f *function) sizeParam() ir.Param {
 	p := f.b.Param("", ir.Scalar(prim.I64))
@@ -106,32 +99,6 @@ func (f *function) indexParam(hint string, bound ir.Atom) ir.Param {
 	*f.fact(p.Atom()) = fact{natural: true, below: bound}
 	return p
 }
-
-// prove notes that size is not negative, given certs.
-func (f *function) prove(size ir.Atom, certs []ir.Name) {
-	if len(certs) > 0 && size.IsVar() && !f.natural(size) && f.proof(size) == nil {
-		put(&f.scope.proofs, size.Name, certs[0])
-	}
-}
-
-// proof lists the certificates by which these sizes are not negative.
-func (f *function) proof(sizes ...ir.Atom) (certs []ir.Name) {
-	for _, size := range sizes {
-		if f.natural(size) {
-			continue
-		}
-		for s := f.scope; s != nil; s = s.parent {
-			if cert, ok := s.proofs[size.Name]; ok {
-				certs = append(certs, cert)
-				break
-			}
-		}
-	}
-	return certs
-}
-
-// proven is size in a form that can leave the scope of its proof.
-func (f *function) proven(size ir.Atom) ir.Atom { return f.certify(size, f.proof(size)) }
 
 // certify makes a depend on certs.
 func (f *function) certify(a ir.Atom, certs []ir.Name) ir.Atom {

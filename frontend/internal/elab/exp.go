@@ -314,8 +314,10 @@ func (f *function) coerce(v value, s *shape) value {
 	})
 	certs := f.checkShape(same, haves, text, wants)
 	for i, a := range list {
-		for _, dim := range targets[i] {
-			f.prove(dim, certs)
+		for d, dim := range targets[i] {
+			if dim != f.dims(a)[d] {
+				f.prove(dim, slices.Concat(certs, f.proof(f.dims(a)[d])))
+			}
 		}
 		list[i] = f.conform(a, targets[i], certs...)
 	}

@@ -240,23 +240,3 @@ func (f *function) iota(count, start, stride ir.Atom, certs []ir.Name) ir.Atom {
 	f.fact(a).iota = start == ir.Int(0) && stride == ir.Int(1) && covered && len(f.certs) == 0
 	return a
 }
-
-// usable returns a size that certs show not to be negative. No type has a
-// negative literal, even where the program is sure to fail first.
-func (f *function) usable(size ir.Atom, certs []ir.Name) ir.Atom {
-	if !size.IsVar() && !f.natural(size) {
-		size = f.let(ir.Scalar(prim.I64), &ir.Opaque{Value: size}, certs...)
-	}
-	f.prove(size, certs)
-	return size
-}
-
-// checkedSize checks n as the size of a new array.
-func (f *function) checkedSize(n ir.Atom) ir.Atom {
-	if f.proof(n) != nil {
-		return n
-	}
-	return f.usable(n, f.check(f.op(prim.Le, ir.Int(0), n), invalidSize, n))
-}
-
-const invalidSize = "Range 0..1..<{} is invalid."

@@ -54,6 +54,10 @@ func (f *function) call(c *closure) value {
 	args = without(args, target.unused)
 	subst := map[ir.Name]ir.Atom{}
 	for i, param := range target.fun.Params {
+		isSize := func(result ir.Param) bool { return slices.Contains(result.Type.Shape, param.Atom()) }
+		if !args[i].IsVar() && slices.ContainsFunc(target.fun.Results, isSize) {
+			args[i] = f.fitForTypes(args[i])
+		}
 		subst[param.Name] = args[i]
 	}
 	results := f.emit(f.instantiate(target.fun.Results, subst), &ir.Call{Fun: target.fun.Name, Args: args}, certs...)

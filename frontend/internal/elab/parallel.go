@@ -18,17 +18,17 @@ func (f *function) inner(eval func() value) *block {
 
 // tabulate makes an array of n rows, which have the shape s.
 func (f *function) tabulate(n ir.Atom, s *shape, row func(i ir.Atom) value) value {
+	certs := f.axisProof(n)
 	index := f.indexParam("i", n)
 	body := f.inner(func() value { return row(index.Atom()) })
 	rows := atoms(body.result)
 	dims := f.rowSizes(rows, index.Name, n, s, row)
 
-	certs := f.proof(n)
 	results := make([]ir.Param, len(rows))
 	var checked []ir.Atom
 	for i, a := range rows {
 		for _, dim := range dims[i] {
-			if proof := f.proof(dim); proof != nil || f.natural(dim) || f.unsafe || slices.Contains(checked, dim) {
+			if proof, found := f.proofOf(dim); found || f.unsafe || slices.Contains(checked, dim) {
 				certs = append(certs, proof...)
 				continue
 			}
@@ -150,7 +150,7 @@ func (f *function) fold(n ir.Atom, neutral value, combine func(a, b value) value
 	} else {
 		sweep.Reduces = ops
 	}
-	return withAtoms(neutral, f.emit(results, sweep, f.proof(n)...))
+	return withAtoms(neutral, f.emit(results, sweep, f.axisProof(n)...))
 }
 
 // scatter writes values to dest at indices, which have a leaf for each dimension
@@ -177,5 +177,5 @@ func (f *function) scatter(dest, indices, values, neutral value, combine func(a,
 		return list
 	})
 	scatter := &ir.Scatter{Targets: []ir.Target{target}, Axis: ir.Axis{Size: n, Index: index}, Body: body}
-	return withAtoms(dest, f.emit(results, scatter, f.proof(n)...))
+	return withAtoms(dest, f.emit(results, scatter, f.axisProof(n)...))
 }

@@ -35,7 +35,7 @@ func (s *size) variable() *typed.Binding {
 func (f *function) peek(s *size) (ir.Atom, bool) {
 	a, ok := f.lookUp(s)
 	if !ok || !a.IsVar() && !f.natural(a) {
-		return ir.Atom{}, false // see usable
+		return ir.Atom{}, false // see fitForTypes
 	}
 	return a, true
 }
@@ -72,7 +72,7 @@ func (f *function) force(s *size) (ir.Atom, bool) {
 	f.attrs, f.noinline = nil, false
 	env := s.env.child()
 	env.evaluated = map[typed.Exp]value{}
-	return f.usable(f.scalar(s.exp, env), nil), true
+	return f.fitForTypes(f.scalar(s.exp, env)), true
 }
 
 // forceAll evaluates the sizes of something without elements, for which any

@@ -64,3 +64,14 @@ entry windows (xs: []i32) n = intrinsics.flat_index_2d xs 0 n 1 2 1
 -- entry: diagonal
 -- input { [0, 0, 0, 0] [[7], [8]] } output { [7, 0, 0, 8] }
 entry diagonal (xs: *[]i32) (vs: [][]i32) = intrinsics.flat_update_2d xs 0 3 1 vs
+
+#[noinline]
+def upto n = iota n
+
+-- So does the check in a call whose result nobody reads.
+-- ==
+-- entry: count_by_call
+-- input { 4i64 } output { 4 }
+-- input { -2i64 } error: Range 0..1..<-2 is invalid
+-- input { 9i64 } error: Range 0..1..<-1 is invalid
+entry count_by_call n = i32.sum (if n < 9 then map (const 1) (upto n) else map i32.i64 (upto (-1)))
