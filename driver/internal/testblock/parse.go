@@ -23,8 +23,9 @@ type Case struct {
 	Line  int
 	Name  string
 	Entry string
-	// Tags are the words before "input", such as "random" and "compiled". A property
-	// is a case with the tag "property" and nothing else.
+	// Tags are the words before "input", such as "random" and "compiled". A case
+	// that expects a failure also has the tag "error". A property is a case with the tag
+	// "property" and nothing else.
 	Tags  []string
 	Input Values
 	// At most one of these is set. With none, the run only has to succeed.
@@ -191,7 +192,7 @@ func (p *parser) testCase() {
 			p.failf(`expected "output" after "auto"`)
 		}
 	case p.take("error:"):
-		c.Error = p.pattern()
+		c.Error, c.Tags = p.pattern(), append(c.Tags, "error")
 	}
 	for _, c.Entry = range p.entries {
 		p.spec.Cases = append(p.spec.Cases, c)

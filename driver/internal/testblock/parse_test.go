@@ -34,7 +34,7 @@ def x = 1 -- ==
 		`4 main "" [] [[1, 2]] &{ out.gz} false <nil>`,
 		`11 f "big" [compiled random] [[9]i32] <nil> true <nil>`,
 		`11 g "big" [compiled random] [[9]i32] <nil> true <nil>`,
-		`13 h "" [] [in] <nil> false (?s)out of .*`,
+		`13 h "" [error] [in] <nil> false (?s)out of .*`,
 		`14 h "" [] [] <nil> false <nil>`,
 	}
 	if !slices.Equal(got, want) || !slices.Equal(spec.Tags, []string{"a", "b-c"}) || len(spec.Warnings) != 1 || spec.Rejection != nil {

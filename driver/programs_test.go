@@ -1,0 +1,157 @@
+package driver
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/futhgo/futhgo/driver/internal/machine"
+	"github.com/futhgo/futhgo/driver/internal/pipeline"
+	"github.com/futhgo/futhgo/driver/internal/tester"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
+)
+
+// programFolders hold the Futhark programs that every test here is run on.
+var programFolders = []string{"testdata/programs", "../examples"}
+
+func eachProgram(t *testing.T, test func(t *testing.T, path string)) {
+	t.Parallel()
+	paths, err := tester.Find(programFolders)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range paths {
+		t.Run(strings.TrimPrefix(filepath.ToSlash(path), "testdata/programs/"), func(t *testing.T) {
+			t.Parallel()
+			test(t, path)
+		})
+	}
+}
+
+// TestEveryPass interprets each program after each pass, with the checker on, and
+// stops at the first pass that breaks it. A program that the passes do not support yet
+// carries the tag no_opencl, which keeps it from all devices.
+func TestEveryPass(t *testing.T) {
+	eachProgram(t, func(t *testing.T, path string) {
+		program := tester.Open(path, tester.Options{Compile: pipeline.Options{Verify: true}})
+		for _, step := range pipeline.Steps() {
+			for _, prefer := range []host.Preference{host.PreferOuter, host.PreferFlat} {
+				target := machine.Target{Backend: machine.Interp, After: step}
+				target.Config.Tuning.Prefer = prefer
+				if failures := program.Run(target).Failures; len(failures) > 0 {
+					t.Fatalf("after %s, preferring %v:\n%s", step, prefer, strings.Join(failures, "\n"))
+				}
+				if step == pipeline.Frontend && !program.Compiles() {
+					return
+				}
+			}
+		}
+	})
+}
+
+// TestKernels checks that compiling is deterministic, and that spirv-val accepts every
+// kernel, also those of versions that no case runs.
+func TestKernels(t *testing.T) {
+	eachProgram(t, func(t *testing.T, path string) {
+		if !tester.Open(path, tester.Options{}).Compiles() {
+			return // TestEveryPass checks that this is as the program expects
+		}
+		text, modules := compile(t, path, 1)
+		parallelText, parallelModules := compile(t, path, 8)
+		if text != parallelText {
+			t.Fatal("the IR differs between 1 and 8 jobs")
+		}
+		for i, module := range modules {
+			if string(module.Code) != string(parallelModules[i].Code) {
+				t.Errorf("%s differs between 1 and 8 jobs", module.File)
+			}
+			if filepath.Ext(module.File) == ".spv" {
+				validate := exec.Command("spirv-val", "--target-env", "vulkan1.2", "-")
+				validate.Stdin = strings.NewReader(string(module.Code))
+				if out, err := validate.CombinedOutput(); err != nil {
+					t.Errorf("spirv-val on %s: %v\n%s", module.File, err, out)
+				}
+			}
+		}
+	})
+}
+
+func compile(t *testing.T, path string, jobs int) (string, []pipeline.Module) {
+	options := pipeline.Options{Jobs: jobs}
+	program, _, err := pipeline.Load(path, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	compiled, err := pipeline.Compile(program, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	modules, err := pipeline.Emit(compiled, machine.APIs(machine.Auto), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := imp.Print(compiled)
+	if reread, err := imp.Parse(text); err != nil || imp.Print(reread) != text {
+		t.Fatalf("the compiled program does not read back, so no executable could run it: %v", err)
+	}
+	return ir.Print(program) + text, modules
+}
+
+// testPrograms runs `futhgo test` in a process of its own, since drivers read the
+// environment once and a wild kernel kills its process. Oclgrind reports on standard
+// error and changes no exit code, so nothing may be printed there.
+func testPrograms(t *testing.T, environment []string, flags ...string) {
+	command := exec.Command("futhgo", append(append([]string{"test"}, flags...), programFolders...)...)
+	command.Env = append(os.Environ(), environment...)
+	var complaints strings.Builder
+	command.Stderr = &complaints
+	out, err := command.Output()
+	if err != nil || complaints.Len() > 0 || strings.Contains(string(out), "cases: 0 passed") {
+		t.Errorf("%s %s: %v\n%s%.8000s", strings.Join(environment, " "), strings.Join(command.Args, " "), err, out, &complaints)
+	}
+}
+
+func TestDevices(t *testing.T) {
+	for _, backend := range []string{"vulkan", "opencl"} {
+		for _, prefer := range []string{"outer", "flat"} {
+			t.Run(backend+"/"+prefer, func(t *testing.T) {
+				testPrograms(t, []string{"FUTHGO_VULKAN_VALIDATE=1"}, "--backend", backend, "--prefer", prefer)
+			})
+		}
+	}
+}
+
+// TestSmallestDevice has the Vulkan device pose as a GPU with the least that the
+// specification allows, which takes other strategies than a CPU does.
+func TestSmallestDevice(t *testing.T) {
+	environment := []string{"FUTHGO_VULKAN_VALIDATE=1", "FUTHGO_VULKAN_MINIMAL=1", "FUTHGO_VULKAN_STAGING=1"}
+	testPrograms(t, environment, "--backend", "vulkan", "--prefer", "flat")
+}
+
+// TestOclgrind looks for races, divergent barriers and stray accesses. Oclgrind says
+// that it is a GPU, so it also runs the strategies that the CPU drivers do not.
+//
+// Cases that expect an error are left out: a failing thread swaps the failure word while
+// others read it to skip their work. That is a race, but one that either outcome suits,
+// and an atomic read would cost every run that does not fail.
+func TestOclgrind(t *testing.T) {
+	oclgrind, err := exec.LookPath("oclgrind")
+	if err != nil {
+		t.Fatal(err)
+	}
+	library := filepath.Join(filepath.Dir(oclgrind), "../lib/oclgrind/liboclgrind-rt-icd.so")
+	for _, prefer := range []string{"outer", "flat"} {
+		t.Run(prefer, func(t *testing.T) {
+			vendors := t.TempDir()
+			if err := os.WriteFile(filepath.Join(vendors, "oclgrind.icd"), []byte(library+"\n"), 0o666); err != nil {
+				t.Fatal(err)
+			}
+			testPrograms(t, []string{"OCL_ICD_VENDORS=" + vendors, "OCLGRIND_DATA_RACES=1", "OCLGRIND_MAX_ERRORS=3"},
+				"--backend", "opencl", "--device", "Oclgrind", "--prefer", prefer, "--exclude", "compiled,error,no_oclgrind", "--concurrency", "1")
+		})
+	}
+}
