@@ -59,6 +59,10 @@ type Features struct {
 // not a kernel parameter, and is not converted or ordered. In memory a bool has
 // become a u8 and an f16 a u16, and as a kernel parameter either has become a u32.
 //
+// No variable points into the arena. An Address in it has the Block Arena, and an
+// i32 Index from its start. ArenaBytes is nil if there is no such Address, and is
+// otherwise a constant multiple of 8.
+//
 // Its operators are the device's native ones and this core:
 //
 //   - Add, Sub, Mul, Neg, Abs, And, Or, Xor, Not, Eq, Ne, Lt, Le and Select;

@@ -67,9 +67,20 @@ func (info Info) supports(needs legalise.Needs) error {
 	return nil
 }
 
-// SharedBytes is the total size of the kernel's shared blocks.
+// Arena is the Block of an Address in the arena. No variable has this name.
+const Arena = legalise.Arena
+
+// ArenaBytes is the size of the kernel's arena, or zero.
+func (s *Specialised) ArenaBytes() int64 {
+	if s.Kernel.ArenaBytes == nil {
+		return 0
+	}
+	return s.Kernel.ArenaBytes.(*imp.Const).Value.Int()
+}
+
+// SharedBytes is the total size of the kernel's arena and other shared blocks.
 func (s *Specialised) SharedBytes() int64 {
-	var total int64
+	total := s.ArenaBytes()
 	for _, local := range s.Kernel.Locals {
 		if local.Space == imp.Shared {
 			total += local.Count.(*imp.Const).Value.Int() * int64(local.Type.Size())

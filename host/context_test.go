@@ -88,6 +88,22 @@ func TestAKernelsFailureComesBeforeTheHostsAndIsThenForgotten(t *testing.T) {
 	}
 }
 
+func TestSharedBytesAreCountedWithThoseOutsideTheArena(t *testing.T) {
+	c, device := start(t, `program{funs: [fun{name: "f", `+takesN+`, body: [
+		for{var: _2, from: 0i64, to: 2i64, step: 1i64, body: [launch{kernel: "k", groups: 1i64, groupSize: 8i64, statics: [100i64],
+			unmergedBytes: sub.i64(_1, _2), floorBytes: sub.i64(90i64, _2)}]}]}],
+		kernels: [kernel{name: "k", statics: [static{name: _1}], arenaBytes: _1,
+			locals: [decl{name: _2, type: i32, space: shared, offset: 8i32}, decl{name: _3, type: i32, space: shared, count: 250i64}],
+			body: [store{to: address{block: _2, type: i32, index: 0i32}, value: load{from: address{block: _3, type: i32, index: 0i32}}}]}]}`, Config{})
+	device.kernels = map[string]func([]backend.Arg){"k": func([]backend.Arg) {}}
+	for _, unmerged := range []int64{300, 200} {
+		expect(t, call(c, "f", unmerged), "2i64")
+		if got := c.Counters().Kernels[0]; got.SharedBytes != 1104 || got.UnmergedBytes != 1000+unmerged || got.FloorBytes != 1090 {
+			t.Errorf("counted %+v", got)
+		}
+	}
+}
+
 func TestTuning(t *testing.T) {
 	const program = `program{funs: [
 		fun{name: "version", ` + takesN + `, body: [assign{var: _2, value:

@@ -27,6 +27,9 @@ type Counters struct {
 type KernelCounters struct {
 	Kernel                           *imp.Kernel
 	GroupSize, SharedBytes, Launches int64
+	// UnmergedBytes is what SharedBytes would be if no blocks overlapped, and
+	// FloorBytes is the least that any overlapping could make it.
+	UnmergedBytes, FloorBytes int64
 	// Time is measured only while profiling.
 	Time time.Duration
 }
@@ -41,6 +44,11 @@ func (c *Context) Counters() Counters {
 	counters.PeakBytes = c.pool.peakBytes
 	for _, v := range c.counters.launched {
 		v.counters.SharedBytes = v.built.SharedBytes()
+		v.counters.UnmergedBytes, v.counters.FloorBytes = v.counters.SharedBytes, v.counters.SharedBytes
+		if v.arenaBytes > 0 {
+			v.counters.UnmergedBytes += max(v.unmergedBytes-v.arenaBytes, 0) // The arena is rounded up.
+			v.counters.FloorBytes += v.floorBytes - v.arenaBytes
+		}
 		counters.Kernels = append(counters.Kernels, v.counters)
 	}
 	return counters
@@ -49,6 +57,7 @@ func (c *Context) Counters() Counters {
 func (c *Context) resetCounters() {
 	for _, v := range c.counters.launched {
 		v.counters.Launches, v.counters.Time = 0, 0
+		v.unmergedBytes, v.floorBytes = 0, 0
 	}
 	c.counters = Counters{launched: c.counters.launched[:0]}
 	c.pool.peakBytes = c.pool.liveBytes

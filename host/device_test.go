@@ -24,9 +24,10 @@ func (m *memory) Bytes() int64 { return int64(len(m.data)) }
 
 func bytesOf(b backend.Buffer) []byte { return b.(*memory).data }
 
-type goKernel func([]backend.Arg)
-
-func (goKernel) SharedBytes() int64 { return 0 }
+type goKernel struct {
+	*backend.Specialised
+	run func([]backend.Arg)
+}
 
 func (*ledger) Info() backend.Info {
 	return backend.Info{
@@ -62,11 +63,11 @@ func (l *ledger) Copy(to backend.Buffer, toOffset int64, from backend.Buffer, fr
 
 func (l *ledger) Prepare(s *backend.Specialised) (backend.Kernel, error) {
 	l.prepared++
-	return goKernel(l.kernels[s.Kernel.Name]), nil
+	return goKernel{s, l.kernels[s.Kernel.Name]}, nil
 }
 
 func (*ledger) Launch(k backend.Kernel, _ int64, args []backend.Arg) error {
-	k.(goKernel)(args)
+	k.(goKernel).run(args)
 	return nil
 }
 

@@ -21,6 +21,8 @@ type variant struct {
 	statics   []int64
 	built     backend.Kernel
 	counters  KernelCounters
+	// These measure the arena alone: as built, and the most that a launch of this call gave.
+	arenaBytes, unmergedBytes, floorBytes int64
 }
 
 func (c *Context) variant(k *kernel, groupSize int64, statics []int64) *variant {
@@ -35,6 +37,7 @@ func (c *Context) variant(k *kernel, groupSize int64, statics []int64) *variant 
 	check(err)
 	v.built, err = c.device.Prepare(specialised)
 	check(err)
+	v.arenaBytes = specialised.ArenaBytes()
 	v.counters = KernelCounters{Kernel: k.source, GroupSize: groupSize}
 	k.variants = append(k.variants, v)
 	return v
@@ -47,10 +50,7 @@ func (k compiler) launch(s *imp.Launch) statement {
 	}
 	groupCount, groupSize := k.integer(s.Groups), k.integer(s.GroupSize)
 	statics, arguments := each(s.Statics, k.integer), each(s.Args, k.argument)
-	copiedBytes := func(*frame) int64 { return 0 }
-	if s.CopiedBytes != nil {
-		copiedBytes = k.integer(s.CopiedBytes)
-	}
+	copiedBytes, unmergedBytes, floorBytes := k.figure(s.CopiedBytes), k.figure(s.UnmergedBytes), k.figure(s.FloorBytes)
 	// No call happens between filling these and using them, so recursion is safe.
 	var chosen []int64
 	slots, args := make([]slot, len(arguments)), make([]backend.Arg, len(arguments))
@@ -65,6 +65,7 @@ func (k compiler) launch(s *imp.Launch) statement {
 		chosen = evaluate(f, chosen, statics)
 		v := k.variant(target, groupSize(f), chosen)
 		k.counters.CopiedBytes += copiedBytes(f)
+		v.unmergedBytes, v.floorBytes = max(v.unmergedBytes, unmergedBytes(f)), max(v.floorBytes, floorBytes(f))
 		// An argument may load from a block, so no block is handed over until all are known.
 		for i, argument := range arguments {
 			slots[i] = argument(f)
@@ -78,6 +79,14 @@ func (k compiler) launch(s *imp.Launch) statement {
 		k.dispatch(v, groups, args)
 		return onward
 	}
+}
+
+// figure compiles a measure of a launch, which is zero if it is not given.
+func (k compiler) figure(e imp.Expr) func(*frame) int64 {
+	if e == nil {
+		return func(*frame) int64 { return 0 }
+	}
+	return k.integer(e)
 }
 
 func (c *Context) dispatch(v *variant, groups int64, args []backend.Arg) {

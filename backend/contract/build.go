@@ -62,6 +62,7 @@ type kernel struct {
 	name                    string
 	params, results, locals []imp.Decl
 	statics                 []imp.Static
+	arenaBytes              imp.Expr
 	body                    []imp.Stmt
 	funs                    []*imp.Fun
 	names                   imp.Name
@@ -72,7 +73,7 @@ func (k *kernel) specialise(info backend.Info) (*backend.Specialised, error) {
 	for _, static := range k.statics {
 		statics = append(statics, static.Typical)
 	}
-	built := &imp.Kernel{Name: k.name, Params: k.params, Statics: k.statics, Locals: k.locals, Body: k.body}
+	built := &imp.Kernel{Name: k.name, Params: k.params, Statics: k.statics, ArenaBytes: k.arenaBytes, Locals: k.locals, Body: k.body}
 	return backend.Specialise(&imp.Program{Kernels: []*imp.Kernel{built}, DeviceFuns: k.funs}, built, info, groupSize, statics)
 }
 

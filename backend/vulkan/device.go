@@ -17,6 +17,7 @@ import (
 type device struct {
 	physical *physical
 	info     backend.Info
+	options  emit.Options
 	handle   vk.Device
 	// layout serves every pipeline, since kernels take only push constants.
 	layout    vk.PipelineLayout
@@ -31,9 +32,9 @@ type device struct {
 }
 
 func (p *physical) open() (*device, error) {
-	d := &device{physical: p, info: p.describe(), pushed: new([emit.PushBytes]byte)}
+	d := &device{physical: p, info: p.describe(), options: p.options(), pushed: new([emit.PushBytes]byte)}
 	family := uint32(p.details.ComputeFamily)
-	handle, result := shim.CreateDevice(p.handle, family, d.info.Features)
+	handle, result := shim.CreateDevice(p.handle, family, d.info.Features, d.options.SharedLayout)
 	if err := check("open the device "+d.info.Name, result); err != nil {
 		return nil, err
 	}

@@ -12,16 +12,14 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/contract"
+	"github.com/futhgo/futhgo/backend/vulkan/internal/emit"
+	"github.com/futhgo/futhgo/backend/vulkan/internal/spirv"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata")
 
 // throughTool pipes a kernel's module through a program of SPIRV-Tools.
-func throughTool(kernel *backend.Specialised, tool string, args ...string) (string, error) {
-	module, _, err := New().Emit(kernel)
-	if err != nil {
-		return "", err
-	}
+func throughTool(kernel *backend.Specialised, module []byte, tool string, args ...string) (string, error) {
 	command := exec.Command(tool, append(args, "-")...)
 	command.Stdin = bytes.NewReader(module)
 	output, err := command.CombinedOutput()
@@ -31,8 +29,20 @@ func throughTool(kernel *backend.Specialised, tool string, args ...string) (stri
 	return string(output), nil
 }
 
+// validate checks the generic module and, since the driver at hand may not have
+// that extension, the one whose arena is laid out.
 func validate(kernel *backend.Specialised) error {
-	_, err := throughTool(kernel, "spirv-val", "--target-env", "vulkan1.2")
+	generic, _, err := New().Emit(kernel)
+	modules := [][]byte{generic}
+	if kernel.ArenaBytes() > 0 {
+		words, _ := emit.Kernel(kernel, emit.Options{SharedLayout: true})
+		modules = append(modules, spirv.Bytes(words))
+	}
+	for _, module := range modules {
+		if err == nil {
+			_, err = throughTool(kernel, module, "spirv-val", "--target-env", "vulkan1.2")
+		}
+	}
 	return err
 }
 
@@ -42,7 +52,11 @@ func TestSnapshots(t *testing.T) {
 			if err := validate(kernel); err != nil {
 				t.Fatal(err)
 			}
-			got, err := throughTool(kernel, "spirv-dis", "--no-header", "--no-indent", "--no-color")
+			module, _, err := New().Emit(kernel)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got, err := throughTool(kernel, module, "spirv-dis", "--no-header", "--no-indent", "--no-color")
 			if err != nil {
 				t.Fatal(err)
 			}

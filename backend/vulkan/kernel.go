@@ -45,8 +45,7 @@ func (d *device) build(k *kernel, s *backend.Specialised) error {
 	if k.sharedBytes > d.info.MaxSharedBytes {
 		return fmt.Errorf("needs %d bytes of shared memory, and the device has %d", k.sharedBytes, d.info.MaxSharedBytes)
 	}
-	details := d.physical.details
-	words, layout := emit.Kernel(s, emit.Options{Float32: details.Float32, Float64: details.Float64, HideZeros: details.DriverID == lavapipeID})
+	words, layout := emit.Kernel(s, d.options)
 	pipeline, result := shim.CreatePipeline(d.handle, d.layout, words)
 	if result == vk.Success {
 		d.pipelines = append(d.pipelines, pipeline)

@@ -125,3 +125,12 @@ func (p *physical) describe() backend.Info {
 	}
 	return info
 }
+
+func (p *physical) options() emit.Options {
+	return emit.Options{
+		Float32:      p.details.Float32,
+		Float64:      p.details.Float64,
+		HideZeros:    p.details.DriverID == lavapipeID,
+		SharedLayout: p.details.SharedLayout && !enabled(minimalVariable),
+	}
+}

@@ -16,6 +16,7 @@
 // outside the core is left alone if the device has it, or else expanded in place
 // (integer.go, float.go), or else becomes a call into package mathlib. Expansions
 // build their operators through the same path, so they fold too and may use each
-// other. half.go computes f16 in f32, and barriers.go moves barriers out of
-// branches for drivers that need it.
+// other. half.go computes f16 in f32, arena.go turns pointers into the arena
+// into offsets, and barriers.go moves barriers out of branches for drivers that
+// need it.
 package legalise

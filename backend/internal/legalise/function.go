@@ -157,5 +157,8 @@ func (f *function) atomic(s *imp.Atomic) {
 func (f *function) address(a imp.Address) imp.Address {
 	t := storageType(a.Type)
 	f.needs.types[t] = true
+	if inArena(f.vars[a.Block].decl) {
+		return f.arenaAddress(a, t)
+	}
 	return imp.Address{Block: f.rename(a.Block), Type: t, Index: f.expr(a.Index)}
 }

@@ -52,12 +52,13 @@ func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (Result, error
 	legal.Statics = nil
 	legal.Body = f.collect(func() {
 		legal.Params = f.kernelParams(kernel.Params)
+		f.pointAtOffsets(kernel.Locals)
 		f.stmts(kernel.Body)
 	})
 	if target.PredicateBarriers {
 		legal.Body = f.collect(func() { f.predicate(legal.Body, nil) })
 	}
-	legal.Locals = f.finishLocals()
+	legal.Locals, legal.ArenaBytes = f.finishLocals(), f.arenaBytes(kernel.ArenaBytes)
 	return Result{Kernel: &legal, Funs: l.funs, Needs: l.needs}, l.err
 }
 
@@ -72,9 +73,10 @@ type linker struct {
 	Target
 	prog *imp.Program
 	// linked gives a function's name in the result, or "" while it is being rewritten.
-	linked map[callee]string
-	funs   []*imp.Fun
-	needs  Needs
+	linked    map[callee]string
+	funs      []*imp.Fun
+	needs     Needs
+	usesArena bool
 	// err is the first error. Rewriting goes on after it, and its result is dropped.
 	err error
 }

@@ -42,6 +42,9 @@ func storageType(t prim.Type) prim.Type {
 // number gives a declaration the next name of the output.
 func (f *function) number(decl imp.Decl) imp.Decl {
 	f.names++
+	if inArena(decl) {
+		decl = imp.Decl{Hint: decl.Hint, Type: prim.I32}
+	}
 	decl.Name = f.names
 	if decl.Space == imp.NoSpace {
 		decl.Type = valueType(decl.Type)

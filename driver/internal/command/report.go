@@ -26,13 +26,15 @@ type runReport struct {
 }
 
 type kernelReport struct {
-	Name        string `json:"name"`
-	Source      string `json:"source"`
-	Level       string `json:"level"`
-	Launches    int64  `json:"launches"`
-	GroupSize   int64  `json:"group_size"`
-	TimeMicros  int64  `json:"time_us"`
-	SharedBytes int64  `json:"shared_bytes"`
+	Name          string `json:"name"`
+	Source        string `json:"source"`
+	Level         string `json:"level"`
+	Launches      int64  `json:"launches"`
+	GroupSize     int64  `json:"group_size"`
+	TimeMicros    int64  `json:"time_us"`
+	SharedBytes   int64  `json:"shared_bytes"`
+	UnmergedBytes int64  `json:"shared_bytes_unmerged"`
+	FloorBytes    int64  `json:"shared_bytes_floor"`
 }
 
 func newReport(entry string, m machine.Machine, outcome machine.Outcome) runReport {
@@ -52,6 +54,7 @@ func newReport(entry string, m machine.Machine, outcome machine.Outcome) runRepo
 		r.Kernels = append(r.Kernels, kernelReport{
 			Name: k.Kernel.Name, Source: k.Kernel.Pos.String(), Level: level, Launches: k.Launches,
 			GroupSize: k.GroupSize, TimeMicros: k.Time.Microseconds(), SharedBytes: k.SharedBytes,
+			UnmergedBytes: k.UnmergedBytes, FloorBytes: k.FloorBytes,
 		})
 	}
 	return r

@@ -40,7 +40,7 @@ func (p *Program) source(declarations string) string {
 
 // Add translates a kernel with its functions, and returns its name in the source.
 func (p *Program) Add(kernel *backend.Specialised) string {
-	u := &unit{Program: p, groupSize: kernel.GroupSize, callees: map[string]callee{}}
+	u := &unit{Program: p, groupSize: kernel.GroupSize, arenaBytes: kernel.ArenaBytes(), callees: map[string]callee{}}
 	fences := imp.Walker{OnFence: func(*imp.Fence) bool { u.coherent = true; return false }}
 	fences.Kernel(kernel.Kernel)
 	fences.FunList(kernel.Funs)
@@ -55,9 +55,21 @@ type unit struct {
 	*Program
 	groupSize int64
 	callees   map[string]callee
+	// arenaBytes is zero unless there is an arena, which every function is then passed.
+	arenaBytes int64
 	// coherent makes all device memory volatile. A fence means that groups talk
 	// through it, and a GPU would otherwise answer loads from a stale cache.
 	coherent bool
+}
+
+const arenaName = "arena"
+
+// arenaIfAny is the last parameter or argument of a function, if it has that one.
+func (u *unit) arenaIfAny(typeName string) []string {
+	if u.arenaBytes == 0 {
+		return nil
+	}
+	return []string{typeName + arenaName}
 }
 
 type callee struct {
@@ -97,6 +109,9 @@ func (u *unit) kernel(kernel *imp.Kernel) string {
 	f.line("")
 	f.line("__kernel __attribute__((reqd_work_group_size(%d, 1, 1)))", u.groupSize)
 	f.block(fmt.Sprintf("void %s(%s)", name, f.parameters(kernel.Params)), func() {
+		if u.arenaBytes > 0 {
+			f.line("__local ulong %s[%d];", arenaName, u.arenaBytes/8)
+		}
 		f.declareLocals(kernel.Locals)
 		f.stmts(kernel.Body)
 	})
@@ -125,7 +140,7 @@ func (u *unit) function(fun *imp.Fun) {
 		f.line("typedef struct { %s} %s;", strings.Join(fields, ""), resultType)
 		f.returned = fmt.Sprintf(" (%s){%s}", resultType, strings.Join(values, ", "))
 	}
-	f.block(fmt.Sprintf("static %s(%s)", declarator(resultType, name), f.parameters(fun.Params)), func() {
+	f.block(fmt.Sprintf("static %s(%s)", declarator(resultType, name), f.parameters(fun.Params, u.arenaIfAny("__local ulong *")...)), func() {
 		f.declareLocals(fun.Results)
 		f.declareLocals(fun.Locals)
 		f.stmts(fun.Body)

@@ -100,7 +100,7 @@ func (f *function) call(s *imp.Call) {
 	for i, arg := range s.Args {
 		args[i] = f.passed(arg, fun.Params[i])
 	}
-	call := fmt.Sprintf("%s(%s)", fun.name, strings.Join(args, ", "))
+	call := fmt.Sprintf("%s(%s)", fun.name, strings.Join(append(args, f.arenaIfAny("")...), ", "))
 	receive := func(i int, value string) {
 		to := &f.vars[s.Results[i]]
 		f.line("%s = %s;", to.name, f.retyped(value, fun.Results[i], to.Decl))

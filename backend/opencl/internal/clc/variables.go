@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -32,7 +33,7 @@ type variable struct {
 type scope struct{ closed bool }
 
 func (u *unit) newFunction(body []imp.Stmt, params []imp.Decl, others ...[]imp.Decl) *function {
-	f := &function{unit: u}
+	f := &function{unit: u, vars: []variable{backend.Arena: {Decl: imp.Decl{Space: imp.Shared}, name: arenaName}}}
 	for _, decls := range append(others, params) {
 		for _, decl := range decls {
 			if missing := int(decl.Name) + 1 - len(f.vars); missing > 0 {
@@ -133,11 +134,12 @@ func (f *function) declaration(name imp.Name) string {
 	return declarator(f.declaredType(f.vars[name].Decl), f.vars[name].name)
 }
 
-func (f *function) parameters(params []imp.Decl) string {
+func (f *function) parameters(params []imp.Decl, more ...string) string {
 	declarations := make([]string, len(params))
 	for i, param := range params {
 		declarations[i] = f.declaration(param.Name)
 	}
+	declarations = append(declarations, more...)
 	switch list := strings.Join(declarations, ", "); {
 	case list == "":
 		return "void"

@@ -78,7 +78,7 @@ func (f *function) expr(expr imp.Expr) spirv.ID {
 	case *imp.Bitcast:
 		return f.bitcast(e.From, e.To, f.expr(e.Value))
 	case *imp.Load:
-		return f.bitcast(e.From.Type.Unsigned(), e.From.Type, f.code.Load(f.pointer(e.From)))
+		return f.load(e.From)
 	case *imp.Where:
 		if e.Coordinate == imp.LocalID {
 			return f.code.BuiltIn(spirv.LocalInvocationID, 0)
@@ -95,28 +95,6 @@ func (f *function) exprs(exprs []imp.Expr) []spirv.ID {
 		values[i] = f.expr(e)
 	}
 	return values
-}
-
-// resultOf is the type of an expression.
-func (f *function) resultOf(expr imp.Expr) prim.Type {
-	switch e := expr.(type) {
-	case *imp.Const:
-		return e.Value.Type
-	case *imp.Ref:
-		return heldAs(f.vars[e.Var].decl)
-	case *imp.Apply:
-		return e.Op.Result(e.Type)
-	case *imp.Convert:
-		return e.To
-	case *imp.Bitcast:
-		return e.To
-	case *imp.Load:
-		return e.From.Type
-	case *imp.Where:
-		return prim.I32
-	case *imp.Query, *imp.Setting, *imp.Enough:
-	}
-	panic(fmt.Sprintf("spirv: %T in a specialised kernel", expr))
 }
 
 // groupID counts through a launch that may be several dispatches of several rows.

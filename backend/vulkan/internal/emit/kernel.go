@@ -14,6 +14,9 @@ type Options struct {
 	// HideZeros is for lavapipe, which simplifies x/0, 0/x and x+0 wrongly whatever
 	// the controls say: 1/x is right for x = 0, but x/0 is 0.
 	HideZeros bool
+	// SharedLayout says that shared variables can overlap, by
+	// VK_KHR_workgroup_memory_explicit_layout.
+	SharedLayout bool
 }
 
 // emitter holds what the functions of a module share.
@@ -22,6 +25,7 @@ type emitter struct {
 	module   spirv.Module
 	pushed   spirv.Pointer
 	coherent bool
+	arena    arena
 	callees  map[string]callee
 }
 
@@ -48,6 +52,7 @@ func Kernel(kernel *backend.Specialised, options Options) ([]uint32, Layout) {
 	layout := layoutOf(kernel.Kernel)
 	e := &emitter{options: options, coherent: communicates(kernel), callees: map[string]callee{}}
 	e.pushed = e.module.PushConstants(layout.members())
+	e.declareArena(kernel)
 	for _, fun := range kernel.Funs {
 		e.deviceFunction(fun)
 	}
@@ -154,7 +159,7 @@ func (f *function) declare(decls []imp.Decl) {
 		case imp.NoSpace, imp.Device:
 			place = f.code.Variable(f.typeOf(heldAs(decl)))
 		case imp.Shared:
-			place = f.module.Shared(f.arrayType(decl))
+			place = f.sharedBlock(decl)
 		case imp.Private:
 			place = f.code.Variable(f.arrayType(decl))
 		}
@@ -191,8 +196,10 @@ func (e *emitter) typesOf(decls []imp.Decl) []spirv.ID {
 }
 
 func (e *emitter) arrayType(decl imp.Decl) spirv.ID {
-	return e.module.Array(e.module.Int(decl.Type.Bits()), uint32(decl.Count.(*imp.Const).Value.Bits))
+	return e.module.Array(e.module.Int(decl.Type.Bits()), countOf(decl))
 }
+
+func countOf(decl imp.Decl) uint32 { return uint32(decl.Count.(*imp.Const).Value.Bits) }
 
 // resultType is void, the one result's type, or a structure of the results.
 func (e *emitter) resultType(results []imp.Decl) spirv.ID {

@@ -3,6 +3,7 @@ package emit
 import (
 	"fmt"
 
+	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/vulkan/internal/spirv"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -22,7 +23,7 @@ func (f *function) stmt(stmt imp.Stmt) {
 	case *imp.Assign:
 		f.assign(s.Var, f.expr(s.Value))
 	case *imp.Store:
-		f.code.Store(f.pointer(s.To), f.bitcast(s.To.Type, s.To.Type.Unsigned(), f.expr(s.Value)))
+		f.store(s.To, f.expr(s.Value))
 	case *imp.If:
 		var otherwise func()
 		if len(s.Else) > 0 {
@@ -123,11 +124,29 @@ func (f *function) atomic(s *imp.Atomic) {
 	}
 }
 
+func (f *function) load(from imp.Address) spirv.ID {
+	if f.inWords(from) {
+		return f.bitcast(from.Type.Unsigned(), from.Type, f.loadFromWords(from))
+	}
+	return f.bitcast(from.Type.Unsigned(), from.Type, f.code.Load(f.pointer(from)))
+}
+
+func (f *function) store(to imp.Address, value spirv.ID) {
+	if bits := f.bitcast(to.Type, to.Type.Unsigned(), value); f.inWords(to) {
+		f.storeInWords(to, bits)
+	} else {
+		f.code.Store(f.pointer(to), bits)
+	}
+}
+
 // pointer points at an element, as an integer of its width. A device address is
 // worked out in 64 bits, since some drivers index arrays in 32.
 func (f *function) pointer(a imp.Address) spirv.Pointer {
 	block, width := f.vars[a.Block], a.Type.Bits()
-	index, indexType := f.expr(a.Index), f.resultOf(a.Index)
+	index, indexType := f.expr(a.Index), imp.TypeOf(a.Index, func(name imp.Name) prim.Type { return f.vars[name].decl.Type })
+	if a.Block == backend.Arena {
+		return f.code.Element(f.arena.views[a.Type.Size()], f.module.Int(width), index)
+	}
 	if block.decl.Space != imp.Device {
 		return f.code.Element(block.place, f.module.Int(width), f.convert(indexType, prim.I32, index))
 	}

@@ -30,6 +30,7 @@ enum {
   TYPE_DRIVER = 1000196000,
   TYPE_FLOAT_CONTROLS = 1000197000,
   TYPE_BUFFER_ADDRESS = 1000244001,
+  TYPE_SHARED_LAYOUT = 1000336000,
 };
 
 enum {
@@ -54,12 +55,14 @@ typedef struct {
   struct { HEADER; uint32_t has[COUNT_1_0]; } v1_0;
   struct { HEADER; uint32_t has[COUNT_1_1]; } v1_1;
   struct { HEADER; uint32_t has[COUNT_1_2]; } v1_2;
+  struct { HEADER; uint32_t has, scalar, access8, access16; } shared_layout;
 } feature_chain;
 
 static void *(*vkGetInstanceProcAddr)(handle, const char *);
 static void (*vkGetPhysicalDeviceFeatures2)(handle, void *);
 static void (*vkGetPhysicalDeviceProperties2)(handle, void *);
 static void (*vkGetPhysicalDeviceQueueFamilyProperties)(handle, uint32_t *, void *);
+static int32_t (*vkEnumerateDeviceExtensionProperties)(handle, const char *, uint32_t *, void *);
 static uint64_t (*vkGetBufferDeviceAddress)(handle, const void *);
 static int32_t (*vkAllocateMemory)(handle, const void *, const void *, handle *);
 static int32_t (*vkCreateShaderModule)(handle, const void *, const void *, handle *);
@@ -89,6 +92,7 @@ void shim_bind(handle instance) {
   BIND(vkGetPhysicalDeviceFeatures2);
   BIND(vkGetPhysicalDeviceProperties2);
   BIND(vkGetPhysicalDeviceQueueFamilyProperties);
+  BIND(vkEnumerateDeviceExtensionProperties);
   BIND(vkGetBufferDeviceAddress);
   BIND(vkAllocateMemory);
   BIND(vkCreateShaderModule);
@@ -132,13 +136,25 @@ int32_t shim_watch_messages(handle instance) {
   return vkCreateDebugUtilsMessengerEXT(instance, &info, NULL, &messenger);
 }
 
-static void link_features(feature_chain *chain) {
-  *chain = (feature_chain){{TYPE_FEATURES, &chain->v1_1}, {TYPE_FEATURES_1_1, &chain->v1_2}, {TYPE_FEATURES_1_2}};
+static int has_extension(handle physical, const char *name) {
+  uint32_t count = 0;
+  vkEnumerateDeviceExtensionProperties(physical, NULL, &count, NULL);
+  struct { char name[256]; uint32_t version; } *extensions = calloc(count, sizeof *extensions);
+  int found = 0;
+  if (extensions && vkEnumerateDeviceExtensionProperties(physical, NULL, &count, extensions) >= 0)
+    for (uint32_t i = 0; i < count; i++) found |= strcmp(extensions[i].name, name) == 0;
+  free(extensions);
+  return found;
+}
+
+static void link_features(feature_chain *chain, int with_shared_layout) {
+  *chain = (feature_chain){{TYPE_FEATURES, &chain->v1_1}, {TYPE_FEATURES_1_1, &chain->v1_2},
+                           {TYPE_FEATURES_1_2, with_shared_layout ? &chain->shared_layout : NULL}, {TYPE_SHARED_LAYOUT}};
 }
 
 void shim_query(handle physical, shim_features *features, shim_properties *properties) {
   feature_chain chain;
-  link_features(&chain);
+  link_features(&chain, has_extension(physical, SHARED_LAYOUT_EXTENSION));
   vkGetPhysicalDeviceFeatures2(physical, &chain);
   *features = (shim_features){
       .addresses = chain.v1_2.has[ADDRESSES_1_2],
@@ -146,7 +162,8 @@ void shim_query(handle physical, shim_features *features, shim_properties *prope
       .int16 = chain.v1_0.has[INT16_1_0] && chain.v1_1.has[STORAGE16_1_1],
       .int64 = chain.v1_0.has[INT64_1_0],
       .float64 = chain.v1_0.has[FLOAT64_1_0],
-      .atomics64 = chain.v1_2.has[ATOMICS64_1_2]};
+      .atomics64 = chain.v1_2.has[ATOMICS64_1_2],
+      .shared_layout = chain.shared_layout.has && chain.shared_layout.access8 && chain.shared_layout.access16};
 
   struct { HEADER; uint32_t descriptors; uint64_t max_allocation; } sizes = {TYPE_MAINTENANCE_3};
   // Each array is for 16, 32 and 64 bits.
@@ -175,7 +192,8 @@ int shim_compute_family(handle physical) {
 void *shim_feature_chain(const shim_features *features) {
   feature_chain *chain = malloc(sizeof *chain);
   if (!chain) return NULL;
-  link_features(chain);
+  link_features(chain, features->shared_layout);
+  chain->shared_layout.has = chain->shared_layout.access8 = chain->shared_layout.access16 = 1;
   chain->v1_2.has[ADDRESSES_1_2] = features->addresses;
   chain->v1_2.has[INT8_1_2] = chain->v1_2.has[STORAGE8_1_2] = features->int8;
   chain->v1_0.has[INT16_1_0] = chain->v1_1.has[STORAGE16_1_1] = features->int16;

@@ -42,6 +42,7 @@ type Details struct {
 	DriverID               uint32
 	DriverName, DriverInfo string
 	Addresses              bool
+	SharedLayout           bool
 	Features               backend.Features
 	Float32, Float64       spirv.FloatControls
 	MaxAllocation          uint64
@@ -55,10 +56,11 @@ func Query(physical vk.PhysicalDevice) Details {
 	var p C.shim_properties
 	C.shim_query(C.handle(physical), &f, &p)
 	return Details{
-		DriverID:   uint32(p.driver_id),
-		DriverName: C.GoString(&p.driver_name[0]),
-		DriverInfo: C.GoString(&p.driver_info[0]),
-		Addresses:  f.addresses != 0,
+		DriverID:     uint32(p.driver_id),
+		DriverName:   C.GoString(&p.driver_name[0]),
+		DriverInfo:   C.GoString(&p.driver_info[0]),
+		Addresses:    f.addresses != 0,
+		SharedLayout: f.shared_layout != 0,
 		Features: backend.Features{
 			Int8: f.int8 != 0, Int16: f.int16 != 0, Int64: f.int64 != 0,
 			Float64: f.float64 != 0, Atomics64: f.atomics64 != 0,
@@ -71,7 +73,7 @@ func Query(physical vk.PhysicalDevice) Details {
 }
 
 // CreateDevice creates a device with one queue, buffer addresses and these features.
-func CreateDevice(physical vk.PhysicalDevice, family uint32, features backend.Features) (vk.Device, vk.Result) {
+func CreateDevice(physical vk.PhysicalDevice, family uint32, features backend.Features, sharedLayout bool) (vk.Device, vk.Result) {
 	flag := func(on bool) C.uint32_t {
 		if on {
 			return 1
@@ -80,7 +82,7 @@ func CreateDevice(physical vk.PhysicalDevice, family uint32, features backend.Fe
 	}
 	chain := C.shim_feature_chain(&C.shim_features{
 		addresses: 1, int8: flag(features.Int8), int16: flag(features.Int16), int64: flag(features.Int64),
-		float64: flag(features.Float64), atomics64: flag(features.Atomics64),
+		float64: flag(features.Float64), atomics64: flag(features.Atomics64), shared_layout: flag(sharedLayout),
 	})
 	if chain == nil {
 		return nil, vk.ErrorOutOfHostMemory
@@ -96,6 +98,9 @@ func CreateDevice(physical vk.PhysicalDevice, family uint32, features backend.Fe
 			QueueCount:       1,
 			PQueuePriorities: priorities[:],
 		}},
+	}
+	if sharedLayout {
+		info.EnabledExtensionCount, info.PpEnabledExtensionNames = 1, []string{C.SHARED_LAYOUT_EXTENSION + "\x00"}
 	}
 	defer info.Free()
 	var device vk.Device

@@ -4,9 +4,11 @@
 // Handles are pointers, as they are on every 64-bit platform.
 typedef void *handle;
 
+#define SHARED_LAYOUT_EXTENSION "VK_KHR_workgroup_memory_explicit_layout"
+
 // The features that kernels use, as a device reports them.
 typedef struct {
-  uint32_t addresses, int8, int16, int64, float64, atomics64;
+  uint32_t addresses, int8, int16, int64, float64, atomics64, shared_layout;
 } shim_features;
 
 // The properties that came after Vulkan 1.0.

@@ -7,6 +7,8 @@ type Pointer struct {
 	to    ID
 	// alignment must go with every access to buffer memory, and is otherwise zero.
 	alignment uint32
+	// inBlock marks a block whose one member is what the pointer stands for.
+	inBlock bool
 }
 
 func (m *Module) global(class Class, typ ID) Pointer {
@@ -19,6 +21,29 @@ func (m *Module) global(class Class, typ ID) Pointer {
 
 // Shared declares a variable of the workgroup.
 func (m *Module) Shared(typ ID) Pointer { return m.global(Workgroup, typ) }
+
+// SharedAt declares an array of integers at an offset in the workgroup's memory,
+// where others may lie too. A module cannot have both this and Shared.
+func (m *Module) SharedAt(offset uint32, width int, count uint32) Pointer {
+	m.require(canSharedLayout)
+	switch width {
+	case 8:
+		m.require(canSharedLayout8)
+	case 16:
+		m.require(canSharedLayout16)
+	}
+	element, length := m.Int(width), m.Word(count)
+	array, block := m.fresh(), m.fresh()
+	m.declarations.add(opTypeArray, array, element, length)
+	m.declarations.add(opTypeStruct, block, array)
+	variable := m.global(Workgroup, block)
+	m.decorations.add(opDecorate, array, decorationArrayStride, uint32(width/8))
+	m.decorations.add(opDecorate, block, decorationBlock)
+	m.decorations.add(opMemberDecorate, block, 0, decorationOffset, offset)
+	m.decorations.add(opDecorate, variable.ID, decorationAliased)
+	variable.inBlock = true
+	return variable
+}
 
 // PushConstants declares the module's one block of push constants.
 func (m *Module) PushConstants(members []Member) Pointer {
@@ -49,9 +74,11 @@ func (f *Function) BuiltIn(which BuiltIn, component uint32) ID {
 // Element points at the part of an array, a vector or a block that has this index
 // and type.
 func (f *Function) Element(of Pointer, typ, index ID) Pointer {
-	of.ID = f.Op(opAccessChain, f.module.pointer(of.class, typ), of.ID, index)
-	of.to = typ
-	return of
+	path := []ID{of.ID, index}
+	if of.inBlock {
+		path = []ID{of.ID, f.module.Word(0), index}
+	}
+	return Pointer{ID: f.Op(opAccessChain, f.module.pointer(of.class, typ), path...), class: of.class, to: typ, alignment: of.alignment}
 }
 
 // cell identifies a block of one integer, through which buffer memory is reached:
@@ -102,7 +129,7 @@ func (f *Function) Store(to Pointer, value ID) {
 	}
 }
 
-// Atomic updates shared or buffer memory without ordering other accesses, and
+// Atomic reads or updates shared or buffer memory without ordering other accesses, and
 // returns the old value. AtomicCompareExchange takes the new value and then the
 // expected one.
 func (f *Function) Atomic(op Op, at Pointer, values ...ID) ID {

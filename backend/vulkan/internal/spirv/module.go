@@ -101,6 +101,9 @@ func (m *Module) Assemble(entry EntryPoint) []uint32 {
 	for _, c := range m.capabilities {
 		head.add(opCapability, uint32(c))
 	}
+	if slices.Contains(m.capabilities, canSharedLayout) {
+		head.add(opExtension, literal("SPV_KHR_workgroup_memory_explicit_layout")...)
+	}
 	if m.glsl != 0 {
 		head.add(opExtInstImport, append([]uint32{m.glsl}, literal("GLSL.std.450")...)...)
 	}

@@ -8,6 +8,7 @@ type Op uint32
 // Opcodes that only the builder uses.
 const (
 	opName              Op = 5
+	opExtension         Op = 10
 	opExtInstImport     Op = 11
 	opExtInst           Op = 12
 	opMemoryModel       Op = 14
@@ -102,6 +103,7 @@ const (
 
 // Opcodes for Function.Atomic.
 const (
+	AtomicLoad            Op = 227
 	AtomicExchange        Op = 229
 	AtomicCompareExchange Op = 230
 	AtomicIAdd            Op = 234
@@ -143,6 +145,9 @@ const (
 	canInt64Atomics             capability = 12
 	canInt16                    capability = 22
 	canInt8                     capability = 39
+	canSharedLayout             capability = 4428
+	canSharedLayout8            capability = 4429
+	canSharedLayout16           capability = 4430
 	canStorage16                capability = 4433
 	canStorage8                 capability = 4448
 	canDenormPreserve           capability = 4464
@@ -184,7 +189,9 @@ const (
 	modeSignedZeroInfNanPreserve = 4461
 
 	decorationBlock         = 2
+	decorationArrayStride   = 6
 	decorationBuiltIn       = 11
+	decorationAliased       = 20
 	decorationCoherent      = 23
 	decorationOffset        = 35
 	decorationNoContraction = 42
