@@ -47,7 +47,8 @@ type body struct {
 	kind       string // what to call it in a message
 	outer      *body
 	firstBlock int
-	captures   []use // of memory from outside
+	captures   []use // the first use of each block from outside
+	captured   map[*block]bool
 }
 
 // A use is an occurrence of a variable, or of a field of one.
@@ -58,7 +59,7 @@ type use struct {
 }
 
 func (c *checker) enter(kind string) {
-	c.body = &body{kind: kind, outer: c.body, firstBlock: c.nextBlock}
+	c.body = &body{kind: kind, outer: c.body, firstBlock: c.nextBlock, captured: map[*block]bool{}}
 }
 
 func (c *checker) leave() []use {
@@ -78,15 +79,10 @@ func (c *checker) isOuter(b *block) bool { return b.id < c.body.firstBlock }
 func (c *checker) isForeign(b *block) bool { return b.borrowed || c.isOuter(b) }
 
 func (c *checker) capture(u use) {
-	if !c.isOuter(u.block) {
-		return
+	if c.isOuter(u.block) && !c.body.captured[u.block] {
+		c.body.captured[u.block] = true
+		c.body.captures = append(c.body.captures, u)
 	}
-	for i := len(c.body.captures) - 1; i >= 0; i-- {
-		if c.body.captures[i].block == u.block {
-			return
-		}
-	}
-	c.body.captures = append(c.body.captures, u)
 }
 
 func (c *checker) newBlock() *block {

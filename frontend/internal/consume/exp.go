@@ -1,6 +1,8 @@
 package consume
 
 import (
+	"slices"
+
 	"github.com/futhgo/futhgo/frontend/diag"
 	"github.com/futhgo/futhgo/frontend/internal/typed"
 )
@@ -109,7 +111,7 @@ func (c *checker) branches(bodies ...typed.Exp) value {
 	}
 	var marks []mark
 	results := make([]value, len(bodies))
-	before := len(c.trail)
+	before, firstBlock := len(c.trail), c.nextBlock
 	for i, body := range bodies {
 		results[i] = c.exp(body)
 		for _, b := range c.trail[before:] {
@@ -131,7 +133,23 @@ func (c *checker) branches(bodies ...typed.Exp) value {
 		}
 		result = either(result, v)
 	}
-	return result
+	return compacted(result, firstBlock)
+}
+
+// compacted keeps, for each leaf, only one of the new blocks that are in that leaf
+// alone. Nothing can tell them apart, and a run of conditional updates would pile them up.
+func compacted(v value, firstNew int) value {
+	shared := v.shared()
+	return v.mapLeaves(func(leaf value) value {
+		seen := false
+		leaf.blocks = slices.DeleteFunc(slices.Clone(leaf.blocks), func(b *block) bool {
+			private := b.id >= firstNew && !b.borrowed && !b.joint && !shared.has(b)
+			redundant := private && seen
+			seen = seen || private
+			return redundant
+		})
+		return leaf
+	})
 }
 
 // revived moves v out of consumed blocks, which nothing else can reach any more.

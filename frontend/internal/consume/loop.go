@@ -66,7 +66,7 @@ func (c *checker) loop(e *typed.Loop) value {
 			return v
 		}
 		leaf := leafOf[v.blocks[0]]
-		return value{blocks: leaf.final, guessed: !leaf.consuming}
+		return value{blocks: leaf.final, guessed: !leaf.consuming && (leaf.init.guessed || leaf.next.guessed)}
 	})
 }
 

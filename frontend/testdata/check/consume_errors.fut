@@ -81,3 +81,5 @@ def loop_result [n] (a: *[n]i32) (b: [n]i32) =
   let (p, _) = loop (p, q) = (a, b) for _i < 2 do (q, p)
   in eat p
 --       ^ error: share memory with `b`
+def loop_result_pending [n] (a: *[n]i32) = (loop p = a for _i < 2 do p, eat a)
+--                                          ^ error: still needed
