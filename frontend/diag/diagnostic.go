@@ -60,8 +60,8 @@ func (d *Diagnostic) Hintf(format string, args ...any) *Diagnostic {
 	return d
 }
 
-// Error renders d without colour.
-func (d *Diagnostic) Error() string { return List{d}.Error() }
+// String renders d without colour.
+func (d *Diagnostic) String() string { return List{d}.Error() }
 
 // A List is the diagnostics of one compilation.
 type List []*Diagnostic

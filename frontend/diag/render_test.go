@@ -40,7 +40,7 @@ a.fut:2:6: warning: late
 
 func TestRenderCutsLongLines(t *testing.T) {
 	file := NewFile("a.fut", strings.Repeat("1,", 5000)+"oops"+strings.Repeat(",2", 5000))
-	lines := strings.Split(Errorf(spanOf(file, "oops"), "here").Error(), "\n")
+	lines := strings.Split(Errorf(spanOf(file, "oops"), "here").String(), "\n")
 	if len(lines[1]) > 2*excerptWidth || strings.Index(lines[1], "oops") != strings.Index(lines[2], "^^^^") {
 		t.Errorf("got\n%s", strings.Join(lines, "\n"))
 	}

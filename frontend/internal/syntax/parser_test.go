@@ -138,7 +138,7 @@ module m (p: s) : s = \(q: s) -> f (import "x") { open import "y" } : s
 // In each source, § stands before every place where an error is expected.
 func TestErrors(t *testing.T) {
 	for source, message := range map[string]string{
-		"def a = (1 + §,)\ndef b = 2\ndef c = [1 §then":              "expected `",
+		"def a = (1 + §,)\ndef b = 2\ndef c = [1 §then":             "expected `",
 		"module m = {\ndef a = {x = §}\ndef b = §}\ndef c = §,":     "expected an expression",
 		"module type t = {\nval a §= i32\nval b : §}":               "expected a type",
 		"def a = let b = 1\n§def c = 2":                             "to go with this `let`",
@@ -189,6 +189,8 @@ func BenchmarkParse(b *testing.B) {
 	b.SetBytes(int64(len(text)))
 	b.ReportAllocs()
 	for b.Loop() {
-		parse(text)
+		if _, errors := parse(text); len(errors) > 0 {
+			b.Fatal(errors)
+		}
 	}
 }
