@@ -60,6 +60,8 @@ type failures struct {
 	contents []byte
 	// unchecked is set while a kernel that may fail has been queued since the last look.
 	unchecked bool
+	// turn is the word that the next kernel reads.
+	turn uint64
 	// callers are the call sites around those launches, if they all have the same.
 	callers source.Pos
 }
@@ -90,7 +92,7 @@ func (f *failures) suspect(callers source.Pos) {
 	if f.unchecked && f.callers != callers {
 		callers = source.Pos{}
 	}
-	f.unchecked, f.callers = true, callers
+	f.unchecked, f.callers, f.turn = true, callers, 1-f.turn
 }
 
 // checkKernels stops the program if a kernel has failed.
@@ -101,7 +103,7 @@ func (c *Context) checkKernels() {
 	}
 	f.unchecked = false
 	check(c.device.Read(c.failureBlock().buffer, 0, f.contents))
-	number := binary.LittleEndian.Uint32(f.contents)
+	number := max(binary.LittleEndian.Uint32(f.contents), binary.LittleEndian.Uint32(f.contents[4:]))
 	if number == 0 {
 		return
 	}

@@ -90,6 +90,9 @@ func (k compiler) statement(s imp.Stmt) statement {
 		v := k.variable(s.Var)
 		return func(f *frame) flow {
 			v.in(f).point(k.failureBlock())
+			if s.Turn != 0 {
+				f.slots[s.Turn].bits = k.failures.turn
+			}
 			return onward
 		}
 	case *imp.Launch:

@@ -527,7 +527,8 @@ func (v *comparer) SegReduce(x, y *SegReduce) bool {
 	if x == nil || y == nil {
 		return x == y
 	}
-	return v.OperatorList(x.Ops, y.Ops) &&
+	return v.UseList(x.Scratch, y.Scratch) &&
+		v.OperatorList(x.Ops, y.Ops) &&
 		v.AxisList(x.Space, y.Space) &&
 		v.Body(x.Body, y.Body)
 }
@@ -545,7 +546,8 @@ func (v *comparer) SegHist(x, y *SegHist) bool {
 	if x == nil || y == nil {
 		return x == y
 	}
-	return v.TargetList(x.Targets, y.Targets) &&
+	return v.UseList(x.Scratch, y.Scratch) &&
+		v.TargetList(x.Targets, y.Targets) &&
 		v.AxisList(x.Space, y.Space) &&
 		v.Body(x.Body, y.Body)
 }

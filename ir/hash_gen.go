@@ -520,6 +520,7 @@ func (v *hasher) SegReduce(x *SegReduce) {
 		return
 	}
 	v.mix(48)
+	v.UseList(x.Scratch)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -540,6 +541,7 @@ func (v *hasher) SegHist(x *SegHist) {
 		return
 	}
 	v.mix(50)
+	v.UseList(x.Scratch)
 	v.TargetList(x.Targets)
 	v.AxisList(x.Space)
 	v.Body(x.Body)

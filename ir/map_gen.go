@@ -1036,10 +1036,12 @@ func (v *Mapper) SegReduce(x *SegReduce) *SegReduce {
 
 func (v *Mapper) InSegReduce(x *SegReduce) *SegReduce {
 	y := *x
+	y.Scratch = v.UseList(x.Scratch)
 	y.Ops = v.OperatorList(x.Ops)
 	y.Space = v.AxisList(x.Space)
 	y.Body = v.Body(x.Body)
-	if sameList(x.Ops, y.Ops) &&
+	if sameList(x.Scratch, y.Scratch) &&
+		sameList(x.Ops, y.Ops) &&
 		sameList(x.Space, y.Space) &&
 		x.Body == y.Body {
 		return x
@@ -1082,10 +1084,12 @@ func (v *Mapper) SegHist(x *SegHist) *SegHist {
 
 func (v *Mapper) InSegHist(x *SegHist) *SegHist {
 	y := *x
+	y.Scratch = v.UseList(x.Scratch)
 	y.Targets = v.TargetList(x.Targets)
 	y.Space = v.AxisList(x.Space)
 	y.Body = v.Body(x.Body)
-	if sameList(x.Targets, y.Targets) &&
+	if sameList(x.Scratch, y.Scratch) &&
+		sameList(x.Targets, y.Targets) &&
 		sameList(x.Space, y.Space) &&
 		x.Body == y.Body {
 		return x

@@ -463,9 +463,12 @@ func (*SegScatter) isExp()  {}
 // Here, in SegScan and in SegHist, operands are scalars, and neither Body nor an
 // operator allocates anything but private memory.
 type SegReduce struct {
-	Ops   []*Operator
-	Space []Axis
-	Body  *Body
+	// Scratch, inside a group, has a vector for each operand that the threads use as
+	// they please. Its size is half the points or half the group, whichever is less.
+	Scratch []Name
+	Ops     []*Operator
+	Space   []Axis
+	Body    *Body
 }
 
 func (*SegReduce) isNode() {}
@@ -485,6 +488,9 @@ func (*SegScan) isExp()  {}
 // SegHist is a kernel that combines values from every point of Space into its
 // targets, which all have an operator. A segment is one more index.
 type SegHist struct {
+	// Scratch, inside a group, is an i32 vector of at least two locks that the threads
+	// use as they please. It is left out if each target is one array of i32 or u32.
+	Scratch []Name
 	Targets []Target
 	Space   []Axis
 	Body    *Body

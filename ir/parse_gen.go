@@ -525,6 +525,8 @@ func (v *parser) SegReduce() *SegReduce {
 	var x SegReduce
 	for field := range v.Fields("segReduce") {
 		switch field {
+		case "scratch":
+			x.Scratch = v.UseList()
 		case "ops":
 			x.Ops = v.OperatorList()
 		case "space":
@@ -559,6 +561,8 @@ func (v *parser) SegHist() *SegHist {
 	var x SegHist
 	for field := range v.Fields("segHist") {
 		switch field {
+		case "scratch":
+			x.Scratch = v.UseList()
 		case "targets":
 			x.Targets = v.TargetList()
 		case "space":

@@ -594,6 +594,10 @@ func (v *printer) SegScatter(x *SegScatter) {
 
 func (v *printer) SegReduce(x *SegReduce) {
 	v.Open("segReduce")
+	if len(x.Scratch) > 0 {
+		v.Key("scratch")
+		v.UseList(x.Scratch)
+	}
 	if len(x.Ops) > 0 {
 		v.Key("ops")
 		v.OperatorList(x.Ops)
@@ -628,6 +632,10 @@ func (v *printer) SegScan(x *SegScan) {
 
 func (v *printer) SegHist(x *SegHist) {
 	v.Open("segHist")
+	if len(x.Scratch) > 0 {
+		v.Key("scratch")
+		v.UseList(x.Scratch)
+	}
 	if len(x.Targets) > 0 {
 		v.Key("targets")
 		v.TargetList(x.Targets)

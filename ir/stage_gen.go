@@ -57,6 +57,10 @@ func Illegal(x Node, stage Stage) (found string) {
 			stage != Mem {
 			found = "SegReduce"
 		}
+		if len(x.Scratch) > 0 &&
+			stage != Mem {
+			found = "SegReduce.Scratch"
+		}
 		return found == ""
 	}
 	v.OnSegScan = func(x *SegScan) bool {
@@ -70,6 +74,10 @@ func Illegal(x Node, stage Stage) (found string) {
 		if stage != GPU &&
 			stage != Mem {
 			found = "SegHist"
+		}
+		if len(x.Scratch) > 0 &&
+			stage != Mem {
+			found = "SegHist.Scratch"
 		}
 		return found == ""
 	}

@@ -638,6 +638,7 @@ func (v *Walker) SegReduce(x *SegReduce) {
 }
 
 func (v *Walker) InSegReduce(x *SegReduce) {
+	v.UseList(x.Scratch)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -662,6 +663,7 @@ func (v *Walker) SegHist(x *SegHist) {
 }
 
 func (v *Walker) InSegHist(x *SegHist) {
+	v.UseList(x.Scratch)
 	v.TargetList(x.Targets)
 	v.AxisList(x.Space)
 	v.Body(x.Body)

@@ -557,7 +557,8 @@ func (v *comparer) FailureBlock(x, y *FailureBlock) bool {
 	if x == nil || y == nil {
 		return x == y
 	}
-	return v.Use(x.Var, y.Var)
+	return v.Use(x.Var, y.Var) &&
+		v.Use(x.Turn, y.Turn)
 }
 
 func (v *comparer) Launch(x, y *Launch) bool {

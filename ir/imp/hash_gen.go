@@ -529,6 +529,7 @@ func (v *hasher) FailureBlock(x *FailureBlock) {
 	}
 	v.mix(51)
 	v.Use(x.Var)
+	v.Use(x.Turn)
 }
 
 func (v *hasher) Launch(x *Launch) {

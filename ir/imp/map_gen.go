@@ -971,7 +971,9 @@ func (v *Mapper) FailureBlock(x *FailureBlock) *FailureBlock {
 func (v *Mapper) InFailureBlock(x *FailureBlock) *FailureBlock {
 	y := *x
 	y.Var = v.Use(x.Var)
-	if x.Var == y.Var {
+	y.Turn = v.Use(x.Turn)
+	if x.Var == y.Var &&
+		x.Turn == y.Turn {
 		return x
 	}
 	return new(y)

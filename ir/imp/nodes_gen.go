@@ -553,14 +553,21 @@ type Release struct {
 func (*Release) isNode() {}
 func (*Release) isStmt() {}
 
-// FailureBlock points Var at the context's failure block. Its first i32 is zero
-// until a thread fails and swaps in one more than the index of its Site; that
-// thread then writes the site's values as i64 elements from index 1. The host
-// looks whenever it waits after a kernel that may fail, and before it raises a
-// failure of its own. Kernels that were queued meanwhile still run, so each must
-// itself skip the program's code if the first word is set.
+// FailureBlock points Var at the context's failure block, for the next launch.
+// Its first two i32 words are zero until a kernel fails. A kernel only reads word
+// Turn, and skips the program's code if that is set: the host queues kernels
+// without waiting to see whether earlier ones fail. It only writes the other word,
+// to which it copies the first, or in which a failing thread swaps zero for one
+// more than the index of its Site; that thread then writes the site's values as
+// i64 elements from index 1. The words change roles after each kernel that may
+// fail, so all threads of a kernel see the same and none races with another.
+//
+// The host looks whenever it waits after such a kernel, and before it raises a
+// failure of its own.
 type FailureBlock struct {
 	Var Name
+	// Turn, unless zero, is an i32 variable that receives 0 or 1.
+	Turn Name
 }
 
 func (*FailureBlock) isNode() {}

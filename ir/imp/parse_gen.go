@@ -657,6 +657,8 @@ func (v *parser) FailureBlock() *FailureBlock {
 		switch field {
 		case "var":
 			x.Var = v.Use()
+		case "turn":
+			x.Turn = v.Use()
 		default:
 			panic(v.UnknownField("failureBlock", field))
 		}

@@ -732,6 +732,10 @@ func (v *printer) FailureBlock(x *FailureBlock) {
 		v.Key("var")
 		v.Use(x.Var)
 	}
+	if !isZero(x.Turn) {
+		v.Key("turn")
+		v.Use(x.Turn)
+	}
 	v.Close()
 }
 

@@ -615,6 +615,7 @@ func (v *Walker) FailureBlock(x *FailureBlock) {
 
 func (v *Walker) InFailureBlock(x *FailureBlock) {
 	v.Use(x.Var)
+	v.Use(x.Turn)
 }
 
 func (v *Walker) Launch(x *Launch) {

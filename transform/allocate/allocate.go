@@ -16,6 +16,7 @@ var Pass = transform.Pass{Name: "allocate", From: ir.GPU, To: ir.Mem, Run: run}
 type allocator struct {
 	b       *ir.Builder
 	origins *origins
+	scratch scratchSizes
 	// kernel is set inside one.
 	kernel *kernel
 }
@@ -43,7 +44,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 		external[constant.Fun] = true
 	}
 	return ctx.EachFun(&placed, func(fun *ir.Fun) (*ir.Fun, error) {
-		a := &allocator{b: ir.BuilderFor(fun, globals), origins: originsIn(fun)}
+		a := &allocator{b: ir.BuilderFor(fun, globals), origins: originsIn(fun), scratch: scratchIn(fun)}
 		return a.function(fun, external[fun.Name]), nil
 	})
 }
@@ -76,6 +77,7 @@ func at(p ir.Param, home *ir.Place) ir.Param {
 }
 
 func (a *allocator) statement(stm *ir.Stm) {
+	stm = a.sizeScratch(stm)
 	place := func(home *ir.Place) { a.emit(stm, stm.Exp, at(stm.Results[0], home)) }
 	if _, isCall := stm.Exp.(*ir.Call); !isCall && !holdsBodies(stm.Exp) && !stm.Results[0].Type.IsArray() {
 		a.b.Emit(stm)
@@ -113,13 +115,13 @@ func (a *allocator) statement(stm *ir.Stm) {
 	case *ir.SegMap:
 		a.producingKernel(stm, len(e.Space))
 	case *ir.SegReduce:
-		a.producingKernel(stm, len(e.Space))
+		a.producingKernel(a.withScratch(stm), len(e.Space))
 	case *ir.SegScan:
 		a.producingKernel(stm, len(e.Space))
 	case *ir.SegScatter:
 		a.updatingKernel(stm, e.Targets)
 	case *ir.SegHist:
-		a.updatingKernel(stm, e.Targets)
+		a.updatingKernel(a.withScratch(stm), e.Targets)
 	case *ir.Sweep, *ir.Scatter, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable,
 		*ir.Threshold, *ir.Capacity, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.LayoutOf:
 		panic(fmt.Sprintf("%v: %T cannot make an array at this stage", stm.Pos, e))

@@ -52,6 +52,9 @@ func (a array) layout(dim int) ir.Poly {
 
 // element returns the first element of an array.
 func (l *lowerer) element(a array) code.Element {
+	if l.inRegisters(a) {
+		return l.group.register(a.place.Block, l.poly(a.place.Offset))
+	}
 	return l.lookup(a.place.Block).value.At(l.poly(a.place.Offset))
 }
 
@@ -107,7 +110,7 @@ func (l *lowerer) arrayConst(to array, data string) {
 	switch {
 	case data == "":
 	case l.b.OnDevice():
-		l.storeConstants(to, []byte(data))
+		l.eachElement(nil, func([]code.Value) { l.storeConstants(to, []byte(data)) })
 	case slices.EqualFunc(to.place.Strides, ir.RowMajor(0, to.shape).Strides, ir.Poly.Same):
 		l.b.Upload(l.element(to), data)
 	default:
@@ -131,12 +134,13 @@ func (l *lowerer) storeConstants(to array, data []byte) {
 }
 
 func (l *lowerer) iota(to array, start, step code.Value) {
-	count, view := l.value(to.shape[0]), l.view(to)
 	if !l.b.OnDevice() {
-		kernels.Iota(l.b, count, view, start, step)
+		kernels.Iota(l.b, l.value(to.shape[0]), l.view(to), start, step)
 		return
 	}
-	l.b.Repeat("i", count, func(i code.Value) { l.b.Store(view.At(i), start.Add(i.To(to.elem).Mul(step))) })
+	l.eachElement(l.values(to.shape), func(index []code.Value) {
+		l.b.Store(l.view(to).At(index...), start.Add(index[0].To(to.elem).Mul(step)))
+	})
 }
 
 func (l *lowerer) concat(to array, parts []ir.Name) {

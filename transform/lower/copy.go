@@ -57,15 +57,25 @@ func asTransposition(runs []run) []run {
 	return nil
 }
 
-// viewsOf returns the sizes of the runs, and the two arrays in those dimensions.
-func (l *lowerer) viewsOf(runs []run, to, from array) (sizes []code.Value, toView, fromView code.View) {
+// plainRuns has a run for each dimension, in order. A thread's registers hold the
+// elements that it meets in that order.
+func plainRuns(to, from array) []run {
+	runs := make([]run, len(from.shape))
+	for d, size := range from.shape {
+		runs[d] = run{ir.PolyOf(size), to.place.Strides[d], from.place.Strides[d]}
+	}
+	return runs
+}
+
+// along returns the sizes of the runs, and the two arrays in those dimensions.
+func (l *lowerer) along(runs []run, to, from array) (sizes []code.Value, _, _ array) {
 	toPlace, fromPlace := *to.place, *from.place
 	toPlace.Strides, fromPlace.Strides = nil, nil
 	for _, r := range runs {
-		sizes = append(sizes, l.b.Let("count", l.poly(r.count)))
+		sizes = append(sizes, l.poly(r.count))
 		toPlace.Strides, fromPlace.Strides = append(toPlace.Strides, r.to), append(fromPlace.Strides, r.from)
 	}
-	return sizes, l.view(array{place: &toPlace}), l.view(array{place: &fromPlace})
+	return sizes, array{place: &toPlace}, array{place: &fromPlace}
 }
 
 // copy copies an array to one of the same shape, unless it is already there.
@@ -74,36 +84,50 @@ func (l *lowerer) copy(to, from array) {
 		return
 	}
 	runs := runsOf(to, from)
+	if l.inRegisters(to) || l.inRegisters(from) {
+		runs = plainRuns(to, from)
+	}
 	strategy := kernels.Copy
 	if transposition := asTransposition(runs); transposition != nil && !l.b.OnDevice() {
 		runs, strategy = transposition, kernels.Transpose
 	}
-	sizes, toView, fromView := l.viewsOf(runs, to, from)
+	sizes, to, from := l.along(runs, to, from)
 	switch {
 	case l.b.OnDevice():
-		l.eachIndex(sizes, nil, func(index []code.Value) { l.b.Store(toView.At(index...), l.b.Load(fromView.At(index...))) })
+		l.eachElement(sizes, func(index []code.Value) {
+			l.b.Store(l.view(to).At(index...), l.b.Load(l.view(from).At(index...)))
+		})
 	case len(runs) == 0 || len(runs) == 1 && isOne(runs[0].to) && isOne(runs[0].from):
-		kernels.CopyRange(l.b, code.Product(sizes...), toView.At(), fromView.At())
+		kernels.CopyRange(l.b, code.Product(sizes...), l.element(to), l.element(from))
 	default:
-		strategy(l.b, sizes, toView, fromView)
+		strategy(l.b, sizes, l.view(to), l.view(from))
 	}
 }
 
 // fill sets every element of an array to a scalar.
 func (l *lowerer) fill(to array, v code.Value) {
-	sizes, view, _ := l.viewsOf(runsOf(to, to), to, to)
+	sizes, to, _ := l.along(runsOf(to, to), to, to)
 	if l.b.OnDevice() || len(sizes) == 0 {
-		l.eachIndex(sizes, nil, func(index []code.Value) { l.b.Store(view.At(index...), v) })
+		l.eachElement(sizes, func(index []code.Value) { l.b.Store(l.view(to).At(index...), v) })
 	} else {
-		kernels.Fill(l.b, sizes, view, v)
+		kernels.Fill(l.b, sizes, l.view(to), v)
 	}
 }
 
-// eachIndex writes a nest of loops over the sizes that index does not yet cover.
-func (l *lowerer) eachIndex(sizes, index []code.Value, visit func(index []code.Value)) {
-	if len(index) == len(sizes) {
-		visit(index)
+// eachElement visits the points of a space without a launch: a group shares them
+// between its threads, and anyone else loops.
+func (l *lowerer) eachElement(sizes []code.Value, visit func(index []code.Value)) {
+	if l.together() {
+		l.group.Each(sizes, visit)
 		return
 	}
-	l.b.Repeat("i", sizes[len(index)], func(i code.Value) { l.eachIndex(sizes, append(index, i), visit) })
+	var nest func(index []code.Value)
+	nest = func(index []code.Value) {
+		if len(index) == len(sizes) {
+			visit(index)
+			return
+		}
+		l.b.Repeat("i", sizes[len(index)], func(i code.Value) { nest(append(index, i)) })
+	}
+	nest(nil)
 }

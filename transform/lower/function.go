@@ -20,6 +20,8 @@ type lowerer struct {
 	// prefix starts the names of the kernels, of which there are kernels so far.
 	prefix  string
 	kernels int
+	// group is set inside an intra-group kernel.
+	group *group
 }
 
 // binding is what a name has become. Arrays and units have no value.

@@ -26,19 +26,28 @@ func (l *lowerer) sizes(space []ir.Axis) []code.Value {
 	return sizes
 }
 
-// atPoint lowers a kernel's body for one point, and writes its last results to
-// the rows of mapped. It returns the results before those.
-func (l *lowerer) atPoint(space []ir.Axis, index []code.Value, body *ir.Body, mapped []ir.Param) []ir.Atom {
+// enter binds the indices of a space, and returns them.
+func (l *lowerer) enter(space []ir.Axis, index []code.Value) []ir.Atom {
 	point := make([]ir.Atom, len(space))
 	for d := range space {
 		l.bind(&space[d].Index, index[d])
 		point[d] = space[d].Index.Atom()
 	}
-	l.statements(body, nil)
-	others := len(body.Results) - len(mapped)
-	for i := range mapped {
-		l.write(arrayOf(&mapped[i]).at(point...), body.Results[others+i])
+	return point
+}
+
+func (l *lowerer) writeRows(arrays []ir.Param, point, values []ir.Atom) {
+	for i := range arrays {
+		l.write(arrayOf(&arrays[i]).at(point...), values[i])
 	}
+}
+
+// atPoint lowers a kernel's body for one point, and writes its last results to
+// the rows of mapped. It returns the results before those.
+func (l *lowerer) atPoint(space []ir.Axis, index []code.Value, body *ir.Body, mapped []ir.Param) []ir.Atom {
+	point, others := l.enter(space, index), len(body.Results)-len(mapped)
+	l.statements(body, nil)
+	l.writeRows(mapped, point, body.Results[others:])
 	return body.Results[:others]
 }
 
@@ -57,8 +66,15 @@ func (l *lowerer) tuples(arrays []ir.Param) (tuples kernels.Tuples) {
 	return tuples
 }
 
-// eachPoint launches a kernel that runs the program's code at each point.
+// eachPoint runs the program's code at each point, by a kernel or the present group.
 func (l *lowerer) eachPoint(kind string, workers *ir.Workers, space []ir.Axis, body func(index []code.Value)) {
+	if l.together() {
+		if workers != nil {
+			l.bind(&workers.ID, code.LocalID().To(prim.I64))
+		}
+		l.group.Each(l.sizes(space), body)
+		return
+	}
 	guarded := func(index []code.Value) { l.b.Guard(func() { body(index) }) }
 	if workers == nil {
 		kernels.Map(l.b, l.kernelName(kind), l.sizes(space), guarded)
@@ -71,6 +87,10 @@ func (l *lowerer) eachPoint(kind string, workers *ir.Workers, space []ir.Axis, b
 }
 
 func (l *lowerer) segMap(stm *ir.Stm, e *ir.SegMap) {
+	if e.Group != nil {
+		l.groupKernel(stm, e)
+		return
+	}
 	l.eachPoint("map", e.Workers, e.Space, func(index []code.Value) { l.atPoint(e.Space, index, e.Body, stm.Results) })
 }
 
@@ -92,24 +112,46 @@ func (l *lowerer) segScatter(e *ir.SegScatter) {
 func (l *lowerer) segReduce(stm *ir.Stm, e *ir.SegReduce) {
 	n := operandCount(e.Ops)
 	body := l.kernelBody(e.Space, e.Body, stm.Results[n:])
+	if l.together() {
+		l.group.Reduce(l.sizes(e.Space), l.operator(e.Ops...), body, l.tuples(stm.Results[:n]), l.tuples(l.params(e.Scratch)))
+		return
+	}
 	kernels.Reduce(l.b, l.kernelName("reduce"), l.sizes(e.Space), l.operator(e.Ops...), body, l.tuples(stm.Results[:n]))
 }
 
 func (l *lowerer) segScan(stm *ir.Stm, e *ir.SegScan) {
 	n := operandCount(e.Ops)
 	body := l.kernelBody(e.Space, e.Body, stm.Results[n:])
+	if l.together() {
+		l.group.Scan(l.sizes(e.Space), l.operator(e.Ops...), body, l.tuples(stm.Results[:n]))
+		return
+	}
 	kernels.Scan(l.b, l.kernelName("scan"), l.sizes(e.Space), l.operator(e.Ops...), body, l.tuples(stm.Results[:n]))
 }
 
 func (l *lowerer) segHist(e *ir.SegHist) {
 	targets := make([]kernels.Target, len(e.Targets))
 	for i, t := range e.Targets {
-		dests := make([]ir.Param, len(t.Dests))
-		for j, dest := range t.Dests {
-			dests[j] = *l.lookup(dest).param
-		}
+		dests := l.params(t.Dests)
 		targets[i] = kernels.Target{Sizes: l.values(dests[0].Type.Shape), Bins: l.tuples(dests), Op: l.operator(t.Combine)}
 		targets[i].Op.Commutative = true
 	}
-	kernels.Histogram(l.b, l.kernelName("hist"), l.sizes(e.Space), targets, l.kernelBody(e.Space, e.Body, nil))
+	sizes, body := l.sizes(e.Space), l.kernelBody(e.Space, e.Body, nil)
+	switch {
+	case !l.together():
+		kernels.Histogram(l.b, l.kernelName("hist"), sizes, targets, body)
+	case len(e.Scratch) == 0:
+		l.group.HistogramByAtomics(sizes, targets, body)
+	default:
+		locks := l.array(e.Scratch[0])
+		l.group.HistogramByLocks(sizes, targets, body, l.view(locks), l.value(locks.shape[0]))
+	}
+}
+
+func (l *lowerer) params(names []ir.Name) []ir.Param {
+	params := make([]ir.Param, len(names))
+	for i, name := range names {
+		params[i] = *l.lookup(name).param
+	}
+	return params
 }

@@ -45,9 +45,7 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 	case *ir.Capacity:
 		scalar(func(prim.Type) code.Value { return code.Query(imp.Capacity) })
 	case *ir.Limit:
-		scalar(func(prim.Type) code.Value {
-			return code.Query([...]imp.Property{ir.Threads: imp.MaxGroupSize, ir.SharedBytes: imp.MaxSharedBytes}[e.Of])
-		})
+		scalar(func(prim.Type) code.Value { return l.limit(e.Of) })
 	case *ir.SharedNeed:
 		scalar(func(prim.Type) code.Value { return code.Int(0) })
 
@@ -113,13 +111,16 @@ func (l *lowerer) forward(result *ir.Param, from ir.Atom) {
 
 func (l *lowerer) alloc(result *ir.Param, count ir.Poly) {
 	elem, _, _ := variableType(result.Type)
+	if l.group != nil && l.group.alloc(result, count) {
+		return
+	}
 	if l.b.OnDevice() {
 		size, constant := count.Int()
 		if !constant || result.Type.Space != ir.Private {
 			panic(fmt.Sprintf("%v: a thread allocates %s", l.b.Pos, ir.Print(result.Type)))
 		}
 		if result.Type.Elem != prim.Unit {
-			l.bind(result, l.b.Private(result.Hint, elem, size))
+			l.bind(result, l.b.Private(result.Hint, elem, code.Int(size)))
 		}
 		return
 	}
@@ -145,6 +146,17 @@ func (l *lowerer) tunable(e *ir.Tunable) code.Value {
 	var setting code.Value
 	l.b.BeforeLaunch(func() { setting = l.b.Setting(e.Name, imp.UserSize, unset) })
 	return setting.Eq(unset).Select(l.value(e.Default), setting)
+}
+
+// limit leaves room for the shared memory that the array IR does not know of.
+func (l *lowerer) limit(of ir.Resource) code.Value {
+	switch {
+	case of == ir.Threads:
+		return code.Query(imp.MaxGroupSize)
+	case l.options.KernelsFail:
+		return code.Query(imp.MaxSharedBytes).Plus(-code.AgreementBytes)
+	}
+	return code.Query(imp.MaxSharedBytes)
 }
 
 func (l *lowerer) threshold(e *ir.Threshold) code.Value {

@@ -117,9 +117,12 @@ type SegScatter struct {
 //ir:variant Exp
 //ir:stage GPU Mem
 type SegReduce struct {
-	Ops   []*Operator
-	Space []Axis
-	Body  *Body
+	// Scratch, inside a group, has a vector for each operand that the threads use as
+	// they please. Its size is half the points or half the group, whichever is less.
+	Scratch []Use `ir:"stage=Mem"`
+	Ops     []*Operator
+	Space   []Axis
+	Body    *Body
 }
 
 // SegScan is a kernel that scans along the last axis of Space. Body yields the
@@ -139,6 +142,9 @@ type SegScan struct {
 //ir:variant Exp
 //ir:stage GPU Mem
 type SegHist struct {
+	// Scratch, inside a group, is an i32 vector of at least two locks that the threads
+	// use as they please. It is left out if each target is one array of i32 or u32.
+	Scratch []Use `ir:"stage=Mem"`
 	Targets []Target
 	Space   []Axis
 	Body    *Body

@@ -21,8 +21,9 @@ import (
 //
 // The atomic operation is thus written once, however many assertions there are.
 type failure struct {
-	// block is the failure block, once it is needed.
-	block Value
+	// block is the failure block, once it is needed, and turn the word of it that
+	// tells of earlier kernels.
+	block, turn Value
 	// status is zero while the thread runs, one more than the site's index while
 	// its failure is not yet recorded, and negative once it has stopped.
 	status Value
@@ -33,8 +34,11 @@ type failure struct {
 	exits   int
 	// unrecorded is set once the region has an assertion of its own.
 	unrecorded bool
-	// possible is set once any region can fail.
-	possible bool
+	// ways counts the exits of all regions.
+	ways int
+	// flags are two shared words by which a group agrees on failure, and flag is
+	// the one to use next.
+	flags, flag Value
 }
 
 // site is an assertion, and the constant that Link sets to its number.
@@ -52,38 +56,85 @@ func (u *Unit) LinkSites(sites []imp.Site) []imp.Site {
 	return sites
 }
 
-// MakeFallible gives a device function the failure block as one more parameter,
-// and one more result that is not zero after a failure. See CallFallible.
+// MakeFallible gives a device function the failure block and its turn as more
+// parameters, and one more result that is not zero after a failure. See CallFallible.
 func (b *Builder) MakeFallible() {
 	b.failure.block = b.Param("failure", prim.I32, imp.Device)
+	b.failure.turn = b.Param("turn", prim.I32, imp.NoSpace)
 	b.failure.status = b.Var("status", Int32(0))
 	b.Result(b.failure.status)
 }
 
+// outcome is the word of the block that this kernel writes.
+func (f *failure) outcome() Element { return f.block.At(Int32(1).Sub(f.turn)) }
+
 // inheritFailure starts a kernel from the failure of an earlier one, if any.
 func (b *Builder) inheritFailure() {
-	if f := &b.failure; f.status.Exists() {
-		b.Set(f.status, Int32(0).Sub(b.Load(f.block.At(Int32(0)))))
+	f := &b.failure
+	if !f.status.Exists() {
+		return
 	}
+	earlier := b.Load(f.block.At(f.turn))
+	b.Set(f.status, Int32(0).Sub(earlier))
+	if f.ways > 0 {
+		b.If(earlier.Ne(Int32(0)).And(GlobalID().Eq(Int(0))), func() { b.Store(f.outcome(), earlier) })
+	}
+	if f.flags.Exists() {
+		b.Set(f.flag, Int32(0))
+		b.If(LocalID().Eq(Int32(0)), func() {
+			b.Store(f.flags.At(Int32(0)), Int32(0))
+			b.Store(f.flags.At(Int32(1)), Int32(0))
+		})
+		b.Barrier()
+	}
+}
+
+// Running returns whether the thread has not stopped for a failure.
+func (b *Builder) Running() Value {
+	f := &b.failure
+	if b.InKernel() && b.options.KernelsFail && !f.status.Exists() {
+		b.BeforeLaunch(func() {
+			f.block, f.turn = b.Declare("failure", prim.I32, imp.Device), b.Declare("turn", prim.I32, imp.NoSpace)
+			b.Emit(&imp.FailureBlock{Var: f.block.Name(), Turn: f.turn.Name()})
+		})
+		f.status = b.Declare("status", prim.I32, imp.NoSpace)
+	}
+	if !f.status.Exists() {
+		return Bool(true)
+	}
+	return f.status.Eq(Int32(0))
+}
+
+// WaysToFail counts the places so far where this device code can fail.
+func (b *Builder) WaysToFail() int { return b.failure.ways }
+
+// AgreementBytes is the shared memory of a kernel that uses Agree.
+const AgreementBytes = 8
+
+// Agree runs barrier, after which the whole group has stopped if any thread had.
+// It uses two flags in turn, since a fast thread may fail again before a slow one
+// has looked.
+func (b *Builder) Agree(barrier func()) {
+	f := &b.failure
+	if !f.flags.Exists() {
+		f.flags, f.flag = b.Shared("failed", prim.I32, Int(2)), b.Declare("flag", prim.I32, imp.NoSpace)
+	}
+	b.If(b.Running().Not(), func() { b.Atomic(imp.AtomicExchange, f.flags.At(f.flag), Int32(-1)) })
+	barrier()
+	b.Set(f.status, b.Load(f.flags.At(f.flag)))
+	b.Set(f.flag, Int32(1).Sub(f.flag))
 }
 
 // Guard writes the program's own code, which has no barrier. A thread skips it
 // after a failure, and leaves it at one, so whatever it assigns for later use
 // needs a sound value beforehand.
 func (b *Builder) Guard(body func()) {
-	f := &b.failure
-	if b.InKernel() && b.options.KernelsFail && !f.status.Exists() {
-		b.BeforeLaunch(func() {
-			f.block = b.Declare("failure", prim.I32, imp.Device)
-			b.Emit(&imp.FailureBlock{Var: f.block.Name()})
-		})
-		f.status = b.Declare("status", prim.I32, imp.NoSpace)
-	}
-	if f.guarded || !f.status.Exists() {
+	f, running := &b.failure, b.Running()
+	if f.guarded || running.Is(1) {
 		body()
 		return
 	}
-	b.If(f.status.Eq(Int32(0)), func() {
+	b.If(running, func() {
 		f.guarded = true
 		stmts := b.collect(body)
 		if f.exits > 0 {
@@ -100,7 +151,7 @@ func (b *Builder) Guard(body func()) {
 func (b *Builder) recordFailure() {
 	f := &b.failure
 	b.If(f.status.Gt(Int32(0)), func() {
-		first := b.CompareExchange(f.block.At(Int32(0)), Int32(0), f.status).Eq(Int32(0))
+		first := b.CompareExchange(f.outcome(), Int32(0), f.status).Eq(Int32(0))
 		b.If(first, func() {
 			for i, v := range f.values {
 				b.Store(f.block.As(prim.I64).At(Int32(int64(i+1))), v)
@@ -124,7 +175,7 @@ func (b *Builder) noteExit() {
 		panic(b.Pos.String() + ": device code can fail outside a guarded region")
 	}
 	b.failure.exits++
-	b.failure.possible = true
+	b.failure.ways++
 }
 
 // Assert fails the program unless cond holds. The values are integers.
@@ -158,6 +209,6 @@ func (b *Builder) Assert(cond Value, message string, values []Value) {
 // CallFallible runs a device function that was given MakeFallible.
 func (b *Builder) CallFallible(fun string, args, results []Value) {
 	b.noteExit()
-	b.Call(fun, append(args, b.failure.block), append(results, b.failure.status))
+	b.Call(fun, append(args, b.failure.block, b.failure.turn), append(results, b.failure.status))
 	b.BreakIf(b.failure.status.Ne(Int32(0)))
 }

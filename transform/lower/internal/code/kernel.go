@@ -15,6 +15,8 @@ type Grid struct {
 	Groups, GroupSize Value
 	// CopiedBytes is set for a kernel that only copies.
 	CopiedBytes Value
+	// GroupLevel is set for an intra-group version.
+	GroupLevel bool
 }
 
 type static struct {
@@ -47,6 +49,11 @@ func (b *Builder) Static(hint string, v Value, typical int64) Value {
 	if _, known := v.Constant(); known {
 		return v
 	}
+	for _, s := range b.statics {
+		if imp.Equal(s.value.Expr, v.Expr) {
+			return Variable(b.decls[s.name-kernelBase-1])
+		}
+	}
 	variable := b.Declare(hint, prim.I64, imp.NoSpace)
 	b.statics = append(b.statics, static{variable.Name(), v, typical})
 	return variable
@@ -54,6 +61,14 @@ func (b *Builder) Static(hint string, v Value, typical int64) Value {
 
 // InKernel reports whether a kernel is being written.
 func (b *Builder) InKernel() bool { return b.frame != b.fun }
+
+// HostKnows reports whether values mention no variable of the kernel.
+func (b *Builder) HostKnows(values ...Value) bool {
+	known := true
+	w := imp.Walker{OnUse: func(name imp.Name) { known = known && name < kernelBase }}
+	w.ExprList(Exprs(values))
+	return known
+}
 
 // BeforeLaunch, called in a kernel, writes host code that runs before it.
 func (b *Builder) BeforeLaunch(body func()) {
@@ -66,7 +81,7 @@ func (b *Builder) BeforeLaunch(body func()) {
 // Launch writes a kernel whose threads run body, and launches it.
 func (b *Builder) Launch(grid Grid, body func()) {
 	f := &frame{stage: imp.OnDevice, base: kernelBase}
-	kernel := &imp.Kernel{Name: grid.Name, Pos: b.Pos}
+	kernel := &imp.Kernel{Name: grid.Name, GroupLevel: grid.GroupLevel, Pos: b.Pos}
 	launch := &imp.Launch{
 		Kernel: grid.Name, Groups: grid.Groups.Expr, GroupSize: grid.GroupSize.Expr, CopiedBytes: grid.CopiedBytes.Expr,
 	}
@@ -89,7 +104,7 @@ func (b *Builder) Launch(grid Grid, body func()) {
 		}
 		return captured[name]
 	}}
-	kernel.Body, kernel.MayFail = rename.StmtList(stmts), f.failure.possible
+	kernel.Body, kernel.MayFail = rename.StmtList(stmts), f.failure.ways > 0
 	statics := f.statics
 	for _, decl := range f.decls {
 		if len(statics) > 0 && statics[0].name == decl.Name {

@@ -68,9 +68,9 @@ func (b *Builder) Shared(hint string, t prim.Type, count Value) Value {
 	return b.declare(imp.Decl{Hint: hint, Type: t, Space: imp.Shared, Count: count.To(prim.I64).Expr})
 }
 
-// Private declares a block of the thread.
-func (b *Builder) Private(hint string, t prim.Type, count int64) Value {
-	return b.declare(imp.Decl{Hint: hint, Type: t, Space: imp.Private, Count: Int(max(count, 1)).Expr})
+// Private declares a block of the thread. Count is as for Shared, and an i64.
+func (b *Builder) Private(hint string, t prim.Type, count Value) Value {
+	return b.declare(imp.Decl{Hint: hint, Type: t, Space: imp.Private, Count: count.AtLeast(1).Expr})
 }
 
 // Atomic updates an integer element.

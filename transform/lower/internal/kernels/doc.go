@@ -3,7 +3,9 @@
 // from the sizes and the device, and the kernels that it launches. The program's
 // own code comes in as closures, so nothing here knows the array IR.
 //
-// All kernels keep to these rules:
+// A [Group] runs the same operations inside one workgroup.
+//
+// All other kernels keep to these rules:
 //
 //   - No barrier is under a condition, and a loop around one is counted alike by all
 //     threads, since PoCL miscompiles the rest. Work is predicated instead.

@@ -101,9 +101,17 @@ func (s space) number(index []Value) Value {
 	return flat
 }
 
-// fits32 returns, as a constant of the kernel, whether a host value is a u32.
+// decided returns a condition as a constant of the kernel, if the host knows it.
+func decided(b *code.Builder, hint string, cond Value) Value {
+	if !b.HostKnows(cond) {
+		return cond
+	}
+	return b.Static(hint, cond.To(prim.I64), 1).Ne(code.Int(0))
+}
+
+// fits32 returns, in a kernel, whether a natural number is a u32.
 func fits32(b *code.Builder, limit Value) Value {
-	return b.Static("narrow", limit.Le(code.Int(math.MaxUint32)).To(prim.I64), 1).Ne(code.Int(0))
+	return decided(b, "narrow", limit.Le(code.Int(math.MaxUint32)))
 }
 
 // divide divides natural numbers, in 32 bits if they are narrow: GPUs emulate

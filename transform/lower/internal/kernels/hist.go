@@ -34,7 +34,7 @@ type Target struct {
 // sub-histograms: in shared memory if no operator needs more than 32-bit
 // atomics, and else in device memory.
 func Histogram(b *code.Builder, name string, sizes []Value, targets []Target, body Body) {
-	h := histogram{points: newSpace(b, sizes...), body: body}
+	h := histogram{points: newSpace(b, sizes...), body: body, targets: targets}
 	b.If(h.points.total.Gt(code.Int(0)), func() {
 		byWords := true
 		for _, t := range targets {
@@ -57,6 +57,7 @@ func Histogram(b *code.Builder, name string, sizes []Value, targets []Target, bo
 type histogram struct {
 	points            space
 	body              Body
+	targets           []Target
 	tallies           []*tally
 	groups, groupSize Value
 }
@@ -80,20 +81,38 @@ func (h histogram) eachUpdate(b *code.Builder, visit func(target int, bin, opera
 		chunk = b.Let("chunk", h.points.total.CeilDiv(threads))
 	})
 	share(b, isCPU().Not(), code.Int(0), h.points.total, b.Let("thread", code.GlobalID()), threads, chunk, func(flat Value) {
-		var yielded []Value
-		for _, t := range h.tallies {
-			for range t.Sizes {
-				yielded = append(yielded, b.Var("bin", code.Int(-1)))
-			}
-			yielded = append(yielded, b.Vars("operand", t.Op.Neutral)...)
-		}
-		b.Guard(func() { b.SetAll(yielded, h.body(h.points.point(b, flat))) })
-		for i, t := range h.tallies {
-			bin, operands := yielded[:len(t.Sizes)], yielded[len(t.Sizes):][:len(t.Bins)]
-			yielded = yielded[len(bin)+len(operands):]
-			b.If(InBounds(bin, t.space.sizes), func() { visit(i, bin, operands) })
+		hits := misses(b, h.targets)
+		b.Guard(func() { b.SetAll(hits.flat(), h.body(h.points.point(b, flat))) })
+		for i, hit := range hits {
+			b.If(InBounds(hit.bin, h.targets[i].Sizes), func() { visit(i, hit.bin, hit.operands) })
 		}
 	})
+}
+
+// hit is what a point yields for a target.
+type hit struct{ bin, operands []Value }
+
+// hits has a hit for each target.
+type hits []hit
+
+// misses returns variables for what a point yields, which start out of bounds.
+func misses(b *code.Builder, targets []Target) hits {
+	all := make(hits, len(targets))
+	for i, t := range targets {
+		for range t.Sizes {
+			all[i].bin = append(all[i].bin, b.Var("bin", code.Int(-1)))
+		}
+		all[i].operands = b.Vars("operand", t.Op.Neutral)
+	}
+	return all
+}
+
+// flat returns the hits as a Body does.
+func (all hits) flat() (values []Value) {
+	for _, hit := range all {
+		values = append(append(values, hit.bin...), hit.operands...)
+	}
+	return values
 }
 
 // InBounds returns whether an index names an element of an array.

@@ -116,7 +116,7 @@ func (r reduction) launch(b *code.Builder, name string, length, parts, wanted Va
 // neighbours, which keeps the order. A thread sends its total at most once, so
 // one barrier a round is enough.
 func (r reduction) combineTeam(b *code.Builder, total []Value, lane, teamBits, alone Value) {
-	together := b.Static("together", alone.Not().To(prim.I64), 1).Ne(code.Int(0))
+	together := decided(b, "together", alone.Not())
 	sent := sharedTuples(b, "sent", r.op, together.Select(code.GroupSize(), code.Int32(1)))
 	b.Repeat("round", together.Select(roundsFor(teamBits), code.Int32(0)), func(round Value) {
 		distance := b.Let("distance", code.Int32(1).Shl(round))

@@ -1,0 +1,62 @@
+package kernels
+
+import (
+	"github.com/futhgo/futhgo/transform/lower/internal/code"
+)
+
+// Scan is the group's inclusive scan along the last axis of a space. It works in
+// place in results, with no scratch.
+//
+// Once the operands are there, each thread scans a chunk of them. The chunks' last
+// elements are then scanned by Sklansky's method, whose rounds read no element
+// that they write and so need one barrier each. Last, each thread combines the
+// rest of its chunk with the element before it.
+func (g *Group) Scan(sizes []Value, op Operator, body Body, results Tuples) {
+	b, points, memory := g.b, g.start(sizes), memoryOf(results)
+	running := b.Let("running", b.Running())
+	g.each(points, func(index []Value) {
+		operands := b.Vars("operand", op.Neutral)
+		b.Guard(func() { b.SetAll(operands, body(index)) })
+		b.If(running, func() { results.store(b, operands, index...) })
+	})
+
+	lanes := isCPU().Select(g.size.AtMost(cpuLanes), g.size)
+	chunk := g.onHost("chunk", points.total.CeilDiv(lanes).AtLeast(1))
+	rounds := roundsFor(g.onHost("lane_bits", points.total.CeilDiv(chunk).AtLeast(1).Log2Ceil()))
+	chunked := decided(b, "chunked", chunk.Gt(code.Int(1)))
+	chunk = chunked.Select(chunk, code.Int(1))
+	from := b.Let("from", me().Mul(chunk))
+	last := b.Let("last", from.Add(chunk).Min(points.total).Plus(-1))
+	active := b.Let("active", running.And(from.Le(last)))
+
+	// extend combines an element with an earlier one, if that is in its segment.
+	extend := func(earlier, element Value) {
+		index := points.point(b, element)
+		distance := b.Let("distance", element.Sub(earlier))
+		inner := len(index) - 1
+		b.If(distance.Le(index[inner]), func() {
+			value := results.load(b, index...)
+			op.combine(b, value, results.load(b, with(index[:inner], index[inner].Sub(distance))...), value)
+			results.store(b, value, index...)
+		})
+	}
+	g.apart(func() {
+		b.If(chunked, func() {
+			b.Emit(barrierOn(memory))
+			b.If(active, func() {
+				b.For("i", from.Plus(1), last.Plus(1), code.Int(1), func(i Value) { extend(i.Plus(-1), i) })
+			})
+		})
+		b.Repeat("round", rounds, func(round Value) {
+			b.Emit(barrierOn(memory))
+			half := b.Let("half", code.LocalID().Shr(round))
+			b.If(active.And(half.And(code.Int32(1)).Ne(code.Int32(0))), func() {
+				extend(half.Shl(round).To(chunk.Type).Mul(chunk).Plus(-1), last)
+			})
+		})
+		b.If(chunked, func() {
+			b.Emit(barrierOn(memory))
+			b.If(active, func() { b.For("i", from, last, code.Int(1), func(i Value) { extend(from.Plus(-1), i) }) })
+		})
+	})
+}
