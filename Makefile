@@ -3,7 +3,7 @@ MODULES = $(shell go list -m -f '{{.Dir}}')
 LINT_VERSION := v2.12.2
 LINT := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build demo test lint generate tidy setup
+.PHONY: build demo test lint generate memory-table tidy setup
 
 # The tag leaves out urfave/cli's Markdown renderer, which would be initialised at every start.
 build:
@@ -28,7 +28,10 @@ $(LINT):
 generate:
 	go run ./irgen/cmd/irgen
 	go run ./tools/mathgen
-	go run ./tools/mathgen
+
+# The reference compiler's column needs $FUTHARK to name it.
+memory-table: build
+	@go run ./tools/memorytable
 
 tidy:
 	tools/tidy.sh
