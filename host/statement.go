@@ -2,6 +2,7 @@ package host
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/ir/imp"
@@ -160,8 +161,10 @@ func (k compiler) allocation(s *imp.Alloc) statement {
 	var shape []int64
 	return func(f *frame) flow {
 		shape = evaluate(f, shape, factors)
+		// The rows that an empty array does not have were never checked, and may be
+		// of any size.
 		bytes, ok := values.Bytes(s.Type, shape)
-		if !ok {
+		if !ok && !slices.Contains(shape, 0) {
 			array := values.Value{Elem: s.Type, Shape: shape}
 			k.fail(s.Pos, fmt.Sprintf("cannot allocate %s: its size is negative or overflows 64 bits", array.Describe()))
 		}

@@ -70,3 +70,10 @@ entry three_levels [n] [m] [k] (a: [n][m]i32) (b: [m][k]i32) =
                 let products = map (\column -> i32.sum (map2 (*) row column)) (transpose b)
                 in (products, i32.sum products))
              a)
+
+-- Without rows, the inner size is negative and nothing checks it.
+-- ==
+-- entry: no_rows
+-- input { empty([0]i64) } output { empty([0]i64) }
+-- input { [1i64, 2, 3] } output { [4i64, 7, 10] }
+entry no_rows [n] (xs: [n]i64) = map (\x -> i64.sum (scan (+) 0 (map (+ x) (iota (n - 1))))) xs
