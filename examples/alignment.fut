@@ -44,7 +44,7 @@ def fill [n] [m] [side] (ys: [n]u8) (xs: [m]u8) (y0: i64) (x0: i64) (above: [sid
       in scatter_2d tile places scores
   in unzip (tabulate side (\k -> (tile[b, k], tile[k, b])))
 
-def main [n] [m] (b: i64) (ys: [n]u8) (xs: [m]u8) : i32 =
+def score [n] [m] (b: i64) (ys: [n]u8) (xs: [m]u8) : i32 =
   let (height, width, side) = (n / b + 1, m / b + 1, b + 1)
   let (rows, _) =
     loop (rows, columns) =
@@ -63,10 +63,12 @@ def main [n] [m] (b: i64) (ys: [n]u8) (xs: [m]u8) : i32 =
          )
   in rows[width - 1, b]
 
+def main (b: i64) (ys: []u8) (xs: []u8) : i32 = score b ys xs
+
 def sequence (seed: u32) (n: i64) : [n]u8 =
   tabulate n (\i -> let h = (u32.i64 i + seed) * 2654435761 in u8.u32 ((h ^ (h >> 15)) * 2246822519 >> 30))
 
-entry sample (n: i64) (b: i64) : i32 = main b (sequence 1 n) (sequence 99991 n)
+entry sample (n: i64) (b: i64) : i32 = score b (sequence 1 n) (sequence 99991 n)
 
 -- Whether the score is that of another method: a row at a time, with a scan for the gaps along it.
 entry check (n: i64) (b: i64) : bool =
