@@ -281,7 +281,8 @@ const (
 	// Shared memory belongs to a workgroup.
 	Shared Space = 2
 	// Private memory belongs to a thread. Its size is a constant, and no branch,
-	// loop or call passes the block itself.
+	// loop or call passes the block itself. If a group allocates it, each point of
+	// an inner space has its own, and its arrays have stride zero along that space.
 	Private Space = 3
 )
 

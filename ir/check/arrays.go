@@ -31,6 +31,9 @@ func (c *typer) slice(array ir.Name, slice []ir.DimIndex) ir.Type {
 
 func (c *typer) index(e *ir.Index) {
 	c.expect(c.result(), c.slice(e.Array, e.Slice))
+	if array := c.array(e.Array); c.inRegisters(array) {
+		c.failf("the whole group indexes %s, whose elements belong to single threads", nameOf(array))
+	}
 	if home := c.array(e.Array).Home; home != nil && c.result().Type.IsArray() {
 		c.placedAt(c.result(), home.Slice(e.Slice))
 	}

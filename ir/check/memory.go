@@ -20,10 +20,18 @@ func (c *typer) wellPlaced(p *ir.Param) {
 	if len(p.Home.Strides) != p.Type.Rank() {
 		c.failf("%s has %d dimensions but %d strides", nameOf(p), p.Type.Rank(), len(p.Home.Strides))
 	}
+	if c.inRegisters(p) && (len(p.Home.Offset.Terms) > 0 || len(p.Home.Strides[0].Terms) > 0) {
+		c.failf("%s is private to each point, so its offset and first stride must be zero", nameOf(p))
+	}
 	c.poly(p.Home.Offset)
 	for _, stride := range p.Home.Strides {
 		c.poly(stride)
 	}
+}
+
+// inRegisters reports whether a group as a whole names an array in private memory.
+func (c *typer) inRegisters(array *ir.Param) bool {
+	return c.atGroupLevel() && array.Home != nil && c.lookup(array.Home.Block).Type.Space == ir.Private
 }
 
 func (c *typer) poly(p ir.Poly) {

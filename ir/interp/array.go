@@ -161,7 +161,7 @@ func (f *frame) load(a *array, s spot) prim.Value {
 	v := a.store.get(a.elem, s.plain)
 	if a.home.store != nil {
 		f.checkInBlock(a, s)
-		if seen := a.home.store.get(a.elem, s.home); v.Type != 0 && seen != v {
+		if seen := f.homeOf(a, s).get(a.elem, s.home); v.Type != 0 && seen != v {
 			panic(f.trapf("element %d of the block is %s, but the array's element there is %v", s.home, scalarText(seen), v))
 		}
 	}
@@ -172,7 +172,7 @@ func (f *frame) store(a *array, s spot, v prim.Value) {
 	a.store.set(a.elem, s.plain, v)
 	if a.home.store != nil {
 		f.checkInBlock(a, s)
-		a.home.store.set(a.elem, s.home, v)
+		f.homeOf(a, s).set(a.elem, s.home, v)
 	}
 }
 

@@ -30,10 +30,13 @@ func (f *frame) points(space []ir.Axis, workers *ir.Workers, index []int64, visi
 	if workers != nil && count > 0 && f.int(workers.Count) < 1 {
 		panic(f.trapf("%d points have %d workers", count, f.int(workers.Count)))
 	}
+	outer := f.point
+	defer func() { f.point = outer }()
 	for point := range count {
 		if f.options.Backwards {
 			point = count - 1 - point
 		}
+		f.point = max(outer, 0)*count + point
 		if workers != nil {
 			f.slots[workers.ID.Name].scalar = prim.IntValue(prim.I64, point%f.int(workers.Count))
 		}
@@ -60,6 +63,9 @@ func (f *frame) freshArrays(results []ir.Param) []*array {
 func (f *frame) segMap(e *ir.SegMap, results []ir.Param) {
 	arrays, index := f.freshArrays(results), make([]int64, len(e.Space))
 	f.points(e.Space, e.Workers, index, func() {
+		if e.Group != nil {
+			f.point = wholeGroup
+		}
 		f.run(e.Body)
 		for i, a := range e.Body.Results {
 			f.write(arrays[i], index, f.value(a))

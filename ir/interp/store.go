@@ -8,6 +8,8 @@ import (
 
 // store is the memory behind arrays.
 type store struct {
+	// owned is set for a private block of a group, and has each point's own.
+	owned map[int64]*store
 	data []byte
 	// unwritten has a 1 for each byte of data that is poison, and is nil until one is.
 	unwritten []byte

@@ -10,7 +10,8 @@
 // code that launches it and then releases xs_block if that was its last use.
 //
 // This package translates statements, which it does alike for the host and for a
-// thread. The parallel algorithms are in internal/kernels, and both are written
+// thread; group.go divides those of an intra-group kernel into steps, with the
+// help of footprint.go. The parallel algorithms are in internal/kernels, and both are written
 // with the builder of internal/code.
 //
 // It gives up on recursion in a kernel, and on a tuning parameter that is read by

@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/transform/extract"
 	"github.com/futhgo/futhgo/transform/fuse"
 	"github.com/futhgo/futhgo/transform/inline"
+	"github.com/futhgo/futhgo/transform/registers"
 	"github.com/futhgo/futhgo/transform/simplify"
 )
 
@@ -32,6 +33,9 @@ func table() []transform.Pass {
 		simplify.Pass.At(ir.GPU),
 		// Last on plain values: no pass after it may add an array.
 		allocate.Pass,
+		// After coalescing, which must not place arrays in memory that only one thread
+		// sees, and before the shared blocks are packed.
+		registers.Pass,
 		// Last, so that the passes on memory see each thread's blocks as its own.
 		expand.Pass,
 	}
