@@ -33,7 +33,7 @@ type Info struct {
 	Unusable string
 	// CPU marks a software driver.
 	CPU bool
-	// PredicateBarriers asks for kernels with no barrier inside a branch.
+	// PredicateBarriers asks for kernels in which every path meets every barrier.
 	PredicateBarriers bool
 
 	MaxGroupSize   int64

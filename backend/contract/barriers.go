@@ -140,7 +140,7 @@ func (n *nest) block(depth int, inLoop bool) step {
 }
 
 func testNestsOfBarriers(s session) {
-	const nests, groups = 4, 32
+	const nests, groups = 8, 32
 	models, outs := make([]step, nests), make([]backend.Buffer, nests)
 	for seed := range nests {
 		n := &nest{kernel: &kernel{name: fmt.Sprint("nest", seed)}, random: rand.New(rand.NewPCG(uint64(seed), 0))}

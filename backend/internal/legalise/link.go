@@ -56,7 +56,7 @@ func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (Result, error
 		f.stmts(kernel.Body)
 	})
 	if target.PredicateBarriers {
-		legal.Body = f.collect(func() { f.predicate(legal.Body, nil) })
+		legal.Body = f.collect(func() { f.predicate(legal.Body, guard{}) })
 	}
 	legal.Locals, legal.ArenaBytes = f.finishLocals(), f.arenaBytes(kernel.ArenaBytes)
 	return Result{Kernel: &legal, Funs: l.funs, Needs: l.needs}, l.err
