@@ -30,7 +30,7 @@ def leap [n] (tile: i64) (margin: i64) (grid: [n][n]f32) : [n][n]f32 =
     let end = loop cells = start for _step < margin do step (\i offset -> i64.max 0 (i64.min (side - 1) (i + offset))) cells
     in tabulate_2d tile tile (\i j -> end[margin + i, margin + j])
   let count = (n + tile - 1) / tile
-  let tiles = tabulate_2d count count advance
+  let tiles = unflatten (tabulate (count * count) (\yx -> advance (yx / count) (yx % count)))
   in tabulate_2d n n (\i j -> tiles[i / tile, j / tile, i % tile, j % tile])
 
 -- Takes `margin * leaps` steps.

@@ -38,7 +38,9 @@ def right_divide [b] (pivot: block [b]) (block: block [b]) : block [b] =
                             in if j == k then ratio else m[i, j] - ratio * pivot[k, j])
 
 def minus_product [b] (left: block [b]) (top: block [b]) (block: block [b]) : block [b] =
-  tabulate_2d b b (\i j -> loop x = block[i, j] for k < b do x - left[i, k] * top[k, j])
+  -- Each element of these is read b times, so they are first brought into shared memory.
+  let (left, top) = (manifest left, manifest top)
+  in tabulate_2d b b (\i j -> loop x = block[i, j] for k < b do x - left[i, k] * top[k, j])
 
 def decompose [n] [b] (blocks: *[n][n](block [b])) : *[n][n](block [b]) =
   loop blocks for k < n do
@@ -47,7 +49,8 @@ def decompose [n] [b] (blocks: *[n][n](block [b])) : *[n][n](block [b]) =
     let pivots = map factor (blocks[k, k:k + 1] :> [1][b][b]f32)
     let row = map (left_divide pivots[0]) (blocks[k, k + 1:] :> [rest][b][b]f32)
     let column = map (right_divide pivots[0]) (blocks[k + 1:, k] :> [rest][b][b]f32)
-    let inner = tabulate_2d rest rest (\i j -> minus_product column[i] row[j] blocks[k + 1 + i, k + 1 + j])
+    let update i j = minus_product column[i] row[j] blocks[k + 1 + i, k + 1 + j]
+    let inner = unflatten (tabulate (rest * rest) (\ij -> update (ij / rest) (ij % rest)))
     let blocks[k, k] = pivots[0]
     let blocks[k, k + 1:] = row
     let blocks[k + 1:, k] = column
