@@ -50,7 +50,8 @@ def decompose [n] [b] (blocks: *[n][n](block [b])) : *[n][n](block [b]) =
     let row = map (left_divide pivots[0]) (blocks[k, k + 1:] :> [rest][b][b]f32)
     let column = map (right_divide pivots[0]) (blocks[k + 1:, k] :> [rest][b][b]f32)
     let update i j = minus_product column[i] row[j] blocks[k + 1 + i, k + 1 + j]
-    let inner = unflatten (tabulate (rest * rest) (\ij -> update (ij / rest) (ij % rest)))
+    -- Flattening this would make the copies in device memory, to no purpose.
+    let inner = unflatten (#[incremental_flattening(only_intra)] tabulate (rest * rest) (\ij -> update (ij / rest) (ij % rest)))
     let blocks[k, k] = pivots[0]
     let blocks[k, k + 1:] = row
     let blocks[k + 1:, k] = column
