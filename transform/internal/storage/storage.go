@@ -5,6 +5,7 @@ package storage
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/lmad"
 	"github.com/futhgo/futhgo/ir"
 )
 
@@ -32,18 +33,6 @@ func FitsPrivate(t ir.Type) bool {
 	return constant && n*int64(t.Elem.Size()) <= privateLimit
 }
 
-// Regrouped returns how many leading and trailing dimensions a reshape leaves alone.
-func Regrouped(from, to []ir.Atom) (leading, trailing int) {
-	shortest := min(len(from), len(to))
-	for leading < shortest && from[leading] == to[leading] {
-		leading++
-	}
-	for leading+trailing < shortest && from[len(from)-1-trailing] == to[len(to)-1-trailing] {
-		trailing++
-	}
-	return leading, trailing
-}
-
 // MayAllocate reports whether a sequential statement may need memory of the
 // shape of its array results. Branches and loops do, but only for results whose
 // shape is fixed outside the kernel.
@@ -53,7 +42,7 @@ func MayAllocate(b *ir.Builder, stm *ir.Stm) bool {
 		return true
 	case *ir.Reshape:
 		from := b.Lookup(e.Array).Type.Shape
-		leading, trailing := Regrouped(from, stm.Results[0].Type.Shape)
+		leading, trailing := lmad.Regrouped(from, stm.Results[0].Type.Shape)
 		return len(from)-leading-trailing > 1
 	default:
 		return false
