@@ -4,6 +4,7 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/allocate"
+	"github.com/futhgo/futhgo/transform/coalesce"
 	"github.com/futhgo/futhgo/transform/expand"
 	"github.com/futhgo/futhgo/transform/extract"
 	"github.com/futhgo/futhgo/transform/fuse"
@@ -36,6 +37,8 @@ func table() []transform.Pass {
 		// After coalescing, which must not place arrays in memory that only one thread
 		// sees, and before the shared blocks are packed.
 		registers.Pass,
+		// While every block holds one array, and so that what it frees is not packed.
+		coalesce.Pass,
 		// Last, so that the passes on memory see each thread's blocks as its own.
 		expand.Pass,
 	}
