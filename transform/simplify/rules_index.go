@@ -111,10 +111,11 @@ func (r *rewriter) indexThroughRearrange(stm *ir.Stm, slice []ir.DimIndex, from 
 
 // indexThroughReshape applies where the reshape renames or splits one dimension,
 // and the index is fixed in what became of it. Joined dimensions would take a
-// division to tell apart.
+// division to tell apart. An array that is updated keeps its new names for its
+// sizes, so that coalescing can compare the reads with the writes.
 func (r *rewriter) indexThroughReshape(stm *ir.Stm, slice []ir.DimIndex, from *ir.Reshape, def *ir.Stm) bool {
 	old, shape := r.shapeOf(from.Array), def.Results[0].Type.Shape
-	if len(shape) < len(old) {
+	if len(shape) < len(old) || len(shape) == len(old) && r.classes.Consumed(from.Array) {
 		return false
 	}
 	dim := 0

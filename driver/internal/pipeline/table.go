@@ -34,11 +34,11 @@ func table() []transform.Pass {
 		simplify.Pass.At(ir.GPU),
 		// Last on plain values: no pass after it may add an array.
 		allocate.Pass,
+		// While every block holds one array, and so that what it frees is not packed.
+		coalesce.Pass,
 		// After coalescing, which must not place arrays in memory that only one thread
 		// sees, and before the shared blocks are packed.
 		registers.Pass,
-		// While every block holds one array, and so that what it frees is not packed.
-		coalesce.Pass,
 		// Last, so that the passes on memory see each thread's blocks as its own.
 		expand.Pass,
 	}
