@@ -120,7 +120,9 @@ func TestTuning(t *testing.T) {
 		want   string
 	}{
 		{Tuning{}, "version", 100, "1i64"},
-		{Tuning{}, "version", 99, "3i64"},
+		{Tuning{}, "version", 99, "2i64"},
+		{Tuning{}, "version", 32, "2i64"},
+		{Tuning{}, "version", 31, "3i64"},
 		{Tuning{DefaultThreshold: 10}, "version", 10, "1i64"},
 		{Tuning{DefaultThreshold: 10, Params: map[string]int64{"outer": 11}}, "version", 10, "2i64"},
 		{Tuning{Prefer: PreferOuter}, "version", 0, "1i64"},
