@@ -27,3 +27,9 @@ func (p *Program) Globals() map[Name]Param {
 	}
 	return globals
 }
+
+// ThreadFunction is the attribute, which no source can spell, of a function that
+// only single threads call. It is sequential. At the mem stage it allocates only
+// private memory, its results are in blocks that it is given, and it takes blocks
+// of any space for its device blocks.
+const ThreadFunction = "thread function"

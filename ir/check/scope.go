@@ -178,6 +178,11 @@ type substitution map[ir.Name]ir.Atom
 
 // receive checks values against the binders that they are passed to.
 func (c *typer) receive(role string, binders []ir.Param, values []ir.Atom, known substitution) {
+	c.receiveBlocks(role, binders, values, known, false)
+}
+
+// receiveBlocks is receive, in which the spaces of blocks may be free to differ.
+func (c *typer) receiveBlocks(role string, binders []ir.Param, values []ir.Atom, known substitution, anySpace bool) {
 	c.count("values for each "+role, len(values), len(binders))
 	for i := range binders {
 		binder := binders[i]
@@ -187,7 +192,11 @@ func (c *typer) receive(role string, binders []ir.Param, values []ir.Atom, known
 				binder.Home = ir.Substitute(binder.Home, known)
 			}
 		}
-		if have := c.typeOf(values[i]); !have.Same(binder.Type) {
+		have := c.typeOf(values[i])
+		if anySpace && have.IsBlock() && binder.Type.IsBlock() {
+			have.Space = binder.Type.Space
+		}
+		if !have.Same(binder.Type) {
 			c.failf("%s has type %s, but %s %s has %s", c.show(values[i]), ir.Print(have), role, nameOf(&binder), ir.Print(binder.Type))
 		}
 		if binder.Type.Space == ir.Private {

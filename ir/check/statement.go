@@ -84,7 +84,7 @@ func (c *typer) statement(stm *ir.Stm) {
 		finish = c.loop(e.Init, e.State, e.Body, func() {})
 	case *ir.Call:
 		callee, known := c.callee(e.Fun), substitution{}
-		c.receive("parameter", callee.Params, e.Args, known)
+		c.receiveBlocks("parameter", callee.Params, e.Args, known, callee.HasAttr(ir.ThreadFunction))
 		finish = func() { c.receive("the callee's result", callee.Results, ir.Atoms(stm.Results), known) }
 
 	case *ir.Index:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/internal/storage"
@@ -17,7 +18,9 @@ type allocator struct {
 	b       *ir.Builder
 	origins *origins
 	scratch scratchSizes
-	// kernel is set inside one.
+	// conventions are those of the thread functions.
+	conventions map[string]*convention
+	// kernel is set inside one, and in a thread function.
 	kernel *kernel
 }
 
@@ -30,6 +33,8 @@ type kernel struct {
 	usesPrivate bool
 	// passedBlocks are those that a branch or loop decides, and so may be any.
 	passedBlocks map[ir.Name]bool
+	// givenBlocks are a thread function's parameters, which may be in any space.
+	givenBlocks map[ir.Name]bool
 }
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
@@ -43,9 +48,21 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	for _, constant := range prog.Constants {
 		external[constant.Fun] = true
 	}
+	conventions := map[string]*convention{}
+	start := func(fun *ir.Fun) *allocator {
+		return &allocator{b: ir.BuilderFor(fun, globals), origins: originsIn(fun, conventions), conventions: conventions, scratch: scratchIn(fun)}
+	}
+	// A caller must know what memory a thread function wants, so these go first.
+	for _, node := range calls.Of(prog).BottomUp {
+		if fun := node.Fun; fun.HasAttr(ir.ThreadFunction) {
+			conventions[fun.Name] = start(fun).threadFunction(fun)
+		}
+	}
 	return ctx.EachFun(&placed, func(fun *ir.Fun) (*ir.Fun, error) {
-		a := &allocator{b: ir.BuilderFor(fun, globals), origins: originsIn(fun), scratch: scratchIn(fun)}
-		return a.function(fun, external[fun.Name]), nil
+		if c := conventions[fun.Name]; c != nil {
+			return c.fun, nil
+		}
+		return start(fun).function(fun, external[fun.Name]), nil
 	})
 }
 

@@ -20,7 +20,10 @@ func (a *allocator) decided() passing {
 // result. It can pass on device blocks alone, and only in a thread.
 func (a *allocator) copiesArms(result ir.Type, arms ...ir.Atom) bool {
 	return a.kernel != nil && a.kernel.usesPrivate && (a.kernel.group || storage.FitsPrivate(result) ||
-		slices.ContainsFunc(arms, func(arm ir.Atom) bool { return a.b.Lookup(a.home(arm).Block).Type.Space != ir.Device }))
+		slices.ContainsFunc(arms, func(arm ir.Atom) bool {
+			block := a.home(arm).Block
+			return a.b.Lookup(block).Type.Space != ir.Device || a.kernel.givenBlocks[block]
+		}))
 }
 
 func (a *allocator) branch(stm *ir.Stm, e *ir.If) {

@@ -7,10 +7,13 @@ import (
 
 // origins maps each array that is an in-place update of another, through any
 // number of steps, to the first of them. They all have one place.
-type origins struct{ first map[ir.Name]ir.Name }
+type origins struct {
+	first       map[ir.Name]ir.Name
+	conventions map[string]*convention
+}
 
-func originsIn(fun *ir.Fun) *origins {
-	o := &origins{first: map[ir.Name]ir.Name{}}
+func originsIn(fun *ir.Fun, conventions map[string]*convention) *origins {
+	o := &origins{first: map[ir.Name]ir.Name{}, conventions: conventions}
 	var w ir.Walker
 	w.OnParam = func(ir.Param) bool { return false }
 	w.OnStm = func(stm *ir.Stm) bool {
@@ -59,6 +62,14 @@ func (o *origins) sources(e ir.Exp) (sources []ir.Name) {
 			}
 		}
 	case *ir.Call:
+		if c := o.conventions[e.Fun]; c != nil {
+			sources = make([]ir.Name, len(c.places))
+			for i, place := range c.places {
+				if 0 <= place && place < len(e.Args) {
+					sources[i] = e.Args[place].Name
+				}
+			}
+		}
 	default:
 		return ir.AliasingOf(e, nil).Consumed
 	}

@@ -117,6 +117,10 @@ func (a *allocator) function(fun *ir.Fun, external bool) *ir.Fun {
 }
 
 func (a *allocator) call(stm *ir.Stm, e *ir.Call) {
+	if c := a.conventions[e.Fun]; c != nil {
+		a.threadCall(stm, e, c)
+		return
+	}
 	a.emit(stm, &ir.Call{Fun: e.Fun, Args: a.sendAll(e.Args, contiguous)}, a.receiveAll(stm.Results, contiguous)...)
 }
 

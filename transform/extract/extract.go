@@ -20,11 +20,16 @@ const Intra = "intragroup"
 
 // program is what the extraction of every function shares.
 type program struct {
+	ctx     *transform.Context
 	funs    map[string]*ir.Fun
 	globals map[ir.Name]ir.Param
 	graph   *calls.Graph
 	// onDevice holds the functions that a kernel may call.
-	onDevice map[string]bool
+	onDevice map[string]*deviceFun
+	// callees holds those that parallel constructs reach, if they are not recursive.
+	callees map[string]*callee
+	// added are the functions that were made for threads to call.
+	added []*ir.Fun
 	// intra enables intra-group versions.
 	intra bool
 }
@@ -46,22 +51,58 @@ type extractor struct {
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	prog = transform.Prune(prog)
-	p := &program{funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog), intra: ctx.Enabled(Intra) && os.Getenv("FUTHGO_INTRA") != ""}
+	p := &program{ctx: ctx, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog), intra: ctx.Enabled(Intra) && os.Getenv("FUTHGO_INTRA") != ""}
 	p.findDeviceFunctions()
-	prog, err := ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		out := *p.prepare(fun)
-		x := &extractor{program: p, b: ir.BuilderFor(&out, p.globals), name: fun.Name, filledWith: map[ir.Name]ir.Atom{}}
-		out.Body = x.hostBody(out.Body)
-		out.Names = x.b.Names()
-		for _, note := range x.notes {
-			ctx.Note(note)
+
+	// Only what is still called is extracted, a round for each depth of calls.
+	extracted := map[string]*ir.Fun{}
+	var round []*ir.Fun
+	reach := func(name string) {
+		if extracted[name] == nil {
+			extracted[name], round = p.funs[name], append(round, p.funs[name])
 		}
-		return &out, nil
-	})
-	if err != nil {
-		return nil, err
 	}
-	return transform.Prune(prog), nil
+	for _, node := range p.graph.BottomUp {
+		if node.IsEntry || node.Constant != nil {
+			reach(node.Fun.Name)
+		}
+	}
+	callers := ir.Walker{OnCall: func(call *ir.Call) bool { reach(call.Fun); return false }}
+	for len(round) > 0 {
+		funs := round
+		if err := ctx.Each(funs, func(i int, fun *ir.Fun) error { funs[i] = p.function(fun); return nil }); err != nil {
+			return nil, err
+		}
+		round = nil
+		for _, fun := range funs {
+			extracted[fun.Name] = fun
+			callers.Body(fun.Body)
+		}
+	}
+	out := *prog
+	out.Funs = nil
+	for _, fun := range slices.Concat(p.added, prog.Funs) {
+		if extracted[fun.Name] != nil {
+			out.Funs = append(out.Funs, extracted[fun.Name])
+		}
+	}
+	return transform.Prune(&out), nil
+}
+
+func (p *program) function(fun *ir.Fun) *ir.Fun {
+	if fun.HasAttr(ir.ThreadFunction) {
+		return fun
+	}
+	out := *p.prepare(fun, false)
+	x := &extractor{program: p, b: ir.BuilderFor(&out, p.globals), name: fun.Name, filledWith: map[ir.Name]ir.Atom{}}
+	if out.Body = x.hostBody(out.Body); len(p.added) > 0 {
+		out.Body = p.callTwins(out.Body, false)
+	}
+	out.Names = x.b.Names()
+	for _, note := range x.notes {
+		p.ctx.Note(note)
+	}
+	return &out
 }
 
 func (x *extractor) hostBody(body *ir.Body) *ir.Body {
@@ -89,6 +130,7 @@ func (x *extractor) host(stm *ir.Stm) {
 		}
 		x.hostStms(x.b.Body(func() []ir.Atom { sequential.Outer(x.b, stm); return nil }))
 	case !x.inGroup && x.onlyScansMemory(stm) && x.tryNest(stm, (*flattener).onOneThread):
+	case x.inGroup && x.hasTwin(stm) && x.tryNest(stm, (*flattener).onOneThread):
 	case storage.IsControl(stm.Exp):
 		m := ir.Mapper{OnBody: x.hostBody}
 		x.b.Emit(m.Stm(stm))
@@ -123,7 +165,8 @@ func (x *extractor) onlyScansMemory(stm *ir.Stm) bool {
 	reads := func(s *ir.Stm) bool { _, ok := s.Exp.(*ir.Index); return ok }
 	needsHost := func(s *ir.Stm) bool {
 		_, traces := s.Exp.(*ir.Trace)
-		return traces || isParallel(x.b, s) || x.consumes(s)
+		device := x.deviceCallee(s)
+		return traces || device != nil && device.parallel || isParallel(x.b, s) || x.consumes(s)
 	}
 	return storage.Any(stm, reads) && !storage.Any(stm, needsHost)
 }

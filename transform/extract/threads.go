@@ -8,21 +8,10 @@ import (
 	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
-// findDeviceFunctions marks the functions that a thread can call as they are:
-// those that work on scalars alone.
-func (p *program) findDeviceFunctions() {
-	p.onDevice = map[string]bool{}
-	for _, node := range p.graph.BottomUp {
-		fun := node.Fun
-		p.onDevice[fun.Name] = !node.Recursive && len(node.Reads) == 0 && allScalars(fun.Params) &&
-			!storage.Any(fun.Body, func(stm *ir.Stm) bool { return isSOAC(stm) || !allScalars(stm.Results) || p.needsHost(stm) })
-	}
-}
-
 func (p *program) needsHost(stm *ir.Stm) bool {
 	switch e := stm.Exp.(type) {
 	case *ir.Call:
-		return !p.onDevice[e.Fun]
+		return p.onDevice[e.Fun] == nil
 	case *ir.Tunable:
 		return true
 	default:
@@ -36,7 +25,7 @@ func (x *extractor) obstacleToThreads(kernel ir.Node) (obstacle string) {
 	inside := storage.BoundIn(kernel)
 	varies := func(p ir.Param) bool { return inside.Varies(p.Type) }
 	allocates := func(stm *ir.Stm) bool {
-		return storage.MayAllocate(x.b, stm) || storage.IsControl(stm.Exp) &&
+		return x.allocates(stm) || storage.IsControl(stm.Exp) &&
 			slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() && !varies(p) })
 	}
 	storage.Any(kernel, func(stm *ir.Stm) bool {
@@ -46,6 +35,8 @@ func (x *extractor) obstacleToThreads(kernel ir.Node) (obstacle string) {
 			obstacle = fmt.Sprintf("the loop at %v makes arrays while its state changes size", stm.Pos)
 		case x.needsHost(stm):
 			obstacle = fmt.Sprintf("only the host can make the call or read the tuning parameter at %v", stm.Pos)
+		case inside.Varies(ir.Type{Shape: x.sizeArgs(stm)}):
+			obstacle = fmt.Sprintf("the memory for the call at %v is known only inside the kernel", stm.Pos)
 		case storage.MayAllocate(x.b, stm) && varies(stm.Results[0]):
 			obstacle = fmt.Sprintf("the size of %s at %v is known only inside the kernel", spoken(stm.Results[0], "an array"), stm.Pos)
 		}
@@ -57,9 +48,22 @@ func (x *extractor) obstacleToThreads(kernel ir.Node) (obstacle string) {
 // needsOnlyPrivate reports whether sequential code fits in a thread's own memory.
 func (x *extractor) needsOnlyPrivate(code ir.Node) bool {
 	return !storage.Any(code, func(stm *ir.Stm) bool {
-		return x.needsHost(stm) || (storage.MayAllocate(x.b, stm) || storage.IsControl(stm.Exp)) &&
-			slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return !storage.FitsPrivate(p.Type) })
+		if device := x.deviceCallee(stm); device != nil {
+			return !device.private
+		}
+		return x.needsHost(stm) || (storage.MayAllocate(x.b, stm) || storage.IsControl(stm.Exp)) && !fitPrivate(stm.Results)
 	})
+}
+
+func fitPrivate(params []ir.Param) bool {
+	return !slices.ContainsFunc(params, func(p ir.Param) bool { return !storage.FitsPrivate(p.Type) })
+}
+
+// allocates reports whether a statement may need memory, other than for the
+// results of a branch or loop.
+func (x *extractor) allocates(stm *ir.Stm) bool {
+	device := x.deviceCallee(stm)
+	return device != nil && device.allocates || storage.MayAllocate(x.b, stm)
 }
 
 // sequentialLimit is the largest constant amount of inner parallelism that is

@@ -18,6 +18,7 @@ const (
 	loops  // or calls
 	spawns // parallel work
 	traces
+	pinned // to the thread that runs it
 )
 
 // costFinder sums the costs of a statement and all within it.
@@ -64,6 +65,9 @@ func (f *costFinder) own(stm *ir.Stm) (c cost) {
 		c |= loops | mayFail
 		if slices.ContainsFunc(f.funs[e.Fun].Params, func(p ir.Param) bool { return p.Type.IsArray() }) {
 			c |= reads
+		}
+		if f.funs[e.Fun].HasAttr(ir.ThreadFunction) {
+			c |= pinned
 		}
 	case *ir.Sweep:
 		if c |= spawns | f.sizeRisk(stm); !f.isValidSize(e.Axis.Size) {

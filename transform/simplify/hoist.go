@@ -324,7 +324,7 @@ func (h *hoister) judge(c *candidate, o *owner) bool {
 	}
 	cost := h.costs.of(stm)
 	_, isTable := stm.Exp.(*ir.ArrayConst)
-	if cost&traces != 0 || o.nest == inArm && !isTable && cost&(builds|loops|spawns) != 0 {
+	if cost&(traces|pinned) != 0 || o.nest == inArm && !isTable && cost&(builds|loops|spawns) != 0 {
 		return false
 	}
 	if c.guarded = cost&mayFail != 0 && !h.certainlyRuns(o); c.guarded && !h.canGuard(stm, o) {

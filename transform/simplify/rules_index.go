@@ -156,7 +156,9 @@ func (r *rewriter) computeIotaElement(stm *ir.Stm, d ir.DimIndex, from *ir.Iota,
 // inOpenBody reports whether a definition is in the innermost body. A rule that
 // turns a view into a fresh array needs that, or it would allocate in a loop or a
 // kernel that did not.
-func (r *rewriter) inOpenBody(def *ir.Stm) bool { return r.lookup(def.Results[0].Name).depth == r.depth }
+func (r *rewriter) inOpenBody(def *ir.Stm) bool {
+	return r.lookup(def.Results[0].Name).depth == r.depth
+}
 
 // readPart makes a statement read a scalar or a row that went into a fresh array.
 func (r *rewriter) readPart(stm *ir.Stm, part ir.Atom, slice []ir.DimIndex, def *ir.Stm) bool {

@@ -87,7 +87,7 @@ func (f *function) stmt(stmt imp.Stmt) {
 	case *imp.Loop:
 		f.emit(&imp.Loop{Body: f.loopBody(s.Body)})
 	case *imp.Call:
-		call := &imp.Call{Fun: f.link(callee{s.Fun, f.inLibrary}), Args: f.exprs(s.Args), Pos: s.Pos}
+		call := &imp.Call{Fun: f.link(callee{s.Fun, f.inLibrary}, f.blocksAmong(s.Args)), Args: f.exprs(s.Args), Pos: s.Pos}
 		for _, result := range s.Results {
 			call.Results = append(call.Results, f.target(result))
 		}
@@ -99,6 +99,22 @@ func (f *function) stmt(stmt imp.Stmt) {
 	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace:
 		panic(fmt.Sprintf("legalise: %T is host code", s))
 	}
+}
+
+// blocksAmong returns, by position, the arguments that are blocks outside device memory.
+func (f *function) blocksAmong(args []imp.Expr) map[int]imp.Decl {
+	blocks := map[int]imp.Decl{}
+	for i, arg := range args {
+		if r, ok := arg.(*imp.Ref); ok {
+			if decl := f.vars[r.Var].decl; decl.Space == imp.Shared || decl.Space == imp.Private {
+				if !inArena(decl) {
+					decl.Count = f.blockCount(decl)
+				}
+				blocks[i] = decl
+			}
+		}
+	}
+	return blocks
 }
 
 func (f *function) branch(s *imp.If) {

@@ -2,6 +2,7 @@ package legalise
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/futhgo/futhgo/backend/internal/mathlib"
@@ -39,7 +40,7 @@ type Result struct {
 
 // Kernel rewrites a kernel of prog.
 func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (Result, error) {
-	l := &linker{Target: target, prog: prog, linked: map[callee]string{}}
+	l := &linker{Target: target, prog: prog, linked: map[version]string{}}
 	statics := make([]imp.Decl, len(kernel.Statics))
 	for i, static := range kernel.Statics {
 		statics[i] = imp.Decl{Name: static.Name, Type: prim.I64}
@@ -68,12 +69,19 @@ type callee struct {
 	library bool
 }
 
+// version is a callee for blocks in particular spaces. Neither API has a pointer
+// that can be into any.
+type version struct {
+	callee
+	blocks string
+}
+
 // linker holds what the functions of one kernel share.
 type linker struct {
 	Target
 	prog *imp.Program
 	// linked gives a function's name in the result, or "" while it is being rewritten.
-	linked    map[callee]string
+	linked    map[version]string
 	funs      []*imp.Fun
 	needs     Needs
 	usesArena bool
@@ -87,26 +95,36 @@ func (l *linker) fail(err error) {
 	}
 }
 
-// link rewrites a function unless that is done, and returns the name to call.
-func (l *linker) link(c callee) string {
-	if name, seen := l.linked[c]; seen {
+// link rewrites a function unless that is done, and returns the name to call. Its
+// parameters at the positions in blocks become blocks like those.
+func (l *linker) link(c callee, blocks map[int]imp.Decl) string {
+	v := version{callee: c}
+	for _, i := range slices.Sorted(maps.Keys(blocks)) {
+		count, _ := constantOf(blocks[i].Count)
+		v.blocks += fmt.Sprintln(i, blocks[i].Space, blocks[i].Type, count.Bits)
+	}
+	if name, seen := l.linked[v]; seen {
 		if name == "" {
 			l.fail(fmt.Errorf("the function %s is recursive, which a kernel cannot be", c.name))
 		}
 		return name
 	}
-	l.linked[c] = ""
+	l.linked[v] = ""
 	fun, err := l.find(c)
 	if err != nil {
 		l.fail(err)
 		return ""
 	}
-	f := l.newFunction(c.library, fun.Params, fun.Results, fun.Locals)
-	legal := &imp.Fun{Params: f.signature(fun.Params), Results: f.signature(fun.Results)}
+	params := slices.Clone(fun.Params)
+	for i, block := range blocks {
+		params[i].Space, params[i].Type, params[i].Count = block.Space, block.Type, block.Count
+	}
+	f := l.newFunction(c.library, params, fun.Results, fun.Locals)
+	legal := &imp.Fun{Params: f.signature(params), Results: f.signature(fun.Results)}
 	legal.Body = f.collect(func() { f.stmts(fun.Body) })
 	legal.Locals = f.finishLocals()
 	legal.Name = l.unusedName(c)
-	l.linked[c] = legal.Name
+	l.linked[v] = legal.Name
 	l.funs = append(l.funs, legal)
 	return legal.Name
 }

@@ -107,18 +107,20 @@ func (f *function) kernelParams(params []imp.Decl) []imp.Decl {
 // finishLocals folds the sizes of the blocks, and returns all locals.
 func (f *function) finishLocals() []imp.Decl {
 	for i, local := range f.locals {
-		if local.Space != imp.Shared && local.Space != imp.Private {
-			continue
+		if local.Space == imp.Shared || local.Space == imp.Private {
+			f.locals[i].Count = f.blockCount(local)
 		}
-		count, ok := constantOf(f.expr(local.Count))
-		if !ok {
-			f.fail(fmt.Errorf("the size of the block %q is not a constant", local.Hint))
-			continue
-		}
-		// Neither API has empty arrays.
-		f.locals[i].Count = constant(prim.IntValue(prim.I64, max(count.Int(), 1)))
 	}
 	return f.locals
+}
+
+func (f *function) blockCount(block imp.Decl) imp.Expr {
+	count, ok := constantOf(f.expr(block.Count))
+	if !ok {
+		f.fail(fmt.Errorf("the size of the block %q is not a constant", block.Hint))
+	}
+	// Neither API has empty arrays.
+	return constant(prim.IntValue(prim.I64, max(count.Int(), 1)))
 }
 
 // learn records a variable's constant value, or with the zero Value that it has none.

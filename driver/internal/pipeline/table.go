@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/transform/expand"
 	"github.com/futhgo/futhgo/transform/extract"
 	"github.com/futhgo/futhgo/transform/fuse"
+	"github.com/futhgo/futhgo/transform/globalparams"
 	"github.com/futhgo/futhgo/transform/inline"
 	"github.com/futhgo/futhgo/transform/registers"
 	"github.com/futhgo/futhgo/transform/simplify"
@@ -32,6 +33,8 @@ func table() []transform.Pass {
 		// Extraction repeats statements in kernels that may not need them, and turns
 		// inner sweeps into loops, whose sizes must leave the kernel before allocation.
 		simplify.Pass.At(ir.GPU),
+		// After the last simplification, so that only the globals still in use are passed.
+		globalparams.Pass,
 		// Last on plain values: no pass after it may add an array.
 		allocate.Pass,
 		// While every block holds one array, and so that what it frees is not packed.

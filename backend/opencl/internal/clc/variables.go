@@ -137,7 +137,9 @@ func (f *function) declaration(name imp.Name) string {
 func (f *function) parameters(params []imp.Decl, more ...string) string {
 	declarations := make([]string, len(params))
 	for i, param := range params {
-		declarations[i] = f.declaration(param.Name)
+		if declarations[i] = f.declaration(param.Name); param.Count != nil {
+			declarations[i] = fmt.Sprintf("%s %s *%s", spaceNames[param.Space], f.typeName(param.Type), f.vars[param.Name].name)
+		}
 	}
 	declarations = append(declarations, more...)
 	switch list := strings.Join(declarations, ", "); {

@@ -129,10 +129,14 @@ func (e *emitter) deviceFunction(fun *imp.Fun) {
 	result := e.resultType(fun.Results)
 	f := e.start(fun.Name, e.module.Function(result, e.typesOf(fun.Params)...))
 	f.results = fun.Results
-	f.declare(fun.Params)
 	f.declare(fun.Results)
 	f.declare(fun.Locals)
 	for i, param := range fun.Params {
+		if param.Space == imp.Private {
+			f.vars[param.Name] = variable{decl: param, place: spirv.AsVariable(f.code.Params[i], e.arrayType(param))}
+			continue
+		}
+		f.declare(fun.Params[i : i+1])
 		f.assign(param.Name, f.code.Params[i])
 	}
 	f.finish(fun.Body)
@@ -190,7 +194,11 @@ func (e *emitter) typeOf(t prim.Type) spirv.ID {
 func (e *emitter) typesOf(decls []imp.Decl) []spirv.ID {
 	types := make([]spirv.ID, len(decls))
 	for i, decl := range decls {
-		types[i] = e.typeOf(heldAs(decl))
+		if decl.Space == imp.Private {
+			types[i] = e.module.VariableType(e.arrayType(decl))
+		} else {
+			types[i] = e.typeOf(heldAs(decl))
+		}
 	}
 	return types
 }

@@ -88,7 +88,15 @@ func (f *function) leave() {
 
 func (f *function) call(s *imp.Call) {
 	callee := f.callees[s.Fun]
-	value := f.code.Call(callee.result, callee.id, f.exprs(s.Args)...)
+	args := make([]spirv.ID, len(s.Args))
+	for i, arg := range s.Args {
+		if block, ok := arg.(*imp.Ref); ok && f.vars[block.Var].decl.Space == imp.Private {
+			args[i] = f.vars[block.Var].place.ID
+		} else {
+			args[i] = f.expr(arg)
+		}
+	}
+	value := f.code.Call(callee.result, callee.id, args...)
 	if len(s.Results) == 1 {
 		f.assign(s.Results[0], value)
 		return

@@ -58,6 +58,12 @@ func (f *Function) Variable(typ ID) Pointer {
 	return Pointer{ID: id, class: Local, to: typ}
 }
 
+// VariableType is the type of a parameter that is given a Variable of this type.
+func (m *Module) VariableType(typ ID) ID { return m.pointer(Local, typ) }
+
+// AsVariable is the place that such a parameter stands for.
+func AsVariable(param, typ ID) Pointer { return Pointer{ID: param, class: Local, to: typ} }
+
 // BuiltIn returns a component of an input vector.
 func (f *Function) BuiltIn(which BuiltIn, component uint32) ID {
 	m := f.module
