@@ -100,6 +100,8 @@ func (k compiler) statement(s imp.Stmt) statement {
 		return k.launch(s)
 	case *imp.Copy:
 		return k.copy(s)
+	case *imp.Pack:
+		return k.pack(s)
 	case *imp.Upload:
 		return k.upload(s)
 	case *imp.Raise:

@@ -64,7 +64,7 @@ func AliasingOf(exp Exp, funs map[string]*Fun) Aliasing {
 		return Aliasing{Results: FromState}
 	case *Call:
 		return callOf(funs[e.Fun], e.Args)
-	case *Apply, *Convert, *Bitcast, *Assert, *Tunable, *Threshold, *Capacity, *Limit, *SharedNeed, *Alloc, *LayoutOf,
+	case *Apply, *Convert, *Bitcast, *Assert, *Tunable, *Threshold, *Capacity, *Limit, *SharedNeed, *Alloc, *LayoutOf, *Arena, *Carve,
 		*Manifest, *ArrayLit, *ArrayConst, *Iota, *Replicate, *Scratch, *Concat,
 		*Sweep, *SegMap, *SegReduce, *SegScan:
 	}

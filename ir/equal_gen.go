@@ -105,6 +105,21 @@ func Equal(x, y Node) bool {
 	case *LayoutOf:
 		y, ok := y.(*LayoutOf)
 		return ok && v.LayoutOf(x, y)
+	case *Arena:
+		y, ok := y.(*Arena)
+		return ok && v.Arena(x, y)
+	case Part:
+		y, ok := y.(Part)
+		return ok && v.Part(x, y)
+	case Moment:
+		y, ok := y.(Moment)
+		return ok && v.Moment(x, y)
+	case *Room:
+		y, ok := y.(*Room)
+		return ok && v.Room(x, y)
+	case *Carve:
+		y, ok := y.(*Carve)
+		return ok && v.Carve(x, y)
 	case *Operator:
 		y, ok := y.(*Operator)
 		return ok && v.Operator(x, y)
@@ -446,6 +461,40 @@ func (v *comparer) LayoutOf(x, y *LayoutOf) bool {
 		x.Dim == y.Dim
 }
 
+func (v *comparer) Arena(x, y *Arena) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.PartList(x.Parts, y.Parts) &&
+		v.MomentList(x.Live, y.Live)
+}
+
+func (v *comparer) Part(x, y Part) bool {
+	return x.Elem == y.Elem &&
+		v.Poly(x.Count, y.Count)
+}
+
+func (v *comparer) Moment(x, y Moment) bool {
+	return slices.Equal(x.Parts, y.Parts)
+}
+
+func (v *comparer) Room(x, y *Room) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.Atom(x.Bytes, y.Bytes) &&
+		v.Atom(x.Unmerged, y.Unmerged) &&
+		v.Atom(x.Floor, y.Floor)
+}
+
+func (v *comparer) Carve(x, y *Carve) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.Atom(x.Offset, y.Offset) &&
+		v.Poly(x.Count, y.Count)
+}
+
 func (v *comparer) Operator(x, y *Operator) bool {
 	if x == nil || y == nil {
 		return x == y
@@ -500,7 +549,8 @@ func (v *comparer) Group(x, y *Group) bool {
 		return x == y
 	}
 	return x.Name == y.Name &&
-		v.Atom(x.Size, y.Size)
+		v.Atom(x.Size, y.Size) &&
+		v.Room(x.Room, y.Room)
 }
 
 func (v *comparer) SegMap(x, y *SegMap) bool {
@@ -739,6 +789,12 @@ func (v *comparer) Exp(x, y Exp) bool {
 	case *LayoutOf:
 		y, ok := y.(*LayoutOf)
 		return ok && v.LayoutOf(x, y)
+	case *Arena:
+		y, ok := y.(*Arena)
+		return ok && v.Arena(x, y)
+	case *Carve:
+		y, ok := y.(*Carve)
+		return ok && v.Carve(x, y)
 	case *Sweep:
 		y, ok := y.(*Sweep)
 		return ok && v.Sweep(x, y)
@@ -798,6 +854,14 @@ func (v *comparer) TermList(x, y []Term) bool {
 
 func (v *comparer) PolyList(x, y []Poly) bool {
 	return slices.EqualFunc(x, y, v.Poly)
+}
+
+func (v *comparer) PartList(x, y []Part) bool {
+	return slices.EqualFunc(x, y, v.Part)
+}
+
+func (v *comparer) MomentList(x, y []Moment) bool {
+	return slices.EqualFunc(x, y, v.Moment)
 }
 
 func (v *comparer) OperatorList(x, y []*Operator) bool {

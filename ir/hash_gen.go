@@ -73,6 +73,16 @@ func Hash(x Node) uint64 {
 		v.Alloc(x)
 	case *LayoutOf:
 		v.LayoutOf(x)
+	case *Arena:
+		v.Arena(x)
+	case Part:
+		v.Part(x)
+	case Moment:
+		v.Moment(x)
+	case *Room:
+		v.Room(x)
+	case *Carve:
+		v.Carve(x)
 	case *Operator:
 		v.Operator(x)
 	case Axis:
@@ -429,11 +439,52 @@ func (v *hasher) LayoutOf(x *LayoutOf) {
 	v.mix(maphash.Comparable(hashSeed, x.Dim))
 }
 
-func (v *hasher) Operator(x *Operator) {
+func (v *hasher) Arena(x *Arena) {
 	if x == nil {
 		return
 	}
 	v.mix(39)
+	v.PartList(x.Parts)
+	v.MomentList(x.Live)
+}
+
+func (v *hasher) Part(x Part) {
+	v.mix(40)
+	v.mix(maphash.Comparable(hashSeed, x.Elem))
+	v.Poly(x.Count)
+}
+
+func (v *hasher) Moment(x Moment) {
+	v.mix(41)
+	for _, e := range x.Parts {
+		v.mix(maphash.Comparable(hashSeed, e))
+	}
+}
+
+func (v *hasher) Room(x *Room) {
+	if x == nil {
+		return
+	}
+	v.mix(42)
+	v.Atom(x.Bytes)
+	v.Atom(x.Unmerged)
+	v.Atom(x.Floor)
+}
+
+func (v *hasher) Carve(x *Carve) {
+	if x == nil {
+		return
+	}
+	v.mix(43)
+	v.Atom(x.Offset)
+	v.Poly(x.Count)
+}
+
+func (v *hasher) Operator(x *Operator) {
+	if x == nil {
+		return
+	}
+	v.mix(44)
 	v.AtomList(x.Neutral)
 	v.mix(maphash.Comparable(hashSeed, x.Commutative))
 	v.ParamList(x.Left)
@@ -442,7 +493,7 @@ func (v *hasher) Operator(x *Operator) {
 }
 
 func (v *hasher) Axis(x Axis) {
-	v.mix(40)
+	v.mix(45)
 	v.Atom(x.Size)
 	v.Param(x.Index)
 }
@@ -451,7 +502,7 @@ func (v *hasher) Sweep(x *Sweep) {
 	if x == nil {
 		return
 	}
-	v.mix(41)
+	v.mix(46)
 	v.OperatorList(x.Scans)
 	v.OperatorList(x.Reduces)
 	v.Axis(x.Axis)
@@ -459,7 +510,7 @@ func (v *hasher) Sweep(x *Sweep) {
 }
 
 func (v *hasher) Target(x Target) {
-	v.mix(42)
+	v.mix(47)
 	v.UseList(x.Dests)
 	v.mix(maphash.Comparable(hashSeed, x.Rank))
 	v.Operator(x.Combine)
@@ -469,7 +520,7 @@ func (v *hasher) Scatter(x *Scatter) {
 	if x == nil {
 		return
 	}
-	v.mix(43)
+	v.mix(48)
 	v.TargetList(x.Targets)
 	v.Axis(x.Axis)
 	v.Body(x.Body)
@@ -479,7 +530,7 @@ func (v *hasher) Workers(x *Workers) {
 	if x == nil {
 		return
 	}
-	v.mix(44)
+	v.mix(49)
 	v.Atom(x.Count)
 	v.Param(x.ID)
 }
@@ -488,16 +539,17 @@ func (v *hasher) Group(x *Group) {
 	if x == nil {
 		return
 	}
-	v.mix(45)
+	v.mix(50)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.Atom(x.Size)
+	v.Room(x.Room)
 }
 
 func (v *hasher) SegMap(x *SegMap) {
 	if x == nil {
 		return
 	}
-	v.mix(46)
+	v.mix(51)
 	v.Group(x.Group)
 	v.Workers(x.Workers)
 	v.AxisList(x.Space)
@@ -508,7 +560,7 @@ func (v *hasher) SegScatter(x *SegScatter) {
 	if x == nil {
 		return
 	}
-	v.mix(47)
+	v.mix(52)
 	v.TargetList(x.Targets)
 	v.Workers(x.Workers)
 	v.AxisList(x.Space)
@@ -519,7 +571,7 @@ func (v *hasher) SegReduce(x *SegReduce) {
 	if x == nil {
 		return
 	}
-	v.mix(48)
+	v.mix(53)
 	v.UseList(x.Scratch)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
@@ -530,7 +582,7 @@ func (v *hasher) SegScan(x *SegScan) {
 	if x == nil {
 		return
 	}
-	v.mix(49)
+	v.mix(54)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -540,7 +592,7 @@ func (v *hasher) SegHist(x *SegHist) {
 	if x == nil {
 		return
 	}
-	v.mix(50)
+	v.mix(55)
 	v.UseList(x.Scratch)
 	v.TargetList(x.Targets)
 	v.AxisList(x.Space)
@@ -551,7 +603,7 @@ func (v *hasher) Threshold(x *Threshold) {
 	if x == nil {
 		return
 	}
-	v.mix(52)
+	v.mix(57)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Version))
 	v.Atom(x.Parallelism)
@@ -561,14 +613,14 @@ func (v *hasher) Capacity(x *Capacity) {
 	if x == nil {
 		return
 	}
-	v.mix(53)
+	v.mix(58)
 }
 
 func (v *hasher) Limit(x *Limit) {
 	if x == nil {
 		return
 	}
-	v.mix(55)
+	v.mix(60)
 	v.mix(maphash.Comparable(hashSeed, x.Of))
 }
 
@@ -576,7 +628,7 @@ func (v *hasher) SharedNeed(x *SharedNeed) {
 	if x == nil {
 		return
 	}
-	v.mix(56)
+	v.mix(61)
 	v.mix(maphash.Comparable(hashSeed, x.Kernel))
 	v.AtomList(x.Sizes)
 }
@@ -585,7 +637,7 @@ func (v *hasher) Program(x *Program) {
 	if x == nil {
 		return
 	}
-	v.mix(58)
+	v.mix(63)
 	v.mix(maphash.Comparable(hashSeed, x.Stage))
 	v.ConstantList(x.Constants)
 	v.FunList(x.Funs)
@@ -596,7 +648,7 @@ func (v *hasher) Constant(x *Constant) {
 	if x == nil {
 		return
 	}
-	v.mix(59)
+	v.mix(64)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 	v.ParamList(x.Globals)
 }
@@ -605,7 +657,7 @@ func (v *hasher) Entry(x *Entry) {
 	if x == nil {
 		return
 	}
-	v.mix(60)
+	v.mix(65)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 }
 
@@ -613,7 +665,7 @@ func (v *hasher) Fun(x *Fun) {
 	if x == nil {
 		return
 	}
-	v.mix(61)
+	v.mix(66)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	for _, e := range x.Attrs {
 		v.mix(maphash.Comparable(hashSeed, e))
@@ -627,7 +679,7 @@ func (v *hasher) Body(x *Body) {
 	if x == nil {
 		return
 	}
-	v.mix(62)
+	v.mix(67)
 	v.StmList(x.Stms)
 	v.AtomList(x.Results)
 }
@@ -636,7 +688,7 @@ func (v *hasher) Stm(x *Stm) {
 	if x == nil {
 		return
 	}
-	v.mix(63)
+	v.mix(68)
 	v.UseList(x.Certs)
 	v.Exp(x.Exp)
 	v.ParamList(x.Results)
@@ -646,7 +698,7 @@ func (v *hasher) Stm(x *Stm) {
 }
 
 func (v *hasher) Param(x Param) {
-	v.mix(64)
+	v.mix(69)
 	v.Def(x.Name)
 	v.Type(x.Type)
 	v.mix(maphash.Comparable(hashSeed, x.Unique))
@@ -654,14 +706,14 @@ func (v *hasher) Param(x Param) {
 }
 
 func (v *hasher) Type(x Type) {
-	v.mix(65)
+	v.mix(70)
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
 	v.AtomList(x.Shape)
 	v.mix(maphash.Comparable(hashSeed, x.Space))
 }
 
 func (v *hasher) Atom(x Atom) {
-	v.mix(66)
+	v.mix(71)
 	v.Use(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Const))
 }
@@ -722,6 +774,10 @@ func (v *hasher) Exp(x Exp) {
 		v.Alloc(x)
 	case *LayoutOf:
 		v.LayoutOf(x)
+	case *Arena:
+		v.Arena(x)
+	case *Carve:
+		v.Carve(x)
 	case *Sweep:
 		v.Sweep(x)
 	case *Scatter:
@@ -780,6 +836,18 @@ func (v *hasher) TermList(x []Term) {
 func (v *hasher) PolyList(x []Poly) {
 	for _, e := range x {
 		v.Poly(e)
+	}
+}
+
+func (v *hasher) PartList(x []Part) {
+	for _, e := range x {
+		v.Part(e)
+	}
+}
+
+func (v *hasher) MomentList(x []Moment) {
+	for _, e := range x {
+		v.Moment(e)
 	}
 }
 

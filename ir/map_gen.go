@@ -41,6 +41,11 @@ type Mapper struct {
 	OnPlace      func(*Place) *Place
 	OnAlloc      func(*Alloc) *Alloc
 	OnLayoutOf   func(*LayoutOf) *LayoutOf
+	OnArena      func(*Arena) *Arena
+	OnPart       func(Part) Part
+	OnMoment     func(Moment) Moment
+	OnRoom       func(*Room) *Room
+	OnCarve      func(*Carve) *Carve
 	OnOperator   func(*Operator) *Operator
 	OnAxis       func(Axis) Axis
 	OnSweep      func(*Sweep) *Sweep
@@ -133,6 +138,16 @@ func (v *Mapper) Node(x Node) Node {
 	case *Alloc:
 		return v.Exp(x)
 	case *LayoutOf:
+		return v.Exp(x)
+	case *Arena:
+		return v.Exp(x)
+	case Part:
+		return v.Part(x)
+	case Moment:
+		return v.Moment(x)
+	case *Room:
+		return v.Room(x)
+	case *Carve:
 		return v.Exp(x)
 	case *Operator:
 		return v.Operator(x)
@@ -824,6 +839,105 @@ func (v *Mapper) InLayoutOf(x *LayoutOf) *LayoutOf {
 	return new(y)
 }
 
+func (v *Mapper) Arena(x *Arena) *Arena {
+	if x == nil {
+		return nil
+	}
+	if v.OnArena != nil {
+		return v.OnArena(x)
+	}
+	return v.InArena(x)
+}
+
+func (v *Mapper) InArena(x *Arena) *Arena {
+	y := *x
+	y.Parts = v.PartList(x.Parts)
+	y.Live = v.MomentList(x.Live)
+	if sameList(x.Parts, y.Parts) &&
+		sameList(x.Live, y.Live) {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) Part(x Part) Part {
+	if v.OnPart != nil {
+		return v.OnPart(x)
+	}
+	return v.InPart(x)
+}
+
+func (v *Mapper) InPart(x Part) Part {
+	x.Count = v.Poly(x.Count)
+	return x
+}
+
+func samePart(x Part, y Part) bool {
+	return x.Elem == y.Elem &&
+		samePoly(x.Count, y.Count) &&
+		x.Hint == y.Hint &&
+		x.Pos == y.Pos
+}
+
+func (v *Mapper) Moment(x Moment) Moment {
+	if v.OnMoment != nil {
+		return v.OnMoment(x)
+	}
+	return v.InMoment(x)
+}
+
+func (v *Mapper) InMoment(x Moment) Moment {
+	return x
+}
+
+func sameMoment(x Moment, y Moment) bool {
+	return sameList(x.Parts, y.Parts)
+}
+
+func (v *Mapper) Room(x *Room) *Room {
+	if x == nil {
+		return nil
+	}
+	if v.OnRoom != nil {
+		return v.OnRoom(x)
+	}
+	return v.InRoom(x)
+}
+
+func (v *Mapper) InRoom(x *Room) *Room {
+	y := *x
+	y.Bytes = v.Atom(x.Bytes)
+	y.Unmerged = v.Atom(x.Unmerged)
+	y.Floor = v.Atom(x.Floor)
+	if sameAtom(x.Bytes, y.Bytes) &&
+		sameAtom(x.Unmerged, y.Unmerged) &&
+		sameAtom(x.Floor, y.Floor) {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) Carve(x *Carve) *Carve {
+	if x == nil {
+		return nil
+	}
+	if v.OnCarve != nil {
+		return v.OnCarve(x)
+	}
+	return v.InCarve(x)
+}
+
+func (v *Mapper) InCarve(x *Carve) *Carve {
+	y := *x
+	y.Offset = v.Atom(x.Offset)
+	y.Count = v.Poly(x.Count)
+	if sameAtom(x.Offset, y.Offset) &&
+		samePoly(x.Count, y.Count) {
+		return x
+	}
+	return new(y)
+}
+
 func (v *Mapper) Operator(x *Operator) *Operator {
 	if x == nil {
 		return nil
@@ -968,7 +1082,9 @@ func (v *Mapper) Group(x *Group) *Group {
 func (v *Mapper) InGroup(x *Group) *Group {
 	y := *x
 	y.Size = v.Atom(x.Size)
-	if sameAtom(x.Size, y.Size) {
+	y.Room = v.Room(x.Room)
+	if sameAtom(x.Size, y.Size) &&
+		x.Room == y.Room {
 		return x
 	}
 	return new(y)
@@ -1409,6 +1525,10 @@ func (v *Mapper) InExp(x Exp) Exp {
 		return v.Alloc(x)
 	case *LayoutOf:
 		return v.LayoutOf(x)
+	case *Arena:
+		return v.Arena(x)
+	case *Carve:
+		return v.Carve(x)
 	case *Sweep:
 		return v.Sweep(x)
 	case *Scatter:
@@ -1515,6 +1635,36 @@ func (v *Mapper) PolyList(x []Poly) []Poly {
 	for i, e := range x {
 		mapped := v.Poly(e)
 		if samePoly(e, mapped) {
+			continue
+		}
+		if sameList(x, y) {
+			y = slices.Clone(x)
+		}
+		y[i] = mapped
+	}
+	return y
+}
+
+func (v *Mapper) PartList(x []Part) []Part {
+	y := x
+	for i, e := range x {
+		mapped := v.Part(e)
+		if samePart(e, mapped) {
+			continue
+		}
+		if sameList(x, y) {
+			y = slices.Clone(x)
+		}
+		y[i] = mapped
+	}
+	return y
+}
+
+func (v *Mapper) MomentList(x []Moment) []Moment {
+	y := x
+	for i, e := range x {
+		mapped := v.Moment(e)
+		if sameMoment(e, mapped) {
 			continue
 		}
 		if sameList(x, y) {

@@ -342,6 +342,55 @@ type LayoutOf struct {
 func (*LayoutOf) isNode() {}
 func (*LayoutOf) isExp()  {}
 
+// Arena lays out the shared memory of a group kernel, as package pack does. It
+// yields i64 numbers of bytes: the arena's size, its size if no parts overlapped,
+// the most that is live at once, and then the offset of each part.
+type Arena struct {
+	Parts []Part
+	// Live lists, in program order, the sets of parts that must not overlap. A
+	// part that is in none takes no room.
+	Live []Moment
+}
+
+func (*Arena) isNode() {}
+func (*Arena) isExp()  {}
+
+// Part is room for Count elements. Hint and Pos are those of its allocation.
+type Part struct {
+	Elem  prim.Type
+	Count Poly
+	Hint  string
+	Pos   source.Pos
+}
+
+func (Part) isNode() {}
+
+// Moment is a set of an arena's parts, by index.
+type Moment struct {
+	Parts []int
+}
+
+func (Moment) isNode() {}
+
+// Room holds the first three results of a kernel's Arena.
+type Room struct {
+	Bytes    Atom
+	Unmerged Atom
+	Floor    Atom
+}
+
+func (*Room) isNode() {}
+
+// Carve yields the shared block of Count elements that starts Offset bytes into
+// the group's arena. It stands at the head of the kernel, and changes no byte.
+type Carve struct {
+	Offset Atom
+	Count  Poly
+}
+
+func (*Carve) isNode() {}
+func (*Carve) isExp()  {}
+
 // Operator is an associative function of two tuples, with a neutral element.
 // Body consumes nothing that it did not make.
 type Operator struct {
@@ -427,6 +476,8 @@ type Group struct {
 	// Size is the number of threads, from 1 to the device's limit. Inner work may
 	// be wider or narrower.
 	Size Atom
+	// Room is set once the kernel's shared blocks are carved from an arena.
+	Room *Room
 }
 
 func (*Group) isNode() {}

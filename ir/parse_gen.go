@@ -379,6 +379,85 @@ func (v *parser) LayoutOf() *LayoutOf {
 	return &x
 }
 
+func (v *parser) Arena() *Arena {
+	var x Arena
+	for field := range v.Fields("arena") {
+		switch field {
+		case "parts":
+			x.Parts = v.PartList()
+		case "live":
+			x.Live = v.MomentList()
+		default:
+			panic(v.UnknownField("arena", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) Part() Part {
+	var x Part
+	for field := range v.Fields("part") {
+		switch field {
+		case "elem":
+			x.Elem = v.PrimType()
+		case "count":
+			x.Count = v.Poly()
+		case "hint":
+			x.Hint = v.String()
+		case "pos":
+			x.Pos = v.Pos()
+		default:
+			panic(v.UnknownField("part", field))
+		}
+	}
+	return x
+}
+
+func (v *parser) Moment() Moment {
+	var x Moment
+	for field := range v.Fields("moment") {
+		switch field {
+		case "parts":
+			x.Parts = v.IntList()
+		default:
+			panic(v.UnknownField("moment", field))
+		}
+	}
+	return x
+}
+
+func (v *parser) Room() *Room {
+	var x Room
+	for field := range v.Fields("room") {
+		switch field {
+		case "bytes":
+			x.Bytes = v.Atom()
+		case "unmerged":
+			x.Unmerged = v.Atom()
+		case "floor":
+			x.Floor = v.Atom()
+		default:
+			panic(v.UnknownField("room", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) Carve() *Carve {
+	var x Carve
+	for field := range v.Fields("carve") {
+		switch field {
+		case "offset":
+			x.Offset = v.Atom()
+		case "count":
+			x.Count = v.Poly()
+		default:
+			panic(v.UnknownField("carve", field))
+		}
+	}
+	return &x
+}
+
 func (v *parser) Operator() *Operator {
 	var x Operator
 	for field := range v.Fields("operator") {
@@ -476,6 +555,8 @@ func (v *parser) Group() *Group {
 			x.Name = v.String()
 		case "size":
 			x.Size = v.Atom()
+		case "room":
+			x.Room = v.Room()
 		default:
 			panic(v.UnknownField("group", field))
 		}
@@ -745,6 +826,10 @@ func (v *parser) Exp() Exp {
 		return v.Alloc()
 	case "layoutOf":
 		return v.LayoutOf()
+	case "arena":
+		return v.Arena()
+	case "carve":
+		return v.Carve()
 	case "sweep":
 		return v.Sweep()
 	case "scatter":
@@ -823,6 +908,22 @@ func (v *parser) PolyList() []Poly {
 	var x []Poly
 	for range v.List() {
 		x = append(x, v.Poly())
+	}
+	return x
+}
+
+func (v *parser) PartList() []Part {
+	var x []Part
+	for range v.List() {
+		x = append(x, v.Part())
+	}
+	return x
+}
+
+func (v *parser) MomentList() []Moment {
+	var x []Moment
+	for range v.List() {
+		x = append(x, v.Moment())
 	}
 	return x
 }

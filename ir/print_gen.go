@@ -66,6 +66,16 @@ func (v *printer) Node(x Node) {
 		v.Alloc(x)
 	case *LayoutOf:
 		v.LayoutOf(x)
+	case *Arena:
+		v.Arena(x)
+	case Part:
+		v.Part(x)
+	case Moment:
+		v.Moment(x)
+	case *Room:
+		v.Room(x)
+	case *Carve:
+		v.Carve(x)
 	case *Operator:
 		v.Operator(x)
 	case Axis:
@@ -444,6 +454,79 @@ func (v *printer) LayoutOf(x *LayoutOf) {
 	v.Close()
 }
 
+func (v *printer) Arena(x *Arena) {
+	v.Open("arena")
+	if len(x.Parts) > 0 {
+		v.Key("parts")
+		v.PartList(x.Parts)
+	}
+	if len(x.Live) > 0 {
+		v.Key("live")
+		v.MomentList(x.Live)
+	}
+	v.Close()
+}
+
+func (v *printer) Part(x Part) {
+	v.Open("part")
+	if !isZero(x.Elem) {
+		v.Key("elem")
+		v.PrimType(x.Elem)
+	}
+	if !samePoly(x.Count, Poly{}) {
+		v.Key("count")
+		v.Poly(x.Count)
+	}
+	if !isZero(x.Hint) {
+		v.Key("hint")
+		v.String(x.Hint)
+	}
+	if !isZero(x.Pos) {
+		v.Key("pos")
+		v.Pos(x.Pos)
+	}
+	v.Close()
+}
+
+func (v *printer) Moment(x Moment) {
+	v.Open("moment")
+	if len(x.Parts) > 0 {
+		v.Key("parts")
+		v.IntList(x.Parts)
+	}
+	v.Close()
+}
+
+func (v *printer) Room(x *Room) {
+	v.Open("room")
+	if !sameAtom(x.Bytes, Atom{}) {
+		v.Key("bytes")
+		v.Atom(x.Bytes)
+	}
+	if !sameAtom(x.Unmerged, Atom{}) {
+		v.Key("unmerged")
+		v.Atom(x.Unmerged)
+	}
+	if !sameAtom(x.Floor, Atom{}) {
+		v.Key("floor")
+		v.Atom(x.Floor)
+	}
+	v.Close()
+}
+
+func (v *printer) Carve(x *Carve) {
+	v.Open("carve")
+	if !sameAtom(x.Offset, Atom{}) {
+		v.Key("offset")
+		v.Atom(x.Offset)
+	}
+	if !samePoly(x.Count, Poly{}) {
+		v.Key("count")
+		v.Poly(x.Count)
+	}
+	v.Close()
+}
+
 func (v *printer) Operator(x *Operator) {
 	v.Open("operator")
 	if len(x.Neutral) > 0 {
@@ -546,6 +629,10 @@ func (v *printer) Group(x *Group) {
 	if !sameAtom(x.Size, Atom{}) {
 		v.Key("size")
 		v.Atom(x.Size)
+	}
+	if x.Room != nil {
+		v.Key("room")
+		v.Room(x.Room)
 	}
 	v.Close()
 }
@@ -804,6 +891,10 @@ func (v *printer) Exp(x Exp) {
 		v.Alloc(x)
 	case *LayoutOf:
 		v.LayoutOf(x)
+	case *Arena:
+		v.Arena(x)
+	case *Carve:
+		v.Carve(x)
 	case *Sweep:
 		v.Sweep(x)
 	case *Scatter:
@@ -868,6 +959,18 @@ func (v *printer) TermList(x []Term) {
 func (v *printer) PolyList(x []Poly) {
 	v.List(len(x), false, func(i int) {
 		v.Poly(x[i])
+	})
+}
+
+func (v *printer) PartList(x []Part) {
+	v.List(len(x), false, func(i int) {
+		v.Part(x[i])
+	})
+}
+
+func (v *printer) MomentList(x []Moment) {
+	v.List(len(x), false, func(i int) {
+		v.Moment(x[i])
 	})
 }
 

@@ -18,6 +18,18 @@ func Illegal(x Node, stage Stage) (found string) {
 		}
 		return found == ""
 	}
+	v.OnArena = func(x *Arena) bool {
+		if stage != Mem {
+			found = "Arena"
+		}
+		return found == ""
+	}
+	v.OnCarve = func(x *Carve) bool {
+		if stage != Mem {
+			found = "Carve"
+		}
+		return found == ""
+	}
 	v.OnSweep = func(x *Sweep) bool {
 		if stage != SOACs {
 			found = "Sweep"
@@ -27,6 +39,13 @@ func Illegal(x Node, stage Stage) (found string) {
 	v.OnScatter = func(x *Scatter) bool {
 		if stage != SOACs {
 			found = "Scatter"
+		}
+		return found == ""
+	}
+	v.OnGroup = func(x *Group) bool {
+		if x.Room != nil &&
+			stage != Mem {
+			found = "Group.Room"
 		}
 		return found == ""
 	}

@@ -38,6 +38,11 @@ type Walker struct {
 	OnPlace      func(*Place) bool
 	OnAlloc      func(*Alloc) bool
 	OnLayoutOf   func(*LayoutOf) bool
+	OnArena      func(*Arena) bool
+	OnPart       func(Part) bool
+	OnMoment     func(Moment) bool
+	OnRoom       func(*Room) bool
+	OnCarve      func(*Carve) bool
 	OnOperator   func(*Operator) bool
 	OnAxis       func(Axis) bool
 	OnSweep      func(*Sweep) bool
@@ -130,6 +135,16 @@ func (v *Walker) Node(x Node) {
 	case *Alloc:
 		v.Exp(x)
 	case *LayoutOf:
+		v.Exp(x)
+	case *Arena:
+		v.Exp(x)
+	case Part:
+		v.Part(x)
+	case Moment:
+		v.Moment(x)
+	case *Room:
+		v.Room(x)
+	case *Carve:
 		v.Exp(x)
 	case *Operator:
 		v.Operator(x)
@@ -524,6 +539,58 @@ func (v *Walker) InLayoutOf(x *LayoutOf) {
 	v.Use(x.Array)
 }
 
+func (v *Walker) Arena(x *Arena) {
+	if x != nil && (v.OnArena == nil || v.OnArena(x)) {
+		v.InArena(x)
+	}
+}
+
+func (v *Walker) InArena(x *Arena) {
+	v.PartList(x.Parts)
+	v.MomentList(x.Live)
+}
+
+func (v *Walker) Part(x Part) {
+	if v.OnPart == nil || v.OnPart(x) {
+		v.InPart(x)
+	}
+}
+
+func (v *Walker) InPart(x Part) {
+	v.Poly(x.Count)
+}
+
+func (v *Walker) Moment(x Moment) {
+	if v.OnMoment == nil || v.OnMoment(x) {
+		v.InMoment(x)
+	}
+}
+
+func (v *Walker) InMoment(x Moment) {}
+
+func (v *Walker) Room(x *Room) {
+	if x != nil && (v.OnRoom == nil || v.OnRoom(x)) {
+		v.InRoom(x)
+	}
+}
+
+func (v *Walker) InRoom(x *Room) {
+	v.Atom(x.Bytes)
+	v.Atom(x.Unmerged)
+	v.Atom(x.Floor)
+}
+
+func (v *Walker) Carve(x *Carve) {
+	if x != nil && (v.OnCarve == nil || v.OnCarve(x)) {
+		v.InCarve(x)
+	}
+}
+
+func (v *Walker) InCarve(x *Carve) {
+	v.Atom(x.Offset)
+	v.Poly(x.Count)
+}
+
 func (v *Walker) Operator(x *Operator) {
 	if x != nil && (v.OnOperator == nil || v.OnOperator(x)) {
 		v.InOperator(x)
@@ -603,6 +670,7 @@ func (v *Walker) Group(x *Group) {
 
 func (v *Walker) InGroup(x *Group) {
 	v.Atom(x.Size)
+	v.Room(x.Room)
 }
 
 func (v *Walker) SegMap(x *SegMap) {
@@ -864,6 +932,10 @@ func (v *Walker) InExp(x Exp) {
 		v.Alloc(x)
 	case *LayoutOf:
 		v.LayoutOf(x)
+	case *Arena:
+		v.Arena(x)
+	case *Carve:
+		v.Carve(x)
 	case *Sweep:
 		v.Sweep(x)
 	case *Scatter:
@@ -922,6 +994,18 @@ func (v *Walker) TermList(x []Term) {
 func (v *Walker) PolyList(x []Poly) {
 	for _, e := range x {
 		v.Poly(e)
+	}
+}
+
+func (v *Walker) PartList(x []Part) {
+	for _, e := range x {
+		v.Part(e)
+	}
+}
+
+func (v *Walker) MomentList(x []Moment) {
+	for _, e := range x {
+		v.Moment(e)
 	}
 }
 

@@ -79,3 +79,36 @@ func (c *typer) alloc(e *ir.Alloc) {
 		c.failf("a kernel with an operator allocates %v memory", t.Space)
 	}
 }
+
+func (c *typer) arena(e *ir.Arena) {
+	c.onHost()
+	c.count("results", len(c.stm.Results), ir.FirstOffset+len(e.Parts))
+	for i := range c.stm.Results {
+		c.expect(&c.stm.Results[i], ir.Scalar(prim.I64))
+	}
+	for _, part := range e.Parts {
+		c.poly(part.Count)
+	}
+	for _, moment := range e.Live {
+		for i, part := range moment.Parts {
+			if part < 0 || part >= len(e.Parts) || i > 0 && part <= moment.Parts[i-1] {
+				c.failf("%v is not a sorted set of the arena's %d parts", moment.Parts, len(e.Parts))
+			}
+		}
+	}
+}
+
+func (c *typer) room(room *ir.Room) {
+	for _, bytes := range []ir.Atom{room.Bytes, room.Unmerged, room.Floor} {
+		c.want("a number of bytes", bytes, prim.I64)
+	}
+}
+
+func (c *typer) carve(e *ir.Carve) {
+	if !c.atGroupLevel() || c.kernel.(*ir.SegMap).Group.Room == nil {
+		c.failf("only a group with an arena can carve a block")
+	}
+	c.want("an offset", e.Offset, prim.I64)
+	c.poly(e.Count)
+	c.expect(c.result(), ir.BlockOf(c.result().Type.Elem, ir.Shared))
+}

@@ -130,6 +130,10 @@ func (c *typer) statement(stm *ir.Stm) {
 		}
 	case *ir.Alloc:
 		c.alloc(e)
+	case *ir.Arena:
+		c.arena(e)
+	case *ir.Carve:
+		c.carve(e)
 	case *ir.LayoutOf:
 		c.layoutOf(e)
 
@@ -141,6 +145,9 @@ func (c *typer) statement(stm *ir.Stm) {
 		if e.Group != nil {
 			c.onHost()
 			c.want("the size of a group", e.Group.Size, prim.I64)
+			if e.Group.Room != nil {
+				c.room(e.Group.Room)
+			}
 		}
 		c.inKernel(0, e.Space, func() { c.sweep(e.Space, e.Workers, nil, nil, e.Body) })
 	case *ir.SegReduce:

@@ -135,6 +135,15 @@ func Equal(x, y Node) bool {
 	case *Trace:
 		y, ok := y.(*Trace)
 		return ok && v.Trace(x, y)
+	case *Pack:
+		y, ok := y.(*Pack)
+		return ok && v.Pack(x, y)
+	case Part:
+		y, ok := y.(Part)
+		return ok && v.Part(x, y)
+	case Moment:
+		y, ok := y.(Moment)
+		return ok && v.Moment(x, y)
 	}
 	return y == nil
 }
@@ -442,6 +451,9 @@ func (v *comparer) Stmt(x, y Stmt) bool {
 	case *Trace:
 		y, ok := y.(*Trace)
 		return ok && v.Trace(x, y)
+	case *Pack:
+		y, ok := y.(*Pack)
+		return ok && v.Pack(x, y)
 	}
 	return y == nil
 }
@@ -610,6 +622,24 @@ func (v *comparer) Trace(x, y *Trace) bool {
 		v.ExprList(x.Shape, y.Shape)
 }
 
+func (v *comparer) Pack(x, y *Pack) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.PartList(x.Parts, y.Parts) &&
+		v.MomentList(x.Live, y.Live) &&
+		v.UseList(x.Results, y.Results)
+}
+
+func (v *comparer) Part(x, y Part) bool {
+	return x.Type == y.Type &&
+		v.Expr(x.Count, y.Count)
+}
+
+func (v *comparer) Moment(x, y Moment) bool {
+	return slices.Equal(x.Parts, y.Parts)
+}
+
 func (v *comparer) ExprList(x, y []Expr) bool {
 	return slices.EqualFunc(x, y, v.Expr)
 }
@@ -656,4 +686,12 @@ func (v *comparer) StaticList(x, y []Static) bool {
 
 func (v *comparer) UseList(x, y []Name) bool {
 	return slices.EqualFunc(x, y, v.Use)
+}
+
+func (v *comparer) PartList(x, y []Part) bool {
+	return slices.EqualFunc(x, y, v.Part)
+}
+
+func (v *comparer) MomentList(x, y []Moment) bool {
+	return slices.EqualFunc(x, y, v.Moment)
 }

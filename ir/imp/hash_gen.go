@@ -95,6 +95,12 @@ func Hash(x Node) uint64 {
 		v.Raise(x)
 	case *Trace:
 		v.Trace(x)
+	case *Pack:
+		v.Pack(x)
+	case Part:
+		v.Part(x)
+	case Moment:
+		v.Moment(x)
 	}
 	return v.sum
 }
@@ -403,6 +409,8 @@ func (v *hasher) Stmt(x Stmt) {
 		v.Raise(x)
 	case *Trace:
 		v.Trace(x)
+	case *Pack:
+		v.Pack(x)
 	}
 }
 
@@ -586,6 +594,29 @@ func (v *hasher) Trace(x *Trace) {
 	v.ExprList(x.Shape)
 }
 
+func (v *hasher) Pack(x *Pack) {
+	if x == nil {
+		return
+	}
+	v.mix(57)
+	v.PartList(x.Parts)
+	v.MomentList(x.Live)
+	v.UseList(x.Results)
+}
+
+func (v *hasher) Part(x Part) {
+	v.mix(58)
+	v.mix(maphash.Comparable(hashSeed, x.Type))
+	v.Expr(x.Count)
+}
+
+func (v *hasher) Moment(x Moment) {
+	v.mix(59)
+	for _, e := range x.Parts {
+		v.mix(maphash.Comparable(hashSeed, e))
+	}
+}
+
 func (v *hasher) ExprList(x []Expr) {
 	for _, e := range x {
 		v.Expr(e)
@@ -655,5 +686,17 @@ func (v *hasher) StaticList(x []Static) {
 func (v *hasher) UseList(x []Name) {
 	for _, e := range x {
 		v.Use(e)
+	}
+}
+
+func (v *hasher) PartList(x []Part) {
+	for _, e := range x {
+		v.Part(e)
+	}
+}
+
+func (v *hasher) MomentList(x []Moment) {
+	for _, e := range x {
+		v.Moment(e)
 	}
 }

@@ -54,6 +54,9 @@ type Mapper struct {
 	OnUpload       func(*Upload) *Upload
 	OnRaise        func(*Raise) *Raise
 	OnTrace        func(*Trace) *Trace
+	OnPack         func(*Pack) *Pack
+	OnPart         func(Part) Part
+	OnMoment       func(Moment) Moment
 }
 
 // Node maps any node.
@@ -143,6 +146,12 @@ func (v *Mapper) Node(x Node) Node {
 		return v.Stmt(x)
 	case *Trace:
 		return v.Stmt(x)
+	case *Pack:
+		return v.Stmt(x)
+	case Part:
+		return v.Part(x)
+	case Moment:
+		return v.Moment(x)
 	}
 	return x
 }
@@ -701,6 +710,8 @@ func (v *Mapper) InStmt(x Stmt) Stmt {
 		return v.Raise(x)
 	case *Trace:
 		return v.Trace(x)
+	case *Pack:
+		return v.Pack(x)
 	}
 	return x
 }
@@ -1094,6 +1105,61 @@ func (v *Mapper) InTrace(x *Trace) *Trace {
 	return new(y)
 }
 
+func (v *Mapper) Pack(x *Pack) *Pack {
+	if x == nil {
+		return nil
+	}
+	if v.OnPack != nil {
+		return v.OnPack(x)
+	}
+	return v.InPack(x)
+}
+
+func (v *Mapper) InPack(x *Pack) *Pack {
+	y := *x
+	y.Parts = v.PartList(x.Parts)
+	y.Live = v.MomentList(x.Live)
+	y.Results = v.UseList(x.Results)
+	if sameList(x.Parts, y.Parts) &&
+		sameList(x.Live, y.Live) &&
+		sameList(x.Results, y.Results) {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) Part(x Part) Part {
+	if v.OnPart != nil {
+		return v.OnPart(x)
+	}
+	return v.InPart(x)
+}
+
+func (v *Mapper) InPart(x Part) Part {
+	x.Count = v.Expr(x.Count)
+	return x
+}
+
+func samePart(x Part, y Part) bool {
+	return x.Type == y.Type &&
+		x.Count == y.Count
+}
+
+func (v *Mapper) Moment(x Moment) Moment {
+	if v.OnMoment != nil {
+		return v.OnMoment(x)
+	}
+	return v.InMoment(x)
+}
+
+func (v *Mapper) InMoment(x Moment) Moment {
+	return x
+}
+
+func sameMoment(x Moment, y Moment) bool {
+	return sameList(x.Parts, y.Parts)
+}
+
 func (v *Mapper) ExprList(x []Expr) []Expr {
 	y := x
 	for i, e := range x {
@@ -1264,6 +1330,36 @@ func (v *Mapper) UseList(x []Name) []Name {
 	for i, e := range x {
 		mapped := v.Use(e)
 		if e == mapped {
+			continue
+		}
+		if sameList(x, y) {
+			y = slices.Clone(x)
+		}
+		y[i] = mapped
+	}
+	return y
+}
+
+func (v *Mapper) PartList(x []Part) []Part {
+	y := x
+	for i, e := range x {
+		mapped := v.Part(e)
+		if samePart(e, mapped) {
+			continue
+		}
+		if sameList(x, y) {
+			y = slices.Clone(x)
+		}
+		y[i] = mapped
+	}
+	return y
+}
+
+func (v *Mapper) MomentList(x []Moment) []Moment {
+	y := x
+	for i, e := range x {
+		mapped := v.Moment(e)
+		if sameMoment(e, mapped) {
 			continue
 		}
 		if sameList(x, y) {

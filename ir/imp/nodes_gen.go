@@ -632,3 +632,29 @@ type Trace struct {
 
 func (*Trace) isNode() {}
 func (*Trace) isStmt() {}
+
+// Pack lays out an arena, as package pack does, and assigns the i64 Results: its
+// size, its size if no parts overlapped, its floor, and the offset of each part.
+type Pack struct {
+	Parts   []Part
+	Live    []Moment
+	Results []Name
+}
+
+func (*Pack) isNode() {}
+func (*Pack) isStmt() {}
+
+// Part is room in an arena for Count elements, an i64.
+type Part struct {
+	Type  prim.Type
+	Count Expr
+}
+
+func (Part) isNode() {}
+
+// Moment is a set of parts, by index, that must not overlap.
+type Moment struct {
+	Parts []int
+}
+
+func (Moment) isNode() {}

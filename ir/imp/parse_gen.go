@@ -444,6 +444,8 @@ func (v *parser) Stmt() Stmt {
 		return v.Raise()
 	case "trace":
 		return v.Trace()
+	case "pack":
+		return v.Pack()
 	}
 	panic(v.Unexpected("stmt"))
 }
@@ -761,6 +763,51 @@ func (v *parser) Trace() *Trace {
 	return &x
 }
 
+func (v *parser) Pack() *Pack {
+	var x Pack
+	for field := range v.Fields("pack") {
+		switch field {
+		case "parts":
+			x.Parts = v.PartList()
+		case "live":
+			x.Live = v.MomentList()
+		case "results":
+			x.Results = v.UseList()
+		default:
+			panic(v.UnknownField("pack", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) Part() Part {
+	var x Part
+	for field := range v.Fields("part") {
+		switch field {
+		case "type":
+			x.Type = v.PrimType()
+		case "count":
+			x.Count = v.Expr()
+		default:
+			panic(v.UnknownField("part", field))
+		}
+	}
+	return x
+}
+
+func (v *parser) Moment() Moment {
+	var x Moment
+	for field := range v.Fields("moment") {
+		switch field {
+		case "parts":
+			x.Parts = v.IntList()
+		default:
+			panic(v.UnknownField("moment", field))
+		}
+	}
+	return x
+}
+
 func (v *parser) ExprList() []Expr {
 	var x []Expr
 	for range v.List() {
@@ -861,6 +908,30 @@ func (v *parser) UseList() []Name {
 	var x []Name
 	for range v.List() {
 		x = append(x, v.Use())
+	}
+	return x
+}
+
+func (v *parser) PartList() []Part {
+	var x []Part
+	for range v.List() {
+		x = append(x, v.Part())
+	}
+	return x
+}
+
+func (v *parser) MomentList() []Moment {
+	var x []Moment
+	for range v.List() {
+		x = append(x, v.Moment())
+	}
+	return x
+}
+
+func (v *parser) IntList() []int {
+	var x []int
+	for range v.List() {
+		x = append(x, v.Int())
 	}
 	return x
 }

@@ -90,6 +90,12 @@ func (v *printer) Node(x Node) {
 		v.Raise(x)
 	case *Trace:
 		v.Trace(x)
+	case *Pack:
+		v.Pack(x)
+	case Part:
+		v.Part(x)
+	case Moment:
+		v.Moment(x)
 	}
 }
 
@@ -544,6 +550,8 @@ func (v *printer) Stmt(x Stmt) {
 		v.Raise(x)
 	case *Trace:
 		v.Trace(x)
+	case *Pack:
+		v.Pack(x)
 	}
 }
 
@@ -844,6 +852,45 @@ func (v *printer) Trace(x *Trace) {
 	v.Close()
 }
 
+func (v *printer) Pack(x *Pack) {
+	v.Open("pack")
+	if len(x.Parts) > 0 {
+		v.Key("parts")
+		v.PartList(x.Parts)
+	}
+	if len(x.Live) > 0 {
+		v.Key("live")
+		v.MomentList(x.Live)
+	}
+	if len(x.Results) > 0 {
+		v.Key("results")
+		v.UseList(x.Results)
+	}
+	v.Close()
+}
+
+func (v *printer) Part(x Part) {
+	v.Open("part")
+	if !isZero(x.Type) {
+		v.Key("type")
+		v.PrimType(x.Type)
+	}
+	if x.Count != nil {
+		v.Key("count")
+		v.Expr(x.Count)
+	}
+	v.Close()
+}
+
+func (v *printer) Moment(x Moment) {
+	v.Open("moment")
+	if len(x.Parts) > 0 {
+		v.Key("parts")
+		v.IntList(x.Parts)
+	}
+	v.Close()
+}
+
 func (v *printer) ExprList(x []Expr) {
 	v.List(len(x), false, func(i int) {
 		v.Expr(x[i])
@@ -919,5 +966,23 @@ func (v *printer) StaticList(x []Static) {
 func (v *printer) UseList(x []Name) {
 	v.List(len(x), false, func(i int) {
 		v.Use(x[i])
+	})
+}
+
+func (v *printer) PartList(x []Part) {
+	v.List(len(x), false, func(i int) {
+		v.Part(x[i])
+	})
+}
+
+func (v *printer) MomentList(x []Moment) {
+	v.List(len(x), false, func(i int) {
+		v.Moment(x[i])
+	})
+}
+
+func (v *printer) IntList(x []int) {
+	v.List(len(x), false, func(i int) {
+		v.Int(x[i])
 	})
 }

@@ -90,6 +90,12 @@ func Illegal(x Node, stage Stage) (found string) {
 		}
 		return found == ""
 	}
+	v.OnPack = func(x *Pack) bool {
+		if stage != OnHost {
+			found = "Pack"
+		}
+		return found == ""
+	}
 	v.Node(x)
 	return found
 }

@@ -51,6 +51,9 @@ type Walker struct {
 	OnUpload       func(*Upload) bool
 	OnRaise        func(*Raise) bool
 	OnTrace        func(*Trace) bool
+	OnPack         func(*Pack) bool
+	OnPart         func(Part) bool
+	OnMoment       func(Moment) bool
 }
 
 // Node visits any node.
@@ -140,6 +143,12 @@ func (v *Walker) Node(x Node) {
 		v.Stmt(x)
 	case *Trace:
 		v.Stmt(x)
+	case *Pack:
+		v.Stmt(x)
+	case Part:
+		v.Part(x)
+	case Moment:
+		v.Moment(x)
 	}
 }
 
@@ -469,6 +478,8 @@ func (v *Walker) InStmt(x Stmt) {
 		v.Raise(x)
 	case *Trace:
 		v.Trace(x)
+	case *Pack:
+		v.Pack(x)
 	}
 }
 
@@ -678,6 +689,36 @@ func (v *Walker) InTrace(x *Trace) {
 	v.ExprList(x.Shape)
 }
 
+func (v *Walker) Pack(x *Pack) {
+	if x != nil && (v.OnPack == nil || v.OnPack(x)) {
+		v.InPack(x)
+	}
+}
+
+func (v *Walker) InPack(x *Pack) {
+	v.PartList(x.Parts)
+	v.MomentList(x.Live)
+	v.UseList(x.Results)
+}
+
+func (v *Walker) Part(x Part) {
+	if v.OnPart == nil || v.OnPart(x) {
+		v.InPart(x)
+	}
+}
+
+func (v *Walker) InPart(x Part) {
+	v.Expr(x.Count)
+}
+
+func (v *Walker) Moment(x Moment) {
+	if v.OnMoment == nil || v.OnMoment(x) {
+		v.InMoment(x)
+	}
+}
+
+func (v *Walker) InMoment(x Moment) {}
+
 func (v *Walker) ExprList(x []Expr) {
 	for _, e := range x {
 		v.Expr(e)
@@ -747,5 +788,17 @@ func (v *Walker) StaticList(x []Static) {
 func (v *Walker) UseList(x []Name) {
 	for _, e := range x {
 		v.Use(e)
+	}
+}
+
+func (v *Walker) PartList(x []Part) {
+	for _, e := range x {
+		v.Part(e)
+	}
+}
+
+func (v *Walker) MomentList(x []Moment) {
+	for _, e := range x {
+		v.Moment(e)
 	}
 }

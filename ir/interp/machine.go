@@ -83,6 +83,8 @@ type frame struct {
 	fun   *function
 	slots []value
 	stm   *ir.Stm
+	// arena is the shared memory of the group at work.
+	arena *store
 }
 
 // New prepares a program that passes the checker. It runs nothing.

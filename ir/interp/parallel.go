@@ -66,6 +66,9 @@ func (f *frame) segMap(e *ir.SegMap, results []ir.Param) {
 		if e.Group != nil {
 			f.point = wholeGroup
 		}
+		if e.Group != nil && e.Group.Room != nil {
+			f.startGroup(e.Group.Room)
+		}
 		f.run(e.Body)
 		for i, a := range e.Body.Results {
 			f.write(arrays[i], index, f.value(a))

@@ -93,6 +93,10 @@ func (f *frame) execute(stm *ir.Stm) {
 		f.concat(e, f.fresh(&results[0]))
 	case *ir.Alloc:
 		f.alloc(e, &results[0])
+	case *ir.Arena:
+		f.pack(e, results)
+	case *ir.Carve:
+		f.carve(e, &results[0])
 	case *ir.LayoutOf:
 		f.layoutOf(e)
 

@@ -140,7 +140,7 @@ func (a *allocator) statement(stm *ir.Stm) {
 	case *ir.SegHist:
 		a.updatingKernel(a.withScratch(stm), e.Targets)
 	case *ir.Sweep, *ir.Scatter, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable,
-		*ir.Threshold, *ir.Capacity, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.LayoutOf:
+		*ir.Threshold, *ir.Capacity, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.LayoutOf, *ir.Arena, *ir.Carve:
 		panic(fmt.Sprintf("%v: %T cannot make an array at this stage", stm.Pos, e))
 	}
 }

@@ -28,6 +28,8 @@ type lowerer struct {
 type binding struct {
 	param *ir.Param
 	value code.Value
+	// typical is set for the results of an arena. See imp.Static.
+	typical int64
 }
 
 func (p *program) function(fun *ir.Fun, stage imp.Stage, prefix string) *code.Unit {
@@ -76,7 +78,9 @@ func (l *lowerer) variables(params []ir.Param, declare func(string, prim.Type, i
 	return variables
 }
 
-func (l *lowerer) bind(p *ir.Param, value code.Value) { l.bindings[p.Name] = binding{p, value} }
+func (l *lowerer) bind(p *ir.Param, value code.Value) {
+	l.bindings[p.Name] = binding{param: p, value: value}
+}
 
 // bindAll binds params, given the values of those that have one.
 func (l *lowerer) bindAll(params []ir.Param, values []code.Value) {

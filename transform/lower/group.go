@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
@@ -38,6 +37,9 @@ func (l *lowerer) groupKernel(stm *ir.Stm, e *ir.SegMap) {
 	kernels.MapByGroups(l.b, l.kernelName("group"), l.sizes(e.Space), l.value(e.Group.Size), workers, func(threads *kernels.Group, index []code.Value) {
 		g := &group{Group: threads, l: l, memory: l.footprintsIn(stm), registers: map[ir.Name]*registers{}}
 		l.group = g
+		if room := e.Group.Room; room != nil {
+			l.b.Arena(l.fromArena(room.Bytes), l.value(room.Unmerged), l.value(room.Floor))
+		}
 		if e.Workers != nil {
 			l.bind(&e.Workers.ID, code.GroupID())
 		}
@@ -111,17 +113,6 @@ func (g *group) noteRegisters(stms []*ir.Stm) {
 			g.registers[stm.Results[0].Name] = &registers{param: &stm.Results[0], count: count}
 		}
 	}
-}
-
-// alloc lowers the allocation of a block, and reports whether it is the group's.
-func (g *group) alloc(result *ir.Param, count ir.Poly) bool {
-	if result.Type.Space != ir.Shared {
-		return g.registers[result.Name] != nil
-	}
-	if b := g.l.b; result.Type.Elem != prim.Unit {
-		g.l.bind(result, b.Shared(result.Hint, result.Type.Elem, b.Static("count", g.l.poly(count).AtLeast(1), 256)))
-	}
-	return true
 }
 
 func (l *lowerer) inRegisters(a array) bool {

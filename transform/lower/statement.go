@@ -47,7 +47,11 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 	case *ir.Limit:
 		scalar(func(prim.Type) code.Value { return l.limit(e.Of) })
 	case *ir.SharedNeed:
-		scalar(func(prim.Type) code.Value { return code.Int(0) })
+		panic(fmt.Sprintf("%v: shared memory was not packed", l.b.Pos))
+	case *ir.Arena:
+		l.arena(e, stm.Results)
+	case *ir.Carve:
+		l.carve(&stm.Results[0], e)
 
 	case *ir.If:
 		l.branch(stm, e, dying)
@@ -111,7 +115,7 @@ func (l *lowerer) forward(result *ir.Param, from ir.Atom) {
 
 func (l *lowerer) alloc(result *ir.Param, count ir.Poly) {
 	elem, _, _ := variableType(result.Type)
-	if l.group != nil && l.group.alloc(result, count) {
+	if l.group != nil && l.group.registers[result.Name] != nil {
 		return
 	}
 	if l.b.OnDevice() {

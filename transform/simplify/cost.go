@@ -55,7 +55,7 @@ func (f *costFinder) own(stm *ir.Stm) (c cost) {
 		if c |= reads; !f.inBounds(e) {
 			c |= mayFail
 		}
-	case *ir.Assert, *ir.Update, *ir.FlatIndex, *ir.FlatUpdate, *ir.Reshape, *ir.Alloc, *ir.LayoutOf:
+	case *ir.Assert, *ir.Update, *ir.FlatIndex, *ir.FlatUpdate, *ir.Reshape, *ir.Alloc, *ir.LayoutOf, *ir.Arena, *ir.Carve:
 		c |= mayFail
 	case *ir.Iota, *ir.Replicate, *ir.Scratch:
 		c |= f.sizeRisk(stm)

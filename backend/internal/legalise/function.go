@@ -96,7 +96,7 @@ func (f *function) stmt(stmt imp.Stmt) {
 		f.atomic(s)
 	case *imp.Break, *imp.Return, *imp.Barrier, *imp.Fence:
 		f.emit(s)
-	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace:
+	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
 		panic(fmt.Sprintf("legalise: %T is host code", s))
 	}
 }

@@ -169,7 +169,7 @@ func (f *function) forgetAssigned(body []imp.Stmt) {
 		case *imp.Loop:
 			f.forgetAssigned(s.Body)
 		case *imp.Store, *imp.Break, *imp.Return, *imp.Barrier, *imp.Fence,
-			*imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace:
+			*imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
 		}
 	}
 }

@@ -4,12 +4,14 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/allocate"
+	"github.com/futhgo/futhgo/transform/arena"
 	"github.com/futhgo/futhgo/transform/coalesce"
 	"github.com/futhgo/futhgo/transform/expand"
 	"github.com/futhgo/futhgo/transform/extract"
 	"github.com/futhgo/futhgo/transform/fuse"
 	"github.com/futhgo/futhgo/transform/globalparams"
 	"github.com/futhgo/futhgo/transform/inline"
+	"github.com/futhgo/futhgo/transform/merge"
 	"github.com/futhgo/futhgo/transform/registers"
 	"github.com/futhgo/futhgo/transform/simplify"
 )
@@ -42,6 +44,10 @@ func table() []transform.Pass {
 		// After coalescing, which must not place arrays in memory that only one thread
 		// sees, and before the shared blocks are packed.
 		registers.Pass,
+		// After all that adds or removes a shared block, so that the guards are true.
+		arena.Pass,
+		// It tells the arenas which of their parts may overlap.
+		merge.Pass,
 		// Last, so that the passes on memory see each thread's blocks as its own.
 		expand.Pass,
 	}

@@ -61,3 +61,44 @@ type LayoutOf struct {
 	Array Use
 	Dim   int
 }
+
+// Arena lays out the shared memory of a group kernel, as package pack does. It
+// yields i64 numbers of bytes: the arena's size, its size if no parts overlapped,
+// the most that is live at once, and then the offset of each part.
+//
+//ir:variant Exp
+//ir:stage Mem
+type Arena struct {
+	Parts []Part
+	// Live lists, in program order, the sets of parts that must not overlap. A
+	// part that is in none takes no room.
+	Live []Moment
+}
+
+// Part is room for Count elements. Hint and Pos are those of its allocation.
+type Part struct {
+	Elem  PrimType
+	Count Poly
+	Hint  string `ir:"blind"`
+	Pos   Pos    `ir:"blind"`
+}
+
+// Moment is a set of an arena's parts, by index.
+type Moment struct{ Parts []int }
+
+// Room holds the first three results of a kernel's Arena.
+type Room struct {
+	Bytes    Atom
+	Unmerged Atom
+	Floor    Atom
+}
+
+// Carve yields the shared block of Count elements that starts Offset bytes into
+// the group's arena. It stands at the head of the kernel, and changes no byte.
+//
+//ir:variant Exp
+//ir:stage Mem
+type Carve struct {
+	Offset Atom
+	Count  Poly
+}

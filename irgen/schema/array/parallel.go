@@ -79,6 +79,8 @@ type Group struct {
 	// Size is the number of threads, from 1 to the device's limit. Inner work may
 	// be wider or narrower.
 	Size Atom
+	// Room is set once the kernel's shared blocks are carved from an arena.
+	Room *Room `ir:"stage=Mem"`
 }
 
 // SegMap is a kernel that runs Body at every point of Space, last axis

@@ -212,3 +212,23 @@ type Trace struct {
 	From  Address
 	Shape []Expr
 }
+
+// Pack lays out an arena, as package pack does, and assigns the i64 Results: its
+// size, its size if no parts overlapped, its floor, and the offset of each part.
+//
+//ir:variant Stmt
+//ir:stage OnHost
+type Pack struct {
+	Parts   []Part
+	Live    []Moment
+	Results []Use
+}
+
+// Part is room in an arena for Count elements, an i64.
+type Part struct {
+	Type  PrimType
+	Count Expr
+}
+
+// Moment is a set of parts, by index, that must not overlap.
+type Moment struct{ Parts []int }

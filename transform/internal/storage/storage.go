@@ -132,3 +132,20 @@ func SpaceOf(e ir.Exp) []ir.Axis {
 		return nil
 	}
 }
+
+// Without returns a body without the statements, at any depth, for which test
+// holds. It asks about them in program order.
+func Without(body *ir.Body, test func(*ir.Stm) bool) *ir.Body {
+	var m ir.Mapper
+	m.OnParam = func(p ir.Param) ir.Param { return p }
+	m.OnBody = func(body *ir.Body) *ir.Body {
+		rest := &ir.Body{Results: body.Results}
+		for _, stm := range body.Stms {
+			if !test(stm) {
+				rest.Stms = append(rest.Stms, m.Stm(stm))
+			}
+		}
+		return rest
+	}
+	return m.Body(body)
+}

@@ -67,7 +67,7 @@ func (f *function) stmt(stmt imp.Stmt) {
 		f.line("%s();", f.helper("device_fence", deviceFence))
 	case *imp.Atomic:
 		f.atomic(s)
-	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace:
+	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
 		panic(fmt.Sprintf("clc: %T is host code", s))
 	}
 }

@@ -46,7 +46,7 @@ func (f *function) stmt(stmt imp.Stmt) {
 		f.code.Fence()
 	case *imp.Atomic:
 		f.atomic(s)
-	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace:
+	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
 		panic(fmt.Sprintf("spirv: %T is host code", s))
 	}
 }

@@ -52,6 +52,7 @@ type frame struct {
 	// stmts is the innermost statement list that is still open.
 	stmts   []imp.Stmt
 	statics []static
+	arena   arena
 	failure failure
 }
 

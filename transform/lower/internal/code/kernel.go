@@ -105,6 +105,10 @@ func (b *Builder) Launch(grid Grid, body func()) {
 		return captured[name]
 	}}
 	kernel.Body, kernel.MayFail = rename.StmtList(stmts), f.failure.ways > 0
+	if f.arena.bytes.Exists() {
+		kernel.ArenaBytes = rename.Expr(f.arena.bytes.Expr)
+		launch.UnmergedBytes, launch.FloorBytes = f.arena.unmerged.Expr, f.arena.floor.Expr
+	}
 	statics := f.statics
 	for _, decl := range f.decls {
 		if len(statics) > 0 && statics[0].name == decl.Name {
@@ -116,6 +120,9 @@ func (b *Builder) Launch(grid Grid, body func()) {
 		decl.Name -= kernelBase
 		if decl.Count != nil {
 			decl.Count = rename.Expr(decl.Count)
+		}
+		if decl.Offset != nil {
+			decl.Offset = rename.Expr(decl.Offset)
 		}
 		kernel.Locals = append(kernel.Locals, decl)
 	}

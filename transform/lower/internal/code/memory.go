@@ -68,6 +68,18 @@ func (b *Builder) Shared(hint string, t prim.Type, count Value) Value {
 	return b.declare(imp.Decl{Hint: hint, Type: t, Space: imp.Shared, Count: count.To(prim.I64).Expr})
 }
 
+// arena is in bytes.
+type arena struct{ bytes, unmerged, floor Value }
+
+// Arena gives the kernel an arena. Its size mentions no variable but statics, and
+// the other two are host values for reports.
+func (b *Builder) Arena(bytes, unmerged, floor Value) { b.arena = arena{bytes, unmerged, floor} }
+
+// Carve declares the block that starts some bytes into the arena.
+func (b *Builder) Carve(hint string, t prim.Type, offset Value) Value {
+	return b.declare(imp.Decl{Hint: hint, Type: t, Space: imp.Shared, Offset: offset.Expr})
+}
+
 // Private declares a block of the thread. Count is as for Shared, and an i64.
 func (b *Builder) Private(hint string, t prim.Type, count Value) Value {
 	return b.declare(imp.Decl{Hint: hint, Type: t, Space: imp.Private, Count: count.AtLeast(1).Expr})
