@@ -45,3 +45,14 @@ entry before_loop n bad =
   let xs = ones n
   let steps = opaque (tabulate n (fetch xs bad))
   in i64.sum (map (\step -> loop x = 0 while x != 1 do x + step * #[unsafe] xs[step - 1]) steps)
+
+-- A hundred checks in a row are more than lavapipe can nest.
+-- ==
+-- entry: many_checks
+-- input { [1i64, 2i64, 0i64] } output { [1i64, 2i64, 0i64] }
+-- input { [1i64, 2i64, 5i64] } error: Index \[5\] out of bounds for array of shape \[3\]
+
+entry many_checks (next: []i64) =
+  let five i = next[next[next[next[next[i]]]]]
+  let twenty i = five (five (five (five i)))
+  in map (\i -> twenty (twenty (twenty (twenty (twenty i))))) (indices next)

@@ -1,6 +1,8 @@
 package code
 
 import (
+	"slices"
+
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -138,14 +140,39 @@ func (b *Builder) Guard(body func()) {
 		f.guarded = true
 		stmts := b.collect(body)
 		if f.exits > 0 {
-			stmts = []imp.Stmt{&imp.Loop{Body: append(stmts, &imp.Break{})}}
+			b.breakable(stmts)
+		} else {
+			b.stmts = append(b.stmts, stmts...)
 		}
-		b.stmts = append(b.stmts, stmts...)
 		if f.unrecorded {
 			b.recordFailure()
 		}
 		f.guarded, f.exits, f.unrecorded, f.values = false, 0, false, nil
 	})
+}
+
+// exitsInARow bounds the exits directly in one loop of a region. Lavapipe turns
+// each into a branch around all that follows, and corrupts a kernel whose branches
+// nest 80 deep.
+const exitsInARow = 12
+
+// breakable emits the statements of a region in loops that run once.
+func (b *Builder) breakable(stmts []imp.Stmt) {
+	for running := Bool(true); len(stmts) > 0; running = b.Running() {
+		end := 0
+		for exits := 0; end < len(stmts) && exits < exitsInARow; end++ {
+			if branch, ok := stmts[end].(*imp.If); ok && slices.ContainsFunc(branch.Then, isBreak) {
+				exits++
+			}
+		}
+		b.If(running, func() { b.Emit(&imp.Loop{Body: append(stmts[:end:end], &imp.Break{})}) })
+		stmts = stmts[end:]
+	}
+}
+
+func isBreak(stmt imp.Stmt) bool {
+	_, ok := stmt.(*imp.Break)
+	return ok
 }
 
 func (b *Builder) recordFailure() {
