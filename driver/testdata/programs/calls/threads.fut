@@ -85,3 +85,13 @@ entry shared [n] (xss: [][n]i32) =
          let whole = dot sums sums
          in tabulate n (\i -> whole + before sums i))
       xss
+
+#[noinline]
+def window (k: i64) (x: i32) = scan (+) 0 (replicate (k + 1) x)
+
+-- The size is checked in the function, after its memory was allocated outside.
+-- ==
+-- entry: checked_size
+-- input { 1i64 [1, 2] } output { [[1, 2], [2, 4]] }
+-- input { -3i64 [1, 2] } error: Range 0..1..<-2 is invalid
+entry checked_size k (xs: []i32) = map (window k) xs
