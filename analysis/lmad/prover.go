@@ -9,8 +9,9 @@ import (
 
 // The limits on one question, beyond which the answer is "maybe".
 const (
-	maxSteps = 1500
-	maxTerms = 24
+	maxSteps  = 1500
+	maxTerms  = 24
+	maxBounds = 5
 	// maxCoeff keeps the prover's own arithmetic far from overflow.
 	maxCoeff = 1 << 30
 )
@@ -26,9 +27,9 @@ type prover struct {
 	// expansions has an entry for each variable that has been met.
 	expansions map[ir.Name]ir.Poly
 	// whole variables are not expanded, so that strides stay single terms.
-	whole       map[ir.Name]bool
-	temporaries ir.Name
-	steps       int
+	whole          map[ir.Name]bool
+	temporaries    ir.Name
+	steps, assumed int
 }
 
 func (s *Scalars) prover(strides, facts []ir.Poly) *prover {
@@ -92,26 +93,46 @@ func (p *prover) meet(name ir.Name) {
 }
 
 func (p *prover) assumeBelow(index, limit ir.Poly) {
-	last := limit.Sub(ir.PolyConst(1))
 	p.assume(index)
-	p.assume(last.Sub(index))
-	p.assume(last)
+	p.assume(limit.Sub(ir.PolyConst(1)).Sub(index))
 }
 
-// assume makes q >= 0 a bound on its latest variable, if that stands alone.
+// assume makes q >= 0 a bound on its latest variable, if that stands alone. It goes
+// on to assume that the variable's lower bounds are within its upper ones, which
+// is how 0 <= i < n tells that n is positive.
 func (p *prover) assume(q ir.Poly) {
+	if p.assumed++; p.assumed > maxSteps || !isModest(q) {
+		return
+	}
 	name, coeff, rest := p.split(q)
-	add := func(bounds map[ir.Name][]ir.Poly, bound ir.Poly) {
-		if !slices.ContainsFunc(bounds[name], bound.Same) {
-			bounds[name] = append(bounds[name], bound)
+	switch n, _ := coeff.Int(); {
+	case n == 1 && addBound(p.lower, name, negated(rest), 1):
+		for _, hi := range p.upper[name] {
+			p.assume(hi.Add(rest))
+		}
+	case n == -1 && addBound(p.upper, name, rest, -1):
+		for _, lo := range p.lower[name] {
+			p.assume(rest.Sub(lo))
 		}
 	}
-	switch n, _ := coeff.Int(); n {
-	case 1:
-		add(p.lower, negated(rest))
-	case -1:
-		add(p.upper, rest)
+}
+
+// addBound reports whether a bound is news. Of two that differ by a constant it
+// keeps the tighter, which is the one further in that direction.
+func addBound(bounds map[ir.Name][]ir.Poly, name ir.Name, bound ir.Poly, direction int64) bool {
+	for i, old := range bounds[name] {
+		if gain, constant := bound.Sub(old).Int(); constant {
+			if gain*direction > 0 {
+				bounds[name][i] = bound
+			}
+			return gain*direction > 0
+		}
 	}
+	if len(bounds[name]) == maxBounds {
+		return false
+	}
+	bounds[name] = append(bounds[name], bound)
+	return true
 }
 
 // address returns any address of a set, with a new variable for each index.

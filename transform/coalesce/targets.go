@@ -53,7 +53,7 @@ func (c *coalescer) copiesOf(stm *ir.Stm) (targets []*target) {
 	}
 	switch e := stm.Exp.(type) {
 	case *ir.Manifest:
-		add("its copy", e.Array, dest.Home)
+		add("the new array", e.Array, dest.Home)
 	case *ir.Update:
 		add("the slice that it updates", e.Value.Name, dest.Home.Slice(e.Slice), e.Array).facts = c.factsOf(e.Array, e.Slice)
 	case *ir.FlatUpdate:

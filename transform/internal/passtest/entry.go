@@ -36,7 +36,7 @@ func withEntry(prog *ir.Program, main *ir.Fun) *ir.Program {
 		}
 		results := slices.Clone(ir.Renamer(b.Fresh, subst).ParamList(main.Results))
 		for i := range results {
-			results[i].Unique = false
+			results[i].Unique, results[i].Hint = false, ""
 			addLeaf(&entry.Results, &signature.Results, results[i])
 			yielded = append(append(yielded, results[i].Type.Shape...), results[i].Atom())
 		}

@@ -19,16 +19,47 @@ const unchanged = "unchanged\n"
 
 // Run tests the passes, applied in order, on every file that the pattern matches.
 func Run(t *testing.T, pattern string, passes ...transform.Pass) {
+	runFiles(t, pattern, func(t *testing.T, input string) string { return runCase(t, input, passes) })
+}
+
+// RunAfter tests a pass on what an earlier one makes of each input, which saves
+// writing the mem stage by hand. It is "unchanged" if the later pass did nothing,
+// and the notes of that pass follow the output.
+func RunAfter(t *testing.T, pattern string, earlier, pass transform.Pass) {
+	runFiles(t, pattern, func(t *testing.T, input string) string {
+		var notes strings.Builder
+		noting := pass
+		noting.Run = func(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+			listening := *ctx
+			listening.OnNote = func(note transform.Note) {
+				if note.Subject != "" {
+					notes.WriteString("-- " + note.Subject + ": " + note.Text + "\n")
+				}
+			}
+			return pass.Run(&listening, prog)
+		}
+		prog := Parse(t, input, earlier.From)
+		now := show(Compare(t, prog, earlier, noting))
+		if now == show(Compare(t, prog, earlier)) {
+			now = unchanged
+		}
+		return now + notes.String()
+	})
+}
+
+type caseRunner func(t *testing.T, input string) (output string)
+
+func runFiles(t *testing.T, pattern string, run caseRunner) {
 	files, err := filepath.Glob(pattern)
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no file matches %s (%v)", pattern, err)
 	}
 	for _, file := range files {
-		t.Run(strings.TrimSuffix(filepath.Base(file), ".ir"), func(t *testing.T) { runFile(t, file, passes) })
+		t.Run(strings.TrimSuffix(filepath.Base(file), ".ir"), func(t *testing.T) { runFile(t, file, run) })
 	}
 }
 
-func runFile(t *testing.T, file string, passes []transform.Pass) {
+func runFile(t *testing.T, file string, run caseRunner) {
 	data, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
@@ -38,8 +69,8 @@ func runFile(t *testing.T, file string, passes []transform.Pass) {
 		head, want, _ := strings.Cut(text, "\n---\n")
 		name, input, _ := strings.Cut(head, "\n")
 		t.Run(name, func(t *testing.T) {
-			got := runCase(t, input, passes)
-			if strings.HasPrefix(name, "keep") != (got == unchanged) {
+			got := run(t, input)
+			if strings.HasPrefix(name, "keep") != strings.HasPrefix(got, unchanged) {
 				t.Fatalf("the output goes against the name of the case:\n%s", got)
 			}
 			if *update {
