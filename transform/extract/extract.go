@@ -2,7 +2,6 @@ package extract
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/calls"
@@ -51,7 +50,7 @@ type extractor struct {
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	prog = transform.Prune(prog)
-	p := &program{ctx: ctx, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog), intra: ctx.Enabled(Intra) && os.Getenv("FUTHGO_INTRA") != ""}
+	p := &program{ctx: ctx, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog), intra: ctx.Enabled(Intra)}
 	p.findDeviceFunctions()
 
 	// Only what is still called is extracted, a round for each depth of calls.

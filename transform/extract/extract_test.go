@@ -7,6 +7,5 @@ import (
 )
 
 func TestExtraction(t *testing.T) {
-	t.Setenv("FUTHGO_INTRA", "1")
 	passtest.Run(t, "testdata/*.ir", Pass)
 }

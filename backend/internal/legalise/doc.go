@@ -17,6 +17,6 @@
 // (integer.go, float.go), or else becomes a call into package mathlib. Expansions
 // build their operators through the same path, so they fold too and may use each
 // other. half.go computes f16 in f32, arena.go turns pointers into the arena
-// into offsets, and barriers.go moves barriers out of branches for drivers that
-// need it.
+// into offsets, barriers.go moves barriers out of branches for drivers that need
+// it, and nesting.go bounds how deep branches nest.
 package legalise

@@ -59,6 +59,7 @@ func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (Result, error
 	if target.PredicateBarriers {
 		legal.Body = f.collect(func() { f.predicate(legal.Body, guard{}) })
 	}
+	legal.Body = f.unnest(legal.Body, 0)
 	legal.Locals, legal.ArenaBytes = f.finishLocals(), f.arenaBytes(kernel.ArenaBytes)
 	return Result{Kernel: &legal, Funs: l.funs, Needs: l.needs}, l.err
 }
@@ -121,7 +122,7 @@ func (l *linker) link(c callee, blocks map[int]imp.Decl) string {
 	}
 	f := l.newFunction(c.library, params, fun.Results, fun.Locals)
 	legal := &imp.Fun{Params: f.signature(params), Results: f.signature(fun.Results)}
-	legal.Body = f.collect(func() { f.stmts(fun.Body) })
+	legal.Body = f.unnest(f.collect(func() { f.stmts(fun.Body) }), 0)
 	legal.Locals = f.finishLocals()
 	legal.Name = l.unusedName(c)
 	l.linked[v] = legal.Name

@@ -34,3 +34,16 @@ entry scattered_rows n =
 entry units n =
   let (nothing, xs) = unzip (scan (\(_, a) (_, b) -> ((), a + b)) ((), 0) (opaque (replicate n ((), 1))))
   in count (map2 (\() i -> xs[i] != i + 1) (opaque nothing) (iota n))
+
+-- A hundred branches, each in the last, are more than lavapipe can nest.
+-- ==
+-- entry: many_cases
+-- input { [99i64, 0i64, 57i64, 100i64] } output { [57i64, 99i64, 57i64, -1i64] }
+
+entry many_cases [n] (xs: [n]i64) =
+  let pick x =
+    let one k (rest: i64 -> i64) = if x == k then xs[k * 2 % n] else rest (k + 1)
+    let five k rest = one k (\k -> one k (\k -> one k (\k -> one k (\k -> one k rest))))
+    let twenty k rest = five k (\k -> five k (\k -> five k (\k -> five k rest)))
+    in twenty 0 (\k -> twenty k (\k -> twenty k (\k -> twenty k (\k -> twenty k (\_ -> -1)))))
+  in map pick xs
