@@ -1,0 +1,102 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestEveryProgramHasEverySet(t *testing.T) {
+	for _, set := range []string{"tiny", "cpu", "gpu"} {
+		programs, err := findPrograms("../../benchmarks", nil, set)
+		if err != nil || len(programs) < 14 {
+			t.Fatalf("%d programs have the set %s: %v", len(programs), set, err)
+		}
+		for _, p := range programs {
+			if skipped := slices.Contains(p.tags, "notest"); skipped == (set == "tiny") {
+				t.Errorf("%s, %s: the tag notest belongs on the large cases, and only on them", p.name, set)
+			}
+		}
+	}
+	if _, err := findPrograms("../../benchmarks", []string{"scam"}, "cpu"); err == nil || !strings.Contains(err.Error(), "scan") {
+		t.Errorf("an unknown name must list the known ones, got %v", err)
+	}
+}
+
+func TestFingerprintFollowsCodeOnly(t *testing.T) {
+	folder := t.TempDir()
+	fingerprint := func(library, toolchain string) string {
+		p := program{path: filepath.Join(folder, "main.fut")}
+		err := errors.Join(
+			os.WriteFile(p.path, []byte("module m = import \"library\"\n"), 0o666),
+			os.WriteFile(filepath.Join(folder, "library.fut"), []byte(library), 0o666))
+		text, readErr := p.fingerprint(toolchain)
+		if err != nil || readErr != nil {
+			t.Fatal(err, readErr)
+		}
+		return text
+	}
+	base := fingerprint("def x = 1\n", "1")
+	if fingerprint("-- A comment.\ndef x = 1\n", "1") != base {
+		t.Error("a comment changes the fingerprint")
+	}
+	if fingerprint("def x = 2\n", "1") == base || fingerprint("def x = 1\n", "2") == base {
+		t.Error("imported code or the toolchain does not change the fingerprint")
+	}
+}
+
+func TestCompare(t *testing.T) {
+	ones := strings.Repeat(", 1", 98) + "]"
+	for _, c := range []struct {
+		got, want      string
+		chaotic, agree bool
+	}{
+		{"[1.0005, 0.000001]", "[1.0, 0.0]", false, true},
+		{"[1000.0, 0.6]", "[1000.0, 0.5]", false, false},
+		{"[f64.nan, 1.0]", "[1.0, 1.0]", false, false},
+		{"[1.0, 1.0]", "[f64.inf, 1.0]", false, false},
+		{"[f64.inf, 2.0]", "[f64.inf, 1.0]", false, false},
+		{"[100001]", "[100000]", false, false},
+		{"[1, 2]", "[[1, 2]]", false, false},
+		{"1", "1 2", false, false},
+		{"1 2", "1", false, false},
+		{"[9, 1" + ones, "[1, 1" + ones, false, false},
+		{"[9, 1" + ones, "[1, 1" + ones, true, true},
+		{"[9, 9" + ones, "[1, 1" + ones, true, false},
+	} {
+		if err := compare([]byte(c.got), []byte(c.want), c.chaotic); (err == nil) != c.agree {
+			t.Errorf("%.40s against %.40s, chaotic %v: %v", c.got, c.want, c.chaotic, err)
+		}
+	}
+}
+
+func TestWrongPeerLeavesTheRatio(t *testing.T) {
+	timed := func(name string, times ...float64) result {
+		r := result{name: name}
+		for b, time := range times {
+			r.builds[b].milliseconds = []float64{100 * time, time, 0.001}
+		}
+		return r
+	}
+	results := []result{timed("a", 1, 1, 2, 1, 5), timed("b", 2, 2, 16, 2, 5), timed("c", 1, 1, 900, 8, 5)}
+	results[2].builds[peerOpenCL].fault = errors.New("differs\nat length")
+	text := runTable(results, true)
+	for _, want := range []string{
+		"| c | 1.00 | 1.00 | - | 8.00 | 5.00 | 1.00 | - | 8.00 |\n",
+		"| **1.00** | **4.00** (of 2) | **2.00** |\n",
+		"- c: peer opencl is left out of the ratios; differs.\n",
+	} {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is missing from%s", want, text)
+		}
+	}
+	if faults := results[2].ourFaults(); len(faults) > 0 {
+		t.Errorf("the peer's fault counts as ours: %v", faults)
+	}
+	if alone := runTable(results[:2], false); strings.Contains(alone, "peer") {
+		t.Errorf("without a peer the table is%s", alone)
+	}
+}

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// A build is one way to compile a program.
+type build int
+
+// The builds, in the order of the table's columns.
+const (
+	ourVulkan build = iota
+	ourOpenCL
+	peerOpenCL
+	peerMulticore
+	peerC
+	buildCount
+)
+
+func (b build) ours() bool      { return b == ourVulkan || b == ourOpenCL }
+func (b build) hasDevice() bool { return b.ours() || b == peerOpenCL }
+
+// backend is the subcommand that makes the build.
+func (b build) backend() string {
+	return [...]string{"vulkan", "opencl", "opencl", "multicore", "c"}[b]
+}
+
+func (b build) String() string {
+	if b.ours() {
+		return [...]string{"Vulkan", "OpenCL"}[b]
+	}
+	return "peer " + b.backend()
+}
+
+// compile returns the path of an executable. The peer's are cached, as each takes seconds.
+func (o options) compile(p program, b build, peerVersion string) (string, error) {
+	if b.ours() {
+		path := filepath.Join(o.scratch, b.backend())
+		_, _, err := o.execute("", o.futhgo, b.backend(), p.path, "-o", path)
+		return path, err
+	}
+	fingerprint, err := p.fingerprint(peerVersion + os.Getenv("CC") + os.Getenv("CFLAGS"))
+	if err != nil {
+		return "", err
+	}
+	path, err := filepath.Abs(filepath.Join(o.cache, p.name+"-"+b.backend()+"-"+fingerprint))
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(path); err == nil {
+		return path, nil
+	}
+	progress("  making the %v build", b)
+	// The rename keeps an interrupted build out of the cache.
+	partial := fmt.Sprintf("%s-partial-%d", path, os.Getpid())
+	defer func() { _, _ = os.Remove(partial), os.Remove(partial+".c") }()
+	if _, _, err := o.execute("", o.peer, b.backend(), p.path, "-o", partial); err != nil {
+		return "", err
+	}
+	return path, os.Rename(partial, path)
+}
+
+// A cost is what a process used. Both figures are zero if it failed or was not run.
+type cost struct{ cpuMilliseconds, peakMiB float64 }
+
+// measureCompilers compares commands that stop at kernels, before any C compiler or driver runs.
+func (o options) measureCompilers(p program, r *result) {
+	r.ourCompile, r.ourCompileFault = o.medianCost(o.futhgo, "compile", "--emit", "kernels", "-o", filepath.Join(o.scratch, p.name+".kernels"), p.path)
+	if o.peer != "" {
+		r.peerCompile, r.peerCompileFault = o.medianCost(o.peer, "opencl", "--library", "-o", filepath.Join(o.scratch, "library"), p.path)
+	}
+}
+
+func (o options) medianCost(command ...string) (cost, error) {
+	var times, peaks []float64
+	for range o.compiles {
+		_, used, err := o.execute("", command...)
+		if err != nil {
+			return cost{}, err
+		}
+		times, peaks = append(times, used.cpuMilliseconds), append(peaks, used.peakMiB)
+	}
+	return cost{median(times), median(peaks)}, nil
+}
+
+// execute runs a command, on the file input if that is not "", and returns its standard output.
+func (o options) execute(input string, command ...string) ([]byte, cost, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), o.timeout)
+	defer cancel()
+	run := exec.CommandContext(ctx, command[0], command[1:]...)
+	var output, complaints bytes.Buffer
+	run.Stdout, run.Stderr, run.WaitDelay = &output, &complaints, time.Second
+	if input != "" {
+		file, err := os.Open(input)
+		if err != nil {
+			return nil, cost{}, err
+		}
+		defer func() { _ = file.Close() }()
+		run.Stdin = file
+	}
+	if err := run.Run(); ctx.Err() != nil {
+		return nil, cost{}, fmt.Errorf("did not finish in %v", o.timeout)
+	} else if err != nil {
+		// The first line is for the table, and the rest for the terminal.
+		return nil, cost{}, fmt.Errorf("%w\n%.2000s", err, strings.TrimSpace(complaints.String()))
+	}
+	return output.Bytes(), costOf(run.ProcessState), nil
+}
+
+func costOf(process *os.ProcessState) cost {
+	peak := float64(process.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	if runtime.GOOS == "darwin" { // which counts bytes, where the others count KiB
+		peak /= 1024
+	}
+	return cost{1000 * (process.UserTime() + process.SystemTime()).Seconds(), peak}
+}
