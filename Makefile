@@ -3,7 +3,7 @@ MODULES = $(shell go list -m -f '{{.Dir}}')
 LINT_VERSION := v2.12.2
 LINT := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build demo test lint generate memory-table tidy setup
+.PHONY: build demo test bench lint generate memory-table tidy setup
 
 # The tag leaves out urfave/cli's Markdown renderer, which would be initialised at every start.
 build:
@@ -32,6 +32,10 @@ generate:
 # The reference compiler's column needs $FUTHARK to name it.
 memory-table: build
 	@go run ./tools/memorytable
+
+# The reference compiler runs too if $FUTHARK names it. docs/performance.md lists the flags.
+bench: build
+	@go run ./tools/bench $(BENCHFLAGS)
 
 tidy:
 	tools/tidy.sh
