@@ -1,12 +1,16 @@
 package driver
 
 import (
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/futhgo/futhgo/driver/internal/explain"
 	"github.com/futhgo/futhgo/driver/internal/machine"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
 	"github.com/futhgo/futhgo/driver/internal/tester"
@@ -17,6 +21,8 @@ import (
 
 // programFolders hold the Futhark programs that every test here is run on.
 var programFolders = []string{"testdata/programs", "../examples"}
+
+var preferences = []host.Preference{host.PreferOuter, host.PreferIntra, host.PreferFlat}
 
 func eachProgram(t *testing.T, test func(t *testing.T, path string)) {
 	t.Parallel()
@@ -37,19 +43,62 @@ func eachProgram(t *testing.T, test func(t *testing.T, path string)) {
 // carries the tag no_opencl, which keeps it from all devices.
 func TestEveryPass(t *testing.T) {
 	eachProgram(t, func(t *testing.T, path string) {
-		program := tester.Open(path, tester.Options{Compile: pipeline.Options{Verify: true}})
-		for _, step := range pipeline.Steps() {
-			for _, prefer := range []host.Preference{host.PreferOuter, host.PreferFlat} {
-				target := machine.Target{Backend: machine.Interp, After: step}
-				target.Config.Tuning.Prefer = prefer
-				if failures := program.Run(target).Failures; len(failures) > 0 {
-					t.Fatalf("after %s, preferring %v:\n%s", step, prefer, strings.Join(failures, "\n"))
-				}
-				if step == pipeline.Frontend && !program.Compiles() {
-					return
-				}
+		options := pipeline.Options{Verify: true}
+		program := tester.Open(path, tester.Options{Compile: options})
+		run := func(step string, prefer host.Preference) {
+			target := machine.Target{Backend: machine.Interp, After: step}
+			target.Config.Tuning.Prefer = prefer
+			if failures := program.Run(target).Failures; len(failures) > 0 {
+				t.Fatalf("after %s, preferring %v:\n%s", step, prefer, strings.Join(failures, "\n"))
 			}
 		}
+		run(pipeline.Frontend, host.PreferOuter)
+		previous := program.ForDevices()
+		if previous == nil {
+			return
+		}
+		for _, step := range pipeline.Steps() {
+			current, err := pipeline.Until(step, program.ForDevices(), options)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if !ir.Equal(current, previous) {
+				for _, prefer := range telling(current) {
+					run(step, prefer)
+				}
+			}
+			previous = current
+		}
+	})
+}
+
+// telling returns the preferences that each run other code of a program.
+func telling(program *ir.Program) []host.Preference {
+	found := []host.Preference{host.PreferOuter}
+	walker := ir.Walker{OnThreshold: func(threshold *ir.Threshold) bool {
+		if found = append(found, host.PreferFlat); threshold.Version == ir.Intra {
+			found = append(found, host.PreferIntra)
+		}
+		return false
+	}}
+	walker.Program(program)
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+// programsTelling returns the programs to run under a preference. Under PreferOuter those are all.
+func programsTelling(t *testing.T, prefer host.Preference) []string {
+	paths, err := tester.Find(programFolders)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.DeleteFunc(paths, func(path string) bool {
+		program := tester.Open(path, tester.Options{}).ForDevices()
+		if program == nil {
+			return true
+		}
+		program, err := pipeline.Optimise(program, pipeline.Options{})
+		return err == nil && !slices.Contains(telling(program), prefer)
 	})
 }
 
@@ -57,7 +106,7 @@ func TestEveryPass(t *testing.T) {
 // kernel, also those of versions that no case runs.
 func TestKernels(t *testing.T) {
 	eachProgram(t, func(t *testing.T, path string) {
-		if !tester.Open(path, tester.Options{}).Compiles() {
+		if tester.Open(path, tester.Options{}).ForDevices() == nil {
 			return // TestEveryPass checks that this is as the program expects
 		}
 		text, modules := compile(t, path, 1)
@@ -101,11 +150,32 @@ func compile(t *testing.T, path string, jobs int) (string, []pipeline.Module) {
 	return ir.Print(program) + text, modules
 }
 
+// TestExplain checks that every program can be explained, and in the source's names.
+func TestExplain(t *testing.T) {
+	irName := regexp.MustCompile("[ `(\\[*]_\\d|_\\d+`")
+	eachProgram(t, func(t *testing.T, path string) {
+		program := tester.Open(path, tester.Options{}).ForDevices()
+		if program == nil {
+			return
+		}
+		explanation, err := explain.Program(path, program, explain.Options{Device: machine.APIs(machine.Auto)[0].Generic()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := explanation.WriteHTML(io.Discard); err != nil {
+			t.Error(err)
+		}
+		if found := irName.FindString(explanation.Text()); found != "" {
+			t.Errorf("it speaks of %q", found)
+		}
+	})
+}
+
 // testPrograms runs `futhgo test` in a process of its own, since drivers read the
 // environment once and a wild kernel kills its process. Oclgrind reports on standard
 // error and changes no exit code, so nothing may be printed there.
-func testPrograms(t *testing.T, environment []string, flags ...string) {
-	command := exec.Command("futhgo", append(append([]string{"test"}, flags...), programFolders...)...)
+func testPrograms(t *testing.T, paths []string, prefer host.Preference, environment []string, flags ...string) {
+	command := exec.Command("futhgo", slices.Concat([]string{"test", "--prefer", prefer.String()}, flags, paths)...)
 	command.Env = append(os.Environ(), environment...)
 	var complaints strings.Builder
 	command.Stderr = &complaints
@@ -117,9 +187,9 @@ func testPrograms(t *testing.T, environment []string, flags ...string) {
 
 func TestDevices(t *testing.T) {
 	for _, backend := range []string{"vulkan", "opencl"} {
-		for _, prefer := range []string{"outer", "flat"} {
-			t.Run(backend+"/"+prefer, func(t *testing.T) {
-				testPrograms(t, []string{"FUTHGO_VULKAN_VALIDATE=1"}, "--backend", backend, "--prefer", prefer)
+		for _, prefer := range preferences {
+			t.Run(backend+"/"+prefer.String(), func(t *testing.T) {
+				testPrograms(t, programsTelling(t, prefer), prefer, []string{"FUTHGO_VULKAN_VALIDATE=1"}, "--backend", backend)
 			})
 		}
 	}
@@ -129,7 +199,8 @@ func TestDevices(t *testing.T) {
 // specification allows, which takes other strategies than a CPU does.
 func TestSmallestDevice(t *testing.T) {
 	environment := []string{"FUTHGO_VULKAN_VALIDATE=1", "FUTHGO_VULKAN_MINIMAL=1", "FUTHGO_VULKAN_STAGING=1"}
-	testPrograms(t, environment, "--backend", "vulkan", "--prefer", "flat")
+	testPrograms(t, programFolders, host.PreferFlat, environment, "--backend", "vulkan")
+	testPrograms(t, programsTelling(t, host.PreferIntra), host.PreferIntra, environment, "--backend", "vulkan")
 }
 
 // TestOclgrind looks for races, divergent barriers and stray accesses. Oclgrind says
@@ -144,14 +215,15 @@ func TestOclgrind(t *testing.T) {
 		t.Fatal(err)
 	}
 	library := filepath.Join(filepath.Dir(oclgrind), "../lib/oclgrind/liboclgrind-rt-icd.so")
-	for _, prefer := range []string{"outer", "flat"} {
-		t.Run(prefer, func(t *testing.T) {
+	for _, prefer := range preferences {
+		t.Run(prefer.String(), func(t *testing.T) {
+			t.Parallel()
 			vendors := t.TempDir()
 			if err := os.WriteFile(filepath.Join(vendors, "oclgrind.icd"), []byte(library+"\n"), 0o666); err != nil {
 				t.Fatal(err)
 			}
-			testPrograms(t, []string{"OCL_ICD_VENDORS=" + vendors, "OCLGRIND_DATA_RACES=1", "OCLGRIND_MAX_ERRORS=3"},
-				"--backend", "opencl", "--device", "Oclgrind", "--prefer", prefer, "--exclude", "compiled,error,no_oclgrind", "--concurrency", "1")
+			testPrograms(t, programsTelling(t, prefer), prefer, []string{"OCL_ICD_VENDORS=" + vendors, "OCLGRIND_DATA_RACES=1", "OCLGRIND_MAX_ERRORS=3"},
+				"--backend", "opencl", "--device", "Oclgrind", "--exclude", "compiled,error,no_oclgrind", "--concurrency", "1")
 		})
 	}
 }

@@ -44,7 +44,7 @@ func compilerApp() *cli.App {
 		Version: version,
 		Commands: []*cli.Command{
 			checkCommand(), runCommand(), compileCommand(), compileForCommand("vulkan"), compileForCommand("opencl"),
-			testCommand(), irCommand(), devicesCommand(),
+			testCommand(), explainCommand(), irCommand(), devicesCommand(),
 		},
 		Action: func(c *cli.Context) error {
 			if !c.Args().Present() {

@@ -28,6 +28,8 @@ type Options struct {
 	Verify bool
 	// Disabled names optional passes to leave out.
 	Disabled []string
+	// OnNote is as in transform.Context.
+	OnNote func(transform.Note)
 }
 
 // Validate reports a pass that cannot be disabled.
@@ -47,7 +49,7 @@ func (o Options) Validate() error {
 }
 
 func (o Options) context() *transform.Context {
-	context := &transform.Context{Jobs: o.Jobs, Disabled: o.Disabled}
+	context := &transform.Context{Jobs: o.Jobs, Disabled: o.Disabled, OnNote: o.OnNote}
 	if o.Verify {
 		context.Verify = check.Program
 	}
@@ -109,12 +111,23 @@ func Apply(passes []transform.Pass, program *ir.Program, options Options) (*ir.P
 	return options.context().Run(passes, program)
 }
 
-// Compile runs the rest of the table on a program, and lowers it.
-func Compile(program *ir.Program, options Options) (compiled *imp.Program, err error) {
+// Optimise runs the rest of the table on a program.
+func Optimise(program *ir.Program, options Options) (*ir.Program, error) {
 	steps := Steps()
-	if program, err = Until(steps[len(steps)-1], program, options); err != nil {
+	return Until(steps[len(steps)-1], program, options)
+}
+
+// Compile runs the rest of the table on a program, and lowers it.
+func Compile(program *ir.Program, options Options) (*imp.Program, error) {
+	program, err := Optimise(program, options)
+	if err != nil {
 		return nil, err
 	}
+	return LowerOptimised(program, options)
+}
+
+// LowerOptimised is the step of Compile that follows Optimise.
+func LowerOptimised(program *ir.Program, options Options) (compiled *imp.Program, err error) {
 	err = Guard(Lower, func() (err error) {
 		compiled, err = lower.Program(options.context().For(Lower), program)
 		return err

@@ -133,8 +133,14 @@ func (p *Program) excludes(tags []string, backend string) bool {
 	return slices.ContainsFunc(tags, func(tag string) bool { return slices.Contains(off, tag) })
 }
 
-// Compiles reports whether the front end accepts the program and it is meant for devices.
-func (p *Program) Compiles() bool { return p.program != nil && !p.excludes(p.spec.Tags, machine.Auto) }
+// ForDevices returns what the front end made, or nil if it rejected the program or a tag
+// keeps that from devices.
+func (p *Program) ForDevices() *ir.Program {
+	if p.excludes(p.spec.Tags, machine.Auto) {
+		return nil
+	}
+	return p.program
+}
 
 // Run tests the program on a target whose backend is not machine.Auto.
 func (p *Program) Run(target machine.Target) (result Result) {

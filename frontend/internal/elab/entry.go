@@ -89,6 +89,9 @@ func (f *function) checkInputs(args []value, shapes []*shape, env *frame) []ir.N
 		for d, dim := range dims {
 			if name := dim.variable(); name != nil && name.Kind != typed.Global && f.local(name, env) == nil {
 				env.bind(name, leaf(f.dims(*a)[d]))
+				if !name.Invented {
+					f.hint(leaf(f.dims(*a)[d]), name.Name)
+				}
 			}
 		}
 	})
