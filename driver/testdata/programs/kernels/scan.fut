@@ -6,12 +6,12 @@
 -- input { 0i64 5i64 } output { 0i64 }
 -- input { 3i64 0i64 } output { 0i64 }
 -- input { 1i64 1i64 } output { 0i64 }
--- input { 5000i64 1i64 } output { 0i64 }
--- input { 700i64 13i64 } output { 0i64 }
--- input { 40i64 257i64 } output { 0i64 }
--- input { 2i64 3840i64 } output { 0i64 }
+-- no_oclgrind input { 5000i64 1i64 } output { 0i64 }
+-- input { 330i64 13i64 } output { 0i64 }
+-- no_oclgrind input { 40i64 257i64 } output { 0i64 }
+-- no_oclgrind input { 2i64 3840i64 } output { 0i64 }
 -- input { 2i64 4065i64 } output { 0i64 }
--- input { 3i64 9000i64 } output { 0i64 }
+-- no_oclgrind input { 3i64 9000i64 } output { 0i64 }
 
 -- One segment, against a loop. The longest has more tiles than a CPU's group has
 -- threads.
@@ -21,7 +21,7 @@
 -- input { 1i64 } output { true }
 -- input { 255i64 } output { true }
 -- input { 4064i64 } output { true }
--- input { 70001i64 } output { true }
+-- compiled input { 140001i64 } output { true }
 
 def noise (s: i64) (i: i64) : u32 =
   let x = u32.i64 (s * 7919 + i + 1) * 2654435761
