@@ -734,8 +734,9 @@ func (Param) isNode() {}
 // Type is a scalar, a regular array of scalars, or a memory block of them.
 type Type struct {
 	Elem prim.Type
-	// Shape holds an array's i64 sizes, which are never negative. Two types are
-	// the same only if these atoms are; a Reshape changes one into another.
+	// Shape holds an array's i64 sizes. One is negative only if another is zero or
+	// the array is never made. Two types are the same only if these atoms are; a
+	// Reshape changes one into another.
 	Shape []Atom
 	// Space is set for a block, which has no shape.
 	Space Space
