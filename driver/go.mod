@@ -3,15 +3,27 @@ module github.com/futhgo/futhgo/driver
 go 1.26.0
 
 require (
-	github.com/futhgo/futhgo/ir v0.1.0
-	github.com/futhgo/futhgo/frontend v0.1.0
-	github.com/futhgo/futhgo/analysis v0.1.0
-	github.com/futhgo/futhgo/transform v0.1.0
 	github.com/futhgo/futhgo/backend v0.1.0
-	github.com/futhgo/futhgo/backend/vulkan v0.1.0
 	github.com/futhgo/futhgo/backend/opencl v0.1.0
+	github.com/futhgo/futhgo/backend/vulkan v0.1.0
+	github.com/futhgo/futhgo/frontend v0.1.0
 	github.com/futhgo/futhgo/host v0.1.0
-	golang.org/x/sync v0.22.0
-	github.com/urfave/cli/v2 v2.27.7
+	github.com/futhgo/futhgo/ir v0.1.0
+	github.com/futhgo/futhgo/transform v0.1.0
 	github.com/rogpeppe/go-internal v1.14.1
+	github.com/urfave/cli/v2 v2.27.7
+	golang.org/x/sync v0.22.0
+)
+
+require (
+	github.com/agnivade/levenshtein v1.2.1 // indirect
+	github.com/cpuguy83/go-md2man/v2 v2.0.7 // indirect
+	github.com/ebitengine/purego v0.10.2 // indirect
+	github.com/futhgo/futhgo/analysis v0.1.0 // indirect
+	github.com/russross/blackfriday/v2 v2.1.0 // indirect
+	github.com/vulkan-go/vulkan v0.0.0-20221209234627-c0a353ae26c8 // indirect
+	github.com/x448/float16 v0.8.4 // indirect
+	github.com/xrash/smetrics v0.0.0-20240521201337-686a1a2994c1 // indirect
+	golang.org/x/sys v0.26.0 // indirect
+	golang.org/x/tools v0.26.0 // indirect
 )
