@@ -78,14 +78,11 @@ func (d describer) arena(kernel *ir.SegMap) {
 }
 
 func (a *Arena) pack(node *ir.Arena, guess *estimate) {
-	sizes := make([]int64, len(node.Parts))
-	for i, part := range node.Parts {
-		sizes[i] = pack.Bytes(part.Elem.Size(), guess.ofPoly(part.Count))
-	}
-	layout := pack.Parts(sizes, node.Live)
+	size := func(name ir.Name) int64 { return guess.of(ir.Var(name)).Int() }
+	layout := node.Pack(size)
 	a.Unmerged, a.Merged, a.Floor = layout.Unmerged, layout.Total, layout.Floor
-	for i := range a.Blocks {
-		a.Blocks[i].Bytes, a.Blocks[i].Offset = sizes[i], layout.Offsets[i]
+	for i, part := range node.Parts {
+		a.Blocks[i].Bytes, a.Blocks[i].Offset = pack.Bytes(part.Elem.Size(), part.Count.Eval(size)), layout.Offsets[i]
 	}
 }
 
@@ -99,7 +96,7 @@ func (d describer) blocksOf(arena *ir.Stm, kernel *ir.SegMap) []Block {
 		}
 	}
 	parts := arena.Exp.(*ir.Arena).Parts
-	offsets := arena.Results[len(arena.Results)-len(parts):]
+	offsets := arena.Results[ir.FirstOffset:]
 	blocks, uses := make([]Block, len(parts)), map[string]int{}
 	for i, part := range parts {
 		line := part.Pos.User().Line

@@ -24,10 +24,6 @@ func (g *glossary) newEstimate(c *collector, defaultSize int64) *estimate {
 	return &estimate{g, c, defaultSize, map[ir.Name]prim.Value{}, map[string]int64{}}
 }
 
-func (e *estimate) ofPoly(p ir.Poly) int64 {
-	return p.Eval(func(name ir.Name) int64 { return e.of(ir.Var(name)).Int() })
-}
-
 func (e *estimate) of(a ir.Atom) prim.Value {
 	if !a.IsVar() {
 		return a.Const
