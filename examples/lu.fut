@@ -49,9 +49,12 @@ def decompose [n] [b] (blocks: *[n][n](block [b])) : *[n][n](block [b]) =
     let pivots = map factor (blocks[k, k:k + 1] :> [1][b][b]f32)
     let row = map (left_divide pivots[0]) (blocks[k, k + 1:] :> [rest][b][b]f32)
     let column = map (right_divide pivots[0]) (blocks[k + 1:, k] :> [rest][b][b]f32)
-    let update i j = minus_product column[i] row[j] blocks[k + 1 + i, k + 1 + j]
+    let update ij =
+      let width = i64.max 1 rest
+      let (i, j) = (ij / width, ij % width)
+      in minus_product column[i] row[j] blocks[k + 1 + i, k + 1 + j]
     -- Flattening this would make the copies in device memory, to no purpose.
-    let inner = unflatten (#[incremental_flattening(only_intra)] tabulate (rest * rest) (\ij -> update (ij / rest) (ij % rest)))
+    let inner = unflatten (#[incremental_flattening(only_intra)] tabulate (rest * rest) update)
     let blocks[k, k] = pivots[0]
     let blocks[k, k + 1:] = row
     let blocks[k + 1:, k] = column

@@ -30,7 +30,7 @@ var examples = []example{
 }
 
 // optionalPasses are left out one at a time. The other memory passes cannot be.
-var optionalPasses = []string{"merge", "coalesce", "intragroup"}
+var optionalPasses = []string{"merge", "coalesce", "registers", "intragroup"}
 
 func main() {
 	backend := flag.String("backend", "opencl", "the backend to measure")
