@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // LMAD is a set of addresses in one block. Without dimensions it is one address.
@@ -77,8 +78,22 @@ func (s *Scalars) Injective(l LMAD, facts []ir.Poly) bool {
 
 // NonNegative reports whether an i64 is certainly at least zero.
 func (s *Scalars) NonNegative(a ir.Atom) bool {
-	p := s.prover(nil, nil)
-	return p.nonNegative(p.expand(ir.PolyOf(a)))
+	if !a.IsVar() {
+		return a.Const.Int() >= 0
+	}
+	known, asked := s.nonNegative[a.Name]
+	if asked {
+		return known
+	}
+	// A long sum of sizes is settled a link at a time.
+	if e, ok := s.of(a.Name).def.(*ir.Apply); ok && (e.Op == prim.Add || e.Op == prim.Mul) && e.Args[1].IsVar() {
+		known = s.NonNegative(e.Args[0]) && s.NonNegative(e.Args[1])
+	} else {
+		p := s.prover(nil, nil)
+		known = p.nonNegative(p.expand(ir.PolyOf(a)))
+	}
+	s.nonNegative[a.Name] = known
+	return known
 }
 
 // Step returns the distance between elements, if it is the same throughout these

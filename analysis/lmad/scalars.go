@@ -6,7 +6,11 @@ import (
 )
 
 // Scalars is what a function says about its integers, wherever they are in scope.
-type Scalars struct{ byName []scalar }
+type Scalars struct {
+	byName []scalar
+	// nonNegative remembers the answers of NonNegative.
+	nonNegative map[ir.Name]bool
+}
 
 type scalar struct {
 	elem prim.Type
@@ -20,7 +24,7 @@ type scalar struct {
 
 // ScalarsOf analyses a function.
 func ScalarsOf(fun *ir.Fun) *Scalars {
-	s := &Scalars{byName: make([]scalar, fun.Names+1)}
+	s := &Scalars{byName: make([]scalar, fun.Names+1), nonNegative: map[ir.Name]bool{}}
 	var rank int32
 	w := ir.Walker{
 		OnParam: func(p ir.Param) bool {

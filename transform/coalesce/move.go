@@ -17,7 +17,7 @@ const (
 	madeElsewhere reason = "it is made outside the function, loop, branch or kernel that copies it"
 	stillUsed     reason = "it is used again afterwards"
 	sameBlock     reason = "it is already in the memory of the destination"
-	tooFar        reason = "it is made too long before"
+	tooFar        reason = "it is too far from its final place"
 	notReady      reason = "the destination, its size or a check on it depends on something that comes later"
 	mayOverlap    reason = "the destination may be read or written there while it is being made"
 	mayRepeat     reason = "the destination may have two elements at one address"
@@ -26,9 +26,12 @@ const (
 	layoutAsked   reason = "the copy is there to change the layout"
 )
 
-// maxWindow bounds the statements between the start of a source and its copy, since
-// they are walked for each copy.
-const maxWindow = 600
+// The limits on what is walked for each copy: the statements between it and the start
+// of its source, and the chain of removed copies that its destination is at the end of.
+const (
+	maxWindow = 300
+	maxChain  = 16
+)
 
 // move is a source that is being considered for its target.
 type move struct {
@@ -66,7 +69,7 @@ func (c *coalescer) judge(m *move) reason {
 	case m.usedAfter(block, m.last):
 		return stillUsed
 	}
-	if m.first = m.mentions[block][0]; m.last.index-m.first.index > maxWindow {
+	if m.first = m.mentions[block][0]; m.last.index-m.first.index > maxWindow || m.chain() > maxChain {
 		return tooFar
 	}
 	m.vars = actualvars.Of(m.source, m.statements(m.first.index, m.last.index), c.b.Lookup)

@@ -26,6 +26,13 @@ type target struct {
 	outer *target
 }
 
+func (t *target) chain() (length int) {
+	for ; t != nil; t = t.outer {
+		length++
+	}
+	return length
+}
+
 func (c *coalescer) copiesArray(stm *ir.Stm) bool {
 	switch e := stm.Exp.(type) {
 	case *ir.Manifest, *ir.Concat, *ir.FlatUpdate:

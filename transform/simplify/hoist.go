@@ -17,6 +17,8 @@ type placement struct {
 	candidate int32
 	// isSize is set if it is a size of an array, an axis or a loop.
 	isSize bool
+	// inLarge is set if it is the first result of a statement beyond maxFromArm.
+	inLarge bool
 	// sized and counted count the arrays in scope that have it as a size, and the
 	// enclosing loops and axes that count up to it.
 	sized, counted int32
@@ -64,6 +66,8 @@ type hoister struct {
 	*function
 	names []placement
 	depth int32
+	// visited counts statements, which measures those with bodies.
+	visited int
 	// repeated and parallel count the enclosing bodies that run many times, and
 	// those that run in parallel.
 	repeated, parallel int
@@ -125,9 +129,15 @@ func (h *hoister) bindIndex(index *ir.Param, limit ir.Atom) {
 	*h.at(index.Name) = placement{param: index, depth: h.depth, limit: limit}
 }
 
+// maxFromArm bounds the statements that may leave an arm as one. Looking into larger
+// ones would take quadratic time on a chain of "else if".
+const maxFromArm = 40
+
 func (h *hoister) stm(stm *ir.Stm) {
-	if hasBodies(stm.Exp) {
+	h.visited++
+	if before := h.visited; hasBodies(stm.Exp) {
 		stm = withExp(stm, h.compound(stm))
+		h.at(stm.Results[0].Name).inLarge = h.visited-before > maxFromArm
 	}
 	h.place(stm)
 }
@@ -263,6 +273,9 @@ func (h *hoister) count(o *owner, by int) {
 func (h *hoister) choose(stms []*ir.Stm, o *owner) []candidate {
 	h.candidates, h.inputs = h.candidates[:0], h.inputs[:0]
 	for _, stm := range stms {
+		if o.nest == inArm && h.at(stm.Results[0].Name).inLarge {
+			continue
+		}
 		first := len(h.inputs)
 		h.variant = false
 		h.findInputs.UseList(stm.Certs)
