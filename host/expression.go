@@ -35,10 +35,10 @@ func (k compiler) expression(e imp.Expr) expression {
 	case *imp.Query:
 		return constant(uint64(k.info.Query(e.Property)))
 	case *imp.Setting:
-		return k.setting(e)
+		return k.observed(e.Name, k.setting(e))
 	case *imp.Enough:
-		least, parallelism := k.threshold(e.Threshold), k.integer(e.Parallelism)
-		return func(f *frame) uint64 { return truth(least != never && parallelism(f) >= least) }
+		least, parallelism := k.threshold(e.Threshold), k.observed(e.Threshold, k.expression(e.Parallelism))
+		return func(f *frame) uint64 { return truth(int64(parallelism(f)) >= least && least != never) }
 	case *imp.Where:
 	}
 	panic("host code holds an expression that only a kernel may: " + imp.Print(e))

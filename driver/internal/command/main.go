@@ -44,7 +44,8 @@ func compilerApp() *cli.App {
 		Version: version,
 		Commands: []*cli.Command{
 			checkCommand(), runCommand(), compileCommand(), compileForCommand("vulkan"), compileForCommand("opencl"),
-			testCommand(), explainCommand(), irCommand(), devicesCommand(),
+			testCommand(), benchCommand(), autotuneCommand(), datasetCommand(),
+			explainCommand(), irCommand(), devicesCommand(),
 		},
 		Action: func(c *cli.Context) error {
 			if !c.Args().Present() {

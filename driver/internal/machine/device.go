@@ -47,8 +47,8 @@ func (m *deviceMachine) Run(entry *imp.Signature, args []values.Value, plan Plan
 		if err != nil {
 			return outcome, err
 		}
-		outcome.Counters = m.context.Counters()
 	}
+	outcome.Counters = m.context.Counters()
 	outcome.Results = make([]values.Value, len(c.outputs))
 	for i, output := range c.outputs {
 		if outcome.Results[i], err = m.context.Download(output); err != nil {

@@ -50,8 +50,11 @@ type Plan struct {
 	Runs int
 	// WarmUp adds a run before those, which pays for building the kernels.
 	WarmUp bool
-	// Profile adds a run after them, which times each kernel and fills Counters.
+	// Profile adds a run after them, which times each kernel for Counters.
 	Profile bool
+	// Again, if set, is told the time of each run, and decides instead of Runs whether
+	// another follows.
+	Again func(time.Duration) bool
 }
 
 // Outcome is what the runs of a Plan yield.
@@ -69,12 +72,15 @@ func (p Plan) timed(run func() (time.Duration, error)) ([]time.Duration, error) 
 		}
 	}
 	var times []time.Duration
-	for range max(1, p.Runs) {
+	for again := true; again; {
 		elapsed, err := run()
 		if err != nil {
 			return nil, err
 		}
 		times = append(times, elapsed)
+		if again = len(times) < p.Runs; p.Again != nil {
+			again = p.Again(elapsed)
+		}
 	}
 	return times, nil
 }

@@ -49,10 +49,17 @@ func (p *Program) runCase(c *testCase, m machine.Machine) error {
 	if c.Error != nil {
 		return checkFailure(c, err)
 	}
-	if err != nil || c.Output == nil && !c.AutoOutput {
+	if err != nil {
 		return err
 	}
-	for i, got := range machine.Printable(outcome.Results) {
+	return c.checkResults(outcome.Results)
+}
+
+func (c *testCase) checkResults(results []values.Value) error {
+	if c.Output == nil && !c.AutoOutput {
+		return nil
+	}
+	for i, got := range machine.Printable(results) {
 		if difference := values.Difference(got, c.expected[i], tolerance); difference != "" {
 			return fmt.Errorf("result %d: %s", i+1, difference)
 		}

@@ -4,4 +4,6 @@
 // [Open] reads a program and runs the front end. [Program.Run] then tries it on one
 // target, all cases in one context. Inputs and expected outputs are kept, so trying
 // further targets does not compute an `auto output` again.
+//
+// [OpenDatasets] offers the same cases to the commands that time them.
 package tester

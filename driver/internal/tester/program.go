@@ -1,11 +1,13 @@
 package tester
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/futhgo/futhgo/driver/internal/machine"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
@@ -34,6 +36,8 @@ type Options struct {
 	Excluded []string
 	// TuningExtension, if set, names each program's tuning file.
 	TuningExtension string
+	// SpecFile, if set, holds the test blocks, without comment marks.
+	SpecFile string
 	// AnyWording accepts any error of the front end for an expected one, and looks for
 	// no warning. Our wording is not the reference compiler's.
 	AnyWording bool
@@ -70,13 +74,9 @@ func Open(path string, options Options) *Program {
 }
 
 func (p *Program) load() error {
-	source, err := os.ReadFile(p.path)
+	spec, err := readSpec(p.path, p.options.SpecFile)
 	if err != nil {
 		return err
-	}
-	spec, err := testblock.Parse(string(source))
-	if err != nil {
-		return fmt.Errorf("bad test block: %w", err)
 	}
 	p.spec = spec
 	for _, c := range spec.Cases {
@@ -102,6 +102,22 @@ func (p *Program) load() error {
 		}
 	}
 	return nil
+}
+
+func readSpec(path, specFile string) (*testblock.Spec, error) {
+	source, err := os.ReadFile(cmp.Or(specFile, path))
+	if err != nil {
+		return nil, err
+	}
+	text := string(source)
+	if specFile != "" {
+		text = "--" + strings.ReplaceAll(text, "\n", "\n--")
+	}
+	spec, err := testblock.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("bad test block: %w", err)
+	}
+	return spec, nil
 }
 
 func (p *Program) checkRejection(err error) error {
@@ -172,13 +188,7 @@ func (p *Program) run(target machine.Target, result *Result) error {
 		_, err := pipeline.Compile(p.program, p.options.Compile)
 		return err
 	}
-	if p.options.TuningExtension != "" {
-		var err error
-		if target, err = target.WithTuningFile(p.path + "." + p.options.TuningExtension); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	m, err := machine.Start(p.program, p.options.Compile, target)
+	m, _, err := p.Start(target)
 	if err != nil {
 		return err
 	}
@@ -190,4 +200,18 @@ func (p *Program) run(target machine.Target, result *Result) error {
 		}
 	}
 	return m.Close()
+}
+
+// Start readies the program on a target. It also names the tuning file, if it read one.
+func (p *Program) Start(target machine.Target) (m machine.Machine, tuningFile string, err error) {
+	if p.options.TuningExtension != "" {
+		tuningFile = p.path + "." + p.options.TuningExtension
+		if target, err = target.WithTuningFile(tuningFile); errors.Is(err, fs.ErrNotExist) {
+			tuningFile = ""
+		} else if err != nil {
+			return nil, "", err
+		}
+	}
+	m, err = machine.Start(p.program, p.options.Compile, target)
+	return m, tuningFile, err
 }
