@@ -22,6 +22,7 @@ const (
 	mayOverlap    reason = "the destination may be read or written there while it is being made"
 	mayRepeat     reason = "the destination may have two elements at one address"
 	fasterMemory  reason = "it is read again while it is in faster memory"
+	privateTarget reason = "the destination is in a thread's private memory, and it is not"
 	betterLayout  reason = "its layout lets neighbouring threads touch neighbouring addresses"
 	layoutAsked   reason = "the copy is there to change the layout"
 )

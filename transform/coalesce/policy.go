@@ -45,7 +45,7 @@ func (c *coalescer) checkSpace(m *move) reason {
 	from, to := c.b.Lookup(c.home(m.source).Block).Type.Space, c.b.Lookup(m.place.Block).Type.Space
 	switch {
 	case to == ir.Private && from != ir.Private:
-		return madeElsewhere
+		return privateTarget
 	case from == to || from == ir.Device:
 		return ""
 	}

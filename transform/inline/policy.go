@@ -12,7 +12,7 @@ import (
 const (
 	smallSize    = 30
 	scalarGrowth = 300
-	arrayGrowth  = 6000
+	arrayGrowth  = 3000
 )
 
 func mayInline(n *calls.Node) bool { return !n.Recursive && !n.Fun.HasAttr("noinline") }
