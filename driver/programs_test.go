@@ -205,10 +205,6 @@ func TestSmallestDevice(t *testing.T) {
 
 // TestOclgrind looks for races, divergent barriers and stray accesses. Oclgrind says
 // that it is a GPU, so it also runs the strategies that the CPU drivers do not.
-//
-// Cases that expect an error are left out: a failing thread swaps the failure word while
-// others read it to skip their work. That is a race, but one that either outcome suits,
-// and an atomic read would cost every run that does not fail.
 func TestOclgrind(t *testing.T) {
 	oclgrind, err := exec.LookPath("oclgrind")
 	if err != nil {
@@ -223,7 +219,7 @@ func TestOclgrind(t *testing.T) {
 				t.Fatal(err)
 			}
 			testPrograms(t, programsTelling(t, prefer), prefer, []string{"OCL_ICD_VENDORS=" + vendors, "OCLGRIND_DATA_RACES=1", "OCLGRIND_MAX_ERRORS=3"},
-				"--backend", "opencl", "--device", "Oclgrind", "--exclude", "compiled,error,no_oclgrind", "--concurrency", "1")
+				"--backend", "opencl", "--device", "Oclgrind", "--exclude", "compiled,no_oclgrind", "--concurrency", "1")
 		})
 	}
 }

@@ -125,7 +125,7 @@ func TestAFaultInGoStillPanicsAfterABuild(t *testing.T) {
 			t.Error("no panic")
 		}
 	}()
-	t.Log(new(launcher).device.options)
+	t.Log(new(launcher).options)
 }
 
 // rerun runs some of these tests in a new process, since a process loads its drivers once.

@@ -80,7 +80,7 @@ func TestValuesCrossTheEntryPoint(t *testing.T) {
 			t.Errorf("%s: a missing argument went unnoticed", stage)
 		}
 		results, err := machine.Call(entry, args)
-		if got, want := fmt.Sprint(results, err, args[0].Data), "[{u8 [2] [1 9]} {u8 [] [9]}] <nil> [1 2]"; got != want {
+		if got, want := fmt.Sprintf("%v %v %d", results, err, args[0].Data), "[{u8 [2] [1 9]} {u8 [] [9]}] <nil> [1 2]"; got != want {
 			t.Errorf("%s: got %s, want %s", stage, got, want)
 		}
 	}

@@ -46,7 +46,7 @@ func (t *Trap) Error() string {
 // Machine runs one program, one call at a time, and keeps its constants.
 type Machine struct {
 	// point is the number of the running point in the space of its kernel, or wholeGroup.
-	point int64
+	point   int64
 	options Options
 	stage   ir.Stage
 	funs    map[string]*function

@@ -10,7 +10,7 @@ import (
 type store struct {
 	// owned is set for a private block of a group, and has each point's own.
 	owned map[int64]*store
-	data []byte
+	data  []byte
 	// unwritten has a 1 for each byte of data that is poison, and is nil until one is.
 	unwritten []byte
 }

@@ -83,6 +83,8 @@ func (a *allocator) carriages(state []ir.Param, body *ir.Body) []carriage {
 	for i, p := range state {
 		if p.Type.IsArray() && !a.origins.keeps(state, body, i) {
 			carriages[i] = moving
+		} else {
+			carriages[i] = inPlace
 		}
 	}
 	return carriages

@@ -165,7 +165,7 @@ func (f *flattener) replay(stm *ir.Stm, free []ir.Name, consumedLater bool) bool
 	r.cost = min(r.cost+1, replayLimit+1)
 	_, reads := stm.Exp.(*ir.Index)
 	_, asserts := stm.Exp.(*ir.Assert)
-	cheap := isArithmetic(stm.Exp) || asserts || reads && !(r.local && consumedLater)
+	cheap := isArithmetic(stm.Exp) || asserts || reads && (!r.local || !consumedLater)
 	if !isView(stm) && (!cheap || r.cost > replayLimit) {
 		return false
 	}

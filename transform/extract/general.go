@@ -12,7 +12,7 @@ import (
 // differs between segments, is applied from plain maps instead. Each thread then
 // gets its memory like any other.
 
-// treeFanIn is how many elements a thread of treeReduce combines.
+// treeFanIn is how many elements a thread combines in a row.
 const treeFanIn = 32
 
 // treeReduce reduces arrays in rounds, each of which folds runs of treeFanIn.
@@ -29,9 +29,7 @@ func treeReduce(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) []ir.Atom {
 		left := state[1].Atom()
 		runs := b.Apply(prim.Max, ir.Int(1), ceilDiv(b, left, ir.Int(treeFanIn)))
 		partial := tabulate(b, runs, func(run ir.Atom) []ir.Atom {
-			return overRun(b, run, ir.Int(treeFanIn), left, op.Neutral, func(i ir.Atom, sofar []ir.Atom) []ir.Atom {
-				return sequential.Combine(b, op, sofar, rowsAt(b, ir.Atoms(state[2:]), i))
-			})
+			return overRun(b, run, ir.Int(treeFanIn), left, op.Neutral, folding(b, op, ir.Atoms(state[2:])))
 		})
 		return append([]ir.Atom{b.Apply(prim.Lt, ir.Int(1), runs), runs}, partial...)
 	})
@@ -40,13 +38,54 @@ func treeReduce(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) []ir.Atom {
 	return copies(b, rowsAt(b, ir.Atoms(results[2:]), ir.Int(0)))
 }
 
+// runScan scans arrays in linear work: it folds runs of them, scans the few totals,
+// and scans each run again from the total before it.
+func runScan(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) []ir.Atom {
+	size := b.TypeOf(arrays[0]).Shape[0]
+	length := b.Apply(prim.Min, ir.Int(treeFanIn), b.Apply(prim.Add, ir.Int(1), b.Apply(prim.Quot, size, ir.Int(treeFanIn))))
+	runs := ceilDiv(b, size, length)
+	before := doublingScan(b, op, tabulate(b, runs, func(run ir.Atom) []ir.Atom {
+		// Each run folds the one before it, and so the first folds nothing.
+		end := b.Apply(prim.Select, b.Apply(prim.Eq, run, ir.Int(0)), b.Apply(prim.Neg, length), size)
+		return overRun(b, b.Apply(prim.Sub, run, ir.Int(1)), length, end, op.Neutral, folding(b, op, arrays))
+	}))
+	scanned := tabulate(b, runs, func(run ir.Atom) []ir.Atom {
+		state := rowsAt(b, before, run)
+		for _, neutral := range op.Neutral {
+			state = append(state, b.Let("prefixes", ir.ArrayOf(b.TypeOf(neutral), length), &ir.Scratch{}))
+		}
+		n := len(arrays)
+		return overRun(b, run, length, size, state, func(i ir.Atom, state []ir.Atom) []ir.Atom {
+			next := folding(b, op, arrays)(i, state[:n])
+			place := []ir.DimIndex{ir.At(b.Apply(prim.Sub, i, b.Apply(prim.Mul, run, length)))}
+			for k, prefixes := range state[n:] {
+				next = append(slices.Clip(next), sequential.Update(b, prefixes, place, next[k]))
+			}
+			return next
+		})[n:]
+	})
+	padded := b.Apply(prim.Mul, runs, length)
+	for k, array := range scanned {
+		flat := b.Reshape(array, ir.ArrayOf(b.TypeOf(op.Neutral[k]), padded).Shape)
+		scanned[k] = b.Index(flat, ir.Span(ir.Int(0), size, ir.Int(1)))
+	}
+	return scanned
+}
+
+// folding is the step that takes one more row of the arrays into a fold.
+func folding(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) func(i ir.Atom, sofar []ir.Atom) []ir.Atom {
+	return func(i ir.Atom, sofar []ir.Atom) []ir.Atom {
+		return sequential.Combine(b, op, sofar, rowsAt(b, arrays, i))
+	}
+}
+
 // doublingScan scans arrays in log n rounds, each of which doubles how far back
 // every element reaches.
 func doublingScan(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) []ir.Atom {
 	size := b.TypeOf(arrays[0]).Shape[0]
 	highest := b.Apply(prim.Max, ir.Int(0), b.Apply(prim.Sub, size, ir.Int(1)))
 	rounds := b.Axis(b.Apply(prim.Sub, ir.Int(64), b.Convert(prim.I64, b.Apply(prim.Clz, highest))))
-	return sequential.Loop(b, rounds, copies(b, arrays), func(sofar []ir.Atom) []ir.Atom {
+	return sequential.Loop(b, rounds, arrays, func(sofar []ir.Atom) []ir.Atom {
 		reach := b.Apply(prim.Shl, ir.Int(1), rounds.Index.Atom())
 		return tabulate(b, size, func(i ir.Atom) []ir.Atom {
 			own := rowsAt(b, sofar, i)

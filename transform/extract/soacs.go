@@ -34,7 +34,7 @@ func (f *flattener) sweep(n nest, stm *ir.Stm, e *ir.Sweep) []ir.Atom {
 			case fit && (!readsOnly(e.Body) || len(ops) > 1): // or else this is what just failed
 				results = append(results, fold(f.b, op, scan, operands)...)
 			case scan:
-				results = append(results, doublingScan(f.b, op, operands)...)
+				results = append(results, runScan(f.b, op, operands)...)
 			default:
 				results = append(results, treeReduce(f.b, op, operands)...)
 			}

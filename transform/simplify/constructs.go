@@ -122,17 +122,6 @@ func keptOperator(op *ir.Operator, keep []bool) *ir.Operator {
 	}
 }
 
-// allOperators lists the operators, those of the targets included.
-func (p parallel) allOperators() []*ir.Operator {
-	all := p.operators
-	for _, target := range p.targets {
-		if target.Combine != nil {
-			all = append(slices.Clip(all), target.Combine)
-		}
-	}
-	return all
-}
-
 // hasBodies reports whether an expression holds statements.
 func hasBodies(exp ir.Exp) bool {
 	switch exp.(type) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // parallel rewrites a sweep, a scatter or a kernel, and returns what is left of
@@ -90,10 +91,21 @@ func (r *rewriter) plainArray(stm *ir.Stm, axis ir.Axis, value ir.Atom) (ir.Exp,
 // maxRecomputed bounds the operations that are repeated to save a read.
 const maxRecomputed = 4
 
+// dearerThanRead reports whether a body has any dear statement beyond one integer
+// division, which is what it takes to wrap an index around.
+func dearerThanRead(body *ir.Body) bool {
+	dear := slices.DeleteFunc(slices.Clone(body.Stms), func(stm *ir.Stm) bool { return !isDear(stm) })
+	if len(dear) != 1 {
+		return len(dear) > 1
+	}
+	e, ok := dear[0].Exp.(*ir.Apply)
+	return !ok || !e.Type.IsInt() || !slices.Contains([]prim.Op{prim.Div, prim.Mod, prim.Quot, prim.Rem}, e.Op)
+}
+
 // recomputeMappedElement reads an array like "map (+1) (iota n)" by redoing the
 // little arithmetic that made the element.
 func (r *rewriter) recomputeMappedElement(stm *ir.Stm, e *ir.Index, from *ir.Sweep, def *ir.Stm) bool {
-	if len(from.Scans)+len(from.Reduces) > 0 || len(from.Body.Stms) > maxRecomputed || slices.ContainsFunc(from.Body.Stms, isDear) {
+	if len(from.Scans)+len(from.Reduces) > 0 || len(from.Body.Stms) > maxRecomputed || dearerThanRead(from.Body) {
 		return false
 	}
 	body := ir.Rename(from.Body, r.fresh, map[ir.Name]ir.Atom{from.Axis.Index.Name: e.Slice[0].Start})

@@ -128,9 +128,10 @@ func (p *parser) braces() string {
 	}
 	depth := 1
 	for i, c := range p.rest {
-		if c == '{' {
+		switch c {
+		case '{':
 			depth++
-		} else if c == '}' {
+		case '}':
 			depth--
 		}
 		if depth == 0 {
