@@ -3,7 +3,7 @@
 -- are the cells on one anti-diagonal of a tile. A workgroup fills one tile in
 -- shared memory, and only its last row and column are kept.
 --
---     echo 4096 32 | futhgo run examples/alignment.fut -e check --prefer intra
+--     echo 1024 32 | futhgo run examples/alignment.fut -e check --prefer intra
 --
 -- ==
 -- input { 2i64 [1u8, 2u8, 3u8, 4u8, 5u8] [1u8, 3u8, 4u8] } output { 2 }

@@ -2,7 +2,7 @@
 -- loads a tile with a margin into shared memory, and takes as many steps there as
 -- the margin is wide, so the grid is read and written once for all of them.
 --
---     echo 128 16 8 | futhgo run examples/heat.fut -e check --prefer intra
+--     echo 64 16 4 | futhgo run examples/heat.fut -e check --prefer intra
 --
 -- ==
 -- input { 1i64 1i64 1i64 [[0f32, 0f32, 0f32], [0f32, 8f32, 0f32], [0f32, 0f32, 0f32]] }

@@ -24,9 +24,9 @@ func (e example) path() string { return "examples/" + e.name + ".fut" }
 
 var examples = []example{
 	{"lu", "64 16"},
-	{"alignment", "4096 32"},
+	{"alignment", "1024 32"},
 	{"tridiagonal", "16384 256"},
-	{"heat", "128 16 4"},
+	{"heat", "64 16 4"},
 }
 
 // optionalPasses are left out one at a time. The other memory passes cannot be.
