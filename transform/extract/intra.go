@@ -29,7 +29,7 @@ func (f *flattener) intraGroup(n nest, values []ir.Atom, otherwise *ir.Body) []i
 		return ir.Atoms(f.arraysFor(n, values))
 	}
 	limit := func(of ir.Resource) ir.Atom { return b.Let("limit", ir.Scalar(prim.I64), &ir.Limit{Of: of}) }
-	narrowest, widest := f.extremes(shape.widths)
+	narrowest, widest := f.extreme(prim.Min, shape.steps), f.extreme(prim.Max, shape.hottest())
 	name := f.thresholdName(ir.Intra)
 	kernel.Group = &ir.Group{Name: name, Size: b.Apply(prim.Max, ir.Int(1), b.Apply(prim.Min, widest, limit(ir.Threads)))}
 	need := b.Let("need", ir.Scalar(prim.I64), &ir.SharedNeed{Kernel: name, Sizes: append(shape.sizes, kernel.Group.Size)})
@@ -48,14 +48,15 @@ func (f *flattener) intraGroup(n nest, values []ir.Atom, otherwise *ir.Body) []i
 	return f.choose(b.Apply(prim.And, wide, fits), launch, otherwise)
 }
 
-func (f *flattener) extremes(widths []ir.Poly) (least, most ir.Atom) {
-	least = f.b.Poly(widths[0])
-	most = least
-	for _, width := range widths[1:] {
-		w := f.b.Poly(width)
-		least, most = f.b.Apply(prim.Min, least, w), f.b.Apply(prim.Max, most, w)
+// extreme emits the least or the greatest width of the steps.
+func (f *flattener) extreme(op prim.Op, steps []step) ir.Atom {
+	found := f.b.Poly(steps[0].width)
+	for i, s := range steps {
+		if slices.IndexFunc(steps, func(other step) bool { return other.width.Same(s.width) }) == i && i > 0 {
+			found = f.b.Apply(op, found, f.b.Poly(s.width))
+		}
 	}
-	return least, most
+	return found
 }
 
 // hoistArithmetic moves to the host the scalar operations, at any depth of a
@@ -86,18 +87,33 @@ func (f *flattener) hoistArithmetic(n nest, body *ir.Body) *ir.Body {
 
 // groupShape is what the host must know to launch a group kernel.
 type groupShape struct {
-	// widths are those of the inner operations, without repeats.
-	widths []ir.Poly
+	steps []step
 	// sizes are the variables in the shapes of its arrays.
 	sizes []ir.Atom
+}
+
+// step is an operation that a group's threads share.
+type step struct {
+	width ir.Poly
+	// loops counts the loops around it.
+	loops int
+}
+
+// hottest returns the steps in the most deeply nested loops. They size the group:
+// threads that only a set-up step can use would idle at every barrier of the loop.
+func (s groupShape) hottest() []step {
+	deepest := slices.MaxFunc(s.steps, func(x, y step) int { return x.loops - y.loops }).loops
+	return slices.DeleteFunc(slices.Clone(s.steps), func(x step) bool { return x.loops < deepest })
 }
 
 // groupShapeOf refuses a kernel without inner parallelism, and one in which the
 // host cannot know a width or the shape of an array that a branch or loop yields.
 func (f *flattener) groupShapeOf(kernel *ir.SegMap) (shape groupShape) {
 	inside := storage.BoundIn(kernel)
-	var operations, copies [][]ir.Atom
-	w := ir.Walker{OnStm: func(stm *ir.Stm) bool {
+	var operations, copies []step
+	loops := 0
+	var w ir.Walker
+	w.OnStm = func(stm *ir.Stm) bool {
 		for _, p := range stm.Results {
 			if inside.Varies(p.Type) && storage.IsControl(stm.Exp) {
 				f.refuse(fmt.Sprintf("a branch or loop at %v decides the size of %s", stm.Pos, spoken(p, "an array")))
@@ -105,28 +121,28 @@ func (f *flattener) groupShapeOf(kernel *ir.SegMap) (shape groupShape) {
 			shape.sizes = append(shape.sizes, p.Type.Shape...)
 		}
 		if space := storage.SpaceOf(stm.Exp); space != nil {
-			operations = append(operations, nest{axes: space}.sizes())
+			sizes := nest{axes: space}.sizes()
+			if inside.Varies(ir.Type{Shape: sizes}) {
+				f.refuse("the width of an inner operation is known only inside the group")
+			}
+			shape.sizes, operations = append(shape.sizes, sizes...), append(operations, step{ir.Product(sizes...), loops})
 		} else if len(stm.Results) == 1 && stm.Results[0].Type.IsArray() && !inside.Varies(stm.Results[0].Type) {
-			copies = append(copies, stm.Results[0].Type.Shape)
+			copies = append(copies, step{ir.Product(stm.Results[0].Type.Shape...), loops})
 		}
-		return true
-	}}
-	w.Body(kernel.Body)
-	if len(operations) == 0 {
-		operations = copies
+		if _, _, body := storage.State(stm.Exp); body != nil {
+			loops++
+			defer func() { loops-- }()
+		}
+		w.InStm(stm)
+		return false
 	}
-	for _, sizes := range operations {
-		if inside.Varies(ir.Type{Shape: sizes}) {
-			f.refuse("the width of an inner operation is known only inside the group")
-		}
-		shape.sizes = append(shape.sizes, sizes...)
-		if width := ir.Product(sizes...); !slices.ContainsFunc(shape.widths, width.Same) {
-			shape.widths = append(shape.widths, width)
-		}
+	w.Body(kernel.Body)
+	if shape.steps = operations; len(operations) == 0 {
+		shape.steps = copies
 	}
 	// A step on one thread says nothing of how wide the rest is.
-	if wide := slices.DeleteFunc(slices.Clone(shape.widths), ir.PolyConst(1).Same); len(wide) > 0 {
-		shape.widths = wide
+	if wide := slices.DeleteFunc(slices.Clone(shape.steps), func(s step) bool { return s.width.Same(ir.PolyConst(1)) }); len(wide) > 0 {
+		shape.steps = wide
 	}
 	seen := map[ir.Name]bool{0: true}
 	shape.sizes = slices.DeleteFunc(shape.sizes, func(size ir.Atom) bool {
@@ -134,7 +150,7 @@ func (f *flattener) groupShapeOf(kernel *ir.SegMap) (shape groupShape) {
 		seen[size.Name] = true
 		return repeated || inside[size.Name]
 	})
-	if len(shape.widths) == 0 {
+	if len(shape.steps) == 0 {
 		f.refuse(noInnerParallelism)
 	}
 	return shape
