@@ -33,3 +33,16 @@ func (p *Program) Globals() map[Name]Param {
 // private memory, its results are in blocks that it is given, and it takes blocks
 // of any space for its device blocks.
 const ThreadFunction = "thread function"
+
+// LoopOf returns what a For and a While have in common, or nothing for another
+// expression.
+func LoopOf(exp Exp) (init []Atom, state []Param, body *Body) {
+	switch e := exp.(type) {
+	case *For:
+		return e.Init, e.State, e.Body
+	case *While:
+		return e.Init, e.State, e.Body
+	default:
+		return nil, nil, nil
+	}
+}

@@ -63,7 +63,7 @@ func Of(array ir.Name, stms []*ir.Stm, lookup func(ir.Name) ir.Param) *Set {
 		}
 	}
 	w.OnStm = func(stm *ir.Stm) bool {
-		init, state, body := loopOf(stm.Exp)
+		init, state, body := ir.LoopOf(stm.Exp)
 		for i, p := range state {
 			s.add(Var{Name: p.Name, Stm: stm, from: init[i].Name, also: body.Results[i].Name, nested: true})
 		}
@@ -80,17 +80,6 @@ func Of(array ir.Name, stms []*ir.Stm, lookup func(ir.Name) ir.Param) *Set {
 		s.findPath(array)
 	}
 	return s
-}
-
-func loopOf(exp ir.Exp) (init []ir.Atom, state []ir.Param, body *ir.Body) {
-	switch e := exp.(type) {
-	case *ir.For:
-		return e.Init, e.State, e.Body
-	case *ir.While:
-		return e.Init, e.State, e.Body
-	default:
-		return nil, nil, nil
-	}
 }
 
 func (s *Set) pin(reason Pin) {
@@ -129,7 +118,7 @@ func (s *Set) addResult(stm *ir.Stm, i int, nested bool) {
 			v.from, v.also = e.Then.Results[i].Name, e.Else.Results[i].Name
 		}
 	case *ir.For, *ir.While:
-		_, state, _ := loopOf(e)
+		_, state, _ := ir.LoopOf(e)
 		if v.from = state[i].Name; ownMemory {
 			s.pin(DecidedByLoop)
 		}

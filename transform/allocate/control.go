@@ -91,7 +91,7 @@ func (a *allocator) carriages(state []ir.Param, body *ir.Body) []carriage {
 }
 
 func (a *allocator) loop(stm *ir.Stm) {
-	oldInit, oldState, oldBody := storage.State(stm.Exp)
+	oldInit, oldState, oldBody := ir.LoopOf(stm.Exp)
 	carriages := a.carriages(oldState, oldBody)
 	var init []ir.Atom
 	var state, results []ir.Param

@@ -2,7 +2,6 @@ package allocate
 
 import (
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // origins maps each array that is an in-place update of another, through any
@@ -54,7 +53,7 @@ func (o *origins) sources(e ir.Exp) (sources []ir.Name) {
 			}
 		}
 	case *ir.For, *ir.While:
-		init, state, body := storage.State(e)
+		init, state, body := ir.LoopOf(e)
 		sources = make([]ir.Name, len(state))
 		for i := range state {
 			if o.keeps(state, body, i) {

@@ -32,7 +32,7 @@ func (f *flattener) branch(n nest, stm *ir.Stm, e *ir.If) {
 
 // loop moves a For or While outside the nest.
 func (f *flattener) loop(n nest, stm *ir.Stm) {
-	init, state, body := storage.State(stm.Exp)
+	init, state, body := ir.LoopOf(stm.Exp)
 	uniform := f.uniformState(init, state, body)
 	if while, ok := stm.Exp.(*ir.While); ok && !uniform[while.Cond] {
 		f.refuse("a while loop ends at different times for different points")

@@ -158,7 +158,7 @@ func (x *extractor) tryNest(stm *ir.Stm, extract func(*flattener, *ir.Stm)) bool
 // onlyScansMemory reports whether stm is a sequential loop that reads arrays to
 // compute scalars. On the host it would wait for the device at every read.
 func (x *extractor) onlyScansMemory(stm *ir.Stm) bool {
-	if _, _, body := storage.State(stm.Exp); body == nil || !allScalars(stm.Results) {
+	if _, _, body := ir.LoopOf(stm.Exp); body == nil || !allScalars(stm.Results) {
 		return false
 	}
 	reads := func(s *ir.Stm) bool { _, ok := s.Exp.(*ir.Index); return ok }

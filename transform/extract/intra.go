@@ -129,7 +129,7 @@ func (f *flattener) groupShapeOf(kernel *ir.SegMap) (shape groupShape) {
 		} else if len(stm.Results) == 1 && stm.Results[0].Type.IsArray() && !inside.Varies(stm.Results[0].Type) {
 			copies = append(copies, step{ir.Product(stm.Results[0].Type.Shape...), loops})
 		}
-		if _, _, body := storage.State(stm.Exp); body != nil {
+		if _, _, body := ir.LoopOf(stm.Exp); body != nil {
 			loops++
 			defer func() { loops-- }()
 		}

@@ -29,7 +29,7 @@ func (x *extractor) obstacleToThreads(kernel ir.Node) (obstacle string) {
 			slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() && !varies(p) })
 	}
 	storage.Any(kernel, func(stm *ir.Stm) bool {
-		switch _, state, body := storage.State(stm.Exp); {
+		switch _, state, body := ir.LoopOf(stm.Exp); {
 		case slices.ContainsFunc(state, varies) && storage.Any(body, allocates):
 			// Such state is passed on in place, so the next iteration would overwrite it.
 			obstacle = fmt.Sprintf("the loop at %v makes arrays while its state changes size", stm.Pos)

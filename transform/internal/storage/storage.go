@@ -65,18 +65,6 @@ func (in Inside) Varies(t ir.Type) bool {
 	return slices.ContainsFunc(t.Shape, func(size ir.Atom) bool { return in[size.Name] })
 }
 
-// State returns the state and body of a loop, or nothing for another expression.
-func State(e ir.Exp) (init []ir.Atom, state []ir.Param, body *ir.Body) {
-	switch e := e.(type) {
-	case *ir.For:
-		return e.Init, e.State, e.Body
-	case *ir.While:
-		return e.Init, e.State, e.Body
-	default:
-		return nil, nil, nil
-	}
-}
-
 // WithState returns a loop like e with this state and body. A While's condition
 // is at the index that moved gives for its old one.
 func WithState(e ir.Exp, init []ir.Atom, state []ir.Param, body *ir.Body, moved func(int) int) ir.Exp {
