@@ -2,6 +2,7 @@ package allocate
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/calls"
@@ -18,6 +19,8 @@ type allocator struct {
 	b       *ir.Builder
 	origins *origins
 	scratch scratchSizes
+	// tuned holds the tuning parameters.
+	tuned map[ir.Name]bool
 	// conventions are those of the thread functions.
 	conventions map[string]*convention
 	// kernel is set inside one, and in a thread function.
@@ -31,6 +34,8 @@ type kernel struct {
 	// usesPrivate is false where a branch or loop must pass on whatever block it
 	// is given, which it cannot do with a private one.
 	usesPrivate bool
+	// small are the types of tuned size that the host has found to fit there.
+	small []ir.Type
 	// passedBlocks are those that a branch or loop decides, and so may be any.
 	passedBlocks map[ir.Name]bool
 	// givenBlocks are a thread function's parameters, which may be in any space.
@@ -40,7 +45,7 @@ type kernel struct {
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	placed := *prog
 	placed.Constants = placeGlobals(prog)
-	globals := placed.Globals()
+	globals, tuned := placed.Globals(), tunedGlobals(prog)
 	external := map[string]bool{}
 	for _, entry := range prog.Entries {
 		external[entry.Fun] = true
@@ -50,7 +55,10 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	}
 	conventions := map[string]*convention{}
 	start := func(fun *ir.Fun) *allocator {
-		return &allocator{b: ir.BuilderFor(fun, globals), origins: originsIn(fun, conventions), conventions: conventions, scratch: scratchIn(fun)}
+		a := &allocator{b: ir.BuilderFor(fun, globals), origins: originsIn(fun, conventions), conventions: conventions, scratch: scratchIn(fun)}
+		a.tuned = tunedNames(fun.Body)
+		maps.Copy(a.tuned, tuned)
+		return a
 	}
 	// A caller must know what memory a thread function wants, so these go first.
 	for _, node := range calls.Of(prog).BottomUp {
@@ -154,15 +162,16 @@ func holdsBodies(e ir.Exp) (found bool) {
 // fresh allocates the memory for an array, with its dimensions in this order or
 // else row-major.
 func (a *allocator) fresh(p ir.Param, order []int) *ir.Place {
-	space := ir.Device
+	space, count := ir.Device, ir.Product(p.Type.Shape...)
 	switch {
 	case a.kernel == nil:
 	case a.kernel.group:
 		space = ir.Shared
 	case a.kernel.usesPrivate && storage.FitsPrivate(p.Type):
 		space = ir.Private
+	case a.kernel.usesPrivate && slices.ContainsFunc(a.kernel.small, p.Type.Same):
+		space, count = ir.Private, ir.PolyConst(storage.PrivateRoom(p.Type.Elem))
 	}
-	count := ir.Product(p.Type.Shape...)
 	if n, constant := count.Int(); constant && n < 0 {
 		count = ir.Poly{} // a check before this has failed
 	}
@@ -203,7 +212,7 @@ func (a *allocator) producingKernel(stm *ir.Stm, axes int) {
 		}
 		results[i].Home = a.fresh(p, order)
 	}
-	a.emit(stm, a.inKernel(stm.Exp), results...)
+	a.launch(stm, results)
 }
 
 // isOneWord reports whether each thread's part of a result is at most 4 bytes.
@@ -219,14 +228,14 @@ func (a *allocator) updatingKernel(stm *ir.Stm, targets []ir.Target) {
 			results = append(results, at(stm.Results[len(results)], a.home(ir.Var(dest))))
 		}
 	}
-	a.emit(stm, a.inKernel(stm.Exp), results...)
+	a.launch(stm, results)
 }
 
-func (a *allocator) inKernel(e ir.Exp) ir.Exp {
+func (a *allocator) inKernel(e ir.Exp, small []ir.Type) ir.Exp {
 	inside := storage.BoundIn(e)
 	varies := func(p ir.Param) bool { return inside.Varies(p.Type) }
 	outer := a.kernel
-	a.kernel = &kernel{inside: inside, group: storage.IsGroupKernel(e), passedBlocks: map[ir.Name]bool{}, usesPrivate: !storage.Any(e, func(stm *ir.Stm) bool {
+	a.kernel = &kernel{inside: inside, small: small, group: storage.IsGroupKernel(e), passedBlocks: map[ir.Name]bool{}, usesPrivate: !storage.Any(e, func(stm *ir.Stm) bool {
 		return storage.IsControl(stm.Exp) && slices.ContainsFunc(stm.Results, varies)
 	})}
 	defer func() { a.kernel = outer }()

@@ -13,6 +13,11 @@ type origins struct {
 
 func originsIn(fun *ir.Fun, conventions map[string]*convention) *origins {
 	o := &origins{first: map[ir.Name]ir.Name{}, conventions: conventions}
+	o.add(fun.Body)
+	return o
+}
+
+func (o *origins) add(code ir.Node) {
 	var w ir.Walker
 	w.OnParam = func(ir.Param) bool { return false }
 	w.OnStm = func(stm *ir.Stm) bool {
@@ -24,8 +29,7 @@ func originsIn(fun *ir.Fun, conventions map[string]*convention) *origins {
 		}
 		return false
 	}
-	w.Body(fun.Body)
-	return o
+	w.Node(code)
 }
 
 func (o *origins) of(array ir.Name) ir.Name {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/lmad"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // privateLimit is the most bytes that one array may take from a thread's
@@ -26,6 +27,9 @@ func Elements(shape []ir.Atom) (n int64, constant bool) {
 	}
 	return n, true
 }
+
+// PrivateRoom is the most elements of a type that a private array may have.
+func PrivateRoom(elem prim.Type) int64 { return privateLimit / int64(elem.Size()) }
 
 // FitsPrivate reports whether a thread keeps an array of this type in private memory.
 func FitsPrivate(t ir.Type) bool {

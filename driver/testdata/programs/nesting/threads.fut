@@ -46,3 +46,23 @@ def fibonacci (n: i32) : i32 = if n < 2 then n else fibonacci (n - 1) + fibonacc
 -- entry: recursive
 -- input { [0, 1, 10] } output { [0, 1, 55] }
 entry recursive = map fibonacci
+
+-- The first array is private, and the second too large for that.
+-- ==
+-- entry: tuned_small
+-- input { [1i64, 5] } output { [28i64, 140] }
+
+-- ==
+-- entry: tuned_large
+-- input { [1i64, 5] } output { [4950i64, 24750] }
+
+def last_prefix (width: i64) (x: i64) =
+  last (opaque (scan (+) 0 (tabulate width (* x))))
+
+def chunk = #[param(chunk)] 8i64
+
+entry tuned_small (xs: []i64) = #[sequential_inner] map (last_prefix chunk) xs
+
+entry tuned_large (xs: []i64) =
+  let width = #[param(width)] 100i64
+  in #[sequential_inner] map (last_prefix width) xs
