@@ -192,11 +192,10 @@ func (g *Group) each(points space, body func(index []Value)) {
 		at(code.Int(0))
 		return
 	}
-	// The loop vanishes from a kernel that is built for a point a thread.
-	slots := g.Slots
-	if b.HostKnows(slots) {
-		slots = g.onHost("slots", slots)
-	}
+	// The loop vanishes from a kernel that is built for a point a thread. Each thread
+	// counts its own trips: PoCL adds a barrier to a loop that all take alike, and its
+	// build time then doubles with each such loop.
+	slots := b.Let("slots", points.total.Sub(me()).CeilDiv(code.GroupSize().To(prim.I64)))
 	b.Repeat("slot", decided(b, "single", points.total.Le(g.size)).Select(code.Int(1), slots), at)
 }
 
