@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/opencl/internal/cl"
@@ -73,5 +74,10 @@ func (d *device) compile(program *clc.Program, names []string) ([]cl.Kernel, err
 		}
 		d.skipHeader = false
 	}
-	return d.queue.Build(program.Source(), d.options, names)
+	handles, err := d.queue.Build(program.Source(), d.options, names)
+	if err != nil && strings.HasPrefix(d.info.Driver, "Oclgrind") {
+		// Its optimiser makes instructions that its simulator lacks, such as llvm.abs.
+		return d.queue.Build(program.Source(), d.options+" -cl-opt-disable", names)
+	}
+	return handles, err
 }

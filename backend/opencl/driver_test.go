@@ -172,6 +172,19 @@ func TestNoRacesUnderOclgrind(t *testing.T) {
 	}
 }
 
+func TestIntegerAbs(t *testing.T) {
+	l := newLauncher(t)
+	negative := imp.Op(prim.Sub, prim.I32, &imp.Where{Coordinate: imp.GroupID}, imp.Int(prim.I32, 7))
+	l.queue(storing("abs", imp.Op(prim.Abs, prim.I32, negative)))
+	l.expect(7)
+}
+
+func TestOclgrindGetsAKernelThatItsOptimiserSpoils(t *testing.T) {
+	if output, err := rerun(t, []string{"oclgrind"}, "^TestIntegerAbs$"); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
 func BenchmarkLaunch(b *testing.B) {
 	l := newLauncher(b)
 	k, args := l.queue(storing("empty", imp.Int(prim.I32, 1))), []backend.Arg{{Buffer: l.buffer}}
