@@ -22,17 +22,18 @@ entry bisect (sorted: []i32) (keys: []i32) =
                  in if part[half] <= key then part[half:] else part[:half]))
       keys
 
+-- A small table that each thread updates in place: the ways to pay in coins of 1, 2 and 5.
 -- ==
--- entry: private_counts
--- input { [0x11112u32, 0x12345678] } output { [4, 1] }
-entry private_counts (xs: []u32) =
-  map (\x ->
-         let counts =
-           loop counts = replicate 16 0 for i < 8 do
-             let digit = i64.u32 ((x >> u32.i32 (4 * i)) & 15)
-             in counts with [digit] = counts[digit] + 1
-         in i32.maximum counts)
-      xs
+-- entry: private_table
+-- input { [0i64, 5, 10] } output { [1, 4, 10] }
+entry private_table (amounts: []i64) =
+  map (\amount ->
+         let ways =
+           loop ways = tabulate 11 (\sum -> i32.bool (sum == 0)) for coin in [1, 2, 5] do
+             loop ways for sum in coin...i64.max coin amount do
+               ways with [sum] = ways[sum] + ways[sum - coin]
+         in ways[amount])
+      amounts
 
 -- Sizes that differ between rows, and recursion, leave the map to the host.
 -- ==
