@@ -46,3 +46,11 @@ func LoopOf(exp Exp) (init []Atom, state []Param, body *Body) {
 		return nil, nil, nil
 	}
 }
+
+// OperandCount counts the values on one side of all the operators.
+func OperandCount(ops []*Operator) (n int) {
+	for _, op := range ops {
+		n += len(op.Neutral)
+	}
+	return n
+}

@@ -80,8 +80,8 @@ func (f *frame) segMap(e *ir.SegMap, results []ir.Param) {
 func (f *frame) sweep(space []ir.Axis, scans, reduces []*ir.Operator, body *ir.Body, results []ir.Param) {
 	arrays, index := f.freshArrays(results), make([]int64, len(space))
 	last := len(space) - 1
-	scanned := operandCount(scans)
-	mapped := scanned + operandCount(reduces)
+	scanned := ir.OperandCount(scans)
+	mapped := scanned + ir.OperandCount(reduces)
 	totals, operands := make([]value, mapped-scanned), make([]value, mapped-scanned)
 	f.points(space[:last], nil, index, func() {
 		f.neutral(reduces, totals)
@@ -123,13 +123,6 @@ func (f *frame) scanInPlace(ops []*ir.Operator, arrays []*array, index []int64) 
 		f.combine(ops, totals, operands, totals)
 		f.writeAll(arrays, index, totals)
 	}
-}
-
-func operandCount(ops []*ir.Operator) (n int) {
-	for _, op := range ops {
-		n += len(op.Neutral)
-	}
-	return n
 }
 
 func (f *frame) neutral(ops []*ir.Operator, to []value) {

@@ -29,8 +29,6 @@ type program struct {
 	callees map[string]*callee
 	// added are the functions that were made for threads to call.
 	added []*ir.Fun
-	// intra enables intra-group versions.
-	intra bool
 }
 
 // extractor works on one function.
@@ -50,7 +48,7 @@ type extractor struct {
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	prog = transform.Prune(prog)
-	p := &program{ctx: ctx, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog), intra: ctx.Enabled(Intra)}
+	p := &program{ctx: ctx, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog)}
 	p.findDeviceFunctions()
 
 	// Only what is still called is extracted, a round for each depth of calls.

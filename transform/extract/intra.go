@@ -51,8 +51,8 @@ func (f *flattener) intraGroup(n nest, values []ir.Atom, otherwise *ir.Body) []i
 // extreme emits the least or the greatest width of the steps.
 func (f *flattener) extreme(op prim.Op, steps []step) ir.Atom {
 	found := f.b.Poly(steps[0].width)
-	for i, s := range steps {
-		if slices.IndexFunc(steps, func(other step) bool { return other.width.Same(s.width) }) == i && i > 0 {
+	for i := 1; i < len(steps); i++ {
+		if s := steps[i]; !slices.ContainsFunc(steps[:i], func(earlier step) bool { return earlier.width.Same(s.width) }) {
 			found = f.b.Apply(op, found, f.b.Poly(s.width))
 		}
 	}

@@ -24,7 +24,7 @@ func (f *flattener) sweep(n nest, stm *ir.Stm, e *ir.Sweep) []ir.Atom {
 		}
 	}
 	return f.instead(n, func() (results []ir.Atom) {
-		arrays := mapFirst(f.b, stm.Attrs, e.Axis, e.Body, sequential.Operands(ops))
+		arrays := mapFirst(f.b, stm.Attrs, e.Axis, e.Body, ir.OperandCount(ops))
 		for i, op := range ops {
 			operands := arrays[len(results):][:len(op.Neutral)]
 			_, fit := f.kernelOperators(ops[i : i+1])

@@ -58,7 +58,7 @@ func (f *flattener) versions(n nest, stm *ir.Stm, body *ir.Body, results []ir.Pa
 		return try("outer", reason, threads, func(values []ir.Atom) []ir.Atom { return f.expandFresh(threads, values) })
 	}
 	intra := func(reason string, otherwise *ir.Body) *ir.Body {
-		if !f.intra || f.inGroup {
+		if !f.ctx.Enabled(Intra) || f.inGroup {
 			reason = "such versions are disabled"
 		}
 		return try("intra-group", reason, threads, func(values []ir.Atom) []ir.Atom { return f.intraGroup(threads, values, otherwise) })

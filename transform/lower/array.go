@@ -42,14 +42,6 @@ func (a array) at(index ...ir.Atom) array {
 	return a.slice(slice)
 }
 
-// layout returns what ir.LayoutOf yields.
-func (a array) layout(dim int) ir.Poly {
-	if dim < 0 {
-		return a.place.Offset
-	}
-	return a.place.Strides[dim]
-}
-
 // element returns the first element of an array.
 func (l *lowerer) element(a array) code.Element {
 	if l.inRegisters(a) {

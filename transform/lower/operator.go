@@ -9,13 +9,6 @@ import (
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
-func operandCount(ops []*ir.Operator) (count int) {
-	for _, op := range ops {
-		count += len(op.Neutral)
-	}
-	return count
-}
-
 // operator returns the operators side by side as one, without their unit operands.
 func (l *lowerer) operator(ops ...*ir.Operator) kernels.Operator {
 	joint := kernels.Operator{Commutative: true, Harmless: true}

@@ -110,7 +110,7 @@ func (l *lowerer) segScatter(e *ir.SegScatter) {
 }
 
 func (l *lowerer) segReduce(stm *ir.Stm, e *ir.SegReduce) {
-	n := operandCount(e.Ops)
+	n := ir.OperandCount(e.Ops)
 	body := l.kernelBody(e.Space, e.Body, stm.Results[n:])
 	if l.together() {
 		l.group.Reduce(l.sizes(e.Space), l.operator(e.Ops...), body, l.tuples(stm.Results[:n]), l.tuples(l.params(e.Scratch)))
@@ -120,7 +120,7 @@ func (l *lowerer) segReduce(stm *ir.Stm, e *ir.SegReduce) {
 }
 
 func (l *lowerer) segScan(stm *ir.Stm, e *ir.SegScan) {
-	n := operandCount(e.Ops)
+	n := ir.OperandCount(e.Ops)
 	body := l.kernelBody(e.Space, e.Body, stm.Results[n:])
 	if l.together() {
 		l.group.Scan(l.sizes(e.Space), l.operator(e.Ops...), body, l.tuples(stm.Results[:n]))

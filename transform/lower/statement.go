@@ -65,7 +65,7 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 	case *ir.Alloc:
 		l.alloc(&stm.Results[0], e.Count)
 	case *ir.LayoutOf:
-		scalar(func(prim.Type) code.Value { return l.poly(l.array(e.Array).layout(e.Dim)) })
+		scalar(func(prim.Type) code.Value { return l.poly(l.array(e.Array).place.Part(e.Dim)) })
 	case *ir.Index:
 		scalar(func(prim.Type) code.Value { return l.b.Load(l.element(l.array(e.Array).slice(e.Slice))) })
 	case *ir.FlatIndex, *ir.Rearrange, *ir.Reshape, *ir.Scratch:

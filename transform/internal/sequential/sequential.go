@@ -108,18 +108,10 @@ func Points(indices []ir.Atom) []ir.DimIndex {
 	return slice
 }
 
-// Operands counts the operands of all the operators.
-func Operands(ops []*ir.Operator) (n int) {
-	for _, op := range ops {
-		n += len(op.Neutral)
-	}
-	return n
-}
-
 // sweep keeps the accumulators first in the state, and then the arrays that it fills.
 func sweep(b *ir.Builder, results []ir.Param, e *ir.Sweep) {
 	ops := slices.Concat(e.Scans, e.Reduces)
-	scanned, folded := Operands(e.Scans), Operands(ops)
+	scanned, folded := ir.OperandCount(e.Scans), ir.OperandCount(ops)
 	var init []ir.Atom
 	for _, op := range ops {
 		init = append(init, op.Neutral...)
