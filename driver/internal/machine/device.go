@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/futhgo/futhgo/driver/internal/devices"
 	"github.com/futhgo/futhgo/host"
 	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/ir/imp"
@@ -11,18 +12,18 @@ import (
 
 type deviceMachine struct {
 	program *imp.Program
-	device  openDevice
+	device  devices.Device
 	context *host.Context
 }
 
-func onDevice(program *imp.Program, device openDevice, config host.Config) Machine {
+func onDevice(program *imp.Program, device devices.Device, config host.Config) Machine {
 	if config.Log != nil {
-		_, _ = fmt.Fprintf(config.Log, "Using %s device %s.\n", device.api, device.Info().Name)
+		_, _ = fmt.Fprintf(config.Log, "Using %s device %s.\n", device.API, device.Info().Name)
 	}
 	return &deviceMachine{program, device, host.NewContext(program, device.Device, config)}
 }
 
-func (m *deviceMachine) Where() (backend, device string) { return m.device.api, m.device.Info().Name }
+func (m *deviceMachine) Where() (backend, device string) { return m.device.API, m.device.Info().Name }
 
 func (m *deviceMachine) Compiled() *imp.Program { return m.program }
 

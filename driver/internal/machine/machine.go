@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/futhgo/futhgo/driver/internal/devices"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
 	"github.com/futhgo/futhgo/host"
 	"github.com/futhgo/futhgo/host/values"
@@ -17,7 +18,7 @@ import (
 
 // The backends that are not the name of an API.
 const (
-	Auto   = "auto"
+	Auto   = devices.Auto
 	Interp = "interp"
 )
 
@@ -98,7 +99,7 @@ func Start(program *ir.Program, options pipeline.Options, target Target) (Machin
 		compiled, err = pipeline.Compile(program, options)
 		compiling <- err
 	}()
-	device, openErr := open(target.Backend, target.Device)
+	device, openErr := devices.Open(target.Backend, target.Device)
 	compileErr := <-compiling
 	switch {
 	case openErr != nil && target.fallBack():
@@ -128,9 +129,9 @@ func Resolve(target Target) (Target, error) {
 	if target.Backend == Interp {
 		return target, nil
 	}
-	device, err := open(target.Backend, target.Device)
+	device, err := devices.Open(target.Backend, target.Device)
 	if err == nil {
-		target.Backend, err = device.api, device.Close()
+		target.Backend, err = device.API, device.Close()
 	} else if target.fallBack() {
 		err = nil
 	}
@@ -139,7 +140,7 @@ func Resolve(target Target) (Target, error) {
 
 // StartCompiled readies a compiled program, which only a device can run.
 func StartCompiled(program *imp.Program, target Target) (Machine, error) {
-	device, err := open(target.Backend, target.Device)
+	device, err := devices.Open(target.Backend, target.Device)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package machine
+package devices
 
 import (
 	"errors"
@@ -50,7 +50,7 @@ func TestChoose(t *testing.T) {
 		device, err := choose([]backend.API{listing{name: "first", infos: c.first}, listing{name: "second", infos: c.second}}, c.selector)
 		got := fmt.Sprint(err)
 		if err == nil {
-			got = device.api + " " + device.Info().Name
+			got = device.API + " " + device.Info().Name
 		}
 		if !strings.HasSuffix(got, c.want) {
 			t.Errorf("got %s, want %s", got, c.want)
