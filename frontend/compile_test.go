@@ -83,7 +83,7 @@ func TestCounts(t *testing.T) {
 		{"a table is one global", "def t = iota 9\nentry a i = t[i]\nentry b i = t[i + 1]", `constant\{`, 1},
 		{"attributes stop at the outer map", "def main (a: [][]i32) = #[flattening(only_intra)] map (scan (+) 0) a", `flattening\(only_intra\)`, 1},
 		{"a size is not computed twice", "#[noinline] def size (x: i64) = x * x\ndef main x = map2 (+) (iota (size x)) (let a = iota (size x) in map2 (+) a (rep 1))", `call\{`, 2},
-		{"payloads share slots", "type t = #a i32 | #b f32 i32 | #c f32\ndef main (x: t) = 0i8", `kind: plain`, 4},
+		{"payloads share slots", "type t = #a i32 | #b f32 i32 | #c f32\ndef main (x: t) = 0i8", `x_\d+: `, 3},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			text := ir.Print(compiled(t, test.text))
@@ -135,7 +135,7 @@ func TestSignatures(t *testing.T) {
 		return strings.Join(parts, " ")
 	}
 	got := describe(signature.Params) + " -> " + describe(signature.Results)
-	want := "grid:[][]i32! points:Record(x:[]u8 y:[]f32) p:Record(x:u8 y:f32) -> :Opaque(0:i32 1:bool) :Record(x:[]u8 y:[]f32) :u8"
+	want := "grid:[][]i32! points:Record(x:[]u8 y:[]f32) p:Record(x:u8 y:f32) -> :Opaque(value:Record(0:i32 1:bool)) :Record(x:[]u8 y:[]f32) :u8"
 	if !strings.EqualFold(got, want) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

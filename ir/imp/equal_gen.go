@@ -51,15 +51,6 @@ func Equal(x, y Node) bool {
 	case *Entry:
 		y, ok := y.(*Entry)
 		return ok && v.Entry(x, y)
-	case *Signature:
-		y, ok := y.(*Signature)
-		return ok && v.Signature(x, y)
-	case Field:
-		y, ok := y.(Field)
-		return ok && v.Field(x, y)
-	case *ValueType:
-		y, ok := y.(*ValueType)
-		return ok && v.ValueType(x, y)
 	case Tunable:
 		y, ok := y.(Tunable)
 		return ok && v.Tunable(x, y)
@@ -78,6 +69,18 @@ func Equal(x, y Node) bool {
 	case *Kernel:
 		y, ok := y.(*Kernel)
 		return ok && v.Kernel(x, y)
+	case *Signature:
+		y, ok := y.(*Signature)
+		return ok && v.Signature(x, y)
+	case Field:
+		y, ok := y.(Field)
+		return ok && v.Field(x, y)
+	case *ValueType:
+		y, ok := y.(*ValueType)
+		return ok && v.ValueType(x, y)
+	case Variant:
+		y, ok := y.(Variant)
+		return ok && v.Variant(x, y)
 	case *Assign:
 		y, ok := y.(*Assign)
 		return ok && v.Assign(x, y)
@@ -317,33 +320,6 @@ func (v *comparer) Entry(x, y *Entry) bool {
 		v.Signature(x.Signature, y.Signature)
 }
 
-func (v *comparer) Signature(x, y *Signature) bool {
-	if x == nil || y == nil {
-		return x == y
-	}
-	return x.Name == y.Name &&
-		x.Doc == y.Doc &&
-		v.FieldList(x.Params, y.Params) &&
-		v.FieldList(x.Results, y.Results)
-}
-
-func (v *comparer) Field(x, y Field) bool {
-	return x.Name == y.Name &&
-		v.ValueType(x.Type, y.Type) &&
-		x.Unique == y.Unique
-}
-
-func (v *comparer) ValueType(x, y *ValueType) bool {
-	if x == nil || y == nil {
-		return x == y
-	}
-	return x.Kind == y.Kind &&
-		x.Text == y.Text &&
-		x.Elem == y.Elem &&
-		x.Rank == y.Rank &&
-		v.FieldList(x.Fields, y.Fields)
-}
-
 func (v *comparer) Tunable(x, y Tunable) bool {
 	return x.Name == y.Name &&
 		x.Kind == y.Kind
@@ -390,6 +366,44 @@ func (v *comparer) Kernel(x, y *Kernel) bool {
 		v.StmtList(x.Body, y.Body) &&
 		x.MayFail == y.MayFail &&
 		x.GroupLevel == y.GroupLevel
+}
+
+func (v *comparer) Signature(x, y *Signature) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return x.Name == y.Name &&
+		x.Doc == y.Doc &&
+		slices.Equal(x.Attrs, y.Attrs) &&
+		v.FieldList(x.Params, y.Params) &&
+		v.FieldList(x.Results, y.Results) &&
+		x.Tuple == y.Tuple
+}
+
+func (v *comparer) Field(x, y Field) bool {
+	return x.Name == y.Name &&
+		v.ValueType(x.Type, y.Type) &&
+		x.Unique == y.Unique
+}
+
+func (v *comparer) ValueType(x, y *ValueType) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return x.Kind == y.Kind &&
+		x.Text == y.Text &&
+		x.ElemText == y.ElemText &&
+		x.Elem == y.Elem &&
+		x.Rank == y.Rank &&
+		slices.Equal(x.Sizes, y.Sizes) &&
+		v.FieldList(x.Fields, y.Fields) &&
+		v.VariantList(x.Variants, y.Variants)
+}
+
+func (v *comparer) Variant(x, y Variant) bool {
+	return x.Name == y.Name &&
+		v.FieldList(x.Payload, y.Payload) &&
+		slices.Equal(x.Slots, y.Slots)
 }
 
 func (v *comparer) Stmt(x, y Stmt) bool {
@@ -672,16 +686,20 @@ func (v *comparer) DeclList(x, y []Decl) bool {
 	return slices.EqualFunc(x, y, v.Decl)
 }
 
-func (v *comparer) FieldList(x, y []Field) bool {
-	return slices.EqualFunc(x, y, v.Field)
-}
-
 func (v *comparer) StmtList(x, y []Stmt) bool {
 	return slices.EqualFunc(x, y, v.Stmt)
 }
 
 func (v *comparer) StaticList(x, y []Static) bool {
 	return slices.EqualFunc(x, y, v.Static)
+}
+
+func (v *comparer) FieldList(x, y []Field) bool {
+	return slices.EqualFunc(x, y, v.Field)
+}
+
+func (v *comparer) VariantList(x, y []Variant) bool {
+	return slices.EqualFunc(x, y, v.Variant)
 }
 
 func (v *comparer) UseList(x, y []Name) bool {

@@ -39,12 +39,6 @@ func Hash(x Node) uint64 {
 		v.Constant(x)
 	case *Entry:
 		v.Entry(x)
-	case *Signature:
-		v.Signature(x)
-	case Field:
-		v.Field(x)
-	case *ValueType:
-		v.ValueType(x)
 	case Tunable:
 		v.Tunable(x)
 	case Site:
@@ -57,6 +51,14 @@ func Hash(x Node) uint64 {
 		v.Static(x)
 	case *Kernel:
 		v.Kernel(x)
+	case *Signature:
+		v.Signature(x)
+	case Field:
+		v.Field(x)
+	case *ValueType:
+		v.ValueType(x)
+	case Variant:
+		v.Variant(x)
 	case *Assign:
 		v.Assign(x)
 	case *Store:
@@ -283,44 +285,14 @@ func (v *hasher) Entry(x *Entry) {
 	v.Signature(x.Signature)
 }
 
-func (v *hasher) Signature(x *Signature) {
-	if x == nil {
-		return
-	}
-	v.mix(24)
-	v.mix(maphash.Comparable(hashSeed, x.Name))
-	v.mix(maphash.Comparable(hashSeed, x.Doc))
-	v.FieldList(x.Params)
-	v.FieldList(x.Results)
-}
-
-func (v *hasher) Field(x Field) {
-	v.mix(25)
-	v.mix(maphash.Comparable(hashSeed, x.Name))
-	v.ValueType(x.Type)
-	v.mix(maphash.Comparable(hashSeed, x.Unique))
-}
-
-func (v *hasher) ValueType(x *ValueType) {
-	if x == nil {
-		return
-	}
-	v.mix(27)
-	v.mix(maphash.Comparable(hashSeed, x.Kind))
-	v.mix(maphash.Comparable(hashSeed, x.Text))
-	v.mix(maphash.Comparable(hashSeed, x.Elem))
-	v.mix(maphash.Comparable(hashSeed, x.Rank))
-	v.FieldList(x.Fields)
-}
-
 func (v *hasher) Tunable(x Tunable) {
-	v.mix(29)
+	v.mix(25)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Kind))
 }
 
 func (v *hasher) Site(x Site) {
-	v.mix(30)
+	v.mix(26)
 	v.mix(maphash.Comparable(hashSeed, x.Message))
 	for _, e := range x.Values {
 		v.mix(maphash.Comparable(hashSeed, e))
@@ -328,7 +300,7 @@ func (v *hasher) Site(x Site) {
 }
 
 func (v *hasher) Decl(x Decl) {
-	v.mix(32)
+	v.mix(28)
 	v.Def(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Type))
 	v.mix(maphash.Comparable(hashSeed, x.Space))
@@ -340,7 +312,7 @@ func (v *hasher) Fun(x *Fun) {
 	if x == nil {
 		return
 	}
-	v.mix(33)
+	v.mix(29)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.DeclList(x.Params)
 	v.DeclList(x.Results)
@@ -349,7 +321,7 @@ func (v *hasher) Fun(x *Fun) {
 }
 
 func (v *hasher) Static(x Static) {
-	v.mix(34)
+	v.mix(30)
 	v.Def(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Typical))
 }
@@ -358,7 +330,7 @@ func (v *hasher) Kernel(x *Kernel) {
 	if x == nil {
 		return
 	}
-	v.mix(35)
+	v.mix(31)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.DeclList(x.Params)
 	v.StaticList(x.Statics)
@@ -367,6 +339,54 @@ func (v *hasher) Kernel(x *Kernel) {
 	v.StmtList(x.Body)
 	v.mix(maphash.Comparable(hashSeed, x.MayFail))
 	v.mix(maphash.Comparable(hashSeed, x.GroupLevel))
+}
+
+func (v *hasher) Signature(x *Signature) {
+	if x == nil {
+		return
+	}
+	v.mix(32)
+	v.mix(maphash.Comparable(hashSeed, x.Name))
+	v.mix(maphash.Comparable(hashSeed, x.Doc))
+	for _, e := range x.Attrs {
+		v.mix(maphash.Comparable(hashSeed, e))
+	}
+	v.FieldList(x.Params)
+	v.FieldList(x.Results)
+	v.mix(maphash.Comparable(hashSeed, x.Tuple))
+}
+
+func (v *hasher) Field(x Field) {
+	v.mix(33)
+	v.mix(maphash.Comparable(hashSeed, x.Name))
+	v.ValueType(x.Type)
+	v.mix(maphash.Comparable(hashSeed, x.Unique))
+}
+
+func (v *hasher) ValueType(x *ValueType) {
+	if x == nil {
+		return
+	}
+	v.mix(35)
+	v.mix(maphash.Comparable(hashSeed, x.Kind))
+	v.mix(maphash.Comparable(hashSeed, x.Text))
+	v.mix(maphash.Comparable(hashSeed, x.ElemText))
+	v.mix(maphash.Comparable(hashSeed, x.Elem))
+	v.mix(maphash.Comparable(hashSeed, x.Rank))
+	for _, e := range x.Sizes {
+		v.mix(maphash.Comparable(hashSeed, e))
+	}
+	v.FieldList(x.Fields)
+	v.VariantList(x.Variants)
+}
+
+func (v *hasher) Variant(x Variant) {
+	v.mix(36)
+	v.mix(maphash.Comparable(hashSeed, x.Name))
+	v.FieldList(x.Payload)
+	for _, e := range x.Slots {
+		v.mix(maphash.Comparable(hashSeed, e))
+	}
 }
 
 func (v *hasher) Stmt(x Stmt) {
@@ -418,7 +438,7 @@ func (v *hasher) Assign(x *Assign) {
 	if x == nil {
 		return
 	}
-	v.mix(37)
+	v.mix(38)
 	v.Use(x.Var)
 	v.Expr(x.Value)
 }
@@ -427,7 +447,7 @@ func (v *hasher) Store(x *Store) {
 	if x == nil {
 		return
 	}
-	v.mix(38)
+	v.mix(39)
 	v.Address(x.To)
 	v.Expr(x.Value)
 }
@@ -436,7 +456,7 @@ func (v *hasher) If(x *If) {
 	if x == nil {
 		return
 	}
-	v.mix(39)
+	v.mix(40)
 	v.Expr(x.Cond)
 	v.StmtList(x.Then)
 	v.StmtList(x.Else)
@@ -446,7 +466,7 @@ func (v *hasher) For(x *For) {
 	if x == nil {
 		return
 	}
-	v.mix(40)
+	v.mix(41)
 	v.Use(x.Var)
 	v.Expr(x.From)
 	v.Expr(x.To)
@@ -458,7 +478,7 @@ func (v *hasher) Loop(x *Loop) {
 	if x == nil {
 		return
 	}
-	v.mix(41)
+	v.mix(42)
 	v.StmtList(x.Body)
 }
 
@@ -466,21 +486,21 @@ func (v *hasher) Break(x *Break) {
 	if x == nil {
 		return
 	}
-	v.mix(42)
+	v.mix(43)
 }
 
 func (v *hasher) Return(x *Return) {
 	if x == nil {
 		return
 	}
-	v.mix(43)
+	v.mix(44)
 }
 
 func (v *hasher) Call(x *Call) {
 	if x == nil {
 		return
 	}
-	v.mix(44)
+	v.mix(45)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 	v.ExprList(x.Args)
 	v.UseList(x.Results)
@@ -490,7 +510,7 @@ func (v *hasher) Barrier(x *Barrier) {
 	if x == nil {
 		return
 	}
-	v.mix(45)
+	v.mix(46)
 	v.mix(maphash.Comparable(hashSeed, x.Global))
 }
 
@@ -498,14 +518,14 @@ func (v *hasher) Fence(x *Fence) {
 	if x == nil {
 		return
 	}
-	v.mix(46)
+	v.mix(47)
 }
 
 func (v *hasher) Atomic(x *Atomic) {
 	if x == nil {
 		return
 	}
-	v.mix(48)
+	v.mix(49)
 	v.mix(maphash.Comparable(hashSeed, x.Op))
 	v.Address(x.At)
 	v.Expr(x.Value)
@@ -517,7 +537,7 @@ func (v *hasher) Alloc(x *Alloc) {
 	if x == nil {
 		return
 	}
-	v.mix(49)
+	v.mix(50)
 	v.Use(x.Var)
 	v.mix(maphash.Comparable(hashSeed, x.Type))
 	v.ExprList(x.Count)
@@ -527,7 +547,7 @@ func (v *hasher) Release(x *Release) {
 	if x == nil {
 		return
 	}
-	v.mix(50)
+	v.mix(51)
 	v.Use(x.Var)
 }
 
@@ -535,7 +555,7 @@ func (v *hasher) FailureBlock(x *FailureBlock) {
 	if x == nil {
 		return
 	}
-	v.mix(51)
+	v.mix(52)
 	v.Use(x.Var)
 	v.Use(x.Turn)
 }
@@ -544,7 +564,7 @@ func (v *hasher) Launch(x *Launch) {
 	if x == nil {
 		return
 	}
-	v.mix(52)
+	v.mix(53)
 	v.mix(maphash.Comparable(hashSeed, x.Kernel))
 	v.Expr(x.Groups)
 	v.Expr(x.GroupSize)
@@ -559,7 +579,7 @@ func (v *hasher) Copy(x *Copy) {
 	if x == nil {
 		return
 	}
-	v.mix(53)
+	v.mix(54)
 	v.Address(x.To)
 	v.Address(x.From)
 	v.Expr(x.Count)
@@ -569,7 +589,7 @@ func (v *hasher) Upload(x *Upload) {
 	if x == nil {
 		return
 	}
-	v.mix(54)
+	v.mix(55)
 	v.Address(x.To)
 	v.mix(maphash.Comparable(hashSeed, x.Data))
 }
@@ -578,7 +598,7 @@ func (v *hasher) Raise(x *Raise) {
 	if x == nil {
 		return
 	}
-	v.mix(55)
+	v.mix(56)
 	v.mix(maphash.Comparable(hashSeed, x.Message))
 	v.ExprList(x.Values)
 }
@@ -587,7 +607,7 @@ func (v *hasher) Trace(x *Trace) {
 	if x == nil {
 		return
 	}
-	v.mix(56)
+	v.mix(57)
 	v.mix(maphash.Comparable(hashSeed, x.Label))
 	v.Expr(x.Value)
 	v.Address(x.From)
@@ -598,20 +618,20 @@ func (v *hasher) Pack(x *Pack) {
 	if x == nil {
 		return
 	}
-	v.mix(57)
+	v.mix(58)
 	v.PartList(x.Parts)
 	v.MomentList(x.Live)
 	v.UseList(x.Results)
 }
 
 func (v *hasher) Part(x Part) {
-	v.mix(58)
+	v.mix(59)
 	v.mix(maphash.Comparable(hashSeed, x.Type))
 	v.Expr(x.Count)
 }
 
 func (v *hasher) Moment(x Moment) {
-	v.mix(59)
+	v.mix(60)
 	for _, e := range x.Parts {
 		v.mix(maphash.Comparable(hashSeed, e))
 	}
@@ -665,12 +685,6 @@ func (v *hasher) DeclList(x []Decl) {
 	}
 }
 
-func (v *hasher) FieldList(x []Field) {
-	for _, e := range x {
-		v.Field(e)
-	}
-}
-
 func (v *hasher) StmtList(x []Stmt) {
 	for _, e := range x {
 		v.Stmt(e)
@@ -680,6 +694,18 @@ func (v *hasher) StmtList(x []Stmt) {
 func (v *hasher) StaticList(x []Static) {
 	for _, e := range x {
 		v.Static(e)
+	}
+}
+
+func (v *hasher) FieldList(x []Field) {
+	for _, e := range x {
+		v.Field(e)
+	}
+}
+
+func (v *hasher) VariantList(x []Variant) {
+	for _, e := range x {
+		v.Variant(e)
 	}
 }
 

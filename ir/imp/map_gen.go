@@ -25,15 +25,16 @@ type Mapper struct {
 	OnProgram      func(*Program) *Program
 	OnConstant     func(*Constant) *Constant
 	OnEntry        func(*Entry) *Entry
-	OnSignature    func(*Signature) *Signature
-	OnField        func(Field) Field
-	OnValueType    func(*ValueType) *ValueType
 	OnTunable      func(Tunable) Tunable
 	OnSite         func(Site) Site
 	OnDecl         func(Decl) Decl
 	OnFun          func(*Fun) *Fun
 	OnStatic       func(Static) Static
 	OnKernel       func(*Kernel) *Kernel
+	OnSignature    func(*Signature) *Signature
+	OnField        func(Field) Field
+	OnValueType    func(*ValueType) *ValueType
+	OnVariant      func(Variant) Variant
 	OnStmt         func(Stmt) Stmt
 	OnAssign       func(*Assign) *Assign
 	OnStore        func(*Store) *Store
@@ -90,12 +91,6 @@ func (v *Mapper) Node(x Node) Node {
 		return v.Constant(x)
 	case *Entry:
 		return v.Entry(x)
-	case *Signature:
-		return v.Signature(x)
-	case Field:
-		return v.Field(x)
-	case *ValueType:
-		return v.ValueType(x)
 	case Tunable:
 		return v.Tunable(x)
 	case Site:
@@ -108,6 +103,14 @@ func (v *Mapper) Node(x Node) Node {
 		return v.Static(x)
 	case *Kernel:
 		return v.Kernel(x)
+	case *Signature:
+		return v.Signature(x)
+	case Field:
+		return v.Field(x)
+	case *ValueType:
+		return v.ValueType(x)
+	case Variant:
+		return v.Variant(x)
 	case *Assign:
 		return v.Stmt(x)
 	case *Store:
@@ -475,64 +478,6 @@ func (v *Mapper) InEntry(x *Entry) *Entry {
 	return new(y)
 }
 
-func (v *Mapper) Signature(x *Signature) *Signature {
-	if x == nil {
-		return nil
-	}
-	if v.OnSignature != nil {
-		return v.OnSignature(x)
-	}
-	return v.InSignature(x)
-}
-
-func (v *Mapper) InSignature(x *Signature) *Signature {
-	y := *x
-	y.Params = v.FieldList(x.Params)
-	y.Results = v.FieldList(x.Results)
-	if sameList(x.Params, y.Params) &&
-		sameList(x.Results, y.Results) {
-		return x
-	}
-	return new(y)
-}
-
-func (v *Mapper) Field(x Field) Field {
-	if v.OnField != nil {
-		return v.OnField(x)
-	}
-	return v.InField(x)
-}
-
-func (v *Mapper) InField(x Field) Field {
-	x.Type = v.ValueType(x.Type)
-	return x
-}
-
-func sameField(x Field, y Field) bool {
-	return x.Name == y.Name &&
-		x.Type == y.Type &&
-		x.Unique == y.Unique
-}
-
-func (v *Mapper) ValueType(x *ValueType) *ValueType {
-	if x == nil {
-		return nil
-	}
-	if v.OnValueType != nil {
-		return v.OnValueType(x)
-	}
-	return v.InValueType(x)
-}
-
-func (v *Mapper) InValueType(x *ValueType) *ValueType {
-	y := *x
-	y.Fields = v.FieldList(x.Fields)
-	if sameList(x.Fields, y.Fields) {
-		return x
-	}
-	return new(y)
-}
-
 func (v *Mapper) Tunable(x Tunable) Tunable {
 	if v.OnTunable != nil {
 		return v.OnTunable(x)
@@ -658,6 +603,84 @@ func (v *Mapper) InKernel(x *Kernel) *Kernel {
 		return x
 	}
 	return new(y)
+}
+
+func (v *Mapper) Signature(x *Signature) *Signature {
+	if x == nil {
+		return nil
+	}
+	if v.OnSignature != nil {
+		return v.OnSignature(x)
+	}
+	return v.InSignature(x)
+}
+
+func (v *Mapper) InSignature(x *Signature) *Signature {
+	y := *x
+	y.Params = v.FieldList(x.Params)
+	y.Results = v.FieldList(x.Results)
+	if sameList(x.Params, y.Params) &&
+		sameList(x.Results, y.Results) {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) Field(x Field) Field {
+	if v.OnField != nil {
+		return v.OnField(x)
+	}
+	return v.InField(x)
+}
+
+func (v *Mapper) InField(x Field) Field {
+	x.Type = v.ValueType(x.Type)
+	return x
+}
+
+func sameField(x Field, y Field) bool {
+	return x.Name == y.Name &&
+		x.Type == y.Type &&
+		x.Unique == y.Unique
+}
+
+func (v *Mapper) ValueType(x *ValueType) *ValueType {
+	if x == nil {
+		return nil
+	}
+	if v.OnValueType != nil {
+		return v.OnValueType(x)
+	}
+	return v.InValueType(x)
+}
+
+func (v *Mapper) InValueType(x *ValueType) *ValueType {
+	y := *x
+	y.Fields = v.FieldList(x.Fields)
+	y.Variants = v.VariantList(x.Variants)
+	if sameList(x.Fields, y.Fields) &&
+		sameList(x.Variants, y.Variants) {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) Variant(x Variant) Variant {
+	if v.OnVariant != nil {
+		return v.OnVariant(x)
+	}
+	return v.InVariant(x)
+}
+
+func (v *Mapper) InVariant(x Variant) Variant {
+	x.Payload = v.FieldList(x.Payload)
+	return x
+}
+
+func sameVariant(x Variant, y Variant) bool {
+	return x.Name == y.Name &&
+		sameList(x.Payload, y.Payload) &&
+		sameList(x.Slots, y.Slots)
 }
 
 func (v *Mapper) Stmt(x Stmt) Stmt {
@@ -1280,21 +1303,6 @@ func (v *Mapper) DeclList(x []Decl) []Decl {
 	return y
 }
 
-func (v *Mapper) FieldList(x []Field) []Field {
-	y := x
-	for i, e := range x {
-		mapped := v.Field(e)
-		if sameField(e, mapped) {
-			continue
-		}
-		if sameList(x, y) {
-			y = slices.Clone(x)
-		}
-		y[i] = mapped
-	}
-	return y
-}
-
 func (v *Mapper) StmtList(x []Stmt) []Stmt {
 	y := x
 	for i, e := range x {
@@ -1315,6 +1323,36 @@ func (v *Mapper) StaticList(x []Static) []Static {
 	for i, e := range x {
 		mapped := v.Static(e)
 		if sameStatic(e, mapped) {
+			continue
+		}
+		if sameList(x, y) {
+			y = slices.Clone(x)
+		}
+		y[i] = mapped
+	}
+	return y
+}
+
+func (v *Mapper) FieldList(x []Field) []Field {
+	y := x
+	for i, e := range x {
+		mapped := v.Field(e)
+		if sameField(e, mapped) {
+			continue
+		}
+		if sameList(x, y) {
+			y = slices.Clone(x)
+		}
+		y[i] = mapped
+	}
+	return y
+}
+
+func (v *Mapper) VariantList(x []Variant) []Variant {
+	y := x
+	for i, e := range x {
+		mapped := v.Variant(e)
+		if sameVariant(e, mapped) {
 			continue
 		}
 		if sameList(x, y) {

@@ -211,67 +211,6 @@ func (v *parser) Entry() *Entry {
 	return &x
 }
 
-func (v *parser) Signature() *Signature {
-	var x Signature
-	for field := range v.Fields("signature") {
-		switch field {
-		case "name":
-			x.Name = v.String()
-		case "doc":
-			x.Doc = v.String()
-		case "params":
-			x.Params = v.FieldList()
-		case "results":
-			x.Results = v.FieldList()
-		default:
-			panic(v.UnknownField("signature", field))
-		}
-	}
-	return &x
-}
-
-func (v *parser) Field() Field {
-	var x Field
-	for field := range v.Fields("field") {
-		switch field {
-		case "name":
-			x.Name = v.String()
-		case "type":
-			x.Type = v.ValueType()
-		case "unique":
-			x.Unique = v.Bool()
-		default:
-			panic(v.UnknownField("field", field))
-		}
-	}
-	return x
-}
-
-func (v *parser) ValueKind() ValueKind {
-	return ValueKind(v.OneOf(valueKindNames))
-}
-
-func (v *parser) ValueType() *ValueType {
-	var x ValueType
-	for field := range v.Fields("valueType") {
-		switch field {
-		case "kind":
-			x.Kind = v.ValueKind()
-		case "text":
-			x.Text = v.String()
-		case "elem":
-			x.Elem = v.PrimType()
-		case "rank":
-			x.Rank = v.Int()
-		case "fields":
-			x.Fields = v.FieldList()
-		default:
-			panic(v.UnknownField("valueType", field))
-		}
-	}
-	return &x
-}
-
 func (v *parser) TunableKind() TunableKind {
 	return TunableKind(v.OneOf(tunableKindNames))
 }
@@ -402,6 +341,94 @@ func (v *parser) Kernel() *Kernel {
 		}
 	}
 	return &x
+}
+
+func (v *parser) Signature() *Signature {
+	var x Signature
+	for field := range v.Fields("signature") {
+		switch field {
+		case "name":
+			x.Name = v.String()
+		case "doc":
+			x.Doc = v.String()
+		case "attrs":
+			x.Attrs = v.StringList()
+		case "params":
+			x.Params = v.FieldList()
+		case "results":
+			x.Results = v.FieldList()
+		case "tuple":
+			x.Tuple = v.String()
+		default:
+			panic(v.UnknownField("signature", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) Field() Field {
+	var x Field
+	for field := range v.Fields("field") {
+		switch field {
+		case "name":
+			x.Name = v.String()
+		case "type":
+			x.Type = v.ValueType()
+		case "unique":
+			x.Unique = v.Bool()
+		default:
+			panic(v.UnknownField("field", field))
+		}
+	}
+	return x
+}
+
+func (v *parser) ValueKind() ValueKind {
+	return ValueKind(v.OneOf(valueKindNames))
+}
+
+func (v *parser) ValueType() *ValueType {
+	var x ValueType
+	for field := range v.Fields("valueType") {
+		switch field {
+		case "kind":
+			x.Kind = v.ValueKind()
+		case "text":
+			x.Text = v.String()
+		case "elemText":
+			x.ElemText = v.String()
+		case "elem":
+			x.Elem = v.PrimType()
+		case "rank":
+			x.Rank = v.Int()
+		case "sizes":
+			x.Sizes = v.IntList()
+		case "fields":
+			x.Fields = v.FieldList()
+		case "variants":
+			x.Variants = v.VariantList()
+		default:
+			panic(v.UnknownField("valueType", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) Variant() Variant {
+	var x Variant
+	for field := range v.Fields("variant") {
+		switch field {
+		case "name":
+			x.Name = v.String()
+		case "payload":
+			x.Payload = v.FieldList()
+		case "slots":
+			x.Slots = v.IntList()
+		default:
+			panic(v.UnknownField("variant", field))
+		}
+	}
+	return x
 }
 
 func (v *parser) Stmt() Stmt {
@@ -872,14 +899,6 @@ func (v *parser) DeclList() []Decl {
 	return x
 }
 
-func (v *parser) FieldList() []Field {
-	var x []Field
-	for range v.List() {
-		x = append(x, v.Field())
-	}
-	return x
-}
-
 func (v *parser) PrimTypeList() []prim.Type {
 	var x []prim.Type
 	for range v.List() {
@@ -904,6 +923,38 @@ func (v *parser) StaticList() []Static {
 	return x
 }
 
+func (v *parser) StringList() []string {
+	var x []string
+	for range v.List() {
+		x = append(x, v.String())
+	}
+	return x
+}
+
+func (v *parser) FieldList() []Field {
+	var x []Field
+	for range v.List() {
+		x = append(x, v.Field())
+	}
+	return x
+}
+
+func (v *parser) IntList() []int {
+	var x []int
+	for range v.List() {
+		x = append(x, v.Int())
+	}
+	return x
+}
+
+func (v *parser) VariantList() []Variant {
+	var x []Variant
+	for range v.List() {
+		x = append(x, v.Variant())
+	}
+	return x
+}
+
 func (v *parser) UseList() []Name {
 	var x []Name
 	for range v.List() {
@@ -924,14 +975,6 @@ func (v *parser) MomentList() []Moment {
 	var x []Moment
 	for range v.List() {
 		x = append(x, v.Moment())
-	}
-	return x
-}
-
-func (v *parser) IntList() []int {
-	var x []int
-	for range v.List() {
-		x = append(x, v.Int())
 	}
 	return x
 }

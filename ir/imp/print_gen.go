@@ -34,12 +34,6 @@ func (v *printer) Node(x Node) {
 		v.Constant(x)
 	case *Entry:
 		v.Entry(x)
-	case *Signature:
-		v.Signature(x)
-	case Field:
-		v.Field(x)
-	case *ValueType:
-		v.ValueType(x)
 	case Tunable:
 		v.Tunable(x)
 	case Site:
@@ -52,6 +46,14 @@ func (v *printer) Node(x Node) {
 		v.Static(x)
 	case *Kernel:
 		v.Kernel(x)
+	case *Signature:
+		v.Signature(x)
+	case Field:
+		v.Field(x)
+	case *ValueType:
+		v.ValueType(x)
+	case Variant:
+		v.Variant(x)
 	case *Assign:
 		v.Assign(x)
 	case *Store:
@@ -295,71 +297,6 @@ func (v *printer) Entry(x *Entry) {
 	v.Close()
 }
 
-func (v *printer) Signature(x *Signature) {
-	v.Open("signature")
-	if !isZero(x.Name) {
-		v.Key("name")
-		v.String(x.Name)
-	}
-	if !isZero(x.Doc) {
-		v.Key("doc")
-		v.String(x.Doc)
-	}
-	if len(x.Params) > 0 {
-		v.Key("params")
-		v.FieldList(x.Params)
-	}
-	if len(x.Results) > 0 {
-		v.Key("results")
-		v.FieldList(x.Results)
-	}
-	v.Close()
-}
-
-func (v *printer) Field(x Field) {
-	v.Open("field")
-	if !isZero(x.Name) {
-		v.Key("name")
-		v.String(x.Name)
-	}
-	if x.Type != nil {
-		v.Key("type")
-		v.ValueType(x.Type)
-	}
-	if !isZero(x.Unique) {
-		v.Key("unique")
-		v.Bool(x.Unique)
-	}
-	v.Close()
-}
-
-func (v *printer) ValueKind(x ValueKind) {
-	v.Word(x.String())
-}
-
-func (v *printer) ValueType(x *ValueType) {
-	v.Open("valueType")
-	v.Key("kind")
-	v.ValueKind(x.Kind)
-	if !isZero(x.Text) {
-		v.Key("text")
-		v.String(x.Text)
-	}
-	if !isZero(x.Elem) {
-		v.Key("elem")
-		v.PrimType(x.Elem)
-	}
-	if !isZero(x.Rank) {
-		v.Key("rank")
-		v.Int(x.Rank)
-	}
-	if len(x.Fields) > 0 {
-		v.Key("fields")
-		v.FieldList(x.Fields)
-	}
-	v.Close()
-}
-
 func (v *printer) TunableKind(x TunableKind) {
 	v.Word(x.String())
 }
@@ -506,6 +443,108 @@ func (v *printer) Kernel(x *Kernel) {
 	if !isZero(x.Pos) {
 		v.Key("pos")
 		v.Pos(x.Pos)
+	}
+	v.Close()
+}
+
+func (v *printer) Signature(x *Signature) {
+	v.Open("signature")
+	if !isZero(x.Name) {
+		v.Key("name")
+		v.String(x.Name)
+	}
+	if !isZero(x.Doc) {
+		v.Key("doc")
+		v.String(x.Doc)
+	}
+	if len(x.Attrs) > 0 {
+		v.Key("attrs")
+		v.StringList(x.Attrs)
+	}
+	if len(x.Params) > 0 {
+		v.Key("params")
+		v.FieldList(x.Params)
+	}
+	if len(x.Results) > 0 {
+		v.Key("results")
+		v.FieldList(x.Results)
+	}
+	if !isZero(x.Tuple) {
+		v.Key("tuple")
+		v.String(x.Tuple)
+	}
+	v.Close()
+}
+
+func (v *printer) Field(x Field) {
+	v.Open("field")
+	if !isZero(x.Name) {
+		v.Key("name")
+		v.String(x.Name)
+	}
+	if x.Type != nil {
+		v.Key("type")
+		v.ValueType(x.Type)
+	}
+	if !isZero(x.Unique) {
+		v.Key("unique")
+		v.Bool(x.Unique)
+	}
+	v.Close()
+}
+
+func (v *printer) ValueKind(x ValueKind) {
+	v.Word(x.String())
+}
+
+func (v *printer) ValueType(x *ValueType) {
+	v.Open("valueType")
+	v.Key("kind")
+	v.ValueKind(x.Kind)
+	if !isZero(x.Text) {
+		v.Key("text")
+		v.String(x.Text)
+	}
+	if !isZero(x.ElemText) {
+		v.Key("elemText")
+		v.String(x.ElemText)
+	}
+	if !isZero(x.Elem) {
+		v.Key("elem")
+		v.PrimType(x.Elem)
+	}
+	if !isZero(x.Rank) {
+		v.Key("rank")
+		v.Int(x.Rank)
+	}
+	if len(x.Sizes) > 0 {
+		v.Key("sizes")
+		v.IntList(x.Sizes)
+	}
+	if len(x.Fields) > 0 {
+		v.Key("fields")
+		v.FieldList(x.Fields)
+	}
+	if len(x.Variants) > 0 {
+		v.Key("variants")
+		v.VariantList(x.Variants)
+	}
+	v.Close()
+}
+
+func (v *printer) Variant(x Variant) {
+	v.Open("variant")
+	if !isZero(x.Name) {
+		v.Key("name")
+		v.String(x.Name)
+	}
+	if len(x.Payload) > 0 {
+		v.Key("payload")
+		v.FieldList(x.Payload)
+	}
+	if len(x.Slots) > 0 {
+		v.Key("slots")
+		v.IntList(x.Slots)
 	}
 	v.Close()
 }
@@ -939,12 +978,6 @@ func (v *printer) DeclList(x []Decl) {
 	})
 }
 
-func (v *printer) FieldList(x []Field) {
-	v.List(len(x), false, func(i int) {
-		v.Field(x[i])
-	})
-}
-
 func (v *printer) PrimTypeList(x []prim.Type) {
 	v.List(len(x), false, func(i int) {
 		v.PrimType(x[i])
@@ -963,6 +996,30 @@ func (v *printer) StaticList(x []Static) {
 	})
 }
 
+func (v *printer) StringList(x []string) {
+	v.List(len(x), false, func(i int) {
+		v.String(x[i])
+	})
+}
+
+func (v *printer) FieldList(x []Field) {
+	v.List(len(x), false, func(i int) {
+		v.Field(x[i])
+	})
+}
+
+func (v *printer) IntList(x []int) {
+	v.List(len(x), false, func(i int) {
+		v.Int(x[i])
+	})
+}
+
+func (v *printer) VariantList(x []Variant) {
+	v.List(len(x), false, func(i int) {
+		v.Variant(x[i])
+	})
+}
+
 func (v *printer) UseList(x []Name) {
 	v.List(len(x), false, func(i int) {
 		v.Use(x[i])
@@ -978,11 +1035,5 @@ func (v *printer) PartList(x []Part) {
 func (v *printer) MomentList(x []Moment) {
 	v.List(len(x), false, func(i int) {
 		v.Moment(x[i])
-	})
-}
-
-func (v *printer) IntList(x []int) {
-	v.List(len(x), false, func(i int) {
-		v.Int(x[i])
 	})
 }

@@ -22,15 +22,16 @@ type Walker struct {
 	OnProgram      func(*Program) bool
 	OnConstant     func(*Constant) bool
 	OnEntry        func(*Entry) bool
-	OnSignature    func(*Signature) bool
-	OnField        func(Field) bool
-	OnValueType    func(*ValueType) bool
 	OnTunable      func(Tunable) bool
 	OnSite         func(Site) bool
 	OnDecl         func(Decl) bool
 	OnFun          func(*Fun) bool
 	OnStatic       func(Static) bool
 	OnKernel       func(*Kernel) bool
+	OnSignature    func(*Signature) bool
+	OnField        func(Field) bool
+	OnValueType    func(*ValueType) bool
+	OnVariant      func(Variant) bool
 	OnStmt         func(Stmt) bool
 	OnAssign       func(*Assign) bool
 	OnStore        func(*Store) bool
@@ -87,12 +88,6 @@ func (v *Walker) Node(x Node) {
 		v.Constant(x)
 	case *Entry:
 		v.Entry(x)
-	case *Signature:
-		v.Signature(x)
-	case Field:
-		v.Field(x)
-	case *ValueType:
-		v.ValueType(x)
 	case Tunable:
 		v.Tunable(x)
 	case Site:
@@ -105,6 +100,14 @@ func (v *Walker) Node(x Node) {
 		v.Static(x)
 	case *Kernel:
 		v.Kernel(x)
+	case *Signature:
+		v.Signature(x)
+	case Field:
+		v.Field(x)
+	case *ValueType:
+		v.ValueType(x)
+	case Variant:
+		v.Variant(x)
 	case *Assign:
 		v.Stmt(x)
 	case *Store:
@@ -336,37 +339,6 @@ func (v *Walker) InEntry(x *Entry) {
 	v.Signature(x.Signature)
 }
 
-func (v *Walker) Signature(x *Signature) {
-	if x != nil && (v.OnSignature == nil || v.OnSignature(x)) {
-		v.InSignature(x)
-	}
-}
-
-func (v *Walker) InSignature(x *Signature) {
-	v.FieldList(x.Params)
-	v.FieldList(x.Results)
-}
-
-func (v *Walker) Field(x Field) {
-	if v.OnField == nil || v.OnField(x) {
-		v.InField(x)
-	}
-}
-
-func (v *Walker) InField(x Field) {
-	v.ValueType(x.Type)
-}
-
-func (v *Walker) ValueType(x *ValueType) {
-	if x != nil && (v.OnValueType == nil || v.OnValueType(x)) {
-		v.InValueType(x)
-	}
-}
-
-func (v *Walker) InValueType(x *ValueType) {
-	v.FieldList(x.Fields)
-}
-
 func (v *Walker) Tunable(x Tunable) {
 	if v.OnTunable == nil || v.OnTunable(x) {
 		v.InTunable(x)
@@ -430,6 +402,48 @@ func (v *Walker) InKernel(x *Kernel) {
 	v.Expr(x.ArenaBytes)
 	v.DeclList(x.Locals)
 	v.StmtList(x.Body)
+}
+
+func (v *Walker) Signature(x *Signature) {
+	if x != nil && (v.OnSignature == nil || v.OnSignature(x)) {
+		v.InSignature(x)
+	}
+}
+
+func (v *Walker) InSignature(x *Signature) {
+	v.FieldList(x.Params)
+	v.FieldList(x.Results)
+}
+
+func (v *Walker) Field(x Field) {
+	if v.OnField == nil || v.OnField(x) {
+		v.InField(x)
+	}
+}
+
+func (v *Walker) InField(x Field) {
+	v.ValueType(x.Type)
+}
+
+func (v *Walker) ValueType(x *ValueType) {
+	if x != nil && (v.OnValueType == nil || v.OnValueType(x)) {
+		v.InValueType(x)
+	}
+}
+
+func (v *Walker) InValueType(x *ValueType) {
+	v.FieldList(x.Fields)
+	v.VariantList(x.Variants)
+}
+
+func (v *Walker) Variant(x Variant) {
+	if v.OnVariant == nil || v.OnVariant(x) {
+		v.InVariant(x)
+	}
+}
+
+func (v *Walker) InVariant(x Variant) {
+	v.FieldList(x.Payload)
 }
 
 func (v *Walker) Stmt(x Stmt) {
@@ -767,12 +781,6 @@ func (v *Walker) DeclList(x []Decl) {
 	}
 }
 
-func (v *Walker) FieldList(x []Field) {
-	for _, e := range x {
-		v.Field(e)
-	}
-}
-
 func (v *Walker) StmtList(x []Stmt) {
 	for _, e := range x {
 		v.Stmt(e)
@@ -782,6 +790,18 @@ func (v *Walker) StmtList(x []Stmt) {
 func (v *Walker) StaticList(x []Static) {
 	for _, e := range x {
 		v.Static(e)
+	}
+}
+
+func (v *Walker) FieldList(x []Field) {
+	for _, e := range x {
+		v.Field(e)
+	}
+}
+
+func (v *Walker) VariantList(x []Variant) {
+	for _, e := range x {
+		v.Variant(e)
 	}
 }
 

@@ -151,7 +151,7 @@ func (c *checker) value(visible *scope.Scope, dec *syntax.ValDec) *typed.Binding
 		c.Diagnostics = append(c.Diagnostics, c.input.Inspect(def)...)
 	}
 	if def.Entry {
-		c.attempt(func() { c.entries = append(c.entries, entryPoint(dec, def)) })
+		c.attempt(func() { c.entries = append(c.entries, entryPoint(visible, dec, def)) })
 	}
 	return def.Binding
 }
@@ -191,5 +191,6 @@ func (c *checker) abbreviation(visible *scope.Scope, name syntax.Ident, lift syn
 		scope.Abandon()
 	}
 	def.Lifted = typed.Lifted(lift)
+	def.Spell = spellLater(visible, params, t)
 	return def
 }

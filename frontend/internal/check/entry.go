@@ -12,7 +12,7 @@ import (
 )
 
 // entryPoint checks that def can be called from outside, where nothing is inferred.
-func entryPoint(dec *syntax.ValDec, def *typed.Def) typed.Entry {
+func entryPoint(visible *scope.Scope, dec *syntax.ValDec, def *typed.Def) typed.Entry {
 	b := def.Binding
 	if strings.Contains(b.Name, "'") {
 		scope.Failf(b.Span, "the name of an entry point cannot contain an apostrophe")
@@ -21,7 +21,7 @@ func entryPoint(dec *syntax.ValDec, def *typed.Def) typed.Entry {
 		scope.Fail(diag.Errorf(b.Span, "an entry point cannot be polymorphic, but `%s` has type `%s`", b.Name, typed.TypeString(b.Type)).
 			Hintf("annotate its parameters with particular types"))
 	}
-	entry := ports(dec, def)
+	entry := ports(spellerIn(visible), dec, def)
 	for _, port := range append(slices.Clip(entry.Inputs), entry.Output) {
 		if subst.Liftedness(port.Type) == typed.FullyLifted {
 			scope.Failf(b.Span, "an entry point cannot be higher-order, but `%s` takes or gives `%s`, which may hold a function", b.Name, typed.TypeString(port.Type))
@@ -43,39 +43,21 @@ func entryPoint(dec *syntax.ValDec, def *typed.Def) typed.Entry {
 	return entry
 }
 
-func ports(dec *syntax.ValDec, def *typed.Def) typed.Entry {
-	entry := typed.Entry{Name: def.Binding.Name, Def: def}
-	t, written := def.Binding.Type, dec.Result
+func ports(spell speller, dec *syntax.ValDec, def *typed.Def) typed.Entry {
+	entry := typed.Entry{Name: def.Binding.Name, Doc: dec.Doc, Def: def}
+	t, written := def.Binding.Type, spell.typ(dec.Result)
 	for f, ok := t.(*typed.Func); ok; f, ok = t.(*typed.Func) {
 		port := typed.Port{Type: f.Param}
 		if i := len(entry.Inputs); i < len(def.Params) {
 			if name, ok := def.Params[i].(*typed.NamePattern); ok {
 				port.Name = name.Binding.Name
 			}
-			port.Text = annotationText(dec.Params[i])
-		} else if arrow, ok := written.(*syntax.FuncType); ok {
-			port.Text, written = arrow.Param.Pos().Source(), arrow.Result
+			port.Spelling = spell.pattern(dec.Params[i])
 		} else {
-			written = nil
+			port.Spelling, written = written.Part(typed.ParamKey), written.Part(typed.ResultKey)
 		}
 		entry.Inputs, t = append(entry.Inputs, port), f.Result.Type
 	}
-	entry.Output.Type = t
-	if written != nil {
-		entry.Output.Text = written.Pos().Source()
-	}
+	entry.Output = typed.Port{Type: t, Spelling: written}
 	return entry
-}
-
-func annotationText(p syntax.Pat) string {
-	switch p := p.(type) {
-	case *syntax.ParensPat:
-		return annotationText(p.Pat)
-	case *syntax.AttrPat:
-		return annotationText(p.Pat)
-	case *syntax.AscribePat:
-		return p.Type.Pos().Source()
-	default:
-		return ""
-	}
 }

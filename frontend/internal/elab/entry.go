@@ -1,9 +1,6 @@
 package elab
 
 import (
-	"strconv"
-	"strings"
-
 	"github.com/futhgo/futhgo/frontend/internal/typed"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
@@ -16,7 +13,11 @@ func (p *program) entry(entry typed.Entry) {
 	f := p.newFunction()
 	f.at = def.Span
 	fun := &ir.Fun{Name: p.funName(entry.Name), Pos: position(def.Span, nil)}
-	signature := &imp.Signature{Name: entry.Name}
+	signature := &imp.Signature{Name: entry.Name, Doc: entry.Doc}
+	for _, attr := range def.Attrs {
+		signature.Attrs = append(signature.Attrs, attrText(attr))
+	}
+	describe := describer{p, map[sizeIdentity]int{}}
 	env := &frame{}
 
 	// The parameters that the definition spells out, and then those of its result.
@@ -45,7 +46,7 @@ func (p *program) entry(entry typed.Entry) {
 			env.bind(name, arg)
 		}
 		args, shapes = append(args, arg), append(shapes, s)
-		signature.Params = append(signature.Params, describePort(port.Name, port.Type, port.Text, t, s))
+		signature.Params = append(signature.Params, describe.port(port, t, s))
 	}
 	f.unnamed(fun.Params)
 	for i, port := range entry.Inputs {
@@ -53,7 +54,7 @@ func (p *program) entry(entry typed.Entry) {
 	}
 
 	result := f.resolve(output, env)
-	signature.Results = describeResults(entry.Output, output, result)
+	describe.results(signature, entry.Output, output, result)
 	f.finish(fun, f.body(func() []ir.Atom {
 		certs := f.checkInputs(args, shapes, env)
 		var callee value
@@ -143,55 +144,4 @@ func (f *function) returnFromEntry(fun *ir.Fun, v value, t typed.Type, env *fram
 	}
 	f.star(fun.Results, t, withAtoms(v, leaves), env)
 	return list
-}
-
-func describeResults(port typed.Port, t typed.Type, s *shape) (fields []imp.Field) {
-	components, ok := port.Type.(*typed.Record)
-	if !ok || !components.IsTuple() {
-		return []imp.Field{describePort("", port.Type, port.Text, t, s)}
-	}
-	for i, component := range components.Fields {
-		fields = append(fields, describePort("", component.Type, "", t.(*typed.Record).Fields[i].Type, s.parts[i]))
-	}
-	return fields
-}
-
-// describePort describes a value that the outside world knows by the type
-// public, perhaps written as text, and the compiler by the type t and shape s.
-func describePort(name string, public typed.Type, text string, t typed.Type, s *shape) imp.Field {
-	described := describe(public, s, 0)
-	if text != "" && described.Kind != imp.Plain {
-		described.Text = strings.TrimPrefix(text, "*")
-	}
-	return imp.Field{Name: name, Type: described, Unique: typed.HasUnique(t)}
-}
-
-// describe describes a value inside rank dimensions of arrays.
-func describe(public typed.Type, s *shape, rank int) *imp.ValueType {
-	outer := strings.Repeat("[]", rank)
-	switch public := public.(type) {
-	case typed.Prim:
-		return describeLeaf(s.elem, rank)
-	case *typed.Array:
-		return describe(public.Elem, s.parts[0], rank+1)
-	case *typed.Record:
-		if len(public.Fields) == 0 {
-			break
-		}
-		described := &imp.ValueType{Kind: imp.Record, Text: outer + typed.ShapeString(public), Rank: rank}
-		for i, field := range public.Fields {
-			described.Fields = append(described.Fields, imp.Field{Name: field.Name, Type: describe(field.Type, s.parts[i], rank)})
-		}
-		return described
-	default:
-	}
-	described := &imp.ValueType{Kind: imp.Opaque, Text: outer + typed.ShapeString(public), Rank: rank}
-	for i, l := range s.leaves() {
-		described.Fields = append(described.Fields, imp.Field{Name: strconv.Itoa(i), Type: describeLeaf(l.elem, rank+len(l.dims))})
-	}
-	return described
-}
-
-func describeLeaf(elem prim.Type, rank int) *imp.ValueType {
-	return &imp.ValueType{Kind: imp.Plain, Text: strings.Repeat("[]", rank) + elem.String(), Elem: elem, Rank: rank}
 }

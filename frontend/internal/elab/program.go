@@ -11,6 +11,8 @@ import (
 
 // program is the state of one elaboration.
 type program struct {
+	// typeNames gives the structure of each type that a signature names.
+	typeNames      map[string]string
 	out            *ir.Program
 	globals        map[ir.Name]ir.Param
 	naturalGlobals map[ir.Name]bool

@@ -98,6 +98,8 @@ type TypeDef struct {
 	Params []Param
 	Lifted typed.Lifted
 	Result typed.Result
+	// Spell, if set, tells how the definition is written, given how the arguments are.
+	Spell func(arguments map[string]*typed.Spelling) *typed.Spelling
 }
 
 // Param is a type parameter or a size parameter.

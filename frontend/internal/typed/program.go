@@ -33,6 +33,7 @@ type Program struct {
 // than it has Inputs, as in `entry f = map (+1)`.
 type Entry struct {
 	Name   string
+	Doc    string
 	Def    *Def
 	Inputs []Port
 	Output Port
@@ -43,6 +44,6 @@ type Port struct {
 	Name string // the parameter's name, or ""
 	// Type is the type before linking, in which abstract types are still Named.
 	// It is for naming and hiding only; the types to compute with are in the Def.
-	Type Type
-	Text string // the annotation as written, or ""
+	Type     Type
+	Spelling *Spelling
 }

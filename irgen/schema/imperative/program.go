@@ -39,46 +39,6 @@ type Entry struct {
 	Signature *Signature
 }
 
-// Signature is an entry point as its callers see it.
-type Signature struct {
-	Name   string
-	Doc    string
-	Params []Field
-	// Results has one element for each component of a tuple result, or else one.
-	Results []Field
-}
-
-// Field is a parameter, a result, or a part of a value.
-type Field struct {
-	Name string
-	Type *ValueType
-	// Unique marks a consumed parameter or a fresh result.
-	Unique bool
-}
-
-// ValueKind classifies the values that cross an entry point.
-type ValueKind uint8
-
-const (
-	// Plain is a scalar or an array of scalars: a leaf.
-	Plain ValueKind = iota
-	// Record is a record or tuple, or an array of them, with a field for each part.
-	Record
-	// Opaque is any other value, with a field for each leaf.
-	Opaque
-)
-
-// ValueType describes such a value.
-type ValueType struct {
-	Kind ValueKind
-	// Text is the type as the source would write it.
-	Text string
-	Elem PrimType
-	// Rank counts a leaf's dimensions, with those of the arrays around it.
-	Rank   int
-	Fields []Field
-}
-
 // TunableKind says what a tuning parameter controls.
 type TunableKind uint8
 
