@@ -33,6 +33,8 @@ type Info struct {
 	Unusable string
 	// CPU marks a software driver.
 	CPU bool
+	// OtherStrategies asks for the kernels that suit a GPU on a CPU, and the reverse.
+	OtherStrategies bool
 	// PredicateBarriers asks for kernels in which every path meets every barrier.
 	PredicateBarriers bool
 
@@ -41,6 +43,9 @@ type Info struct {
 	MaxBufferBytes int64
 	// Capacity is how many threads keep the device busy.
 	Capacity int64
+	// LockStep and SubgroupSize are the properties of those names. Zero means 1.
+	LockStep, SubgroupSize int64
+
 	Features Features
 	// Native reports whether the backend translates an operator outside the core
 	// (see Specialised), exactly as prim defines it or within a few ulp. It is not
@@ -51,6 +56,7 @@ type Info struct {
 // Features are what a device may lack.
 type Features struct {
 	Int8, Int16, Int64, Float64, Atomics64 bool
+	AtomicAddF32, AtomicAddF64             bool
 }
 
 // Specialised is a kernel made ready for one device, group size and choice of

@@ -36,7 +36,7 @@ func Specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int6
 func (info Info) Query(property imp.Property) int64 {
 	switch property {
 	case imp.IsCPU:
-		return int64(prim.BoolValue(info.CPU).Bits)
+		return int64(prim.BoolValue(info.CPU != info.OtherStrategies).Bits)
 	case imp.MaxGroupSize:
 		return info.MaxGroupSize
 	case imp.MaxSharedBytes:
@@ -45,6 +45,14 @@ func (info Info) Query(property imp.Property) int64 {
 		return info.Capacity
 	case imp.HasAtomics64:
 		return int64(prim.BoolValue(info.Features.Atomics64).Bits)
+	case imp.LockStep:
+		return max(info.LockStep, 1)
+	case imp.SubgroupSize:
+		return max(info.SubgroupSize, 1)
+	case imp.HasAtomicAddF32:
+		return int64(prim.BoolValue(info.Features.AtomicAddF32).Bits)
+	case imp.HasAtomicAddF64:
+		return int64(prim.BoolValue(info.Features.AtomicAddF64).Bits)
 	}
 	panic(fmt.Sprintf("backend: no answer to the query %v", property))
 }

@@ -112,7 +112,7 @@ func (k compiler) statement(s imp.Stmt) statement {
 		}
 	case *imp.Trace:
 		return k.trace(s)
-	case *imp.Barrier, *imp.Fence, *imp.Atomic:
+	case *imp.Barrier, *imp.Fence, *imp.Shuffle, *imp.Atomic:
 	}
 	panic("host code holds a statement that only a kernel may: " + imp.Print(s))
 }

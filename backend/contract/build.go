@@ -1,6 +1,8 @@
 package contract
 
 import (
+	"cmp"
+
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -66,6 +68,8 @@ type kernel struct {
 	body                    []imp.Stmt
 	funs                    []*imp.Fun
 	names                   imp.Name
+	// size replaces groupSize, unless it is zero.
+	size int64
 }
 
 func (k *kernel) specialise(info backend.Info) (*backend.Specialised, error) {
@@ -74,7 +78,7 @@ func (k *kernel) specialise(info backend.Info) (*backend.Specialised, error) {
 		statics = append(statics, static.Typical)
 	}
 	built := &imp.Kernel{Name: k.name, Params: k.params, Statics: k.statics, ArenaBytes: k.arenaBytes, Locals: k.locals, Body: k.body}
-	return backend.Specialise(&imp.Program{Kernels: []*imp.Kernel{built}, DeviceFuns: k.funs}, built, info, groupSize, statics)
+	return backend.Specialise(&imp.Program{Kernels: []*imp.Kernel{built}, DeviceFuns: k.funs}, built, info, cmp.Or(k.size, groupSize), statics)
 }
 
 func (k *kernel) declare(list *[]imp.Decl, decl imp.Decl) value {

@@ -90,7 +90,7 @@ func describe(d cl.Device) backend.Info {
 	if isCPU {
 		threadsPerUnit = 1024
 	}
-	return backend.Info{
+	info := backend.Info{
 		Name:           d.Text(cl.Name),
 		Driver:         d.PlatformName() + " " + d.Text(cl.DriverVersion),
 		Unusable:       whyUnusable(d),
@@ -109,6 +109,7 @@ func describe(d cl.Device) backend.Info {
 		Native:            clc.Native,
 		PredicateBarriers: isCPU,
 	}
+	return withExtensions(info, d, has).WithEnvironment()
 }
 
 func whyUnusable(d cl.Device) string {

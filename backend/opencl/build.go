@@ -20,6 +20,9 @@ type kernel struct {
 
 func buildOptions(d cl.Device) string {
 	options := "-cl-std=CL1.2 -w"
+	if needsVersion3(d) {
+		options = "-cl-std=CL3.0 -w"
+	}
 	if d.Number(cl.SingleFPConfig)&cl.CorrectlyRoundedDivideSqrt != 0 {
 		options += " -cl-fp32-correctly-rounded-divide-sqrt"
 	}

@@ -21,6 +21,8 @@ func (api) Generic() backend.Info {
 		MaxSharedBytes: 32 << 10,
 		MaxBufferBytes: 1 << 31,
 		Capacity:       discreteCapacity,
+		LockStep:       32,
+		SubgroupSize:   32,
 		Features:       backend.Features{Int8: true, Int16: true, Int64: true, Float64: true, Atomics64: true},
 		Native:         emit.Native,
 	}

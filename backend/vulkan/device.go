@@ -34,7 +34,7 @@ type device struct {
 func (p *physical) open() (*device, error) {
 	d := &device{physical: p, info: p.describe(), options: p.options(), pushed: new([emit.PushBytes]byte)}
 	family := uint32(p.details.ComputeFamily)
-	handle, result := shim.CreateDevice(p.handle, family, d.info.Features, d.options.SharedLayout)
+	handle, result := shim.CreateDevice(p.handle, family, d.info.Features, d.options.SharedLayout, d.info.SubgroupSize > 1)
 	if err := check("open the device "+d.info.Name, result); err != nil {
 		return nil, err
 	}

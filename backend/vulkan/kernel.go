@@ -46,7 +46,7 @@ func (d *device) build(k *kernel, s *backend.Specialised) error {
 		return fmt.Errorf("needs %d bytes of shared memory, and the device has %d", k.sharedBytes, d.info.MaxSharedBytes)
 	}
 	words, layout := emit.Kernel(s, d.options)
-	pipeline, result := shim.CreatePipeline(d.handle, d.layout, words)
+	pipeline, result := shim.CreatePipeline(d.handle, d.layout, words, emit.Shuffles(s))
 	if result == vk.Success {
 		d.pipelines = append(d.pipelines, pipeline)
 	}

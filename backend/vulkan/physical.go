@@ -62,6 +62,7 @@ func (in *instance) examine(handle vk.PhysicalDevice) *physical {
 	p.details = shim.Query(handle)
 	p.info.Driver = strings.TrimSpace(p.details.DriverName+" "+p.details.DriverInfo) + ", " + p.info.Driver
 	p.info.Features = p.details.Features
+	p.info.LockStep, p.info.SubgroupSize = p.details.LockStep, p.details.SubgroupSize
 	p.info.MaxBufferBytes = int64(min(p.details.MaxAllocation, uint64(p.deviceBytes()))) &^ 7
 	p.info.Capacity = p.capacity()
 	switch {
@@ -122,8 +123,9 @@ func (p *physical) describe() backend.Info {
 	if enabled(minimalVariable) {
 		info.MaxGroupSize, info.MaxSharedBytes = 128, 16<<10
 		info.CPU, info.Features.Atomics64 = false, false
+		info.SubgroupSize, info.Features.AtomicAddF32, info.Features.AtomicAddF64 = 0, false, false
 	}
-	return info
+	return info.WithEnvironment()
 }
 
 func (p *physical) options() emit.Options {

@@ -147,6 +147,9 @@ func Equal(x, y Node) bool {
 	case Moment:
 		y, ok := y.(Moment)
 		return ok && v.Moment(x, y)
+	case *Shuffle:
+		y, ok := y.(*Shuffle)
+		return ok && v.Shuffle(x, y)
 	}
 	return y == nil
 }
@@ -468,6 +471,9 @@ func (v *comparer) Stmt(x, y Stmt) bool {
 	case *Pack:
 		y, ok := y.(*Pack)
 		return ok && v.Pack(x, y)
+	case *Shuffle:
+		y, ok := y.(*Shuffle)
+		return ok && v.Shuffle(x, y)
 	}
 	return y == nil
 }
@@ -652,6 +658,15 @@ func (v *comparer) Part(x, y Part) bool {
 
 func (v *comparer) Moment(x, y Moment) bool {
 	return slices.Equal(x.Parts, y.Parts)
+}
+
+func (v *comparer) Shuffle(x, y *Shuffle) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.Expr(x.Value, y.Value) &&
+		v.Expr(x.From, y.From) &&
+		v.Use(x.Var, y.Var)
 }
 
 func (v *comparer) ExprList(x, y []Expr) bool {

@@ -103,6 +103,8 @@ func Hash(x Node) uint64 {
 		v.Part(x)
 	case Moment:
 		v.Moment(x)
+	case *Shuffle:
+		v.Shuffle(x)
 	}
 	return v.sum
 }
@@ -431,6 +433,8 @@ func (v *hasher) Stmt(x Stmt) {
 		v.Trace(x)
 	case *Pack:
 		v.Pack(x)
+	case *Shuffle:
+		v.Shuffle(x)
 	}
 }
 
@@ -635,6 +639,16 @@ func (v *hasher) Moment(x Moment) {
 	for _, e := range x.Parts {
 		v.mix(maphash.Comparable(hashSeed, e))
 	}
+}
+
+func (v *hasher) Shuffle(x *Shuffle) {
+	if x == nil {
+		return
+	}
+	v.mix(61)
+	v.Expr(x.Value)
+	v.Expr(x.From)
+	v.Use(x.Var)
 }
 
 func (v *hasher) ExprList(x []Expr) {

@@ -58,6 +58,7 @@ type Mapper struct {
 	OnPack         func(*Pack) *Pack
 	OnPart         func(Part) Part
 	OnMoment       func(Moment) Moment
+	OnShuffle      func(*Shuffle) *Shuffle
 }
 
 // Node maps any node.
@@ -155,6 +156,8 @@ func (v *Mapper) Node(x Node) Node {
 		return v.Part(x)
 	case Moment:
 		return v.Moment(x)
+	case *Shuffle:
+		return v.Stmt(x)
 	}
 	return x
 }
@@ -735,6 +738,8 @@ func (v *Mapper) InStmt(x Stmt) Stmt {
 		return v.Trace(x)
 	case *Pack:
 		return v.Pack(x)
+	case *Shuffle:
+		return v.Shuffle(x)
 	}
 	return x
 }
@@ -1181,6 +1186,29 @@ func (v *Mapper) InMoment(x Moment) Moment {
 
 func sameMoment(x Moment, y Moment) bool {
 	return sameList(x.Parts, y.Parts)
+}
+
+func (v *Mapper) Shuffle(x *Shuffle) *Shuffle {
+	if x == nil {
+		return nil
+	}
+	if v.OnShuffle != nil {
+		return v.OnShuffle(x)
+	}
+	return v.InShuffle(x)
+}
+
+func (v *Mapper) InShuffle(x *Shuffle) *Shuffle {
+	y := *x
+	y.Value = v.Expr(x.Value)
+	y.From = v.Expr(x.From)
+	y.Var = v.Use(x.Var)
+	if x.Value == y.Value &&
+		x.From == y.From &&
+		x.Var == y.Var {
+		return x
+	}
+	return new(y)
 }
 
 func (v *Mapper) ExprList(x []Expr) []Expr {

@@ -120,7 +120,8 @@ func (*Where) isExpr() {}
 type Property uint8
 
 const (
-	// IsCPU is 1 on a device that runs the threads of a group one after another.
+	// IsCPU is 1 where kernels are to suit a device that runs the threads of a group
+	// one after another.
 	IsCPU Property = 0
 	// MaxGroupSize is the most threads that a group may have.
 	MaxGroupSize Property = 1
@@ -130,9 +131,21 @@ const (
 	Capacity Property = 3
 	// HasAtomics64 is 1 where 64-bit integer atomics work on device memory.
 	HasAtomics64 Property = 4
+	// LockStep is the most threads that share an instruction, or 1 if that is not
+	// known. On a CPU it tells a driver that gives each thread a SIMD lane from one
+	// that runs a thread as plain code. It is a power of two.
+	LockStep Property = 5
+	// SubgroupSize is how many neighbouring threads a Shuffle reaches, in a group
+	// whose size is a multiple of LockStep. It is a power of two, at most LockStep,
+	// and 1 where there is no Shuffle.
+	SubgroupSize Property = 6
+	// HasAtomicAddF32 and HasAtomicAddF64 are 1 where AtomicAdd works on that type in
+	// device memory. It may take a denormal for zero.
+	HasAtomicAddF32 Property = 7
+	HasAtomicAddF64 Property = 8
 )
 
-var propertyNames = []string{"isCPU", "maxGroupSize", "maxSharedBytes", "capacity", "hasAtomics64"}
+var propertyNames = []string{"isCPU", "maxGroupSize", "maxSharedBytes", "capacity", "hasAtomics64", "lockStep", "subgroupSize", "hasAtomicAddF32", "hasAtomicAddF64"}
 
 func (x Property) String() string {
 	return propertyNames[x]
@@ -537,16 +550,21 @@ const (
 	AtomicExchange AtomicOp = 6
 	// AtomicCompareExchange stores Value only where it finds Expected.
 	AtomicCompareExchange AtomicOp = 7
+	// AtomicLoad only reads a 32-bit integer, and ignores Value.
+	AtomicLoad AtomicOp = 8
+	// AtomicStore only writes a 32-bit integer, and has no Old.
+	AtomicStore AtomicOp = 9
 )
 
-var atomicOpNames = []string{"atomicAdd", "atomicMin", "atomicMax", "atomicAnd", "atomicOr", "atomicXor", "atomicExchange", "atomicCompareExchange"}
+var atomicOpNames = []string{"atomicAdd", "atomicMin", "atomicMax", "atomicAnd", "atomicOr", "atomicXor", "atomicExchange", "atomicCompareExchange", "atomicLoad", "atomicStore"}
 
 func (x AtomicOp) String() string {
 	return atomicOpNames[x]
 }
 
 // Atomic updates a 32-bit integer in device or shared memory or, given
-// HasAtomics64, a 64-bit one in device memory. It orders no other access.
+// HasAtomics64, a 64-bit one in device memory; see also HasAtomicAddF32. It orders
+// no other access.
 type Atomic struct {
 	Op       AtomicOp
 	At       Address
@@ -687,3 +705,16 @@ type Moment struct {
 }
 
 func (Moment) isNode() {}
+
+// Shuffle gives the u32 variable Var the u32 Value of another thread: the one whose
+// LocalID is From, an i32. The two are in one subgroup, which is an aligned run of
+// SubgroupSize threads. As with a Barrier, all threads of the group must reach it,
+// and no device function has one. It orders no access to memory.
+type Shuffle struct {
+	Value Expr
+	From  Expr
+	Var   Name
+}
+
+func (*Shuffle) isNode() {}
+func (*Shuffle) isStmt() {}

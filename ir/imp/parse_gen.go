@@ -473,6 +473,8 @@ func (v *parser) Stmt() Stmt {
 		return v.Trace()
 	case "pack":
 		return v.Pack()
+	case "shuffle":
+		return v.Shuffle()
 	}
 	panic(v.Unexpected("stmt"))
 }
@@ -833,6 +835,23 @@ func (v *parser) Moment() Moment {
 		}
 	}
 	return x
+}
+
+func (v *parser) Shuffle() *Shuffle {
+	var x Shuffle
+	for field := range v.Fields("shuffle") {
+		switch field {
+		case "value":
+			x.Value = v.Expr()
+		case "from":
+			x.From = v.Expr()
+		case "var":
+			x.Var = v.Use()
+		default:
+			panic(v.UnknownField("shuffle", field))
+		}
+	}
+	return &x
 }
 
 func (v *parser) ExprList() []Expr {

@@ -98,6 +98,8 @@ func (v *printer) Node(x Node) {
 		v.Part(x)
 	case Moment:
 		v.Moment(x)
+	case *Shuffle:
+		v.Shuffle(x)
 	}
 }
 
@@ -591,6 +593,8 @@ func (v *printer) Stmt(x Stmt) {
 		v.Trace(x)
 	case *Pack:
 		v.Pack(x)
+	case *Shuffle:
+		v.Shuffle(x)
 	}
 }
 
@@ -926,6 +930,23 @@ func (v *printer) Moment(x Moment) {
 	if len(x.Parts) > 0 {
 		v.Key("parts")
 		v.IntList(x.Parts)
+	}
+	v.Close()
+}
+
+func (v *printer) Shuffle(x *Shuffle) {
+	v.Open("shuffle")
+	if x.Value != nil {
+		v.Key("value")
+		v.Expr(x.Value)
+	}
+	if x.From != nil {
+		v.Key("from")
+		v.Expr(x.From)
+	}
+	if !isZero(x.Var) {
+		v.Key("var")
+		v.Use(x.Var)
 	}
 	v.Close()
 }

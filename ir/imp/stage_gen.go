@@ -96,6 +96,12 @@ func Illegal(x Node, stage Stage) (found string) {
 		}
 		return found == ""
 	}
+	v.OnShuffle = func(x *Shuffle) bool {
+		if stage != OnDevice {
+			found = "Shuffle"
+		}
+		return found == ""
+	}
 	v.Node(x)
 	return found
 }

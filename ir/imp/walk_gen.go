@@ -55,6 +55,7 @@ type Walker struct {
 	OnPack         func(*Pack) bool
 	OnPart         func(Part) bool
 	OnMoment       func(Moment) bool
+	OnShuffle      func(*Shuffle) bool
 }
 
 // Node visits any node.
@@ -152,6 +153,8 @@ func (v *Walker) Node(x Node) {
 		v.Part(x)
 	case Moment:
 		v.Moment(x)
+	case *Shuffle:
+		v.Stmt(x)
 	}
 }
 
@@ -494,6 +497,8 @@ func (v *Walker) InStmt(x Stmt) {
 		v.Trace(x)
 	case *Pack:
 		v.Pack(x)
+	case *Shuffle:
+		v.Shuffle(x)
 	}
 }
 
@@ -732,6 +737,18 @@ func (v *Walker) Moment(x Moment) {
 }
 
 func (v *Walker) InMoment(x Moment) {}
+
+func (v *Walker) Shuffle(x *Shuffle) {
+	if x != nil && (v.OnShuffle == nil || v.OnShuffle(x)) {
+		v.InShuffle(x)
+	}
+}
+
+func (v *Walker) InShuffle(x *Shuffle) {
+	v.Expr(x.Value)
+	v.Expr(x.From)
+	v.Use(x.Var)
+}
 
 func (v *Walker) ExprList(x []Expr) {
 	for _, e := range x {

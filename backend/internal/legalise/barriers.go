@@ -144,7 +144,7 @@ func breaks(stmt imp.Stmt) bool {
 
 func holdsBarrier(stmt imp.Stmt) bool {
 	switch s := stmt.(type) {
-	case *imp.Barrier:
+	case *imp.Barrier, *imp.Shuffle:
 		return true
 	case *imp.If:
 		return slices.ContainsFunc(s.Then, holdsBarrier) || slices.ContainsFunc(s.Else, holdsBarrier)

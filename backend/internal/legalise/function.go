@@ -94,6 +94,8 @@ func (f *function) stmt(stmt imp.Stmt) {
 		f.emit(call)
 	case *imp.Atomic:
 		f.atomic(s)
+	case *imp.Shuffle:
+		f.shuffle(s)
 	case *imp.Break, *imp.Return, *imp.Barrier, *imp.Fence:
 		f.emit(s)
 	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
@@ -164,7 +166,7 @@ func (f *function) atomic(s *imp.Atomic) {
 	if s.Old != 0 {
 		legal.Old = f.target(s.Old)
 	}
-	if s.At.Type.Bits() == 64 {
+	if s.At.Type.Bits() == 64 && s.At.Type.IsInt() {
 		f.needs.Atomics64 = true
 	}
 	f.emit(legal)

@@ -160,6 +160,8 @@ func (f *function) forgetAssigned(body []imp.Stmt) {
 			f.forget(s.Results...)
 		case *imp.Atomic:
 			f.forget(s.Old)
+		case *imp.Shuffle:
+			f.forget(s.Var)
 		case *imp.If:
 			f.forgetAssigned(s.Then)
 			f.forgetAssigned(s.Else)

@@ -80,7 +80,8 @@ type Where struct{ Coordinate Coordinate }
 type Property uint8
 
 const (
-	// IsCPU is 1 on a device that runs the threads of a group one after another.
+	// IsCPU is 1 where kernels are to suit a device that runs the threads of a group
+	// one after another.
 	IsCPU Property = iota
 	// MaxGroupSize is the most threads that a group may have.
 	MaxGroupSize
@@ -90,6 +91,18 @@ const (
 	Capacity
 	// HasAtomics64 is 1 where 64-bit integer atomics work on device memory.
 	HasAtomics64
+	// LockStep is the most threads that share an instruction, or 1 if that is not
+	// known. On a CPU it tells a driver that gives each thread a SIMD lane from one
+	// that runs a thread as plain code. It is a power of two.
+	LockStep
+	// SubgroupSize is how many neighbouring threads a Shuffle reaches, in a group
+	// whose size is a multiple of LockStep. It is a power of two, at most LockStep,
+	// and 1 where there is no Shuffle.
+	SubgroupSize
+	// HasAtomicAddF32 and HasAtomicAddF64 are 1 where AtomicAdd works on that type in
+	// device memory. It may take a denormal for zero.
+	HasAtomicAddF32
+	HasAtomicAddF64
 )
 
 // Query yields a property as an i64. In a kernel the specialiser folds it.

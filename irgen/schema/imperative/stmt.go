@@ -96,10 +96,15 @@ const (
 	AtomicExchange
 	// AtomicCompareExchange stores Value only where it finds Expected.
 	AtomicCompareExchange
+	// AtomicLoad only reads a 32-bit integer, and ignores Value.
+	AtomicLoad
+	// AtomicStore only writes a 32-bit integer, and has no Old.
+	AtomicStore
 )
 
 // Atomic updates a 32-bit integer in device or shared memory or, given
-// HasAtomics64, a 64-bit one in device memory. It orders no other access.
+// HasAtomics64, a 64-bit one in device memory; see also HasAtomicAddF32. It orders
+// no other access.
 //
 //ir:variant Stmt
 //ir:stage OnDevice

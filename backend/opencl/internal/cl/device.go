@@ -29,6 +29,7 @@ const (
 	Version           Property = 0x102F
 	Extensions        Property = 0x1030
 	platform          Property = 0x1031
+	NVIDIAGeneration  Property = 0x4000
 
 	TypeCPU                    = 1 << 1
 	TypeGPU                    = 1 << 2

@@ -59,6 +59,10 @@ func (f *function) term(expr imp.Expr) (text string, infix bool) {
 func (f *function) where(coordinate imp.Coordinate) string {
 	switch coordinate {
 	case imp.LocalID:
+		if f.shuffles {
+			f.shuffleHelper()
+			return "shuffling_id()"
+		}
 		f.builtin(pure, "size_t", "get_local_id", "uint")
 		return f.helper("local_id", "#define local_id() ((int)get_local_id(0))") + "()"
 	case imp.GroupID:

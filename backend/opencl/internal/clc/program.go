@@ -41,9 +41,12 @@ func (p *Program) source(declarations string) string {
 // Add translates a kernel with its functions, and returns its name in the source.
 func (p *Program) Add(kernel *backend.Specialised) string {
 	u := &unit{Program: p, groupSize: kernel.GroupSize, arenaBytes: kernel.ArenaBytes(), callees: map[string]callee{}}
-	fences := imp.Walker{OnFence: func(*imp.Fence) bool { u.coherent = true; return false }}
-	fences.Kernel(kernel.Kernel)
-	fences.FunList(kernel.Funs)
+	survey := imp.Walker{
+		OnFence:   func(*imp.Fence) bool { u.coherent = true; return false },
+		OnShuffle: func(*imp.Shuffle) bool { u.shuffles = true; return false },
+	}
+	survey.Kernel(kernel.Kernel)
+	survey.FunList(kernel.Funs)
 	for _, fun := range kernel.Funs {
 		u.function(fun)
 	}
@@ -60,6 +63,8 @@ type unit struct {
 	// coherent makes all device memory volatile. A fence means that groups talk
 	// through it, and a GPU would otherwise answer loads from a stale cache.
 	coherent bool
+	// shuffles is set if the kernel has a Shuffle, which decides how threads are numbered.
+	shuffles bool
 }
 
 const arenaName = "arena"
@@ -112,6 +117,7 @@ func (u *unit) kernel(kernel *imp.Kernel) string {
 		if u.arenaBytes > 0 {
 			f.line("__local ulong %s[%d];", arenaName, u.arenaBytes/8)
 		}
+		f.prepareShuffles()
 		f.declareLocals(kernel.Locals)
 		f.stmts(kernel.Body)
 	})

@@ -67,6 +67,8 @@ func (f *function) stmt(stmt imp.Stmt) {
 		f.line("%s();", f.helper("device_fence", deviceFence))
 	case *imp.Atomic:
 		f.atomic(s)
+	case *imp.Shuffle:
+		f.shuffle(s)
 	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
 		panic(fmt.Sprintf("clc: %T is host code", s))
 	}
@@ -123,31 +125,6 @@ func (f *function) temporary(typeName, value string) string {
 	name := fmt.Sprintf("part_t%d", f.temporaries)
 	f.line("%s %s = %s;", typeName, name, value)
 	return name
-}
-
-var atomicNames = [...]string{
-	imp.AtomicAdd: "add", imp.AtomicMin: "min", imp.AtomicMax: "max", imp.AtomicAnd: "and", imp.AtomicOr: "or",
-	imp.AtomicXor: "xor", imp.AtomicExchange: "xchg", imp.AtomicCompareExchange: "cmpxchg",
-}
-
-func (f *function) atomic(s *imp.Atomic) {
-	prefix := "atomic_"
-	if s.At.Type.Bits() == 64 {
-		prefix = "atom_"
-		f.enable("cl_khr_int64_base_atomics")
-		f.enable("cl_khr_int64_extended_atomics")
-	}
-	typeName := f.typeName(s.At.Type)
-	params := []string{fmt.Sprintf("volatile %s %s *", spaceNames[f.vars[s.At.Block].Space], typeName), typeName}
-	operands := f.expr(s.Value)
-	if s.Op == imp.AtomicCompareExchange {
-		params, operands = append(params, typeName), f.expr(s.Expected)+", "+operands
-	}
-	call := fmt.Sprintf("%s(&%s, %s);", f.builtin(effectful, typeName, prefix+atomicNames[s.Op], params...), f.element(s.At), operands)
-	if s.Old != 0 {
-		call = f.vars[s.Old].name + " = " + call
-	}
-	f.line("%s", call)
 }
 
 func (f *function) element(at imp.Address) string {

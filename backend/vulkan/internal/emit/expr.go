@@ -81,7 +81,7 @@ func (f *function) expr(expr imp.Expr) spirv.ID {
 		return f.load(e.From)
 	case *imp.Where:
 		if e.Coordinate == imp.LocalID {
-			return f.code.BuiltIn(spirv.LocalInvocationID, 0)
+			return f.localID()
 		}
 		return f.groupID()
 	case *imp.Query, *imp.Setting, *imp.Enough:

@@ -25,6 +25,7 @@ type emitter struct {
 	module   spirv.Module
 	pushed   spirv.Pointer
 	coherent bool
+	shuffles bool
 	arena    arena
 	callees  map[string]callee
 }
@@ -50,7 +51,7 @@ type variable struct {
 // Kernel returns the words of a module, and where it expects its arguments.
 func Kernel(kernel *backend.Specialised, options Options) ([]uint32, Layout) {
 	layout := layoutOf(kernel.Kernel)
-	e := &emitter{options: options, coherent: communicates(kernel), callees: map[string]callee{}}
+	e := &emitter{options: options, coherent: communicates(kernel), shuffles: Shuffles(kernel), callees: map[string]callee{}}
 	e.pushed = e.module.PushConstants(layout.members())
 	e.declareArena(kernel)
 	for _, fun := range kernel.Funs {

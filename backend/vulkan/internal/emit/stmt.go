@@ -46,6 +46,8 @@ func (f *function) stmt(stmt imp.Stmt) {
 		f.code.Fence()
 	case *imp.Atomic:
 		f.atomic(s)
+	case *imp.Shuffle:
+		f.shuffle(s)
 	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
 		panic(fmt.Sprintf("spirv: %T is host code", s))
 	}
@@ -106,32 +108,6 @@ func (f *function) call(s *imp.Call) {
 	}
 }
 
-var atomics = [...]struct{ signed, unsigned spirv.Op }{
-	imp.AtomicAdd:             {spirv.AtomicIAdd, spirv.AtomicIAdd},
-	imp.AtomicMin:             {spirv.AtomicSMin, spirv.AtomicUMin},
-	imp.AtomicMax:             {spirv.AtomicSMax, spirv.AtomicUMax},
-	imp.AtomicAnd:             {spirv.AtomicAnd, spirv.AtomicAnd},
-	imp.AtomicOr:              {spirv.AtomicOr, spirv.AtomicOr},
-	imp.AtomicXor:             {spirv.AtomicXor, spirv.AtomicXor},
-	imp.AtomicExchange:        {spirv.AtomicExchange, spirv.AtomicExchange},
-	imp.AtomicCompareExchange: {spirv.AtomicCompareExchange, spirv.AtomicCompareExchange},
-}
-
-func (f *function) atomic(s *imp.Atomic) {
-	op := atomics[s.Op].unsigned
-	if s.At.Type.IsSigned() {
-		op = atomics[s.Op].signed
-	}
-	values := []spirv.ID{f.expr(s.Value)}
-	if s.Op == imp.AtomicCompareExchange {
-		values = append(values, f.expr(s.Expected))
-	}
-	old := f.code.Atomic(op, f.pointer(s.At), values...)
-	if s.Old != 0 {
-		f.assign(s.Old, old)
-	}
-}
-
 func (f *function) load(from imp.Address) spirv.ID {
 	if f.inWords(from) {
 		return f.bitcast(from.Type.Unsigned(), from.Type, f.loadFromWords(from))
@@ -147,20 +123,28 @@ func (f *function) store(to imp.Address, value spirv.ID) {
 	}
 }
 
-// pointer points at an element, as an integer of its width. A device address is
-// worked out in 64 bits, since some drivers index arrays in 32.
+// pointer points at an element, as an integer of its width.
 func (f *function) pointer(a imp.Address) spirv.Pointer {
 	block, width := f.vars[a.Block], a.Type.Bits()
-	index, indexType := f.expr(a.Index), imp.TypeOf(a.Index, func(name imp.Name) prim.Type { return f.vars[name].decl.Type })
-	if a.Block == backend.Arena {
-		return f.code.Element(f.arena.views[a.Type.Size()], f.module.Int(width), index)
+	switch {
+	case a.Block == backend.Arena:
+		return f.code.Element(f.arena.views[a.Type.Size()], f.module.Int(width), f.expr(a.Index))
+	case block.decl.Space != imp.Device:
+		return f.code.Element(block.place, f.module.Int(width), f.index(a, prim.I32))
+	default:
+		return f.code.At(f.deviceAddress(a), width, f.coherent)
 	}
-	if block.decl.Space != imp.Device {
-		return f.code.Element(block.place, f.module.Int(width), f.convert(indexType, prim.I32, index))
-	}
-	offset := f.convert(indexType, prim.I64, index)
-	if width > 8 {
+}
+
+func (f *function) index(a imp.Address, as prim.Type) spirv.ID {
+	return f.convert(imp.TypeOf(a.Index, func(name imp.Name) prim.Type { return f.vars[name].decl.Type }), as, f.expr(a.Index))
+}
+
+// deviceAddress works in 64 bits, since some drivers index arrays in 32.
+func (f *function) deviceAddress(a imp.Address) spirv.ID {
+	offset := f.index(a, prim.I64)
+	if a.Type.Size() > 1 {
 		offset = f.apply(prim.Mul, prim.I64, offset, f.constant(prim.IntValue(prim.I64, int64(a.Type.Size()))))
 	}
-	return f.code.At(f.apply(prim.Add, prim.I64, f.read(a.Block), offset), width, f.coherent)
+	return f.apply(prim.Add, prim.I64, f.read(a.Block), offset)
 }

@@ -25,11 +25,15 @@ enum {
   TYPE_FEATURES = 1000059000,
   TYPE_PROPERTIES = 1000059001,
   TYPE_ALLOCATE_FLAGS = 1000060000,
+  TYPE_SUBGROUPS = 1000094000,
   TYPE_MESSENGER = 1000128004,
   TYPE_MAINTENANCE_3 = 1000168000,
   TYPE_DRIVER = 1000196000,
   TYPE_FLOAT_CONTROLS = 1000197000,
+  TYPE_SUBGROUP_SIZES = 1000225000,
+  TYPE_FULL_SUBGROUPS = 1000225002,
   TYPE_BUFFER_ADDRESS = 1000244001,
+  TYPE_FLOAT_ATOMICS = 1000260000,
   TYPE_SHARED_LAYOUT = 1000336000,
 };
 
@@ -37,6 +41,7 @@ enum {
   QUEUE_COMPUTE = 0x2,
   ALLOCATE_DEVICE_ADDRESS = 0x2,
   SHADER_COMPUTE = 0x20,
+  SUBGROUP_SHUFFLE = 0x10, SUBGROUPS_VARY = 0x1, SUBGROUPS_FULL = 0x2,
   STAGE_COMPUTE = 0x800, STAGE_TRANSFER = 0x1000, STAGE_HOST = 0x4000,
   SHADER_READ = 0x20, SHADER_WRITE = 0x40, TRANSFER_READ = 0x800, TRANSFER_WRITE = 0x1000, HOST_READ = 0x2000,
   SEVERITY_WARNING = 0x100, SEVERITY_ERROR = 0x1000, MESSAGE_VALIDATION = 0x2,
@@ -56,6 +61,8 @@ typedef struct {
   struct { HEADER; uint32_t has[COUNT_1_1]; } v1_1;
   struct { HEADER; uint32_t has[COUNT_1_2]; } v1_2;
   struct { HEADER; uint32_t has, scalar, access8, access16; } shared_layout;
+  struct { HEADER; uint32_t vary, full; } subgroups;
+  struct { HEADER; uint32_t swap32, add32, swap64, add64, others[8]; } float_atomics;
 } feature_chain;
 
 static void *(*vkGetInstanceProcAddr)(handle, const char *);
@@ -147,14 +154,20 @@ static int has_extension(handle physical, const char *name) {
   return found;
 }
 
-static void link_features(feature_chain *chain, int with_shared_layout) {
-  *chain = (feature_chain){{TYPE_FEATURES, &chain->v1_1}, {TYPE_FEATURES_1_1, &chain->v1_2},
-                           {TYPE_FEATURES_1_2, with_shared_layout ? &chain->shared_layout : NULL}, {TYPE_SHARED_LAYOUT}};
+// An extension's structure is in the chain only if it is wanted.
+static void link_features(feature_chain *chain, int shared_layout, int subgroups, int float_atomics) {
+  *chain = (feature_chain){{TYPE_FEATURES, &chain->v1_1}, {TYPE_FEATURES_1_1, &chain->v1_2}, {TYPE_FEATURES_1_2},
+                           {TYPE_SHARED_LAYOUT}, {TYPE_FULL_SUBGROUPS}, {TYPE_FLOAT_ATOMICS}};
+  const void **end = &chain->v1_2.next;
+  if (shared_layout) *end = &chain->shared_layout, end = &chain->shared_layout.next;
+  if (subgroups) *end = &chain->subgroups, end = &chain->subgroups.next;
+  if (float_atomics) *end = &chain->float_atomics;
 }
 
 void shim_query(handle physical, shim_features *features, shim_properties *properties) {
   feature_chain chain;
-  link_features(&chain, has_extension(physical, SHARED_LAYOUT_EXTENSION));
+  link_features(&chain, has_extension(physical, SHARED_LAYOUT_EXTENSION), has_extension(physical, FULL_SUBGROUPS_EXTENSION),
+                has_extension(physical, FLOAT_ATOMICS_EXTENSION));
   vkGetPhysicalDeviceFeatures2(physical, &chain);
   *features = (shim_features){
       .addresses = chain.v1_2.has[ADDRESSES_1_2],
@@ -163,9 +176,13 @@ void shim_query(handle physical, shim_features *features, shim_properties *prope
       .int64 = chain.v1_0.has[INT64_1_0],
       .float64 = chain.v1_0.has[FLOAT64_1_0],
       .atomics64 = chain.v1_2.has[ATOMICS64_1_2],
+      .full_subgroups = chain.subgroups.vary && chain.subgroups.full,
+      .add32 = chain.float_atomics.add32, .add64 = chain.float_atomics.add64,
       .shared_layout = chain.shared_layout.has && chain.shared_layout.access8 && chain.shared_layout.access16};
 
-  struct { HEADER; uint32_t descriptors; uint64_t max_allocation; } sizes = {TYPE_MAINTENANCE_3};
+  struct { HEADER; uint32_t least, most, in_group, stages; } range = {TYPE_SUBGROUP_SIZES};
+  struct { HEADER; uint32_t size, stages, operations, quads; } subgroups = {TYPE_SUBGROUPS, features->full_subgroups ? &range : NULL};
+  struct { HEADER; uint32_t descriptors; uint64_t max_allocation; } sizes = {TYPE_MAINTENANCE_3, &subgroups};
   // Each array is for 16, 32 and 64 bits.
   struct { HEADER; uint32_t independence[2], specials[3], denormals[3], others[9]; } floats = {TYPE_FLOAT_CONTROLS, &sizes};
   struct { HEADER; uint32_t id; char name[256], info[256]; uint8_t conformance[4]; } driver = {TYPE_DRIVER, &floats};
@@ -175,6 +192,8 @@ void shim_query(handle physical, shim_features *features, shim_properties *prope
       .driver_id = driver.id,
       .keeps_specials32 = floats.specials[1], .keeps_specials64 = floats.specials[2],
       .keeps_denormals32 = floats.denormals[1], .keeps_denormals64 = floats.denormals[2],
+      .shuffles = (subgroups.stages & SHADER_COMPUTE) && (subgroups.operations & SUBGROUP_SHUFFLE),
+      .least_subgroup = range.least, .most_subgroup = features->full_subgroups ? range.most : subgroups.size,
       .max_allocation = sizes.max_allocation};
   memcpy(properties->driver_name, driver.name, sizeof driver.name);
   memcpy(properties->driver_info, driver.info, sizeof driver.info);
@@ -192,7 +211,10 @@ int shim_compute_family(handle physical) {
 void *shim_feature_chain(const shim_features *features) {
   feature_chain *chain = malloc(sizeof *chain);
   if (!chain) return NULL;
-  link_features(chain, features->shared_layout);
+  link_features(chain, features->shared_layout, features->full_subgroups, features->add32 || features->add64);
+  chain->subgroups.vary = chain->subgroups.full = 1;
+  chain->float_atomics.add32 = features->add32;
+  chain->float_atomics.add64 = features->add64;
   chain->shared_layout.has = chain->shared_layout.access8 = chain->shared_layout.access16 = 1;
   chain->v1_2.has[ADDRESSES_1_2] = features->addresses;
   chain->v1_2.has[INT8_1_2] = chain->v1_2.has[STORAGE8_1_2] = features->int8;
@@ -214,7 +236,8 @@ int32_t shim_allocate(handle device, uint64_t bytes, uint32_t type, handle *memo
   return vkAllocateMemory(device, &info, NULL, memory);
 }
 
-int32_t shim_create_pipeline(handle device, handle layout, const uint32_t *code, size_t bytes, handle *pipeline) {
+int32_t shim_create_pipeline(handle device, handle layout, const uint32_t *code, size_t bytes, uint32_t full_subgroups,
+                             handle *pipeline) {
   struct { HEADER; uint32_t flags; size_t bytes; const uint32_t *code; } source = {TYPE_SHADER_MODULE, NULL, 0, bytes, code};
   handle module;
   int32_t result = vkCreateShaderModule(device, &source, NULL, &module);
@@ -226,6 +249,7 @@ int32_t shim_create_pipeline(handle device, handle layout, const uint32_t *code,
     handle layout, base;
     int32_t base_index;
   } info = {TYPE_COMPUTE_PIPELINE, NULL, 0, {TYPE_SHADER_STAGE, NULL, 0, SHADER_COMPUTE, module, "main"}, layout, NULL, -1};
+  if (full_subgroups) info.stage.flags = SUBGROUPS_VARY | SUBGROUPS_FULL;
   result = vkCreateComputePipelines(device, NULL, 1, &info, NULL, pipeline);
   vkDestroyShaderModule(device, module, NULL);
   return result;

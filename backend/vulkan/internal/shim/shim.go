@@ -46,6 +46,9 @@ type Details struct {
 	Features               backend.Features
 	Float32, Float64       spirv.FloatControls
 	MaxAllocation          uint64
+	// LockStep is the largest subgroup. SubgroupSize is the smallest, if the device can
+	// shuffle and promises full subgroups, and otherwise zero.
+	LockStep, SubgroupSize int64
 	// ComputeFamily is the first queue family that can compute, or -1.
 	ComputeFamily int
 }
@@ -64,25 +67,30 @@ func Query(physical vk.PhysicalDevice) Details {
 		Features: backend.Features{
 			Int8: f.int8 != 0, Int16: f.int16 != 0, Int64: f.int64 != 0,
 			Float64: f.float64 != 0, Atomics64: f.atomics64 != 0,
+			AtomicAddF32: f.add32 != 0, AtomicAddF64: f.add64 != 0,
 		},
 		Float32:       spirv.FloatControls{KeepSpecials: p.keeps_specials32 != 0, KeepDenormals: p.keeps_denormals32 != 0},
 		Float64:       spirv.FloatControls{KeepSpecials: p.keeps_specials64 != 0, KeepDenormals: p.keeps_denormals64 != 0},
 		MaxAllocation: uint64(p.max_allocation),
+		LockStep:      int64(p.most_subgroup),
+		SubgroupSize:  int64(p.least_subgroup * p.shuffles),
 		ComputeFamily: int(C.shim_compute_family(C.handle(physical))),
 	}
 }
 
-// CreateDevice creates a device with one queue, buffer addresses and these features.
-func CreateDevice(physical vk.PhysicalDevice, family uint32, features backend.Features, sharedLayout bool) (vk.Device, vk.Result) {
-	flag := func(on bool) C.uint32_t {
-		if on {
-			return 1
-		}
-		return 0
+func flag(on bool) C.uint32_t {
+	if on {
+		return 1
 	}
+	return 0
+}
+
+// CreateDevice creates a device with one queue, buffer addresses and these features.
+func CreateDevice(physical vk.PhysicalDevice, family uint32, features backend.Features, sharedLayout, fullSubgroups bool) (vk.Device, vk.Result) {
 	chain := C.shim_feature_chain(&C.shim_features{
 		addresses: 1, int8: flag(features.Int8), int16: flag(features.Int16), int64: flag(features.Int64),
 		float64: flag(features.Float64), atomics64: flag(features.Atomics64), shared_layout: flag(sharedLayout),
+		full_subgroups: flag(fullSubgroups), add32: flag(features.AtomicAddF32), add64: flag(features.AtomicAddF64),
 	})
 	if chain == nil {
 		return nil, vk.ErrorOutOfHostMemory
@@ -99,9 +107,15 @@ func CreateDevice(physical vk.PhysicalDevice, family uint32, features backend.Fe
 			PQueuePriorities: priorities[:],
 		}},
 	}
-	if sharedLayout {
-		info.EnabledExtensionCount, info.PpEnabledExtensionNames = 1, []string{C.SHARED_LAYOUT_EXTENSION + "\x00"}
+	enable := func(wanted bool, extension string) {
+		if wanted {
+			info.EnabledExtensionCount++
+			info.PpEnabledExtensionNames = append(info.PpEnabledExtensionNames, extension+"\x00")
+		}
 	}
+	enable(sharedLayout, C.SHARED_LAYOUT_EXTENSION)
+	enable(fullSubgroups, C.FULL_SUBGROUPS_EXTENSION)
+	enable(features.AtomicAddF32 || features.AtomicAddF64, C.FLOAT_ATOMICS_EXTENSION)
 	defer info.Free()
 	var device vk.Device
 	result := vk.CreateDevice(physical, &info, nil, &device)
@@ -124,10 +138,10 @@ func Allocate(device vk.Device, bytes int64, memoryType uint32) (vk.DeviceMemory
 }
 
 // CreatePipeline builds a compute pipeline from a module's entry point "main".
-func CreatePipeline(device vk.Device, layout vk.PipelineLayout, words []uint32) (vk.Pipeline, vk.Result) {
+func CreatePipeline(device vk.Device, layout vk.PipelineLayout, words []uint32, fullSubgroups bool) (vk.Pipeline, vk.Result) {
 	var pipeline vk.Pipeline
 	result := C.shim_create_pipeline(C.handle(device), C.handle(layout),
-		(*C.uint32_t)(&words[0]), C.size_t(4*len(words)), (*C.handle)(unsafe.Pointer(&pipeline)))
+		(*C.uint32_t)(&words[0]), C.size_t(4*len(words)), flag(fullSubgroups), (*C.handle)(unsafe.Pointer(&pipeline)))
 	return pipeline, vk.Result(result)
 }
 

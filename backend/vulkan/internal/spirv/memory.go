@@ -67,14 +67,20 @@ func AsVariable(param, typ ID) Pointer { return Pointer{ID: param, class: Local,
 // BuiltIn returns a component of an input vector.
 func (f *Function) BuiltIn(which BuiltIn, component uint32) ID {
 	m := f.module
+	vector := Pointer{ID: m.builtIn(which, m.declareType(opTypeVector, m.Int(32), 3)), class: input}
+	return f.Load(f.Element(vector, m.Int(32), m.Word(component)))
+}
+
+// builtIn returns the variable of an input.
+func (m *Module) builtIn(which BuiltIn, typ ID) ID {
 	if m.builtIns[which] == 0 {
 		if m.builtIns == nil {
 			m.builtIns = map[BuiltIn]ID{}
 		}
-		m.builtIns[which] = m.global(input, m.declareType(opTypeVector, m.Int(32), 3)).ID
+		m.builtIns[which] = m.global(input, typ).ID
 		m.decorations.add(opDecorate, m.builtIns[which], decorationBuiltIn, uint32(which))
 	}
-	return f.Load(f.Element(Pointer{ID: m.builtIns[which], class: input}, m.Int(32), m.Word(component)))
+	return m.builtIns[which]
 }
 
 // Element points at the part of an array, a vector or a block that has this index
@@ -140,14 +146,10 @@ func (f *Function) Store(to Pointer, value ID) {
 // expected one.
 func (f *Function) Atomic(op Op, at Pointer, values ...ID) ID {
 	m := f.module
-	scope := uint32(scopeDevice)
-	if at.class == Workgroup {
-		scope = scopeWorkgroup
-	}
 	if at.alignment == 8 {
 		m.require(canInt64Atomics)
 	}
-	operands := []ID{at.ID, m.Word(scope), m.Word(semanticsRelaxed)}
+	operands := []ID{at.ID, m.Word(at.scope()), m.Word(semanticsRelaxed)}
 	if op == AtomicCompareExchange {
 		operands = append(operands, m.Word(semanticsRelaxed))
 	}

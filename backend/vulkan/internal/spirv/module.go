@@ -104,6 +104,9 @@ func (m *Module) Assemble(entry EntryPoint) []uint32 {
 	if slices.Contains(m.capabilities, canSharedLayout) {
 		head.add(opExtension, literal("SPV_KHR_workgroup_memory_explicit_layout")...)
 	}
+	if m.addsFloatsAtomically() {
+		head.add(opExtension, literal("SPV_EXT_shader_atomic_float_add")...)
+	}
 	if m.glsl != 0 {
 		head.add(opExtInstImport, append([]uint32{m.glsl}, literal("GLSL.std.450")...)...)
 	}

@@ -1,0 +1,31 @@
+package spirv
+
+// Each of these built-ins is one 32-bit integer.
+const (
+	SubgroupSize              BuiltIn = 36
+	SubgroupID                BuiltIn = 40
+	SubgroupLocalInvocationID BuiltIn = 41
+)
+
+const (
+	opGroupNonUniformShuffle Op = 345
+
+	canGroupNonUniform        capability = 61
+	canGroupNonUniformShuffle capability = 65
+
+	scopeSubgroup = 3
+)
+
+// SubgroupBuiltIn returns one of the inputs that describe subgroups.
+func (f *Function) SubgroupBuiltIn(which BuiltIn) ID {
+	m := f.module
+	m.require(canGroupNonUniform)
+	return f.Load(Pointer{ID: m.builtIn(which, m.Int(32)), class: input, to: m.Int(32)})
+}
+
+// Shuffle returns the 32-bit integer that a lane of the subgroup has for value.
+func (f *Function) Shuffle(value, lane ID) ID {
+	m := f.module
+	m.require(canGroupNonUniformShuffle)
+	return f.Op(opGroupNonUniformShuffle, m.Int(32), m.Word(scopeSubgroup), value, lane)
+}
