@@ -52,6 +52,10 @@ func AliasingOf(exp Exp, funs map[string]*Fun) Aliasing {
 		return Aliasing{Consumed: []Name{e.Array}}
 	case *FlatUpdate:
 		return Aliasing{Consumed: []Name{e.Array}}
+	case *OpenAcc:
+		return Aliasing{Consumed: []Name{e.Array}}
+	case *CloseAcc:
+		return Aliasing{Consumed: []Name{e.Array}}
 	case *Scatter:
 		return scatterInto(e.Targets)
 	case *SegScatter:
@@ -65,7 +69,7 @@ func AliasingOf(exp Exp, funs map[string]*Fun) Aliasing {
 	case *Call:
 		return callOf(funs[e.Fun], e.Args)
 	case *Apply, *Convert, *Bitcast, *Assert, *Tunable, *Threshold, *Capacity, *Limit, *SharedNeed, *Alloc, *LayoutOf, *Arena, *Carve,
-		*Manifest, *ArrayLit, *ArrayConst, *Iota, *Replicate, *Scratch, *Concat,
+		*Manifest, *ArrayLit, *ArrayConst, *Iota, *Replicate, *Scratch, *Concat, *Contribute, *Receipt,
 		*Sweep, *SegMap, *SegReduce, *SegScan:
 	}
 	return Aliasing{}

@@ -12,6 +12,18 @@ import (
 func Equal(x, y Node) bool {
 	var v comparer
 	switch x := x.(type) {
+	case *OpenAcc:
+		y, ok := y.(*OpenAcc)
+		return ok && v.OpenAcc(x, y)
+	case *Contribute:
+		y, ok := y.(*Contribute)
+		return ok && v.Contribute(x, y)
+	case *CloseAcc:
+		y, ok := y.(*CloseAcc)
+		return ok && v.CloseAcc(x, y)
+	case *Receipt:
+		y, ok := y.(*Receipt)
+		return ok && v.Receipt(x, y)
 	case DimIndex:
 		y, ok := y.(DimIndex)
 		return ok && v.DimIndex(x, y)
@@ -202,6 +214,37 @@ func Equal(x, y Node) bool {
 // comparer maps the names bound so far on one side to those on the other.
 type comparer struct {
 	bound map[Name]Name
+}
+
+func (v *comparer) OpenAcc(x, y *OpenAcc) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.Use(x.Array, y.Array)
+}
+
+func (v *comparer) Contribute(x, y *Contribute) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.UseList(x.Dests, y.Dests) &&
+		v.AtomList(x.Indices, y.Indices) &&
+		v.AtomList(x.Values, y.Values) &&
+		v.Operator(x.Combine, y.Combine)
+}
+
+func (v *comparer) CloseAcc(x, y *CloseAcc) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.Use(x.Array, y.Array)
+}
+
+func (v *comparer) Receipt(x, y *Receipt) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.Use(x.Of, y.Of)
 }
 
 func (v *comparer) DimIndex(x, y DimIndex) bool {
@@ -708,6 +751,18 @@ func (v *comparer) Atom(x, y Atom) bool {
 
 func (v *comparer) Exp(x, y Exp) bool {
 	switch x := x.(type) {
+	case *OpenAcc:
+		y, ok := y.(*OpenAcc)
+		return ok && v.OpenAcc(x, y)
+	case *Contribute:
+		y, ok := y.(*Contribute)
+		return ok && v.Contribute(x, y)
+	case *CloseAcc:
+		y, ok := y.(*CloseAcc)
+		return ok && v.CloseAcc(x, y)
+	case *Receipt:
+		y, ok := y.(*Receipt)
+		return ok && v.Receipt(x, y)
 	case *Index:
 		y, ok := y.(*Index)
 		return ok && v.Index(x, y)
@@ -832,16 +887,16 @@ func (v *comparer) Exp(x, y Exp) bool {
 	return y == nil
 }
 
-func (v *comparer) DimIndexList(x, y []DimIndex) bool {
-	return slices.EqualFunc(x, y, v.DimIndex)
+func (v *comparer) UseList(x, y []Name) bool {
+	return slices.EqualFunc(x, y, v.Use)
 }
 
 func (v *comparer) AtomList(x, y []Atom) bool {
 	return slices.EqualFunc(x, y, v.Atom)
 }
 
-func (v *comparer) UseList(x, y []Name) bool {
-	return slices.EqualFunc(x, y, v.Use)
+func (v *comparer) DimIndexList(x, y []DimIndex) bool {
+	return slices.EqualFunc(x, y, v.DimIndex)
 }
 
 func (v *comparer) ParamList(x, y []Param) bool {

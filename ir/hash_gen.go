@@ -11,6 +11,14 @@ import (
 func Hash(x Node) uint64 {
 	var v hasher
 	switch x := x.(type) {
+	case *OpenAcc:
+		v.OpenAcc(x)
+	case *Contribute:
+		v.Contribute(x)
+	case *CloseAcc:
+		v.CloseAcc(x)
+	case *Receipt:
+		v.Receipt(x)
 	case DimIndex:
 		v.DimIndex(x)
 	case *Index:
@@ -148,8 +156,43 @@ func (v *hasher) mix(n uint64) {
 	v.sum = (bits.RotateLeft64(v.sum, 29) ^ n) * 0x9e3779b97f4a7c15
 }
 
-func (v *hasher) DimIndex(x DimIndex) {
+func (v *hasher) OpenAcc(x *OpenAcc) {
+	if x == nil {
+		return
+	}
 	v.mix(0)
+	v.Use(x.Array)
+}
+
+func (v *hasher) Contribute(x *Contribute) {
+	if x == nil {
+		return
+	}
+	v.mix(1)
+	v.UseList(x.Dests)
+	v.AtomList(x.Indices)
+	v.AtomList(x.Values)
+	v.Operator(x.Combine)
+}
+
+func (v *hasher) CloseAcc(x *CloseAcc) {
+	if x == nil {
+		return
+	}
+	v.mix(2)
+	v.Use(x.Array)
+}
+
+func (v *hasher) Receipt(x *Receipt) {
+	if x == nil {
+		return
+	}
+	v.mix(3)
+	v.Use(x.Of)
+}
+
+func (v *hasher) DimIndex(x DimIndex) {
+	v.mix(4)
 	v.mix(maphash.Comparable(hashSeed, x.Fixed))
 	v.Atom(x.Start)
 	v.Atom(x.Count)
@@ -160,7 +203,7 @@ func (v *hasher) Index(x *Index) {
 	if x == nil {
 		return
 	}
-	v.mix(1)
+	v.mix(5)
 	v.Use(x.Array)
 	v.DimIndexList(x.Slice)
 }
@@ -169,7 +212,7 @@ func (v *hasher) Update(x *Update) {
 	if x == nil {
 		return
 	}
-	v.mix(2)
+	v.mix(6)
 	v.Use(x.Array)
 	v.DimIndexList(x.Slice)
 	v.Atom(x.Value)
@@ -179,7 +222,7 @@ func (v *hasher) FlatIndex(x *FlatIndex) {
 	if x == nil {
 		return
 	}
-	v.mix(3)
+	v.mix(7)
 	v.Use(x.Array)
 	v.Atom(x.Offset)
 	v.AtomList(x.Strides)
@@ -189,7 +232,7 @@ func (v *hasher) FlatUpdate(x *FlatUpdate) {
 	if x == nil {
 		return
 	}
-	v.mix(4)
+	v.mix(8)
 	v.Use(x.Array)
 	v.Atom(x.Offset)
 	v.AtomList(x.Strides)
@@ -200,7 +243,7 @@ func (v *hasher) Rearrange(x *Rearrange) {
 	if x == nil {
 		return
 	}
-	v.mix(5)
+	v.mix(9)
 	v.Use(x.Array)
 	for _, e := range x.Perm {
 		v.mix(maphash.Comparable(hashSeed, e))
@@ -211,7 +254,7 @@ func (v *hasher) Reshape(x *Reshape) {
 	if x == nil {
 		return
 	}
-	v.mix(6)
+	v.mix(10)
 	v.Use(x.Array)
 }
 
@@ -219,7 +262,7 @@ func (v *hasher) Manifest(x *Manifest) {
 	if x == nil {
 		return
 	}
-	v.mix(7)
+	v.mix(11)
 	v.Use(x.Array)
 	for _, e := range x.Order {
 		v.mix(maphash.Comparable(hashSeed, e))
@@ -230,7 +273,7 @@ func (v *hasher) ArrayLit(x *ArrayLit) {
 	if x == nil {
 		return
 	}
-	v.mix(8)
+	v.mix(12)
 	v.AtomList(x.Rows)
 }
 
@@ -238,7 +281,7 @@ func (v *hasher) ArrayConst(x *ArrayConst) {
 	if x == nil {
 		return
 	}
-	v.mix(9)
+	v.mix(13)
 	v.mix(maphash.Comparable(hashSeed, x.Data))
 }
 
@@ -246,7 +289,7 @@ func (v *hasher) Iota(x *Iota) {
 	if x == nil {
 		return
 	}
-	v.mix(10)
+	v.mix(14)
 	v.Atom(x.Start)
 	v.Atom(x.Stride)
 }
@@ -255,7 +298,7 @@ func (v *hasher) Replicate(x *Replicate) {
 	if x == nil {
 		return
 	}
-	v.mix(11)
+	v.mix(15)
 	v.Atom(x.Value)
 }
 
@@ -263,14 +306,14 @@ func (v *hasher) Scratch(x *Scratch) {
 	if x == nil {
 		return
 	}
-	v.mix(12)
+	v.mix(16)
 }
 
 func (v *hasher) Concat(x *Concat) {
 	if x == nil {
 		return
 	}
-	v.mix(13)
+	v.mix(17)
 	v.UseList(x.Arrays)
 }
 
@@ -278,7 +321,7 @@ func (v *hasher) Identity(x *Identity) {
 	if x == nil {
 		return
 	}
-	v.mix(14)
+	v.mix(18)
 	v.Atom(x.Value)
 }
 
@@ -286,7 +329,7 @@ func (v *hasher) Opaque(x *Opaque) {
 	if x == nil {
 		return
 	}
-	v.mix(15)
+	v.mix(19)
 	v.Atom(x.Value)
 }
 
@@ -294,7 +337,7 @@ func (v *hasher) Trace(x *Trace) {
 	if x == nil {
 		return
 	}
-	v.mix(16)
+	v.mix(20)
 	v.mix(maphash.Comparable(hashSeed, x.Label))
 	v.Atom(x.Value)
 }
@@ -303,7 +346,7 @@ func (v *hasher) Apply(x *Apply) {
 	if x == nil {
 		return
 	}
-	v.mix(17)
+	v.mix(21)
 	v.mix(maphash.Comparable(hashSeed, x.Op))
 	v.mix(maphash.Comparable(hashSeed, x.Type))
 	v.AtomList(x.Args)
@@ -313,7 +356,7 @@ func (v *hasher) Convert(x *Convert) {
 	if x == nil {
 		return
 	}
-	v.mix(18)
+	v.mix(22)
 	v.Atom(x.Value)
 }
 
@@ -321,7 +364,7 @@ func (v *hasher) Bitcast(x *Bitcast) {
 	if x == nil {
 		return
 	}
-	v.mix(19)
+	v.mix(23)
 	v.Atom(x.Value)
 }
 
@@ -329,7 +372,7 @@ func (v *hasher) Assert(x *Assert) {
 	if x == nil {
 		return
 	}
-	v.mix(20)
+	v.mix(24)
 	v.Atom(x.Cond)
 	v.mix(maphash.Comparable(hashSeed, x.Message))
 	v.AtomList(x.Values)
@@ -339,7 +382,7 @@ func (v *hasher) Tunable(x *Tunable) {
 	if x == nil {
 		return
 	}
-	v.mix(21)
+	v.mix(25)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.Atom(x.Default)
 }
@@ -348,7 +391,7 @@ func (v *hasher) If(x *If) {
 	if x == nil {
 		return
 	}
-	v.mix(22)
+	v.mix(26)
 	v.Atom(x.Cond)
 	v.Body(x.Then)
 	v.Body(x.Else)
@@ -358,7 +401,7 @@ func (v *hasher) For(x *For) {
 	if x == nil {
 		return
 	}
-	v.mix(23)
+	v.mix(27)
 	v.AtomList(x.Init)
 	v.Atom(x.Trips)
 	v.Param(x.Index)
@@ -370,7 +413,7 @@ func (v *hasher) While(x *While) {
 	if x == nil {
 		return
 	}
-	v.mix(24)
+	v.mix(28)
 	v.AtomList(x.Init)
 	v.mix(maphash.Comparable(hashSeed, x.Cond))
 	v.ParamList(x.State)
@@ -381,7 +424,7 @@ func (v *hasher) Call(x *Call) {
 	if x == nil {
 		return
 	}
-	v.mix(25)
+	v.mix(29)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 	v.AtomList(x.Args)
 }
@@ -402,12 +445,12 @@ func (v *hasher) Use(x Name) {
 }
 
 func (v *hasher) Poly(x Poly) {
-	v.mix(34)
+	v.mix(38)
 	v.TermList(x.Terms)
 }
 
 func (v *hasher) Term(x Term) {
-	v.mix(35)
+	v.mix(39)
 	v.mix(maphash.Comparable(hashSeed, x.Coeff))
 	v.AtomList(x.Factors)
 }
@@ -416,7 +459,7 @@ func (v *hasher) Place(x *Place) {
 	if x == nil {
 		return
 	}
-	v.mix(36)
+	v.mix(40)
 	v.Use(x.Block)
 	v.Poly(x.Offset)
 	v.PolyList(x.Strides)
@@ -426,7 +469,7 @@ func (v *hasher) Alloc(x *Alloc) {
 	if x == nil {
 		return
 	}
-	v.mix(37)
+	v.mix(41)
 	v.Poly(x.Count)
 }
 
@@ -434,7 +477,7 @@ func (v *hasher) LayoutOf(x *LayoutOf) {
 	if x == nil {
 		return
 	}
-	v.mix(38)
+	v.mix(42)
 	v.Use(x.Array)
 	v.mix(maphash.Comparable(hashSeed, x.Dim))
 }
@@ -443,19 +486,19 @@ func (v *hasher) Arena(x *Arena) {
 	if x == nil {
 		return
 	}
-	v.mix(39)
+	v.mix(43)
 	v.PartList(x.Parts)
 	v.MomentList(x.Live)
 }
 
 func (v *hasher) Part(x Part) {
-	v.mix(40)
+	v.mix(44)
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
 	v.Poly(x.Count)
 }
 
 func (v *hasher) Moment(x Moment) {
-	v.mix(41)
+	v.mix(45)
 	for _, e := range x.Parts {
 		v.mix(maphash.Comparable(hashSeed, e))
 	}
@@ -465,7 +508,7 @@ func (v *hasher) Room(x *Room) {
 	if x == nil {
 		return
 	}
-	v.mix(42)
+	v.mix(46)
 	v.Atom(x.Bytes)
 	v.Atom(x.Unmerged)
 	v.Atom(x.Floor)
@@ -475,7 +518,7 @@ func (v *hasher) Carve(x *Carve) {
 	if x == nil {
 		return
 	}
-	v.mix(43)
+	v.mix(47)
 	v.Atom(x.Offset)
 	v.Poly(x.Count)
 }
@@ -484,7 +527,7 @@ func (v *hasher) Operator(x *Operator) {
 	if x == nil {
 		return
 	}
-	v.mix(44)
+	v.mix(48)
 	v.AtomList(x.Neutral)
 	v.mix(maphash.Comparable(hashSeed, x.Commutative))
 	v.ParamList(x.Left)
@@ -493,7 +536,7 @@ func (v *hasher) Operator(x *Operator) {
 }
 
 func (v *hasher) Axis(x Axis) {
-	v.mix(45)
+	v.mix(49)
 	v.Atom(x.Size)
 	v.Param(x.Index)
 }
@@ -502,7 +545,7 @@ func (v *hasher) Sweep(x *Sweep) {
 	if x == nil {
 		return
 	}
-	v.mix(46)
+	v.mix(50)
 	v.OperatorList(x.Scans)
 	v.OperatorList(x.Reduces)
 	v.Axis(x.Axis)
@@ -510,7 +553,7 @@ func (v *hasher) Sweep(x *Sweep) {
 }
 
 func (v *hasher) Target(x Target) {
-	v.mix(47)
+	v.mix(51)
 	v.UseList(x.Dests)
 	v.mix(maphash.Comparable(hashSeed, x.Rank))
 	v.Operator(x.Combine)
@@ -520,7 +563,7 @@ func (v *hasher) Scatter(x *Scatter) {
 	if x == nil {
 		return
 	}
-	v.mix(48)
+	v.mix(52)
 	v.TargetList(x.Targets)
 	v.Axis(x.Axis)
 	v.Body(x.Body)
@@ -530,7 +573,7 @@ func (v *hasher) Workers(x *Workers) {
 	if x == nil {
 		return
 	}
-	v.mix(49)
+	v.mix(53)
 	v.Atom(x.Count)
 	v.Param(x.ID)
 }
@@ -539,7 +582,7 @@ func (v *hasher) Group(x *Group) {
 	if x == nil {
 		return
 	}
-	v.mix(50)
+	v.mix(54)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.Atom(x.Size)
 	v.Room(x.Room)
@@ -549,7 +592,7 @@ func (v *hasher) SegMap(x *SegMap) {
 	if x == nil {
 		return
 	}
-	v.mix(51)
+	v.mix(55)
 	v.Group(x.Group)
 	v.Workers(x.Workers)
 	v.AxisList(x.Space)
@@ -560,7 +603,7 @@ func (v *hasher) SegScatter(x *SegScatter) {
 	if x == nil {
 		return
 	}
-	v.mix(52)
+	v.mix(56)
 	v.TargetList(x.Targets)
 	v.Workers(x.Workers)
 	v.AxisList(x.Space)
@@ -571,7 +614,7 @@ func (v *hasher) SegReduce(x *SegReduce) {
 	if x == nil {
 		return
 	}
-	v.mix(53)
+	v.mix(57)
 	v.UseList(x.Scratch)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
@@ -582,7 +625,7 @@ func (v *hasher) SegScan(x *SegScan) {
 	if x == nil {
 		return
 	}
-	v.mix(54)
+	v.mix(58)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -592,7 +635,7 @@ func (v *hasher) SegHist(x *SegHist) {
 	if x == nil {
 		return
 	}
-	v.mix(55)
+	v.mix(59)
 	v.UseList(x.Scratch)
 	v.TargetList(x.Targets)
 	v.AxisList(x.Space)
@@ -603,7 +646,7 @@ func (v *hasher) Threshold(x *Threshold) {
 	if x == nil {
 		return
 	}
-	v.mix(57)
+	v.mix(61)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Version))
 	v.Atom(x.Parallelism)
@@ -613,14 +656,14 @@ func (v *hasher) Capacity(x *Capacity) {
 	if x == nil {
 		return
 	}
-	v.mix(58)
+	v.mix(62)
 }
 
 func (v *hasher) Limit(x *Limit) {
 	if x == nil {
 		return
 	}
-	v.mix(60)
+	v.mix(64)
 	v.mix(maphash.Comparable(hashSeed, x.Of))
 }
 
@@ -628,7 +671,7 @@ func (v *hasher) SharedNeed(x *SharedNeed) {
 	if x == nil {
 		return
 	}
-	v.mix(61)
+	v.mix(65)
 	v.mix(maphash.Comparable(hashSeed, x.Kernel))
 	v.AtomList(x.Sizes)
 }
@@ -637,7 +680,7 @@ func (v *hasher) Program(x *Program) {
 	if x == nil {
 		return
 	}
-	v.mix(63)
+	v.mix(67)
 	v.mix(maphash.Comparable(hashSeed, x.Stage))
 	v.ConstantList(x.Constants)
 	v.FunList(x.Funs)
@@ -648,7 +691,7 @@ func (v *hasher) Constant(x *Constant) {
 	if x == nil {
 		return
 	}
-	v.mix(64)
+	v.mix(68)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 	v.ParamList(x.Globals)
 }
@@ -657,7 +700,7 @@ func (v *hasher) Entry(x *Entry) {
 	if x == nil {
 		return
 	}
-	v.mix(65)
+	v.mix(69)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 }
 
@@ -665,7 +708,7 @@ func (v *hasher) Fun(x *Fun) {
 	if x == nil {
 		return
 	}
-	v.mix(66)
+	v.mix(70)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	for _, e := range x.Attrs {
 		v.mix(maphash.Comparable(hashSeed, e))
@@ -679,7 +722,7 @@ func (v *hasher) Body(x *Body) {
 	if x == nil {
 		return
 	}
-	v.mix(67)
+	v.mix(71)
 	v.StmList(x.Stms)
 	v.AtomList(x.Results)
 }
@@ -688,7 +731,7 @@ func (v *hasher) Stm(x *Stm) {
 	if x == nil {
 		return
 	}
-	v.mix(68)
+	v.mix(72)
 	v.UseList(x.Certs)
 	v.Exp(x.Exp)
 	v.ParamList(x.Results)
@@ -698,7 +741,7 @@ func (v *hasher) Stm(x *Stm) {
 }
 
 func (v *hasher) Param(x Param) {
-	v.mix(69)
+	v.mix(73)
 	v.Def(x.Name)
 	v.Type(x.Type)
 	v.mix(maphash.Comparable(hashSeed, x.Unique))
@@ -706,20 +749,28 @@ func (v *hasher) Param(x Param) {
 }
 
 func (v *hasher) Type(x Type) {
-	v.mix(70)
+	v.mix(74)
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
 	v.AtomList(x.Shape)
 	v.mix(maphash.Comparable(hashSeed, x.Space))
 }
 
 func (v *hasher) Atom(x Atom) {
-	v.mix(71)
+	v.mix(75)
 	v.Use(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Const))
 }
 
 func (v *hasher) Exp(x Exp) {
 	switch x := x.(type) {
+	case *OpenAcc:
+		v.OpenAcc(x)
+	case *Contribute:
+		v.Contribute(x)
+	case *CloseAcc:
+		v.CloseAcc(x)
+	case *Receipt:
+		v.Receipt(x)
 	case *Index:
 		v.Index(x)
 	case *Update:
@@ -803,9 +854,9 @@ func (v *hasher) Exp(x Exp) {
 	}
 }
 
-func (v *hasher) DimIndexList(x []DimIndex) {
+func (v *hasher) UseList(x []Name) {
 	for _, e := range x {
-		v.DimIndex(e)
+		v.Use(e)
 	}
 }
 
@@ -815,9 +866,9 @@ func (v *hasher) AtomList(x []Atom) {
 	}
 }
 
-func (v *hasher) UseList(x []Name) {
+func (v *hasher) DimIndexList(x []DimIndex) {
 	for _, e := range x {
-		v.Use(e)
+		v.DimIndex(e)
 	}
 }
 

@@ -8,6 +8,10 @@ import "slices"
 // given where nothing changed. A hook replaces the mapping of its type. Method T
 // maps a T, and InT only its fields, which is what a hook calls to go on.
 type Mapper struct {
+	OnOpenAcc    func(*OpenAcc) *OpenAcc
+	OnContribute func(*Contribute) *Contribute
+	OnCloseAcc   func(*CloseAcc) *CloseAcc
+	OnReceipt    func(*Receipt) *Receipt
 	OnDimIndex   func(DimIndex) DimIndex
 	OnIndex      func(*Index) *Index
 	OnUpdate     func(*Update) *Update
@@ -77,6 +81,14 @@ type Mapper struct {
 // Node maps any node.
 func (v *Mapper) Node(x Node) Node {
 	switch x := x.(type) {
+	case *OpenAcc:
+		return v.Exp(x)
+	case *Contribute:
+		return v.Exp(x)
+	case *CloseAcc:
+		return v.Exp(x)
+	case *Receipt:
+		return v.Exp(x)
 	case DimIndex:
 		return v.DimIndex(x)
 	case *Index:
@@ -201,6 +213,88 @@ func (v *Mapper) Node(x Node) Node {
 		return v.Atom(x)
 	}
 	return x
+}
+
+func (v *Mapper) OpenAcc(x *OpenAcc) *OpenAcc {
+	if x == nil {
+		return nil
+	}
+	if v.OnOpenAcc != nil {
+		return v.OnOpenAcc(x)
+	}
+	return v.InOpenAcc(x)
+}
+
+func (v *Mapper) InOpenAcc(x *OpenAcc) *OpenAcc {
+	y := *x
+	y.Array = v.Use(x.Array)
+	if x.Array == y.Array {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) Contribute(x *Contribute) *Contribute {
+	if x == nil {
+		return nil
+	}
+	if v.OnContribute != nil {
+		return v.OnContribute(x)
+	}
+	return v.InContribute(x)
+}
+
+func (v *Mapper) InContribute(x *Contribute) *Contribute {
+	y := *x
+	y.Dests = v.UseList(x.Dests)
+	y.Indices = v.AtomList(x.Indices)
+	y.Values = v.AtomList(x.Values)
+	y.Combine = v.Operator(x.Combine)
+	if sameList(x.Dests, y.Dests) &&
+		sameList(x.Indices, y.Indices) &&
+		sameList(x.Values, y.Values) &&
+		x.Combine == y.Combine {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) CloseAcc(x *CloseAcc) *CloseAcc {
+	if x == nil {
+		return nil
+	}
+	if v.OnCloseAcc != nil {
+		return v.OnCloseAcc(x)
+	}
+	return v.InCloseAcc(x)
+}
+
+func (v *Mapper) InCloseAcc(x *CloseAcc) *CloseAcc {
+	y := *x
+	y.Array = v.Use(x.Array)
+	if x.Array == y.Array {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) Receipt(x *Receipt) *Receipt {
+	if x == nil {
+		return nil
+	}
+	if v.OnReceipt != nil {
+		return v.OnReceipt(x)
+	}
+	return v.InReceipt(x)
+}
+
+func (v *Mapper) InReceipt(x *Receipt) *Receipt {
+	y := *x
+	y.Of = v.Use(x.Of)
+	if x.Of == y.Of {
+		return x
+	}
+	return new(y)
 }
 
 func (v *Mapper) DimIndex(x DimIndex) DimIndex {
@@ -1471,6 +1565,14 @@ func (v *Mapper) Exp(x Exp) Exp {
 
 func (v *Mapper) InExp(x Exp) Exp {
 	switch x := x.(type) {
+	case *OpenAcc:
+		return v.OpenAcc(x)
+	case *Contribute:
+		return v.Contribute(x)
+	case *CloseAcc:
+		return v.CloseAcc(x)
+	case *Receipt:
+		return v.Receipt(x)
 	case *Index:
 		return v.Index(x)
 	case *Update:
@@ -1555,11 +1657,11 @@ func (v *Mapper) InExp(x Exp) Exp {
 	return x
 }
 
-func (v *Mapper) DimIndexList(x []DimIndex) []DimIndex {
+func (v *Mapper) UseList(x []Name) []Name {
 	y := x
 	for i, e := range x {
-		mapped := v.DimIndex(e)
-		if sameDimIndex(e, mapped) {
+		mapped := v.Use(e)
+		if e == mapped {
 			continue
 		}
 		if sameList(x, y) {
@@ -1585,11 +1687,11 @@ func (v *Mapper) AtomList(x []Atom) []Atom {
 	return y
 }
 
-func (v *Mapper) UseList(x []Name) []Name {
+func (v *Mapper) DimIndexList(x []DimIndex) []DimIndex {
 	y := x
 	for i, e := range x {
-		mapped := v.Use(e)
-		if e == mapped {
+		mapped := v.DimIndex(e)
+		if sameDimIndex(e, mapped) {
 			continue
 		}
 		if sameList(x, y) {

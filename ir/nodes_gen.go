@@ -17,6 +17,52 @@ type Node interface {
 	isNode()
 }
 
+// OpenAcc consumes Array and yields it as an accumulator. Only Contribute and CloseAcc
+// use one, and no branch, loop or call passes it on. Its CloseAcc is in the same body.
+// Once kernels are extracted both are on the host, and a thread may contribute to a
+// part of the array.
+type OpenAcc struct {
+	Array Name
+}
+
+func (*OpenAcc) isNode() {}
+func (*OpenAcc) isExp()  {}
+
+// Contribute changes one element or row of each of the accumulators Dests, as a
+// Target is changed by one point of a Scatter. It must run exactly once where it
+// stands, so it is never shared, repeated or moved out of its body.
+//
+// It yields a unit, its receipt, and is dead code unless that reaches CloseAcc. Receipts
+// leave a branch or loop as results, and a sweep as a reduction.
+//
+// After extraction only the threads of a SegMap contribute, and only scalars.
+type Contribute struct {
+	Dests   []Name
+	Indices []Atom
+	Values  []Atom
+	Combine *Operator
+}
+
+func (*Contribute) isNode() {}
+func (*Contribute) isExp()  {}
+
+// CloseAcc consumes an accumulator and yields it as an array. The statement's
+// certificates are the receipts.
+type CloseAcc struct {
+	Array Name
+}
+
+func (*CloseAcc) isNode() {}
+func (*CloseAcc) isExp()  {}
+
+// Receipt yields one unit that stands for a kernel's array of them.
+type Receipt struct {
+	Of Name
+}
+
+func (*Receipt) isNode() {}
+func (*Receipt) isExp()  {}
+
 // DimIndex selects from one dimension: the single position Start if Fixed, or
 // else Count positions from Start, Stride apart. All are i64.
 type DimIndex struct {

@@ -2,6 +2,64 @@
 
 package ir
 
+func (v *parser) OpenAcc() *OpenAcc {
+	var x OpenAcc
+	for field := range v.Fields("openAcc") {
+		switch field {
+		case "array":
+			x.Array = v.Use()
+		default:
+			panic(v.UnknownField("openAcc", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) Contribute() *Contribute {
+	var x Contribute
+	for field := range v.Fields("contribute") {
+		switch field {
+		case "dests":
+			x.Dests = v.UseList()
+		case "indices":
+			x.Indices = v.AtomList()
+		case "values":
+			x.Values = v.AtomList()
+		case "combine":
+			x.Combine = v.Operator()
+		default:
+			panic(v.UnknownField("contribute", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) CloseAcc() *CloseAcc {
+	var x CloseAcc
+	for field := range v.Fields("closeAcc") {
+		switch field {
+		case "array":
+			x.Array = v.Use()
+		default:
+			panic(v.UnknownField("closeAcc", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) Receipt() *Receipt {
+	var x Receipt
+	for field := range v.Fields("receipt") {
+		switch field {
+		case "of":
+			x.Of = v.Use()
+		default:
+			panic(v.UnknownField("receipt", field))
+		}
+	}
+	return &x
+}
+
 func (v *parser) Update() *Update {
 	var x Update
 	for field := range v.Fields("update") {
@@ -776,6 +834,14 @@ func (v *parser) Entry() *Entry {
 
 func (v *parser) Exp() Exp {
 	switch v.PeekKind() {
+	case "openAcc":
+		return v.OpenAcc()
+	case "contribute":
+		return v.Contribute()
+	case "closeAcc":
+		return v.CloseAcc()
+	case "receipt":
+		return v.Receipt()
 	case "update":
 		return v.Update()
 	case "flatIndex":
@@ -856,10 +922,10 @@ func (v *parser) Exp() Exp {
 	return v.customExp()
 }
 
-func (v *parser) DimIndexList() []DimIndex {
-	var x []DimIndex
+func (v *parser) UseList() []Name {
+	var x []Name
 	for range v.List() {
-		x = append(x, v.DimIndex())
+		x = append(x, v.Use())
 	}
 	return x
 }
@@ -872,18 +938,18 @@ func (v *parser) AtomList() []Atom {
 	return x
 }
 
-func (v *parser) IntList() []int {
-	var x []int
+func (v *parser) DimIndexList() []DimIndex {
+	var x []DimIndex
 	for range v.List() {
-		x = append(x, v.Int())
+		x = append(x, v.DimIndex())
 	}
 	return x
 }
 
-func (v *parser) UseList() []Name {
-	var x []Name
+func (v *parser) IntList() []int {
+	var x []int
 	for range v.List() {
-		x = append(x, v.Use())
+		x = append(x, v.Int())
 	}
 	return x
 }

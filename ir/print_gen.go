@@ -4,6 +4,14 @@ package ir
 
 func (v *printer) Node(x Node) {
 	switch x := x.(type) {
+	case *OpenAcc:
+		v.OpenAcc(x)
+	case *Contribute:
+		v.Contribute(x)
+	case *CloseAcc:
+		v.CloseAcc(x)
+	case *Receipt:
+		v.Receipt(x)
 	case DimIndex:
 		v.DimIndex(x)
 	case *Index:
@@ -127,6 +135,54 @@ func (v *printer) Node(x Node) {
 	case Atom:
 		v.Atom(x)
 	}
+}
+
+func (v *printer) OpenAcc(x *OpenAcc) {
+	v.Open("openAcc")
+	if !isZero(x.Array) {
+		v.Key("array")
+		v.Use(x.Array)
+	}
+	v.Close()
+}
+
+func (v *printer) Contribute(x *Contribute) {
+	v.Open("contribute")
+	if len(x.Dests) > 0 {
+		v.Key("dests")
+		v.UseList(x.Dests)
+	}
+	if len(x.Indices) > 0 {
+		v.Key("indices")
+		v.AtomList(x.Indices)
+	}
+	if len(x.Values) > 0 {
+		v.Key("values")
+		v.AtomList(x.Values)
+	}
+	if x.Combine != nil {
+		v.Key("combine")
+		v.Operator(x.Combine)
+	}
+	v.Close()
+}
+
+func (v *printer) CloseAcc(x *CloseAcc) {
+	v.Open("closeAcc")
+	if !isZero(x.Array) {
+		v.Key("array")
+		v.Use(x.Array)
+	}
+	v.Close()
+}
+
+func (v *printer) Receipt(x *Receipt) {
+	v.Open("receipt")
+	if !isZero(x.Of) {
+		v.Key("of")
+		v.Use(x.Of)
+	}
+	v.Close()
 }
 
 func (v *printer) Update(x *Update) {
@@ -837,6 +893,14 @@ func (v *printer) Entry(x *Entry) {
 
 func (v *printer) Exp(x Exp) {
 	switch x := x.(type) {
+	case *OpenAcc:
+		v.OpenAcc(x)
+	case *Contribute:
+		v.Contribute(x)
+	case *CloseAcc:
+		v.CloseAcc(x)
+	case *Receipt:
+		v.Receipt(x)
 	case *Index:
 		v.Index(x)
 	case *Update:
@@ -920,9 +984,9 @@ func (v *printer) Exp(x Exp) {
 	}
 }
 
-func (v *printer) DimIndexList(x []DimIndex) {
+func (v *printer) UseList(x []Name) {
 	v.List(len(x), false, func(i int) {
-		v.DimIndex(x[i])
+		v.Use(x[i])
 	})
 }
 
@@ -932,15 +996,15 @@ func (v *printer) AtomList(x []Atom) {
 	})
 }
 
-func (v *printer) IntList(x []int) {
+func (v *printer) DimIndexList(x []DimIndex) {
 	v.List(len(x), false, func(i int) {
-		v.Int(x[i])
+		v.DimIndex(x[i])
 	})
 }
 
-func (v *printer) UseList(x []Name) {
+func (v *printer) IntList(x []int) {
 	v.List(len(x), false, func(i int) {
-		v.Use(x[i])
+		v.Int(x[i])
 	})
 }
 

@@ -6,6 +6,13 @@ package ir
 // the empty string.
 func Illegal(x Node, stage Stage) (found string) {
 	var v Walker
+	v.OnReceipt = func(x *Receipt) bool {
+		if stage != GPU &&
+			stage != Mem {
+			found = "Receipt"
+		}
+		return found == ""
+	}
 	v.OnAlloc = func(x *Alloc) bool {
 		if stage != Mem {
 			found = "Alloc"

@@ -5,6 +5,10 @@ package ir
 // Walker visits nodes in field order, which is scope order. A hook that returns
 // false keeps it out of that node. Method T visits a T, and InT only its fields.
 type Walker struct {
+	OnOpenAcc    func(*OpenAcc) bool
+	OnContribute func(*Contribute) bool
+	OnCloseAcc   func(*CloseAcc) bool
+	OnReceipt    func(*Receipt) bool
 	OnDimIndex   func(DimIndex) bool
 	OnIndex      func(*Index) bool
 	OnUpdate     func(*Update) bool
@@ -74,6 +78,14 @@ type Walker struct {
 // Node visits any node.
 func (v *Walker) Node(x Node) {
 	switch x := x.(type) {
+	case *OpenAcc:
+		v.Exp(x)
+	case *Contribute:
+		v.Exp(x)
+	case *CloseAcc:
+		v.Exp(x)
+	case *Receipt:
+		v.Exp(x)
 	case DimIndex:
 		v.DimIndex(x)
 	case *Index:
@@ -197,6 +209,49 @@ func (v *Walker) Node(x Node) {
 	case Atom:
 		v.Atom(x)
 	}
+}
+
+func (v *Walker) OpenAcc(x *OpenAcc) {
+	if x != nil && (v.OnOpenAcc == nil || v.OnOpenAcc(x)) {
+		v.InOpenAcc(x)
+	}
+}
+
+func (v *Walker) InOpenAcc(x *OpenAcc) {
+	v.Use(x.Array)
+}
+
+func (v *Walker) Contribute(x *Contribute) {
+	if x != nil && (v.OnContribute == nil || v.OnContribute(x)) {
+		v.InContribute(x)
+	}
+}
+
+func (v *Walker) InContribute(x *Contribute) {
+	v.UseList(x.Dests)
+	v.AtomList(x.Indices)
+	v.AtomList(x.Values)
+	v.Operator(x.Combine)
+}
+
+func (v *Walker) CloseAcc(x *CloseAcc) {
+	if x != nil && (v.OnCloseAcc == nil || v.OnCloseAcc(x)) {
+		v.InCloseAcc(x)
+	}
+}
+
+func (v *Walker) InCloseAcc(x *CloseAcc) {
+	v.Use(x.Array)
+}
+
+func (v *Walker) Receipt(x *Receipt) {
+	if x != nil && (v.OnReceipt == nil || v.OnReceipt(x)) {
+		v.InReceipt(x)
+	}
+}
+
+func (v *Walker) InReceipt(x *Receipt) {
+	v.Use(x.Of)
 }
 
 func (v *Walker) DimIndex(x DimIndex) {
@@ -878,6 +933,14 @@ func (v *Walker) Exp(x Exp) {
 
 func (v *Walker) InExp(x Exp) {
 	switch x := x.(type) {
+	case *OpenAcc:
+		v.OpenAcc(x)
+	case *Contribute:
+		v.Contribute(x)
+	case *CloseAcc:
+		v.CloseAcc(x)
+	case *Receipt:
+		v.Receipt(x)
 	case *Index:
 		v.Index(x)
 	case *Update:
@@ -961,9 +1024,9 @@ func (v *Walker) InExp(x Exp) {
 	}
 }
 
-func (v *Walker) DimIndexList(x []DimIndex) {
+func (v *Walker) UseList(x []Name) {
 	for _, e := range x {
-		v.DimIndex(e)
+		v.Use(e)
 	}
 }
 
@@ -973,9 +1036,9 @@ func (v *Walker) AtomList(x []Atom) {
 	}
 }
 
-func (v *Walker) UseList(x []Name) {
+func (v *Walker) DimIndexList(x []DimIndex) {
 	for _, e := range x {
-		v.Use(e)
+		v.DimIndex(e)
 	}
 }
 

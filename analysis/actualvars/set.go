@@ -17,6 +17,7 @@ const (
 	PassedOn      Pin = "its memory is handed to a branch, a loop or a call"
 	PartOfLarger  Pin = "it is only a part of a larger array"
 	ViewInside    Pin = "it is transposed or reshaped inside a branch or a loop"
+	Accumulates   Pin = "it is an accumulator"
 	SharesBlock   Pin = "its memory also holds another array"
 	NoSuchLayout  Pin = "it is reshaped, and its rows would not be adjacent in the destination"
 )
@@ -122,6 +123,8 @@ func (s *Set) addResult(stm *ir.Stm, i int, nested bool) {
 		if v.from = state[i].Name; ownMemory {
 			s.pin(DecidedByLoop)
 		}
+	case *ir.OpenAcc:
+		s.pin(Accumulates)
 	case *ir.Call:
 		s.pin(DecidedByCall)
 	default:

@@ -137,6 +137,15 @@ func (c *typer) statement(stm *ir.Stm) {
 	case *ir.LayoutOf:
 		c.layoutOf(e)
 
+	case *ir.OpenAcc:
+		c.openOrClose(e.Array)
+	case *ir.CloseAcc:
+		c.openOrClose(e.Array)
+	case *ir.Contribute:
+		c.contribute(e)
+	case *ir.Receipt:
+		c.receipt(e)
+
 	case *ir.Sweep:
 		c.sweep([]ir.Axis{e.Axis}, nil, e.Scans, e.Reduces, e.Body)
 	case *ir.Scatter:

@@ -176,16 +176,27 @@ type target struct {
 	values, old []value
 }
 
+func (f *frame) target(t ir.Target) target {
+	working := target{index: make([]int64, t.Rank), values: make([]value, len(t.Dests)), old: make([]value, len(t.Dests))}
+	for _, name := range t.Dests {
+		working.dests = append(working.dests, f.array(name))
+	}
+	if t.Combine != nil {
+		working.combine = []*ir.Operator{t.Combine}
+	}
+	return working
+}
+
+func (f *frame) contribute(e *ir.Contribute) {
+	t := f.target(ir.Target{Dests: e.Dests, Rank: len(e.Indices), Combine: e.Combine})
+	f.scatterOne(&t, slices.Concat(e.Indices, e.Values))
+	f.yield(prim.Value{Type: prim.Unit})
+}
+
 func (f *frame) scatter(space []ir.Axis, workers *ir.Workers, targets []ir.Target, body *ir.Body, results []ir.Param) {
 	working := make([]target, len(targets))
 	for i, t := range targets {
-		working[i] = target{index: make([]int64, t.Rank), values: make([]value, len(t.Dests)), old: make([]value, len(t.Dests))}
-		for _, name := range t.Dests {
-			working[i].dests = append(working[i].dests, f.array(name))
-		}
-		if t.Combine != nil {
-			working[i].combine = []*ir.Operator{t.Combine}
-		}
+		working[i] = f.target(t)
 	}
 	f.points(space, workers, make([]int64, len(space)), func() {
 		f.run(body)

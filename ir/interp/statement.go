@@ -100,6 +100,15 @@ func (f *frame) execute(stm *ir.Stm) {
 	case *ir.LayoutOf:
 		f.layoutOf(e)
 
+	case *ir.OpenAcc:
+		f.bind(&results[0], f.value(ir.Var(e.Array)))
+	case *ir.CloseAcc:
+		f.bind(&results[0], f.value(ir.Var(e.Array)))
+	case *ir.Contribute:
+		f.contribute(e)
+	case *ir.Receipt:
+		f.yield(prim.Value{Type: prim.Unit})
+
 	case *ir.Sweep:
 		f.sweep([]ir.Axis{e.Axis}, e.Scans, e.Reduces, e.Body, results)
 	case *ir.Scatter:

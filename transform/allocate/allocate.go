@@ -127,6 +127,13 @@ func (a *allocator) statement(stm *ir.Stm) {
 		place(a.home(ir.Var(e.Array)))
 	case *ir.FlatUpdate:
 		place(a.home(ir.Var(e.Array)))
+	case *ir.OpenAcc:
+		place(a.home(ir.Var(e.Array)))
+	case *ir.CloseAcc:
+		place(a.home(ir.Var(e.Array)))
+	case *ir.Contribute:
+		m := ir.Mapper{OnBody: a.body}
+		a.emit(stm, m.Exp(e), stm.Results...)
 	case *ir.Manifest:
 		place(a.fresh(stm.Results[0], e.Order))
 	case *ir.ArrayLit, *ir.ArrayConst, *ir.Iota, *ir.Replicate, *ir.Scratch, *ir.Concat:
@@ -147,7 +154,7 @@ func (a *allocator) statement(stm *ir.Stm) {
 		a.updatingKernel(stm, e.Targets)
 	case *ir.SegHist:
 		a.updatingKernel(a.withScratch(stm), e.Targets)
-	case *ir.Sweep, *ir.Scatter, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable,
+	case *ir.Sweep, *ir.Scatter, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Receipt,
 		*ir.Threshold, *ir.Capacity, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.LayoutOf, *ir.Arena, *ir.Carve:
 		panic(fmt.Sprintf("%v: %T cannot make an array at this stage", stm.Pos, e))
 	}

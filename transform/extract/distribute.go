@@ -92,12 +92,23 @@ func (f *flattener) distribute(n nest, body *ir.Body, steering []ir.Atom) {
 		f.hostStms(body)
 		return
 	}
+	if n.outerOnly || !holdsParallelism(f.b, body) {
+		body = sequential.Updates(f.b, body, nil)
+	}
 	p := f.plan(body, steering)
 	flushed := 0
 	for i, stm := range body.Stms {
 		f.noteReplicate(stm)
 		consumedLater := i < p.lastConsumer
 		steers := slices.ContainsFunc(stm.Results, func(r ir.Param) bool { return p.steering[r.Name] })
+		switch stm.Exp.(type) {
+		case *ir.OpenAcc, *ir.CloseAcc:
+			f.flush(n, body.Stms[flushed:i], p, flushed)
+			f.openOrClose(n, stm, ir.AliasingOf(stm.Exp, nil).Consumed[0])
+			flushed = i + 1
+			continue
+		default:
+		}
 		if !slices.ContainsFunc(p.free[i], f.varies) && f.hoist(n, stm, steers, consumedLater) || f.replay(stm, p.free[i], consumedLater) {
 			continue
 		}
@@ -238,7 +249,11 @@ func (f *flattener) parallel(n nest, stm *ir.Stm) {
 	}
 	switch e := stm.Exp.(type) {
 	case *ir.Sweep:
-		f.bind(n, stm.Results, f.sweep(n, stm, e))
+		if ir.Contributes(e.Body) {
+			f.contributingSweep(n, stm, e)
+		} else {
+			f.bind(n, stm.Results, f.sweep(n, stm, e))
+		}
 	case *ir.Scatter:
 		f.bind(n, stm.Results, f.scatter(n, stm, e))
 	case *ir.If:

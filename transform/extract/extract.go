@@ -92,7 +92,7 @@ func (p *program) function(fun *ir.Fun) *ir.Fun {
 	}
 	out := *p.prepare(fun, false)
 	x := &extractor{program: p, b: ir.BuilderFor(&out, p.globals), name: fun.Name, filledWith: map[ir.Name]ir.Atom{}}
-	if out.Body = x.hostBody(out.Body); len(p.added) > 0 {
+	if out.Body = x.hostBody(x.makeAtomic(out.Body)); len(p.added) > 0 {
 		out.Body = p.callTwins(out.Body, false)
 	}
 	out.Names = x.b.Names()
@@ -116,6 +116,7 @@ func (x *extractor) hostStms(body *ir.Body) []ir.Atom {
 // host emits a statement that is in no nest.
 func (x *extractor) host(stm *ir.Stm) {
 	x.noteReplicate(stm)
+	_, contributes := stm.Exp.(*ir.Contribute)
 	switch {
 	case isSOAC(stm):
 		inParallel := !stm.HasAttr("sequential") && !stm.HasAttr("sequential_outer")
@@ -126,6 +127,7 @@ func (x *extractor) host(stm *ir.Stm) {
 			return
 		}
 		x.hostStms(x.b.Body(func() []ir.Atom { sequential.Outer(x.b, stm); return nil }))
+	case contributes && x.tryNest(stm, (*flattener).onOneThread):
 	case !x.inGroup && x.onlyScansMemory(stm) && x.tryNest(stm, (*flattener).onOneThread):
 	case x.inGroup && x.hasTwin(stm) && x.tryNest(stm, (*flattener).onOneThread):
 	case storage.IsControl(stm.Exp):
@@ -142,6 +144,7 @@ func (x *extractor) tryNest(stm *ir.Stm, extract func(*flattener, *ir.Stm)) bool
 	defer func() { x.b.Pos, x.b.Certs = pos, certs }()
 	x.b.Pos, x.b.Certs = stm.Pos, stm.Certs
 	f := &flattener{extractor: x, recipes: map[ir.Name]*recipe{}, sharing: map[ir.Name]ir.Name{}}
+	f.pinAccumulators(stm)
 	own := *stm
 	own.Exp = renamed(x.b, stm.Exp)
 	body, ok := f.attempt(func() []ir.Atom { extract(f, &own); return nil })

@@ -59,6 +59,8 @@ type recipe struct {
 	cost int
 	// local marks an array that the nest made, and so may also consume.
 	local bool
+	// open marks an accumulator, which a kernel must not copy.
+	open bool
 }
 
 // flattener extracts the kernels of one outermost construct.
@@ -177,7 +179,7 @@ func (f *flattener) behind(guards []ir.Name, r *recipe) *ir.Stm {
 // consume what is outside it, so one that consumes takes copies.
 func (f *flattener) load(n nest, p ir.Param, r *recipe, consuming bool) {
 	point := sequential.Points(n.indices()[:r.depth])
-	if consuming && p.Type.IsArray() && r.depth == n.depth() {
+	if consuming && p.Type.IsArray() && !r.open && r.depth == n.depth() {
 		f.b.Bind([]ir.Param{p}, &ir.Manifest{Array: f.b.Index(r.array, point...).Name})
 	} else {
 		f.b.Bind([]ir.Param{p}, &ir.Index{Array: r.array.Name, Slice: point})

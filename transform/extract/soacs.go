@@ -79,7 +79,7 @@ func (f *flattener) fusedBody(inner nest, stm *ir.Stm, body *ir.Body) *ir.Body {
 	if holdsParallelism(f.b, body) && !stm.HasAttr("sequential_inner") {
 		return nil
 	}
-	if code := f.thread(inner, body); f.needsOnlyPrivate(code) {
+	if code := f.thread(inner, body); f.needsOnlyPrivate(code) && !ir.Contributes(code) {
 		return code
 	}
 	return nil

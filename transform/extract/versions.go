@@ -60,6 +60,8 @@ func (f *flattener) versions(n nest, stm *ir.Stm, body *ir.Body, results []ir.Pa
 	intra := func(reason string, otherwise *ir.Body) *ir.Body {
 		if !f.ctx.Enabled(Intra) || f.inGroup {
 			reason = "such versions are disabled"
+		} else if ir.Contributes(body) {
+			reason = "it writes to an accumulator"
 		}
 		return try("intra-group", reason, threads, func(values []ir.Atom) []ir.Atom { return f.intraGroup(threads, values, otherwise) })
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
+	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
 // lowerer translates one function, for the host or for the device.
@@ -22,6 +23,8 @@ type lowerer struct {
 	kernels int
 	// group is set inside an intra-group kernel.
 	group *group
+	// locks are those of the present kernel's accumulators.
+	locks kernels.Locks
 }
 
 // binding is what a name has become. Arrays and units have no value.

@@ -91,6 +91,10 @@ func (l *lowerer) segMap(stm *ir.Stm, e *ir.SegMap) {
 		l.groupKernel(stm, e)
 		return
 	}
+	if onlyPassesReceipts(stm, e) {
+		return
+	}
+	defer l.locks.Release(l.b)
 	l.eachPoint("map", e.Workers, e.Space, func(index []code.Value) { l.atPoint(e.Space, index, e.Body, stm.Results) })
 }
 

@@ -68,13 +68,15 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 		scalar(func(prim.Type) code.Value { return l.poly(l.array(e.Array).place.Part(e.Dim)) })
 	case *ir.Index:
 		scalar(func(prim.Type) code.Value { return l.b.Load(l.element(l.array(e.Array).slice(e.Slice))) })
-	case *ir.FlatIndex, *ir.Rearrange, *ir.Reshape, *ir.Scratch:
+	case *ir.FlatIndex, *ir.Rearrange, *ir.Reshape, *ir.Scratch, *ir.OpenAcc, *ir.CloseAcc, *ir.Receipt:
 		// The place of the result says it all.
 	case *ir.Update:
 		l.write(arrayOf(&stm.Results[0]).slice(e.Slice), e.Value)
 	case *ir.FlatUpdate:
 		to, from := arrayOf(&stm.Results[0]), l.array(e.Value)
 		l.copy(array{to.elem, from.shape, to.place.FlatSlice(e.Offset, e.Strides)}, from)
+	case *ir.Contribute:
+		l.contribute(e)
 	case *ir.Manifest:
 		l.copy(arrayOf(&stm.Results[0]), l.array(e.Array))
 	case *ir.Replicate:

@@ -51,6 +51,8 @@ func (f *costFinder) own(stm *ir.Stm) (c cost) {
 		*ir.Rearrange, *ir.Manifest, *ir.ArrayLit, *ir.ArrayConst, *ir.Concat:
 	case *ir.Trace:
 		c |= traces
+	case *ir.Contribute, *ir.OpenAcc, *ir.CloseAcc, *ir.Receipt:
+		c |= pinned | mayFail
 	case *ir.Index:
 		if c |= reads; !f.inBounds(e) {
 			c |= mayFail

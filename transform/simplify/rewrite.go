@@ -199,6 +199,8 @@ func (r *rewriter) stm(stm *ir.Stm) {
 	stm = r.upToDate(stm)
 	if hasBodies(stm.Exp) {
 		r.compound(stm)
+	} else if _, contributes := stm.Exp.(*ir.Contribute); contributes {
+		r.keep(withExp(stm, r.bodies.Exp(stm.Exp)))
 	} else if !r.applyRules(stm) {
 		r.emit(stm)
 	}

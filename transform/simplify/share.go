@@ -46,7 +46,7 @@ func (r *rewriter) shareRepeated(stm *ir.Stm) bool {
 		r.available.add(hash, stm)
 		return false
 	}
-	if !computeSame(earlier, stm) {
+	if !computeSame(earlier, stm) || ir.Contributes(stm) {
 		return false
 	}
 	r.forwardAll(stm.Results, ir.Atoms(earlier.Results), without(stm.Certs, earlier))
@@ -55,7 +55,7 @@ func (r *rewriter) shareRepeated(stm *ir.Stm) bool {
 
 func (r *rewriter) shareable(stm *ir.Stm) bool {
 	switch stm.Exp.(type) {
-	case *ir.Opaque, *ir.Trace, *ir.Update, *ir.FlatUpdate:
+	case *ir.Opaque, *ir.Trace, *ir.Update, *ir.FlatUpdate, *ir.OpenAcc, *ir.Contribute, *ir.CloseAcc:
 		return false
 	default:
 		return isView(stm.Exp) || !r.makesExclusive(stm)

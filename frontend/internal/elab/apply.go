@@ -166,7 +166,7 @@ func (f *function) invoke(c *closure) value {
 		return c.builtin.eval(f, c)
 	}
 	large := c.code.allowance <= 0 || c.large != nil && *c.large
-	if large || c.code.recursive || f.noinline || slices.Contains(c.code.attrs, "noinline") {
+	if c.code.recursive || (large || f.noinline || slices.Contains(c.code.attrs, "noinline")) && !f.takesAccumulator(c) {
 		if v := f.call(c); v != nil {
 			return v
 		}

@@ -23,10 +23,8 @@ func (f *function) builtinNamed(name string) *builtin {
 	switch name {
 	case "jvp2", "vjp2", "jmp2", "mjp2", "with_vjp":
 		f.unsupported("differentiation is")
-	case "scatter_stream", "hist_stream", "acc_write":
-		f.unsupported("accumulators are")
 	}
-	for _, find := range []func(string) (int, builtinFunc){scalarBuiltin, arrayBuiltin, parallelBuiltin} {
+	for _, find := range []func(string) (int, builtinFunc){scalarBuiltin, arrayBuiltin, parallelBuiltin, accumulatorBuiltin} {
 		if arity, eval := find(name); eval != nil {
 			put(&f.builtins, name, &builtin{name, arity, eval})
 			return f.builtins[name]

@@ -30,6 +30,7 @@ type context struct {
 	attrs    []string  // for the outermost loops and parallel statements
 	unsafe   bool
 	noinline bool
+	stream   *stream
 }
 
 // callSite is a link of the chain of calls that are being evaluated in place.

@@ -26,6 +26,8 @@ type shape struct {
 	size   *size
 	parts  []*shape
 	source typed.Type // for the names of fields and constructors
+	// accumulator marks the () that stands for one.
+	accumulator bool
 }
 
 // leafShape is the type of one leaf of a value.
@@ -71,7 +73,8 @@ func (f *function) resolve(t typed.Type, env *frame) *shape {
 		s.kind, s.parts = functionShape, []*shape{f.resolve(t.Result.Type, env)}
 	case *typed.Named:
 		if t.Name.Intrinsic {
-			f.unsupported("accumulators are")
+			s.elem, s.accumulator = prim.Unit, true
+			break
 		}
 		if bound := env.typeNamed(t.Name); bound != nil {
 			return bound

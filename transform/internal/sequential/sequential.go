@@ -14,17 +14,17 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// Body returns body with no Sweep or Scatter left in it.
+// Body returns body with no Sweep, Scatter or OpenAcc left in it.
 func Body(b *ir.Builder, body *ir.Body) *ir.Body {
 	var m ir.Mapper
 	m.OnType = func(t ir.Type) ir.Type { return t }
 	m.OnBody = func(body *ir.Body) *ir.Body {
-		return b.Body(func() []ir.Atom {
+		return Updates(b, b.Body(func() []ir.Atom {
 			for _, stm := range body.Stms {
 				Outer(b, m.Stm(stm))
 			}
 			return body.Results
-		})
+		}), nil)
 	}
 	return m.Body(body)
 }
