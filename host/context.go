@@ -38,6 +38,7 @@ type Context struct {
 	failures failures
 	// top is the innermost running function.
 	top       *frame
+	pace      pace
 	counters  Counters
 	profiling bool
 }
@@ -59,7 +60,7 @@ func NewContext(program *imp.Program, device backend.Device, config Config) *Con
 		c.kernels[k.Name] = &kernel{source: k}
 	}
 	for _, e := range program.Entries {
-		c.entries[e.Signature.Name] = &entry{source: e}
+		c.entries[e.Signature.Name] = &entry{source: e, stretch: firstStretch}
 	}
 	c.declareConstants()
 	return c
@@ -105,95 +106,40 @@ func (c *Context) Download(v Value) (values.Value, error) {
 	if len(v.Shape) == 0 {
 		return values.Scalar(prim.Value{Bits: v.slot.bits, Type: v.Elem}), nil
 	}
-	size, _ := values.Bytes(v.Elem, v.Shape)
-	downloaded := values.Value{Elem: v.Elem, Shape: v.Shape}
-	err := c.guard(func() { downloaded.Data = c.readRange(v.slot.block, 0, size) })
-	return downloaded, err
+	downloaded := values.Value{Elem: v.Elem, Shape: v.Shape, Data: make([]byte, v.bytes())}
+	return downloaded, c.Read(v, 0, downloaded.Data)
 }
 
+// Read fills data with the bytes of an array from an offset on.
+func (c *Context) Read(v Value, offset int64, data []byte) error {
+	if len(v.Shape) == 0 || offset < 0 || offset > v.bytes()-int64(len(data)) {
+		return fmt.Errorf("a %s has no %d bytes at offset %d", values.Value{Elem: v.Elem, Shape: v.Shape}.Describe(), len(data), offset)
+	}
+	return c.guard(func() { c.readInto(v.slot.block, offset, data) })
+}
+
+func (v Value) bytes() int64 {
+	size, _ := values.Bytes(v.Elem, v.Shape)
+	return size
+}
+
+// Share returns v with a hold of its own, which is freed separately. A call that
+// consumes one of the two leaves the other as it is.
+func (c *Context) Share(v Value) Value {
+	shared := Value{Elem: v.Elem, Shape: v.Shape}
+	shared.slot.assign(v.slot)
+	return shared
+}
+
+// Memory returns the bytes of device memory that are in use, and those that are kept for reuse.
+func (c *Context) Memory() (live, idle int64) { return c.pool.liveBytes, c.pool.idleBytes }
+
 // Free gives up the caller's hold on the memory of each value. Every result of
-// Upload and Call is freed once, even if a call has consumed it.
+// Upload, Share and Call is freed once, even if a call has consumed it.
 func (c *Context) Free(held ...Value) {
 	for _, v := range held {
 		v.slot.point(nil)
 	}
-}
-
-type entry struct {
-	source   *imp.Entry
-	prepared bool
-}
-
-// Prepare computes the constants that an entry point needs and waits for the
-// device, so that a Call that follows can be timed.
-func (c *Context) Prepare(name string) error {
-	return c.guard(func() {
-		c.prepared(name)
-		c.finish()
-	})
-}
-
-func (c *Context) prepared(name string) *imp.Entry {
-	e := c.entries[name]
-	if e == nil {
-		stop(fmt.Errorf("the program has no entry point %q", name))
-	}
-	if !e.prepared {
-		c.computeConstantsFor(e.source.Fun)
-		e.prepared = true
-	}
-	return e.source
-}
-
-// Call runs an entry point to its end. Arguments and results are the [Leaves] of its
-// signature. An error of the program itself is a *source.Failure.
-func (c *Context) Call(name string, args []Value) (results []Value, err error) {
-	err = c.guard(func() {
-		e := c.prepared(name)
-		inputs := entrySlots(e.Signature, args)
-		c.resetCounters()
-		c.run(c.functions[e.Fun], inputs, func(outputs []slot) {
-			results = entryResults(e.Signature, outputs)
-		})
-	})
-	return results, err
-}
-
-// entrySlots lays out arguments as imp.Entry prescribes.
-func entrySlots(signature *imp.Signature, args []Value) []slot {
-	leaves := Leaves(signature.Params)
-	if len(args) != len(leaves) {
-		stop(fmt.Errorf("entry point %s takes %d values, not %d", signature.Name, len(leaves), len(args)))
-	}
-	var slots []slot
-	for i, arg := range args {
-		if got := (values.Type{Elem: arg.Elem, Rank: len(arg.Shape)}); got != leaves[i].Type {
-			stop(fmt.Errorf("argument %d of entry point %s has type %s, not %s", i+1, signature.Name, got, leaves[i].Type))
-		}
-		for _, size := range arg.Shape {
-			slots = append(slots, slot{bits: uint64(size)})
-		}
-		if !leaves[i].IsUnit() {
-			slots = append(slots, arg.slot)
-		}
-	}
-	return slots
-}
-
-func entryResults(signature *imp.Signature, slots []slot) []Value {
-	var results []Value
-	for _, leaf := range Leaves(signature.Results) {
-		v := Value{Elem: leaf.Elem}
-		for _, size := range slots[:leaf.Rank] {
-			v.Shape = append(v.Shape, int64(size.bits))
-		}
-		if slots = slots[leaf.Rank:]; !leaf.IsUnit() {
-			v.slot.assign(slots[0])
-			slots = slots[1:]
-		}
-		results = append(results, v)
-	}
-	return results
 }
 
 func (c *Context) logf(format string, args ...any) {

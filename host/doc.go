@@ -15,7 +15,9 @@
 // The host runs ahead of the device: launches, copies and stores are queued, and
 // it waits only to read a value (mirror.go) and at the end of a call. Each wait
 // also tells it whether a kernel has failed (failure.go). Device memory is counted
-// by reference and reused (pool.go).
+// by reference and reused (pool.go), so a launch of a kernel that is built allocates
+// nothing, on the device or in Go. A call that can be cancelled runs ahead only so far
+// (cancel.go).
 //
 // Package values has the notations of arguments and results, and package artifact
 // the stored form of a program.

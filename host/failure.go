@@ -20,18 +20,30 @@ func check(err error) {
 	}
 }
 
-// guard runs work and returns what stopped it, leaving the context ready for another
-// call. Any other panic is a bug, and passes through.
-func (c *Context) guard(work func()) error {
-	err := caught(work)
-	if err == nil {
-		return nil
-	}
+// guard runs work and returns what stopped it. Any other panic is a bug, and passes
+// through. Either way the context is left ready for another call.
+func (c *Context) guard(work func()) (err error) {
+	ended := false
+	defer func() {
+		if !ended || err != nil {
+			// A kernel's failure came first, and may be the cause of the host's.
+			err = cmp.Or(c.abandon(), err)
+		}
+	}()
+	err, ended = caught(work), true
+	return err
+}
+
+// abandon ends a call midway, and returns the failure of any work that it had queued.
+func (c *Context) abandon() error {
 	for c.top != nil {
 		c.leave()
 	}
-	// A kernel's failure came first, and may be the cause of the host's.
-	return cmp.Or(caught(c.checkKernels), err)
+	err := caught(c.finish)
+	// The next call makes a clear block. This one may hold a failure, or have missed its
+	// clearing on a device that reported an error.
+	c.failures.slot.point(nil)
+	return err
 }
 
 func caught(work func()) (err error) {
@@ -77,14 +89,9 @@ func (c *Context) failureBlock() *block {
 		b, err := c.pool.allocate(int64(len(f.contents)))
 		check(err)
 		f.slot.point(b)
-		c.clearFailure()
+		check(c.device.Write(b.buffer, 0, f.contents))
 	}
 	return f.slot.block
-}
-
-func (c *Context) clearFailure() {
-	clear(c.failures.contents)
-	check(c.device.Write(c.failures.slot.block.buffer, 0, c.failures.contents))
 }
 
 // suspect notes the launch of a kernel that may fail.
@@ -112,7 +119,6 @@ func (c *Context) checkKernels() {
 	for i, t := range site.Values {
 		operands[i] = prim.FromBits(t, binary.LittleEndian.Uint64(f.contents[8*(1+i):]))
 	}
-	c.clearFailure()
 	stop(&source.Failure{Message: prim.FormatMessage(site.Message, operands), Pos: site.Pos.CalledFrom(f.callers)})
 }
 

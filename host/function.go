@@ -22,6 +22,8 @@ type function struct {
 	slots  int
 	// blocks lists the variables that must let go of a block when the function ends.
 	blocks []imp.Name
+	// results is where run collects them.
+	results []slot
 	// spare holds finished frames for reuse.
 	spare []*frame
 }
@@ -52,6 +54,7 @@ func (c *Context) enter(fun *function, calledAt source.Pos) *frame {
 	if fun.body == nil {
 		c.compile(fun)
 	}
+	c.pace.poll()
 	depth := 1
 	if c.top != nil {
 		depth += c.top.depth
@@ -91,7 +94,7 @@ func (c *Context) run(fun *function, args []slot, keep func(results []slot)) {
 		f.slots[param.Name].assign(args[i])
 	}
 	fun.body(f)
-	results := make([]slot, len(fun.source.Results))
+	results := fun.results
 	for i, result := range fun.source.Results {
 		if results[i] = f.slots[result.Name]; results[i].block != nil {
 			c.flush(results[i].block)
@@ -122,6 +125,7 @@ func (c *Context) compile(fun *function) {
 			}
 		}
 	}
+	fun.results = make([]slot, len(fun.source.Results))
 	fun.body = k.sequence(fun.source.Body)
 }
 

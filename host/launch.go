@@ -26,8 +26,9 @@ type variant struct {
 }
 
 func (c *Context) variant(k *kernel, groupSize int64, statics []int64) *variant {
-	for _, v := range k.variants {
+	for i, v := range k.variants {
 		if v.groupSize == groupSize && slices.Equal(v.statics, statics) {
+			k.variants[0], k.variants[i] = v, k.variants[0] // the next launch most likely wants it too
 			return v
 		}
 	}
@@ -64,6 +65,7 @@ func (k compiler) launch(s *imp.Launch) statement {
 		}
 		chosen = evaluate(f, chosen, statics)
 		v := k.variant(target, groupSize(f), chosen)
+		k.admit(groups * v.groupSize)
 		k.counters.CopiedBytes += copiedBytes(f)
 		v.unmergedBytes, v.floorBytes = max(v.unmergedBytes, unmergedBytes(f)), max(v.floorBytes, floorBytes(f))
 		// An argument may load from a block, so no block is handed over until all are known.

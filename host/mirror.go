@@ -69,6 +69,7 @@ func (c *Context) fetch(b *block, offset int64) {
 func (c *Context) store(b *block, offset int64, v prim.Value) {
 	size := int64(v.Type.Size())
 	checkRange(b, offset, size)
+	b.touched = true
 	m := &b.mirror
 	if m.holds(offset, size) {
 		v.Append(m.data[:offset-m.start])
@@ -100,6 +101,7 @@ func (c *Context) handOver(b *block) backend.Buffer {
 	}
 	c.flush(b)
 	b.mirror.forget()
+	b.touched = true
 	return b.buffer
 }
 
@@ -107,18 +109,22 @@ func (c *Context) handOver(b *block) backend.Buffer {
 func (c *Context) read(b *block, offset int64, data []byte) {
 	c.counters.HostSyncs++
 	c.counters.queued = false
+	c.pace.caughtUp()
 	c.checkKernels()
 	check(c.device.Read(b.buffer, offset, data))
 }
 
-func (c *Context) readRange(b *block, offset, bytes int64) []byte {
-	data := make([]byte, bytes)
-	if bytes > 0 {
-		checkRange(b, offset, bytes)
-		c.flush(b)
+func (c *Context) readInto(b *block, offset int64, data []byte) {
+	if len(data) == 0 {
+		return
+	}
+	checkRange(b, offset, int64(len(data)))
+	c.flush(b)
+	if m := &b.mirror; m.holds(offset, int64(len(data))) {
+		copy(data, m.data[offset-m.start:])
+	} else {
 		c.read(b, offset, data)
 	}
-	return data
 }
 
 // checkRange keeps a bug in the compiler from reaching the driver. The program's own

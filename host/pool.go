@@ -16,6 +16,8 @@ type block struct {
 	bytes  int64
 	holds  int
 	mirror mirror
+	// touched is set when it may have been written.
+	touched bool
 }
 
 // A slot is the storage of a variable: the bits of a scalar, or a block.

@@ -68,6 +68,7 @@ func (k compiler) statement(s imp.Stmt) statement {
 		body := k.sequence(s.Body)
 		return func(f *frame) flow {
 			for {
+				k.pace.poll()
 				if next := body(f); next != onward {
 					return next.outOfLoop()
 				}
@@ -150,6 +151,7 @@ func (k compiler) countedLoop(s *imp.For) statement {
 	return func(f *frame) flow {
 		at := v.in(f)
 		for at.bits = first(f); more(f) != 0; at.bits = following(f) {
+			k.pace.poll()
 			if next := body(f); next != onward {
 				return next.outOfLoop()
 			}
@@ -191,6 +193,7 @@ func (k compiler) copy(s *imp.Copy) statement {
 		origin, originOffset := from(f)
 		checkRange(target, targetOffset, bytes)
 		checkRange(origin, originOffset, bytes)
+		k.admit(bytes / 4)
 		k.flush(origin)
 		check(k.device.Copy(k.handOver(target), targetOffset, origin.buffer, originOffset, bytes))
 		k.counters.CopiedBytes += bytes
@@ -231,7 +234,8 @@ func (k compiler) traced(s *imp.Trace) func(*frame) string {
 			array := values.Value{Elem: s.From.Type, Shape: evaluate(f, nil, sizes)}
 			bytes, _ := values.Bytes(array.Elem, array.Shape)
 			b, offset := from(f)
-			array.Data = k.readRange(b, offset, bytes)
+			array.Data = make([]byte, bytes)
+			k.readInto(b, offset, array.Data)
 			return array.String()
 		}
 	case s.Value != nil:

@@ -17,6 +17,7 @@ var suite = []struct {
 	{"many buffers", testManyBuffers},
 	{"out of memory", testOutOfMemory},
 	{"queue order", testQueueOrder},
+	{"steady work allocates nothing", testSteadyWork},
 	{"control flow", testControlFlow},
 	{"device functions", testDeviceFunctions},
 	{"block variables", testBlockVariables},

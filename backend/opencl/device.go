@@ -16,8 +16,10 @@ const (
 	// the driver holds, each of which takes its memory.
 	maxHeld   = 1 << 10
 	maxQueued = 1 << 12
-	// maxStaged bounds the bytes that are copied so that a write need not wait.
-	maxStaged = 16 << 20
+	// flushEvery is how many commands a driver may collect before the device must start.
+	flushEvery = 64
+	// stagingBytes is the room for data that is copied so that its write need not wait.
+	stagingBytes = 256 << 10
 	// maxThreads is the largest grid that every driver takes in one launch.
 	maxThreads = 1 << 31
 )
@@ -35,9 +37,9 @@ type device struct {
 	held []func() error
 	// freed are the buffers that held commands may still need.
 	freed []cl.Memory
-	// The rest describes what has happened since the last wait.
+	// queued counts the commands since the last wait, and staged holds their data.
 	queued int
-	staged int
+	staged []byte
 	pinner runtime.Pinner
 }
 
@@ -100,13 +102,24 @@ func (d *device) Write(to backend.Buffer, offset int64, data []byte) error {
 	if err != nil || len(data) == 0 {
 		return err
 	}
-	if d.staged+len(data) > maxStaged {
+	if len(d.staged)+len(data) > stagingBytes {
 		return d.waitWith(func() error { return d.queue.Write(memory, offset, data, true) })
 	}
-	data = slices.Clone(data)
-	d.pinner.Pin(&data[0])
-	d.staged += len(data)
-	return d.submit(false, func() error { return d.queue.Write(memory, offset, data, false) })
+	staged := d.stage(data)
+	if len(d.held) > 0 {
+		return d.hold(func() error { return d.queue.Write(memory, offset, staged, false) })
+	}
+	return d.sent(d.queue.Write(memory, offset, staged, false))
+}
+
+// stage returns a copy of data that lasts until the next wait.
+func (d *device) stage(data []byte) []byte {
+	if d.staged == nil {
+		d.staged = make([]byte, 0, stagingBytes)
+		d.pinner.Pin(&d.staged[:1][0])
+	}
+	d.staged = append(d.staged, data...)
+	return d.staged[len(d.staged)-len(data):]
 }
 
 func (d *device) Read(from backend.Buffer, offset int64, data []byte) error {
@@ -127,7 +140,10 @@ func (d *device) Copy(to backend.Buffer, toOffset int64, from backend.Buffer, fr
 	if err := errors.Join(targetErr, originErr); err != nil || bytes == 0 {
 		return err
 	}
-	return d.submit(false, func() error { return d.queue.Copy(target, toOffset, origin, fromOffset, bytes) })
+	if len(d.held) > 0 {
+		return d.hold(func() error { return d.queue.Copy(target, toOffset, origin, fromOffset, bytes) })
+	}
+	return d.sent(d.queue.Copy(target, toOffset, origin, fromOffset, bytes))
 }
 
 func (d *device) Launch(prepared backend.Kernel, groups int64, args []backend.Arg) error {
@@ -135,57 +151,77 @@ func (d *device) Launch(prepared backend.Kernel, groups int64, args []backend.Ar
 	if len(args) != len(k.Kernel.Params) {
 		return fmt.Errorf("kernel %s takes %d arguments, not %d", k.Kernel.Name, len(k.Kernel.Params), len(args))
 	}
-	args = slices.Clone(args)
-	return d.submit(k.handle == 0, func() error {
-		if err := d.launch(k, groups, args); err != nil {
-			return fmt.Errorf("%v: kernel %s: %w", k.Kernel.Pos, k.Kernel.Name, err)
-		}
-		return nil
-	})
+	if k.handle == 0 || len(d.held) > 0 {
+		kept := slices.Clone(args)
+		return d.hold(func() error { return d.launch(k, groups, kept) })
+	}
+	return d.sent(d.launch(k, groups, args))
 }
 
-func (d *device) launch(k *kernel, groups int64, args []backend.Arg) (err error) {
-	if k.failure != nil {
-		return k.failure
+func (d *device) launch(k *kernel, groups int64, args []backend.Arg) error {
+	err := k.failure
+	if err == nil {
+		err = d.setArguments(k, args)
 	}
+	atOnce := (maxThreads - 1) / k.GroupSize
+	for first := int64(0); first < groups && err == nil; first += atOnce {
+		err = d.queue.Launch(k.handle, first*k.GroupSize, min(atOnce, groups-first)*k.GroupSize, k.GroupSize)
+	}
+	if err != nil {
+		return fmt.Errorf("%v: kernel %s: %w", k.Kernel.Pos, k.Kernel.Name, err)
+	}
+	return nil
+}
+
+func (d *device) setArguments(k *kernel, args []backend.Arg) (err error) {
 	previous := k.args
 	k.args = nil
 	for i, arg := range args {
 		switch param := &k.Kernel.Params[i]; {
 		case previous != nil && previous[i] == arg:
 		case param.Space == imp.NoSpace:
-			err = k.handle.SetScalar(i, param.Type.Size(), arg.Bits)
+			err = d.queue.SetScalar(k.handle, i, param.Type.Size(), arg.Bits)
 		case arg.Buffer == nil:
-			err = k.handle.SetMemory(i, 0)
+			err = d.queue.SetMemory(k.handle, i, 0)
 		default:
-			err = k.handle.SetMemory(i, arg.Buffer.(*buffer).memory)
+			err = d.queue.SetMemory(k.handle, i, arg.Buffer.(*buffer).memory)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	k.args = args
-	atOnce := (maxThreads - 1) / k.GroupSize
-	for first := int64(0); first < groups && err == nil; first += atOnce {
-		err = d.queue.Launch(k.handle, first*k.GroupSize, min(atOnce, groups-first)*k.GroupSize, k.GroupSize)
-	}
-	return err
+	k.args = append(previous[:0], args...)
+	return nil
 }
 
-// submit hands a command to the driver, unless it or an earlier one needs a build.
-func (d *device) submit(needsBuild bool, command func() error) error {
-	if needsBuild || len(d.held) > 0 {
-		d.held = append(d.held, command)
-	} else if err := command(); err != nil {
-		return classified(err)
-	}
-	if d.queued++; d.queued >= maxQueued || len(d.held) >= maxHeld {
+// hold keeps a command from the driver, since it or an earlier one needs a build.
+func (d *device) hold(command func() error) error {
+	d.held = append(d.held, command)
+	if d.queued++; len(d.held) >= maxHeld {
 		return d.Wait()
 	}
 	return nil
 }
 
-func (d *device) Wait() error { return d.waitWith(d.queue.Finish) }
+// sent takes the outcome of handing a command to the driver.
+func (d *device) sent(err error) error {
+	switch d.queued++; {
+	case err != nil:
+		return classified(err)
+	case d.queued >= maxQueued:
+		return d.Wait()
+	case d.queued%flushEvery == 0:
+		return classified(d.queue.Flush())
+	}
+	return nil
+}
+
+func (d *device) Wait() error {
+	if d.queued == 0 {
+		return nil
+	}
+	return d.waitWith(d.queue.Finish)
+}
 
 // waitWith sends on what is held, and then runs a command that blocks. What is
 // held behind a command that fails is dropped.
@@ -206,8 +242,7 @@ func (d *device) waitWith(blocking func() error) (err error) {
 		// Staged data may still be in use, and the first error says more than this one would.
 		_ = d.queue.Finish()
 	}
-	d.pinner.Unpin()
-	d.queued, d.staged = 0, 0
+	d.queued, d.staged = 0, d.staged[:0]
 	return classified(err)
 }
 
@@ -217,7 +252,8 @@ func (d *device) Close() error {
 		return nil
 	}
 	d.held = nil
-	errs := []error{d.Wait()}
+	errs := []error{d.waitWith(d.queue.Finish)}
+	d.pinner.Unpin()
 	for _, handle := range d.built {
 		errs = append(errs, handle.Release())
 	}

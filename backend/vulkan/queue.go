@@ -26,7 +26,8 @@ const (
 // batch is the commands of one submission.
 type batch struct {
 	commands vk.CommandBuffer
-	fence    vk.Fence
+	// fence has one element. It is a slice because waiting takes one.
+	fence []vk.Fence
 	// freed are the buffers to release when the batch has run.
 	freed []*buffer
 }
@@ -41,6 +42,8 @@ type queue struct {
 	memory  *memory
 	batches [batchesInFlight]batch
 	scratch *block
+	// beginInfo keeps the copy that vulkan-go makes of it in C memory.
+	beginInfo vk.CommandBufferBeginInfo
 
 	finished, submitted uint64
 	recording           bool
@@ -56,6 +59,10 @@ func (q *queue) init(device vk.Device, family uint32, memory *memory) error {
 	var handle vk.Queue
 	vk.GetDeviceQueue(device, family, 0, &handle)
 	q.handle = handle
+	q.beginInfo = vk.CommandBufferBeginInfo{
+		SType: vk.StructureTypeCommandBufferBeginInfo,
+		Flags: vk.CommandBufferUsageFlags(vk.CommandBufferUsageOneTimeSubmitBit),
+	}
 
 	poolInfo := vk.CommandPoolCreateInfo{
 		SType:            vk.StructureTypeCommandPoolCreateInfo,
@@ -82,7 +89,7 @@ func (q *queue) init(device vk.Device, family uint32, memory *memory) error {
 		if err := check("create a fence", vk.CreateFence(device, &fenceInfo, nil, &fence)); err != nil {
 			return err
 		}
-		q.batches[i] = batch{commands: buffers[i], fence: fence}
+		q.batches[i] = batch{commands: buffers[i], fence: []vk.Fence{fence}}
 	}
 	var err error
 	q.scratch, err = memory.hostBlock(batchesInFlight * scratchBytes)
@@ -94,8 +101,11 @@ func (q *queue) destroy() {
 		return
 	}
 	for _, b := range q.batches {
-		vk.DestroyFence(q.device, b.fence, nil)
+		if b.fence != nil {
+			vk.DestroyFence(q.device, b.fence[0], nil)
+		}
 	}
+	q.beginInfo.Free()
 	vk.DestroyCommandPool(q.device, q.pool, nil)
 }
 
@@ -131,12 +141,7 @@ func (q *queue) begin(scratch int64) (commands vk.CommandBuffer, offset int64, e
 		if q.err != nil {
 			return nil, 0, q.err
 		}
-		info := vk.CommandBufferBeginInfo{
-			SType: vk.StructureTypeCommandBufferBeginInfo,
-			Flags: vk.CommandBufferUsageFlags(vk.CommandBufferUsageOneTimeSubmitBit),
-		}
-		q.recording = q.try("begin a command buffer", vk.BeginCommandBuffer(q.batch(number).commands, &info))
-		info.Free()
+		q.recording = q.try("begin a command buffer", vk.BeginCommandBuffer(q.batch(number).commands, &q.beginInfo))
 	}
 	offset = int64(number%batchesInFlight)*scratchBytes + q.scratchUsed
 	q.scratchUsed += (scratch + 7) &^ 7
@@ -159,7 +164,7 @@ func (q *queue) submit() {
 		return
 	}
 	b := q.batch(q.submitted + 1)
-	if q.try("end a command buffer", vk.EndCommandBuffer(b.commands)) && q.try("submit commands", shim.Submit(q.handle, b.commands, b.fence)) {
+	if q.try("end a command buffer", vk.EndCommandBuffer(b.commands)) && q.try("submit commands", shim.Submit(q.handle, b.commands, b.fence[0])) {
 		q.submitted++
 	}
 	q.recording, q.commands, q.work, q.scratchUsed = false, 0, 0, 0
@@ -169,9 +174,8 @@ func (q *queue) submit() {
 func (q *queue) retire(number uint64) {
 	for q.finished < number && q.err == nil {
 		b := q.batch(q.finished + 1)
-		fences := []vk.Fence{b.fence}
-		if !q.try("wait for the device", vk.WaitForFences(q.device, 1, fences, vk.True, math.MaxUint64)) ||
-			!q.try("reset a fence", vk.ResetFences(q.device, 1, fences)) {
+		if !q.try("wait for the device", vk.WaitForFences(q.device, 1, b.fence, vk.True, math.MaxUint64)) ||
+			!q.try("reset a fence", vk.ResetFences(q.device, 1, b.fence)) {
 			return
 		}
 		q.finished++

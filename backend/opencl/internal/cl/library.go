@@ -37,6 +37,7 @@ var (
 	enqueueReadBuffer       = function{name: "clEnqueueReadBuffer"}
 	enqueueWriteBuffer      = function{name: "clEnqueueWriteBuffer"}
 	enqueueCopyBuffer       = function{name: "clEnqueueCopyBuffer"}
+	flush                   = function{name: "clFlush"}
 	finish                  = function{name: "clFinish"}
 )
 
@@ -52,7 +53,7 @@ func load() error {
 			&getPlatformIDs, &getPlatformInfo, &getDeviceIDs, &getDeviceInfo, &createContext, &releaseContext,
 			&createCommandQueue, &releaseCommandQueue, &createBuffer, &releaseMemObject, &createProgramWithSource,
 			&buildProgram, &getProgramBuildInfo, &releaseProgram, &createKernel, &releaseKernel, &setKernelArg,
-			&enqueueNDRangeKernel, &enqueueReadBuffer, &enqueueWriteBuffer, &enqueueCopyBuffer, &finish,
+			&enqueueNDRangeKernel, &enqueueReadBuffer, &enqueueWriteBuffer, &enqueueCopyBuffer, &flush, &finish,
 		} {
 			if err == nil {
 				f.address, err = findSymbol(library, f.name)

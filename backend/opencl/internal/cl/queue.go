@@ -14,6 +14,12 @@ import (
 type Queue struct {
 	device         Device
 	context, queue uintptr
+
+	// The driver is given addresses, so what they point to must be on the heap. Keeping
+	// it here spares each command an allocation.
+	args  [9]uintptr
+	words [3]uint64
+	data  []byte
 }
 
 // Memory is a buffer. The zero Memory is the null pointer.
@@ -68,9 +74,6 @@ func (q *Queue) Release() error {
 	return errors.Join(err, releaseCommandQueue.call(q.queue), releaseContext.call(q.context))
 }
 
-// Finish waits for all that is queued.
-func (q *Queue) Finish() error { return finish.call(q.queue) }
-
 // Alloc makes a buffer. A driver may find out only at its first use that it has no room.
 func (q *Queue) Alloc(bytes int64) (Memory, error) {
 	const readWrite = 1
@@ -81,33 +84,6 @@ func (q *Queue) Alloc(bytes int64) (Memory, error) {
 
 // Release frees the buffer once queued commands are done with it.
 func (m Memory) Release() error { return releaseMemObject.call(uintptr(m)) }
-
-// Write copies data to a buffer. Unless it waits, data must stay pinned and
-// unchanged until the queue has been waited for.
-func (q *Queue) Write(to Memory, offset int64, data []byte, wait bool) error {
-	var blocking uintptr
-	if wait {
-		blocking = 1
-	}
-	return enqueueWriteBuffer.call(q.queue, uintptr(to), blocking, uintptr(offset), uintptr(len(data)), uintptr(unsafe.Pointer(&data[0])), 0, 0, 0)
-}
-
-// Read waits for all that is queued, and fills data.
-func (q *Queue) Read(from Memory, offset int64, data []byte) error {
-	return enqueueReadBuffer.call(q.queue, uintptr(from), 1, uintptr(offset), uintptr(len(data)), uintptr(unsafe.Pointer(&data[0])), 0, 0, 0)
-}
-
-// Copy queues a copy between disjoint ranges.
-func (q *Queue) Copy(to Memory, toOffset int64, from Memory, fromOffset, bytes int64) error {
-	return enqueueCopyBuffer.call(q.queue, uintptr(from), uintptr(to), uintptr(fromOffset), uintptr(toOffset), uintptr(bytes), 0, 0, 0)
-}
-
-// Launch queues the threads from first on, in groups of groupSize.
-func (q *Queue) Launch(kernel Kernel, first, threads, groupSize int64) error {
-	grid := &[3]uintptr{uintptr(first), uintptr(threads), uintptr(groupSize)}
-	return enqueueNDRangeKernel.call(q.queue, uintptr(kernel), 1,
-		uintptr(unsafe.Pointer(&grid[0])), uintptr(unsafe.Pointer(&grid[1])), uintptr(unsafe.Pointer(&grid[2])), 0, 0, 0)
-}
 
 // Build compiles a program, and returns the kernels of these names. The error of
 // a failed build holds the compiler's log.
@@ -139,16 +115,6 @@ func (q *Queue) Build(source, options string, names []string) (kernels []Kernel,
 }
 
 func cString(s string) *byte { return &append([]byte(s), 0)[0] }
-
-// SetScalar sets an argument to the first size bytes of bits.
-func (k Kernel) SetScalar(index, size int, bits uint64) error {
-	return setKernelArg.call(uintptr(k), uintptr(index), uintptr(size), uintptr(unsafe.Pointer(&bits)))
-}
-
-// SetMemory sets a pointer argument.
-func (k Kernel) SetMemory(index int, memory Memory) error {
-	return setKernelArg.call(uintptr(k), uintptr(index), unsafe.Sizeof(memory), uintptr(unsafe.Pointer(&memory)))
-}
 
 // Release frees the kernel once queued commands are done with it.
 func (k Kernel) Release() error { return releaseKernel.call(uintptr(k)) }

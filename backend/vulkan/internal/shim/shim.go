@@ -7,6 +7,7 @@ import "C"
 
 import (
 	"strings"
+	"sync"
 	"unsafe"
 
 	vk "github.com/vulkan-go/vulkan"
@@ -30,9 +31,17 @@ func WatchMessages(instance vk.Instance) vk.Result {
 	return vk.Result(C.shim_watch_messages(C.handle(instance)))
 }
 
+// takenText spares each wait for the device an allocation.
+var (
+	taken     sync.Mutex
+	takenText [8192]byte
+)
+
 // TakeMessages returns the messages since the last call, a line each.
 func TakeMessages() string {
-	text := make([]byte, 8192)
+	taken.Lock()
+	defer taken.Unlock()
+	text := takenText[:]
 	length := C.shim_take_messages((*C.char)(unsafe.Pointer(&text[0])), C.size_t(len(text)))
 	return strings.TrimSpace(string(text[:length]))
 }

@@ -1,0 +1,64 @@
+package cl
+
+import "unsafe"
+
+// call is function.call for arguments that point only into q or q.data. It allocates nothing.
+func (q *Queue) call(f *function, args ...uintptr) error {
+	err := f.call(q.args[:copy(q.args[:], args)]...)
+	q.data = nil
+	return err
+}
+
+// word returns the address of the ith spare word, which it sets.
+func (q *Queue) word(i int, bits uint64) uintptr {
+	q.words[i] = bits
+	return uintptr(unsafe.Pointer(&q.words[i]))
+}
+
+// bytes returns the address of data, which it keeps alive until the next call has ended.
+func (q *Queue) bytes(data []byte) uintptr {
+	q.data = data
+	return uintptr(unsafe.Pointer(&data[0]))
+}
+
+// Flush has the device start on what is queued.
+func (q *Queue) Flush() error { return q.call(&flush, q.queue) }
+
+// Finish waits for all that is queued.
+func (q *Queue) Finish() error { return q.call(&finish, q.queue) }
+
+// Write copies data to a buffer. Unless it waits, data must stay pinned and
+// unchanged until the queue has been waited for.
+func (q *Queue) Write(to Memory, offset int64, data []byte, wait bool) error {
+	var blocking uintptr
+	if wait {
+		blocking = 1
+	}
+	return q.call(&enqueueWriteBuffer, q.queue, uintptr(to), blocking, uintptr(offset), uintptr(len(data)), q.bytes(data), 0, 0, 0)
+}
+
+// Read waits for all that is queued, and fills data.
+func (q *Queue) Read(from Memory, offset int64, data []byte) error {
+	return q.call(&enqueueReadBuffer, q.queue, uintptr(from), 1, uintptr(offset), uintptr(len(data)), q.bytes(data), 0, 0, 0)
+}
+
+// Copy queues a copy between disjoint ranges.
+func (q *Queue) Copy(to Memory, toOffset int64, from Memory, fromOffset, bytes int64) error {
+	return q.call(&enqueueCopyBuffer, q.queue, uintptr(from), uintptr(to), uintptr(fromOffset), uintptr(toOffset), uintptr(bytes), 0, 0, 0)
+}
+
+// SetScalar sets a kernel's argument to the first size bytes of bits.
+func (q *Queue) SetScalar(kernel Kernel, index, size int, bits uint64) error {
+	return q.call(&setKernelArg, uintptr(kernel), uintptr(index), uintptr(size), q.word(0, bits))
+}
+
+// SetMemory sets a kernel's pointer argument.
+func (q *Queue) SetMemory(kernel Kernel, index int, memory Memory) error {
+	return q.SetScalar(kernel, index, int(unsafe.Sizeof(memory)), uint64(memory))
+}
+
+// Launch queues the threads from first on, in groups of groupSize.
+func (q *Queue) Launch(kernel Kernel, first, threads, groupSize int64) error {
+	return q.call(&enqueueNDRangeKernel, q.queue, uintptr(kernel), 1,
+		q.word(0, uint64(first)), q.word(1, uint64(threads)), q.word(2, uint64(groupSize)), 0, 0, 0)
+}
