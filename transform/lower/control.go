@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/lastuse"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
@@ -55,6 +56,10 @@ func (l *lowerer) bodyInto(variables []code.Value, body *ir.Body, dying lastuse.
 }
 
 func (l *lowerer) branch(stm *ir.Stm, e *ir.If, dying lastuse.Stm) {
+	if stm.HasAttr(storage.OneThread) {
+		l.oneThread(e, dying)
+		return
+	}
 	results := l.variables(stm.Results, l.b.Declare)
 	l.b.IfElse(l.value(e.Cond),
 		func() { l.bodyInto(results, e.Then, dying, 0) },

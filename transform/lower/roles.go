@@ -3,6 +3,7 @@ package lower
 import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // role says where a function runs, and whether it can fail on the device.
@@ -57,12 +58,13 @@ func (r *role) scan() {
 			current.calls = append(current.calls, stm)
 		case *ir.Assert:
 			current.asserts = true
-		case *ir.SegMap, *ir.SegScatter, *ir.SegReduce, *ir.SegScan, *ir.SegHist:
+		default:
+		}
+		if storage.SpaceOf(stm.Exp) != nil || stm.HasAttr(storage.OneThread) {
 			current = &r.launched
 			w.InStm(stm)
 			current = &r.own
 			return false
-		default:
 		}
 		return true
 	}

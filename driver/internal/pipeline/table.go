@@ -13,6 +13,7 @@ import (
 	"github.com/futhgo/futhgo/transform/inline"
 	"github.com/futhgo/futhgo/transform/merge"
 	"github.com/futhgo/futhgo/transform/registers"
+	"github.com/futhgo/futhgo/transform/resident"
 	"github.com/futhgo/futhgo/transform/simplify"
 )
 
@@ -35,6 +36,8 @@ func table() []transform.Pass {
 		// Extraction repeats statements in kernels that may not need them, and turns
 		// inner sweeps into loops, whose sizes must leave the kernel before allocation.
 		simplify.Pass.At(ir.GPU),
+		// After the last simplification, which would take its blocks for plain branches.
+		resident.Pass,
 		// After the last simplification, so that only the globals still in use are passed.
 		globalparams.Pass,
 		// Last on plain values: no pass after it may add an array.
