@@ -5,6 +5,7 @@
 -- ==
 -- "tiny" input { 2i64 3 [[0u8, 0u8], [1u8, 2u8], [10u8, 10u8], [12u8, 20u8]] }
 -- output { [[0.5f32, 1f32], [11f32, 15f32]] }
+-- "small" notest random input { 4i64 2i32 [512][8]u8 }
 -- "cpu" notest random input { 16i64 5i32 [100000][8]u8 }
 -- "gpu" notest random input { 64i64 5i32 [5000000][16]u8 }
 

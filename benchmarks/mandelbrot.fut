@@ -3,6 +3,7 @@
 --
 -- ==
 -- "tiny" input { 4i64 2i64 50 } output { [[1, 5, 50, 2], [1, 5, 50, 2]] }
+-- "small" notest chaotic input { 40i64 24i64 31 }
 -- "cpu" notest chaotic input { 1000i64 600i64 255 }
 -- "gpu" notest chaotic input { 10000i64 6000i64 255 }
 

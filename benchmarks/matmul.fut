@@ -3,6 +3,7 @@
 -- ==
 -- "tiny" input { [[1f32, 2f32, 3f32], [4f32, 5f32, 6f32]] [[1f32, 0f32], [2f32, 1f32], [0f32, 3f32]] }
 -- output { [[5f32, 11f32], [14f32, 23f32]] }
+-- "small" notest random input { [128][16]f32 [16][128]f32 }
 -- "cpu" notest random input { [400][400]f32 [400][400]f32 }
 -- "gpu" notest random input { [3000][3000]f32 [3000][3000]f32 }
 

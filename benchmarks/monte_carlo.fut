@@ -4,6 +4,7 @@
 --
 -- ==
 -- "tiny" input { 3i64 1i64 0f64 } output { 4.877057549928594f64 }
+-- "small" notest input { 512i64 8i64 0.2f64 }
 -- "cpu" notest input { 30000i64 32i64 0.2f64 }
 -- "gpu" notest input { 10000000i64 32i64 0.2f64 }
 

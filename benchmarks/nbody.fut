@@ -3,6 +3,7 @@
 -- ==
 -- "tiny" input { 1 [0f32, 1f32] [0f32, 0f32] [0f32, 0f32] [1000f32, 2000f32] }
 -- output { [1.97037f32, -0.985185f32] [0f32, 0f32] [0f32, 0f32] }
+-- "small" notest random input { 1i32 [256]f32 [256]f32 [256]f32 [256]f32 }
 -- "cpu" notest random input { 2i32 [3000]f32 [3000]f32 [3000]f32 [3000]f32 }
 -- "gpu" notest random input { 1i32 [60000]f32 [60000]f32 [60000]f32 [60000]f32 }
 

@@ -2,6 +2,7 @@
 --
 -- ==
 -- "tiny" input { 2i64 [0u8, 1u8, 2u8, 3u8, 5u8] [4u8, 2u8, 3u8] } output { 2 }
+-- "small" notest random input { 32i64 [96]u8 [96]u8 }
 -- "cpu" notest random input { 32i64 [2000]u8 [2000]u8 }
 -- "gpu" notest random input { 32i64 [30000]u8 [30000]u8 }
 

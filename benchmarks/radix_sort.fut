@@ -3,6 +3,7 @@
 -- ==
 -- "tiny" input { [7u32, 4000000000u32, 0u32, 65536u32, 7u32, 2u32] }
 -- output { [0u32, 2u32, 7u32, 7u32, 65536u32, 4000000000u32] }
+-- "small" notest random input { [1000]u32 }
 -- "cpu" notest random input { [250000]u32 }
 -- "gpu" notest random input { [20000000]u32 }
 

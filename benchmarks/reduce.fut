@@ -2,6 +2,7 @@
 --
 -- ==
 -- "tiny" input { [3, -1, 4, 1, 5] } output { 12 }
+-- "small" notest random input { [30000]i32 }
 -- "cpu" notest random input { [50000000]i32 }
 -- "gpu" notest random input { [250000000]i32 }
 

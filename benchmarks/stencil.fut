@@ -3,6 +3,7 @@
 -- ==
 -- "tiny" input { 1 [[0f32, 0f32, 0f32], [0f32, 8f32, 0f32], [0f32, 0f32, 0f32]] }
 -- output { [[0f32, 1f32, 0f32], [1f32, 4f32, 1f32], [0f32, 1f32, 0f32]] }
+-- "small" notest random input { 3i32 [48][48]f32 }
 -- "cpu" notest random input { 10i32 [1000][1000]f32 }
 -- "gpu" notest random input { 50i32 [6000][6000]f32 }
 

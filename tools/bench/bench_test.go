@@ -10,7 +10,7 @@ import (
 )
 
 func TestEveryProgramHasEverySet(t *testing.T) {
-	for _, set := range []string{"tiny", "cpu", "gpu"} {
+	for _, set := range []string{"tiny", "small", "cpu", "gpu"} {
 		programs, err := findPrograms("../../benchmarks", nil, set)
 		if err != nil || len(programs) < 14 {
 			t.Fatalf("%d programs have the set %s: %v", len(programs), set, err)
@@ -70,6 +70,42 @@ func TestCompare(t *testing.T) {
 		if err := compare([]byte(c.got), []byte(c.want), c.chaotic); (err == nil) != c.agree {
 			t.Errorf("%.40s against %.40s, chaotic %v: %v", c.got, c.want, c.chaotic, err)
 		}
+	}
+}
+
+func TestCounting(t *testing.T) {
+	var c counts
+	c.addInstructions(`Instructions executed for kernel 'k':
+	 100 - load global (400 bytes)
+	 100 - load local (400 bytes)
+	  10 - store global (80 bytes)
+	   3 - call _Z10atomic_addPU3AS1Vii()
+	   5 - call _Z10atomic_addPU3AS3Vii()
+	   2 - call _Z6vload4mPU3AS1Kf()
+`)
+	err := c.addTrace(`allocate a 100
+wait - 0
+allocate b 50
+kernel main_reduce_1_k0 0
+kernel main_reduce_1_final_k1 0
+release a 0
+allocate c 70
+wait - 0
+wait - 0
+copy - 7
+wait - 0
+read - 4
+wait - 0
+`)
+	want := counts{launches: 3, waits: 2, collectives: 1, peak: 150, loaded: 400 + 12 + 32 + 7, stored: 80 + 12 + 7}
+	if err != nil || c != want {
+		t.Errorf("got %+v and %v, expected %+v", c, err, want)
+	}
+
+	results := []result{{name: "a", onDevice: tally{ours: c, peers: counts{launches: 2, waits: 1, peak: 143}}}}
+	text := countTable("", results, func(r result) tally { return r.onDevice }, true, false)
+	if want := "| a | 3 | 2 | **2** | 1 | 0.000143 | 0.000136 |"; !strings.Contains(text, want) {
+		t.Errorf("%q is missing from%s", want, text)
 	}
 }
 

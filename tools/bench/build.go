@@ -42,13 +42,13 @@ func (b build) String() string {
 }
 
 // compile returns the path of an executable. The peer's are cached, as each takes seconds.
-func (o options) compile(p program, b build, peerVersion string) (string, error) {
+func (o options) compile(p program, b build) (string, error) {
 	if b.ours() {
 		path := filepath.Join(o.scratch, b.backend())
 		_, _, err := o.execute("", o.futhgo, b.backend(), p.path, "-o", path)
 		return path, err
 	}
-	fingerprint, err := p.fingerprint(peerVersion + os.Getenv("CC") + os.Getenv("CFLAGS"))
+	fingerprint, err := p.fingerprint(o.peerVersion + os.Getenv("CC") + os.Getenv("CFLAGS"))
 	if err != nil {
 		return "", err
 	}
@@ -74,10 +74,14 @@ type cost struct{ cpuMilliseconds, peakMiB float64 }
 
 // measureCompilers compares commands that stop at kernels, before any C compiler or driver runs.
 func (o options) measureCompilers(p program, r *result) {
-	r.ourCompile, r.ourCompileFault = o.medianCost(o.futhgo, "compile", "--emit", "kernels", "-o", filepath.Join(o.scratch, p.name+".kernels"), p.path)
+	r.ourCompile, r.ourCompileFault = o.ourCost(p)
 	if o.peer != "" {
 		r.peerCompile, r.peerCompileFault = o.medianCost(o.peer, "opencl", "--library", "-o", filepath.Join(o.scratch, "library"), p.path)
 	}
+}
+
+func (o options) ourCost(p program) (cost, error) {
+	return o.medianCost(o.futhgo, "compile", "--emit", "kernels", "-o", filepath.Join(o.scratch, p.name+".kernels"), p.path)
 }
 
 func (o options) medianCost(command ...string) (cost, error) {
@@ -99,6 +103,7 @@ func (o options) execute(input string, command ...string) ([]byte, cost, error) 
 	run := exec.CommandContext(ctx, command[0], command[1:]...)
 	var output, complaints bytes.Buffer
 	run.Stdout, run.Stderr, run.WaitDelay = &output, &complaints, time.Second
+	run.Env = append(os.Environ(), o.environment...)
 	if input != "" {
 		file, err := os.Open(input)
 		if err != nil {
@@ -111,7 +116,7 @@ func (o options) execute(input string, command ...string) ([]byte, cost, error) 
 		return nil, cost{}, fmt.Errorf("did not finish in %v", o.timeout)
 	} else if err != nil {
 		// The first line is for the table, and the rest for the terminal.
-		return nil, cost{}, fmt.Errorf("%w\n%.2000s", err, strings.TrimSpace(complaints.String()))
+		return output.Bytes(), cost{}, fmt.Errorf("%w\n%.2000s", err, strings.TrimSpace(complaints.String()))
 	}
 	return output.Bytes(), costOf(run.ProcessState), nil
 }

@@ -9,5 +9,6 @@
 // one of our builds fails or is wrong; a fault of the peer's is only a note under the table.
 //
 // program.go reads the inputs from test blocks, build.go makes the executables, measure.go
-// runs them, compare.go judges their results, and table.go prints.
+// runs them, compare.go judges their results, and table.go prints. The other tables have
+// files of their own: count.go with trace.go, first.go and scaling.go.
 package main

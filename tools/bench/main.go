@@ -6,28 +6,36 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
 
 type options struct {
 	futhgo, peer string
+	peerVersion  string
+	tables       []string
 	// cache keeps the peer's executables between runs, and scratch holds everything else.
 	cache, scratch string
 	set, device    string
 	runs, rounds   int
 	compiles       int
 	timeout        time.Duration
+	// environment is added to that of every process.
+	environment []string
 }
+
+const allTables = "run,counts,traffic,compile,first,scaling"
 
 func main() {
 	o := options{peer: os.Getenv("FUTHARK")}
 	flag.StringVar(&o.futhgo, "futhgo", "bin/futhgo", "the compiler to measure")
-	flag.StringVar(&o.set, "set", "cpu", "the inputs: tiny, cpu or gpu")
+	flag.StringVar(&o.set, "set", "cpu", "the inputs: tiny, small, cpu or gpu")
+	tables := flag.String("tables", "run,compile", "the tables to print: all, or some of "+allTables)
 	flag.StringVar(&o.device, "device", "", "a part of the device's name, for every Vulkan and OpenCL build")
 	flag.IntVar(&o.rounds, "rounds", 3, "how often the builds of a program take turns")
 	flag.IntVar(&o.runs, "runs", 5, "the timed runs in one turn")
-	flag.IntVar(&o.compiles, "compiles", 1, "how often to measure each compilation; 0 leaves that table out")
+	flag.IntVar(&o.compiles, "compiles", 1, "how often to measure each compilation")
 	flag.DurationVar(&o.timeout, "timeout", 10*time.Minute, "the limit for one compilation or turn")
 	flag.StringVar(&o.cache, "cache", "", "the folder for the peer's executables (default: futhgo-bench in the user's cache)")
 	flag.Usage = func() {
@@ -35,6 +43,7 @@ func main() {
 		flag.PrintDefaults()
 	}
 	flag.Parse()
+	o.tables = strings.Split(strings.ReplaceAll(*tables, "all", allTables), ",")
 	if err := o.benchmark(flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
@@ -43,8 +52,13 @@ func main() {
 
 // benchmark measures the named programs, or all if none is named.
 func (o options) benchmark(names []string) error {
-	if o.runs < 1 || o.rounds < 1 || o.compiles < 0 {
-		return errors.New("-runs and -rounds must be positive, and -compiles must not be negative")
+	if o.runs < 1 || o.rounds < 1 || o.compiles < 1 {
+		return errors.New("-runs, -rounds and -compiles must be positive")
+	}
+	for _, name := range o.tables {
+		if !slices.Contains(strings.Split(allTables, ","), name) {
+			return fmt.Errorf("no table is called %q; there are %s", name, allTables)
+		}
 	}
 	programs, err := findPrograms("benchmarks", names, o.set)
 	if err != nil {
@@ -55,32 +69,56 @@ func (o options) benchmark(names []string) error {
 	}
 	defer func() { _ = os.RemoveAll(o.scratch) }()
 
-	var peerVersion string
 	if o.peer != "" {
-		if peerVersion, err = o.openPeer(); err != nil {
+		if o.peerVersion, err = o.openPeer(); err != nil {
 			return err
 		}
 	}
 
-	// Linux counts a parent's peak memory towards its children's, so this comes before any input is made.
-	results := make([]result, len(programs))
-	for i, p := range programs {
-		results[i].name = p.name
-		if o.compiles > 0 {
-			progress("compiling %s", p.name)
-			o.measureCompilers(p, &results[i])
+	// Linux counts a parent's peak memory towards its children's, so compilers come before any input is made.
+	var scaling string
+	if slices.Contains(o.tables, "scaling") {
+		if scaling, err = o.scalingTable(); err != nil {
+			return err
 		}
 	}
-	for i, p := range programs {
-		progress("running %s (%d of %d)", p.name, i+1, len(programs))
-		if err := o.measure(p, peerVersion, &results[i]); err != nil {
-			return fmt.Errorf("%s: %w", p.path, err)
+	results := make([]result, len(programs))
+	for _, step := range []struct {
+		table   string
+		measure func(program, *result) error
+	}{
+		{"compile", func(p program, r *result) error { o.measureCompilers(p, r); return nil }},
+		{"run", o.measure},
+		{"counts", func(p program, r *result) (err error) { r.onDevice, err = o.count(p, false); return err }},
+		{"traffic", func(p program, r *result) (err error) { r.simulated, err = o.count(p, true); return err }},
+		{"first", o.measureFirstResults},
+	} {
+		for i := 0; i < len(programs) && slices.Contains(o.tables, step.table); i++ {
+			results[i].name = programs[i].name
+			progress("%s: %s (%d of %d)", step.table, programs[i].name, i+1, len(programs))
+			if err := step.measure(programs[i], &results[i]); err != nil {
+				return fmt.Errorf("%s: %w", programs[i].path, err)
+			}
 		}
 	}
 
-	fmt.Print(o.heading(results, peerVersion), runTable(results, o.peer != ""), counterTable(results))
-	if o.compiles > 0 {
-		fmt.Print(compileTable(results, o.peer != ""))
+	fmt.Print(o.heading(results))
+	withPeer := o.peer != ""
+	for _, name := range o.tables {
+		switch name {
+		case "run":
+			fmt.Print(runTable(results, withPeer), counterTable(results))
+		case "counts":
+			fmt.Print(countTable("What one run asks of the OpenCL driver.", results, func(r result) tally { return r.onDevice }, withPeer, false))
+		case "traffic":
+			fmt.Print(countTable("One run of the small input under Oclgrind, with equal group and tile sizes.", results, func(r result) tally { return r.simulated }, withPeer, true))
+		case "compile":
+			fmt.Print(compileTable(results, withPeer))
+		case "first":
+			fmt.Print(firstResultTable(results, withPeer))
+		case "scaling":
+			fmt.Print(scaling)
+		}
 	}
 	var faults []error
 	for _, r := range results {

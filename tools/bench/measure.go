@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,6 +19,8 @@ type result struct {
 	unchecked                         bool
 	ourCompile, peerCompile           cost
 	ourCompileFault, peerCompileFault error
+	onDevice, simulated               tally
+	first                             [buildCount]firstResult
 }
 
 type outcome struct {
@@ -45,19 +48,22 @@ func (o outcome) time() float64 {
 
 func (r result) ourFaults() (faults []error) {
 	for b := range buildCount {
-		if fault := r.builds[b].fault; fault != nil && b.ours() {
+		if fault := errors.Join(r.builds[b].fault, r.first[b].fault); fault != nil && b.ours() {
 			faults = append(faults, fmt.Errorf("%s, %v: %w", r.name, b, fault))
 		}
 	}
 	if r.ourCompileFault != nil {
 		faults = append(faults, fmt.Errorf("%s, compile --emit kernels: %w", r.name, r.ourCompileFault))
 	}
+	if fault := errors.Join(r.onDevice.ourFault, r.simulated.ourFault); fault != nil {
+		faults = append(faults, fmt.Errorf("%s, counting: %w", r.name, fault))
+	}
 	return faults
 }
 
 // measure has the builds of a program take turns, so that a change in the machine's speed
 // reaches all alike. The results of every turn are checked, as a race may spoil only some.
-func (o options) measure(p program, peerVersion string, r *result) error {
+func (o options) measure(p program, r *result) error {
 	input := filepath.Join(o.scratch, "input")
 	if err := p.writeInput(input); err != nil {
 		return err
@@ -74,7 +80,7 @@ func (o options) measure(p program, peerVersion string, r *result) error {
 	var executables [buildCount]string
 	for _, b := range order {
 		var err error
-		if executables[b], err = o.compile(p, b, peerVersion); err != nil {
+		if executables[b], err = o.compile(p, b); err != nil {
 			fail(b, fmt.Errorf("does not compile: %w", err))
 		}
 	}

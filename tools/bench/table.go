@@ -93,15 +93,26 @@ func leftOut(name, what string, fault error) string {
 	return fmt.Sprintf("%s: %s is left out of the ratios; %s.", name, what, line)
 }
 
-func (o options) heading(results []result, peerVersion string) string {
+// faultNotes names whichever compiler failed on a program.
+func faultNotes(name string, ours, peers error) (notes []string) {
+	if ours != nil {
+		notes = append(notes, leftOut(name, "futhgo", ours))
+	}
+	if peers != nil {
+		notes = append(notes, leftOut(name, "the peer", peers))
+	}
+	return notes
+}
+
+func (o options) heading(results []result) string {
 	text := fmt.Sprintf("- Inputs: `%s`. Rounds: %d. Timed runs in each: %d. CPU cores: %d.\n", o.set, o.rounds, o.runs, runtime.NumCPU())
 	for _, b := range []build{ourVulkan, ourOpenCL} {
 		if i := slices.IndexFunc(results, func(r result) bool { return r.builds[b].report.Device != "" }); i >= 0 {
 			text += fmt.Sprintf("- %v device: %s.\n", b, results[i].builds[b].report.Device)
 		}
 	}
-	if peerVersion != "" {
-		text += fmt.Sprintf("- Peer: %s.\n", peerVersion)
+	if o.peer != "" {
+		text += fmt.Sprintf("- Peer: %s.\n", o.peerVersion)
 	}
 	return text
 }
@@ -169,12 +180,7 @@ func compileTable(results []result, withPeer bool) string {
 	add("MiB", func(c cost) float64 { return c.peakMiB })
 	var notes []string
 	for _, r := range results {
-		if r.ourCompileFault != nil {
-			notes = append(notes, leftOut(r.name, "futhgo", r.ourCompileFault))
-		}
-		if r.peerCompileFault != nil {
-			notes = append(notes, leftOut(r.name, "the peer", r.peerCompileFault))
-		}
+		notes = append(notes, faultNotes(r.name, r.ourCompileFault, r.peerCompileFault)...)
 	}
 	caption := "CPU time and peak memory of `futhgo compile --emit kernels`"
 	if withPeer {
