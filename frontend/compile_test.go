@@ -135,7 +135,7 @@ func TestSignatures(t *testing.T) {
 		return strings.Join(parts, " ")
 	}
 	got := describe(signature.Params) + " -> " + describe(signature.Results)
-	want := "grid:[][]i32! points:Record(x:[]u8 y:[]f32) p:Record(x:u8 y:f32) -> :Opaque(value:Record(0:i32 1:bool)) :Record(x:[]u8 y:[]f32) :u8"
+	want := "grid:[][]i32! points:Record(x:[]u8 y:[]f32) p:Record(x:u8 y:f32) -> :Opaque(m.t:Record(0:i32 1:bool)) :Record(x:[]u8 y:[]f32) :u8"
 	if !strings.EqualFold(got, want) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -104,6 +104,34 @@ func Blanks(sum *imp.ValueType, variant int, payload [][]int64) ([]Value, error)
 	return slots, CheckShapes(sum, shapes)
 }
 
+// Stack returns the leaves of an array of the given shape, given those of each element in
+// row-major order. Without elements, an inner size that the type leaves open is zero.
+func Stack(array *imp.ValueType, shape []int64, elements [][]Value) ([]Value, error) {
+	if count, ok := Bytes(prim.U8, shape); !ok || count != int64(len(elements)) {
+		return nil, fmt.Errorf("%d elements do not make an array of shape %s", len(elements), describeShape(shape))
+	}
+	var leaves []Value
+	for i, t := range LeafTypes(array) {
+		inner := make([]int64, t.Rank-len(shape))
+		if len(elements) > 0 {
+			inner = elements[0][i].Shape
+		} else if len(t.Sizes) == t.Rank {
+			for d, label := range t.Sizes[len(shape):] {
+				inner[d] = max(int64(label), 0)
+			}
+		}
+		leaf := Value{Elem: t.Elem, Shape: slices.Concat(shape, inner)}
+		for _, element := range elements {
+			if !slices.Equal(element[i].Shape, inner) {
+				return nil, fmt.Errorf("the elements of an array must have one shape, but hold both %s and %s", elements[0][i].Describe(), element[i].Describe())
+			}
+			leaf.Data = append(leaf.Data, element[i].Data...)
+		}
+		leaves = append(leaves, leaf)
+	}
+	return leaves, nil
+}
+
 // checkTags makes sure that each sum among the leaves of a t is one of its variants.
 // It returns the leaves that follow.
 func checkTags(t *imp.ValueType, leaves []Value) (_ []Value, err error) {

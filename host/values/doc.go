@@ -9,4 +9,7 @@
 // The binary one is a header and the elements as they lie in memory. The two can
 // be mixed in one stream, which a [Reader] takes apart. [Random] and [Difference]
 // make and judge the values of tests.
+//
+// A record, a sum or an abstract value is a list of such values, its leaves, which an
+// imp.ValueType describes. [Store] and [Restore] give it a third, checked notation.
 package values

@@ -116,6 +116,8 @@ func (r *Reader) found() string {
 	switch {
 	case r.at == len(r.data):
 		return "the end of the input"
+	case r.AtStored():
+		return "a stored opaque value"
 	case r.atBinary():
 		return "a binary value"
 	}

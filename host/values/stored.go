@@ -59,41 +59,56 @@ func Restore(t *imp.ValueType, data []byte) ([]Value, error) {
 	return leaves, err
 }
 
-func restore(t *imp.ValueType, data []byte) (leaves []Value, rest []byte, err error) {
-	switch {
-	case !bytes.HasPrefix(data, []byte(storedMark)):
-		return nil, nil, fmt.Errorf("this is not a stored value, so not a %s", t.Text)
-	case len(data) > len(storedMark) && data[len(storedMark)] != storedVersion:
-		return nil, nil, fmt.Errorf("the stored value has format version %d, and only version %d can be read", data[len(storedMark)], storedVersion)
-	case len(data) < storedHeader+4 || binary.LittleEndian.Uint64(data[storedHeader-8:]) > uint64(len(data)-storedHeader-4):
-		return nil, nil, errors.New("the stored value is cut short")
-	}
-	end := storedHeader + int(binary.LittleEndian.Uint64(data[storedHeader-8:]))
-	if body := data[storedHeader:end]; crc32.ChecksumIEEE(body) != binary.LittleEndian.Uint32(data[end:]) {
-		err = errors.New("the stored value is damaged: its checksum is wrong")
-	} else {
-		leaves, err = restoreBody(t, body)
-	}
-	return leaves, data[end+4:], err
+// StoredType returns the name of a stored value's type. It makes those of Restore's checks
+// that need no type.
+func StoredType(data []byte) (string, error) {
+	name, _, _, err := unwrap(data)
+	return name, err
 }
 
-func restoreBody(t *imp.ValueType, body []byte) (leaves []Value, err error) {
-	malformed := errors.New("the stored value is malformed")
-	if len(body) < 4+fingerprintBytes || int64(binary.LittleEndian.Uint32(body)) > int64(len(body)-4-fingerprintBytes) {
-		return nil, malformed
+// unwrap returns the body from the fingerprint on, and what follows the stored value.
+func unwrap(data []byte) (name string, body, rest []byte, err error) {
+	switch {
+	case !bytes.HasPrefix(data, []byte(storedMark)):
+		return "", nil, nil, errors.New("this is not a value that a Futhark program has stored")
+	case len(data) > len(storedMark) && data[len(storedMark)] != storedVersion:
+		return "", nil, nil, fmt.Errorf("the stored value has format version %d, and only version %d can be read", data[len(storedMark)], storedVersion)
+	case len(data) < storedHeader+4 || binary.LittleEndian.Uint64(data[storedHeader-8:]) > uint64(len(data)-storedHeader-4):
+		return "", nil, nil, errors.New("the stored value is cut short")
+	}
+	end := storedHeader + int(binary.LittleEndian.Uint64(data[storedHeader-8:]))
+	body = data[storedHeader:end]
+	switch {
+	case crc32.ChecksumIEEE(body) != binary.LittleEndian.Uint32(data[end:]):
+		return "", nil, nil, errors.New("the stored value is damaged: its checksum is wrong")
+	case len(body) < 4 || int64(binary.LittleEndian.Uint32(body)) > int64(len(body)-4):
+		return "", nil, nil, errMalformed
 	}
 	nameEnd := 4 + int(binary.LittleEndian.Uint32(body))
-	if name := body[4:nameEnd]; !bytes.HasPrefix(body[nameEnd:], fingerprint(t)) {
-		if string(name) == t.Text {
-			return nil, fmt.Errorf("the value was stored by a program that defines %s otherwise", t.Text)
-		}
-		return nil, fmt.Errorf("the stored value has type %.200q, not %q", name, t.Text)
+	return string(body[4:nameEnd]), body[nameEnd:], data[end+4:], nil
+}
+
+var errMalformed = errors.New("the stored value is malformed")
+
+func restore(t *imp.ValueType, data []byte) (leaves []Value, rest []byte, err error) {
+	name, body, rest, err := unwrap(data)
+	switch body, sameType := bytes.CutPrefix(body, fingerprint(t)); {
+	case err != nil:
+	case sameType:
+		leaves, err = restoreLeaves(t, body)
+	case name == t.Text:
+		err = fmt.Errorf("the value was stored by a program that defines %s otherwise", t.Text)
+	default:
+		err = fmt.Errorf("the stored value has type %.200q, not %q", name, t.Text)
 	}
-	body = body[nameEnd+fingerprintBytes:]
+	return leaves, rest, err
+}
+
+func restoreLeaves(t *imp.ValueType, body []byte) (leaves []Value, err error) {
 	var shapes [][]int64
 	for _, leaf := range LeafTypes(t) {
 		if len(body) < 8*leaf.Rank {
-			return nil, malformed
+			return nil, errMalformed
 		}
 		v := Value{Elem: leaf.Elem}
 		for range leaf.Rank {
@@ -101,16 +116,16 @@ func restoreBody(t *imp.ValueType, body []byte) (leaves []Value, err error) {
 		}
 		size, ok := Bytes(v.Elem, v.Shape)
 		if !ok || size > int64(len(body)) {
-			return nil, malformed
+			return nil, errMalformed
 		}
 		v.Data, body = body[:size:size], body[size:]
 		if v.Elem == prim.Bool && slices.ContainsFunc(v.Data, func(b byte) bool { return b > 1 }) {
-			return nil, malformed
+			return nil, errMalformed
 		}
 		leaves, shapes = append(leaves, v), append(shapes, v.Shape)
 	}
 	if len(body) > 0 {
-		return nil, malformed
+		return nil, errMalformed
 	}
 	if err := CheckShapes(t, shapes); err != nil {
 		return nil, err
@@ -121,12 +136,18 @@ func restoreBody(t *imp.ValueType, body []byte) (leaves []Value, err error) {
 	return leaves, nil
 }
 
+// AtStored reports whether the next value is in the stored form.
+func (r *Reader) AtStored() bool {
+	r.skipBlanks()
+	return bytes.HasPrefix(r.data[r.at:], []byte(storedMark))
+}
+
 // ReadLeaves returns the leaves of the next value, which has type t. It is in the stored
 // form, or else written leaf by leaf, where a unit scalar takes no room.
 func (r *Reader) ReadLeaves(t *imp.ValueType) (leaves []Value, err error) {
-	r.skipBlanks()
+	stored := r.AtStored()
 	start := r.at
-	if t.Kind != imp.Plain && bytes.HasPrefix(r.data[start:], []byte(storedMark)) {
+	if stored && t.Kind != imp.Plain {
 		leaves, rest, err := restore(t, r.data[start:])
 		if err != nil {
 			return nil, r.errorAt(start, "%v", err)

@@ -394,7 +394,8 @@ const (
 	Plain ValueKind = 0
 	// Record is a record or tuple, with a field for each part.
 	Record ValueKind = 1
-	// Opaque is an abstract type. Its one field is the representation.
+	// Opaque is an abstract type. Its one field has the name of the type, and holds
+	// the representation.
 	Opaque ValueKind = 2
 	// Sum is a sum type. Its fields are leaves, called slots: first the index of the
 	// variant, and then the payloads. A slot that the variant does not use is zero.

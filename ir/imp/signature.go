@@ -39,3 +39,15 @@ func writeStructure(text *strings.Builder, t *ValueType) {
 		}
 	}
 }
+
+// Class names the kind of a tuning parameter in the reference compiler's words.
+func (t Tunable) Class() string {
+	switch t.Kind {
+	case OuterThreshold, IntraThreshold:
+		return "threshold"
+	case GroupSizeOf:
+		return "thread_block_size"
+	default:
+		return "user"
+	}
+}

@@ -62,7 +62,7 @@ func (d *describer) describe(public typed.Type, spelling *typed.Spelling, s *sha
 		text = d.sum(described, public, spelling, s, outer)
 	case *typed.Named:
 		described.Kind, text = imp.Opaque, strings.ReplaceAll(typed.ShapeString(public), " []", "")
-		described.Fields = []imp.Field{{Name: "value", Type: d.describe(s.source, nil, s, outer)}}
+		described.Fields = []imp.Field{{Name: text, Type: d.describe(s.source, nil, s, outer)}}
 	case *typed.Func:
 		panic("elab: a function crosses an entry point")
 	}

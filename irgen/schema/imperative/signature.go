@@ -30,7 +30,8 @@ const (
 	Plain ValueKind = iota
 	// Record is a record or tuple, with a field for each part.
 	Record
-	// Opaque is an abstract type. Its one field is the representation.
+	// Opaque is an abstract type. Its one field has the name of the type, and holds
+	// the representation.
 	Opaque
 	// Sum is a sum type. Its fields are leaves, called slots: first the index of the
 	// variant, and then the payloads. A slot that the variant does not use is zero.
