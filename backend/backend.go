@@ -6,6 +6,7 @@ package backend
 import (
 	"errors"
 
+	"github.com/futhgo/futhgo/backend/internal/narrow"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -37,6 +38,8 @@ type Info struct {
 	OtherStrategies bool
 	// PredicateBarriers asks for kernels in which every path meets every barrier.
 	PredicateBarriers bool
+	// WideAddresses says that nothing is gained by computing addresses in 32 bits.
+	WideAddresses bool
 
 	MaxGroupSize   int64
 	MaxSharedBytes int64
@@ -65,6 +68,8 @@ type Features struct {
 // not a kernel parameter, and is not converted or ordered. In memory a bool has
 // become a u8 and an f16 a u16, and as a kernel parameter either has become a u32.
 //
+// An Index may also be a u32, which promises that the offset in bytes is one too.
+//
 // No variable points into the arena. An Address in it has the Block Arena, and an
 // i32 Index from its start. ArenaBytes is nil if there is no such Address, and is
 // otherwise a constant multiple of 8.
@@ -82,6 +87,11 @@ type Specialised struct {
 	// Funs are the device functions that Kernel needs, callees first.
 	Funs      []*imp.Fun
 	GroupSize int64
+
+	// guard is nil if any launch will do. The rest is room for Fit to work in.
+	guard   *narrow.Guard
+	scalars []uint64
+	args    []Arg
 }
 
 // Buffer is device memory, of the device that allocated it.

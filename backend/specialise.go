@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/futhgo/futhgo/backend/internal/legalise"
+	"github.com/futhgo/futhgo/backend/internal/narrow"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -13,23 +14,33 @@ import (
 // kernel needs a feature that the device lacks. It leaves prog as it is, and may
 // be called concurrently.
 func Specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int64, statics []int64) (*Specialised, error) {
+	return specialise(prog, kernel, info, groupSize, statics, nil)
+}
+
+// specialise first narrows the kernel, unless narrower is nil.
+func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int64, statics []int64, narrower *narrow.Narrower) (*Specialised, error) {
 	if len(statics) != len(kernel.Statics) {
 		return nil, fmt.Errorf("kernel %s takes %d statics, not %d", kernel.Name, len(kernel.Statics), len(statics))
 	}
-	result, err := legalise.Kernel(prog, kernel, legalise.Target{
+	target := legalise.Target{
 		GroupSize:         groupSize,
 		Statics:           statics,
 		Query:             info.Query,
 		Native:            info.Native,
 		PredicateBarriers: info.PredicateBarriers,
-	})
+	}
+	var guard *narrow.Guard
+	if narrower != nil {
+		kernel, target.Prepare, guard = narrower.Kernel(kernel), narrower.Fun, narrower.Guard()
+	}
+	result, err := legalise.Kernel(prog, kernel, target)
 	if err == nil {
 		err = info.supports(result.Needs)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: kernel %s: %w", kernel.Pos, kernel.Name, err)
 	}
-	return &Specialised{Kernel: result.Kernel, Funs: result.Funs, GroupSize: groupSize}, nil
+	return &Specialised{Kernel: result.Kernel, Funs: result.Funs, GroupSize: groupSize, guard: guard}, nil
 }
 
 // Query answers a question of the imperative IR about the device.

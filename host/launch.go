@@ -10,7 +10,8 @@ import (
 	"github.com/futhgo/futhgo/ir/imp"
 )
 
-// A kernel is built once for each group size and choice of statics that is launched.
+// A kernel is built once for each group size and choice of statics that is launched,
+// and again if a launch has sizes of another order.
 type kernel struct {
 	source   *imp.Kernel
 	variants []*variant
@@ -19,29 +20,49 @@ type kernel struct {
 type variant struct {
 	groupSize int64
 	statics   []int64
+	code      *backend.Specialised
 	built     backend.Kernel
 	counters  KernelCounters
 	// These measure the arena alone: as built, and the most that a launch of this call gave.
 	arenaBytes, unmergedBytes, floorBytes int64
 }
 
-func (c *Context) variant(k *kernel, groupSize int64, statics []int64) *variant {
+// mostNarrowed is how often a kernel is built for particular sizes. The build after
+// those is right for all.
+const mostNarrowed = 4
+
+// variant returns a build that is right for a launch, and the arguments that it takes.
+func (c *Context) variant(k *kernel, groupSize int64, statics []int64, groups int64, args []backend.Arg) (*variant, []backend.Arg) {
+	unfit := 0
 	for i, v := range k.variants {
-		if v.groupSize == groupSize && slices.Equal(v.statics, statics) {
-			k.variants[0], k.variants[i] = v, k.variants[0] // the next launch most likely wants it too
-			return v
+		if v.groupSize != groupSize || !slices.Equal(v.statics, statics) {
+			continue
 		}
+		if fitted, ok := v.code.Fit(groups, args); ok {
+			if unfit == 0 { // an earlier build may be faster, and stays ahead
+				copy(k.variants[1:], k.variants[:i])
+				k.variants[0] = v // the next launch most likely wants it too
+			}
+			return v, fitted
+		}
+		unfit++
 	}
 	c.logf("Building kernel %s (%s) for groups of %d, statics %v.", k.source.Name, k.source.Pos, groupSize, statics)
 	v := &variant{groupSize: groupSize, statics: slices.Clone(statics)}
-	specialised, err := backend.Specialise(c.program, k.source, c.info, groupSize, v.statics)
+	var err error
+	if unfit < mostNarrowed {
+		v.code, err = backend.SpecialiseFor(c.program, k.source, c.info, groupSize, v.statics, groups, args)
+	} else {
+		v.code, err = backend.Specialise(c.program, k.source, c.info, groupSize, v.statics)
+	}
 	check(err)
-	v.built, err = c.device.Prepare(specialised)
+	v.built, err = c.device.Prepare(v.code)
 	check(err)
-	v.arenaBytes = specialised.ArenaBytes()
+	v.arenaBytes = v.code.ArenaBytes()
 	v.counters = KernelCounters{Kernel: k.source, GroupSize: groupSize}
 	k.variants = append(k.variants, v)
-	return v
+	args, _ = v.code.Fit(groups, args)
+	return v, args
 }
 
 func (k compiler) launch(s *imp.Launch) statement {
@@ -64,10 +85,10 @@ func (k compiler) launch(s *imp.Launch) statement {
 			k.fail(target.source.Pos, fmt.Sprintf("too much parallel work for one launch: the limit is %d groups", math.MaxInt32))
 		}
 		chosen = evaluate(f, chosen, statics)
-		v := k.variant(target, groupSize(f), chosen)
-		k.admit(groups * v.groupSize)
+		threads := groupSize(f)
+		k.admit(groups * threads)
 		k.counters.CopiedBytes += copiedBytes(f)
-		v.unmergedBytes, v.floorBytes = max(v.unmergedBytes, unmergedBytes(f)), max(v.floorBytes, floorBytes(f))
+		unmerged, floor := unmergedBytes(f), floorBytes(f)
 		// An argument may load from a block, so no block is handed over until all are known.
 		for i, argument := range arguments {
 			slots[i] = argument(f)
@@ -75,10 +96,12 @@ func (k compiler) launch(s *imp.Launch) statement {
 		for i, s := range slots {
 			args[i] = backend.Arg{Buffer: k.handOver(s.block), Bits: s.bits}
 		}
+		v, fitted := k.variant(target, threads, chosen, groups, args)
+		v.unmergedBytes, v.floorBytes = max(v.unmergedBytes, unmerged), max(v.floorBytes, floor)
 		if target.source.MayFail {
 			k.failures.suspect(f.callers())
 		}
-		k.dispatch(v, groups, args)
+		k.dispatch(v, groups, fitted)
 		return onward
 	}
 }

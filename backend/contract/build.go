@@ -65,7 +65,7 @@ type kernel struct {
 	params, results, locals []imp.Decl
 	statics                 []imp.Static
 	arenaBytes              imp.Expr
-	body                    []imp.Stmt
+	body                    imp.Writer
 	funs                    []*imp.Fun
 	names                   imp.Name
 	// size replaces groupSize, unless it is zero.
@@ -77,7 +77,7 @@ func (k *kernel) specialise(info backend.Info) (*backend.Specialised, error) {
 	for _, static := range k.statics {
 		statics = append(statics, static.Typical)
 	}
-	built := &imp.Kernel{Name: k.name, Params: k.params, Statics: k.statics, ArenaBytes: k.arenaBytes, Locals: k.locals, Body: k.body}
+	built := &imp.Kernel{Name: k.name, Params: k.params, Statics: k.statics, ArenaBytes: k.arenaBytes, Locals: k.locals, Body: k.body.Stmts}
 	return backend.Specialise(&imp.Program{Kernels: []*imp.Kernel{built}, DeviceFuns: k.funs}, built, info, cmp.Or(k.size, groupSize), statics)
 }
 
@@ -106,7 +106,7 @@ func (k *kernel) static(n int64) value {
 	return value{imp.Var(k.names), prim.I64}
 }
 
-func (k *kernel) emit(stmt imp.Stmt) { k.body = append(k.body, stmt) }
+func (k *kernel) emit(stmt imp.Stmt) { k.body.Emit(stmt) }
 
 func (k *kernel) set(variable, to value) { k.emit(&imp.Assign{Var: variable.name(), Value: to.expr}) }
 
@@ -118,27 +118,18 @@ func (k *kernel) let(v value) value {
 
 func (k *kernel) store(block, index, v value) { k.emit(&imp.Store{To: block.at(index), Value: v.expr}) }
 
-func (k *kernel) nested(write func()) []imp.Stmt {
-	outer := k.body
-	k.body = nil
-	write()
-	inner := k.body
-	k.body = outer
-	return inner
-}
-
 func (k *kernel) when(cond value, then func()) { k.choose(cond, then, func() {}) }
 
 func (k *kernel) choose(cond value, then, otherwise func()) {
-	k.emit(&imp.If{Cond: cond.expr, Then: k.nested(then), Else: k.nested(otherwise)})
+	k.emit(&imp.If{Cond: cond.expr, Then: k.body.Collect(then), Else: k.body.Collect(otherwise)})
 }
 
 func (k *kernel) count(from, to, step value, body func(i value)) {
 	i := k.local(from.t)
-	k.emit(&imp.For{Var: i.name(), From: from.expr, To: to.expr, Step: step.expr, Body: k.nested(func() { body(i) })})
+	k.emit(&imp.For{Var: i.name(), From: from.expr, To: to.expr, Step: step.expr, Body: k.body.Collect(func() { body(i) })})
 }
 
-func (k *kernel) loop(body func()) { k.emit(&imp.Loop{Body: k.nested(body)}) }
+func (k *kernel) loop(body func()) { k.emit(&imp.Loop{Body: k.body.Collect(body)}) }
 func (k *kernel) leaveLoop()       { k.emit(&imp.Break{}) }
 func (k *kernel) leave()           { k.emit(&imp.Return{}) }
 func (k *kernel) barrier()         { k.emit(&imp.Barrier{}) }
@@ -157,7 +148,7 @@ func (k *kernel) atomic(op imp.AtomicOp, at imp.Address, v value, expected ...va
 func (k *kernel) define(name string, write func(f *kernel)) {
 	var f kernel
 	write(&f)
-	k.funs = append(k.funs, &imp.Fun{Name: name, Params: f.params, Results: f.results, Locals: f.locals, Body: f.body})
+	k.funs = append(k.funs, &imp.Fun{Name: name, Params: f.params, Results: f.results, Locals: f.locals, Body: f.body.Stmts})
 }
 
 func (k *kernel) call(name string, args []value, results ...value) {

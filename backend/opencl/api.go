@@ -108,6 +108,7 @@ func describe(d cl.Device) backend.Info {
 		},
 		Native:            clc.Native,
 		PredicateBarriers: isCPU,
+		WideAddresses:     isCPU,
 	}
 	return withExtensions(info, d, has).WithEnvironment()
 }

@@ -78,7 +78,7 @@ func (f *function) predicateAround(stmt imp.Stmt, g guard) {
 		going := f.testWhen(f.active(g), constant(prim.BoolValue(true)))
 		f.repeatWhile(going, func() { f.predicate(s.Body, guard{going: going}) })
 	default:
-		f.emit(s)
+		f.Emit(s)
 	}
 }
 
@@ -88,8 +88,8 @@ func (f *function) predicateFor(s *imp.For, g guard) {
 	if fromKnown && toKnown && f.active(g) == nil && !slices.ContainsFunc(s.Body, breaks) {
 		// It makes at least one trip, or it would have been folded away.
 		loop := *s
-		loop.Body = f.collect(func() { f.predicate(s.Body, guard{}) })
-		f.emit(&loop)
+		loop.Body = f.Collect(func() { f.predicate(s.Body, guard{}) })
+		f.Emit(&loop)
 		return
 	}
 	counter := f.on(f.locals[s.Var-f.locals[0].Name].Type)
@@ -105,7 +105,7 @@ func (f *function) predicateFor(s *imp.For, g guard) {
 
 // repeatWhile emits a loop whose only exit is at its end.
 func (f *function) repeatWhile(going imp.Expr, body func()) {
-	f.emit(&imp.Loop{Body: f.collect(func() {
+	f.Emit(&imp.Loop{Body: f.Collect(func() {
 		body()
 		f.when(f.on(prim.Bool).not(going), &imp.Break{})
 	})})
@@ -113,9 +113,9 @@ func (f *function) repeatWhile(going imp.Expr, body func()) {
 
 func (f *function) when(active imp.Expr, body ...imp.Stmt) {
 	if active == nil {
-		f.out = append(f.out, body...)
+		f.Emit(body...)
 	} else if len(body) > 0 {
-		f.emit(&imp.If{Cond: active, Then: body})
+		f.Emit(&imp.If{Cond: active, Then: body})
 	}
 }
 

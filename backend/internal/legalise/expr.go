@@ -137,6 +137,6 @@ func (f *function) core(op prim.Op, t prim.Type, args ...imp.Expr) imp.Expr {
 // callLibrary computes an operator with the scalar library's function for it.
 func (f *function) callLibrary(op prim.Op, t prim.Type, args []imp.Expr) imp.Expr {
 	result := f.temporary(op.Result(t))
-	f.emit(&imp.Call{Fun: f.link(callee{mathlib.Name(op, t), true}, nil), Args: args, Results: []imp.Name{result}})
+	f.Emit(&imp.Call{Fun: f.link(callee{mathlib.Name(op, t), true}, nil), Args: args, Results: []imp.Name{result}})
 	return ref(result)
 }

@@ -17,7 +17,7 @@ type function struct {
 
 	names  imp.Name // the last name of the output
 	locals []imp.Decl
-	out    []imp.Stmt
+	imp.Writer
 }
 
 func (l *linker) newFunction(inLibrary bool, declarations ...[]imp.Decl) *function {
@@ -36,26 +36,14 @@ func (l *linker) newFunction(inLibrary bool, declarations ...[]imp.Decl) *functi
 	return f
 }
 
-func (f *function) emit(stmt imp.Stmt) { f.out = append(f.out, stmt) }
-
 func (f *function) assign(name imp.Name, value imp.Expr) {
-	f.emit(&imp.Assign{Var: name, Value: value})
-}
-
-// collect returns the statements that write emits.
-func (f *function) collect(write func()) []imp.Stmt {
-	outer := f.out
-	f.out = nil
-	write()
-	inner := f.out
-	f.out = outer
-	return inner
+	f.Emit(&imp.Assign{Var: name, Value: value})
 }
 
 // stmts rewrites statements up to the first that always jumps away.
 func (f *function) stmts(body []imp.Stmt) {
 	for _, stmt := range body {
-		if len(f.out) > 0 && jumps(f.out[len(f.out)-1]) {
+		if len(f.Stmts) > 0 && jumps(f.Stmts[len(f.Stmts)-1]) {
 			return
 		}
 		f.stmt(stmt)
@@ -79,25 +67,25 @@ func (f *function) stmt(stmt imp.Stmt) {
 		f.learn(s.Var, known)
 		f.assign(f.rename(s.Var), value)
 	case *imp.Store:
-		f.emit(&imp.Store{To: f.address(s.To), Value: f.encode(s.To.Type, f.expr(s.Value))})
+		f.Emit(&imp.Store{To: f.address(s.To), Value: f.encode(s.To.Type, f.expr(s.Value))})
 	case *imp.If:
 		f.branch(s)
 	case *imp.For:
 		f.countedLoop(s)
 	case *imp.Loop:
-		f.emit(&imp.Loop{Body: f.loopBody(s.Body)})
+		f.Emit(&imp.Loop{Body: f.loopBody(s.Body)})
 	case *imp.Call:
 		call := &imp.Call{Fun: f.link(callee{s.Fun, f.inLibrary}, f.blocksAmong(s.Args)), Args: f.exprs(s.Args), Pos: s.Pos}
 		for _, result := range s.Results {
 			call.Results = append(call.Results, f.target(result))
 		}
-		f.emit(call)
+		f.Emit(call)
 	case *imp.Atomic:
 		f.atomic(s)
 	case *imp.Shuffle:
 		f.shuffle(s)
 	case *imp.Break, *imp.Return, *imp.Barrier, *imp.Fence:
-		f.emit(s)
+		f.Emit(s)
 	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
 		panic(fmt.Sprintf("legalise: %T is host code", s))
 	}
@@ -134,7 +122,7 @@ func (f *function) branch(s *imp.If) {
 	f.forget(changedByThen...)
 	f.forget(changedByElse...)
 	if len(then)+len(otherwise) > 0 {
-		f.emit(&imp.If{Cond: cond, Then: then, Else: otherwise})
+		f.Emit(&imp.If{Cond: cond, Then: then, Else: otherwise})
 	}
 }
 
@@ -149,7 +137,7 @@ func (f *function) countedLoop(s *imp.For) {
 		return
 	}
 	loop.Body = f.loopBody(s.Body)
-	f.emit(loop)
+	f.Emit(loop)
 }
 
 func (f *function) loopBody(body []imp.Stmt) []imp.Stmt {
@@ -169,7 +157,7 @@ func (f *function) atomic(s *imp.Atomic) {
 	if s.At.Type.Bits() == 64 && s.At.Type.IsInt() {
 		f.needs.Atomics64 = true
 	}
-	f.emit(legal)
+	f.Emit(legal)
 }
 
 func (f *function) address(a imp.Address) imp.Address {

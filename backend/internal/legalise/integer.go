@@ -115,8 +115,8 @@ func (a arithmetic) power(x, y imp.Expr) imp.Expr {
 	f.assign(result, start)
 	f.assign(base, x)
 	f.assign(rest, u.from(a, y))
-	f.emit(&imp.Loop{Body: f.collect(func() {
-		f.emit(&imp.If{Cond: u.eq(ref(rest), u.int(0)), Then: []imp.Stmt{&imp.Break{}}})
+	f.Emit(&imp.Loop{Body: f.Collect(func() {
+		f.Emit(&imp.If{Cond: u.eq(ref(rest), u.int(0)), Then: []imp.Stmt{&imp.Break{}}})
 		odd := u.ne(u.and(ref(rest), u.int(1)), u.int(0))
 		f.assign(result, a.mul(ref(result), a.choose(odd, ref(base), a.int(1))))
 		f.assign(base, a.mul(ref(base), ref(base)))

@@ -18,6 +18,8 @@ type Target struct {
 	// Native may be nil, for a device with only the core operators.
 	Native            func(prim.Op, prim.Type) bool
 	PredicateBarriers bool
+	// Prepare, unless nil, first rewrites each function of the program.
+	Prepare func(*imp.Fun) *imp.Fun
 }
 
 // Needs is what the rewritten code asks of a device.
@@ -51,13 +53,13 @@ func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (Result, error
 	}
 	legal := *kernel
 	legal.Statics = nil
-	legal.Body = f.collect(func() {
+	legal.Body = f.Collect(func() {
 		legal.Params = f.kernelParams(kernel.Params)
 		f.pointAtOffsets(kernel.Locals)
 		f.stmts(kernel.Body)
 	})
 	if target.PredicateBarriers {
-		legal.Body = f.collect(func() { f.predicate(legal.Body, guard{}) })
+		legal.Body = f.Collect(func() { f.predicate(legal.Body, guard{}) })
 	}
 	legal.Body = f.unnest(legal.Body, 0)
 	legal.Locals, legal.ArenaBytes = f.finishLocals(), f.arenaBytes(kernel.ArenaBytes)
@@ -122,7 +124,7 @@ func (l *linker) link(c callee, blocks map[int]imp.Decl) string {
 	}
 	f := l.newFunction(c.library, params, fun.Results, fun.Locals)
 	legal := &imp.Fun{Params: f.signature(params), Results: f.signature(fun.Results)}
-	legal.Body = f.unnest(f.collect(func() { f.stmts(fun.Body) }), 0)
+	legal.Body = f.unnest(f.Collect(func() { f.stmts(fun.Body) }), 0)
 	legal.Locals = f.finishLocals()
 	legal.Name = l.unusedName(c)
 	l.linked[v] = legal.Name
@@ -135,9 +137,13 @@ func (l *linker) find(c callee) (*imp.Fun, error) {
 		return mathlib.Lookup(c.name)
 	}
 	for _, fun := range l.prog.DeviceFuns {
-		if fun.Name == c.name {
-			return fun, nil
+		if fun.Name != c.name {
+			continue
 		}
+		if l.Prepare != nil {
+			fun = l.Prepare(fun)
+		}
+		return fun, nil
 	}
 	return nil, fmt.Errorf("the program has no device function %s", c.name)
 }

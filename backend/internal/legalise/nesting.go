@@ -15,7 +15,7 @@ const deepestBranch = 20
 
 // unnest returns legal statements, inside depth branches, with a bound on their own.
 func (f *function) unnest(body []imp.Stmt, depth int) []imp.Stmt {
-	return f.collect(func() {
+	return f.Collect(func() {
 		for _, stmt := range body {
 			switch s := stmt.(type) {
 			case *imp.If:
@@ -32,7 +32,7 @@ func (f *function) unnest(body []imp.Stmt, depth int) []imp.Stmt {
 				stmt = &imp.Loop{Body: f.unnest(s.Body, depth)}
 			default:
 			}
-			f.out = append(f.out, stmt)
+			f.Emit(stmt)
 		}
 	})
 }

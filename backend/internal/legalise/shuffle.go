@@ -9,6 +9,6 @@ import (
 // What is left has no effect, so it can leave a branch as a barrier does.
 func (f *function) shuffle(s *imp.Shuffle) {
 	legal := &imp.Shuffle{Value: f.bind(prim.U32, f.expr(s.Value)), From: f.bind(prim.I32, f.expr(s.From)), Var: f.temporary(prim.U32)}
-	f.emit(legal)
+	f.Emit(legal)
 	f.assign(f.target(s.Var), ref(legal.Var))
 }

@@ -135,7 +135,7 @@ func (f *function) learn(name imp.Name, value prim.Value) {
 // there, and also returns the variables concerned.
 func (f *function) tentatively(body []imp.Stmt) (legal []imp.Stmt, changed []imp.Name) {
 	mark := len(f.changes)
-	legal = f.collect(func() { f.stmts(body) })
+	legal = f.Collect(func() { f.stmts(body) })
 	for i := len(f.changes) - 1; i >= mark; i-- {
 		f.vars[f.changes[i].name].value = f.changes[i].was
 		changed = append(changed, f.changes[i].name)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -22,7 +23,11 @@ type Module struct {
 // typicalGroupSize stands in for a group size that is decided at run time.
 const typicalGroupSize = 256
 
-// Emit translates every kernel for each API's generic GPU, without a driver.
+// typicalSize stands in for the number of groups and for each argument.
+const typicalSize = 16
+
+// Emit translates every kernel for each API's generic GPU and a launch of modest
+// size, without a driver.
 func Emit(program *imp.Program, apis []backend.API, options Options) ([]Module, error) {
 	groupSizes := fixedGroupSizes(program)
 	modules := make([]Module, len(apis)*len(program.Kernels))
@@ -50,7 +55,8 @@ func emit(program *imp.Program, kernel *imp.Kernel, api backend.API, groupSize i
 	for _, static := range kernel.Statics {
 		statics = append(statics, static.Typical)
 	}
-	specialised, err := backend.Specialise(program, kernel, api.Generic(), groupSize, statics)
+	args := slices.Repeat([]backend.Arg{{Bits: typicalSize}}, len(kernel.Params))
+	specialised, err := backend.SpecialiseFor(program, kernel, api.Generic(), groupSize, statics, typicalSize, args)
 	if err != nil {
 		return Module{}, err
 	}

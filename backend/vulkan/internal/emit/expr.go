@@ -11,7 +11,7 @@ import (
 // Native lists what is translated beyond the core. No transcendental function is:
 // Vulkan has none for f64, and allows those for f32 to be far off.
 func Native(op prim.Op, t prim.Type) bool {
-	return (op == prim.PopCount || op == prim.Clz) && t.Bits() == 32
+	return (op == prim.PopCount || op == prim.Clz) && t.Bits() == 32 || op == prim.MulHi && t == prim.U32
 }
 
 // instructions gives the operators that are one instruction, by the kind of type.
@@ -121,6 +121,9 @@ func (f *function) apply(op prim.Op, t prim.Type, args ...spirv.ID) spirv.ID {
 	case op == prim.Rem && t.IsInt():
 		// Vulkan leaves OpSRem undefined on negative operands.
 		return f.apply(prim.Sub, t, args[0], f.apply(prim.Mul, t, f.apply(prim.Quot, t, args...), args[1]))
+	case op == prim.MulHi && Native(op, t):
+		half := f.typeOf(t)
+		return f.code.Extract(half, f.code.Op(spirv.UMulExtended, f.module.Struct(half, half), args...), 1)
 	case op == prim.Clz && Native(op, t):
 		// The highest bit of zero is number -1.
 		return f.apply(prim.Sub, t, f.module.Word(31), f.code.Op(spirv.FindUMsb, f.typeOf(t), args...))

@@ -136,15 +136,24 @@ func (f *function) pointer(a imp.Address) spirv.Pointer {
 	}
 }
 
-func (f *function) index(a imp.Address, as prim.Type) spirv.ID {
-	return f.convert(imp.TypeOf(a.Index, func(name imp.Name) prim.Type { return f.vars[name].decl.Type }), as, f.expr(a.Index))
+func (f *function) indexType(a imp.Address) prim.Type {
+	return imp.TypeOf(a.Index, func(name imp.Name) prim.Type { return f.vars[name].decl.Type })
 }
 
-// deviceAddress works in 64 bits, since some drivers index arrays in 32.
+func (f *function) index(a imp.Address, as prim.Type) spirv.ID {
+	return f.convert(f.indexType(a), as, f.expr(a.Index))
+}
+
+// deviceAddress works out the address itself, since some drivers index arrays in 32
+// bits whatever their size.
 func (f *function) deviceAddress(a imp.Address) spirv.ID {
-	offset := f.index(a, prim.I64)
-	if a.Type.Size() > 1 {
-		offset = f.apply(prim.Mul, prim.I64, offset, f.constant(prim.IntValue(prim.I64, int64(a.Type.Size()))))
+	t := prim.I64
+	if f.indexType(a) == prim.U32 {
+		t = prim.U32
 	}
-	return f.apply(prim.Add, prim.I64, f.read(a.Block), offset)
+	offset := f.index(a, t)
+	if a.Type.Size() > 1 {
+		offset = f.apply(prim.Mul, t, offset, f.constant(prim.IntValue(t, int64(a.Type.Size()))))
+	}
+	return f.apply(prim.Add, prim.I64, f.read(a.Block), f.convert(t, prim.I64, offset))
 }

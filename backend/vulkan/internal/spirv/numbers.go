@@ -73,6 +73,7 @@ const (
 	SDiv                 Op = 135
 	FDiv                 Op = 136
 	UMod                 Op = 137
+	UMulExtended         Op = 151
 	IsNan                Op = 156
 	IsInf                Op = 157
 	LogicalEqual         Op = 164

@@ -49,8 +49,7 @@ type frame struct {
 	// base is one less than the name of decls[0].
 	base  imp.Name
 	decls []imp.Decl
-	// stmts is the innermost statement list that is still open.
-	stmts   []imp.Stmt
+	imp.Writer
 	statics []static
 	arena   arena
 	failure failure
@@ -73,7 +72,7 @@ func (b *Builder) Finish() *Unit {
 		}
 		return decls
 	}
-	fun.Params, fun.Results, fun.Body = take(b.params), take(b.results), b.stmts
+	fun.Params, fun.Results, fun.Body = take(b.params), take(b.results), b.Stmts
 	for i, decl := range b.decls {
 		if !inSignature[i] {
 			fun.Locals = append(fun.Locals, decl)
@@ -110,9 +109,6 @@ func (b *Builder) Param(hint string, t prim.Type, space imp.Space) Value {
 
 // Result makes a variable the function's next result.
 func (b *Builder) Result(v Value) { b.results = append(b.results, v.Name()) }
-
-// Emit appends a statement.
-func (b *Builder) Emit(stmt imp.Stmt) { b.stmts = append(b.stmts, stmt) }
 
 // Var makes a variable that starts as v.
 func (b *Builder) Var(hint string, v Value) Value {
@@ -184,15 +180,6 @@ func (b *Builder) SetAll(variables, values []Value) {
 	}
 }
 
-func (b *Builder) collect(body func()) []imp.Stmt {
-	outer := b.stmts
-	b.stmts = nil
-	body()
-	inner := b.stmts
-	b.stmts = outer
-	return inner
-}
-
 // If runs then where cond holds.
 func (b *Builder) If(cond Value, then func()) { b.IfElse(cond, then, func() {}) }
 
@@ -204,7 +191,7 @@ func (b *Builder) IfElse(cond Value, then, otherwise func()) {
 	case cond.Is(0):
 		otherwise()
 	default:
-		if yes, no := b.collect(then), b.collect(otherwise); len(yes)+len(no) > 0 {
+		if yes, no := b.Collect(then), b.Collect(otherwise); len(yes)+len(no) > 0 {
 			b.Emit(&imp.If{Cond: cond.Expr, Then: yes, Else: no})
 		}
 	}
@@ -214,7 +201,7 @@ func (b *Builder) IfElse(cond Value, then, otherwise func()) {
 func (b *Builder) For(hint string, from, to, step Value, body func(i Value)) {
 	i := b.Declare(hint, to.Type, imp.NoSpace)
 	b.loop(func() imp.Stmt {
-		return &imp.For{Var: i.Name(), From: from.Expr, To: to.Expr, Step: step.Expr, Body: b.collect(func() { body(i) })}
+		return &imp.For{Var: i.Name(), From: from.Expr, To: to.Expr, Step: step.Expr, Body: b.Collect(func() { body(i) })}
 	})
 }
 
@@ -225,7 +212,7 @@ func (b *Builder) Repeat(hint string, count Value, body func(i Value)) {
 
 // Loop runs body until it breaks.
 func (b *Builder) Loop(body func()) {
-	b.loop(func() imp.Stmt { return &imp.Loop{Body: b.collect(body)} })
+	b.loop(func() imp.Stmt { return &imp.Loop{Body: b.Collect(body)} })
 }
 
 // BreakIf leaves the innermost loop where cond holds.

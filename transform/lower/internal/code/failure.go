@@ -138,11 +138,11 @@ func (b *Builder) Guard(body func()) {
 	}
 	b.If(running, func() {
 		f.guarded = true
-		stmts := b.collect(body)
+		stmts := b.Collect(body)
 		if f.exits > 0 {
 			b.breakable(stmts)
 		} else {
-			b.stmts = append(b.stmts, stmts...)
+			b.Emit(stmts...)
 		}
 		if f.unrecorded {
 			b.recordFailure()
@@ -210,7 +210,7 @@ func (b *Builder) Assert(cond Value, message string, values []Value) {
 	if cond.Is(1) {
 		return
 	}
-	fail := b.collect(func() {
+	fail := b.Collect(func() {
 		if !b.OnDevice() {
 			b.Emit(&imp.Raise{Message: message, Values: Exprs(values), Pos: b.Pos})
 			return

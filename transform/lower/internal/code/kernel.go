@@ -87,7 +87,7 @@ func (b *Builder) Launch(grid Grid, body func()) {
 	}
 	b.frame = f
 	body()
-	stmts := append(b.collect(b.inheritFailure), f.stmts...)
+	stmts := append(b.Collect(b.inheritFailure), f.Stmts...)
 	b.frame, b.Pos = b.fun, kernel.Pos
 
 	captured := map[imp.Name]imp.Name{}

@@ -73,7 +73,6 @@ func (s space) point(b *code.Builder, flat Value) []Value {
 	for outermost < len(s.sizes) && s.sizes[outermost].Is(1) {
 		outermost++
 	}
-	var narrow Value
 	flat = b.Let("flat", flat)
 	for d := len(s.sizes) - 1; d >= 0; d-- {
 		switch size := s.sizes[d]; {
@@ -82,11 +81,9 @@ func (s space) point(b *code.Builder, flat Value) []Value {
 		case d == outermost:
 			index[d] = flat
 		default:
-			if !narrow.Exists() {
-				narrow = fits32(b, s.total)
-			}
-			rest := divide(b, flat, size, narrow)
-			index[d], flat = b.Let("index", flat.Sub(rest.Mul(size))), rest
+			// Each is an operator of its own, so that the specialiser sees its range.
+			index[d] = b.Let("index", flat.Bits().Rem(size.Bits()).To(prim.I64))
+			flat = b.Let("rest", flat.Bits().Quot(size.Bits()).To(prim.I64))
 		}
 	}
 	return index
