@@ -75,6 +75,7 @@ func (api) Open(index int) (backend.Device, error) {
 	return &device{
 		info:       info,
 		queue:      queue,
+		version:    devices[index].Text(cl.Version),
 		options:    buildOptions(devices[index]),
 		skipHeader: canSkipHeader(devices[index]),
 		buffers:    map[*buffer]struct{}{},

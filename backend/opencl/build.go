@@ -2,7 +2,9 @@ package opencl
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/opencl/internal/cl"
@@ -41,46 +43,80 @@ func (d *device) Prepare(specialised *backend.Specialised) (backend.Kernel, erro
 	return k, nil
 }
 
+// buildAll readies the kernels that have been prepared, from the cache where it can.
+func (d *device) buildAll() {
+	start, wanted := time.Now(), len(d.unbuilt)
+	missing := slices.DeleteFunc(d.unbuilt, d.load)
+	if d.unbuilt = nil; len(missing) > 0 {
+		d.build(missing)
+	}
+	if d.log != nil {
+		_, _ = fmt.Fprintf(d.log, "Compiled %d kernels and took %d from the kernel cache, in %d µs.\n", len(missing), wanted-len(missing), time.Since(start).Microseconds())
+	}
+}
+
 // build makes one program of some kernels. If that fails it tries them one by
 // one, so that the error names the right kernel and the others still work.
 func (d *device) build(kernels []*kernel) {
-	var program clc.Program
-	names := make([]string, len(kernels))
-	for i, k := range kernels {
-		names[i] = program.Add(k.Specialised)
+	var code clc.Program
+	p := &program{kernels: kernels}
+	for _, k := range kernels {
+		p.names = append(p.names, code.Add(k.Specialised))
 	}
-	handles, err := d.compile(&program, names)
-	for i, k := range kernels {
-		switch {
-		case err == nil:
-			k.handle = handles[i]
-			d.built = append(d.built, k.handle)
-		case len(kernels) == 1:
-			k.failure = fmt.Errorf("%s cannot build it: %w", d.info.Driver, err)
-		default:
+	err := d.compile(p, &code)
+	if err == nil {
+		d.programs = append(d.programs, p.handle)
+	}
+	for i := 0; i < len(kernels) && err == nil; i++ {
+		err = d.take(kernels[i], p.handle, p.names[i])
+	}
+	switch {
+	case err == nil && d.cache != nil:
+		d.cache.unsaved = append(d.cache.unsaved, p)
+	case err == nil:
+	case len(kernels) == 1:
+		kernels[0].failure = fmt.Errorf("%s cannot build it: %w", d.info.Driver, err)
+	default:
+		for i := range kernels {
 			d.build(kernels[i : i+1])
 		}
 	}
 }
 
+// take readies a kernel that a program holds under a name.
+func (d *device) take(k *kernel, from cl.Program, name string) error {
+	handle, err := from.Kernel(name)
+	if err == nil {
+		k.handle, d.built = handle, append(d.built, handle)
+	}
+	return err
+}
+
+const poclName = "Portable Computing Language"
+
 // canSkipHeader reports whether the driver is known to read OpenCL C's standard
 // header anew for each build, unless that header's include guard is defined. On
 // PoCL reading it is nine tenths of a small build, and of one that is cached too.
 func canSkipHeader(d cl.Device) bool {
-	return d.PlatformName() == "Portable Computing Language" && d.Number(cl.Type)&cl.TypeCPU != 0
+	return d.PlatformName() == poclName && d.Number(cl.Type)&cl.TypeCPU != 0
 }
 
-func (d *device) compile(program *clc.Program, names []string) ([]cl.Kernel, error) {
+func (d *device) compile(p *program, code *clc.Program) error {
+	try := func(source, options string) (err error) {
+		p.source, p.options = source, d.options+options
+		p.handle, err = d.queue.Build(p.source, p.options)
+		return err
+	}
 	if d.skipHeader {
-		if handles, err := d.queue.Build(program.SelfContained(), d.options+" -D_OPENCL_H_", names); err == nil {
-			return handles, nil
+		if try(code.SelfContained(), " -D_OPENCL_H_") == nil {
+			return nil
 		}
 		d.skipHeader = false
 	}
-	handles, err := d.queue.Build(program.Source(), d.options, names)
+	err := try(code.Source(), "")
 	if err != nil && strings.HasPrefix(d.info.Driver, "Oclgrind") {
 		// Its optimiser makes instructions that its simulator lacks, such as llvm.abs.
-		return d.queue.Build(program.Source(), d.options+" -cl-opt-disable", names)
+		return try(code.Source(), " -cl-opt-disable")
 	}
-	return handles, err
+	return err
 }

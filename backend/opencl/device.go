@@ -3,6 +3,7 @@ package opencl
 import (
 	"errors"
 	"fmt"
+	"io"
 	"runtime"
 	"slices"
 
@@ -32,6 +33,12 @@ type device struct {
 	buffers    map[*buffer]struct{}
 	built      []cl.Kernel
 	unbuilt    []*kernel
+	programs   []cl.Program
+	// version is the device's OpenCL version, which may name its instruction set.
+	version string
+	// cache and log may be nil.
+	cache *cache
+	log   io.Writer
 
 	// held are the commands from the first launch of an unbuilt kernel on.
 	held []func() error
@@ -227,8 +234,7 @@ func (d *device) Wait() error {
 // held behind a command that fails is dropped.
 func (d *device) waitWith(blocking func() error) (err error) {
 	if len(d.held) > 0 && len(d.unbuilt) > 0 {
-		d.build(d.unbuilt)
-		d.unbuilt = nil
+		d.buildAll()
 	}
 	for i := 0; i < len(d.held) && err == nil; i++ {
 		err = d.held[i]()
@@ -242,6 +248,7 @@ func (d *device) waitWith(blocking func() error) (err error) {
 		// Staged data may still be in use, and the first error says more than this one would.
 		_ = d.queue.Finish()
 	}
+	d.cache.save()
 	d.queued, d.staged = 0, d.staged[:0]
 	return classified(err)
 }
@@ -255,6 +262,9 @@ func (d *device) Close() error {
 	errs := []error{d.waitWith(d.queue.Finish)}
 	d.pinner.Unpin()
 	for _, handle := range d.built {
+		errs = append(errs, handle.Release())
+	}
+	for _, handle := range d.programs {
 		errs = append(errs, handle.Release())
 	}
 	for b := range d.buffers {

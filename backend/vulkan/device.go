@@ -22,6 +22,7 @@ type device struct {
 	// layout serves every pipeline, since kernels take only push constants.
 	layout    vk.PipelineLayout
 	pipelines []vk.Pipeline
+	settings  backend.Settings
 	// pushed is where a launch assembles its push constants.
 	pushed *[emit.PushBytes]byte
 

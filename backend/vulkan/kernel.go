@@ -12,7 +12,6 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/vulkan/internal/emit"
-	"github.com/futhgo/futhgo/backend/vulkan/internal/shim"
 )
 
 const computeStage = vk.ShaderStageFlags(vk.ShaderStageComputeBit)
@@ -46,7 +45,7 @@ func (d *device) build(k *kernel, s *backend.Specialised) error {
 		return fmt.Errorf("needs %d bytes of shared memory, and the device has %d", k.sharedBytes, d.info.MaxSharedBytes)
 	}
 	words, layout := emit.Kernel(s, d.options)
-	pipeline, result := shim.CreatePipeline(d.handle, d.layout, words, emit.Shuffles(s))
+	pipeline, result := d.createPipeline(k.name, words, emit.Shuffles(s))
 	if result == vk.Success {
 		d.pipelines = append(d.pipelines, pipeline)
 	}

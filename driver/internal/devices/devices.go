@@ -28,8 +28,8 @@ type Device struct {
 }
 
 // Open opens the best device of the named API that the selector admits. That is a part
-// of a device's name, or "#N", or empty.
-func Open(name, selector string) (Device, error) { return choose(APIs(name), selector) }
+// of a device's name, or "#N", or empty. The device uses the shared kernel cache.
+func Open(name, selector string) (Device, error) { return OpenWith(name, selector, Options{}) }
 
 // choose opens the first real GPU that the selector admits, or else the first software
 // device. It loads an API's driver only if the earlier APIs have no GPU.

@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/futhgo/futhgo/driver/internal/devices"
@@ -17,9 +16,6 @@ type deviceMachine struct {
 }
 
 func onDevice(program *imp.Program, device devices.Device, config host.Config) Machine {
-	if config.Log != nil {
-		_, _ = fmt.Fprintf(config.Log, "Using %s device %s.\n", device.API, device.Info().Name)
-	}
 	return &deviceMachine{program, device, host.NewContext(program, device.Device, config)}
 }
 

@@ -26,12 +26,23 @@ const (
 type Target struct {
 	Backend string
 	// Device is a part of a device's name, or "#N". If empty, the best is taken.
-	Device string
+	Device  string
+	Options devices.Options
 	// After names the pass whose output the interpreter runs; by default, the front end.
 	After  string
 	Config host.Config
 	// Notices is told when Auto has to use the interpreter. It may be nil.
 	Notices io.Writer
+}
+
+// Open opens the target's device.
+func (t Target) Open() (devices.Device, error) {
+	t.Options.Log = t.Config.Log
+	device, err := devices.OpenWith(t.Backend, t.Device, t.Options)
+	if err == nil && t.Config.Log != nil {
+		_, _ = fmt.Fprintf(t.Config.Log, "Using %s device %s.\n", device.API, device.Info().Name)
+	}
+	return device, err
 }
 
 // A Machine is a program that is ready to run. It survives failed runs.
@@ -99,7 +110,7 @@ func Start(program *ir.Program, options pipeline.Options, target Target) (Machin
 		compiled, err = pipeline.Compile(program, options)
 		compiling <- err
 	}()
-	device, openErr := devices.Open(target.Backend, target.Device)
+	device, openErr := target.Open()
 	compileErr := <-compiling
 	switch {
 	case openErr != nil && target.fallBack():
@@ -114,7 +125,7 @@ func Start(program *ir.Program, options pipeline.Options, target Target) (Machin
 
 // fallBack is for when no device opens. It turns to the interpreter if the target allows.
 func (t *Target) fallBack() bool {
-	if t.Backend != Auto || t.Device != "" {
+	if t.Backend != Auto || t.Device != "" || t.Options.Platform != "" {
 		return false
 	}
 	if t.Backend = Interp; t.Notices != nil {
@@ -129,7 +140,7 @@ func Resolve(target Target) (Target, error) {
 	if target.Backend == Interp {
 		return target, nil
 	}
-	device, err := devices.Open(target.Backend, target.Device)
+	device, err := target.Open()
 	if err == nil {
 		target.Backend, err = device.API, device.Close()
 	} else if target.fallBack() {
@@ -140,7 +151,7 @@ func Resolve(target Target) (Target, error) {
 
 // StartCompiled readies a compiled program, which only a device can run.
 func StartCompiled(program *imp.Program, target Target) (Machine, error) {
-	device, err := devices.Open(target.Backend, target.Device)
+	device, err := target.Open()
 	if err != nil {
 		return nil, err
 	}

@@ -27,6 +27,8 @@ var (
 	createBuffer            = function{name: "clCreateBuffer"}
 	releaseMemObject        = function{name: "clReleaseMemObject"}
 	createProgramWithSource = function{name: "clCreateProgramWithSource"}
+	createProgramWithBinary = function{name: "clCreateProgramWithBinary"}
+	getProgramInfo          = function{name: "clGetProgramInfo"}
 	buildProgram            = function{name: "clBuildProgram"}
 	getProgramBuildInfo     = function{name: "clGetProgramBuildInfo"}
 	releaseProgram          = function{name: "clReleaseProgram"}
@@ -52,6 +54,7 @@ func load() error {
 		for _, f := range []*function{
 			&getPlatformIDs, &getPlatformInfo, &getDeviceIDs, &getDeviceInfo, &createContext, &releaseContext,
 			&createCommandQueue, &releaseCommandQueue, &createBuffer, &releaseMemObject, &createProgramWithSource,
+			&createProgramWithBinary, &getProgramInfo,
 			&buildProgram, &getProgramBuildInfo, &releaseProgram, &createKernel, &releaseKernel, &setKernelArg,
 			&enqueueNDRangeKernel, &enqueueReadBuffer, &enqueueWriteBuffer, &enqueueCopyBuffer, &flush, &finish,
 		} {

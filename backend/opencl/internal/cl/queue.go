@@ -2,7 +2,6 @@ package cl
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"unsafe"
@@ -84,37 +83,6 @@ func (q *Queue) Alloc(bytes int64) (Memory, error) {
 
 // Release frees the buffer once queued commands are done with it.
 func (m Memory) Release() error { return releaseMemObject.call(uintptr(m)) }
-
-// Build compiles a program, and returns the kernels of these names. The error of
-// a failed build holds the compiler's log.
-func (q *Queue) Build(source, options string, names []string) (kernels []Kernel, err error) {
-	defer keepSignalHandlers()()
-	var status Status
-	text := cString(source)
-	program, _, _ := purego.SyscallN(createProgramWithSource.address, q.context, 1, uintptr(unsafe.Pointer(&text)), 0, uintptr(unsafe.Pointer(&status)))
-	if err := createProgramWithSource.check(status); err != nil {
-		return nil, err
-	}
-	// The kernels keep the program alive.
-	defer func() { err = errors.Join(err, releaseProgram.call(program)) }()
-	if err := buildProgram.call(program, 1, uintptr(unsafe.Pointer(&q.device)), uintptr(unsafe.Pointer(cString(options))), 0, 0); err != nil {
-		const buildLog = 0x1183
-		return nil, fmt.Errorf("%w\n%s", err, getProgramBuildInfo.text(program, uintptr(q.device), buildLog))
-	}
-	for _, name := range names {
-		kernel, _, _ := purego.SyscallN(createKernel.address, program, uintptr(unsafe.Pointer(cString(name))), uintptr(unsafe.Pointer(&status)))
-		if err := createKernel.check(status); err != nil {
-			for _, made := range kernels {
-				err = errors.Join(err, made.Release())
-			}
-			return nil, err
-		}
-		kernels = append(kernels, Kernel(kernel))
-	}
-	return kernels, nil
-}
-
-func cString(s string) *byte { return &append([]byte(s), 0)[0] }
 
 // Release frees the kernel once queued commands are done with it.
 func (k Kernel) Release() error { return releaseKernel.call(uintptr(k)) }

@@ -17,6 +17,7 @@ enum {
   TYPE_SUBMIT = 4,
   TYPE_ALLOCATE = 5,
   TYPE_SHADER_MODULE = 16,
+  TYPE_PIPELINE_CACHE = 17,
   TYPE_SHADER_STAGE = 18,
   TYPE_COMPUTE_PIPELINE = 29,
   TYPE_MEMORY_BARRIER = 46,
@@ -74,6 +75,9 @@ static uint64_t (*vkGetBufferDeviceAddress)(handle, const void *);
 static int32_t (*vkAllocateMemory)(handle, const void *, const void *, handle *);
 static int32_t (*vkCreateShaderModule)(handle, const void *, const void *, handle *);
 static void (*vkDestroyShaderModule)(handle, handle, const void *);
+static int32_t (*vkCreatePipelineCache)(handle, const void *, const void *, handle *);
+static int32_t (*vkGetPipelineCacheData)(handle, handle, size_t *, void *);
+static void (*vkDestroyPipelineCache)(handle, handle, const void *);
 static int32_t (*vkCreateComputePipelines)(handle, handle, uint32_t, const void *, const void *, handle *);
 static void (*vkCmdPipelineBarrier)(handle, uint32_t, uint32_t, uint32_t, uint32_t, const void *, uint32_t,
                                     const void *, uint32_t, const void *);
@@ -104,6 +108,9 @@ void shim_bind(handle instance) {
   BIND(vkAllocateMemory);
   BIND(vkCreateShaderModule);
   BIND(vkDestroyShaderModule);
+  BIND(vkCreatePipelineCache);
+  BIND(vkGetPipelineCacheData);
+  BIND(vkDestroyPipelineCache);
   BIND(vkCreateComputePipelines);
   BIND(vkCmdPipelineBarrier);
   BIND(vkCmdCopyBuffer);
@@ -236,8 +243,27 @@ int32_t shim_allocate(handle device, uint64_t bytes, uint32_t type, handle *memo
   return vkAllocateMemory(device, &info, NULL, memory);
 }
 
-int32_t shim_create_pipeline(handle device, handle layout, const uint32_t *code, size_t bytes, uint32_t full_subgroups,
-                             handle *pipeline) {
+// A pipeline can be made without a cache, so a failure only yields NULL.
+handle shim_create_cache(handle device, const void *data, size_t bytes) {
+  struct { HEADER; uint32_t flags; size_t bytes; const void *data; } info = {TYPE_PIPELINE_CACHE, NULL, 0, bytes, data};
+  handle cache;
+  return vkCreatePipelineCache(device, &info, NULL, &cache) == 0 ? cache : NULL;
+}
+
+// Destroys a cache, and returns NULL or its data, which the caller frees.
+void *shim_take_cache(handle device, handle cache, size_t *bytes) {
+  if (cache == NULL) return NULL;
+  void *data = vkGetPipelineCacheData(device, cache, bytes, NULL) == 0 ? malloc(*bytes) : NULL;
+  if (data != NULL && vkGetPipelineCacheData(device, cache, bytes, data) != 0) {
+    free(data);
+    data = NULL;
+  }
+  vkDestroyPipelineCache(device, cache, NULL);
+  return data;
+}
+
+int32_t shim_create_pipeline(handle device, handle cache, handle layout, const uint32_t *code, size_t bytes,
+                             uint32_t full_subgroups, handle *pipeline) {
   struct { HEADER; uint32_t flags; size_t bytes; const uint32_t *code; } source = {TYPE_SHADER_MODULE, NULL, 0, bytes, code};
   handle module;
   int32_t result = vkCreateShaderModule(device, &source, NULL, &module);
@@ -250,7 +276,7 @@ int32_t shim_create_pipeline(handle device, handle layout, const uint32_t *code,
     int32_t base_index;
   } info = {TYPE_COMPUTE_PIPELINE, NULL, 0, {TYPE_SHADER_STAGE, NULL, 0, SHADER_COMPUTE, module, "main"}, layout, NULL, -1};
   if (full_subgroups) info.stage.flags = SUBGROUPS_VARY | SUBGROUPS_FULL;
-  result = vkCreateComputePipelines(device, NULL, 1, &info, NULL, pipeline);
+  result = vkCreateComputePipelines(device, cache, 1, &info, NULL, pipeline);
   vkDestroyShaderModule(device, module, NULL);
   return result;
 }

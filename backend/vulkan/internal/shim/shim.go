@@ -146,12 +146,19 @@ func Allocate(device vk.Device, bytes int64, memoryType uint32) (vk.DeviceMemory
 	return memory, vk.Result(result)
 }
 
-// CreatePipeline builds a compute pipeline from a module's entry point "main".
-func CreatePipeline(device vk.Device, layout vk.PipelineLayout, words []uint32, fullSubgroups bool) (vk.Pipeline, vk.Result) {
+// CreatePipeline builds a compute pipeline from a module's entry point "main". known is
+// the data of a pipeline cache, or nil, and learnt is that cache's data afterwards.
+func CreatePipeline(device vk.Device, layout vk.PipelineLayout, words []uint32, fullSubgroups bool, known []byte) (_ vk.Pipeline, learnt []byte, _ vk.Result) {
+	cache := C.shim_create_cache(C.handle(device), unsafe.Pointer(unsafe.SliceData(known)), C.size_t(len(known)))
 	var pipeline vk.Pipeline
-	result := C.shim_create_pipeline(C.handle(device), C.handle(layout),
+	result := C.shim_create_pipeline(C.handle(device), cache, C.handle(layout),
 		(*C.uint32_t)(&words[0]), C.size_t(4*len(words)), flag(fullSubgroups), (*C.handle)(unsafe.Pointer(&pipeline)))
-	return pipeline, vk.Result(result)
+	var size C.size_t
+	if data := C.shim_take_cache(C.handle(device), cache, &size); data != nil {
+		learnt = C.GoBytes(data, C.int(size))
+		C.free(data)
+	}
+	return pipeline, learnt, vk.Result(result)
 }
 
 // Barrier makes all earlier dispatches and copies finish before later ones start,

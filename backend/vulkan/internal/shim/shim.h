@@ -33,8 +33,10 @@ void *shim_feature_chain(const shim_features *features);
 
 uint64_t shim_address(handle device, handle buffer);
 int32_t shim_allocate(handle device, uint64_t bytes, uint32_t type, handle *memory);
-int32_t shim_create_pipeline(handle device, handle layout, const uint32_t *code, size_t bytes, uint32_t full_subgroups,
-                             handle *pipeline);
+handle shim_create_cache(handle device, const void *data, size_t bytes);
+void *shim_take_cache(handle device, handle cache, size_t *bytes);
+int32_t shim_create_pipeline(handle device, handle cache, handle layout, const uint32_t *code, size_t bytes,
+                             uint32_t full_subgroups, handle *pipeline);
 void shim_barrier(handle commands);
 void shim_copy(handle commands, handle to, uint64_t to_offset, handle from, uint64_t from_offset, uint64_t bytes);
 int32_t shim_submit(handle queue, handle commands, handle fence);

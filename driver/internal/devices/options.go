@@ -1,0 +1,102 @@
+package devices
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/driver/internal/kernelcache"
+)
+
+// Options refine the choice of a device, and say how it builds kernels.
+type Options struct {
+	// Platform is a part of a driver's name, or "#N" for an API's Nth driver.
+	Platform string
+	// CacheFile, if set, takes the place of the shared kernel cache.
+	CacheFile    string
+	NoCache      bool
+	BuildOptions []string
+	// Capacity, if positive, replaces the device's own.
+	Capacity int64
+	Log      io.Writer
+}
+
+// cacheVariable names the folder of the shared kernel cache, or is "off".
+const cacheVariable = "FUTHGO_CACHE"
+
+func (o Options) cache() backend.Cache {
+	folder := os.Getenv(cacheVariable)
+	switch {
+	case o.NoCache:
+		return nil
+	case o.CacheFile != "":
+		return kernelcache.InFile(o.CacheFile)
+	case folder == "off":
+		return nil
+	case folder == "":
+		caches, err := os.UserCacheDir()
+		if err != nil {
+			return nil
+		}
+		folder = filepath.Join(caches, "futhgo")
+	}
+	return kernelcache.InFolder(folder)
+}
+
+// OpenWith is Open with options.
+func OpenWith(name, selector string, options Options) (Device, error) {
+	apis := APIs(name)
+	if options.Platform != "" {
+		for i, api := range apis {
+			apis[i] = onPlatform{api, options.Platform}
+		}
+	}
+	device, err := choose(apis, selector)
+	if err != nil {
+		return device, err
+	}
+	if builder, ok := device.Device.(backend.Configurable); ok {
+		builder.Configure(backend.Settings{
+			Cache: options.cache(), SelfSufficient: options.CacheFile != "", BuildOptions: options.BuildOptions, Log: options.Log,
+		})
+	}
+	if options.Capacity > 0 {
+		device.Device = resized{device.Device, options.Capacity}
+	}
+	return device, nil
+}
+
+// onPlatform is an API on which the devices of other drivers are unusable.
+type onPlatform struct {
+	backend.API
+	platform string
+}
+
+func (api onPlatform) Devices() ([]backend.Info, error) {
+	infos, err := api.API.Devices()
+	var drivers []string
+	for i, info := range infos {
+		if !slices.Contains(drivers, info.Driver) {
+			drivers = append(drivers, info.Driver)
+		}
+		if !admits(api.platform, slices.Index(drivers, info.Driver), info.Driver) {
+			infos[i].Unusable = cmp.Or(info.Unusable, fmt.Sprintf("its platform, %s, does not match %q", info.Driver, api.platform))
+		}
+	}
+	return infos, err
+}
+
+type resized struct {
+	backend.Device
+	capacity int64
+}
+
+func (d resized) Info() backend.Info {
+	info := d.Device.Info()
+	info.Capacity = d.capacity
+	return info
+}
