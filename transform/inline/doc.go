@@ -16,5 +16,6 @@
 // It leaves recursive functions, those marked noinline and calls marked so, and
 // functions whose copies would grow the program too much (see policy.go). That
 // bound is tight for scalar functions, which work well as device functions, and
-// loose for those with arrays, since fusion and extraction stop at a call.
+// loose for those with arrays, since fusion and extraction stop at a call, until
+// the copies would hold many kernels.
 package inline

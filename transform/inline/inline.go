@@ -18,8 +18,7 @@ type inliner struct {
 	funs      map[string]*ir.Fun
 	constants map[string]*ir.Constant
 	globals   map[ir.Name]ir.Param
-	// chosen are the functions that their callers take in.
-	chosen map[string]bool
+	verdicts  map[string]verdict
 	// known gives the literal, or the other global, that a global stands for.
 	known map[ir.Name]ir.Atom
 }
@@ -27,7 +26,7 @@ type inliner struct {
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	in := &inliner{
 		funs: prog.FunsByName(), constants: map[string]*ir.Constant{}, globals: prog.Globals(),
-		chosen: map[string]bool{}, known: map[ir.Name]ir.Atom{},
+		verdicts: map[string]verdict{}, known: map[ir.Name]ir.Atom{},
 	}
 	for _, level := range calls.Of(prog).Levels() {
 		if err := in.level(ctx, level); err != nil {
@@ -49,13 +48,13 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 func (in *inliner) level(ctx *transform.Context, nodes []*calls.Node) error {
 	var funs []*ir.Fun
 	nodes = slices.DeleteFunc(nodes, func(n *calls.Node) bool {
-		in.chosen[n.Fun.Name] = hasOneUse(n)
+		in.verdicts[n.Fun.Name] = verdict{chosen: hasOneUse(n)}
 		return hasOneUse(n)
 	})
 	for _, n := range nodes {
 		funs = append(funs, n.Fun)
 	}
-	chosen := make([]bool, len(nodes))
+	verdicts := make([]verdict, len(nodes))
 	err := ctx.Each(funs, func(i int, fun *ir.Fun) error {
 		if len(nodes[i].Callees) > 0 {
 			fun = in.expandCalls(fun)
@@ -64,14 +63,17 @@ func (in *inliner) level(ctx *transform.Context, nodes []*calls.Node) error {
 			fun = transform.Substituter(in.known).Fun(fun)
 		}
 		funs[i] = simplify.Fun(fun, in.funs, in.globals)
-		chosen[i] = worthInlining(nodes[i], funs[i])
+		if verdicts[i] = in.judge(nodes[i], funs[i]); verdicts[i].barred {
+			funs[i] = new(*funs[i])
+			funs[i].Attrs = append(slices.Clip(fun.Attrs), "noinline")
+		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
 	for i, n := range nodes {
-		in.funs[n.Fun.Name], in.chosen[n.Fun.Name] = funs[i], chosen[i]
+		in.funs[n.Fun.Name], in.verdicts[n.Fun.Name] = funs[i], verdicts[i]
 		if n.Constant != nil {
 			in.settle(n)
 		}
@@ -90,7 +92,7 @@ func (in *inliner) expandCalls(fun *ir.Fun) *ir.Fun {
 	var appendExpanded func(out, stms []*ir.Stm) []*ir.Stm
 	appendExpanded = func(out, stms []*ir.Stm) []*ir.Stm {
 		for _, stm := range stms {
-			if call, ok := stm.Exp.(*ir.Call); ok && in.chosen[call.Fun] && !stm.HasAttr("noinline") {
+			if call, ok := stm.Exp.(*ir.Call); ok && in.verdicts[call.Fun].chosen && !stm.HasAttr("noinline") {
 				out = appendExpanded(out, instantiate(stm, in.funs[call.Fun], fresh))
 			} else {
 				out = append(out, m.Stm(stm))

@@ -46,7 +46,7 @@ func TestDoublingChainStaysSmall(t *testing.T) {
 		prog := doubling(t, 40, arrays)
 		result, size := inlined(t, prog, 1), 0
 		w := ir.Walker{OnStm: func(*ir.Stm) bool { size++; return true }}
-		if w.Program(result); size > limit || len(result.Funs) > 10 {
+		if w.Program(result); size > limit || len(result.Funs) > 40 {
 			t.Errorf("arrays %v: %d statements in %d functions", arrays, size, len(result.Funs))
 		}
 		if ir.Print(result) != ir.Print(inlined(t, prog, 8)) {
@@ -55,10 +55,13 @@ func TestDoublingChainStaysSmall(t *testing.T) {
 	}
 }
 
-func TestOnlyScalarFunctionsStayForTheirSize(t *testing.T) {
-	for arrays, want := range map[bool]int{false: 2, true: 1} {
-		if got := len(inlined(t, doubling(t, 10, arrays), 1).Funs); got != want {
-			t.Errorf("arrays %v: %d functions, want %d", arrays, got, want)
+func TestFunctionsStayForTheirSizeOrTheirKernels(t *testing.T) {
+	for _, test := range []struct {
+		depth, funs int
+		arrays      bool
+	}{{8, 1, false}, {10, 2, false}, {5, 1, true}, {6, 2, true}} {
+		if got := len(inlined(t, doubling(t, test.depth, test.arrays), 1).Funs); got != test.funs {
+			t.Errorf("%+v: %d functions", test, got)
 		}
 	}
 }

@@ -313,7 +313,11 @@ func (r *rewriter) become(stm *ir.Stm, value ir.Atom, through ...*ir.Stm) bool {
 
 // replace is like become, but gives the statement another expression.
 func (r *rewriter) replace(stm *ir.Stm, exp ir.Exp, through ...*ir.Stm) bool {
-	r.stm(&ir.Stm{Certs: certsOf(stm, through), Exp: exp, Results: stm.Results, Attrs: stm.Attrs, Pos: stm.Pos})
+	certs := certsOf(stm, through)
+	if len(through) > 0 && len(certs) > maxCertificates {
+		certs = []ir.Name{r.certified(ir.UnitAtom(), certs).Name}
+	}
+	r.stm(&ir.Stm{Certs: certs, Exp: exp, Results: stm.Results, Attrs: stm.Attrs, Pos: stm.Pos})
 	return true
 }
 

@@ -239,6 +239,9 @@ func (c *checker) sizes(t typed.Type) {
 		switch size.(type) {
 		case *typed.Var, *typed.IntLit, *typed.AnySize:
 		default:
+			if apply, ok := size.(*typed.Apply); ok && apply.Leaves != nil {
+				return
+			}
 			if !c.sizesSeen[size] && !c.inSize {
 				c.sizesSeen[size], c.inSize = true, true
 				c.enter("size")

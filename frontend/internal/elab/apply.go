@@ -167,10 +167,18 @@ func (f *function) invoke(c *closure) value {
 	}
 	large := c.code.allowance <= 0 || c.large != nil && *c.large
 	if c.code.recursive || (large || f.noinline || slices.Contains(c.code.attrs, "noinline")) && !f.takesAccumulator(c) {
+		if f.resolve(c.code.result, typeFrame(c)).hasFunction() {
+			return f.sharingClosures(c)
+		}
 		if v := f.call(c); v != nil {
 			return v
 		}
 	}
+	return f.inPlace(c)
+}
+
+// inPlace evaluates the body of a call, and notes whether that was expensive.
+func (f *function) inPlace(c *closure) value {
 	before := f.steps
 	if f.at != c.code.span { // an entry point's wrapper is no call that the user wrote
 		f.caller = &callSite{at: f.at, caller: f.caller}

@@ -18,6 +18,8 @@ type function struct {
 	// last is the latest statement's position, which the next often shares.
 	last  callSite
 	steps int // expressions evaluated so far
+	// closures has the results of expensive calls that return functions.
+	closures map[string]value
 }
 
 // context is what an expression inherits from those that are being evaluated

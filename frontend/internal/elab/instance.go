@@ -21,10 +21,6 @@ type instance struct {
 
 // call emits a call of the instance for c. It returns nil if there can be none.
 func (f *function) call(c *closure) value {
-	result := f.resolve(c.code.result, typeFrame(c))
-	if result.hasFunction() {
-		return nil
-	}
 	var reached []ir.Atom
 	packer := f.newCopier(func(a ir.Atom) ir.Atom {
 		reached = append(reached, a)

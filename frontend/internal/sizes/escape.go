@@ -31,7 +31,7 @@ type escaper struct {
 }
 
 func (e *escaper) result(t typed.Type, fresh func(typed.Exp) *typed.Binding) (r typed.Result) {
-	known := subst.Mapper{OnExp: func(part typed.Exp) typed.Exp {
+	known := subst.Mapper{MatchesParts: true, OnExp: func(part typed.Exp) typed.Exp {
 		if i := slices.IndexFunc(e.old, func(old typed.Exp) bool { return subst.Same(old, part) }); i >= 0 {
 			return e.new[i]
 		}

@@ -79,8 +79,14 @@ func Binders(e typed.Exp) []*typed.Binding {
 	return names
 }
 
-// EachFree calls visit on each use of a variable that size does not bind itself.
+// EachFree calls visit at least once on each variable that size uses and does not bind.
 func EachFree(size typed.Exp, visit func(*typed.Binding)) {
+	if apply, ok := size.(*typed.Apply); ok && apply.Leaves != nil {
+		for _, leaf := range apply.Leaves {
+			visit(leaf.Binding)
+		}
+		return
+	}
 	switch size := size.(type) {
 	case *typed.Var:
 		visit(size.Binding)

@@ -122,6 +122,9 @@ func (m *Mapper) apply(e *typed.Apply) typed.Exp {
 	if known := m.applied[e]; known != nil {
 		return known
 	}
+	if m.keepsLeaves(e) {
+		return e
+	}
 	node, fun := m.node(e.Node), m.Exp(e.Fun)
 	args, changed := mapShared(e.Args, func(a typed.Arg) typed.Arg {
 		return typed.Arg{Value: m.Exp(a.Value), Size: m.binding(a.Size)}
@@ -129,8 +132,11 @@ func (m *Mapper) apply(e *typed.Apply) typed.Exp {
 	mapped := e
 	if changed || fun != e.Fun || node.Type != e.Type || len(e.Binds) > 0 {
 		mapped = &typed.Apply{Node: node, Fun: fun, Args: args, Infix: e.Infix}
+		if m.inSize {
+			mapped.Leaves = leavesOf(mapped)
+		}
 	}
-	if m.Memo != nil && m.inSize && !m.sawAnySize {
+	if (m.Memo != nil || e.Leaves != nil && !m.MatchesParts) && m.inSize && !m.sawAnySize {
 		if m.applied == nil {
 			m.applied = map[*typed.Apply]*typed.Apply{}
 		}

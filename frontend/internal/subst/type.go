@@ -15,6 +15,8 @@ type Mapper struct {
 	OnNamed func(*typed.Named) typed.Type
 	// OnExp returns the replacement of an expression or size, or nil to copy it.
 	OnExp func(typed.Exp) typed.Exp
+	// MatchesParts must be set if OnExp replaces more than variables.
+	MatchesParts bool
 	// OnBinding replaces a binding, both where it is bound and where it is used.
 	OnBinding func(*typed.Binding) *typed.Binding
 	// IgnoreSizes leaves the sizes in types alone.

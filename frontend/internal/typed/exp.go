@@ -169,6 +169,10 @@ type Apply struct {
 	Args []Arg
 	// Infix is set for a binary operator, whose left operand is evaluated first.
 	Infix bool
+	// Leaves may be set if this is arithmetic on a few variables, in a size. It has a
+	// use of each of them and of each operator, which saves a walk: the size of
+	// a ++ b ++ c holds that of a ++ b, so sizes grow along a chain.
+	Leaves []*Var
 }
 
 // Arg is an argument of an Apply.

@@ -31,6 +31,13 @@ func (c *checker) exp(e typed.Exp) {
 	switch e := e.(type) {
 	case *typed.Var:
 		c.used[e.Binding] = true
+	case *typed.Apply:
+		for _, leaf := range e.Leaves {
+			c.exp(leaf)
+		}
+		if e.Leaves != nil {
+			return
+		}
 	case *typed.Let:
 		c.pattern(e.Pattern)
 	case *typed.LetFunc:
