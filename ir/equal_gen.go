@@ -153,6 +153,9 @@ func Equal(x, y Node) bool {
 	case *Group:
 		y, ok := y.(*Group)
 		return ok && v.Group(x, y)
+	case *Tile:
+		y, ok := y.(*Tile)
+		return ok && v.Tile(x, y)
 	case *SegMap:
 		y, ok := y.(*SegMap)
 		return ok && v.SegMap(x, y)
@@ -174,6 +177,9 @@ func Equal(x, y Node) bool {
 	case *Capacity:
 		y, ok := y.(*Capacity)
 		return ok && v.Capacity(x, y)
+	case *Coalesces:
+		y, ok := y.(*Coalesces)
+		return ok && v.Coalesces(x, y)
 	case *Limit:
 		y, ok := y.(*Limit)
 		return ok && v.Limit(x, y)
@@ -596,11 +602,20 @@ func (v *comparer) Group(x, y *Group) bool {
 		v.Room(x.Room, y.Room)
 }
 
+func (v *comparer) Tile(x, y *Tile) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return x.Rows == y.Rows
+}
+
 func (v *comparer) SegMap(x, y *SegMap) bool {
 	if x == nil || y == nil {
 		return x == y
 	}
 	return v.Group(x.Group, y.Group) &&
+		v.Tile(x.Tile, y.Tile) &&
+		x.Interleaved == y.Interleaved &&
 		v.Workers(x.Workers, y.Workers) &&
 		v.AxisList(x.Space, y.Space) &&
 		v.Body(x.Body, y.Body)
@@ -655,6 +670,13 @@ func (v *comparer) Threshold(x, y *Threshold) bool {
 }
 
 func (v *comparer) Capacity(x, y *Capacity) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return true
+}
+
+func (v *comparer) Coalesces(x, y *Coalesces) bool {
 	if x == nil || y == nil {
 		return x == y
 	}
@@ -877,6 +899,9 @@ func (v *comparer) Exp(x, y Exp) bool {
 	case *Capacity:
 		y, ok := y.(*Capacity)
 		return ok && v.Capacity(x, y)
+	case *Coalesces:
+		y, ok := y.(*Coalesces)
+		return ok && v.Coalesces(x, y)
 	case *Limit:
 		y, ok := y.(*Limit)
 		return ok && v.Limit(x, y)

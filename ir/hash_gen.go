@@ -105,6 +105,8 @@ func Hash(x Node) uint64 {
 		v.Workers(x)
 	case *Group:
 		v.Group(x)
+	case *Tile:
+		v.Tile(x)
 	case *SegMap:
 		v.SegMap(x)
 	case *SegScatter:
@@ -119,6 +121,8 @@ func Hash(x Node) uint64 {
 		v.Threshold(x)
 	case *Capacity:
 		v.Capacity(x)
+	case *Coalesces:
+		v.Coalesces(x)
 	case *Limit:
 		v.Limit(x)
 	case *SharedNeed:
@@ -588,12 +592,22 @@ func (v *hasher) Group(x *Group) {
 	v.Room(x.Room)
 }
 
-func (v *hasher) SegMap(x *SegMap) {
+func (v *hasher) Tile(x *Tile) {
 	if x == nil {
 		return
 	}
 	v.mix(55)
+	v.mix(maphash.Comparable(hashSeed, x.Rows))
+}
+
+func (v *hasher) SegMap(x *SegMap) {
+	if x == nil {
+		return
+	}
+	v.mix(56)
 	v.Group(x.Group)
+	v.Tile(x.Tile)
+	v.mix(maphash.Comparable(hashSeed, x.Interleaved))
 	v.Workers(x.Workers)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -603,7 +617,7 @@ func (v *hasher) SegScatter(x *SegScatter) {
 	if x == nil {
 		return
 	}
-	v.mix(56)
+	v.mix(57)
 	v.TargetList(x.Targets)
 	v.Workers(x.Workers)
 	v.AxisList(x.Space)
@@ -614,7 +628,7 @@ func (v *hasher) SegReduce(x *SegReduce) {
 	if x == nil {
 		return
 	}
-	v.mix(57)
+	v.mix(58)
 	v.UseList(x.Scratch)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
@@ -625,7 +639,7 @@ func (v *hasher) SegScan(x *SegScan) {
 	if x == nil {
 		return
 	}
-	v.mix(58)
+	v.mix(59)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -635,7 +649,7 @@ func (v *hasher) SegHist(x *SegHist) {
 	if x == nil {
 		return
 	}
-	v.mix(59)
+	v.mix(60)
 	v.UseList(x.Scratch)
 	v.TargetList(x.Targets)
 	v.AxisList(x.Space)
@@ -646,7 +660,7 @@ func (v *hasher) Threshold(x *Threshold) {
 	if x == nil {
 		return
 	}
-	v.mix(61)
+	v.mix(62)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Version))
 	v.Atom(x.Parallelism)
@@ -656,14 +670,21 @@ func (v *hasher) Capacity(x *Capacity) {
 	if x == nil {
 		return
 	}
-	v.mix(62)
+	v.mix(63)
+}
+
+func (v *hasher) Coalesces(x *Coalesces) {
+	if x == nil {
+		return
+	}
+	v.mix(64)
 }
 
 func (v *hasher) Limit(x *Limit) {
 	if x == nil {
 		return
 	}
-	v.mix(64)
+	v.mix(66)
 	v.mix(maphash.Comparable(hashSeed, x.Of))
 }
 
@@ -671,7 +692,7 @@ func (v *hasher) SharedNeed(x *SharedNeed) {
 	if x == nil {
 		return
 	}
-	v.mix(65)
+	v.mix(67)
 	v.mix(maphash.Comparable(hashSeed, x.Kernel))
 	v.AtomList(x.Sizes)
 }
@@ -680,7 +701,7 @@ func (v *hasher) Program(x *Program) {
 	if x == nil {
 		return
 	}
-	v.mix(67)
+	v.mix(69)
 	v.mix(maphash.Comparable(hashSeed, x.Stage))
 	v.ConstantList(x.Constants)
 	v.FunList(x.Funs)
@@ -691,7 +712,7 @@ func (v *hasher) Constant(x *Constant) {
 	if x == nil {
 		return
 	}
-	v.mix(68)
+	v.mix(70)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 	v.ParamList(x.Globals)
 }
@@ -700,7 +721,7 @@ func (v *hasher) Entry(x *Entry) {
 	if x == nil {
 		return
 	}
-	v.mix(69)
+	v.mix(71)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 }
 
@@ -708,7 +729,7 @@ func (v *hasher) Fun(x *Fun) {
 	if x == nil {
 		return
 	}
-	v.mix(70)
+	v.mix(72)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	for _, e := range x.Attrs {
 		v.mix(maphash.Comparable(hashSeed, e))
@@ -722,7 +743,7 @@ func (v *hasher) Body(x *Body) {
 	if x == nil {
 		return
 	}
-	v.mix(71)
+	v.mix(73)
 	v.StmList(x.Stms)
 	v.AtomList(x.Results)
 }
@@ -731,7 +752,7 @@ func (v *hasher) Stm(x *Stm) {
 	if x == nil {
 		return
 	}
-	v.mix(72)
+	v.mix(74)
 	v.UseList(x.Certs)
 	v.Exp(x.Exp)
 	v.ParamList(x.Results)
@@ -741,7 +762,7 @@ func (v *hasher) Stm(x *Stm) {
 }
 
 func (v *hasher) Param(x Param) {
-	v.mix(73)
+	v.mix(75)
 	v.Def(x.Name)
 	v.Type(x.Type)
 	v.mix(maphash.Comparable(hashSeed, x.Unique))
@@ -749,14 +770,14 @@ func (v *hasher) Param(x Param) {
 }
 
 func (v *hasher) Type(x Type) {
-	v.mix(74)
+	v.mix(76)
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
 	v.AtomList(x.Shape)
 	v.mix(maphash.Comparable(hashSeed, x.Space))
 }
 
 func (v *hasher) Atom(x Atom) {
-	v.mix(75)
+	v.mix(77)
 	v.Use(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Const))
 }
@@ -847,6 +868,8 @@ func (v *hasher) Exp(x Exp) {
 		v.Threshold(x)
 	case *Capacity:
 		v.Capacity(x)
+	case *Coalesces:
+		v.Coalesces(x)
 	case *Limit:
 		v.Limit(x)
 	case *SharedNeed:

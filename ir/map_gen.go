@@ -57,6 +57,7 @@ type Mapper struct {
 	OnScatter    func(*Scatter) *Scatter
 	OnWorkers    func(*Workers) *Workers
 	OnGroup      func(*Group) *Group
+	OnTile       func(*Tile) *Tile
 	OnSegMap     func(*SegMap) *SegMap
 	OnSegScatter func(*SegScatter) *SegScatter
 	OnSegReduce  func(*SegReduce) *SegReduce
@@ -64,6 +65,7 @@ type Mapper struct {
 	OnSegHist    func(*SegHist) *SegHist
 	OnThreshold  func(*Threshold) *Threshold
 	OnCapacity   func(*Capacity) *Capacity
+	OnCoalesces  func(*Coalesces) *Coalesces
 	OnLimit      func(*Limit) *Limit
 	OnSharedNeed func(*SharedNeed) *SharedNeed
 	OnProgram    func(*Program) *Program
@@ -175,6 +177,8 @@ func (v *Mapper) Node(x Node) Node {
 		return v.Workers(x)
 	case *Group:
 		return v.Group(x)
+	case *Tile:
+		return v.Tile(x)
 	case *SegMap:
 		return v.Exp(x)
 	case *SegScatter:
@@ -188,6 +192,8 @@ func (v *Mapper) Node(x Node) Node {
 	case *Threshold:
 		return v.Exp(x)
 	case *Capacity:
+		return v.Exp(x)
+	case *Coalesces:
 		return v.Exp(x)
 	case *Limit:
 		return v.Exp(x)
@@ -1184,6 +1190,20 @@ func (v *Mapper) InGroup(x *Group) *Group {
 	return new(y)
 }
 
+func (v *Mapper) Tile(x *Tile) *Tile {
+	if x == nil {
+		return nil
+	}
+	if v.OnTile != nil {
+		return v.OnTile(x)
+	}
+	return v.InTile(x)
+}
+
+func (v *Mapper) InTile(x *Tile) *Tile {
+	return x
+}
+
 func (v *Mapper) SegMap(x *SegMap) *SegMap {
 	if x == nil {
 		return nil
@@ -1197,10 +1217,12 @@ func (v *Mapper) SegMap(x *SegMap) *SegMap {
 func (v *Mapper) InSegMap(x *SegMap) *SegMap {
 	y := *x
 	y.Group = v.Group(x.Group)
+	y.Tile = v.Tile(x.Tile)
 	y.Workers = v.Workers(x.Workers)
 	y.Space = v.AxisList(x.Space)
 	y.Body = v.Body(x.Body)
 	if x.Group == y.Group &&
+		x.Tile == y.Tile &&
 		x.Workers == y.Workers &&
 		sameList(x.Space, y.Space) &&
 		x.Body == y.Body {
@@ -1337,6 +1359,20 @@ func (v *Mapper) Capacity(x *Capacity) *Capacity {
 }
 
 func (v *Mapper) InCapacity(x *Capacity) *Capacity {
+	return x
+}
+
+func (v *Mapper) Coalesces(x *Coalesces) *Coalesces {
+	if x == nil {
+		return nil
+	}
+	if v.OnCoalesces != nil {
+		return v.OnCoalesces(x)
+	}
+	return v.InCoalesces(x)
+}
+
+func (v *Mapper) InCoalesces(x *Coalesces) *Coalesces {
 	return x
 }
 
@@ -1649,6 +1685,8 @@ func (v *Mapper) InExp(x Exp) Exp {
 		return v.Threshold(x)
 	case *Capacity:
 		return v.Capacity(x)
+	case *Coalesces:
+		return v.Coalesces(x)
 	case *Limit:
 		return v.Limit(x)
 	case *SharedNeed:

@@ -528,14 +528,28 @@ type Group struct {
 
 func (*Group) isNode() {}
 
+// Tile lets a SegMap without a Group run rectangles of neighbouring points together,
+// so that they share what their loops read. It changes no result. The columns of a
+// rectangle lie along the last axis.
+type Tile struct {
+	// Rows is the axis of its rows, or -1 if it has only one.
+	Rows int
+}
+
+func (*Tile) isNode() {}
+
 // SegMap is a kernel that runs Body at every point of Space, last axis
 // innermost. Each result has the sizes of Space and then those of its value.
 // No size in Space depends on an index.
 type SegMap struct {
-	Group   *Group
-	Workers *Workers
-	Space   []Axis
-	Body    *Body
+	Group *Group
+	Tile  *Tile
+	// Interleaved asks for results in which the arrays that neighbouring threads yield
+	// lie element by element side by side, and not one after another.
+	Interleaved bool
+	Workers     *Workers
+	Space       []Axis
+	Body        *Body
 }
 
 func (*SegMap) isNode() {}
@@ -629,6 +643,13 @@ type Capacity struct{}
 
 func (*Capacity) isNode() {}
 func (*Capacity) isExp()  {}
+
+// Coalesces yields whether the device is fastest when neighbouring threads touch
+// neighbouring addresses, as a GPU is, and not when each has a stretch of its own.
+type Coalesces struct{}
+
+func (*Coalesces) isNode() {}
+func (*Coalesces) isExp()  {}
 
 // Resource is something of which a workgroup has only so much.
 type Resource uint8

@@ -622,12 +622,29 @@ func (v *parser) Group() *Group {
 	return &x
 }
 
+func (v *parser) Tile() *Tile {
+	var x Tile
+	for field := range v.Fields("tile") {
+		switch field {
+		case "rows":
+			x.Rows = v.Int()
+		default:
+			panic(v.UnknownField("tile", field))
+		}
+	}
+	return &x
+}
+
 func (v *parser) SegMap() *SegMap {
 	var x SegMap
 	for field := range v.Fields("segMap") {
 		switch field {
 		case "group":
 			x.Group = v.Group()
+		case "tile":
+			x.Tile = v.Tile()
+		case "interleaved":
+			x.Interleaved = v.Bool()
 		case "workers":
 			x.Workers = v.Workers()
 		case "space":
@@ -742,6 +759,17 @@ func (v *parser) Capacity() *Capacity {
 		switch field {
 		default:
 			panic(v.UnknownField("capacity", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) Coalesces() *Coalesces {
+	var x Coalesces
+	for field := range v.Fields("coalesces") {
+		switch field {
+		default:
+			panic(v.UnknownField("coalesces", field))
 		}
 	}
 	return &x
@@ -914,6 +942,8 @@ func (v *parser) Exp() Exp {
 		return v.Threshold()
 	case "capacity":
 		return v.Capacity()
+	case "coalesces":
+		return v.Coalesces()
 	case "limit":
 		return v.Limit()
 	case "sharedNeed":

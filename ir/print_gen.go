@@ -98,6 +98,8 @@ func (v *printer) Node(x Node) {
 		v.Workers(x)
 	case *Group:
 		v.Group(x)
+	case *Tile:
+		v.Tile(x)
 	case *SegMap:
 		v.SegMap(x)
 	case *SegScatter:
@@ -112,6 +114,8 @@ func (v *printer) Node(x Node) {
 		v.Threshold(x)
 	case *Capacity:
 		v.Capacity(x)
+	case *Coalesces:
+		v.Coalesces(x)
 	case *Limit:
 		v.Limit(x)
 	case *SharedNeed:
@@ -693,11 +697,28 @@ func (v *printer) Group(x *Group) {
 	v.Close()
 }
 
+func (v *printer) Tile(x *Tile) {
+	v.Open("tile")
+	if !isZero(x.Rows) {
+		v.Key("rows")
+		v.Int(x.Rows)
+	}
+	v.Close()
+}
+
 func (v *printer) SegMap(x *SegMap) {
 	v.Open("segMap")
 	if x.Group != nil {
 		v.Key("group")
 		v.Group(x.Group)
+	}
+	if x.Tile != nil {
+		v.Key("tile")
+		v.Tile(x.Tile)
+	}
+	if !isZero(x.Interleaved) {
+		v.Key("interleaved")
+		v.Bool(x.Interleaved)
 	}
 	if x.Workers != nil {
 		v.Key("workers")
@@ -815,6 +836,11 @@ func (v *printer) Threshold(x *Threshold) {
 
 func (v *printer) Capacity(x *Capacity) {
 	v.Open("capacity")
+	v.Close()
+}
+
+func (v *printer) Coalesces(x *Coalesces) {
+	v.Open("coalesces")
 	v.Close()
 }
 
@@ -977,6 +1003,8 @@ func (v *printer) Exp(x Exp) {
 		v.Threshold(x)
 	case *Capacity:
 		v.Capacity(x)
+	case *Coalesces:
+		v.Coalesces(x)
 	case *Limit:
 		v.Limit(x)
 	case *SharedNeed:

@@ -121,6 +121,13 @@ func Illegal(x Node, stage Stage) (found string) {
 		}
 		return found == ""
 	}
+	v.OnCoalesces = func(x *Coalesces) bool {
+		if stage != GPU &&
+			stage != Mem {
+			found = "Coalesces"
+		}
+		return found == ""
+	}
 	v.OnLimit = func(x *Limit) bool {
 		if stage != GPU &&
 			stage != Mem {

@@ -54,6 +54,7 @@ type Walker struct {
 	OnScatter    func(*Scatter) bool
 	OnWorkers    func(*Workers) bool
 	OnGroup      func(*Group) bool
+	OnTile       func(*Tile) bool
 	OnSegMap     func(*SegMap) bool
 	OnSegScatter func(*SegScatter) bool
 	OnSegReduce  func(*SegReduce) bool
@@ -61,6 +62,7 @@ type Walker struct {
 	OnSegHist    func(*SegHist) bool
 	OnThreshold  func(*Threshold) bool
 	OnCapacity   func(*Capacity) bool
+	OnCoalesces  func(*Coalesces) bool
 	OnLimit      func(*Limit) bool
 	OnSharedNeed func(*SharedNeed) bool
 	OnProgram    func(*Program) bool
@@ -172,6 +174,8 @@ func (v *Walker) Node(x Node) {
 		v.Workers(x)
 	case *Group:
 		v.Group(x)
+	case *Tile:
+		v.Tile(x)
 	case *SegMap:
 		v.Exp(x)
 	case *SegScatter:
@@ -185,6 +189,8 @@ func (v *Walker) Node(x Node) {
 	case *Threshold:
 		v.Exp(x)
 	case *Capacity:
+		v.Exp(x)
+	case *Coalesces:
 		v.Exp(x)
 	case *Limit:
 		v.Exp(x)
@@ -728,6 +734,14 @@ func (v *Walker) InGroup(x *Group) {
 	v.Room(x.Room)
 }
 
+func (v *Walker) Tile(x *Tile) {
+	if x != nil && (v.OnTile == nil || v.OnTile(x)) {
+		v.InTile(x)
+	}
+}
+
+func (v *Walker) InTile(x *Tile) {}
+
 func (v *Walker) SegMap(x *SegMap) {
 	if x != nil && (v.OnSegMap == nil || v.OnSegMap(x)) {
 		v.InSegMap(x)
@@ -736,6 +750,7 @@ func (v *Walker) SegMap(x *SegMap) {
 
 func (v *Walker) InSegMap(x *SegMap) {
 	v.Group(x.Group)
+	v.Tile(x.Tile)
 	v.Workers(x.Workers)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -809,6 +824,14 @@ func (v *Walker) Capacity(x *Capacity) {
 }
 
 func (v *Walker) InCapacity(x *Capacity) {}
+
+func (v *Walker) Coalesces(x *Coalesces) {
+	if x != nil && (v.OnCoalesces == nil || v.OnCoalesces(x)) {
+		v.InCoalesces(x)
+	}
+}
+
+func (v *Walker) InCoalesces(x *Coalesces) {}
 
 func (v *Walker) Limit(x *Limit) {
 	if x != nil && (v.OnLimit == nil || v.OnLimit(x)) {
@@ -1017,6 +1040,8 @@ func (v *Walker) InExp(x Exp) {
 		v.Threshold(x)
 	case *Capacity:
 		v.Capacity(x)
+	case *Coalesces:
+		v.Coalesces(x)
 	case *Limit:
 		v.Limit(x)
 	case *SharedNeed:

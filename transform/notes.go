@@ -9,6 +9,8 @@ type Topic string
 const (
 	// Versions is for the versions of a nest, and why one does not exist.
 	Versions Topic = "versions"
+	// Access is for what is tiled or transposed.
+	Access Topic = "access"
 	// Memory is for where an array is placed, and what it shares memory with.
 	Memory Topic = "memory"
 	// Copies is for a copy that was removed, or why it stays.

@@ -56,6 +56,9 @@ func (c *typer) statement(stm *ir.Stm) {
 		c.onHost()
 		c.want("parallelism", e.Parallelism, prim.I64)
 		c.yieldsScalar(prim.Bool)
+	case *ir.Coalesces:
+		c.onHost()
+		c.yieldsScalar(prim.Bool)
 	case *ir.Capacity, *ir.Limit:
 		c.onHost()
 		c.yieldsScalar(prim.I64)
@@ -157,6 +160,9 @@ func (c *typer) statement(stm *ir.Stm) {
 			if e.Group.Room != nil {
 				c.room(e.Group.Room)
 			}
+		}
+		if e.Tile != nil && (e.Group != nil || e.Tile.Rows < -1 || e.Tile.Rows >= len(e.Space)-1) {
+			c.failf("a tile has a group, or its rows are along no axis before the last")
 		}
 		c.inKernel(0, e.Space, func() { c.sweep(e.Space, e.Workers, nil, nil, e.Body) })
 	case *ir.SegReduce:

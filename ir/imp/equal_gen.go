@@ -511,6 +511,7 @@ func (v *comparer) For(x, y *For) bool {
 		v.Expr(x.From, y.From) &&
 		v.Expr(x.To, y.To) &&
 		v.Expr(x.Step, y.Step) &&
+		x.Unroll == y.Unroll &&
 		v.StmtList(x.Body, y.Body)
 }
 

@@ -475,6 +475,7 @@ func (v *hasher) For(x *For) {
 	v.Expr(x.From)
 	v.Expr(x.To)
 	v.Expr(x.Step)
+	v.mix(maphash.Comparable(hashSeed, x.Unroll))
 	v.StmtList(x.Body)
 }
 

@@ -159,7 +159,7 @@ type Query struct {
 func (*Query) isNode() {}
 func (*Query) isExpr() {}
 
-// Setting yields the i64 value of a UserSize or GroupSizeOf parameter, or
+// Setting yields the i64 value of a UserSize, GroupSizeOf or TileSize parameter, or
 // Default where nothing has set it.
 type Setting struct {
 	Name    string
@@ -241,9 +241,11 @@ const (
 	IntraThreshold TunableKind = 2
 	// GroupSizeOf is the number of threads in the groups of a kernel.
 	GroupSizeOf TunableKind = 3
+	// TileSize is an extent of the tiles of a kernel.
+	TileSize TunableKind = 4
 )
 
-var tunableKindNames = []string{"userSize", "outerThreshold", "intraThreshold", "groupSizeOf"}
+var tunableKindNames = []string{"userSize", "outerThreshold", "intraThreshold", "groupSizeOf", "tileSize"}
 
 func (x TunableKind) String() string {
 	return tunableKindNames[x]
@@ -485,7 +487,10 @@ type For struct {
 	From Expr
 	To   Expr
 	Step Expr
-	Body []Stmt
+	// Unroll asks for a copy of Body for each trip, where their number is a constant of
+	// the kernel, so that a private block which Var indexes can be kept in registers.
+	Unroll bool
+	Body   []Stmt
 }
 
 func (*For) isNode() {}

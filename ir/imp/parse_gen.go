@@ -538,6 +538,8 @@ func (v *parser) For() *For {
 			x.To = v.Expr()
 		case "step":
 			x.Step = v.Expr()
+		case "unroll":
+			x.Unroll = v.Bool()
 		case "body":
 			x.Body = v.StmtList()
 		default:

@@ -659,6 +659,10 @@ func (v *printer) For(x *For) {
 		v.Key("step")
 		v.Expr(x.Step)
 	}
+	if !isZero(x.Unroll) {
+		v.Key("unroll")
+		v.Bool(x.Unroll)
+	}
 	if len(x.Body) > 0 {
 		v.Key("body")
 		v.StmtList(x.Body)

@@ -47,6 +47,8 @@ func (t Tunable) Class() string {
 		return "threshold"
 	case GroupSizeOf:
 		return "thread_block_size"
+	case TileSize:
+		return "tile_size"
 	default:
 		return "user"
 	}

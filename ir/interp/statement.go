@@ -47,6 +47,8 @@ func (f *frame) execute(stm *ir.Stm) {
 		f.yieldInt(f.setting(e.Name, f.int(e.Default)))
 	case *ir.Threshold:
 		f.yield(prim.BoolValue(f.int(e.Parallelism) >= f.setting(e.Name, f.options.DefaultThreshold)))
+	case *ir.Coalesces:
+		f.yield(prim.BoolValue(true))
 	case *ir.Capacity:
 		f.yieldInt(f.options.Capacity)
 	case *ir.Limit:

@@ -117,7 +117,7 @@ func (o options) equalSizes(b build, executable string) ([]string, error) {
 	listing, _, err := o.execute("", executable, "--print-params")
 	for line := range strings.Lines(string(listing)) {
 		name, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-		for _, size := range [][2]string{{"outer", threshold}, {".tile_size", tileSize}, {".register_tile", registerTile}} {
+		for _, size := range [][2]string{{"outer", threshold}, {".tile_", tileSize}, {".register_", registerTile}} {
 			if strings.Contains(name, size[0]) {
 				flags = append(flags, "--param", name+"="+size[1])
 			}

@@ -155,7 +155,7 @@ func (a *allocator) statement(stm *ir.Stm) {
 	case *ir.SegHist:
 		a.updatingKernel(a.withScratch(stm), e.Targets)
 	case *ir.Sweep, *ir.Scatter, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Receipt,
-		*ir.Threshold, *ir.Capacity, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.LayoutOf, *ir.Arena, *ir.Carve:
+		*ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.LayoutOf, *ir.Arena, *ir.Carve:
 		panic(fmt.Sprintf("%v: %T cannot make an array at this stage", stm.Pos, e))
 	}
 }
@@ -206,26 +206,18 @@ func (a *allocator) another(array ir.Atom, home *ir.Place, e ir.Exp) ir.Atom {
 	return p.Atom()
 }
 
-// producingKernel allocates the results of a kernel with this many axes. Where a
-// thread yields an array to device memory, neighbouring threads get neighbouring
-// addresses.
+// producingKernel allocates the results of a kernel with this many axes.
 func (a *allocator) producingKernel(stm *ir.Stm, axes int) {
 	results := slices.Clone(stm.Results)
 	for i, p := range results {
 		var order []int
-		if rank := p.Type.Rank(); rank > axes && a.kernel == nil && !storage.IsGroupKernel(stm.Exp) && !isOneWord(p.Type, axes) {
-			dims := ir.InOrder(rank)
+		if kernel, ok := stm.Exp.(*ir.SegMap); ok && kernel.Interleaved {
+			dims := ir.InOrder(p.Type.Rank())
 			order = slices.Concat(dims[axes:], dims[:axes])
 		}
 		results[i].Home = a.fresh(p, order)
 	}
 	a.launch(stm, results)
-}
-
-// isOneWord reports whether each thread's part of a result is at most 4 bytes.
-func isOneWord(t ir.Type, axes int) bool {
-	n, constant := storage.Elements(t.Shape[axes:])
-	return constant && n*int64(t.Elem.Size()) <= 4
 }
 
 func (a *allocator) updatingKernel(stm *ir.Stm, targets []ir.Target) {

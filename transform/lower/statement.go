@@ -44,6 +44,8 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 		scalar(func(prim.Type) code.Value { return l.threshold(e) })
 	case *ir.Capacity:
 		scalar(func(prim.Type) code.Value { return code.Query(imp.Capacity) })
+	case *ir.Coalesces:
+		scalar(func(prim.Type) code.Value { return code.Has(imp.IsCPU).Not() })
 	case *ir.Limit:
 		scalar(func(prim.Type) code.Value { return l.limit(e.Of) })
 	case *ir.SharedNeed:
@@ -91,7 +93,11 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 		l.concat(arrayOf(&stm.Results[0]), e.Arrays)
 
 	case *ir.SegMap:
-		l.segMap(stm, e)
+		if e.Tile != nil {
+			l.tiledMap(stm, e)
+		} else {
+			l.segMap(stm, e)
+		}
 	case *ir.SegScatter:
 		l.segScatter(e)
 	case *ir.SegReduce:

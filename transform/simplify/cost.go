@@ -47,7 +47,7 @@ func (f *costFinder) own(stm *ir.Stm) (c cost) {
 		c = builds
 	}
 	switch e := stm.Exp.(type) {
-	case *ir.Identity, *ir.Opaque, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Tunable, *ir.Threshold, *ir.Capacity, *ir.Limit, *ir.SharedNeed, *ir.If,
+	case *ir.Identity, *ir.Opaque, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Tunable, *ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.If,
 		*ir.Rearrange, *ir.Manifest, *ir.ArrayLit, *ir.ArrayConst, *ir.Concat:
 	case *ir.Trace:
 		c |= traces

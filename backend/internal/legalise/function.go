@@ -71,7 +71,9 @@ func (f *function) stmt(stmt imp.Stmt) {
 	case *imp.If:
 		f.branch(s)
 	case *imp.For:
-		f.countedLoop(s)
+		if !f.unroll(s) {
+			f.countedLoop(s)
+		}
 	case *imp.Loop:
 		f.Emit(&imp.Loop{Body: f.loopBody(s.Body)})
 	case *imp.Call:

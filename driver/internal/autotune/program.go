@@ -62,6 +62,7 @@ func Program(program *tester.Program, datasets []*tester.Dataset, target machine
 			problem.Thresholds[tunable.Name] = r.machine.Threshold(tunable.Name)
 		case imp.GroupSizeOf:
 			problem.GroupSizes[tunable.Name] = true
+		case imp.TileSize: // its default follows the sizes of the data
 		case imp.UserSize: // it may change the results
 		}
 	}

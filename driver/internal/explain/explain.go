@@ -34,7 +34,7 @@ const (
 )
 
 // topics is the order of the facts on a line.
-var topics = []transform.Topic{transform.Versions, kernels, shared, transform.Memory, transform.Copies, transform.Calls}
+var topics = []transform.Topic{transform.Versions, kernels, transform.Access, shared, transform.Memory, transform.Copies, transform.Calls}
 
 // A Fact is one sentence about a line.
 type Fact struct {

@@ -11,10 +11,12 @@ import (
 	"github.com/futhgo/futhgo/transform/fuse"
 	"github.com/futhgo/futhgo/transform/globalparams"
 	"github.com/futhgo/futhgo/transform/inline"
+	"github.com/futhgo/futhgo/transform/layout"
 	"github.com/futhgo/futhgo/transform/merge"
 	"github.com/futhgo/futhgo/transform/registers"
 	"github.com/futhgo/futhgo/transform/resident"
 	"github.com/futhgo/futhgo/transform/simplify"
+	"github.com/futhgo/futhgo/transform/tile"
 )
 
 // table lists the passes in the order in which they run, each with the reason for
@@ -36,6 +38,11 @@ func table() []transform.Pass {
 		// Extraction repeats statements in kernels that may not need them, and turns
 		// inner sweeps into loops, whose sizes must leave the kernel before allocation.
 		simplify.Pass.At(ir.GPU),
+		// After the last simplification, which hoists the trips of loops out of kernels,
+		// and would drop the marks.
+		tile.Pass,
+		// After tiling, since what is staged needs no transposition.
+		layout.Pass,
 		// After the last simplification, which would take its blocks for plain branches.
 		resident.Pass,
 		// After the last simplification, so that only the globals still in use are passed.

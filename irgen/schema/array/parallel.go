@@ -83,6 +83,14 @@ type Group struct {
 	Room *Room `ir:"stage=Mem"`
 }
 
+// Tile lets a SegMap without a Group run rectangles of neighbouring points together,
+// so that they share what their loops read. It changes no result. The columns of a
+// rectangle lie along the last axis.
+type Tile struct {
+	// Rows is the axis of its rows, or -1 if it has only one.
+	Rows int
+}
+
 // SegMap is a kernel that runs Body at every point of Space, last axis
 // innermost. Each result has the sizes of Space and then those of its value.
 // No size in Space depends on an index.
@@ -90,10 +98,14 @@ type Group struct {
 //ir:variant Exp
 //ir:stage GPU Mem
 type SegMap struct {
-	Group   *Group
-	Workers *Workers `ir:"stage=Mem"`
-	Space   []Axis
-	Body    *Body
+	Group *Group
+	Tile  *Tile
+	// Interleaved asks for results in which the arrays that neighbouring threads yield
+	// lie element by element side by side, and not one after another.
+	Interleaved bool
+	Workers     *Workers `ir:"stage=Mem"`
+	Space       []Axis
+	Body        *Body
 }
 
 // SegScatter is a kernel that scatters from every point of Space. No target
@@ -178,6 +190,13 @@ type Threshold struct {
 //ir:variant Exp
 //ir:stage GPU Mem
 type Capacity struct{}
+
+// Coalesces yields whether the device is fastest when neighbouring threads touch
+// neighbouring addresses, as a GPU is, and not when each has a stretch of its own.
+//
+//ir:variant Exp
+//ir:stage GPU Mem
+type Coalesces struct{}
 
 // Resource is something of which a workgroup has only so much.
 type Resource uint8

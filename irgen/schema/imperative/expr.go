@@ -110,7 +110,7 @@ const (
 //ir:variant Expr
 type Query struct{ Property Property }
 
-// Setting yields the i64 value of a UserSize or GroupSizeOf parameter, or
+// Setting yields the i64 value of a UserSize, GroupSizeOf or TileSize parameter, or
 // Default where nothing has set it.
 //
 //ir:variant Expr

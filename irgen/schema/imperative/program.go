@@ -51,6 +51,8 @@ const (
 	IntraThreshold
 	// GroupSizeOf is the number of threads in the groups of a kernel.
 	GroupSizeOf
+	// TileSize is an extent of the tiles of a kernel.
+	TileSize
 )
 
 // Tunable is a named run-time setting.

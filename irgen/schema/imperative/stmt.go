@@ -39,7 +39,10 @@ type For struct {
 	From Expr
 	To   Expr
 	Step Expr
-	Body []Stmt
+	// Unroll asks for a copy of Body for each trip, where their number is a constant of
+	// the kernel, so that a private block which Var indexes can be kept in registers.
+	Unroll bool
+	Body   []Stmt
 }
 
 // Loop repeats Body until it breaks or returns.

@@ -1,0 +1,124 @@
+package tile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+	"github.com/futhgo/futhgo/transform/internal/tiling"
+)
+
+// Pass marks the kernels to tile.
+var Pass = transform.Pass{Name: "tile", From: ir.GPU, To: ir.GPU, Optional: true, Run: run}
+
+// tiler works on one function.
+type tiler struct {
+	ctx *transform.Context
+	// b only knows the names.
+	b *ir.Builder
+}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	globals := prog.Globals()
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
+		t := tiler{ctx, ir.BuilderFor(fun, globals)}
+		var host ir.Mapper
+		host.OnStm = func(stm *ir.Stm) *ir.Stm {
+			if kernel, ok := stm.Exp.(*ir.SegMap); ok {
+				return t.kernel(stm, kernel)
+			}
+			if storage.IsControl(stm.Exp) {
+				return host.InStm(stm)
+			}
+			return stm
+		}
+		return host.Fun(fun), nil
+	})
+}
+
+func (t tiler) kernel(stm *ir.Stm, kernel *ir.SegMap) *ir.Stm {
+	last := len(kernel.Space) - 1
+	if kernel.Group != nil || last < 0 || kernel.Space[last].Size.Is(1) || !slices.ContainsFunc(kernel.Body.Stms, isFor) {
+		return stm
+	}
+	plan, rows := choose(kernel)
+	if !plan.IsProduct() && !plan.Staged(0) && !plan.SuitsCPU() {
+		return stm
+	}
+	if reason := t.obstacle(kernel); reason != "" {
+		t.note(stm, plan, "is not tiled: "+reason)
+		return stm
+	}
+	t.note(stm, plan, describe(plan))
+	tiled, marked := *stm, *kernel
+	tiled.Exp, marked.Tile = &marked, &ir.Tile{Rows: rows}
+	return &tiled
+}
+
+func isFor(stm *ir.Stm) bool {
+	_, ok := stm.Exp.(*ir.For)
+	return ok
+}
+
+// choose prefers the innermost axis that makes the kernel a product.
+func choose(kernel *ir.SegMap) (plan *tiling.Plan, rows int) {
+	for rows = len(kernel.Space) - 2; rows >= 0; rows-- {
+		if plan = tiling.Of(kernel, rows); plan.IsProduct() {
+			return plan, rows
+		}
+	}
+	return tiling.Of(kernel, tiling.NoRows), tiling.NoRows
+}
+
+func (t tiler) obstacle(kernel *ir.SegMap) string {
+	large := func(p ir.Param) bool { return !storage.FitsPrivate(p.Type) }
+	switch {
+	case ir.Contributes(kernel):
+		return "it writes to an accumulator"
+	case storage.Any(kernel.Body, func(stm *ir.Stm) bool {
+		_, calls := stm.Exp.(*ir.Call)
+		return (calls || storage.MayAllocate(t.b, stm) || storage.IsControl(stm.Exp)) && slices.ContainsFunc(stm.Results, large)
+	}):
+		return "each thread makes an array that is too large for its registers, or of no fixed size"
+	}
+	return ""
+}
+
+func describe(plan *tiling.Plan) string {
+	switch {
+	case plan.IsProduct():
+		return "is tiled like a matrix product: in shared memory and registers on a GPU, and in registers on a CPU"
+	case !plan.SuitsCPU():
+		return "is tiled through shared memory on a GPU"
+	case plan.Staged(0):
+		return "is tiled through shared memory on a GPU; on a CPU a thread takes a vector of points"
+	}
+	return "is tiled on a CPU, where a thread takes a vector of points"
+}
+
+// note names the arrays that the points of a tile share.
+func (t tiler) note(stm *ir.Stm, plan *tiling.Plan, text string) {
+	if !t.ctx.Explaining() {
+		return
+	}
+	var shared []string
+	for _, loop := range plan.Loops {
+		for _, stage := range loop.Stages {
+			storage.Any(&ir.Body{Stms: stage.Stms}, func(stm *ir.Stm) bool {
+				if tiling.IsLoad(stm) {
+					if hint := t.b.Lookup(stm.Exp.(*ir.Index).Array).Hint; hint != "" && !slices.Contains(shared, hint) {
+						shared = append(shared, hint)
+					}
+				}
+				return false
+			})
+		}
+	}
+	text = "the map " + text
+	if len(shared) > 0 {
+		text += " (its points share " + strings.Join(shared, ", ") + ")"
+	}
+	t.ctx.Note(transform.Note{Pos: stm.Pos, Topic: transform.Access, Text: text})
+}
