@@ -120,7 +120,7 @@ func (l *lowerer) segReduce(stm *ir.Stm, e *ir.SegReduce) {
 		l.group.Reduce(l.sizes(e.Space), l.operator(e.Ops...), body, l.tuples(stm.Results[:n]), l.tuples(l.params(e.Scratch)))
 		return
 	}
-	kernels.Reduce(l.b, l.kernelName("reduce"), l.sizes(e.Space), l.operator(e.Ops...), body, l.tuples(stm.Results[:n]))
+	kernels.Reduce(l.b, l.kernelName("reduce"), l.sizes(e.Space), l.operator(e.Ops...), kernels.Source{Body: body, Cost: costOf(e.Body)}, l.tuples(stm.Results[:n]))
 }
 
 func (l *lowerer) segScan(stm *ir.Stm, e *ir.SegScan) {
@@ -130,7 +130,7 @@ func (l *lowerer) segScan(stm *ir.Stm, e *ir.SegScan) {
 		l.group.Scan(l.sizes(e.Space), l.operator(e.Ops...), body, l.tuples(stm.Results[:n]))
 		return
 	}
-	kernels.Scan(l.b, l.kernelName("scan"), l.sizes(e.Space), l.operator(e.Ops...), body, l.tuples(stm.Results[:n]))
+	kernels.Scan(l.b, l.kernelName("scan"), l.sizes(e.Space), l.operator(e.Ops...), kernels.Source{Body: body, Cost: costOf(e.Body)}, l.tuples(stm.Results[:n]))
 }
 
 func (l *lowerer) segHist(e *ir.SegHist) {
@@ -143,7 +143,7 @@ func (l *lowerer) segHist(e *ir.SegHist) {
 	sizes, body := l.sizes(e.Space), l.kernelBody(e.Space, e.Body, nil)
 	switch {
 	case !l.together():
-		kernels.Histogram(l.b, l.kernelName("hist"), sizes, targets, body)
+		kernels.Histogram(l.b, l.kernelName("hist"), sizes, targets, kernels.Source{Body: body, Cost: costOf(e.Body)})
 	case len(e.Scratch) == 0:
 		l.group.HistogramByAtomics(sizes, targets, body)
 	default:

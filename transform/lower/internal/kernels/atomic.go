@@ -77,6 +77,9 @@ func (c cell) others() Value {
 // atomicLoad reads what other threads update. A plain load would be a race, and
 // could be served by a stale cache.
 func atomicLoad(b *code.Builder, at code.Element) Value {
+	if at.Block.Type.Size() == 4 {
+		return b.AtomicFetch(imp.AtomicLoad, at, code.Int(0))
+	}
 	return b.AtomicFetch(imp.AtomicOr, at, code.Int(0))
 }
 
@@ -142,8 +145,27 @@ func (u update) needsLock() Value {
 	return code.Bool(!u.byWords()).And(code.Bool(len(u.Neutral) > 1).Or(code.Has(imp.HasAtomics64).Not()))
 }
 
+// addsFloat returns whether the update of a cell is a sum of floats that the device
+// has an instruction for.
+func (u update) addsFloat(c cell) Value {
+	switch {
+	case u.Primitives == nil || u.Primitives[0] != prim.Add || !c.whole.Block.Exists():
+		return code.Bool(false)
+	case c.t == prim.F32:
+		return code.Has(imp.HasAtomicAddF32)
+	default:
+		return code.Bool(c.t == prim.F64).And(code.Has(imp.HasAtomicAddF64))
+	}
+}
+
 // apply combines values into cells, atomically.
 func (u update) apply(b *code.Builder, cells []cell, values []Value, lock code.Element) {
+	b.IfElse(u.addsFloat(cells[0]),
+		func() { b.Atomic(imp.AtomicAdd, cells[0].whole, values[0]) },
+		func() { u.applyByIntegers(b, cells, values, lock) })
+}
+
+func (u update) applyByIntegers(b *code.Builder, cells []cell, values []Value, lock code.Element) {
 	c := cells[0]
 	op, inHardware := u.hardware()
 	wide := code.Bool(len(cells) == 1 && c.t.Size() == 8 && c.whole.Block.Exists())

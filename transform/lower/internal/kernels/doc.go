@@ -7,14 +7,15 @@
 //
 // All other kernels keep to these rules:
 //
-//   - No barrier is under a condition, and a loop around one is counted alike by all
-//     threads, since PoCL miscompiles the rest. Work is predicated instead.
-//   - No group waits for another, since few devices promise that it would ever run.
+//   - A barrier or shuffle is under no condition but a constant of the kernel, and all
+//     threads leave a loop around one together. Work is predicated instead.
+//   - No group waits for another without a bound, since few devices promise that it
+//     would ever run.
 //   - A thread that has failed still meets every barrier and returns every lock, and
 //     hands the others neutral elements rather than garbage.
 //   - The group size does not follow the data, and a static takes few values, since
 //     a driver builds a kernel anew for each.
-//   - The mapped body is written once.
+//   - Each strategy writes the mapped body once, unless it is [Light].
 //
 // docs/kernels.md says when each strategy is taken.
 package kernels

@@ -27,14 +27,15 @@ type Target struct {
 }
 
 // Histogram combines values from every point of a space into targets. For each
-// target in turn, body returns the indices of a bin and then the operands.
+// target in turn, the source returns the indices of a bin and then the operands.
 //
 // Updates are atomic (see update.apply), and threads that meet at a bin wait for
 // each other. So where the bins are few the threads are spread over
 // sub-histograms: in shared memory if no operator needs more than 32-bit
-// atomics, and else in device memory.
-func Histogram(b *code.Builder, name string, sizes []Value, targets []Target, body Body) {
-	h := histogram{points: newSpace(b, sizes...), body: body, targets: targets}
+// atomics, and else in device memory. On a CPU, whose threads are few, each has
+// its own if there is work enough, and then needs no atomics.
+func Histogram(b *code.Builder, name string, sizes []Value, targets []Target, source Source) {
+	h := histogram{points: newSpace(b, sizes...), source: source, targets: targets}
 	b.If(h.points.total.Gt(code.Int(0)), func() {
 		byWords := true
 		for _, t := range targets {
@@ -44,19 +45,22 @@ func Histogram(b *code.Builder, name string, sizes []Value, targets []Target, bo
 			}
 			h.tallies = append(h.tallies, tally)
 		}
-		h.groupSize = groupSize(b, name, code.Int(defaultGroupSize))
-		h.groups = b.Var("groups", h.points.total.Min(code.Query(imp.Capacity)).CeilDiv(h.groupSize))
-		if byWords {
-			h.withSharedCopies(b, name)
-		} else {
-			h.withDeviceCopies(b, name)
-		}
+		threads, sooner := h.privateThreads(b)
+		b.IfElse(sooner, func() { h.withPrivateCopies(b, name+"_cpu", threads) }, func() {
+			h.groupSize = groupSize(b, name, code.Int(defaultGroupSize))
+			h.groups = b.Var("groups", h.points.total.Min(code.Query(imp.Capacity)).CeilDiv(h.groupSize))
+			if byWords {
+				h.withSharedCopies(b, name)
+			} else {
+				h.withDeviceCopies(b, name)
+			}
+		})
 	})
 }
 
 type histogram struct {
 	points            space
-	body              Body
+	source            Source
 	targets           []Target
 	tallies           []*tally
 	groups, groupSize Value
@@ -73,20 +77,35 @@ type tally struct {
 
 // eachUpdate runs the body for the thread's share of the points, and calls visit
 // for each bin that it names. The updates are outside the body's guard, so that a
-// failure in an operator does not jump out from under a lock.
-func (h histogram) eachUpdate(b *code.Builder, visit func(target int, bin, operands []Value)) {
+// failure in an operator does not jump out from under a lock. Where ahead, a
+// constant of the kernel, holds, a light body runs for several points before their
+// updates, which the loads cannot otherwise overtake.
+func (h histogram) eachUpdate(b *code.Builder, ahead Value, visit func(target int, bin, operands []Value)) {
 	var threads, chunk Value
 	b.BeforeLaunch(func() {
 		threads = b.Let("threads", h.groups.Mul(h.groupSize))
 		chunk = b.Let("chunk", h.points.total.CeilDiv(threads))
 	})
-	share(b, isCPU().Not(), code.Int(0), h.points.total, b.Let("thread", code.GlobalID()), threads, chunk, func(flat Value) {
-		hits := misses(b, h.targets)
-		b.Guard(func() { b.SetAll(hits.flat(), h.body(h.points.point(b, flat))) })
-		for i, hit := range hits {
-			b.If(InBounds(hit.bin, h.targets[i].Sizes), func() { visit(i, hit.bin, hit.operands) })
+	mine := shareOf(b, isCPU().Not(), code.Int(0), h.points.total, b.Let("thread", code.GlobalID()), threads, chunk)
+	update := func(first Value, count int) {
+		all := make([]hits, count)
+		for i := range all {
+			all[i] = misses(b, h.targets)
 		}
+		b.Guard(func() {
+			for i, hits := range all {
+				b.SetAll(hits.flat(), h.source.Body(h.points.point(b, first.Add(mine.step.Times(int64(i))))))
+			}
+		})
+		for _, hits := range all {
+			hits.each(b, h.targets, visit)
+		}
+	}
+	rest := b.Var("rest", mine.from)
+	b.If(ahead.And(code.Bool(h.source.Cost == Light && len(h.targets) == 1 && len(h.targets[0].Bins) == 1)), func() {
+		b.Set(rest, mine.blocks(b, code.Int(gpuBlock), func(first Value) { update(first, gpuBlock) }).from)
 	})
+	stretch{rest, mine.to, mine.step}.each(b, func(flat Value) { update(flat, 1) })
 }
 
 // hit is what a point yields for a target.
@@ -113,6 +132,13 @@ func (all hits) flat() (values []Value) {
 		values = append(append(values, hit.bin...), hit.operands...)
 	}
 	return values
+}
+
+// each visits the hits that are in bounds.
+func (all hits) each(b *code.Builder, targets []Target, visit func(target int, bin, operands []Value)) {
+	for i, hit := range all {
+		b.If(InBounds(hit.bin, targets[i].Sizes), func() { visit(i, hit.bin, hit.operands) })
+	}
 }
 
 // InBounds returns whether an index names an element of an array.
@@ -162,7 +188,7 @@ func (h histogram) withDeviceCopies(b *code.Builder, name string) {
 		for i, t := range h.tallies {
 			mine[i] = b.Let("copy", code.GlobalID().To(prim.U32).Rem(t.copies.To(prim.U32)).To(prim.I64))
 		}
-		h.eachUpdate(b, func(i int, bin, operands []Value) {
+		h.eachUpdate(b, code.Bool(false), func(i int, bin, operands []Value) {
 			t, s := h.tallies[i], states[i]
 			lock := s.locks.At(mine[i].Mul(t.space.total).Add(t.space.number(bin)).And(s.lockMask))
 			t.applyInDevice(b, s.copies, append([]Value{mine[i]}, bin...), operands, lock)
@@ -217,12 +243,8 @@ func (t *tally) makeLocks(b *code.Builder) (locks, mask Value) {
 func (t *tally) mergeDeviceCopies(b *code.Builder, name string, copies Tuples) {
 	last := len(t.Sizes)
 	load := func(index []Value) []Value { return copies.load(b, append([]Value{index[last]}, index[:last]...)...) }
-	reduce(b, name, with(t.space.sizes, t.copies), t.Op, load, func(bin, total []Value) {
-		b.If(t.differsFromNeutral(total), func() {
-			value := t.Bins.load(b, bin...)
-			t.Op.combine(b, value, value, total)
-			t.Bins.store(b, value, bin...)
-		})
+	reduce(b, name, with(t.space.sizes, t.copies), t.Op, Source{Body: load, Cost: Bounded}, func(bin, total []Value) {
+		b.If(t.differsFromNeutral(total), func() { t.applyAlone(b, t.Bins, bin, total) })
 	})
 }
 

@@ -37,7 +37,7 @@ func (h histogram) withSharedCopies(b *code.Builder, name string) {
 			b.If(shared, func() { locals[i].clear(b) })
 		}
 		b.Barrier()
-		h.eachUpdate(b, func(i int, bin, operands []Value) {
+		h.eachUpdate(b, shared, func(i int, bin, operands []Value) {
 			t := locals[i]
 			b.IfElse(shared,
 				func() { t.add(b, bin, operands) },

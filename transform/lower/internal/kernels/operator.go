@@ -59,11 +59,25 @@ func (t Tuples) store(b *code.Builder, values []Value, index ...Value) {
 	}
 }
 
+// vector returns a shared or private block as an array.
+func vector(block Value) code.View {
+	return code.View{Block: block, Offset: code.Int32(0), Strides: []Value{code.Int32(1)}}
+}
+
 // sharedTuples declares a vector of operands in shared memory.
 func sharedTuples(b *code.Builder, hint string, op Operator, count Value) Tuples {
 	t := make(Tuples, len(op.Neutral))
 	for i, v := range op.Neutral {
-		t[i] = code.View{Block: b.Shared(hint, v.Type, count), Offset: code.Int32(0), Strides: []Value{code.Int32(1)}}
+		t[i] = vector(b.Shared(hint, v.Type, count))
+	}
+	return t
+}
+
+// privateTuples declares a vector of tuples like this one, in a thread's own memory.
+func privateTuples(b *code.Builder, hint string, like []Value, count Value) Tuples {
+	t := make(Tuples, len(like))
+	for i, v := range like {
+		t[i] = vector(b.Private(hint, v.Type, count))
 	}
 	return t
 }

@@ -15,6 +15,12 @@ const (
 	// leastTiled is the size below which a matrix would leave most of a tile empty,
 	// and is close enough together to be copied directly.
 	leastTiled = 256
+
+	// On a CPU a tile is about cpuTileSide square. Its strips are written one after
+	// another, so it is no taller than the cache can hold.
+	cpuTileSide    = 256
+	tallestCPUTile = 2048
+	stripWidth     = 16
 )
 
 // Transpose copies a batch of matrices, of sizes batch, rows and columns, whose
@@ -28,7 +34,37 @@ func Transpose(b *code.Builder, sizes []Value, to, from code.View) {
 		tiled := rows.Min(columns).Gt(code.Int(1)).And(rows.Mul(columns).Ge(code.Int(leastTiled)))
 		to.Strides = []Value{to.Strides[0], to.Strides[1], code.Int(1)}
 		from.Strides = []Value{from.Strides[0], code.Int(1), from.Strides[2]}
-		b.IfElse(tiled, func() { transposeTiles(b, name, sizes, to, from) }, func() { Copy(b, sizes, to, from) })
+		b.IfElse(tiled, func() {
+			b.IfElse(isCPU(), func() { transposeDirectly(b, name+"_cpu", sizes, to, from) }, func() { transposeTiles(b, name, sizes, to, from) })
+		}, func() { Copy(b, sizes, to, from) })
+	})
+}
+
+// transposeDirectly is for a CPU, whose cache does what shared memory does on a GPU.
+// A group copies a tile in strips, each so narrow that the lines which it reads stay
+// in the cache until the next rows have used them up.
+func transposeDirectly(b *code.Builder, name string, sizes []Value, to, from code.View) {
+	rows, columns := sizes[1], sizes[2]
+	// A narrow matrix has longer tiles, so that a group has as much to do.
+	width := b.Let("width", code.Int(cpuTileSide*cpuTileSide).Quot(rows.AtMost(cpuTileSide)))
+	height := b.Let("height", code.Int(cpuTileSide*cpuTileSide).Quot(columns.AtMost(cpuTileSide)).AtMost(tallestCPUTile))
+	tiles := newSpace(b, sizes[0], rows.CeilDiv(height), columns.CeilDiv(width))
+	grid := code.Grid{
+		Name: name, Groups: tiles.total, GroupSize: groupSize(b, name, lockStep()),
+		CopiedBytes: code.Product(sizes...).Times(int64(to.Block.Type.Size())),
+	}
+	b.Launch(grid, func() {
+		at := tiles.point(b, code.GroupID())
+		top, left := b.Let("top", at[1].Mul(height)), b.Let("left", at[2].Mul(width))
+		bottom, right := b.Let("bottom", top.Add(height).Min(rows)), b.Let("right", left.Add(width).Min(columns))
+		b.For("strip", left, right, code.Int(stripWidth), func(strip Value) {
+			end := b.Let("end", strip.Plus(stripWidth).Min(right))
+			b.For("row", top.Add(code.LocalID().To(prim.I64)), bottom, code.GroupSize().To(prim.I64), func(row Value) {
+				contiguous(strip, end).each(b, func(column Value) {
+					b.Store(to.At(at[0], row, column), b.Load(from.At(at[0], row, column)))
+				})
+			})
+		})
 	})
 }
 
@@ -42,7 +78,7 @@ func transposeTiles(b *code.Builder, name string, sizes []Value, to, from code.V
 	tiles := newSpace(b, sizes[0], rows.CeilDiv(code.Int(1).Shl(rowBits)), columns.CeilDiv(code.Int(1).Shl(columnBits)))
 	t := to.Block.Type
 	grid := code.Grid{
-		Name: name, Groups: tiles.total, GroupSize: groupSize(b, name, byDevice(32, defaultGroupSize)),
+		Name: name, Groups: tiles.total, GroupSize: groupSize(b, name, code.Int(defaultGroupSize)),
 		CopiedBytes: code.Product(sizes...).Times(int64(t.Size())),
 	}
 	b.Launch(grid, func() {
@@ -51,7 +87,9 @@ func transposeTiles(b *code.Builder, name string, sizes []Value, to, from code.V
 		top, left := b.Let("top", at[1].Shl(rowBits)), b.Let("left", at[2].Shl(columnBits))
 		// sweep visits the tile with neighbouring threads along one side.
 		sweep := func(alongRows bool, visit func(slot code.Element, index []Value)) {
-			b.For("i", code.LocalID(), code.Int32(1<<tileBits), code.GroupSize(), func(i Value) {
+			// A constant number of trips lets a driver start all the loads at once.
+			b.Repeat("trip", code.Int32(1<<tileBits).CeilDiv(code.GroupSize()), func(trip Value) {
+				i := b.Let("i", trip.Mul(code.GroupSize()).Add(code.LocalID()))
 				low := func(bits Value) Value { return i.And(code.Int32(1).Shl(bits).Plus(-1)) }
 				r, c := low(rowBits), i.Shr(rowBits)
 				if alongRows {
@@ -59,7 +97,7 @@ func transposeTiles(b *code.Builder, name string, sizes []Value, to, from code.V
 				}
 				r, c = b.Let("r", r), b.Let("c", c)
 				row, column := b.Let("row", top.Add(r.To(prim.I64))), b.Let("column", left.Add(c.To(prim.I64)))
-				b.If(row.Lt(rows).And(column.Lt(columns)), func() {
+				b.If(i.Lt(code.Int32(1<<tileBits)).And(row.Lt(rows)).And(column.Lt(columns)), func() {
 					// A gap after each round of the banks spreads a column over them.
 					slot := b.Let("slot", r.Shl(columnBits).Add(c))
 					visit(tile.At(slot.Add(slot.Shr(code.Int(bankBits)))), []Value{at[0], row, column})
