@@ -147,8 +147,6 @@ func TestDiagnosticsOfCompile(t *testing.T) {
 		severity      diag.Severity
 	}{
 		{"def f (x: i32) = x", "has no entry points", diag.Warning},
-		{"def main (x: f32) =\n  jvp f32.sin x 1", "main.fut:2:3: error: differentiation is not supported yet", diag.Error},
-		{"def main (a: *[]i32) (is: []i64) =\n  intrinsics.scatter_stream a (\\acc _ -> acc) is", "accumulators are not supported yet", diag.Error},
 	} {
 		opts := mainFile(test.text)
 		program, diagnostics := Compile("main.fut", opts)

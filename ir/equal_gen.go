@@ -102,6 +102,12 @@ func Equal(x, y Node) bool {
 	case *Call:
 		y, ok := y.(*Call)
 		return ok && v.Call(x, y)
+	case *Derivative:
+		y, ok := y.(*Derivative)
+		return ok && v.Derivative(x, y)
+	case *CustomAdjoint:
+		y, ok := y.(*CustomAdjoint)
+		return ok && v.CustomAdjoint(x, y)
 	case Poly:
 		y, ok := y.(Poly)
 		return ok && v.Poly(x, y)
@@ -460,6 +466,29 @@ func (v *comparer) Call(x, y *Call) bool {
 	}
 	return x.Fun == y.Fun &&
 		v.AtomList(x.Args, y.Args)
+}
+
+func (v *comparer) Derivative(x, y *Derivative) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return x.Reverse == y.Reverse &&
+		v.AtomList(x.Args, y.Args) &&
+		v.AtomList(x.Seeds, y.Seeds) &&
+		v.ParamList(x.Params, y.Params) &&
+		v.Body(x.Body, y.Body)
+}
+
+func (v *comparer) CustomAdjoint(x, y *CustomAdjoint) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.AtomList(x.Args, y.Args) &&
+		v.ParamList(x.Params, y.Params) &&
+		v.Body(x.Body, y.Body) &&
+		v.ParamList(x.Values, y.Values) &&
+		v.ParamList(x.Cotangents, y.Cotangents) &&
+		v.Body(x.Adjoint, y.Adjoint)
 }
 
 func (v *comparer) Def(x, y Name) bool {
@@ -860,6 +889,12 @@ func (v *comparer) Exp(x, y Exp) bool {
 	case *Call:
 		y, ok := y.(*Call)
 		return ok && v.Call(x, y)
+	case *Derivative:
+		y, ok := y.(*Derivative)
+		return ok && v.Derivative(x, y)
+	case *CustomAdjoint:
+		y, ok := y.(*CustomAdjoint)
+		return ok && v.CustomAdjoint(x, y)
 	case *Alloc:
 		y, ok := y.(*Alloc)
 		return ok && v.Alloc(x, y)

@@ -71,6 +71,10 @@ func Hash(x Node) uint64 {
 		v.While(x)
 	case *Call:
 		v.Call(x)
+	case *Derivative:
+		v.Derivative(x)
+	case *CustomAdjoint:
+		v.CustomAdjoint(x)
 	case Poly:
 		v.Poly(x)
 	case Term:
@@ -433,6 +437,31 @@ func (v *hasher) Call(x *Call) {
 	v.AtomList(x.Args)
 }
 
+func (v *hasher) Derivative(x *Derivative) {
+	if x == nil {
+		return
+	}
+	v.mix(30)
+	v.mix(maphash.Comparable(hashSeed, x.Reverse))
+	v.AtomList(x.Args)
+	v.AtomList(x.Seeds)
+	v.ParamList(x.Params)
+	v.Body(x.Body)
+}
+
+func (v *hasher) CustomAdjoint(x *CustomAdjoint) {
+	if x == nil {
+		return
+	}
+	v.mix(31)
+	v.AtomList(x.Args)
+	v.ParamList(x.Params)
+	v.Body(x.Body)
+	v.ParamList(x.Values)
+	v.ParamList(x.Cotangents)
+	v.Body(x.Adjoint)
+}
+
 func (v *hasher) Def(x Name) {
 	if v.bound == nil {
 		v.bound = map[Name]uint64{}
@@ -449,12 +478,12 @@ func (v *hasher) Use(x Name) {
 }
 
 func (v *hasher) Poly(x Poly) {
-	v.mix(38)
+	v.mix(40)
 	v.TermList(x.Terms)
 }
 
 func (v *hasher) Term(x Term) {
-	v.mix(39)
+	v.mix(41)
 	v.mix(maphash.Comparable(hashSeed, x.Coeff))
 	v.AtomList(x.Factors)
 }
@@ -463,7 +492,7 @@ func (v *hasher) Place(x *Place) {
 	if x == nil {
 		return
 	}
-	v.mix(40)
+	v.mix(42)
 	v.Use(x.Block)
 	v.Poly(x.Offset)
 	v.PolyList(x.Strides)
@@ -473,7 +502,7 @@ func (v *hasher) Alloc(x *Alloc) {
 	if x == nil {
 		return
 	}
-	v.mix(41)
+	v.mix(43)
 	v.Poly(x.Count)
 }
 
@@ -481,7 +510,7 @@ func (v *hasher) LayoutOf(x *LayoutOf) {
 	if x == nil {
 		return
 	}
-	v.mix(42)
+	v.mix(44)
 	v.Use(x.Array)
 	v.mix(maphash.Comparable(hashSeed, x.Dim))
 }
@@ -490,19 +519,19 @@ func (v *hasher) Arena(x *Arena) {
 	if x == nil {
 		return
 	}
-	v.mix(43)
+	v.mix(45)
 	v.PartList(x.Parts)
 	v.MomentList(x.Live)
 }
 
 func (v *hasher) Part(x Part) {
-	v.mix(44)
+	v.mix(46)
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
 	v.Poly(x.Count)
 }
 
 func (v *hasher) Moment(x Moment) {
-	v.mix(45)
+	v.mix(47)
 	for _, e := range x.Parts {
 		v.mix(maphash.Comparable(hashSeed, e))
 	}
@@ -512,7 +541,7 @@ func (v *hasher) Room(x *Room) {
 	if x == nil {
 		return
 	}
-	v.mix(46)
+	v.mix(48)
 	v.Atom(x.Bytes)
 	v.Atom(x.Unmerged)
 	v.Atom(x.Floor)
@@ -522,7 +551,7 @@ func (v *hasher) Carve(x *Carve) {
 	if x == nil {
 		return
 	}
-	v.mix(47)
+	v.mix(49)
 	v.Atom(x.Offset)
 	v.Poly(x.Count)
 }
@@ -531,7 +560,7 @@ func (v *hasher) Operator(x *Operator) {
 	if x == nil {
 		return
 	}
-	v.mix(48)
+	v.mix(50)
 	v.AtomList(x.Neutral)
 	v.mix(maphash.Comparable(hashSeed, x.Commutative))
 	v.ParamList(x.Left)
@@ -540,7 +569,7 @@ func (v *hasher) Operator(x *Operator) {
 }
 
 func (v *hasher) Axis(x Axis) {
-	v.mix(49)
+	v.mix(51)
 	v.Atom(x.Size)
 	v.Param(x.Index)
 }
@@ -549,7 +578,7 @@ func (v *hasher) Sweep(x *Sweep) {
 	if x == nil {
 		return
 	}
-	v.mix(50)
+	v.mix(52)
 	v.OperatorList(x.Scans)
 	v.OperatorList(x.Reduces)
 	v.Axis(x.Axis)
@@ -557,7 +586,7 @@ func (v *hasher) Sweep(x *Sweep) {
 }
 
 func (v *hasher) Target(x Target) {
-	v.mix(51)
+	v.mix(53)
 	v.UseList(x.Dests)
 	v.mix(maphash.Comparable(hashSeed, x.Rank))
 	v.Operator(x.Combine)
@@ -567,7 +596,7 @@ func (v *hasher) Scatter(x *Scatter) {
 	if x == nil {
 		return
 	}
-	v.mix(52)
+	v.mix(54)
 	v.TargetList(x.Targets)
 	v.Axis(x.Axis)
 	v.Body(x.Body)
@@ -577,7 +606,7 @@ func (v *hasher) Workers(x *Workers) {
 	if x == nil {
 		return
 	}
-	v.mix(53)
+	v.mix(55)
 	v.Atom(x.Count)
 	v.Param(x.ID)
 }
@@ -586,7 +615,7 @@ func (v *hasher) Group(x *Group) {
 	if x == nil {
 		return
 	}
-	v.mix(54)
+	v.mix(56)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.Atom(x.Size)
 	v.Room(x.Room)
@@ -596,7 +625,7 @@ func (v *hasher) Tile(x *Tile) {
 	if x == nil {
 		return
 	}
-	v.mix(55)
+	v.mix(57)
 	v.mix(maphash.Comparable(hashSeed, x.Rows))
 }
 
@@ -604,7 +633,7 @@ func (v *hasher) SegMap(x *SegMap) {
 	if x == nil {
 		return
 	}
-	v.mix(56)
+	v.mix(58)
 	v.Group(x.Group)
 	v.Tile(x.Tile)
 	v.mix(maphash.Comparable(hashSeed, x.Interleaved))
@@ -617,7 +646,7 @@ func (v *hasher) SegScatter(x *SegScatter) {
 	if x == nil {
 		return
 	}
-	v.mix(57)
+	v.mix(59)
 	v.TargetList(x.Targets)
 	v.Workers(x.Workers)
 	v.AxisList(x.Space)
@@ -628,7 +657,7 @@ func (v *hasher) SegReduce(x *SegReduce) {
 	if x == nil {
 		return
 	}
-	v.mix(58)
+	v.mix(60)
 	v.UseList(x.Scratch)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
@@ -639,7 +668,7 @@ func (v *hasher) SegScan(x *SegScan) {
 	if x == nil {
 		return
 	}
-	v.mix(59)
+	v.mix(61)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -649,7 +678,7 @@ func (v *hasher) SegHist(x *SegHist) {
 	if x == nil {
 		return
 	}
-	v.mix(60)
+	v.mix(62)
 	v.UseList(x.Scratch)
 	v.TargetList(x.Targets)
 	v.AxisList(x.Space)
@@ -660,7 +689,7 @@ func (v *hasher) Threshold(x *Threshold) {
 	if x == nil {
 		return
 	}
-	v.mix(62)
+	v.mix(64)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Version))
 	v.Atom(x.Parallelism)
@@ -670,21 +699,21 @@ func (v *hasher) Capacity(x *Capacity) {
 	if x == nil {
 		return
 	}
-	v.mix(63)
+	v.mix(65)
 }
 
 func (v *hasher) Coalesces(x *Coalesces) {
 	if x == nil {
 		return
 	}
-	v.mix(64)
+	v.mix(66)
 }
 
 func (v *hasher) Limit(x *Limit) {
 	if x == nil {
 		return
 	}
-	v.mix(66)
+	v.mix(68)
 	v.mix(maphash.Comparable(hashSeed, x.Of))
 }
 
@@ -692,7 +721,7 @@ func (v *hasher) SharedNeed(x *SharedNeed) {
 	if x == nil {
 		return
 	}
-	v.mix(67)
+	v.mix(69)
 	v.mix(maphash.Comparable(hashSeed, x.Kernel))
 	v.AtomList(x.Sizes)
 }
@@ -701,7 +730,7 @@ func (v *hasher) Program(x *Program) {
 	if x == nil {
 		return
 	}
-	v.mix(69)
+	v.mix(71)
 	v.mix(maphash.Comparable(hashSeed, x.Stage))
 	v.ConstantList(x.Constants)
 	v.FunList(x.Funs)
@@ -712,7 +741,7 @@ func (v *hasher) Constant(x *Constant) {
 	if x == nil {
 		return
 	}
-	v.mix(70)
+	v.mix(72)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 	v.ParamList(x.Globals)
 }
@@ -721,7 +750,7 @@ func (v *hasher) Entry(x *Entry) {
 	if x == nil {
 		return
 	}
-	v.mix(71)
+	v.mix(73)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 }
 
@@ -729,7 +758,7 @@ func (v *hasher) Fun(x *Fun) {
 	if x == nil {
 		return
 	}
-	v.mix(72)
+	v.mix(74)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	for _, e := range x.Attrs {
 		v.mix(maphash.Comparable(hashSeed, e))
@@ -743,7 +772,7 @@ func (v *hasher) Body(x *Body) {
 	if x == nil {
 		return
 	}
-	v.mix(73)
+	v.mix(75)
 	v.StmList(x.Stms)
 	v.AtomList(x.Results)
 }
@@ -752,7 +781,7 @@ func (v *hasher) Stm(x *Stm) {
 	if x == nil {
 		return
 	}
-	v.mix(74)
+	v.mix(76)
 	v.UseList(x.Certs)
 	v.Exp(x.Exp)
 	v.ParamList(x.Results)
@@ -762,7 +791,7 @@ func (v *hasher) Stm(x *Stm) {
 }
 
 func (v *hasher) Param(x Param) {
-	v.mix(75)
+	v.mix(77)
 	v.Def(x.Name)
 	v.Type(x.Type)
 	v.mix(maphash.Comparable(hashSeed, x.Unique))
@@ -770,14 +799,14 @@ func (v *hasher) Param(x Param) {
 }
 
 func (v *hasher) Type(x Type) {
-	v.mix(76)
+	v.mix(78)
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
 	v.AtomList(x.Shape)
 	v.mix(maphash.Comparable(hashSeed, x.Space))
 }
 
 func (v *hasher) Atom(x Atom) {
-	v.mix(77)
+	v.mix(79)
 	v.Use(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Const))
 }
@@ -842,6 +871,10 @@ func (v *hasher) Exp(x Exp) {
 		v.While(x)
 	case *Call:
 		v.Call(x)
+	case *Derivative:
+		v.Derivative(x)
+	case *CustomAdjoint:
+		v.CustomAdjoint(x)
 	case *Alloc:
 		v.Alloc(x)
 	case *LayoutOf:

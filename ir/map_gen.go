@@ -8,76 +8,78 @@ import "slices"
 // given where nothing changed. A hook replaces the mapping of its type. Method T
 // maps a T, and InT only its fields, which is what a hook calls to go on.
 type Mapper struct {
-	OnOpenAcc    func(*OpenAcc) *OpenAcc
-	OnContribute func(*Contribute) *Contribute
-	OnCloseAcc   func(*CloseAcc) *CloseAcc
-	OnReceipt    func(*Receipt) *Receipt
-	OnDimIndex   func(DimIndex) DimIndex
-	OnIndex      func(*Index) *Index
-	OnUpdate     func(*Update) *Update
-	OnFlatIndex  func(*FlatIndex) *FlatIndex
-	OnFlatUpdate func(*FlatUpdate) *FlatUpdate
-	OnRearrange  func(*Rearrange) *Rearrange
-	OnReshape    func(*Reshape) *Reshape
-	OnManifest   func(*Manifest) *Manifest
-	OnArrayLit   func(*ArrayLit) *ArrayLit
-	OnArrayConst func(*ArrayConst) *ArrayConst
-	OnIota       func(*Iota) *Iota
-	OnReplicate  func(*Replicate) *Replicate
-	OnScratch    func(*Scratch) *Scratch
-	OnConcat     func(*Concat) *Concat
-	OnIdentity   func(*Identity) *Identity
-	OnOpaque     func(*Opaque) *Opaque
-	OnTrace      func(*Trace) *Trace
-	OnApply      func(*Apply) *Apply
-	OnConvert    func(*Convert) *Convert
-	OnBitcast    func(*Bitcast) *Bitcast
-	OnAssert     func(*Assert) *Assert
-	OnTunable    func(*Tunable) *Tunable
-	OnIf         func(*If) *If
-	OnFor        func(*For) *For
-	OnWhile      func(*While) *While
-	OnCall       func(*Call) *Call
-	OnDef        func(Name) Name
-	OnUse        func(Name) Name
-	OnPoly       func(Poly) Poly
-	OnTerm       func(Term) Term
-	OnPlace      func(*Place) *Place
-	OnAlloc      func(*Alloc) *Alloc
-	OnLayoutOf   func(*LayoutOf) *LayoutOf
-	OnArena      func(*Arena) *Arena
-	OnPart       func(Part) Part
-	OnMoment     func(Moment) Moment
-	OnRoom       func(*Room) *Room
-	OnCarve      func(*Carve) *Carve
-	OnOperator   func(*Operator) *Operator
-	OnAxis       func(Axis) Axis
-	OnSweep      func(*Sweep) *Sweep
-	OnTarget     func(Target) Target
-	OnScatter    func(*Scatter) *Scatter
-	OnWorkers    func(*Workers) *Workers
-	OnGroup      func(*Group) *Group
-	OnTile       func(*Tile) *Tile
-	OnSegMap     func(*SegMap) *SegMap
-	OnSegScatter func(*SegScatter) *SegScatter
-	OnSegReduce  func(*SegReduce) *SegReduce
-	OnSegScan    func(*SegScan) *SegScan
-	OnSegHist    func(*SegHist) *SegHist
-	OnThreshold  func(*Threshold) *Threshold
-	OnCapacity   func(*Capacity) *Capacity
-	OnCoalesces  func(*Coalesces) *Coalesces
-	OnLimit      func(*Limit) *Limit
-	OnSharedNeed func(*SharedNeed) *SharedNeed
-	OnProgram    func(*Program) *Program
-	OnConstant   func(*Constant) *Constant
-	OnEntry      func(*Entry) *Entry
-	OnFun        func(*Fun) *Fun
-	OnBody       func(*Body) *Body
-	OnStm        func(*Stm) *Stm
-	OnParam      func(Param) Param
-	OnType       func(Type) Type
-	OnAtom       func(Atom) Atom
-	OnExp        func(Exp) Exp
+	OnOpenAcc       func(*OpenAcc) *OpenAcc
+	OnContribute    func(*Contribute) *Contribute
+	OnCloseAcc      func(*CloseAcc) *CloseAcc
+	OnReceipt       func(*Receipt) *Receipt
+	OnDimIndex      func(DimIndex) DimIndex
+	OnIndex         func(*Index) *Index
+	OnUpdate        func(*Update) *Update
+	OnFlatIndex     func(*FlatIndex) *FlatIndex
+	OnFlatUpdate    func(*FlatUpdate) *FlatUpdate
+	OnRearrange     func(*Rearrange) *Rearrange
+	OnReshape       func(*Reshape) *Reshape
+	OnManifest      func(*Manifest) *Manifest
+	OnArrayLit      func(*ArrayLit) *ArrayLit
+	OnArrayConst    func(*ArrayConst) *ArrayConst
+	OnIota          func(*Iota) *Iota
+	OnReplicate     func(*Replicate) *Replicate
+	OnScratch       func(*Scratch) *Scratch
+	OnConcat        func(*Concat) *Concat
+	OnIdentity      func(*Identity) *Identity
+	OnOpaque        func(*Opaque) *Opaque
+	OnTrace         func(*Trace) *Trace
+	OnApply         func(*Apply) *Apply
+	OnConvert       func(*Convert) *Convert
+	OnBitcast       func(*Bitcast) *Bitcast
+	OnAssert        func(*Assert) *Assert
+	OnTunable       func(*Tunable) *Tunable
+	OnIf            func(*If) *If
+	OnFor           func(*For) *For
+	OnWhile         func(*While) *While
+	OnCall          func(*Call) *Call
+	OnDerivative    func(*Derivative) *Derivative
+	OnCustomAdjoint func(*CustomAdjoint) *CustomAdjoint
+	OnDef           func(Name) Name
+	OnUse           func(Name) Name
+	OnPoly          func(Poly) Poly
+	OnTerm          func(Term) Term
+	OnPlace         func(*Place) *Place
+	OnAlloc         func(*Alloc) *Alloc
+	OnLayoutOf      func(*LayoutOf) *LayoutOf
+	OnArena         func(*Arena) *Arena
+	OnPart          func(Part) Part
+	OnMoment        func(Moment) Moment
+	OnRoom          func(*Room) *Room
+	OnCarve         func(*Carve) *Carve
+	OnOperator      func(*Operator) *Operator
+	OnAxis          func(Axis) Axis
+	OnSweep         func(*Sweep) *Sweep
+	OnTarget        func(Target) Target
+	OnScatter       func(*Scatter) *Scatter
+	OnWorkers       func(*Workers) *Workers
+	OnGroup         func(*Group) *Group
+	OnTile          func(*Tile) *Tile
+	OnSegMap        func(*SegMap) *SegMap
+	OnSegScatter    func(*SegScatter) *SegScatter
+	OnSegReduce     func(*SegReduce) *SegReduce
+	OnSegScan       func(*SegScan) *SegScan
+	OnSegHist       func(*SegHist) *SegHist
+	OnThreshold     func(*Threshold) *Threshold
+	OnCapacity      func(*Capacity) *Capacity
+	OnCoalesces     func(*Coalesces) *Coalesces
+	OnLimit         func(*Limit) *Limit
+	OnSharedNeed    func(*SharedNeed) *SharedNeed
+	OnProgram       func(*Program) *Program
+	OnConstant      func(*Constant) *Constant
+	OnEntry         func(*Entry) *Entry
+	OnFun           func(*Fun) *Fun
+	OnBody          func(*Body) *Body
+	OnStm           func(*Stm) *Stm
+	OnParam         func(Param) Param
+	OnType          func(Type) Type
+	OnAtom          func(Atom) Atom
+	OnExp           func(Exp) Exp
 }
 
 // Node maps any node.
@@ -142,6 +144,10 @@ func (v *Mapper) Node(x Node) Node {
 	case *While:
 		return v.Exp(x)
 	case *Call:
+		return v.Exp(x)
+	case *Derivative:
+		return v.Exp(x)
+	case *CustomAdjoint:
 		return v.Exp(x)
 	case Poly:
 		return v.Poly(x)
@@ -820,6 +826,60 @@ func (v *Mapper) InCall(x *Call) *Call {
 	y := *x
 	y.Args = v.AtomList(x.Args)
 	if sameList(x.Args, y.Args) {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) Derivative(x *Derivative) *Derivative {
+	if x == nil {
+		return nil
+	}
+	if v.OnDerivative != nil {
+		return v.OnDerivative(x)
+	}
+	return v.InDerivative(x)
+}
+
+func (v *Mapper) InDerivative(x *Derivative) *Derivative {
+	y := *x
+	y.Args = v.AtomList(x.Args)
+	y.Seeds = v.AtomList(x.Seeds)
+	y.Params = v.ParamList(x.Params)
+	y.Body = v.Body(x.Body)
+	if sameList(x.Args, y.Args) &&
+		sameList(x.Seeds, y.Seeds) &&
+		sameList(x.Params, y.Params) &&
+		x.Body == y.Body {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) CustomAdjoint(x *CustomAdjoint) *CustomAdjoint {
+	if x == nil {
+		return nil
+	}
+	if v.OnCustomAdjoint != nil {
+		return v.OnCustomAdjoint(x)
+	}
+	return v.InCustomAdjoint(x)
+}
+
+func (v *Mapper) InCustomAdjoint(x *CustomAdjoint) *CustomAdjoint {
+	y := *x
+	y.Args = v.AtomList(x.Args)
+	y.Params = v.ParamList(x.Params)
+	y.Body = v.Body(x.Body)
+	y.Values = v.ParamList(x.Values)
+	y.Cotangents = v.ParamList(x.Cotangents)
+	y.Adjoint = v.Body(x.Adjoint)
+	if sameList(x.Args, y.Args) &&
+		sameList(x.Params, y.Params) &&
+		x.Body == y.Body &&
+		sameList(x.Values, y.Values) &&
+		sameList(x.Cotangents, y.Cotangents) &&
+		x.Adjoint == y.Adjoint {
 		return x
 	}
 	return new(y)
@@ -1659,6 +1719,10 @@ func (v *Mapper) InExp(x Exp) Exp {
 		return v.While(x)
 	case *Call:
 		return v.Call(x)
+	case *Derivative:
+		return v.Derivative(x)
+	case *CustomAdjoint:
+		return v.CustomAdjoint(x)
 	case *Alloc:
 		return v.Alloc(x)
 	case *LayoutOf:

@@ -405,6 +405,50 @@ func (v *parser) Call() *Call {
 	return &x
 }
 
+func (v *parser) Derivative() *Derivative {
+	var x Derivative
+	for field := range v.Fields("derivative") {
+		switch field {
+		case "reverse":
+			x.Reverse = v.Bool()
+		case "args":
+			x.Args = v.AtomList()
+		case "seeds":
+			x.Seeds = v.AtomList()
+		case "params":
+			x.Params = v.ParamList()
+		case "body":
+			x.Body = v.Body()
+		default:
+			panic(v.UnknownField("derivative", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) CustomAdjoint() *CustomAdjoint {
+	var x CustomAdjoint
+	for field := range v.Fields("customAdjoint") {
+		switch field {
+		case "args":
+			x.Args = v.AtomList()
+		case "params":
+			x.Params = v.ParamList()
+		case "body":
+			x.Body = v.Body()
+		case "values":
+			x.Values = v.ParamList()
+		case "cotangents":
+			x.Cotangents = v.ParamList()
+		case "adjoint":
+			x.Adjoint = v.Body()
+		default:
+			panic(v.UnknownField("customAdjoint", field))
+		}
+	}
+	return &x
+}
+
 func (v *parser) Space() Space {
 	return Space(v.OneOf(spaceNames))
 }
@@ -916,6 +960,10 @@ func (v *parser) Exp() Exp {
 		return v.While()
 	case "call":
 		return v.Call()
+	case "derivative":
+		return v.Derivative()
+	case "customAdjoint":
+		return v.CustomAdjoint()
 	case "alloc":
 		return v.Alloc()
 	case "layoutOf":

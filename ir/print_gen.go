@@ -64,6 +64,10 @@ func (v *printer) Node(x Node) {
 		v.While(x)
 	case *Call:
 		v.Call(x)
+	case *Derivative:
+		v.Derivative(x)
+	case *CustomAdjoint:
+		v.CustomAdjoint(x)
 	case Poly:
 		v.Poly(x)
 	case Term:
@@ -484,6 +488,60 @@ func (v *printer) Call(x *Call) {
 	if len(x.Args) > 0 {
 		v.Key("args")
 		v.AtomList(x.Args)
+	}
+	v.Close()
+}
+
+func (v *printer) Derivative(x *Derivative) {
+	v.Open("derivative")
+	if !isZero(x.Reverse) {
+		v.Key("reverse")
+		v.Bool(x.Reverse)
+	}
+	if len(x.Args) > 0 {
+		v.Key("args")
+		v.AtomList(x.Args)
+	}
+	if len(x.Seeds) > 0 {
+		v.Key("seeds")
+		v.AtomList(x.Seeds)
+	}
+	if len(x.Params) > 0 {
+		v.Key("params")
+		v.ParamList(x.Params)
+	}
+	if x.Body != nil {
+		v.Key("body")
+		v.Body(x.Body)
+	}
+	v.Close()
+}
+
+func (v *printer) CustomAdjoint(x *CustomAdjoint) {
+	v.Open("customAdjoint")
+	if len(x.Args) > 0 {
+		v.Key("args")
+		v.AtomList(x.Args)
+	}
+	if len(x.Params) > 0 {
+		v.Key("params")
+		v.ParamList(x.Params)
+	}
+	if x.Body != nil {
+		v.Key("body")
+		v.Body(x.Body)
+	}
+	if len(x.Values) > 0 {
+		v.Key("values")
+		v.ParamList(x.Values)
+	}
+	if len(x.Cotangents) > 0 {
+		v.Key("cotangents")
+		v.ParamList(x.Cotangents)
+	}
+	if x.Adjoint != nil {
+		v.Key("adjoint")
+		v.Body(x.Adjoint)
 	}
 	v.Close()
 }
@@ -977,6 +1035,10 @@ func (v *printer) Exp(x Exp) {
 		v.While(x)
 	case *Call:
 		v.Call(x)
+	case *Derivative:
+		v.Derivative(x)
+	case *CustomAdjoint:
+		v.CustomAdjoint(x)
 	case *Alloc:
 		v.Alloc(x)
 	case *LayoutOf:

@@ -13,6 +13,18 @@ func Illegal(x Node, stage Stage) (found string) {
 		}
 		return found == ""
 	}
+	v.OnDerivative = func(x *Derivative) bool {
+		if stage != SOACs {
+			found = "Derivative"
+		}
+		return found == ""
+	}
+	v.OnCustomAdjoint = func(x *CustomAdjoint) bool {
+		if stage != SOACs {
+			found = "CustomAdjoint"
+		}
+		return found == ""
+	}
 	v.OnAlloc = func(x *Alloc) bool {
 		if stage != Mem {
 			found = "Alloc"

@@ -5,76 +5,78 @@ package ir
 // Walker visits nodes in field order, which is scope order. A hook that returns
 // false keeps it out of that node. Method T visits a T, and InT only its fields.
 type Walker struct {
-	OnOpenAcc    func(*OpenAcc) bool
-	OnContribute func(*Contribute) bool
-	OnCloseAcc   func(*CloseAcc) bool
-	OnReceipt    func(*Receipt) bool
-	OnDimIndex   func(DimIndex) bool
-	OnIndex      func(*Index) bool
-	OnUpdate     func(*Update) bool
-	OnFlatIndex  func(*FlatIndex) bool
-	OnFlatUpdate func(*FlatUpdate) bool
-	OnRearrange  func(*Rearrange) bool
-	OnReshape    func(*Reshape) bool
-	OnManifest   func(*Manifest) bool
-	OnArrayLit   func(*ArrayLit) bool
-	OnArrayConst func(*ArrayConst) bool
-	OnIota       func(*Iota) bool
-	OnReplicate  func(*Replicate) bool
-	OnScratch    func(*Scratch) bool
-	OnConcat     func(*Concat) bool
-	OnIdentity   func(*Identity) bool
-	OnOpaque     func(*Opaque) bool
-	OnTrace      func(*Trace) bool
-	OnApply      func(*Apply) bool
-	OnConvert    func(*Convert) bool
-	OnBitcast    func(*Bitcast) bool
-	OnAssert     func(*Assert) bool
-	OnTunable    func(*Tunable) bool
-	OnIf         func(*If) bool
-	OnFor        func(*For) bool
-	OnWhile      func(*While) bool
-	OnCall       func(*Call) bool
-	OnDef        func(Name)
-	OnUse        func(Name)
-	OnPoly       func(Poly) bool
-	OnTerm       func(Term) bool
-	OnPlace      func(*Place) bool
-	OnAlloc      func(*Alloc) bool
-	OnLayoutOf   func(*LayoutOf) bool
-	OnArena      func(*Arena) bool
-	OnPart       func(Part) bool
-	OnMoment     func(Moment) bool
-	OnRoom       func(*Room) bool
-	OnCarve      func(*Carve) bool
-	OnOperator   func(*Operator) bool
-	OnAxis       func(Axis) bool
-	OnSweep      func(*Sweep) bool
-	OnTarget     func(Target) bool
-	OnScatter    func(*Scatter) bool
-	OnWorkers    func(*Workers) bool
-	OnGroup      func(*Group) bool
-	OnTile       func(*Tile) bool
-	OnSegMap     func(*SegMap) bool
-	OnSegScatter func(*SegScatter) bool
-	OnSegReduce  func(*SegReduce) bool
-	OnSegScan    func(*SegScan) bool
-	OnSegHist    func(*SegHist) bool
-	OnThreshold  func(*Threshold) bool
-	OnCapacity   func(*Capacity) bool
-	OnCoalesces  func(*Coalesces) bool
-	OnLimit      func(*Limit) bool
-	OnSharedNeed func(*SharedNeed) bool
-	OnProgram    func(*Program) bool
-	OnConstant   func(*Constant) bool
-	OnEntry      func(*Entry) bool
-	OnFun        func(*Fun) bool
-	OnBody       func(*Body) bool
-	OnStm        func(*Stm) bool
-	OnParam      func(Param) bool
-	OnType       func(Type) bool
-	OnAtom       func(Atom) bool
-	OnExp        func(Exp) bool
+	OnOpenAcc       func(*OpenAcc) bool
+	OnContribute    func(*Contribute) bool
+	OnCloseAcc      func(*CloseAcc) bool
+	OnReceipt       func(*Receipt) bool
+	OnDimIndex      func(DimIndex) bool
+	OnIndex         func(*Index) bool
+	OnUpdate        func(*Update) bool
+	OnFlatIndex     func(*FlatIndex) bool
+	OnFlatUpdate    func(*FlatUpdate) bool
+	OnRearrange     func(*Rearrange) bool
+	OnReshape       func(*Reshape) bool
+	OnManifest      func(*Manifest) bool
+	OnArrayLit      func(*ArrayLit) bool
+	OnArrayConst    func(*ArrayConst) bool
+	OnIota          func(*Iota) bool
+	OnReplicate     func(*Replicate) bool
+	OnScratch       func(*Scratch) bool
+	OnConcat        func(*Concat) bool
+	OnIdentity      func(*Identity) bool
+	OnOpaque        func(*Opaque) bool
+	OnTrace         func(*Trace) bool
+	OnApply         func(*Apply) bool
+	OnConvert       func(*Convert) bool
+	OnBitcast       func(*Bitcast) bool
+	OnAssert        func(*Assert) bool
+	OnTunable       func(*Tunable) bool
+	OnIf            func(*If) bool
+	OnFor           func(*For) bool
+	OnWhile         func(*While) bool
+	OnCall          func(*Call) bool
+	OnDerivative    func(*Derivative) bool
+	OnCustomAdjoint func(*CustomAdjoint) bool
+	OnDef           func(Name)
+	OnUse           func(Name)
+	OnPoly          func(Poly) bool
+	OnTerm          func(Term) bool
+	OnPlace         func(*Place) bool
+	OnAlloc         func(*Alloc) bool
+	OnLayoutOf      func(*LayoutOf) bool
+	OnArena         func(*Arena) bool
+	OnPart          func(Part) bool
+	OnMoment        func(Moment) bool
+	OnRoom          func(*Room) bool
+	OnCarve         func(*Carve) bool
+	OnOperator      func(*Operator) bool
+	OnAxis          func(Axis) bool
+	OnSweep         func(*Sweep) bool
+	OnTarget        func(Target) bool
+	OnScatter       func(*Scatter) bool
+	OnWorkers       func(*Workers) bool
+	OnGroup         func(*Group) bool
+	OnTile          func(*Tile) bool
+	OnSegMap        func(*SegMap) bool
+	OnSegScatter    func(*SegScatter) bool
+	OnSegReduce     func(*SegReduce) bool
+	OnSegScan       func(*SegScan) bool
+	OnSegHist       func(*SegHist) bool
+	OnThreshold     func(*Threshold) bool
+	OnCapacity      func(*Capacity) bool
+	OnCoalesces     func(*Coalesces) bool
+	OnLimit         func(*Limit) bool
+	OnSharedNeed    func(*SharedNeed) bool
+	OnProgram       func(*Program) bool
+	OnConstant      func(*Constant) bool
+	OnEntry         func(*Entry) bool
+	OnFun           func(*Fun) bool
+	OnBody          func(*Body) bool
+	OnStm           func(*Stm) bool
+	OnParam         func(Param) bool
+	OnType          func(Type) bool
+	OnAtom          func(Atom) bool
+	OnExp           func(Exp) bool
 }
 
 // Node visits any node.
@@ -139,6 +141,10 @@ func (v *Walker) Node(x Node) {
 	case *While:
 		v.Exp(x)
 	case *Call:
+		v.Exp(x)
+	case *Derivative:
+		v.Exp(x)
+	case *CustomAdjoint:
 		v.Exp(x)
 	case Poly:
 		v.Poly(x)
@@ -534,6 +540,34 @@ func (v *Walker) Call(x *Call) {
 
 func (v *Walker) InCall(x *Call) {
 	v.AtomList(x.Args)
+}
+
+func (v *Walker) Derivative(x *Derivative) {
+	if x != nil && (v.OnDerivative == nil || v.OnDerivative(x)) {
+		v.InDerivative(x)
+	}
+}
+
+func (v *Walker) InDerivative(x *Derivative) {
+	v.AtomList(x.Args)
+	v.AtomList(x.Seeds)
+	v.ParamList(x.Params)
+	v.Body(x.Body)
+}
+
+func (v *Walker) CustomAdjoint(x *CustomAdjoint) {
+	if x != nil && (v.OnCustomAdjoint == nil || v.OnCustomAdjoint(x)) {
+		v.InCustomAdjoint(x)
+	}
+}
+
+func (v *Walker) InCustomAdjoint(x *CustomAdjoint) {
+	v.AtomList(x.Args)
+	v.ParamList(x.Params)
+	v.Body(x.Body)
+	v.ParamList(x.Values)
+	v.ParamList(x.Cotangents)
+	v.Body(x.Adjoint)
 }
 
 func (v *Walker) Def(x Name) {
@@ -1014,6 +1048,10 @@ func (v *Walker) InExp(x Exp) {
 		v.While(x)
 	case *Call:
 		v.Call(x)
+	case *Derivative:
+		v.Derivative(x)
+	case *CustomAdjoint:
+		v.CustomAdjoint(x)
 	case *Alloc:
 		v.Alloc(x)
 	case *LayoutOf:

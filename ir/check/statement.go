@@ -90,6 +90,11 @@ func (c *typer) statement(stm *ir.Stm) {
 		c.receiveBlocks("parameter", callee.Params, e.Args, known, callee.HasAttr(ir.ThreadFunction))
 		finish = func() { c.receive("the callee's result", callee.Results, ir.Atoms(stm.Results), known) }
 
+	case *ir.Derivative:
+		c.derivative(e)
+	case *ir.CustomAdjoint:
+		finish = c.customAdjoint(e)
+
 	case *ir.Index:
 		c.index(e)
 	case *ir.Update:

@@ -111,6 +111,9 @@ func (f *frame) execute(stm *ir.Stm) {
 	case *ir.Receipt:
 		f.yield(prim.Value{Type: prim.Unit})
 
+	case *ir.Derivative, *ir.CustomAdjoint:
+		panic(f.trapf("a program must be differentiated before it runs"))
+
 	case *ir.Sweep:
 		f.sweep([]ir.Axis{e.Axis}, e.Scans, e.Reduces, e.Body, results)
 	case *ir.Scatter:

@@ -154,7 +154,8 @@ func (a *allocator) statement(stm *ir.Stm) {
 		a.updatingKernel(stm, e.Targets)
 	case *ir.SegHist:
 		a.updatingKernel(a.withScratch(stm), e.Targets)
-	case *ir.Sweep, *ir.Scatter, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Receipt,
+	case *ir.Sweep, *ir.Scatter, *ir.Derivative, *ir.CustomAdjoint,
+		*ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Receipt,
 		*ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.LayoutOf, *ir.Arena, *ir.Carve:
 		panic(fmt.Sprintf("%v: %T cannot make an array at this stage", stm.Pos, e))
 	}

@@ -11,11 +11,14 @@ var Pass = transform.Pass{Name: "fuse", From: ir.SOACs, To: ir.SOACs, Optional: 
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	funs := prog.FunsByName()
-	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		f := &fuser{fun: fun, funs: funs}
-		f.bodies.OnBody = f.body
-		return f.bodies.Fun(fun), nil
-	})
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) { return Fun(fun, funs), nil })
+}
+
+// Fun fuses one function. Of funs it reads only the signatures of the callees.
+func Fun(fun *ir.Fun, funs map[string]*ir.Fun) *ir.Fun {
+	f := &fuser{fun: fun, funs: funs}
+	f.bodies.OnBody = f.body
+	return f.bodies.Fun(fun)
 }
 
 type fuser struct {

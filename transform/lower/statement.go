@@ -106,7 +106,7 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 		l.segScan(stm, e)
 	case *ir.SegHist:
 		l.segHist(e)
-	case *ir.Sweep, *ir.Scatter:
+	case *ir.Sweep, *ir.Scatter, *ir.Derivative, *ir.CustomAdjoint:
 		panic(fmt.Sprintf("%v: a parallel construct was not extracted", l.b.Pos))
 	}
 }

@@ -75,7 +75,7 @@ func (f *costFinder) own(stm *ir.Stm) (c cost) {
 		if c |= spawns | f.sizeRisk(stm); !f.isValidSize(e.Axis.Size) {
 			c |= mayFail
 		}
-	case *ir.Scatter, *ir.SegMap, *ir.SegReduce, *ir.SegScan, *ir.SegScatter, *ir.SegHist:
+	case *ir.Derivative, *ir.CustomAdjoint, *ir.Scatter, *ir.SegMap, *ir.SegReduce, *ir.SegScan, *ir.SegScatter, *ir.SegHist:
 		c |= spawns | mayFail
 	}
 	return c

@@ -22,7 +22,11 @@ type interpreter struct {
 }
 
 func interpret(program *ir.Program, options pipeline.Options, target Target) (Machine, error) {
-	program, err := pipeline.Until(cmp.Or(target.After, pipeline.Frontend), program, options)
+	step := target.After
+	if step == "" || step == pipeline.Frontend {
+		step = pipeline.FirstRunnable
+	}
+	program, err := pipeline.Until(step, program, options)
 	if err != nil {
 		return nil, err
 	}

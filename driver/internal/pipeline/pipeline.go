@@ -20,6 +20,9 @@ const (
 	Lower    = "lower"
 )
 
+// FirstRunnable is the earliest step whose output the interpreter can run.
+const FirstRunnable = "differentiate"
+
 // Options are the compile flags.
 type Options struct {
 	// Jobs bounds the parallelism, if it is positive.

@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/transform/allocate"
 	"github.com/futhgo/futhgo/transform/arena"
 	"github.com/futhgo/futhgo/transform/coalesce"
+	"github.com/futhgo/futhgo/transform/differentiate"
 	"github.com/futhgo/futhgo/transform/expand"
 	"github.com/futhgo/futhgo/transform/extract"
 	"github.com/futhgo/futhgo/transform/fuse"
@@ -24,7 +25,9 @@ import (
 // leaves the array IR, so it is no transform.Pass.
 func table() []transform.Pass {
 	return []transform.Pass{
-		// First, since no other pass sees through a call. It leaves every function
+		// First, since no other pass knows its nodes, and so that all improve what it makes.
+		differentiate.Pass,
+		// Early, since no later pass sees through a call. It leaves every function
 		// simplified.
 		inline.Pass,
 		// After simplification, which gives equal widths one name and lets a sweep

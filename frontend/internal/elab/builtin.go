@@ -20,11 +20,7 @@ func (f *function) builtinNamed(name string) *builtin {
 	if b := f.builtins[name]; b != nil {
 		return b
 	}
-	switch name {
-	case "jvp2", "vjp2", "jmp2", "mjp2", "with_vjp":
-		f.unsupported("differentiation is")
-	}
-	for _, find := range []func(string) (int, builtinFunc){scalarBuiltin, arrayBuiltin, parallelBuiltin, accumulatorBuiltin} {
+	for _, find := range []func(string) (int, builtinFunc){scalarBuiltin, arrayBuiltin, parallelBuiltin, accumulatorBuiltin, differentiationBuiltin} {
 		if arity, eval := find(name); eval != nil {
 			put(&f.builtins, name, &builtin{name, arity, eval})
 			return f.builtins[name]

@@ -106,7 +106,7 @@ func (o *origins) stm(stm *ir.Stm) {
 				o.of[result.Name] = union(shared, []ir.Name{foreign, result.Name})
 			}
 		}
-	case *ir.Sweep, *ir.Scatter:
+	case *ir.Sweep, *ir.Scatter, *ir.Derivative, *ir.CustomAdjoint:
 		inside := ir.Walker{OnBody: func(body *ir.Body) bool { o.body(body); return false }}
 		inside.Exp(e)
 	default:

@@ -175,6 +175,4 @@ val acc_write [k] 'a : *acc ([k]a) -> i64 -> a -> *acc ([k]a)
 -- | Differentiation, as ad.fut describes it.
 val jvp2 'a 'b : (a -> b) -> a -> a -> (b, b)
 val vjp2 'a 'b : (a -> b) -> a -> b -> (b, a)
-val jmp2 [n] 'a 'b : (a -> b) -> a -> [n]a -> (b, [n]b)
-val mjp2 [n] 'a 'b : (a -> b) -> a -> [n]b -> (b, [n]a)
 val with_vjp 'a 'b : (a -> b) -> (b -> b -> a) -> a -> b

@@ -1,0 +1,31 @@
+// Package differentiate is automatic differentiation. It turns
+//
+//	y, dxs, dw = derivative reverse (xs, w), seed dy { sweep i < n reducing (+) { w * xs[i] } }
+//
+// into a call of a function that computes
+//
+//	y       = sweep i < n reducing (+) { w * xs[i] }
+//	dw, dxs = sweep i < n reducing (+) { yield dy * xs[i], dy * w }
+//
+// It first moves each differentiated body to a function of its own (pass.go). Derivatives
+// of functions are then made on demand, from a copy that is inlined, simplified and fused,
+// so inner derivatives are plain code before an outer one meets them (program.go). Both
+// modes share the analysis of what is active (activity.go) and the scalar rules (scalar.go).
+//
+// Forward mode mirrors each statement on tangents (forward.go).
+//
+// Reverse mode (reverse.go) runs each body again and then goes through it backwards:
+//
+//   - An adjoint is a list of terms until it is needed (terms.go). A term for a free array
+//     leaves its body as a mapped result, a reduction, a histogram or a contribution to an
+//     accumulator, by how its place moves with the index (scope.go). Sums of arrays then
+//     become nests of maps around sums of scalars (sums.go).
+//   - Scans, reductions and histograms are brought to a few forms (restate.go), each with
+//     its rule (parallel.go).
+//   - A loop records its state on a tape (tape.go), or just what it overwrites (inplace.go).
+//
+// It gives up parallelism on one thing: in reverse mode, an accumulator that does not
+// just add is updated in a loop. It copies the whole state of a loop in each iteration if
+// a scatter or a call updates it, or an inner loop or branch at indices of its own in
+// every dimension.
+package differentiate
