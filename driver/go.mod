@@ -3,6 +3,7 @@ module github.com/futhgo/futhgo/driver
 go 1.26.0
 
 require (
+	github.com/dave/jennifer v1.7.1
 	github.com/futhgo/futhgo/backend v0.1.0
 	github.com/futhgo/futhgo/backend/opencl v0.1.0
 	github.com/futhgo/futhgo/backend/vulkan v0.1.0

@@ -25,6 +25,7 @@ var mayImport = map[string][]string{
 	"host":           {"ir", "backend"},
 	"driver":         {"ir", "frontend", "analysis", "transform", "backend", "backend/vulkan", "backend/opencl", "host"},
 	"tools":          {"irgen", "ir", "frontend", "analysis", "transform", "backend", "backend/vulkan", "backend/opencl", "host", "driver"},
+	"examples":       {"driver"},
 }
 
 func moduleOf(folder string) string {

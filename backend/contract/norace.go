@@ -2,4 +2,5 @@
 
 package contract
 
-const raceDetector = false
+// RaceDetector reports whether this build has the race detector.
+const RaceDetector = false

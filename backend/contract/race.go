@@ -2,5 +2,5 @@
 
 package contract
 
-// raceDetector makes a sync.Pool drop items at random, so allocations cannot be counted.
-const raceDetector = true
+// RaceDetector makes a sync.Pool drop items at random, so allocations cannot be counted.
+const RaceDetector = true

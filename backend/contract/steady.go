@@ -36,7 +36,7 @@ func testSteadyWork(s session) {
 	})
 	s.must(failure)
 	s.expect(a, prim.I32, groupSize, func(int64) int64 { return (1 + runs) * launches * (launches - 1) / 2 })
-	if allocations > 0 && !raceDetector {
+	if allocations > 0 && !RaceDetector {
 		s.Errorf("%d launches made %v allocations", launches, allocations)
 	}
 }

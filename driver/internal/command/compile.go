@@ -15,11 +15,12 @@ import (
 type outputFlags struct {
 	compileFlags
 	backend, output, emit string
+	library               bool
 }
 
 func compileCommand() *cli.Command {
 	f := &outputFlags{backend: machine.Auto}
-	return f.command("compile", "write a stand-alone executable, or the kernels of a program",
+	return f.command("compile", "write a stand-alone executable, a Go package, or the kernels of a program",
 		textFlag(&f.backend, "compile for `BACKEND`: auto, vulkan or opencl", "backend"))
 }
 
@@ -33,6 +34,7 @@ func (f *outputFlags) command(name, usage string, flags ...cli.Flag) *cli.Comman
 	f.emit = "executable"
 	flags = append(flags,
 		textFlag(&f.output, "write to `OUT` (default: FILE without its extension)", "o"),
+		switchFlag(&f.library, "write a Go package to the folder OUT", "library"),
 		textFlag(&f.emit, "`WHAT` to write: an executable, or a folder of kernels", "emit"))
 	return &cli.Command{Name: name, Usage: usage, ArgsUsage: "FILE", Flags: append(flags, f.all()...), Action: f.compile}
 }
@@ -43,6 +45,9 @@ func (f *outputFlags) compile(c *cli.Context) error {
 	}
 	if f.emit != "executable" && f.emit != "kernels" {
 		return misuse("--emit must be executable or kernels, not %q", f.emit)
+	}
+	if f.library && c.IsSet("emit") {
+		return misuse("--library and --emit exclude each other")
 	}
 	program, path, err := f.load(c)
 	if err != nil {
@@ -59,6 +64,9 @@ func (f *outputFlags) compile(c *cli.Context) error {
 	compiled, err := pipeline.Compile(program, f.options)
 	if err != nil {
 		return err
+	}
+	if f.library {
+		return writeLibrary(f.output, path, artifact.Artifact{Backend: f.backend, Program: compiled})
 	}
 	if f.emit == "executable" {
 		return writeExecutable(f.output, artifact.Artifact{Backend: f.backend, Program: compiled})

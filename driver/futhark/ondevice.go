@@ -1,0 +1,257 @@
+package futhark
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"github.com/futhgo/futhgo/driver/internal/marshal"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/imp"
+)
+
+// An OnDevice is a value in the device memory of a Program. T is the Go type that it is
+// uploaded from and downloads to, so a matrix is an *OnDevice[[][]float32]. It is safe
+// for concurrent use.
+//
+// It never changes, but it ends: at Close, or when a call takes it for a consuming
+// parameter. A call that fails consumes it only if the program had begun to use it.
+// One that is dropped without Close is freed when the garbage collector finds it, which
+// does not know when device memory is short.
+type OnDevice[T any] struct {
+	_        [0]atomic.Bool // has vet refuse copies, which the cleanup would not know of
+	resident *resident
+	cleanup  runtime.Cleanup
+}
+
+// A handle is any *OnDevice.
+type handle interface {
+	held() *resident
+	hold(*resident)
+	goType() reflect.Type
+}
+
+func (d *OnDevice[T]) held() *resident {
+	if d == nil {
+		return nil
+	}
+	return d.resident
+}
+
+func (d *OnDevice[T]) hold(r *resident) {
+	d.resident, d.cleanup = r, runtime.AddCleanup(d, closeResident, r)
+}
+
+func (*OnDevice[T]) goType() reflect.Type { return reflect.TypeFor[T]() }
+
+type resident struct {
+	*valueType
+	program *Program
+	values  []host.Value
+	state   atomic.Int32
+}
+
+// The states of a resident.
+const (
+	live = iota
+	closed
+	consumed
+)
+
+var errNoValue = errors.New("the *OnDevice is nil or zero; only Upload or a call makes one")
+
+func (r *resident) usable() error {
+	switch r.state.Load() {
+	case closed:
+		return fmt.Errorf("the value is %w", ErrClosed)
+	case consumed:
+		return fmt.Errorf("the value is %w", ErrConsumed)
+	}
+	return nil
+}
+
+func (r *resident) end(state int32) {
+	if r.state.CompareAndSwap(live, state) {
+		r.program.discard(r.values)
+	}
+}
+
+func closeResident(r *resident) { r.end(closed) }
+
+func (r *resident) untouched() bool {
+	return !slices.ContainsFunc(r.values, func(v host.Value) bool { return !v.Untouched() })
+}
+
+// Close gives the memory back to the program, for reuse. It never waits, and a running
+// call that has the value is not disturbed. It does nothing to a value that is nil, closed
+// or consumed, and the error is always nil.
+func (d *OnDevice[T]) Close() error {
+	if r := d.held(); r != nil {
+		r.end(closed)
+		d.cleanup.Stop()
+	}
+	return nil
+}
+
+// Shape returns the dimensions of an array, or nil for any other value.
+func (d *OnDevice[T]) Shape() (shape []int) {
+	if r := d.held(); r != nil {
+		for _, size := range r.values[0].Shape[:r.Rank] {
+			shape = append(shape, int(size))
+		}
+	}
+	return shape
+}
+
+// use runs work on the value, with the device to itself.
+func (d *OnDevice[T]) use(ctx context.Context, work func(*resident) error) error {
+	defer runtime.KeepAlive(d)
+	r := d.held()
+	if r == nil {
+		return errNoValue
+	}
+	return r.program.locked(ctx, func() error {
+		if err := r.usable(); err != nil {
+			return err
+		}
+		return work(r)
+	})
+}
+
+// Download returns a copy of the value.
+func (d *OnDevice[T]) Download(ctx context.Context) (value T, err error) {
+	err = d.use(ctx, func(r *resident) error {
+		codec, err := r.codec(d.goType())
+		if err != nil {
+			return err
+		}
+		decoded, err := codec.Decode(r.program.context, r.values)
+		if err == nil {
+			value = decoded.Interface().(T)
+		}
+		return err
+	})
+	return value, err
+}
+
+// DownloadFlat returns the elements of an array of scalars, in row-major order. It uses
+// the memory of buffer if that has room.
+func DownloadFlat[T, E any](ctx context.Context, array *OnDevice[T], buffer []E) (elements []E, err error) {
+	err = array.use(ctx, func(r *resident) error {
+		if err := checkFlat[E](r.valueType); err != nil {
+			return err
+		}
+		size, _ := values.Bytes(r.Elem, r.values[0].Shape)
+		count := int(size) / r.Elem.Size()
+		elements = slices.Grow(buffer[:0], count)[:count]
+		return r.program.context.Read(r.values[0], 0, marshal.Bytes(elements))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return elements, nil
+}
+
+func checkFlat[E any](t *valueType) error {
+	if element := reflect.TypeFor[E](); t.Kind != imp.Plain || t.Rank == 0 || t.compiled.binder().ScalarOf(element) != t.Elem {
+		return fmt.Errorf("a %s is not an array of Go's %s", t.Text, element)
+	}
+	return nil
+}
+
+// Field returns the field of a record or tuple that has this Futhark name, without copying
+// it. Of an array of records it gives the array of that field. The two are closed separately.
+func Field[F, T any](ctx context.Context, record *OnDevice[T], name string) (field *OnDevice[F], err error) {
+	err = record.use(ctx, func(r *resident) error {
+		leaves := r.values
+		for _, part := range r.Fields {
+			if r.Kind != imp.Record || part.Name != name {
+				leaves = leaves[len(values.LeafTypes(part.Type)):]
+				continue
+			}
+			t := r.compiled.describe(part.Type)
+			if _, err := t.codec(reflect.TypeFor[F]()); err != nil {
+				return err
+			}
+			field = new(OnDevice[F])
+			field.hold(r.program.share(t, leaves))
+			return nil
+		}
+		return fmt.Errorf("a %s has no field %q", r.Text, name)
+	})
+	return field, err
+}
+
+// Upload copies a value to the device. Some entry point must have a parameter of its type.
+func Upload[T any](ctx context.Context, p *Program, value T) (*OnDevice[T], error) {
+	return upload[T](ctx, p, func(t *valueType, codec *marshal.Codec) ([]values.Value, error) {
+		leaves, err := codec.Encode(reflect.ValueOf(value), p.maxBytes)
+		for i, leaf := range leaves {
+			for d, size := range leaf.Shape {
+				if sizes := t.leaves[i].Sizes; size == marshal.Unknown && d < len(sizes) {
+					size = int64(sizes[d])
+				}
+				leaf.Shape[d] = max(size, 0)
+			}
+		}
+		return leaves, err
+	})
+}
+
+// UploadFlat makes an array of scalars from its elements in row-major order:
+//
+//	matrix, err := futhark.UploadFlat[[][]float32](ctx, p, elements, rows, columns)
+func UploadFlat[T, E any](ctx context.Context, p *Program, elements []E, shape ...int) (*OnDevice[T], error) {
+	return upload[T](ctx, p, func(t *valueType, _ *marshal.Codec) ([]values.Value, error) {
+		if err := checkFlat[E](t); err != nil {
+			return nil, err
+		}
+		leaf := values.Value{Elem: t.Elem, Data: marshal.Bytes(elements)}
+		for _, size := range shape {
+			leaf.Shape = append(leaf.Shape, int64(size))
+		}
+		if size, ok := values.Bytes(t.Elem, leaf.Shape); !ok || len(shape) != t.Rank || size != int64(len(leaf.Data)) {
+			return nil, fmt.Errorf("%d elements in the shape %v do not make a %s", len(elements), shape, t.Text)
+		}
+		return []values.Value{leaf}, nil
+	})
+}
+
+// upload tries encode with each type of parameter that T fits. Only a bare Opaque fits several.
+func upload[T any](ctx context.Context, p *Program, encode func(*valueType, *marshal.Codec) ([]values.Value, error)) (*OnDevice[T], error) {
+	var failure error
+	for _, e := range p.compiled.entries {
+		for _, param := range e.params {
+			codec, err := param.codec(reflect.TypeFor[T]())
+			if err != nil {
+				continue
+			}
+			leaves, err := encode(param.valueType, codec)
+			if err == nil {
+				return place[T](ctx, p, param.valueType, leaves)
+			}
+			failure = cmp.Or(failure, err)
+		}
+	}
+	return nil, cmp.Or(failure, fmt.Errorf("no entry point has a parameter that Go's %s fits", reflect.TypeFor[T]()))
+}
+
+func place[T any](ctx context.Context, p *Program, t *valueType, leaves []values.Value) (d *OnDevice[T], err error) {
+	err = p.locked(ctx, func() error {
+		uploaded := make([]host.Value, len(leaves))
+		defer func() { p.context.Free(uploaded...) }()
+		if err := p.upload(leaves, uploaded); err != nil {
+			return err
+		}
+		d = new(OnDevice[T])
+		d.hold(p.share(t, uploaded))
+		return nil
+	})
+	return d, err
+}

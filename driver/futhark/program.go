@@ -1,0 +1,143 @@
+package futhark
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/futhgo/futhgo/driver/internal/devices"
+	"github.com/futhgo/futhgo/host"
+)
+
+// Options say where and how a program runs. The zero Options take the best device.
+type Options struct {
+	// Backend is "vulkan", "opencl" or "auto". If empty, it is what the program was
+	// compiled for. "auto" takes a GPU before a software driver, and Vulkan before OpenCL.
+	Backend string
+	// Device is a part of a device's name, or "#N" as `futhgo devices` numbers them.
+	Device string
+	// Tuning is lines of NAME=N, as `futhgo autotune` writes them. Names that the program
+	// lacks have no effect.
+	Tuning string
+	// Trace receives what the program traces, and Log each build and launch of a kernel.
+	Trace, Log io.Writer
+}
+
+// A Program is a compiled program on a device. It is safe for concurrent use: calls
+// take turns. It stays usable after a call has failed or been cancelled.
+type Program struct {
+	compiled *Compiled
+	device   devices.Device
+	name     string
+	maxBytes int64
+
+	// turn is a lock that a cancelled call can stop waiting for. It guards context,
+	// which is nil once the program is closed.
+	turn    chan struct{}
+	context *host.Context
+
+	// discarded is what closed values held, so that closing never waits for a call.
+	discardLock sync.Mutex
+	discarded   []host.Value
+}
+
+// Open readies the program on a device. Kernels are built at their first use.
+func (c *Compiled) Open(options Options) (*Program, error) {
+	if err := c.read(); err != nil {
+		return nil, err
+	}
+	params, err := host.ParseTuningFile(options.Tuning)
+	if err != nil {
+		return nil, fmt.Errorf("tuning: %w", err)
+	}
+	backend := cmp.Or(options.Backend, c.artifact.Backend)
+	if len(devices.APIs(backend)) == 0 {
+		return nil, fmt.Errorf("there is no backend %q; there are auto, vulkan and opencl", backend)
+	}
+	device, err := devices.Open(backend, options.Device)
+	if err != nil {
+		return nil, noDevice{err}
+	}
+	config := host.Config{Tuning: host.Tuning{Params: params}, Trace: options.Trace, Log: options.Log}
+	return &Program{
+		compiled: c, device: device, name: device.Info().Name, maxBytes: device.Info().MaxBufferBytes,
+		turn: make(chan struct{}, 1), context: host.NewContext(c.artifact.Program, device.Device, config),
+	}, nil
+}
+
+type noDevice struct{ error }
+
+func (noDevice) Is(target error) bool { return target == ErrNoDevice }
+
+// Device returns the API and the name of the device that were chosen.
+func (p *Program) Device() (backend, name string) { return p.device.API, p.name }
+
+// Memory returns the bytes of device memory that values and constants use, and those
+// that are kept for reuse. It waits for any running call.
+func (p *Program) Memory() (used, kept int64) {
+	_ = p.locked(context.Background(), func() error { // a closed program has none
+		used, kept = p.context.Memory()
+		return nil
+	})
+	return used, kept
+}
+
+// Close waits for any running call, and then frees the device with every value on it.
+// A second Close does nothing.
+func (p *Program) Close() error {
+	p.turn <- struct{}{}
+	defer func() { <-p.turn }()
+	if p.context == nil {
+		return nil
+	}
+	p.context.Close()
+	p.context = nil
+	return p.device.Close()
+}
+
+// locked runs work when it has the device to itself.
+func (p *Program) locked(ctx context.Context, work func() error) (err error) {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case p.turn <- struct{}{}: // much cheaper than the select below
+	default:
+		select {
+		case p.turn <- struct{}{}:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	defer func() {
+		p.freeDiscarded()
+		<-p.turn
+		if reason := recover(); reason != nil {
+			err = fmt.Errorf("internal error, which is a bug in futhgo: %v", reason)
+		}
+	}()
+	if p.context == nil {
+		return fmt.Errorf("the program is %w", ErrClosed)
+	}
+	p.freeDiscarded()
+	return work()
+}
+
+// discard has values freed before the device is next used.
+func (p *Program) discard(leaves []host.Value) {
+	p.discardLock.Lock()
+	defer p.discardLock.Unlock()
+	p.discarded = append(p.discarded, leaves...)
+}
+
+func (p *Program) freeDiscarded() {
+	p.discardLock.Lock()
+	defer p.discardLock.Unlock()
+	if p.context != nil {
+		p.context.Free(p.discarded...)
+	}
+	clear(p.discarded)
+	p.discarded = p.discarded[:0]
+}
