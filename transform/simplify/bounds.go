@@ -251,9 +251,16 @@ func (r *rewriter) bindIndex(index *ir.Param, size ir.Atom) {
 	t := index.Type.Elem
 	*r.lookup(index.Name) = variable{param: index, depth: r.depth, bounds: boundsOfType(t)}
 	if t != prim.U64 || r.boundsOf(size).lo >= 0 {
-		r.lookup(index.Name).bounds.lo = 0
+		v := r.lookup(index.Name)
+		v.bounds.lo, v.limit = 0, size
 		r.assumeAtMost(index.Atom(), size, 1)
 	}
+}
+
+// enterArm takes the condition of a branch for granted.
+func (r *rewriter) enterArm(cond ir.Atom, value bool) {
+	r.conditions = append(r.conditions, condition{cond, value})
+	r.assume(cond, value, conditionSteps)
 }
 
 // assume takes the value of a bool for granted in the open scope, and follows its

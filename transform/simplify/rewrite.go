@@ -21,6 +21,8 @@ type variable struct {
 	value                 ir.Atom
 	certs                 []ir.Name
 	bounds                bounds
+	// limit is what it counts up to, if it is an index.
+	limit ir.Atom
 }
 
 // rewriter applies the rules, in one walk down a function.
@@ -48,6 +50,9 @@ type rewriter struct {
 
 	available   expressions
 	assumptions []assumption
+	conditions  []condition
+	extents     []extent
+	prover      prover
 }
 
 func newRewriter(f *function) *rewriter {
@@ -63,7 +68,10 @@ func newRewriter(f *function) *rewriter {
 
 func (r *rewriter) run() *ir.Body {
 	r.locals = cleared(r.locals, r.Names+1)
-	return r.body(r.Body, r.Results, func() { r.bindAll(r.Params, nil) })
+	return r.body(r.Body, r.Results, func() {
+		r.bindAll(r.Params, nil)
+		r.noteExtents(r.Params)
+	})
 }
 
 // lookup returns what is known of a name, which is valid until the next new name.
@@ -217,7 +225,7 @@ func (r *rewriter) applyRules(stm *ir.Stm) bool {
 	case *ir.Bitcast:
 		return r.passCertificatesOn(stm) || r.foldBitcast(stm, e)
 	case *ir.Assert:
-		return r.dropTrueAssertion(stm, e)
+		return r.dropTrueAssertion(stm, e) || r.dropProvedConditions(stm, e)
 	case *ir.Index:
 		return r.rewriteIndex(stm, e)
 	case *ir.Update:
@@ -377,6 +385,7 @@ func (r *rewriter) passCertificatesOn(stm *ir.Stm) bool {
 // are for the receivers, where those have types that name each other.
 func (r *rewriter) body(body *ir.Body, receivers []ir.Param, enter func()) *ir.Body {
 	start, available, assumptions, pos := len(r.out), r.available.mark(), len(r.assumptions), r.pos
+	conditions, extents := len(r.conditions), len(r.extents)
 	r.depth++
 	enter()
 	for _, stm := range body.Stms {
@@ -386,7 +395,7 @@ func (r *rewriter) body(body *ir.Body, receivers []ir.Param, enter func()) *ir.B
 	r.depth--
 	r.available.release(available)
 	r.retract(assumptions)
-	r.pos = pos
+	r.pos, r.conditions, r.extents = pos, r.conditions[:conditions], r.extents[:extents]
 	return r.closeBody(body, start, results)
 }
 

@@ -15,8 +15,8 @@ func (r *rewriter) branch(stm *ir.Stm, e *ir.If) *ir.Stm {
 	if r.takeKnownArm(stm, e) {
 		return nil
 	}
-	then := r.body(e.Then, stm.Results, func() { r.assume(e.Cond, true, conditionSteps) })
-	otherwise := r.body(e.Else, stm.Results, func() { r.assume(e.Cond, false, conditionSteps) })
+	then := r.body(e.Then, stm.Results, func() { r.enterArm(e.Cond, true) })
+	otherwise := r.body(e.Else, stm.Results, func() { r.enterArm(e.Cond, false) })
 	if then != e.Then || otherwise != e.Else {
 		e = &ir.If{Cond: e.Cond, Then: then, Else: otherwise}
 		stm = withExp(stm, e)

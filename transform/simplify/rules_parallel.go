@@ -11,10 +11,11 @@ import (
 // it, if anything.
 func (r *rewriter) parallel(stm *ir.Stm) *ir.Stm {
 	p, _ := asParallel(stm.Exp)
-	outer := r.space
+	outer, extents := r.space, len(r.extents)
 	r.space = p.space
+	r.noteExtents(stm.Results)
 	stm = withExp(stm, r.bodies.Exp(stm.Exp))
-	r.space = outer
+	r.space, r.extents = outer, r.extents[:extents]
 	if sweep, ok := stm.Exp.(*ir.Sweep); ok {
 		return r.liftPlainArrays(stm, sweep)
 	}
@@ -25,6 +26,7 @@ func (r *rewriter) parallelBody(body *ir.Body) *ir.Body {
 	return r.body(body, nil, func() {
 		for i := range r.space {
 			r.bindIndex(&r.space[i].Index, r.space[i].Size)
+			r.noteExtent(extent{r.space[i].Size, ir.Int(1)})
 		}
 	})
 }
