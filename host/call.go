@@ -53,7 +53,24 @@ func (c *Context) Call(name string, args []Value) ([]Value, error) {
 
 // CallContext is Call, but returns ctx.Err() if ctx ends first. It looks at ctx
 // between launches and in host loops; a kernel that has started runs to its end.
-func (c *Context) CallContext(ctx context.Context, name string, args []Value) (results []Value, err error) {
+func (c *Context) CallContext(ctx context.Context, name string, args []Value) ([]Value, error) {
+	results, err := c.Begin(ctx, name, args)
+	if err == nil {
+		err = c.Finish()
+	}
+	if err != nil {
+		c.Free(results...)
+		return nil, err
+	}
+	return results, nil
+}
+
+// Finish waits for the device, and reports the failure of any queued work.
+func (c *Context) Finish() error { return c.guard(c.finish) }
+
+// Begin is CallContext without the last wait, which a caller that downloads the results
+// would pay for twice. The call has succeeded only once those downloads and a Finish have.
+func (c *Context) Begin(ctx context.Context, name string, args []Value) (results []Value, err error) {
 	for _, arg := range args {
 		if b := arg.slot.block; b != nil {
 			b.touched = false

@@ -52,6 +52,7 @@ func (c *Context) computeConstantsFor(fun string) {
 func (c *Context) computeConstant(constant *constantState) {
 	c.computeConstantsFor(constant.source.Fun)
 	c.run(c.functions[constant.source.Fun], nil, func(results []slot) {
+		c.finish()
 		for i, decl := range constant.source.Globals {
 			c.globals[decl.Name].slot.assign(results[i])
 		}

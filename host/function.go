@@ -83,8 +83,8 @@ func (c *Context) leave() {
 	c.top = f.caller
 }
 
-// run calls a function from outside the program. Once the device has finished its
-// work without a failure, keep takes what it wants of the results.
+// run calls a function from outside the program, and lets keep take what it wants of the
+// results. The device may still be at work on those.
 func (c *Context) run(fun *function, args []slot, keep func(results []slot)) {
 	if len(args) != len(fun.source.Params) {
 		panic(fmt.Sprintf("%s takes %d parameters, but its signature makes %d", fun.source.Name, len(fun.source.Params), len(args)))
@@ -103,7 +103,6 @@ func (c *Context) run(fun *function, args []slot, keep func(results []slot)) {
 	if c.counters.queued {
 		c.counters.HostSyncs++
 	}
-	c.finish()
 	keep(results)
 	c.leave()
 }

@@ -164,12 +164,12 @@ func (c *call) run(ctx context.Context) (err error) {
 	defer func() {
 		c.context.Free(results...)
 		for _, in := range c.inputs {
-			if r := in.resident; r != nil && in.consumed && (results != nil || !r.untouched()) {
+			if r := in.resident; r != nil && in.consumed && (err == nil || !r.untouched()) {
 				r.end(consumed)
 			}
 		}
 	}()
-	if results, err = c.context.CallContext(ctx, c.entry.name, args); err != nil {
+	if results, err = c.context.Begin(ctx, c.entry.name, args); err != nil {
 		return err
 	}
 	return c.collect(results)
@@ -191,9 +191,12 @@ func (c *call) collect(results []host.Value) (err error) {
 	for i := range c.outputs {
 		if out := &c.outputs[i]; out.codec != nil {
 			if out.value, err = out.codec.Decode(c.context, results[out.first:]); err != nil {
-				return fmt.Errorf("%s: %w", out.label, err)
+				return cmp.Or(c.context.Finish(), fmt.Errorf("%s: %w", out.label, err))
 			}
 		}
+	}
+	if err := c.context.Finish(); err != nil {
+		return err
 	}
 	for i := range c.outputs {
 		if out := &c.outputs[i]; out.codec == nil {
