@@ -70,6 +70,10 @@ func (in *inferrer) hasEquality(t typed.Type) bool { return in.restrict(t, unlim
 // name checks a variable, and the fields that follow it.
 func (in *inferrer) name(name syntax.QualName) typed.Exp {
 	term, ident, fields := in.scope.Value(name)
+	if term.Value == in.self && len(fields) > 0 && in.outer.Has(ident.Name) {
+		// A function has no fields, so in `def f32 x = f32.sqrt x` the module is meant.
+		term, ident, fields = in.outer.Value(name)
+	}
 	if strings.HasPrefix(ident.Name, "_") && !in.implicit {
 		scope.Fail(diag.Errorf(ident.Span, "`%s` cannot be used, since its underscore marks it as unused", ident.Name).
 			Hintf("rename it to `%s`", strings.TrimLeft(ident.Name, "_")))

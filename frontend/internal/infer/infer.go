@@ -33,6 +33,7 @@ type inferrer struct {
 	*scope.Context
 	*Facts
 	scope     *scope.Scope
+	outer *scope.Scope // around the definition
 	shadowed  []shadowed
 	variables []*variable
 	literals  []literal
@@ -50,7 +51,7 @@ type shadowed struct {
 }
 
 func newInferrer(c *scope.Context, outer *scope.Scope) *inferrer {
-	return &inferrer{Context: c, scope: outer.Nest(), Facts: &Facts{
+	return &inferrer{Context: c, scope: outer.Nest(), outer: outer, Facts: &Facts{
 		Patterns: map[typed.Pattern][]*Annotation{},
 		Exps:     map[typed.Exp]*Annotation{},
 		Results:  map[*typed.Def]*Annotation{},

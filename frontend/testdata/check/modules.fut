@@ -98,3 +98,6 @@ entry dependent [n] (x: padded.t [n]) = padded.row x
 
 module type shadowing = { type t include value }
 --                               ^ warning: shadows the type `t`
+
+-- A function does not hide a module of its name from its own body.
+module converting = { def u16 (x: u8) : u16 = u16.u8 x }
