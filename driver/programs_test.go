@@ -63,27 +63,13 @@ func TestEveryPass(t *testing.T) {
 				t.Fatal(err)
 			}
 			if !ir.Equal(current, previous) {
-				for _, prefer := range telling(current) {
+				for _, prefer := range machine.Preferences(current) {
 					run(step, prefer)
 				}
 			}
 			previous = current
 		}
 	})
-}
-
-// telling returns the preferences that each run other code of a program.
-func telling(program *ir.Program) []host.Preference {
-	found := []host.Preference{host.PreferOuter}
-	walker := ir.Walker{OnThreshold: func(threshold *ir.Threshold) bool {
-		if found = append(found, host.PreferFlat); threshold.Version == ir.Intra {
-			found = append(found, host.PreferIntra)
-		}
-		return false
-	}}
-	walker.Program(program)
-	slices.Sort(found)
-	return slices.Compact(found)
 }
 
 // programsTelling returns the programs to run under a preference. Under PreferOuter those are all.
@@ -98,7 +84,7 @@ func programsTelling(t *testing.T, prefer host.Preference) []string {
 			return true
 		}
 		program, err := pipeline.Optimise(program, pipeline.Options{})
-		return err == nil && !slices.Contains(telling(program), prefer)
+		return err == nil && !slices.Contains(machine.Preferences(program), prefer)
 	})
 }
 

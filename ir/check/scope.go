@@ -21,6 +21,8 @@ type typer struct {
 type local struct {
 	param   *ir.Param
 	visible bool
+	// open marks an accumulator, or a part of one.
+	open bool
 }
 
 func (u *unit) checkTypes(fun *ir.Fun) *needs {
@@ -60,7 +62,7 @@ func (c *typer) declare(p *ir.Param) {
 		c.failf("%s is marked unique outside a function's signature", nameOf(p))
 	}
 	c.wellFormed(p)
-	c.locals[p.Name] = local{p, true}
+	c.locals[p.Name] = local{param: p, visible: true}
 	c.scope = append(c.scope, p.Name)
 }
 

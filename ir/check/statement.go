@@ -186,6 +186,7 @@ func (c *typer) statement(stm *ir.Stm) {
 		c.inKernel(0, e.Space, func() { c.scatter(e.Space, nil, e.Targets, e.Body) })
 	}
 	c.declareAll(stm.Results)
+	c.noteOpen(stm)
 	if finish != nil {
 		finish()
 	}

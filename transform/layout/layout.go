@@ -116,7 +116,7 @@ type choice struct {
 
 func (a *arranger) kernel(stm *ir.Stm, space []ir.Axis) *ir.Stm {
 	c := choice{threads: space[len(space)-1].Size}
-	if n, constant := c.threads.Int(); constant && n < fewestThreads {
+	if n, constant := c.threads.Int(); constant && n < fewestThreads || ir.Contributes(stm) {
 		return stm
 	}
 	m, isMap := stm.Exp.(*ir.SegMap)

@@ -70,7 +70,8 @@ func (h *hoister) placeGuarded(stm *ir.Stm, o *owner) {
 	h.place(&ir.Stm{Exp: &ir.If{Cond: runs, Then: then, Else: h.standIns(stm)}, Results: stm.Results, Pos: stm.Pos})
 }
 
-// standIns yields values of the statement's types, which nothing will look at.
+// standIns yields zeros of the statement's types. No result depends on them, but other
+// hoisted statements may compute with them.
 func (h *hoister) standIns(stm *ir.Stm) *ir.Body {
 	body := new(ir.Body)
 	sizes := map[ir.Name]ir.Atom{}
@@ -79,7 +80,7 @@ func (h *hoister) standIns(stm *ir.Stm) *ir.Body {
 		if result.Type.IsArray() {
 			blank := []ir.Param{{Name: h.fresh(), Type: ir.Substituter(sizes).Type(result.Type)}}
 			*h.at(blank[0].Name) = placement{param: &blank[0], depth: h.depth + 1}
-			body.Stms = append(body.Stms, &ir.Stm{Exp: &ir.Scratch{}, Results: blank, Pos: stm.Pos})
+			body.Stms = append(body.Stms, &ir.Stm{Exp: &ir.Replicate{Value: value}, Results: blank, Pos: stm.Pos})
 			value = blank[0].Atom()
 		}
 		sizes[result.Name] = value

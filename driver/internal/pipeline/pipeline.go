@@ -33,6 +33,8 @@ type Options struct {
 	Disabled []string
 	// OnNote is as in transform.Context.
 	OnNote func(transform.Note)
+	// After, if set, sees the output of each pass.
+	After func(pass string, program *ir.Program)
 }
 
 // Validate reports a pass that cannot be disabled.
@@ -55,6 +57,9 @@ func (o Options) context() *transform.Context {
 	context := &transform.Context{Jobs: o.Jobs, Disabled: o.Disabled, OnNote: o.OnNote}
 	if o.Verify {
 		context.Verify = check.Program
+	}
+	if o.After != nil {
+		context.After = func(pass transform.Pass, program *ir.Program) { o.After(pass.Name, program) }
 	}
 	return context
 }

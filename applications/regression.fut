@@ -2,8 +2,12 @@
 -- nested dual numbers, and a bootstrap refits the model on resamples. The results are the weights,
 -- their errors by theory and by bootstrap, and the bootstrap's quartiles.
 --
+-- The expected values are those of the reference compiler's `c` backend.
 -- ==
--- input { 200i64 3i64 6i64 } auto output
+-- input { 200i64 3i64 6i64 }
+-- output { [-1.103502f64, 0.398598, 0.999577] [0.219632f64, 0.220865, 0.210026] [0.150735f64, 0.353189, 0.165715]
+--          [[-1.291326f64, -1.201161, -1.073047], [0.286267f64, 0.419317, 0.584171], [1.062848f64, 1.231966,
+--          1.263627]] }
 
 import "lib/algebra/dual"
 import "lib/algebra/field"
@@ -12,23 +16,17 @@ import "lib/arrays/statistics"
 import "lib/random/distribution"
 import "lib/random/engine"
 
-module type model = {
-  -- | How badly a score predicts an outcome.
-  module loss: (A: analytic) -> {val of : bool -> A.t -> A.t}
+module logistic (A: analytic) = {
+  -- How badly a score predicts an outcome.
+  def of (outcome: bool) (score: A.t) = A.(log (one + exp (if outcome then neg score else score)))
 }
 
-module logistic : model = {
-  module loss (A: analytic) = {
-    def of (outcome: bool) (score: A.t) = A.(log (one + exp (if outcome then neg score else score)))
-  }
-}
-
-module fitting (R: real) (M: model) = {
+module fitting (R: real) = {
   module scalar = from_real R
   module once = dual scalar
   module twice = dual once
   module algebra = linear scalar
-  module loss = M.loss twice
+  module loss = logistic twice
 
   type t = R.t
   type example [d] = {features: [d]t, outcome: bool}
@@ -57,7 +55,7 @@ module fitting (R: real) (M: model) = {
     in tabulate d (\i -> R.sqrt covariance[i, i])
 }
 
-module regression = fitting f64 logistic
+module regression = fitting f64
 module summary = statistics f64
 module gaussians = sampler (normal f64 (shuffled {def size = 4i64} xorshift))
 module chances = sampler (uniform f64 xorshift)

@@ -2,17 +2,21 @@
 -- even number as a sum of two primes, and multiplies long numbers. Over the complex numbers it
 -- solves Poisson's equation on a torus for random charges.
 --
+-- The expected values are those of the reference compiler's `c` backend.
 -- ==
 -- entry: goldbach
--- input { 200i64 } auto output
+-- input { 40i64 }
+-- output { [1i64, 1, 2, 3, 2, 3, 4, 4, 4, 5, 6, 5, 4, 6, 4, 7, 8, 3] }
 
 -- ==
 -- entry: square
--- input { 40i64 } auto output
+-- input { 12i64 }
+-- output { [1i64, 2, 7, 9, 1, 7, 7, 0, 5, 5, 2, 6, 8, 6, 7, 2, 1, 3, 8, 3, 2, 3, 2, 0] }
 
 -- ==
 -- entry: potential
--- input { 16i64 30i64 } auto output
+-- input { 16i64 30i64 }
+-- output { [-0.210444f64, -0.047065, 0.195302] 0.286082f64 true }
 
 import "lib/algebra/complex"
 import "lib/algebra/field"

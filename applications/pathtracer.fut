@@ -1,8 +1,11 @@
 -- A path tracer: random spheres on a floor, found through a tree of boxes. The result is the
 -- mean colour of each quarter of the picture.
 --
+-- The expected values are those of the reference compiler's `c` backend.
 -- ==
--- input { 20i64 8i64 2i32 } auto output
+-- input { 20i64 8i64 2i32 }
+-- output { [[[0.473117f64, 0.570359, 0.647062], [0.624189f64, 0.556850, 0.728705]], [[0.410332f64, 0.412682,
+--          0.519262], [0.278465f64, 0.374757, 0.459851]]] }
 
 import "lib/algebra/field"
 import "lib/algebra/vector"

@@ -1,0 +1,112 @@
+package generate
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// Program has the entry point main, whose arguments have the sizes n and m.
+type Program struct {
+	seed   uint64
+	params []variable
+	work   workload
+	// definitions are the constants, the functions and last main.
+	definitions []definition
+}
+
+type definition struct {
+	name, heading string
+	bodies        []*term
+}
+
+// New returns the program of a seed.
+func New(seed uint64) *Program {
+	p := &Program{seed: seed}
+	g := &generator{Rand: p.random(1)}
+	g.reckless = g.oneIn(12)
+	all := []prim.Type{prim.I8, prim.U8, prim.I16, prim.U16, prim.I32, prim.I32, prim.U32, prim.I64, prim.I64, prim.U64, prim.F32, prim.F64}
+	for range 1 + g.IntN(3) {
+		g.elems = append(g.elems, pick(g, all...))
+	}
+	top := scope{generator: g, sizes: []string{pick(g, "1", "2", "4"), pick(g, "3", "5", "17")}, fuel: 3}
+	for range g.IntN(3) {
+		body := top.term(top.anyKind(2))
+		var name string
+		top, name = top.bind(body.kind)
+		top.variables[len(top.variables)-1].name = "(copy " + name + ")" // no function may return a constant's memory
+		p.definitions = append(p.definitions, definition{name, fmt.Sprintf("def %s : %v", name, body.kind), []*term{body}})
+	}
+	top.sizes = append(top.sizes, "m", "m", "n", "n")
+	for range g.IntN(3) {
+		inner := top.over("5")
+		f := function{name: g.fresh("f"), param: inner.anyKind(1), returns: inner.anyKind(1)}
+		inner, param := inner.bind(f.param)
+		inner.fuel, g.work = 5, workload{}
+		heading := fmt.Sprintf("#[noinline]\ndef %s (n: i64) (m: i64) (%s: %v) : %v", f.name, param, f.param, f.returns)
+		p.definitions = append(p.definitions, definition{f.name, heading, []*term{inner.term(f.returns)}})
+		f.work = g.work
+		g.functions = append(g.functions, f)
+	}
+	g.work = workload{}
+	main := definition{name: "main", heading: "def main [n] [m]"}
+	for _, sizes := range [][]string{nil, {"m"}, {"n"}, {"n", "m"}} {
+		top, _ = top.bind(kind{g.elem(), sizes})
+		param := top.variables[len(top.variables)-1]
+		p.params, main.heading = append(p.params, param), fmt.Sprintf("%s (%s: %v)", main.heading, param.name, param.kind)
+	}
+	for range 1 + g.IntN(2) {
+		top.fuel = 5 + g.IntN(4)
+		k := top.anyKind(1)
+		if size, _ := top.size(k); !g.oneIn(5) {
+			k = k.within(size)
+		}
+		main.bodies = append(main.bodies, top.term(k))
+	}
+	p.definitions, p.work = append(p.definitions, main), g.work
+	return p
+}
+
+func (p *Program) random(stream uint64) *rand.Rand { return rand.New(rand.NewPCG(p.seed, stream)) }
+
+// Source is the program's text, without the definitions that nothing uses.
+func (p *Program) Source() (text string) {
+	for _, d := range slices.Backward(p.definitions) {
+		if d.name != "main" && !slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \n()[],", r) }), d.name) {
+			continue
+		}
+		var bodies []string
+		for _, body := range d.bodies {
+			bodies = append(bodies, body.String())
+		}
+		text = fmt.Sprintf("%s =\n (%s)\n\n", d.heading, strings.Join(bodies, ",\n ")) + text
+	}
+	return text
+}
+
+// Arguments returns those of main for these sizes.
+func (p *Program) Arguments(n, m int64) (args []values.Value) {
+	random := p.random(2)
+	for _, param := range p.params {
+		arg, count := values.Value{Elem: param.kind.elem}, int64(1)
+		for _, size := range param.kind.sizes {
+			length := map[string]int64{"n": n, "m": m}[size]
+			arg.Shape, count = append(arg.Shape, length), count*length
+		}
+		for range count {
+			x := prim.IntValue(prim.I64, random.Int64N(40)-8)
+			if arg.Elem.IsInt() && random.IntN(8) == 0 {
+				x.Bits = random.Uint64()
+			}
+			for i := range arg.Elem.Size() {
+				arg.Data = append(arg.Data, byte(prim.Convert(arg.Elem, x).Bits>>(8*i)))
+			}
+		}
+		args = append(args, arg)
+	}
+	return args
+}

@@ -1,0 +1,168 @@
+// Package hunt looks for miscompilations. It runs a generated program in the
+// interpreter as the front end left it, and compares that with the interpreter after
+// each pass, or with a device, under each preference that matters.
+package hunt
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"testing/fstest"
+
+	"github.com/futhgo/futhgo/driver/internal/generate"
+	"github.com/futhgo/futhgo/driver/internal/machine"
+	"github.com/futhgo/futhgo/driver/internal/pipeline"
+	"github.com/futhgo/futhgo/frontend"
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/source"
+)
+
+// Fault is a program that futhgo gets wrong.
+type Fault struct {
+	Seed uint64
+	// Where is a pass or a backend.
+	Where  string
+	Cause  error
+	Source string
+}
+
+func (f *Fault) String() string {
+	return fmt.Sprintf("seed %d, %s: %v\n\n%s", f.Seed, f.Where, f.Cause, f.Source)
+}
+
+// Try returns the fault in the program of a seed, if there is one. The backend is a
+// device's, or machine.Interp for the passes.
+func Try(seed uint64, backend string, shrink bool) *Fault {
+	h := hunter{generate.New(seed), backend}
+	fault := h.try()
+	if fault == nil {
+		return nil
+	}
+	if shrink && fault.Where != pipeline.Frontend {
+		h.program.Shrink(func() bool {
+			smaller := h.try()
+			if smaller == nil || smaller.Where != fault.Where {
+				return false
+			}
+			fault = smaller
+			return true
+		})
+	}
+	fault.Seed, fault.Source = seed, h.program.Source()
+	return fault
+}
+
+// smallCases is how many of the sizes are tried after every pass. The rest, which lie
+// around those of subgroups and groups, are tried after the last.
+const smallCases = 2
+
+type hunter struct {
+	program *generate.Program
+	backend string
+}
+
+// expectation is what the unoptimised program does with some arguments.
+type expectation struct {
+	sizes         [2]int64
+	args, results []values.Value
+	fails         bool
+}
+
+var options = pipeline.Options{Jobs: 1, Verify: true}
+
+func (h hunter) try() *Fault {
+	program, cases, err := h.reference()
+	if err != nil {
+		return &Fault{Where: pipeline.Frontend, Cause: err}
+	}
+	entry := program.Entries[0].Signature
+	if h.backend != machine.Interp {
+		return h.onDevice(program, cases)
+	}
+	var fault *Fault
+	previous := program
+	interpret := func(step string, current *ir.Program, cases []expectation) {
+		for _, prefer := range machine.Preferences(current) {
+			target := machine.Target{Backend: machine.Interp}
+			target.Config.Tuning.Prefer = prefer
+			if m, err := machine.Start(current, pipeline.Options{}, target); fault == nil {
+				if err == nil {
+					err = compare(m, entry, cases)
+				}
+				if err != nil {
+					fault = &Fault{Where: step, Cause: fmt.Errorf("preferring %v: %w", prefer, err)}
+				}
+			}
+		}
+	}
+	observed := options
+	observed.After = func(step string, current *ir.Program) {
+		if fault == nil && !ir.Equal(current, previous) {
+			interpret(step, current, cases[:smallCases])
+		}
+		previous = current
+	}
+	_, err = pipeline.Compile(program, observed)
+	if fault == nil && err != nil {
+		return &Fault{Where: "compiling", Cause: err}
+	}
+	interpret("the last pass", previous, cases[smallCases:])
+	return fault
+}
+
+func (h hunter) reference() (program *ir.Program, cases []expectation, err error) {
+	err = pipeline.Guard(pipeline.Frontend, func() error {
+		files := fstest.MapFS{"random.fut": {Data: []byte(h.program.Source())}}
+		made, diagnostics := frontend.Compile("random.fut", frontend.Options{FS: files})
+		if program = made; diagnostics.HasErrors() {
+			return slices.DeleteFunc(diagnostics, func(d *diag.Diagnostic) bool { return d.Severity != diag.Error })
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := machine.Start(program, pipeline.Options{}, machine.Target{Backend: machine.Interp})
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, sizes := range h.program.Sizes() {
+		c := expectation{sizes: sizes, args: h.program.Arguments(sizes[0], sizes[1])}
+		outcome, err := m.Run(program.Entries[0].Signature, c.args, machine.Plan{})
+		if c.results, c.fails = outcome.Results, err != nil; c.fails && !isFailure(err) {
+			return nil, nil, err
+		}
+		cases = append(cases, c)
+	}
+	return program, cases, nil
+}
+
+func (h hunter) onDevice(program *ir.Program, cases []expectation) *Fault {
+	optimised, err := pipeline.Optimise(program, options)
+	if err != nil {
+		return &Fault{Where: "compiling", Cause: err}
+	}
+	compiled, err := pipeline.LowerOptimised(optimised, options)
+	if err != nil {
+		return &Fault{Where: "compiling", Cause: err}
+	}
+	for _, prefer := range machine.Preferences(optimised) {
+		target := machine.Target{Backend: h.backend}
+		target.Config.Tuning.Prefer = prefer
+		m, err := machine.StartCompiled(compiled, target)
+		if err == nil {
+			err = errors.Join(compare(m, program.Entries[0].Signature, cases), m.Close())
+		}
+		if err != nil {
+			return &Fault{Where: h.backend, Cause: fmt.Errorf("preferring %v: %w", prefer, err)}
+		}
+	}
+	return nil
+}
+
+func isFailure(err error) bool {
+	var failure *source.Failure
+	return errors.As(err, &failure)
+}
