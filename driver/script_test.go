@@ -3,6 +3,7 @@ package driver
 import (
 	"compress/gzip"
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,8 @@ import (
 	"github.com/futhgo/futhgo/driver/internal/command"
 	"github.com/futhgo/futhgo/host/artifact"
 )
+
+var update = flag.Bool("update", false, "rewrite the files that scripts compare with")
 
 // TestMain puts the test binary on the PATH as futhgo. What that compiles is a copy of
 // the test binary too, under a name of its own.
@@ -50,7 +53,7 @@ func TestScripts(t *testing.T) {
 		cache = t.TempDir()
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script", RequireExplicitExec: true,
+		Dir: "testdata/script", RequireExplicitExec: true, UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("XDG_CACHE_HOME", cache) // PoCL needs somewhere to build
 			for _, name := range []string{"LD_LIBRARY_PATH", "OCL_ICD_VENDORS", "VK_DRIVER_FILES", "VK_ICD_FILENAMES"} {

@@ -17,6 +17,10 @@ type Options struct {
 	// FS holds the program and its imports, under slash-separated paths. If it is
 	// nil, they are read from the operating system.
 	FS fs.FS
+	// Entries names top-level functions that are entry points, besides those declared so.
+	Entries []string
+	// Safe keeps the run-time checks that the program's #[unsafe] attributes remove.
+	Safe bool
 }
 
 // Check parses and checks the program in the file at path, with all that it
@@ -40,7 +44,7 @@ func checkProgram(path string, opts Options) (*check.Checked, diag.List) {
 	if diagnostics.HasErrors() { // what is left of a file that does not parse would give misleading errors
 		return nil, diagnostics.Sorted()
 	}
-	input.Inspect = inspect
+	input.Inspect, input.Entries = inspect, opts.Entries
 	checked := check.Program(input)
 	return checked, append(diagnostics, checked.Diagnostics...).Sorted()
 }

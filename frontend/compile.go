@@ -17,7 +17,7 @@ func Compile(path string, opts Options) (*ir.Program, diag.List) {
 		diagnostics = append(diagnostics, diag.Warningf(diag.Span{}, "%s has no entry points", path).
 			Hintf("define `main`, or declare a function with `entry`"))
 	}
-	program, problem := elab.Program(linked)
+	program, problem := elab.Program(linked, opts.Safe)
 	if problem != nil {
 		diagnostics = append(diagnostics, problem)
 	}

@@ -15,12 +15,18 @@ func (c *Context) Write(v *Value, offset int64, data []byte) error {
 	if len(data) == 0 {
 		return nil
 	}
-	return c.guard(func() {
-		if v.slot.block.holds > 1 {
-			c.unshare(&v.slot, v.bytes())
-		}
-		check(c.device.Write(c.handOver(v.slot.block), offset, data))
-	})
+	if err := c.Own(v); err != nil {
+		return err
+	}
+	return c.guard(func() { check(c.device.Write(c.handOver(v.slot.block), offset, data)) })
+}
+
+// Own gives v a copy of its memory, if anything else holds that.
+func (c *Context) Own(v *Value) error {
+	if v.slot.block == nil || v.slot.block.holds == 1 {
+		return nil
+	}
+	return c.guard(func() { c.unshare(&v.slot, v.bytes()) })
 }
 
 // Trim gives the memory that is kept for reuse back to the device.

@@ -9,20 +9,27 @@ import (
 )
 
 const (
-	title   = "futhgo artifact "
-	version = "1"
+	title      = "futhgo artifact "
+	version    = "1"
+	serverLine = "interface: server"
 )
 
 // An Artifact is all that is needed to run a program.
 type Artifact struct {
 	// Backend is the API to run on, or "auto".
 	Backend string
+	// Server makes an executable speak the server protocol.
+	Server  bool
 	Program *imp.Program
 }
 
 // Encode returns the stored form of a.
 func (a Artifact) Encode() string {
-	return title + version + "\nbackend: " + a.Backend + "\n\n" + imp.Print(a.Program)
+	header := title + version + "\nbackend: " + a.Backend
+	if a.Server {
+		header += "\n" + serverLine
+	}
+	return header + "\n\n" + imp.Print(a.Program)
 }
 
 // Decode is the inverse of Encode.
@@ -43,6 +50,7 @@ func Decode(text string) (Artifact, error) {
 		if backend, ok := strings.CutPrefix(line, "backend: "); ok {
 			a.Backend = backend
 		}
+		a.Server = a.Server || line == serverLine
 	}
 	var err error
 	if a.Program, err = imp.Parse(body); err != nil {

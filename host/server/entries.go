@@ -123,9 +123,6 @@ func (s *server) call(args []string) error {
 			return fmt.Errorf("argument %d of %s: %w", i+1, e.Name, err)
 		}
 	}
-	if err := s.context.Prepare(e.Name); err != nil {
-		return err
-	}
 	leaves := s.takeArguments(e, inputs)
 	defer s.context.Free(leaves...)
 	results, err := s.timedCall(e, leaves)
@@ -145,7 +142,9 @@ func (s *server) call(args []string) error {
 }
 
 // takeArguments returns holds on the arguments, and ends those of the consumed variables.
-// The call copies a consumed array that anything else still holds.
+//
+// `futhark bench` passes the arguments of its warm-up again, even if they were consumed.
+// It pauses profiling first, so then the variables are kept, and the call consumes copies.
 func (s *server) takeArguments(e *entry, names []string) (leaves []host.Value) {
 	for _, name := range names {
 		for _, leaf := range s.variables[name].leaves {
@@ -153,7 +152,7 @@ func (s *server) takeArguments(e *entry, names []string) (leaves []host.Value) {
 		}
 	}
 	for i, name := range names {
-		if v := s.variables[name]; e.Params[i].Unique {
+		if v := s.variables[name]; e.Params[i].Unique && !s.profile.paused {
 			s.context.Free(v.leaves...)
 			v.leaves, v.consumed = nil, true
 		}
@@ -161,7 +160,18 @@ func (s *server) takeArguments(e *entry, names []string) (leaves []host.Value) {
 	return leaves
 }
 
+// timedCall does not time the copying of a consumed array that something else holds.
 func (s *server) timedCall(e *entry, args []host.Value) ([]host.Value, error) {
+	for i, leaf := range host.Leaves(e.Params) {
+		if leaf.Unique {
+			if err := s.context.Own(&args[i]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if err := s.context.Prepare(e.Name); err != nil {
+		return nil, err
+	}
 	s.context.Profile(s.profile.active())
 	start := time.Now()
 	results, err := s.context.Call(e.Name, args)

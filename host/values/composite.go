@@ -25,6 +25,18 @@ func appendLeafTypes(leaves []*imp.ValueType, t *imp.ValueType) []*imp.ValueType
 // Element returns the type of an array's elements.
 func Element(array *imp.ValueType) *imp.ValueType { return withoutDimensions(array, array.Rank) }
 
+// Row returns the type of an array without its first dimension.
+func Row(array *imp.ValueType) *imp.ValueType { return withoutDimensions(array, 1) }
+
+// RowAt returns the leaves of a row of an array. They share their memory with it.
+func RowAt(array []Value, index int64) (row []Value) {
+	for _, leaf := range array {
+		size := int64(len(leaf.Data)) / leaf.Shape[0]
+		row = append(row, Value{Elem: leaf.Elem, Shape: leaf.Shape[1:], Data: leaf.Data[index*size:][:size:size]})
+	}
+	return row
+}
+
 func withoutDimensions(t *imp.ValueType, outer int) *imp.ValueType {
 	inner := *t
 	inner.Rank -= outer
@@ -105,7 +117,8 @@ func Blanks(sum *imp.ValueType, variant int, payload [][]int64) ([]Value, error)
 }
 
 // Stack returns the leaves of an array of the given shape, given those of each element in
-// row-major order. Without elements, an inner size that the type leaves open is zero.
+// row-major order. The shape may be of only the outer dimensions.
+// Without elements, an inner size that the type leaves open is zero.
 func Stack(array *imp.ValueType, shape []int64, elements [][]Value) ([]Value, error) {
 	if count, ok := Bytes(prim.U8, shape); !ok || count != int64(len(elements)) {
 		return nil, fmt.Errorf("%d elements do not make an array of shape %s", len(elements), describeShape(shape))

@@ -43,6 +43,24 @@ func flagsFirst(known []cli.Flag, args []string) []string {
 	return append(append(flags, "--"), others...)
 }
 
+// unwrapPassed frees the flags that the reference compiler's tools hand on to other
+// processes, since futhgo's take them directly:
+//
+//	--pass-option=-dBig   becomes   -dBig
+func unwrapPassed(args []string) (unwrapped []string) {
+	for i, arg := range args {
+		switch name, passed, joined := strings.Cut(arg, "="); {
+		case arg == "--":
+			return append(unwrapped, args[i:]...)
+		case name != "--pass-option" && name != "--pass-compiler-option":
+			unwrapped = append(unwrapped, arg)
+		case joined:
+			unwrapped = append(unwrapped, passed)
+		}
+	}
+	return unwrapped
+}
+
 // splitFlag returns the words that one argument stands for, and whether the next
 // argument is a value for the last. It leaves what it does not know to the parser.
 func splitFlag(arg string, takesValue map[string]bool) (words []string, needsValue bool) {

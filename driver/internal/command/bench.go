@@ -37,6 +37,7 @@ func benchCommand() *cli.Command {
 		switchFlag(&f.noConvergence, "time exactly --runs runs", "no-convergence-phase"),
 		&cli.Float64Flag{Name: "convergence-max-seconds", Destination: &f.convergenceSeconds, Value: 300, Usage: "wait at most `SECONDS` for steady times"},
 		textFlag(&f.options.TuningExtension, "tune PROGRAM.fut by PROGRAM.fut.`EXTENSION`, if that exists", "tuning"),
+		cacheExtensionFlag(&f.options),
 		switchFlag(&f.noTuning, "read no tuning files", "no-tuning"))
 	return &cli.Command{
 		Name: "bench", Usage: "time the test blocks of programs, or of all programs in folders", ArgsUsage: "PATH...",
@@ -115,10 +116,11 @@ func (f *benchFlags) benchProgram(path string, program *tester.Program, datasets
 		return err
 	}
 	if compiled := m.Compiled(); compiled != nil {
-		if err := f.target.checkParams(compiled, target.Config); err != nil {
+		if err := f.target.checkParams(compiled, target.Config.Tuning); err != nil {
 			return err
 		}
 	}
+	printWarnings(program.Warnings)
 	if len(f.results) == 0 {
 		backend, device := m.Where()
 		fmt.Printf("Mean run times on %s (%s).\n", device, backend)

@@ -35,6 +35,7 @@ type compileFlags struct {
 func (f *compileFlags) pipeline() []cli.Flag {
 	return []cli.Flag{
 		&cli.IntFlag{Name: "j", Aliases: []string{"jobs"}, Destination: &f.options.Jobs, DefaultText: "all processors", Usage: "work on `N` things at once"},
+		switchFlag(&f.options.Safe, "keep the checks that #[unsafe] removes", "safe"),
 		switchFlag(&f.options.Verify, "check the IR after every pass", "verify"),
 		&cli.StringSliceFlag{Name: "disable", Destination: &f.disabled, Usage: "leave out an optional `PASS`"},
 	}
@@ -42,7 +43,7 @@ func (f *compileFlags) pipeline() []cli.Flag {
 
 func (f *compileFlags) all() []cli.Flag {
 	return append(f.pipeline(),
-		switchFlag(&f.noWarnings, "print no warnings", "w"),
+		switchFlag(&f.noWarnings, "print no warnings", "w", "W"),
 		switchFlag(&f.warningsFail, "treat warnings as errors", "Werror"))
 }
 

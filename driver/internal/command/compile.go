@@ -3,6 +3,7 @@ package command
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -15,6 +16,8 @@ import (
 type outputFlags struct {
 	compileFlags
 	backend, output, emit string
+	server, tellVersion   bool
+	entries               cli.StringSlice
 	library               bool
 }
 
@@ -35,11 +38,18 @@ func (f *outputFlags) command(name, usage string, flags ...cli.Flag) *cli.Comman
 	flags = append(flags,
 		textFlag(&f.output, "write to `OUT` (default: FILE without its extension)", "o"),
 		switchFlag(&f.library, "write a Go package to the folder OUT", "library"),
+		switchFlag(&f.server, "write an executable that speaks Futhark's server protocol", "server"),
+		&cli.StringSliceFlag{Name: "entry-point", Destination: &f.entries, Usage: "make the top-level function `NAME` an entry point"},
+		switchFlag(&f.tellVersion, "print the version", "V"),
 		textFlag(&f.emit, "`WHAT` to write: an executable, or a folder of kernels", "emit"))
 	return &cli.Command{Name: name, Usage: usage, ArgsUsage: "FILE", Flags: append(flags, f.all()...), Action: f.compile}
 }
 
 func (f *outputFlags) compile(c *cli.Context) error {
+	if f.tellVersion {
+		cli.ShowVersion(c)
+		return nil
+	}
 	if err := checkBackend(f.backend); err != nil {
 		return err
 	}
@@ -49,6 +59,10 @@ func (f *outputFlags) compile(c *cli.Context) error {
 	if f.library && c.IsSet("emit") {
 		return misuse("--library and --emit exclude each other")
 	}
+	if f.server && (f.emit != "executable" || f.library) {
+		return misuse("--server writes an executable, so it excludes --library and --emit kernels")
+	}
+	f.options.Entries = f.entries.Value()
 	program, path, err := f.load(c)
 	if err != nil {
 		return err
@@ -56,6 +70,8 @@ func (f *outputFlags) compile(c *cli.Context) error {
 	if f.output == "" {
 		if f.output = strings.TrimSuffix(path, filepath.Ext(path)); f.emit == "kernels" {
 			f.output += ".kernels"
+		} else if runtime.GOOS == "windows" && !f.library {
+			f.output += ".exe"
 		}
 	}
 	if sameFile(path, f.output) {
@@ -69,7 +85,7 @@ func (f *outputFlags) compile(c *cli.Context) error {
 		return writeLibrary(f.output, path, artifact.Artifact{Backend: f.backend, Program: compiled})
 	}
 	if f.emit == "executable" {
-		return writeExecutable(f.output, artifact.Artifact{Backend: f.backend, Program: compiled})
+		return writeExecutable(f.output, artifact.Artifact{Backend: f.backend, Server: f.server, Program: compiled})
 	}
 	modules, err := pipeline.Emit(compiled, machine.APIs(f.backend), f.options)
 	if err != nil {

@@ -18,23 +18,27 @@ func devicesCommand() *cli.Command {
 			if c.Args().Present() {
 				return misuse("`futhgo devices` takes no arguments")
 			}
-			var text strings.Builder
-			for _, api := range machine.APIs(machine.Auto) {
-				infos, err := api.Devices()
-				if err != nil {
-					fmt.Fprintf(&text, "%s: %v\n", api.Name(), err)
-				} else if len(infos) == 0 {
-					fmt.Fprintf(&text, "%s: no device\n", api.Name())
-				}
-				for index, info := range infos {
-					fmt.Fprintf(&text, "%s #%d: %s\n", api.Name(), index, info.Name)
-					describeDevice(&text, info, whyUnusable(api, index, info))
-				}
-			}
-			_, err := os.Stdout.WriteString(text.String())
-			return err
+			return listDevices(machine.Auto)
 		},
 	}
+}
+
+func listDevices(backend string) error {
+	var text strings.Builder
+	for _, api := range machine.APIs(backend) {
+		infos, err := api.Devices()
+		if err != nil {
+			fmt.Fprintf(&text, "%s: %v\n", api.Name(), err)
+		} else if len(infos) == 0 {
+			fmt.Fprintf(&text, "%s: no device\n", api.Name())
+		}
+		for index, info := range infos {
+			fmt.Fprintf(&text, "%s #%d: %s\n", api.Name(), index, info.Name)
+			describeDevice(&text, info, whyUnusable(api, index, info))
+		}
+	}
+	_, err := os.Stdout.WriteString(text.String())
+	return err
 }
 
 // whyUnusable opens the device, since some faults show only then.

@@ -30,7 +30,7 @@ func Main() int {
 		app, args := withDefaults(compilerApp()), os.Args
 		if len(args) > 1 {
 			if command := app.Command(args[1]); command != nil {
-				args = append(args[:2:2], flagsFirst(command.Flags, args[2:])...)
+				args = append(args[:2:2], flagsFirst(command.Flags, unwrapPassed(args[2:]))...)
 			}
 		}
 		return app.Run(args)
@@ -45,7 +45,7 @@ func compilerApp() *cli.App {
 		Commands: []*cli.Command{
 			checkCommand(), runCommand(), compileCommand(), compileForCommand("vulkan"), compileForCommand("opencl"),
 			testCommand(), benchCommand(), autotuneCommand(), datasetCommand(),
-			explainCommand(), irCommand(), devicesCommand(),
+			explainCommand(), irCommand(), devicesCommand(), completionCommand(),
 		},
 		Action: func(c *cli.Context) error {
 			if !c.Args().Present() {

@@ -36,5 +36,6 @@ func (b *progressBar) show(share float64, phase string) {
 func (b *progressBar) clear() {
 	if b.terminal != nil {
 		_, _ = b.terminal.WriteString("\r\x1b[K")
+		b.drawn = time.Time{}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -20,7 +21,7 @@ func runCommand() *cli.Command {
 	var run runFlags
 	return &cli.Command{
 		Name: "run", Usage: "run a program on the values in standard input, and print its results", ArgsUsage: "FILE",
-		Flags: append(append(run.withInterpreter(), run.own()...), compile.all()...),
+		Flags: slices.Concat(run.withInterpreter(), run.own(), compile.all()),
 		Action: func(c *cli.Context) error {
 			target, err := run.validate(c)
 			if err != nil {
@@ -30,12 +31,12 @@ func runCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			if run.printParams {
+			if run.onlyDescribes() {
 				compiled, err := pipeline.Compile(program, compile.options)
 				if err != nil {
 					return err
 				}
-				return printParams(compiled)
+				return run.describe(compiled)
 			}
 			return run.execute(machine.EntriesOf(program), target, func() (machine.Machine, error) {
 				return machine.Start(program, compile.options, target)
@@ -46,30 +47,26 @@ func runCommand() *cli.Command {
 
 // runFlags are those of `futhgo run` and of a compiled executable.
 type runFlags struct {
-	targetFlags
-	entry, tuningFile, timesFile, reportFile   string
-	binary, noPrint, printParams, profile, log bool
-	plan                                       machine.Plan
+	processFlags
+	entry, timesFile, reportFile string
+	binary, noPrint              bool
+	plan                         machine.Plan
 }
 
 func (f *runFlags) own() []cli.Flag {
 	f.entry = "main"
-	return []cli.Flag{
+	return append([]cli.Flag{
 		textFlag(&f.entry, "run the entry point `NAME`", "entry-point", "e"),
 		switchFlag(&f.binary, "print results in the binary format", "binary-output", "b"),
 		switchFlag(&f.noPrint, "print no results", "no-print-result", "n"),
 		&cli.IntFlag{Name: "runs", Aliases: []string{"r"}, Destination: &f.plan.Runs, Value: 1, Usage: "run `N` times, after a warm-up"},
 		textFlag(&f.timesFile, "write the microseconds of each run to `FILE`", "write-runtime-to", "t"),
-		textFlag(&f.tuningFile, "read lines of NAME=N from `FILE`", "tuning"),
-		switchFlag(&f.printParams, "list the tuning parameters, and run nothing", "print-params"),
 		textFlag(&f.reportFile, "write launches, waits and memory use to `FILE`, as JSON", "report"),
-		switchFlag(&f.profile, "print the time of each kernel", "profile", "P"),
-		switchFlag(&f.log, "log the device, builds and launches", "log", "L", "D"),
-	}
+	}, f.shared()...)
 }
 
 func (f *runFlags) validate(c *cli.Context) (machine.Target, error) {
-	target, err := f.target()
+	target, err := f.processFlags.validate(c)
 	if err != nil {
 		return target, err
 	}
@@ -78,15 +75,6 @@ func (f *runFlags) validate(c *cli.Context) (machine.Target, error) {
 	}
 	f.plan.Profile = f.profile || f.reportFile != ""
 	f.plan.WarmUp = f.plan.Profile || f.timesFile != "" || c.IsSet("runs")
-	target.Notices, target.Config.Trace = os.Stderr, os.Stderr
-	if f.log {
-		target.Config.Log = os.Stderr
-	}
-	if f.tuningFile != "" {
-		if target, err = target.WithTuningFile(f.tuningFile); err != nil {
-			return target, usageError{err}
-		}
-	}
 	return target, nil
 }
 
@@ -106,7 +94,7 @@ func (f *runFlags) execute(entries machine.Entries, target machine.Target, start
 		return err
 	}
 	if compiled := m.Compiled(); compiled != nil {
-		if err := f.checkParams(compiled, target.Config); err != nil {
+		if err := f.checkParams(compiled, target.Config.Tuning); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -58,27 +59,34 @@ func carriedProgram() (*artifact.Artifact, error) {
 func standaloneApp(carried *artifact.Artifact) *cli.App {
 	var run runFlags
 	run.backend = carried.Backend
-	flags := append(run.own(), run.all()...)
+	flags, input, validate := run.own(), "ARGUMENTS", run.validate
+	if carried.Server {
+		flags, input, validate = run.shared(), "COMMANDS", run.processFlags.validate
+	}
+	flags = append(flags, run.all()...)
 	if carried.Backend == machine.Auto {
 		flags = append(flags, textFlag(&run.backend, "run on `BACKEND`: auto, vulkan or opencl", "backend"))
 	}
 	name := filepath.Base(os.Args[0])
 	return &cli.App{
 		Name: name, Usage: "a Futhark program, compiled by futhgo " + version,
-		UsageText: name + " [options] < ARGUMENTS", HideHelpCommand: true, Flags: flags,
+		UsageText: name + " [options] < " + input, HideHelpCommand: true, Flags: flags,
 		Action: func(c *cli.Context) error {
 			if c.Args().Present() {
-				return misuse("unexpected %q: arguments are read from standard input", c.Args().First())
+				return misuse("unexpected %q: %s are read from standard input", c.Args().First(), strings.ToLower(input))
 			}
 			if err := checkBackend(run.backend); err != nil {
 				return err
 			}
-			target, err := run.validate(c)
+			target, err := validate(c)
 			if err != nil {
 				return err
 			}
-			if run.printParams {
-				return printParams(carried.Program)
+			if run.onlyDescribes() {
+				return run.describe(carried.Program)
+			}
+			if carried.Server {
+				return run.serve(carried.Program, target)
 			}
 			return run.execute(machine.EntriesOfCompiled(carried.Program), target, func() (machine.Machine, error) {
 				return machine.StartCompiled(carried.Program, target)

@@ -3,13 +3,14 @@ package command
 import (
 	"cmp"
 	"fmt"
-	"maps"
+	"math"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/futhgo/futhgo/driver/internal/devices"
 	"github.com/futhgo/futhgo/driver/internal/machine"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
 	"github.com/futhgo/futhgo/host"
@@ -20,7 +21,9 @@ import (
 type targetFlags struct {
 	backend, device, after, prefer string
 	tuning                         host.Tuning
-	params                         cli.StringSlice
+	options                        devices.Options
+	groups                         int64
+	params, buildOptions           cli.StringSlice
 	// named are the parameters that --param sets.
 	named []string
 }
@@ -28,12 +31,19 @@ type targetFlags struct {
 func (f *targetFlags) all() []cli.Flag {
 	return []cli.Flag{
 		textFlag(&f.device, "use the `DEVICE` whose name contains this text, or \"#N\"", "device", "d"),
+		textFlag(&f.options.Platform, "use only the `PLATFORM` (driver) whose name contains this text, or \"#N\"", "platform", "p"),
 		textFlag(&f.prefer, "take this `VERSION` of nested parallelism wherever it exists: outer, intra or flat", "prefer"),
 		&cli.StringSliceFlag{Name: "param", Destination: &f.params, Usage: "set a tuning parameter: `NAME=N`"},
 		&cli.Int64Flag{Name: "default-threshold", Destination: &f.tuning.DefaultThreshold, DefaultText: "by device",
 			Usage: "take an outer version from `N` parallel iterations"},
 		&cli.Int64Flag{Name: "default-thread-block-size", Aliases: []string{"default-group-size"}, Destination: &f.tuning.DefaultGroupSize,
 			DefaultText: "by device", Usage: "give a workgroup `N` threads"},
+		&cli.Int64Flag{Name: "default-num-thread-blocks", Aliases: []string{"default-num-groups"}, Destination: &f.groups,
+			DefaultText: "by device", Usage: "take `N` workgroups to fill the device"},
+		&cli.StringSliceFlag{Name: "build-option", Destination: &f.buildOptions, Usage: "give OpenCL's compiler an `OPTION`"},
+		switchFlag(&f.options.NoCache, "neither read nor write a kernel cache", "no-cache"),
+		// The reference compiler's OpenCL programs take this too, and do nothing with it.
+		&cli.IntFlag{Name: "unified-memory", Hidden: true},
 	}
 }
 
@@ -71,6 +81,13 @@ func (f *targetFlags) target() (machine.Target, error) {
 	if f.tuning.DefaultThreshold < 0 || f.tuning.DefaultGroupSize < 0 {
 		return target, misuse("a default threshold or thread block size must not be negative")
 	}
+	if f.groups < 0 || f.groups > math.MaxInt32 {
+		return target, misuse("--default-num-thread-blocks must be from 0 to %d", math.MaxInt32)
+	}
+	const usualGroup, largestGroup = 256, 1024
+	target.Options = f.options
+	target.Options.BuildOptions = f.buildOptions.Value()
+	target.Options.Capacity = f.groups * min(cmp.Or(f.tuning.DefaultGroupSize, usualGroup), largestGroup)
 	tuning := &target.Config.Tuning
 	for tuning.Prefer.String() != f.prefer {
 		if tuning.Prefer++; tuning.Prefer > host.PreferFlat {
@@ -89,17 +106,17 @@ func (f *targetFlags) target() (machine.Target, error) {
 	return target, nil
 }
 
-// checkParams refuses a --param that the program lacks. A tuning file may have been
-// written for another compiler, so its unknown names are only logged.
-func (f *targetFlags) checkParams(program *imp.Program, config host.Config) error {
-	for _, name := range slices.Sorted(maps.Keys(config.Tuning.Params)) {
-		switch {
-		case slices.ContainsFunc(program.Tunables, func(t imp.Tunable) bool { return t.Name == name }):
-		case slices.Contains(f.named, name):
+// checkParams refuses a --param that the program lacks. A tuning file may have been written
+// for another compiler or an older program, so its unknown names only get a warning.
+func (f *targetFlags) checkParams(program *imp.Program, tuning host.Tuning) error {
+	unknown := machine.UnknownParams(program, tuning)
+	for _, name := range unknown {
+		if slices.Contains(f.named, name) {
 			return misuse("--param: the program has no parameter %q; --print-params lists them", name)
-		case config.Log != nil:
-			fmt.Fprintf(os.Stderr, "futhgo: warning: the program has no parameter %q, so the tuning file's setting is ignored\n", name)
 		}
+	}
+	for _, name := range unknown {
+		fmt.Fprintf(os.Stderr, "futhgo: warning: the program has no parameter %q, so the tuning file's setting is ignored\n", name)
 	}
 	return nil
 }
@@ -107,20 +124,8 @@ func (f *targetFlags) checkParams(program *imp.Program, config host.Config) erro
 func printParams(program *imp.Program) error {
 	var text strings.Builder
 	for _, tunable := range program.Tunables {
-		fmt.Fprintf(&text, "%s (%s)\n", tunable.Name, classOf(tunable.Kind))
+		fmt.Fprintf(&text, "%s (%s)\n", tunable.Name, tunable.Class())
 	}
 	_, err := os.Stdout.WriteString(text.String())
 	return err
-}
-
-// classOf uses the reference compiler's words.
-func classOf(kind imp.TunableKind) string {
-	switch kind {
-	case imp.OuterThreshold, imp.IntraThreshold:
-		return "threshold"
-	case imp.GroupSizeOf:
-		return "thread_block_size"
-	default:
-		return "user"
-	}
 }

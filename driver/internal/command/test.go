@@ -3,9 +3,11 @@ package command
 import (
 	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -14,13 +16,14 @@ import (
 )
 
 type testFlags struct {
-	compile                compileFlags
-	target                 targetFlags
-	options                tester.Options
-	excluded               cli.StringSlice
-	concurrency            int
-	interpreted, noTuning  bool
-	checkOnly, compileOnly bool
+	compile                              compileFlags
+	target                               targetFlags
+	options                              tester.Options
+	excluded                             cli.StringSlice
+	concurrency                          int
+	interpreted, noTuning                bool
+	checkOnly, frontendOnly, compileOnly bool
+	noTerminal                           bool
 }
 
 func testCommand() *cli.Command {
@@ -28,16 +31,31 @@ func testCommand() *cli.Command {
 	flags := append(f.target.withInterpreter(),
 		switchFlag(&f.interpreted, "short for --backend interp", "i"),
 		switchFlag(&f.checkOnly, "only type-check", "t"),
+		switchFlag(new(bool), "run compiled code, which is the default", "c"),
+		switchFlag(&f.frontendOnly, "only run the front end", "I"),
 		switchFlag(&f.compileOnly, "only compile", "C"),
 		textFlag(&f.options.Entry, "run only the cases of the entry point `NAME`", "entry-point", "e"),
 		&cli.StringSliceFlag{Name: "exclude", Destination: &f.excluded, Usage: "skip programs and cases with this `TAG`"},
 		&cli.IntFlag{Name: "concurrency", Destination: &f.concurrency, DefaultText: "all processors", Usage: "test `N` programs at once"},
 		textFlag(&f.options.TuningExtension, "tune PROGRAM.fut by PROGRAM.fut.`EXTENSION`, if that exists", "tuning"),
+		cacheExtensionFlag(&f.options),
+		&cli.Uint64Flag{Name: "seed", Destination: &f.options.Seed, DefaultText: "random", Usage: "draw the candidates of properties from seed `N`"},
+		switchFlag(&f.noTerminal, "tell of progress once a minute, without a bar", "no-terminal"),
 		switchFlag(&f.noTuning, "read no tuning files", "no-tuning"),
 		switchFlag(&f.options.AnyWording, "accept any compile error, and look for no warning, as for tests written for another compiler", "any-wording"))
 	return &cli.Command{
 		Name: "test", Usage: "run the test blocks of programs, or of all programs in folders", ArgsUsage: "PATH...",
 		Flags: append(flags, f.compile.pipeline()...), Action: f.run,
+	}
+}
+
+func cacheExtensionFlag(options *tester.Options) cli.Flag {
+	return textFlag(&options.CacheExtension, "keep the kernels of PROGRAM.fut in PROGRAM.fut.`EXTENSION`", "cache-extension")
+}
+
+func printWarnings(warnings []string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(os.Stderr, "futhgo: warning:", warning)
 	}
 }
 
@@ -57,6 +75,8 @@ func (f *testFlags) validate() (machine.Target, error) {
 	}
 	if f.checkOnly {
 		f.options.Depth = tester.CheckOnly
+	} else if f.frontendOnly {
+		f.options.Depth = tester.FrontendOnly
 	} else if f.compileOnly {
 		f.options.Depth = tester.CompileOnly
 	}
@@ -81,6 +101,15 @@ func (f *testFlags) run(c *cli.Context) error {
 			return err
 		}
 	}
+	if !c.IsSet("seed") {
+		f.options.Seed = uint64(rand.Uint32())
+	}
+	bar := newProgressBar(os.Stderr, "testing")
+	if f.noTerminal {
+		bar = &progressBar{}
+	}
+	bar.show(0, fmt.Sprintf("0 of %d", len(paths)))
+	told := time.Now()
 	var passed, failed, skipped, cases, skippedCases int
 	for path, result := range tester.All(paths, f.options, target, cmp.Or(f.concurrency, runtime.GOMAXPROCS(0))) {
 		cases, skippedCases = cases+result.Passed, skippedCases+result.Skipped
@@ -92,10 +121,21 @@ func (f *testFlags) run(c *cli.Context) error {
 		default:
 			passed++
 		}
+		if len(result.Failures)+len(result.Warnings) > 0 {
+			bar.clear()
+		}
+		printWarnings(result.Warnings)
 		for _, failure := range result.Failures {
 			fmt.Printf("FAIL %s: %s\n", path, strings.ReplaceAll(failure, "\n", "\n    "))
 		}
+		done := passed + failed + skipped
+		status := fmt.Sprintf("%d of %d, %d failed", done, len(paths), failed)
+		if bar.show(float64(done)/float64(len(paths)), status); bar.terminal == nil && time.Since(told) > time.Minute {
+			fmt.Fprintln(os.Stderr, "futhgo: tested", status)
+			told = time.Now()
+		}
 	}
+	bar.clear()
 	fmt.Printf("%s: %d passed, %d failed, %d skipped (cases: %d passed, %d skipped)\n", target.Backend, passed, failed, skipped, cases, skippedCases)
 	if failed > 0 {
 		return errReported

@@ -54,16 +54,11 @@ func NeedsInput(entry *imp.Signature) bool {
 func ReadArguments(entry *imp.Signature, reader *values.Reader) ([]values.Value, error) {
 	var args []values.Value
 	for i, param := range entry.Params {
-		for _, leaf := range host.Leaves([]imp.Field{param}) {
-			arg, err := values.Value{Elem: prim.Unit}, error(nil)
-			if !leaf.IsUnit() {
-				arg, err = reader.Read(leaf.Type)
-			}
-			if err != nil {
-				return nil, fmt.Errorf("argument %d of %s (%s): %w", i+1, entry.Name, describeParam(param), err)
-			}
-			args = append(args, arg)
+		leaves, err := reader.ReadLeaves(param.Type)
+		if err != nil {
+			return nil, fmt.Errorf("argument %d of %s (%s): %w", i+1, entry.Name, describeParam(param), err)
 		}
+		args = append(args, leaves...)
 	}
 	if err := reader.End(); err != nil {
 		return nil, fmt.Errorf("more input than %s has parameters for: %w", entry.Name, err)

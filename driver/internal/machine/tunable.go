@@ -1,6 +1,21 @@
 package machine
 
-import "github.com/futhgo/futhgo/host"
+import (
+	"maps"
+	"slices"
+
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/ir/imp"
+)
+
+// UnknownParams returns, in order, the names that are set and that a program lacks.
+func UnknownParams(program *imp.Program, tuning host.Tuning) []string {
+	unknown := maps.Clone(tuning.Params)
+	for _, tunable := range program.Tunables {
+		delete(unknown, tunable.Name)
+	}
+	return slices.Sorted(maps.Keys(unknown))
+}
 
 // Tunable is a Machine on a device, whose settings can change between runs.
 type Tunable interface {

@@ -20,7 +20,7 @@ func Load(path string, options Options) (program *ir.Program, warnings diag.List
 		return program, nil, err
 	}
 	warnings, err = diagnose(func() (diagnostics diag.List) {
-		program, diagnostics = frontend.Compile(path, frontend.Options{})
+		program, diagnostics = frontend.Compile(path, frontend.Options{Safe: options.Safe, Entries: options.Entries})
 		return diagnostics
 	})
 	if err == nil && options.Verify {

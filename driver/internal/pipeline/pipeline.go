@@ -27,6 +27,9 @@ const FirstRunnable = "differentiate"
 type Options struct {
 	// Jobs bounds the parallelism, if it is positive.
 	Jobs int
+	// Safe and Entries are as in frontend.Options.
+	Safe    bool
+	Entries []string
 	// Verify checks the IR after every pass.
 	Verify bool
 	// Disabled names optional passes to leave out.

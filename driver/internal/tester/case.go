@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/futhgo/futhgo/driver/internal/machine"
+	"github.com/futhgo/futhgo/driver/internal/property"
+	"github.com/futhgo/futhgo/driver/internal/script"
 	"github.com/futhgo/futhgo/driver/internal/testblock"
 	"github.com/futhgo/futhgo/host"
 	"github.com/futhgo/futhgo/host/values"
@@ -40,8 +42,11 @@ func (c *testCase) String() string {
 }
 
 func (p *Program) runCase(c *testCase, m machine.Machine) error {
+	if c.Has("property") {
+		return property.Check(m, machine.EntriesOf(p.program), c.Entry, p.options.Seed)
+	}
 	if c.entry == nil {
-		if err := p.prepare(c); err != nil {
+		if err := p.prepare(c, m); err != nil {
 			return err
 		}
 	}
@@ -78,7 +83,7 @@ func checkFailure(c *testCase, err error) error {
 	return nil
 }
 
-func (p *Program) prepare(c *testCase) error {
+func (p *Program) prepare(c *testCase, m machine.Machine) error {
 	entry, err := machine.EntriesOf(p.program).Find(c.Entry)
 	if err != nil {
 		return err
@@ -87,7 +92,9 @@ func (p *Program) prepare(c *testCase) error {
 	if err == nil && c.Has("random") {
 		input, err = randomInput(string(input))
 	}
-	if err == nil {
+	if err == nil && c.Has("script") {
+		c.args, err = p.scripted(m).Arguments(string(input), entry)
+	} else if err == nil {
 		c.args, err = machine.ReadArguments(entry, wrappingReader(input))
 	}
 	if err != nil {
@@ -104,6 +111,18 @@ func (p *Program) prepare(c *testCase) error {
 	}
 	c.entry = entry
 	return nil
+}
+
+// scripted runs a script's calls on the machine that is being tested.
+func (p *Program) scripted(m machine.Machine) script.Program {
+	return script.Program{
+		Entries:  machine.EntriesOf(p.program),
+		ReadFile: func(path string) ([]byte, error) { return p.read(testblock.Values{File: path}) },
+		Call: func(entry *imp.Signature, args []values.Value) ([]values.Value, error) {
+			outcome, err := m.Run(entry, args, machine.Plan{})
+			return outcome.Results, err
+		},
+	}
 }
 
 func (p *Program) read(v testblock.Values) ([]byte, error) {

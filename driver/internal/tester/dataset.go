@@ -26,7 +26,7 @@ func OpenDatasets(path string, options Options, backend string) (*Program, []*Da
 	if err != nil {
 		return nil, nil, err
 	}
-	off := append([]string{"disable", "nobench", "no_" + backend, "error", "script", "property"}, options.Excluded...)
+	off := append([]string{"disable", "nobench", "no_" + backend, "error", "property"}, options.Excluded...)
 	if backend == machine.Interp {
 		off = append(off, "compiled")
 	} else {
@@ -69,7 +69,7 @@ func (p *Program) nameOf(c testblock.Case, index int) string {
 		return c.Name
 	case c.Input.File != "":
 		return c.Input.File
-	case c.Has("random"):
+	case c.Has("random"), c.Has("script"):
 		return text
 	}
 	// Bad input is reported when it is run.
@@ -99,7 +99,7 @@ func (d *Dataset) Check(m machine.Machine) error {
 func (d *Dataset) Time(m machine.Machine, again func(time.Duration) bool) (machine.Outcome, error) {
 	c := &d.testCase
 	if c.entry == nil {
-		if err := d.program.prepare(c); err != nil {
+		if err := d.program.prepare(c, m); err != nil {
 			return machine.Outcome{}, err
 		}
 	}

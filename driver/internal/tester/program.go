@@ -23,6 +23,7 @@ type Depth uint8
 const (
 	RunCases Depth = iota
 	CompileOnly
+	FrontendOnly
 	CheckOnly
 )
 
@@ -36,6 +37,10 @@ type Options struct {
 	Excluded []string
 	// TuningExtension, if set, names each program's tuning file.
 	TuningExtension string
+	// CacheExtension, if set, names each program's own kernel cache.
+	CacheExtension string
+	// Seed decides the candidates of properties.
+	Seed uint64
 	// SpecFile, if set, holds the test blocks, without comment marks.
 	SpecFile string
 	// AnyWording accepts any error of the front end for an expected one, and looks for
@@ -48,12 +53,15 @@ type Result struct {
 	// Excluded is set if a tag kept the whole program from being tested.
 	Excluded bool
 	// Passed and Skipped count cases.
-	Passed, Skipped int
-	Failures        []string
+	Passed, Skipped    int
+	Failures, Warnings []string
 }
 
 // A Program is a file under test. It is not for concurrent use.
 type Program struct {
+	// Warnings are about the last Start.
+	Warnings []string
+
 	path    string
 	options Options
 	spec    *testblock.Spec
@@ -164,7 +172,7 @@ func (p *Program) Run(target machine.Target) (result Result) {
 		return Result{Excluded: true}
 	}
 	err := p.err
-	if err == nil && p.program != nil {
+	if err == nil && p.program != nil && p.options.Depth != FrontendOnly {
 		err = pipeline.Guard("run", func() error { return p.run(target, &result) })
 	}
 	if err != nil {
@@ -177,7 +185,7 @@ func (p *Program) run(target machine.Target, result *Result) error {
 	var chosen []*testCase
 	for i := range p.cases {
 		c := &p.cases[i]
-		if p.options.Depth == CompileOnly || c.Has("script") || c.Has("property") || p.excludes(c.Tags, target.Backend) ||
+		if p.options.Depth == CompileOnly || p.excludes(c.Tags, target.Backend) ||
 			p.options.Entry != "" && p.options.Entry != c.Entry {
 			result.Skipped++
 		} else {
@@ -192,6 +200,7 @@ func (p *Program) run(target machine.Target, result *Result) error {
 	if err != nil {
 		return err
 	}
+	result.Warnings = p.Warnings
 	for _, c := range chosen {
 		if err := p.runCase(c, m); err != nil {
 			result.Failures = append(result.Failures, fmt.Sprintf("%s: %v", c, err))
@@ -204,6 +213,10 @@ func (p *Program) run(target machine.Target, result *Result) error {
 
 // Start readies the program on a target. It also names the tuning file, if it read one.
 func (p *Program) Start(target machine.Target) (m machine.Machine, tuningFile string, err error) {
+	if p.options.CacheExtension != "" {
+		target.Options.CacheFile = p.path + "." + p.options.CacheExtension
+	}
+	given := target.Config.Tuning.Params
 	if p.options.TuningExtension != "" {
 		tuningFile = p.path + "." + p.options.TuningExtension
 		if target, err = target.WithTuningFile(tuningFile); errors.Is(err, fs.ErrNotExist) {
@@ -213,5 +226,12 @@ func (p *Program) Start(target machine.Target) (m machine.Machine, tuningFile st
 		}
 	}
 	m, err = machine.Start(p.program, p.options.Compile, target)
+	if p.Warnings = nil; err == nil && m.Compiled() != nil {
+		for _, name := range machine.UnknownParams(m.Compiled(), target.Config.Tuning) {
+			if _, isGiven := given[name]; !isGiven {
+				p.Warnings = append(p.Warnings, fmt.Sprintf("%s: the program has no parameter %q, so its setting is ignored", tuningFile, name))
+			}
+		}
+	}
 	return m, tuningFile, err
 }

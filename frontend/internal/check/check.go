@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/futhgo/futhgo/frontend/diag"
 	"github.com/futhgo/futhgo/frontend/internal/infer"
 	"github.com/futhgo/futhgo/frontend/internal/link"
@@ -23,6 +25,8 @@ type Input struct {
 	// Inspect is called on each definition outside of the prelude as soon as it is
 	// checked, and before anything uses it. It may add stars to its result type.
 	Inspect func(*typed.Def) diag.List
+	// Entries names further entry points.
+	Entries []string
 	// Eager checks and inspects all of the prelude, as if it were the user's code.
 	Eager bool
 }
@@ -67,6 +71,11 @@ func Program(input Input) *Checked {
 	c.declareBuiltins()
 	c.prelude = c.builtins.Open(c.checkFile(input.Prelude))
 	c.checkFile(input.Root)
+	for _, name := range input.Entries {
+		if !c.Diagnostics.HasErrors() && !slices.ContainsFunc(c.entries, func(e typed.Entry) bool { return e.Name == name }) {
+			c.Diagnostics.Add(diag.Errorf(diag.Span{}, "`%s` cannot be an entry point, since the program's own file does not define it at the top level", name))
+		}
+	}
 	return &Checked{Diagnostics: c.Diagnostics, checker: c}
 }
 

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/futhgo/futhgo/frontend/diag"
 	"github.com/futhgo/futhgo/frontend/internal/infer"
 	"github.com/futhgo/futhgo/frontend/internal/link"
@@ -146,7 +148,7 @@ func (c *checker) value(visible *scope.Scope, dec *syntax.ValDec) *typed.Binding
 			c.introduce(size.ID, link.HiddenSize{Size: size})
 		}
 	}
-	def.Entry = c.file == c.input.Root && !c.nested && (dec.Entry || dec.Name.Name == "main")
+	def.Entry = c.file == c.input.Root && !c.nested && (dec.Entry || dec.Name.Name == "main" || slices.Contains(c.input.Entries, dec.Name.Name))
 	if !c.trusted && c.input.Inspect != nil {
 		c.Diagnostics = append(c.Diagnostics, c.input.Inspect(def)...)
 	}

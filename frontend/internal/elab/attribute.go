@@ -27,7 +27,7 @@ func (f *function) attributed(e *typed.Attributed, env *frame) value {
 	attr := e.Attr
 	switch attr.Name {
 	case "unsafe":
-		f.unsafe = true
+		f.unsafe = f.unsafe || !f.safe || inPrelude(f.at)
 	case "noinline":
 		_, f.noinline = withoutAttributes(e.Value).(*typed.Apply)
 	case "trace":

@@ -11,6 +11,8 @@ import (
 
 // program is the state of one elaboration.
 type program struct {
+	// safe ignores #[unsafe] outside the prelude.
+	safe bool
 	// typeNames gives the structure of each type that a signature names.
 	typeNames      map[string]string
 	out            *ir.Program
@@ -33,7 +35,7 @@ type program struct {
 
 // Program elaborates what the entry points of p reach. It fails only on a
 // feature that is not supported.
-func Program(p *typed.Program) (out *ir.Program, problem *diag.Diagnostic) {
+func Program(p *typed.Program, safe bool) (out *ir.Program, problem *diag.Diagnostic) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -44,6 +46,7 @@ func Program(p *typed.Program) (out *ir.Program, problem *diag.Diagnostic) {
 		}
 	}()
 	state := &program{
+		safe:           safe,
 		out:            &ir.Program{Stage: ir.SOACs},
 		globals:        map[ir.Name]ir.Param{},
 		naturalGlobals: map[ir.Name]bool{},
