@@ -72,12 +72,8 @@ func (s *sizer) join(node *typed.Node, start int, branches ...typed.Type) {
 			if s.settle(b, a, start) {
 				return a
 			}
-			isOpen := s.since(-1, flexible)
-			if (isOpen(subst.AsVariable(a)) || isOpen(subst.AsVariable(b))) && subst.Find(a, inner) == nil && subst.Find(b, inner) == nil {
-				s.couldEquate = true
-				if s.equate && s.unifySizes(a, b) == nil {
-					return a
-				}
+			if subst.Find(a, inner) == nil && subst.Find(b, inner) == nil && s.mayEquate(a, b) {
+				return a
 			}
 			for _, seen := range differing {
 				if subst.Same(seen[0], a) && subst.Same(seen[1], b) {
@@ -90,6 +86,15 @@ func (s *sizer) join(node *typed.Node, start int, branches ...typed.Type) {
 		})
 	}
 	s.leave(node, s.normal(t), inner, origin)
+}
+
+// mayEquate makes two sizes one on the second try, if either is yet to be inferred. See Def.
+func (s *sizer) mayEquate(a, b typed.Exp) bool {
+	if isOpen := s.since(-1, flexible); !isOpen(subst.AsVariable(a)) && !isOpen(subst.AsVariable(b)) {
+		return false
+	}
+	s.couldEquate = true
+	return s.equate && s.unifySizes(a, b) == nil
 }
 
 // settle solves a size that arose since start and that nothing has decided, as in
@@ -157,7 +162,9 @@ func (s *sizer) loop(e *typed.Loop) {
 			_, _ = s.unifySizes(fixed, size.initial), s.unifySizes(fixed, size.next)
 		}
 		if next := s.normalSize(size.next); subst.Find(next, s.since(start, flexible)) == nil {
-			s.settle(size.initial, next, beforeInit)
+			if !s.settle(size.initial, next, beforeInit) && subst.Find(next, s.rigidSince(start)) == nil {
+				s.mayEquate(s.normalSize(size.initial), next)
+			}
 		}
 	}
 	e.Sizes = s.varying(sizes)

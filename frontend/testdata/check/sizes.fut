@@ -85,3 +85,7 @@ def blocks (rows: i64) (columns: i64) : [rows][columns]i32 =
 
 -- entry: recursive : (n: i64) -> (i32, [n][2]i32)
 entry recursive n = (halving (replicate n 1), blocks n 2)
+
+-- A loop keeps a size that is not yet inferred when it starts.
+def refilled [n] (rows: [3][n]i32) : [3][n]i32 =
+  map (\row -> (loop (a, _) = (row, row) for _i < 3 do (replicate n 1, a)).1) rows
