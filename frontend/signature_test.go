@@ -70,3 +70,14 @@ func TestSignatureHeading(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
+
+// Tuning files hold these names.
+func TestAnEntryPointKeepsItsNameWhateverSurroundsIt(t *testing.T) {
+	program := compiled(t, `
+		def helper (x: i32) = x + 1
+		entry first (x: i32) = #[noinline] helper x
+		entry second (x: i32) = #[noinline] first x`)
+	if first, second := program.Entries[0].Fun, program.Entries[1].Fun; first != "first_1" || second != "second_1" {
+		t.Errorf("got %s and %s", first, second)
+	}
+}

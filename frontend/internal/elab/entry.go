@@ -8,11 +8,11 @@ import (
 )
 
 // entry makes the function that exposes an entry point.
-func (p *program) entry(entry typed.Entry) {
+func (p *program) entry(entry typed.Entry, name string) {
 	def := entry.Def
 	f := p.newFunction()
 	f.at = def.Span
-	fun := &ir.Fun{Name: p.funName(entry.Name), Pos: position(def.Span, nil)}
+	fun := &ir.Fun{Name: name, Pos: position(def.Span, nil)}
 	signature := &imp.Signature{Name: entry.Name, Doc: entry.Doc}
 	for _, attr := range def.Attrs {
 		signature.Attrs = append(signature.Attrs, attrText(attr))

@@ -21,7 +21,7 @@ type program struct {
 	constants      map[*typed.Def]*constant
 	evaluating     []*typed.Def // the constants under way
 	instances      map[string]*instance
-	named          int // functions so far
+	named          map[string]int // functions so far, by their name in the source
 
 	builtins  map[string]*builtin
 	codes     map[*typed.Lambda]*code
@@ -46,6 +46,7 @@ func Program(p *typed.Program, safe bool) (out *ir.Program, problem *diag.Diagno
 		}
 	}()
 	state := &program{
+		named:          map[string]int{},
 		safe:           safe,
 		out:            &ir.Program{Stage: ir.SOACs},
 		globals:        map[ir.Name]ir.Param{},
@@ -60,8 +61,12 @@ func Program(p *typed.Program, safe bool) (out *ir.Program, problem *diag.Diagno
 		bindings:       map[*typed.Binding]int{},
 		sources:        map[typed.Type]int{},
 	}
+	var names []string
 	for _, entry := range p.Entries {
-		state.entry(entry)
+		names = append(names, state.funName(entry.Name))
+	}
+	for i, entry := range p.Entries {
+		state.entry(entry, names[i])
 	}
 	state.settleFreshness()
 	return state.out, nil
@@ -80,7 +85,8 @@ func inPrelude(at diag.Span) bool {
 	return at.File == nil || strings.HasPrefix(at.File.Name, "/prelude/")
 }
 
-// funName makes a name that is unique, and an identifier in every backend.
+// funName makes a name that is unique, and an identifier in every backend. Users store it
+// as a part of tuning parameters, so it counts only the functions of one source name.
 func (p *program) funName(source string) string {
 	name := strings.Trim(strings.Map(func(r rune) rune {
 		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
@@ -91,6 +97,6 @@ func (p *program) funName(source string) string {
 	if name == "" || name[0] <= '9' {
 		name = "op" + name
 	}
-	p.named++
-	return name + "_" + strconv.Itoa(p.named)
+	p.named[name]++
+	return name + "_" + strconv.Itoa(p.named[name])
 }

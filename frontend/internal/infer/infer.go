@@ -33,7 +33,7 @@ type inferrer struct {
 	*scope.Context
 	*Facts
 	scope     *scope.Scope
-	outer *scope.Scope // around the definition
+	outer     *scope.Scope // around the definition
 	shadowed  []shadowed
 	variables []*variable
 	literals  []literal
