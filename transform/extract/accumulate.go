@@ -73,7 +73,7 @@ func (x *extractor) emitAtomic(stm *ir.Stm, e *ir.Contribute) (atomic bool) {
 		for _, part := range parts {
 			atomic = x.emitColumns(part, column, stm.Certs) && atomic
 		}
-	}, variables(e.Dests))
+	}, ir.Vars(e.Dests))
 	b.Certs = receipts
 	b.Bind(stm.Results, &ir.Identity{Value: ir.UnitAtom()})
 	return atomic
@@ -93,7 +93,7 @@ func (x *extractor) emitColumns(e *ir.Contribute, column *ir.Operator, certs []i
 	axis := b.Axis(row.Shape[0])
 	body := b.Body(func() []ir.Atom {
 		j := axis.Index.Atom()
-		emit(&ir.Contribute{Dests: e.Dests, Indices: append(slices.Clip(e.Indices), j), Values: rowsAt(b, e.Values, j), Combine: column}, nil)
+		emit(&ir.Contribute{Dests: e.Dests, Indices: append(slices.Clip(e.Indices), j), Values: sequential.RowsAt(b, e.Values, j), Combine: column}, nil)
 		return nil
 	})
 	b.Emit(&ir.Stm{Certs: certs, Exp: &ir.Sweep{Axis: axis, Body: body}, Pos: b.Pos})
@@ -132,13 +132,13 @@ func (f *flattener) pinAccumulators(stm *ir.Stm) {
 // openOrClose does to the expanded array what stm does to each point's part.
 func (f *flattener) openOrClose(n nest, stm *ir.Stm, array ir.Name) {
 	b, certs := f.b, f.hostCerts(n.after(stm.Certs))
-	whole := f.expand(n, variables([]ir.Name{array}))[0]
+	whole := f.expand(n, ir.Vars([]ir.Name{array}))[0]
 	var e ir.Exp = &ir.OpenAcc{Array: whole.Name}
 	_, closes := stm.Exp.(*ir.CloseAcc)
 	if closes {
 		e = &ir.CloseAcc{Array: whole.Name}
 	}
-	for _, receipts := range f.expand(n, variables(slices.DeleteFunc(slices.Clone(stm.Certs), func(c ir.Name) bool { return !f.varies(c) }))) {
+	for _, receipts := range f.expand(n, ir.Vars(slices.DeleteFunc(slices.Clone(stm.Certs), func(c ir.Name) bool { return !f.varies(c) }))) {
 		certs = append(certs, b.Let("", ir.Scalar(prim.Unit), &ir.Receipt{Of: receipts.Name}).Name)
 	}
 	results := sequential.Like(b, []ir.Atom{whole})
@@ -155,7 +155,7 @@ func (f *flattener) contributingSweep(n nest, stm *ir.Stm, e *ir.Sweep) {
 	isReceipt := make([]bool, ir.OperandCount(e.Scans), len(stm.Results))
 	for _, op := range e.Reduces {
 		units := !slices.ContainsFunc(op.Left, func(p ir.Param) bool { return !p.Type.Same(ir.Scalar(prim.Unit)) }) &&
-			!storage.Any(op.Body, func(s *ir.Stm) bool { return !isView(s) })
+			!storage.Any(op.Body, func(s *ir.Stm) bool { return !storage.IsView(s) })
 		if isReceipt = append(isReceipt, slices.Repeat([]bool{units}, len(op.Left))...); !units {
 			sweep.Reduces = append(sweep.Reduces, op)
 		}

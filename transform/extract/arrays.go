@@ -44,7 +44,7 @@ func (f *flattener) arrayOperation(n nest, stm *ir.Stm) ir.Atom {
 		return dest
 	case *ir.Concat:
 		dest, start := scratch(), ir.Int(0)
-		for _, part := range variables(e.Arrays) {
+		for _, part := range ir.Vars(e.Arrays) {
 			rows := b.TypeOf(part).Shape[0]
 			dest = f.writeSlice(n, dest, []ir.DimIndex{ir.Span(start, rows, ir.Int(1))}, part)
 			start = b.Apply(prim.Add, start, rows)
@@ -54,11 +54,7 @@ func (f *flattener) arrayOperation(n nest, stm *ir.Stm) ir.Atom {
 		return f.writeSlice(n, f.expand(n, []ir.Atom{ir.Var(e.Array)})[0], e.Slice, e.Value)
 	case *ir.FlatUpdate:
 		return f.write(n, f.expand(n, []ir.Atom{ir.Var(e.Array)})[0], ir.Var(e.Value), func(from []ir.Atom) []ir.Atom {
-			flat := e.Offset
-			for dim, stride := range e.Strides {
-				flat = b.Apply(prim.Add, flat, b.Apply(prim.Mul, from[dim], stride))
-			}
-			return append([]ir.Atom{flat}, from[len(e.Strides):]...)
+			return sequential.InFlatSlice(b, e, from)
 		})
 	default:
 		panic(fmt.Sprintf("%v: %T holds no parallelism", stm.Pos, e))
@@ -66,16 +62,7 @@ func (f *flattener) arrayOperation(n nest, stm *ir.Stm) ir.Atom {
 }
 
 func (f *flattener) writeSlice(n nest, dest ir.Atom, slice []ir.DimIndex, value ir.Atom) ir.Atom {
-	return f.write(n, dest, value, func(from []ir.Atom) (to []ir.Atom) {
-		for _, d := range slice {
-			if d.Fixed {
-				to = append(to, d.Start)
-			} else {
-				to, from = append(to, f.b.Apply(prim.Add, d.Start, f.b.Apply(prim.Mul, from[0], d.Stride))), from[1:]
-			}
-		}
-		return append(to, from...)
-	})
+	return f.write(n, dest, value, func(from []ir.Atom) []ir.Atom { return sequential.InSlice(f.b, slice, from) })
 }
 
 // write consumes the expanded array dest, and moves each element of value to the

@@ -72,7 +72,7 @@ func (f *flattener) uniformState(init []ir.Atom, state []ir.Param, body *ir.Body
 	}
 	for changed := true; changed; {
 		for i, stm := range body.Stms {
-			if !allScalars(stm.Results) && !isView(stm) || slices.ContainsFunc(free[i], varies) {
+			if !allScalars(stm.Results) && !storage.IsView(stm) || slices.ContainsFunc(free[i], varies) {
 				for _, p := range stm.Results {
 					tainted[p.Name] = true
 				}

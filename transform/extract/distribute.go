@@ -53,7 +53,7 @@ func (f *flattener) plan(body *ir.Body, steering []ir.Atom) plan {
 				for _, name := range ir.Free(stm) {
 					p.steering[name] = true
 				}
-			} else if storage.MayAllocate(f.b, stm) || isSOAC(stm) {
+			} else if storage.MayAllocate(f.b, stm) || storage.IsSOAC(stm.Exp) {
 				for _, cert := range stm.Certs {
 					p.steering[cert] = true
 				}
@@ -127,32 +127,11 @@ func (f *flattener) distribute(n nest, body *ir.Body, steering []ir.Atom) {
 	}
 }
 
-func isArithmetic(e ir.Exp) bool {
-	switch e.(type) {
-	case *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Tunable:
-		return true
-	default:
-		return false
-	}
-}
-
-// isView reports whether stm only renames or views its operand.
-func isView(stm *ir.Stm) bool {
-	switch stm.Exp.(type) {
-	case *ir.Identity, *ir.Opaque, *ir.FlatIndex, *ir.Rearrange, *ir.Reshape:
-		return true
-	case *ir.Index:
-		return stm.Results[0].Type.IsArray()
-	default:
-		return false
-	}
-}
-
 // hoist runs a statement that does not vary on the host, if that is harmless or
 // needed. Every point must get its own array to consume.
 func (f *flattener) hoist(n nest, stm *ir.Stm, steers, consumedLater bool) bool {
 	_, constant := stm.Exp.(*ir.ArrayConst)
-	harmless := isArithmetic(stm.Exp) || isView(stm) && !storage.MayAllocate(f.b, stm) || constant && !consumedLater
+	harmless := storage.IsArithmetic(stm.Exp) || storage.IsView(stm) && !storage.MayAllocate(f.b, stm) || constant && !consumedLater
 	if !harmless && (!steers || consumedLater && !allScalars(stm.Results)) {
 		return false
 	}
@@ -176,8 +155,8 @@ func (f *flattener) replay(stm *ir.Stm, free []ir.Name, consumedLater bool) bool
 	r.cost = min(r.cost+1, replayLimit+1)
 	_, reads := stm.Exp.(*ir.Index)
 	_, asserts := stm.Exp.(*ir.Assert)
-	cheap := isArithmetic(stm.Exp) || asserts || reads && (!r.local || !consumedLater)
-	if !isView(stm) && (!cheap || r.cost > replayLimit) {
+	cheap := storage.IsArithmetic(stm.Exp) || asserts || reads && (!r.local || !consumedLater)
+	if !storage.IsView(stm) && (!cheap || r.cost > replayLimit) {
 		return false
 	}
 	f.define(stm.Results[0].Name, r)
@@ -242,8 +221,8 @@ func (f *flattener) parallel(n nest, stm *ir.Stm) {
 	defer func() { f.b.Pos = pos }()
 	f.b.Pos = stm.Pos
 	n = n.after(stm.Certs)
-	if stm.HasAttr("sequential_outer") && isSOAC(stm) {
-		loop := renamed(f.b, stm)
+	if stm.HasAttr("sequential_outer") && storage.IsSOAC(stm.Exp) {
+		loop := ir.Copied(f.b, stm)
 		f.bind(n, stm.Results, f.instead(n, func() []ir.Atom { sequential.Outer(f.b, loop); return ir.Atoms(loop.Results) }))
 		return
 	}

@@ -118,7 +118,7 @@ func (x *extractor) host(stm *ir.Stm) {
 	x.noteReplicate(stm)
 	_, contributes := stm.Exp.(*ir.Contribute)
 	switch {
-	case isSOAC(stm):
+	case storage.IsSOAC(stm.Exp):
 		inParallel := !stm.HasAttr("sequential") && !stm.HasAttr("sequential_outer")
 		if inParallel && x.tryNest(stm, func(f *flattener, stm *ir.Stm) { f.parallel(nest{}, stm) }) {
 			return
@@ -146,11 +146,11 @@ func (x *extractor) tryNest(stm *ir.Stm, extract func(*flattener, *ir.Stm)) bool
 	f := &flattener{extractor: x, recipes: map[ir.Name]*recipe{}, sharing: map[ir.Name]ir.Name{}}
 	f.pinAccumulators(stm)
 	own := *stm
-	own.Exp = renamed(x.b, stm.Exp)
+	own.Exp = ir.Copied(x.b, stm.Exp)
 	body, ok := f.attempt(func() []ir.Atom { extract(f, &own); return nil })
 	if ok {
 		sequential.Splice(x.b, body)
-	} else if isSOAC(stm) {
+	} else if storage.IsSOAC(stm.Exp) {
 		x.note(stm, "runs as a host loop around parallel kernels: "+f.refused)
 	}
 	return ok
@@ -174,22 +174,6 @@ func (x *extractor) onlyScansMemory(stm *ir.Stm) bool {
 func (x *extractor) thresholdName(version ir.Version) string {
 	x.thresholds++
 	return fmt.Sprintf("%s.%v_%d", x.name, version, x.thresholds)
-}
-
-// renamed returns a copy of n that can stand beside it.
-func renamed[T ir.Node](b *ir.Builder, n T) T {
-	n = ir.Rename(n, b.Fresh, nil)
-	b.DeclareAll(n)
-	return n
-}
-
-func isSOAC(stm *ir.Stm) bool {
-	switch stm.Exp.(type) {
-	case *ir.Sweep, *ir.Scatter:
-		return true
-	default:
-		return false
-	}
 }
 
 func allScalars(params []ir.Param) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/simplify"
@@ -49,7 +50,7 @@ const holdsParallelWork = "it holds parallelism"
 func (p *program) findDeviceFunctions() {
 	p.onDevice, p.callees = map[string]*deviceFun{}, map[string]*callee{}
 	isArray := func(name ir.Name) bool { return p.globals[name].Type.IsArray() }
-	needsTwin := func(stm *ir.Stm) bool { return isSOAC(stm) || !allScalars(stm.Results) || p.needsHost(stm) }
+	needsTwin := func(stm *ir.Stm) bool { return storage.IsSOAC(stm.Exp) || !allScalars(stm.Results) || p.needsHost(stm) }
 	for _, node := range p.graph.BottomUp {
 		fun := node.Fun
 		if len(node.Sites) > 0 && !node.Recursive && allScalars(fun.Params) && !storage.Any(fun.Body, needsTwin) &&
@@ -59,7 +60,7 @@ func (p *program) findDeviceFunctions() {
 	}
 	underSOAC := ir.Walker{OnCall: func(call *ir.Call) bool { p.study(p.graph.Node(call.Fun)); return false }}
 	outside := ir.Walker{OnStm: func(stm *ir.Stm) bool {
-		if isSOAC(stm) {
+		if storage.IsSOAC(stm.Exp) {
 			underSOAC.Stm(stm)
 		}
 		return storage.IsControl(stm.Exp)
@@ -106,13 +107,6 @@ func (p *program) study(node *calls.Node) {
 
 func (p *program) add(fun *ir.Fun) { p.funs[fun.Name], p.added = fun, append(p.added, fun) }
 
-func (p *program) unusedName(name string) string {
-	for p.funs[name] != nil {
-		name += "_"
-	}
-	return name
-}
-
 // sourceName undoes the numbering of instances.
 func sourceName(fun *ir.Fun) string {
 	return strings.TrimSuffix(strings.TrimRight(fun.Name, "0123456789"), "_")
@@ -138,7 +132,7 @@ func (p *program) memorySizes(b *ir.Builder, fun *ir.Fun) map[ir.Name]bool {
 	}
 	storage.Any(fun.Body, func(stm *ir.Stm) bool {
 		add(p.sizeArgs(stm))
-		if !isView(stm) || storage.MayAllocate(b, stm) {
+		if !storage.IsView(stm) || storage.MayAllocate(b, stm) {
 			for _, result := range stm.Results {
 				add(result.Type.Shape)
 			}
@@ -159,7 +153,7 @@ func (p *program) withoutSizes(fun *ir.Fun) (sized, wrapper *ir.Fun) {
 	inside := storage.BoundIn(fun.Body)
 	var arithmetic []*ir.Stm
 	storage.Any(fun.Body, func(stm *ir.Stm) bool {
-		if isArithmetic(stm.Exp) && !slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return inside[name] }) {
+		if storage.IsArithmetic(stm.Exp) && !slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return inside[name] }) {
 			delete(inside, stm.Results[0].Name)
 			arithmetic = append(arithmetic, stm)
 		}
@@ -188,7 +182,7 @@ func (p *program) withoutSizes(fun *ir.Fun) (sized, wrapper *ir.Fun) {
 	if len(arithmetic) == 0 && !renamed {
 		return fun, nil
 	}
-	sized.Name = p.unusedName(fun.Name + "_sized")
+	sized.Name = transform.UnusedName(fun.Name+"_sized", p.funs)
 	for _, stm := range arithmetic {
 		sized.Params = append(slices.Clip(sized.Params), stm.Results[0])
 	}
@@ -218,7 +212,7 @@ func (p *program) withoutSizes(fun *ir.Fun) (sized, wrapper *ir.Fun) {
 func (p *program) twinOf(fun *ir.Fun) *ir.Fun {
 	b := ir.BuilderFor(fun, p.globals)
 	twin := *fun
-	twin.Name, twin.Results = p.unusedName(fun.Name+"_thread"), slices.Clone(fun.Results)
+	twin.Name, twin.Results = transform.UnusedName(fun.Name+"_thread", p.funs), slices.Clone(fun.Results)
 	twin.Attrs = append(slices.Clip(fun.Attrs), ir.ThreadFunction)
 	twin.Body = b.Body(func() []ir.Atom {
 		values := slices.Clone(sequential.Splice(b, sequential.Body(b, fun.Body)))

@@ -68,7 +68,7 @@ func (f *flattener) hoistArithmetic(n nest, body *ir.Body) *ir.Body {
 	m.OnBody = func(body *ir.Body) *ir.Body {
 		rest := &ir.Body{Results: body.Results}
 		for _, stm := range body.Stms {
-			if isArithmetic(stm.Exp) && !slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return inside[name] }) {
+			if storage.IsArithmetic(stm.Exp) && !slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return inside[name] }) {
 				delete(inside, stm.Results[0].Name)
 				hoisted = append(hoisted, stm)
 			} else {

@@ -219,7 +219,7 @@ func (f *flattener) launch(n nest, kernel ir.Exp, results []ir.Param) []ir.Atom 
 		f.refuse(f.obstacleToThreads(kernel))
 	}
 	if !f.spoilt() {
-		kernel = renamed(f.b, kernel)
+		kernel = ir.Copied(f.b, kernel)
 	}
 	f.b.Emit(&ir.Stm{Certs: f.hostCerts(n), Exp: kernel, Results: results, Pos: f.b.Pos})
 	return ir.Atoms(results)
@@ -245,7 +245,7 @@ func (f *flattener) segMap(n nest, body *ir.Body) []ir.Atom {
 
 // onOneThread runs an outermost statement in a kernel of one point.
 func (f *flattener) onOneThread(stm *ir.Stm) {
-	own := renamed(f.b, stm)
+	own := ir.Copied(f.b, stm)
 	n := f.within(nest{}, f.b.Axis(ir.Int(1)))
 	arrays := f.segMap(n, f.b.Body(func() []ir.Atom {
 		copied := map[ir.Name]ir.Atom{}

@@ -53,7 +53,7 @@ func (r *preparer) varies(name ir.Name) bool {
 
 func (r *preparer) noteFixed(stm *ir.Stm) {
 	_, renames := stm.Exp.(*ir.Identity)
-	if (isArithmetic(stm.Exp) || renames) && !slices.ContainsFunc(ir.Free(stm.Exp), r.varies) {
+	if (storage.IsArithmetic(stm.Exp) || renames) && !slices.ContainsFunc(ir.Free(stm.Exp), r.varies) {
 		r.fixed[stm.Results[0].Name] = true
 	}
 }
@@ -65,7 +65,7 @@ func (r *preparer) statement(stm *ir.Stm) {
 			r.call(stm, r.funs[call.Fun])
 			return
 		}
-	} else if isSOAC(stm) {
+	} else if storage.IsSOAC(stm.Exp) {
 		r.inside = storage.BoundIn(stm.Exp)
 		defer func() { r.inside = nil }()
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform/internal/operators"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
@@ -26,16 +27,16 @@ func (f *flattener) scatter(n nest, stm *ir.Stm, e *ir.Scatter) []ir.Atom {
 		}
 	}
 	return f.instead(n, func() (results []ir.Atom) {
-		arrays := mapFirst(f.b, stm.Attrs, e.Axis, e.Body, len(e.Body.Results))
+		arrays := operators.MapFirst(f.b, stm.Attrs, e.Axis, e.Body, len(e.Body.Results))
 		for _, target := range e.Targets {
 			own := arrays[:target.Rank+len(target.Dests)]
 			arrays = arrays[len(own):]
 			if f.scattersDirectly(target, !readsOnly(e.Body) || len(e.Targets) > 1) {
-				results = append(results, scatterArrays(f.b, target, own)...)
+				results = append(results, operators.Scatter(f.b, target, own)...)
 			} else if column := f.columnOperator(target.Combine); column != nil {
-				results = append(results, histogramColumns(f.b, target, column, own)...)
+				results = append(results, operators.HistogramColumns(f.b, target, column, own)...)
 			} else {
-				results = append(results, chunkedHistogram(f.b, target, own)...)
+				results = append(results, operators.HistogramByMaps(f.b, target, own)...)
 			}
 		}
 		return results
@@ -63,7 +64,7 @@ func (f *flattener) segScatter(n, inner nest, targets []ir.Target, ops []*ir.Ope
 		if len(ops) > 0 {
 			wide.Combine = ops[i]
 		}
-		for _, dest := range f.expand(n, variables(target.Dests)) {
+		for _, dest := range f.expand(n, ir.Vars(target.Dests)) {
 			wide.Dests, dests = append(wide.Dests, dest.Name), append(dests, dest)
 		}
 		count := target.Rank + len(target.Dests)
@@ -75,24 +76,4 @@ func (f *flattener) segScatter(n, inner nest, targets []ir.Target, ops []*ir.Ope
 		kernel = &ir.SegHist{Targets: expanded, Space: inner.axes, Body: body}
 	}
 	return f.launch(inner, kernel, sequential.Like(f.b, dests))
-}
-
-func variables(names []ir.Name) []ir.Atom {
-	atoms := make([]ir.Atom, len(names))
-	for i, name := range names {
-		atoms[i] = ir.Var(name)
-	}
-	return atoms
-}
-
-// scatterArrays emits a Scatter of whole arrays: the indices, then the values.
-func scatterArrays(b *ir.Builder, target ir.Target, arrays []ir.Atom) []ir.Atom {
-	axis := b.Axis(b.TypeOf(arrays[0]).Shape[0])
-	results := sequential.Like(b, variables(target.Dests))
-	b.Bind(results, &ir.Scatter{
-		Targets: []ir.Target{renamed(b, target)},
-		Axis:    axis,
-		Body:    b.Body(func() []ir.Atom { return rowsAt(b, arrays, axis.Index.Atom()) }),
-	})
-	return ir.Atoms(results)
 }

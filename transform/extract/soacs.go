@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform/internal/operators"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
@@ -24,19 +25,17 @@ func (f *flattener) sweep(n nest, stm *ir.Stm, e *ir.Sweep) []ir.Atom {
 		}
 	}
 	return f.instead(n, func() (results []ir.Atom) {
-		arrays := mapFirst(f.b, stm.Attrs, e.Axis, e.Body, ir.OperandCount(ops))
+		arrays := operators.MapFirst(f.b, stm.Attrs, e.Axis, e.Body, ir.OperandCount(ops))
 		for i, op := range ops {
 			operands := arrays[len(results):][:len(op.Neutral)]
 			_, fit := f.kernelOperators(ops[i : i+1])
 			switch scan, column := i < len(e.Scans), f.columnOperator(op); {
 			case column != nil:
-				results = append(results, foldColumns(f.b, column, scan, operands)...)
+				results = append(results, operators.FoldColumns(f.b, column, scan, operands)...)
 			case fit && (!readsOnly(e.Body) || len(ops) > 1): // or else this is what just failed
-				results = append(results, fold(f.b, op, scan, operands)...)
-			case scan:
-				results = append(results, runScan(f.b, op, operands)...)
+				results = append(results, operators.Fold(f.b, op, scan, operands)...)
 			default:
-				results = append(results, treeReduce(f.b, op, operands)...)
+				results = append(results, operators.FoldByMaps(f.b, op, scan, operands)...)
 			}
 		}
 		return append(results, arrays[len(results):]...)
@@ -90,71 +89,13 @@ func readsOnly(body *ir.Body) bool {
 	return !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { _, reads := stm.Exp.(*ir.Index); return !reads })
 }
 
-// mapFirst emits the map part of a construct by itself, and returns an array of
-// each value. The first operands values are only read, so where such a value is
-// the row of an array, that array serves.
-func mapFirst(b *ir.Builder, attrs []string, axis ir.Axis, body *ir.Body, operands int) []ir.Atom {
-	arrays := make([]ir.Atom, len(body.Results))
-	var results []ir.Param
-	mapped := &ir.Body{Stms: body.Stms}
-	for i, value := range body.Results {
-		if arrays[i] = rowsOf(b, axis, body, value); i >= operands || !arrays[i].IsVar() {
-			p := b.Param("", ir.ArrayOf(b.TypeOf(value), axis.Size))
-			arrays[i], results, mapped.Results = p.Atom(), append(results, p), append(mapped.Results, value)
-		}
+// noteReplicate remembers the value that fills an array, for columnOperator.
+func (x *extractor) noteReplicate(stm *ir.Stm) {
+	if e, ok := stm.Exp.(*ir.Replicate); ok && x.b.TypeOf(e.Value).IsScalar() {
+		x.filledWith[stm.Results[0].Name] = e.Value
 	}
-	if len(results) > 0 {
-		b.Emit(&ir.Stm{Certs: b.Certs, Exp: renamed(b, &ir.Sweep{Axis: axis, Body: mapped}), Results: results, Attrs: attrs, Pos: b.Pos})
-	}
-	return arrays
 }
 
-// rowsOf returns the array from outside body whose rows along axis value takes,
-// if there is one.
-func rowsOf(b *ir.Builder, axis ir.Axis, body *ir.Body, value ir.Atom) ir.Atom {
-	defining := func(name ir.Name) int {
-		return slices.IndexFunc(body.Stms, func(stm *ir.Stm) bool { return slices.Contains(ir.Names(stm.Results), name) })
-	}
-	if at := defining(value.Name); at >= 0 && len(body.Stms[at].Certs) == 0 {
-		read, ok := body.Stms[at].Exp.(*ir.Index)
-		if ok && slices.Equal(read.Slice, []ir.DimIndex{ir.At(axis.Index.Atom())}) && defining(read.Array) < 0 &&
-			b.Lookup(read.Array).Type.Shape[0] == axis.Size {
-			return ir.Var(read.Array)
-		}
-	}
-	return ir.Atom{}
-}
-
-func rowsAt(b *ir.Builder, arrays []ir.Atom, indices ...ir.Atom) []ir.Atom {
-	rows := make([]ir.Atom, len(arrays))
-	for i, array := range arrays {
-		rows[i] = b.Index(array, sequential.Points(indices)...)
-	}
-	return rows
-}
-
-// fold emits a scan or reduction of whole arrays.
-func fold(b *ir.Builder, op *ir.Operator, scan bool, arrays []ir.Atom) []ir.Atom {
-	axis := b.Axis(b.TypeOf(arrays[0]).Shape[0])
-	e := &ir.Sweep{Axis: axis, Body: b.Body(func() []ir.Atom { return rowsAt(b, arrays, axis.Index.Atom()) })}
-	results := sequential.Like(b, op.Neutral)
-	if ops := []*ir.Operator{renamed(b, op)}; scan {
-		e.Scans, results = ops, sequential.Like(b, arrays)
-	} else {
-		e.Reduces = ops
-	}
-	b.Bind(results, e)
-	return ir.Atoms(results)
-}
-
-// tabulate emits a map.
-func tabulate(b *ir.Builder, size ir.Atom, element func(i ir.Atom) []ir.Atom) []ir.Atom {
-	axis := b.Axis(size)
-	body := b.Body(func() []ir.Atom { return element(axis.Index.Atom()) })
-	results := make([]ir.Param, len(body.Results))
-	for i, value := range body.Results {
-		results[i] = b.Param("", ir.ArrayOf(b.TypeOf(value), size))
-	}
-	b.Bind(results, &ir.Sweep{Axis: axis, Body: body})
-	return ir.Atoms(results)
+func (x *extractor) columnOperator(op *ir.Operator) *ir.Operator {
+	return operators.Column(x.b, op, func(array ir.Name) (ir.Atom, bool) { value, ok := x.filledWith[array]; return value, ok })
 }

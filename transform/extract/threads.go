@@ -12,7 +12,7 @@ func (p *program) needsHost(stm *ir.Stm) bool {
 	switch e := stm.Exp.(type) {
 	case *ir.Call:
 		return p.onDevice[e.Fun] == nil
-	case *ir.Tunable:
+	case *ir.Tunable, *ir.Threshold, *ir.Receipt:
 		return true
 	default:
 		return false

@@ -7,18 +7,8 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
+	"github.com/futhgo/futhgo/transform/internal/storage"
 )
-
-// flattening returns the attribute of stm that steers flattening in one of these
-// ways, as a reason, or else nothing.
-func flattening(stm *ir.Stm, ways ...string) string {
-	for _, way := range ways {
-		if stm.HasAttr("flattening("+way+")") || stm.HasAttr("incremental_flattening("+way+")") {
-			return "the attribute " + way + " rules it out"
-		}
-	}
-	return ""
-}
 
 // mapNest extracts a map inside n, in every version that is of use, and returns
 // fresh arrays of the body's results. The attributes are those of stm.
@@ -66,7 +56,7 @@ func (f *flattener) versions(n nest, stm *ir.Stm, body *ir.Body, results []ir.Pa
 		return try("intra-group", reason, threads, func(values []ir.Atom) []ir.Atom { return f.intraGroup(threads, values, otherwise) })
 	}
 	var forced *ir.Body
-	if flattening(stm, "only_intra") != "" {
+	if storage.Flattening(stm, "only_intra") != "" {
 		forced = intra("", nil)
 	} else if stm.HasAttr("sequential_inner") {
 		forced = outer("")
@@ -88,8 +78,8 @@ func (f *flattener) versions(n nest, stm *ir.Stm, body *ir.Body, results []ir.Pa
 	case f.inGroup || isPerfect(f.b, body):
 		return flat
 	}
-	inner := cmp.Or(intra(flattening(stm, "no_intra", "only_inner"), flat), flat)
-	if outer := outer(flattening(stm, "no_outer", "only_inner")); outer != nil {
+	inner := cmp.Or(intra(storage.Flattening(stm, "no_intra", "only_inner"), flat), flat)
+	if outer := outer(storage.Flattening(stm, "no_outer", "only_inner")); outer != nil {
 		return f.b.Body(func() []ir.Atom { return f.choose(f.enough(ir.Outer, f.points(n)), outer, inner) })
 	}
 	return inner
@@ -114,7 +104,7 @@ func (f *flattener) version(n nest, body *ir.Body, results []ir.Param, finish fu
 	before := f.speculated
 	defer func() { f.speculated = before }()
 	f.speculated = false
-	body = renamed(f.b, body)
+	body = ir.Copied(f.b, body)
 	kernels, regular := f.attempt(func() []ir.Atom {
 		f.distribute(n, body, nil)
 		return finish(body.Results)
@@ -144,7 +134,7 @@ func isPerfect(b *ir.Builder, body *ir.Body) bool {
 		case *ir.Index, *ir.Assert:
 			return true
 		default:
-			return isArithmetic(stm.Exp) || isView(stm)
+			return storage.IsArithmetic(stm.Exp) || storage.IsView(stm)
 		}
 	})
 	if len(work) != 1 {

@@ -123,22 +123,21 @@ def partition2 [n] 'a (p1: a -> bool) (p2: a -> bool) (xs: [n]a) : ?[k][l].([k]a
 -- differ in size. The results are: the size of each array; for each joined
 -- element, whether it starts an array; where each array starts; the joined
 -- elements; and the second results of `f`.
---
--- `f` runs more than once on each element: to measure, in parallel, and then to
--- write, one element after another.
 def flatmap [n] 'a 'b 'c (f: a -> ?[k].([k]b, c)) (xs: [n]a)
             : ?[m].(*[n]i64, *[m]bool, *[n]i64, *[m]b, *[n]c) =
-  let sizes = map (\x -> let (part, _) = f x in length part) xs
-  let extras = map (\x -> let (_, extra) = f x in extra) xs
-  let ends = scan (+) 0 sizes
-  let m = total 0 ends
-  let offsets = map2 (-) ends sizes
+  -- The pass flatten runs such a loop in parallel, and then has no need of `room`.
+  let room = reduce_comm (+) 0 (map (\x -> let (part, _) = f x in length part) xs)
+  let (m, out, sizes, extras) =
+    loop (at, out, sizes, extras) =
+           (0, intrinsics.scratch room ([] : [0]b), intrinsics.scratch n ([] : [0]i64), intrinsics.scratch n ([] : [0]c))
+    for i < n do
+      let (part, extra) = f (#[unsafe] xs[i])
+      let size = length part
+      in #[unsafe] (at + size, out with [at:at + size] = part, sizes with [i] = size, extras with [i] = extra)
+  let joined = intrinsics.opaque (#[unsafe] out[:m])
+  let offsets = map2 (-) (scan (+) 0 sizes) sizes
   let starts = map2 (\offset size -> if size > 0 then offset else -1) offsets sizes
   let flags = spread m false starts (map (\_ -> true) starts)
-  let joined =
-    loop out = intrinsics.scratch m ([] : [0]b) for i < n do
-      let (part, _) = f xs[i]
-      in #[unsafe] out with [offsets[i]:offsets[i] + length part] = part
   in (sizes, flags, offsets, joined, extras)
 
 -- | `flatmap` for a function that gives only the array.

@@ -34,5 +34,4 @@ type CloseAcc struct{ Array Use }
 // Receipt yields one unit that stands for a kernel's array of them.
 //
 //ir:variant Exp
-//ir:stage GPU Mem
 type Receipt struct{ Of Use }

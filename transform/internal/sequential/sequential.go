@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // Body returns body with no Sweep, Scatter or OpenAcc left in it.
@@ -167,12 +166,7 @@ func scatter(b *ir.Builder, results []ir.Param, e *ir.Scatter) {
 
 // Write emits one step of a scatter or, given an operator, of a histogram.
 func Write(b *ir.Builder, combine *ir.Operator, dests, indices, values []ir.Atom) []ir.Atom {
-	inside := ir.Bool(true)
-	for dim, index := range indices {
-		size := b.TypeOf(dests[0]).Shape[dim]
-		inside = b.Apply(prim.And, inside, b.Apply(prim.Lt, b.Convert(prim.U64, index), b.Convert(prim.U64, size)))
-	}
-	return When(b, inside, func() []ir.Atom {
+	return When(b, InBounds(b, indices, b.TypeOf(dests[0]).Shape), func() []ir.Atom {
 		place := Points(indices)
 		updated := slices.Clone(values)
 		if combine != nil {

@@ -1,4 +1,4 @@
-package extract
+package operators
 
 import (
 	"slices"
@@ -11,16 +11,10 @@ import (
 // An operator such as map2 (+) works on each column by itself, so the columns can
 // be segments, and the operator a scalar one.
 
-// noteReplicate remembers the value that fills an array, for columnOperator.
-func (x *extractor) noteReplicate(stm *ir.Stm) {
-	if e, ok := stm.Exp.(*ir.Replicate); ok && x.b.TypeOf(e.Value).IsScalar() {
-		x.filledWith[stm.Results[0].Name] = e.Value
-	}
-}
-
-// columnOperator returns what op does to one column, or nil if it does more
-// than that. It emits the neutral element.
-func (x *extractor) columnOperator(op *ir.Operator) *ir.Operator {
+// Column returns what op does to one column, or nil if it does more
+// than that. It emits the neutral element, for which filledWith gives the scalar of
+// an array that repeats one.
+func Column(b *ir.Builder, op *ir.Operator, filledWith func(array ir.Name) (ir.Atom, bool)) *ir.Operator {
 	if len(op.Body.Stms) != 1 || !slices.Equal(op.Body.Results, ir.Atoms(op.Body.Stms[0].Results)) {
 		return nil
 	}
@@ -30,10 +24,10 @@ func (x *extractor) columnOperator(op *ir.Operator) *ir.Operator {
 	}
 	column, elements := &ir.Operator{Commutative: op.Commutative}, map[ir.Name]ir.Param{}
 	for i, neutral := range op.Neutral {
-		if _, uniform := x.filledWith[neutral.Name]; !uniform {
+		if _, uniform := filledWith(neutral.Name); !uniform {
 			return nil
 		}
-		left, right := x.b.Param("", op.Left[i].Type.Row()), x.b.Param("", op.Left[i].Type.Row())
+		left, right := b.Param("", op.Left[i].Type.Row()), b.Param("", op.Left[i].Type.Row())
 		elements[op.Left[i].Name], elements[op.Right[i].Name] = left, right
 		column.Left, column.Right = append(column.Left, left), append(column.Right, right)
 	}
@@ -53,17 +47,17 @@ func (x *extractor) columnOperator(op *ir.Operator) *ir.Operator {
 		return nil
 	}
 	for i, p := range column.Left {
-		neutral := x.filledWith[op.Neutral[i].Name]
+		neutral, _ := filledWith(op.Neutral[i].Name)
 		if p.Type.IsArray() {
-			neutral = x.b.Let("", p.Type, &ir.Replicate{Value: neutral})
+			neutral = b.Let("", p.Type, &ir.Replicate{Value: neutral})
 		}
 		column.Neutral = append(column.Neutral, neutral)
 	}
 	return column
 }
 
-// foldColumns scans or reduces each column of the arrays.
-func foldColumns(b *ir.Builder, column *ir.Operator, scan bool, arrays []ir.Atom) []ir.Atom {
+// FoldColumns scans or reduces each column of the arrays.
+func FoldColumns(b *ir.Builder, column *ir.Operator, scan bool, arrays []ir.Atom) []ir.Atom {
 	transposed := func(arrays []ir.Atom) (views []ir.Atom) {
 		for _, array := range arrays {
 			perm := ir.InOrder(b.TypeOf(array).Rank())
@@ -73,8 +67,8 @@ func foldColumns(b *ir.Builder, column *ir.Operator, scan bool, arrays []ir.Atom
 		return views
 	}
 	columns := transposed(arrays)
-	folded := tabulate(b, b.TypeOf(columns[0]).Shape[0], func(j ir.Atom) []ir.Atom {
-		return fold(b, column, scan, rowsAt(b, columns, j))
+	folded := sequential.Tabulate(b, b.TypeOf(columns[0]).Shape[0], func(j ir.Atom) []ir.Atom {
+		return Fold(b, column, scan, sequential.RowsAt(b, columns, j))
 	})
 	if scan {
 		return transposed(folded)
@@ -82,18 +76,18 @@ func foldColumns(b *ir.Builder, column *ir.Operator, scan bool, arrays []ir.Atom
 	return folded
 }
 
-// histogramColumns makes the column one more index of a histogram.
-func histogramColumns(b *ir.Builder, target ir.Target, column *ir.Operator, arrays []ir.Atom) []ir.Atom {
+// HistogramColumns makes the column one more index of a histogram.
+func HistogramColumns(b *ir.Builder, target ir.Target, column *ir.Operator, arrays []ir.Atom) []ir.Atom {
 	indices, values := arrays[:target.Rank], arrays[target.Rank:]
 	shape := b.TypeOf(values[0]).Shape
 	axis := b.Axis(b.Apply(prim.Mul, shape[0], shape[1]))
-	results := sequential.Like(b, variables(target.Dests))
+	results := sequential.Like(b, ir.Vars(target.Dests))
 	b.Bind(results, &ir.Scatter{
-		Targets: []ir.Target{{Dests: target.Dests, Rank: target.Rank + 1, Combine: renamed(b, column)}},
+		Targets: []ir.Target{{Dests: target.Dests, Rank: target.Rank + 1, Combine: ir.Copied(b, column)}},
 		Axis:    axis,
 		Body: b.Body(func() []ir.Atom {
 			i, j := b.Apply(prim.Quot, axis.Index.Atom(), shape[1]), b.Apply(prim.Rem, axis.Index.Atom(), shape[1])
-			return slices.Concat(rowsAt(b, indices, i), []ir.Atom{j}, rowsAt(b, values, i, j))
+			return slices.Concat(sequential.RowsAt(b, indices, i), []ir.Atom{j}, sequential.RowsAt(b, values, i, j))
 		}),
 	})
 	return ir.Atoms(results)
