@@ -28,7 +28,7 @@ func IsView(stm *ir.Stm) bool {
 // ways, as a reason, or else nothing.
 func Flattening(stm *ir.Stm, ways ...string) string {
 	for _, way := range ways {
-		if stm.HasAttr("Flattening("+way+")") || stm.HasAttr("incremental_flattening("+way+")") {
+		if stm.HasAttr("flattening("+way+")") || stm.HasAttr("incremental_flattening("+way+")") {
 			return "the attribute " + way + " rules it out"
 		}
 	}
