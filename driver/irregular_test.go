@@ -71,8 +71,8 @@ def sorted [n] (xs: [n]i64) : [n]i64 =
   if n < 2 then xs
   else let (low, high) = partition (< xs[0]) (tail xs)
        in sized n (sorted low ++ [xs[0]] ++ sorted high)
-def leaves (xs: []i64) (k: i64) : []i64 =
-  if length xs < 2 then map (+ k) xs
+def leaves [n] (xs: [n]i64) (k: i64) : []i64 =
+  if n < 2 then map (+ k) xs
   else (flatmap' (\r -> leaves (if r == 0 then xs[::2] else xs[1::2]) (k + r)) (iota 2)).3
 def bump [n] (xs: *[n]i64) (k: i64) : *[n]i64 = if k <= 0 then xs else bump (put xs k (at xs k + k)) (k - 1)
 def steps (k: i64) : i64 = if k < 2 then k else steps (k - 1) + 2 * steps (k - 2)
@@ -123,7 +123,7 @@ var irregularForms = map[string][]string{
 		"loop xs_ = copy A for x_ < N do {clip A}",
 		"loop xs_ = copy A for x_ < 2 do {clip A}",
 		"loop xs_ = copy A for x_ < N do put xs_ x_ (at xs_ (x_ + 1) + x_)",
-		"loop xs_ = copy A for x_ < N do let y_ = {I} in put xs_ x_ y_",
+		"loop xs_ = copy A for x_ < N do let z_ = {I} in put xs_ x_ z_",
 		"(loop (a_, b_) = (copy A, copy A) for x_ < N do let y_ = digest b_ in (b_, put a_ x_ y_)).0",
 		"(loop (xs_, x_) = (copy A, N) while x_ > 0 do {(clip A, x_ - 1)}).0",
 	},
@@ -173,6 +173,6 @@ func (g *irregularGenerator) expression(kind string, depth int, scope map[string
 			}
 			return name
 		}
-		return ""
+		return "" // a brace
 	}) + ")"
 }

@@ -74,9 +74,12 @@ func (f *flattener) call(s *space, stm *ir.Stm, e *ir.Call) {
 	}
 	f.note(stm, text)
 	packed := f.hostBranch(s, fun.Results, few, apart, together)
-	f.unpack(s, stm.Results, packed, func(p ir.Param) hold {
-		return bySignature(fun.Results[slices.Index(ir.Names(stm.Results), p.Name)])
-	})
+	f.unpack(s, stm.Results, packed, like(fun.Results, stm.Results))
+}
+
+// like holds each of the locals as the signature does its counterpart.
+func like(signature, locals []ir.Param) func(ir.Param) hold {
+	return func(p ir.Param) hold { return bySignature(signature[slices.Index(ir.Names(locals), p.Name)]) }
 }
 
 func bySignature(p ir.Param) hold {
@@ -158,7 +161,12 @@ func (p *program) lift(in instance) *ir.Fun {
 	f.name = lifted.Name
 	lifted.Body = f.b.Body(func() []ir.Atom {
 		s := f.spaceOf(f.b.Axis(points.Atom()))
-		f.unpack(s, varying, ir.Atoms(packed), bySignature)
+		locals := slices.Clone(varying)
+		for i := range locals {
+			locals[i].Unique = false
+		}
+		f.b.Declare(locals...)
+		f.unpack(s, locals, ir.Atoms(packed), like(varying, locals))
 		return f.bundled(s, fun.Body, fun.Results, bySignature)
 	})
 	lifted.Names = f.b.Names()

@@ -104,7 +104,7 @@ func (f *flattener) replays(r *recipe) bool {
 // needsKernels reports whether stm must be taken apart, or else can be left to a
 // regular nest over s.
 func (f *flattener) needsKernels(s *space, stm *ir.Stm) bool {
-	if f.isPlain(stm) {
+	if f.isAllPlain(stm) {
 		return false
 	}
 	for i, p := range stm.Results {

@@ -179,7 +179,7 @@ func (p *program) onHost(fun *ir.Fun) *ir.Fun {
 	nested := false
 	storage.EachOnHost(fun.Body, func(stm *ir.Stm) {
 		nested = nested || stm.HasAttr(writesParts) ||
-			storage.IsSOAC(stm.Exp) && storage.Any(stm.Exp, func(inner *ir.Stm) bool { return !p.isPlain(inner) })
+			storage.IsSOAC(stm.Exp) && !p.isAllPlain(stm.Exp)
 	})
 	if !nested {
 		return fun

@@ -70,13 +70,17 @@ func (p *program) isPlain(stm *ir.Stm) bool {
 	case *ir.Call:
 		plain, known := p.plain[e.Fun]
 		if !known {
-			plain = !p.isRecursive(e.Fun) && !storage.Any(p.funs[e.Fun].Body, func(inner *ir.Stm) bool { return !p.isPlain(inner) })
+			plain = !p.isRecursive(e.Fun) && p.isAllPlain(p.funs[e.Fun].Body)
 			p.plain[e.Fun] = plain
 		}
 		return plain && !slices.ContainsFunc(stm.Results, isArray)
 	default:
 		return !storage.IsSOAC(e) && !slices.ContainsFunc(stm.Results, isArray)
 	}
+}
+
+func (p *program) isAllPlain(n ir.Node) bool {
+	return !storage.Any(n, func(stm *ir.Stm) bool { return !p.isPlain(stm) })
 }
 
 func (v *surveyor) differs(name ir.Name) bool { return v.varying[name] || v.varies(name) }
