@@ -119,13 +119,6 @@ func Illegal(x Node, stage Stage) (found string) {
 		}
 		return found == ""
 	}
-	v.OnThreshold = func(x *Threshold) bool {
-		if stage != GPU &&
-			stage != Mem {
-			found = "Threshold"
-		}
-		return found == ""
-	}
 	v.OnCapacity = func(x *Capacity) bool {
 		if stage != GPU &&
 			stage != Mem {

@@ -178,7 +178,6 @@ const (
 // reaches the tuning parameter of this name.
 //
 //ir:variant Exp
-//ir:stage GPU Mem
 type Threshold struct {
 	Name        string
 	Version     Version
