@@ -6,13 +6,6 @@ package ir
 // the empty string.
 func Illegal(x Node, stage Stage) (found string) {
 	var v Walker
-	v.OnReceipt = func(x *Receipt) bool {
-		if stage != GPU &&
-			stage != Mem {
-			found = "Receipt"
-		}
-		return found == ""
-	}
 	v.OnDerivative = func(x *Derivative) bool {
 		if stage != SOACs {
 			found = "Derivative"

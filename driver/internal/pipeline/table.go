@@ -9,6 +9,7 @@ import (
 	"github.com/futhgo/futhgo/transform/differentiate"
 	"github.com/futhgo/futhgo/transform/expand"
 	"github.com/futhgo/futhgo/transform/extract"
+	"github.com/futhgo/futhgo/transform/flatten"
 	"github.com/futhgo/futhgo/transform/fuse"
 	"github.com/futhgo/futhgo/transform/globalparams"
 	"github.com/futhgo/futhgo/transform/inline"
@@ -35,6 +36,9 @@ func table() []transform.Pass {
 		fuse.Pass,
 		// Fusion leaves copies of scalars, and repeated reads.
 		simplify.Pass,
+		// After fusion, so that it lays out only the arrays that are really made, and after
+		// simplification, which takes from a nest the sizes that do not vary in it.
+		flatten.Pass,
 		// After fusion, which knows only nested constructs, and after simplification,
 		// which hoists the sizes that a kernel needs before its launch.
 		extract.Pass,
