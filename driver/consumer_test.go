@@ -31,7 +31,7 @@ func newWorkplace(t *testing.T) workplace {
 	text := strings.ReplaceAll(w.read(root+"/go.work"), "./", filepath.ToSlash(root)+"/") + "\nuse " + w.folder + "\n"
 	w.check(os.WriteFile(workspace, []byte(text), 0o666))
 	w.check(os.WriteFile(workspace+".sum", []byte(w.read(root+"/go.work.sum")), 0o666))
-	w.env = append(os.Environ(), "GOWORK="+workspace)
+	w.env = append(os.Environ(), "GOWORK="+workspace, "CHECKOUT="+root)
 	return w
 }
 

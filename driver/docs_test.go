@@ -1,0 +1,96 @@
+package driver
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// TestTheCommandsInTheDocs runs each page's commands in order, in a folder that starts
+// with the files of testdata/docs, the examples and bin/futhgo.
+//
+//   - Each line of an `sh` block is a command that must succeed, and so is each line of an
+//     indented block that starts like one. Its standard input suits sum.fut.
+//   - In a `console` block, a command follows "$ " and must print the lines after it, where
+//     "..." stands for any text. It must fail if those start with "Error", and else succeed.
+//   - A block whose first line is a comment with a file's name is written to that file.
+func TestTheCommandsInTheDocs(t *testing.T) {
+	t.Parallel()
+	pages, _ := filepath.Glob("../docs/*.md")
+	for _, page := range append(pages, "../README.md") {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			w := newWorkplace(t)
+			w.furnish()
+			blocks := codeBlock.FindAllStringSubmatch(w.read(page), -1)
+			if len(blocks) == 0 && filepath.Base(page) == "README.md" {
+				t.Error("found no commands")
+			}
+			for _, block := range blocks {
+				w.follow(block[1], block[2]+block[3])
+			}
+		})
+	}
+}
+
+var (
+	codeBlock    = regexp.MustCompile("(?m)^```(\\w*)\\n((?s:.*?))^```$|^\\n((?:    .*\\n)+)")
+	fileHeading  = regexp.MustCompile(`^(?:--|//) ([\w-]+\.(?:fut|go))\n`)
+	commandStart = regexp.MustCompile(`^([A-Z_]+=\S+ )*((bin/)?futhgo|echo|printf|make|go|oclgrind) |^\./`)
+)
+
+// standIns replace the commands that cannot run as they are written. The first that matches counts.
+var standIns = []struct{ command, standIn string }{
+	// The targets must exist. They build, test and time the checkout.
+	{`^(?:[A-Z_]+=\S+ )*make (.*)`, `make -n -C "$$CHECKOUT" $1`},
+	// A workspace supplies the modules. The test of the release fetches them.
+	{`^go mod init .*`, `$0 && go work use`},
+	{`^go get -tool (\S+)@\S+`, `go mod edit -tool $1`},
+	{`^go (?:get|install) (\S+)@\S+`, `GOWORK="$$CHECKOUT/go.work" go list $1`},
+	{`^go run \./(examples/.*)`, `GOWORK="$$CHECKOUT/go.work" go run github.com/futhgo/futhgo/$1`},
+	// These need what this machine may lack. The bundle's script has its own test.
+	{`^(?:sudo )?apt-get |^gpu-bundle/run\.sh|path/to/`, `true`},
+}
+
+func (w workplace) furnish() {
+	futhgo, err := exec.LookPath("futhgo")
+	w.check(err)
+	w.check(os.CopyFS(w.folder, os.DirFS("testdata/docs")))
+	w.run(`mkdir bin examples; cp "$CHECKOUT"/examples/*.fut examples; ln -s ` + futhgo + " bin/futhgo")
+}
+
+func (w workplace) follow(language, text string) {
+	if heading := fileHeading.FindStringSubmatch(text); heading != nil {
+		w.write(heading[1], text)
+	}
+	switch language {
+	case "console":
+		for _, step := range strings.Split("\n"+text, "\n$ ")[1:] {
+			command, want, _ := strings.Cut(strings.TrimSpace(step), "\n")
+			got, err := w.try(runnable(command))
+			pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(want), `\.\.\.`, "(?s:.*)") + "$"
+			if (err != nil) != strings.HasPrefix(want, "Error") || !regexp.MustCompile(pattern).MatchString(strings.TrimSpace(got)) {
+				w.Fatalf("%s: %v\n%s\nwant\n%s", command, err, got, want)
+			}
+		}
+	case "sh", "":
+		for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", "")) {
+			if line = strings.TrimSpace(line); language == "sh" || commandStart.MatchString(line) {
+				w.run("exec < sum.in\n" + runnable(line))
+			}
+		}
+	}
+}
+
+func runnable(command string) string {
+	for _, s := range standIns {
+		pattern := regexp.MustCompile(s.command)
+		if match := pattern.FindStringSubmatchIndex(command); match != nil {
+			return string(pattern.ExpandString(nil, s.standIn, command, match))
+		}
+	}
+	return command
+}
