@@ -14,8 +14,9 @@ type entry struct {
 	fun             *function
 	params, results []Leaf
 	// inputs holds the arguments of a running call.
-	inputs  []slot
-	stretch stretch
+	inputs []slot
+	// threadLimit is as in pace.
+	threadLimit int64
 }
 
 // Prepare computes the constants that an entry point needs and waits for the
@@ -78,7 +79,7 @@ func (c *Context) Begin(ctx context.Context, name string, args []Value) (results
 	}
 	err = c.guard(func() {
 		e := c.entry(name)
-		c.pace.start(ctx, &e.stretch)
+		c.pace.start(ctx, &e.threadLimit)
 		defer c.pace.end()
 		c.prepare(e)
 		defer e.releaseInputs()

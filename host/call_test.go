@@ -66,9 +66,11 @@ func TestOnlyACallThatCanBeCancelledWaitsForTheDeviceToCatchUp(t *testing.T) {
 		}
 		return c.Counters().HostSyncs
 	}
-	short, paced, unpaced := waits(t.Context(), firstStretch.launches), waits(t.Context(), launches), waits(context.Background(), launches)
-	if short != 1 || paced < 10 || unpaced != 1 {
-		t.Errorf("waited %d, %d and %d times", short, paced, unpaced)
+	// The first launch builds the kernel. Of two after it, the second waits to time the first.
+	short, timed := waits(t.Context(), 2), waits(t.Context(), 2)
+	paced, unpaced := waits(t.Context(), launches), waits(context.Background(), launches)
+	if short != 1 || timed != 2 || paced < 10 || unpaced != 1 {
+		t.Errorf("waited %d, %d, %d and %d times", short, timed, paced, unpaced)
 	}
 }
 

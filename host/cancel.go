@@ -7,32 +7,31 @@ import (
 
 // A launch that is queued cannot be taken back, and the host can queue minutes of work
 // in a millisecond. So a call that can be cancelled runs ahead of the device only by a
-// stretch of launches, which it sizes from the time that the last one took.
+// stretch of launches, with as many threads as have been seen to run in stretchTime.
+//
+// Threads may do far more work than those that were timed, so the launches are bounded
+// too: tightly at the start of each call, and less so once it has proved quick.
 const (
-	stretchTime = 20 * time.Millisecond
-	// mostInStretch is for threads that do far more work than those that were timed.
-	mostInStretch = 256
+	stretchTime    = 20 * time.Millisecond
+	firstInStretch = 16
+	mostInStretch  = 256
 )
-
-// A stretch is an amount of queued work. As a limit, reaching either number ends it.
-type stretch struct{ launches, threads int64 }
-
-// firstStretch is long enough that most calls never wait for the sake of pacing, and
-// that OpenCL can build their kernels together.
-var firstStretch = stretch{launches: 16, threads: 1 << 62}
 
 // pace is the state of a call that can be cancelled. It is zero for any other.
 type pace struct {
-	ctx    context.Context
-	limit  *stretch
-	queued stretch
-	since  time.Time
+	ctx context.Context
+	// The stretch ends at either limit. The entry point keeps the second between calls.
+	launchLimit int64
+	threadLimit *int64
+
+	launches, threads int64
+	since             time.Time
 }
 
-func (p *pace) start(ctx context.Context, limit *stretch) {
+func (p *pace) start(ctx context.Context, threadLimit *int64) {
 	if ctx.Done() != nil {
 		check(ctx.Err())
-		*p = pace{ctx: ctx, limit: limit}
+		*p = pace{ctx: ctx, launchLimit: firstInStretch, threadLimit: threadLimit}
 	}
 }
 
@@ -51,7 +50,7 @@ func (p *pace) poll() {
 func (p *pace) checkContext() { check(p.ctx.Err()) }
 
 // caughtUp notes that the device has done all that was queued.
-func (p *pace) caughtUp() { p.queued = stretch{} }
+func (p *pace) caughtUp() { p.launches, p.threads = 0, 0 }
 
 // admit comes before a launch of so many threads.
 func (c *Context) admit(threads int64) {
@@ -59,17 +58,20 @@ func (c *Context) admit(threads int64) {
 	if p.ctx == nil {
 		return
 	}
-	if p.queued.launches >= p.limit.launches || p.queued.threads >= p.limit.threads {
+	if p.launches >= p.launchLimit || p.threads > *p.threadLimit {
 		c.counters.HostSyncs++
 		check(c.device.Wait())
 		scale := float64(stretchTime) / float64(max(time.Since(p.since), time.Microsecond))
-		*p.limit = stretch{launches: mostInStretch, threads: max(1, int64(scale*float64(p.queued.threads)))}
+		*p.threadLimit = int64(scale * float64(p.threads))
+		if p.launches >= p.launchLimit {
+			p.launchLimit = min(4*p.launchLimit, mostInStretch)
+		}
 		p.caughtUp()
 	}
 	p.checkContext()
-	if p.queued.launches == 0 {
+	if p.launches == 0 {
 		p.since = time.Now()
 	}
-	p.queued.launches++
-	p.queued.threads += threads
+	p.launches++
+	p.threads += threads
 }

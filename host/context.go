@@ -60,7 +60,7 @@ func NewContext(program *imp.Program, device backend.Device, config Config) *Con
 		c.kernels[k.Name] = &kernel{source: k}
 	}
 	for _, e := range program.Entries {
-		c.entries[e.Signature.Name] = &entry{source: e, stretch: firstStretch}
+		c.entries[e.Signature.Name] = &entry{source: e}
 	}
 	c.declareConstants()
 	return c

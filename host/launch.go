@@ -22,6 +22,7 @@ type variant struct {
 	statics   []int64
 	code      *backend.Specialised
 	built     backend.Kernel
+	launched  bool
 	counters  KernelCounters
 	// These measure the arena alone: as built, and the most that a launch of this call gave.
 	arenaBytes, unmergedBytes, floorBytes int64
@@ -86,7 +87,6 @@ func (k compiler) launch(s *imp.Launch) statement {
 		}
 		chosen = evaluate(f, chosen, statics)
 		threads := groupSize(f)
-		k.admit(groups * threads)
 		k.counters.CopiedBytes += copiedBytes(f)
 		unmerged, floor := unmergedBytes(f), floorBytes(f)
 		// An argument may load from a block, so no block is handed over until all are known.
@@ -98,6 +98,11 @@ func (k compiler) launch(s *imp.Launch) statement {
 		}
 		v, fitted := k.variant(target, threads, chosen, groups, args)
 		v.unmergedBytes, v.floorBytes = max(v.unmergedBytes, unmerged), max(v.floorBytes, floor)
+		// A first launch causes no wait, so that OpenCL can build several kernels together.
+		if k.pace.poll(); v.launched {
+			k.admit(groups * threads)
+		}
+		v.launched = true
 		if target.source.MayFail {
 			k.failures.suspect(f.callers())
 		}
