@@ -61,4 +61,5 @@ func (c *Context) resetCounters() {
 	}
 	c.counters = Counters{launched: c.counters.launched[:0]}
 	c.pool.peakBytes = c.pool.liveBytes
+	c.pool.call++
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/ir/imp"
 )
 
 // A block is a device buffer and a count of the slots that point to it.
@@ -16,8 +17,16 @@ type block struct {
 	bytes  int64
 	holds  int
 	mirror mirror
+	// user is the statement that last allocated it, if one did.
+	user user
 	// touched is set when it may have been written.
 	touched bool
+}
+
+// A user is an allocation in the program, during one call.
+type user struct {
+	stmt *imp.Alloc
+	call int64
 }
 
 // A slot is the storage of a variable: the bits of a scalar, or a block.
@@ -57,6 +66,8 @@ type pool struct {
 	idleBytes, liveBytes, peakBytes int64
 	// highestBytes is like peakBytes, but is never reset.
 	highestBytes int64
+	// call numbers the calls of entry points.
+	call int64
 }
 
 // When no idle block fits, the idle ones are given back if there are more than
@@ -68,13 +79,17 @@ const (
 )
 
 // allocate returns a block that nothing holds yet.
-func (p *pool) allocate(bytes int64) (*block, error) {
+func (p *pool) allocate(bytes int64) (*block, error) { return p.allocateFor(nil, bytes) }
+
+// allocateFor is allocate for a statement of the program.
+func (p *pool) allocateFor(stmt *imp.Alloc, bytes int64) (*block, error) {
 	if bytes > p.maxBytes {
 		return nil, fmt.Errorf("%w: an array needs %d bytes, and the device's limit for one is %d", backend.ErrOutOfMemory, bytes, p.maxBytes)
 	}
 	bytes = max(8, (bytes+7)&^7)
 	var b *block
-	if i := p.firstIdle(bytes); i < len(p.idle) && p.idle[i].bytes <= bytes+bytes/4+64 {
+	who := user{stmt, p.call}
+	if i := p.suitable(who, bytes); i >= 0 {
 		b = p.idle[i]
 		p.idle = slices.Delete(p.idle, i, i+1)
 		p.idleBytes -= b.bytes
@@ -89,10 +104,25 @@ func (p *pool) allocate(bytes int64) (*block, error) {
 		}
 		p.owned[b] = struct{}{}
 	}
+	b.user = who
 	p.liveBytes += b.bytes
 	p.peakBytes = max(p.peakBytes, p.liveBytes)
 	p.highestBytes = max(p.highestBytes, p.liveBytes)
 	return b, nil
+}
+
+// suitable returns an idle block that is little larger than needed, or -1. Failing that
+// a statement takes back its own, so that a loop whose arrays shrink does not leave one
+// of every size. Any other would keep a large block from the array that needs it.
+func (p *pool) suitable(who user, bytes int64) int {
+	first := p.firstIdle(bytes)
+	if first < len(p.idle) && p.idle[first].bytes <= bytes+bytes/4+64 {
+		return first
+	}
+	if own := slices.IndexFunc(p.idle[first:], func(b *block) bool { return b.user == who }); own >= 0 && who.stmt != nil {
+		return first + own
+	}
+	return -1
 }
 
 func (p *pool) firstIdle(atLeast int64) int {

@@ -173,7 +173,7 @@ func (k compiler) allocation(s *imp.Alloc) statement {
 			k.fail(s.Pos, fmt.Sprintf("cannot allocate %s: its size is negative or overflows 64 bits", array.Describe()))
 		}
 		v.in(f).point(nil) // so that a loop can get the same block again
-		b, err := k.pool.allocate(bytes)
+		b, err := k.pool.allocateFor(s, bytes)
 		if err != nil {
 			k.fail(s.Pos, err.Error())
 		}

@@ -106,7 +106,8 @@ func testFloatOperators(s session) {
 	var formulas []formula
 	for _, t := range s.types(floatTypes) {
 		for _, op := range prim.Ops() {
-			if !op.Accepts(t) || approximate(op) {
+			// Mad has two right answers, and the tiled products of the test programs check it.
+			if !op.Accepts(t) || approximate(op) || op == prim.Mad {
 				continue
 			}
 			f := operator(op, t)

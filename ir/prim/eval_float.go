@@ -63,6 +63,8 @@ func evalFloat(op Op, t Type, x, y, z Value) Value {
 		return FloatValue(t, math.Hypot(a, y.Float()))
 	case Fma:
 		return fusedMultiplyAdd(t, a, y.Float(), z.Float())
+	case Mad:
+		return Eval(Add, t, Eval(Mul, t, x, y), z)
 	case Nextafter:
 		return nextAfter(x, y)
 	case Ldexp:

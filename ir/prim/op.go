@@ -82,6 +82,7 @@ const (
 	Nextafter
 	Copysign
 	Ldexp // takes a float and an i32
+	Mad   // x*y + z, which a device may round once or twice
 
 	opCount
 )
@@ -125,6 +126,7 @@ var ops = [opCount]struct {
 	Asinh: {"asinh", 1, floats}, Acosh: {"acosh", 1, floats}, Atanh: {"atanh", 1, floats},
 	Hypot: {"hypot", 2, floats}, Gamma: {"gamma", 1, floats}, Lgamma: {"lgamma", 1, floats},
 	Erf: {"erf", 1, floats}, Erfc: {"erfc", 1, floats}, Fma: {"fma", 3, floats},
+	Mad:       {"mad", 3, floats},
 	Nextafter: {"nextafter", 2, floats}, Copysign: {"copysign", 2, floats}, Ldexp: {"ldexp", 2, floats},
 }
 

@@ -72,6 +72,8 @@ const (
 	buffered
 	// passed passes the array's place along with it.
 	passed
+	// swapped has two buffers, which take turns; see swap.go.
+	swapped
 )
 
 func (a *allocator) carriages(state []ir.Param, body *ir.Body) []carriage {
@@ -96,9 +98,18 @@ func (a *allocator) loop(stm *ir.Stm) {
 	var init []ir.Atom
 	var state, results []ir.Param
 	moved := make([]int, len(oldState))
+	swaps := make([]swap, len(oldState))
 	for i, p := range oldState {
 		moved[i] = len(state)
 		value := oldInit[i]
+		if carriages[i] == buffered {
+			swaps[i] = swap{state: p, maker: a.maker(oldState, oldBody, i)}
+		}
+		if swaps[i].maker != nil {
+			values, variables, yielded := a.startSwap(&swaps[i], value, stm.Results[i])
+			carriages[i], init, state, results = swapped, append(init, values...), append(state, variables...), append(results, yielded...)
+			continue
+		}
 		if carriages[i] == passed {
 			init = append(init, a.send(value, a.decided())...)
 			state = append(state, a.receive(p, a.decided())...)
@@ -115,11 +126,14 @@ func (a *allocator) loop(stm *ir.Stm) {
 		init, state, results = append(init, value), append(state, p), append(results, at(stm.Results[i], p.Home))
 	}
 	body := a.b.Body(func() (next []ir.Atom) {
-		a.statements(oldBody)
+		a.swappingStatements(oldBody, swaps)
 		for i, value := range a.refillBuffers(oldState, carriages, oldBody.Results) {
-			if carriages[i] == passed {
+			switch carriages[i] {
+			case passed:
 				next = append(next, a.send(value, a.decided())...)
-			} else {
+			case swapped:
+				next = append(next, a.finishSwap(swaps[i], value)...)
+			case inPlace, buffered:
 				next = append(next, value)
 			}
 		}

@@ -13,6 +13,6 @@
 // Views copy nothing, unless a reshape joins dimensions that are not adjacent in
 // memory. On the host, an array that a branch, loop or call decides is row-major,
 // and its block and offset are passed beside it. In a kernel a loop reuses one
-// buffer for each array of its state, small arrays of constant shape are private,
+// buffer for each array of its state, or swaps two, small arrays of constant shape are private,
 // and the rest are allocated as if by each thread, which package expand mends.
 package allocate

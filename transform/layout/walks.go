@@ -111,6 +111,10 @@ func (f *finder) read(e *ir.Index, result ir.Type) {
 	for _, d := range e.Slice {
 		starts = append(starts, d.Start)
 	}
+	// The threads would read too little of an array that they all index alike.
+	if slices.ContainsFunc(e.Slice[:dim], func(d ir.DimIndex) bool { return d.Fixed && !f.inside[d.Start.Name] }) {
+		return
+	}
 	all, known := f.counters(starts...)
 	along, _ := f.counters(starts[dim+1:]...)
 	isLoop := func(c counter) bool {

@@ -7,7 +7,8 @@
 //
 //	segMap tile{rows: 0} i < n, j < m { ... the same ... }
 //
-// The body stays as it is, so the passes on memory see an ordinary map. Lowering
+// But for a product's "sum + x*y", which may then be fused, the body stays as it is, so
+// the passes on memory see an ordinary map. Lowering
 // arranges the work by the same analysis, package tiling, and the host picks the
 // arrangement and the sizes that suit the device; docs/tiling.md describes them.
 //

@@ -54,6 +54,9 @@ func (t tiler) kernel(stm *ir.Stm, kernel *ir.SegMap) *ir.Stm {
 	t.note(stm, plan, describe(plan))
 	tiled, marked := *stm, *kernel
 	tiled.Exp, marked.Tile = &marked, &ir.Tile{Rows: rows}
+	if plan.IsProduct() {
+		marked.Body = contractProducts(kernel.Body, plan)
+	}
 	return &tiled
 }
 

@@ -21,6 +21,8 @@ func (a arithmetic) expandFloat(op prim.Op, args []imp.Expr) imp.Expr {
 		r := a.keep(a.op(prim.Rem, x, y))
 		signsDiffer := a.f.on(prim.Bool).ne(a.lt(r, zero), a.lt(y, zero))
 		return a.choose(a.both(a.ne(r, zero), signsDiffer), a.add(r, y), r)
+	case prim.Mad:
+		return a.add(a.mul(x, args[1]), y)
 	case prim.Rsqrt:
 		return a.op(prim.Div, a.float(1), a.op(prim.Sqrt, x))
 	case prim.Copysign:

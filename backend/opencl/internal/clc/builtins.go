@@ -25,6 +25,9 @@ const (
 
 // builtinFor is builtin for a function that has an operator's operands.
 func (p *Program) builtinFor(op prim.Op, t prim.Type, name string) string {
+	if op == prim.Mad {
+		return p.mad(t)
+	}
 	params := make([]string, op.Arity())
 	for i := range params {
 		params[i] = p.typeName(op.Operand(t, i))
@@ -34,6 +37,16 @@ func (p *Program) builtinFor(op prim.Op, t prim.Type, name string) string {
 		result = "int"
 	}
 	return p.builtin(pure, result, name, params...)
+}
+
+// mad names a function that is fused where that is fast. The built-in of that name may be
+// inexact, and PoCL cannot vectorise it.
+func (p *Program) mad(t prim.Type) string {
+	name := "mad_" + t.String()
+	if p.defined[name] {
+		return name
+	}
+	return p.helper(name, "static inline %[1]s %[2]s(%[1]s x, %[1]s y, %[1]s z) {\n#pragma OPENCL FP_CONTRACT ON\n  return x * y + z;\n}", p.typeName(t), name)
 }
 
 // bitcast names the built-in macro that reads bits as the type to.

@@ -11,7 +11,7 @@ import (
 // Native lists what is translated beyond the core. No transcendental function is:
 // Vulkan has none for f64, and allows those for f32 to be far off.
 func Native(op prim.Op, t prim.Type) bool {
-	return (op == prim.PopCount || op == prim.Clz) && t.Bits() == 32 || op == prim.MulHi && t == prim.U32
+	return (op == prim.PopCount || op == prim.Clz) && t.Bits() == 32 || op == prim.MulHi && t == prim.U32 || op == prim.Mad
 }
 
 // instructions gives the operators that are one instruction, by the kind of type.
@@ -45,6 +45,7 @@ var instructions = [...]struct{ signed, unsigned, float, logical spirv.Op }{
 	prim.Trunc:    {float: spirv.Trunc},
 	prim.Round:    {float: spirv.RoundEven},
 	prim.Sqrt:     {float: spirv.Sqrt},
+	prim.Mad:      {float: spirv.Fma},
 }
 
 func instruction(op prim.Op, t prim.Type) spirv.Op {

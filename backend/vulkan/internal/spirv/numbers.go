@@ -129,6 +129,7 @@ const (
 	Floor     = extended | 8
 	Ceil      = extended | 9
 	Sqrt      = extended | 31
+	Fma       = extended | 50
 	UMin      = extended | 38
 	SMin      = extended | 39
 	UMax      = extended | 41

@@ -73,3 +73,18 @@ entry rows [n] [m] (rounds: i32) (a: [n][m]i32) =
   let mix seed (row: [m]i32) = loop seed for x in row do seed * 7 + x
   let seeds = loop seeds = replicate n 1 for _round < rounds do map2 mix (rotate 1 seeds) a
   in map2 (\seed row -> (loop (out, last) = (copy row, seed) for t < m do (out with [t] = last, last + row[t])).0) seeds a
+
+-- Each thread's rows take turns in two buffers, for an odd and an even number of steps.
+-- ==
+-- entry: smooth
+-- random input { 3 [17][18]i32 } auto output
+-- random input { 2 [3][5]i32 } auto output
+-- random input { 0 [3][5]i32 } auto output
+entry smooth [m] (steps: i32) (rows: [][m]i32) =
+  #[sequential_inner]
+  map (\(row: [m]i32) -> loop row for _step < steps do tabulate m (\j -> row[(j + 1) % m] - 3 * row[(j + m - 1) % m])) rows
+
+-- ==
+-- entry: floats
+-- random input { [20][18]f32 [17][18]f32 } auto output
+entry floats [k] (a: [][k]f32) (b: [][k]f32) = map (\x -> #[sequential_inner] map (\y -> f32.sum (map2 (*) x y)) b) a
