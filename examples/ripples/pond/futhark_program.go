@@ -23,14 +23,14 @@ program{funs: [
     assign{var: _7, value: _10},
     assign{var: _8, value: 0i32}
   ]},
-  fun{name: "add_drop_2", params: [decl{name: _1, hint: "x", type: f32, space: noSpace}, decl{name: _2, hint: "y", type: f32, space: noSpace}, decl{name: _3, type: i64, space: noSpace}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, hint: "before", type: f32, space: device}, decl{name: _6, type: i64, space: noSpace}, decl{name: _7, type: i64, space: noSpace}, decl{name: _8, hint: "before", type: f32, space: device}, decl{name: _9, hint: "before", type: i32, space: noSpace}], results: [decl{name: _10, type: i64, space: noSpace}, decl{name: _11, type: i64, space: noSpace}, decl{name: _12, type: f32, space: device}, decl{name: _13, type: i64, space: noSpace}, decl{name: _14, type: i64, space: noSpace}, decl{name: _15, type: f32, space: device}, decl{name: _16, type: i32, space: noSpace}], locals: [decl{name: _17, type: f32, space: noSpace}, decl{name: _18, type: f32, space: device}, decl{name: _19, hint: "points", type: i64, space: noSpace}, decl{name: _20, hint: "setting", type: i64, space: noSpace}, decl{name: _21, hint: "group_size", type: i64, space: noSpace}, decl{name: _22, hint: "first", type: i64, space: noSpace}], body: [
+  fun{name: "add_drop_1", params: [decl{name: _1, hint: "x", type: f32, space: noSpace}, decl{name: _2, hint: "y", type: f32, space: noSpace}, decl{name: _3, type: i64, space: noSpace}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, hint: "before", type: f32, space: device}, decl{name: _6, type: i64, space: noSpace}, decl{name: _7, type: i64, space: noSpace}, decl{name: _8, hint: "before", type: f32, space: device}, decl{name: _9, hint: "before", type: i32, space: noSpace}], results: [decl{name: _10, type: i64, space: noSpace}, decl{name: _11, type: i64, space: noSpace}, decl{name: _12, type: f32, space: device}, decl{name: _13, type: i64, space: noSpace}, decl{name: _14, type: i64, space: noSpace}, decl{name: _15, type: f32, space: device}, decl{name: _16, type: i32, space: noSpace}], locals: [decl{name: _17, type: f32, space: noSpace}, decl{name: _18, type: f32, space: device}, decl{name: _19, hint: "points", type: i64, space: noSpace}, decl{name: _20, hint: "setting", type: i64, space: noSpace}, decl{name: _21, hint: "group_size", type: i64, space: noSpace}, decl{name: _22, hint: "first", type: i64, space: noSpace}], body: [
     assign{var: _17, value: convert{from: i64, to: f32, value: _3}},
     alloc{var: _18, type: f32, count: [_3, _3], pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":19:8<"pond.fut":21:67<"pond.fut":47:60},
     assign{var: _19, value: mul.i64(_3, _3)},
-    assign{var: _20, value: setting{name: "add_drop_2_map_1.group_size", default: 256i64}},
+    assign{var: _20, value: setting{name: "add_drop_1_map_1.group_size", default: 256i64}},
     assign{var: _21, value: max.i64(min.i64(_20, query{property: maxGroupSize}), 1i64)},
     for{var: _22, from: 0i64, to: _19, step: mul.i64(_21, 2147483647i64), body: [
-      launch{kernel: "add_drop_2_map_1", groups: quot.i64(add.i64(min.i64(sub.i64(_19, _22), mul.i64(_21, 2147483647i64)), add.i64(_21, -1i64)), _21), groupSize: _21, args: [_22, _19, _3, _17, _2, _5, _4, _1, _18]}
+      launch{kernel: "add_drop_1_map_1", groups: quot.i64(add.i64(min.i64(sub.i64(_19, _22), mul.i64(_21, 2147483647i64)), add.i64(_21, -1i64)), _21), groupSize: _21, args: [_22, _19, _3, _17, _2, _5, _4, _1, _18]}
     ]},
     release{var: _5},
     assign{var: _10, value: _3},
@@ -41,7 +41,7 @@ program{funs: [
     assign{var: _15, value: _8},
     assign{var: _16, value: _9}
   ]},
-  fun{name: "step_3", params: [decl{name: _1, hint: "count", type: i32, space: noSpace}, decl{name: _2, type: i64, space: noSpace}, decl{name: _3, type: i64, space: noSpace}, decl{name: _4, hint: "before", type: f32, space: device}, decl{name: _5, type: i64, space: noSpace}, decl{name: _6, type: i64, space: noSpace}, decl{name: _7, hint: "before", type: f32, space: device}, decl{name: _8, hint: "before", type: i32, space: noSpace}], results: [decl{name: _9, type: i64, space: noSpace}, decl{name: _10, type: i64, space: noSpace}, decl{name: _11, type: f32, space: device}, decl{name: _12, type: i64, space: noSpace}, decl{name: _13, type: i64, space: noSpace}, decl{name: _14, type: f32, space: device}, decl{name: _15, type: i32, space: noSpace}], locals: [decl{name: _16, hint: "height", type: f32, space: device}, decl{name: _17, hint: "offset", type: i64, space: noSpace}, decl{name: _18, hint: "speed", type: f32, space: device}, decl{name: _19, hint: "offset", type: i64, space: noSpace}, decl{name: _20, hint: "_i", type: i32, space: noSpace}, decl{name: _21, type: f32, space: device}, decl{name: _22, hint: "faster", type: f32, space: device}, decl{name: _23, hint: "points", type: i64, space: noSpace}, decl{name: _24, hint: "setting", type: i64, space: noSpace}, decl{name: _25, hint: "group_size", type: i64, space: noSpace}, decl{name: _26, hint: "first", type: i64, space: noSpace}, decl{name: _27, type: i32, space: noSpace}, decl{name: _28, type: bool, space: noSpace}, decl{name: _29, hint: "height", type: f32, space: device}, decl{name: _30, hint: "height", type: f32, space: device}, decl{name: _31, hint: "count", type: i64, space: noSpace}, decl{name: _32, type: bool, space: noSpace}, decl{name: _33, hint: "speed", type: f32, space: device}, decl{name: _34, hint: "speed", type: f32, space: device}, decl{name: _35, hint: "count", type: i64, space: noSpace}], body: [
+  fun{name: "step_1", params: [decl{name: _1, hint: "count", type: i32, space: noSpace}, decl{name: _2, type: i64, space: noSpace}, decl{name: _3, type: i64, space: noSpace}, decl{name: _4, hint: "before", type: f32, space: device}, decl{name: _5, type: i64, space: noSpace}, decl{name: _6, type: i64, space: noSpace}, decl{name: _7, hint: "before", type: f32, space: device}, decl{name: _8, hint: "before", type: i32, space: noSpace}], results: [decl{name: _9, type: i64, space: noSpace}, decl{name: _10, type: i64, space: noSpace}, decl{name: _11, type: f32, space: device}, decl{name: _12, type: i64, space: noSpace}, decl{name: _13, type: i64, space: noSpace}, decl{name: _14, type: f32, space: device}, decl{name: _15, type: i32, space: noSpace}], locals: [decl{name: _16, hint: "height", type: f32, space: device}, decl{name: _17, hint: "offset", type: i64, space: noSpace}, decl{name: _18, hint: "speed", type: f32, space: device}, decl{name: _19, hint: "offset", type: i64, space: noSpace}, decl{name: _20, hint: "_i", type: i32, space: noSpace}, decl{name: _21, type: f32, space: device}, decl{name: _22, hint: "faster", type: f32, space: device}, decl{name: _23, hint: "points", type: i64, space: noSpace}, decl{name: _24, hint: "setting", type: i64, space: noSpace}, decl{name: _25, hint: "group_size", type: i64, space: noSpace}, decl{name: _26, hint: "first", type: i64, space: noSpace}, decl{name: _27, type: i32, space: noSpace}, decl{name: _28, type: bool, space: noSpace}, decl{name: _29, hint: "height", type: f32, space: device}, decl{name: _30, hint: "height", type: f32, space: device}, decl{name: _31, hint: "count", type: i64, space: noSpace}, decl{name: _32, type: bool, space: noSpace}, decl{name: _33, hint: "speed", type: f32, space: device}, decl{name: _34, hint: "speed", type: f32, space: device}, decl{name: _35, hint: "count", type: i64, space: noSpace}], body: [
     assign{var: _16, value: _4},
     assign{var: _17, value: 0i64},
     assign{var: _18, value: _7},
@@ -52,10 +52,10 @@ program{funs: [
       alloc{var: _21, type: f32, count: [_2, _2], pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":29:26<"/prelude/functional.fut":22:63<"/prelude/functional.fut":32:32<"pond.fut":32:27<"pond.fut":50:51},
       alloc{var: _22, type: f32, count: [_2, _2], pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":29:26<"/prelude/functional.fut":22:63<"/prelude/functional.fut":32:32<"pond.fut":32:27<"pond.fut":50:51},
       assign{var: _23, value: mul.i64(_2, _2)},
-      assign{var: _24, value: setting{name: "step_3_map_1.group_size", default: 256i64}},
+      assign{var: _24, value: setting{name: "step_1_map_1.group_size", default: 256i64}},
       assign{var: _25, value: max.i64(min.i64(_24, query{property: maxGroupSize}), 1i64)},
       for{var: _26, from: 0i64, to: _23, step: mul.i64(_25, 2147483647i64), body: [
-        launch{kernel: "step_3_map_1", groups: quot.i64(add.i64(min.i64(sub.i64(_23, _26), mul.i64(_25, 2147483647i64)), add.i64(_25, -1i64)), _25), groupSize: _25, args: [_26, _23, _2, _16, _17, _18, _19, _21, _22]}
+        launch{kernel: "step_1_map_1", groups: quot.i64(add.i64(min.i64(sub.i64(_23, _26), mul.i64(_25, 2147483647i64)), add.i64(_25, -1i64)), _25), groupSize: _25, args: [_26, _23, _2, _16, _17, _18, _19, _21, _22]}
       ]},
       release{var: _16},
       release{var: _18},
@@ -103,55 +103,97 @@ program{funs: [
     assign{var: _14, value: _33},
     assign{var: _15, value: _27}
   ]},
-  fun{name: "measure_4", params: [decl{name: _1, type: i64, space: noSpace}, decl{name: _2, type: i64, space: noSpace}, decl{name: _3, hint: "now", type: f32, space: device}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, type: i64, space: noSpace}, decl{name: _6, hint: "now", type: f32, space: device}, decl{name: _7, hint: "now", type: i32, space: noSpace}], results: [decl{name: _8, type: f32, space: noSpace}, decl{name: _9, type: i32, space: noSpace}, decl{name: _10, type: f32, space: noSpace}], locals: [decl{name: _11, type: i64, space: noSpace}, decl{name: _12, type: f32, space: device}, decl{name: _13, hint: "setting", type: i64, space: noSpace}, decl{name: _14, hint: "group_size", type: i64, space: noSpace}, decl{name: _15, hint: "group_bits", type: i64, space: noSpace}, decl{name: _16, hint: "group_size", type: i64, space: noSpace}, decl{name: _17, hint: "wanted", type: i64, space: noSpace}, decl{name: _18, hint: "parts", type: i64, space: noSpace}, decl{name: _19, hint: "octets", type: i64, space: noSpace}, decl{name: _20, hint: "partials", type: u64, space: device}, decl{name: _21, hint: "team_bits", type: i64, space: noSpace}, decl{name: _22, hint: "chunk", type: i64, space: noSpace}, decl{name: _23, hint: "team_bits", type: i64, space: noSpace}, decl{name: _24, hint: "chunk", type: i64, space: noSpace}, decl{name: _25, type: f32, space: noSpace}, decl{name: _26, type: f32, space: noSpace}, decl{name: _27, type: f32, space: noSpace}, decl{name: _28, type: f32, space: device}, decl{name: _29, hint: "setting", type: i64, space: noSpace}, decl{name: _30, hint: "group_size", type: i64, space: noSpace}, decl{name: _31, hint: "group_bits", type: i64, space: noSpace}, decl{name: _32, hint: "group_size", type: i64, space: noSpace}, decl{name: _33, hint: "wanted", type: i64, space: noSpace}, decl{name: _34, hint: "parts", type: i64, space: noSpace}, decl{name: _35, hint: "octets", type: i64, space: noSpace}, decl{name: _36, hint: "partials", type: u64, space: device}, decl{name: _37, hint: "team_bits", type: i64, space: noSpace}, decl{name: _38, hint: "chunk", type: i64, space: noSpace}, decl{name: _39, hint: "team_bits", type: i64, space: noSpace}, decl{name: _40, hint: "chunk", type: i64, space: noSpace}, decl{name: _41, type: f32, space: noSpace}], body: [
+  fun{name: "measure_1", params: [decl{name: _1, type: i64, space: noSpace}, decl{name: _2, type: i64, space: noSpace}, decl{name: _3, hint: "now", type: f32, space: device}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, type: i64, space: noSpace}, decl{name: _6, hint: "now", type: f32, space: device}, decl{name: _7, hint: "now", type: i32, space: noSpace}], results: [decl{name: _8, type: f32, space: noSpace}, decl{name: _9, type: i32, space: noSpace}, decl{name: _10, type: f32, space: noSpace}], locals: [decl{name: _11, type: i64, space: noSpace}, decl{name: _12, type: f32, space: device}, decl{name: _13, hint: "setting", type: i64, space: noSpace}, decl{name: _14, hint: "group_size", type: i64, space: noSpace}, decl{name: _15, hint: "group_bits", type: i64, space: noSpace}, decl{name: _16, hint: "group_size", type: i64, space: noSpace}, decl{name: _17, hint: "parts", type: i64, space: noSpace}, decl{name: _18, hint: "lanes", type: i64, space: noSpace}, decl{name: _19, hint: "batch", type: i64, space: noSpace}, decl{name: _20, hint: "grain", type: i64, space: noSpace}, decl{name: _21, hint: "octets", type: i64, space: noSpace}, decl{name: _22, hint: "partials", type: u64, space: device}, decl{name: _23, hint: "team_bits", type: i32, space: noSpace}, decl{name: _24, hint: "chunk", type: i64, space: noSpace}, decl{name: _25, hint: "several", type: bool, space: noSpace}, decl{name: _26, hint: "wide", type: bool, space: noSpace}, decl{name: _27, hint: "team_bits", type: i32, space: noSpace}, decl{name: _28, hint: "chunk", type: i64, space: noSpace}, decl{name: _29, hint: "several", type: bool, space: noSpace}, decl{name: _30, hint: "wide", type: bool, space: noSpace}, decl{name: _31, type: f32, space: noSpace}, decl{name: _32, type: f32, space: noSpace}, decl{name: _33, type: f32, space: noSpace}, decl{name: _34, type: f32, space: device}, decl{name: _35, hint: "setting", type: i64, space: noSpace}, decl{name: _36, hint: "group_size", type: i64, space: noSpace}, decl{name: _37, hint: "group_bits", type: i64, space: noSpace}, decl{name: _38, hint: "group_size", type: i64, space: noSpace}, decl{name: _39, hint: "parts", type: i64, space: noSpace}, decl{name: _40, hint: "lanes", type: i64, space: noSpace}, decl{name: _41, hint: "batch", type: i64, space: noSpace}, decl{name: _42, hint: "grain", type: i64, space: noSpace}, decl{name: _43, hint: "octets", type: i64, space: noSpace}, decl{name: _44, hint: "partials", type: u64, space: device}, decl{name: _45, hint: "team_bits", type: i32, space: noSpace}, decl{name: _46, hint: "chunk", type: i64, space: noSpace}, decl{name: _47, hint: "several", type: bool, space: noSpace}, decl{name: _48, hint: "wide", type: bool, space: noSpace}, decl{name: _49, hint: "team_bits", type: i32, space: noSpace}, decl{name: _50, hint: "chunk", type: i64, space: noSpace}, decl{name: _51, hint: "several", type: bool, space: noSpace}, decl{name: _52, hint: "wide", type: bool, space: noSpace}, decl{name: _53, type: f32, space: noSpace}], body: [
     release{var: _6},
     assign{var: _11, value: mul.i64(_1, _1)},
     alloc{var: _12, type: f32, count: [1i64], pos: "/prelude/math.fut":249:32<"pond.fut":37:35<"pond.fut":53:40},
-    assign{var: _13, value: setting{name: "measure_4_reduce_1.group_size", default: 256i64}},
+    assign{var: _13, value: setting{name: "measure_1_reduce_1.group_size", default: select.i64(ne.i64(query{property: isCPU}, 0i64), query{property: lockStep}, 256i64)}},
     assign{var: _14, value: max.i64(min.i64(_13, query{property: maxGroupSize}), 1i64)},
-    assign{var: _15, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(min.i64(_14, max.i64(quot.i64(add.i64(min.i64(query{property: maxSharedBytes}, 32768i64), -16i64), 4i64), 1i64)))})},
+    assign{var: _15, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(min.i64(_14, max.i64(quot.i64(add.i64(min.i64(query{property: maxSharedBytes}, 32768i64), -16i64), 8i64), 1i64)))})},
     assign{var: _16, value: shl.i64(1i64, _15)},
-    assign{var: _17, value: max.i64(min.i64(select.i64(ne.i64(query{property: isCPU}, 0i64), query{property: capacity}, max.i64(query{property: capacity}, min.i64(quot.i64(_11, 4i64), 32i64))), _11), 1i64)},
-    assign{var: _18, value: max.i64(min.i64(min.i64(quot.i64(add.i64(_17, add.i64(_16, -1i64)), _16), quot.i64(add.i64(_11, add.i64(mul.i64(_16, 8i64), -1i64)), mul.i64(_16, 8i64))), 16384i64), 1i64)},
-    assign{var: _19, value: quot.i64(add.i64(select.i64(lt.i64(1i64, _18), _18, 0i64), 7i64), 8i64)},
-    alloc{var: _20, type: u64, count: [_19, 4i64], pos: "/prelude/math.fut":249:32<"pond.fut":37:35<"pond.fut":53:40},
-    assign{var: _21, value: min.i64(add.i64(sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(add.i64(_17, -1i64))}), 1i64), _15)},
-    assign{var: _22, value: quot.i64(add.i64(_11, add.i64(shl.i64(_18, _21), -1i64)), shl.i64(_18, _21))},
-    launch{kernel: "measure_4_reduce_1", groups: quot.i64(add.i64(shl.i64(_18, _21), add.i64(_16, -1i64)), _16), groupSize: _16, statics: [convert{from: bool, to: i64, value: not.bool(and.bool(le.i64(_16, _18), eq.i64(_21, 0i64)))}], args: [_21, _18, _22, _11, _3, _20, _12]},
-    if{cond: lt.i64(1i64, _18), then: [
-      assign{var: _23, value: min.i64(add.i64(sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(add.i64(_18, -1i64))}), 1i64), _15)},
-      assign{var: _24, value: quot.i64(add.i64(_18, add.i64(shl.i64(1i64, _23), -1i64)), shl.i64(1i64, _23))},
-      launch{kernel: "measure_4_reduce_1_final", groups: quot.i64(add.i64(shl.i64(1i64, _23), add.i64(_16, -1i64)), _16), groupSize: _16, statics: [convert{from: bool, to: i64, value: not.bool(and.bool(le.i64(_16, 1i64), eq.i64(_23, 0i64)))}], args: [_23, _24, _18, _20, _12]}
+    assign{var: _17, value: 1i64},
+    assign{var: _18, value: 1i64},
+    assign{var: _19, value: 1i64},
+    if{cond: ne.i64(query{property: isCPU}, 0i64), then: [
+      assign{var: _20, value: min.i64(max.i64(quot.i64(add.i64(_11, add.i64(mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 8i64), -1i64)), mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 8i64)), 4096i64), 65536i64)},
+      if{cond: and.bool(le.i64(_16, 1i64), le.i64(mul.i64(_11, _16), _20)), then: [
+        assign{var: _19, value: quot.i64(_20, mul.i64(max.i64(_11, 1i64), _16))}
+      ], else: [
+        assign{var: _18, value: _16},
+        assign{var: _17, value: quot.i64(add.i64(_11, add.i64(_20, -1i64)), _20)}
+      ]}
+    ], else: [
+      assign{var: _18, value: max.i64(min.i64(max.i64(query{property: capacity}, min.i64(quot.i64(_11, 4i64), 32i64)), _11), 1i64)},
+      assign{var: _17, value: min.i64(quot.i64(add.i64(_18, add.i64(_16, -1i64)), _16), quot.i64(add.i64(_11, add.i64(mul.i64(_16, 8i64), -1i64)), mul.i64(_16, 8i64)))}
     ]},
-    release{var: _20},
-    assign{var: _25, value: load{from: address{block: _12, type: f32, index: 0i64}}},
+    assign{var: _17, value: max.i64(min.i64(_17, 16384i64), 1i64)},
+    assign{var: _21, value: quot.i64(add.i64(select.i64(lt.i64(1i64, _17), _17, 0i64), 7i64), 8i64)},
+    alloc{var: _22, type: u64, count: [_21, 4i64], pos: "/prelude/math.fut":249:32<"pond.fut":37:35<"pond.fut":53:40},
+    assign{var: _23, value: convert{from: i64, to: i32, value: min.i64(add.i64(sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(add.i64(_18, -1i64))}), 1i64), _15)}},
+    assign{var: _24, value: quot.i64(add.i64(_11, add.i64(shl.i64(_17, convert{from: i32, to: i64, value: _23}), -1i64)), shl.i64(_17, convert{from: i32, to: i64, value: _23}))},
+    if{cond: lt.i64(1i64, _17), then: [
+      assign{var: _24, value: mul.i64(quot.i64(add.i64(_24, 3i64), 4i64), 4i64)}
+    ]},
+    assign{var: _25, value: lt.i32(0i32, select.i32(lt.i64(shl.i64(_17, convert{from: i32, to: i64, value: _23}), _16), convert{from: i64, to: i32, value: _15}, _23))},
+    assign{var: _26, value: lt.i32(convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(_16, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}, select.i32(lt.i64(shl.i64(_17, convert{from: i32, to: i64, value: _23}), _16), convert{from: i64, to: i32, value: _15}, _23))},
+    launch{kernel: "measure_1_reduce_1", groups: quot.i64(add.i64(shl.i64(quot.i64(add.i64(_17, add.i64(_19, -1i64)), _19), convert{from: i32, to: i64, value: _23}), add.i64(_16, -1i64)), _16), groupSize: _16, statics: [convert{from: bool, to: i64, value: _25}, convert{from: bool, to: i64, value: _26}], args: [_23, _19, _17, _24, _11, _3, _22, _12]},
+    if{cond: lt.i64(1i64, _17), then: [
+      assign{var: _27, value: convert{from: i64, to: i32, value: min.i64(add.i64(sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(add.i64(_17, -1i64))}), 1i64), _15)}},
+      assign{var: _28, value: quot.i64(add.i64(_17, add.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _27}), -1i64)), shl.i64(1i64, convert{from: i32, to: i64, value: _27}))},
+      assign{var: _29, value: lt.i32(0i32, select.i32(lt.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _27}), _16), convert{from: i64, to: i32, value: _15}, _27))},
+      assign{var: _30, value: lt.i32(convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(_16, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}, select.i32(lt.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _27}), _16), convert{from: i64, to: i32, value: _15}, _27))},
+      launch{kernel: "measure_1_reduce_1_final", groups: quot.i64(add.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _27}), add.i64(_16, -1i64)), _16), groupSize: _16, statics: [convert{from: bool, to: i64, value: _29}, convert{from: bool, to: i64, value: _30}], args: [_27, _28, _17, _22, _12]}
+    ]},
+    release{var: _22},
+    assign{var: _31, value: load{from: address{block: _12, type: f32, index: 0i64}}},
     release{var: _12},
-    assign{var: _26, value: convert{from: i64, to: f32, value: _11}},
-    assign{var: _27, value: div.f32(_25, _26)},
-    alloc{var: _28, type: f32, count: [1i64], pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40},
-    assign{var: _29, value: setting{name: "measure_4_reduce_2.group_size", default: 256i64}},
-    assign{var: _30, value: max.i64(min.i64(_29, query{property: maxGroupSize}), 1i64)},
-    assign{var: _31, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(min.i64(_30, max.i64(quot.i64(add.i64(min.i64(query{property: maxSharedBytes}, 32768i64), -16i64), 4i64), 1i64)))})},
-    assign{var: _32, value: shl.i64(1i64, _31)},
-    assign{var: _33, value: max.i64(min.i64(select.i64(ne.i64(query{property: isCPU}, 0i64), query{property: capacity}, max.i64(query{property: capacity}, min.i64(quot.i64(_11, 4i64), 32i64))), _11), 1i64)},
-    assign{var: _34, value: max.i64(min.i64(min.i64(quot.i64(add.i64(_33, add.i64(_32, -1i64)), _32), quot.i64(add.i64(_11, add.i64(mul.i64(_32, 8i64), -1i64)), mul.i64(_32, 8i64))), 16384i64), 1i64)},
-    assign{var: _35, value: quot.i64(add.i64(select.i64(lt.i64(1i64, _34), _34, 0i64), 7i64), 8i64)},
-    alloc{var: _36, type: u64, count: [_35, 4i64], pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40},
-    assign{var: _37, value: min.i64(add.i64(sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(add.i64(_33, -1i64))}), 1i64), _31)},
-    assign{var: _38, value: quot.i64(add.i64(_11, add.i64(shl.i64(_34, _37), -1i64)), shl.i64(_34, _37))},
-    launch{kernel: "measure_4_reduce_2", groups: quot.i64(add.i64(shl.i64(_34, _37), add.i64(_32, -1i64)), _32), groupSize: _32, statics: [convert{from: bool, to: i64, value: not.bool(and.bool(le.i64(_32, _34), eq.i64(_37, 0i64)))}], args: [_37, _34, _38, _11, _3, _36, _28]},
-    if{cond: lt.i64(1i64, _34), then: [
-      assign{var: _39, value: min.i64(add.i64(sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(add.i64(_34, -1i64))}), 1i64), _31)},
-      assign{var: _40, value: quot.i64(add.i64(_34, add.i64(shl.i64(1i64, _39), -1i64)), shl.i64(1i64, _39))},
-      launch{kernel: "measure_4_reduce_2_final", groups: quot.i64(add.i64(shl.i64(1i64, _39), add.i64(_32, -1i64)), _32), groupSize: _32, statics: [convert{from: bool, to: i64, value: not.bool(and.bool(le.i64(_32, 1i64), eq.i64(_39, 0i64)))}], args: [_39, _40, _34, _36, _28]}
+    assign{var: _32, value: convert{from: i64, to: f32, value: _11}},
+    assign{var: _33, value: div.f32(_31, _32)},
+    alloc{var: _34, type: f32, count: [1i64], pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40},
+    assign{var: _35, value: setting{name: "measure_1_reduce_2.group_size", default: select.i64(ne.i64(query{property: isCPU}, 0i64), query{property: lockStep}, 256i64)}},
+    assign{var: _36, value: max.i64(min.i64(_35, query{property: maxGroupSize}), 1i64)},
+    assign{var: _37, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(min.i64(_36, max.i64(quot.i64(add.i64(min.i64(query{property: maxSharedBytes}, 32768i64), -16i64), 8i64), 1i64)))})},
+    assign{var: _38, value: shl.i64(1i64, _37)},
+    assign{var: _39, value: 1i64},
+    assign{var: _40, value: 1i64},
+    assign{var: _41, value: 1i64},
+    if{cond: ne.i64(query{property: isCPU}, 0i64), then: [
+      assign{var: _42, value: min.i64(max.i64(quot.i64(add.i64(_11, add.i64(mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 8i64), -1i64)), mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 8i64)), 4096i64), 65536i64)},
+      if{cond: and.bool(le.i64(_38, 1i64), le.i64(mul.i64(_11, _38), _42)), then: [
+        assign{var: _41, value: quot.i64(_42, mul.i64(max.i64(_11, 1i64), _38))}
+      ], else: [
+        assign{var: _40, value: _38},
+        assign{var: _39, value: quot.i64(add.i64(_11, add.i64(_42, -1i64)), _42)}
+      ]}
+    ], else: [
+      assign{var: _40, value: max.i64(min.i64(max.i64(query{property: capacity}, min.i64(quot.i64(_11, 4i64), 32i64)), _11), 1i64)},
+      assign{var: _39, value: min.i64(quot.i64(add.i64(_40, add.i64(_38, -1i64)), _38), quot.i64(add.i64(_11, add.i64(mul.i64(_38, 8i64), -1i64)), mul.i64(_38, 8i64)))}
     ]},
-    release{var: _36},
+    assign{var: _39, value: max.i64(min.i64(_39, 16384i64), 1i64)},
+    assign{var: _43, value: quot.i64(add.i64(select.i64(lt.i64(1i64, _39), _39, 0i64), 7i64), 8i64)},
+    alloc{var: _44, type: u64, count: [_43, 4i64], pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40},
+    assign{var: _45, value: convert{from: i64, to: i32, value: min.i64(add.i64(sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(add.i64(_40, -1i64))}), 1i64), _37)}},
+    assign{var: _46, value: quot.i64(add.i64(_11, add.i64(shl.i64(_39, convert{from: i32, to: i64, value: _45}), -1i64)), shl.i64(_39, convert{from: i32, to: i64, value: _45}))},
+    if{cond: lt.i64(1i64, _39), then: [
+      assign{var: _46, value: mul.i64(quot.i64(add.i64(_46, 3i64), 4i64), 4i64)}
+    ]},
+    assign{var: _47, value: lt.i32(0i32, select.i32(lt.i64(shl.i64(_39, convert{from: i32, to: i64, value: _45}), _38), convert{from: i64, to: i32, value: _37}, _45))},
+    assign{var: _48, value: lt.i32(convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(_38, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}, select.i32(lt.i64(shl.i64(_39, convert{from: i32, to: i64, value: _45}), _38), convert{from: i64, to: i32, value: _37}, _45))},
+    launch{kernel: "measure_1_reduce_2", groups: quot.i64(add.i64(shl.i64(quot.i64(add.i64(_39, add.i64(_41, -1i64)), _41), convert{from: i32, to: i64, value: _45}), add.i64(_38, -1i64)), _38), groupSize: _38, statics: [convert{from: bool, to: i64, value: _47}, convert{from: bool, to: i64, value: _48}], args: [_45, _41, _39, _46, _11, _3, _44, _34]},
+    if{cond: lt.i64(1i64, _39), then: [
+      assign{var: _49, value: convert{from: i64, to: i32, value: min.i64(add.i64(sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(add.i64(_39, -1i64))}), 1i64), _37)}},
+      assign{var: _50, value: quot.i64(add.i64(_39, add.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _49}), -1i64)), shl.i64(1i64, convert{from: i32, to: i64, value: _49}))},
+      assign{var: _51, value: lt.i32(0i32, select.i32(lt.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _49}), _38), convert{from: i64, to: i32, value: _37}, _49))},
+      assign{var: _52, value: lt.i32(convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(_38, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}, select.i32(lt.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _49}), _38), convert{from: i64, to: i32, value: _37}, _49))},
+      launch{kernel: "measure_1_reduce_2_final", groups: quot.i64(add.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _49}), add.i64(_38, -1i64)), _38), groupSize: _38, statics: [convert{from: bool, to: i64, value: _51}, convert{from: bool, to: i64, value: _52}], args: [_49, _50, _39, _44, _34]}
+    ]},
+    release{var: _44},
     release{var: _3},
-    assign{var: _41, value: load{from: address{block: _28, type: f32, index: 0i64}}},
-    release{var: _28},
-    assign{var: _8, value: _41},
+    assign{var: _53, value: load{from: address{block: _34, type: f32, index: 0i64}}},
+    release{var: _34},
+    assign{var: _8, value: _53},
     assign{var: _9, value: _7},
-    assign{var: _10, value: _27}
+    assign{var: _10, value: _33}
   ]},
   fun{name: "#builtin_fill_32bit_1d", params: [decl{name: _1, type: u32, space: noSpace}, decl{name: _2, type: u32, space: device}, decl{name: _3, type: i64, space: noSpace}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, type: i64, space: noSpace}], locals: [decl{name: _6, hint: "setting", type: i64, space: noSpace}, decl{name: _7, hint: "group_size", type: i64, space: noSpace}, decl{name: _8, hint: "first", type: i64, space: noSpace}], body: [
     assign{var: _6, value: setting{name: "builtin_fill_32bit_1d.group_size", default: 256i64}},
@@ -162,11 +204,11 @@ program{funs: [
   ]}
 ], entries: [
   entry{fun: "still_1", signature: signature{name: "still", doc: "Makes a flat pond of ` + "`" + `size` + "`" + ` by ` + "`" + `size` + "`" + ` cells.", params: [field{name: "size", type: valueType{kind: plain, text: "i64", elem: i64}}], results: [field{type: valueType{kind: opaque, text: "state", fields: [field{name: "pond.state", type: valueType{kind: record, text: "{height: [][]f32, speed: [][]f32, steps: i32}", fields: [field{name: "height", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-1, -2]}}, field{name: "speed", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-3, -4]}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}]}}]}}]}},
-  entry{fun: "add_drop_2", signature: signature{name: "add_drop", doc: "Adds a drop at a place whose coordinates are between 0 and 1.", params: [field{name: "x", type: valueType{kind: plain, text: "f32", elem: f32}}, field{name: "y", type: valueType{kind: plain, text: "f32", elem: f32}}, field{name: "before", type: valueType{kind: opaque, text: "state", fields: [field{name: "pond.state", type: valueType{kind: record, text: "{height: [][]f32, speed: [][]f32, steps: i32}", fields: [field{name: "height", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-1, -2]}}, field{name: "speed", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-3, -4]}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}]}}]}}], results: [field{type: valueType{kind: opaque, text: "state", fields: [field{name: "pond.state", type: valueType{kind: record, text: "{height: [][]f32, speed: [][]f32, steps: i32}", fields: [field{name: "height", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-5, -6]}}, field{name: "speed", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-7, -8]}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}]}}]}}]}},
-  entry{fun: "step_3", signature: signature{name: "step", doc: "Takes ` + "`" + `count` + "`" + ` steps in time.", params: [field{name: "count", type: valueType{kind: plain, text: "i32", elem: i32}}, field{name: "before", type: valueType{kind: opaque, text: "state", fields: [field{name: "pond.state", type: valueType{kind: record, text: "{height: [][]f32, speed: [][]f32, steps: i32}", fields: [field{name: "height", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-1, -2]}}, field{name: "speed", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-3, -4]}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}]}}]}}], results: [field{type: valueType{kind: opaque, text: "state", fields: [field{name: "pond.state", type: valueType{kind: record, text: "{height: [][]f32, speed: [][]f32, steps: i32}", fields: [field{name: "height", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-5, -6]}}, field{name: "speed", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-7, -8]}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}]}}]}}]}},
-  entry{fun: "measure_4", signature: signature{name: "measure", doc: "Gives the steps so far, the mean height, which never changes, and the greatest.", params: [field{name: "now", type: valueType{kind: opaque, text: "state", fields: [field{name: "pond.state", type: valueType{kind: record, text: "{height: [][]f32, speed: [][]f32, steps: i32}", fields: [field{name: "height", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-1, -2]}}, field{name: "speed", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-3, -4]}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}]}}]}}], results: [field{type: valueType{kind: record, text: "summary", fields: [field{name: "peak", type: valueType{kind: plain, text: "f32", elem: f32}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}, field{name: "volume", type: valueType{kind: plain, text: "f32", elem: f32}}]}}]}}
+  entry{fun: "add_drop_1", signature: signature{name: "add_drop", doc: "Adds a drop at a place whose coordinates are between 0 and 1.", params: [field{name: "x", type: valueType{kind: plain, text: "f32", elem: f32}}, field{name: "y", type: valueType{kind: plain, text: "f32", elem: f32}}, field{name: "before", type: valueType{kind: opaque, text: "state", fields: [field{name: "pond.state", type: valueType{kind: record, text: "{height: [][]f32, speed: [][]f32, steps: i32}", fields: [field{name: "height", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-1, -2]}}, field{name: "speed", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-3, -4]}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}]}}]}}], results: [field{type: valueType{kind: opaque, text: "state", fields: [field{name: "pond.state", type: valueType{kind: record, text: "{height: [][]f32, speed: [][]f32, steps: i32}", fields: [field{name: "height", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-5, -6]}}, field{name: "speed", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-7, -8]}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}]}}]}}]}},
+  entry{fun: "step_1", signature: signature{name: "step", doc: "Takes ` + "`" + `count` + "`" + ` steps in time.", params: [field{name: "count", type: valueType{kind: plain, text: "i32", elem: i32}}, field{name: "before", type: valueType{kind: opaque, text: "state", fields: [field{name: "pond.state", type: valueType{kind: record, text: "{height: [][]f32, speed: [][]f32, steps: i32}", fields: [field{name: "height", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-1, -2]}}, field{name: "speed", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-3, -4]}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}]}}]}}], results: [field{type: valueType{kind: opaque, text: "state", fields: [field{name: "pond.state", type: valueType{kind: record, text: "{height: [][]f32, speed: [][]f32, steps: i32}", fields: [field{name: "height", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-5, -6]}}, field{name: "speed", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-7, -8]}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}]}}]}}]}},
+  entry{fun: "measure_1", signature: signature{name: "measure", doc: "Gives the steps so far, the mean height, which never changes, and the greatest.", params: [field{name: "now", type: valueType{kind: opaque, text: "state", fields: [field{name: "pond.state", type: valueType{kind: record, text: "{height: [][]f32, speed: [][]f32, steps: i32}", fields: [field{name: "height", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-1, -2]}}, field{name: "speed", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-3, -4]}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}]}}]}}], results: [field{type: valueType{kind: record, text: "summary", fields: [field{name: "peak", type: valueType{kind: plain, text: "f32", elem: f32}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}, field{name: "volume", type: valueType{kind: plain, text: "f32", elem: f32}}]}}]}}
 ], kernels: [
-  kernel{name: "add_drop_2_map_1", params: [decl{name: _19, hint: "first", type: i64, space: noSpace}, decl{name: _20, hint: "points", type: i64, space: noSpace}, decl{name: _21, type: i64, space: noSpace}, decl{name: _22, type: f32, space: noSpace}, decl{name: _23, hint: "y", type: f32, space: noSpace}, decl{name: _24, hint: "before", type: f32, space: device}, decl{name: _25, type: i64, space: noSpace}, decl{name: _26, hint: "x", type: f32, space: noSpace}, decl{name: _27, type: f32, space: device}], locals: [decl{name: _1, hint: "flat", type: i64, space: noSpace}, decl{name: _2, hint: "index", type: i64, space: noSpace}, decl{name: _3, hint: "rest", type: i64, space: noSpace}, decl{name: _4, type: f32, space: noSpace}, decl{name: _5, type: f32, space: noSpace}, decl{name: _6, type: f32, space: noSpace}, decl{name: _7, type: f32, space: noSpace}, decl{name: _8, type: f32, space: noSpace}, decl{name: _9, type: f32, space: noSpace}, decl{name: _10, type: f32, space: noSpace}, decl{name: _11, type: f32, space: noSpace}, decl{name: _12, type: f32, space: noSpace}, decl{name: _13, type: f32, space: noSpace}, decl{name: _14, type: f32, space: noSpace}, decl{name: _15, type: f32, space: noSpace}, decl{name: _16, type: f32, space: noSpace}, decl{name: _17, type: f32, space: noSpace}, decl{name: _18, type: f32, space: noSpace}], body: [
+  kernel{name: "add_drop_1_map_1", params: [decl{name: _19, hint: "first", type: i64, space: noSpace}, decl{name: _20, hint: "points", type: i64, space: noSpace}, decl{name: _21, type: i64, space: noSpace}, decl{name: _22, type: f32, space: noSpace}, decl{name: _23, hint: "y", type: f32, space: noSpace}, decl{name: _24, hint: "before", type: f32, space: device}, decl{name: _25, type: i64, space: noSpace}, decl{name: _26, hint: "x", type: f32, space: noSpace}, decl{name: _27, type: f32, space: device}], locals: [decl{name: _1, hint: "flat", type: i64, space: noSpace}, decl{name: _2, hint: "index", type: i64, space: noSpace}, decl{name: _3, hint: "rest", type: i64, space: noSpace}, decl{name: _4, type: f32, space: noSpace}, decl{name: _5, type: f32, space: noSpace}, decl{name: _6, type: f32, space: noSpace}, decl{name: _7, type: f32, space: noSpace}, decl{name: _8, type: f32, space: noSpace}, decl{name: _9, type: f32, space: noSpace}, decl{name: _10, type: f32, space: noSpace}, decl{name: _11, type: f32, space: noSpace}, decl{name: _12, type: f32, space: noSpace}, decl{name: _13, type: f32, space: noSpace}, decl{name: _14, type: f32, space: noSpace}, decl{name: _15, type: f32, space: noSpace}, decl{name: _16, type: f32, space: noSpace}, decl{name: _17, type: f32, space: noSpace}, decl{name: _18, type: f32, space: noSpace}], body: [
     assign{var: _1, value: add.i64(_19, add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}))},
     if{cond: lt.i64(_1, _20), then: [
       assign{var: _2, value: convert{from: u64, to: i64, value: rem.u64(convert{from: i64, to: u64, value: _1}, convert{from: i64, to: u64, value: _21})}},
@@ -189,7 +231,7 @@ program{funs: [
       store{to: address{block: _27, type: f32, index: add.i64(mul.i64(_21, _3), _2)}, value: _18}
     ]}
   ], pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":19:8<"pond.fut":21:67<"pond.fut":47:60},
-  kernel{name: "step_3_map_1", params: [decl{name: _25, hint: "first", type: i64, space: noSpace}, decl{name: _26, hint: "points", type: i64, space: noSpace}, decl{name: _27, type: i64, space: noSpace}, decl{name: _28, hint: "height", type: f32, space: device}, decl{name: _29, hint: "offset", type: i64, space: noSpace}, decl{name: _30, hint: "speed", type: f32, space: device}, decl{name: _31, hint: "offset", type: i64, space: noSpace}, decl{name: _32, type: f32, space: device}, decl{name: _33, hint: "faster", type: f32, space: device}], locals: [decl{name: _1, hint: "flat", type: i64, space: noSpace}, decl{name: _2, hint: "index", type: i64, space: noSpace}, decl{name: _3, hint: "rest", type: i64, space: noSpace}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, type: i64, space: noSpace}, decl{name: _6, type: i64, space: noSpace}, decl{name: _7, type: i64, space: noSpace}, decl{name: _8, type: f32, space: noSpace}, decl{name: _9, type: f32, space: noSpace}, decl{name: _10, type: f32, space: noSpace}, decl{name: _11, type: i64, space: noSpace}, decl{name: _12, type: i64, space: noSpace}, decl{name: _13, type: f32, space: noSpace}, decl{name: _14, type: f32, space: noSpace}, decl{name: _15, type: i64, space: noSpace}, decl{name: _16, type: i64, space: noSpace}, decl{name: _17, type: f32, space: noSpace}, decl{name: _18, hint: "around", type: f32, space: noSpace}, decl{name: _19, type: f32, space: noSpace}, decl{name: _20, type: f32, space: noSpace}, decl{name: _21, type: f32, space: noSpace}, decl{name: _22, type: f32, space: noSpace}, decl{name: _23, hint: "faster", type: f32, space: noSpace}, decl{name: _24, type: f32, space: noSpace}], body: [
+  kernel{name: "step_1_map_1", params: [decl{name: _25, hint: "first", type: i64, space: noSpace}, decl{name: _26, hint: "points", type: i64, space: noSpace}, decl{name: _27, type: i64, space: noSpace}, decl{name: _28, hint: "height", type: f32, space: device}, decl{name: _29, hint: "offset", type: i64, space: noSpace}, decl{name: _30, hint: "speed", type: f32, space: device}, decl{name: _31, hint: "offset", type: i64, space: noSpace}, decl{name: _32, type: f32, space: device}, decl{name: _33, hint: "faster", type: f32, space: device}], locals: [decl{name: _1, hint: "flat", type: i64, space: noSpace}, decl{name: _2, hint: "index", type: i64, space: noSpace}, decl{name: _3, hint: "rest", type: i64, space: noSpace}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, type: i64, space: noSpace}, decl{name: _6, type: i64, space: noSpace}, decl{name: _7, type: i64, space: noSpace}, decl{name: _8, type: f32, space: noSpace}, decl{name: _9, type: f32, space: noSpace}, decl{name: _10, type: f32, space: noSpace}, decl{name: _11, type: i64, space: noSpace}, decl{name: _12, type: i64, space: noSpace}, decl{name: _13, type: f32, space: noSpace}, decl{name: _14, type: f32, space: noSpace}, decl{name: _15, type: i64, space: noSpace}, decl{name: _16, type: i64, space: noSpace}, decl{name: _17, type: f32, space: noSpace}, decl{name: _18, hint: "around", type: f32, space: noSpace}, decl{name: _19, type: f32, space: noSpace}, decl{name: _20, type: f32, space: noSpace}, decl{name: _21, type: f32, space: noSpace}, decl{name: _22, type: f32, space: noSpace}, decl{name: _23, hint: "faster", type: f32, space: noSpace}, decl{name: _24, type: f32, space: noSpace}], body: [
     assign{var: _1, value: add.i64(_25, add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}))},
     if{cond: lt.i64(_1, _26), then: [
       assign{var: _2, value: convert{from: u64, to: i64, value: rem.u64(convert{from: i64, to: u64, value: _1}, convert{from: i64, to: u64, value: _27})}},
@@ -219,146 +261,328 @@ program{funs: [
       store{to: address{block: _33, type: f32, index: add.i64(mul.i64(_27, _3), _2)}, value: _23}
     ]}
   ], pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":29:26<"/prelude/functional.fut":22:63<"/prelude/functional.fut":32:32<"pond.fut":32:27<"pond.fut":50:51},
-  kernel{name: "measure_4_reduce_1", params: [decl{name: _20, hint: "team_bits", type: i64, space: noSpace}, decl{name: _21, hint: "parts", type: i64, space: noSpace}, decl{name: _22, hint: "chunk", type: i64, space: noSpace}, decl{name: _23, type: i64, space: noSpace}, decl{name: _24, hint: "now", type: f32, space: device}, decl{name: _25, hint: "partials", type: u64, space: device}, decl{name: _26, type: f32, space: device}], statics: [static{name: _13, hint: "together", typical: 1}], locals: [decl{name: _1, hint: "lanes", type: i32, space: noSpace}, decl{name: _2, hint: "lane", type: i32, space: noSpace}, decl{name: _3, hint: "team", type: i64, space: noSpace}, decl{name: _4, hint: "active", type: bool, space: noSpace}, decl{name: _5, hint: "total", type: f32, space: noSpace}, decl{name: _6, hint: "span", type: i64, space: noSpace}, decl{name: _7, hint: "start", type: i64, space: noSpace}, decl{name: _8, hint: "from", type: i64, space: noSpace}, decl{name: _9, hint: "to", type: i64, space: noSpace}, decl{name: _10, hint: "i", type: i64, space: noSpace}, decl{name: _11, type: f32, space: noSpace}, decl{name: _12, type: f32, space: noSpace}, decl{name: _14, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: select.i32(ne.i64(_13, 0i64), where{coordinate: groupSize}, 1i32)}}, decl{name: _15, hint: "round", type: i32, space: noSpace}, decl{name: _16, hint: "distance", type: i32, space: noSpace}, decl{name: _17, hint: "place", type: i32, space: noSpace}, decl{name: _18, type: f32, space: noSpace}, decl{name: _19, type: f32, space: noSpace}], body: [
-    assign{var: _1, value: shl.i32(1i32, convert{from: i64, to: i32, value: _20})},
-    assign{var: _2, value: and.i32(where{coordinate: localID}, add.i32(_1, -1i32))},
-    assign{var: _3, value: shr.i64(add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}), _20)},
-    assign{var: _4, value: lt.i64(_3, _21)},
-    assign{var: _5, value: 0.0f32},
-    if{cond: _4, then: [
-      assign{var: _6, value: shl.i64(_22, _20)},
-      assign{var: _7, value: mul.i64(_3, _6)},
-      assign{var: _8, value: add.i64(_7, select.i64(not.bool(ne.i64(query{property: isCPU}, 0i64)), convert{from: i32, to: i64, value: _2}, mul.i64(convert{from: i32, to: i64, value: _2}, _22)))},
-      assign{var: _9, value: select.i64(not.bool(ne.i64(query{property: isCPU}, 0i64)), min.i64(add.i64(_7, _6), _23), min.i64(add.i64(_8, _22), min.i64(add.i64(_7, _6), _23)))},
-      for{var: _10, from: _8, to: _9, step: select.i64(not.bool(ne.i64(query{property: isCPU}, 0i64)), convert{from: i32, to: i64, value: _1}, 1i64), body: [
-        assign{var: _11, value: load{from: address{block: _24, type: f32, index: _10}}},
-        assign{var: _12, value: add.f32(_5, _11)},
-        assign{var: _5, value: _12}
-      ]}
-    ]},
-    for{var: _15, from: 0i32, to: select.i32(ne.i64(_13, 0i64), max.i32(convert{from: i64, to: i32, value: _20}, 1i32), 0i32), step: 1i32, body: [
-      assign{var: _16, value: shl.i32(1i32, _15)},
-      assign{var: _17, value: and.i32(_2, add.i32(mul.i32(_16, 2i32), -1i32))},
-      if{cond: eq.i32(_17, _16), then: [
-        store{to: address{block: _14, type: f32, index: where{coordinate: localID}}, value: _5}
+  kernel{name: "measure_1_reduce_1", params: [decl{name: _57, hint: "team_bits", type: i32, space: noSpace}, decl{name: _58, hint: "batch", type: i64, space: noSpace}, decl{name: _59, hint: "parts", type: i64, space: noSpace}, decl{name: _60, hint: "chunk", type: i64, space: noSpace}, decl{name: _61, type: i64, space: noSpace}, decl{name: _62, hint: "now", type: f32, space: device}, decl{name: _63, hint: "partials", type: u64, space: device}, decl{name: _64, type: f32, space: device}], statics: [static{name: _1, hint: "several", typical: 1}, static{name: _2, hint: "wide", typical: 1}], locals: [decl{name: _3, hint: "team_bits", type: i32, space: noSpace}, decl{name: _4, hint: "lanes", type: i64, space: noSpace}, decl{name: _5, hint: "lane", type: i64, space: noSpace}, decl{name: _6, hint: "batch", type: i64, space: noSpace}, decl{name: _7, hint: "first", type: i64, space: noSpace}, decl{name: _8, hint: "turn", type: i64, space: noSpace}, decl{name: _9, hint: "team", type: i64, space: noSpace}, decl{name: _10, hint: "active", type: bool, space: noSpace}, decl{name: _11, hint: "segment", type: i64, space: noSpace}, decl{name: _12, hint: "part", type: i64, space: noSpace}, decl{name: _13, hint: "total", type: f32, space: noSpace}, decl{name: _14, hint: "span", type: i64, space: noSpace}, decl{name: _15, hint: "start", type: i64, space: noSpace}, decl{name: _16, hint: "from", type: i64, space: noSpace}, decl{name: _17, hint: "to", type: i64, space: noSpace}, decl{name: _18, hint: "step", type: i64, space: noSpace}, decl{name: _19, hint: "rest", type: i64, space: noSpace}, decl{name: _20, hint: "totals", type: f32, space: private, count: 16i64}, decl{name: _21, hint: "place", type: i64, space: noSpace}, decl{name: _22, hint: "rest", type: i64, space: noSpace}, decl{name: _23, hint: "block_step", type: i64, space: noSpace}, decl{name: _24, hint: "last_first", type: i64, space: noSpace}, decl{name: _25, hint: "first", type: i64, space: noSpace}, decl{name: _26, hint: "place", type: i64, space: noSpace}, decl{name: _27, hint: "i", type: i64, space: noSpace}, decl{name: _28, type: f32, space: noSpace}, decl{name: _29, type: f32, space: noSpace}, decl{name: _30, type: f32, space: noSpace}, decl{name: _31, hint: "place", type: i64, space: noSpace}, decl{name: _32, type: f32, space: noSpace}, decl{name: _33, type: f32, space: noSpace}, decl{name: _34, hint: "rest", type: i64, space: noSpace}, decl{name: _35, hint: "block_step", type: i64, space: noSpace}, decl{name: _36, hint: "last_first", type: i64, space: noSpace}, decl{name: _37, hint: "first", type: i64, space: noSpace}, decl{name: _38, hint: "place", type: i64, space: noSpace}, decl{name: _39, hint: "i", type: i64, space: noSpace}, decl{name: _40, type: f32, space: noSpace}, decl{name: _41, type: f32, space: noSpace}, decl{name: _42, hint: "i", type: i64, space: noSpace}, decl{name: _43, type: f32, space: noSpace}, decl{name: _44, type: f32, space: noSpace}, decl{name: _45, hint: "subgroup_bits", type: i32, space: noSpace}, decl{name: _46, hint: "round", type: i32, space: noSpace}, decl{name: _47, hint: "distance", type: i32, space: noSpace}, decl{name: _48, hint: "from", type: i32, space: noSpace}, decl{name: _49, hint: "shuffled", type: u32, space: noSpace}, decl{name: _50, hint: "theirs", type: f32, space: noSpace}, decl{name: _51, type: f32, space: noSpace}, decl{name: _52, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: shr.i32(where{coordinate: groupSize}, convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})})}}, decl{name: _53, hint: "round", type: i32, space: noSpace}, decl{name: _54, hint: "distance", type: i32, space: noSpace}, decl{name: _55, type: f32, space: noSpace}, decl{name: _56, type: f32, space: noSpace}], body: [
+    assign{var: _3, value: select.i32(ne.i64(_1, 0i64), _57, 0i32)},
+    assign{var: _4, value: shl.i64(1i64, convert{from: i32, to: i64, value: _3})},
+    assign{var: _5, value: convert{from: i32, to: i64, value: and.i32(where{coordinate: localID}, add.i32(convert{from: i64, to: i32, value: _4}, -1i32))}},
+    assign{var: _6, value: select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), not.bool(ne.i64(_1, 0i64))), _58, 1i64)},
+    assign{var: _7, value: mul.i64(shr.i64(add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}), convert{from: i32, to: i64, value: _3}), _6)},
+    for{var: _8, from: 0i64, to: _6, step: 1i64, body: [
+      assign{var: _9, value: add.i64(_7, _8)},
+      assign{var: _10, value: lt.i64(_9, _59)},
+      assign{var: _11, value: _9},
+      assign{var: _12, value: 0i64},
+      if{cond: lt.i64(1i64, _59), then: [
+        assign{var: _11, value: 0i64},
+        assign{var: _12, value: _9}
       ]},
-      barrier{},
-      if{cond: and.bool(eq.i32(_17, 0i32), lt.i32(_15, convert{from: i64, to: i32, value: _20})), then: [
-        assign{var: _18, value: load{from: address{block: _14, type: f32, index: add.i32(where{coordinate: localID}, _16)}}},
-        assign{var: _19, value: add.f32(_5, _18)},
-        assign{var: _5, value: _19}
-      ]}
-    ]},
-    if{cond: and.bool(_4, eq.i32(_2, 0i32)), then: [
-      if{cond: lt.i64(1i64, _21), then: [
-        store{to: address{block: _25, type: f32, index: _3}, value: _5}
-      ], else: [
-        store{to: address{block: _26, type: f32, index: 0i64}, value: _5}
+      assign{var: _13, value: 0.0f32},
+      if{cond: _10, then: [
+        assign{var: _14, value: shl.i64(_60, convert{from: i32, to: i64, value: _3})},
+        assign{var: _15, value: mul.i64(_12, _14)},
+        assign{var: _16, value: add.i64(_15, select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _5, mul.i64(_5, _60)))},
+        assign{var: _17, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), min.i64(add.i64(_15, _14), _61), min.i64(add.i64(_16, _60), min.i64(add.i64(_15, _14), _61)))},
+        assign{var: _18, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _4, 1i64)},
+        assign{var: _19, value: _16},
+        if{cond: and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64)), then: [
+          if{cond: le.i64(add.i64(_16, 16i64), _17), then: [
+            for{var: _21, from: 0i64, to: 16i64, step: 1i64, body: [
+              store{to: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _21}}, value: 0.0f32}
+            ]},
+            assign{var: _22, value: _16},
+            assign{var: _23, value: mul.i64(_18, 16i64)},
+            assign{var: _24, value: add.i64(sub.i64(_17, _23), _18)},
+            for{var: _25, from: _16, to: _24, step: _23, body: [
+              for{var: _26, from: 0i64, to: 16i64, step: 1i64, body: [
+                assign{var: _27, value: add.i64(_25, mul.i64(_26, _18))},
+                assign{var: _28, value: load{from: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _26}}}},
+                assign{var: _29, value: load{from: address{block: _62, type: f32, index: _27}}},
+                assign{var: _30, value: add.f32(_28, _29)},
+                assign{var: _28, value: _30},
+                store{to: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _26}}, value: _28}
+              ]},
+              assign{var: _22, value: add.i64(_25, _23)}
+            ]},
+            for{var: _31, from: 0i64, to: 16i64, step: 1i64, body: [
+              assign{var: _32, value: load{from: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _31}}}},
+              assign{var: _33, value: add.f32(_13, _32)},
+              assign{var: _13, value: _33}
+            ]},
+            assign{var: _19, value: _22}
+          ]}
+        ], else: [
+          assign{var: _34, value: _16},
+          assign{var: _35, value: mul.i64(_18, 4i64)},
+          assign{var: _36, value: add.i64(sub.i64(_17, _35), _18)},
+          for{var: _37, from: _16, to: _36, step: _35, body: [
+            for{var: _38, from: 0i64, to: 4i64, step: 1i64, body: [
+              assign{var: _39, value: add.i64(_37, mul.i64(_38, _18))},
+              assign{var: _40, value: load{from: address{block: _62, type: f32, index: _39}}},
+              assign{var: _41, value: add.f32(_13, _40)},
+              assign{var: _13, value: _41}
+            ]},
+            assign{var: _34, value: add.i64(_37, _35)}
+          ]},
+          assign{var: _19, value: _34}
+        ]},
+        for{var: _42, from: _19, to: _17, step: _18, body: [
+          assign{var: _43, value: load{from: address{block: _62, type: f32, index: _42}}},
+          assign{var: _44, value: add.f32(_13, _43)},
+          assign{var: _13, value: _44}
+        ]}
+      ]},
+      assign{var: _45, value: convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}},
+      if{cond: and.bool(ne.i64(_1, 0i64), lt.i32(0i32, _45)), then: [
+        for{var: _46, from: 0i32, to: min.i32(_3, _45), step: 1i32, body: [
+          assign{var: _47, value: shl.i32(1i32, _46)},
+          assign{var: _48, value: xor.i32(where{coordinate: localID}, _47)},
+          shuffle{value: bitcast{from: f32, to: u32, value: _13}, from: _48, var: _49},
+          assign{var: _50, value: bitcast{from: u32, to: f32, value: _49}},
+          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_47, 2i32), -1i32)), 0i32), then: [
+            assign{var: _51, value: add.f32(_13, _50)},
+            assign{var: _13, value: _51}
+          ]}
+        ]}
+      ]},
+      if{cond: ne.i64(_2, 0i64), then: [
+        for{var: _53, from: 0i32, to: max.i32(sub.i32(_3, _45), 1i32), step: 1i32, body: [
+          assign{var: _54, value: shl.i32(1i32, add.i32(_53, _45))},
+          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_54, 2i32), -1i32)), _54), then: [
+            store{to: address{block: _52, type: f32, index: shr.i32(where{coordinate: localID}, _45)}, value: _13}
+          ]},
+          barrier{},
+          if{cond: and.bool(eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_54, 2i32), -1i32)), 0i32), lt.i32(add.i32(_53, _45), _3)), then: [
+            assign{var: _55, value: load{from: address{block: _52, type: f32, index: shr.i32(add.i32(where{coordinate: localID}, _54), _45)}}},
+            assign{var: _56, value: add.f32(_13, _55)},
+            assign{var: _13, value: _56}
+          ]}
+        ]}
+      ]},
+      if{cond: and.bool(_10, eq.i64(_5, 0i64)), then: [
+        if{cond: lt.i64(1i64, _59), then: [
+          store{to: address{block: _63, type: f32, index: _9}, value: _13}
+        ], else: [
+          store{to: address{block: _64, type: f32, index: 0i64}, value: _13}
+        ]}
       ]}
     ]}
   ], pos: "/prelude/math.fut":249:32<"pond.fut":37:35<"pond.fut":53:40},
-  kernel{name: "measure_4_reduce_1_final", params: [decl{name: _19, hint: "team_bits", type: i64, space: noSpace}, decl{name: _20, hint: "chunk", type: i64, space: noSpace}, decl{name: _21, hint: "parts", type: i64, space: noSpace}, decl{name: _22, hint: "partials", type: u64, space: device}, decl{name: _23, type: f32, space: device}], statics: [static{name: _12, hint: "together", typical: 1}], locals: [decl{name: _1, hint: "lanes", type: i32, space: noSpace}, decl{name: _2, hint: "lane", type: i32, space: noSpace}, decl{name: _3, hint: "team", type: i64, space: noSpace}, decl{name: _4, hint: "active", type: bool, space: noSpace}, decl{name: _5, hint: "total", type: f32, space: noSpace}, decl{name: _6, hint: "span", type: i64, space: noSpace}, decl{name: _7, hint: "from", type: i64, space: noSpace}, decl{name: _8, hint: "to", type: i64, space: noSpace}, decl{name: _9, hint: "i", type: i64, space: noSpace}, decl{name: _10, type: f32, space: noSpace}, decl{name: _11, type: f32, space: noSpace}, decl{name: _13, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: select.i32(ne.i64(_12, 0i64), where{coordinate: groupSize}, 1i32)}}, decl{name: _14, hint: "round", type: i32, space: noSpace}, decl{name: _15, hint: "distance", type: i32, space: noSpace}, decl{name: _16, hint: "place", type: i32, space: noSpace}, decl{name: _17, type: f32, space: noSpace}, decl{name: _18, type: f32, space: noSpace}], body: [
-    assign{var: _1, value: shl.i32(1i32, convert{from: i64, to: i32, value: _19})},
-    assign{var: _2, value: and.i32(where{coordinate: localID}, add.i32(_1, -1i32))},
-    assign{var: _3, value: shr.i64(add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}), _19)},
-    assign{var: _4, value: lt.i64(_3, 1i64)},
-    assign{var: _5, value: 0.0f32},
-    if{cond: _4, then: [
-      assign{var: _6, value: shl.i64(_20, _19)},
-      assign{var: _7, value: select.i64(not.bool(ne.i64(query{property: isCPU}, 0i64)), convert{from: i32, to: i64, value: _2}, mul.i64(convert{from: i32, to: i64, value: _2}, _20))},
-      assign{var: _8, value: select.i64(not.bool(ne.i64(query{property: isCPU}, 0i64)), min.i64(_6, _21), min.i64(add.i64(_7, _20), min.i64(_6, _21)))},
-      for{var: _9, from: _7, to: _8, step: select.i64(not.bool(ne.i64(query{property: isCPU}, 0i64)), convert{from: i32, to: i64, value: _1}, 1i64), body: [
-        assign{var: _10, value: load{from: address{block: _22, type: f32, index: _9}}},
-        assign{var: _11, value: add.f32(_5, _10)},
-        assign{var: _5, value: _11}
-      ]}
-    ]},
-    for{var: _14, from: 0i32, to: select.i32(ne.i64(_12, 0i64), max.i32(convert{from: i64, to: i32, value: _19}, 1i32), 0i32), step: 1i32, body: [
-      assign{var: _15, value: shl.i32(1i32, _14)},
-      assign{var: _16, value: and.i32(_2, add.i32(mul.i32(_15, 2i32), -1i32))},
-      if{cond: eq.i32(_16, _15), then: [
-        store{to: address{block: _13, type: f32, index: where{coordinate: localID}}, value: _5}
+  kernel{name: "measure_1_reduce_1_final", params: [decl{name: _34, hint: "team_bits", type: i32, space: noSpace}, decl{name: _35, hint: "chunk", type: i64, space: noSpace}, decl{name: _36, hint: "parts", type: i64, space: noSpace}, decl{name: _37, hint: "partials", type: u64, space: device}, decl{name: _38, type: f32, space: device}], statics: [static{name: _1, hint: "several", typical: 1}, static{name: _2, hint: "wide", typical: 1}], locals: [decl{name: _3, hint: "team_bits", type: i32, space: noSpace}, decl{name: _4, hint: "lanes", type: i64, space: noSpace}, decl{name: _5, hint: "lane", type: i64, space: noSpace}, decl{name: _6, hint: "batch", type: i64, space: noSpace}, decl{name: _7, hint: "first", type: i64, space: noSpace}, decl{name: _8, hint: "turn", type: i64, space: noSpace}, decl{name: _9, hint: "team", type: i64, space: noSpace}, decl{name: _10, hint: "active", type: bool, space: noSpace}, decl{name: _11, hint: "segment", type: i64, space: noSpace}, decl{name: _12, hint: "part", type: i64, space: noSpace}, decl{name: _13, hint: "total", type: f32, space: noSpace}, decl{name: _14, hint: "span", type: i64, space: noSpace}, decl{name: _15, hint: "start", type: i64, space: noSpace}, decl{name: _16, hint: "from", type: i64, space: noSpace}, decl{name: _17, hint: "to", type: i64, space: noSpace}, decl{name: _18, hint: "step", type: i64, space: noSpace}, decl{name: _19, hint: "i", type: i64, space: noSpace}, decl{name: _20, type: f32, space: noSpace}, decl{name: _21, type: f32, space: noSpace}, decl{name: _22, hint: "subgroup_bits", type: i32, space: noSpace}, decl{name: _23, hint: "round", type: i32, space: noSpace}, decl{name: _24, hint: "distance", type: i32, space: noSpace}, decl{name: _25, hint: "from", type: i32, space: noSpace}, decl{name: _26, hint: "shuffled", type: u32, space: noSpace}, decl{name: _27, hint: "theirs", type: f32, space: noSpace}, decl{name: _28, type: f32, space: noSpace}, decl{name: _29, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: shr.i32(where{coordinate: groupSize}, convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})})}}, decl{name: _30, hint: "round", type: i32, space: noSpace}, decl{name: _31, hint: "distance", type: i32, space: noSpace}, decl{name: _32, type: f32, space: noSpace}, decl{name: _33, type: f32, space: noSpace}], body: [
+    assign{var: _3, value: select.i32(ne.i64(_1, 0i64), _34, 0i32)},
+    assign{var: _4, value: shl.i64(1i64, convert{from: i32, to: i64, value: _3})},
+    assign{var: _5, value: convert{from: i32, to: i64, value: and.i32(where{coordinate: localID}, add.i32(convert{from: i64, to: i32, value: _4}, -1i32))}},
+    assign{var: _6, value: select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), not.bool(ne.i64(_1, 0i64))), 1i64, 1i64)},
+    assign{var: _7, value: mul.i64(shr.i64(add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}), convert{from: i32, to: i64, value: _3}), _6)},
+    for{var: _8, from: 0i64, to: _6, step: 1i64, body: [
+      assign{var: _9, value: add.i64(_7, _8)},
+      assign{var: _10, value: lt.i64(_9, 1i64)},
+      assign{var: _11, value: _9},
+      assign{var: _12, value: 0i64},
+      assign{var: _13, value: 0.0f32},
+      if{cond: _10, then: [
+        assign{var: _14, value: shl.i64(_35, convert{from: i32, to: i64, value: _3})},
+        assign{var: _15, value: mul.i64(_12, _14)},
+        assign{var: _16, value: add.i64(_15, select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _5, mul.i64(_5, _35)))},
+        assign{var: _17, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), min.i64(add.i64(_15, _14), _36), min.i64(add.i64(_16, _35), min.i64(add.i64(_15, _14), _36)))},
+        assign{var: _18, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _4, 1i64)},
+        for{var: _19, from: _16, to: _17, step: _18, body: [
+          assign{var: _20, value: load{from: address{block: _37, type: f32, index: _19}}},
+          assign{var: _21, value: add.f32(_13, _20)},
+          assign{var: _13, value: _21}
+        ]}
       ]},
-      barrier{},
-      if{cond: and.bool(eq.i32(_16, 0i32), lt.i32(_14, convert{from: i64, to: i32, value: _19})), then: [
-        assign{var: _17, value: load{from: address{block: _13, type: f32, index: add.i32(where{coordinate: localID}, _15)}}},
-        assign{var: _18, value: add.f32(_5, _17)},
-        assign{var: _5, value: _18}
+      assign{var: _22, value: convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}},
+      if{cond: and.bool(ne.i64(_1, 0i64), lt.i32(0i32, _22)), then: [
+        for{var: _23, from: 0i32, to: min.i32(_3, _22), step: 1i32, body: [
+          assign{var: _24, value: shl.i32(1i32, _23)},
+          assign{var: _25, value: xor.i32(where{coordinate: localID}, _24)},
+          shuffle{value: bitcast{from: f32, to: u32, value: _13}, from: _25, var: _26},
+          assign{var: _27, value: bitcast{from: u32, to: f32, value: _26}},
+          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_24, 2i32), -1i32)), 0i32), then: [
+            assign{var: _28, value: add.f32(_13, _27)},
+            assign{var: _13, value: _28}
+          ]}
+        ]}
+      ]},
+      if{cond: ne.i64(_2, 0i64), then: [
+        for{var: _30, from: 0i32, to: max.i32(sub.i32(_3, _22), 1i32), step: 1i32, body: [
+          assign{var: _31, value: shl.i32(1i32, add.i32(_30, _22))},
+          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_31, 2i32), -1i32)), _31), then: [
+            store{to: address{block: _29, type: f32, index: shr.i32(where{coordinate: localID}, _22)}, value: _13}
+          ]},
+          barrier{},
+          if{cond: and.bool(eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_31, 2i32), -1i32)), 0i32), lt.i32(add.i32(_30, _22), _3)), then: [
+            assign{var: _32, value: load{from: address{block: _29, type: f32, index: shr.i32(add.i32(where{coordinate: localID}, _31), _22)}}},
+            assign{var: _33, value: add.f32(_13, _32)},
+            assign{var: _13, value: _33}
+          ]}
+        ]}
+      ]},
+      if{cond: and.bool(_10, eq.i64(_5, 0i64)), then: [
+        store{to: address{block: _38, type: f32, index: 0i64}, value: _13}
       ]}
-    ]},
-    if{cond: and.bool(_4, eq.i32(_2, 0i32)), then: [
-      store{to: address{block: _23, type: f32, index: 0i64}, value: _5}
     ]}
   ], pos: "/prelude/math.fut":249:32<"pond.fut":37:35<"pond.fut":53:40},
-  kernel{name: "measure_4_reduce_2", params: [decl{name: _20, hint: "team_bits", type: i64, space: noSpace}, decl{name: _21, hint: "parts", type: i64, space: noSpace}, decl{name: _22, hint: "chunk", type: i64, space: noSpace}, decl{name: _23, type: i64, space: noSpace}, decl{name: _24, hint: "now", type: f32, space: device}, decl{name: _25, hint: "partials", type: u64, space: device}, decl{name: _26, type: f32, space: device}], statics: [static{name: _13, hint: "together", typical: 1}], locals: [decl{name: _1, hint: "lanes", type: i32, space: noSpace}, decl{name: _2, hint: "lane", type: i32, space: noSpace}, decl{name: _3, hint: "team", type: i64, space: noSpace}, decl{name: _4, hint: "active", type: bool, space: noSpace}, decl{name: _5, hint: "total", type: f32, space: noSpace}, decl{name: _6, hint: "span", type: i64, space: noSpace}, decl{name: _7, hint: "start", type: i64, space: noSpace}, decl{name: _8, hint: "from", type: i64, space: noSpace}, decl{name: _9, hint: "to", type: i64, space: noSpace}, decl{name: _10, hint: "i", type: i64, space: noSpace}, decl{name: _11, type: f32, space: noSpace}, decl{name: _12, type: f32, space: noSpace}, decl{name: _14, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: select.i32(ne.i64(_13, 0i64), where{coordinate: groupSize}, 1i32)}}, decl{name: _15, hint: "round", type: i32, space: noSpace}, decl{name: _16, hint: "distance", type: i32, space: noSpace}, decl{name: _17, hint: "place", type: i32, space: noSpace}, decl{name: _18, type: f32, space: noSpace}, decl{name: _19, type: f32, space: noSpace}], body: [
-    assign{var: _1, value: shl.i32(1i32, convert{from: i64, to: i32, value: _20})},
-    assign{var: _2, value: and.i32(where{coordinate: localID}, add.i32(_1, -1i32))},
-    assign{var: _3, value: shr.i64(add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}), _20)},
-    assign{var: _4, value: lt.i64(_3, _21)},
-    assign{var: _5, value: -f32.inf},
-    if{cond: _4, then: [
-      assign{var: _6, value: shl.i64(_22, _20)},
-      assign{var: _7, value: mul.i64(_3, _6)},
-      assign{var: _8, value: add.i64(_7, select.i64(not.bool(ne.i64(query{property: isCPU}, 0i64)), convert{from: i32, to: i64, value: _2}, mul.i64(convert{from: i32, to: i64, value: _2}, _22)))},
-      assign{var: _9, value: select.i64(not.bool(ne.i64(query{property: isCPU}, 0i64)), min.i64(add.i64(_7, _6), _23), min.i64(add.i64(_8, _22), min.i64(add.i64(_7, _6), _23)))},
-      for{var: _10, from: _8, to: _9, step: select.i64(not.bool(ne.i64(query{property: isCPU}, 0i64)), convert{from: i32, to: i64, value: _1}, 1i64), body: [
-        assign{var: _11, value: load{from: address{block: _24, type: f32, index: _10}}},
-        assign{var: _12, value: max.f32(_5, _11)},
-        assign{var: _5, value: _12}
-      ]}
-    ]},
-    for{var: _15, from: 0i32, to: select.i32(ne.i64(_13, 0i64), max.i32(convert{from: i64, to: i32, value: _20}, 1i32), 0i32), step: 1i32, body: [
-      assign{var: _16, value: shl.i32(1i32, _15)},
-      assign{var: _17, value: and.i32(_2, add.i32(mul.i32(_16, 2i32), -1i32))},
-      if{cond: eq.i32(_17, _16), then: [
-        store{to: address{block: _14, type: f32, index: where{coordinate: localID}}, value: _5}
+  kernel{name: "measure_1_reduce_2", params: [decl{name: _57, hint: "team_bits", type: i32, space: noSpace}, decl{name: _58, hint: "batch", type: i64, space: noSpace}, decl{name: _59, hint: "parts", type: i64, space: noSpace}, decl{name: _60, hint: "chunk", type: i64, space: noSpace}, decl{name: _61, type: i64, space: noSpace}, decl{name: _62, hint: "now", type: f32, space: device}, decl{name: _63, hint: "partials", type: u64, space: device}, decl{name: _64, type: f32, space: device}], statics: [static{name: _1, hint: "several", typical: 1}, static{name: _2, hint: "wide", typical: 1}], locals: [decl{name: _3, hint: "team_bits", type: i32, space: noSpace}, decl{name: _4, hint: "lanes", type: i64, space: noSpace}, decl{name: _5, hint: "lane", type: i64, space: noSpace}, decl{name: _6, hint: "batch", type: i64, space: noSpace}, decl{name: _7, hint: "first", type: i64, space: noSpace}, decl{name: _8, hint: "turn", type: i64, space: noSpace}, decl{name: _9, hint: "team", type: i64, space: noSpace}, decl{name: _10, hint: "active", type: bool, space: noSpace}, decl{name: _11, hint: "segment", type: i64, space: noSpace}, decl{name: _12, hint: "part", type: i64, space: noSpace}, decl{name: _13, hint: "total", type: f32, space: noSpace}, decl{name: _14, hint: "span", type: i64, space: noSpace}, decl{name: _15, hint: "start", type: i64, space: noSpace}, decl{name: _16, hint: "from", type: i64, space: noSpace}, decl{name: _17, hint: "to", type: i64, space: noSpace}, decl{name: _18, hint: "step", type: i64, space: noSpace}, decl{name: _19, hint: "rest", type: i64, space: noSpace}, decl{name: _20, hint: "totals", type: f32, space: private, count: 16i64}, decl{name: _21, hint: "place", type: i64, space: noSpace}, decl{name: _22, hint: "rest", type: i64, space: noSpace}, decl{name: _23, hint: "block_step", type: i64, space: noSpace}, decl{name: _24, hint: "last_first", type: i64, space: noSpace}, decl{name: _25, hint: "first", type: i64, space: noSpace}, decl{name: _26, hint: "place", type: i64, space: noSpace}, decl{name: _27, hint: "i", type: i64, space: noSpace}, decl{name: _28, type: f32, space: noSpace}, decl{name: _29, type: f32, space: noSpace}, decl{name: _30, type: f32, space: noSpace}, decl{name: _31, hint: "place", type: i64, space: noSpace}, decl{name: _32, type: f32, space: noSpace}, decl{name: _33, type: f32, space: noSpace}, decl{name: _34, hint: "rest", type: i64, space: noSpace}, decl{name: _35, hint: "block_step", type: i64, space: noSpace}, decl{name: _36, hint: "last_first", type: i64, space: noSpace}, decl{name: _37, hint: "first", type: i64, space: noSpace}, decl{name: _38, hint: "place", type: i64, space: noSpace}, decl{name: _39, hint: "i", type: i64, space: noSpace}, decl{name: _40, type: f32, space: noSpace}, decl{name: _41, type: f32, space: noSpace}, decl{name: _42, hint: "i", type: i64, space: noSpace}, decl{name: _43, type: f32, space: noSpace}, decl{name: _44, type: f32, space: noSpace}, decl{name: _45, hint: "subgroup_bits", type: i32, space: noSpace}, decl{name: _46, hint: "round", type: i32, space: noSpace}, decl{name: _47, hint: "distance", type: i32, space: noSpace}, decl{name: _48, hint: "from", type: i32, space: noSpace}, decl{name: _49, hint: "shuffled", type: u32, space: noSpace}, decl{name: _50, hint: "theirs", type: f32, space: noSpace}, decl{name: _51, type: f32, space: noSpace}, decl{name: _52, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: shr.i32(where{coordinate: groupSize}, convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})})}}, decl{name: _53, hint: "round", type: i32, space: noSpace}, decl{name: _54, hint: "distance", type: i32, space: noSpace}, decl{name: _55, type: f32, space: noSpace}, decl{name: _56, type: f32, space: noSpace}], body: [
+    assign{var: _3, value: select.i32(ne.i64(_1, 0i64), _57, 0i32)},
+    assign{var: _4, value: shl.i64(1i64, convert{from: i32, to: i64, value: _3})},
+    assign{var: _5, value: convert{from: i32, to: i64, value: and.i32(where{coordinate: localID}, add.i32(convert{from: i64, to: i32, value: _4}, -1i32))}},
+    assign{var: _6, value: select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), not.bool(ne.i64(_1, 0i64))), _58, 1i64)},
+    assign{var: _7, value: mul.i64(shr.i64(add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}), convert{from: i32, to: i64, value: _3}), _6)},
+    for{var: _8, from: 0i64, to: _6, step: 1i64, body: [
+      assign{var: _9, value: add.i64(_7, _8)},
+      assign{var: _10, value: lt.i64(_9, _59)},
+      assign{var: _11, value: _9},
+      assign{var: _12, value: 0i64},
+      if{cond: lt.i64(1i64, _59), then: [
+        assign{var: _11, value: 0i64},
+        assign{var: _12, value: _9}
       ]},
-      barrier{},
-      if{cond: and.bool(eq.i32(_17, 0i32), lt.i32(_15, convert{from: i64, to: i32, value: _20})), then: [
-        assign{var: _18, value: load{from: address{block: _14, type: f32, index: add.i32(where{coordinate: localID}, _16)}}},
-        assign{var: _19, value: max.f32(_5, _18)},
-        assign{var: _5, value: _19}
-      ]}
-    ]},
-    if{cond: and.bool(_4, eq.i32(_2, 0i32)), then: [
-      if{cond: lt.i64(1i64, _21), then: [
-        store{to: address{block: _25, type: f32, index: _3}, value: _5}
-      ], else: [
-        store{to: address{block: _26, type: f32, index: 0i64}, value: _5}
+      assign{var: _13, value: -f32.inf},
+      if{cond: _10, then: [
+        assign{var: _14, value: shl.i64(_60, convert{from: i32, to: i64, value: _3})},
+        assign{var: _15, value: mul.i64(_12, _14)},
+        assign{var: _16, value: add.i64(_15, select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _5, mul.i64(_5, _60)))},
+        assign{var: _17, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), min.i64(add.i64(_15, _14), _61), min.i64(add.i64(_16, _60), min.i64(add.i64(_15, _14), _61)))},
+        assign{var: _18, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _4, 1i64)},
+        assign{var: _19, value: _16},
+        if{cond: and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64)), then: [
+          if{cond: le.i64(add.i64(_16, 16i64), _17), then: [
+            for{var: _21, from: 0i64, to: 16i64, step: 1i64, body: [
+              store{to: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _21}}, value: -f32.inf}
+            ]},
+            assign{var: _22, value: _16},
+            assign{var: _23, value: mul.i64(_18, 16i64)},
+            assign{var: _24, value: add.i64(sub.i64(_17, _23), _18)},
+            for{var: _25, from: _16, to: _24, step: _23, body: [
+              for{var: _26, from: 0i64, to: 16i64, step: 1i64, body: [
+                assign{var: _27, value: add.i64(_25, mul.i64(_26, _18))},
+                assign{var: _28, value: load{from: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _26}}}},
+                assign{var: _29, value: load{from: address{block: _62, type: f32, index: _27}}},
+                assign{var: _30, value: max.f32(_28, _29)},
+                assign{var: _28, value: _30},
+                store{to: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _26}}, value: _28}
+              ]},
+              assign{var: _22, value: add.i64(_25, _23)}
+            ]},
+            for{var: _31, from: 0i64, to: 16i64, step: 1i64, body: [
+              assign{var: _32, value: load{from: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _31}}}},
+              assign{var: _33, value: max.f32(_13, _32)},
+              assign{var: _13, value: _33}
+            ]},
+            assign{var: _19, value: _22}
+          ]}
+        ], else: [
+          assign{var: _34, value: _16},
+          assign{var: _35, value: mul.i64(_18, 4i64)},
+          assign{var: _36, value: add.i64(sub.i64(_17, _35), _18)},
+          for{var: _37, from: _16, to: _36, step: _35, body: [
+            for{var: _38, from: 0i64, to: 4i64, step: 1i64, body: [
+              assign{var: _39, value: add.i64(_37, mul.i64(_38, _18))},
+              assign{var: _40, value: load{from: address{block: _62, type: f32, index: _39}}},
+              assign{var: _41, value: max.f32(_13, _40)},
+              assign{var: _13, value: _41}
+            ]},
+            assign{var: _34, value: add.i64(_37, _35)}
+          ]},
+          assign{var: _19, value: _34}
+        ]},
+        for{var: _42, from: _19, to: _17, step: _18, body: [
+          assign{var: _43, value: load{from: address{block: _62, type: f32, index: _42}}},
+          assign{var: _44, value: max.f32(_13, _43)},
+          assign{var: _13, value: _44}
+        ]}
+      ]},
+      assign{var: _45, value: convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}},
+      if{cond: and.bool(ne.i64(_1, 0i64), lt.i32(0i32, _45)), then: [
+        for{var: _46, from: 0i32, to: min.i32(_3, _45), step: 1i32, body: [
+          assign{var: _47, value: shl.i32(1i32, _46)},
+          assign{var: _48, value: xor.i32(where{coordinate: localID}, _47)},
+          shuffle{value: bitcast{from: f32, to: u32, value: _13}, from: _48, var: _49},
+          assign{var: _50, value: bitcast{from: u32, to: f32, value: _49}},
+          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_47, 2i32), -1i32)), 0i32), then: [
+            assign{var: _51, value: max.f32(_13, _50)},
+            assign{var: _13, value: _51}
+          ]}
+        ]}
+      ]},
+      if{cond: ne.i64(_2, 0i64), then: [
+        for{var: _53, from: 0i32, to: max.i32(sub.i32(_3, _45), 1i32), step: 1i32, body: [
+          assign{var: _54, value: shl.i32(1i32, add.i32(_53, _45))},
+          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_54, 2i32), -1i32)), _54), then: [
+            store{to: address{block: _52, type: f32, index: shr.i32(where{coordinate: localID}, _45)}, value: _13}
+          ]},
+          barrier{},
+          if{cond: and.bool(eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_54, 2i32), -1i32)), 0i32), lt.i32(add.i32(_53, _45), _3)), then: [
+            assign{var: _55, value: load{from: address{block: _52, type: f32, index: shr.i32(add.i32(where{coordinate: localID}, _54), _45)}}},
+            assign{var: _56, value: max.f32(_13, _55)},
+            assign{var: _13, value: _56}
+          ]}
+        ]}
+      ]},
+      if{cond: and.bool(_10, eq.i64(_5, 0i64)), then: [
+        if{cond: lt.i64(1i64, _59), then: [
+          store{to: address{block: _63, type: f32, index: _9}, value: _13}
+        ], else: [
+          store{to: address{block: _64, type: f32, index: 0i64}, value: _13}
+        ]}
       ]}
     ]}
   ], pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40},
-  kernel{name: "measure_4_reduce_2_final", params: [decl{name: _19, hint: "team_bits", type: i64, space: noSpace}, decl{name: _20, hint: "chunk", type: i64, space: noSpace}, decl{name: _21, hint: "parts", type: i64, space: noSpace}, decl{name: _22, hint: "partials", type: u64, space: device}, decl{name: _23, type: f32, space: device}], statics: [static{name: _12, hint: "together", typical: 1}], locals: [decl{name: _1, hint: "lanes", type: i32, space: noSpace}, decl{name: _2, hint: "lane", type: i32, space: noSpace}, decl{name: _3, hint: "team", type: i64, space: noSpace}, decl{name: _4, hint: "active", type: bool, space: noSpace}, decl{name: _5, hint: "total", type: f32, space: noSpace}, decl{name: _6, hint: "span", type: i64, space: noSpace}, decl{name: _7, hint: "from", type: i64, space: noSpace}, decl{name: _8, hint: "to", type: i64, space: noSpace}, decl{name: _9, hint: "i", type: i64, space: noSpace}, decl{name: _10, type: f32, space: noSpace}, decl{name: _11, type: f32, space: noSpace}, decl{name: _13, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: select.i32(ne.i64(_12, 0i64), where{coordinate: groupSize}, 1i32)}}, decl{name: _14, hint: "round", type: i32, space: noSpace}, decl{name: _15, hint: "distance", type: i32, space: noSpace}, decl{name: _16, hint: "place", type: i32, space: noSpace}, decl{name: _17, type: f32, space: noSpace}, decl{name: _18, type: f32, space: noSpace}], body: [
-    assign{var: _1, value: shl.i32(1i32, convert{from: i64, to: i32, value: _19})},
-    assign{var: _2, value: and.i32(where{coordinate: localID}, add.i32(_1, -1i32))},
-    assign{var: _3, value: shr.i64(add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}), _19)},
-    assign{var: _4, value: lt.i64(_3, 1i64)},
-    assign{var: _5, value: -f32.inf},
-    if{cond: _4, then: [
-      assign{var: _6, value: shl.i64(_20, _19)},
-      assign{var: _7, value: select.i64(not.bool(ne.i64(query{property: isCPU}, 0i64)), convert{from: i32, to: i64, value: _2}, mul.i64(convert{from: i32, to: i64, value: _2}, _20))},
-      assign{var: _8, value: select.i64(not.bool(ne.i64(query{property: isCPU}, 0i64)), min.i64(_6, _21), min.i64(add.i64(_7, _20), min.i64(_6, _21)))},
-      for{var: _9, from: _7, to: _8, step: select.i64(not.bool(ne.i64(query{property: isCPU}, 0i64)), convert{from: i32, to: i64, value: _1}, 1i64), body: [
-        assign{var: _10, value: load{from: address{block: _22, type: f32, index: _9}}},
-        assign{var: _11, value: max.f32(_5, _10)},
-        assign{var: _5, value: _11}
-      ]}
-    ]},
-    for{var: _14, from: 0i32, to: select.i32(ne.i64(_12, 0i64), max.i32(convert{from: i64, to: i32, value: _19}, 1i32), 0i32), step: 1i32, body: [
-      assign{var: _15, value: shl.i32(1i32, _14)},
-      assign{var: _16, value: and.i32(_2, add.i32(mul.i32(_15, 2i32), -1i32))},
-      if{cond: eq.i32(_16, _15), then: [
-        store{to: address{block: _13, type: f32, index: where{coordinate: localID}}, value: _5}
+  kernel{name: "measure_1_reduce_2_final", params: [decl{name: _34, hint: "team_bits", type: i32, space: noSpace}, decl{name: _35, hint: "chunk", type: i64, space: noSpace}, decl{name: _36, hint: "parts", type: i64, space: noSpace}, decl{name: _37, hint: "partials", type: u64, space: device}, decl{name: _38, type: f32, space: device}], statics: [static{name: _1, hint: "several", typical: 1}, static{name: _2, hint: "wide", typical: 1}], locals: [decl{name: _3, hint: "team_bits", type: i32, space: noSpace}, decl{name: _4, hint: "lanes", type: i64, space: noSpace}, decl{name: _5, hint: "lane", type: i64, space: noSpace}, decl{name: _6, hint: "batch", type: i64, space: noSpace}, decl{name: _7, hint: "first", type: i64, space: noSpace}, decl{name: _8, hint: "turn", type: i64, space: noSpace}, decl{name: _9, hint: "team", type: i64, space: noSpace}, decl{name: _10, hint: "active", type: bool, space: noSpace}, decl{name: _11, hint: "segment", type: i64, space: noSpace}, decl{name: _12, hint: "part", type: i64, space: noSpace}, decl{name: _13, hint: "total", type: f32, space: noSpace}, decl{name: _14, hint: "span", type: i64, space: noSpace}, decl{name: _15, hint: "start", type: i64, space: noSpace}, decl{name: _16, hint: "from", type: i64, space: noSpace}, decl{name: _17, hint: "to", type: i64, space: noSpace}, decl{name: _18, hint: "step", type: i64, space: noSpace}, decl{name: _19, hint: "i", type: i64, space: noSpace}, decl{name: _20, type: f32, space: noSpace}, decl{name: _21, type: f32, space: noSpace}, decl{name: _22, hint: "subgroup_bits", type: i32, space: noSpace}, decl{name: _23, hint: "round", type: i32, space: noSpace}, decl{name: _24, hint: "distance", type: i32, space: noSpace}, decl{name: _25, hint: "from", type: i32, space: noSpace}, decl{name: _26, hint: "shuffled", type: u32, space: noSpace}, decl{name: _27, hint: "theirs", type: f32, space: noSpace}, decl{name: _28, type: f32, space: noSpace}, decl{name: _29, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: shr.i32(where{coordinate: groupSize}, convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})})}}, decl{name: _30, hint: "round", type: i32, space: noSpace}, decl{name: _31, hint: "distance", type: i32, space: noSpace}, decl{name: _32, type: f32, space: noSpace}, decl{name: _33, type: f32, space: noSpace}], body: [
+    assign{var: _3, value: select.i32(ne.i64(_1, 0i64), _34, 0i32)},
+    assign{var: _4, value: shl.i64(1i64, convert{from: i32, to: i64, value: _3})},
+    assign{var: _5, value: convert{from: i32, to: i64, value: and.i32(where{coordinate: localID}, add.i32(convert{from: i64, to: i32, value: _4}, -1i32))}},
+    assign{var: _6, value: select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), not.bool(ne.i64(_1, 0i64))), 1i64, 1i64)},
+    assign{var: _7, value: mul.i64(shr.i64(add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}), convert{from: i32, to: i64, value: _3}), _6)},
+    for{var: _8, from: 0i64, to: _6, step: 1i64, body: [
+      assign{var: _9, value: add.i64(_7, _8)},
+      assign{var: _10, value: lt.i64(_9, 1i64)},
+      assign{var: _11, value: _9},
+      assign{var: _12, value: 0i64},
+      assign{var: _13, value: -f32.inf},
+      if{cond: _10, then: [
+        assign{var: _14, value: shl.i64(_35, convert{from: i32, to: i64, value: _3})},
+        assign{var: _15, value: mul.i64(_12, _14)},
+        assign{var: _16, value: add.i64(_15, select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _5, mul.i64(_5, _35)))},
+        assign{var: _17, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), min.i64(add.i64(_15, _14), _36), min.i64(add.i64(_16, _35), min.i64(add.i64(_15, _14), _36)))},
+        assign{var: _18, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _4, 1i64)},
+        for{var: _19, from: _16, to: _17, step: _18, body: [
+          assign{var: _20, value: load{from: address{block: _37, type: f32, index: _19}}},
+          assign{var: _21, value: max.f32(_13, _20)},
+          assign{var: _13, value: _21}
+        ]}
       ]},
-      barrier{},
-      if{cond: and.bool(eq.i32(_16, 0i32), lt.i32(_14, convert{from: i64, to: i32, value: _19})), then: [
-        assign{var: _17, value: load{from: address{block: _13, type: f32, index: add.i32(where{coordinate: localID}, _15)}}},
-        assign{var: _18, value: max.f32(_5, _17)},
-        assign{var: _5, value: _18}
+      assign{var: _22, value: convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}},
+      if{cond: and.bool(ne.i64(_1, 0i64), lt.i32(0i32, _22)), then: [
+        for{var: _23, from: 0i32, to: min.i32(_3, _22), step: 1i32, body: [
+          assign{var: _24, value: shl.i32(1i32, _23)},
+          assign{var: _25, value: xor.i32(where{coordinate: localID}, _24)},
+          shuffle{value: bitcast{from: f32, to: u32, value: _13}, from: _25, var: _26},
+          assign{var: _27, value: bitcast{from: u32, to: f32, value: _26}},
+          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_24, 2i32), -1i32)), 0i32), then: [
+            assign{var: _28, value: max.f32(_13, _27)},
+            assign{var: _13, value: _28}
+          ]}
+        ]}
+      ]},
+      if{cond: ne.i64(_2, 0i64), then: [
+        for{var: _30, from: 0i32, to: max.i32(sub.i32(_3, _22), 1i32), step: 1i32, body: [
+          assign{var: _31, value: shl.i32(1i32, add.i32(_30, _22))},
+          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_31, 2i32), -1i32)), _31), then: [
+            store{to: address{block: _29, type: f32, index: shr.i32(where{coordinate: localID}, _22)}, value: _13}
+          ]},
+          barrier{},
+          if{cond: and.bool(eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_31, 2i32), -1i32)), 0i32), lt.i32(add.i32(_30, _22), _3)), then: [
+            assign{var: _32, value: load{from: address{block: _29, type: f32, index: shr.i32(add.i32(where{coordinate: localID}, _31), _22)}}},
+            assign{var: _33, value: max.f32(_13, _32)},
+            assign{var: _13, value: _33}
+          ]}
+        ]}
+      ]},
+      if{cond: and.bool(_10, eq.i64(_5, 0i64)), then: [
+        store{to: address{block: _38, type: f32, index: 0i64}, value: _13}
       ]}
-    ]},
-    if{cond: and.bool(_4, eq.i32(_2, 0i32)), then: [
-      store{to: address{block: _23, type: f32, index: 0i64}, value: _5}
     ]}
   ], pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40},
   kernel{name: "builtin_fill_32bit_1d", params: [decl{name: _2, hint: "first", type: i64, space: noSpace}, decl{name: _3, type: i64, space: noSpace}, decl{name: _4, type: u32, space: device}, decl{name: _5, type: i64, space: noSpace}, decl{name: _6, type: i64, space: noSpace}, decl{name: _7, type: u32, space: noSpace}], locals: [decl{name: _1, hint: "flat", type: i64, space: noSpace}], body: [
@@ -367,4 +591,4 @@ program{funs: [
       store{to: address{block: _4, type: u32, index: add.i64(_5, mul.i64(_1, _6))}, value: _7}
     ]}
   ]}
-], tunables: [tunable{name: "add_drop_2_map_1.group_size", kind: groupSizeOf, pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":19:8<"pond.fut":21:67<"pond.fut":47:60}, tunable{name: "step_3_map_1.group_size", kind: groupSizeOf, pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":29:26<"/prelude/functional.fut":22:63<"/prelude/functional.fut":32:32<"pond.fut":32:27<"pond.fut":50:51}, tunable{name: "measure_4_reduce_1.group_size", kind: groupSizeOf, pos: "/prelude/math.fut":249:32<"pond.fut":37:35<"pond.fut":53:40}, tunable{name: "measure_4_reduce_2.group_size", kind: groupSizeOf, pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40}, tunable{name: "builtin_fill_32bit_1d.group_size", kind: groupSizeOf}]}`)
+], tunables: [tunable{name: "add_drop_1_map_1.group_size", kind: groupSizeOf, pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":19:8<"pond.fut":21:67<"pond.fut":47:60}, tunable{name: "step_1_map_1.group_size", kind: groupSizeOf, pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":29:26<"/prelude/functional.fut":22:63<"/prelude/functional.fut":32:32<"pond.fut":32:27<"pond.fut":50:51}, tunable{name: "measure_1_reduce_1.group_size", kind: groupSizeOf, pos: "/prelude/math.fut":249:32<"pond.fut":37:35<"pond.fut":53:40}, tunable{name: "measure_1_reduce_2.group_size", kind: groupSizeOf, pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40}, tunable{name: "builtin_fill_32bit_1d.group_size", kind: groupSizeOf}]}`)
