@@ -33,6 +33,9 @@ func (k compiler) expression(e imp.Expr) expression {
 			return k.load(b, offset, e.From.Type)
 		}
 	case *imp.Query:
+		if e.Property == imp.SerialGroups && k.config.Tuning.Prefer == PreferIntra {
+			return constant(0) // whoever asks for workgroups gets real ones
+		}
 		return constant(uint64(k.info.Query(e.Property)))
 	case *imp.Setting:
 		return k.observed(e.Name, k.setting(e))

@@ -39,6 +39,9 @@ var suite = []struct {
 	{"float operators", testFloatOperators},
 	{"float functions", testFloatFunctions},
 	{"conversions", testConversions},
+	{"operators in lanes", testOperatorsInLanes},
+	{"control flow in lanes", testControlFlowInLanes},
+	{"leaving lanes", testLeavingLanes},
 }
 
 // Run runs the suite, as subtests, on the API's first usable device. It fails if
@@ -46,7 +49,7 @@ var suite = []struct {
 func Run(t *testing.T, api backend.API) {
 	device := Open(t, api)
 	for _, test := range suite {
-		t.Run(test.name, func(t *testing.T) { test.run(session{t, device}) })
+		t.Run(test.name, func(t *testing.T) { test.run(session{T: t, device: device}) })
 	}
 }
 
@@ -78,7 +81,7 @@ func Open(t testing.TB, api backend.API) backend.Device {
 func Samples(t testing.TB, info backend.Info) []*backend.Specialised {
 	t.Helper()
 	var samples []*backend.Specialised
-	for _, k := range []*kernel{controlFlowKernel(), functionsKernel(), branchedSumKernel(), lockKernel()} {
+	for _, k := range []*kernel{controlFlowKernel(), functionsKernel(), branchedSumKernel(), lockKernel(), leavingKernel()} {
 		specialised, err := k.specialise(info)
 		if err != nil {
 			t.Fatal(err)
@@ -92,6 +95,10 @@ func Samples(t testing.TB, info backend.Info) []*backend.Specialised {
 type session struct {
 	*testing.T
 	device backend.Device
+	// inLanes has formulas evaluated by the trips of a loop, rather than by threads.
+	inLanes bool
+	// only, unless nil, has the types that formulas are tried on.
+	only []prim.Type
 }
 
 func (s session) must(err error) {

@@ -32,29 +32,38 @@ type operand struct {
 func (s session) evaluate(formulas []formula) (columns map[operand][]prim.Value, results [][]prim.Value) {
 	k := &kernel{name: "formulas"}
 	out, in := k.block(prim.U64), k.block(prim.U64)
-	row := k.let(threadID())
-	cell := func(column int) value { return row.plus(i32(int64(column * rows))) }
-
 	columns = map[operand][]prim.Value{}
-	loaded := map[operand]value{}
 	var input []byte
 	var types []prim.Type
-	for i, f := range formulas {
-		var args []value
-		for position, t := range f.operands {
-			key := operand{t, position}
-			if columns[key] == nil {
-				loaded[key] = k.let(in.viewed(t).load(slot(cell(len(columns)), t)))
-				columns[key] = column(t, position)
-				for _, v := range columns[key] {
-					input = prim.FromBits(prim.U64, v.Bits).Append(input)
+	atRow := func(row value) {
+		// Each column has room for the widest type.
+		cell := func(column int, t prim.Type) value { return row.plus(i32(int64(column * rows * 8 / t.Size()))) }
+		loaded := map[operand]value{}
+		for i, f := range formulas {
+			var args []value
+			for position, t := range f.operands {
+				key := operand{t, position}
+				if columns[key] == nil {
+					loaded[key] = k.let(in.viewed(t).load(cell(len(columns), t)))
+					columns[key] = column(t, position)
+					for _, v := range columns[key] {
+						input = v.Append(input)
+					}
+					input = append(input, make([]byte, rows*(8-t.Size()))...)
 				}
+				args = append(args, loaded[key])
 			}
-			args = append(args, loaded[key])
+			result := f.build(args)
+			k.store(out.viewed(result.t), cell(i, result.t), result)
+			types = append(types, result.t)
 		}
-		result := f.build(args)
-		k.store(out.viewed(result.t), slot(cell(i), result.t), result)
-		types = append(types, result.t)
+	}
+	if s.inLanes {
+		const each = 21 // which leaves a vector part empty
+		from := k.let(threadID().times(i32(each)))
+		k.sideBySide(from, from.plus(i32(each)).op(prim.Min, i32(rows)), atRow)
+	} else {
+		atRow(k.let(threadID()))
 	}
 	output := s.zeros(prim.U64, len(formulas)*rows)
 	s.launch(s.prepare(k), rows/groupSize, blockArg(output), blockArg(s.upload(input)))
@@ -62,7 +71,7 @@ func (s session) evaluate(formulas []formula) (columns map[operand][]prim.Value,
 	results = make([][]prim.Value, len(formulas))
 	for i, t := range types {
 		for row := range rows {
-			results[i] = append(results[i], prim.Load(t, data[8*(i*rows+row):]))
+			results[i] = append(results[i], prim.Load(t, data[8*i*rows+row*t.Size():]))
 		}
 	}
 	return columns, results

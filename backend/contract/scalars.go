@@ -17,7 +17,9 @@ var (
 
 // types leaves out f64 on a device without it.
 func (s session) types(types []prim.Type) []prim.Type {
-	return slices.DeleteFunc(slices.Clone(types), func(t prim.Type) bool { return t == prim.F64 && !s.device.Info().Features.Float64 })
+	return slices.DeleteFunc(slices.Clone(types), func(t prim.Type) bool {
+		return t == prim.F64 && !s.device.Info().Features.Float64 || s.only != nil && !slices.Contains(s.only, t)
+	})
 }
 
 func operator(op prim.Op, t prim.Type) formula {
@@ -34,7 +36,7 @@ func operator(op prim.Op, t prim.Type) formula {
 
 func testIntegerOperators(s session) {
 	var formulas []formula
-	for _, t := range append([]prim.Type{prim.Bool}, integerTypes...) {
+	for _, t := range s.types(append([]prim.Type{prim.Bool}, integerTypes...)) {
 		for _, op := range prim.Ops() {
 			if op.Accepts(t) {
 				formulas = append(formulas, operator(op, t))

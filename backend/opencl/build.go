@@ -58,7 +58,7 @@ func (d *device) buildAll() {
 // build makes one program of some kernels. If that fails it tries them one by
 // one, so that the error names the right kernel and the others still work.
 func (d *device) build(kernels []*kernel) {
-	var code clc.Program
+	code := clc.Program{ClangOnCPU: d.skipHeader}
 	p := &program{kernels: kernels}
 	for _, k := range kernels {
 		p.names = append(p.names, code.Add(k.Specialised))
@@ -112,6 +112,13 @@ func (d *device) compile(p *program, code *clc.Program) error {
 			return nil
 		}
 		d.skipHeader = false
+		if code.ClangOnCPU {
+			// The compiler is not what it was taken for.
+			*code = clc.Program{}
+			for _, k := range p.kernels {
+				code.Add(k.Specialised)
+			}
+		}
 	}
 	err := try(code.Source(), "")
 	if err != nil && strings.HasPrefix(d.info.Driver, "Oclgrind") {

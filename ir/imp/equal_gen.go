@@ -512,6 +512,7 @@ func (v *comparer) For(x, y *For) bool {
 		v.Expr(x.To, y.To) &&
 		v.Expr(x.Step, y.Step) &&
 		x.Unroll == y.Unroll &&
+		v.Expr(x.Independent, y.Independent) &&
 		v.StmtList(x.Body, y.Body)
 }
 

@@ -476,6 +476,7 @@ func (v *hasher) For(x *For) {
 	v.Expr(x.To)
 	v.Expr(x.Step)
 	v.mix(maphash.Comparable(hashSeed, x.Unroll))
+	v.Expr(x.Independent)
 	v.StmtList(x.Body)
 }
 

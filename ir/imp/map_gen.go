@@ -825,11 +825,13 @@ func (v *Mapper) InFor(x *For) *For {
 	y.From = v.Expr(x.From)
 	y.To = v.Expr(x.To)
 	y.Step = v.Expr(x.Step)
+	y.Independent = v.Expr(x.Independent)
 	y.Body = v.StmtList(x.Body)
 	if x.Var == y.Var &&
 		x.From == y.From &&
 		x.To == y.To &&
 		x.Step == y.Step &&
+		x.Independent == y.Independent &&
 		sameList(x.Body, y.Body) {
 		return x
 	}

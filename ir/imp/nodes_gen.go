@@ -143,9 +143,12 @@ const (
 	// device memory. It may take a denormal for zero.
 	HasAtomicAddF32 Property = 7
 	HasAtomicAddF64 Property = 8
+	// SerialGroups is 1 where an intra-group kernel is best run by groups of one
+	// thread. Only the host asks, since the answer also depends on the run's settings.
+	SerialGroups Property = 9
 )
 
-var propertyNames = []string{"isCPU", "maxGroupSize", "maxSharedBytes", "capacity", "hasAtomics64", "lockStep", "subgroupSize", "hasAtomicAddF32", "hasAtomicAddF64"}
+var propertyNames = []string{"isCPU", "maxGroupSize", "maxSharedBytes", "capacity", "hasAtomics64", "lockStep", "subgroupSize", "hasAtomicAddF32", "hasAtomicAddF64", "serialGroups"}
 
 func (x Property) String() string {
 	return propertyNames[x]
@@ -490,7 +493,13 @@ type For struct {
 	// Unroll asks for a copy of Body for each trip, where their number is a constant of
 	// the kernel, so that a private block which Var indexes can be kept in registers.
 	Unroll bool
-	Body   []Stmt
+	// Independent, unless nil, is a bool that is a constant once specialised. Where
+	// it holds, the trips may run side by side, as threads do. Each then has its own
+	// copy of the private blocks that only Body mentions, and of the variables, which
+	// are afterwards as some trip that broke out or changed them left them. Trips
+	// after one that breaks may run too.
+	Independent Expr
+	Body        []Stmt
 }
 
 func (*For) isNode() {}

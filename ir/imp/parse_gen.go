@@ -540,6 +540,8 @@ func (v *parser) For() *For {
 			x.Step = v.Expr()
 		case "unroll":
 			x.Unroll = v.Bool()
+		case "independent":
+			x.Independent = v.Expr()
 		case "body":
 			x.Body = v.StmtList()
 		default:

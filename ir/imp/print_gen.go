@@ -663,6 +663,10 @@ func (v *printer) For(x *For) {
 		v.Key("unroll")
 		v.Bool(x.Unroll)
 	}
+	if x.Independent != nil {
+		v.Key("independent")
+		v.Expr(x.Independent)
+	}
 	if len(x.Body) > 0 {
 		v.Key("body")
 		v.StmtList(x.Body)

@@ -547,6 +547,7 @@ func (v *Walker) InFor(x *For) {
 	v.Expr(x.From)
 	v.Expr(x.To)
 	v.Expr(x.Step)
+	v.Expr(x.Independent)
 	v.StmtList(x.Body)
 }
 

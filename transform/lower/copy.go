@@ -118,7 +118,7 @@ func (l *lowerer) fill(to array, v code.Value) {
 // between its threads, and anyone else loops.
 func (l *lowerer) eachElement(sizes []code.Value, visit func(index []code.Value)) {
 	if l.together() {
-		l.group.Each(sizes, visit)
+		l.group.Each(sizes, true, visit)
 		return
 	}
 	var nest func(index []code.Value)

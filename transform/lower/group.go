@@ -73,11 +73,9 @@ func (g *group) statements(body *ir.Body) {
 			l.bindAll(stm.Results, results)
 		case *ir.For:
 			state, trips := g.startLoop(stm, e.State, e.Init), l.value(e.Trips)
-			index := l.b.Var(e.Index.Hint, code.IntOf(trips.Type, 0))
-			l.bind(&e.Index, index)
-			g.While(func() code.Value { return index.Lt(trips) }, func() {
+			g.For(e.Index.Hint, code.IntOf(trips.Type, 0), trips, code.IntOf(trips.Type, 1), func(index code.Value) {
+				l.bind(&e.Index, index)
 				g.bodyInto(state, e.Body)
-				l.b.Set(index, index.Plus(1))
 			})
 		case *ir.While:
 			state := g.startLoop(stm, e.State, e.Init)

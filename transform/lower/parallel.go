@@ -72,7 +72,7 @@ func (l *lowerer) eachPoint(kind string, workers *ir.Workers, space []ir.Axis, b
 		if workers != nil {
 			l.bind(&workers.ID, code.LocalID().To(prim.I64))
 		}
-		l.group.Each(l.sizes(space), body)
+		l.group.Each(l.sizes(space), workers == nil, body)
 		return
 	}
 	guarded := func(index []code.Value) { l.b.Guard(func() { body(index) }) }

@@ -10,6 +10,7 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
+	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
 func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
@@ -43,7 +44,7 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 	case *ir.Threshold:
 		scalar(func(prim.Type) code.Value { return l.threshold(e) })
 	case *ir.Capacity:
-		scalar(func(prim.Type) code.Value { return code.Query(imp.Capacity) })
+		scalar(func(prim.Type) code.Value { return kernels.MostWorkers() })
 	case *ir.Coalesces:
 		scalar(func(prim.Type) code.Value { return code.Has(imp.IsCPU).Not() })
 	case *ir.Limit:

@@ -2,6 +2,7 @@ package legalise
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -12,8 +13,10 @@ type function struct {
 	*linker
 	// inLibrary says that calls go to the scalar library, not to the program.
 	inLibrary bool
-	vars      []variable // by the input's names
-	changes   []change
+	// inLanes is set in a loop whose trips may run side by side.
+	inLanes bool
+	vars    []variable // by the input's names
+	changes []change
 
 	names  imp.Name // the last name of the output
 	locals []imp.Decl
@@ -86,7 +89,11 @@ func (f *function) stmt(stmt imp.Stmt) {
 		f.atomic(s)
 	case *imp.Shuffle:
 		f.shuffle(s)
-	case *imp.Break, *imp.Return, *imp.Barrier, *imp.Fence:
+	case *imp.Barrier:
+		if f.GroupSize > 1 {
+			f.Emit(s)
+		}
+	case *imp.Break, *imp.Return, *imp.Fence:
 		f.Emit(s)
 	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
 		panic(fmt.Sprintf("legalise: %T is host code", s))
@@ -138,6 +145,19 @@ func (f *function) countedLoop(s *imp.For) {
 		f.assign(loop.Var, loop.From)
 		return
 	}
+	if step, _ := constantOf(loop.Step); fromKnown && toKnown && step.Type != 0 && !slices.ContainsFunc(s.Body, breaks) {
+		if next := prim.Eval(prim.Add, from.Type, from, step); !prim.Eval(prim.Lt, from.Type, next, to).Bool() {
+			f.stmt(&imp.Assign{Var: s.Var, Value: loop.From})
+			f.stmts(s.Body)
+			f.stmts([]imp.Stmt{&imp.Assign{Var: s.Var, Value: constant(next)}})
+			return
+		}
+	}
+	if s.Independent != nil && isConstant(f.expr(s.Independent), prim.BoolValue(true)) {
+		loop.Independent = constant(prim.BoolValue(true))
+		defer func(was bool) { f.inLanes = was }(f.inLanes)
+		f.inLanes = true
+	}
 	loop.Body = f.loopBody(s.Body)
 	f.Emit(loop)
 }
@@ -148,7 +168,35 @@ func (f *function) loopBody(body []imp.Stmt) []imp.Stmt {
 	return legal
 }
 
+// plainUpdates are the operators of the atomics that have one.
+var plainUpdates = [imp.AtomicStore + 1]prim.Op{
+	imp.AtomicAdd: prim.Add, imp.AtomicMin: prim.Min, imp.AtomicMax: prim.Max,
+	imp.AtomicAnd: prim.And, imp.AtomicOr: prim.Or, imp.AtomicXor: prim.Xor,
+}
+
+// updateAlone is atomic for memory that no other thread sees.
+func (f *function) updateAlone(s *imp.Atomic) {
+	at, a := f.address(s.At), f.on(s.At.Type)
+	old := a.keep(&imp.Load{From: at})
+	if s.Op != imp.AtomicLoad {
+		value := f.expr(s.Value)
+		if op := plainUpdates[s.Op]; op != 0 {
+			value = a.op(op, old, value)
+		} else if s.Op == imp.AtomicCompareExchange {
+			value = a.choose(a.eq(old, f.expr(s.Expected)), value, old)
+		}
+		f.Emit(&imp.Store{To: at, Value: value})
+	}
+	if s.Old != 0 {
+		f.assign(f.target(s.Old), old)
+	}
+}
+
 func (f *function) atomic(s *imp.Atomic) {
+	if f.GroupSize == 1 && !f.inLanes && f.vars[s.At.Block].decl.Space == imp.Shared {
+		f.updateAlone(s)
+		return
+	}
 	legal := &imp.Atomic{Op: s.Op, At: f.address(s.At), Value: f.expr(s.Value)}
 	if s.Expected != nil {
 		legal.Expected = f.expr(s.Expected)

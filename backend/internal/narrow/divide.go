@@ -121,7 +121,7 @@ func (f *function) invariant(expr imp.Expr, budget *int) imp.Expr {
 	if s := f.span(expr); s.isPoint() {
 		return imp.Int(t, s.lo)
 	}
-	switch e := expr.(type) {
+	switch e := f.chosen(expr).(type) {
 	case *imp.Ref:
 		if v := &f.vars[e.Var]; v.parameter {
 			return imp.Var(imp.Name(slices.IndexFunc(f.params, func(param imp.Decl) bool { return param.Name == e.Var })))

@@ -20,8 +20,19 @@ func convert(from, to prim.Type, x imp.Expr) imp.Expr {
 	return &imp.Convert{From: from, To: to, Value: x}
 }
 
+// chosen looks through a choice that is decided, whose other operand is then not needed.
+func (f *function) chosen(e imp.Expr) imp.Expr {
+	if choice, ok := e.(*imp.Apply); ok && choice.Op == prim.Select {
+		if cond := f.span(choice.Args[0]); cond.isPoint() {
+			return f.chosen(choice.Args[2-cond.lo])
+		}
+	}
+	return e
+}
+
 // whole rewrites an expression, and keeps its type and value.
 func (f *function) whole(e imp.Expr) imp.Expr {
+	e = f.chosen(e)
 	t, s := f.typeOf(e), f.span(e)
 	if s.isPoint() {
 		return imp.Int(t, s.lo)
@@ -36,6 +47,7 @@ func (f *function) whole(e imp.Expr) imp.Expr {
 
 // low rewrites a 64-bit integer to the i32 that is its low half.
 func (f *function) low(e imp.Expr) imp.Expr {
+	e = f.chosen(e)
 	if s := f.span(e); s.isPoint() {
 		return imp.Int(prim.I32, s.lo)
 	}
@@ -143,7 +155,7 @@ func (f *function) rebuilt(expr imp.Expr) imp.Expr {
 func (f *function) address(a imp.Address) imp.Address {
 	onDevice := f.vars[a.Block].decl.Space == imp.Device
 	switch wide := isWide(f.typeOf(a.Index)); {
-	case !wide || f.target.WideAddresses || onDevice && !f.guard.smallBlocks:
+	case !wide || f.target.WideAddresses && !f.hasLanes || onDevice && !f.guard.smallBlocks:
 		a.Index = f.whole(a.Index)
 	case onDevice:
 		a.Index = convert(prim.I32, prim.U32, f.low(a.Index))

@@ -96,6 +96,7 @@ func (f *function) ranges(body []imp.Stmt) {
 				f.ranges(s.Else)
 			}
 		case *imp.For:
+			f.hasLanes = f.hasLanes || f.isIndependent(s)
 			if counted, bounded := f.counted(s); !bounded {
 				f.include(s.Var, spanOfType(f.vars[s.Var].decl.Type))
 				f.ranges(s.Body)

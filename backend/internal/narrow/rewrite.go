@@ -13,7 +13,8 @@ type Target struct {
 	GroupSize int64
 	Statics   []int64
 	Query     func(imp.Property) int64
-	// WideAddresses is for a processor that computes them in 64 bits at no cost.
+	// WideAddresses is for a processor that computes them in 64 bits at no cost,
+	// unless in vectors.
 	WideAddresses bool
 }
 
@@ -26,7 +27,7 @@ type Narrower struct {
 
 // For returns a narrower for launches like this one.
 func For(target Target, launch Launch) *Narrower {
-	guard := &Guard{mostGroups: math.MaxInt32, smallBlocks: !target.WideAddresses && launch.MostBytes <= smallBytes}
+	guard := &Guard{mostGroups: math.MaxInt32, smallBlocks: launch.MostBytes <= smallBytes}
 	if threads, ok := assume(launch.Groups * target.GroupSize); ok {
 		guard.mostGroups = threads.hi / target.GroupSize
 	}
@@ -60,6 +61,8 @@ type function struct {
 	out    imp.Writer
 	// rehearsing is set while the needs are being found, and the output is dropped.
 	rehearsing bool
+	// hasLanes is set if a loop may be vectorised.
+	hasLanes bool
 	// gained are the new parameters, and temporaries the new locals.
 	gained, temporaries []imp.Decl
 	names               imp.Name
@@ -232,6 +235,10 @@ func (f *function) stmts(stmts []imp.Stmt) {
 	}
 }
 
+func (f *function) isIndependent(s *imp.For) bool {
+	return s.Independent != nil && f.span(s.Independent) == point(1)
+}
+
 func (f *function) countedLoop(s *imp.For) {
 	counted, bounded := f.counted(s)
 	if bounded && counted.lo > counted.hi {
@@ -249,6 +256,9 @@ func (f *function) countedLoop(s *imp.For) {
 		}
 	}
 	loop.From, loop.To, loop.Step = f.valueFor(s.Var, loop.From), f.valueFor(s.Var, loop.To), f.valueFor(s.Var, s.Step)
+	if loop.Independent = nil; f.isIndependent(s) {
+		loop.Independent = imp.Int(prim.Bool, 1)
+	}
 	loop.Body = f.body(s.Body)
 	f.out.Emit(&loop)
 }

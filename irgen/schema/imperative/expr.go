@@ -103,6 +103,9 @@ const (
 	// device memory. It may take a denormal for zero.
 	HasAtomicAddF32
 	HasAtomicAddF64
+	// SerialGroups is 1 where an intra-group kernel is best run by groups of one
+	// thread. Only the host asks, since the answer also depends on the run's settings.
+	SerialGroups
 )
 
 // Query yields a property as an i64. In a kernel the specialiser folds it.

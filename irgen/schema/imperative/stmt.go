@@ -42,7 +42,13 @@ type For struct {
 	// Unroll asks for a copy of Body for each trip, where their number is a constant of
 	// the kernel, so that a private block which Var indexes can be kept in registers.
 	Unroll bool
-	Body   []Stmt
+	// Independent, unless nil, is a bool that is a constant once specialised. Where
+	// it holds, the trips may run side by side, as threads do. Each then has its own
+	// copy of the private blocks that only Body mentions, and of the variables, which
+	// are afterwards as some trip that broke out or changed them left them. Trips
+	// after one that breaks may run too.
+	Independent Expr
+	Body        []Stmt
 }
 
 // Loop repeats Body until it breaks or returns.

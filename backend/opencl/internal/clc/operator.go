@@ -63,22 +63,28 @@ func (f *function) narrowed(t prim.Type, infix string) (string, bool) {
 }
 
 func (f *function) applyFloat(e *imp.Apply) (text string, infix bool) {
-	name := e.Op.String()
 	switch e.Op {
 	case prim.Add, prim.Sub, prim.Mul, prim.Div:
 		return f.infix(e), true
 	case prim.Neg:
 		return "-" + f.operand(e.Args[0]), true
-	case prim.Abs, prim.Min, prim.Max:
-		name = "f" + name
-	case prim.Rem:
-		name = "fmod"
-	case prim.Round:
-		name = "rint"
-	case prim.Gamma:
-		name = "tgamma"
 	}
-	return f.invoke(f.builtinFor(e.Op, e.Type, name), e.Args), false
+	return f.invoke(f.builtinFor(e.Op, e.Type, floatBuiltin(e.Op)), e.Args), false
+}
+
+func floatBuiltin(op prim.Op) string {
+	switch op {
+	case prim.Abs, prim.Min, prim.Max:
+		return "f" + op.String()
+	case prim.Rem:
+		return "fmod"
+	case prim.Round:
+		return "rint"
+	case prim.Gamma:
+		return "tgamma"
+	default:
+		return op.String()
+	}
 }
 
 func (f *function) applyInteger(e *imp.Apply) (text string, infix bool) {
@@ -99,6 +105,10 @@ func (f *function) applyInteger(e *imp.Apply) (text string, infix bool) {
 	case prim.Quot, prim.Rem, prim.And, prim.Or, prim.Xor, prim.Shr:
 		return f.narrowed(t, f.infix(e))
 	case prim.Min, prim.Max, prim.MulHi:
+		if f.ClangOnCPU && e.Op == prim.MulHi && t == prim.U32 {
+			// PoCL builds its own from 16-bit halves.
+			return f.invoke(f.helper("high_product", "static inline uint high_product(uint x, uint y) { return (ulong)x * y >> 32; }"), e.Args), false
+		}
 		return f.invoke(f.builtinFor(e.Op, t, e.Op.String()), e.Args), false
 	case prim.PopCount:
 		return "(int)" + f.invoke(f.builtinFor(e.Op, t, "popcount"), e.Args), false

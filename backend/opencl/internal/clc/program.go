@@ -25,6 +25,10 @@ import (
 
 // Program gathers kernels into one source text. The zero Program is empty.
 type Program struct {
+	// ClangOnCPU says that the driver is such a compiler. Loops of independent trips
+	// are then vectorised.
+	ClangOnCPU bool
+
 	pragmas, prototypes, helpers, code strings.Builder
 	defined                            map[string]bool
 	kernels, funs                      int

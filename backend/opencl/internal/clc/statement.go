@@ -45,9 +45,11 @@ func (f *function) stmt(stmt imp.Stmt) {
 		}
 		f.line("}")
 	case *imp.For:
-		name := f.vars[s.Var].name
-		head := fmt.Sprintf("for (%s = %s; %s < %s; %s += %s)", f.target(s.Var, s), f.expr(s.From), name, f.operand(s.To), name, f.expr(s.Step))
-		f.block(head, func() { f.stmts(s.Body) })
+		if p := f.planLanes(s); p != nil {
+			p.vectorLoop(s)
+		} else {
+			f.block(f.loopHead(s), func() { f.stmts(s.Body) })
+		}
 	case *imp.Loop:
 		f.block("for (;;)", func() { f.stmts(s.Body) })
 	case *imp.Break:
@@ -72,6 +74,11 @@ func (f *function) stmt(stmt imp.Stmt) {
 	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
 		panic(fmt.Sprintf("clc: %T is host code", s))
 	}
+}
+
+func (f *function) loopHead(s *imp.For) string {
+	name := f.vars[s.Var].name
+	return fmt.Sprintf("for (%s = %s; %s < %s; %s += %s)", f.target(s.Var, s), f.expr(s.From), name, f.operand(s.To), name, f.expr(s.Step))
 }
 
 const deviceFence = `// On NVIDIA's driver mem_fence reaches no further than the group.

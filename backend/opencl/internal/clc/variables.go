@@ -27,7 +27,8 @@ type variable struct {
 	// other mentions follow it in its block. Otherwise it is declared at the top.
 	declaredAt imp.Stmt
 	// scope is the block of that statement, and is nil until a mention.
-	scope *scope
+	scope    *scope
+	mentions int
 }
 
 type scope struct{ closed bool }
@@ -50,6 +51,7 @@ func (u *unit) newFunction(body []imp.Stmt, params []imp.Decl, others ...[]imp.D
 }
 
 func (f *function) mention(name imp.Name) {
+	f.vars[name].mentions++
 	if v := &f.vars[name]; v.scope == nil || v.scope.closed {
 		v.scope, v.declaredAt = &scope{}, nil
 	}

@@ -199,9 +199,15 @@ func (b *Builder) IfElse(cond Value, then, otherwise func()) {
 
 // For runs body for from, from+step and so on, while below to.
 func (b *Builder) For(hint string, from, to, step Value, body func(i Value)) {
+	b.ForEach(hint, Value{}, from, to, step, body)
+}
+
+// ForEach is For, with trips that may run side by side where independent holds.
+// That is a constant of the kernel; see imp.For.
+func (b *Builder) ForEach(hint string, independent, from, to, step Value, body func(i Value)) {
 	i := b.Declare(hint, to.Type, imp.NoSpace)
 	b.loop(func() imp.Stmt {
-		return &imp.For{Var: i.Name(), From: from.Expr, To: to.Expr, Step: step.Expr, Body: b.Collect(func() { body(i) })}
+		return &imp.For{Var: i.Name(), From: from.Expr, To: to.Expr, Step: step.Expr, Independent: independent.Expr, Body: b.Collect(func() { body(i) })}
 	})
 }
 

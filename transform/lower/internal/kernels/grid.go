@@ -89,6 +89,49 @@ func (s space) point(b *code.Builder, flat Value) []Value {
 	return index
 }
 
+// vectorLanes is how many trips of a loop a CPU is taken to run at once.
+const vectorLanes = 8
+
+// rows is a space as loops see it. If split, the inner loop goes along its last axis,
+// and so needs no division. Otherwise there is one row, of all the points.
+type rows struct {
+	space
+	split, count, length Value
+}
+
+// rows splits a space where that is wanted and the last axis fills a vector.
+func (s space) rows(wanted Value) rows {
+	r := rows{space: s, split: code.Bool(false), count: code.Int(1), length: s.total}
+	if last := len(s.sizes) - 1; last > 0 && !code.Product(s.sizes[:last]...).Is(1) {
+		r.split = wanted.And(s.sizes[last].Ge(code.Int(vectorLanes)))
+		r.count, r.length = r.split.Select(code.Product(s.sizes[:last]...), r.count), r.split.Select(s.sizes[last], r.length)
+	}
+	return r
+}
+
+// isSplit returns split in a kernel.
+func (r rows) isSplit(b *code.Builder) Value {
+	if b.HostKnows(r.split) {
+		return b.Static("split", r.split.To(prim.I64), 0).Ne(code.Int(0))
+	}
+	return r.split
+}
+
+// point returns the indices of a place in a row, given isSplit.
+func (r rows) point(b *code.Builder, split, row, column Value) []Value {
+	if split.Is(0) {
+		return r.space.point(b, column)
+	}
+	index := make([]Value, len(r.sizes))
+	for d := range index {
+		index[d] = b.Declare("index", prim.I64, imp.NoSpace)
+	}
+	b.IfElse(split,
+		func() { b.SetAll(index, with(space{sizes: r.sizes[:len(index)-1]}.point(b, row), column)) },
+		func() { b.SetAll(index, r.space.point(b, column)) })
+	return index
+}
+
 // number is the inverse of point.
 func (s space) number(index []Value) Value {
 	flat := code.Int(0)
@@ -104,22 +147,6 @@ func decided(b *code.Builder, hint string, cond Value) Value {
 		return cond
 	}
 	return b.Static(hint, cond.To(prim.I64), 1).Ne(code.Int(0))
-}
-
-// fits32 returns, in a kernel, whether a natural number is a u32.
-func fits32(b *code.Builder, limit Value) Value {
-	return decided(b, "narrow", limit.Le(code.Int(math.MaxUint32)))
-}
-
-// divide divides natural numbers, in 32 bits if they are narrow: GPUs emulate
-// 64-bit division at several times the cost.
-func divide(b *code.Builder, x, y, narrow Value) Value {
-	quotient := b.Declare("quotient", prim.I64, imp.NoSpace)
-	in := func(t prim.Type) func() {
-		return func() { b.Set(quotient, x.To(t).Quot(y.To(t)).To(prim.I64)) }
-	}
-	b.IfElse(narrow, in(prim.U32), in(prim.U64))
-	return quotient
 }
 
 // share runs body for one thread's share of the range from start to end, which

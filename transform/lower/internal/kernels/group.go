@@ -51,19 +51,19 @@ type Group struct {
 
 // MapByGroups runs body at each point of a space, with a group of size threads for
 // each. Given a number of workers, only so many groups share the points.
+//
+// Where the driver would only loop over a group's threads, a group has one. Its steps
+// are then plain loops over memory that stays in the cache, and it has no barrier.
 func MapByGroups(b *code.Builder, name string, sizes []Value, size, workers Value, body func(g *Group, index []Value)) {
 	points := newSpace(b, sizes...)
+	size = b.Let("group_size", code.Has(imp.SerialGroups).Select(code.Int(1), size))
 	launch := func(groups Value, run func(g *Group)) {
 		b.Launch(code.Grid{Name: name, Groups: groups, GroupSize: size, GroupLevel: true}, func() { run(&Group{b: b, size: size}) })
 	}
 	if workers.Exists() {
 		groups := b.Let("groups", workers.Min(points.total).AtMost(maxGroups))
 		launch(groups, func(g *Group) {
-			flat := b.Var("flat", code.GroupID())
-			g.While(func() Value { return flat.Lt(points.total) }, func() {
-				body(g, points.point(b, flat))
-				b.Set(flat, flat.Add(groups))
-			})
+			g.For("flat", code.GroupID(), points.total, groups, func(flat Value) { body(g, points.point(b, flat)) })
 		})
 		return
 	}
@@ -130,7 +130,7 @@ func (g *Group) start(sizes []Value) space {
 // space has the host do the arithmetic if it can.
 func (g *Group) space(sizes []Value) space {
 	if g.b.HostKnows(sizes...) {
-		return space{sizes, code.Product(sizes...)}
+		return space{sizes, g.onHost("points", code.Product(sizes...))}
 	}
 	return newSpace(g.b, sizes...)
 }
@@ -175,28 +175,54 @@ func (g *Group) While(cond func() Value, steps func()) {
 	})
 }
 
-// Each runs the program's code at each point of a space.
-func (g *Group) Each(sizes []Value, body func(index []Value)) {
-	g.each(g.start(sizes), func(index []Value) { g.b.Guard(func() { body(index) }) })
+// For is While for a counted loop.
+func (g *Group) For(hint string, from, to, step Value, steps func(i Value)) {
+	g.awaitAll()
+	g.b.For(hint, from, to, step, func(i Value) {
+		if stopped := g.b.Running().Not(); !stopped.Is(0) {
+			g.b.BreakIf(stopped)
+		}
+		steps(i)
+		g.awaitAll()
+	})
 }
 
-func (g *Group) each(points space, body func(index []Value)) {
+// Each runs the program's code at each point of a space. Independent says that the
+// points of one thread share no scratch.
+func (g *Group) Each(sizes []Value, independent bool, body func(index []Value)) {
+	g.each(g.start(sizes), independent, func(index []Value) { g.b.Guard(func() { body(index) }) })
+}
+
+// alone returns whether the group has one thread.
+func alone() Value { return code.GroupSize().Eq(code.Int32(1)) }
+
+func (g *Group) each(points space, independent bool, body func(index []Value)) {
 	b := g.b
 	g.Slots = points.total.CeilDiv(g.size).AtLeast(1)
-	at := func(slot Value) {
-		g.Slot = slot
-		flat := b.Let("flat", slot.Mul(code.GroupSize().To(prim.I64)).Add(me()))
-		b.If(flat.Lt(points.total), func() { g.apart(func() { body(points.point(b, flat)) }) })
-	}
 	if points.total.Is(1) {
-		at(code.Int(0))
+		g.Slot = code.Int(0)
+		b.If(me().Eq(code.Int(0)), func() { g.apart(func() { body(points.point(b, code.Int(0))) }) })
 		return
 	}
-	// The loop vanishes from a kernel that is built for a point a thread. Each thread
+	r, threads := points.rows(g.size.Eq(code.Int(1))), code.GroupSize().To(prim.I64)
+	split := r.isSplit(b)
+	if !split.Is(0) {
+		split = alone().And(split)
+		last := len(points.sizes) - 1
+		r.count, r.length = split.Select(g.space(points.sizes[:last]).total, code.Int(1)), split.Select(points.sizes[last], points.total)
+	}
+	// The loops vanish from a kernel that is built for a point a thread. Each thread
 	// counts its own trips: PoCL adds a barrier to a loop that all take alike, and its
 	// build time then doubles with each such loop.
-	slots := b.Let("slots", points.total.Sub(me()).CeilDiv(code.GroupSize().To(prim.I64)))
-	b.Repeat("slot", decided(b, "single", points.total.Le(g.size)).Select(code.Int(1), slots), at)
+	single := decided(b, "single", points.total.Le(g.size))
+	slots := b.Let("slots", single.Select(code.Int(1), r.length.Sub(me()).CeilDiv(threads)))
+	b.Repeat("row", r.count, func(row Value) {
+		b.ForEach("slot", code.Bool(independent).And(alone()), code.Int(0), slots, code.Int(1), func(slot Value) {
+			g.Slot = row.Mul(r.length).Add(slot)
+			column := b.Let("flat", slot.Mul(threads).Add(me()))
+			b.If(single.Not().Or(column.Lt(points.total)), func() { g.apart(func() { body(r.point(b, split, row, column)) }) })
+		})
+	})
 }
 
 func (g *Group) apart(body func()) {

@@ -10,7 +10,7 @@ import (
 // each target.
 func (g *Group) HistogramByAtomics(sizes []Value, targets []Target, body Body) {
 	b := g.b
-	g.each(g.start(sizes), func(index []Value) {
+	g.each(g.start(sizes), false, func(index []Value) {
 		hits := misses(b, targets)
 		b.Guard(func() { b.SetAll(hits.flat(), body(index)) })
 		for i, t := range targets {

@@ -14,28 +14,32 @@ func (g *Group) Reduce(sizes []Value, op Operator, body Body, results, scratch T
 	most := g.size.Quot(segments.total.AtLeast(1)).Min(length)
 	lanes := g.onHost("lanes", isCPU().Select(most.AtMost(cpuLanes), most).And(code.Int(-2)).AtLeast(1))
 	teams, chunk := g.onHost("teams", g.size.Quot(lanes)), g.onHost("chunk", length.CeilDiv(lanes))
+	laneBits := g.onHost("lane_bits", lanes.Log2Ceil())
 	together := decided(b, "together", lanes.Gt(code.Int(1)))
+	lanes = together.Select(lanes, code.Int(1))
 
 	team := b.Let("team", code.LocalID().Bits().Quot(lanes.To(prim.U32)).To(prim.I64))
-	lane := b.Let("lane", me().Sub(team.Mul(lanes)))
+	lane := b.Let("lane", code.LocalID().Bits().Rem(lanes.To(prim.U32)).To(prim.I64))
 	active := b.Let("active", b.Running().And(team.Lt(teams.Min(segments.total))))
 	total := b.Vars("total", op.Neutral)
+	// One thread can take many segments side by side.
+	many := alone().And(decided(b, "many", g.size.Eq(code.Int(1)).And(segments.total.Ge(code.Int(vectorLanes)))))
+	teams = alone().Select(code.Int(1), teams)
 	g.apart(func() {
 		b.If(active, func() {
-			b.For("segment", team, segments.total, teams, func(flat Value) {
-				segment := segments.point(b, flat)
-				b.SetAll(total, op.Neutral)
+			b.ForEach("segment", many, team, segments.total, teams, func(flat Value) {
+				segment, mine := segments.point(b, flat), b.Vars("total", op.Neutral)
 				b.Guard(func() {
 					share(b, code.Bool(op.Commutative), code.Int(0), length, lane, lanes, chunk, func(i Value) {
-						op.combine(b, total, total, body(with(segment, i)))
+						op.combine(b, mine, mine, body(with(segment, i)))
 					})
 				})
-				b.If(together.Not(), func() { results.store(b, total, segment...) })
+				b.IfElse(together, func() { b.SetAll(total, mine) }, func() { results.store(b, mine, segment...) })
 			})
 		})
 		// Two neighbours have one slot. The odd one sends in the first round, and the
 		// even one, which alone read that, in a later one.
-		rounds := roundsFor(g.onHost("lane_bits", lanes.Log2Ceil()))
+		rounds := roundsFor(laneBits)
 		b.Repeat("round", together.Select(rounds, code.Int32(0)), func(round Value) {
 			distance := b.Let("distance", code.Int(1).Shl(round))
 			place := b.Let("place", lane.And(distance.Times(2).Plus(-1)))

@@ -6,20 +6,43 @@ import (
 
 // Scan is the group's inclusive scan along the last axis of a space. It works in
 // place in results, with no scratch.
-//
-// Once the operands are there, each thread scans a chunk of them. The chunks' last
-// elements are then scanned by Sklansky's method, whose rounds read no element
-// that they write and so need one barrier each. Last, each thread combines the
-// rest of its chunk with the element before it.
 func (g *Group) Scan(sizes []Value, op Operator, body Body, results Tuples) {
-	b, points, memory := g.b, g.start(sizes), memoryOf(results)
+	b, points := g.b, g.start(sizes)
 	running := b.Let("running", b.Running())
-	g.each(points, func(index []Value) {
+	g.each(points, true, func(index []Value) {
 		operands := b.Vars("operand", op.Neutral)
 		b.Guard(func() { b.SetAll(operands, body(index)) })
 		b.If(running, func() { results.store(b, operands, index...) })
 	})
+	g.apart(func() {
+		b.IfElse(alone(),
+			func() { b.If(running, func() { g.scanAlone(points, op, results) }) },
+			func() { g.scanTogether(points, op, running, results) })
+	})
+}
 
+// scanAlone scans the operands that are in results, with one thread.
+func (g *Group) scanAlone(points space, op Operator, results Tuples) {
+	b, inner := g.b, len(points.sizes)-1
+	segments := g.space(points.sizes[:inner])
+	b.If(points.total.Gt(code.Int(0)), func() {
+		b.Repeat("segment", segments.total, func(flat Value) {
+			segment := segments.point(b, flat)
+			total := results.load(b, with(segment, code.Int(0))...)
+			b.For("i", code.Int(1), points.sizes[inner], code.Int(1), func(i Value) {
+				op.combine(b, total, total, results.load(b, with(segment, i)...))
+				results.store(b, total, with(segment, i)...)
+			})
+		})
+	})
+}
+
+// scanTogether has each thread scan a chunk of the operands. The chunks' last
+// elements are then scanned by Sklansky's method, whose rounds read no element
+// that they write and so need one barrier each. Last, each thread combines the
+// rest of its chunk with the element before it.
+func (g *Group) scanTogether(points space, op Operator, running Value, results Tuples) {
+	b, memory := g.b, memoryOf(results)
 	lanes := isCPU().Select(g.size.AtMost(cpuLanes), g.size)
 	chunk := g.onHost("chunk", points.total.CeilDiv(lanes).AtLeast(1))
 	rounds := roundsFor(g.onHost("lane_bits", points.total.CeilDiv(chunk).AtLeast(1).Log2Ceil()))
@@ -40,23 +63,21 @@ func (g *Group) Scan(sizes []Value, op Operator, body Body, results Tuples) {
 			results.store(b, value, index...)
 		})
 	}
-	g.apart(func() {
-		b.If(chunked, func() {
-			b.Emit(barrierOn(memory))
-			b.If(active, func() {
-				b.For("i", from.Plus(1), last.Plus(1), code.Int(1), func(i Value) { extend(i.Plus(-1), i) })
-			})
+	b.If(chunked, func() {
+		b.Emit(barrierOn(memory))
+		b.If(active, func() {
+			b.For("i", from.Plus(1), last.Plus(1), code.Int(1), func(i Value) { extend(i.Plus(-1), i) })
 		})
-		b.Repeat("round", rounds, func(round Value) {
-			b.Emit(barrierOn(memory))
-			half := b.Let("half", code.LocalID().Shr(round))
-			b.If(active.And(half.And(code.Int32(1)).Ne(code.Int32(0))), func() {
-				extend(half.Shl(round).To(chunk.Type).Mul(chunk).Plus(-1), last)
-			})
+	})
+	b.Repeat("round", rounds, func(round Value) {
+		b.Emit(barrierOn(memory))
+		half := b.Let("half", code.LocalID().Shr(round))
+		b.If(active.And(half.And(code.Int32(1)).Ne(code.Int32(0))), func() {
+			extend(half.Shl(round).To(chunk.Type).Mul(chunk).Plus(-1), last)
 		})
-		b.If(chunked, func() {
-			b.Emit(barrierOn(memory))
-			b.If(active, func() { b.For("i", from, last, code.Int(1), func(i Value) { extend(from.Plus(-1), i) }) })
-		})
+	})
+	b.If(chunked, func() {
+		b.Emit(barrierOn(memory))
+		b.If(active, func() { b.For("i", from, last, code.Int(1), func(i Value) { extend(from.Plus(-1), i) }) })
 	})
 }
