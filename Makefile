@@ -3,7 +3,7 @@ MODULES = $(shell go list -m -f '{{.Dir}}')
 LINT_VERSION := v2.12.2
 LINT := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build demo test bench gpu-bundle lint generate memory-table tidy setup
+.PHONY: build demo test bench baselines gpu-bundle lint generate memory-table tidy setup
 
 # The tag leaves out urfave/cli's Markdown renderer, which would be initialised at every start.
 build:
@@ -36,6 +36,11 @@ memory-table: build
 # The reference compiler runs too if $FUTHARK names it. docs/performance.md lists the flags.
 bench: build
 	@go run ./tools/bench $(BENCHFLAGS)
+	@if command -v glslangValidator >/dev/null; then go run ./tools/baselines $(BASELINEFLAGS); fi
+
+# Our Vulkan beside hand-written GLSL; see docs/kernels.md.
+baselines: build
+	@go run ./tools/baselines $(BASELINEFLAGS)
 
 # A folder for a GPU machine that has no Go and no network; see docs/performance.md.
 gpu-bundle: build

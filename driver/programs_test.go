@@ -189,22 +189,26 @@ func TestSmallestDevice(t *testing.T) {
 	testPrograms(t, programsTelling(t, host.PreferIntra), host.PreferIntra, environment, "--backend", "vulkan")
 }
 
-// TestOclgrind looks for races, divergent barriers and stray accesses. Oclgrind says
-// that it is a GPU, so it also runs the strategies that the CPU drivers do not.
-func TestOclgrind(t *testing.T) {
+// oclgrindEnvironment makes Oclgrind the only OpenCL driver, and has it look for races.
+func oclgrindEnvironment(t *testing.T) []string {
 	oclgrind, err := exec.LookPath("oclgrind")
 	if err != nil {
 		t.Fatal(err)
 	}
-	library := filepath.Join(filepath.Dir(oclgrind), "../lib/oclgrind/liboclgrind-rt-icd.so")
+	vendors, library := t.TempDir(), filepath.Join(filepath.Dir(oclgrind), "../lib/oclgrind/liboclgrind-rt-icd.so")
+	if err := os.WriteFile(filepath.Join(vendors, "oclgrind.icd"), []byte(library+"\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return []string{"OCL_ICD_VENDORS=" + vendors, "OCLGRIND_DATA_RACES=1", "OCLGRIND_MAX_ERRORS=3"}
+}
+
+// TestOclgrind looks for races, divergent barriers and stray accesses. Oclgrind says
+// that it is a GPU, so it also runs the strategies that the CPU drivers do not.
+func TestOclgrind(t *testing.T) {
 	for _, prefer := range preferences {
 		t.Run(prefer.String(), func(t *testing.T) {
 			t.Parallel()
-			vendors := t.TempDir()
-			if err := os.WriteFile(filepath.Join(vendors, "oclgrind.icd"), []byte(library+"\n"), 0o666); err != nil {
-				t.Fatal(err)
-			}
-			testPrograms(t, programsTelling(t, prefer), prefer, []string{"OCL_ICD_VENDORS=" + vendors, "OCLGRIND_DATA_RACES=1", "OCLGRIND_MAX_ERRORS=3"},
+			testPrograms(t, programsTelling(t, prefer), prefer, oclgrindEnvironment(t),
 				"--backend", "opencl", "--device", "Oclgrind", "--exclude", "compiled,no_oclgrind", "--concurrency", "1")
 		})
 	}

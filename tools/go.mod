@@ -3,6 +3,8 @@ module github.com/futhgo/futhgo/tools
 go 1.26.0
 
 require (
+	github.com/futhgo/futhgo/backend v0.1.0
+	github.com/futhgo/futhgo/backend/vulkan v0.1.0
 	github.com/futhgo/futhgo/frontend v0.1.0
 	github.com/futhgo/futhgo/host v0.1.0
 	github.com/futhgo/futhgo/ir v0.1.0
@@ -10,5 +12,6 @@ require (
 
 require (
 	github.com/agnivade/levenshtein v1.2.1 // indirect
+	github.com/vulkan-go/vulkan v0.0.0-20221209234627-c0a353ae26c8 // indirect
 	github.com/x448/float16 v0.8.4 // indirect
 )

@@ -45,11 +45,17 @@ func (d *device) build(k *kernel, s *backend.Specialised) error {
 		return fmt.Errorf("needs %d bytes of shared memory, and the device has %d", k.sharedBytes, d.info.MaxSharedBytes)
 	}
 	words, layout := emit.Kernel(s, d.options)
-	pipeline, result := d.createPipeline(k.name, words, emit.Shuffles(s))
+	k.layout = layout
+	return d.link(k, words, emit.Shuffles(s))
+}
+
+// link gives a kernel the pipeline of a module.
+func (d *device) link(k *kernel, words []uint32, fullSubgroups bool) error {
+	pipeline, result := d.createPipeline(k.name, words, fullSubgroups)
 	if result == vk.Success {
 		d.pipelines = append(d.pipelines, pipeline)
 	}
-	k.pipeline, k.layout = pipeline, layout
+	k.pipeline = pipeline
 	if err := d.physical.instance.complaints(); err != nil {
 		return err
 	}

@@ -52,6 +52,19 @@ func layoutOf(kernel *imp.Kernel) Layout {
 	return layout
 }
 
+// PlainLayout is that of so many arguments of 4 bytes and then so many of 8, which
+// all fit in the push constants.
+func PlainLayout(narrow, wide int) Layout {
+	slots := make([]slot, narrow+wide)
+	for i := range slots {
+		slots[i] = slot{param: i, bytes: 8}
+		if i < narrow {
+			slots[i].bytes = 4
+		}
+	}
+	return place(slots, PushBytes)
+}
+
 func place(slots []slot, room int) Layout {
 	layout := Layout{PushedBytes: FirstGroupOffset + 4}
 	for _, s := range slots {

@@ -11,6 +11,12 @@
 -- input { 6000i64 37i64 } output { 0i64 }
 -- input { 12000i64 9001i64 } output { 0i64 }
 
+-- More bins than a CPU's cache holds, for one thread and for several.
+-- ==
+-- entry: many_bins
+-- no_oclgrind input { 300i64 20000i64 } output { 0i64 }
+-- compiled input { 90001i64 20000i64 } output { 0i64 }
+
 def noise (i: i64) : u32 =
   let x = u32.i64 (i + 1) * 2654435761
   in x ^ (x >> 15)
@@ -30,6 +36,8 @@ def mismatches 'a (same: a -> a -> bool) (op: a -> a -> a) (ne: a) (f: i64 -> a)
 entry hardware n k =
   let op (a, b, c, d) (e, f, g, h) = (a + e, i32.min b f, u32.max c g, d ^ h)
   in mismatches (==) op (0, i32.highest, 0, 0) (\i -> (noise i, i32.u32 (noise i), noise i, noise i)) n k
+
+entry many_bins n k = mismatches (==) (+) 0 noise n k
 
 entry halves n k =
   let op (a, b) (c, d) = (a + c, b ^ d)

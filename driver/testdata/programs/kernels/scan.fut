@@ -13,8 +13,8 @@
 -- input { 2i64 4065i64 } output { 0i64 }
 -- no_oclgrind input { 3i64 9000i64 } output { 0i64 }
 
--- One segment, against a loop. The longest has more tiles than a CPU's group has
--- threads.
+-- One segment, against a loop. The longest has more tiles than a small group
+-- looks back over at once.
 -- ==
 -- entry: plain
 -- input { 0i64 } output { true }
@@ -22,6 +22,13 @@
 -- input { 255i64 } output { true }
 -- input { 4064i64 } output { true }
 -- compiled input { 140001i64 } output { true }
+
+-- Two early elements take so long that the owners of later tiles give up waiting, and
+-- work out those tiles themselves.
+-- ==
+-- entry: stalled
+-- input { 9000i64 3i64 } output { 0i64 }
+-- compiled input { 20000i64 500000i64 } output { 0i64 }
 
 def noise (s: i64) (i: i64) : u32 =
   let x = u32.i64 (s * 7919 + i + 1) * 2654435761
@@ -46,6 +53,11 @@ entry mixed m n =
   let op (f, x: i64, a: u8, p: f32) (g, y, b, q) = (f || g, if g then y else x + y, a + b, f32.max p q)
   let element s i = (noise s i % 5000 == 0, i64.u32 (noise i s), u8.u32 (noise s i), f32.u32 (noise s i))
   in mismatches (==) op (false, 0, 0, f32.lowest) m n element
+
+entry stalled n (delay: i64) =
+  let slow i = loop x = noise 0 i for _k < (if i == 0 || i == 8000 then delay else 1) do x * x + 1
+  let (operands, got) = let xs = tabulate n (\i -> (slow i | 1, noise i 0)) in (xs, scan compose (1, 0) xs)
+  in i64.sum (tabulate n (\i -> i64.bool (got[i] != compose (if i == 0 then (1, 0) else got[i - 1]) operands[i])))
 
 entry plain n =
   let operands = tabulate n (affine 0)

@@ -26,7 +26,8 @@ func (h histogram) withSharedCopies(b *code.Builder, name string) {
 	largest = b.Let("largest", largest)
 	affordable := b.Let("affordable", h.points.total.Quot(largest.Max(h.groupSize).Times(pointsPerBin)))
 	inShared := b.Let("in_shared", largest.Le(room).And(affordable.Gt(code.Int(0))))
-	b.If(inShared, func() { b.Set(h.groups, h.groups.Min(affordable)) })
+	// Each further group must clear and flush its copies, so it takes more points to pay.
+	b.If(inShared, func() { b.Set(h.groups, h.groups.Min(affordable.Quot(code.Int(gpuBlock)).AtLeast(1))) })
 
 	b.Launch(code.Grid{Name: name, Groups: h.groups, GroupSize: h.groupSize}, func() {
 		slots := b.Static("slots", inShared.Select(room, code.Int(0)), 1024)

@@ -16,7 +16,7 @@ const (
 	// coalescingLanes is how many neighbouring threads a GPU serves by one access.
 	coalescingLanes = 32
 	// mostParts keeps the second stage, a single group a segment, short.
-	mostParts = 1 << 14
+	mostParts = 1 << 17
 	// reductionGrain bounds the points of a group on a CPU, and with them the
 	// rounding error that a sum of floats gathers in a row.
 	reductionGrain = 1 << 16
@@ -112,7 +112,7 @@ func (r reduction) launch(b *code.Builder, name string, s stage, source Source, 
 	teams := newSpace(b, with(r.segments.sizes, s.parts)...)
 	bits := b.Let("team_bits", s.lanes.Log2Ceil().Min(r.groupBits).To(prim.I32))
 	chunk := b.Var("chunk", s.length.CeilDiv(s.parts.Shl(bits)))
-	if source.Cost == Light {
+	if unrolls(r.op, source.Cost) {
 		// Whole blocks spare most threads a remainder.
 		b.If(s.parts.Gt(code.Int(1)), func() { b.Set(chunk, chunk.CeilDiv(code.Int(gpuBlock)).Times(gpuBlock)) })
 	}
@@ -120,6 +120,8 @@ func (r reduction) launch(b *code.Builder, name string, s stage, source Source, 
 	few := teams.total.Shl(bits).Lt(r.groupSize)
 	several := b.Let("several", few.Select(r.groupBits.To(prim.I32), bits).Gt(code.Int32(0)))
 	wide := b.Let("wide", few.Select(r.groupBits.To(prim.I32), bits).Gt(subgroupBits(r.groupSize)))
+	// A CPU would take longer to build the unrolled loop than to run a short plain one.
+	long := isCPU().Not().Or(r.segments.total.Mul(s.length).Gt(code.Int(leastGrain)))
 	groups := teams.total.CeilDiv(s.batch).Shl(bits).CeilDiv(r.groupSize)
 
 	b.Launch(code.Grid{Name: name, Groups: groups, GroupSize: r.groupSize}, func() {
@@ -129,6 +131,7 @@ func (r reduction) launch(b *code.Builder, name string, s stage, source Source, 
 		lane := b.Let("lane", code.LocalID().And(lanes.To(prim.I32).Plus(-1)).To(prim.I64))
 		batch := b.Let("batch", isCPU().And(t.several.Not()).Select(s.batch, code.Int(1)))
 		first := b.Let("first", code.GlobalID().Shr(t.bits).Mul(batch))
+		unroll := decided(b, "unroll", code.Bool(unrolls(r.op, source.Cost)).And(long))
 		b.Repeat("turn", batch, func(turn Value) {
 			number := b.Let("team", first.Add(turn))
 			active := b.Let("active", number.Lt(teams.total))
@@ -146,7 +149,7 @@ func (r reduction) launch(b *code.Builder, name string, s stage, source Source, 
 				interleaved := code.Bool(r.op.Commutative).And(runsPlainCode().Not())
 				mine := shareOf(b, interleaved, start, start.Add(span).Min(s.length), lane, lanes, chunk)
 				b.Guard(func() {
-					fold(b, r.op, source.Cost, total, mine, func(i Value) []Value { return source.Body(with(segment, i)) })
+					fold(b, r.op, unroll, total, mine, func(i Value) []Value { return source.Body(with(segment, i)) })
 				})
 			})
 			t.reduce(b, r.op, total)

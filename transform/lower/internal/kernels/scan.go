@@ -66,11 +66,12 @@ func (s scan) cut(b *code.Builder, size Value) tiling {
 	return t
 }
 
-// patience returns how often to read a pending entry before working it out: for
-// about as long as that would take.
-func (s scan) patience() int64 {
+// patience returns how often to read a pending entry before working it out, which
+// should take some times longer than that would. It is given the number for a body
+// without loops.
+func (s scan) patience(usual int64) int64 {
 	if s.source.Cost == Unbounded {
-		return 1 << 16
+		return 64 * usual
 	}
-	return 1 << 10
+	return usual
 }

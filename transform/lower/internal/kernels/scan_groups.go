@@ -11,7 +11,8 @@ const (
 	scanChunk = 15
 	// A group reads up to 2^windowBits entries of the ledger at once. That must cover
 	// the tiles that a large GPU finishes while one such read is under way.
-	windowBits = 7
+	windowBits  = 7
+	gpuPatience = 128
 )
 
 // groupScan is the scan for a GPU. A group evaluates a tile into shared memory with
@@ -100,7 +101,7 @@ func (g groupScan) run(b *code.Builder) {
 
 	g.sweep(b, mine, before, func(i Value) { g.elements.store(b, before, i) })
 	b.Barrier()
-	g.eachPoint(b, mine, g.results != nil, func(i Value, index []Value) { g.consume(index, g.elements.load(b, i)) })
+	g.eachPoint(b, mine, false, func(i Value, index []Value) { g.consume(index, g.elements.load(b, i)) })
 }
 
 // lookBack moves known back over the published entries before it, and combines them
@@ -117,8 +118,9 @@ func (g groupScan) lookBack(b *code.Builder, first, known Value, carry []Value) 
 		})
 		return joined
 	}
-	bits := code.GroupSize().To(prim.I64).Log2Floor().AtMost(windowBits).To(prim.I32)
-	window := team{bits: bits, several: code.Bool(true), wide: bits.Gt(subgroupBits(code.GroupSize()))}
+	bits := b.Let("window_bits", g.groupBits.AtMost(windowBits).To(prim.I32))
+	subgroup := code.Int32(1).Shl(subgroupBits(code.GroupSize()))
+	window := team{bits: bits, several: code.Bool(true), wide: code.GroupSize().AtMost(1 << windowBits).Gt(subgroup)}
 	width, found := b.Let("width", code.Int32(1).Shl(bits)), sharedTuples(b, "found", runs, code.Int(1))
 
 	var mark Value
@@ -126,7 +128,7 @@ func (g groupScan) lookBack(b *code.Builder, first, known Value, carry []Value) 
 		part := b.Let("part", known.Sub(width).Add(me))
 		run := b.Vars("run", append([]Value{code.Int32(reachesPrefix)}, op.Neutral...))
 		b.If(part.Below(known), func() {
-			state, total := g.ledger.await(b, first.Add(part.To(prim.I64)), g.patience())
+			state, total := g.ledger.await(b, first.Add(part.To(prim.I64)), g.patience(gpuPatience))
 			b.If(state.Ne(code.Int32(ofPrefix)), func() { b.Set(run[0], state.Eq(code.Int32(ofTile)).Select(code.Int32(onlyTiles), part)) })
 			b.SetAll(run[1:], total)
 		})
@@ -165,9 +167,9 @@ func (g groupScan) eachPoint(b *code.Builder, part Value, unroll bool, visit fun
 	}
 	r := stretch{code.LocalID(), g.count(b, part), code.GroupSize()}
 	if unroll {
-		// Tiles of whole segments are seldom full.
-		size := g.periodic.Select(code.Int32(gpuBlock), g.chunk)
-		r = r.blocks(b, size, func(first Value) { r.inBlock(b, first, size, func(_, i Value) { at(i) }) })
+		// A chunk of wide operands is slow to build, and tiles of whole segments are seldom full.
+		size := g.periodic.Or(code.Bool(len(g.elements) > 1)).Select(code.Int32(gpuBlock), g.chunk)
+		r = r.unrolled(b, size, at)
 	}
 	r.each(b, at)
 }
@@ -177,7 +179,7 @@ func (g groupScan) evaluate(b *code.Builder, part Value) {
 	if g.source.Cost == Light {
 		// Only an earlier kernel can have failed, and then no thread runs the operator.
 		b.Guard(func() {
-			g.eachPoint(b, part, true, func(i Value, index []Value) { g.elements.store(b, g.source.Body(index), i) })
+			g.eachPoint(b, part, len(g.elements) <= widestUnrolled, func(i Value, index []Value) { g.elements.store(b, g.source.Body(index), i) })
 		})
 		return
 	}
@@ -193,15 +195,12 @@ func (g groupScan) evaluate(b *code.Builder, part Value) {
 func (g groupScan) sweep(b *code.Builder, part Value, running []Value, visit func(i Value)) {
 	from, count := b.Let("from", code.LocalID().Mul(g.chunk)), g.count(b, part)
 	position := b.Var("position", g.position(from))
-	b.Repeat("place", g.chunk, func(place Value) {
-		i := b.Let("i", from.Add(place))
-		b.If(i.Lt(count), func() {
-			b.If(g.periodic, func() {
-				b.If(position.Eq(code.Int32(0)), func() { b.SetAll(running, g.op.Neutral) })
-				b.Set(position, position.Plus(1).Eq(g.period).Select(code.Int32(0), position.Plus(1)))
-			})
-			g.op.combine(b, running, running, g.elements.load(b, i))
-			visit(i)
+	contiguous(from, b.Let("to", from.Add(g.chunk).Min(count))).each(b, func(i Value) {
+		b.If(g.periodic, func() {
+			b.If(position.Eq(code.Int32(0)), func() { b.SetAll(running, g.op.Neutral) })
+			b.Set(position, position.Plus(1).Eq(g.period).Select(code.Int32(0), position.Plus(1)))
 		})
+		g.op.combine(b, running, running, g.elements.load(b, i))
+		visit(i)
 	})
 }

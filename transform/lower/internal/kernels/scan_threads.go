@@ -9,6 +9,7 @@ const (
 	scanGrain = 1 << 14
 	// lineElements keeps the tiles of threads in lock step in different sets of a cache.
 	lineElements = 16
+	cpuPatience  = 1024
 )
 
 // byThreads is the scan for a CPU. Each thread has a tile to itself, with no barrier
@@ -35,18 +36,22 @@ func (s scan) scanSegments(b *code.Builder, t tiling) {
 	first := b.Let("first", code.GlobalID().Mul(t.perTile))
 	b.Guard(func() {
 		contiguous(first, first.Add(t.perTile).Min(s.segments.total)).each(b, func(flat Value) {
-			s.sweep(b, s.segments.point(b, flat), contiguous(code.Int(0), s.length), b.Vars("running", s.op.Neutral), s.source.Body)
+			s.sweep(b, s.segments.point(b, flat), contiguous(code.Int(0), s.length), b.Vars("running", s.op.Neutral), s.source.Body, false)
 		})
 	})
 }
 
 // sweep scans a stretch of a segment onward from the variables of running.
-func (s scan) sweep(b *code.Builder, segment []Value, r stretch, running []Value, body Body) {
-	r.each(b, func(i Value) {
+func (s scan) sweep(b *code.Builder, segment []Value, r stretch, running []Value, body Body, unroll bool) {
+	step := func(i Value) {
 		index := with(segment, i)
 		s.op.combine(b, running, running, body(index))
 		s.consume(index, running)
-	})
+	}
+	if unroll {
+		r = r.unrolled(b, blockSize(s.op), step)
+	}
+	r.each(b, step)
 }
 
 // scanPart scans the next tile that no thread has taken. Drivers hand each core a
@@ -69,7 +74,7 @@ func (s scan) scanPart(b *code.Builder, t tiling) {
 	totalOf := func(tile Value) []Value {
 		total := b.Vars("total", op.Neutral)
 		b.Guard(func() {
-			fold(b, op, s.source.Cost, total, points(tile), func(i Value) []Value {
+			fold(b, op, code.Bool(unrolls(op, s.source.Cost)), total, points(tile), func(i Value) []Value {
 				operands := s.source.Body(with(segment, i))
 				b.If(code.Bool(keeps).And(tile.Eq(mine)), func() { s.results.store(b, operands, with(segment, i)...) })
 				return operands
@@ -98,7 +103,7 @@ func (s scan) scanPart(b *code.Builder, t tiling) {
 		})
 		b.Loop(func() {
 			b.BreakIf(tile.Eq(mine))
-			state, published := t.ledger.await(b, tile, s.patience())
+			state, published := t.ledger.await(b, tile, s.patience(cpuPatience))
 			b.BreakIf(state.Eq(code.Int32(pending)))
 			b.IfElse(state.Eq(code.Int32(ofPrefix)), func() { b.SetAll(before, published) }, func() { op.combine(b, before, before, published) })
 			b.Set(tile, tile.Plus(1))
@@ -107,5 +112,7 @@ func (s scan) scanPart(b *code.Builder, t tiling) {
 	})
 	op.combine(b, own, before, own)
 	t.ledger.publish(b, mine, ofPrefix, own)
-	b.Guard(func() { s.sweep(b, segment, points(mine), before, again) })
+	b.Guard(func() {
+		s.sweep(b, segment, points(mine), before, again, unrolls(op, s.source.Cost) && s.results != nil)
+	})
 }

@@ -34,10 +34,10 @@ const (
 	leastUnboundedGrain = 32
 	// gpuBlock is how many loads a GPU thread should have under way at once.
 	gpuBlock = 4
-	// cpuBlock elements fill a few vector registers.
+	// cpuBlock elements fill a few vector registers, or pay for a trip of a loop in lock step.
 	cpuBlock = 16
-	// widestSpread is the most scalars in an operand that is worth vectorising.
-	widestSpread = 4
+	// widestUnrolled is the most scalars in an operand that is worth unrolling.
+	widestUnrolled = 4
 )
 
 // lockStep is the size of a group on a CPU: one thread where the driver runs
@@ -95,43 +95,56 @@ func (r stretch) blocks(b *code.Builder, size Value, visit func(first Value)) st
 	return stretch{rest, r.to, r.step}
 }
 
-// inBlock visits the indices of a block, whose size is a constant of the kernel.
-// With no test between them, a driver can start all their loads at once.
-func (r stretch) inBlock(b *code.Builder, first, size Value, visit func(place, i Value)) {
-	b.Repeat("place", size.To(first.Type), func(place Value) { visit(place, b.Let("i", first.Add(place.Mul(r.step)))) })
+// unrolled visits the indices of the whole blocks, whose size is a constant of the
+// kernel, and returns those that are left. With no test between the indices of a
+// block, a driver can start all their loads at once.
+func (r stretch) unrolled(b *code.Builder, size Value, visit func(i Value)) stretch {
+	return r.blocks(b, size, func(first Value) {
+		b.RepeatUnrolled("place", size.To(first.Type), true, func(place Value) { visit(b.Let("i", first.Add(place.Mul(r.step)))) })
+	})
+}
+
+// blockSize is how many trips of a loop over a light body to make one. A driver
+// takes longer to build a longer block, so a wide operator has a short one.
+func blockSize(op Operator) Value {
+	if len(op.Neutral) > 1 {
+		return code.Int(gpuBlock)
+	}
+	return byDevice(cpuBlock, gpuBlock)
+}
+
+// unrolls reports whether a loop that feeds a body to an operator is worth unrolling.
+func unrolls(op Operator, cost Cost) bool {
+	return cost == Light && op.Harmless && len(op.Neutral) <= widestUnrolled
 }
 
 // fold combines the operands of a stretch into total, in order unless the
-// operator commutes. It is for a guarded region.
+// operator commutes. It is for a guarded region, and unroll is a constant of the kernel.
 //
 // A driver may not reorder a sum of floats, and vectorises only long loops of
 // integers. So plain code keeps a total for each place in a block.
-func fold(b *code.Builder, op Operator, cost Cost, total []Value, r stretch, operands func(i Value) []Value) {
-	if cost == Light && op.Harmless {
-		rest := b.Var("rest", r.from)
-		spread := runsPlainCode().And(code.Bool(op.Commutative && len(total) <= widestSpread))
+func fold(b *code.Builder, op Operator, unroll Value, total []Value, r stretch, operands func(i Value) []Value) {
+	rest := b.Var("rest", r.from)
+	b.If(unroll, func() {
+		spread := runsPlainCode().And(code.Bool(op.Commutative))
 		b.IfElse(spread, func() {
 			b.If(r.from.Plus(cpuBlock).Le(r.to), func() { b.Set(rest, foldSpread(b, op, total, r, operands).from) })
 		}, func() {
-			size := code.Int(gpuBlock)
-			b.Set(rest, r.blocks(b, size, func(first Value) {
-				r.inBlock(b, first, size, func(_, i Value) { op.combine(b, total, total, operands(i)) })
-			}).from)
+			b.Set(rest, r.unrolled(b, blockSize(op), func(i Value) { op.combine(b, total, total, operands(i)) }).from)
 		})
-		r.from = rest
-	}
-	r.each(b, func(i Value) { op.combine(b, total, total, operands(i)) })
+	})
+	stretch{rest, r.to, r.step}.each(b, func(i Value) { op.combine(b, total, total, operands(i)) })
 }
 
-// foldSpread folds the whole blocks of a stretch, and returns the rest.
+// foldSpread folds the whole blocks of a contiguous stretch, and returns the rest.
 func foldSpread(b *code.Builder, op Operator, total []Value, r stretch, operands func(i Value) []Value) stretch {
 	size := code.Int(cpuBlock)
 	totals := privateTuples(b, "totals", total, size)
 	b.Repeat("place", size, func(place Value) { totals.store(b, op.Neutral, place) })
 	rest := r.blocks(b, size, func(first Value) {
-		r.inBlock(b, first, size, func(place, i Value) {
+		b.Repeat("place", size, func(place Value) {
 			sum := totals.load(b, place)
-			op.combine(b, sum, sum, operands(i))
+			op.combine(b, sum, sum, operands(b.Let("i", first.Add(place))))
 			totals.store(b, sum, place)
 		})
 	})
