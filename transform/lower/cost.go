@@ -2,6 +2,7 @@ package lower
 
 import (
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -13,8 +14,12 @@ func costOf(body *ir.Body) kernels.Cost {
 	cost, statements := kernels.Light, 0
 	w := ir.Walker{OnStm: func(stm *ir.Stm) bool {
 		statements++
-		switch stm.Exp.(type) {
-		case *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Identity, *ir.Index, *ir.If:
+		switch e := stm.Exp.(type) {
+		case *ir.Apply:
+			if prim.Rsqrt < e.Op && e.Op < prim.Fma || e.Op == prim.Pow && e.Type.IsFloat() {
+				cost = min(cost, kernels.Bounded) // it is a call of many instructions
+			}
+		case *ir.Convert, *ir.Bitcast, *ir.Identity, *ir.Index, *ir.If:
 		case *ir.Assert:
 			cost = min(cost, kernels.Bounded)
 		default:

@@ -1,6 +1,8 @@
 package clc
 
 import (
+	"slices"
+
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -40,9 +42,9 @@ type laneVariable struct {
 	shape shape
 	// home is the innermost region that has all its mentions, or nil if there are
 	// some outside the loop. Nothing is left in it from an earlier visit there.
-	home     *region
-	mentions int
-	assigned bool
+	home                  *region
+	mentions              int
+	assigned, oftenInARow bool
 }
 
 // plan is the analysis of a loop whose trips are to be lanes.
@@ -82,7 +84,7 @@ func (f *function) planLanes(loop *imp.For) *plan {
 	if p.impossible || p.facts[loop.Var].home == nil {
 		return nil
 	}
-	if scalar, vector := p.costs(p.body); vector > scalar*lanes*3/4 {
+	if scalar, vector := p.costs(p.body); vector > scalar*lanes*5/8 {
 		return nil
 	}
 	return p
@@ -176,6 +178,7 @@ func (p *plan) findShapes(r *region) {
 		switch s := st.stmt.(type) {
 		case *imp.Assign:
 			p.assign(s.Var, p.shapeOf(s.Value), r)
+			p.facts[s.Var].oftenInARow = p.oftenInARow(s.Value)
 		case *imp.Store:
 			// Trips that share a private block have an element each.
 			shared := p.vars[s.To.Block].Space == imp.Private && !p.ownedByLane(s.To.Block)
@@ -255,6 +258,27 @@ func (p *plan) shapeOf(expr imp.Expr) shape {
 	return uniform
 }
 
+// oftenInARow guesses whether an index is mostly consecutive, as it is if it has
+// been clamped or wrapped around.
+func (p *plan) oftenInARow(expr imp.Expr) bool {
+	switch e := expr.(type) {
+	case *imp.Ref:
+		return p.facts[e.Var].shape == consecutive || p.facts[e.Var].oftenInARow
+	case *imp.Convert:
+		return p.oftenInARow(e.Value)
+	case *imp.Apply:
+		switch e.Op {
+		case prim.Sub:
+			return p.oftenInARow(e.Args[0])
+		case prim.Add, prim.Min, prim.Max, prim.And, prim.Select:
+			return slices.ContainsFunc(e.Args, p.oftenInARow)
+		default:
+		}
+	default:
+	}
+	return false
+}
+
 // costs estimates the instructions for one trip through a region, and for a vector of trips.
 func (p *plan) costs(r *region) (scalar, vector float64) {
 	count := func(one, all float64) { scalar, vector = scalar+one, vector+all }
@@ -262,12 +286,14 @@ func (p *plan) costs(r *region) (scalar, vector float64) {
 		OnExpr: func(e imp.Expr) bool { return p.shapeOf(e) == varying },
 		OnAddress: func(a imp.Address) bool {
 			switch s := p.shapeOf(a.Index); {
+			case s == varying && !p.ownedByLane(a.Block) && p.oftenInARow(a.Index):
+				count(2, lanes)
 			case s == varying || s == consecutive && p.ownedByLane(a.Block):
-				count(1, 2*lanes)
+				count(2, 4*lanes)
 			case s == consecutive || p.ownedByLane(a.Block):
 				count(1, 2)
 			}
-			return true
+			return false // scalar code steps its addresses for nothing
 		},
 		OnApply: func(e *imp.Apply) bool {
 			count(costsOfOp(e.Op, e.Type))

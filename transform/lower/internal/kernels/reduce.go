@@ -149,7 +149,13 @@ func (r reduction) launch(b *code.Builder, name string, s stage, source Source, 
 				interleaved := code.Bool(r.op.Commutative).And(runsPlainCode().Not())
 				mine := shareOf(b, interleaved, start, start.Add(span).Min(s.length), lane, lanes, chunk)
 				b.Guard(func() {
-					fold(b, r.op, unroll, total, mine, func(i Value) []Value { return source.Body(with(segment, i)) })
+					operands := func(i Value) []Value { return source.Body(with(segment, i)) }
+					if source.Cost == Light {
+						fold(b, r.op, unroll, total, mine, operands)
+						return
+					}
+					staged := decided(b, "staged", runsPlainCode().And(chunk.Ge(code.Int(stagedOperands))))
+					foldStaged(b, r.op, runsPlainCode().And(staged), total, mine, operands)
 				})
 			})
 			t.reduce(b, r.op, total)
