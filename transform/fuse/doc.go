@@ -11,7 +11,8 @@
 // A producer sinks into a later sweep or scatter that reads its mapped results
 // only at its own index. Its body still runs once per index, so no work is
 // repeated, and a result that is needed later becomes one of the joint sweep.
-// After that, flat sweeps that read the same array are joined side by side.
+// After that, flat sweeps, scatters or histograms that read the same array are
+// joined side by side, and so are any two reductions of one width.
 //
 // Each body is planned in one walk (plan.go), and each group of statements is then
 // built once (join.go), so a long chain takes linear time. Outer bodies go first,
@@ -19,6 +20,6 @@
 //
 // It gives up where a statement in between uses the producer's results or consumes
 // what the producer reads, where the attributes differ, and where a scan would
-// meet a reduction. It does not look through transposes or other views. The output
-// is left for the simplifier to tidy.
+// meet a reduction. It leaves transposes and other views to package pull, and what
+// reads a scan to package scanfuse. The output is left for the simplifier to tidy.
 package fuse

@@ -31,15 +31,22 @@ type fuser struct {
 }
 
 func (f *fuser) body(body *ir.Body) *ir.Body {
-	for _, direction := range []direction{intoConsumers, sideBySide} {
-		if countParallel(body) < 2 {
+	// Scatters that have been joined may be the only consumers of a map.
+	again := false
+	for round, direction := range []direction{intoConsumers, sideBySide, intoConsumers} {
+		if countParallel(body) < 2 || round == 2 && !again {
 			break
 		}
 		if f.classes == nil {
 			f.classes = alias.ClassesOf(f.fun, f.funs)
 		}
-		if p := f.plan(body, direction); p.joins > 0 {
-			body = p.rebuild(body)
+		ordered := body
+		if direction == sideBySide {
+			ordered = withLateArithmetic(body)
+		}
+		p := f.plan(ordered, direction)
+		if again = p.joins > 0; again {
+			body = p.rebuild(ordered)
 		}
 	}
 	return f.bodies.InBody(body)

@@ -38,6 +38,7 @@ func (p *plan) build(g *group, outer *ir.Body, position int) *ir.Stm {
 	joint := &ir.Stm{Certs: g.certs, Exp: sweep, Attrs: g.last.Attrs, Pos: g.last.Pos}
 	rows := map[ir.Name]ir.Atom{}
 	var scanned, reduced, mapped outputs
+	var targets []ir.Target
 	slices.Sort(g.members)
 	for _, at := range g.members {
 		member := outer.Stms[at]
@@ -46,7 +47,8 @@ func (p *plan) build(g *group, outer *ir.Body, position int) *ir.Stm {
 		sweep.Body.Stms = append(sweep.Body.Stms, body.Stms...)
 		switch e := member.Exp.(type) {
 		case *ir.Scatter:
-			joint.Exp = &ir.Scatter{Targets: e.Targets, Axis: axis, Body: sweep.Body}
+			targets = append(targets, e.Targets...)
+			joint.Exp = &ir.Scatter{Targets: targets, Axis: axis, Body: sweep.Body}
 			mapped.add(member.Results, body.Results)
 		case *ir.Sweep:
 			scans, folds := components(e.Scans), components(e.Scans)+components(e.Reduces)

@@ -32,7 +32,7 @@ type group struct {
 	// lastUse is the latest position that uses a result.
 	lastUse, results int
 
-	scans, reduces, scatters, ordered, nested bool
+	scans, reduces, scatters, combines, ordered, nested bool
 }
 
 func (g *group) current() *group {
@@ -70,7 +70,7 @@ func (f *fuser) plan(body *ir.Body, direction direction) *plan {
 	summaries, products := f.summarise(body)
 	p := &plan{products: products, groups: make([]*group, len(body.Stms))}
 	readers := map[ir.Name][]*group{}
-	lastReader := map[ir.Name]*group{}
+	lastReader, lastReduction := map[ir.Name]*group{}, map[ir.Atom]*group{}
 	for position, stm := range body.Stms {
 		s := &summaries[position]
 		for _, class := range s.consumes {
@@ -99,11 +99,21 @@ func (f *fuser) plan(body *ir.Body, direction direction) *plan {
 				p.joinProducer(g, p.makerOf(name), position)
 			}
 		}
+		// Reductions have no arrays to keep alive, so they are joined just to save launches.
+		if direction == sideBySide && onlyReduces(stm) {
+			p.joinNeighbour(g, lastReduction[g.width])
+			lastReduction[g.width] = g
+		}
 		for _, class := range s.reads {
 			readers[class] = append(readers[class], g)
 		}
 	}
 	return p
+}
+
+func onlyReduces(stm *ir.Stm) bool {
+	sweep, ok := stm.Exp.(*ir.Sweep)
+	return ok && components(sweep.Reduces) == len(stm.Results)
 }
 
 func (p *plan) makerOf(name ir.Name) *group { return p.groups[p.products[name].maker].current() }
@@ -117,7 +127,8 @@ func (p *plan) start(stm *ir.Stm, position int, s *summary) *group {
 	p.groups[position] = g
 	sweep, ok := stm.Exp.(*ir.Sweep)
 	if !ok {
-		g.scatters, g.closed = true, true
+		g.scatters = true
+		g.combines = slices.ContainsFunc(stm.Exp.(*ir.Scatter).Targets, func(t ir.Target) bool { return t.Combine != nil })
 		return g
 	}
 	g.scans, g.reduces = len(sweep.Scans) > 0, len(sweep.Reduces) > 0
@@ -173,12 +184,13 @@ func (p *plan) alwaysReads(g, producer *group) bool {
 // joinNeighbour joins sweeps with an input in common, if one kind of kernel suits
 // them both.
 func (p *plan) joinNeighbour(g, neighbour *group) {
-	if neighbour == nil || g.scatters {
+	if neighbour == nil {
 		return
 	}
 	n := neighbour.current()
 	if n != g && !n.closed && n.width == g.width && slices.Equal(n.last.Attrs, g.last.Attrs) &&
-		!n.nested && !g.nested && n.scans == g.scans && n.ordered == g.ordered && n.results+g.results <= maxSideBySide {
+		!n.nested && !g.nested && n.scans == g.scans && n.ordered == g.ordered &&
+		n.scatters == g.scatters && n.combines == g.combines && n.results+g.results <= maxSideBySide {
 		p.join(g, n)
 	}
 }

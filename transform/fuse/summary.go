@@ -6,7 +6,7 @@ import (
 	"github.com/futhgo/futhgo/ir"
 )
 
-// product is a result of a sweep in the body being planned.
+// product is a result of a sweep or scatter in the body being planned.
 type product struct {
 	// maker and lastUse are positions in that body.
 	maker, lastUse int
@@ -71,6 +71,12 @@ func (f *fuser) summarise(body *ir.Body) ([]summary, map[ir.Name]*product) {
 		axis, _, _ := axisAndBody(stm)
 		position, index, s = i, axis.Index.Name, &summaries[i]
 		w.Stm(stm)
+		if scatter, ok := stm.Exp.(*ir.Scatter); ok {
+			for _, result := range stm.Results {
+				products[result.Name] = &product{maker: i, lastUse: i}
+			}
+			s.nested = s.nested || writesRows(scatter, stm.Results)
+		}
 		if sweep, ok := stm.Exp.(*ir.Sweep); ok {
 			scans, reduces := components(sweep.Scans), components(sweep.Reduces)
 			for k, result := range stm.Results {
@@ -89,4 +95,16 @@ func (f *fuser) summarise(body *ir.Body) ([]summary, map[ir.Name]*product) {
 		}
 	}
 	return summaries, products
+}
+
+func writesRows(e *ir.Scatter, results []ir.Param) bool {
+	for _, target := range e.Targets {
+		for _, result := range results[:len(target.Dests)] {
+			if result.Type.Rank() > target.Rank {
+				return true
+			}
+		}
+		results = results[len(target.Dests):]
+	}
+	return false
 }

@@ -104,10 +104,10 @@ func (c *classifier) of(stm *ir.Stm) traits {
 }
 
 func costOf(op prim.Op) int {
-	switch op {
-	case prim.Add, prim.Sub, prim.Mul, prim.Neg, prim.Abs, prim.Min, prim.Max, prim.And, prim.Or, prim.Xor, prim.Not,
-		prim.Shl, prim.Shr, prim.Eq, prim.Ne, prim.Lt, prim.Le, prim.Select:
+	if storage.IsCheap(op) {
 		return 1
+	}
+	switch op {
 	case prim.Div, prim.Mod, prim.Quot, prim.Rem, prim.Sqrt:
 		return 8
 	default:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // conditionSteps is how deep a condition is searched for comparisons.
@@ -69,13 +70,7 @@ func isDear(stm *ir.Stm) bool {
 	case *ir.Identity, *ir.Convert, *ir.Bitcast:
 		return false
 	case *ir.Apply:
-		switch e.Op {
-		case prim.Add, prim.Sub, prim.Mul, prim.Neg, prim.Abs, prim.Sgn, prim.Min, prim.Max, prim.And, prim.Or, prim.Xor, prim.Not,
-			prim.Shl, prim.Shr, prim.Eq, prim.Ne, prim.Lt, prim.Le, prim.Select, prim.IsNaN, prim.IsInf:
-			return false
-		default:
-			return true
-		}
+		return !storage.IsCheap(e.Op)
 	default:
 		return true
 	}

@@ -1,0 +1,26 @@
+// Package pull computes the elements of a map where they are read, so that its array
+// is never made. It is fusion for the reads that package fuse leaves: those through
+// transposes, reshapes, slices and concatenations. It turns
+//
+//	yss = sweep i < n { sweep j < m { sqrt xss[i, j] } }
+//	ys  = reshape yss to [n*m]
+//	sum = sweep k < n*m reducing (+) { ys[k] }
+//
+// into
+//
+//	xs  = reshape xss to [n*m]
+//	sum = sweep k < n*m reducing (+) { sqrt xs[k] }
+//
+// All uses of the array must be reads of single elements, and the code of an element
+// must be sequential and need no memory. Then one of two things must hold (policy.go):
+//
+//   - There is one read, in parallel code, which meets no element twice. So no work
+//     is repeated. If it goes across the rows, the map may itself read only one array.
+//   - The map is outside all kernels and hardly dearer than a read, as a conversion
+//     is, and no kernel uses an element over and over. It may be read in many places,
+//     and in every iteration of the host's loops.
+//
+// It gives up if what the map reads is overwritten before the read, or if an element
+// that may fail would be skipped. It also runs on kernels, since extraction turns
+// reads of rows into reads of elements.
+package pull
