@@ -168,6 +168,9 @@ func Equal(x, y Node) bool {
 	case *SegScatter:
 		y, ok := y.(*SegScatter)
 		return ok && v.SegScatter(x, y)
+	case *Prefix:
+		y, ok := y.(*Prefix)
+		return ok && v.Prefix(x, y)
 	case *SegReduce:
 		y, ok := y.(*SegReduce)
 		return ok && v.SegReduce(x, y)
@@ -657,7 +660,17 @@ func (v *comparer) SegScatter(x, y *SegScatter) bool {
 	return v.TargetList(x.Targets, y.Targets) &&
 		v.Workers(x.Workers, y.Workers) &&
 		v.AxisList(x.Space, y.Space) &&
+		v.Prefix(x.Scan, y.Scan) &&
 		v.Body(x.Body, y.Body)
+}
+
+func (v *comparer) Prefix(x, y *Prefix) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.OperatorList(x.Ops, y.Ops) &&
+		v.Body(x.Operands, y.Operands) &&
+		v.ParamList(x.Scanned, y.Scanned)
 }
 
 func (v *comparer) SegReduce(x, y *SegReduce) bool {

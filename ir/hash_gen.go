@@ -115,6 +115,8 @@ func Hash(x Node) uint64 {
 		v.SegMap(x)
 	case *SegScatter:
 		v.SegScatter(x)
+	case *Prefix:
+		v.Prefix(x)
 	case *SegReduce:
 		v.SegReduce(x)
 	case *SegScan:
@@ -650,14 +652,25 @@ func (v *hasher) SegScatter(x *SegScatter) {
 	v.TargetList(x.Targets)
 	v.Workers(x.Workers)
 	v.AxisList(x.Space)
+	v.Prefix(x.Scan)
 	v.Body(x.Body)
+}
+
+func (v *hasher) Prefix(x *Prefix) {
+	if x == nil {
+		return
+	}
+	v.mix(60)
+	v.OperatorList(x.Ops)
+	v.Body(x.Operands)
+	v.ParamList(x.Scanned)
 }
 
 func (v *hasher) SegReduce(x *SegReduce) {
 	if x == nil {
 		return
 	}
-	v.mix(60)
+	v.mix(61)
 	v.UseList(x.Scratch)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
@@ -668,7 +681,7 @@ func (v *hasher) SegScan(x *SegScan) {
 	if x == nil {
 		return
 	}
-	v.mix(61)
+	v.mix(62)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -678,7 +691,7 @@ func (v *hasher) SegHist(x *SegHist) {
 	if x == nil {
 		return
 	}
-	v.mix(62)
+	v.mix(63)
 	v.UseList(x.Scratch)
 	v.TargetList(x.Targets)
 	v.AxisList(x.Space)
@@ -689,7 +702,7 @@ func (v *hasher) Threshold(x *Threshold) {
 	if x == nil {
 		return
 	}
-	v.mix(64)
+	v.mix(65)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Version))
 	v.Atom(x.Parallelism)
@@ -699,21 +712,21 @@ func (v *hasher) Capacity(x *Capacity) {
 	if x == nil {
 		return
 	}
-	v.mix(65)
+	v.mix(66)
 }
 
 func (v *hasher) Coalesces(x *Coalesces) {
 	if x == nil {
 		return
 	}
-	v.mix(66)
+	v.mix(67)
 }
 
 func (v *hasher) Limit(x *Limit) {
 	if x == nil {
 		return
 	}
-	v.mix(68)
+	v.mix(69)
 	v.mix(maphash.Comparable(hashSeed, x.Of))
 }
 
@@ -721,7 +734,7 @@ func (v *hasher) SharedNeed(x *SharedNeed) {
 	if x == nil {
 		return
 	}
-	v.mix(69)
+	v.mix(70)
 	v.mix(maphash.Comparable(hashSeed, x.Kernel))
 	v.AtomList(x.Sizes)
 }
@@ -730,7 +743,7 @@ func (v *hasher) Program(x *Program) {
 	if x == nil {
 		return
 	}
-	v.mix(71)
+	v.mix(72)
 	v.mix(maphash.Comparable(hashSeed, x.Stage))
 	v.ConstantList(x.Constants)
 	v.FunList(x.Funs)
@@ -741,7 +754,7 @@ func (v *hasher) Constant(x *Constant) {
 	if x == nil {
 		return
 	}
-	v.mix(72)
+	v.mix(73)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 	v.ParamList(x.Globals)
 }
@@ -750,7 +763,7 @@ func (v *hasher) Entry(x *Entry) {
 	if x == nil {
 		return
 	}
-	v.mix(73)
+	v.mix(74)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 }
 
@@ -758,7 +771,7 @@ func (v *hasher) Fun(x *Fun) {
 	if x == nil {
 		return
 	}
-	v.mix(74)
+	v.mix(75)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	for _, e := range x.Attrs {
 		v.mix(maphash.Comparable(hashSeed, e))
@@ -772,7 +785,7 @@ func (v *hasher) Body(x *Body) {
 	if x == nil {
 		return
 	}
-	v.mix(75)
+	v.mix(76)
 	v.StmList(x.Stms)
 	v.AtomList(x.Results)
 }
@@ -781,7 +794,7 @@ func (v *hasher) Stm(x *Stm) {
 	if x == nil {
 		return
 	}
-	v.mix(76)
+	v.mix(77)
 	v.UseList(x.Certs)
 	v.Exp(x.Exp)
 	v.ParamList(x.Results)
@@ -791,7 +804,7 @@ func (v *hasher) Stm(x *Stm) {
 }
 
 func (v *hasher) Param(x Param) {
-	v.mix(77)
+	v.mix(78)
 	v.Def(x.Name)
 	v.Type(x.Type)
 	v.mix(maphash.Comparable(hashSeed, x.Unique))
@@ -799,14 +812,14 @@ func (v *hasher) Param(x Param) {
 }
 
 func (v *hasher) Type(x Type) {
-	v.mix(78)
+	v.mix(79)
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
 	v.AtomList(x.Shape)
 	v.mix(maphash.Comparable(hashSeed, x.Space))
 }
 
 func (v *hasher) Atom(x Atom) {
-	v.mix(79)
+	v.mix(80)
 	v.Use(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Const))
 }

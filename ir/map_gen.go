@@ -62,6 +62,7 @@ type Mapper struct {
 	OnTile          func(*Tile) *Tile
 	OnSegMap        func(*SegMap) *SegMap
 	OnSegScatter    func(*SegScatter) *SegScatter
+	OnPrefix        func(*Prefix) *Prefix
 	OnSegReduce     func(*SegReduce) *SegReduce
 	OnSegScan       func(*SegScan) *SegScan
 	OnSegHist       func(*SegHist) *SegHist
@@ -189,6 +190,8 @@ func (v *Mapper) Node(x Node) Node {
 		return v.Exp(x)
 	case *SegScatter:
 		return v.Exp(x)
+	case *Prefix:
+		return v.Prefix(x)
 	case *SegReduce:
 		return v.Exp(x)
 	case *SegScan:
@@ -1306,11 +1309,36 @@ func (v *Mapper) InSegScatter(x *SegScatter) *SegScatter {
 	y.Targets = v.TargetList(x.Targets)
 	y.Workers = v.Workers(x.Workers)
 	y.Space = v.AxisList(x.Space)
+	y.Scan = v.Prefix(x.Scan)
 	y.Body = v.Body(x.Body)
 	if sameList(x.Targets, y.Targets) &&
 		x.Workers == y.Workers &&
 		sameList(x.Space, y.Space) &&
+		x.Scan == y.Scan &&
 		x.Body == y.Body {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) Prefix(x *Prefix) *Prefix {
+	if x == nil {
+		return nil
+	}
+	if v.OnPrefix != nil {
+		return v.OnPrefix(x)
+	}
+	return v.InPrefix(x)
+}
+
+func (v *Mapper) InPrefix(x *Prefix) *Prefix {
+	y := *x
+	y.Ops = v.OperatorList(x.Ops)
+	y.Operands = v.Body(x.Operands)
+	y.Scanned = v.ParamList(x.Scanned)
+	if sameList(x.Ops, y.Ops) &&
+		x.Operands == y.Operands &&
+		sameList(x.Scanned, y.Scanned) {
 		return x
 	}
 	return new(y)

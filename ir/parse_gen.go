@@ -712,10 +712,29 @@ func (v *parser) SegScatter() *SegScatter {
 			x.Workers = v.Workers()
 		case "space":
 			x.Space = v.AxisList()
+		case "scan":
+			x.Scan = v.Prefix()
 		case "body":
 			x.Body = v.Body()
 		default:
 			panic(v.UnknownField("segScatter", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) Prefix() *Prefix {
+	var x Prefix
+	for field := range v.Fields("prefix") {
+		switch field {
+		case "ops":
+			x.Ops = v.OperatorList()
+		case "operands":
+			x.Operands = v.Body()
+		case "scanned":
+			x.Scanned = v.ParamList()
+		default:
+			panic(v.UnknownField("prefix", field))
 		}
 	}
 	return &x

@@ -108,6 +108,8 @@ func (v *printer) Node(x Node) {
 		v.SegMap(x)
 	case *SegScatter:
 		v.SegScatter(x)
+	case *Prefix:
+		v.Prefix(x)
 	case *SegReduce:
 		v.SegReduce(x)
 	case *SegScan:
@@ -807,9 +809,30 @@ func (v *printer) SegScatter(x *SegScatter) {
 		v.Key("space")
 		v.AxisList(x.Space)
 	}
+	if x.Scan != nil {
+		v.Key("scan")
+		v.Prefix(x.Scan)
+	}
 	if x.Body != nil {
 		v.Key("body")
 		v.Body(x.Body)
+	}
+	v.Close()
+}
+
+func (v *printer) Prefix(x *Prefix) {
+	v.Open("prefix")
+	if len(x.Ops) > 0 {
+		v.Key("ops")
+		v.OperatorList(x.Ops)
+	}
+	if x.Operands != nil {
+		v.Key("operands")
+		v.Body(x.Operands)
+	}
+	if len(x.Scanned) > 0 {
+		v.Key("scanned")
+		v.ParamList(x.Scanned)
 	}
 	v.Close()
 }

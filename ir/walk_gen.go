@@ -59,6 +59,7 @@ type Walker struct {
 	OnTile          func(*Tile) bool
 	OnSegMap        func(*SegMap) bool
 	OnSegScatter    func(*SegScatter) bool
+	OnPrefix        func(*Prefix) bool
 	OnSegReduce     func(*SegReduce) bool
 	OnSegScan       func(*SegScan) bool
 	OnSegHist       func(*SegHist) bool
@@ -186,6 +187,8 @@ func (v *Walker) Node(x Node) {
 		v.Exp(x)
 	case *SegScatter:
 		v.Exp(x)
+	case *Prefix:
+		v.Prefix(x)
 	case *SegReduce:
 		v.Exp(x)
 	case *SegScan:
@@ -800,7 +803,20 @@ func (v *Walker) InSegScatter(x *SegScatter) {
 	v.TargetList(x.Targets)
 	v.Workers(x.Workers)
 	v.AxisList(x.Space)
+	v.Prefix(x.Scan)
 	v.Body(x.Body)
+}
+
+func (v *Walker) Prefix(x *Prefix) {
+	if x != nil && (v.OnPrefix == nil || v.OnPrefix(x)) {
+		v.InPrefix(x)
+	}
+}
+
+func (v *Walker) InPrefix(x *Prefix) {
+	v.OperatorList(x.Ops)
+	v.Body(x.Operands)
+	v.ParamList(x.Scanned)
 }
 
 func (v *Walker) SegReduce(x *SegReduce) {

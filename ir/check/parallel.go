@@ -112,7 +112,7 @@ func (c *typer) sweep(space []ir.Axis, workers *ir.Workers, scans, reduces []*ir
 	})
 }
 
-func (c *typer) scatter(space []ir.Axis, workers *ir.Workers, targets []ir.Target, body *ir.Body) {
+func (c *typer) scatter(space []ir.Axis, workers *ir.Workers, targets []ir.Target, scan *ir.Prefix, body *ir.Body) {
 	var dests []*ir.Param
 	var wanted []ir.Type
 	for _, target := range targets {
@@ -127,6 +127,9 @@ func (c *typer) scatter(space []ir.Axis, workers *ir.Workers, targets []ir.Targe
 	}
 	c.nested(func() {
 		c.enter(space, workers)
+		if scan != nil {
+			c.prefix(scan)
+		}
 		yielded := c.body(body)
 		c.count("indices and values from the body", len(yielded), len(wanted))
 		for i, a := range yielded {
@@ -137,6 +140,21 @@ func (c *typer) scatter(space []ir.Axis, workers *ir.Workers, targets []ir.Targe
 	for i, dest := range dests {
 		c.expect(&c.stm.Results[i], dest.Type)
 		c.placedAt(&c.stm.Results[i], dest.Home)
+	}
+}
+
+func (c *typer) prefix(scan *ir.Prefix) {
+	types := c.operators(scan.Ops)
+	c.nested(func() {
+		operands := c.body(scan.Operands)
+		c.count("operands", len(operands), len(types))
+		for i, a := range operands {
+			c.wantType("an operand", a, types[i])
+		}
+	})
+	c.count("scanned values", len(scan.Scanned), len(types))
+	for i := range scan.Scanned {
+		c.declareScalar(&scan.Scanned[i], types[i].Elem)
 	}
 }
 

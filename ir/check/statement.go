@@ -157,7 +157,7 @@ func (c *typer) statement(stm *ir.Stm) {
 	case *ir.Sweep:
 		c.sweep([]ir.Axis{e.Axis}, nil, e.Scans, e.Reduces, e.Body)
 	case *ir.Scatter:
-		c.scatter([]ir.Axis{e.Axis}, nil, e.Targets, e.Body)
+		c.scatter([]ir.Axis{e.Axis}, nil, e.Targets, nil, e.Body)
 	case *ir.SegMap:
 		if e.Group != nil {
 			c.onHost()
@@ -178,12 +178,12 @@ func (c *typer) statement(stm *ir.Stm) {
 		if slices.ContainsFunc(e.Targets, func(t ir.Target) bool { return t.Combine != nil }) {
 			c.failf("a scatter kernel's target has an operator")
 		}
-		c.inKernel(0, e.Space, func() { c.scatter(e.Space, e.Workers, e.Targets, e.Body) })
+		c.inKernel(0, e.Space, func() { c.scatter(e.Space, e.Workers, e.Targets, e.Scan, e.Body) })
 	case *ir.SegHist:
 		if slices.ContainsFunc(e.Targets, func(t ir.Target) bool { return t.Combine == nil }) {
 			c.failf("a histogram kernel's target has no operator")
 		}
-		c.inKernel(0, e.Space, func() { c.scatter(e.Space, nil, e.Targets, e.Body) })
+		c.inKernel(0, e.Space, func() { c.scatter(e.Space, nil, e.Targets, nil, e.Body) })
 	}
 	c.declareAll(stm.Results)
 	c.noteOpen(stm)

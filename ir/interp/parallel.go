@@ -198,7 +198,12 @@ func (f *frame) scatter(space []ir.Axis, workers *ir.Workers, targets []ir.Targe
 	for i, t := range targets {
 		working[i] = f.target(t)
 	}
-	f.points(space, workers, make([]int64, len(space)), func() {
+	index, bindScanned := make([]int64, len(space)), func() {}
+	if e, ok := f.stm.Exp.(*ir.SegScatter); ok && e.Scan != nil {
+		bindScanned = f.scanning(e.Scan, space, index)
+	}
+	f.points(space, workers, index, func() {
+		bindScanned()
 		f.run(body)
 		yielded := body.Results
 		for i := range working {

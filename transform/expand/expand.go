@@ -61,7 +61,7 @@ func statement(b *ir.Builder, host *ir.Mapper, stm *ir.Stm) *ir.Stm {
 		expanded.Exp = &widened
 	case *ir.SegScatter:
 		workers, body := kernel(b, nil, e.Space, e.Body)
-		expanded.Exp = &ir.SegScatter{Targets: e.Targets, Workers: workers, Space: e.Space, Body: body}
+		expanded.Exp = &ir.SegScatter{Targets: e.Targets, Workers: workers, Space: e.Space, Scan: e.Scan, Body: body}
 	case *ir.SegReduce, *ir.SegScan, *ir.SegHist:
 		if len(deviceAllocations(e)) > 0 {
 			panic(fmt.Sprintf("%v: %T allocates device memory", stm.Pos, e))

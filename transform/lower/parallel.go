@@ -99,7 +99,7 @@ func (l *lowerer) segMap(stm *ir.Stm, e *ir.SegMap) {
 }
 
 func (l *lowerer) segScatter(e *ir.SegScatter) {
-	l.eachPoint("scatter", e.Workers, e.Space, func(index []code.Value) {
+	scatter := func(index []code.Value) {
 		yielded := l.atPoint(e.Space, index, e.Body, nil)
 		for _, t := range e.Targets {
 			at, values := yielded[:t.Rank], yielded[t.Rank:][:len(t.Dests)]
@@ -110,6 +110,15 @@ func (l *lowerer) segScatter(e *ir.SegScatter) {
 				}
 			})
 		}
+	}
+	if e.Scan == nil {
+		l.eachPoint("scatter", e.Workers, e.Space, scatter)
+		return
+	}
+	source := kernels.Source{Body: l.kernelBody(e.Space, e.Scan.Operands, nil), Cost: costOf(e.Scan.Operands)}
+	kernels.ScanInto(l.b, l.kernelName("scan"), l.sizes(e.Space), l.operator(e.Scan.Ops...), source, func(index, scanned []code.Value) {
+		l.bindAll(e.Scan.Scanned, scanned)
+		scatter(index)
 	})
 }
 

@@ -100,8 +100,9 @@ func (p *puller) isReadOnce(products []*product) bool {
 	slices.Sort(indices)
 	slices.Sort(wanted)
 	loops := slices.ContainsFunc(products, func(made *product) bool { return made.sites[0].code.loops })
-	// The host would wait for each element that it reads.
-	if len(wanted) == 0 && (loops || len(reads) > 1) {
+	// The host would wait for each element that it reads, and a loop over arrays is
+	// tiled and laid out best in a map of its own.
+	if len(wanted) == 0 && (loops || len(reads) > 1) || loops && len(reads) > len(products) {
 		return false
 	}
 	return distinct && slices.Equal(slices.Compact(indices), wanted) && (inOrder || len(reads) <= len(products) && !loops)

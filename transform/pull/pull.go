@@ -7,17 +7,22 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/fuse"
 	"github.com/futhgo/futhgo/transform/simplify"
 )
 
 // Pass pulls in every function, which should be simplified, and stays so.
 // Pass.At(ir.GPU) is the same after kernel extraction.
+// Disabling fusion disables it too.
 var Pass = transform.Pass{Name: "pull", From: ir.SOACs, To: ir.SOACs, Optional: true, Run: run}
 
 // maxRounds bounds the work on a chain of maps, of which a round halves the length.
 const maxRounds = 3
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	if !ctx.Enabled(fuse.Pass.Name) {
+		return prog, nil
+	}
 	funs, globals := prog.FunsByName(), prog.Globals()
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
 		for range maxRounds {

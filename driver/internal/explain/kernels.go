@@ -70,7 +70,11 @@ func (d describer) statement(stm *ir.Stm) {
 			d.parallel("map", e.Space, nil)
 		}
 	case *ir.SegScatter:
-		d.parallel("scatter", e.Space, nil)
+		if e.Scan != nil {
+			d.parallel("scan", e.Space, e.Scan.Ops)
+		} else {
+			d.parallel("scatter", e.Space, nil)
+		}
 	case *ir.SegHist:
 		d.parallel("histogram", e.Space, nil)
 	case *ir.SegReduce:

@@ -15,8 +15,10 @@ import (
 	"github.com/futhgo/futhgo/transform/inline"
 	"github.com/futhgo/futhgo/transform/layout"
 	"github.com/futhgo/futhgo/transform/merge"
+	"github.com/futhgo/futhgo/transform/pull"
 	"github.com/futhgo/futhgo/transform/registers"
 	"github.com/futhgo/futhgo/transform/resident"
+	"github.com/futhgo/futhgo/transform/scanfuse"
 	"github.com/futhgo/futhgo/transform/simplify"
 	"github.com/futhgo/futhgo/transform/tile"
 )
@@ -36,6 +38,8 @@ func table() []transform.Pass {
 		fuse.Pass,
 		// Fusion leaves copies of scalars, and repeated reads.
 		simplify.Pass,
+		// After fusion, so that it moves a whole chain of maps at once.
+		pull.Pass,
 		// After fusion, so that it lays out only the arrays that are really made, and after
 		// simplification, which takes from a nest the sizes that do not vary in it.
 		flatten.Pass,
@@ -45,11 +49,15 @@ func table() []transform.Pass {
 		// Extraction repeats statements in kernels that may not need them, and turns
 		// inner sweeps into loops, whose sizes must leave the kernel before allocation.
 		simplify.Pass.At(ir.GPU),
+		// A histogram or reduction of rows now reads single elements.
+		pull.Pass.At(ir.GPU),
 		// After the last simplification, which hoists the trips of loops out of kernels,
 		// and would drop the marks.
 		tile.Pass,
 		// After tiling, since what is staged needs no transposition.
 		layout.Pass,
+		// After the last simplification, which does not know a scatter that scans.
+		scanfuse.Pass,
 		// After the last simplification, which would take its blocks for plain branches.
 		resident.Pass,
 		// After the last simplification, so that only the globals still in use are passed.

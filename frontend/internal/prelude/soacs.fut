@@ -93,8 +93,9 @@ def filter [n] 'a (p: a -> bool) (xs: [n]a) : *[]a =
   let keeps = map p xs
   let ranks = scan (+) 0 (map one_if keeps)
   let targets = map2 (\keep rank -> if keep then rank - 1 else -1) keeps ranks
-  let k = total 0 ranks
-  in intrinsics.scatter (intrinsics.scratch k xs) targets xs
+  -- With room for all, the scatter need not wait for the count, and can join the scan.
+  let kept = intrinsics.scatter (intrinsics.scratch n xs) targets xs
+  in #[unsafe] kept[:total 0 ranks]
 
 -- | The elements that satisfy `p`, and the others, each in order.
 def partition [n] 'a (p: a -> bool) (xs: [n]a) : ?[k].([k]a, [n - k]a) =

@@ -117,7 +117,17 @@ type SegScatter struct {
 	Targets []Target
 	Workers *Workers `ir:"stage=Mem"`
 	Space   []Axis
+	Scan    *Prefix
 	Body    *Body
+}
+
+// Prefix makes a SegScatter of the host scan along the last axis of its space, and
+// binds the inclusive values for its body. Neither body makes an array. Operands may
+// run more than once for a point. Only passes after the last simplification meet one.
+type Prefix struct {
+	Ops      []*Operator
+	Operands *Body
+	Scanned  []Param
 }
 
 // SegReduce is a kernel that reduces along the last axis of Space, which has at
