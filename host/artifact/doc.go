@@ -5,6 +5,7 @@
 //
 //	futhgo artifact 1
 //	backend: auto
+//	interface: server
 //
 //	...
 //

@@ -5,5 +5,7 @@
 // target, all cases in one context. Inputs and expected outputs are kept, so trying
 // further targets does not compute an `auto output` again.
 //
+// Package script evaluates `script input`, and package property tries properties.
+//
 // [OpenDatasets] offers the same cases to the commands that time them.
 package tester
