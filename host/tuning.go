@@ -27,13 +27,14 @@ const (
 
 func (p Preference) String() string { return [...]string{"", "outer", "intra", "flat"}[p] }
 
-// Tuning sets a program's tunables. For a threshold or a group size, zero means the default.
+// Tuning sets a program's tunables. But for a size that the source declares, zero means the default.
 type Tuning struct {
 	// Params are by the name of the tunable. Other names have no effect.
 	Params map[string]int64
-	// DefaultThreshold and DefaultGroupSize serve the tunables that Params leaves out.
-	DefaultThreshold, DefaultGroupSize int64
-	Prefer                             Preference
+	// The defaults serve the tunables that Params leaves out. DefaultTileSize is the side of
+	// a square of threads.
+	DefaultThreshold, DefaultGroupSize, DefaultTileSize int64
+	Prefer                                              Preference
 }
 
 // ParseParam reads "NAME=N".
@@ -115,9 +116,16 @@ func (c *Context) hasIntraVersion(outer imp.Tunable) bool {
 
 func (k compiler) setting(e *imp.Setting) expression {
 	value, set := k.config.Tuning.Params[e.Name]
-	if k.tunable(e.Name).Kind == imp.GroupSizeOf {
+	switch k.tunable(e.Name).Kind {
+	case imp.GroupSizeOf:
 		value = min(cmp.Or(value, k.config.Tuning.DefaultGroupSize), k.info.MaxGroupSize)
 		set = value > 0
+	case imp.TileSize:
+		if strings.HasSuffix(e.Name, ".tile_size") {
+			value = cmp.Or(value, k.config.Tuning.DefaultTileSize)
+		}
+		set = value > 0
+	default:
 	}
 	if set {
 		return constant(uint64(value))

@@ -207,6 +207,9 @@ func (s *server) store(args []string) error {
 		if err != nil {
 			return err
 		}
+		if err := values.CheckShapes(v.typ.ValueType, shapesOf(v.leaves)); err != nil {
+			return fmt.Errorf("%q could not be restored: %w", name, err)
+		}
 		leaves, err := s.download(v)
 		if err != nil {
 			return err

@@ -38,6 +38,7 @@ func (f *targetFlags) all() []cli.Flag {
 			Usage: "take an outer version from `N` parallel iterations"},
 		&cli.Int64Flag{Name: "default-thread-block-size", Aliases: []string{"default-group-size"}, Destination: &f.tuning.DefaultGroupSize,
 			DefaultText: "by device", Usage: "give a workgroup `N` threads"},
+		&cli.Int64Flag{Name: "default-tile-size", Destination: &f.tuning.DefaultTileSize, DefaultText: "by kernel", Usage: "give a tile `N` by N threads"},
 		&cli.Int64Flag{Name: "default-num-thread-blocks", Aliases: []string{"default-num-groups"}, Destination: &f.groups,
 			DefaultText: "by device", Usage: "take `N` workgroups to fill the device"},
 		&cli.StringSliceFlag{Name: "build-option", Destination: &f.buildOptions, Usage: "give OpenCL's compiler an `OPTION`"},
@@ -78,8 +79,8 @@ func (f *targetFlags) target() (machine.Target, error) {
 	if err := pipeline.CheckStep(cmp.Or(f.after, pipeline.Frontend)); err != nil {
 		return target, misuse("--after: %w", err)
 	}
-	if f.tuning.DefaultThreshold < 0 || f.tuning.DefaultGroupSize < 0 {
-		return target, misuse("a default threshold or thread block size must not be negative")
+	if min(f.tuning.DefaultThreshold, f.tuning.DefaultGroupSize, f.tuning.DefaultTileSize) < 0 {
+		return target, misuse("a default threshold, thread block size or tile size must not be negative")
 	}
 	if f.groups < 0 || f.groups > math.MaxInt32 {
 		return target, misuse("--default-num-thread-blocks must be from 0 to %d", math.MaxInt32)
