@@ -3,7 +3,7 @@ MODULES = $(shell go list -m -f '{{.Dir}}')
 LINT_VERSION := v2.12.2
 LINT := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build demo test bench baselines gpu-bundle lint generate memory-table tidy setup
+.PHONY: build demo test bench baselines gpu-bundle release release-check lint generate memory-table tidy setup
 
 # The tag leaves out urfave/cli's Markdown renderer, which would be initialised at every start.
 build:
@@ -45,6 +45,14 @@ baselines: build
 # A folder for a GPU machine that has no Go and no network; see docs/performance.md.
 gpu-bundle: build
 	@tools/bundle/pack.sh
+
+# Archives and checksums in dist/, and the tags of the modules; see docs/install.md.
+release:
+	@go run ./tools/release $(RELEASEFLAGS)
+
+# Installs the present commit in each way that users do, and runs it on both APIs.
+release-check: setup
+	@tools/release/check.sh
 
 tidy:
 	tools/tidy.sh
