@@ -121,9 +121,19 @@ func (d *device) compile(p *program, code *clc.Program) error {
 		}
 	}
 	err := try(code.Source(), "")
-	if err != nil && strings.HasPrefix(d.info.Driver, "Oclgrind") {
+	if strings.HasPrefix(d.info.Driver, "Oclgrind") && (err != nil || !p.yieldsKernels()) {
 		// Its optimiser makes instructions that its simulator lacks, such as llvm.abs.
 		return try(code.Source(), " -cl-opt-disable")
 	}
 	return err
+}
+
+// yieldsKernels reports whether the driver accepts each kernel of a program that it has built.
+func (p *program) yieldsKernels() bool {
+	for _, name := range p.names {
+		if kernel, err := p.handle.Kernel(name); err != nil || kernel.Release() != nil {
+			return false
+		}
+	}
+	return true
 }

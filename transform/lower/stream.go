@@ -108,8 +108,8 @@ func (t *tile) refill(s *stream) {
 				for d, e := range slices.Backward(s.Nest) {
 					index := number
 					if d > 0 {
-						number = b.Let("number", number.Quot(t.trips(e)))
-						index = index.Sub(number.Mul(t.trips(e)))
+						number = b.Let("number", index.Bits().Quot(t.trips(e).Bits()).To(prim.I64))
+						index = index.Bits().Rem(t.trips(e).Bits()).To(prim.I64)
 					}
 					l.bind(&e.Index, b.Let(e.Index.Hint, index.To(e.Index.Type.Elem)))
 				}

@@ -53,12 +53,11 @@ type spot struct{ row, column code.Value }
 func (l *lowerer) tiledMap(stm *ir.Stm, e *ir.SegMap) {
 	plain := func() { l.segMap(stm, e) }
 	plan := tiling.Of(e, e.Tile.Rows)
-	w := kernels.TileWork{Sizes: l.sizes(e.Space), Rows: e.Tile.Rows, StateBytes: 1, WidestBytes: 1, Weight: 1}
+	w := kernels.TileWork{Sizes: l.sizes(e.Space), Rows: e.Tile.Rows, StateBytes: 1, Weight: 1}
 	for _, loop := range plan.Loops {
 		bytes := int64(0)
 		for _, state := range loop.For().State {
-			size := int64(state.Type.Elem.Size())
-			bytes, w.WidestBytes = bytes+size, max(w.WidestBytes, size)
+			bytes += int64(max(state.Type.Elem.Size(), 4))
 		}
 		w.StateBytes, w.Weight = max(w.StateBytes, bytes), max(w.Weight, tiling.Weight(loop.Rest))
 		for _, stage := range loop.Stages {
@@ -68,6 +67,7 @@ func (l *lowerer) tiledMap(stm *ir.Stm, e *ir.SegMap) {
 			}
 		}
 	}
+	w.Reads, w.Gathers = plan.OwnReads()
 	for _, name := range ir.Free(e) {
 		if home := l.lookup(name).param.Home; home != nil {
 			w.InPlace = w.InPlace || slices.ContainsFunc(stm.Results, func(r ir.Param) bool { return r.Home.Block == home.Block })
@@ -286,8 +286,8 @@ func (t *tile) body(body *ir.Body, results []ir.Atom, outermost bool, yield func
 			if last && outermost && !t.single(r.by) {
 				matters = t.owns(at)
 			}
+			t.recall(r.needs, at)
 			t.l.b.If(matters, func() {
-				t.recall(r.needs, at)
 				t.l.statements(r.body, nil)
 				if last {
 					yield(at)

@@ -96,9 +96,9 @@ func describe(plan *tiling.Plan) string {
 	case !plan.SuitsCPU():
 		return "is tiled through shared memory on a GPU"
 	case plan.Staged(0):
-		return "is tiled through shared memory on a GPU; on a CPU a thread takes a vector of points"
+		return "is tiled through shared memory on a GPU; on a CPU a thread may take several points"
 	}
-	return "is tiled on a CPU, where a thread takes a vector of points"
+	return "is tiled on a CPU, where a thread takes several points"
 }
 
 // note names the arrays that the points of a tile share.

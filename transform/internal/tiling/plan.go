@@ -34,7 +34,6 @@ type Plan struct {
 	// keep their order, and a thread can have only one point.
 	MakesArrays bool
 
-	column ir.Name
 	inside storage.Inside
 	facts  map[ir.Name]fact
 	loops  map[*ir.Stm]*Loop
@@ -46,6 +45,8 @@ type fact struct {
 	by Variance
 	// opaque is set unless any thread can compute the value cheaply from the indices.
 	opaque bool
+	// adjacent is set if the value is one more at each column than at the one before.
+	adjacent bool
 	// loadedIn is the loop in whose own body the value's computation reads memory.
 	loadedIn *ir.For
 	// stm is nil for indices and loop state. Order numbers the statements.
@@ -78,10 +79,10 @@ type Stage struct {
 // Of plans tiles whose rows lie along the given axis, at the gpu or the mem stage.
 func Of(kernel *ir.SegMap, rows int) *Plan {
 	p := &Plan{
-		ByPoint: ByColumn, column: kernel.Space[len(kernel.Space)-1].Index.Name,
+		ByPoint: ByColumn,
 		inside: storage.BoundIn(kernel), facts: map[ir.Name]fact{}, loops: map[*ir.Stm]*Loop{},
 	}
-	p.facts[p.column] = fact{by: ByColumn}
+	p.facts[kernel.Space[len(kernel.Space)-1].Index.Name] = fact{by: ByColumn, adjacent: true}
 	if rows != NoRows {
 		p.ByPoint |= ByRow
 		p.facts[kernel.Space[rows].Index.Name] = fact{by: ByRow}
@@ -154,6 +155,10 @@ func (p *Plan) derive(stm *ir.Stm, nest []*ir.For) fact {
 		from := p.facts[name]
 		f.by, f.opaque = f.by|from.by, f.opaque || from.opaque
 		loaded = loaded || len(nest) > 0 && from.loadedIn == nest[len(nest)-1]
+	}
+	if e, ok := stm.Exp.(*ir.Apply); ok && (e.Op == prim.Add || e.Op == prim.Sub) {
+		x, y := p.facts[e.Args[0].Name], p.facts[e.Args[1].Name]
+		f.adjacent = x.adjacent && y.by&ByColumn == 0 || e.Op == prim.Add && y.adjacent && x.by&ByColumn == 0
 	}
 	if loaded && len(nest) > 0 {
 		f.loadedIn = nest[len(nest)-1]

@@ -61,12 +61,35 @@ func (p *Plan) loadsAcross(stm *ir.Stm) bool {
 		return false
 	}
 	slice := stm.Exp.(*ir.Index).Slice
-	return slice[len(slice)-1].Start.Name == p.column
+	byColumn := func(d ir.DimIndex) bool { return p.Variance(d.Start.Name)&ByColumn != 0 }
+	return p.facts[slice[len(slice)-1].Start.Name].adjacent && !slices.ContainsFunc(slice[:len(slice)-1], byColumn)
+}
+
+// eachInStep visits the statements of the loops that run in step, other than such loops.
+func (p *Plan) eachInStep(visit func(stm *ir.Stm, ofPoint bool)) {
+	for _, l := range p.Loops {
+		for _, stm := range l.For().Body.Stms {
+			if p.loops[stm] == nil {
+				visit(stm, len(stm.Results) == 0 || p.Variance(stm.Results[0].Name) == p.ByPoint)
+			}
+		}
+	}
+}
+
+// OwnReads reports whether the loops read anything that no two points share, and whether
+// some of that is not side by side for neighbouring columns.
+func (p *Plan) OwnReads() (reads, gathers bool) {
+	p.eachInStep(func(stm *ir.Stm, ofPoint bool) {
+		if ofPoint && IsLoad(stm) {
+			reads, gathers = true, gathers || !p.loadsAcross(stm)
+		}
+	})
+	return reads, gathers
 }
 
 // SuitsCPU reports whether one thread is faster with a tile than with its points in turn.
-// It is if the columns can be the lanes of vectors, unless a compiler would have made
-// vectors of a loop's trips, as it can for integers that lie side by side.
+// A run is if its loops are straight-line code, unless a compiler would have made vectors
+// of a loop's trips, as it can for a row of integers.
 func (p *Plan) SuitsCPU() bool {
 	if p.MakesArrays || len(p.Loops) == 0 {
 		return false
@@ -74,18 +97,12 @@ func (p *Plan) SuitsCPU() bool {
 	if p.IsProduct() {
 		return true
 	}
-	for _, l := range p.Loops {
-		floats := slices.ContainsFunc(l.For().State, func(s ir.Param) bool { return s.Type.Elem.IsFloat() })
-		for _, stm := range l.For().Body.Stms {
-			if p.loops[stm] != nil || len(stm.Results) > 0 && p.Variance(stm.Results[0].Name) != p.ByPoint {
-				continue
-			}
-			if storage.Any(stm, isCostly) || MayFail(stm) || !floats && IsLoad(stm) && !p.loadsAcross(stm) {
-				return false
-			}
-		}
-	}
-	return true
+	straight := true
+	p.eachInStep(func(stm *ir.Stm, ofPoint bool) {
+		straight = straight && !(ofPoint && (isCostly(stm) || storage.IsControl(stm.Exp) || MayFail(stm)))
+	})
+	_, gathers := p.OwnReads()
+	return straight && (!gathers || slices.ContainsFunc(p.Loops[0].For().State, func(s ir.Param) bool { return s.Type.Elem.IsFloat() }))
 }
 
 // AlongLoop reports whether a stage's first read from memory finds neighbouring

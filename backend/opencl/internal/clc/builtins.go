@@ -26,7 +26,7 @@ const (
 // builtinFor is builtin for a function that has an operator's operands.
 func (p *Program) builtinFor(op prim.Op, t prim.Type, name string) string {
 	if op == prim.Mad {
-		return p.mad(t)
+		return p.mad(p.typeName(t))
 	}
 	params := make([]string, op.Arity())
 	for i := range params {
@@ -41,12 +41,12 @@ func (p *Program) builtinFor(op prim.Op, t prim.Type, name string) string {
 
 // mad names a function that is fused where that is fast. The built-in of that name may be
 // inexact, and PoCL cannot vectorise it.
-func (p *Program) mad(t prim.Type) string {
-	name := "mad_" + t.String()
+func (p *Program) mad(typeName string) string {
+	name := "mad_" + typeName
 	if p.defined[name] {
 		return name
 	}
-	return p.helper(name, "static inline %[1]s %[2]s(%[1]s x, %[1]s y, %[1]s z) {\n#pragma OPENCL FP_CONTRACT ON\n  return x * y + z;\n}", p.typeName(t), name)
+	return p.helper(name, "static inline %[1]s %[2]s(%[1]s x, %[1]s y, %[1]s z) {\n#pragma OPENCL FP_CONTRACT ON\n  return x * y + z;\n}", typeName, name)
 }
 
 // bitcast names the built-in macro that reads bits as the type to.

@@ -154,6 +154,8 @@ func (p *plan) applyLanes(e *imp.Apply, mask string) string {
 		return fmt.Sprintf("%[1]s < %[2]s ? %[1]s : %[2]s", x, y)
 	case e.Op == prim.Max:
 		return fmt.Sprintf("%[1]s < %[2]s ? %[2]s : %[1]s", x, y)
+	case e.Op == prim.Mad:
+		return fmt.Sprintf("%s(%s)", p.mad(p.vectorType(t)), strings.Join(args, ", "))
 	case e.Op == prim.MulHi && t == prim.U32:
 		return p.converted(fmt.Sprintf("%s * %s >> 32", p.converted(x, prim.U64), p.converted(y, prim.U64)), t)
 	}

@@ -17,9 +17,9 @@ const (
 	// bankPadding follows each trip's values in shared memory, where neighbouring
 	// threads write those of successive trips. It keeps their alignment.
 	bankPadding = 4
-	// cacheLine is the width in bytes of a CPU's register tile, and cpuTileBytes its
-	// area: half of the sixteen vector registers of AVX2.
-	cacheLine, cpuTileBytes = 64, 256
+	// cpuStateBytes bounds the state of a lane on a CPU, to twelve of the sixteen vector
+	// registers of AVX2, and cpuWeight the statements in its loops.
+	cpuStateBytes, cpuWeight = 48, 96
 )
 
 // TileWork describes a map whose neighbouring points share what their loops read.
@@ -28,13 +28,16 @@ type TileWork struct {
 	Sizes []Value
 	// Rows is the axis of the tiles' rows, or negative. Their columns are the last.
 	Rows int
-	// StateBytes is the most that a point carries through a loop, and WidestBytes the
-	// size of its largest part. Weight counts the statements in the loops.
-	StateBytes, WidestBytes, Weight int64
+	// StateBytes is the most that a point carries through a loop, and Weight counts the
+	// statements in the loops.
+	StateBytes, Weight int64
 	// Staged is how many bytes of shared memory a trip needs for a whole tile, for each
 	// of its columns and for each of its rows, in Blocks blocks.
 	Staged [3]int64
 	Blocks int
+	// Reads is set if the loops read something for each point alone, and Gathers if the
+	// points of a row do not all find that side by side.
+	Reads, Gathers bool
 	// InPlace is set if a point may read what it later overwrites.
 	InPlace bool
 }
@@ -123,50 +126,67 @@ func MapByTiles(b *code.Builder, w TileWork, onGPU, onCPU bool, body func(Tile),
 	b.If(done.Not(), plain)
 }
 
-// inRegisters gives each thread a tile, whose columns a compiler can make the lanes of
-// vectors. It has no barrier and no shared memory, since the caches do that work.
+// inRegisters gives each thread a tile, which needs no barrier and no shared memory, since
+// the caches do that work. Where a thread is plain code, its tile is a vector of such.
 func (w TileWork) inRegisters(b *code.Builder, done Value, body func(Tile)) {
 	w.Name += "_vectors"
 	rows, columns := w.extents()
-	plainCode := code.Query(imp.LockStep).Eq(code.Int(1))
-	height, width := code.Int(1), code.Int(8)
-	if w.Rows >= 0 {
-		wide := min(cacheLine/w.WidestBytes, 16)
-		high := min(max(cpuTileBytes/(wide*w.StateBytes), 1), 4, max(64/w.Weight, 1))
-		// Where threads are lanes already, a load costs far more than a spill.
-		height, width = plainCode.Select(code.Int(high), code.Int(2*high)), plainCode.Select(code.Int(wide), code.Int(8))
-		height = w.setting(b, "register_rows", height, powerOfTwoIn(rows).AtMost(mostRegisters))
+	lanes := code.Int(1)
+	// A run that gathers is better left to the driver's compiler. In place, one lane could
+	// overwrite a point before another has repeated it.
+	if !w.InPlace && (w.Rows >= 0 || !w.Gathers) {
+		lanes = b.Let("lanes", runsPlainCode().Select(powerOfTwoIn(columns).AtMost(vectorLanes), lanes))
 	}
-	width = w.setting(b, "register_columns", width, powerOfTwoIn(columns).AtMost(mostRegisters))
+	// A thread has enough points to hide the latency of its sums, and no more than the registers hold.
+	points := min(max(cpuStateBytes/w.StateBytes, 1), max(cpuWeight/w.Weight, 1))
+	height, width := code.Int(1), code.Int(vectorLanes)
+	switch {
+	case w.Rows < 0 && !w.Reads: // the plain kernel's lanes share as much
+		width = runsPlainCode().Select(code.Int(1), width)
+	case w.Rows < 0:
+		width = lanes.Gt(code.Int(1)).Select(code.Int(min(points, 4)), width)
+	default:
+		// Where threads are lanes already, a load costs far more than a spill.
+		across := min(points, 2)
+		height, width = runsPlainCode().Select(code.Int(points/across), code.Int(min(points, 8))), runsPlainCode().Select(code.Int(across), width)
+		if w.InPlace {
+			width = code.Int(vectorLanes)
+		}
+		height = w.setting(b, "register_rows", height, rows.AtMost(mostRegisters))
+	}
+	width = w.setting(b, "register_columns", width, powerOfTwoIn(columns.Quot(lanes)).AtMost(mostRegisters))
 
 	// Successive tiles go down the rows, so the columns' operand stays in the cache.
-	sizes, last := w.tiles(height, width), len(w.Sizes)-1
+	sizes, last := w.tiles(height, width.Mul(lanes)), len(w.Sizes)-1
 	swap := func(xs []Value) []Value {
 		if w.Rows >= 0 {
 			xs[w.Rows], xs[last] = xs[last], xs[w.Rows]
 		}
 		return xs
 	}
-	tiles, group := newSpace(b, swap(sizes)...), code.Query(imp.LockStep)
+	tiles, group := newSpace(b, swap(sizes)...), lockStep()
 	groups := b.Let("groups", tiles.total.CeilDiv(group))
 	b.Set(done, height.Mul(width).Gt(code.Int(1)).And(groups.Le(code.Int(maxGroups))))
-	side := func(points, tile, size Value) Side {
-		points = b.Static("points", points, 4)
-		s := Side{Points: points.To(prim.I32), Width: points.To(prim.I32), first: code.Int32(0), step: code.Int32(1), size: size}
-		s.owned, s.clamps = b.Let("owned", tile.Mul(points)), code.Bool(w.InPlace)
+	side := func(points, step, tile, size Value) Side {
+		points = b.Static("points", points, 2)
+		s := Side{Points: points.To(prim.I32), first: code.Int32(0), step: step.To(prim.I32), size: size, clamps: code.Bool(w.InPlace)}
+		s.owned = b.Let("owned", tile.Mul(points).Mul(step))
 		// Moving the last tile back keeps its reads contiguous, but they are then another thread's too.
-		s.origin = b.Let("origin", s.clamps.Select(s.owned, s.owned.Min(size.Sub(points))))
+		s.origin = b.Let("origin", s.clamps.Select(s.owned, s.owned.Min(size.Sub(points.Mul(step)))))
 		return s
 	}
 	b.If(done, func() {
 		b.Launch(code.Grid{Name: w.Name, Groups: groups, GroupSize: group}, func() {
-			flat := b.Let("flat", code.GlobalID())
+			flat, lanes := b.Let("flat", code.GlobalID()), b.Static("lanes", lanes, 1)
 			b.If(flat.Lt(tiles.total), func() {
 				t := Tile{Index: swap(tiles.point(b, flat)), Rows: noSide()}
-				if t.Columns = side(width, t.Index[last], columns); w.Rows >= 0 {
-					t.Rows = side(height, t.Index[w.Rows], rows)
+				if t.Columns = side(width, lanes, t.Index[last], columns); w.Rows >= 0 {
+					t.Rows = side(height, code.Int(1), t.Index[w.Rows], rows)
 				}
-				body(t)
+				b.ForEach("lane", lanes.Gt(code.Int(1)), code.Int(0), lanes, code.Int(1), func(lane Value) {
+					t.Columns.origin = b.Let("origin", t.Columns.origin.Add(lane))
+					body(t)
+				})
 			})
 		})
 	})
