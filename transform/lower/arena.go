@@ -11,9 +11,31 @@ import (
 // being launched.
 const typicalSize = 16
 
+// arenaResult says which arena yields a number. Part is negative unless that is an offset.
+type arenaResult struct {
+	arena *ir.Arena
+	part  int
+}
+
+// liveParts returns the sets of parts that do not overlap in a kernel's arena.
+func (l *lowerer) liveParts(room *ir.Room) (live [][]int) {
+	if result, known := l.arenas[room.Bytes.Name]; known {
+		for _, moment := range result.arena.Live {
+			live = append(live, moment.Parts)
+		}
+	}
+	return live
+}
+
 // arena packs at compile time if it can, and else has the host do it.
 func (l *lowerer) arena(e *ir.Arena, results []ir.Param) {
 	numbers := e.Pack(func(ir.Name) int64 { return typicalSize }).Numbers()
+	if l.arenas == nil {
+		l.arenas = map[ir.Name]arenaResult{}
+	}
+	for i, result := range results {
+		l.arenas[result.Name] = arenaResult{e, i - (len(results) - len(e.Parts))}
+	}
 	if len(ir.Free(e)) == 0 {
 		for i, n := range numbers {
 			l.bind(&results[i], code.Int(n))

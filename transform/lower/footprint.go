@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
@@ -15,10 +16,12 @@ type footprints struct {
 	written map[ir.Name]bool
 	// sharing holds the statements that write an array, or hold one that does.
 	sharing map[*ir.Stm]bool
+	// parts has the shared blocks whose place in the arena is known.
+	parts map[ir.Name]kernels.Memory
 }
 
 func (l *lowerer) footprintsIn(kernel *ir.Stm) *footprints {
-	f := &footprints{l, map[ir.Name]ir.Param{}, map[ir.Name]bool{}, map[*ir.Stm]bool{}}
+	f := &footprints{l, map[ir.Name]ir.Param{}, map[ir.Name]bool{}, map[*ir.Stm]bool{}, map[ir.Name]kernels.Memory{}}
 	writes := 0
 	var w ir.Walker
 	w.OnParam = func(p ir.Param) bool { f.inside[p.Name] = p; return false }
@@ -28,6 +31,11 @@ func (l *lowerer) footprintsIn(kernel *ir.Stm) *footprints {
 		for _, array := range writtenBy(stm) {
 			f.written[f.param(array).Home.Block] = true
 			writes++
+		}
+		if carve, ok := stm.Exp.(*ir.Carve); ok {
+			if offset, known := l.arenas[carve.Offset.Name]; known {
+				f.parts[stm.Results[0].Name] = kernels.ArenaPart(offset.part)
+			}
 		}
 		f.sharing[stm] = writes > before
 		return false
@@ -76,7 +84,7 @@ func (f *footprints) memoryOf(name ir.Name) kernels.Memory {
 	_, passed := f.inside[home.Block]
 	switch space := f.param(home.Block).Type.Space; {
 	case space == ir.Shared:
-		return kernels.SharedMemory
+		return cmp.Or(f.parts[home.Block], kernels.SharedMemory)
 	case space == ir.Device && (passed || f.written[home.Block]):
 		return kernels.DeviceMemory
 	}

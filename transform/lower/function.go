@@ -21,6 +21,8 @@ type lowerer struct {
 	// prefix starts the names of the kernels, of which there are kernels so far.
 	prefix  string
 	kernels int
+	// arenas has the results of those so far.
+	arenas map[ir.Name]arenaResult
 	// group is set inside an intra-group kernel.
 	group *group
 	// locks are those of the present kernel's accumulators.

@@ -38,14 +38,14 @@ func (l *lowerer) groupKernel(stm *ir.Stm, e *ir.SegMap) {
 		g := &group{Group: threads, l: l, memory: l.footprintsIn(stm), registers: map[ir.Name]*registers{}}
 		l.group = g
 		if room := e.Group.Room; room != nil {
-			l.b.Arena(l.fromArena(room.Bytes), l.value(room.Unmerged), l.value(room.Floor))
+			g.UseArena(l.fromArena(room.Bytes), l.value(room.Unmerged), l.value(room.Floor), l.liveParts(room))
 		}
 		if e.Workers != nil {
 			l.bind(&e.Workers.ID, code.GroupID())
 		}
 		point := l.enter(e.Space, index)
 		g.statements(e.Body)
-		g.Share(g.memory.ofYield(e.Body.Results, stm.Results), func() { l.writeRows(stm.Results, point, e.Body.Results) })
+		g.Yield(g.memory.ofYield(e.Body.Results, stm.Results), func() { l.writeRows(stm.Results, point, e.Body.Results) })
 		l.group = nil
 	})
 }

@@ -10,16 +10,24 @@ import (
 // runs one vector of threads at a time anyway, so more would only add rounds.
 const cpuLanes = 8
 
-// Memory is a set of the kinds of memory through which threads can meet. Any two
-// blocks of one kind may be the same bytes.
-type Memory uint8
+// Memory is a set of the places where threads can meet: device memory as a whole,
+// and the parts of the arena.
+type Memory uint64
 
-// The kinds of memory.
 const (
-	SharedMemory Memory = 1 << iota
 	// DeviceMemory leaves out what the kernel only reads.
-	DeviceMemory
+	DeviceMemory Memory = 1
+	// SharedMemory is all the parts.
+	SharedMemory = ^DeviceMemory
 )
+
+// ArenaPart returns one part. Beyond the few that have a bit it stands for all.
+func ArenaPart(index int) Memory {
+	if part := DeviceMemory << (index + 1); part != 0 {
+		return part
+	}
+	return SharedMemory
+}
 
 // Access says what some code does to memory.
 type Access struct{ Reads, Writes Memory }
@@ -30,7 +38,7 @@ func (a Access) and(b Access) Access { return Access{a.Reads | b.Reads, a.Writes
 // threads either all take alike or share between them, with a barrier wherever
 // one step could otherwise overtake another.
 //
-// Between steps either all threads are running or all have stopped for a failure.
+// At the start of a step either all threads are running or all have stopped for a failure.
 // Stopped ones go on through the barriers and skip the rest, so nothing that a
 // failed step left behind is ever looked at.
 type Group struct {
@@ -41,6 +49,14 @@ type Group struct {
 	unordered Access
 	// coming is the access of the present step, until it has started.
 	coming *Access
+	// undecided is set while some threads may have failed without the others knowing.
+	undecided bool
+	// evaluated has what the host has computed for the kernel, and its variable.
+	evaluated [][2]Value
+	// arenaBytes is a constant of the kernel.
+	arenaBytes Value
+	// apartFrom has, for each part of the arena, those that cannot overlap it.
+	apartFrom [63]Memory
 
 	// Apart is set in code that only some threads run.
 	Apart bool
@@ -58,7 +74,7 @@ func MapByGroups(b *code.Builder, name string, sizes []Value, size, workers Valu
 	points := newSpace(b, sizes...)
 	size = b.Let("group_size", code.Has(imp.SerialGroups).Select(code.Int(1), size))
 	launch := func(groups Value, run func(g *Group)) {
-		b.Launch(code.Grid{Name: name, Groups: groups, GroupSize: size, GroupLevel: true}, func() { run(&Group{b: b, size: size}) })
+		b.Launch(code.Grid{Name: name, Groups: groups, GroupSize: size, GroupLevel: true}, func() { run(&Group{b: b, size: size, arenaBytes: code.Int(0)}) })
 	}
 	if workers.Exists() {
 		groups := b.Let("groups", workers.Min(points.total).AtMost(maxGroups))
@@ -72,6 +88,40 @@ func MapByGroups(b *code.Builder, name string, sizes []Value, size, workers Valu
 	})
 }
 
+// UseArena gives the kernel an arena, as code.Builder.Arena does. The parts in one
+// of the sets live are known not to overlap.
+func (g *Group) UseArena(bytes, unmerged, floor Value, live [][]int) {
+	g.b.Arena(bytes, unmerged, floor)
+	g.arenaBytes = bytes
+	for _, moment := range live {
+		for _, part := range moment {
+			for _, other := range moment {
+				if part != other && max(part, other) < len(g.apartFrom) {
+					g.apartFrom[part] |= ArenaPart(other)
+				}
+			}
+		}
+	}
+}
+
+// overlapping returns the memory that may have bytes in common with some.
+func (g *Group) overlapping(some Memory) Memory {
+	all := some
+	for part, apart := range g.apartFrom {
+		if some&ArenaPart(part) != 0 {
+			all |= SharedMemory &^ apart
+		}
+	}
+	return all
+}
+
+// shuffleBits returns the i32 logarithm of how many threads a shuffle reaches, which is
+// a constant of the kernel. It is zero if the arena leaves no room for a backend's relay.
+func (g *Group) shuffleBits() Value {
+	need := g.arenaBytes.Add(code.GroupSize().To(prim.I64).Times(relayBytes)).Plus(code.AgreementBytes + sharedPadding)
+	return g.b.Let("subgroup_bits", need.Le(code.Query(imp.MaxSharedBytes)).Select(subgroupBits(code.GroupSize()), code.Int32(0)))
+}
+
 func barrierOn(memory Memory) imp.Stmt { return &imp.Barrier{Global: memory&DeviceMemory != 0} }
 
 // barrier orders all accesses to shared memory, and to this other memory.
@@ -83,12 +133,22 @@ func (g *Group) barrier(memory Memory) {
 
 // await keeps an access from meeting earlier ones.
 func (g *Group) await(next Access) {
-	if clash := g.unordered.Writes&(next.Reads|next.Writes) | g.unordered.Reads&next.Writes; clash != 0 {
+	reads, writes := g.overlapping(next.Reads), g.overlapping(next.Writes)
+	if clash := g.unordered.Writes&(reads|writes) | g.unordered.Reads&writes; clash != 0 {
 		g.barrier(clash)
 	}
 }
 
+// agree stops all threads if one has failed.
+func (g *Group) agree() {
+	if g.undecided {
+		g.undecided = false
+		g.b.Agree(func() { g.barrier(SharedMemory) })
+	}
+}
+
 func (g *Group) awaitAll() {
+	g.agree()
 	if touched := g.unordered.Reads | g.unordered.Writes; touched != 0 {
 		g.barrier(touched)
 	}
@@ -96,6 +156,7 @@ func (g *Group) awaitAll() {
 
 // Alike is a step that every thread takes by itself, with the same outcome.
 func (g *Group) Alike(reads Memory, step func()) {
+	g.agree()
 	g.await(Access{Reads: reads})
 	g.Apart = true
 	g.b.Guard(step)
@@ -106,6 +167,13 @@ func (g *Group) Alike(reads Memory, step func()) {
 // Share is a step whose work the threads share, by the methods that take sizes.
 // If it calls none of them it costs no barrier.
 func (g *Group) Share(access Access, step func()) {
+	g.agree()
+	g.Yield(access, step)
+}
+
+// Yield is Share for the step that copies out the results. What a failed thread
+// left can do no harm there, so the threads need not agree first.
+func (g *Group) Yield(access Access, step func()) {
 	ways := g.b.WaysToFail()
 	g.coming = &access
 	step()
@@ -113,9 +181,7 @@ func (g *Group) Share(access Access, step func()) {
 		return
 	}
 	g.unordered = g.unordered.and(access)
-	if g.b.WaysToFail() > ways {
-		g.b.Agree(func() { g.barrier(SharedMemory) })
-	}
+	g.undecided = g.undecided || g.b.WaysToFail() > ways
 }
 
 // start begins the work of a shared step, over a space.
@@ -137,8 +203,15 @@ func (g *Group) space(sizes []Value) space {
 
 // onHost evaluates a host value before the launch.
 func (g *Group) onHost(hint string, v Value) Value {
-	g.b.BeforeLaunch(func() { v = g.b.Let(hint, v) })
-	return v
+	for _, known := range g.evaluated {
+		if imp.Equal(known[0].Expr, v.Expr) {
+			return known[1]
+		}
+	}
+	var variable Value
+	g.b.BeforeLaunch(func() { variable = g.b.Let(hint, v) })
+	g.evaluated = append(g.evaluated, [2]Value{v, variable})
+	return variable
 }
 
 // decide returns a condition that the threads computed alike, or false if they
@@ -151,12 +224,14 @@ func (g *Group) decide(cond func() Value) Value {
 
 // IfElse takes the steps of one of two arms.
 func (g *Group) IfElse(cond Value, then, otherwise func()) {
+	g.agree()
 	before := g.unordered
 	var after Access
 	arm := func(steps func()) func() {
 		return func() {
 			g.unordered = before
 			steps()
+			g.agree()
 			after = after.and(g.unordered)
 		}
 	}

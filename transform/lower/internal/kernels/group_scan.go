@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
@@ -39,13 +40,13 @@ func (g *Group) scanAlone(points space, op Operator, results Tuples) {
 
 // scanTogether has each thread scan a chunk of the operands. The chunks' last
 // elements are then scanned by Sklansky's method, whose rounds read no element
-// that they write and so need one barrier each. Last, each thread combines the
-// rest of its chunk with the element before it.
+// that they write and so need one barrier each, or only a shuffle within a subgroup.
+// Last, each thread combines the rest of its chunk with the element before it.
 func (g *Group) scanTogether(points space, op Operator, running Value, results Tuples) {
 	b, memory := g.b, memoryOf(results)
 	lanes := isCPU().Select(g.size.AtMost(cpuLanes), g.size)
 	chunk := g.onHost("chunk", points.total.CeilDiv(lanes).AtLeast(1))
-	rounds := roundsFor(g.onHost("lane_bits", points.total.CeilDiv(chunk).AtLeast(1).Log2Ceil()))
+	laneBits := g.onHost("lane_bits", points.total.CeilDiv(chunk).AtLeast(1).Log2Ceil().To(prim.I32))
 	chunked := decided(b, "chunked", chunk.Gt(code.Int(1)))
 	chunk = chunked.Select(chunk, code.Int(1))
 	from := b.Let("from", me().Mul(chunk))
@@ -69,12 +70,26 @@ func (g *Group) scanTogether(points space, op Operator, running Value, results T
 			b.For("i", from.Plus(1), last.Plus(1), code.Int(1), func(i Value) { extend(i.Plus(-1), i) })
 		})
 	})
-	b.Repeat("round", rounds, func(round Value) {
-		b.Emit(barrierOn(memory))
-		half := b.Let("half", code.LocalID().Shr(round))
-		b.If(active.And(half.And(code.Int32(1)).Ne(code.Int32(0))), func() {
-			extend(half.Shl(round).To(chunk.Type).Mul(chunk).Plus(-1), last)
+	// In a round the upper half of each run of threads takes from the end of the lower.
+	takes := func(round Value) Value {
+		return active.And(code.LocalID().Shr(round).And(code.Int32(1)).Ne(code.Int32(0)))
+	}
+	upper := func(round Value) Value { return code.LocalID().Shr(round).Shl(round) }
+	lowerEnd := func(round Value) Value { return upper(round).To(chunk.Type).Mul(chunk).Plus(-1) }
+	near := g.shuffleBits()
+	b.If(near.Gt(code.Int32(0)), func() {
+		index, value := points.point(b, last), b.Vars("value", op.Neutral)
+		b.If(active, func() { b.SetAll(value, results.load(b, index...)) })
+		b.Repeat("round", laneBits.Min(near), func(round Value) {
+			theirs := shuffle(b, value, takes(round).Select(upper(round).Plus(-1), code.LocalID()))
+			b.If(takes(round).And(last.Sub(lowerEnd(round)).Le(index[len(index)-1])), func() { op.combine(b, value, theirs, value) })
 		})
+		b.If(active, func() { results.store(b, value, index...) })
+	})
+	b.Repeat("round", roundsFor(laneBits.Sub(near)), func(round Value) {
+		round = b.Let("round", round.Add(near))
+		b.Emit(barrierOn(memory))
+		b.If(takes(round), func() { extend(lowerEnd(round), last) })
 	})
 	b.If(chunked, func() {
 		b.Emit(barrierOn(memory))
