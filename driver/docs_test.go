@@ -51,6 +51,8 @@ var standIns = []struct{ command, standIn string }{
 	{`^go get -tool (\S+)@\S+`, `go mod edit -tool $1`},
 	{`^go (?:get|install) (\S+)@\S+`, `GOWORK="$$CHECKOUT/go.work" go list $1`},
 	{`^go run \./(examples/.*)`, `GOWORK="$$CHECKOUT/go.work" go run github.com/futhgo/futhgo/$1`},
+	// On a busy machine, times take minutes to converge.
+	{`^futhgo bench (.*)`, `futhgo bench --no-convergence-phase $1`},
 	// These need what this machine may lack. The bundle's script has its own test.
 	{`^(?:sudo )?apt-get |^gpu-bundle/run\.sh|path/to/`, `true`},
 }
