@@ -72,7 +72,7 @@ func (a *activity) markOperator(op *ir.Operator, operands ...[]ir.Atom) {
 // write returns, for each destination, a value that is active if it will be.
 func (a *activity) write(dests []ir.Name, op *ir.Operator, values []ir.Atom) []ir.Atom {
 	if op != nil {
-		a.markOperator(op, variables(dests), values)
+		a.markOperator(op, ir.Vars(dests), values)
 		return ir.Atoms(op.Left)
 	}
 	written := slices.Clone(values)
@@ -108,7 +108,7 @@ func (a *activity) markStatement(stm *ir.Stm) {
 	case *ir.ArrayLit:
 		from(e.Rows...)
 	case *ir.Concat:
-		from(variables(e.Arrays)...)
+		from(ir.Vars(e.Arrays)...)
 	case *ir.Iota:
 		from(e.Start, e.Stride)
 		a.mark(results[0], a.indicesVary && a.has(results[0].Type.Shape[0]))

@@ -73,7 +73,7 @@ func (r *puller) pullBranch(stm *ir.Stm, e *ir.If, undos []undo, seeds []term) {
 		r.emitAll(a.before)
 	}
 
-	r.define(lent.names, mapped(variables(lent.arrays), r.takeOwned))
+	r.define(lent.names, mapped(ir.Vars(lent.arrays), r.takeOwned))
 	results := r.like(arms[0].body.Results)
 	apart := r.emitApart(withExp(stm, results, &ir.If{Cond: e.Cond, Then: &arms[0].body, Else: &arms[1].body}))
 	for i, u := range undos {

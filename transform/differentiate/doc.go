@@ -26,6 +26,5 @@
 //
 // It gives up parallelism on one thing: in reverse mode, an accumulator that does not
 // just add is updated in a loop. It copies the whole state of a loop in each iteration if
-// a scatter or a call updates it, or an inner loop or branch at indices of its own in
-// every dimension.
+// a call updates it, or an inner loop at indices of its own in every dimension.
 package differentiate

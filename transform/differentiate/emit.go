@@ -48,6 +48,11 @@ func renamed[T ir.Node](b emitter, node T, subst map[ir.Name]ir.Atom) T {
 	return node
 }
 
+// inlined emits such a copy of a body, and returns its results.
+func (b emitter) inlined(body *ir.Body, subst map[ir.Name]ir.Atom) []ir.Atom {
+	return sequential.Splice(b.Builder, renamed(b, body, subst))
+}
+
 func (b emitter) like(atoms []ir.Atom) []ir.Param { return sequential.Like(b.Builder, atoms) }
 
 func (b emitter) bind(results []ir.Param, e ir.Exp) []ir.Atom {
@@ -117,11 +122,7 @@ func (b emitter) swapped(array ir.Atom) ir.Atom {
 
 // inside computes whether the indices are within the leading sizes.
 func (b emitter) inside(indices, sizes []ir.Atom) ir.Atom {
-	all := ir.Bool(true)
-	for d, i := range indices {
-		all = b.Apply(prim.And, all, b.Apply(prim.Lt, b.Convert(prim.U64, i), b.Convert(prim.U64, sizes[d])))
-	}
-	return all
+	return sequential.InBounds(b.Builder, indices, sizes)
 }
 
 // choose emits a branch whose arms yield the same types.
@@ -132,12 +133,15 @@ func (b emitter) choose(cond ir.Atom, then, otherwise func() []ir.Atom) []ir.Ato
 
 func just(values ...ir.Atom) func() []ir.Atom { return func() []ir.Atom { return values } }
 
+func (b emitter) justZeros(t ir.Type) func() []ir.Atom {
+	return func() []ir.Atom { return []ir.Atom{b.zeros(t)} }
+}
+
 // readOrZeros reads an element or row that may be out of range.
 func (b emitter) readOrZeros(array ir.Atom, indices []ir.Atom) ir.Atom {
 	t := b.TypeOf(array)
-	return b.choose(b.inside(indices, t.Shape),
-		func() []ir.Atom { return []ir.Atom{b.at(array, indices...)} },
-		func() []ir.Atom { return []ir.Atom{b.zeros(ir.SliceType(t, sequential.Points(indices)))} })[0]
+	read := func() []ir.Atom { return []ir.Atom{b.at(array, indices...)} }
+	return b.choose(b.inside(indices, t.Shape), read, b.justZeros(ir.SliceType(t, sequential.Points(indices))))[0]
 }
 
 // resultsOf makes the binders for a sweep.
@@ -295,9 +299,9 @@ func where[T any](xs []T, test func(T) bool) (positions []int) {
 	return positions
 }
 
-func names(atoms []ir.Atom) []ir.Name { return mapped(atoms, func(a ir.Atom) ir.Name { return a.Name }) }
-
-func variables(names []ir.Name) []ir.Atom { return mapped(names, ir.Var) }
+func names(atoms []ir.Atom) []ir.Name {
+	return mapped(atoms, func(a ir.Atom) ir.Name { return a.Name })
+}
 
 // isSizeIn reports whether the type of one of params names p.
 func isSizeIn(p ir.Param, params []ir.Param) bool {

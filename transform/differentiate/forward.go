@@ -149,7 +149,7 @@ func (f *pusher) mirror(stm *ir.Stm) ir.Atom {
 	case *ir.ArrayLit:
 		return let(&ir.ArrayLit{Rows: f.all(e.Rows)})
 	case *ir.Concat:
-		return let(&ir.Concat{Arrays: names(f.all(variables(e.Arrays)))})
+		return let(&ir.Concat{Arrays: names(f.all(ir.Vars(e.Arrays)))})
 	case *ir.Iota:
 		return let(&ir.Iota{Start: f.tangent(e.Start), Stride: f.tangent(e.Stride)})
 	default:
@@ -227,7 +227,7 @@ func (f *pusher) pushScatter(stm *ir.Stm, e *ir.Scatter) {
 	for _, w := range writes {
 		active := f.positions(w.results)
 		results = append(results, f.withTwins(w.results, active)...)
-		dests := names(f.beside(variables(w.Dests), active))
+		dests := names(f.beside(ir.Vars(w.Dests), active))
 		if f.isSum(w.Combine) {
 			out.Targets = append(out.Targets, w.Target)
 			for k, i := range active {
@@ -256,7 +256,7 @@ func (f *pusher) pushScatter(stm *ir.Stm, e *ir.Scatter) {
 }
 
 func (f *pusher) pushContribution(stm *ir.Stm, e *ir.Contribute) {
-	dests := variables(e.Dests)
+	dests := ir.Vars(e.Dests)
 	active := where(dests, f.has)
 	if !f.isSum(e.Combine) {
 		both := &ir.Contribute{Dests: names(f.beside(dests, active)), Indices: e.Indices, Values: f.beside(e.Values, active)}

@@ -47,7 +47,7 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 		for _, name := range s.free() {
 			r.borrow(name)
 		}
-		next = append(next, mapped(variables(s.loans.arrays), r.takeOwned)...)
+		next = append(next, mapped(ir.Vars(s.loans.arrays), r.takeOwned)...)
 		for _, x := range exports {
 			row := r.TypeOf(x.value)
 			if x.reach == fixed {
@@ -62,7 +62,7 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	})
 
 	r.emitAll(s.before)
-	loop.Init = append(loop.Init, mapped(variables(s.loans.arrays), r.takeOwned)...)
+	loop.Init = append(loop.Init, mapped(ir.Vars(s.loans.arrays), r.takeOwned)...)
 	for i, x := range exports {
 		if x.reach == fixed {
 			loop.Init = append(loop.Init, r.zeros(sofar[i].Type))
@@ -80,7 +80,7 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 		}
 	}
 	results = results[len(carried):]
-	for k, x := range slices.Concat(picked(init, active), variables(s.loans.arrays)) {
+	for k, x := range slices.Concat(picked(init, active), ir.Vars(s.loans.arrays)) {
 		r.accumulate(x, term{value: results[k].Atom(), owned: apart(results[k])})
 	}
 	for i, x := range exports {
@@ -109,15 +109,8 @@ func (r *puller) stateAt(stm *ir.Stm, t *tape, trip ir.Atom, updated []ir.Atom) 
 		var value ir.Atom
 		switch {
 		case t.states[i].undone():
-			value, updated = updated[0], updated[1:]
-			for _, regions := range t.states[i].links {
-				value = r.writeBack(value, mapped(regions, func(g region) region {
-					return region{old: recall(g.old), guarded: g.guarded, slice: mapped(g.slice, func(d ir.DimIndex) ir.DimIndex {
-						d.Start, d.Stride = recall(d.Start), recall(d.Stride)
-						return d
-					})}
-				}))
-			}
+			value = r.writeBack(updated[0], mapped(t.states[i], func(g region) region { return g.changed(recall) }))
+			updated = updated[1:]
 		case isUnit(p):
 			value = r.alias(r.zeros(ir.Substitute(p.Type, values)))
 		default:

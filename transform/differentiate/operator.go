@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/operators"
 )
 
 // pruned returns the part of a body that computes some values. It also drops the
@@ -93,48 +94,10 @@ func componentsOf(op *ir.Operator) (parts []component) {
 // onColumns returns what an operator such as map2 (+) does to one element of its
 // operands, or nil if it is not like that. The result has no neutral element yet.
 func (b emitter) onColumns(op *ir.Operator) *ir.Operator {
-	if len(op.Body.Stms) != 1 {
-		return nil
-	}
-	stm := op.Body.Stms[0]
-	e, ok := stm.Exp.(*ir.Sweep)
-	if !ok || len(e.Scans)+len(e.Reduces) > 0 {
-		return nil
-	}
-	column := &ir.Operator{Commutative: op.Commutative, Body: &ir.Body{}}
-	elements := map[ir.Name]ir.Atom{}
-	for i, result := range op.Body.Results {
-		at := slices.Index(ir.Atoms(stm.Results), result)
-		if at < 0 {
-			return nil
-		}
-		row := op.Left[i].Type.Row()
-		left, right := b.Param("", row), b.Param("", row)
-		elements[op.Left[i].Name], elements[op.Right[i].Name] = left.Atom(), right.Atom()
-		column.Left, column.Right = append(column.Left, left), append(column.Right, right)
-		column.Body.Results = append(column.Body.Results, e.Body.Results[at])
-	}
-	whole := map[ir.Name]ir.Atom{}
-	var m ir.Mapper
-	m.OnBody = func(body *ir.Body) *ir.Body {
-		out := &ir.Body{Results: body.Results}
-		for _, stm := range body.Stms {
-			read, ok := stm.Exp.(*ir.Index)
-			switch {
-			case !ok || !present(elements[read.Array]) || len(read.Slice) == 0 || read.Slice[0] != ir.At(e.Axis.Index.Atom()):
-				out.Stms = append(out.Stms, m.Stm(stm))
-			case len(read.Slice) == 1:
-				whole[stm.Results[0].Name] = elements[read.Array]
-			default:
-				out.Stms = append(out.Stms, withExp(stm, stm.Results, &ir.Index{Array: elements[read.Array].Name, Slice: read.Slice[1:]}))
-			}
-		}
-		return out
-	}
-	column.Body.Stms = m.Body(e.Body).Stms
-	column.Body = ir.Substitute(column.Body, whole)
-	if slices.ContainsFunc(ir.Free(column), func(name ir.Name) bool { return name == e.Axis.Index.Name || present(elements[name]) }) {
-		return nil
+	var column *ir.Operator
+	b.Collect(func() { column = operators.Column(b.Builder, op, func(ir.Name) (ir.Atom, bool) { return none, true }) })
+	if column != nil {
+		column.Neutral = nil
 	}
 	return column
 }
@@ -148,11 +111,21 @@ func (b emitter) withNeutral(op *ir.Operator, neutral []ir.Atom) *ir.Operator {
 
 // primitiveOf returns the scalar operator that op is, or zero.
 func primitiveOf(op *ir.Operator) prim.Op {
-	if op == nil || len(op.Left) != 1 || len(op.Body.Stms) != 1 || op.Body.Results[0] != op.Body.Stms[0].Results[0].Atom() {
+	if op == nil || len(op.Left) != 1 {
 		return 0
 	}
-	e, ok := op.Body.Stms[0].Exp.(*ir.Apply)
-	if !ok || len(e.Args) != 2 || !slices.Contains(e.Args, op.Left[0].Atom()) || !slices.Contains(e.Args, op.Right[0].Atom()) {
+	var e *ir.Apply
+	same := map[ir.Name]ir.Atom{}
+	for _, stm := range op.Body.Stms {
+		if name, ok := stm.Exp.(*ir.Identity); ok {
+			same[stm.Results[0].Name] = name.Value
+		} else if apply, ok := stm.Exp.(*ir.Apply); ok && op.Body.Results[0] == stm.Results[0].Atom() {
+			e = ir.Substitute(apply, same)
+		} else {
+			return 0
+		}
+	}
+	if e == nil || len(e.Args) != 2 || !slices.Contains(e.Args, op.Left[0].Atom()) || !slices.Contains(e.Args, op.Right[0].Atom()) {
 		return 0
 	}
 	if e.Type == prim.Bool && e.Op == prim.Or {

@@ -5,10 +5,45 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
+// keptValue is a value in the body of a sweep, and an array that has it for each index.
+type keptValue struct {
+	name  ir.Name
+	array ir.Atom
+}
+
+// keeping spares the return pass of a map the dear values that the map yields, and the
+// scalars that its inner sweeps reduce to, for which it adds results. A sweep that only
+// reduces keeps nothing, since it often need not run at all.
+func (r *puller) keeping(stm *ir.Stm, e *ir.Sweep, results []ir.Param) (_ *ir.Stm, kept []keptValue) {
+	folded := ir.OperandCount(e.Scans) + ir.OperandCount(e.Reduces)
+	if folded == len(results) {
+		return stm, nil
+	}
+	var more []ir.Param
+	yields := slices.Clip(e.Body.Results)
+	for _, inner := range e.Body.Stms {
+		_, isSweep := inner.Exp.(*ir.Sweep)
+		if cheap, float := isCheap(inner); !isSweep && (cheap || !float) {
+			continue
+		}
+		for _, p := range inner.Results {
+			if at := slices.Index(e.Body.Results[folded:], p.Atom()); at >= 0 {
+				kept = append(kept, keptValue{p.Name, results[folded+at].Atom()})
+			} else if isSweep && !isArray(p) && !isUnit(p) {
+				more, yields = append(more, r.Param(p.Hint, ir.ArrayOf(p.Type, e.Axis.Size))), append(yields, p.Atom())
+				kept = append(kept, keptValue{p.Name, more[len(more)-1].Atom()})
+			}
+		}
+	}
+	longer := &ir.Sweep{Scans: e.Scans, Reduces: e.Reduces, Axis: e.Axis, Body: &ir.Body{Stms: e.Body.Stms, Results: yields}}
+	return withExp(stm, slices.Concat(stm.Results, more), longer), kept
+}
+
 // pullSweep gets a sweep that restateSweep has left alone.
-func (r *puller) pullSweep(stm *ir.Stm, e *ir.Sweep, seeds []term) {
+func (r *puller) pullSweep(stm *ir.Stm, e *ir.Sweep, kept []keptValue, seeds []term) {
 	n, rest := e.Axis.Size, valuesOf(seeds)
 	// Each operand of a scan gets an array of adjoints, and that of a reduction one for all.
 	var adjoints []ir.Atom
@@ -32,7 +67,7 @@ func (r *puller) pullSweep(stm *ir.Stm, e *ir.Sweep, seeds []term) {
 		adjoints = append(adjoints, own...)
 	}
 	scanned := ir.OperandCount(e.Scans)
-	r.pullMap(stm, e.Axis, e.Body, func(i ir.Atom) []ir.Atom {
+	r.pullMap(stm, e.Axis, e.Body, kept, func(i ir.Atom) []ir.Atom {
 		return slices.Concat(r.rows(adjoints[:scanned], i), adjoints[scanned:], r.rows(rest, i))
 	})
 }
@@ -40,14 +75,19 @@ func (r *puller) pullSweep(stm *ir.Stm, e *ir.Sweep, seeds []term) {
 // pullMap emits the return pass of a body at each index. What it adds to a free variable
 // becomes a reduction, a mapped result or a histogram, by the reach of the term, or else
 // goes to an accumulator.
-func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, seeds generator) {
+func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept []keptValue, seeds generator) {
 	s := r.newScope(nil)
 	e := &ir.Sweep{Axis: r.Axis(axis.Size), Body: &ir.Body{}}
 	index := e.Axis.Index.Atom()
 	r.mark(e.Axis.Index, r.has(axis.Size))
 	var sums, others []export
 	e.Body.Stms = r.within(s, func() {
-		t := r.forward(body, map[ir.Name]ir.Atom{axis.Index.Name: index}, nil)
+		values := map[ir.Name]ir.Atom{axis.Index.Name: index}
+		body := renamed(r.emitter, body, values)
+		for _, k := range kept {
+			r.known[values[k.name].Name] = r.at(k.array, index)
+		}
+		t := r.run(body, nil)
 		r.backward(t, mapped(seeds(index), func(seed ir.Atom) term { return term{value: seed} }))
 		r.give(axis.Size, r.take(index).value)
 		for _, name := range s.free() {
@@ -96,7 +136,7 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, seeds generat
 			for k, d := range x.moving {
 				x.slice[d].Start = r.at(starts[k], i[0])
 			}
-			return r.place(x.slice, i[1:])
+			return sequential.InSlice(r.Builder, x.slice, i[1:])
 		})
 	}
 }
@@ -127,7 +167,7 @@ func (r *puller) pullFold(stm *ir.Stm, e *ir.Sweep, op *ir.Operator, seeds []ir.
 		}
 		for k, i := range active {
 			if r.has(op.Neutral[i]) {
-				r.give(op.Neutral[i], r.choose(r.Apply(prim.Eq, n, ir.Int(0)), just(seeds[k]), func() []ir.Atom { return []ir.Atom{r.zeros(op.Left[i].Type)} })[0])
+				r.give(op.Neutral[i], r.choose(r.Apply(prim.Eq, n, ir.Int(0)), just(seeds[k]), r.justZeros(op.Left[i].Type))[0])
 			}
 		}
 	}
@@ -137,7 +177,7 @@ func (r *puller) pullFold(stm *ir.Stm, e *ir.Sweep, op *ir.Operator, seeds []ir.
 		before := r.choose(r.Apply(prim.Eq, i, ir.Int(0)), just(op.Neutral...), func() []ir.Atom { return r.rows(prefixes, r.plus(i, -1)) })
 		return picked(r.combine(op, before, r.rows(xs, i)), active)
 	})
-	r.pullMap(stm, axis, steps, adjointAt)
+	r.pullMap(stm, axis, steps, nil, adjointAt)
 }
 
 // prefixAdjoints solves g[i] = seeds[i] + g[i+1] * d(ys[i] op xs[i+1])/d(ys[i]) by one scan
@@ -223,7 +263,7 @@ func (r *puller) pullOverwrite(w write, n ir.Atom, seeds []term) {
 		r.handRows(w.values[k], n, func(i ir.Atom) ir.Atom {
 			at := r.rows(w.indices, i)
 			won := r.Apply(prim.And, r.inside(at, shape), r.Apply(prim.Eq, r.readOrZeros(writers, at), i))
-			return r.choose(won, func() []ir.Atom { return []ir.Atom{r.at(seeds[k].value, at...)} }, func() []ir.Atom { return []ir.Atom{r.zeros(row)} })[0]
+			return r.choose(won, func() []ir.Atom { return []ir.Atom{r.at(seeds[k].value, at...)} }, r.justZeros(row))[0]
 		})
 		if dest := ir.Var(w.Dests[k]); r.has(dest) {
 			r.hand(dest, r.scatterRows([]ir.Atom{r.own(seeds[k], w.results[k].Type)}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom {

@@ -127,7 +127,7 @@ func (r restater) findExtreme(stm *ir.Stm, e *ir.Sweep) {
 		return []ir.Atom{best, r.Apply(prim.Select, r.Apply(prim.And, r.Apply(prim.Eq, best, y[0]), earlier), y[1], x[1])}
 	})
 	valueAt := func(i ir.Atom) []ir.Atom {
-		return sequential.Splice(r.Builder, renamed(r.emitter, e.Body, map[ir.Name]ir.Atom{e.Axis.Index.Name: i}))
+		return r.inlined(e.Body, map[ir.Name]ir.Atom{e.Axis.Index.Name: i})
 	}
 	found := r.reduce(e.Axis.Size, search, func(i ir.Atom) []ir.Atom { return []ir.Atom{valueAt(i)[0], i} })[1]
 	r.differentiated(func() {
@@ -174,7 +174,7 @@ func (r restater) splitScatter(stm *ir.Stm, e *ir.Scatter) {
 			}
 			r.differentiated(func() {
 				arrays := slices.Concat(w.indices, picked(w.values, part.positions))
-				r.define(picked(w.results, part.positions), r.scatterRows(variables(picked(w.Dests, part.positions)), w.Rank, part.op, e.Axis.Size, r.rowsOf(arrays)))
+				r.define(picked(w.results, part.positions), r.scatterRows(ir.Vars(picked(w.Dests, part.positions)), w.Rank, part.op, e.Axis.Size, r.rowsOf(arrays)))
 			})
 		}
 	}
@@ -189,7 +189,7 @@ func (r restater) histogramOfColumns(w write, n ir.Atom) {
 	neutral := mapped(w.Combine.Neutral, func(row ir.Atom) ir.Atom { return r.readOrZeros(row, []ir.Atom{ir.Int(0)}) })
 	column := r.withNeutral(r.onColumns(w.Combine), neutral)
 	r.differentiated(func() {
-		r.define(w.results, r.scatter(variables(w.Dests), w.Rank+1, column, []ir.Atom{n, w.Combine.Left[0].Type.Shape[0]}, func(at []ir.Atom) []ir.Atom {
+		r.define(w.results, r.scatter(ir.Vars(w.Dests), w.Rank+1, column, []ir.Atom{n, w.Combine.Left[0].Type.Shape[0]}, func(at []ir.Atom) []ir.Atom {
 			return slices.Concat(r.rows(w.indices, at[0]), at[1:], r.rows(w.values, at...))
 		}))
 	})
@@ -220,7 +220,7 @@ func (r restater) findExtremes(w write, n ir.Atom, kind prim.Op) {
 // histogramBySorting brings the values of each bin together, in their order, and
 // scans those segments.
 func (r restater) histogramBySorting(w write, n ir.Atom) {
-	dests := variables(w.Dests)
+	dests := ir.Vars(w.Dests)
 	shape := r.TypeOf(dests[0]).Shape[:w.Rank]
 	bins := r.Poly(ir.Product(shape...))
 	flat := func(bin []ir.Atom) ir.Atom {

@@ -21,10 +21,15 @@ type puller struct {
 	originals map[ir.Name]ir.Name
 	// cotangents gives the adjoint of what each accumulator will be when it is closed.
 	cotangents map[ir.Name]term
+	// known has the values that a forward pass need not compute again.
+	known map[ir.Name]ir.Atom
 }
 
 func (p *program) newPuller(b emitter) *puller {
-	r := &puller{emitter: b, activity: newActivity(true), program: p, originals: map[ir.Name]ir.Name{}, cotangents: map[ir.Name]term{}}
+	r := &puller{
+		emitter: b, activity: newActivity(true), program: p,
+		originals: map[ir.Name]ir.Name{}, cotangents: map[ir.Name]term{}, known: map[ir.Name]ir.Atom{},
+	}
 	r.scope = r.newScope(&loans{})
 	return r
 }
@@ -36,7 +41,7 @@ func (p *program) reverseBody(b emitter, f *function, body *ir.Body, params []ir
 		for _, param := range active {
 			r.mark(param, true)
 		}
-		t := r.forward(body, nil, nil)
+		t := r.run(body, nil)
 		more = more[len(sizesIn(p.signatures[f.source].Results)):]
 		seeds := make([]term, len(body.Results))
 		for k, i := range f.seeded {
@@ -75,28 +80,34 @@ type trail struct {
 	results []ir.Atom
 	// links gives, for the results of in-place statements, the arrays that they consume.
 	links map[ir.Name]ir.Name
-	// inPlace has all the arrays that links name.
-	inPlace map[ir.Name]bool
+	// consumable has those arrays, and inPlace the results too.
+	consumable, inPlace map[ir.Name]bool
 }
 
 type step struct {
-	stm   *ir.Stm
-	undos []undo
-	tape  *tape
+	stm        *ir.Stm
+	undos      []undo
+	onlyUndoes bool
+	tape       *tape
+	// kept gives, for some values in the body of a sweep, an array of them.
+	kept []keptValue
 }
 
 // forward emits a copy of a body with values for its parameters. It consumes only copies
 // of arrays, except in the chains that end in the results at these positions.
 func (r *puller) forward(body *ir.Body, values map[ir.Name]ir.Atom, chains []int) *trail {
-	body = renamed(r.emitter, body, values)
+	return r.run(renamed(r.emitter, body, values), chains)
+}
+
+// run is forward for a body that is a copy already.
+func (r *puller) run(body *ir.Body, chains []int) *trail {
 	r.markBody(body)
 	body = r.withSumsOnly(body)
-	t := &trail{results: body.Results, links: map[ir.Name]ir.Name{}, inPlace: map[ir.Name]bool{}}
+	t := &trail{results: body.Results, links: map[ir.Name]ir.Name{}, inPlace: map[ir.Name]bool{}, consumable: map[ir.Name]bool{}}
 	for _, i := range chains {
-		links, _ := chainOf(body, i)
-		for _, l := range links {
+		for _, l := range observedLinks(body, i) {
 			result := l.stm.Results[l.position].Name
-			t.links[result], t.inPlace[result], t.inPlace[l.consumed] = l.consumed, true, true
+			t.links[result], t.inPlace[result], t.inPlace[l.consumed], t.consumable[l.consumed] = l.consumed, true, true, true
 		}
 	}
 	for _, stm := range body.Stms {
@@ -113,7 +124,7 @@ func (r *puller) withSumsOnly(body *ir.Body) *ir.Body {
 	}
 	ordered := map[ir.Name]bool{}
 	eachStatement(body, func(stm *ir.Stm) {
-		if e, ok := stm.Exp.(*ir.Contribute); ok && r.hasAny(variables(e.Dests)) && !r.isSum(e.Combine) {
+		if e, ok := stm.Exp.(*ir.Contribute); ok && r.hasAny(ir.Vars(e.Dests)) && !r.isSum(e.Combine) {
 			for _, dest := range e.Dests {
 				ordered[dest] = true
 			}
@@ -134,18 +145,50 @@ func isUnit(p ir.Param) bool { return p.Type.Elem == prim.Unit }
 func (r *puller) record(t *trail, stm *ir.Stm) {
 	defer r.under(stm.Pos, stm.Certs)()
 	matters := r.matters(stm)
+	if _, scatters := stm.Exp.(*ir.Scatter); scatters {
+		// What it is restated as is no link, so it is undone in a step of its own.
+		_, undos := r.undoable(t, stm)
+		defer func() { t.steps = append(t.steps, step{stm: stm, undos: undos, onlyUndoes: true}) }()
+	}
 	if matters && r.restate(t, stm) {
 		return
 	}
-	s := step{stm: stm, undos: r.saveOverwritten(t, stm)}
-	run, detach := r.detached(t, r.onCopies(stm, t.inPlace))
+	logged, undos := r.undoable(t, stm)
+	s := step{stm: stm, undos: undos}
+	run, rebind := r.rebound(t, r.onCopies(logged, t.consumable))
+	if e, ok := run.Exp.(*ir.Sweep); ok && matters {
+		run, s.kept = r.keeping(run, e, stm.Results)
+	}
 	if _, _, body := ir.LoopOf(stm.Exp); body != nil && matters {
 		s.tape = r.emitTaped(run, stm)
 	} else {
 		r.Emit(run)
 	}
 	t.steps = append(t.steps, s)
-	detach()
+	rebind()
+}
+
+// rebound renames the results of a statement that are to be bound otherwise, as the function
+// then does: to a value that is known, or to a copy if they may alias an array of a chain.
+func (r *puller) rebound(t *trail, stm *ir.Stm) (_ *ir.Stm, rebind func()) {
+	tied := r.tiedToChains(t, stm)
+	positions := where(stm.Results, func(p ir.Param) bool { return present(r.known[p.Name]) || tied(p) })
+	if positions == nil {
+		return stm, func() {}
+	}
+	results := slices.Clone(stm.Results)
+	for _, i := range positions {
+		results[i] = r.Param("", results[i].Type)
+	}
+	return withExp(stm, results, stm.Exp), func() {
+		for _, i := range positions {
+			value := r.known[stm.Results[i].Name]
+			if !present(value) {
+				value = r.Copy(results[i].Atom())
+			}
+			r.define(stm.Results[i:i+1], []ir.Atom{value})
+		}
+	}
 }
 
 func (r *puller) restate(t *trail, stm *ir.Stm) bool {
@@ -190,7 +233,7 @@ func (r *puller) unwind(s step) {
 	defer r.under(s.stm.Pos, s.stm.Certs)()
 	seeds := make([]term, len(s.stm.Results))
 	for i, p := range s.stm.Results {
-		if r.hasParam(p) {
+		if r.hasParam(p) && !s.onlyUndoes {
 			seeds[i] = r.take(p.Atom())
 		}
 	}
@@ -216,7 +259,7 @@ func (r *puller) unwind(s step) {
 	case *ir.For, *ir.While:
 		r.pullLoop(stm, s.tape, s.undos, seeds)
 	case *ir.Sweep:
-		r.pullSweep(stm, e, seeds)
+		r.pullSweep(stm, e, s.kept, seeds)
 	case *ir.Scatter:
 		r.pullScatter(stm, e, seeds)
 	case *ir.Call:
@@ -253,11 +296,7 @@ func (r *puller) pullPlain(result ir.Param, exp ir.Exp, seed term) {
 		r.accumulate(ir.Var(e.Array), seed)
 	case *ir.FlatIndex:
 		r.addEach(ir.Var(e.Array), seed.value, func(indices []ir.Atom) []ir.Atom {
-			at := e.Offset
-			for d, stride := range e.Strides {
-				at = r.add(at, r.Apply(prim.Mul, indices[d], stride))
-			}
-			return append([]ir.Atom{at}, indices[len(e.Strides):]...)
+			return sequential.InFlatSlice(r.Builder, &ir.FlatUpdate{Offset: e.Offset, Strides: e.Strides}, indices)
 		})
 	case *ir.Update:
 		if r.has(e.Value) {
@@ -280,7 +319,7 @@ func (r *puller) pullPlain(result ir.Param, exp ir.Exp, seed term) {
 		}
 	case *ir.Concat:
 		start := ir.Int(0)
-		for _, part := range variables(e.Arrays) {
+		for _, part := range ir.Vars(e.Arrays) {
 			n := r.TypeOf(part).Shape[0]
 			r.give(part, r.Index(seed.value, ir.Span(start, n, ir.Int(1))))
 			start = r.add(start, n)

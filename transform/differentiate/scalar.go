@@ -69,7 +69,7 @@ func (b emitter) scaled(e *ir.Apply, result ir.Atom, i int, seed ir.Atom) ir.Ato
 		return f.Apply(prim.And, seed, f.Apply(prim.Not, other))
 	case prim.Mul:
 		return f.mul(seed, other)
-	case prim.Fma:
+	case prim.Fma, prim.Mad:
 		if i == 2 {
 			return seed
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // scope is a body of the return pass that is being made. Names grow with time, so a
@@ -181,7 +182,7 @@ func (r *puller) addEach(x, value ir.Atom, place func(indices []ir.Atom) []ir.At
 
 // contribute adds a term to an array that a sweep shares.
 func (r *puller) contribute(array ir.Name, t term) {
-	r.addEach(ir.Var(array), t.value, func(i []ir.Atom) []ir.Atom { return r.place(t.slice, i) })
+	r.addEach(ir.Var(array), t.value, func(i []ir.Atom) []ir.Atom { return sequential.InSlice(r.Builder, t.slice, i) })
 }
 
 // arithmetic follows the integer arithmetic inside a body back to what is outside.
@@ -353,13 +354,14 @@ func (r *puller) receive(e export, value ir.Atom) {
 }
 
 // exportsOfControl is for a branch or loop. It returns the terms of scalars and the small
-// ones of shared arrays, contributes the other terms of those, and leaves the arrays that
-// can be borrowed. A term is small if each point of the sweep has its own part of the
+// ones of shared arrays, and contributes the other terms of those. It leaves the arrays that
+// can be borrowed, unless a branch only adds to elements that are known outside it. A term is small if each point of the sweep has its own part of the
 // array, since all points pay for it whatever they do.
 func (r *puller) exportsOfControl(index ir.Name, count ir.Atom) (exports []export) {
 	for _, name := range r.scope.free() {
 		sweep := r.scope.sharer(name)
-		if r.Lookup(name).Type.IsArray() && sweep == nil {
+		if of := r.Lookup(name).Type; of.IsArray() && sweep == nil &&
+			(index != 0 || slices.ContainsFunc(r.scope.terms[name], func(t term) bool { return !t.isPoint(of) || r.reachOf(t, 0) != fixed })) {
 			continue
 		}
 		for _, t := range r.takeTerms(ir.Var(name)) {

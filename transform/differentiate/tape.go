@@ -8,7 +8,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
@@ -21,11 +20,11 @@ type tape struct {
 	rows map[ir.Name]ir.Atom
 }
 
-// history is that of a state variable. It is the overwritten regions, last link first and
+// history is that of a state variable. It is the overwritten regions, last first and
 // in the names of the body, or else nothing and the variable is recorded whole.
-type history struct{ links [][]region }
+type history []region
 
-func (h history) undone() bool { return h.links != nil }
+func (h history) undone() bool { return h != nil }
 
 // numberIn returns the argument of an attribute such as bound(10), or zero.
 func numberIn(attrs []string, name string) int64 {
@@ -68,7 +67,7 @@ func (r *puller) measure(stm *ir.Stm, sizes []int) (trips ir.Atom, largest []ir.
 // emitTaped emits a loop that also fills a tape. The original is the same loop, before it
 // was given copies to consume.
 func (r *puller) emitTaped(stm, original *ir.Stm) *tape {
-	_, state, body := ir.LoopOf(stm.Exp)
+	_, state, _ := ir.LoopOf(stm.Exp)
 	t := &tape{states: make([]history, len(state)), rows: map[ir.Name]ir.Atom{}}
 	sizes, bound := sizesIn(state), numberIn(stm.Attrs, "bound")
 	counted, isFor := stm.Exp.(*ir.For)
@@ -81,7 +80,9 @@ func (r *puller) emitTaped(stm, original *ir.Stm) *tape {
 			padded[state[i].Name] = largest[k]
 		}
 	}
-	if isFor {
+	if isFor && r.countsRows(stm, counted.Trips) {
+		capacity = counted.Trips
+	} else if isFor {
 		c := r.arithmetic(0)
 		wide := c.integer(prim.I64, &ir.Convert{Value: counted.Trips})
 		capacity = c.integer(prim.I64, &ir.Apply{Op: prim.Max, Type: prim.I64, Args: []ir.Atom{wide, ir.Int(0)}})
@@ -89,7 +90,7 @@ func (r *puller) emitTaped(stm, original *ir.Stm) *tape {
 		capacity = ir.Int(bound)
 	}
 
-	saves, recorded := r.planTape(stm, t)
+	body, recorded := r.planTape(stm, t)
 	start := []ir.Atom{ir.Int(0)}
 	for _, a := range recorded {
 		start = append(start, r.Let("tape", ir.ArrayOf(ir.Substitute(r.TypeOf(a), padded), capacity), &ir.Scratch{}))
@@ -111,10 +112,7 @@ func (r *puller) emitTaped(stm, original *ir.Stm) *tape {
 		}
 		isState := func(a ir.Atom) bool { return slices.Contains(ir.Atoms(state), a) }
 		write(where(recorded, isState))
-		for _, inner := range body.Stms {
-			r.emitAll(saves[inner])
-			r.Emit(inner)
-		}
+		r.emitAll(body.Stms)
 		write(where(recorded, func(a ir.Atom) bool { return !isState(a) }))
 		defer r.under(r.Pos, fits)()
 		next[0] = r.plus(trip, 1)
@@ -129,56 +127,45 @@ func (r *puller) emitTaped(stm, original *ir.Stm) *tape {
 	return t
 }
 
+// countsRows reports whether n is the length of an array that a statement names.
+func (r *puller) countsRows(stm *ir.Stm, n ir.Atom) bool {
+	return slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { p := r.Lookup(name); return isArray(p) && p.Type.Shape[0] == n })
+}
+
 // recordAt is the place of a value on a tape, whose rows may be larger.
 func recordAt(trip ir.Atom, t ir.Type) []ir.DimIndex {
 	return append([]ir.DimIndex{ir.At(trip)}, mapped(t.Shape, whole)...)
 }
 
-// planTape fills in the histories. It returns what must run before some statements of
-// the body, and the values to record.
-func (r *puller) planTape(stm *ir.Stm, t *tape) (saves map[*ir.Stm][]*ir.Stm, recorded []ir.Atom) {
+// planTape fills in the histories. It returns the body with the copies that they need, and
+// the values to record.
+func (r *puller) planTape(stm *ir.Stm, t *tape) (body *ir.Body, recorded []ir.Atom) {
 	_, state, body := ir.LoopOf(stm.Exp)
-	outer := ir.Free(stm)
-	steady := func(a ir.Atom) bool { return !a.IsVar() || slices.Contains(outer, a.Name) }
-	record := func(atoms ...ir.Atom) {
-		for _, a := range atoms {
-			if counted, ok := stm.Exp.(*ir.For); !steady(a) && !slices.Contains(recorded, a) && (!ok || a != counted.Index.Atom()) {
-				recorded = append(recorded, a)
-			}
+	inner := boundIn(stm)
+	varies := func(a ir.Atom) bool { return inner(a.Name) }
+	record := func(a ir.Atom) ir.Atom {
+		if counted, ok := stm.Exp.(*ir.For); varies(a) && !slices.Contains(recorded, a) && (!ok || a != counted.Index.Atom()) {
+			recorded = append(recorded, a)
 		}
+		return a
 	}
-	saves = map[*ir.Stm][]*ir.Stm{}
 	for i, variable := range state {
-		var links []link
-		if isArray(variable) && !slices.ContainsFunc(variable.Type.Shape, func(a ir.Atom) bool { return !steady(a) }) {
-			if chain, start := chainOf(body, i); start == variable.Name {
-				links = chain
+		if isArray(variable) && !slices.ContainsFunc(variable.Type.Shape, varies) {
+			if links, start := chainOf(body, i); start == variable.Name {
+				logged, regions := r.loggedChain(body, links, func(size ir.Atom) bool { return !varies(size) })
+				if !slices.ContainsFunc(regions, region.isWhole) {
+					body, t.states[i] = logged, regions
+				}
 			}
 		}
-		var h history
-		var before [][]*ir.Stm
-		for _, l := range links {
-			before = append(before, r.Collect(func() { h.links = append(h.links, r.save(l, r.regionsOf(l, steady))) }))
+		for _, g := range t.states[i] {
+			g.changed(record)
 		}
-		regions := slices.Concat(h.links...)
-		if regions == nil || slices.ContainsFunc(regions, func(g region) bool { return len(g.slice) == 0 }) {
-			if !isUnit(variable) {
-				record(variable.Atom())
-			}
-			continue
-		}
-		t.states[i] = h
-		for k, l := range links {
-			saves[l.stm] = append(saves[l.stm], before[k]...)
-		}
-		for _, g := range regions {
-			record(g.old)
-			for _, d := range g.slice {
-				record(d.Start, d.Stride)
-			}
+		if !t.states[i].undone() && !isUnit(variable) {
+			record(variable.Atom())
 		}
 	}
-	return saves, recorded
+	return body, recorded
 }
 
 // stripMine makes a loop marked stripmine(k) into k nested ones, each of about the k-th
@@ -204,7 +191,7 @@ func (r restater) stripMine(stm *ir.Stm, e *ir.For) bool {
 				for i, p := range e.State {
 					values[p.Name] = init[i]
 				}
-				return sequential.Splice(r.Builder, renamed(r.emitter, e.Body, values))
+				return r.inlined(e.Body, values)
 			})})
 			return
 		}

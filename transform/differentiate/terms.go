@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // term is a contribution to an adjoint: value, added at a slice. An adjoint stays a list
@@ -38,18 +39,6 @@ func trimmed(slice []ir.DimIndex, shape []ir.Atom) []ir.DimIndex {
 		n--
 	}
 	return slice[:n:n]
-}
-
-// place turns indices of a term's value into those of the variable.
-func (b emitter) place(slice []ir.DimIndex, indices []ir.Atom) (at []ir.Atom) {
-	for _, d := range slice {
-		if d.Fixed {
-			at = append(at, d.Start)
-		} else {
-			at, indices = append(at, b.add(d.Start, b.Apply(prim.Mul, indices[0], d.Stride))), indices[1:]
-		}
-	}
-	return append(at, indices...)
 }
 
 // maxPicked bounds the single elements that a map over a whole adjoint looks out for.
@@ -153,7 +142,9 @@ func (b emitter) addInPlace(array ir.Atom, t term, isZero bool) ir.Atom {
 	}
 	for d, dim := range t.slice {
 		if !dim.Fixed && dim != whole(shape[d]) {
-			return b.histogram(array, b.TypeOf(t.value).Shape, func(i []ir.Atom) []ir.Atom { return append(b.place(t.slice, i), b.at(t.value, i...)) })
+			return b.histogram(array, b.TypeOf(t.value).Shape, func(i []ir.Atom) []ir.Atom {
+				return append(sequential.InSlice(b.Builder, t.slice, i), b.at(t.value, i...))
+			})
 		}
 	}
 	return b.choose(b.fixedInside(t.slice, shape), added, just(array))[0]
