@@ -72,12 +72,16 @@ type kernel struct {
 	size int64
 }
 
+func (k *kernel) finished() *imp.Kernel {
+	return &imp.Kernel{Name: k.name, Params: k.params, Statics: k.statics, ArenaBytes: k.arenaBytes, Locals: k.locals, Body: k.body.Stmts}
+}
+
 func (k *kernel) specialise(info backend.Info) (*backend.Specialised, error) {
 	var statics []int64
 	for _, static := range k.statics {
 		statics = append(statics, static.Typical)
 	}
-	built := &imp.Kernel{Name: k.name, Params: k.params, Statics: k.statics, ArenaBytes: k.arenaBytes, Locals: k.locals, Body: k.body.Stmts}
+	built := k.finished()
 	return backend.Specialise(&imp.Program{Kernels: []*imp.Kernel{built}, DeviceFuns: k.funs}, built, info, cmp.Or(k.size, groupSize), statics)
 }
 

@@ -39,6 +39,8 @@ var suite = []struct {
 	{"float operators", testFloatOperators},
 	{"float functions", testFloatFunctions},
 	{"conversions", testConversions},
+	{"division by arguments", testDivisionByArguments},
+	{"indices beyond 32 bits", testIndicesBeyond32Bits},
 	{"operators in lanes", testOperatorsInLanes},
 	{"control flow in lanes", testControlFlowInLanes},
 	{"leaving lanes", testLeavingLanes},

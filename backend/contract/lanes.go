@@ -9,7 +9,7 @@ import (
 
 // sideBySide is a loop whose trips a backend may run at once.
 func (k *kernel) sideBySide(from, to value, body func(i value)) {
-	k.count(from, to, i32(1), body)
+	k.count(from, to, constant(prim.IntValue(from.t, 1)), body)
 	k.body.Stmts[len(k.body.Stmts)-1].(*imp.For).Independent = imp.Int(prim.Bool, 1)
 }
 
@@ -88,7 +88,7 @@ func (t *tangle) write(depth int, inLoop bool) {
 }
 
 // The trips leave some lanes of the last vector empty.
-const tangles, tangleTrips = 10, 29
+const tangles, tangleTrips = 6, 29
 
 func tangledKernel(independent bool) *kernel {
 	k := &kernel{name: "tangles"}

@@ -11,6 +11,8 @@
 // Each expression has the C type of its IR type. Where C's operator would overflow
 // or widen, as in add_i64, a small function stands in for it.
 //
+// For a CPU, lanes.go turns a loop of independent trips into vector code.
+//
 // Names from the source are only hints. A variable ends in _N, a function in _fN
 // and a kernel in _kN, so none can meet another, a keyword or a built-in.
 package clc
