@@ -98,10 +98,14 @@ func (c *Context) threshold(name string) int64 {
 		return never
 	case ByThreshold:
 	}
-	if !outer {
-		return cmp.Or(tuning.Params[name], tuning.DefaultThreshold, narrowestGroup)
+	standard := c.info.Capacity
+	switch {
+	case tunable.Needless:
+		standard = never
+	case !outer:
+		standard = narrowestGroup
 	}
-	return cmp.Or(tuning.Params[name], tuning.DefaultThreshold, c.info.Capacity)
+	return cmp.Or(tuning.Params[name], tuning.DefaultThreshold, standard)
 }
 
 // narrowestGroup is the least inner parallelism that is worth a workgroup.

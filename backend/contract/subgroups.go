@@ -1,6 +1,9 @@
 package contract
 
 import (
+	"testing"
+
+	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -80,4 +83,11 @@ func testAtomicFloatSums(s session) {
 			return int64(prim.FloatValue(kind.t, float64(i*threads*(threads-1)/2)).Bits)
 		})
 	}
+}
+
+// RunExtensions runs the part of the suite that depends on what a device claims.
+func RunExtensions(t *testing.T, api backend.API) {
+	s := session{T: t, device: Open(t, api)}
+	testShuffles(s)
+	testAtomicFloatSums(s)
 }

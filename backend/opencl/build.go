@@ -125,6 +125,9 @@ func (d *device) compile(p *program, code *clc.Program) error {
 		// Its optimiser makes instructions that its simulator lacks, such as llvm.abs.
 		return try(code.Source(), " -cl-opt-disable")
 	}
+	if err != nil && d.info.LockStep > 1 {
+		return try(code.Source(), " "+clc.Portable)
+	}
 	return err
 }
 

@@ -325,7 +325,8 @@ func (v *comparer) Entry(x, y *Entry) bool {
 
 func (v *comparer) Tunable(x, y Tunable) bool {
 	return x.Name == y.Name &&
-		x.Kind == y.Kind
+		x.Kind == y.Kind &&
+		x.Needless == y.Needless
 }
 
 func (v *comparer) Site(x, y Site) bool {

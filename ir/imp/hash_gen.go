@@ -291,6 +291,7 @@ func (v *hasher) Tunable(x Tunable) {
 	v.mix(25)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Kind))
+	v.mix(maphash.Comparable(hashSeed, x.Needless))
 }
 
 func (v *hasher) Site(x Site) {

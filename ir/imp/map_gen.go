@@ -495,6 +495,7 @@ func (v *Mapper) InTunable(x Tunable) Tunable {
 func sameTunable(x Tunable, y Tunable) bool {
 	return x.Name == y.Name &&
 		x.Kind == y.Kind &&
+		x.Needless == y.Needless &&
 		x.Pos == y.Pos
 }
 

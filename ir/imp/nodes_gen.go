@@ -258,7 +258,9 @@ func (x TunableKind) String() string {
 type Tunable struct {
 	Name string
 	Kind TunableKind
-	Pos  source.Pos
+	// Needless marks a threshold that no size passes unless it is set.
+	Needless bool
+	Pos      source.Pos
 }
 
 func (Tunable) isNode() {}

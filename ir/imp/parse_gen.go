@@ -223,6 +223,8 @@ func (v *parser) Tunable() Tunable {
 			x.Name = v.String()
 		case "kind":
 			x.Kind = v.TunableKind()
+		case "needless":
+			x.Needless = v.Bool()
 		case "pos":
 			x.Pos = v.Pos()
 		default:

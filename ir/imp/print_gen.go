@@ -311,6 +311,10 @@ func (v *printer) Tunable(x Tunable) {
 	}
 	v.Key("kind")
 	v.TunableKind(x.Kind)
+	if !isZero(x.Needless) {
+		v.Key("needless")
+		v.Bool(x.Needless)
+	}
 	if !isZero(x.Pos) {
 		v.Key("pos")
 		v.Pos(x.Pos)

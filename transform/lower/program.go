@@ -39,6 +39,7 @@ func Program(ctx *transform.Context, prog *ir.Program) (*imp.Program, error) {
 	err = ctx.Each(prog.Funs, func(i int, fun *ir.Fun) error {
 		if roles[fun.Name].onHost {
 			host[i] = whole.function(fun, imp.OnHost, prefixes[i])
+			markNeedless(host[i].Tunables, fun)
 		}
 		if roles[fun.Name].onDevice {
 			device[i] = whole.function(fun, imp.OnDevice, prefixes[i])

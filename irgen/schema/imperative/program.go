@@ -59,7 +59,9 @@ const (
 type Tunable struct {
 	Name string
 	Kind TunableKind
-	Pos  Pos `ir:"blind"`
+	// Needless marks a threshold that no size passes unless it is set.
+	Needless bool
+	Pos      Pos `ir:"blind"`
 }
 
 // Site is an assertion in a kernel.

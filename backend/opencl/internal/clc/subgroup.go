@@ -10,10 +10,17 @@ import (
 // Khronos's shuffles, whose driver picks the true size for each kernel.
 const PortableSubgroup = 8
 
+// Portable is a build option that leaves out what only some drivers have. It is for
+// one that rejects what it was expected to take.
+const Portable = "-DPORTABLE"
+
 // shuffleSource is right whatever the driver turns out to have: without
 // shuffles, or with subgroups that are too small, it goes through shared memory.
-var shuffleSource = `#if defined(__NV_CL_C_VERSION)
+var shuffleSource = `#if defined(PORTABLE)
+#elif defined(__NV_CL_C_VERSION)
+#define warp_shuffle
 #elif defined(cl_intel_subgroups)
+#pragma OPENCL EXTENSION cl_intel_subgroups : enable
 #define lane_shuffle intel_sub_group_shuffle
 #elif defined(cl_khr_subgroup_shuffle) && __OPENCL_C_VERSION__ >= 200
 #define lane_shuffle sub_group_shuffle
@@ -24,7 +31,7 @@ var shuffleSource = `#if defined(__NV_CL_C_VERSION)
 #define shuffling_id() ((int)get_local_id(0))
 #endif
 static uint shuffle_word(uint value, int from, __local uint *relay) {
-#ifdef __NV_CL_C_VERSION
+#ifdef warp_shuffle
   uint result;
   asm volatile("shfl.sync.idx.b32 %0, %1, %2, 0x1f, 0xffffffff;" : "=r"(result) : "r"(value), "r"(from & 31));
   return result;

@@ -116,6 +116,7 @@ func (r reduction) launch(b *code.Builder, name string, s stage, source Source, 
 		// Whole blocks spare most threads a remainder.
 		b.If(s.parts.Gt(code.Int(1)), func() { b.Set(chunk, chunk.CeilDiv(code.Int(gpuBlock)).Times(gpuBlock)) })
 	}
+	size, span := b.Let("team_size", code.Int(1).Shl(bits)), b.Let("span", chunk.Shl(bits))
 	// Work that fits one group is not worth building the kernel another time.
 	few := teams.total.Shl(bits).Lt(r.groupSize)
 	several := b.Let("several", few.Select(r.groupBits.To(prim.I32), bits).Gt(code.Int32(0)))
@@ -127,7 +128,7 @@ func (r reduction) launch(b *code.Builder, name string, s stage, source Source, 
 	b.Launch(code.Grid{Name: name, Groups: groups, GroupSize: r.groupSize}, func() {
 		t := team{several: decided(b, "several", several), wide: decided(b, "wide", wide)}
 		t.bits = b.Let("team_bits", t.several.Select(bits, code.Int32(0)))
-		lanes := b.Let("lanes", code.Int(1).Shl(t.bits))
+		lanes := b.Let("lanes", t.several.Select(size, code.Int(1)))
 		lane := b.Let("lane", code.LocalID().And(lanes.To(prim.I32).Plus(-1)).To(prim.I64))
 		batch := b.Let("batch", isCPU().And(t.several.Not()).Select(s.batch, code.Int(1)))
 		first := b.Let("first", code.GlobalID().Shr(t.bits).Mul(batch))
@@ -144,8 +145,7 @@ func (r reduction) launch(b *code.Builder, name string, s stage, source Source, 
 
 			total := b.Vars("total", r.op.Neutral)
 			b.If(active, func() {
-				span := b.Let("span", chunk.Shl(t.bits))
-				start := b.Let("start", part.Mul(span))
+				start := b.Let("start", part.Mul(span).Min(s.length))
 				interleaved := code.Bool(r.op.Commutative).And(runsPlainCode().Not())
 				mine := shareOf(b, interleaved, start, start.Add(span).Min(s.length), lane, lanes, chunk)
 				b.Guard(func() {

@@ -71,9 +71,10 @@ type stretch struct{ from, to, step Value }
 
 func contiguous(from, to Value) stretch { return stretch{from, to, code.IntOf(from.Type, 1)} }
 
-// shareOf returns the stretch that share visits.
+// shareOf returns the stretch that share visits. Its start is bounded too, so that the
+// specialiser can count in 32 bits.
 func shareOf(b *code.Builder, interleaved, start, end, lane, lanes, chunk Value) stretch {
-	from := b.Let("from", start.Add(interleaved.Select(lane, lane.Mul(chunk))))
+	from := b.Let("from", start.Add(interleaved.Select(lane, lane.Mul(chunk))).Min(end))
 	return stretch{
 		from: from,
 		to:   b.Let("to", interleaved.Select(end, from.Add(chunk).Min(end))),
