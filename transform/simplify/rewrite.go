@@ -37,6 +37,8 @@ type rewriter struct {
 	pos        source.Pos
 	// visited counts statements, which measures those with bodies.
 	visited int
+	// kernels counts those around the open body.
+	kernels int
 	// evaluating is set while cancelTerms writes out its result.
 	evaluating bool
 
@@ -225,7 +227,7 @@ func (r *rewriter) applyRules(stm *ir.Stm) bool {
 	case *ir.Bitcast:
 		return r.passCertificatesOn(stm) || r.foldBitcast(stm, e)
 	case *ir.Assert:
-		return r.dropTrueAssertion(stm, e) || r.dropProvedConditions(stm, e)
+		return r.dropTrueAssertion(stm, e) || r.dropProvedConditions(stm, e) || r.checkOnlyFirstFailure(stm, e)
 	case *ir.Index:
 		return r.rewriteIndex(stm, e)
 	case *ir.Update:

@@ -5,17 +5,20 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // parallel rewrites a sweep, a scatter or a kernel, and returns what is left of
 // it, if anything.
 func (r *rewriter) parallel(stm *ir.Stm) *ir.Stm {
 	p, _ := asParallel(stm.Exp)
-	outer, extents := r.space, len(r.extents)
-	r.space = p.space
+	outer, extents, kernels := r.space, len(r.extents), r.kernels
+	if r.space = p.space; !storage.IsSOAC(stm.Exp) {
+		r.kernels++
+	}
 	r.noteExtents(stm.Results)
 	stm = withExp(stm, r.bodies.Exp(stm.Exp))
-	r.space, r.extents = outer, r.extents[:extents]
+	r.space, r.extents, r.kernels = outer, r.extents[:extents], kernels
 	if sweep, ok := stm.Exp.(*ir.Sweep); ok {
 		return r.liftPlainArrays(stm, sweep)
 	}
