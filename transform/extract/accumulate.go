@@ -179,3 +179,8 @@ func (f *flattener) contributingSweep(n nest, stm *ir.Stm, e *ir.Sweep) {
 		f.b.Bind([]ir.Param{receipt}, &ir.Receipt{Of: expanded[len(others)+i].Name})
 	}
 }
+
+func opens(stm *ir.Stm) bool {
+	_, ok := stm.Exp.(*ir.OpenAcc)
+	return ok
+}

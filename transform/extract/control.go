@@ -38,6 +38,10 @@ func (f *flattener) loop(n nest, stm *ir.Stm) {
 		f.refuse("a while loop ends at different times for different points")
 		return
 	}
+	// With no points, only stand-ins would say when such a loop ends.
+	if e, counted := stm.Exp.(*ir.For); (!counted || e.Trips.IsVar()) && n.depth() > 0 && !f.inGroup {
+		f.speculated = true
+	}
 	var steering []ir.Atom
 	for i, result := range body.Results {
 		if uniform[i] {

@@ -50,7 +50,7 @@ func (f *flattener) versions(n nest, stm *ir.Stm, body *ir.Body, results []ir.Pa
 	intra := func(reason string, otherwise *ir.Body) *ir.Body {
 		if !f.ctx.Enabled(Intra) || f.inGroup {
 			reason = "such versions are disabled"
-		} else if ir.Contributes(body) {
+		} else if ir.Contributes(body) || storage.Any(body, opens) {
 			reason = "it writes to an accumulator"
 		}
 		return try("intra-group", reason, threads, func(values []ir.Atom) []ir.Atom { return f.intraGroup(threads, values, otherwise) })

@@ -36,45 +36,84 @@ func (p *program) isRecursive(fun string) bool { return p.graph.Node(fun).Recurs
 // faster than a level of kernels starts.
 const fewCalls = 512
 
-// call inlines a function or, if it is recursive, calls its lifted version once
-// for all points. So a recursion under a map proceeds level by level.
-func (f *flattener) call(s *space, stm *ir.Stm, e *ir.Call) {
-	b, fun := f.b, f.funs[e.Fun]
-	if !f.isRecursive(e.Fun) {
-		f.instead(s, stm, func() { inline.Call(b, stm, fun) })
+// call inlines a function, unless it is recursive.
+func (f *flattener) call(s *space, stms []*ir.Stm) {
+	stm, fun := stms[0], f.funs[stms[0].Exp.(*ir.Call).Fun]
+	if !f.isRecursive(fun.Name) {
+		f.instead(s, stm, func() { inline.Call(f.b, stm, fun) })
 		return
 	}
+	for i, packed := range f.recurse(s, stms) {
+		holdFor := like(fun.Results, stms[i].Results)
+		if len(stms) > 1 {
+			holdFor = always(shared)
+		}
+		f.unpack(s, stms[i].Results, packed, holdFor)
+	}
+}
+
+// recurse makes calls of one recursive function, for all points of s, as one call of
+// its lifted version. It returns the results of each.
+func (f *flattener) recurse(s *space, stms []*ir.Stm) (results []bundle) {
+	b, first := f.b, stms[0].Exp.(*ir.Call)
+	fun := f.funs[first.Fun]
 	// Within a lifted function no fewer arguments vary, which bounds its versions.
 	in := instanceOf(fun, func(i int) bool {
-		return f.varies(e.Args[i].Name) || fun.Params[i].Unique || f.lifting.fun == e.Fun && f.lifting.varies(i)
+		return f.varies(first.Args[i].Name) || fun.Params[i].Unique || f.lifting.fun == fun.Name && f.lifting.varies(i) ||
+			slices.ContainsFunc(stms, func(stm *ir.Stm) bool { return stm.Exp.(*ir.Call).Args[i] != first.Args[i] })
 	})
-	lifted := f.lift(in)
+	times := func(n int) ir.Atom { return b.Poly(ir.Product(s.size, ir.Int(int64(n)))) }
+	points := times(len(stms))
 	together := func() []ir.Atom {
-		var values []ir.Atom
-		args := []ir.Atom{s.size}
-		for i, arg := range e.Args {
-			if in.varies(i) {
-				values = append(values, arg)
-			} else {
-				args = append(args, arg)
+		uniform, _ := split(in, first.Args)
+		_, params := split(in, fun.Params)
+		var packed bundle
+		for i, stm := range stms {
+			_, values := split(in, stm.Exp.(*ir.Call).Args)
+			switch more := f.pack(s.again(), params, values, f.holdAmong(stms, fun)); i {
+			case 0:
+				packed = more
+			case len(stms) - 1:
+				packed = f.join(points, params, packed, more)
+			default:
+				packed = f.join(times(i+1), params, packed, more)
 			}
 		}
-		_, params := in.split(fun)
-		args = append(args, f.pack(s.again(), params, values, bySignature)...)
-		results := f.carriers(s.size, fun.Results)
-		b.Bind(results, &ir.Call{Fun: lifted.Name, Args: args})
+		results := f.carriers(points, fun.Results)
+		b.Bind(results, &ir.Call{Fun: f.lift(in).Name, Args: slices.Concat([]ir.Atom{points}, uniform, packed)})
 		return ir.Atoms(results)
 	}
-	few, apart := b.Apply(prim.Eq, s.size, ir.Int(0)), func() []ir.Atom { return f.blank(s.size, fun.Results) }
+	few, apart := b.Apply(prim.Eq, points, ir.Int(0)), func() []ir.Atom { return f.blank(points, fun.Results) }
 	text := "recurses level by level, for all points at once"
 	if f.isOnScalars(fun) {
-		few = b.Apply(prim.Or, few, f.threshold("few", b.Apply(prim.Select, b.Apply(prim.Lt, s.size, ir.Int(fewCalls)), ir.Int(largest/2), ir.Int(0))))
-		apart = func() []ir.Atom { return f.oneByOne(s, stm) }
+		few = b.Apply(prim.Or, few, f.threshold("few", b.Apply(prim.Select, b.Apply(prim.Lt, points, ir.Int(fewCalls)), ir.Int(plenty), ir.Int(0))))
+		apart = func() []ir.Atom { return f.oneByOne(s, stms[0]) }
 		text += ", or in a host loop while there are few"
 	}
-	f.note(stm, text)
-	packed := f.hostBranch(s, fun.Results, few, apart, together)
-	f.unpack(s, stm.Results, packed, like(fun.Results, stm.Results))
+	if f.lifting.fun != fun.Name {
+		f.note(stms[0], text)
+	}
+	packed := f.hostBranch(points, fun.Results, few, apart, together)
+	for i := range stms {
+		results = append(results, f.part(fun.Results, packed, times(i), s.size))
+	}
+	return results
+}
+
+// holdAmong says how calls that are made as one pass their arguments. Arrays that
+// are not in one vector already are joined, so nothing else must come with them.
+func (f *flattener) holdAmong(stms []*ir.Stm, fun *ir.Fun) func(ir.Param) hold {
+	return func(p ir.Param) hold {
+		i := slices.Index(ir.Names(fun.Params), p.Name)
+		vector := func(stm *ir.Stm) ir.Atom {
+			at, _ := f.placeOf(stm.Exp.(*ir.Call).Args[i].Name)
+			return at.data
+		}
+		if slices.ContainsFunc(stms[1:], func(stm *ir.Stm) bool { return vector(stm) != vector(stms[0]) }) {
+			return compact
+		}
+		return bySignature(p)
+	}
 }
 
 // like holds each of the locals as the signature does its counterpart.
@@ -89,13 +128,13 @@ func bySignature(p ir.Param) hold {
 	return shared
 }
 
-// split returns the parameters that all points share, and the others.
-func (in instance) split(fun *ir.Fun) (uniform, varying []ir.Param) {
-	for i, p := range fun.Params {
+// split returns the parameters or arguments that all points share, and the others.
+func split[T ir.Param | ir.Atom](in instance, all []T) (uniform, varying []T) {
+	for i, x := range all {
 		if in.varies(i) {
-			varying = append(varying, p)
+			varying = append(varying, x)
 		} else {
-			uniform = append(uniform, p)
+			uniform = append(uniform, x)
 		}
 	}
 	return uniform, varying
@@ -140,7 +179,7 @@ func (p *program) lift(in instance) *ir.Fun {
 	f := p.flattenerFor(fun)
 	f.lifting = in
 	points := f.b.Param("points", i64)
-	uniform, varying := in.split(fun)
+	uniform, varying := split(in, fun.Params)
 	// No column shares memory with anything, so none dies with a vector.
 	carriers := func(params []ir.Param, columnsAreFresh bool) (all []ir.Param) {
 		for i, p := range params {

@@ -1,11 +1,10 @@
 package flatten
 
 import (
-	"slices"
+	"math"
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // partition is the points of a space for which a condition holds, and the others.
@@ -37,9 +36,9 @@ func (f *flattener) bundled(s *space, body *ir.Body, params []ir.Param, holdFor 
 	return f.pack(s, params, body.Results, holdFor)
 }
 
-// hostBranch emits a branch between two bundles over s.
-func (f *flattener) hostBranch(s *space, params []ir.Param, cond ir.Atom, then, otherwise func() []ir.Atom) bundle {
-	results := f.carriers(s.size, params)
+// hostBranch emits a branch between two bundles for n points.
+func (f *flattener) hostBranch(n ir.Atom, params []ir.Param, cond ir.Atom, then, otherwise func() []ir.Atom) bundle {
+	results := f.carriers(n, params)
 	f.b.Bind(results, &ir.If{Cond: cond, Then: f.b.Body(then), Else: f.b.Body(otherwise)})
 	return ir.Atoms(results)
 }
@@ -50,7 +49,7 @@ func (f *flattener) branch(s *space, stm *ir.Stm, e *ir.If) {
 		arm := func(body *ir.Body) func() []ir.Atom {
 			return func() []ir.Atom { return f.bundled(s.again(), body, stm.Results, f.holdFor) }
 		}
-		f.unpack(s, stm.Results, f.hostBranch(s, stm.Results, e.Cond, arm(e.Then), arm(e.Else)), f.holdFor)
+		f.unpack(s, stm.Results, f.hostBranch(s.size, stm.Results, e.Cond, arm(e.Then), arm(e.Else)), f.holdFor)
 		return
 	}
 	// The results are compact, or else a loop around the branch would pile up dead data.
@@ -113,56 +112,18 @@ func (f *flattener) whileAll(s *space, e *ir.While, packed bundle) bundle {
 	return ir.Atoms(results[1:])
 }
 
-// round is the state of the host between the times when some points leave a loop.
-type round struct {
-	// count points are still running, and have done trips. Their numbers are in points.
-	more, count, points, trips ir.Atom
-	running                    bundle
-	// finished has the results so far, for all points. Its vectors have room to
-	// spare, and used says how much of each is filled.
-	finished bundle
-	used     []ir.Atom
-}
-
-func (r round) atoms() []ir.Atom {
-	return slices.Concat([]ir.Atom{r.more, r.count, r.points, r.trips}, r.running, r.finished, r.used)
-}
-
-func (f *flattener) declareRound(s *space, state []ir.Param) (r round, binders []ir.Param) {
-	b := f.b
-	r.more, r.count, r.trips = b.Param("more", flag).Atom(), b.Param("running", i64).Atom(), b.Param("trips", i64).Atom()
-	r.points = b.Param("points", ir.ArrayOf(i64, r.count)).Atom()
-	r.running, r.finished = ir.Atoms(f.carriers(r.count, state)), ir.Atoms(f.carriers(s.size, state))
-	for range state {
-		r.used = append(r.used, b.Param("used", i64).Atom())
-	}
-	for _, a := range r.atoms() {
-		binders = append(binders, b.Lookup(a.Name))
-	}
-	return r, binders
-}
-
 // dwindling runs a loop that ends at different times for different points. Each
-// round runs it until some are done, and sets those aside, so the work of a trip
-// is in proportion to the points that take it.
+// round runs it until some are done, so the work of a trip is in proportion to the
+// points that take it.
 func (f *flattener) dwindling(s *space, loop ir.Exp, packed bundle) bundle {
 	b := f.b
 	_, state, _ := ir.LoopOf(loop)
-	first := round{
-		more: b.Apply(prim.Lt, ir.Int(0), s.size), count: s.size, trips: ir.Int(0), running: packed,
-		points:   b.Let("points", ir.ArrayOf(i64, s.size), &ir.Iota{Start: ir.Int(0), Stride: ir.Int(1)}),
-		finished: f.blank(s.size, state), used: slices.Repeat([]ir.Atom{ir.Int(0)}, len(state)),
-	}
-	now, binders := f.declareRound(s, state)
-	last, results := f.declareRound(s, state)
-	b.Bind(results, &ir.While{Init: first.atoms(), State: binders, Body: b.Body(func() []ir.Atom {
-		active := f.child(s, now.count, func(k ir.Atom) ir.Atom { return b.Index(now.points, ir.At(k)) })
+	return f.rounds(s, state, state, packed, func(active *space, now round) (round, *space) {
 		next := now
 		var cond ir.Atom
 		if e, ok := loop.(*ir.For); ok {
 			trips := f.derive(func() ir.Atom { return b.Convert(prim.I64, e.Trips) })
-			fewest := f.reduce(active, prim.Min, ir.Int(largest), func() ir.Atom { return trips })
-			next.trips = b.Apply(prim.Max, now.trips, fewest)
+			next.trips = b.Apply(prim.Max, now.trips, f.reduce(active, prim.Min, ir.Int(math.MaxInt64), func() ir.Atom { return trips }))
 			next.running = f.inStep(active, e, now.trips, next.trips, now.running)
 			cond = f.deriveFlag(func() ir.Atom { return b.Apply(prim.Lt, next.trips, trips) })
 		} else {
@@ -171,55 +132,8 @@ func (f *flattener) dwindling(s *space, loop ir.Exp, packed bundle) bundle {
 		}
 		p, own := f.partition(active, cond), f.fresh(state)
 		f.unpack(active, own, next.running, always(shared))
-		next.finished, next.used = f.retire(s, p.no, own, now.finished, now.used)
-		next.more, next.count = b.Apply(prim.Lt, ir.Int(0), p.yes.size), p.yes.size
-		next.points = f.column(p.yes, func() ir.Atom { return ir.Var(s.index) })
+		next.finished, next.used = f.retire(s, p.no, state, ir.Atoms(own), now)
 		next.running = f.gather(p.yes, state, next.running, func() ir.Atom { return ir.Var(active.index) })
-		return next.atoms()
-	})})
-	return last.finished
-}
-
-const largest = 1<<63 - 1
-
-func (f *flattener) deriveFlag(value func() ir.Atom) ir.Atom {
-	p := f.b.Param("", flag)
-	f.define(p, value)
-	return p.Atom()
-}
-
-// retire adds the state of the points of done to the results for s.
-func (f *flattener) retire(s, done *space, state []ir.Param, finished bundle, used []ir.Atom) (next bundle, nextUsed []ir.Atom) {
-	b := f.b
-	var columns []ir.Atom
-	values, vectors, nextUsed := ir.Atoms(state), make([]ir.Atom, len(state)), slices.Clone(used)
-	finished.each(state, func(i int, data, column ir.Atom) {
-		if columns = append(columns, column); data.IsVar() {
-			at := f.copyOf(done, values[i])
-			vectors[i], nextUsed[i] = f.appended(data, used[i], at.data)
-			values[i] = f.derive(func() ir.Atom { return b.Apply(prim.Add, used[i], at.offset) })
-		}
+		return next, p.yes
 	})
-	for i, column := range f.write(done, into(columns...), func() []ir.Atom { return append([]ir.Atom{ir.Var(s.index)}, values...) }) {
-		next = f.with(next, vectors[i], column)
-	}
-	return next, nextUsed
-}
-
-// appended writes more after the used part of a vector, which doubles when it is full.
-func (f *flattener) appended(vector, used, more ir.Atom) (grown, nowUsed ir.Atom) {
-	b, room := f.b, f.length(vector)
-	nowUsed = b.Apply(prim.Add, used, f.length(more))
-	size := b.Param("room", i64)
-	roomy := b.Param("", ir.ArrayOf(b.TypeOf(vector).Row(), size.Atom()))
-	b.Bind([]ir.Param{size, roomy}, &ir.If{
-		Cond: b.Apply(prim.Le, nowUsed, room),
-		Then: &ir.Body{Results: []ir.Atom{room, vector}},
-		Else: b.Body(func() []ir.Atom {
-			larger, filled := b.Apply(prim.Max, nowUsed, b.Apply(prim.Add, room, room)), ir.Span(ir.Int(0), used, ir.Int(1))
-			empty := b.Let("", ir.ArrayOf(roomy.Type.Row(), larger), &ir.Scratch{})
-			return []ir.Atom{larger, sequential.Update(b, empty, []ir.DimIndex{filled}, b.Index(vector, filled))}
-		}),
-	})
-	return sequential.Update(b, roomy.Atom(), []ir.DimIndex{ir.Span(used, f.length(more), ir.Int(1))}, more), nowUsed
 }

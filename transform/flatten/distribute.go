@@ -1,7 +1,6 @@
 package flatten
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
@@ -17,7 +16,7 @@ const replayLimit = 32
 // distribute gives every name of a body a recipe, or hoists it. Nothing is pending
 // in s before, and the last regular statements are afterwards.
 func (f *flattener) distribute(s *space, body *ir.Body) {
-	body = f.withoutOrderedAccumulators(body)
+	body = f.withSiblingsTogether(f.withoutOrderedAccumulators(body))
 	free, lastUse := make([][]ir.Name, len(body.Stms)), map[ir.Name]int{}
 	for i, stm := range body.Stms {
 		free[i] = ir.Free(stm)
@@ -31,6 +30,7 @@ func (f *flattener) distribute(s *space, body *ir.Body) {
 	for i, stm := range body.Stms {
 		r := &recipe{stms: []*ir.Stm{stm}, free: free[i]}
 		switch {
+		case stm.HasAttr(siblings):
 		case f.hoists(r):
 			f.b.Emit(stm)
 		case f.replays(r):
@@ -40,8 +40,11 @@ func (f *flattener) distribute(s *space, body *ir.Body) {
 			f.enter(s, r)
 		default:
 			f.flush(s, func(name ir.Name) bool { return lastUse[name] > i })
-			f.at(stm, func() { f.flatten(s, stm) })
-			s.recent = append(s.recent, ir.Names(stm.Results)...)
+			stms := group(body.Stms[i:])
+			f.atAll(stms, func() { f.flatten(s, stms) })
+			for _, stm := range stms {
+				s.recent = append(s.recent, ir.Names(stm.Results)...)
+			}
 		}
 	}
 }
@@ -124,9 +127,13 @@ func (f *flattener) needsKernels(s *space, stm *ir.Stm) bool {
 	return f.survey(stm).irregular()
 }
 
-// flatten gives a statement kernels of its own, and defines its results. Nothing
-// is pending in s.
-func (f *flattener) flatten(s *space, stm *ir.Stm) {
+// flatten gives a statement, or a group of calls, kernels of its own, and defines
+// the results. Nothing is pending in s.
+func (f *flattener) flatten(s *space, stms []*ir.Stm) {
+	stm := stms[0]
+	if f.byThreads(s, stm) {
+		return
+	}
 	switch e := stm.Exp.(type) {
 	case *ir.Sweep:
 		f.sweep(s, stm, e)
@@ -141,7 +148,7 @@ func (f *flattener) flatten(s *space, stm *ir.Stm) {
 			f.loop(s, stm)
 		}
 	case *ir.Call:
-		f.call(s, stm, e)
+		f.call(s, stms)
 	default:
 		f.view(stm.Results[0], f.array(s, stm))
 	}
@@ -154,8 +161,6 @@ func (f *flattener) array(s *space, stm *ir.Stm) place {
 	case *ir.Scratch:
 		g := f.layout(s, t.Shape)
 		return f.laidOut(g, b.Let(stm.Results[0].Hint, ir.ArrayOf(ir.Scalar(t.Elem), g.total), e))
-	case *ir.Manifest:
-		return f.copyOf(s, ir.Var(e.Array))
 	case *ir.Reshape:
 		at := f.placed(s, ir.Var(e.Array), shared)
 		offset := at.offset
@@ -169,22 +174,31 @@ func (f *flattener) array(s *space, stm *ir.Stm) place {
 		at := f.places[e.Array]
 		at.data = b.Let("", b.TypeOf(at.data), &ir.CloseAcc{Array: at.data.Name})
 		return at
-	case *ir.Iota:
-		return f.build(s, t.Shape, func(i []ir.Atom) ir.Atom {
-			return b.Apply(prim.Add, e.Start, b.Apply(prim.Mul, e.Stride, b.Convert(t.Elem, i[0])))
-		})
-	case *ir.Replicate:
-		return f.build(s, t.Shape, func(i []ir.Atom) ir.Atom { return f.element(e.Value, i[len(i)-b.TypeOf(e.Value).Rank():]) })
-	case *ir.ArrayLit:
-		return f.build(s, t.Shape, func(i []ir.Atom) ir.Atom { return f.ofRows(e.Rows, 0, i) })
-	case *ir.Concat:
-		return f.build(s, t.Shape, func(i []ir.Atom) ir.Atom { return f.ofParts(e.Arrays, i) })
-	case *ir.Update:
-		return f.update(s, ir.Var(e.Array), e.Value, func(from []ir.Atom) []ir.Atom { return sequential.InSlice(b, e.Slice, from) })
-	case *ir.FlatUpdate:
-		return f.update(s, ir.Var(e.Array), ir.Var(e.Value), func(from []ir.Atom) []ir.Atom { return sequential.InFlatSlice(b, e, from) })
+	case *ir.Update, *ir.FlatUpdate:
+		return f.update(s, e)
 	default:
-		panic(fmt.Sprintf("%v: %T cannot be irregular", stm.Pos, e))
+		return f.build(s, t.Shape, f.elementOf(stm))
+	}
+}
+
+// elementOf returns what emits an element of the array that stm makes, if it makes
+// one from nothing but its operands.
+func (f *flattener) elementOf(stm *ir.Stm) func(indices []ir.Atom) ir.Atom {
+	switch b := f.b; e := stm.Exp.(type) {
+	case *ir.Manifest:
+		return func(i []ir.Atom) ir.Atom { return f.element(ir.Var(e.Array), i) }
+	case *ir.Iota:
+		return func(i []ir.Atom) ir.Atom {
+			return b.Apply(prim.Add, e.Start, b.Apply(prim.Mul, e.Stride, b.Convert(stm.Results[0].Type.Elem, i[0])))
+		}
+	case *ir.Replicate:
+		return func(i []ir.Atom) ir.Atom { return f.element(e.Value, i[len(i)-b.TypeOf(e.Value).Rank():]) }
+	case *ir.ArrayLit:
+		return func(i []ir.Atom) ir.Atom { return f.ofRows(e.Rows, 0, i) }
+	case *ir.Concat:
+		return func(i []ir.Atom) ir.Atom { return f.ofParts(e.Arrays, i) }
+	default:
+		return nil
 	}
 }
 
@@ -211,8 +225,19 @@ func (f *flattener) ofParts(parts []ir.Name, indices []ir.Atom) ir.Atom {
 	})
 }
 
-// update moves each element of value to the indices of dest that destination gives.
-func (f *flattener) update(s *space, dest, value ir.Atom, destination func(from []ir.Atom) []ir.Atom) place {
+// updateOf returns what an Update or FlatUpdate writes to, what it writes, and where
+// in the first each element of the second goes.
+func (f *flattener) updateOf(update ir.Exp) (dest, value ir.Atom, destination func(from []ir.Atom) []ir.Atom) {
+	if e, ok := update.(*ir.Update); ok {
+		return ir.Var(e.Array), e.Value, func(from []ir.Atom) []ir.Atom { return sequential.InSlice(f.b, e.Slice, from) }
+	}
+	e := update.(*ir.FlatUpdate)
+	return ir.Var(e.Array), ir.Var(e.Value), func(from []ir.Atom) []ir.Atom { return sequential.InFlatSlice(f.b, e, from) }
+}
+
+// update writes in place, with a thread for each element.
+func (f *flattener) update(s *space, e ir.Exp) place {
+	dest, value, destination := f.updateOf(e)
 	at, shape := f.placed(s, dest, owned), f.b.TypeOf(value).Shape
 	inner, position := f.elements(s, f.layout(s, shape))
 	at.data = f.write(inner, into(at.data), func() []ir.Atom {

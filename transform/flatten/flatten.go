@@ -14,7 +14,7 @@ import (
 )
 
 // Pass flattens irregular nests.
-var Pass = passWith(grain{piece: 128, stretch: 32})
+var Pass = passWith(grain{piece: 128, stretch: 32, small: 1024})
 
 // grain holds the lengths at which work is cut up.
 type grain struct {
@@ -22,6 +22,8 @@ type grain struct {
 	piece int64
 	// stretch is how many neighbouring elements share a first guess at their segment.
 	stretch int64
+	// small is the most elements for which a loop that holds parallelism runs in a thread.
+	small int64
 }
 
 func passWith(g grain) transform.Pass {
@@ -58,7 +60,9 @@ type flattener struct {
 	recipes map[ir.Name]*recipe
 	places  map[ir.Name]place
 	// lifting is the instance that the function is being lifted for, if any.
-	lifting    instance
+	lifting instance
+	// inSequence is set in a nest whose source wants its irregular parts sequential.
+	inSequence bool
 	thresholds int
 	changed    bool
 }
@@ -176,7 +180,7 @@ func (p *program) flattenerFor(fun *ir.Fun) *flattener {
 
 // onHost returns a function with the nests that it starts flattened.
 func (p *program) onHost(fun *ir.Fun) *ir.Fun {
-	nested := false
+	nested := p.isRecursive(fun.Name)
 	storage.EachOnHost(fun.Body, func(stm *ir.Stm) {
 		nested = nested || stm.HasAttr(writesParts) ||
 			storage.IsSOAC(stm.Exp) && !p.isAllPlain(stm.Exp)
@@ -195,8 +199,12 @@ func (p *program) onHost(fun *ir.Fun) *ir.Fun {
 
 func (f *flattener) hostBody(body *ir.Body) *ir.Body {
 	return f.b.Body(func() []ir.Atom {
-		for _, stm := range body.Stms {
-			f.host(stm)
+		for stms := f.withSiblingsTogether(body).Stms; len(stms) > 0; stms = stms[len(group(stms)):] {
+			if calls := group(stms); len(calls) > 1 {
+				f.atAll(calls, func() { f.outermostCalls(calls) })
+			} else {
+				f.host(stms[0])
+			}
 		}
 		return body.Results
 	})
@@ -234,13 +242,24 @@ func (f *flattener) at(stm *ir.Stm, build func()) {
 	f.b.Pos, f.b.Certs = pos, certs
 }
 
+// atAll is like at, with the certificates of several statements.
+func (f *flattener) atAll(stms []*ir.Stm, build func()) {
+	if len(stms) == 0 {
+		build()
+		return
+	}
+	f.at(stms[len(stms)-1], func() { f.atAll(stms[:len(stms)-1], build) })
+}
+
 // outermost flattens the body of a construct that is in no nest. The construct
 // itself stays, and runs the regular statements at the end of that body.
 func (f *flattener) outermost(stm *ir.Stm) {
 	f.changed = true
 	axis, body := axisAndBody(stm.Exp)
 	s := f.spaceOf(axis)
+	f.inSequence = wantsSequence(stm)
 	f.distribute(s, body)
+	f.inSequence = false
 	last := *stm
 	switch axis, body := f.kernel(s, func() []ir.Atom { return body.Results }); e := stm.Exp.(type) {
 	case *ir.Sweep:

@@ -56,18 +56,20 @@ func (f *flattener) settle(p ir.Param, s *space, data ir.Atom, offset func() ir.
 
 // view defines the array p by its place.
 func (f *flattener) view(p ir.Param, at place) {
-	b, shape := f.b, p.Type.Shape
 	f.places[p.Name] = at
-	f.define(p, func() ir.Atom {
-		if len(shape) == 1 {
-			return b.Index(at.data, ir.Span(at.offset, shape[0], ir.Int(1)))
-		}
-		strides := make([]ir.Atom, len(shape))
-		for d := range shape {
-			strides[d] = b.Poly(ir.Product(shape[d+1:]...))
-		}
-		return b.Let("", p.Type, &ir.FlatIndex{Array: at.data.Name, Offset: at.offset, Strides: strides})
-	})
+	f.define(p, func() ir.Atom { return f.rowMajor(at.data, at.offset, p.Type) })
+}
+
+// rowMajor emits a view of a vector, from an offset on, as an array of this type.
+func (f *flattener) rowMajor(vector, offset ir.Atom, t ir.Type) ir.Atom {
+	if t.Rank() == 1 {
+		return f.b.Index(vector, ir.Span(offset, t.Shape[0], ir.Int(1)))
+	}
+	strides := make([]ir.Atom, t.Rank())
+	for d := range strides {
+		strides[d] = f.b.Poly(ir.Product(t.Shape[d+1:]...))
+	}
+	return f.b.Let("", t, &ir.FlatIndex{Array: vector.Name, Offset: offset, Strides: strides})
 }
 
 // laidOut is the place of data that follows these segments.
@@ -232,7 +234,9 @@ func (f *flattener) join(n ir.Atom, params []ir.Param, first, second bundle) (jo
 		return f.b.Let("", ir.ArrayOf(f.b.TypeOf(x).Row(), size), &ir.Concat{Arrays: []ir.Name{x.Name, y.Name}})
 	}
 	first.each(params, func(_ int, data, column ir.Atom) {
-		if at := len(joined); data.IsVar() {
+		if at := len(joined); data.IsVar() && data == second[at+1] {
+			joined = f.with(joined, data, concat(n, column, second[at+2]))
+		} else if data.IsVar() {
 			both := concat(f.b.Apply(prim.Add, f.length(data), second[at]), data, second[at+1])
 			joined = f.with(joined, both, concat(n, column, f.shifted(second[at+2], f.length(data))))
 		} else {
@@ -240,6 +244,14 @@ func (f *flattener) join(n ir.Atom, params []ir.Param, first, second bundle) (jo
 		}
 	})
 	return joined
+}
+
+// part returns the bundle of n of the points.
+func (f *flattener) part(params []ir.Param, packed bundle, first, n ir.Atom) (part bundle) {
+	packed.each(params, func(_ int, data, column ir.Atom) {
+		part = f.with(part, data, f.b.Index(column, ir.Span(first, n, ir.Int(1))))
+	})
+	return part
 }
 
 // blank returns a bundle for n points in which nothing is written.

@@ -74,9 +74,13 @@ func (f *flattener) define(p ir.Param, value func() ir.Atom) {
 	f.recipes[p.Name] = f.recipeFor(p, value)
 }
 
-// derive returns a new varying i64.
-func (f *flattener) derive(value func() ir.Atom) ir.Atom {
-	p := f.b.Param("", i64)
+// derive returns a new varying i64, and deriveFlag a bool.
+func (f *flattener) derive(value func() ir.Atom) ir.Atom { return f.deriveOf(i64, value) }
+
+func (f *flattener) deriveFlag(value func() ir.Atom) ir.Atom { return f.deriveOf(flag, value) }
+
+func (f *flattener) deriveOf(t ir.Type, value func() ir.Atom) ir.Atom {
+	p := f.b.Param("", t)
 	f.define(p, value)
 	return p.Atom()
 }

@@ -37,15 +37,15 @@ type surveyor struct {
 	divergent bool
 	// inLoop has the names that the enclosing loops bind, and is nil outside loops.
 	inLoop storage.Inside
-	// inSequence is set under a construct that the source wants sequential.
-	inSequence  bool
+	// sequential is set under a construct that the source wants sequential.
+	sequential  bool
 	allocations int
 	// wideStms are the constructs and calls that made it wide.
 	wideStms map[*ir.Stm]bool
 }
 
 func (f *flattener) surveyor(divergent bool, varying ...ir.Param) *surveyor {
-	v := &surveyor{flattener: f, varying: map[ir.Name]bool{}, divergent: divergent, wideStms: map[*ir.Stm]bool{}}
+	v := &surveyor{flattener: f, varying: map[ir.Name]bool{}, divergent: divergent, sequential: f.inSequence, wideStms: map[*ir.Stm]bool{}}
 	v.mark(varying, true)
 	return v
 }
@@ -192,23 +192,23 @@ func (v *surveyor) loop(stm *ir.Stm) {
 func (v *surveyor) construct(stm *ir.Stm) {
 	axis, body := axisAndBody(stm.Exp)
 	v.mark(stm.Results, v.divergent || v.uses(stm))
-	outer := v.inSequence
-	v.inSequence = outer || stm.HasAttr("sequential")
+	outer := v.sequential
+	v.sequential = outer || stm.HasAttr("sequential")
 	if size := axis.Size; v.anyDiffers(size) && !stm.HasAttr("sequential_outer") && !v.inLoop[size.Name] && !v.isShort(size) {
 		v.widen(stm)
 	}
-	v.inSequence = v.inSequence || stm.HasAttr("sequential_inner")
+	v.sequential = v.sequential || stm.HasAttr("sequential_inner")
 	v.mark([]ir.Param{axis.Index}, true)
 	v.under(v.anyDiffers(axis.Size), body)
 	for _, op := range operatorsOf(stm.Exp) {
 		v.mark(slices.Concat(op.Left, op.Right), true)
 		v.under(true, op.Body)
 	}
-	v.inSequence = outer
+	v.sequential = outer
 }
 
 func (v *surveyor) widen(stm *ir.Stm) {
-	if !v.inSequence {
+	if !v.sequential {
 		v.wide, v.wideStms[stm] = true, true
 	}
 }
@@ -249,7 +249,7 @@ func (v *surveyor) call(stm *ir.Stm, e *ir.Call) {
 func (p *program) summarise(in instance) *summary {
 	if p.summaries[in] == nil {
 		fun := p.funs[in.fun]
-		_, varying := in.split(fun)
+		_, varying := split(in, fun.Params)
 		v := p.flattenerFor(fun).surveyor(false, varying...)
 		v.body(fun.Body)
 		found := &summary{findings: v.findings, allocates: v.allocations > 0}

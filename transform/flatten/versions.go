@@ -27,7 +27,7 @@ func (f *flattener) versions(stm *ir.Stm) {
 	}
 	axis, body := axisAndBody(stm.Exp)
 	v := f.surveyor(false, axis.Index)
-	v.inSequence = stm.HasAttr("sequential_inner") || storage.Flattening(stm, "sequentialise_nonuniform", "only_intra") != ""
+	v.sequential = wantsSequence(stm)
 	v.body(body)
 	switch {
 	case !v.irregular():
@@ -41,6 +41,11 @@ func (f *flattener) versions(stm *ir.Stm) {
 	default:
 		f.byWidths(stm, v.wideStms)
 	}
+}
+
+// wantsSequence reports whether a construct's attributes leave its irregular parts to threads.
+func wantsSequence(stm *ir.Stm) bool {
+	return stm.HasAttr("sequential_inner") || storage.Flattening(stm, "sequentialise_nonuniform", "only_intra") != ""
 }
 
 // byWidths emits a nest whose only irregularity is in the widths of some
@@ -59,11 +64,11 @@ func (f *flattener) byWidths(stm *ir.Stm, wide map[*ir.Stm]bool) {
 	evenness := func() ir.Atom {
 		measured := sequential.Splice(b, measuring)
 		widest, total := measured[0], measured[1]
-		return b.Apply(prim.Select, b.Apply(prim.Le, widest, ir.Int(f.piece)), ir.Int(largest/2), b.Apply(prim.Quot, total, widest))
+		return b.Apply(prim.Select, b.Apply(prim.Le, widest, ir.Int(f.piece)), ir.Int(plenty), b.Apply(prim.Quot, total, widest))
 	}
 	var threads ir.Atom
 	if bound, ok := f.boundOfAll(stm, p.widths); ok {
-		threads = f.chooseOne(b.Apply(prim.Le, bound, ir.Int(f.piece)), func() ir.Atom { return ir.Int(largest / 2) }, evenness)
+		threads = f.chooseOne(b.Apply(prim.Le, bound, ir.Int(f.piece)), func() ir.Atom { return ir.Int(plenty) }, evenness)
 	} else {
 		threads = evenness()
 	}
@@ -75,6 +80,9 @@ func (f *flattener) byWidths(stm *ir.Stm, wide map[*ir.Stm]bool) {
 		Else: b.Body(func() []ir.Atom { f.outermost(&flat); return ir.Atoms(flat.Results) }),
 	})
 }
+
+// plenty is parallelism that passes every threshold but the one that rules a version out.
+const plenty = 1 << 62
 
 // threshold emits whether the less parallel version has enough parallelism.
 func (f *flattener) threshold(kind string, parallelism ir.Atom) ir.Atom {
