@@ -75,6 +75,7 @@ def leaves [n] (xs: [n]i64) (k: i64) : []i64 =
   if n < 2 then map (+ k) xs
   else (flatmap' (\r -> leaves (if r == 0 then xs[::2] else xs[1::2]) (k + r)) (iota 2)).3
 def bump [n] (xs: *[n]i64) (k: i64) : *[n]i64 = if k <= 0 then xs else bump (put xs k (at xs k + k)) (k - 1)
+def spill [n] (acc: *intrinsics.acc ([n]i64)) (x: i64) : intrinsics.acc ([n]i64) = intrinsics.acc_write acc (x % 5) x
 def steps (k: i64) : i64 = if k < 2 then k else steps (k - 1) + 2 * steps (k - 2)
 
 `
@@ -117,6 +118,11 @@ var irregularForms = map[string][]string{
 		"let (xs_, x_) = (A, N) in reduce (map2 (+)) (replicate x_ 0) (map (\\x -> map (* x) (iota x_)) xs_)",
 		"let (xs_, x_) = (A, N) in flatten (scan (\\a b -> reverse (map2 (+) (reverse a) (reverse b))) (replicate x_ 0) (map (\\x -> map (* x) (iota x_)) xs_))",
 		"let xs_ = clip A in flatten (transpose (map (\\x_ -> map (\\y_ -> {I}) xs_) (iota N)))",
+		"let xs_ = A in intrinsics.hist_stream (copy xs_) (+) 0 spill A",
+		"let (xs_, x_) = (A, I) in intrinsics.hist_stream (copy xs_) (\\a b -> a + b + 0 * at shared x_) 0 spill A",
+		"#[sequential] scan (+) 0 A",
+		"let xs_ = A in loop ys_ = xs_ for x_ < N do map2 (+) (rotate x_ ys_) (scan (+) 0 xs_)",
+		"let (xs_, x_) = (A, N) in flatten (loop rows_ = replicate x_ xs_ for y_ < x_ do let row_ = map (+ y_) rows_[x_ - 1 - y_] in rows_ with [y_] = row_)",
 		"let xs_ = A in flatten [xs_, map (+ 1) xs_]",
 		"let xs_ = A in let x_ = length xs_ / 2 in copy xs_ with [:x_] = map (+ 1) xs_[length xs_ - x_:][:x_]",
 		"let (sizes, _, _, data) = flatmap' (\\x_ -> {A}) (clip A) in sizes ++ data",

@@ -3,17 +3,14 @@ package host
 import (
 	"fmt"
 
+	"github.com/futhgo/futhgo/ir/callstack"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/ir/source"
 )
 
-const (
-	// maxCallDepth turns runaway recursion into an error before Go's stack overflows.
-	maxCallDepth = 100_000
-	// maxCallersShown is how many calls an error names.
-	maxCallersShown = 16
-)
+// maxCallersShown is how many calls an error names.
+const maxCallersShown = 16
 
 // A function is a host function, and its closures once it has been called.
 type function struct {
@@ -59,8 +56,8 @@ func (c *Context) enter(fun *function, calledAt source.Pos) *frame {
 	if c.top != nil {
 		depth += c.top.depth
 	}
-	if depth > maxCallDepth {
-		c.fail(calledAt, fmt.Sprintf("recursion is deeper than the limit of %d calls", maxCallDepth))
+	if depth > callstack.Limit {
+		c.fail(calledAt, callstack.TooDeep(callstack.Limit))
 	}
 	var f *frame
 	if last := len(fun.spare) - 1; last >= 0 {
@@ -181,7 +178,11 @@ func (k compiler) call(s *imp.Call) statement {
 		for i, arg := range args {
 			inner.slots[callee.source.Params[i].Name].assign(arg(f))
 		}
-		callee.body(inner)
+		if callstack.IsFull(inner.depth) {
+			callstack.Continue(func() { callee.body(inner) })
+		} else {
+			callee.body(inner)
+		}
 		for i, result := range results {
 			result.in(f).assign(inner.slots[callee.source.Results[i].Name])
 		}

@@ -8,6 +8,7 @@ import (
 	"runtime"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/callstack"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/ir/source"
 )
@@ -24,7 +25,7 @@ type Options struct {
 	// Capacity is what ir.Capacity yields. The default is so small that workers
 	// share points even in tests.
 	Capacity int64
-	// MaxDepth bounds the nesting of calls, branches and loops.
+	// MaxDepth bounds the calls in progress. The default is callstack.Limit.
 	MaxDepth int
 	// MaxBytes bounds the size of one array or block.
 	MaxBytes int64
@@ -55,7 +56,6 @@ type Machine struct {
 	calls []*frame
 	// passing holds values on their way to binders that they may be read from.
 	passing []value
-	depth   int
 	kernels int // how many enclose the running statement
 }
 
@@ -90,7 +90,7 @@ type frame struct {
 // New prepares a program that passes the checker. It runs nothing.
 func New(program *ir.Program, options Options) *Machine {
 	options.Capacity = cmp.Or(options.Capacity, 3)
-	options.MaxDepth = cmp.Or(options.MaxDepth, 500_000)
+	options.MaxDepth = cmp.Or(options.MaxDepth, callstack.Limit)
 	options.MaxBytes = cmp.Or(options.MaxBytes, 4<<30)
 	if options.Trace == nil {
 		options.Trace = os.Stderr
@@ -130,7 +130,7 @@ func (m *Machine) Call(entry *ir.Entry, args []Value) (results []Value, err erro
 		default:
 			panic(stop)
 		}
-		m.calls, m.passing, m.depth, m.kernels = nil, nil, 0, 0
+		m.calls, m.passing, m.kernels = nil, nil, 0
 	}()
 	f := m.enter(fun)
 	if err := f.passArguments(args); err != nil {
@@ -154,9 +154,16 @@ func (m *Machine) enter(fun *function) *frame {
 
 // invoke runs a function on the values last passed, and passes its results.
 func (m *Machine) invoke(name string) {
+	if len(m.calls) >= m.options.MaxDepth {
+		panic(m.failuref("%s", callstack.TooDeep(m.options.MaxDepth)))
+	}
 	f := m.enter(m.funs[name])
 	f.bindPassed(f.fun.Params)
-	f.run(f.fun.Body)
+	if callstack.IsFull(len(m.calls)) {
+		callstack.Continue(func() { f.run(f.fun.Body) })
+	} else {
+		f.run(f.fun.Body)
+	}
 	f.pass(f.fun.Body.Results)
 	clear(f.slots)
 	f.stm = nil

@@ -9,20 +9,12 @@ import (
 
 // run executes the statements of a body, whose results the caller then reads.
 func (f *frame) run(body *ir.Body) {
-	if f.depth++; f.depth > f.options.MaxDepth {
-		panic(f.tooDeep())
-	}
 	outer := f.stm
 	for _, stm := range body.Stms {
 		f.stm = stm
 		f.execute(stm)
 	}
 	f.stm = outer
-	f.depth--
-}
-
-func (f *frame) tooDeep() error {
-	return f.failuref("Recursion is too deep: the interpreter stops after %d nested calls.", len(f.calls))
 }
 
 // execute only dispatches, so that recursion takes little of Go's stack.

@@ -16,7 +16,7 @@
 // outside the nest.
 //
 // It gives up on a version in which the size of an array differs between the
-// points of a nest, or in which a thread would recurse. Where no version is left,
-// the outermost construct becomes a host loop around parallel kernels, so every
-// program compiles.
+// points of a nest, or in which a thread would recurse; package flatten rewrites such
+// nests first. Where no version is left, the outermost construct becomes a host loop
+// around parallel kernels, so every program compiles.
 package extract

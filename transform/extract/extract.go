@@ -3,6 +3,7 @@ package extract
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/ir"
@@ -46,10 +47,26 @@ type extractor struct {
 	filledWith map[ir.Name]ir.Atom
 }
 
-func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	prog = transform.Prune(prog)
+func programOf(ctx *transform.Context, prog *ir.Program) *program {
 	p := &program{ctx: ctx, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog)}
 	p.findDeviceFunctions()
+	return p
+}
+
+const hostLoop = "runs as a host loop around parallel kernels: "
+
+// NeedsHostLoop reports whether a construct of fun, which calls functions of prog,
+// would have no version.
+func NeedsHostLoop(ctx *transform.Context, fun *ir.Fun, prog *ir.Program) (needs bool) {
+	listening := *ctx
+	listening.OnNote = func(note transform.Note) { needs = needs || strings.HasPrefix(note.Text, hostLoop) }
+	programOf(&listening, &ir.Program{Constants: prog.Constants, Funs: append(slices.Clip(prog.Funs), fun), Entries: []*ir.Entry{{Fun: fun.Name}}}).function(fun)
+	return needs
+}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	prog = transform.Prune(prog)
+	p := programOf(ctx, prog)
 
 	// Only what is still called is extracted, a round for each depth of calls.
 	extracted := map[string]*ir.Fun{}
@@ -151,7 +168,7 @@ func (x *extractor) tryNest(stm *ir.Stm, extract func(*flattener, *ir.Stm)) bool
 	if ok {
 		sequential.Splice(x.b, body)
 	} else if storage.IsSOAC(stm.Exp) {
-		x.note(stm, "runs as a host loop around parallel kernels: "+f.refused)
+		x.note(stm, hostLoop+f.refused)
 	}
 	return ok
 }

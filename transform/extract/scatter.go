@@ -26,6 +26,9 @@ func (f *flattener) scatter(n nest, stm *ir.Stm, e *ir.Scatter) []ir.Atom {
 			return f.segScatter(n, inner, e.Targets, kernelOps, body)
 		}
 	}
+	if results := f.columnHistogram(n, e); results != nil {
+		return results
+	}
 	return f.instead(n, func() (results []ir.Atom) {
 		arrays := operators.MapFirst(f.b, stm.Attrs, e.Axis, e.Body, len(e.Body.Results))
 		for _, target := range e.Targets {
@@ -50,7 +53,31 @@ func (f *flattener) scattersDirectly(target ir.Target, simpler bool) bool {
 		return true
 	}
 	_, fit := f.kernelOperators([]*ir.Operator{target.Combine})
-	return fit && simpler
+	return simpler && (fit || f.columnOperator(target.Combine) != nil)
+}
+
+// columnHistogram gives the columns of a histogram of vectors an axis of their own,
+// so that the kernel finds them without a division. It returns nil for any other.
+func (f *flattener) columnHistogram(n nest, e *ir.Scatter) []ir.Atom {
+	target := e.Targets[0]
+	if len(e.Targets) > 1 || target.Combine == nil || target.Combine.Left[0].Type.Rank() != 1 || !readsOnly(e.Body) {
+		return nil
+	}
+	column := f.columnOperator(target.Combine)
+	if column == nil {
+		return nil
+	}
+	ops, fit := f.kernelOperators([]*ir.Operator{column})
+	if !fit {
+		return nil
+	}
+	axis := f.b.Axis(target.Combine.Left[0].Type.Shape[0])
+	inner := f.within(f.within(n, e.Axis), axis)
+	body := f.thread(inner, f.b.Body(func() []ir.Atom {
+		values, j := sequential.Splice(f.b, e.Body), axis.Index.Atom()
+		return slices.Concat(values[:target.Rank], []ir.Atom{j}, sequential.RowsAt(f.b, values[target.Rank:], j))
+	}))
+	return f.segScatter(n, inner, []ir.Target{{Dests: target.Dests, Rank: target.Rank + 1}}, ops, body)
 }
 
 // segScatter emits a kernel over inner that writes to the targets of each point

@@ -14,7 +14,8 @@
 // the parent space that it belongs to. An inner construct makes a space of all its
 // elements, a branch one of the points that take each arm, and a loop one of those
 // that are still running. A recursive function gets a lifted version, which takes
-// a whole space in one call.
+// a whole space in one call. A loop that is better off in threads gets room for
+// its arrays from a first pass (threads.go).
 //
 // Every value that differs between points has a recipe: thread code that computes
 // it, loads it, or views it in a flat array (space.go). So whatever is regular stays

@@ -34,7 +34,8 @@ func passWith(g grain) transform.Pass {
 // program is what the flattening of every function shares.
 type program struct {
 	grain
-	ctx *transform.Context
+	ctx    *transform.Context
+	source *ir.Program
 	// funs has the functions as threads would run them, and the lifted ones.
 	funs    map[string]*ir.Fun
 	globals map[ir.Name]ir.Param
@@ -69,7 +70,7 @@ type flattener struct {
 
 func run(ctx *transform.Context, prog *ir.Program, g grain) (*ir.Program, error) {
 	p := &program{
-		grain: g, ctx: ctx, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog),
+		grain: g, ctx: ctx, source: prog, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog),
 		plain: map[string]bool{}, summaries: map[instance]*summary{}, lifted: map[instance]*ir.Fun{},
 	}
 	for _, node := range p.graph.BottomUp {

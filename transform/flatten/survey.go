@@ -126,13 +126,14 @@ func (v *surveyor) statement(stm *ir.Stm) {
 		v.construct(stm)
 		needsMemory = slices.ContainsFunc(stm.Results, isArray)
 	case *ir.Update, *ir.FlatUpdate, *ir.OpenAcc:
-		v.mark(stm.Results, v.divergent || v.uses(stm))
+		v.mark(stm.Results, true)
 		v.ragged = v.ragged || v.shapeDiffers(stm.Results[0])
 	default:
 		needsMemory = storage.MayAllocate(v.b, stm)
 		v.mark(stm.Results, v.divergent && !storage.IsArithmetic(e) && !storage.IsView(stm) || v.uses(stm))
 	}
 	if needsMemory {
+		v.mark(stm.Results, true) // simplification has moved out the arrays that points can share
 		v.allocations++
 		v.ragged = v.ragged || slices.ContainsFunc(stm.Results, v.shapeDiffers)
 	} else if storage.IsControl(stm.Exp) && slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return isArray(p) && !v.shapeDiffers(p) }) {
@@ -234,7 +235,7 @@ func (v *surveyor) call(stm *ir.Stm, e *ir.Call) {
 	fun := v.funs[e.Fun]
 	found := v.summarise(instanceOf(fun, func(i int) bool { return v.anyDiffers(e.Args[i]) }))
 	for i := range stm.Results {
-		v.mark(stm.Results[i:i+1], found.varying[i] || v.divergent && stm.Results[i].Type.IsArray())
+		v.mark(stm.Results[i:i+1], found.varying[i] || stm.Results[i].Type.IsArray())
 	}
 	if found.allocates {
 		v.allocations++

@@ -6,6 +6,8 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/extract"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 	"github.com/futhgo/futhgo/transform/internal/storage"
 )
@@ -30,17 +32,42 @@ func (f *flattener) versions(stm *ir.Stm) {
 	v.sequential = wantsSequence(stm)
 	v.body(body)
 	switch {
-	case !v.irregular():
-		f.b.Emit(stm)
 	case v.ragged:
 		f.note(stm, flattened+": it recurses, or the size of an array differs between points")
 		f.outermost(stm)
+	case f.surveyBody(body, axis.Index).ragged && f.extractionRefuses(stm):
+		f.note(stm, flattened+": the size of an array is known only inside it")
+		f.outermost(stm)
+	case !v.wide:
+		f.b.Emit(stm)
 	case storage.Flattening(stm, "no_outer", "only_inner") != "":
 		f.note(stm, flattened+": the width of an inner operation differs between points")
 		f.outermost(stm)
 	default:
 		f.byWidths(stm, v.wideStms)
 	}
+}
+
+// extractionRefuses tries a nest by itself. Where all points agree on a size that is
+// computed inside, extraction can often, but not always, move that to the host.
+func (f *flattener) extractionRefuses(stm *ir.Stm) bool {
+	trial := &ir.Fun{
+		Name: transform.UnusedName("trial", f.funs), Results: stm.Results, Names: f.b.Names(),
+		Body: &ir.Body{Stms: []*ir.Stm{stm}, Results: ir.Atoms(stm.Results)},
+	}
+	var pass func(name ir.Name)
+	pass = func(name ir.Name) {
+		if name > 0 && !slices.Contains(ir.Names(trial.Params), name) {
+			for _, size := range f.b.Lookup(name).Type.Shape {
+				pass(size.Name)
+			}
+			trial.Params = append(trial.Params, f.b.Lookup(name))
+		}
+	}
+	for _, name := range ir.Free(stm) {
+		pass(name)
+	}
+	return extract.NeedsHostLoop(f.ctx, trial, f.source)
 }
 
 // wantsSequence reports whether a construct's attributes leave its irregular parts to threads.
