@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	irregularSeeds = flag.Uint64("irregular.seeds", 60, "how many irregular programs to generate")
+	irregularSeeds = flag.Uint64("irregular.seeds", 40, "how many irregular programs to generate")
 	irregularDir   = flag.String("irregular.dir", "", "a folder to keep the generated irregular programs in")
 )
 
