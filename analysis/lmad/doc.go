@@ -9,6 +9,7 @@
 // shown by bounding it, which separates rows and parts of a concatenation, or by
 // dividing it by a stride, which separates columns and tiles whose addresses
 // interleave. Bounds come from the limits of loops and axes, from sizes not being
-// negative, and from what the caller knows, such as that an index is in bounds.
+// negative, from min, max and the division of an index,
+// and from what the caller knows, such as that an index is in bounds.
 // Arithmetic on i64 indices is taken not to overflow.
 package lmad

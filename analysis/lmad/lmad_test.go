@@ -130,3 +130,23 @@ func TestDisjointIsNeverWrong(t *testing.T) {
 		t.Errorf("only %d pairs were proved disjoint", proved)
 	}
 }
+
+func TestQuotientsOfAnIndex(t *testing.T) {
+	prog, err := ir.Parse(`program{funs: [fun "f" (n_1: i64, k_2: i64) : () {
+		let width_3: i64 = max.i64(k_2, 1i64)
+		let = for{trips: n_1, index: i_4: i64, body: {
+			let row_5: i64 = quot.i64(i_4, width_3)
+			let column_6: i64 = rem.i64(i_4, width_3)
+			let byAny_7: i64 = quot.i64(i_4, k_2)
+			let ofAny_8: i64 = rem.i64(k_2, width_3)
+			yield }} yield }]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := ScalarsOf(prog.Funs[0])
+	for name, want := range []bool{3: true, 4: true, 5: true, 6: true, 7: false, 8: false} {
+		if name >= 3 && s.NonNegative(ir.Var(ir.Name(name))) != want {
+			t.Errorf("whether name %d is certainly not negative is not %v", name, want)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // The limits on one question, beyond which the answer is "maybe".
@@ -84,11 +85,45 @@ func (p *prover) meet(name ir.Name) {
 			p.expansions[name] = definition
 		}
 	}
+	if e, ok := v.def.(*ir.Apply); ok && v.elem == prim.I64 {
+		p.assumeOfResult(self, e)
+	}
 	if v.isSize {
 		p.assume(self)
 	}
 	if v.limit != (ir.Atom{}) {
 		p.assumeBelow(self, p.expand(ir.PolyOf(v.limit)))
+	}
+}
+
+// assumeOfResult bounds the results of the operators that are not polynomials. Only an
+// index is divided, as a computed dividend might have overflowed.
+func (p *prover) assumeOfResult(self ir.Poly, e *ir.Apply) {
+	switch e.Op {
+	case prim.Max, prim.Min:
+		for _, arg := range e.Args {
+			if arg.IsVar() && p.of(arg.Name).def != nil {
+				continue // likewise
+			}
+			if gap := self.Sub(p.expand(ir.PolyOf(arg))); e.Op == prim.Max {
+				p.assume(gap)
+			} else {
+				p.assume(negated(gap))
+			}
+		}
+	case prim.Quot, prim.Div, prim.Rem, prim.Mod:
+		if p.of(e.Args[0].Name).limit == (ir.Atom{}) {
+			return
+		}
+		index, divisor := p.expand(ir.PolyOf(e.Args[0])), p.expand(ir.PolyOf(e.Args[1]))
+		switch {
+		case !p.positive(divisor):
+		case e.Op == prim.Quot || e.Op == prim.Div:
+			p.assumeBelow(self, index.Add(ir.PolyConst(1)))
+		default:
+			p.assumeBelow(self, divisor)
+		}
+	default:
 	}
 }
 

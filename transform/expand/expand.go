@@ -9,9 +9,8 @@
 //	m = alloc k*w
 //	segMap i < n, worker t < w { xs: [k]i32 in m(t; w) = ... }
 //
-// on a GPU, where interleaving the threads' elements has neighbours touch neighbouring
-// addresses. On a CPU the array is in m(t*k; 1), so that threads share no cache line.
-// One kernel serves both, since the host computes the strides. Memory goes to the workers, not to the points, so it does not grow
+// The threads' elements are interleaved, so that neighbours touch neighbouring
+// addresses. Memory goes to the workers, not to the points, so it does not grow
 // with the input. Extraction has made sure that every size is known outside.
 package expand
 
@@ -112,22 +111,21 @@ func kernel(b *ir.Builder, group *ir.Group, space []ir.Axis, body *ir.Body) (*ir
 	affordable := b.Apply(prim.Quot, ir.Int(budget), b.Poly(bytes))
 	count := b.Apply(prim.Min, b.Poly(points), b.Apply(prim.Max, ir.Int(1), b.Apply(prim.Min, busy, affordable)))
 	workers := &ir.Workers{Count: count, ID: b.Param("worker", ir.Scalar(prim.I64))}
-	coalesces := b.Let("", ir.Scalar(prim.Bool), &ir.Coalesces{})
-	shares := shares{step: b.Apply(prim.Select, coalesces, b.Poly(ir.Product(count, lanes)), ir.Int(1)), apart: map[ir.Name]ir.Atom{}}
+	blocks := map[ir.Name]bool{}
 	for i, stm := range allocations {
 		b.Emit(&ir.Stm{Exp: &ir.Alloc{Count: ir.Product(counts[i], count, lanes)}, Results: stm.Results, Pos: stm.Pos})
-		shares.apart[stm.Results[0].Name] = b.Apply(prim.Select, coalesces, ir.Int(1), counts[i])
+		blocks[stm.Results[0].Name] = true
 	}
-	first := ir.Product(workers.ID.Atom(), lanes)
+	threads, first := ir.Product(count, lanes), ir.Product(workers.ID.Atom(), lanes)
 	if group == nil {
-		return workers, shares.moveTo(first, body)
+		return workers, interleave(body, blocks, threads, first)
 	}
 	byLanes := func(body *ir.Body) (*ir.Workers, *ir.Body) {
 		if len(deviceAllocations(body)) == 0 {
 			return nil, body
 		}
 		lane := b.Param("lane", ir.Scalar(prim.I64))
-		return &ir.Workers{Count: lanes, ID: lane}, shares.moveTo(first.Add(ir.PolyOf(lane.Atom())), body)
+		return &ir.Workers{Count: lanes, ID: lane}, interleave(body, blocks, threads, first.Add(ir.PolyOf(lane.Atom())))
 	}
 	inner := ir.Mapper{
 		OnSegMap: func(e *ir.SegMap) *ir.SegMap {
@@ -144,25 +142,16 @@ func kernel(b *ir.Builder, group *ir.Group, space []ir.Axis, body *ir.Body) (*ir
 	return workers, inner.Body(body)
 }
 
-// shares says how far apart a thread's own elements are and, for each block, the first
-// elements of neighbouring threads.
-type shares struct {
-	step  ir.Atom
-	apart map[ir.Name]ir.Atom
-}
-
-// moveTo moves the arrays in the blocks to the share of one of the threads.
-func (s shares) moveTo(thread ir.Poly, body *ir.Body) *ir.Body {
-	step := ir.PolyOf(s.step)
+// interleave moves the arrays in the blocks to the share of one of the threads.
+func interleave(body *ir.Body, blocks map[ir.Name]bool, threads, thread ir.Poly) *ir.Body {
 	var m ir.Mapper
 	m.OnPlace = func(home *ir.Place) *ir.Place {
-		apart, expanded := s.apart[home.Block]
-		if !expanded {
+		if !blocks[home.Block] {
 			return home
 		}
-		share := &ir.Place{Block: home.Block, Offset: home.Offset.Mul(step).Add(thread.Mul(ir.PolyOf(apart)))}
+		share := &ir.Place{Block: home.Block, Offset: home.Offset.Mul(threads).Add(thread)}
 		for _, stride := range home.Strides {
-			share.Strides = append(share.Strides, stride.Mul(step))
+			share.Strides = append(share.Strides, stride.Mul(threads))
 		}
 		return share
 	}

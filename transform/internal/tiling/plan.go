@@ -160,6 +160,9 @@ func (p *Plan) derive(stm *ir.Stm, nest []*ir.For) fact {
 		x, y := p.facts[e.Args[0].Name], p.facts[e.Args[1].Name]
 		f.adjacent = x.adjacent && y.by&ByColumn == 0 || e.Op == prim.Add && y.adjacent && x.by&ByColumn == 0
 	}
+	if e, ok := stm.Exp.(*ir.Identity); ok {
+		f.adjacent = p.facts[e.Value.Name].adjacent
+	}
 	if loaded && len(nest) > 0 {
 		f.loadedIn = nest[len(nest)-1]
 	}
