@@ -61,9 +61,10 @@ func (r *role) scan() {
 		default:
 		}
 		if storage.SpaceOf(stm.Exp) != nil || stm.HasAttr(storage.OneThread) {
+			outer := current
 			current = &r.launched
 			w.InStm(stm)
-			current = &r.own
+			current = outer
 			return false
 		}
 		return true

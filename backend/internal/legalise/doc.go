@@ -18,5 +18,5 @@
 // build their operators through the same path, so they fold too and may use each
 // other. half.go computes f16 in f32, arena.go turns pointers into the arena
 // into offsets, barriers.go moves barriers out of branches for drivers that need
-// it, and nesting.go bounds how deep branches nest.
+// it, loops.go keeps those from adding their own, and nesting.go bounds how deep branches nest.
 package legalise

@@ -58,8 +58,11 @@ func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (Result, error
 		f.pointAtOffsets(kernel.Locals)
 		f.stmts(kernel.Body)
 	})
-	if target.PredicateBarriers {
-		legal.Body = f.Collect(func() { f.predicate(legal.Body, guard{}) })
+	if target.PredicateBarriers && slices.ContainsFunc(legal.Body, holdsBarrier) {
+		legal.Body = setLoopsApart(f.Collect(func() { f.predicate(legal.Body, guard{}) }), f.locals)
+		for _, fun := range l.funs {
+			fun.Body = setLoopsApart(fun.Body, fun.Params, fun.Results, fun.Locals)
+		}
 	}
 	legal.Body = f.unnest(legal.Body, 0)
 	legal.Locals, legal.ArenaBytes = f.finishLocals(), f.arenaBytes(kernel.ArenaBytes)
