@@ -26,7 +26,7 @@ func (r *puller) pullBranch(stm *ir.Stm, e *ir.If, undos []undo, seeds []term) {
 			for _, u := range undos {
 				a.body.Results = append(a.body.Results, r.current(a.parent.current(ir.Var(u.consumed))))
 			}
-			a.exports = r.exportsOfControl(0, none)
+			a.exports, _ = r.exportsOfControl(0, none)
 		})
 		for _, name := range a.free() {
 			if !slices.Contains(arrays, name) {

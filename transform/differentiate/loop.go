@@ -30,7 +30,7 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	}
 	s := r.newScope(&loans{})
 	loop.Index, loop.State, loop.Body = r.Axis(t.trips).Index, binders(), &ir.Body{}
-	var exports []export
+	var exports, large []export
 	var sofar []ir.Param
 	loop.Body.Stms = r.within(s, func() {
 		trip := r.mirrored(loop.Index.Atom(), t.trips)
@@ -43,7 +43,7 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 		r.backward(r.forward(body, values, chains), adjoints)
 		next := slices.Concat(mapped(picked(current, carried), r.current), mapped(picked(current, active), r.takeOwned))
 
-		exports = r.exportsOfControl(trip.Name, t.trips)
+		exports, large = r.exportsOfControl(trip.Name, t.trips)
 		for _, name := range s.free() {
 			r.borrow(name)
 		}
@@ -61,6 +61,15 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 		loop.Body.Results = next
 	})
 
+	later := r.deferred(loop, large)
+	if later == nil {
+		loop.Body.Stms = append(loop.Body.Stms, r.within(s, func() {
+			for _, x := range large {
+				r.contribute(x.array, x.term)
+			}
+		})...)
+	}
+
 	r.emitAll(s.before)
 	loop.Init = append(loop.Init, mapped(ir.Vars(s.loans.arrays), r.takeOwned)...)
 	for i, x := range exports {
@@ -73,7 +82,17 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	more := slices.Concat(s.loans.names, sofar)
 	loop.State = append(loop.State, more...)
 	results := append(binders(), r.like(ir.Atoms(more))...)
-	apart := r.emitApart(withExp(stm, results, loop))
+	var recorded []ir.Param
+	if later != nil {
+		recorded = later.recordIn(loop)
+	}
+	apart := r.emitApart(withExp(stm, slices.Concat(results, recorded), loop))
+	if later != nil {
+		r.emitAll(later.sums)
+		for i, x := range large {
+			r.receive(x, later.stm.Results[i].Atom())
+		}
+	}
 	for _, u := range undos {
 		if at := slices.Index(chains, u.position); at >= 0 {
 			r.restore(u.consumed, results[len(sizes)+at].Atom())
@@ -86,6 +105,53 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	for i, x := range exports {
 		r.receive(x, results[len(results)-len(exports)+i].Atom())
 	}
+}
+
+// deferral moves sums of arrays out of a loop in a sweep. The loop records the few values
+// that they are made of, such as the two vectors of an outer product. The sweep can then take
+// the sums apart in its turn, rather than all its points contributing in every iteration.
+type deferral struct {
+	// The splitter takes the loop's body for that of a sweep that yields the sums.
+	*splitter
+	sums []*ir.Stm
+}
+
+// deferred returns nil if the loop would have to record more than vectors.
+func (r *puller) deferred(loop *ir.For, large []export) *deferral {
+	if large == nil {
+		return nil
+	}
+	values := mapped(large, func(x export) ir.Atom { return x.value })
+	// The state stands first, as the results of something that cannot be repeated.
+	body := &ir.Body{Stms: append([]*ir.Stm{{Exp: &ir.Scratch{}, Results: loop.State}}, loop.Body.Stms...), Results: values}
+	e := &ir.Sweep{Axis: ir.Axis{Size: loop.Trips, Index: loop.Index}, Body: body}
+	d := &deferral{splitter: r.newSplitter(&ir.Stm{Exp: e, Results: r.like(values), Pos: r.Pos})}
+	d.sums = r.Collect(func() {
+		neutrals := map[int]ir.Atom{}
+		for i, value := range values {
+			neutrals[i] = r.zeros(r.TypeOf(value))
+		}
+		for _, g := range d.groups(ir.InOrder(len(values))) {
+			d.sumColumns(g, neutrals)
+		}
+	})
+	if slices.ContainsFunc(d.values, func(value ir.Atom) bool { return r.TypeOf(value).Rank() > 1 }) {
+		return nil
+	}
+	return d
+}
+
+// recordIn gives the loop more state, and returns the results for that.
+func (d *deferral) recordIn(loop *ir.For) []ir.Param {
+	loop.Body.Stms = d.headStatements()[1:]
+	for i, result := range d.results {
+		rows := d.Param("tape", result.Type)
+		loop.Init, loop.State = append(loop.Init, d.Let("", rows.Type, &ir.Scratch{})), append(loop.State, rows)
+		loop.Body.Stms = append(loop.Body.Stms, d.Collect(func() {
+			loop.Body.Results = append(loop.Body.Results, d.update(rows.Atom(), []ir.DimIndex{ir.At(loop.Index.Atom())}, d.values[i]))
+		})...)
+	}
+	return d.results
 }
 
 // stateAt emits the index and the state at the start of an iteration, under names of

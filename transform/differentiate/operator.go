@@ -97,7 +97,7 @@ func (b emitter) onColumns(op *ir.Operator) *ir.Operator {
 	var column *ir.Operator
 	b.Collect(func() { column = operators.Column(b.Builder, op, func(ir.Name) (ir.Atom, bool) { return none, true }) })
 	if column != nil {
-		column.Neutral = nil
+		clear(column.Neutral)
 	}
 	return column
 }

@@ -357,7 +357,9 @@ func (r *puller) receive(e export, value ir.Atom) {
 // ones of shared arrays, and contributes the other terms of those. It leaves the arrays that
 // can be borrowed, unless a branch only adds to elements that are known outside it. A term is small if each point of the sweep has its own part of the
 // array, since all points pay for it whatever they do.
-func (r *puller) exportsOfControl(index ir.Name, count ir.Atom) (exports []export) {
+//
+// The large terms of a loop that stay in one place are returned apart, for it to defer.
+func (r *puller) exportsOfControl(index ir.Name, count ir.Atom) (exports, large []export) {
 	for _, name := range r.scope.free() {
 		sweep := r.scope.sharer(name)
 		if of := r.Lookup(name).Type; of.IsArray() && sweep == nil &&
@@ -368,12 +370,15 @@ func (r *puller) exportsOfControl(index ir.Name, count ir.Atom) (exports []expor
 			small := r.TypeOf(t.value).IsScalar() || slices.ContainsFunc(t.slice, func(d ir.DimIndex) bool {
 				return d.Fixed && d.Start.Name > sweep.mark && r.arithmetic(index).invariant(d.Start)
 			})
-			if small && r.reachOf(t, index) <= marching {
+			switch reach := r.reachOf(t, index); {
+			case small && reach <= marching:
 				exports = append(exports, r.export(name, t, index, count))
-			} else {
+			case index != 0 && reach == fixed:
+				large = append(large, r.export(name, t, index, count))
+			default:
 				r.contribute(name, t)
 			}
 		}
 	}
-	return exports
+	return exports, large
 }

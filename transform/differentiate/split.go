@@ -54,11 +54,15 @@ func (s *splitter) keep(positions ...int) {
 	}
 }
 
-func (s *splitter) emitHead() {
-	body := &ir.Body{}
+func (s *splitter) headStatements() (stms []*ir.Stm) {
 	for _, stm := range s.stms {
-		body.Stms = append(append(body.Stms, stm), s.copies[stm]...)
+		stms = append(append(stms, stm), s.copies[stm]...)
 	}
+	return stms
+}
+
+func (s *splitter) emitHead() {
+	body := &ir.Body{Stms: s.headStatements()}
 	s.Emit(withExp(s.stm, s.results, &ir.Sweep{Scans: s.sweep.Scans, Reduces: s.reduces, Axis: s.sweep.Axis, Body: pruned(body, s.values)}))
 }
 
