@@ -108,7 +108,7 @@ func (p *program) function(fun *ir.Fun) *ir.Fun {
 		return fun
 	}
 	out := *p.prepare(fun, false)
-	x := &extractor{program: p, b: ir.BuilderFor(&out, p.globals), name: fun.Name, filledWith: map[ir.Name]ir.Atom{}}
+	x := &extractor{program: p, b: ir.BuilderFor(&out, p.globals), name: fun.Label(), filledWith: map[ir.Name]ir.Atom{}}
 	if out.Body = x.hostBody(x.makeAtomic(out.Body)); len(p.added) > 0 {
 		out.Body = p.callTwins(out.Body, false)
 	}

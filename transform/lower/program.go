@@ -82,7 +82,7 @@ func kernelPrefixes(funs []*ir.Fun) []string {
 				return r
 			}
 			return '_'
-		}, fun.Name)
+		}, fun.Label())
 		if plain == "" || plain[0] <= '9' {
 			plain = "f" + plain
 		}
