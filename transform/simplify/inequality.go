@@ -137,7 +137,16 @@ func (s *system) know(nonNegative sum) {
 	}
 }
 
-func (s *system) atMost(a, b sum, gap int64) bool { return s.holds(b.minus(a).shifted(-gap)) }
+// maxSteps bounds the search for one inequality.
+const maxSteps = 40
+
+func (s *system) atMost(a, b sum, gap int64) bool {
+	spare := max(s.fuel-maxSteps, 0)
+	s.fuel -= spare
+	proved := s.holds(b.minus(a).shifted(-gap))
+	s.fuel += spare
+	return proved
+}
 
 // holds reports whether a sum is certain not to be negative.
 func (s *system) holds(goal sum) bool {
@@ -174,16 +183,19 @@ func (s *system) holds(goal sum) bool {
 // an integer g and a positive m, g >= 0 follows from m*g + m - 1 >= 0.
 func (s *system) holdsBy(goal, fact sum, x summand) bool {
 	lead := goal.summands[0]
-	scale, times := constant(magnitude(x.coeff)), magnitude(lead.coeff)
-	if times%x.coeff == 0 {
-		scale, times = constant(1), times/magnitude(x.coeff)
+	scale, times := summand{coeff: magnitude(x.coeff)}, magnitude(lead.coeff)
+	if times%scale.coeff == 0 {
+		scale.coeff, times = 1, times/scale.coeff
 	}
 	by, divides := lead.of.over(x.of)
 	if !divides {
-		missing, ok := x.of.over(lead.of)
-		if scale, by = scale.times(single(1, missing)), 0; !ok || !s.holds(scale.shifted(-1)) {
+		by = 0
+		if scale.of, divides = x.of.over(lead.of); !divides || !s.holds(single(1, scale.of).shifted(-1)) {
 			return false
 		}
 	}
-	return (by == 0 || s.holds(single(1, by))) && s.holds(goal.shifted(1).times(scale).shifted(-1).plusTimes(-times, by, fact))
+	if scale != (summand{coeff: 1}) {
+		goal = constant(-1).plusTimes(scale.coeff, scale.of, goal.shifted(1))
+	}
+	return (by == 0 || s.holds(single(1, by))) && s.holds(goal.plusTimes(-times, by, fact))
 }

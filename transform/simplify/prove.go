@@ -49,22 +49,25 @@ type prover struct {
 	// choices has, by unknown, the min, max or select that defines it, if one does.
 	choices []*ir.Apply
 	depth   int
+	// tried has the assertions that a later round need not try, unless they change.
+	tried map[*ir.Stm]bool
 }
 
 // dropProvedConditions takes from an assertion the parts that cannot fail.
 func (r *rewriter) dropProvedConditions(stm *ir.Stm, e *ir.Assert) bool {
-	if _, def := definition[*ir.Apply](r, e.Cond.Name); def == nil {
+	if _, def := definition[*ir.Apply](r, e.Cond.Name); def == nil || r.prover.tried[stm] {
 		return false
 	}
 	p := &r.prover
 	p.start(r)
+	p.tried[stm] = true
 	rest := p.unproved(e.Cond, conditionSteps)
 	return rest != e.Cond && r.replace(stm, &ir.Assert{Cond: rest, Message: e.Message, Values: e.Values})
 }
 
 func (p *prover) start(r *rewriter) {
 	if p.r == nil {
-		p.r, p.byCases = r, p.splitChoice
+		p.r, p.byCases, p.tried = r, p.splitChoice, map[*ir.Stm]bool{}
 	}
 	p.facts, p.meanings, p.choices, p.fuel = p.facts[:0], p.meanings[:0], append(p.choices[:0], nil, nil), proofFuel
 	p.know(single(1, monomialOf(greatest)).shifted(-math.MaxInt64 / 2))
@@ -218,7 +221,7 @@ func (p *prover) derive(a ir.Atom) sum {
 func (p *prover) fits(value sum, t prim.Type) bool {
 	if t.Size() == 8 {
 		top := single(1, monomialOf(greatest))
-		return p.atMost(value, top, 0) && p.holds(value.plus(top).shifted(1))
+		return p.atMost(value, top, 0) && p.atMost(sum{}.minus(top), value, -1)
 	}
 	room := boundsOfType(t)
 	return p.atMost(value, constant(room.hi), 0) && p.atMost(constant(room.lo), value, 0)
@@ -288,7 +291,7 @@ func (p *prover) applied(v variable, e *ir.Apply) sum {
 		x, y := p.valueOf(first), p.valueOf(second)
 		value := p.newUnknown(v, nil)
 		for _, mask := range []sum{x, y} {
-			if p.holds(mask) {
+			if p.atMost(sum{}, mask, 0) {
 				p.know(value)
 				p.know(mask.minus(value))
 			}
@@ -333,8 +336,8 @@ func (p *prover) divided(v variable, e *ir.Apply) sum {
 	if e.Op == prim.Shr {
 		y = powerOfTwo(e)
 	}
-	value, natural := p.newUnknown(v, nil), p.holds(x)
-	if !natural && (e.Op == prim.Quot || e.Op == prim.Rem) || !p.holds(y.shifted(-1)) {
+	value, natural := p.newUnknown(v, nil), p.atMost(sum{}, x, 0)
+	if !natural && (e.Op == prim.Quot || e.Op == prim.Rem) || !p.atMost(sum{}, y, 1) {
 		return value
 	}
 	if natural {

@@ -20,6 +20,7 @@ import (
 	"github.com/futhgo/futhgo/transform/resident"
 	"github.com/futhgo/futhgo/transform/scanfuse"
 	"github.com/futhgo/futhgo/transform/simplify"
+	"github.com/futhgo/futhgo/transform/sink"
 	"github.com/futhgo/futhgo/transform/tile"
 	"github.com/futhgo/futhgo/transform/unflatten"
 )
@@ -60,6 +61,8 @@ func table() []transform.Pass {
 		tile.Pass,
 		// After tiling, since what is staged needs no transposition.
 		layout.Pass,
+		// After tiling and layout, which look for reads outside branches.
+		sink.Pass,
 		// After the last simplification, which does not know a scatter that scans.
 		scanfuse.Pass,
 		// After the last simplification, which would take its blocks for plain branches.
