@@ -76,6 +76,7 @@ def leaves [n] (xs: [n]i64) (k: i64) : []i64 =
   else (flatmap' (\r -> leaves (if r == 0 then xs[::2] else xs[1::2]) (k + r)) (iota 2)).3
 def bump [n] (xs: *[n]i64) (k: i64) : *[n]i64 = if k <= 0 then xs else bump (put xs k (at xs k + k)) (k - 1)
 def spill [n] (acc: *intrinsics.acc ([n]i64)) (x: i64) : intrinsics.acc ([n]i64) = intrinsics.acc_write acc (x % 5) x
+def seek (xs: []i64) (x: i64) (k: i64) : i64 = if k <= 0 then x else if x % 2 == 0 then seek xs (at xs x) (k - 1) else seek xs (x + 1) (k - 2)
 def steps (k: i64) : i64 = if k < 2 then k else steps (k - 1) + 2 * steps (k - 2)
 
 `
@@ -85,7 +86,7 @@ def steps (k: i64) : i64 = if k < 2 then k else steps (k - 1) + 2 * steps (k - 2
 // the braces that follow them.
 var irregularForms = map[string][]string{
 	"I": {
-		"I + I", "I * I", "at A I", "digest A", "length A", "i64.maximum A % 9", "steps N",
+		"I + I", "I * I", "at A I", "digest A", "length A", "i64.maximum A % 9", "steps N", "seek A I N",
 		"if I % 2 == 0 then I else I",
 		"if length shared > 2 then I else I",
 		"let xs_ = A in {I + I}",
@@ -127,6 +128,7 @@ var irregularForms = map[string][]string{
 		"let xs_ = A in let x_ = length xs_ / 2 in copy xs_ with [:x_] = map (+ 1) xs_[length xs_ - x_:][:x_]",
 		"let (sizes, _, _, data) = flatmap' (\\x_ -> {A}) (clip A) in sizes ++ data",
 		"loop xs_ = copy A for x_ < N do {clip A}",
+		"(flatmap' (\\x_ -> {A}) (clip A)).2",
 		"loop xs_ = copy A for x_ < 2 do {clip A}",
 		"loop xs_ = copy A for x_ < N do put xs_ x_ (at xs_ (x_ + 1) + x_)",
 		"loop xs_ = copy A for x_ < N do let z_ = {I} in put xs_ x_ z_",

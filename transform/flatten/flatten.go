@@ -69,6 +69,7 @@ type flattener struct {
 }
 
 func run(ctx *transform.Context, prog *ir.Program, g grain) (*ir.Program, error) {
+	prog = withTailsAsLoops(prog)
 	p := &program{
 		grain: g, ctx: ctx, source: prog, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog),
 		plain: map[string]bool{}, summaries: map[instance]*summary{}, lifted: map[instance]*ir.Fun{},

@@ -27,7 +27,8 @@ type partsLoop struct {
 	// body yields, for each state variable, a number to add, a row, or a part.
 	body *ir.Body
 	// counter is the state variable that says where a part goes, and isPart marks
-	// those that parts go to. The other arrays get a row in each trip.
+	// those that parts go to. The other arrays get a row in each trip. Where the parts
+	// are not used there are none, and the counter may be -1.
 	counter int
 	isPart  []bool
 }
@@ -35,15 +36,18 @@ type partsLoop struct {
 // asParts takes a loop apart, or returns nil if it is of another kind.
 func asParts(stm *ir.Stm) *partsLoop {
 	e, ok := stm.Exp.(*ir.For)
-	if !ok || !e.Index.Type.Same(i64) {
+	if !ok || !e.Index.Type.Same(i64) || !slices.ContainsFunc(e.State, isArray) {
 		return nil
 	}
 	counter := slices.IndexFunc(e.State, func(p ir.Param) bool { return p.Type.Same(i64) })
-	if counter < 0 || !e.Init[counter].Is(0) {
-		return nil
+	var at ir.Atom
+	if counter >= 0 {
+		if at = e.State[counter].Atom(); !e.Init[counter].Is(0) {
+			return nil
+		}
 	}
 	l := &partsLoop{axis: ir.Axis{Size: e.Trips, Index: e.Index}, body: &ir.Body{}, counter: counter, isPart: make([]bool, len(e.State))}
-	at, counts := e.State[counter].Atom(), []ir.Atom(nil)
+	var counts []ir.Atom
 	values, guards := make([]ir.Atom, len(e.State)), make([]*ir.Stm, len(e.State))
 	for _, s := range e.Body.Stms {
 		i := slices.Index(e.Body.Results, s.Results[0].Atom())
@@ -66,7 +70,7 @@ func asParts(stm *ir.Stm) *partsLoop {
 			return nil
 		}
 	}
-	if slices.Contains(guards, nil) || len(counts) == 0 || slices.ContainsFunc(counts, func(count ir.Atom) bool { return count != values[counter] }) {
+	if slices.Contains(guards, nil) || slices.ContainsFunc(counts, func(count ir.Atom) bool { return count != values[counter] }) {
 		return nil
 	}
 	// Each value keeps the certificates of its write, and that write's name.
@@ -86,21 +90,58 @@ func asParts(stm *ir.Stm) *partsLoop {
 
 // markParts marks the loops that write parts, of which only what they wrote is used.
 func (p *program) markParts(fun *ir.Fun) *ir.Fun {
+	var f *flattener
 	var m ir.Mapper
 	m.OnParam = func(p ir.Param) ir.Param { return p }
 	m.OnBody = func(body *ir.Body) *ir.Body {
 		body = m.InBody(body)
 		for i, stm := range body.Stms {
-			if l := asParts(stm); l != nil && l.isTrimmed(stm, &ir.Body{Stms: body.Stms[i+1:], Results: body.Results}) {
-				marked := *stm
+			l, marked := asParts(stm), *stm
+			switch {
+			case l == nil:
+				continue
+			case slices.Contains(l.isPart, true) && l.isTrimmed(stm, &ir.Body{Stms: body.Stms[i+1:], Results: body.Results}):
 				marked.Attrs = append(slices.Clip(stm.Attrs), writesParts)
-				body = &ir.Body{Stms: slices.Clone(body.Stms), Results: body.Results}
-				body.Stms[i] = &marked
+			case !slices.Contains(l.isPart, true) && startsFromScratch(stm, body.Stms[:i]):
+				if f == nil {
+					f = p.flattenerFor(fun)
+				}
+				marked.Exp, marked.Results = f.asSweep(stm, l)
+			default:
+				continue
 			}
+			body = &ir.Body{Stms: slices.Clone(body.Stms), Results: body.Results}
+			body.Stms[i] = &marked
 		}
 		return body
 	}
-	return m.Fun(fun)
+	if fun = m.Fun(fun); f != nil {
+		fun.Names = f.b.Names()
+	}
+	return fun
+}
+
+// startsFromScratch reports whether nothing is written in a loop's arrays at first,
+// which tells the loop of a flatmap from those that the source wants sequential.
+func startsFromScratch(loop *ir.Stm, earlier []*ir.Stm) bool {
+	init, _, _ := ir.LoopOf(loop.Exp)
+	return !slices.ContainsFunc(init, func(array ir.Atom) bool {
+		return array.IsVar() && !slices.ContainsFunc(earlier, func(stm *ir.Stm) bool {
+			_, unwritten := stm.Exp.(*ir.Scratch)
+			return unwritten && stm.Results[0].Name == array.Name
+		})
+	})
+}
+
+// asSweep returns a loop without parts as a plain map, with its counter as a sum.
+func (f *flattener) asSweep(stm *ir.Stm, l *partsLoop) (*ir.Sweep, []ir.Param) {
+	e, results := &ir.Sweep{Axis: l.axis, Body: l.body}, slices.Clone(stm.Results)
+	if l.counter >= 0 {
+		e.Reduces, e.Body.Results = f.operator(prim.Add, ir.Int(0)), slices.Clone(l.body.Results)
+		results[0], results[l.counter] = results[l.counter], results[0]
+		e.Body.Results[0], e.Body.Results[l.counter] = e.Body.Results[l.counter], e.Body.Results[0]
+	}
+	return e, results
 }
 
 // isTrimmed reports whether later code sees only the written part of the room.
