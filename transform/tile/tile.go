@@ -16,29 +16,43 @@ var Pass = transform.Pass{Name: "tile", From: ir.GPU, To: ir.GPU, Optional: true
 // tiler works on one function.
 type tiler struct {
 	ctx *transform.Context
-	// b only knows the names.
-	b *ir.Builder
+	b   *ir.Builder
+	// worth holds, for the condition of a branch, what the points in its first arm count for.
+	worth map[ir.Name]int64
 }
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	globals := prog.Globals()
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		t := tiler{ctx, ir.BuilderFor(fun, globals)}
-		var host ir.Mapper
-		host.OnStm = func(stm *ir.Stm) *ir.Stm {
-			if kernel, ok := stm.Exp.(*ir.SegMap); ok {
-				return t.kernel(stm, kernel)
-			}
-			if storage.IsControl(stm.Exp) {
-				return host.InStm(stm)
-			}
-			return stm
+		t := &tiler{ctx: ctx, b: ir.BuilderFor(fun, globals), worth: map[ir.Name]int64{}}
+		tiled := *fun
+		if tiled.Body = t.body(fun.Body, 0); len(t.worth) > 0 {
+			tiled.Body = t.favourTiles(tiled.Body)
 		}
-		return host.Fun(fun), nil
+		tiled.Names = t.b.Names()
+		return &tiled, nil
 	})
 }
 
-func (t tiler) kernel(stm *ir.Stm, kernel *ir.SegMap) *ir.Stm {
+// body tiles the kernels of host code. Guard is the condition of the branch whose first arm it is, if any.
+func (t *tiler) body(body *ir.Body, guard ir.Name) *ir.Body {
+	var host ir.Mapper
+	host.OnIf = func(e *ir.If) *ir.If {
+		return &ir.If{Cond: e.Cond, Then: t.body(e.Then, e.Cond.Name), Else: t.body(e.Else, 0)}
+	}
+	host.OnStm = func(stm *ir.Stm) *ir.Stm {
+		if kernel, ok := stm.Exp.(*ir.SegMap); ok {
+			return t.kernel(stm, kernel, guard)
+		}
+		if storage.IsControl(stm.Exp) {
+			return host.InStm(stm)
+		}
+		return stm
+	}
+	return host.Body(body)
+}
+
+func (t *tiler) kernel(stm *ir.Stm, kernel *ir.SegMap, guard ir.Name) *ir.Stm {
 	last := len(kernel.Space) - 1
 	if kernel.Group != nil || last < 0 || kernel.Space[last].Size.Is(1) || !slices.ContainsFunc(kernel.Body.Stms, isFor) {
 		return stm
@@ -52,6 +66,7 @@ func (t tiler) kernel(stm *ir.Stm, kernel *ir.SegMap) *ir.Stm {
 		return stm
 	}
 	t.note(stm, plan, describe(plan))
+	t.worth[guard] = max(t.worth[guard], worthOf(plan))
 	tiled, marked := *stm, *kernel
 	tiled.Exp, marked.Tile = &marked, &ir.Tile{Rows: rows}
 	if plan.IsProduct() {
@@ -75,7 +90,7 @@ func choose(kernel *ir.SegMap) (plan *tiling.Plan, rows int) {
 	return tiling.Of(kernel, tiling.NoRows), tiling.NoRows
 }
 
-func (t tiler) obstacle(kernel *ir.SegMap) string {
+func (t *tiler) obstacle(kernel *ir.SegMap) string {
 	large := func(p ir.Param) bool { return !storage.FitsPrivate(p.Type) }
 	switch {
 	case ir.Contributes(kernel):
@@ -102,7 +117,7 @@ func describe(plan *tiling.Plan) string {
 }
 
 // note names the arrays that the points of a tile share.
-func (t tiler) note(stm *ir.Stm, plan *tiling.Plan, text string) {
+func (t *tiler) note(stm *ir.Stm, plan *tiling.Plan, text string) {
 	if !t.ctx.Explaining() {
 		return
 	}

@@ -154,7 +154,8 @@ func (w TileWork) inRegisters(b *code.Builder, done Value, body func(Tile)) {
 		}
 		height = w.setting(b, "register_rows", height, rows.AtMost(mostRegisters))
 	}
-	width = w.setting(b, "register_columns", width, powerOfTwoIn(columns.Quot(lanes)).AtMost(mostRegisters))
+	ofCore := code.Product(w.Sizes...).Quot(cores().Mul(lockStep()).Mul(lanes).Mul(height)) // so that none is left idle
+	width = w.setting(b, "register_columns", width.Min(powerOfTwoIn(ofCore)), powerOfTwoIn(columns.Quot(lanes)).AtMost(mostRegisters))
 
 	// Successive tiles go down the rows, so the columns' operand stays in the cache.
 	sizes, last := w.tiles(height, width.Mul(lanes)), len(w.Sizes)-1
