@@ -123,7 +123,8 @@ func unrolls(op Operator, cost Cost) bool {
 // operator commutes. It is for a guarded region, and unroll is a constant of the kernel.
 //
 // A driver may not reorder a sum of floats, and vectorises only long loops of
-// integers. So plain code keeps a total for each place in a block.
+// integers. So plain code keeps a total for each place in a block, which the driver
+// can hold in vector registers once the block is unrolled.
 func fold(b *code.Builder, op Operator, unroll Value, total []Value, r stretch, operands func(i Value) []Value) {
 	rest := b.Var("rest", r.from)
 	b.If(unroll, func() {
@@ -141,15 +142,15 @@ func fold(b *code.Builder, op Operator, unroll Value, total []Value, r stretch, 
 func foldSpread(b *code.Builder, op Operator, total []Value, r stretch, operands func(i Value) []Value) stretch {
 	size := code.Int(cpuBlock)
 	totals := privateTuples(b, "totals", total, size)
-	b.Repeat("place", size, func(place Value) { totals.store(b, op.Neutral, place) })
+	b.RepeatUnrolled("place", size, true, func(place Value) { totals.store(b, op.Neutral, place) })
 	rest := r.blocks(b, size, func(first Value) {
-		b.Repeat("place", size, func(place Value) {
+		b.RepeatUnrolled("place", size, true, func(place Value) {
 			sum := totals.load(b, place)
 			op.combine(b, sum, sum, operands(b.Let("i", first.Add(place))))
 			totals.store(b, sum, place)
 		})
 	})
-	b.Repeat("place", size, func(place Value) { op.combine(b, total, total, totals.load(b, place)) })
+	b.RepeatUnrolled("place", size, true, func(place Value) { op.combine(b, total, total, totals.load(b, place)) })
 	return rest
 }
 
