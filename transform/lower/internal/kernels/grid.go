@@ -149,15 +149,5 @@ func decided(b *code.Builder, hint string, cond Value) Value {
 	return b.Static(hint, cond.To(prim.I64), 1).Ne(code.Int(0))
 }
 
-// share runs body for one thread's share of the range from start to end, which
-// the threads numbered by lane, of lanes in all, cover with up to chunk elements
-// each. Interleaved shares coalesce on a GPU; contiguous ones keep the order, and
-// suit the cache of a CPU.
-func share(b *code.Builder, interleaved, start, end, lane, lanes, chunk Value, body func(i Value)) {
-	from := b.Let("from", start.Add(interleaved.Select(lane, lane.Mul(chunk))))
-	to := b.Let("to", interleaved.Select(end, from.Add(chunk).Min(end)))
-	b.For("i", from, to, interleaved.Select(lanes, code.IntOf(lanes.Type, 1)), body)
-}
-
 // with returns index with one more at the end, in a new slice.
 func with(index []Value, last Value) []Value { return append(index[:len(index):len(index)], last) }

@@ -37,7 +37,7 @@ func (g *Group) Reduce(sizes []Value, op Operator, body Body, results, scratch T
 			b.ForEach("segment", many, team, segments.total, teams, func(flat Value) {
 				segment, mine := segments.point(b, flat), b.Vars("total", op.Neutral)
 				b.Guard(func() {
-					share(b, code.Bool(op.Commutative), code.Int(0), length, lane, lanes, chunk, func(i Value) {
+					shareOf(b, code.Bool(op.Commutative), code.Int(0), length, lane, lanes, chunk).each(b, func(i Value) {
 						op.combine(b, mine, mine, body(with(segment, i)))
 					})
 				})

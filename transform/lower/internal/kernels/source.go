@@ -71,8 +71,10 @@ type stretch struct{ from, to, step Value }
 
 func contiguous(from, to Value) stretch { return stretch{from, to, code.IntOf(from.Type, 1)} }
 
-// shareOf returns the stretch that share visits. Its start is bounded too, so that the
-// specialiser can count in 32 bits.
+// shareOf returns one thread's share of the range from start to end, which the threads
+// numbered by lane, of lanes in all, cover with up to chunk elements each. Interleaved
+// shares coalesce on a GPU; contiguous ones keep the order, and suit the cache of a CPU.
+// Both ends are bounded, so that the specialiser can count in 32 bits.
 func shareOf(b *code.Builder, interleaved, start, end, lane, lanes, chunk Value) stretch {
 	from := b.Let("from", start.Add(interleaved.Select(lane, lane.Mul(chunk))).Min(end))
 	return stretch{
