@@ -232,11 +232,10 @@ func levelsIn(stm *ir.Stm) (levels []level) {
 	default:
 	}
 	for _, a := range space {
-		if !a.Size.Is(1) {
-			levels = append(levels, level{axis, a.Index.Name, a.Size, stm})
-		} else {
-			levels = append(levels, level{axis, 0, a.Size, stm})
+		if a.Size.Is(1) {
+			a.Index.Name = 0
 		}
+		levels = append(levels, level{axis, a.Index.Name, a.Size, stm})
 	}
 	return levels
 }

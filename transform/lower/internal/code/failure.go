@@ -117,6 +117,10 @@ const AgreementBytes = 8
 // It uses two flags in turn, since a fast thread may fail again before a slow one
 // has looked.
 func (b *Builder) Agree(barrier func()) {
+	if !b.options.KernelsFail {
+		barrier()
+		return
+	}
 	f := &b.failure
 	if !f.flags.Exists() {
 		f.flags, f.flag = b.Shared("failed", prim.I32, Int(2)), b.Declare("flag", prim.I32, imp.NoSpace)
