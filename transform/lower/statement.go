@@ -10,7 +10,6 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
-	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
 func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
@@ -44,7 +43,7 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 	case *ir.Threshold:
 		scalar(func(prim.Type) code.Value { return l.threshold(e) })
 	case *ir.Capacity:
-		scalar(func(prim.Type) code.Value { return kernels.MostWorkers() })
+		scalar(func(prim.Type) code.Value { return code.Query(imp.Capacity) })
 	case *ir.Coalesces:
 		scalar(func(prim.Type) code.Value { return code.Has(imp.IsCPU).Not() })
 	case *ir.Limit:

@@ -1,7 +1,6 @@
 package kernels
 
 import (
-	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -12,8 +11,7 @@ const (
 	runsOfCore = 128
 	// longestRun bounds the points of a group on a CPU.
 	longestRun = 1 << 14
-	// workerRun is how many workers share a group on a CPU. Their arrays are
-	// interleaved, so that they fill a line of the cache.
+	// workerRun is how many workers share a group on a CPU. They take neighbouring points.
 	workerRun = 16
 )
 
@@ -80,10 +78,6 @@ func mapPoints(b *code.Builder, name string, points space, pointBytes int64, bod
 	})
 }
 
-// MostWorkers returns how many threads should have arrays of their own. That is the
-// stride of those arrays, and a power of two would use few sets of a CPU's cache.
-func MostWorkers() Value { return code.Query(imp.Capacity).Add(byDevice(workerRun, 0)) }
-
 // MapByWorkers runs body at each point of a space, on only so many threads. It
 // tells body which of them it is on. On a CPU that runs plain code a worker is a
 // trip of a loop instead, and there are few, so that their arrays stay in the cache.
@@ -96,11 +90,13 @@ func MapByWorkers(b *code.Builder, name string, sizes []Value, workers Value, bo
 	b.Launch(code.Grid{Name: name, Groups: threads.CeilDiv(size.Mul(run)), GroupSize: size}, func() {
 		plain := runsPlainCode()
 		first := b.Let("first", plain.Select(code.GlobalID().Mul(run).Min(threads), code.GlobalID()))
-		count := b.Let("count", plain.Select(threads.Sub(first).Min(run), code.Int(1)))
-		b.ForEach("place", decided(b, "lanes", run.Ge(code.Int(vectorLanes/2))), code.Int(0), count, code.Int(1), func(place Value) {
-			worker := b.Let("worker", first.Add(place))
-			b.If(plain.Or(worker.Lt(threads)), func() {
-				b.For("flat", worker, points.total, threads, func(flat Value) { body(worker, points.point(b, flat)) })
+		lanes := decided(b, "lanes", run.Ge(code.Int(vectorLanes/2)))
+		b.If(first.Lt(threads), func() {
+			b.For("start", first, points.total, threads, func(start Value) {
+				count := b.Let("count", plain.Select(threads.Sub(first).Min(points.total.Sub(start)).Min(run), code.Int(1)))
+				b.ForEach("place", lanes, code.Int(0), count, code.Int(1), func(place Value) {
+					body(b.Let("worker", first.Add(place)), points.point(b, start.Add(place)))
+				})
 			})
 		})
 	})
