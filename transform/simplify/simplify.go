@@ -1,6 +1,7 @@
 package simplify
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/alias"
@@ -65,8 +66,8 @@ func (f *function) fresh() ir.Name {
 func (f *function) isGlobalSize(name ir.Name) bool {
 	if f.globalSizes == nil {
 		f.globalSizes = map[ir.Name]bool{}
-		for _, global := range f.globals {
-			for _, size := range global.Type.Shape {
+		for _, global := range f.nearbyGlobals() {
+			for _, size := range f.globals[global].Type.Shape {
 				if size.Is(0) {
 					break
 				}
@@ -75,6 +76,17 @@ func (f *function) isGlobalSize(name ir.Name) bool {
 		}
 	}
 	return f.globalSizes[name]
+}
+
+// maxGlobals is how many globals every function can afford to look through.
+const maxGlobals = 64
+
+// nearbyGlobals returns all the globals or, if they are many, those that it names.
+func (f *function) nearbyGlobals() []ir.Name {
+	if len(f.globals) <= maxGlobals {
+		return slices.Collect(maps.Keys(f.globals))
+	}
+	return ir.Free(&f.Fun)
 }
 
 // closeBody makes a body of the statements from out[start] on. It is the very
