@@ -15,7 +15,7 @@
 // elements, a branch one of the points that take each arm, and a loop one of those
 // that are still running. A recursive function gets a lifted version, which takes
 // a whole space in one call. A loop that is better off in threads gets room for
-// its arrays from a first pass (threads.go).
+// its arrays from a first pass (threads.go), and tail recursion becomes a loop (tails.go).
 //
 // Every value that differs between points has a recipe: thread code that computes
 // it, loads it, or views it in a flat array (space.go). So whatever is regular stays

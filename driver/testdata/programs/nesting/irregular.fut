@@ -48,3 +48,14 @@ def mirror [n] (acc: *intrinsics.acc ([n]i64)) (i: i64) : intrinsics.acc ([n]i64
 
 entry accumulates (ns: []i64) =
   map (\n -> i64.sum (map2 (\i x -> (i + 1) * x) (iota n) (intrinsics.scatter_stream (replicate n 0) mirror (iota n)))) ns
+
+-- All points agree on a size that only the nest computes, and contribute rows.
+-- ==
+-- entry: rows
+-- input { 3i64 2i64 } output { [[12i64, 12, 12], [12i64, 12, 12], [0i64, 0, 0]] }
+
+entry rows (n: i64) (k: i64) =
+  let grown (x: i64) = i64.sum (loop xs = replicate k 1 for _trip < 2 do xs[::2] ++ [x])
+  in intrinsics.hist_stream (replicate n (replicate n 0)) (map2 (+)) (replicate n 0)
+                            (\(acc: *intrinsics.acc ([n][n]i64)) i -> loop acc for _j < k do intrinsics.acc_write acc i (replicate n (grown 5)))
+                            (iota k)
