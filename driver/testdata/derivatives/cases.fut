@@ -113,3 +113,14 @@ entry zero_factors (xs: []f64) = jvp2 (\xs -> vjp f64.product xs 1) xs (map (con
 -- input { [f64.nan, 2.0, 1.0, 2.0] } output { [0.0, 1.0, 0.0, 0.0] [0.0, 1.0, 0.0, 0.0] }
 entry ties [n] (xs: [n]f64) =
   (vjp f64.maximum xs 1, tabulate n (\i -> jvp f64.maximum xs (replicate n 0 with [i] = 1)))
+
+-- An arm that is not taken adds nothing, not even zero times infinity.
+-- ==
+-- entry: guarded_root
+-- input { 0.0 [1.0, 2.0] } output { [2.0, 2.0, 1.0] }
+-- input { -1.0 [1.0, 2.0] } output { [2.0, 2.0, 1.0] }
+entry guarded_root (x: f64) (ys: []f64) =
+  [ vjp (\x -> f64.sum (map (\y -> if x * y > 0 then f64.sqrt x * y else x) ys)) x 1
+  , vjp (\x -> loop s = 0 for y in ys do s + (if x * y > 0 then y / x + f64.log x else x)) x 1
+  , vjp (\x -> if x > 0 then 1 / x else x) x 1
+  ]
