@@ -182,6 +182,8 @@ func (f *flattener) worthDistributing(n nest, stm *ir.Stm) bool {
 		if f.varies(e.Axis.Size.Name) {
 			return false
 		}
+	case *ir.Contribute: // whatever its operator holds
+		return false
 	case *ir.If, *ir.For:
 		return !f.varies(controls(e)[0].Name) && holdsParallelism(f.b, stm)
 	case *ir.While:

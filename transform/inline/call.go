@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/source"
-	"github.com/futhgo/futhgo/transform"
 )
 
 // Call emits a copy of the callee's body in place of a call statement, and binds
@@ -25,7 +24,7 @@ func instantiate(call *ir.Stm, callee *ir.Fun, fresh func() ir.Name) []*ir.Stm {
 		subst[callee.Params[i].Name] = arg
 	}
 	positions := map[source.Pos]source.Pos{}
-	m := transform.Substituter(subst)
+	m := ir.Substituter(subst)
 	m.OnDef = ir.Renamer(fresh, subst).OnDef
 	substitute := m.OnStm
 	m.OnStm = func(original *ir.Stm) *ir.Stm {

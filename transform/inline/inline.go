@@ -60,7 +60,7 @@ func (in *inliner) level(ctx *transform.Context, nodes []*calls.Node) error {
 			fun = in.expandCalls(fun)
 		}
 		if len(in.known) > 0 {
-			fun = transform.Substituter(in.known).Fun(fun)
+			fun = ir.Substituter(in.known).Fun(fun)
 		}
 		funs[i] = simplify.Fun(fun, in.funs, in.globals)
 		if verdicts[i] = in.judge(nodes[i], funs[i]); verdicts[i].barred {

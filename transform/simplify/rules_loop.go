@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform"
 )
 
 // forLoop rewrites a For, and returns what is left of it, if anything.
@@ -95,7 +94,7 @@ func (r *rewriter) liftInvariantState(stm *ir.Stm) *ir.Stm {
 		keep[repeat[0]], gone[l.state[repeat[0]].Name] = false, l.state[repeat[1]].Atom()
 	}
 	if results := r.remainingResults(stm, keep, repeats); len(results) > 0 {
-		r.keepWithRepeats(withResults(stm, transform.Substituter(gone).Exp(l.keeping(stm.Exp, keep)), results), stm, repeats)
+		r.keepWithRepeats(withResults(stm, ir.Substituter(gone).Exp(l.keeping(stm.Exp, keep)), results), stm, repeats)
 	}
 	return nil
 }

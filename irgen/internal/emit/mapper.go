@@ -68,7 +68,14 @@ func sameFields(fields []*model.Field) jen.Code {
 	return joined("&&", terms, jen.True())
 }
 
+// mapList drops from a list of uses those that are mapped to no name, as a certificate is
+// when a constant replaces it. A list with gaps of its own keeps its positions.
 func mapList(f *jen.File, t *model.Type) {
+	drop := jen.Null()
+	if t.Elem.IsName() {
+		drop = jen.If(jen.Op("!").Id("sameList").Call(id("x"), id("y")).Op("&&").Op("!").Qual("slices", "Contains").Call(id("x"), jen.Lit(0))).
+			Block(id("y").Op("=").Qual("slices", "DeleteFunc").Call(id("y"), id("isZero")))
+	}
 	method(f, "", "Mapper", t.Name).Params(param("x", t)).Add(goType(t)).Block(
 		id("y").Op(":=").Id("x"),
 		jen.For(jen.List(id("i"), id("e")).Op(":=").Range().Id("x")).Block(
@@ -76,6 +83,7 @@ func mapList(f *jen.File, t *model.Type) {
 			jen.If(same(t.Elem, id("e"), id("mapped"))).Block(jen.Continue()),
 			jen.If(id("sameList").Call(id("x"), id("y"))).Block(id("y").Op("=").Qual("slices", "Clone").Call(id("x"))),
 			id("y").Index(id("i")).Op("=").Id("mapped")),
+		drop,
 		jen.Return(id("y")))
 }
 
