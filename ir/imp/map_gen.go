@@ -1406,6 +1406,9 @@ func (v *Mapper) UseList(x []Name) []Name {
 		}
 		y[i] = mapped
 	}
+	if !sameList(x, y) && !slices.Contains(x, 0) {
+		y = slices.DeleteFunc(y, isZero)
+	}
 	return y
 }
 

@@ -166,8 +166,6 @@ func (f *flattener) replay(stm *ir.Stm, free []ir.Name, consumedLater bool) bool
 // worthDistributing reports whether stm should have kernels of its own.
 func (f *flattener) worthDistributing(n nest, stm *ir.Stm) bool {
 	switch e := stm.Exp.(type) {
-	case *ir.Contribute: // whatever its operator holds
-		return false
 	case *ir.Scratch:
 		return !isSmall(stm.Results[0].Type.Shape...) && !f.anyVaries(stm.Results[0].Type.Shape)
 	case *ir.Update:
@@ -182,8 +180,6 @@ func (f *flattener) worthDistributing(n nest, stm *ir.Stm) bool {
 		if f.varies(e.Axis.Size.Name) {
 			return false
 		}
-	case *ir.Contribute: // whatever its operator holds
-		return false
 	case *ir.If, *ir.For:
 		return !f.varies(controls(e)[0].Name) && holdsParallelism(f.b, stm)
 	case *ir.While:

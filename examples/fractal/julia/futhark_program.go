@@ -8,7 +8,7 @@ var futharkCompiled = futhark.Load(`futhgo artifact 1
 backend: auto
 
 program{funs: [
-  fun{name: "render_1", params: [decl{name: _1, hint: "width", type: i64, space: noSpace}, decl{name: _2, hint: "height", type: i64, space: noSpace}, decl{name: _3, hint: "c", type: f32, space: noSpace}, decl{name: _4, hint: "c", type: f32, space: noSpace}, decl{name: _5, hint: "limit", type: i32, space: noSpace}], results: [decl{name: _6, type: i64, space: noSpace}, decl{name: _7, type: i64, space: noSpace}, decl{name: _8, type: i64, space: noSpace}, decl{name: _9, type: u8, space: device}], locals: [decl{name: _10, type: bool, space: noSpace}, decl{name: _11, type: bool, space: noSpace}, decl{name: _12, type: f32, space: noSpace}, decl{name: _13, type: bool, space: noSpace}, decl{name: _14, type: u8, space: device}, decl{name: _15, hint: "points", type: i64, space: noSpace}, decl{name: _16, hint: "setting", type: i64, space: noSpace}, decl{name: _17, hint: "group_size", type: i64, space: noSpace}, decl{name: _18, hint: "first", type: i64, space: noSpace}], body: [
+  fun{name: "render_1", params: [decl{name: _1, hint: "width", type: i64, space: noSpace}, decl{name: _2, hint: "height", type: i64, space: noSpace}, decl{name: _3, hint: "c", type: f32, space: noSpace}, decl{name: _4, hint: "c", type: f32, space: noSpace}, decl{name: _5, hint: "limit", type: i32, space: noSpace}], results: [decl{name: _6, type: i64, space: noSpace}, decl{name: _7, type: i64, space: noSpace}, decl{name: _8, type: i64, space: noSpace}, decl{name: _9, type: u8, space: device}], locals: [decl{name: _10, type: bool, space: noSpace}, decl{name: _11, type: bool, space: noSpace}, decl{name: _12, type: f32, space: noSpace}, decl{name: _13, type: bool, space: noSpace}, decl{name: _14, type: u8, space: device}, decl{name: _15, hint: "points", type: i64, space: noSpace}, decl{name: _16, hint: "setting", type: i64, space: noSpace}, decl{name: _17, hint: "group_size", type: i64, space: noSpace}, decl{name: _18, hint: "pieces", type: i64, space: noSpace}, decl{name: _19, hint: "row_length", type: i64, space: noSpace}, decl{name: _20, hint: "piece", type: i64, space: noSpace}, decl{name: _21, hint: "pieces_of_row", type: i64, space: noSpace}, decl{name: _22, hint: "batch", type: i64, space: noSpace}, decl{name: _23, hint: "vector", type: i64, space: noSpace}, decl{name: _24, hint: "grain", type: i64, space: noSpace}, decl{name: _25, hint: "first", type: i64, space: noSpace}], body: [
     assign{var: _10, value: le.i64(0i64, _1)},
     if{cond: not.bool(_10), then: [
       raise{message: "Range 0..1..<{} is invalid.", values: [_1], pos: "/prelude/array.fut":111:12<"julia.fut":27:6}
@@ -21,10 +21,23 @@ program{funs: [
     assign{var: _13, value: lt.i32(0i32, _5)},
     alloc{var: _14, type: u8, count: [_1, _2, 4i64], pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"julia.fut":27:6},
     assign{var: _15, value: mul.i64(_2, _1)},
-    assign{var: _16, value: setting{name: "render_1_map_1.group_size", default: 256i64}},
+    assign{var: _16, value: setting{name: "render_map_1.group_size", default: select.i64(ne.i64(query{property: isCPU}, 0i64), query{property: lockStep}, 256i64)}},
     assign{var: _17, value: max.i64(min.i64(_16, query{property: maxGroupSize}), 1i64)},
-    for{var: _18, from: 0i64, to: _15, step: mul.i64(_17, 2147483647i64), body: [
-      launch{kernel: "render_1_map_1", groups: quot.i64(add.i64(min.i64(sub.i64(_15, _18), mul.i64(_17, 2147483647i64)), add.i64(_17, -1i64)), _17), groupSize: _17, args: [_18, _15, _1, _2, _12, _13, _4, _3, _5, _14]}
+    assign{var: _18, value: _15},
+    assign{var: _19, value: select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), le.i64(8i64, _1)), _1, _15)},
+    assign{var: _20, value: 1i64},
+    assign{var: _21, value: 1i64},
+    assign{var: _22, value: _17},
+    if{cond: and.bool(ne.i64(query{property: isCPU}, 0i64), lt.i64(0i64, _15)), then: [
+      assign{var: _23, value: min.i64(max.i64(_17, 8i64), quot.i64(add.i64(_15, add.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), -1i64)), quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64)))},
+      assign{var: _24, value: mul.i64(quot.i64(add.i64(min.i64(quot.i64(add.i64(_15, add.i64(mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 128i64), -1i64)), mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 128i64)), 16384i64), add.i64(_23, -1i64)), _23), _23)},
+      assign{var: _20, value: min.i64(_24, _19)},
+      assign{var: _21, value: quot.i64(add.i64(_19, add.i64(_20, -1i64)), _20)},
+      assign{var: _18, value: mul.i64(select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), le.i64(8i64, _1)), _2, 1i64), _21)},
+      assign{var: _22, value: quot.i64(_24, _20)}
+    ]},
+    for{var: _25, from: 0i64, to: _18, step: mul.i64(_22, 2147483647i64), body: [
+      launch{kernel: "render_map_1", groups: quot.i64(add.i64(min.i64(sub.i64(_18, _25), mul.i64(_22, 2147483647i64)), add.i64(_22, -1i64)), _22), groupSize: _17, statics: [convert{from: bool, to: i64, value: and.bool(ne.i64(query{property: isCPU}, 0i64), le.i64(8i64, _1))}], args: [_25, _22, _18, _21, _20, _19, _15, _1, _2, _12, _13, _4, _3, _5, _14]}
     ]},
     assign{var: _6, value: _2},
     assign{var: _7, value: _1},
@@ -34,110 +47,127 @@ program{funs: [
 ], entries: [
   entry{fun: "render_1", signature: signature{name: "render", doc: "Draws the set for ` + "`" + `c` + "`" + ` as rows of RGBA pixels. A point that has not escaped after\n` + "`" + `limit` + "`" + ` steps is black.", params: [field{name: "width", type: valueType{kind: plain, text: "i64", elem: i64}}, field{name: "height", type: valueType{kind: plain, text: "i64", elem: i64}}, field{name: "c", type: valueType{kind: record, text: "complex", fields: [field{name: "im", type: valueType{kind: plain, text: "f32", elem: f32}}, field{name: "re", type: valueType{kind: plain, text: "f32", elem: f32}}]}}, field{name: "limit", type: valueType{kind: plain, text: "i32", elem: i32}}], results: [field{type: valueType{kind: plain, text: "[][][]u8", elem: u8, rank: 3, sizes: [-1, -2, 4]}}]}}
 ], kernels: [
-  kernel{name: "render_1_map_1", params: [decl{name: _74, hint: "first", type: i64, space: noSpace}, decl{name: _75, hint: "points", type: i64, space: noSpace}, decl{name: _76, hint: "width", type: i64, space: noSpace}, decl{name: _77, hint: "height", type: i64, space: noSpace}, decl{name: _78, type: f32, space: noSpace}, decl{name: _79, type: bool, space: noSpace}, decl{name: _80, hint: "c", type: f32, space: noSpace}, decl{name: _81, hint: "c", type: f32, space: noSpace}, decl{name: _82, hint: "limit", type: i32, space: noSpace}, decl{name: _83, type: u8, space: device}], locals: [decl{name: _1, hint: "flat", type: i64, space: noSpace}, decl{name: _2, hint: "index", type: i64, space: noSpace}, decl{name: _3, hint: "rest", type: i64, space: noSpace}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, type: i64, space: noSpace}, decl{name: _6, type: i64, space: noSpace}, decl{name: _7, type: f32, space: noSpace}, decl{name: _8, type: f32, space: noSpace}, decl{name: _9, hint: "z", type: f32, space: noSpace}, decl{name: _10, type: f32, space: noSpace}, decl{name: _11, type: i64, space: noSpace}, decl{name: _12, type: i64, space: noSpace}, decl{name: _13, type: i64, space: noSpace}, decl{name: _14, type: f32, space: noSpace}, decl{name: _15, type: f32, space: noSpace}, decl{name: _16, hint: "z", type: f32, space: noSpace}, decl{name: _17, type: f32, space: noSpace}, decl{name: _18, type: f32, space: noSpace}, decl{name: _19, type: bool, space: noSpace}, decl{name: _20, type: bool, space: noSpace}, decl{name: _21, hint: "z", type: f32, space: noSpace}, decl{name: _22, hint: "z", type: f32, space: noSpace}, decl{name: _23, hint: "steps", type: i32, space: noSpace}, decl{name: _24, hint: "continue", type: bool, space: noSpace}, decl{name: _25, type: f32, space: noSpace}, decl{name: _26, type: f32, space: noSpace}, decl{name: _27, type: f32, space: noSpace}, decl{name: _28, hint: "z", type: f32, space: noSpace}, decl{name: _29, type: f32, space: noSpace}, decl{name: _30, type: f32, space: noSpace}, decl{name: _31, hint: "z", type: f32, space: noSpace}, decl{name: _32, hint: "steps", type: i32, space: noSpace}, decl{name: _33, type: bool, space: noSpace}, decl{name: _34, type: f32, space: noSpace}, decl{name: _35, type: f32, space: noSpace}, decl{name: _36, type: f32, space: noSpace}, decl{name: _37, type: bool, space: noSpace}, decl{name: _38, type: bool, space: noSpace}, decl{name: _39, type: f32, space: noSpace}, decl{name: _40, type: f32, space: noSpace}, decl{name: _41, type: f32, space: noSpace}, decl{name: _42, type: bool, space: noSpace}, decl{name: _43, hint: "time", type: f32, space: noSpace}, decl{name: _44, type: f32, space: noSpace}, decl{name: _45, type: f32, space: noSpace}, decl{name: _46, type: f32, space: noSpace}, decl{name: _47, type: f32, space: noSpace}, decl{name: _48, type: f32, space: noSpace}, decl{name: _49, type: bool, space: noSpace}, decl{name: _50, type: u8, space: noSpace}, decl{name: _51, type: f32, space: noSpace}, decl{name: _52, type: f32, space: noSpace}, decl{name: _53, type: f32, space: noSpace}, decl{name: _54, type: f32, space: noSpace}, decl{name: _55, type: f32, space: noSpace}, decl{name: _56, type: f32, space: noSpace}, decl{name: _57, type: u8, space: noSpace}, decl{name: _58, type: u8, space: noSpace}, decl{name: _59, type: f32, space: noSpace}, decl{name: _60, type: f32, space: noSpace}, decl{name: _61, type: f32, space: noSpace}, decl{name: _62, type: f32, space: noSpace}, decl{name: _63, type: f32, space: noSpace}, decl{name: _64, type: f32, space: noSpace}, decl{name: _65, type: u8, space: noSpace}, decl{name: _66, type: u8, space: noSpace}, decl{name: _67, type: f32, space: noSpace}, decl{name: _68, type: f32, space: noSpace}, decl{name: _69, type: f32, space: noSpace}, decl{name: _70, type: f32, space: noSpace}, decl{name: _71, type: f32, space: noSpace}, decl{name: _72, type: f32, space: noSpace}, decl{name: _73, type: u8, space: noSpace}], body: [
-    assign{var: _1, value: add.i64(_74, add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}))},
-    if{cond: lt.i64(_1, _75), then: [
-      assign{var: _2, value: convert{from: u64, to: i64, value: rem.u64(convert{from: i64, to: u64, value: _1}, convert{from: i64, to: u64, value: _76})}},
-      assign{var: _3, value: convert{from: u64, to: i64, value: quot.u64(convert{from: i64, to: u64, value: _1}, convert{from: i64, to: u64, value: _76})}},
-      assign{var: _4, value: mul.i64(_3, 2i64)},
-      assign{var: _5, value: add.i64(_4, 1i64)},
-      assign{var: _6, value: sub.i64(_5, _77)},
-      assign{var: _7, value: convert{from: i64, to: f32, value: _6}},
-      assign{var: _8, value: mul.f32(_7, 1.65f32)},
-      assign{var: _9, value: div.f32(_8, _78)},
-      assign{var: _10, value: mul.f32(_9, _9)},
-      assign{var: _11, value: mul.i64(_2, 2i64)},
-      assign{var: _12, value: add.i64(_11, 1i64)},
-      assign{var: _13, value: sub.i64(_12, _76)},
-      assign{var: _14, value: convert{from: i64, to: f32, value: _13}},
-      assign{var: _15, value: mul.f32(_14, 1.65f32)},
-      assign{var: _16, value: div.f32(_15, _78)},
-      assign{var: _17, value: mul.f32(_16, _16)},
-      assign{var: _18, value: add.f32(_17, _10)},
-      assign{var: _19, value: lt.f32(_18, 256.0f32)},
-      assign{var: _20, value: and.bool(_79, _19)},
-      assign{var: _21, value: _9},
-      assign{var: _22, value: _16},
-      assign{var: _23, value: 0i32},
-      assign{var: _24, value: _20},
-      loop{body: [
-        if{cond: not.bool(_24), then: [
-          break{}
-        ]},
-        assign{var: _25, value: mul.f32(_22, _22)},
-        assign{var: _26, value: mul.f32(_21, _21)},
-        assign{var: _27, value: sub.f32(_25, _26)},
-        assign{var: _28, value: add.f32(_27, _80)},
-        assign{var: _29, value: mul.f32(_22, 2.0f32)},
-        assign{var: _30, value: mul.f32(_29, _21)},
-        assign{var: _31, value: add.f32(_30, _81)},
-        assign{var: _32, value: add.i32(_23, 1i32)},
-        assign{var: _33, value: lt.i32(_32, _82)},
-        assign{var: _34, value: mul.f32(_28, _28)},
-        assign{var: _35, value: mul.f32(_31, _31)},
-        assign{var: _36, value: add.f32(_34, _35)},
-        assign{var: _37, value: lt.f32(_36, 256.0f32)},
-        assign{var: _38, value: and.bool(_33, _37)},
-        assign{var: _21, value: _31},
-        assign{var: _22, value: _28},
-        assign{var: _23, value: _32},
-        assign{var: _24, value: _38}
-      ]},
-      assign{var: _39, value: mul.f32(_22, _22)},
-      assign{var: _40, value: mul.f32(_21, _21)},
-      assign{var: _41, value: add.f32(_39, _40)},
-      assign{var: _42, value: lt.f32(_41, 256.0f32)},
-      if{cond: _42, then: [
-        assign{var: _43, value: -1.0f32}
-      ], else: [
-        assign{var: _44, value: convert{from: i32, to: f32, value: _23}},
-        assign{var: _45, value: add.f32(_44, 4.0f32)},
-        assign{var: _46, value: log2.f32(_41)},
-        assign{var: _47, value: log2.f32(_46)},
-        assign{var: _48, value: sub.f32(_45, _47)},
-        assign{var: _43, value: _48}
-      ]},
-      assign{var: _49, value: lt.f32(_43, 0.0f32)},
-      if{cond: _49, then: [
-        assign{var: _50, value: 0u8}
-      ], else: [
-        assign{var: _51, value: sqrt.f32(_43)},
-        assign{var: _52, value: mul.f32(_51, 0.4f32)},
-        assign{var: _53, value: add.f32(_52, -0.9f32)},
-        assign{var: _54, value: cos.f32(_53)},
-        assign{var: _55, value: mul.f32(_54, 127.0f32)},
-        assign{var: _56, value: sub.f32(127.0f32, _55)},
-        assign{var: _57, value: convert{from: f32, to: u8, value: _56}},
-        assign{var: _50, value: _57}
-      ]},
-      if{cond: _49, then: [
-        assign{var: _58, value: 0u8}
-      ], else: [
-        assign{var: _59, value: sqrt.f32(_43)},
-        assign{var: _60, value: mul.f32(_59, 0.4f32)},
-        assign{var: _61, value: add.f32(_60, -0.5f32)},
-        assign{var: _62, value: cos.f32(_61)},
-        assign{var: _63, value: mul.f32(_62, 127.0f32)},
-        assign{var: _64, value: sub.f32(127.0f32, _63)},
-        assign{var: _65, value: convert{from: f32, to: u8, value: _64}},
-        assign{var: _58, value: _65}
-      ]},
-      if{cond: _49, then: [
-        assign{var: _66, value: 0u8}
-      ], else: [
-        assign{var: _67, value: sqrt.f32(_43)},
-        assign{var: _68, value: mul.f32(_67, 0.4f32)},
-        assign{var: _69, value: add.f32(_68, 0.0f32)},
-        assign{var: _70, value: cos.f32(_69)},
-        assign{var: _71, value: mul.f32(_70, 127.0f32)},
-        assign{var: _72, value: sub.f32(127.0f32, _71)},
-        assign{var: _73, value: convert{from: f32, to: u8, value: _72}},
-        assign{var: _66, value: _73}
-      ]},
-      store{to: address{block: _83, type: u8, index: add.i64(mul.i64(mul.i64(_76, _3), 4i64), mul.i64(_2, 4i64))}, value: _50},
-      store{to: address{block: _83, type: u8, index: add.i64(add.i64(1i64, mul.i64(mul.i64(_76, _3), 4i64)), mul.i64(_2, 4i64))}, value: _58},
-      store{to: address{block: _83, type: u8, index: add.i64(add.i64(2i64, mul.i64(mul.i64(_76, _3), 4i64)), mul.i64(_2, 4i64))}, value: _66},
-      store{to: address{block: _83, type: u8, index: add.i64(add.i64(3i64, mul.i64(mul.i64(_76, _3), 4i64)), mul.i64(_2, 4i64))}, value: 255u8}
+  kernel{name: "render_map_1", params: [decl{name: _85, hint: "first", type: i64, space: noSpace}, decl{name: _86, hint: "batch", type: i64, space: noSpace}, decl{name: _87, hint: "pieces", type: i64, space: noSpace}, decl{name: _88, hint: "pieces_of_row", type: i64, space: noSpace}, decl{name: _89, hint: "piece", type: i64, space: noSpace}, decl{name: _90, hint: "row_length", type: i64, space: noSpace}, decl{name: _91, hint: "points", type: i64, space: noSpace}, decl{name: _92, hint: "width", type: i64, space: noSpace}, decl{name: _93, hint: "height", type: i64, space: noSpace}, decl{name: _94, type: f32, space: noSpace}, decl{name: _95, type: bool, space: noSpace}, decl{name: _96, hint: "c", type: f32, space: noSpace}, decl{name: _97, hint: "c", type: f32, space: noSpace}, decl{name: _98, hint: "limit", type: i32, space: noSpace}, decl{name: _99, type: u8, space: device}], statics: [static{name: _1, hint: "split"}], locals: [decl{name: _2, hint: "start", type: i64, space: noSpace}, decl{name: _3, hint: "turn", type: i64, space: noSpace}, decl{name: _4, hint: "piece", type: u64, space: noSpace}, decl{name: _5, hint: "row", type: i64, space: noSpace}, decl{name: _6, hint: "from", type: i64, space: noSpace}, decl{name: _7, hint: "from", type: i64, space: noSpace}, decl{name: _8, hint: "to", type: i64, space: noSpace}, decl{name: _9, hint: "i", type: i64, space: noSpace}, decl{name: _10, hint: "flat", type: i64, space: noSpace}, decl{name: _11, hint: "index", type: i64, space: noSpace}, decl{name: _12, hint: "index", type: i64, space: noSpace}, decl{name: _13, hint: "index", type: i64, space: noSpace}, decl{name: _14, hint: "rest", type: i64, space: noSpace}, decl{name: _15, type: i64, space: noSpace}, decl{name: _16, type: i64, space: noSpace}, decl{name: _17, type: i64, space: noSpace}, decl{name: _18, type: f32, space: noSpace}, decl{name: _19, type: f32, space: noSpace}, decl{name: _20, hint: "z", type: f32, space: noSpace}, decl{name: _21, type: f32, space: noSpace}, decl{name: _22, type: i64, space: noSpace}, decl{name: _23, type: i64, space: noSpace}, decl{name: _24, type: i64, space: noSpace}, decl{name: _25, type: f32, space: noSpace}, decl{name: _26, type: f32, space: noSpace}, decl{name: _27, hint: "z", type: f32, space: noSpace}, decl{name: _28, type: f32, space: noSpace}, decl{name: _29, type: f32, space: noSpace}, decl{name: _30, type: bool, space: noSpace}, decl{name: _31, type: bool, space: noSpace}, decl{name: _32, hint: "z", type: f32, space: noSpace}, decl{name: _33, hint: "z", type: f32, space: noSpace}, decl{name: _34, hint: "steps", type: i32, space: noSpace}, decl{name: _35, hint: "continue", type: bool, space: noSpace}, decl{name: _36, type: f32, space: noSpace}, decl{name: _37, type: f32, space: noSpace}, decl{name: _38, type: f32, space: noSpace}, decl{name: _39, hint: "z", type: f32, space: noSpace}, decl{name: _40, type: f32, space: noSpace}, decl{name: _41, type: f32, space: noSpace}, decl{name: _42, hint: "z", type: f32, space: noSpace}, decl{name: _43, hint: "steps", type: i32, space: noSpace}, decl{name: _44, type: bool, space: noSpace}, decl{name: _45, type: f32, space: noSpace}, decl{name: _46, type: f32, space: noSpace}, decl{name: _47, type: f32, space: noSpace}, decl{name: _48, type: bool, space: noSpace}, decl{name: _49, type: bool, space: noSpace}, decl{name: _50, type: f32, space: noSpace}, decl{name: _51, type: f32, space: noSpace}, decl{name: _52, type: f32, space: noSpace}, decl{name: _53, type: bool, space: noSpace}, decl{name: _54, hint: "time", type: f32, space: noSpace}, decl{name: _55, type: f32, space: noSpace}, decl{name: _56, type: f32, space: noSpace}, decl{name: _57, type: f32, space: noSpace}, decl{name: _58, type: f32, space: noSpace}, decl{name: _59, type: f32, space: noSpace}, decl{name: _60, type: bool, space: noSpace}, decl{name: _61, type: u8, space: noSpace}, decl{name: _62, type: f32, space: noSpace}, decl{name: _63, type: f32, space: noSpace}, decl{name: _64, type: f32, space: noSpace}, decl{name: _65, type: f32, space: noSpace}, decl{name: _66, type: f32, space: noSpace}, decl{name: _67, type: f32, space: noSpace}, decl{name: _68, type: u8, space: noSpace}, decl{name: _69, type: u8, space: noSpace}, decl{name: _70, type: f32, space: noSpace}, decl{name: _71, type: f32, space: noSpace}, decl{name: _72, type: f32, space: noSpace}, decl{name: _73, type: f32, space: noSpace}, decl{name: _74, type: f32, space: noSpace}, decl{name: _75, type: f32, space: noSpace}, decl{name: _76, type: u8, space: noSpace}, decl{name: _77, type: u8, space: noSpace}, decl{name: _78, type: f32, space: noSpace}, decl{name: _79, type: f32, space: noSpace}, decl{name: _80, type: f32, space: noSpace}, decl{name: _81, type: f32, space: noSpace}, decl{name: _82, type: f32, space: noSpace}, decl{name: _83, type: f32, space: noSpace}, decl{name: _84, type: u8, space: noSpace}], body: [
+    assign{var: _2, value: add.i64(_85, mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, _86))},
+    for{var: _3, from: 0i64, to: select.i64(ne.i64(_1, 0i64), min.i64(sub.i64(_87, _2), _86), 1i64), step: 1i64, body: [
+      assign{var: _4, value: convert{from: i64, to: u64, value: add.i64(_2, _3)}},
+      assign{var: _5, value: convert{from: u64, to: i64, value: quot.u64(_4, convert{from: i64, to: u64, value: _88})}},
+      assign{var: _6, value: mul.i64(convert{from: u64, to: i64, value: select.u64(ne.i64(_1, 0i64), rem.u64(_4, convert{from: i64, to: u64, value: _88}), _4)}, _89)},
+      assign{var: _7, value: min.i64(_6, _90)},
+      assign{var: _8, value: select.i64(ne.i64(query{property: isCPU}, 0i64), min.i64(add.i64(_7, _89), _90), 1i64)},
+      for{var: _9, from: select.i64(ne.i64(query{property: isCPU}, 0i64), add.i64(_7, convert{from: i32, to: i64, value: where{coordinate: localID}}), 0i64), to: _8, step: convert{from: i32, to: i64, value: where{coordinate: groupSize}}, independent: ne.i64(query{property: isCPU}, 0i64), body: [
+        assign{var: _10, value: select.i64(ne.i64(query{property: isCPU}, 0i64), _9, add.i64(_85, add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}})))},
+        if{cond: or.bool(ne.i64(query{property: isCPU}, 0i64), lt.i64(_10, _91)), then: [
+          if{cond: ne.i64(_1, 0i64), then: [
+            assign{var: _11, value: _5},
+            assign{var: _12, value: _10}
+          ], else: [
+            assign{var: _13, value: convert{from: u64, to: i64, value: rem.u64(convert{from: i64, to: u64, value: _10}, convert{from: i64, to: u64, value: _92})}},
+            assign{var: _14, value: convert{from: u64, to: i64, value: quot.u64(convert{from: i64, to: u64, value: _10}, convert{from: i64, to: u64, value: _92})}},
+            assign{var: _11, value: _14},
+            assign{var: _12, value: _13}
+          ]},
+          assign{var: _15, value: mul.i64(_11, 2i64)},
+          assign{var: _16, value: add.i64(_15, 1i64)},
+          assign{var: _17, value: sub.i64(_16, _93)},
+          assign{var: _18, value: convert{from: i64, to: f32, value: _17}},
+          assign{var: _19, value: mul.f32(_18, 1.65f32)},
+          assign{var: _20, value: div.f32(_19, _94)},
+          assign{var: _21, value: mul.f32(_20, _20)},
+          assign{var: _22, value: mul.i64(_12, 2i64)},
+          assign{var: _23, value: add.i64(_22, 1i64)},
+          assign{var: _24, value: sub.i64(_23, _92)},
+          assign{var: _25, value: convert{from: i64, to: f32, value: _24}},
+          assign{var: _26, value: mul.f32(_25, 1.65f32)},
+          assign{var: _27, value: div.f32(_26, _94)},
+          assign{var: _28, value: mul.f32(_27, _27)},
+          assign{var: _29, value: add.f32(_28, _21)},
+          assign{var: _30, value: lt.f32(_29, 256.0f32)},
+          assign{var: _31, value: and.bool(_95, _30)},
+          assign{var: _32, value: _20},
+          assign{var: _33, value: _27},
+          assign{var: _34, value: 0i32},
+          assign{var: _35, value: _31},
+          loop{body: [
+            if{cond: not.bool(_35), then: [
+              break{}
+            ]},
+            assign{var: _36, value: mul.f32(_33, _33)},
+            assign{var: _37, value: mul.f32(_32, _32)},
+            assign{var: _38, value: sub.f32(_36, _37)},
+            assign{var: _39, value: add.f32(_38, _96)},
+            assign{var: _40, value: mul.f32(_33, 2.0f32)},
+            assign{var: _41, value: mul.f32(_40, _32)},
+            assign{var: _42, value: add.f32(_41, _97)},
+            assign{var: _43, value: add.i32(_34, 1i32)},
+            assign{var: _44, value: lt.i32(_43, _98)},
+            assign{var: _45, value: mul.f32(_39, _39)},
+            assign{var: _46, value: mul.f32(_42, _42)},
+            assign{var: _47, value: add.f32(_45, _46)},
+            assign{var: _48, value: lt.f32(_47, 256.0f32)},
+            assign{var: _49, value: and.bool(_44, _48)},
+            assign{var: _32, value: _42},
+            assign{var: _33, value: _39},
+            assign{var: _34, value: _43},
+            assign{var: _35, value: _49}
+          ]},
+          assign{var: _50, value: mul.f32(_33, _33)},
+          assign{var: _51, value: mul.f32(_32, _32)},
+          assign{var: _52, value: add.f32(_50, _51)},
+          assign{var: _53, value: lt.f32(_52, 256.0f32)},
+          if{cond: _53, then: [
+            assign{var: _54, value: -1.0f32}
+          ], else: [
+            assign{var: _55, value: convert{from: i32, to: f32, value: _34}},
+            assign{var: _56, value: add.f32(_55, 4.0f32)},
+            assign{var: _57, value: log2.f32(_52)},
+            assign{var: _58, value: log2.f32(_57)},
+            assign{var: _59, value: sub.f32(_56, _58)},
+            assign{var: _54, value: _59}
+          ]},
+          assign{var: _60, value: lt.f32(_54, 0.0f32)},
+          if{cond: _60, then: [
+            assign{var: _61, value: 0u8}
+          ], else: [
+            assign{var: _62, value: sqrt.f32(_54)},
+            assign{var: _63, value: mul.f32(_62, 0.4f32)},
+            assign{var: _64, value: add.f32(_63, -0.9f32)},
+            assign{var: _65, value: cos.f32(_64)},
+            assign{var: _66, value: mul.f32(_65, 127.0f32)},
+            assign{var: _67, value: sub.f32(127.0f32, _66)},
+            assign{var: _68, value: convert{from: f32, to: u8, value: _67}},
+            assign{var: _61, value: _68}
+          ]},
+          if{cond: _60, then: [
+            assign{var: _69, value: 0u8}
+          ], else: [
+            assign{var: _70, value: sqrt.f32(_54)},
+            assign{var: _71, value: mul.f32(_70, 0.4f32)},
+            assign{var: _72, value: add.f32(_71, -0.5f32)},
+            assign{var: _73, value: cos.f32(_72)},
+            assign{var: _74, value: mul.f32(_73, 127.0f32)},
+            assign{var: _75, value: sub.f32(127.0f32, _74)},
+            assign{var: _76, value: convert{from: f32, to: u8, value: _75}},
+            assign{var: _69, value: _76}
+          ]},
+          if{cond: _60, then: [
+            assign{var: _77, value: 0u8}
+          ], else: [
+            assign{var: _78, value: sqrt.f32(_54)},
+            assign{var: _79, value: mul.f32(_78, 0.4f32)},
+            assign{var: _80, value: add.f32(_79, 0.0f32)},
+            assign{var: _81, value: cos.f32(_80)},
+            assign{var: _82, value: mul.f32(_81, 127.0f32)},
+            assign{var: _83, value: sub.f32(127.0f32, _82)},
+            assign{var: _84, value: convert{from: f32, to: u8, value: _83}},
+            assign{var: _77, value: _84}
+          ]},
+          store{to: address{block: _99, type: u8, index: add.i64(mul.i64(mul.i64(_92, _11), 4i64), mul.i64(_12, 4i64))}, value: _61},
+          store{to: address{block: _99, type: u8, index: add.i64(add.i64(1i64, mul.i64(mul.i64(_92, _11), 4i64)), mul.i64(_12, 4i64))}, value: _69},
+          store{to: address{block: _99, type: u8, index: add.i64(add.i64(2i64, mul.i64(mul.i64(_92, _11), 4i64)), mul.i64(_12, 4i64))}, value: _77},
+          store{to: address{block: _99, type: u8, index: add.i64(add.i64(3i64, mul.i64(mul.i64(_92, _11), 4i64)), mul.i64(_12, 4i64))}, value: 255u8}
+        ]}
+      ]}
     ]}
   ], pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"julia.fut":27:6}
-], tunables: [tunable{name: "render_1_map_1.group_size", kind: groupSizeOf, pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"julia.fut":27:6}]}`)
+], tunables: [tunable{name: "render_map_1.group_size", kind: groupSizeOf, pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"julia.fut":27:6}]}`)

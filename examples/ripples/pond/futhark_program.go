@@ -23,14 +23,27 @@ program{funs: [
     assign{var: _7, value: _10},
     assign{var: _8, value: 0i32}
   ]},
-  fun{name: "add_drop_1", params: [decl{name: _1, hint: "x", type: f32, space: noSpace}, decl{name: _2, hint: "y", type: f32, space: noSpace}, decl{name: _3, type: i64, space: noSpace}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, hint: "before", type: f32, space: device}, decl{name: _6, type: i64, space: noSpace}, decl{name: _7, type: i64, space: noSpace}, decl{name: _8, hint: "before", type: f32, space: device}, decl{name: _9, hint: "before", type: i32, space: noSpace}], results: [decl{name: _10, type: i64, space: noSpace}, decl{name: _11, type: i64, space: noSpace}, decl{name: _12, type: f32, space: device}, decl{name: _13, type: i64, space: noSpace}, decl{name: _14, type: i64, space: noSpace}, decl{name: _15, type: f32, space: device}, decl{name: _16, type: i32, space: noSpace}], locals: [decl{name: _17, type: f32, space: noSpace}, decl{name: _18, type: f32, space: device}, decl{name: _19, hint: "points", type: i64, space: noSpace}, decl{name: _20, hint: "setting", type: i64, space: noSpace}, decl{name: _21, hint: "group_size", type: i64, space: noSpace}, decl{name: _22, hint: "first", type: i64, space: noSpace}], body: [
+  fun{name: "add_drop_1", params: [decl{name: _1, hint: "x", type: f32, space: noSpace}, decl{name: _2, hint: "y", type: f32, space: noSpace}, decl{name: _3, type: i64, space: noSpace}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, hint: "before", type: f32, space: device}, decl{name: _6, type: i64, space: noSpace}, decl{name: _7, type: i64, space: noSpace}, decl{name: _8, hint: "before", type: f32, space: device}, decl{name: _9, hint: "before", type: i32, space: noSpace}], results: [decl{name: _10, type: i64, space: noSpace}, decl{name: _11, type: i64, space: noSpace}, decl{name: _12, type: f32, space: device}, decl{name: _13, type: i64, space: noSpace}, decl{name: _14, type: i64, space: noSpace}, decl{name: _15, type: f32, space: device}, decl{name: _16, type: i32, space: noSpace}], locals: [decl{name: _17, type: f32, space: noSpace}, decl{name: _18, type: f32, space: device}, decl{name: _19, hint: "points", type: i64, space: noSpace}, decl{name: _20, hint: "setting", type: i64, space: noSpace}, decl{name: _21, hint: "group_size", type: i64, space: noSpace}, decl{name: _22, hint: "pieces", type: i64, space: noSpace}, decl{name: _23, hint: "row_length", type: i64, space: noSpace}, decl{name: _24, hint: "piece", type: i64, space: noSpace}, decl{name: _25, hint: "pieces_of_row", type: i64, space: noSpace}, decl{name: _26, hint: "batch", type: i64, space: noSpace}, decl{name: _27, hint: "vector", type: i64, space: noSpace}, decl{name: _28, hint: "grain", type: i64, space: noSpace}, decl{name: _29, hint: "first", type: i64, space: noSpace}], body: [
     assign{var: _17, value: convert{from: i64, to: f32, value: _3}},
     alloc{var: _18, type: f32, count: [_3, _3], pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":19:8<"pond.fut":21:67<"pond.fut":47:60},
     assign{var: _19, value: mul.i64(_3, _3)},
-    assign{var: _20, value: setting{name: "add_drop_1_map_1.group_size", default: 256i64}},
+    assign{var: _20, value: setting{name: "add_drop_map_1.group_size", default: select.i64(ne.i64(query{property: isCPU}, 0i64), query{property: lockStep}, 256i64)}},
     assign{var: _21, value: max.i64(min.i64(_20, query{property: maxGroupSize}), 1i64)},
-    for{var: _22, from: 0i64, to: _19, step: mul.i64(_21, 2147483647i64), body: [
-      launch{kernel: "add_drop_1_map_1", groups: quot.i64(add.i64(min.i64(sub.i64(_19, _22), mul.i64(_21, 2147483647i64)), add.i64(_21, -1i64)), _21), groupSize: _21, args: [_22, _19, _3, _17, _2, _5, _4, _1, _18]}
+    assign{var: _22, value: _19},
+    assign{var: _23, value: select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), le.i64(8i64, _3)), _3, _19)},
+    assign{var: _24, value: 1i64},
+    assign{var: _25, value: 1i64},
+    assign{var: _26, value: _21},
+    if{cond: and.bool(ne.i64(query{property: isCPU}, 0i64), lt.i64(0i64, _19)), then: [
+      assign{var: _27, value: min.i64(max.i64(_21, 8i64), quot.i64(add.i64(_19, add.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), -1i64)), quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64)))},
+      assign{var: _28, value: mul.i64(quot.i64(add.i64(min.i64(quot.i64(add.i64(_19, add.i64(mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 128i64), -1i64)), mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 128i64)), 16384i64), add.i64(_27, -1i64)), _27), _27)},
+      assign{var: _24, value: min.i64(_28, _23)},
+      assign{var: _25, value: quot.i64(add.i64(_23, add.i64(_24, -1i64)), _24)},
+      assign{var: _22, value: mul.i64(select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), le.i64(8i64, _3)), _3, 1i64), _25)},
+      assign{var: _26, value: quot.i64(_28, _24)}
+    ]},
+    for{var: _29, from: 0i64, to: _22, step: mul.i64(_26, 2147483647i64), body: [
+      launch{kernel: "add_drop_map_1", groups: quot.i64(add.i64(min.i64(sub.i64(_22, _29), mul.i64(_26, 2147483647i64)), add.i64(_26, -1i64)), _26), groupSize: _21, statics: [convert{from: bool, to: i64, value: and.bool(ne.i64(query{property: isCPU}, 0i64), le.i64(8i64, _3))}], args: [_29, _26, _22, _25, _24, _23, _19, _3, _17, _2, _5, _4, _1, _18]}
     ]},
     release{var: _5},
     assign{var: _10, value: _3},
@@ -41,7 +54,7 @@ program{funs: [
     assign{var: _15, value: _8},
     assign{var: _16, value: _9}
   ]},
-  fun{name: "step_1", params: [decl{name: _1, hint: "count", type: i32, space: noSpace}, decl{name: _2, type: i64, space: noSpace}, decl{name: _3, type: i64, space: noSpace}, decl{name: _4, hint: "before", type: f32, space: device}, decl{name: _5, type: i64, space: noSpace}, decl{name: _6, type: i64, space: noSpace}, decl{name: _7, hint: "before", type: f32, space: device}, decl{name: _8, hint: "before", type: i32, space: noSpace}], results: [decl{name: _9, type: i64, space: noSpace}, decl{name: _10, type: i64, space: noSpace}, decl{name: _11, type: f32, space: device}, decl{name: _12, type: i64, space: noSpace}, decl{name: _13, type: i64, space: noSpace}, decl{name: _14, type: f32, space: device}, decl{name: _15, type: i32, space: noSpace}], locals: [decl{name: _16, hint: "height", type: f32, space: device}, decl{name: _17, hint: "offset", type: i64, space: noSpace}, decl{name: _18, hint: "speed", type: f32, space: device}, decl{name: _19, hint: "offset", type: i64, space: noSpace}, decl{name: _20, hint: "_i", type: i32, space: noSpace}, decl{name: _21, type: f32, space: device}, decl{name: _22, hint: "faster", type: f32, space: device}, decl{name: _23, hint: "points", type: i64, space: noSpace}, decl{name: _24, hint: "setting", type: i64, space: noSpace}, decl{name: _25, hint: "group_size", type: i64, space: noSpace}, decl{name: _26, hint: "first", type: i64, space: noSpace}, decl{name: _27, type: i32, space: noSpace}, decl{name: _28, type: bool, space: noSpace}, decl{name: _29, hint: "height", type: f32, space: device}, decl{name: _30, hint: "height", type: f32, space: device}, decl{name: _31, hint: "count", type: i64, space: noSpace}, decl{name: _32, type: bool, space: noSpace}, decl{name: _33, hint: "speed", type: f32, space: device}, decl{name: _34, hint: "speed", type: f32, space: device}, decl{name: _35, hint: "count", type: i64, space: noSpace}], body: [
+  fun{name: "step_1", params: [decl{name: _1, hint: "count", type: i32, space: noSpace}, decl{name: _2, type: i64, space: noSpace}, decl{name: _3, type: i64, space: noSpace}, decl{name: _4, hint: "before", type: f32, space: device}, decl{name: _5, type: i64, space: noSpace}, decl{name: _6, type: i64, space: noSpace}, decl{name: _7, hint: "before", type: f32, space: device}, decl{name: _8, hint: "before", type: i32, space: noSpace}], results: [decl{name: _9, type: i64, space: noSpace}, decl{name: _10, type: i64, space: noSpace}, decl{name: _11, type: f32, space: device}, decl{name: _12, type: i64, space: noSpace}, decl{name: _13, type: i64, space: noSpace}, decl{name: _14, type: f32, space: device}, decl{name: _15, type: i32, space: noSpace}], locals: [decl{name: _16, hint: "height", type: f32, space: device}, decl{name: _17, hint: "offset", type: i64, space: noSpace}, decl{name: _18, hint: "speed", type: f32, space: device}, decl{name: _19, hint: "offset", type: i64, space: noSpace}, decl{name: _20, hint: "_i", type: i32, space: noSpace}, decl{name: _21, type: f32, space: device}, decl{name: _22, hint: "faster", type: f32, space: device}, decl{name: _23, hint: "points", type: i64, space: noSpace}, decl{name: _24, hint: "setting", type: i64, space: noSpace}, decl{name: _25, hint: "group_size", type: i64, space: noSpace}, decl{name: _26, hint: "pieces", type: i64, space: noSpace}, decl{name: _27, hint: "row_length", type: i64, space: noSpace}, decl{name: _28, hint: "piece", type: i64, space: noSpace}, decl{name: _29, hint: "pieces_of_row", type: i64, space: noSpace}, decl{name: _30, hint: "batch", type: i64, space: noSpace}, decl{name: _31, hint: "vector", type: i64, space: noSpace}, decl{name: _32, hint: "grain", type: i64, space: noSpace}, decl{name: _33, hint: "first", type: i64, space: noSpace}, decl{name: _34, type: i32, space: noSpace}, decl{name: _35, type: bool, space: noSpace}, decl{name: _36, hint: "height", type: f32, space: device}, decl{name: _37, hint: "height", type: f32, space: device}, decl{name: _38, hint: "count", type: i64, space: noSpace}, decl{name: _39, type: bool, space: noSpace}, decl{name: _40, hint: "speed", type: f32, space: device}, decl{name: _41, hint: "speed", type: f32, space: device}, decl{name: _42, hint: "count", type: i64, space: noSpace}], body: [
     assign{var: _16, value: _4},
     assign{var: _17, value: 0i64},
     assign{var: _18, value: _7},
@@ -52,10 +65,23 @@ program{funs: [
       alloc{var: _21, type: f32, count: [_2, _2], pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":29:26<"/prelude/functional.fut":22:63<"/prelude/functional.fut":32:32<"pond.fut":32:27<"pond.fut":50:51},
       alloc{var: _22, type: f32, count: [_2, _2], pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":29:26<"/prelude/functional.fut":22:63<"/prelude/functional.fut":32:32<"pond.fut":32:27<"pond.fut":50:51},
       assign{var: _23, value: mul.i64(_2, _2)},
-      assign{var: _24, value: setting{name: "step_1_map_1.group_size", default: 256i64}},
+      assign{var: _24, value: setting{name: "step_map_1.group_size", default: select.i64(ne.i64(query{property: isCPU}, 0i64), query{property: lockStep}, 256i64)}},
       assign{var: _25, value: max.i64(min.i64(_24, query{property: maxGroupSize}), 1i64)},
-      for{var: _26, from: 0i64, to: _23, step: mul.i64(_25, 2147483647i64), body: [
-        launch{kernel: "step_1_map_1", groups: quot.i64(add.i64(min.i64(sub.i64(_23, _26), mul.i64(_25, 2147483647i64)), add.i64(_25, -1i64)), _25), groupSize: _25, args: [_26, _23, _2, _16, _17, _18, _19, _21, _22]}
+      assign{var: _26, value: _23},
+      assign{var: _27, value: select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), le.i64(8i64, _2)), _2, _23)},
+      assign{var: _28, value: 1i64},
+      assign{var: _29, value: 1i64},
+      assign{var: _30, value: _25},
+      if{cond: and.bool(ne.i64(query{property: isCPU}, 0i64), lt.i64(0i64, _23)), then: [
+        assign{var: _31, value: min.i64(max.i64(_25, 8i64), quot.i64(add.i64(_23, add.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), -1i64)), quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64)))},
+        assign{var: _32, value: mul.i64(quot.i64(add.i64(min.i64(quot.i64(add.i64(_23, add.i64(mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 128i64), -1i64)), mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 128i64)), 16384i64), add.i64(_31, -1i64)), _31), _31)},
+        assign{var: _28, value: min.i64(_32, _27)},
+        assign{var: _29, value: quot.i64(add.i64(_27, add.i64(_28, -1i64)), _28)},
+        assign{var: _26, value: mul.i64(select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), le.i64(8i64, _2)), _2, 1i64), _29)},
+        assign{var: _30, value: quot.i64(_32, _28)}
+      ]},
+      for{var: _33, from: 0i64, to: _26, step: mul.i64(_30, 2147483647i64), body: [
+        launch{kernel: "step_map_1", groups: quot.i64(add.i64(min.i64(sub.i64(_26, _33), mul.i64(_30, 2147483647i64)), add.i64(_30, -1i64)), _30), groupSize: _25, statics: [convert{from: bool, to: i64, value: and.bool(ne.i64(query{property: isCPU}, 0i64), le.i64(8i64, _2))}], args: [_33, _30, _26, _29, _28, _27, _23, _2, _16, _17, _18, _19, _21, _22]}
       ]},
       release{var: _16},
       release{var: _18},
@@ -66,140 +92,118 @@ program{funs: [
       release{var: _21},
       release{var: _22}
     ]},
-    assign{var: _27, value: add.i32(_8, _1)},
-    assign{var: _28, value: eq.i64(_17, 0i64)},
-    if{cond: _28, then: [
-      assign{var: _29, value: _16},
+    assign{var: _34, value: add.i32(_8, _1)},
+    assign{var: _35, value: eq.i64(_17, 0i64)},
+    if{cond: _35, then: [
+      assign{var: _36, value: _16},
       release{var: _16}
     ], else: [
-      alloc{var: _30, type: f32, count: [_2, _2], pos: "pond.fut":50:1},
-      assign{var: _31, value: mul.i64(_2, _2)},
-      if{cond: lt.i64(0i64, _31), then: [
-        copy{to: address{block: _30, type: f32, index: 0i64}, from: address{block: _16, type: f32, index: _17}, count: _31}
+      alloc{var: _37, type: f32, count: [_2, _2], pos: "pond.fut":50:1},
+      assign{var: _38, value: mul.i64(_2, _2)},
+      if{cond: lt.i64(0i64, _38), then: [
+        copy{to: address{block: _37, type: f32, index: 0i64}, from: address{block: _16, type: f32, index: _17}, count: _38}
       ]},
       release{var: _16},
-      assign{var: _29, value: _30},
-      release{var: _30}
+      assign{var: _36, value: _37},
+      release{var: _37}
     ]},
-    assign{var: _32, value: eq.i64(_19, 0i64)},
-    if{cond: _32, then: [
-      assign{var: _33, value: _18},
+    assign{var: _39, value: eq.i64(_19, 0i64)},
+    if{cond: _39, then: [
+      assign{var: _40, value: _18},
       release{var: _18}
     ], else: [
-      alloc{var: _34, type: f32, count: [_2, _2], pos: "pond.fut":50:1},
-      assign{var: _35, value: mul.i64(_2, _2)},
-      if{cond: lt.i64(0i64, _35), then: [
-        copy{to: address{block: _34, type: f32, index: 0i64}, from: address{block: _18, type: f32, index: _19}, count: _35}
+      alloc{var: _41, type: f32, count: [_2, _2], pos: "pond.fut":50:1},
+      assign{var: _42, value: mul.i64(_2, _2)},
+      if{cond: lt.i64(0i64, _42), then: [
+        copy{to: address{block: _41, type: f32, index: 0i64}, from: address{block: _18, type: f32, index: _19}, count: _42}
       ]},
       release{var: _18},
-      assign{var: _33, value: _34},
-      release{var: _34}
+      assign{var: _40, value: _41},
+      release{var: _41}
     ]},
     assign{var: _9, value: _2},
     assign{var: _10, value: _2},
-    assign{var: _11, value: _29},
+    assign{var: _11, value: _36},
     assign{var: _12, value: _2},
     assign{var: _13, value: _2},
-    assign{var: _14, value: _33},
-    assign{var: _15, value: _27}
+    assign{var: _14, value: _40},
+    assign{var: _15, value: _34}
   ]},
-  fun{name: "measure_1", params: [decl{name: _1, type: i64, space: noSpace}, decl{name: _2, type: i64, space: noSpace}, decl{name: _3, hint: "now", type: f32, space: device}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, type: i64, space: noSpace}, decl{name: _6, hint: "now", type: f32, space: device}, decl{name: _7, hint: "now", type: i32, space: noSpace}], results: [decl{name: _8, type: f32, space: noSpace}, decl{name: _9, type: i32, space: noSpace}, decl{name: _10, type: f32, space: noSpace}], locals: [decl{name: _11, type: i64, space: noSpace}, decl{name: _12, type: f32, space: device}, decl{name: _13, hint: "setting", type: i64, space: noSpace}, decl{name: _14, hint: "group_size", type: i64, space: noSpace}, decl{name: _15, hint: "group_bits", type: i64, space: noSpace}, decl{name: _16, hint: "group_size", type: i64, space: noSpace}, decl{name: _17, hint: "parts", type: i64, space: noSpace}, decl{name: _18, hint: "lanes", type: i64, space: noSpace}, decl{name: _19, hint: "batch", type: i64, space: noSpace}, decl{name: _20, hint: "grain", type: i64, space: noSpace}, decl{name: _21, hint: "octets", type: i64, space: noSpace}, decl{name: _22, hint: "partials", type: u64, space: device}, decl{name: _23, hint: "team_bits", type: i32, space: noSpace}, decl{name: _24, hint: "chunk", type: i64, space: noSpace}, decl{name: _25, hint: "several", type: bool, space: noSpace}, decl{name: _26, hint: "wide", type: bool, space: noSpace}, decl{name: _27, hint: "team_bits", type: i32, space: noSpace}, decl{name: _28, hint: "chunk", type: i64, space: noSpace}, decl{name: _29, hint: "several", type: bool, space: noSpace}, decl{name: _30, hint: "wide", type: bool, space: noSpace}, decl{name: _31, type: f32, space: noSpace}, decl{name: _32, type: f32, space: noSpace}, decl{name: _33, type: f32, space: noSpace}, decl{name: _34, type: f32, space: device}, decl{name: _35, hint: "setting", type: i64, space: noSpace}, decl{name: _36, hint: "group_size", type: i64, space: noSpace}, decl{name: _37, hint: "group_bits", type: i64, space: noSpace}, decl{name: _38, hint: "group_size", type: i64, space: noSpace}, decl{name: _39, hint: "parts", type: i64, space: noSpace}, decl{name: _40, hint: "lanes", type: i64, space: noSpace}, decl{name: _41, hint: "batch", type: i64, space: noSpace}, decl{name: _42, hint: "grain", type: i64, space: noSpace}, decl{name: _43, hint: "octets", type: i64, space: noSpace}, decl{name: _44, hint: "partials", type: u64, space: device}, decl{name: _45, hint: "team_bits", type: i32, space: noSpace}, decl{name: _46, hint: "chunk", type: i64, space: noSpace}, decl{name: _47, hint: "several", type: bool, space: noSpace}, decl{name: _48, hint: "wide", type: bool, space: noSpace}, decl{name: _49, hint: "team_bits", type: i32, space: noSpace}, decl{name: _50, hint: "chunk", type: i64, space: noSpace}, decl{name: _51, hint: "several", type: bool, space: noSpace}, decl{name: _52, hint: "wide", type: bool, space: noSpace}, decl{name: _53, type: f32, space: noSpace}], body: [
+  fun{name: "measure_1", params: [decl{name: _1, type: i64, space: noSpace}, decl{name: _2, type: i64, space: noSpace}, decl{name: _3, hint: "now", type: f32, space: device}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, type: i64, space: noSpace}, decl{name: _6, hint: "now", type: f32, space: device}, decl{name: _7, hint: "now", type: i32, space: noSpace}], results: [decl{name: _8, type: f32, space: noSpace}, decl{name: _9, type: i32, space: noSpace}, decl{name: _10, type: f32, space: noSpace}], locals: [decl{name: _11, type: i64, space: noSpace}, decl{name: _12, type: f32, space: noSpace}, decl{name: _13, type: f32, space: device}, decl{name: _14, type: f32, space: device}, decl{name: _15, hint: "setting", type: i64, space: noSpace}, decl{name: _16, hint: "group_size", type: i64, space: noSpace}, decl{name: _17, hint: "group_bits", type: i64, space: noSpace}, decl{name: _18, hint: "group_size", type: i64, space: noSpace}, decl{name: _19, hint: "parts", type: i64, space: noSpace}, decl{name: _20, hint: "lanes", type: i64, space: noSpace}, decl{name: _21, hint: "batch", type: i64, space: noSpace}, decl{name: _22, hint: "grain", type: i64, space: noSpace}, decl{name: _23, hint: "octets", type: i64, space: noSpace}, decl{name: _24, hint: "partials", type: u64, space: device}, decl{name: _25, hint: "team_bits", type: i32, space: noSpace}, decl{name: _26, hint: "chunk", type: i64, space: noSpace}, decl{name: _27, hint: "team_size", type: i64, space: noSpace}, decl{name: _28, hint: "span", type: i64, space: noSpace}, decl{name: _29, hint: "several", type: bool, space: noSpace}, decl{name: _30, hint: "wide", type: bool, space: noSpace}, decl{name: _31, hint: "team_bits", type: i32, space: noSpace}, decl{name: _32, hint: "chunk", type: i64, space: noSpace}, decl{name: _33, hint: "team_size", type: i64, space: noSpace}, decl{name: _34, hint: "span", type: i64, space: noSpace}, decl{name: _35, hint: "several", type: bool, space: noSpace}, decl{name: _36, hint: "wide", type: bool, space: noSpace}, decl{name: _37, type: f32, space: noSpace}, decl{name: _38, type: f32, space: noSpace}, decl{name: _39, type: f32, space: noSpace}], body: [
     release{var: _6},
     assign{var: _11, value: mul.i64(_1, _1)},
-    alloc{var: _12, type: f32, count: [1i64], pos: "/prelude/math.fut":249:32<"pond.fut":37:35<"pond.fut":53:40},
-    assign{var: _13, value: setting{name: "measure_1_reduce_1.group_size", default: select.i64(ne.i64(query{property: isCPU}, 0i64), query{property: lockStep}, 256i64)}},
-    assign{var: _14, value: max.i64(min.i64(_13, query{property: maxGroupSize}), 1i64)},
-    assign{var: _15, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(min.i64(_14, max.i64(quot.i64(add.i64(min.i64(query{property: maxSharedBytes}, 32768i64), -16i64), 8i64), 1i64)))})},
-    assign{var: _16, value: shl.i64(1i64, _15)},
-    assign{var: _17, value: 1i64},
-    assign{var: _18, value: 1i64},
+    assign{var: _12, value: convert{from: i64, to: f32, value: _11}},
+    alloc{var: _13, type: f32, count: [1i64], pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40},
+    alloc{var: _14, type: f32, count: [1i64], pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40},
+    assign{var: _15, value: setting{name: "measure_reduce_1.group_size", default: select.i64(ne.i64(query{property: isCPU}, 0i64), query{property: lockStep}, 256i64)}},
+    assign{var: _16, value: max.i64(min.i64(_15, query{property: maxGroupSize}), 1i64)},
+    assign{var: _17, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(min.i64(_16, max.i64(quot.i64(add.i64(min.i64(query{property: maxSharedBytes}, 32768i64), -32i64), 12i64), 1i64)))})},
+    assign{var: _18, value: shl.i64(1i64, _17)},
     assign{var: _19, value: 1i64},
+    assign{var: _20, value: 1i64},
+    assign{var: _21, value: 1i64},
     if{cond: ne.i64(query{property: isCPU}, 0i64), then: [
-      assign{var: _20, value: min.i64(max.i64(quot.i64(add.i64(_11, add.i64(mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 8i64), -1i64)), mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 8i64)), 4096i64), 65536i64)},
-      if{cond: and.bool(le.i64(_16, 1i64), le.i64(mul.i64(_11, _16), _20)), then: [
-        assign{var: _19, value: quot.i64(_20, mul.i64(max.i64(_11, 1i64), _16))}
+      assign{var: _22, value: min.i64(max.i64(quot.i64(add.i64(_11, add.i64(mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 8i64), -1i64)), mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 8i64)), 4096i64), 65536i64)},
+      if{cond: and.bool(le.i64(_18, 1i64), le.i64(mul.i64(_11, _18), _22)), then: [
+        assign{var: _21, value: quot.i64(_22, mul.i64(max.i64(_11, 1i64), _18))}
       ], else: [
-        assign{var: _18, value: _16},
-        assign{var: _17, value: quot.i64(add.i64(_11, add.i64(_20, -1i64)), _20)}
+        assign{var: _20, value: _18},
+        assign{var: _19, value: quot.i64(add.i64(_11, add.i64(_22, -1i64)), _22)}
       ]}
     ], else: [
-      assign{var: _18, value: max.i64(min.i64(max.i64(query{property: capacity}, min.i64(quot.i64(_11, 4i64), 32i64)), _11), 1i64)},
-      assign{var: _17, value: min.i64(quot.i64(add.i64(_18, add.i64(_16, -1i64)), _16), quot.i64(add.i64(_11, add.i64(mul.i64(_16, 8i64), -1i64)), mul.i64(_16, 8i64)))}
+      assign{var: _20, value: max.i64(min.i64(max.i64(query{property: capacity}, min.i64(quot.i64(_11, 4i64), 32i64)), _11), 1i64)},
+      assign{var: _19, value: min.i64(quot.i64(add.i64(_20, add.i64(_18, -1i64)), _18), quot.i64(add.i64(_11, add.i64(mul.i64(_18, 8i64), -1i64)), mul.i64(_18, 8i64)))}
     ]},
-    assign{var: _17, value: max.i64(min.i64(_17, 16384i64), 1i64)},
-    assign{var: _21, value: quot.i64(add.i64(select.i64(lt.i64(1i64, _17), _17, 0i64), 7i64), 8i64)},
-    alloc{var: _22, type: u64, count: [_21, 4i64], pos: "/prelude/math.fut":249:32<"pond.fut":37:35<"pond.fut":53:40},
-    assign{var: _23, value: convert{from: i64, to: i32, value: min.i64(add.i64(sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(add.i64(_18, -1i64))}), 1i64), _15)}},
-    assign{var: _24, value: quot.i64(add.i64(_11, add.i64(shl.i64(_17, convert{from: i32, to: i64, value: _23}), -1i64)), shl.i64(_17, convert{from: i32, to: i64, value: _23}))},
-    if{cond: lt.i64(1i64, _17), then: [
-      assign{var: _24, value: mul.i64(quot.i64(add.i64(_24, 3i64), 4i64), 4i64)}
+    assign{var: _19, value: max.i64(min.i64(_19, 131072i64), 1i64)},
+    assign{var: _23, value: quot.i64(add.i64(select.i64(lt.i64(1i64, _19), _19, 0i64), 7i64), 8i64)},
+    alloc{var: _24, type: u64, count: [_23, 8i64], pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40},
+    assign{var: _25, value: convert{from: i64, to: i32, value: min.i64(add.i64(sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(add.i64(_20, -1i64))}), 1i64), _17)}},
+    assign{var: _26, value: quot.i64(add.i64(_11, add.i64(shl.i64(_19, convert{from: i32, to: i64, value: _25}), -1i64)), shl.i64(_19, convert{from: i32, to: i64, value: _25}))},
+    if{cond: lt.i64(1i64, _19), then: [
+      assign{var: _26, value: mul.i64(quot.i64(add.i64(_26, 3i64), 4i64), 4i64)}
     ]},
-    assign{var: _25, value: lt.i32(0i32, select.i32(lt.i64(shl.i64(_17, convert{from: i32, to: i64, value: _23}), _16), convert{from: i64, to: i32, value: _15}, _23))},
-    assign{var: _26, value: lt.i32(convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(_16, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}, select.i32(lt.i64(shl.i64(_17, convert{from: i32, to: i64, value: _23}), _16), convert{from: i64, to: i32, value: _15}, _23))},
-    launch{kernel: "measure_1_reduce_1", groups: quot.i64(add.i64(shl.i64(quot.i64(add.i64(_17, add.i64(_19, -1i64)), _19), convert{from: i32, to: i64, value: _23}), add.i64(_16, -1i64)), _16), groupSize: _16, statics: [convert{from: bool, to: i64, value: _25}, convert{from: bool, to: i64, value: _26}], args: [_23, _19, _17, _24, _11, _3, _22, _12]},
-    if{cond: lt.i64(1i64, _17), then: [
-      assign{var: _27, value: convert{from: i64, to: i32, value: min.i64(add.i64(sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(add.i64(_17, -1i64))}), 1i64), _15)}},
-      assign{var: _28, value: quot.i64(add.i64(_17, add.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _27}), -1i64)), shl.i64(1i64, convert{from: i32, to: i64, value: _27}))},
-      assign{var: _29, value: lt.i32(0i32, select.i32(lt.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _27}), _16), convert{from: i64, to: i32, value: _15}, _27))},
-      assign{var: _30, value: lt.i32(convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(_16, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}, select.i32(lt.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _27}), _16), convert{from: i64, to: i32, value: _15}, _27))},
-      launch{kernel: "measure_1_reduce_1_final", groups: quot.i64(add.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _27}), add.i64(_16, -1i64)), _16), groupSize: _16, statics: [convert{from: bool, to: i64, value: _29}, convert{from: bool, to: i64, value: _30}], args: [_27, _28, _17, _22, _12]}
+    assign{var: _27, value: shl.i64(1i64, convert{from: i32, to: i64, value: _25})},
+    assign{var: _28, value: shl.i64(_26, convert{from: i32, to: i64, value: _25})},
+    assign{var: _29, value: lt.i32(0i32, select.i32(lt.i64(shl.i64(_19, convert{from: i32, to: i64, value: _25}), _18), convert{from: i64, to: i32, value: _17}, _25))},
+    assign{var: _30, value: lt.i32(convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(_18, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}, select.i32(lt.i64(shl.i64(_19, convert{from: i32, to: i64, value: _25}), _18), convert{from: i64, to: i32, value: _17}, _25))},
+    launch{kernel: "measure_reduce_1", groups: quot.i64(add.i64(shl.i64(quot.i64(add.i64(_19, add.i64(_21, -1i64)), _21), convert{from: i32, to: i64, value: _25}), add.i64(_18, -1i64)), _18), groupSize: _18, statics: [convert{from: bool, to: i64, value: _29}, convert{from: bool, to: i64, value: _30}, convert{from: bool, to: i64, value: or.bool(not.bool(ne.i64(query{property: isCPU}, 0i64)), lt.i64(4096i64, _11))}], args: [_25, _27, _21, _19, _28, _11, _26, _3, _24, _23, _13, _14]},
+    if{cond: lt.i64(1i64, _19), then: [
+      assign{var: _31, value: convert{from: i64, to: i32, value: min.i64(add.i64(sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(add.i64(_19, -1i64))}), 1i64), _17)}},
+      assign{var: _32, value: quot.i64(add.i64(_19, add.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _31}), -1i64)), shl.i64(1i64, convert{from: i32, to: i64, value: _31}))},
+      assign{var: _33, value: shl.i64(1i64, convert{from: i32, to: i64, value: _31})},
+      assign{var: _34, value: shl.i64(_32, convert{from: i32, to: i64, value: _31})},
+      assign{var: _35, value: lt.i32(0i32, select.i32(lt.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _31}), _18), convert{from: i64, to: i32, value: _17}, _31))},
+      assign{var: _36, value: lt.i32(convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(_18, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}, select.i32(lt.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _31}), _18), convert{from: i64, to: i32, value: _17}, _31))},
+      launch{kernel: "measure_reduce_1_final", groups: quot.i64(add.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _31}), add.i64(_18, -1i64)), _18), groupSize: _18, statics: [convert{from: bool, to: i64, value: _35}, convert{from: bool, to: i64, value: _36}, convert{from: bool, to: i64, value: and.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64)), le.i64(32i64, _32))}], args: [_31, _33, _34, _19, _32, _24, _23, _13, _14]}
     ]},
-    release{var: _22},
-    assign{var: _31, value: load{from: address{block: _12, type: f32, index: 0i64}}},
-    release{var: _12},
-    assign{var: _32, value: convert{from: i64, to: f32, value: _11}},
-    assign{var: _33, value: div.f32(_31, _32)},
-    alloc{var: _34, type: f32, count: [1i64], pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40},
-    assign{var: _35, value: setting{name: "measure_1_reduce_2.group_size", default: select.i64(ne.i64(query{property: isCPU}, 0i64), query{property: lockStep}, 256i64)}},
-    assign{var: _36, value: max.i64(min.i64(_35, query{property: maxGroupSize}), 1i64)},
-    assign{var: _37, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(min.i64(_36, max.i64(quot.i64(add.i64(min.i64(query{property: maxSharedBytes}, 32768i64), -16i64), 8i64), 1i64)))})},
-    assign{var: _38, value: shl.i64(1i64, _37)},
-    assign{var: _39, value: 1i64},
-    assign{var: _40, value: 1i64},
-    assign{var: _41, value: 1i64},
-    if{cond: ne.i64(query{property: isCPU}, 0i64), then: [
-      assign{var: _42, value: min.i64(max.i64(quot.i64(add.i64(_11, add.i64(mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 8i64), -1i64)), mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 8i64)), 4096i64), 65536i64)},
-      if{cond: and.bool(le.i64(_38, 1i64), le.i64(mul.i64(_11, _38), _42)), then: [
-        assign{var: _41, value: quot.i64(_42, mul.i64(max.i64(_11, 1i64), _38))}
-      ], else: [
-        assign{var: _40, value: _38},
-        assign{var: _39, value: quot.i64(add.i64(_11, add.i64(_42, -1i64)), _42)}
-      ]}
-    ], else: [
-      assign{var: _40, value: max.i64(min.i64(max.i64(query{property: capacity}, min.i64(quot.i64(_11, 4i64), 32i64)), _11), 1i64)},
-      assign{var: _39, value: min.i64(quot.i64(add.i64(_40, add.i64(_38, -1i64)), _38), quot.i64(add.i64(_11, add.i64(mul.i64(_38, 8i64), -1i64)), mul.i64(_38, 8i64)))}
-    ]},
-    assign{var: _39, value: max.i64(min.i64(_39, 16384i64), 1i64)},
-    assign{var: _43, value: quot.i64(add.i64(select.i64(lt.i64(1i64, _39), _39, 0i64), 7i64), 8i64)},
-    alloc{var: _44, type: u64, count: [_43, 4i64], pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40},
-    assign{var: _45, value: convert{from: i64, to: i32, value: min.i64(add.i64(sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(add.i64(_40, -1i64))}), 1i64), _37)}},
-    assign{var: _46, value: quot.i64(add.i64(_11, add.i64(shl.i64(_39, convert{from: i32, to: i64, value: _45}), -1i64)), shl.i64(_39, convert{from: i32, to: i64, value: _45}))},
-    if{cond: lt.i64(1i64, _39), then: [
-      assign{var: _46, value: mul.i64(quot.i64(add.i64(_46, 3i64), 4i64), 4i64)}
-    ]},
-    assign{var: _47, value: lt.i32(0i32, select.i32(lt.i64(shl.i64(_39, convert{from: i32, to: i64, value: _45}), _38), convert{from: i64, to: i32, value: _37}, _45))},
-    assign{var: _48, value: lt.i32(convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(_38, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}, select.i32(lt.i64(shl.i64(_39, convert{from: i32, to: i64, value: _45}), _38), convert{from: i64, to: i32, value: _37}, _45))},
-    launch{kernel: "measure_1_reduce_2", groups: quot.i64(add.i64(shl.i64(quot.i64(add.i64(_39, add.i64(_41, -1i64)), _41), convert{from: i32, to: i64, value: _45}), add.i64(_38, -1i64)), _38), groupSize: _38, statics: [convert{from: bool, to: i64, value: _47}, convert{from: bool, to: i64, value: _48}], args: [_45, _41, _39, _46, _11, _3, _44, _34]},
-    if{cond: lt.i64(1i64, _39), then: [
-      assign{var: _49, value: convert{from: i64, to: i32, value: min.i64(add.i64(sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(add.i64(_39, -1i64))}), 1i64), _37)}},
-      assign{var: _50, value: quot.i64(add.i64(_39, add.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _49}), -1i64)), shl.i64(1i64, convert{from: i32, to: i64, value: _49}))},
-      assign{var: _51, value: lt.i32(0i32, select.i32(lt.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _49}), _38), convert{from: i64, to: i32, value: _37}, _49))},
-      assign{var: _52, value: lt.i32(convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(_38, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}, select.i32(lt.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _49}), _38), convert{from: i64, to: i32, value: _37}, _49))},
-      launch{kernel: "measure_1_reduce_2_final", groups: quot.i64(add.i64(shl.i64(1i64, convert{from: i32, to: i64, value: _49}), add.i64(_38, -1i64)), _38), groupSize: _38, statics: [convert{from: bool, to: i64, value: _51}, convert{from: bool, to: i64, value: _52}], args: [_49, _50, _39, _44, _34]}
-    ]},
-    release{var: _44},
+    release{var: _24},
     release{var: _3},
-    assign{var: _53, value: load{from: address{block: _34, type: f32, index: 0i64}}},
-    release{var: _34},
-    assign{var: _8, value: _53},
+    assign{var: _37, value: load{from: address{block: _13, type: f32, index: 0i64}}},
+    release{var: _13},
+    assign{var: _38, value: load{from: address{block: _14, type: f32, index: 0i64}}},
+    release{var: _14},
+    assign{var: _39, value: div.f32(_37, _12)},
+    assign{var: _8, value: _38},
     assign{var: _9, value: _7},
-    assign{var: _10, value: _33}
+    assign{var: _10, value: _39}
   ]},
-  fun{name: "#builtin_fill_32bit_1d", params: [decl{name: _1, type: u32, space: noSpace}, decl{name: _2, type: u32, space: device}, decl{name: _3, type: i64, space: noSpace}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, type: i64, space: noSpace}], locals: [decl{name: _6, hint: "setting", type: i64, space: noSpace}, decl{name: _7, hint: "group_size", type: i64, space: noSpace}, decl{name: _8, hint: "first", type: i64, space: noSpace}], body: [
-    assign{var: _6, value: setting{name: "builtin_fill_32bit_1d.group_size", default: 256i64}},
+  fun{name: "#builtin_fill_32bit_1d", params: [decl{name: _1, type: u32, space: noSpace}, decl{name: _2, type: u32, space: device}, decl{name: _3, type: i64, space: noSpace}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, type: i64, space: noSpace}], locals: [decl{name: _6, hint: "setting", type: i64, space: noSpace}, decl{name: _7, hint: "group_size", type: i64, space: noSpace}, decl{name: _8, hint: "pieces", type: i64, space: noSpace}, decl{name: _9, hint: "piece", type: i64, space: noSpace}, decl{name: _10, hint: "pieces_of_row", type: i64, space: noSpace}, decl{name: _11, hint: "batch", type: i64, space: noSpace}, decl{name: _12, hint: "vector", type: i64, space: noSpace}, decl{name: _13, hint: "grain", type: i64, space: noSpace}, decl{name: _14, hint: "first", type: i64, space: noSpace}], body: [
+    assign{var: _6, value: setting{name: "builtin_fill_32bit_1d.group_size", default: select.i64(ne.i64(query{property: isCPU}, 0i64), query{property: lockStep}, 256i64)}},
     assign{var: _7, value: max.i64(min.i64(_6, query{property: maxGroupSize}), 1i64)},
-    for{var: _8, from: 0i64, to: _5, step: mul.i64(_7, 2147483647i64), body: [
-      launch{kernel: "builtin_fill_32bit_1d", groups: quot.i64(add.i64(min.i64(sub.i64(_5, _8), mul.i64(_7, 2147483647i64)), add.i64(_7, -1i64)), _7), groupSize: _7, args: [_8, _5, _2, _3, _4, _1]}
+    assign{var: _8, value: _5},
+    assign{var: _9, value: 1i64},
+    assign{var: _10, value: 1i64},
+    assign{var: _11, value: _7},
+    if{cond: and.bool(ne.i64(query{property: isCPU}, 0i64), lt.i64(0i64, _5)), then: [
+      assign{var: _12, value: min.i64(max.i64(_7, 8i64), quot.i64(add.i64(_5, add.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), -1i64)), quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64)))},
+      assign{var: _13, value: mul.i64(quot.i64(add.i64(min.i64(quot.i64(add.i64(_5, add.i64(mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 128i64), -1i64)), mul.i64(quot.i64(add.i64(query{property: capacity}, 1023i64), 1024i64), 128i64)), 16384i64), add.i64(_12, -1i64)), _12), _12)},
+      assign{var: _9, value: min.i64(_13, _5)},
+      assign{var: _10, value: quot.i64(add.i64(_5, add.i64(_9, -1i64)), _9)},
+      assign{var: _8, value: _10},
+      assign{var: _11, value: quot.i64(_13, _9)}
+    ]},
+    for{var: _14, from: 0i64, to: _8, step: mul.i64(_11, 2147483647i64), body: [
+      launch{kernel: "builtin_fill_32bit_1d", groups: quot.i64(add.i64(min.i64(sub.i64(_8, _14), mul.i64(_11, 2147483647i64)), add.i64(_11, -1i64)), _11), groupSize: _7, args: [_14, _11, _10, _9, _5, _2, _3, _4, _1]}
     ]}
   ]}
 ], entries: [
@@ -208,168 +212,226 @@ program{funs: [
   entry{fun: "step_1", signature: signature{name: "step", doc: "Takes ` + "`" + `count` + "`" + ` steps in time.", params: [field{name: "count", type: valueType{kind: plain, text: "i32", elem: i32}}, field{name: "before", type: valueType{kind: opaque, text: "state", fields: [field{name: "pond.state", type: valueType{kind: record, text: "{height: [][]f32, speed: [][]f32, steps: i32}", fields: [field{name: "height", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-1, -2]}}, field{name: "speed", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-3, -4]}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}]}}]}}], results: [field{type: valueType{kind: opaque, text: "state", fields: [field{name: "pond.state", type: valueType{kind: record, text: "{height: [][]f32, speed: [][]f32, steps: i32}", fields: [field{name: "height", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-5, -6]}}, field{name: "speed", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-7, -8]}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}]}}]}}]}},
   entry{fun: "measure_1", signature: signature{name: "measure", doc: "Gives the steps so far, the mean height, which never changes, and the greatest.", params: [field{name: "now", type: valueType{kind: opaque, text: "state", fields: [field{name: "pond.state", type: valueType{kind: record, text: "{height: [][]f32, speed: [][]f32, steps: i32}", fields: [field{name: "height", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-1, -2]}}, field{name: "speed", type: valueType{kind: plain, text: "[][]f32", elem: f32, rank: 2, sizes: [-3, -4]}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}]}}]}}], results: [field{type: valueType{kind: record, text: "summary", fields: [field{name: "peak", type: valueType{kind: plain, text: "f32", elem: f32}}, field{name: "steps", type: valueType{kind: plain, text: "i32", elem: i32}}, field{name: "volume", type: valueType{kind: plain, text: "f32", elem: f32}}]}}]}}
 ], kernels: [
-  kernel{name: "add_drop_1_map_1", params: [decl{name: _19, hint: "first", type: i64, space: noSpace}, decl{name: _20, hint: "points", type: i64, space: noSpace}, decl{name: _21, type: i64, space: noSpace}, decl{name: _22, type: f32, space: noSpace}, decl{name: _23, hint: "y", type: f32, space: noSpace}, decl{name: _24, hint: "before", type: f32, space: device}, decl{name: _25, type: i64, space: noSpace}, decl{name: _26, hint: "x", type: f32, space: noSpace}, decl{name: _27, type: f32, space: device}], locals: [decl{name: _1, hint: "flat", type: i64, space: noSpace}, decl{name: _2, hint: "index", type: i64, space: noSpace}, decl{name: _3, hint: "rest", type: i64, space: noSpace}, decl{name: _4, type: f32, space: noSpace}, decl{name: _5, type: f32, space: noSpace}, decl{name: _6, type: f32, space: noSpace}, decl{name: _7, type: f32, space: noSpace}, decl{name: _8, type: f32, space: noSpace}, decl{name: _9, type: f32, space: noSpace}, decl{name: _10, type: f32, space: noSpace}, decl{name: _11, type: f32, space: noSpace}, decl{name: _12, type: f32, space: noSpace}, decl{name: _13, type: f32, space: noSpace}, decl{name: _14, type: f32, space: noSpace}, decl{name: _15, type: f32, space: noSpace}, decl{name: _16, type: f32, space: noSpace}, decl{name: _17, type: f32, space: noSpace}, decl{name: _18, type: f32, space: noSpace}], body: [
-    assign{var: _1, value: add.i64(_19, add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}))},
-    if{cond: lt.i64(_1, _20), then: [
-      assign{var: _2, value: convert{from: u64, to: i64, value: rem.u64(convert{from: i64, to: u64, value: _1}, convert{from: i64, to: u64, value: _21})}},
-      assign{var: _3, value: convert{from: u64, to: i64, value: quot.u64(convert{from: i64, to: u64, value: _1}, convert{from: i64, to: u64, value: _21})}},
-      assign{var: _4, value: convert{from: i64, to: f32, value: _3}},
-      assign{var: _5, value: div.f32(_4, _22)},
-      assign{var: _6, value: sub.f32(_5, _23)},
-      assign{var: _7, value: mul.f32(_6, 20.0f32)},
-      assign{var: _8, value: mul.f32(_7, _7)},
-      assign{var: _9, value: load{from: address{block: _24, type: f32, index: add.i64(mul.i64(_25, _3), _2)}}},
-      assign{var: _10, value: convert{from: i64, to: f32, value: _2}},
-      assign{var: _11, value: div.f32(_10, _22)},
-      assign{var: _12, value: sub.f32(_11, _26)},
-      assign{var: _13, value: mul.f32(_12, 20.0f32)},
-      assign{var: _14, value: mul.f32(_13, _13)},
-      assign{var: _15, value: add.f32(_8, _14)},
-      assign{var: _16, value: neg.f32(_15)},
-      assign{var: _17, value: exp.f32(_16)},
-      assign{var: _18, value: add.f32(_9, _17)},
-      store{to: address{block: _27, type: f32, index: add.i64(mul.i64(_21, _3), _2)}, value: _18}
+  kernel{name: "add_drop_map_1", params: [decl{name: _30, hint: "first", type: i64, space: noSpace}, decl{name: _31, hint: "batch", type: i64, space: noSpace}, decl{name: _32, hint: "pieces", type: i64, space: noSpace}, decl{name: _33, hint: "pieces_of_row", type: i64, space: noSpace}, decl{name: _34, hint: "piece", type: i64, space: noSpace}, decl{name: _35, hint: "row_length", type: i64, space: noSpace}, decl{name: _36, hint: "points", type: i64, space: noSpace}, decl{name: _37, type: i64, space: noSpace}, decl{name: _38, type: f32, space: noSpace}, decl{name: _39, hint: "y", type: f32, space: noSpace}, decl{name: _40, hint: "before", type: f32, space: device}, decl{name: _41, type: i64, space: noSpace}, decl{name: _42, hint: "x", type: f32, space: noSpace}, decl{name: _43, type: f32, space: device}], statics: [static{name: _1, hint: "split"}], locals: [decl{name: _2, hint: "start", type: i64, space: noSpace}, decl{name: _3, hint: "turn", type: i64, space: noSpace}, decl{name: _4, hint: "piece", type: u64, space: noSpace}, decl{name: _5, hint: "row", type: i64, space: noSpace}, decl{name: _6, hint: "from", type: i64, space: noSpace}, decl{name: _7, hint: "from", type: i64, space: noSpace}, decl{name: _8, hint: "to", type: i64, space: noSpace}, decl{name: _9, hint: "i", type: i64, space: noSpace}, decl{name: _10, hint: "flat", type: i64, space: noSpace}, decl{name: _11, hint: "index", type: i64, space: noSpace}, decl{name: _12, hint: "index", type: i64, space: noSpace}, decl{name: _13, hint: "index", type: i64, space: noSpace}, decl{name: _14, hint: "rest", type: i64, space: noSpace}, decl{name: _15, type: f32, space: noSpace}, decl{name: _16, type: f32, space: noSpace}, decl{name: _17, type: f32, space: noSpace}, decl{name: _18, type: f32, space: noSpace}, decl{name: _19, type: f32, space: noSpace}, decl{name: _20, type: f32, space: noSpace}, decl{name: _21, type: f32, space: noSpace}, decl{name: _22, type: f32, space: noSpace}, decl{name: _23, type: f32, space: noSpace}, decl{name: _24, type: f32, space: noSpace}, decl{name: _25, type: f32, space: noSpace}, decl{name: _26, type: f32, space: noSpace}, decl{name: _27, type: f32, space: noSpace}, decl{name: _28, type: f32, space: noSpace}, decl{name: _29, type: f32, space: noSpace}], body: [
+    assign{var: _2, value: add.i64(_30, mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, _31))},
+    for{var: _3, from: 0i64, to: select.i64(ne.i64(_1, 0i64), min.i64(sub.i64(_32, _2), _31), 1i64), step: 1i64, body: [
+      assign{var: _4, value: convert{from: i64, to: u64, value: add.i64(_2, _3)}},
+      assign{var: _5, value: convert{from: u64, to: i64, value: quot.u64(_4, convert{from: i64, to: u64, value: _33})}},
+      assign{var: _6, value: mul.i64(convert{from: u64, to: i64, value: select.u64(ne.i64(_1, 0i64), rem.u64(_4, convert{from: i64, to: u64, value: _33}), _4)}, _34)},
+      assign{var: _7, value: min.i64(_6, _35)},
+      assign{var: _8, value: select.i64(ne.i64(query{property: isCPU}, 0i64), min.i64(add.i64(_7, _34), _35), 1i64)},
+      for{var: _9, from: select.i64(ne.i64(query{property: isCPU}, 0i64), add.i64(_7, convert{from: i32, to: i64, value: where{coordinate: localID}}), 0i64), to: _8, step: convert{from: i32, to: i64, value: where{coordinate: groupSize}}, independent: ne.i64(query{property: isCPU}, 0i64), body: [
+        assign{var: _10, value: select.i64(ne.i64(query{property: isCPU}, 0i64), _9, add.i64(_30, add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}})))},
+        if{cond: or.bool(ne.i64(query{property: isCPU}, 0i64), lt.i64(_10, _36)), then: [
+          if{cond: ne.i64(_1, 0i64), then: [
+            assign{var: _11, value: _5},
+            assign{var: _12, value: _10}
+          ], else: [
+            assign{var: _13, value: convert{from: u64, to: i64, value: rem.u64(convert{from: i64, to: u64, value: _10}, convert{from: i64, to: u64, value: _37})}},
+            assign{var: _14, value: convert{from: u64, to: i64, value: quot.u64(convert{from: i64, to: u64, value: _10}, convert{from: i64, to: u64, value: _37})}},
+            assign{var: _11, value: _14},
+            assign{var: _12, value: _13}
+          ]},
+          assign{var: _15, value: convert{from: i64, to: f32, value: _11}},
+          assign{var: _16, value: div.f32(_15, _38)},
+          assign{var: _17, value: sub.f32(_16, _39)},
+          assign{var: _18, value: mul.f32(_17, 20.0f32)},
+          assign{var: _19, value: mul.f32(_18, _18)},
+          assign{var: _20, value: load{from: address{block: _40, type: f32, index: add.i64(mul.i64(_41, _11), _12)}}},
+          assign{var: _21, value: convert{from: i64, to: f32, value: _12}},
+          assign{var: _22, value: div.f32(_21, _38)},
+          assign{var: _23, value: sub.f32(_22, _42)},
+          assign{var: _24, value: mul.f32(_23, 20.0f32)},
+          assign{var: _25, value: mul.f32(_24, _24)},
+          assign{var: _26, value: add.f32(_19, _25)},
+          assign{var: _27, value: neg.f32(_26)},
+          assign{var: _28, value: exp.f32(_27)},
+          assign{var: _29, value: add.f32(_20, _28)},
+          store{to: address{block: _43, type: f32, index: add.i64(mul.i64(_37, _11), _12)}, value: _29}
+        ]}
+      ]}
     ]}
   ], pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":19:8<"pond.fut":21:67<"pond.fut":47:60},
-  kernel{name: "step_1_map_1", params: [decl{name: _25, hint: "first", type: i64, space: noSpace}, decl{name: _26, hint: "points", type: i64, space: noSpace}, decl{name: _27, type: i64, space: noSpace}, decl{name: _28, hint: "height", type: f32, space: device}, decl{name: _29, hint: "offset", type: i64, space: noSpace}, decl{name: _30, hint: "speed", type: f32, space: device}, decl{name: _31, hint: "offset", type: i64, space: noSpace}, decl{name: _32, type: f32, space: device}, decl{name: _33, hint: "faster", type: f32, space: device}], locals: [decl{name: _1, hint: "flat", type: i64, space: noSpace}, decl{name: _2, hint: "index", type: i64, space: noSpace}, decl{name: _3, hint: "rest", type: i64, space: noSpace}, decl{name: _4, type: i64, space: noSpace}, decl{name: _5, type: i64, space: noSpace}, decl{name: _6, type: i64, space: noSpace}, decl{name: _7, type: i64, space: noSpace}, decl{name: _8, type: f32, space: noSpace}, decl{name: _9, type: f32, space: noSpace}, decl{name: _10, type: f32, space: noSpace}, decl{name: _11, type: i64, space: noSpace}, decl{name: _12, type: i64, space: noSpace}, decl{name: _13, type: f32, space: noSpace}, decl{name: _14, type: f32, space: noSpace}, decl{name: _15, type: i64, space: noSpace}, decl{name: _16, type: i64, space: noSpace}, decl{name: _17, type: f32, space: noSpace}, decl{name: _18, hint: "around", type: f32, space: noSpace}, decl{name: _19, type: f32, space: noSpace}, decl{name: _20, type: f32, space: noSpace}, decl{name: _21, type: f32, space: noSpace}, decl{name: _22, type: f32, space: noSpace}, decl{name: _23, hint: "faster", type: f32, space: noSpace}, decl{name: _24, type: f32, space: noSpace}], body: [
-    assign{var: _1, value: add.i64(_25, add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}))},
-    if{cond: lt.i64(_1, _26), then: [
-      assign{var: _2, value: convert{from: u64, to: i64, value: rem.u64(convert{from: i64, to: u64, value: _1}, convert{from: i64, to: u64, value: _27})}},
-      assign{var: _3, value: convert{from: u64, to: i64, value: quot.u64(convert{from: i64, to: u64, value: _1}, convert{from: i64, to: u64, value: _27})}},
-      assign{var: _4, value: add.i64(_3, -1i64)},
-      assign{var: _5, value: mod.i64(_4, _27)},
-      assign{var: _6, value: add.i64(_3, 1i64)},
-      assign{var: _7, value: rem.i64(_6, _27)},
-      assign{var: _8, value: load{from: address{block: _28, type: f32, index: add.i64(add.i64(mul.i64(_27, _5), _2), _29)}}},
-      assign{var: _9, value: load{from: address{block: _28, type: f32, index: add.i64(add.i64(mul.i64(_27, _7), _2), _29)}}},
-      assign{var: _10, value: add.f32(_8, _9)},
-      assign{var: _11, value: add.i64(_2, -1i64)},
-      assign{var: _12, value: mod.i64(_11, _27)},
-      assign{var: _13, value: load{from: address{block: _28, type: f32, index: add.i64(add.i64(mul.i64(_27, _3), _12), _29)}}},
-      assign{var: _14, value: add.f32(_10, _13)},
-      assign{var: _15, value: add.i64(_2, 1i64)},
-      assign{var: _16, value: rem.i64(_15, _27)},
-      assign{var: _17, value: load{from: address{block: _28, type: f32, index: add.i64(add.i64(mul.i64(_27, _3), _16), _29)}}},
-      assign{var: _18, value: add.f32(_14, _17)},
-      assign{var: _19, value: load{from: address{block: _30, type: f32, index: add.i64(add.i64(mul.i64(_27, _3), _2), _31)}}},
-      assign{var: _20, value: div.f32(_18, 4.0f32)},
-      assign{var: _21, value: load{from: address{block: _28, type: f32, index: add.i64(add.i64(mul.i64(_27, _3), _2), _29)}}},
-      assign{var: _22, value: sub.f32(_20, _21)},
-      assign{var: _23, value: add.f32(_19, _22)},
-      assign{var: _24, value: add.f32(_21, _23)},
-      store{to: address{block: _32, type: f32, index: add.i64(mul.i64(_27, _3), _2)}, value: _24},
-      store{to: address{block: _33, type: f32, index: add.i64(mul.i64(_27, _3), _2)}, value: _23}
+  kernel{name: "step_map_1", params: [decl{name: _36, hint: "first", type: i64, space: noSpace}, decl{name: _37, hint: "batch", type: i64, space: noSpace}, decl{name: _38, hint: "pieces", type: i64, space: noSpace}, decl{name: _39, hint: "pieces_of_row", type: i64, space: noSpace}, decl{name: _40, hint: "piece", type: i64, space: noSpace}, decl{name: _41, hint: "row_length", type: i64, space: noSpace}, decl{name: _42, hint: "points", type: i64, space: noSpace}, decl{name: _43, type: i64, space: noSpace}, decl{name: _44, hint: "height", type: f32, space: device}, decl{name: _45, hint: "offset", type: i64, space: noSpace}, decl{name: _46, hint: "speed", type: f32, space: device}, decl{name: _47, hint: "offset", type: i64, space: noSpace}, decl{name: _48, type: f32, space: device}, decl{name: _49, hint: "faster", type: f32, space: device}], statics: [static{name: _1, hint: "split"}], locals: [decl{name: _2, hint: "start", type: i64, space: noSpace}, decl{name: _3, hint: "turn", type: i64, space: noSpace}, decl{name: _4, hint: "piece", type: u64, space: noSpace}, decl{name: _5, hint: "row", type: i64, space: noSpace}, decl{name: _6, hint: "from", type: i64, space: noSpace}, decl{name: _7, hint: "from", type: i64, space: noSpace}, decl{name: _8, hint: "to", type: i64, space: noSpace}, decl{name: _9, hint: "i", type: i64, space: noSpace}, decl{name: _10, hint: "flat", type: i64, space: noSpace}, decl{name: _11, hint: "index", type: i64, space: noSpace}, decl{name: _12, hint: "index", type: i64, space: noSpace}, decl{name: _13, hint: "index", type: i64, space: noSpace}, decl{name: _14, hint: "rest", type: i64, space: noSpace}, decl{name: _15, type: i64, space: noSpace}, decl{name: _16, type: i64, space: noSpace}, decl{name: _17, type: i64, space: noSpace}, decl{name: _18, type: i64, space: noSpace}, decl{name: _19, type: f32, space: noSpace}, decl{name: _20, type: f32, space: noSpace}, decl{name: _21, type: f32, space: noSpace}, decl{name: _22, type: i64, space: noSpace}, decl{name: _23, type: i64, space: noSpace}, decl{name: _24, type: f32, space: noSpace}, decl{name: _25, type: f32, space: noSpace}, decl{name: _26, type: i64, space: noSpace}, decl{name: _27, type: i64, space: noSpace}, decl{name: _28, type: f32, space: noSpace}, decl{name: _29, hint: "around", type: f32, space: noSpace}, decl{name: _30, type: f32, space: noSpace}, decl{name: _31, type: f32, space: noSpace}, decl{name: _32, type: f32, space: noSpace}, decl{name: _33, type: f32, space: noSpace}, decl{name: _34, hint: "faster", type: f32, space: noSpace}, decl{name: _35, type: f32, space: noSpace}], body: [
+    assign{var: _2, value: add.i64(_36, mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, _37))},
+    for{var: _3, from: 0i64, to: select.i64(ne.i64(_1, 0i64), min.i64(sub.i64(_38, _2), _37), 1i64), step: 1i64, body: [
+      assign{var: _4, value: convert{from: i64, to: u64, value: add.i64(_2, _3)}},
+      assign{var: _5, value: convert{from: u64, to: i64, value: quot.u64(_4, convert{from: i64, to: u64, value: _39})}},
+      assign{var: _6, value: mul.i64(convert{from: u64, to: i64, value: select.u64(ne.i64(_1, 0i64), rem.u64(_4, convert{from: i64, to: u64, value: _39}), _4)}, _40)},
+      assign{var: _7, value: min.i64(_6, _41)},
+      assign{var: _8, value: select.i64(ne.i64(query{property: isCPU}, 0i64), min.i64(add.i64(_7, _40), _41), 1i64)},
+      for{var: _9, from: select.i64(ne.i64(query{property: isCPU}, 0i64), add.i64(_7, convert{from: i32, to: i64, value: where{coordinate: localID}}), 0i64), to: _8, step: convert{from: i32, to: i64, value: where{coordinate: groupSize}}, independent: ne.i64(query{property: isCPU}, 0i64), body: [
+        assign{var: _10, value: select.i64(ne.i64(query{property: isCPU}, 0i64), _9, add.i64(_36, add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}})))},
+        if{cond: or.bool(ne.i64(query{property: isCPU}, 0i64), lt.i64(_10, _42)), then: [
+          if{cond: ne.i64(_1, 0i64), then: [
+            assign{var: _11, value: _5},
+            assign{var: _12, value: _10}
+          ], else: [
+            assign{var: _13, value: convert{from: u64, to: i64, value: rem.u64(convert{from: i64, to: u64, value: _10}, convert{from: i64, to: u64, value: _43})}},
+            assign{var: _14, value: convert{from: u64, to: i64, value: quot.u64(convert{from: i64, to: u64, value: _10}, convert{from: i64, to: u64, value: _43})}},
+            assign{var: _11, value: _14},
+            assign{var: _12, value: _13}
+          ]},
+          assign{var: _15, value: add.i64(_11, -1i64)},
+          assign{var: _16, value: mod.i64(_15, _43)},
+          assign{var: _17, value: add.i64(_11, 1i64)},
+          assign{var: _18, value: rem.i64(_17, _43)},
+          assign{var: _19, value: load{from: address{block: _44, type: f32, index: add.i64(add.i64(mul.i64(_43, _16), _12), _45)}}},
+          assign{var: _20, value: load{from: address{block: _44, type: f32, index: add.i64(add.i64(mul.i64(_43, _18), _12), _45)}}},
+          assign{var: _21, value: add.f32(_19, _20)},
+          assign{var: _22, value: add.i64(_12, -1i64)},
+          assign{var: _23, value: mod.i64(_22, _43)},
+          assign{var: _24, value: load{from: address{block: _44, type: f32, index: add.i64(add.i64(mul.i64(_43, _11), _23), _45)}}},
+          assign{var: _25, value: add.f32(_21, _24)},
+          assign{var: _26, value: add.i64(_12, 1i64)},
+          assign{var: _27, value: rem.i64(_26, _43)},
+          assign{var: _28, value: load{from: address{block: _44, type: f32, index: add.i64(add.i64(mul.i64(_43, _11), _27), _45)}}},
+          assign{var: _29, value: add.f32(_25, _28)},
+          assign{var: _30, value: load{from: address{block: _46, type: f32, index: add.i64(add.i64(mul.i64(_43, _11), _12), _47)}}},
+          assign{var: _31, value: div.f32(_29, 4.0f32)},
+          assign{var: _32, value: load{from: address{block: _44, type: f32, index: add.i64(add.i64(mul.i64(_43, _11), _12), _45)}}},
+          assign{var: _33, value: sub.f32(_31, _32)},
+          assign{var: _34, value: add.f32(_30, _33)},
+          assign{var: _35, value: add.f32(_32, _34)},
+          store{to: address{block: _48, type: f32, index: add.i64(mul.i64(_43, _11), _12)}, value: _35},
+          store{to: address{block: _49, type: f32, index: add.i64(mul.i64(_43, _11), _12)}, value: _34}
+        ]}
+      ]}
     ]}
   ], pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":29:26<"/prelude/functional.fut":22:63<"/prelude/functional.fut":32:32<"pond.fut":32:27<"pond.fut":50:51},
-  kernel{name: "measure_1_reduce_1", params: [decl{name: _57, hint: "team_bits", type: i32, space: noSpace}, decl{name: _58, hint: "batch", type: i64, space: noSpace}, decl{name: _59, hint: "parts", type: i64, space: noSpace}, decl{name: _60, hint: "chunk", type: i64, space: noSpace}, decl{name: _61, type: i64, space: noSpace}, decl{name: _62, hint: "now", type: f32, space: device}, decl{name: _63, hint: "partials", type: u64, space: device}, decl{name: _64, type: f32, space: device}], statics: [static{name: _1, hint: "several", typical: 1}, static{name: _2, hint: "wide", typical: 1}], locals: [decl{name: _3, hint: "team_bits", type: i32, space: noSpace}, decl{name: _4, hint: "lanes", type: i64, space: noSpace}, decl{name: _5, hint: "lane", type: i64, space: noSpace}, decl{name: _6, hint: "batch", type: i64, space: noSpace}, decl{name: _7, hint: "first", type: i64, space: noSpace}, decl{name: _8, hint: "turn", type: i64, space: noSpace}, decl{name: _9, hint: "team", type: i64, space: noSpace}, decl{name: _10, hint: "active", type: bool, space: noSpace}, decl{name: _11, hint: "segment", type: i64, space: noSpace}, decl{name: _12, hint: "part", type: i64, space: noSpace}, decl{name: _13, hint: "total", type: f32, space: noSpace}, decl{name: _14, hint: "span", type: i64, space: noSpace}, decl{name: _15, hint: "start", type: i64, space: noSpace}, decl{name: _16, hint: "from", type: i64, space: noSpace}, decl{name: _17, hint: "to", type: i64, space: noSpace}, decl{name: _18, hint: "step", type: i64, space: noSpace}, decl{name: _19, hint: "rest", type: i64, space: noSpace}, decl{name: _20, hint: "totals", type: f32, space: private, count: 16i64}, decl{name: _21, hint: "place", type: i64, space: noSpace}, decl{name: _22, hint: "rest", type: i64, space: noSpace}, decl{name: _23, hint: "block_step", type: i64, space: noSpace}, decl{name: _24, hint: "last_first", type: i64, space: noSpace}, decl{name: _25, hint: "first", type: i64, space: noSpace}, decl{name: _26, hint: "place", type: i64, space: noSpace}, decl{name: _27, hint: "i", type: i64, space: noSpace}, decl{name: _28, type: f32, space: noSpace}, decl{name: _29, type: f32, space: noSpace}, decl{name: _30, type: f32, space: noSpace}, decl{name: _31, hint: "place", type: i64, space: noSpace}, decl{name: _32, type: f32, space: noSpace}, decl{name: _33, type: f32, space: noSpace}, decl{name: _34, hint: "rest", type: i64, space: noSpace}, decl{name: _35, hint: "block_step", type: i64, space: noSpace}, decl{name: _36, hint: "last_first", type: i64, space: noSpace}, decl{name: _37, hint: "first", type: i64, space: noSpace}, decl{name: _38, hint: "place", type: i64, space: noSpace}, decl{name: _39, hint: "i", type: i64, space: noSpace}, decl{name: _40, type: f32, space: noSpace}, decl{name: _41, type: f32, space: noSpace}, decl{name: _42, hint: "i", type: i64, space: noSpace}, decl{name: _43, type: f32, space: noSpace}, decl{name: _44, type: f32, space: noSpace}, decl{name: _45, hint: "subgroup_bits", type: i32, space: noSpace}, decl{name: _46, hint: "round", type: i32, space: noSpace}, decl{name: _47, hint: "distance", type: i32, space: noSpace}, decl{name: _48, hint: "from", type: i32, space: noSpace}, decl{name: _49, hint: "shuffled", type: u32, space: noSpace}, decl{name: _50, hint: "theirs", type: f32, space: noSpace}, decl{name: _51, type: f32, space: noSpace}, decl{name: _52, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: shr.i32(where{coordinate: groupSize}, convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})})}}, decl{name: _53, hint: "round", type: i32, space: noSpace}, decl{name: _54, hint: "distance", type: i32, space: noSpace}, decl{name: _55, type: f32, space: noSpace}, decl{name: _56, type: f32, space: noSpace}], body: [
-    assign{var: _3, value: select.i32(ne.i64(_1, 0i64), _57, 0i32)},
-    assign{var: _4, value: shl.i64(1i64, convert{from: i32, to: i64, value: _3})},
+  kernel{name: "measure_reduce_1", params: [decl{name: _71, hint: "team_bits", type: i32, space: noSpace}, decl{name: _72, hint: "team_size", type: i64, space: noSpace}, decl{name: _73, hint: "batch", type: i64, space: noSpace}, decl{name: _74, hint: "parts", type: i64, space: noSpace}, decl{name: _75, hint: "span", type: i64, space: noSpace}, decl{name: _76, type: i64, space: noSpace}, decl{name: _77, hint: "chunk", type: i64, space: noSpace}, decl{name: _78, hint: "now", type: f32, space: device}, decl{name: _79, hint: "partials", type: u64, space: device}, decl{name: _80, hint: "octets", type: i64, space: noSpace}, decl{name: _81, type: f32, space: device}, decl{name: _82, type: f32, space: device}], statics: [static{name: _1, hint: "several", typical: 1}, static{name: _2, hint: "wide", typical: 1}, static{name: _8, hint: "unroll", typical: 1}], locals: [decl{name: _3, hint: "team_bits", type: i32, space: noSpace}, decl{name: _4, hint: "lanes", type: i64, space: noSpace}, decl{name: _5, hint: "lane", type: i64, space: noSpace}, decl{name: _6, hint: "batch", type: i64, space: noSpace}, decl{name: _7, hint: "first", type: i64, space: noSpace}, decl{name: _9, hint: "turn", type: i64, space: noSpace}, decl{name: _10, hint: "team", type: i64, space: noSpace}, decl{name: _11, hint: "active", type: bool, space: noSpace}, decl{name: _12, hint: "segment", type: i64, space: noSpace}, decl{name: _13, hint: "part", type: i64, space: noSpace}, decl{name: _14, hint: "total", type: f32, space: noSpace}, decl{name: _15, hint: "total", type: f32, space: noSpace}, decl{name: _16, hint: "start", type: i64, space: noSpace}, decl{name: _17, hint: "from", type: i64, space: noSpace}, decl{name: _18, hint: "to", type: i64, space: noSpace}, decl{name: _19, hint: "step", type: i64, space: noSpace}, decl{name: _20, hint: "rest", type: i64, space: noSpace}, decl{name: _21, hint: "totals", type: f32, space: private, count: 16i64}, decl{name: _22, hint: "totals", type: f32, space: private, count: 16i64}, decl{name: _23, hint: "place", type: i64, space: noSpace}, decl{name: _24, hint: "rest", type: i64, space: noSpace}, decl{name: _25, hint: "block_step", type: i64, space: noSpace}, decl{name: _26, hint: "last_first", type: i64, space: noSpace}, decl{name: _27, hint: "first", type: i64, space: noSpace}, decl{name: _28, hint: "place", type: i64, space: noSpace}, decl{name: _29, type: f32, space: noSpace}, decl{name: _30, type: f32, space: noSpace}, decl{name: _31, hint: "i", type: i64, space: noSpace}, decl{name: _32, type: f32, space: noSpace}, decl{name: _33, type: f32, space: noSpace}, decl{name: _34, type: f32, space: noSpace}, decl{name: _35, hint: "place", type: i64, space: noSpace}, decl{name: _36, type: f32, space: noSpace}, decl{name: _37, type: f32, space: noSpace}, decl{name: _38, type: f32, space: noSpace}, decl{name: _39, type: f32, space: noSpace}, decl{name: _40, hint: "rest", type: i64, space: noSpace}, decl{name: _41, hint: "block_step", type: i64, space: noSpace}, decl{name: _42, hint: "last_first", type: i64, space: noSpace}, decl{name: _43, hint: "first", type: i64, space: noSpace}, decl{name: _44, hint: "place", type: i64, space: noSpace}, decl{name: _45, hint: "i", type: i64, space: noSpace}, decl{name: _46, type: f32, space: noSpace}, decl{name: _47, type: f32, space: noSpace}, decl{name: _48, type: f32, space: noSpace}, decl{name: _49, hint: "i", type: i64, space: noSpace}, decl{name: _50, type: f32, space: noSpace}, decl{name: _51, type: f32, space: noSpace}, decl{name: _52, type: f32, space: noSpace}, decl{name: _53, hint: "subgroup_bits", type: i32, space: noSpace}, decl{name: _54, hint: "round", type: i32, space: noSpace}, decl{name: _55, hint: "distance", type: i32, space: noSpace}, decl{name: _56, hint: "from", type: i32, space: noSpace}, decl{name: _57, hint: "shuffled", type: u32, space: noSpace}, decl{name: _58, hint: "theirs", type: f32, space: noSpace}, decl{name: _59, hint: "shuffled", type: u32, space: noSpace}, decl{name: _60, hint: "theirs", type: f32, space: noSpace}, decl{name: _61, type: f32, space: noSpace}, decl{name: _62, type: f32, space: noSpace}, decl{name: _63, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: shr.i32(where{coordinate: groupSize}, convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})})}}, decl{name: _64, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: shr.i32(where{coordinate: groupSize}, convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})})}}, decl{name: _65, hint: "round", type: i32, space: noSpace}, decl{name: _66, hint: "distance", type: i32, space: noSpace}, decl{name: _67, type: f32, space: noSpace}, decl{name: _68, type: f32, space: noSpace}, decl{name: _69, type: f32, space: noSpace}, decl{name: _70, type: f32, space: noSpace}], body: [
+    assign{var: _3, value: select.i32(ne.i64(_1, 0i64), _71, 0i32)},
+    assign{var: _4, value: select.i64(ne.i64(_1, 0i64), _72, 1i64)},
     assign{var: _5, value: convert{from: i32, to: i64, value: and.i32(where{coordinate: localID}, add.i32(convert{from: i64, to: i32, value: _4}, -1i32))}},
-    assign{var: _6, value: select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), not.bool(ne.i64(_1, 0i64))), _58, 1i64)},
+    assign{var: _6, value: select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), not.bool(ne.i64(_1, 0i64))), _73, 1i64)},
     assign{var: _7, value: mul.i64(shr.i64(add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}), convert{from: i32, to: i64, value: _3}), _6)},
-    for{var: _8, from: 0i64, to: _6, step: 1i64, body: [
-      assign{var: _9, value: add.i64(_7, _8)},
-      assign{var: _10, value: lt.i64(_9, _59)},
-      assign{var: _11, value: _9},
-      assign{var: _12, value: 0i64},
-      if{cond: lt.i64(1i64, _59), then: [
-        assign{var: _11, value: 0i64},
-        assign{var: _12, value: _9}
+    for{var: _9, from: 0i64, to: _6, step: 1i64, body: [
+      assign{var: _10, value: add.i64(_7, _9)},
+      assign{var: _11, value: lt.i64(_10, _74)},
+      assign{var: _12, value: _10},
+      assign{var: _13, value: 0i64},
+      if{cond: lt.i64(1i64, _74), then: [
+        assign{var: _12, value: 0i64},
+        assign{var: _13, value: _10}
       ]},
-      assign{var: _13, value: 0.0f32},
-      if{cond: _10, then: [
-        assign{var: _14, value: shl.i64(_60, convert{from: i32, to: i64, value: _3})},
-        assign{var: _15, value: mul.i64(_12, _14)},
-        assign{var: _16, value: add.i64(_15, select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _5, mul.i64(_5, _60)))},
-        assign{var: _17, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), min.i64(add.i64(_15, _14), _61), min.i64(add.i64(_16, _60), min.i64(add.i64(_15, _14), _61)))},
-        assign{var: _18, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _4, 1i64)},
-        assign{var: _19, value: _16},
-        if{cond: and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64)), then: [
-          if{cond: le.i64(add.i64(_16, 16i64), _17), then: [
-            for{var: _21, from: 0i64, to: 16i64, step: 1i64, body: [
-              store{to: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _21}}, value: 0.0f32}
-            ]},
-            assign{var: _22, value: _16},
-            assign{var: _23, value: mul.i64(_18, 16i64)},
-            assign{var: _24, value: add.i64(sub.i64(_17, _23), _18)},
-            for{var: _25, from: _16, to: _24, step: _23, body: [
-              for{var: _26, from: 0i64, to: 16i64, step: 1i64, body: [
-                assign{var: _27, value: add.i64(_25, mul.i64(_26, _18))},
-                assign{var: _28, value: load{from: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _26}}}},
-                assign{var: _29, value: load{from: address{block: _62, type: f32, index: _27}}},
-                assign{var: _30, value: add.f32(_28, _29)},
-                assign{var: _28, value: _30},
-                store{to: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _26}}, value: _28}
+      assign{var: _14, value: 0.0f32},
+      assign{var: _15, value: -f32.inf},
+      if{cond: _11, then: [
+        assign{var: _16, value: min.i64(mul.i64(_13, _75), _76)},
+        assign{var: _17, value: min.i64(add.i64(_16, select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _5, mul.i64(_5, _77))), min.i64(add.i64(_16, _75), _76))},
+        assign{var: _18, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), min.i64(add.i64(_16, _75), _76), min.i64(add.i64(_17, _77), min.i64(add.i64(_16, _75), _76)))},
+        assign{var: _19, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _4, 1i64)},
+        assign{var: _20, value: _17},
+        if{cond: ne.i64(_8, 0i64), then: [
+          if{cond: and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64)), then: [
+            if{cond: le.i64(add.i64(_17, 16i64), _18), then: [
+              for{var: _23, from: 0i64, to: 16i64, step: 1i64, unroll: true, body: [
+                store{to: address{block: _21, type: f32, index: convert{from: i64, to: i32, value: _23}}, value: 0.0f32},
+                store{to: address{block: _22, type: f32, index: convert{from: i64, to: i32, value: _23}}, value: -f32.inf}
               ]},
-              assign{var: _22, value: add.i64(_25, _23)}
+              assign{var: _24, value: _17},
+              assign{var: _25, value: mul.i64(_19, 16i64)},
+              assign{var: _26, value: add.i64(sub.i64(_18, _25), _19)},
+              for{var: _27, from: _17, to: _26, step: _25, body: [
+                for{var: _28, from: 0i64, to: 16i64, step: 1i64, unroll: true, body: [
+                  assign{var: _29, value: load{from: address{block: _21, type: f32, index: convert{from: i64, to: i32, value: _28}}}},
+                  assign{var: _30, value: load{from: address{block: _22, type: f32, index: convert{from: i64, to: i32, value: _28}}}},
+                  assign{var: _31, value: add.i64(_27, _28)},
+                  assign{var: _32, value: load{from: address{block: _78, type: f32, index: _31}}},
+                  assign{var: _33, value: add.f32(_29, _32)},
+                  assign{var: _34, value: max.f32(_30, _32)},
+                  assign{var: _29, value: _33},
+                  assign{var: _30, value: _34},
+                  store{to: address{block: _21, type: f32, index: convert{from: i64, to: i32, value: _28}}, value: _29},
+                  store{to: address{block: _22, type: f32, index: convert{from: i64, to: i32, value: _28}}, value: _30}
+                ]},
+                assign{var: _24, value: add.i64(_27, _25)}
+              ]},
+              for{var: _35, from: 0i64, to: 16i64, step: 1i64, unroll: true, body: [
+                assign{var: _36, value: load{from: address{block: _21, type: f32, index: convert{from: i64, to: i32, value: _35}}}},
+                assign{var: _37, value: load{from: address{block: _22, type: f32, index: convert{from: i64, to: i32, value: _35}}}},
+                assign{var: _38, value: add.f32(_14, _36)},
+                assign{var: _39, value: max.f32(_15, _37)},
+                assign{var: _14, value: _38},
+                assign{var: _15, value: _39}
+              ]},
+              assign{var: _20, value: _24}
+            ]}
+          ], else: [
+            assign{var: _40, value: _17},
+            assign{var: _41, value: mul.i64(_19, 4i64)},
+            assign{var: _42, value: add.i64(sub.i64(_18, _41), _19)},
+            for{var: _43, from: _17, to: _42, step: _41, body: [
+              for{var: _44, from: 0i64, to: 4i64, step: 1i64, unroll: true, body: [
+                assign{var: _45, value: add.i64(_43, mul.i64(_44, _19))},
+                assign{var: _46, value: load{from: address{block: _78, type: f32, index: _45}}},
+                assign{var: _47, value: add.f32(_14, _46)},
+                assign{var: _48, value: max.f32(_15, _46)},
+                assign{var: _14, value: _47},
+                assign{var: _15, value: _48}
+              ]},
+              assign{var: _40, value: add.i64(_43, _41)}
             ]},
-            for{var: _31, from: 0i64, to: 16i64, step: 1i64, body: [
-              assign{var: _32, value: load{from: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _31}}}},
-              assign{var: _33, value: add.f32(_13, _32)},
-              assign{var: _13, value: _33}
-            ]},
-            assign{var: _19, value: _22}
+            assign{var: _20, value: _40}
           ]}
-        ], else: [
-          assign{var: _34, value: _16},
-          assign{var: _35, value: mul.i64(_18, 4i64)},
-          assign{var: _36, value: add.i64(sub.i64(_17, _35), _18)},
-          for{var: _37, from: _16, to: _36, step: _35, body: [
-            for{var: _38, from: 0i64, to: 4i64, step: 1i64, body: [
-              assign{var: _39, value: add.i64(_37, mul.i64(_38, _18))},
-              assign{var: _40, value: load{from: address{block: _62, type: f32, index: _39}}},
-              assign{var: _41, value: add.f32(_13, _40)},
-              assign{var: _13, value: _41}
-            ]},
-            assign{var: _34, value: add.i64(_37, _35)}
-          ]},
-          assign{var: _19, value: _34}
         ]},
-        for{var: _42, from: _19, to: _17, step: _18, body: [
-          assign{var: _43, value: load{from: address{block: _62, type: f32, index: _42}}},
-          assign{var: _44, value: add.f32(_13, _43)},
-          assign{var: _13, value: _44}
+        for{var: _49, from: _20, to: _18, step: _19, body: [
+          assign{var: _50, value: load{from: address{block: _78, type: f32, index: _49}}},
+          assign{var: _51, value: add.f32(_14, _50)},
+          assign{var: _52, value: max.f32(_15, _50)},
+          assign{var: _14, value: _51},
+          assign{var: _15, value: _52}
         ]}
       ]},
-      assign{var: _45, value: convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}},
-      if{cond: and.bool(ne.i64(_1, 0i64), lt.i32(0i32, _45)), then: [
-        for{var: _46, from: 0i32, to: min.i32(_3, _45), step: 1i32, body: [
-          assign{var: _47, value: shl.i32(1i32, _46)},
-          assign{var: _48, value: xor.i32(where{coordinate: localID}, _47)},
-          shuffle{value: bitcast{from: f32, to: u32, value: _13}, from: _48, var: _49},
-          assign{var: _50, value: bitcast{from: u32, to: f32, value: _49}},
-          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_47, 2i32), -1i32)), 0i32), then: [
-            assign{var: _51, value: add.f32(_13, _50)},
-            assign{var: _13, value: _51}
+      assign{var: _53, value: convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}},
+      if{cond: and.bool(ne.i64(_1, 0i64), lt.i32(0i32, _53)), then: [
+        for{var: _54, from: 0i32, to: min.i32(_3, _53), step: 1i32, body: [
+          assign{var: _55, value: shl.i32(1i32, _54)},
+          assign{var: _56, value: xor.i32(where{coordinate: localID}, _55)},
+          shuffle{value: bitcast{from: f32, to: u32, value: _14}, from: _56, var: _57},
+          assign{var: _58, value: bitcast{from: u32, to: f32, value: _57}},
+          shuffle{value: bitcast{from: f32, to: u32, value: _15}, from: _56, var: _59},
+          assign{var: _60, value: bitcast{from: u32, to: f32, value: _59}},
+          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_55, 2i32), -1i32)), 0i32), then: [
+            assign{var: _61, value: add.f32(_14, _58)},
+            assign{var: _62, value: max.f32(_15, _60)},
+            assign{var: _14, value: _61},
+            assign{var: _15, value: _62}
           ]}
         ]}
       ]},
       if{cond: ne.i64(_2, 0i64), then: [
-        for{var: _53, from: 0i32, to: max.i32(sub.i32(_3, _45), 1i32), step: 1i32, body: [
-          assign{var: _54, value: shl.i32(1i32, add.i32(_53, _45))},
-          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_54, 2i32), -1i32)), _54), then: [
-            store{to: address{block: _52, type: f32, index: shr.i32(where{coordinate: localID}, _45)}, value: _13}
+        for{var: _65, from: 0i32, to: max.i32(sub.i32(_3, _53), 1i32), step: 1i32, body: [
+          assign{var: _66, value: shl.i32(1i32, add.i32(_65, _53))},
+          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_66, 2i32), -1i32)), _66), then: [
+            store{to: address{block: _63, type: f32, index: shr.i32(where{coordinate: localID}, _53)}, value: _14},
+            store{to: address{block: _64, type: f32, index: shr.i32(where{coordinate: localID}, _53)}, value: _15}
           ]},
           barrier{},
-          if{cond: and.bool(eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_54, 2i32), -1i32)), 0i32), lt.i32(add.i32(_53, _45), _3)), then: [
-            assign{var: _55, value: load{from: address{block: _52, type: f32, index: shr.i32(add.i32(where{coordinate: localID}, _54), _45)}}},
-            assign{var: _56, value: add.f32(_13, _55)},
-            assign{var: _13, value: _56}
+          if{cond: and.bool(eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_66, 2i32), -1i32)), 0i32), lt.i32(add.i32(_65, _53), _3)), then: [
+            assign{var: _67, value: load{from: address{block: _63, type: f32, index: shr.i32(add.i32(where{coordinate: localID}, _66), _53)}}},
+            assign{var: _68, value: load{from: address{block: _64, type: f32, index: shr.i32(add.i32(where{coordinate: localID}, _66), _53)}}},
+            assign{var: _69, value: add.f32(_14, _67)},
+            assign{var: _70, value: max.f32(_15, _68)},
+            assign{var: _14, value: _69},
+            assign{var: _15, value: _70}
           ]}
         ]}
       ]},
-      if{cond: and.bool(_10, eq.i64(_5, 0i64)), then: [
-        if{cond: lt.i64(1i64, _59), then: [
-          store{to: address{block: _63, type: f32, index: _9}, value: _13}
+      if{cond: and.bool(_11, eq.i64(_5, 0i64)), then: [
+        if{cond: lt.i64(1i64, _74), then: [
+          store{to: address{block: _79, type: f32, index: _10}, value: _14},
+          store{to: address{block: _79, type: f32, index: add.i64(mul.i64(_80, 8i64), _10)}, value: _15}
         ], else: [
-          store{to: address{block: _64, type: f32, index: 0i64}, value: _13}
+          store{to: address{block: _81, type: f32, index: 0i64}, value: _14},
+          store{to: address{block: _82, type: f32, index: 0i64}, value: _15}
         ]}
       ]}
     ]}
-  ], pos: "/prelude/math.fut":249:32<"pond.fut":37:35<"pond.fut":53:40},
-  kernel{name: "measure_1_reduce_1_final", params: [decl{name: _34, hint: "team_bits", type: i32, space: noSpace}, decl{name: _35, hint: "chunk", type: i64, space: noSpace}, decl{name: _36, hint: "parts", type: i64, space: noSpace}, decl{name: _37, hint: "partials", type: u64, space: device}, decl{name: _38, type: f32, space: device}], statics: [static{name: _1, hint: "several", typical: 1}, static{name: _2, hint: "wide", typical: 1}], locals: [decl{name: _3, hint: "team_bits", type: i32, space: noSpace}, decl{name: _4, hint: "lanes", type: i64, space: noSpace}, decl{name: _5, hint: "lane", type: i64, space: noSpace}, decl{name: _6, hint: "batch", type: i64, space: noSpace}, decl{name: _7, hint: "first", type: i64, space: noSpace}, decl{name: _8, hint: "turn", type: i64, space: noSpace}, decl{name: _9, hint: "team", type: i64, space: noSpace}, decl{name: _10, hint: "active", type: bool, space: noSpace}, decl{name: _11, hint: "segment", type: i64, space: noSpace}, decl{name: _12, hint: "part", type: i64, space: noSpace}, decl{name: _13, hint: "total", type: f32, space: noSpace}, decl{name: _14, hint: "span", type: i64, space: noSpace}, decl{name: _15, hint: "start", type: i64, space: noSpace}, decl{name: _16, hint: "from", type: i64, space: noSpace}, decl{name: _17, hint: "to", type: i64, space: noSpace}, decl{name: _18, hint: "step", type: i64, space: noSpace}, decl{name: _19, hint: "i", type: i64, space: noSpace}, decl{name: _20, type: f32, space: noSpace}, decl{name: _21, type: f32, space: noSpace}, decl{name: _22, hint: "subgroup_bits", type: i32, space: noSpace}, decl{name: _23, hint: "round", type: i32, space: noSpace}, decl{name: _24, hint: "distance", type: i32, space: noSpace}, decl{name: _25, hint: "from", type: i32, space: noSpace}, decl{name: _26, hint: "shuffled", type: u32, space: noSpace}, decl{name: _27, hint: "theirs", type: f32, space: noSpace}, decl{name: _28, type: f32, space: noSpace}, decl{name: _29, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: shr.i32(where{coordinate: groupSize}, convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})})}}, decl{name: _30, hint: "round", type: i32, space: noSpace}, decl{name: _31, hint: "distance", type: i32, space: noSpace}, decl{name: _32, type: f32, space: noSpace}, decl{name: _33, type: f32, space: noSpace}], body: [
-    assign{var: _3, value: select.i32(ne.i64(_1, 0i64), _34, 0i32)},
-    assign{var: _4, value: shl.i64(1i64, convert{from: i32, to: i64, value: _3})},
+  ], pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40},
+  kernel{name: "measure_reduce_1_final", params: [decl{name: _53, hint: "team_bits", type: i32, space: noSpace}, decl{name: _54, hint: "team_size", type: i64, space: noSpace}, decl{name: _55, hint: "span", type: i64, space: noSpace}, decl{name: _56, hint: "parts", type: i64, space: noSpace}, decl{name: _57, hint: "chunk", type: i64, space: noSpace}, decl{name: _58, hint: "partials", type: u64, space: device}, decl{name: _59, hint: "octets", type: i64, space: noSpace}, decl{name: _60, type: f32, space: device}, decl{name: _61, type: f32, space: device}], statics: [static{name: _1, hint: "several", typical: 1}, static{name: _2, hint: "wide", typical: 1}, static{name: _19, hint: "staged", typical: 1}], locals: [decl{name: _3, hint: "team_bits", type: i32, space: noSpace}, decl{name: _4, hint: "lanes", type: i64, space: noSpace}, decl{name: _5, hint: "lane", type: i64, space: noSpace}, decl{name: _6, hint: "batch", type: i64, space: noSpace}, decl{name: _7, hint: "first", type: i64, space: noSpace}, decl{name: _8, hint: "turn", type: i64, space: noSpace}, decl{name: _9, hint: "team", type: i64, space: noSpace}, decl{name: _10, hint: "active", type: bool, space: noSpace}, decl{name: _11, hint: "segment", type: i64, space: noSpace}, decl{name: _12, hint: "part", type: i64, space: noSpace}, decl{name: _13, hint: "total", type: f32, space: noSpace}, decl{name: _14, hint: "total", type: f32, space: noSpace}, decl{name: _15, hint: "start", type: i64, space: noSpace}, decl{name: _16, hint: "from", type: i64, space: noSpace}, decl{name: _17, hint: "to", type: i64, space: noSpace}, decl{name: _18, hint: "step", type: i64, space: noSpace}, decl{name: _20, hint: "staged", type: f32, space: private, count: 32i64}, decl{name: _21, hint: "staged", type: f32, space: private, count: 32i64}, decl{name: _22, hint: "first", type: i64, space: noSpace}, decl{name: _23, hint: "count", type: i64, space: noSpace}, decl{name: _24, hint: "place", type: i64, space: noSpace}, decl{name: _25, hint: "i", type: i64, space: noSpace}, decl{name: _26, type: f32, space: noSpace}, decl{name: _27, type: f32, space: noSpace}, decl{name: _28, type: f32, space: noSpace}, decl{name: _29, type: f32, space: noSpace}, decl{name: _30, hint: "place", type: i64, space: noSpace}, decl{name: _31, type: f32, space: noSpace}, decl{name: _32, type: f32, space: noSpace}, decl{name: _33, type: f32, space: noSpace}, decl{name: _34, type: f32, space: noSpace}, decl{name: _35, hint: "subgroup_bits", type: i32, space: noSpace}, decl{name: _36, hint: "round", type: i32, space: noSpace}, decl{name: _37, hint: "distance", type: i32, space: noSpace}, decl{name: _38, hint: "from", type: i32, space: noSpace}, decl{name: _39, hint: "shuffled", type: u32, space: noSpace}, decl{name: _40, hint: "theirs", type: f32, space: noSpace}, decl{name: _41, hint: "shuffled", type: u32, space: noSpace}, decl{name: _42, hint: "theirs", type: f32, space: noSpace}, decl{name: _43, type: f32, space: noSpace}, decl{name: _44, type: f32, space: noSpace}, decl{name: _45, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: shr.i32(where{coordinate: groupSize}, convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})})}}, decl{name: _46, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: shr.i32(where{coordinate: groupSize}, convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})})}}, decl{name: _47, hint: "round", type: i32, space: noSpace}, decl{name: _48, hint: "distance", type: i32, space: noSpace}, decl{name: _49, type: f32, space: noSpace}, decl{name: _50, type: f32, space: noSpace}, decl{name: _51, type: f32, space: noSpace}, decl{name: _52, type: f32, space: noSpace}], body: [
+    assign{var: _3, value: select.i32(ne.i64(_1, 0i64), _53, 0i32)},
+    assign{var: _4, value: select.i64(ne.i64(_1, 0i64), _54, 1i64)},
     assign{var: _5, value: convert{from: i32, to: i64, value: and.i32(where{coordinate: localID}, add.i32(convert{from: i64, to: i32, value: _4}, -1i32))}},
     assign{var: _6, value: select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), not.bool(ne.i64(_1, 0i64))), 1i64, 1i64)},
     assign{var: _7, value: mul.i64(shr.i64(add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}), convert{from: i32, to: i64, value: _3}), _6)},
@@ -379,216 +441,95 @@ program{funs: [
       assign{var: _11, value: _9},
       assign{var: _12, value: 0i64},
       assign{var: _13, value: 0.0f32},
+      assign{var: _14, value: -f32.inf},
       if{cond: _10, then: [
-        assign{var: _14, value: shl.i64(_35, convert{from: i32, to: i64, value: _3})},
-        assign{var: _15, value: mul.i64(_12, _14)},
-        assign{var: _16, value: add.i64(_15, select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _5, mul.i64(_5, _35)))},
-        assign{var: _17, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), min.i64(add.i64(_15, _14), _36), min.i64(add.i64(_16, _35), min.i64(add.i64(_15, _14), _36)))},
+        assign{var: _15, value: min.i64(mul.i64(_12, _55), _56)},
+        assign{var: _16, value: min.i64(add.i64(_15, select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _5, mul.i64(_5, _57))), min.i64(add.i64(_15, _55), _56))},
+        assign{var: _17, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), min.i64(add.i64(_15, _55), _56), min.i64(add.i64(_16, _57), min.i64(add.i64(_15, _55), _56)))},
         assign{var: _18, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _4, 1i64)},
-        for{var: _19, from: _16, to: _17, step: _18, body: [
-          assign{var: _20, value: load{from: address{block: _37, type: f32, index: _19}}},
-          assign{var: _21, value: add.f32(_13, _20)},
-          assign{var: _13, value: _21}
+        for{var: _22, from: _16, to: _17, step: select.i64(and.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64)), ne.i64(_19, 0i64)), 32i64, _18), body: [
+          assign{var: _23, value: select.i64(and.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64)), ne.i64(_19, 0i64)), min.i64(sub.i64(_17, _22), 32i64), 1i64)},
+          for{var: _24, from: 0i64, to: _23, step: 1i64, independent: and.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64)), ne.i64(_19, 0i64)), body: [
+            assign{var: _25, value: add.i64(_22, _24)},
+            assign{var: _26, value: load{from: address{block: _58, type: f32, index: _25}}},
+            assign{var: _27, value: load{from: address{block: _58, type: f32, index: add.i64(mul.i64(_59, 8i64), _25)}}},
+            if{cond: and.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64)), ne.i64(_19, 0i64)), then: [
+              store{to: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _24}}, value: _26},
+              store{to: address{block: _21, type: f32, index: convert{from: i64, to: i32, value: _24}}, value: _27}
+            ], else: [
+              assign{var: _28, value: add.f32(_13, _26)},
+              assign{var: _29, value: max.f32(_14, _27)},
+              assign{var: _13, value: _28},
+              assign{var: _14, value: _29}
+            ]}
+          ]},
+          if{cond: and.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64)), ne.i64(_19, 0i64)), then: [
+            for{var: _30, from: 0i64, to: _23, step: 1i64, body: [
+              assign{var: _31, value: load{from: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _30}}}},
+              assign{var: _32, value: load{from: address{block: _21, type: f32, index: convert{from: i64, to: i32, value: _30}}}},
+              assign{var: _33, value: add.f32(_13, _31)},
+              assign{var: _34, value: max.f32(_14, _32)},
+              assign{var: _13, value: _33},
+              assign{var: _14, value: _34}
+            ]}
+          ]}
         ]}
       ]},
-      assign{var: _22, value: convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}},
-      if{cond: and.bool(ne.i64(_1, 0i64), lt.i32(0i32, _22)), then: [
-        for{var: _23, from: 0i32, to: min.i32(_3, _22), step: 1i32, body: [
-          assign{var: _24, value: shl.i32(1i32, _23)},
-          assign{var: _25, value: xor.i32(where{coordinate: localID}, _24)},
-          shuffle{value: bitcast{from: f32, to: u32, value: _13}, from: _25, var: _26},
-          assign{var: _27, value: bitcast{from: u32, to: f32, value: _26}},
-          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_24, 2i32), -1i32)), 0i32), then: [
-            assign{var: _28, value: add.f32(_13, _27)},
-            assign{var: _13, value: _28}
+      assign{var: _35, value: convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}},
+      if{cond: and.bool(ne.i64(_1, 0i64), lt.i32(0i32, _35)), then: [
+        for{var: _36, from: 0i32, to: min.i32(_3, _35), step: 1i32, body: [
+          assign{var: _37, value: shl.i32(1i32, _36)},
+          assign{var: _38, value: xor.i32(where{coordinate: localID}, _37)},
+          shuffle{value: bitcast{from: f32, to: u32, value: _13}, from: _38, var: _39},
+          assign{var: _40, value: bitcast{from: u32, to: f32, value: _39}},
+          shuffle{value: bitcast{from: f32, to: u32, value: _14}, from: _38, var: _41},
+          assign{var: _42, value: bitcast{from: u32, to: f32, value: _41}},
+          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_37, 2i32), -1i32)), 0i32), then: [
+            assign{var: _43, value: add.f32(_13, _40)},
+            assign{var: _44, value: max.f32(_14, _42)},
+            assign{var: _13, value: _43},
+            assign{var: _14, value: _44}
           ]}
         ]}
       ]},
       if{cond: ne.i64(_2, 0i64), then: [
-        for{var: _30, from: 0i32, to: max.i32(sub.i32(_3, _22), 1i32), step: 1i32, body: [
-          assign{var: _31, value: shl.i32(1i32, add.i32(_30, _22))},
-          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_31, 2i32), -1i32)), _31), then: [
-            store{to: address{block: _29, type: f32, index: shr.i32(where{coordinate: localID}, _22)}, value: _13}
+        for{var: _47, from: 0i32, to: max.i32(sub.i32(_3, _35), 1i32), step: 1i32, body: [
+          assign{var: _48, value: shl.i32(1i32, add.i32(_47, _35))},
+          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_48, 2i32), -1i32)), _48), then: [
+            store{to: address{block: _45, type: f32, index: shr.i32(where{coordinate: localID}, _35)}, value: _13},
+            store{to: address{block: _46, type: f32, index: shr.i32(where{coordinate: localID}, _35)}, value: _14}
           ]},
           barrier{},
-          if{cond: and.bool(eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_31, 2i32), -1i32)), 0i32), lt.i32(add.i32(_30, _22), _3)), then: [
-            assign{var: _32, value: load{from: address{block: _29, type: f32, index: shr.i32(add.i32(where{coordinate: localID}, _31), _22)}}},
-            assign{var: _33, value: add.f32(_13, _32)},
-            assign{var: _13, value: _33}
+          if{cond: and.bool(eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_48, 2i32), -1i32)), 0i32), lt.i32(add.i32(_47, _35), _3)), then: [
+            assign{var: _49, value: load{from: address{block: _45, type: f32, index: shr.i32(add.i32(where{coordinate: localID}, _48), _35)}}},
+            assign{var: _50, value: load{from: address{block: _46, type: f32, index: shr.i32(add.i32(where{coordinate: localID}, _48), _35)}}},
+            assign{var: _51, value: add.f32(_13, _49)},
+            assign{var: _52, value: max.f32(_14, _50)},
+            assign{var: _13, value: _51},
+            assign{var: _14, value: _52}
           ]}
         ]}
       ]},
       if{cond: and.bool(_10, eq.i64(_5, 0i64)), then: [
-        store{to: address{block: _38, type: f32, index: 0i64}, value: _13}
-      ]}
-    ]}
-  ], pos: "/prelude/math.fut":249:32<"pond.fut":37:35<"pond.fut":53:40},
-  kernel{name: "measure_1_reduce_2", params: [decl{name: _57, hint: "team_bits", type: i32, space: noSpace}, decl{name: _58, hint: "batch", type: i64, space: noSpace}, decl{name: _59, hint: "parts", type: i64, space: noSpace}, decl{name: _60, hint: "chunk", type: i64, space: noSpace}, decl{name: _61, type: i64, space: noSpace}, decl{name: _62, hint: "now", type: f32, space: device}, decl{name: _63, hint: "partials", type: u64, space: device}, decl{name: _64, type: f32, space: device}], statics: [static{name: _1, hint: "several", typical: 1}, static{name: _2, hint: "wide", typical: 1}], locals: [decl{name: _3, hint: "team_bits", type: i32, space: noSpace}, decl{name: _4, hint: "lanes", type: i64, space: noSpace}, decl{name: _5, hint: "lane", type: i64, space: noSpace}, decl{name: _6, hint: "batch", type: i64, space: noSpace}, decl{name: _7, hint: "first", type: i64, space: noSpace}, decl{name: _8, hint: "turn", type: i64, space: noSpace}, decl{name: _9, hint: "team", type: i64, space: noSpace}, decl{name: _10, hint: "active", type: bool, space: noSpace}, decl{name: _11, hint: "segment", type: i64, space: noSpace}, decl{name: _12, hint: "part", type: i64, space: noSpace}, decl{name: _13, hint: "total", type: f32, space: noSpace}, decl{name: _14, hint: "span", type: i64, space: noSpace}, decl{name: _15, hint: "start", type: i64, space: noSpace}, decl{name: _16, hint: "from", type: i64, space: noSpace}, decl{name: _17, hint: "to", type: i64, space: noSpace}, decl{name: _18, hint: "step", type: i64, space: noSpace}, decl{name: _19, hint: "rest", type: i64, space: noSpace}, decl{name: _20, hint: "totals", type: f32, space: private, count: 16i64}, decl{name: _21, hint: "place", type: i64, space: noSpace}, decl{name: _22, hint: "rest", type: i64, space: noSpace}, decl{name: _23, hint: "block_step", type: i64, space: noSpace}, decl{name: _24, hint: "last_first", type: i64, space: noSpace}, decl{name: _25, hint: "first", type: i64, space: noSpace}, decl{name: _26, hint: "place", type: i64, space: noSpace}, decl{name: _27, hint: "i", type: i64, space: noSpace}, decl{name: _28, type: f32, space: noSpace}, decl{name: _29, type: f32, space: noSpace}, decl{name: _30, type: f32, space: noSpace}, decl{name: _31, hint: "place", type: i64, space: noSpace}, decl{name: _32, type: f32, space: noSpace}, decl{name: _33, type: f32, space: noSpace}, decl{name: _34, hint: "rest", type: i64, space: noSpace}, decl{name: _35, hint: "block_step", type: i64, space: noSpace}, decl{name: _36, hint: "last_first", type: i64, space: noSpace}, decl{name: _37, hint: "first", type: i64, space: noSpace}, decl{name: _38, hint: "place", type: i64, space: noSpace}, decl{name: _39, hint: "i", type: i64, space: noSpace}, decl{name: _40, type: f32, space: noSpace}, decl{name: _41, type: f32, space: noSpace}, decl{name: _42, hint: "i", type: i64, space: noSpace}, decl{name: _43, type: f32, space: noSpace}, decl{name: _44, type: f32, space: noSpace}, decl{name: _45, hint: "subgroup_bits", type: i32, space: noSpace}, decl{name: _46, hint: "round", type: i32, space: noSpace}, decl{name: _47, hint: "distance", type: i32, space: noSpace}, decl{name: _48, hint: "from", type: i32, space: noSpace}, decl{name: _49, hint: "shuffled", type: u32, space: noSpace}, decl{name: _50, hint: "theirs", type: f32, space: noSpace}, decl{name: _51, type: f32, space: noSpace}, decl{name: _52, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: shr.i32(where{coordinate: groupSize}, convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})})}}, decl{name: _53, hint: "round", type: i32, space: noSpace}, decl{name: _54, hint: "distance", type: i32, space: noSpace}, decl{name: _55, type: f32, space: noSpace}, decl{name: _56, type: f32, space: noSpace}], body: [
-    assign{var: _3, value: select.i32(ne.i64(_1, 0i64), _57, 0i32)},
-    assign{var: _4, value: shl.i64(1i64, convert{from: i32, to: i64, value: _3})},
-    assign{var: _5, value: convert{from: i32, to: i64, value: and.i32(where{coordinate: localID}, add.i32(convert{from: i64, to: i32, value: _4}, -1i32))}},
-    assign{var: _6, value: select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), not.bool(ne.i64(_1, 0i64))), _58, 1i64)},
-    assign{var: _7, value: mul.i64(shr.i64(add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}), convert{from: i32, to: i64, value: _3}), _6)},
-    for{var: _8, from: 0i64, to: _6, step: 1i64, body: [
-      assign{var: _9, value: add.i64(_7, _8)},
-      assign{var: _10, value: lt.i64(_9, _59)},
-      assign{var: _11, value: _9},
-      assign{var: _12, value: 0i64},
-      if{cond: lt.i64(1i64, _59), then: [
-        assign{var: _11, value: 0i64},
-        assign{var: _12, value: _9}
-      ]},
-      assign{var: _13, value: -f32.inf},
-      if{cond: _10, then: [
-        assign{var: _14, value: shl.i64(_60, convert{from: i32, to: i64, value: _3})},
-        assign{var: _15, value: mul.i64(_12, _14)},
-        assign{var: _16, value: add.i64(_15, select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _5, mul.i64(_5, _60)))},
-        assign{var: _17, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), min.i64(add.i64(_15, _14), _61), min.i64(add.i64(_16, _60), min.i64(add.i64(_15, _14), _61)))},
-        assign{var: _18, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _4, 1i64)},
-        assign{var: _19, value: _16},
-        if{cond: and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64)), then: [
-          if{cond: le.i64(add.i64(_16, 16i64), _17), then: [
-            for{var: _21, from: 0i64, to: 16i64, step: 1i64, body: [
-              store{to: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _21}}, value: -f32.inf}
-            ]},
-            assign{var: _22, value: _16},
-            assign{var: _23, value: mul.i64(_18, 16i64)},
-            assign{var: _24, value: add.i64(sub.i64(_17, _23), _18)},
-            for{var: _25, from: _16, to: _24, step: _23, body: [
-              for{var: _26, from: 0i64, to: 16i64, step: 1i64, body: [
-                assign{var: _27, value: add.i64(_25, mul.i64(_26, _18))},
-                assign{var: _28, value: load{from: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _26}}}},
-                assign{var: _29, value: load{from: address{block: _62, type: f32, index: _27}}},
-                assign{var: _30, value: max.f32(_28, _29)},
-                assign{var: _28, value: _30},
-                store{to: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _26}}, value: _28}
-              ]},
-              assign{var: _22, value: add.i64(_25, _23)}
-            ]},
-            for{var: _31, from: 0i64, to: 16i64, step: 1i64, body: [
-              assign{var: _32, value: load{from: address{block: _20, type: f32, index: convert{from: i64, to: i32, value: _31}}}},
-              assign{var: _33, value: max.f32(_13, _32)},
-              assign{var: _13, value: _33}
-            ]},
-            assign{var: _19, value: _22}
-          ]}
-        ], else: [
-          assign{var: _34, value: _16},
-          assign{var: _35, value: mul.i64(_18, 4i64)},
-          assign{var: _36, value: add.i64(sub.i64(_17, _35), _18)},
-          for{var: _37, from: _16, to: _36, step: _35, body: [
-            for{var: _38, from: 0i64, to: 4i64, step: 1i64, body: [
-              assign{var: _39, value: add.i64(_37, mul.i64(_38, _18))},
-              assign{var: _40, value: load{from: address{block: _62, type: f32, index: _39}}},
-              assign{var: _41, value: max.f32(_13, _40)},
-              assign{var: _13, value: _41}
-            ]},
-            assign{var: _34, value: add.i64(_37, _35)}
-          ]},
-          assign{var: _19, value: _34}
-        ]},
-        for{var: _42, from: _19, to: _17, step: _18, body: [
-          assign{var: _43, value: load{from: address{block: _62, type: f32, index: _42}}},
-          assign{var: _44, value: max.f32(_13, _43)},
-          assign{var: _13, value: _44}
-        ]}
-      ]},
-      assign{var: _45, value: convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}},
-      if{cond: and.bool(ne.i64(_1, 0i64), lt.i32(0i32, _45)), then: [
-        for{var: _46, from: 0i32, to: min.i32(_3, _45), step: 1i32, body: [
-          assign{var: _47, value: shl.i32(1i32, _46)},
-          assign{var: _48, value: xor.i32(where{coordinate: localID}, _47)},
-          shuffle{value: bitcast{from: f32, to: u32, value: _13}, from: _48, var: _49},
-          assign{var: _50, value: bitcast{from: u32, to: f32, value: _49}},
-          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_47, 2i32), -1i32)), 0i32), then: [
-            assign{var: _51, value: max.f32(_13, _50)},
-            assign{var: _13, value: _51}
-          ]}
-        ]}
-      ]},
-      if{cond: ne.i64(_2, 0i64), then: [
-        for{var: _53, from: 0i32, to: max.i32(sub.i32(_3, _45), 1i32), step: 1i32, body: [
-          assign{var: _54, value: shl.i32(1i32, add.i32(_53, _45))},
-          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_54, 2i32), -1i32)), _54), then: [
-            store{to: address{block: _52, type: f32, index: shr.i32(where{coordinate: localID}, _45)}, value: _13}
-          ]},
-          barrier{},
-          if{cond: and.bool(eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_54, 2i32), -1i32)), 0i32), lt.i32(add.i32(_53, _45), _3)), then: [
-            assign{var: _55, value: load{from: address{block: _52, type: f32, index: shr.i32(add.i32(where{coordinate: localID}, _54), _45)}}},
-            assign{var: _56, value: max.f32(_13, _55)},
-            assign{var: _13, value: _56}
-          ]}
-        ]}
-      ]},
-      if{cond: and.bool(_10, eq.i64(_5, 0i64)), then: [
-        if{cond: lt.i64(1i64, _59), then: [
-          store{to: address{block: _63, type: f32, index: _9}, value: _13}
-        ], else: [
-          store{to: address{block: _64, type: f32, index: 0i64}, value: _13}
-        ]}
+        store{to: address{block: _60, type: f32, index: 0i64}, value: _13},
+        store{to: address{block: _61, type: f32, index: 0i64}, value: _14}
       ]}
     ]}
   ], pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40},
-  kernel{name: "measure_1_reduce_2_final", params: [decl{name: _34, hint: "team_bits", type: i32, space: noSpace}, decl{name: _35, hint: "chunk", type: i64, space: noSpace}, decl{name: _36, hint: "parts", type: i64, space: noSpace}, decl{name: _37, hint: "partials", type: u64, space: device}, decl{name: _38, type: f32, space: device}], statics: [static{name: _1, hint: "several", typical: 1}, static{name: _2, hint: "wide", typical: 1}], locals: [decl{name: _3, hint: "team_bits", type: i32, space: noSpace}, decl{name: _4, hint: "lanes", type: i64, space: noSpace}, decl{name: _5, hint: "lane", type: i64, space: noSpace}, decl{name: _6, hint: "batch", type: i64, space: noSpace}, decl{name: _7, hint: "first", type: i64, space: noSpace}, decl{name: _8, hint: "turn", type: i64, space: noSpace}, decl{name: _9, hint: "team", type: i64, space: noSpace}, decl{name: _10, hint: "active", type: bool, space: noSpace}, decl{name: _11, hint: "segment", type: i64, space: noSpace}, decl{name: _12, hint: "part", type: i64, space: noSpace}, decl{name: _13, hint: "total", type: f32, space: noSpace}, decl{name: _14, hint: "span", type: i64, space: noSpace}, decl{name: _15, hint: "start", type: i64, space: noSpace}, decl{name: _16, hint: "from", type: i64, space: noSpace}, decl{name: _17, hint: "to", type: i64, space: noSpace}, decl{name: _18, hint: "step", type: i64, space: noSpace}, decl{name: _19, hint: "i", type: i64, space: noSpace}, decl{name: _20, type: f32, space: noSpace}, decl{name: _21, type: f32, space: noSpace}, decl{name: _22, hint: "subgroup_bits", type: i32, space: noSpace}, decl{name: _23, hint: "round", type: i32, space: noSpace}, decl{name: _24, hint: "distance", type: i32, space: noSpace}, decl{name: _25, hint: "from", type: i32, space: noSpace}, decl{name: _26, hint: "shuffled", type: u32, space: noSpace}, decl{name: _27, hint: "theirs", type: f32, space: noSpace}, decl{name: _28, type: f32, space: noSpace}, decl{name: _29, hint: "sent", type: f32, space: shared, count: convert{from: i32, to: i64, value: shr.i32(where{coordinate: groupSize}, convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})})}}, decl{name: _30, hint: "round", type: i32, space: noSpace}, decl{name: _31, hint: "distance", type: i32, space: noSpace}, decl{name: _32, type: f32, space: noSpace}, decl{name: _33, type: f32, space: noSpace}], body: [
-    assign{var: _3, value: select.i32(ne.i64(_1, 0i64), _34, 0i32)},
-    assign{var: _4, value: shl.i64(1i64, convert{from: i32, to: i64, value: _3})},
-    assign{var: _5, value: convert{from: i32, to: i64, value: and.i32(where{coordinate: localID}, add.i32(convert{from: i64, to: i32, value: _4}, -1i32))}},
-    assign{var: _6, value: select.i64(and.bool(ne.i64(query{property: isCPU}, 0i64), not.bool(ne.i64(_1, 0i64))), 1i64, 1i64)},
-    assign{var: _7, value: mul.i64(shr.i64(add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}), convert{from: i32, to: i64, value: _3}), _6)},
-    for{var: _8, from: 0i64, to: _6, step: 1i64, body: [
-      assign{var: _9, value: add.i64(_7, _8)},
-      assign{var: _10, value: lt.i64(_9, 1i64)},
-      assign{var: _11, value: _9},
-      assign{var: _12, value: 0i64},
-      assign{var: _13, value: -f32.inf},
-      if{cond: _10, then: [
-        assign{var: _14, value: shl.i64(_35, convert{from: i32, to: i64, value: _3})},
-        assign{var: _15, value: mul.i64(_12, _14)},
-        assign{var: _16, value: add.i64(_15, select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _5, mul.i64(_5, _35)))},
-        assign{var: _17, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), min.i64(add.i64(_15, _14), _36), min.i64(add.i64(_16, _35), min.i64(add.i64(_15, _14), _36)))},
-        assign{var: _18, value: select.i64(not.bool(and.bool(ne.i64(query{property: isCPU}, 0i64), eq.i64(query{property: lockStep}, 1i64))), _4, 1i64)},
-        for{var: _19, from: _16, to: _17, step: _18, body: [
-          assign{var: _20, value: load{from: address{block: _37, type: f32, index: _19}}},
-          assign{var: _21, value: max.f32(_13, _20)},
-          assign{var: _13, value: _21}
+  kernel{name: "builtin_fill_32bit_1d", params: [decl{name: _10, hint: "first", type: i64, space: noSpace}, decl{name: _11, hint: "batch", type: i64, space: noSpace}, decl{name: _12, hint: "pieces_of_row", type: i64, space: noSpace}, decl{name: _13, hint: "piece", type: i64, space: noSpace}, decl{name: _14, type: i64, space: noSpace}, decl{name: _15, type: u32, space: device}, decl{name: _16, type: i64, space: noSpace}, decl{name: _17, type: i64, space: noSpace}, decl{name: _18, type: u32, space: noSpace}], locals: [decl{name: _1, hint: "start", type: i64, space: noSpace}, decl{name: _2, hint: "turn", type: i64, space: noSpace}, decl{name: _3, hint: "piece", type: u64, space: noSpace}, decl{name: _4, hint: "row", type: i64, space: noSpace}, decl{name: _5, hint: "from", type: i64, space: noSpace}, decl{name: _6, hint: "from", type: i64, space: noSpace}, decl{name: _7, hint: "to", type: i64, space: noSpace}, decl{name: _8, hint: "i", type: i64, space: noSpace}, decl{name: _9, hint: "flat", type: i64, space: noSpace}], body: [
+    assign{var: _1, value: add.i64(_10, mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, _11))},
+    for{var: _2, from: 0i64, to: 1i64, step: 1i64, body: [
+      assign{var: _3, value: convert{from: i64, to: u64, value: add.i64(_1, _2)}},
+      assign{var: _4, value: convert{from: u64, to: i64, value: quot.u64(_3, convert{from: i64, to: u64, value: _12})}},
+      assign{var: _5, value: mul.i64(convert{from: u64, to: i64, value: _3}, _13)},
+      assign{var: _6, value: min.i64(_5, _14)},
+      assign{var: _7, value: select.i64(ne.i64(query{property: isCPU}, 0i64), min.i64(add.i64(_6, _13), _14), 1i64)},
+      for{var: _8, from: select.i64(ne.i64(query{property: isCPU}, 0i64), add.i64(_6, convert{from: i32, to: i64, value: where{coordinate: localID}}), 0i64), to: _7, step: convert{from: i32, to: i64, value: where{coordinate: groupSize}}, independent: ne.i64(query{property: isCPU}, 0i64), body: [
+        assign{var: _9, value: select.i64(ne.i64(query{property: isCPU}, 0i64), _8, add.i64(_10, add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}})))},
+        if{cond: or.bool(ne.i64(query{property: isCPU}, 0i64), lt.i64(_9, _14)), then: [
+          store{to: address{block: _15, type: u32, index: add.i64(_16, mul.i64(_9, _17))}, value: _18}
         ]}
-      ]},
-      assign{var: _22, value: convert{from: i64, to: i32, value: sub.i64(63i64, convert{from: i32, to: i64, value: clz.i64(select.i64(eq.i64(and.i64(convert{from: i32, to: i64, value: where{coordinate: groupSize}}, add.i64(query{property: lockStep}, -1i64)), 0i64), query{property: subgroupSize}, 1i64))})}},
-      if{cond: and.bool(ne.i64(_1, 0i64), lt.i32(0i32, _22)), then: [
-        for{var: _23, from: 0i32, to: min.i32(_3, _22), step: 1i32, body: [
-          assign{var: _24, value: shl.i32(1i32, _23)},
-          assign{var: _25, value: xor.i32(where{coordinate: localID}, _24)},
-          shuffle{value: bitcast{from: f32, to: u32, value: _13}, from: _25, var: _26},
-          assign{var: _27, value: bitcast{from: u32, to: f32, value: _26}},
-          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_24, 2i32), -1i32)), 0i32), then: [
-            assign{var: _28, value: max.f32(_13, _27)},
-            assign{var: _13, value: _28}
-          ]}
-        ]}
-      ]},
-      if{cond: ne.i64(_2, 0i64), then: [
-        for{var: _30, from: 0i32, to: max.i32(sub.i32(_3, _22), 1i32), step: 1i32, body: [
-          assign{var: _31, value: shl.i32(1i32, add.i32(_30, _22))},
-          if{cond: eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_31, 2i32), -1i32)), _31), then: [
-            store{to: address{block: _29, type: f32, index: shr.i32(where{coordinate: localID}, _22)}, value: _13}
-          ]},
-          barrier{},
-          if{cond: and.bool(eq.i32(and.i32(where{coordinate: localID}, add.i32(mul.i32(_31, 2i32), -1i32)), 0i32), lt.i32(add.i32(_30, _22), _3)), then: [
-            assign{var: _32, value: load{from: address{block: _29, type: f32, index: shr.i32(add.i32(where{coordinate: localID}, _31), _22)}}},
-            assign{var: _33, value: max.f32(_13, _32)},
-            assign{var: _13, value: _33}
-          ]}
-        ]}
-      ]},
-      if{cond: and.bool(_10, eq.i64(_5, 0i64)), then: [
-        store{to: address{block: _38, type: f32, index: 0i64}, value: _13}
       ]}
-    ]}
-  ], pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40},
-  kernel{name: "builtin_fill_32bit_1d", params: [decl{name: _2, hint: "first", type: i64, space: noSpace}, decl{name: _3, type: i64, space: noSpace}, decl{name: _4, type: u32, space: device}, decl{name: _5, type: i64, space: noSpace}, decl{name: _6, type: i64, space: noSpace}, decl{name: _7, type: u32, space: noSpace}], locals: [decl{name: _1, hint: "flat", type: i64, space: noSpace}], body: [
-    assign{var: _1, value: add.i64(_2, add.i64(mul.i64(convert{from: i32, to: i64, value: where{coordinate: groupID}}, convert{from: i32, to: i64, value: where{coordinate: groupSize}}), convert{from: i32, to: i64, value: where{coordinate: localID}}))},
-    if{cond: lt.i64(_1, _3), then: [
-      store{to: address{block: _4, type: u32, index: add.i64(_5, mul.i64(_1, _6))}, value: _7}
     ]}
   ]}
-], tunables: [tunable{name: "add_drop_1_map_1.group_size", kind: groupSizeOf, pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":19:8<"pond.fut":21:67<"pond.fut":47:60}, tunable{name: "step_1_map_1.group_size", kind: groupSizeOf, pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":29:26<"/prelude/functional.fut":22:63<"/prelude/functional.fut":32:32<"pond.fut":32:27<"pond.fut":50:51}, tunable{name: "measure_1_reduce_1.group_size", kind: groupSizeOf, pos: "/prelude/math.fut":249:32<"pond.fut":37:35<"pond.fut":53:40}, tunable{name: "measure_1_reduce_2.group_size", kind: groupSizeOf, pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40}, tunable{name: "builtin_fill_32bit_1d.group_size", kind: groupSizeOf}]}`)
+], tunables: [tunable{name: "add_drop_map_1.group_size", kind: groupSizeOf, pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":19:8<"pond.fut":21:67<"pond.fut":47:60}, tunable{name: "step_map_1.group_size", kind: groupSizeOf, pos: "/prelude/array.fut":112:24<"/prelude/array.fut":106:50<"/prelude/array.fut":112:6<"pond.fut":29:26<"/prelude/functional.fut":22:63<"/prelude/functional.fut":32:32<"pond.fut":32:27<"pond.fut":50:51}, tunable{name: "measure_reduce_1.group_size", kind: groupSizeOf, pos: "/prelude/math.fut":251:36<"pond.fut":37:82<"pond.fut":53:40}, tunable{name: "builtin_fill_32bit_1d.group_size", kind: groupSizeOf}]}`)
