@@ -166,6 +166,8 @@ func (f *flattener) replay(stm *ir.Stm, free []ir.Name, consumedLater bool) bool
 // worthDistributing reports whether stm should have kernels of its own.
 func (f *flattener) worthDistributing(n nest, stm *ir.Stm) bool {
 	switch e := stm.Exp.(type) {
+	case *ir.Contribute: // whatever its operator holds
+		return false
 	case *ir.Scratch:
 		return !isSmall(stm.Results[0].Type.Shape...) && !f.anyVaries(stm.Results[0].Type.Shape)
 	case *ir.Update:
