@@ -30,7 +30,7 @@ func Compile(fsys fs.FS, path string, options Options) (compiled *futhark.Compil
 	var program *ir.Program
 	diagnostics, err = diagnose(func() (found diag.List) {
 		program, found = frontend.Compile(path, frontend.Options{FS: fsys})
-		return found
+		return append(found, pipeline.SafetyWarnings(program, func(name string) ([]byte, error) { return fs.ReadFile(fsys, name) })...)
 	})
 	if err != nil {
 		return nil, diagnostics, err

@@ -36,7 +36,11 @@ func load(path string, opts Options) (*typed.Program, diag.List) {
 	if diagnostics.HasErrors() {
 		return nil, diagnostics
 	}
-	return checked.Link(), diagnostics
+	linked, problem := checked.Link()
+	if problem != nil {
+		diagnostics = append(diagnostics, problem)
+	}
+	return linked, diagnostics
 }
 
 func checkProgram(path string, opts Options) (*check.Checked, diag.List) {

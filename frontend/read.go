@@ -2,6 +2,8 @@ package frontend
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -11,8 +13,10 @@ import (
 
 	"github.com/futhgo/futhgo/frontend/diag"
 	"github.com/futhgo/futhgo/frontend/internal/check"
+	"github.com/futhgo/futhgo/frontend/internal/limits"
 	"github.com/futhgo/futhgo/frontend/internal/prelude"
 	"github.com/futhgo/futhgo/frontend/internal/syntax"
+	"github.com/futhgo/futhgo/ir/source"
 )
 
 // preludeFolder is where the prelude's files appear to be.
@@ -56,15 +60,35 @@ func (r *reader) read(name string) (string, error) {
 		}
 		return "", errors.New("the prelude has no such file")
 	}
-	var data []byte
-	var err error
-	if r.fs != nil {
-		data, err = fs.ReadFile(r.fs, name)
-	} else {
-		data, err = os.ReadFile(name)
-	}
+	data, err := r.readBounded(name)
 	if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
 		err = pathError.Err
+	}
+	if err != nil {
+		return "", err
+	}
+	return source.Text(data)
+}
+
+// readBounded also ends on a file that does not, such as a pipe.
+func (r *reader) readBounded(name string) (_ string, err error) {
+	var file fs.File
+	if r.fs != nil {
+		file, err = r.fs.Open(name)
+	} else {
+		file, err = os.Open(name)
+	}
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	tooLarge := fmt.Errorf("a source file may have at most %d MiB", limits.FileBytes>>20)
+	if info, err := file.Stat(); err == nil && info.Size() > limits.FileBytes {
+		return "", tooLarge
+	}
+	data, err := io.ReadAll(io.LimitReader(file, limits.FileBytes+1))
+	if len(data) > limits.FileBytes {
+		return "", tooLarge
 	}
 	return string(data), err
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/source"
 )
 
 // Preference forces the choice between the versions of a nest of parallelism.
@@ -49,9 +50,13 @@ func ParseParam(text string) (name string, value int64, err error) {
 }
 
 // ParseTuningFile reads lines of "NAME=N". Of two for one name, the later counts.
-func ParseTuningFile(text string) (map[string]int64, error) {
+func ParseTuningFile(saved string) (map[string]int64, error) {
+	text, err := source.Text(saved)
+	if err != nil {
+		return nil, err
+	}
 	params := map[string]int64{}
-	for i, line := range strings.Split(strings.TrimPrefix(text, "\xef\xbb\xbf"), "\n") {
+	for i, line := range strings.Split(text, "\n") {
 		if line = strings.TrimSpace(line); line == "" {
 			continue
 		}

@@ -347,6 +347,12 @@ func (v *parser) If() *If {
 			panic(v.UnknownField("if", field))
 		}
 	}
+	if x.Then == nil {
+		panic(v.MissingField("if", "then"))
+	}
+	if x.Else == nil {
+		panic(v.MissingField("if", "else"))
+	}
 	return &x
 }
 
@@ -368,6 +374,9 @@ func (v *parser) For() *For {
 			panic(v.UnknownField("for", field))
 		}
 	}
+	if x.Body == nil {
+		panic(v.MissingField("for", "body"))
+	}
 	return &x
 }
 
@@ -386,6 +395,9 @@ func (v *parser) While() *While {
 		default:
 			panic(v.UnknownField("while", field))
 		}
+	}
+	if x.Body == nil {
+		panic(v.MissingField("while", "body"))
 	}
 	return &x
 }
@@ -423,6 +435,9 @@ func (v *parser) Derivative() *Derivative {
 			panic(v.UnknownField("derivative", field))
 		}
 	}
+	if x.Body == nil {
+		panic(v.MissingField("derivative", "body"))
+	}
 	return &x
 }
 
@@ -445,6 +460,12 @@ func (v *parser) CustomAdjoint() *CustomAdjoint {
 		default:
 			panic(v.UnknownField("customAdjoint", field))
 		}
+	}
+	if x.Body == nil {
+		panic(v.MissingField("customAdjoint", "body"))
+	}
+	if x.Adjoint == nil {
+		panic(v.MissingField("customAdjoint", "adjoint"))
 	}
 	return &x
 }
@@ -578,6 +599,9 @@ func (v *parser) Operator() *Operator {
 			panic(v.UnknownField("operator", field))
 		}
 	}
+	if x.Body == nil {
+		panic(v.MissingField("operator", "body"))
+	}
 	return &x
 }
 
@@ -596,6 +620,9 @@ func (v *parser) Sweep() *Sweep {
 		default:
 			panic(v.UnknownField("sweep", field))
 		}
+	}
+	if x.Body == nil {
+		panic(v.MissingField("sweep", "body"))
 	}
 	return &x
 }
@@ -630,6 +657,9 @@ func (v *parser) Scatter() *Scatter {
 		default:
 			panic(v.UnknownField("scatter", field))
 		}
+	}
+	if x.Body == nil {
+		panic(v.MissingField("scatter", "body"))
 	}
 	return &x
 }
@@ -699,6 +729,9 @@ func (v *parser) SegMap() *SegMap {
 			panic(v.UnknownField("segMap", field))
 		}
 	}
+	if x.Body == nil {
+		panic(v.MissingField("segMap", "body"))
+	}
 	return &x
 }
 
@@ -720,6 +753,9 @@ func (v *parser) SegScatter() *SegScatter {
 			panic(v.UnknownField("segScatter", field))
 		}
 	}
+	if x.Body == nil {
+		panic(v.MissingField("segScatter", "body"))
+	}
 	return &x
 }
 
@@ -736,6 +772,9 @@ func (v *parser) Prefix() *Prefix {
 		default:
 			panic(v.UnknownField("prefix", field))
 		}
+	}
+	if x.Operands == nil {
+		panic(v.MissingField("prefix", "operands"))
 	}
 	return &x
 }
@@ -756,6 +795,9 @@ func (v *parser) SegReduce() *SegReduce {
 			panic(v.UnknownField("segReduce", field))
 		}
 	}
+	if x.Body == nil {
+		panic(v.MissingField("segReduce", "body"))
+	}
 	return &x
 }
 
@@ -772,6 +814,9 @@ func (v *parser) SegScan() *SegScan {
 		default:
 			panic(v.UnknownField("segScan", field))
 		}
+	}
+	if x.Body == nil {
+		panic(v.MissingField("segScan", "body"))
 	}
 	return &x
 }
@@ -791,6 +836,9 @@ func (v *parser) SegHist() *SegHist {
 		default:
 			panic(v.UnknownField("segHist", field))
 		}
+	}
+	if x.Body == nil {
+		panic(v.MissingField("segHist", "body"))
 	}
 	return &x
 }

@@ -60,7 +60,7 @@ func TestParseErrorsNameThePlace(t *testing.T) {
 		`program{funs: [fun "f" () : () { let = swep{} yield }]}`:                     `1:40: expected a kind of expression, found "swep"`,
 		`program{funs: [fun "f" () : () { let = ad.i32() yield }]}`:                   `1:40: expected an operator, found "ad.i32"`,
 		`program{funs: [`:                                                             `1:16: expected "fun", but the text ends`,
-		`program{funs: [fun "f" () : () {` + strings.Repeat("let = if{then: {", 6000): "nests more than",
+		`program{funs: [fun "f" () : () {` + strings.Repeat("let = if{then: {", 60_000): "nests more than",
 	} {
 		if _, err := ir.Parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60s: got %v, want %s", text, err, want)

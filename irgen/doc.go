@@ -19,6 +19,7 @@
 //	//ir:extern PATH.NAME  the type stands for a comparable leaf from another package
 //	//ir:text custom       the struct's text form is written by hand
 //	//ir:text lines        a list of the type takes a line for each element
+//	//ir:text required     the parser insists on each field that points to the struct
 //
 // A field tagged `ir:"blind"` is ignored by equality and hashing, and one tagged
 // `ir:"stage=A"` may be set only at that stage.

@@ -78,9 +78,12 @@ func (r *renderer) message(span Span, label, colour, text string) {
 
 // excerpt writes the first line of span with a marker under it.
 func (r *renderer) excerpt(span Span, colour string) {
-	line, column := span.File.LineColumn(span.Start)
-	text := []rune(span.File.Line(line))
-	start := min(column-1, len(text))
+	const enoughBytes = excerptWidth * utf8.UTFMax
+	line, _ := span.File.LineColumn(span.Start)
+	before, after := span.File.around(line, span.Start)
+	text := []rune(before[max(0, len(before)-enoughBytes):])
+	start := len(text)
+	text = append(text, []rune(after[:min(len(after), enoughBytes)])...)
 	if len(text) > excerptWidth {
 		from := max(0, start-excerptWidth/2)
 		text = text[from:min(len(text), from+excerptWidth)]
@@ -98,7 +101,8 @@ func (r *renderer) excerpt(span Span, colour string) {
 		}
 		return ' '
 	}, string(text[:start]))
-	width := max(1, min(utf8.RuneCountInString(span.Source()), len(text)-start))
+	marked := span.Source()
+	width := max(1, min(utf8.RuneCountInString(marked[:min(len(marked), enoughBytes)]), len(text)-start))
 	number := strconv.Itoa(line)
 	fmt.Fprintf(&r.out, "  %s | %s\n", number, string(text))
 	fmt.Fprintf(&r.out, "  %*s | %s%s\n", len(number), "", indent, r.paint(colour, strings.Repeat("^", width)))

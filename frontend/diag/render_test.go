@@ -11,8 +11,8 @@ func spanOf(file *File, text string) Span {
 }
 
 func TestRenderSortsAndMarks(t *testing.T) {
-	file := NewFile("a.fut", ByteOrderMark+"def xs = \"é\" ++ ys\r\n\tlet zs =\r\n 1")
-	late := Warningf(spanOf(file, "zs =\r\n 1"), "late")
+	file := NewFile("a.fut", "def xs = \"é\" ++ ys\n\tlet zs =\n 1")
+	late := Warningf(spanOf(file, "zs =\n 1"), "late")
 	early := Errorf(spanOf(file, "ys"), "early").Notef(spanOf(file, "def"), "there").Notef(Span{}, "nowhere").Hintf("try")
 	const want = `a.fut:1:17: error: early
   1 | def xs = "é" ++ ys

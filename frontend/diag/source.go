@@ -3,22 +3,21 @@ package diag
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"unicode/utf8"
 )
 
-// ByteOrderMark may start a source file. It takes up no column.
-const ByteOrderMark = "\xef\xbb\xbf"
-
-// A File is the text of one source file. It is safe for concurrent use.
+// A File is the text of one source file, as source.Text returns it. It is safe for
+// concurrent use.
 type File struct {
 	Name string // as shown to the user
 	Text string
 
 	indexLines sync.Once
 	lineStarts []int32
-	ascii      bool // columns need no counting, however long a generated line is
+	// trailing has the offsets of the bytes that start no character, so that a column
+	// needs no counting, however long a generated line is.
+	trailing []int32
 }
 
 // NewFile returns the file with the given display name and text.
@@ -26,15 +25,16 @@ func NewFile(name, text string) *File { return &File{Name: name, Text: text} }
 
 func (f *File) lines() []int32 {
 	f.indexLines.Do(func() {
-		f.ascii = utf8.RuneCountInString(f.Text) == len(f.Text)
-		start := len(f.Text) - len(strings.TrimPrefix(f.Text, ByteOrderMark))
-		for {
-			f.lineStarts = append(f.lineStarts, int32(start))
-			length := strings.IndexByte(f.Text[start:], '\n')
-			if length < 0 {
-				return
+		f.lineStarts = []int32{0}
+		for at := 0; at < len(f.Text); at++ {
+			if c := f.Text[at]; c == '\n' {
+				f.lineStarts = append(f.lineStarts, int32(at+1))
+			} else if c >= utf8.RuneSelf {
+				for _, size := utf8.DecodeRuneInString(f.Text[at:]); size > 1; size-- {
+					at++
+					f.trailing = append(f.trailing, int32(at))
+				}
 			}
-			start += length + 1
 		}
 	})
 	return f.lineStarts
@@ -44,21 +44,22 @@ func (f *File) lines() []int32 {
 // Columns count characters, and a tab is one character.
 func (f *File) LineColumn(offset int32) (line, column int) {
 	starts := f.lines()
-	offset = max(offset, starts[0])
 	index, exact := slices.BinarySearch(starts, offset)
 	if !exact {
 		index--
 	}
-	if f.ascii {
-		return index + 1, int(offset-starts[index]) + 1
-	}
-	return index + 1, utf8.RuneCountInString(f.Text[starts[index]:offset]) + 1
+	first, _ := slices.BinarySearch(f.trailing, starts[index])
+	last, _ := slices.BinarySearch(f.trailing, offset)
+	return index + 1, int(offset-starts[index]) - (last - first) + 1
 }
 
-// Line returns the text of a line, counted from 1, without its line ending.
-func (f *File) Line(line int) string {
-	text, _, _ := strings.Cut(f.Text[f.lines()[line-1]:], "\n")
-	return strings.TrimSuffix(text, "\r")
+// around returns the parts of a line that are before and after an offset.
+func (f *File) around(line int, offset int32) (before, after string) {
+	starts, end := f.lines(), int32(len(f.Text))
+	if line < len(starts) {
+		end = starts[line] - 1
+	}
+	return f.Text[starts[line-1]:offset], f.Text[offset:end]
 }
 
 // A Span is the bytes from Start up to End of a file. The zero Span is nowhere.

@@ -103,8 +103,11 @@ func (r *Reader) skipBlanks() {
 		case c == ' ' || '\t' <= c && c <= '\r':
 			r.at++
 		case c == '-' && r.at+1 < len(r.data) && r.data[r.at+1] == '-':
-			line, _, _ := bytes.Cut(r.data[r.at:], []byte{'\n'})
-			r.at += len(line)
+			for r.at < len(r.data) && r.data[r.at] != '\n' && r.data[r.at] != '\r' {
+				r.at++
+			}
+		case c == byteOrderMark[0] && bytes.HasPrefix(r.data[r.at:], []byte(byteOrderMark)): // of a file that was appended
+			r.at += len(byteOrderMark)
 		default:
 			return
 		}
@@ -120,6 +123,8 @@ func (r *Reader) found() string {
 		return "a stored opaque value"
 	case r.atBinary():
 		return "a binary value"
+	case bytes.HasPrefix(r.data, []byte("\xff\xfe")), bytes.HasPrefix(r.data, []byte("\xfe\xff")):
+		return "UTF-16 text; save it as UTF-8"
 	}
 	_, width := utf8.DecodeRune(r.data[r.at:])
 	return quote(r.data[r.at:max(r.wordEnd(), r.at+width)])
@@ -136,8 +141,8 @@ func quote(word []byte) string {
 func (r *Reader) errorAt(offset int, format string, args ...any) error {
 	e := &Error{Line: 1, Column: 1, Message: fmt.Sprintf(format, args...)}
 	advance := func(text []byte) {
-		if last := bytes.LastIndexByte(text, '\n'); last >= 0 {
-			e.Line += bytes.Count(text, []byte{'\n'})
+		if last := max(bytes.LastIndexByte(text, '\n'), bytes.LastIndexByte(text, '\r')); last >= 0 {
+			e.Line += bytes.Count(text, []byte("\n")) + bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
 			e.Column, text = 1, text[last+1:]
 		}
 		e.Column += utf8.RuneCount(text)

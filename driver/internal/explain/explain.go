@@ -10,7 +10,6 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
-	"github.com/futhgo/futhgo/frontend/diag"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/source"
@@ -150,12 +149,13 @@ func (c *collector) explanation(path string) *Explanation {
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(lastLines)), func(name string) bool { return name == path })
 	for _, name := range append([]string{path}, others...) {
 		// The positions in a .ir file may name source that is gone. Its facts still stand.
-		text, _ := os.ReadFile(name)
-		lines := strings.Split(strings.TrimSuffix(strings.TrimPrefix(string(text), diag.ByteOrderMark), "\n"), "\n")
+		saved, _ := os.ReadFile(name)
+		text, _ := source.Text(string(saved))
+		lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 		lines = append(lines, make([]string, max(0, lastLines[name]-len(lines)))...)
 		file := File{Name: name}
 		for i, line := range lines {
-			file.Lines = append(file.Lines, Line{i + 1, strings.TrimSuffix(line, "\r"), c.facts[lineKey{name, i + 1}]})
+			file.Lines = append(file.Lines, Line{i + 1, line, c.facts[lineKey{name, i + 1}]})
 		}
 		e.Files = append(e.Files, file)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/futhgo/futhgo/frontend/diag"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/check"
+	"github.com/futhgo/futhgo/ir/source"
 	"github.com/futhgo/futhgo/transform"
 )
 
@@ -21,7 +22,7 @@ func Load(path string, options Options) (program *ir.Program, warnings diag.List
 	}
 	warnings, err = diagnose(func() (diagnostics diag.List) {
 		program, diagnostics = frontend.Compile(path, frontend.Options{Safe: options.Safe, Entries: options.Entries})
-		return diagnostics
+		return append(diagnostics, SafetyWarnings(program, os.ReadFile)...)
 	})
 	if err == nil && options.Verify {
 		if cause := check.Program(program); cause != nil {
@@ -54,11 +55,15 @@ func isIR(path string) bool { return filepath.Ext(path) == ".ir" }
 
 // readIR always runs the checker, since the passes trust their input.
 func readIR(path string) (*ir.Program, error) {
-	text, err := os.ReadFile(path)
+	saved, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	program, err := ir.Parse(string(text))
+	text, err := source.Text(string(saved))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	program, err := ir.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", path, err)
 	}

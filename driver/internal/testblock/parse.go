@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/futhgo/futhgo/ir/source"
 )
 
 // Spec is what all the test blocks of a file ask for.
@@ -41,19 +43,23 @@ type Values struct{ Text, File string }
 func (c Case) Has(tag string) bool { return slices.Contains(c.Tags, tag) }
 
 // Parse reads every test block of a source file. Its errors start with the line.
-func Parse(source string) (*Spec, error) {
+func Parse(saved string) (*Spec, error) {
+	text, err := source.Text(saved)
+	if err != nil {
+		return nil, err
+	}
 	spec := &Spec{}
-	lines := strings.Split(strings.TrimPrefix(source, "\xef\xbb\xbf"), "\n")
+	lines := strings.Split(text, "\n")
 	for i := 0; i < len(lines); i++ {
 		if comment, ok := strings.CutPrefix(lines[i], "--"); !ok || strings.TrimSpace(comment) != "==" {
 			continue
 		}
 		p := parser{spec: spec, line: i + 2, entries: []string{"main"}}
-		var text strings.Builder
+		var block strings.Builder
 		for i++; i < len(lines) && strings.HasPrefix(lines[i], "--"); i++ {
-			text.WriteString(lines[i][2:] + "\n")
+			block.WriteString(lines[i][2:] + "\n")
 		}
-		p.rest = text.String()
+		p.rest = block.String()
 		if p.block(); p.err != nil {
 			return nil, p.err
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/futhgo/futhgo/driver/internal/testblock"
 	"github.com/futhgo/futhgo/frontend/diag"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/source"
 )
 
 // Depth is how far to take a program.
@@ -113,11 +114,14 @@ func (p *Program) load() error {
 }
 
 func readSpec(path, specFile string) (*testblock.Spec, error) {
-	source, err := os.ReadFile(cmp.Or(specFile, path))
+	saved, err := os.ReadFile(cmp.Or(specFile, path))
 	if err != nil {
 		return nil, err
 	}
-	text := string(source)
+	text, err := source.Text(string(saved))
+	if err != nil {
+		return nil, err
+	}
 	if specFile != "" {
 		text = "--" + strings.ReplaceAll(text, "\n", "\n--")
 	}

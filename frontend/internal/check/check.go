@@ -37,9 +37,10 @@ type Checked struct {
 	checker     *checker
 }
 
-// Link returns the program without modules. It must have no errors.
-func (c *Checked) Link() *typed.Program {
-	return c.checker.origins.Link(c.checker.Context, c.checker.entries)
+// Link returns the program without modules. It must have no errors, and can still pass a limit.
+func (c *Checked) Link() (linked *typed.Program, problem *diag.Diagnostic) {
+	problem, _ = scope.Try(func() { linked = c.checker.origins.Link(c.checker.Context, c.checker.entries) })
+	return linked, problem
 }
 
 type checker struct {
@@ -59,6 +60,7 @@ type place struct {
 	file   *File
 	binder *scope.Binder // owns the names that are introduced here
 	prefix string        // qualifies new abstract types in messages, as in "m."
+	at     diag.Span     // the innermost module or module type
 	nested bool          // inside a module
 	// trusted is set in the prelude. What is there is known to be right, so it is
 	// checked only when a program uses it, and only to learn its type and tree.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/frontend/diag"
 	"github.com/futhgo/futhgo/frontend/internal/infer"
+	"github.com/futhgo/futhgo/frontend/internal/limits"
 	"github.com/futhgo/futhgo/frontend/internal/link"
 	"github.com/futhgo/futhgo/frontend/internal/scope"
 	"github.com/futhgo/futhgo/frontend/internal/sizes"
@@ -108,7 +109,7 @@ func (c *checker) declaration(b *body, local bool, dec syntax.Dec) {
 		c.defineType(b, local, dec.Name, func() *scope.TypeDef { return c.abbreviation(b.visible, dec.Name, dec.Lift, dec.Params, dec.Type) })
 	case *syntax.ModuleDec:
 		c.defineTerm(b, local, dec.Name, func(visible *scope.Scope) scope.Term {
-			c.prefix += dec.Name.Name + "."
+			c.prefix, c.at = c.prefix+dec.Name.Name+".", dec.Name.Span
 			return scope.Term{Module: c.parametric(visible, dec.Name.Span, dec.Params, dec.Sig, dec.Body)}
 		})
 	case *syntax.SigDec:
@@ -142,6 +143,7 @@ func (c *checker) value(visible *scope.Scope, dec *syntax.ValDec) *typed.Binding
 			Hintf("use `def` here, and `entry %s = %s%s` at the top level", dec.Name.Name, c.prefix, dec.Name.Name))
 	}
 	def := sizes.Def(c.Context, func() (*typed.Def, *infer.Facts) { return infer.Def(c.Context, visible, dec) })
+	scope.Require(limits.CheckSizes(dec.Name.Span, def.Binding.Type))
 	c.introduce(def.Binding.ID, link.Defined{Def: def})
 	for _, size := range def.Result.Exists {
 		if size.Def == def {
@@ -179,6 +181,7 @@ var typeKeywords = [...]string{typed.Unlifted: "type", typed.SizeLifted: "type~"
 
 func (c *checker) abbreviation(visible *scope.Scope, name syntax.Ident, lift syntax.Liftedness, params []syntax.TypeParam, t syntax.Type) *scope.TypeDef {
 	def := c.typeUnder(visible, params, t)
+	scope.Require(limits.CheckSizes(name.Span, def.Result.Type))
 	requireSizesUsed(def)
 	for _, size := range def.Result.Exists {
 		if !subst.IsDimension(def.Result.Type, size) {

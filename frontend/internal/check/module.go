@@ -9,6 +9,7 @@ import (
 )
 
 func (c *checker) module(visible *scope.Scope, e syntax.Module) *scope.Module {
+	defer c.leave(c.enter(e.Pos()))
 	switch e := e.(type) {
 	case *syntax.NamedModule:
 		m := visible.NamedModule(e.Name)
@@ -38,6 +39,18 @@ func (c *checker) module(visible *scope.Scope, e syntax.Module) *scope.Module {
 	panic("check: unknown module expression")
 }
 
+// enter moves into a module or a module type, and returns where the checker was.
+func (c *checker) enter(at diag.Span) (outer diag.Span) {
+	c.Enter(at)
+	outer, c.at = c.at, at
+	return outer
+}
+
+func (c *checker) leave(outer diag.Span) {
+	c.Leave()
+	c.at = outer
+}
+
 // parametric checks a module with any number of parameters, and perhaps a module type for its result.
 func (c *checker) parametric(visible *scope.Scope, span diag.Span, params []syntax.ModuleParam, result syntax.Sig, body syntax.Module) *scope.Module {
 	if len(params) == 0 {
@@ -53,7 +66,7 @@ func (c *checker) parametric(visible *scope.Scope, span diag.Span, params []synt
 	functor := &scope.Functor{ID: c.NextID(), Param: param, Result: &scope.Sig{Binder: c.binder}}
 	functor.Result.Module = c.parametric(inner, span, params[1:], result, body)
 	c.place = outer
-	c.introduce(functor.ID, &link.Functor{Param: param.Binder, Body: functor.Result.Binder})
+	c.introduce(functor.ID, &link.Functor{Span: span, Param: param.Binder, Body: functor.Result.Binder})
 	return &scope.Module{Functor: functor}
 }
 

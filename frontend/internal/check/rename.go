@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/futhgo/futhgo/frontend/internal/limits"
 	"github.com/futhgo/futhgo/frontend/internal/link"
 	"github.com/futhgo/futhgo/frontend/internal/scope"
 	"github.com/futhgo/futhgo/frontend/internal/subst"
@@ -26,6 +27,9 @@ type renamer struct {
 	values  map[*typed.Binding]*typed.Binding
 	ids     map[int]int
 	modules map[*scope.Module]*scope.Module
+
+	members int // copied so far
+	gauge   limits.Gauge
 }
 
 func (c *checker) newRenamer(given map[int]link.Source, renewed *scope.Binder, source func(old, id int) link.Source) *renamer {
@@ -141,6 +145,7 @@ func (r *renamer) value(b *typed.Binding) *typed.Binding {
 	}
 	copied := *b
 	scheme := r.Result(typed.Result{Type: b.Type})
+	scope.Require(r.gauge.Check(r.at, scheme.Type))
 	copied.Type = scheme.Type
 	// The sizes that an abstract type hid must now come from somewhere: from the
 	// caller of a function, or from a constant itself.
@@ -172,6 +177,9 @@ func (r *renamer) value(b *typed.Binding) *typed.Binding {
 func (r *renamer) module(m *scope.Module) *scope.Module {
 	if known := r.modules[m]; known != nil {
 		return known
+	}
+	if r.members += len(m.Terms) + len(m.Types) + len(m.Sigs); r.members > limits.Members {
+		scope.Failf(r.at, "this makes a module with more than %d members, counting those of the modules in it", limits.Members)
 	}
 	copied := &scope.Module{
 		Terms: make(map[string]scope.Term, len(m.Terms)), Types: map[string]*scope.TypeDef{}, Sigs: map[string]*scope.Sig{},
@@ -210,7 +218,9 @@ func (r *renamer) typeDef(def *scope.TypeDef) *scope.TypeDef {
 	if def == nil {
 		return nil
 	}
-	return &scope.TypeDef{Params: def.Params, Lifted: def.Lifted, Result: r.Result(def.Result)}
+	result := r.Result(def.Result)
+	scope.Require(r.gauge.Check(r.at, result.Type))
+	return &scope.TypeDef{Params: def.Params, Lifted: def.Lifted, Result: result}
 }
 
 // sig copies a module type inside the module, keeping its own placeholders.

@@ -12,6 +12,7 @@ import (
 )
 
 func (c *checker) sig(visible *scope.Scope, e syntax.Sig) *scope.Sig {
+	defer c.leave(c.enter(e.Pos()))
 	switch e := e.(type) {
 	case *syntax.NamedSig:
 		return visible.Sig(e.Name)
@@ -42,6 +43,7 @@ func (c *checker) specs(visible *scope.Scope, specs []syntax.Spec) *scope.Sig {
 }
 
 func (c *checker) spec(b *body, sig *scope.Sig, spec syntax.Spec) {
+	c.at = spec.Pos()
 	switch spec := spec.(type) {
 	case *syntax.ValSpec:
 		c.defineTerm(b, false, spec.Name, func(visible *scope.Scope) scope.Term { return scope.Term{Value: c.valueSpec(visible, spec)} })

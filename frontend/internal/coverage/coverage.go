@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/frontend/internal/limits"
 	"github.com/futhgo/futhgo/frontend/internal/typed"
 )
 
@@ -15,7 +16,21 @@ func Check(def *typed.Def) diag.List {
 	return c.errors
 }
 
-type checker struct{ errors diag.List }
+type checker struct {
+	errors diag.List
+	steps  int // of the present search
+}
+
+// escapes describes the values of type t that match no row, or returns "".
+func (c *checker) escapes(at diag.Span, rows []row, t typed.Type) string {
+	c.steps = 0
+	examples := c.missing(rows, []typed.Type{t})
+	if c.steps > limits.MatchSteps && examples == nil {
+		c.errors.Add(diag.Errorf(at, "more than %d steps are needed to tell whether this matches every value", limits.MatchSteps)).
+			Hintf("end with `case _ -> ...`")
+	}
+	return describe(examples)
+}
 
 func (c *checker) exp(e typed.Exp) {
 	switch e := e.(type) {
@@ -24,7 +39,7 @@ func (c *checker) exp(e typed.Exp) {
 		for i, arm := range e.Arms {
 			rows[i] = row{arm.Pattern}
 		}
-		if escaped := describe(missing(rows, []typed.Type{e.Value.Info().Type})); escaped != "" {
+		if escaped := c.escapes(e.Span, rows, e.Value.Info().Type); escaped != "" {
 			c.errors.Add(diag.Errorf(e.Span.To(e.Value.Info().Span), "this `match` has no case for %s", escaped)).
 				Hintf("add what is missing, or end with `case _ -> ...`")
 		}
@@ -49,7 +64,7 @@ func (c *checker) irrefutable(patterns ...typed.Pattern) {
 		if matchesAll(p) {
 			continue
 		}
-		if escaped := describe(missing([]row{{p}}, []typed.Type{p.Info().Type})); escaped != "" {
+		if escaped := c.escapes(p.Info().Span, []row{{p}}, p.Info().Type); escaped != "" {
 			c.errors.Add(diag.Errorf(p.Info().Span, "this pattern must match every value, but it misses %s", escaped)).
 				Hintf("bind a name here, and take it apart with `match`")
 		}

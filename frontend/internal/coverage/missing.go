@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/futhgo/futhgo/frontend/internal/limits"
 	"github.com/futhgo/futhgo/frontend/internal/typed"
 )
 
@@ -72,8 +73,12 @@ func allMatchAll(r row) bool {
 	return !slices.ContainsFunc(r, func(p typed.Pattern) bool { return !matchesAll(p) })
 }
 
-// missing returns some values of the column types that match no row.
-func missing(rows []row, columns []typed.Type) []example {
+// missing returns some values of the column types that match no row. It gives up after
+// many steps, since the question is as hard as satisfiability.
+func (c *checker) missing(rows []row, columns []typed.Type) []example {
+	if c.steps += (len(rows) + 1) * len(columns); c.steps > limits.MatchSteps {
+		return nil
+	}
 	if len(rows) == 0 {
 		return []example{wildcards(len(columns))}
 	}
@@ -93,7 +98,7 @@ func missing(rows []row, columns []typed.Type) []example {
 	forms := formsOf(columns[0])
 	if len(tested) < len(forms) || forms == nil {
 		// Some value escapes every test, and any row that matches it matches the others too.
-		for _, rest := range missing(untested, columns[1:]) {
+		for _, rest := range c.missing(untested, columns[1:]) {
 			for _, first := range untestedValues(columns[0], forms, tested) {
 				examples = append(examples, slices.Concat(example{first}, rest))
 			}
@@ -101,7 +106,7 @@ func missing(rows []row, columns []typed.Type) []example {
 		return examples[:min(len(examples), maxExamples)]
 	}
 	for _, f := range forms {
-		for _, e := range missing(specialise(rows, f), slices.Concat(f.parts, columns[1:])) {
+		for _, e := range c.missing(specialise(rows, f), slices.Concat(f.parts, columns[1:])) {
 			examples = append(examples, slices.Concat(example{f.text(columns[0], e[:len(f.parts)])}, e[len(f.parts):]))
 		}
 		if len(examples) >= maxExamples {

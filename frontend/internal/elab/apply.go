@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/frontend/internal/limits"
 	"github.com/futhgo/futhgo/frontend/internal/typed"
 	"github.com/futhgo/futhgo/ir"
 )
@@ -29,6 +30,7 @@ type code struct {
 	mentions   *mentions // made on demand
 	// allowance is how many more expensive evaluations in place the code may have.
 	allowance int
+	instances int
 }
 
 // allowance is unlimited for the prelude, whose functions are small, and
@@ -177,8 +179,15 @@ func (f *function) invoke(c *closure) value {
 	return f.inPlace(c)
 }
 
+func (f *function) countCall() {
+	if f.calls++; f.calls > limits.Calls {
+		panic(diag.Errorf(f.blamed(), "the program expands to more than %d calls and closures", limits.Calls))
+	}
+}
+
 // inPlace evaluates the body of a call, and notes whether that was expensive.
 func (f *function) inPlace(c *closure) value {
+	f.countCall()
 	before := f.steps
 	if f.at != c.code.span { // an entry point's wrapper is no call that the user wrote
 		f.caller = &callSite{at: f.at, caller: f.caller}

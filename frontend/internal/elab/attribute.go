@@ -9,6 +9,10 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
+// watchedCheck stays on each assertion under it, for the driver to report those that
+// optimisation leaves.
+const watchedCheck = "warn(safety_checks)"
+
 func attrText(attr typed.Attr) string {
 	if len(attr.Args) == 0 {
 		return attr.Name
@@ -54,7 +58,9 @@ func (f *function) attributed(e *typed.Attributed, env *frame) value {
 				return f.make(t.Elem, t.Shape, &ir.Scratch{})
 			}
 		})
-	case "break", "warn":
+	case "warn":
+		f.watched = f.watched || attrText(attr) == watchedCheck
+	case "break":
 	default:
 		if text := attrText(attr); !slices.Contains(f.attrs, text) {
 			f.attrs = append(slices.Clip(f.attrs), text)

@@ -70,6 +70,7 @@ func (c *copier) closure(old *closure) *closure {
 		c.note('^', n)
 		return c.copies[n]
 	}
+	c.f.countCall()
 	copied := &closure{code: old.code, builtin: old.builtin, unsafe: old.unsafe, large: old.large}
 	c.numbers[old], c.copies = len(c.copies), append(c.copies, copied)
 	c.noteFlag(old.unsafe)
@@ -127,7 +128,7 @@ func (c *copier) shape(s *shape, withSizes bool) *shape {
 	for _, part := range s.parts {
 		copied.parts = append(copied.parts, c.shape(part, withSizes && s.kind != functionShape))
 	}
-	return copied
+	return c.f.measured(copied)
 }
 
 // capture copies what m mentions from one frame to another. Names that are

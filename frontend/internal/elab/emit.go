@@ -31,6 +31,7 @@ type context struct {
 	certs    []ir.Name // for every statement of the current body
 	attrs    []string  // for the outermost loops and parallel statements
 	unsafe   bool
+	watched  bool // under #[warn(safety_checks)]
 	noinline bool
 	stream   *stream
 }
@@ -131,6 +132,10 @@ func (f *function) emit(results []ir.Param, e ir.Exp, certs ...ir.Name) []ir.Ato
 	switch e.(type) {
 	case *ir.Sweep, *ir.Scatter, *ir.For, *ir.While:
 		stm.Attrs = f.attrs
+	case *ir.Assert:
+		if f.watched {
+			stm.Attrs = []string{watchedCheck}
+		}
 	case *ir.Call:
 		if f.noinline {
 			stm.Attrs = []string{"noinline"}

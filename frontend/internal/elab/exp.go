@@ -3,6 +3,7 @@ package elab
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/frontend/internal/limits"
 	"github.com/futhgo/futhgo/frontend/internal/typed"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -18,7 +19,11 @@ func (f *function) eval(e typed.Exp, env *frame) value {
 	if node.Span.File != nil {
 		f.at = node.Span
 	}
+	if f.depth++; f.depth > limits.Depth {
+		panic(limits.TooDeep(f.blamed()))
+	}
 	v := f.evalNode(e, env)
+	f.depth--
 	if len(node.Binds) > 0 {
 		v = f.fit(node.Type, v, env)
 	}
@@ -90,7 +95,7 @@ func (f *function) evalNode(e typed.Exp, env *frame) value {
 	case *typed.Ascribe:
 		return f.eval(e.Value, env)
 	case *typed.Coerce:
-		return f.coerce(f.eval(e.Value, env), f.resolve(e.Type, env))
+		return f.coercion(e, env)
 	case *typed.Assert:
 		certs := f.check(f.scalar(e.Cond, env), "Assertion is false: "+escape(e.Text))
 		return f.guarded(certs, func() value { return f.eval(e.Value, env) })
@@ -273,59 +278,4 @@ func (f *function) arrayConst(elem prim.Type, dims []ir.Atom, data string) ir.At
 		f.fact(a).literal = literal
 	}
 	return a
-}
-
-// coerce checks that v has the sizes of s, and gives it those.
-func (f *function) coerce(v value, s *shape) value {
-	list, leaves := atoms(v), s.leaves()
-	type pair struct{ have, want ir.Atom }
-	sizes := map[*size]pair{}
-	targets := make([][]ir.Atom, len(list))
-	same := ir.Bool(true)
-	for i, l := range leaves {
-		targets[i] = slices.Clone(f.dims(list[i]))
-		for d, dim := range l.dims {
-			have := targets[i][d]
-			p, seen := sizes[dim]
-			if !seen {
-				p.have = have
-				p.want, _ = f.force(dim)
-				sizes[dim] = p
-			}
-			if p.want == (ir.Atom{}) {
-				continue
-			}
-			if targets[i][d] = p.want; !seen || p.have != have {
-				same = f.and(same, f.op(prim.Eq, have, p.want))
-			}
-		}
-	}
-	var haves, wants []ir.Atom
-	text := s.text(func(dim *size) string {
-		p, ok := sizes[dim]
-		if ok {
-			haves = append(haves, p.have)
-		}
-		if p.want == (ir.Atom{}) {
-			return ""
-		}
-		wants = append(wants, p.want)
-		return "{}"
-	})
-	certs := f.checkShape(same, haves, text, wants)
-	for i, a := range list {
-		for d, dim := range targets[i] {
-			if dim != f.dims(a)[d] {
-				f.prove(dim, slices.Concat(certs, f.proof(f.dims(a)[d])))
-			}
-		}
-		list[i] = f.conform(a, targets[i], certs...)
-	}
-	return withAtoms(v, list)
-}
-
-// checkShape asserts same. text is the wanted type, with a place for each of wants.
-func (f *function) checkShape(same ir.Atom, haves []ir.Atom, text string, wants []ir.Atom) []ir.Name {
-	return f.check(same, "Value of shape "+shapeText(len(haves))+` cannot match shape of type "`+text+`".`,
-		slices.Concat(haves, wants)...)
 }

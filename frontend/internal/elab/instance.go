@@ -3,6 +3,7 @@ package elab
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/frontend/internal/limits"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -28,11 +29,15 @@ func (f *function) call(c *closure) value {
 	})
 	packed := packer.closure(c)
 	packer.noteFlag(f.unsafe)
+	packer.noteFlag(f.watched)
 	for _, attr := range f.attrs {
 		packer.key = append(append(packer.key, attr...), ' ')
 	}
 	target := f.instances[string(packer.key)]
 	if target == nil {
+		if c.code.instances++; c.code.instances > limits.Instances {
+			panic(limits.TooManyInstances(f.blamed(), "`"+c.code.name+"`"))
+		}
 		target = &instance{}
 		f.instances[string(packer.key)] = target
 		f.define(f, target, packed)
@@ -64,7 +69,7 @@ func (f *function) call(c *closure) value {
 func (p *program) define(caller *function, target *instance, packed *closure) {
 	code := packed.code
 	f := p.newFunction()
-	f.at, f.attrs, f.unsafe = code.span, caller.attrs, caller.unsafe
+	f.at, f.attrs, f.unsafe, f.watched = code.span, caller.attrs, caller.unsafe, caller.watched
 	fun := &ir.Fun{Name: f.funName(code.name), Attrs: code.attrs, Pos: position(code.span, nil)}
 	target.fun = fun
 	c := caller.newCopier(func(a ir.Atom) ir.Atom {

@@ -22,6 +22,8 @@ type program struct {
 	evaluating     []*typed.Def // the constants under way
 	instances      map[string]*instance
 	named          map[string]int // functions so far, by their name in the source
+	// For the limits: the expressions under way, and the calls and closures so far.
+	depth, calls int
 
 	builtins  map[string]*builtin
 	codes     map[*typed.Lambda]*code
@@ -34,7 +36,7 @@ type program struct {
 }
 
 // Program elaborates what the entry points of p reach. It fails only on a
-// feature that is not supported.
+// feature that is not supported, or at a limit.
 func Program(p *typed.Program, safe bool) (out *ir.Program, problem *diag.Diagnostic) {
 	defer func() {
 		switch r := recover().(type) {
@@ -72,13 +74,18 @@ func Program(p *typed.Program, safe bool) (out *ir.Program, problem *diag.Diagno
 	return state.out, nil
 }
 
-// unsupported gives up, and blames the innermost call in the user's own code.
+// unsupported gives up.
 func (f *function) unsupported(subject string) {
+	panic(diag.Errorf(f.blamed(), "%s not supported yet", subject))
+}
+
+// blamed is the innermost expression under way in the user's own code.
+func (f *function) blamed() diag.Span {
 	at := f.at
 	for site := f.caller; site != nil && inPrelude(at); site = site.caller {
 		at = site.at
 	}
-	panic(diag.Errorf(at, "%s not supported yet", subject))
+	return at
 }
 
 func inPrelude(at diag.Span) bool {

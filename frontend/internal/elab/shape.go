@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/frontend/internal/limits"
 	"github.com/futhgo/futhgo/frontend/internal/typed"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -28,6 +30,28 @@ type shape struct {
 	source typed.Type // for the names of fields and constructors
 	// accumulator marks the () that stands for one.
 	accumulator bool
+	// For the limits: the shapes inside this one as a tree, their depth, and the largest rank.
+	inside, depth, rank int
+}
+
+// measured fills in the counts of s from its parts. Polymorphism can make types that are
+// far larger than any that the type checker saw.
+func (f *function) measured(s *shape) *shape {
+	for _, part := range s.parts {
+		s.inside, s.depth, s.rank = s.inside+part.inside+1, max(s.depth, part.depth+1), max(s.rank, part.rank)
+	}
+	if s.kind == arrayShape {
+		s.rank++
+	}
+	switch {
+	case s.inside > limits.TypeParts:
+		panic(limits.TypeTooLarge(f.blamed()))
+	case s.depth > limits.TypeDepth:
+		panic(limits.TypeTooDeep(f.blamed()))
+	case s.rank > limits.Rank:
+		panic(diag.Errorf(f.blamed(), "an array here has more than %d dimensions", limits.Rank))
+	}
+	return s
 }
 
 // leafShape is the type of one leaf of a value.
@@ -67,7 +91,7 @@ func (f *function) resolve(t typed.Type, env *frame) *shape {
 			for _, part := range c.Payload {
 				payload.parts = append(payload.parts, f.resolve(part, env))
 			}
-			s.parts = append(s.parts, payload)
+			s.parts = append(s.parts, f.measured(payload))
 		}
 	case *typed.Func:
 		s.kind, s.parts = functionShape, []*shape{f.resolve(t.Result.Type, env)}
@@ -81,7 +105,7 @@ func (f *function) resolve(t typed.Type, env *frame) *shape {
 		}
 		panic("elab: the type " + t.Name.Name + " is not bound")
 	}
-	return s
+	return f.measured(s)
 }
 
 func (s *shape) hasFunction() bool {

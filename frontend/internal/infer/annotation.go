@@ -29,6 +29,7 @@ const maxConstructors = 256
 func (in *inferrer) annotation(t syntax.Type) *Annotation {
 	a := &Annotation{Span: t.Pos()}
 	a.Result.Type, a.Lifted = in.typeExp(a, t)
+	scope.Require(in.written.Check(a.Span, a.Result.Type))
 	return a
 }
 
@@ -188,6 +189,7 @@ func (in *inferrer) namedType(a *Annotation, t *syntax.NamedType) (typed.Type, t
 		}
 	}
 	opened := def.Open(in.Context, args)
+	scope.Require(in.written.Check(t.Span, opened.Type))
 	for _, size := range opened.Exists {
 		size.Span = t.Span
 	}

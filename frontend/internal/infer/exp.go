@@ -33,7 +33,7 @@ func (in *inferrer) typedAs(e syntax.Exp, expected typed.Type, what string) type
 	return checked
 }
 
-func (in *inferrer) exp(e syntax.Exp) typed.Exp {
+func (in *inferrer) bareExp(e syntax.Exp) typed.Exp {
 	span := e.Pos()
 	switch e := e.(type) {
 	case *syntax.IntLit, *syntax.FloatLit:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/frontend/internal/limits"
 	"github.com/futhgo/futhgo/frontend/internal/scope"
 	"github.com/futhgo/futhgo/frontend/internal/subst"
 	"github.com/futhgo/futhgo/frontend/internal/syntax"
@@ -42,6 +43,10 @@ type inferrer struct {
 
 	self     *typed.Binding // the function being defined
 	selfUses []*typed.Var
+
+	effort   effort
+	compound []*typed.Node // the expressions whose types may have parts
+	written  limits.Gauge  // for annotations
 }
 
 // shadowed records what a local name hides in its scope.
@@ -115,6 +120,7 @@ func (in *inferrer) require(span diag.Span, t typed.Type, l limit) {
 // Def checks a top-level definition.
 func Def(c *scope.Context, outer *scope.Scope, dec *syntax.ValDec) (*typed.Def, *Facts) {
 	in := newInferrer(c, outer)
+	in.effort.at = dec.Name.Span
 	checked := false
 	defer func() {
 		if !checked && len(in.selfUses) > 0 && outer.Has(dec.Name.Name) {
@@ -144,6 +150,7 @@ func Type(c *scope.Context, outer *scope.Scope, params []syntax.TypeParam, t syn
 	declared := in.typeParams(params, &binders{})
 	var annotation *Annotation
 	if t != nil {
+		in.effort.at = t.Pos()
 		annotation = in.annotation(t)
 	}
 	in.finish(typed.Bool)
@@ -231,6 +238,7 @@ func (in *inferrer) sizeBinder(name syntax.Ident, seen *binders) *typed.Binding 
 // finish solves the variables that are left, and returns the type parameters
 // that those in the signature have become.
 func (in *inferrer) finish(signature typed.Type) []*typed.TypeName {
+	in.measure(signature)
 	visible := map[*variable]bool{}
 	var visit func(typed.Type)
 	visit = func(t typed.Type) {
@@ -275,7 +283,7 @@ func (in *inferrer) finish(signature typed.Type) []*typed.TypeName {
 		if t.Name.ID >= 0 {
 			return nil
 		}
-		solved, _ := in.head(t)
+		solved, _ := in.follow(t)
 		return in.Skeleton(solved)
 	}}
 	for _, l := range in.literals {

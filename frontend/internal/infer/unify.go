@@ -76,8 +76,8 @@ func (in *inferrer) freshPrim(span diag.Span, among primSet) typed.Type {
 	return &v.named
 }
 
-// head follows links until t is a type constructor or an unsolved variable.
-func (in *inferrer) head(t typed.Type) (typed.Type, *variable) {
+// follow goes along links until t is a type constructor or an unsolved variable.
+func (in *inferrer) follow(t typed.Type) (typed.Type, *variable) {
 	named, ok := t.(*typed.Named)
 	if !ok || named.Name.ID >= 0 {
 		return t, nil
@@ -86,7 +86,7 @@ func (in *inferrer) head(t typed.Type) (typed.Type, *variable) {
 	if v.link == nil {
 		return &v.named, v
 	}
-	t, unsolved := in.head(v.link)
+	t, unsolved := in.follow(v.link)
 	v.link = t
 	return t, unsolved
 }

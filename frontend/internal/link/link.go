@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/frontend/internal/limits"
 	"github.com/futhgo/futhgo/frontend/internal/scope"
 	"github.com/futhgo/futhgo/frontend/internal/subst"
 	"github.com/futhgo/futhgo/frontend/internal/typed"
@@ -12,9 +14,10 @@ import (
 // Link returns the part of the program that the entry points reach, without
 // modules. New bindings get their IDs from c.
 func (t Table) Link(c *scope.Context, entries []typed.Entry) *typed.Program {
-	l := &linker{Context: c, table: t, program: &typed.Program{Entries: slices.Clone(entries)}}
+	l := &linker{Context: c, table: t, program: &typed.Program{Entries: slices.Clone(entries)}, applications: map[*Functor]int{}}
 	root := newFrame()
 	for i, entry := range entries {
+		l.at = entry.Def.Binding.Span
 		l.program.Entries[i].Def = l.instance(entry.Def, root).def
 	}
 	return l.program
@@ -24,6 +27,11 @@ type linker struct {
 	*scope.Context
 	table   Table
 	program *typed.Program
+
+	applications map[*Functor]int
+	depth        int       // of the uses whose definitions are being copied
+	at           diag.Span // the innermost of those
+	gauge        limits.Gauge
 }
 
 // frame is the top level, or one application of a parametric module.
@@ -84,6 +92,9 @@ func (l *linker) enter(application *Application, caller *frame) *frame {
 		callee = newFrame()
 		callee.functor, callee.application, callee.outer, callee.caller = source.(*Functor), application, outer, caller
 		caller.callees[application] = callee
+		if l.applications[callee.functor]++; l.applications[callee.functor] > limits.Instances {
+			scope.Fail(limits.TooManyInstances(callee.functor.Span, "this parametric module"))
+		}
 	}
 	return callee
 }
@@ -96,7 +107,9 @@ func (l *linker) mapper(f *frame) *subst.Mapper {
 			return nil
 		}
 		def := l.implementation(t.Name, f)
-		return def.Expand(m.TypeArgs(t.Args), slices.Repeat([]typed.Exp{subst.AnySize()}, len(def.Result.Exists)))
+		expanded := def.Expand(m.TypeArgs(t.Args), slices.Repeat([]typed.Exp{subst.AnySize()}, len(def.Result.Exists)))
+		scope.Require(l.gauge.Check(l.at, expanded))
+		return expanded
 	}
 	m.OnExp = func(e typed.Exp) typed.Exp {
 		use, ok := e.(*typed.Var)
@@ -108,7 +121,16 @@ func (l *linker) mapper(f *frame) *subst.Mapper {
 		}
 		bare := *use
 		bare.Binding = nil
-		return l.value(use.Binding, m.Use(&bare), f)
+		outer, levels := l.at, m.Depth+1
+		if use.Span.File != nil {
+			l.at = use.Span
+		}
+		if l.depth += levels; l.depth > limits.Depth {
+			scope.Fail(limits.TooDeep(l.at))
+		}
+		linked := l.value(use.Binding, m.Use(&bare), f)
+		l.at, l.depth = outer, l.depth-levels
+		return linked
 	}
 	return m
 }

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"github.com/futhgo/futhgo/frontend/diag"
 	"github.com/futhgo/futhgo/frontend/internal/scope"
 	"github.com/futhgo/futhgo/frontend/internal/typed"
 )
@@ -38,6 +39,7 @@ type TypeAlias struct{ Def *scope.TypeDef }
 
 // Functor is a parametric module.
 type Functor struct {
+	Span        diag.Span
 	Param, Body *scope.Binder
 	// Results is set for one that adapts another to a module type. It has the
 	// sources of the placeholders in that type's result.

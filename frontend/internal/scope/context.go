@@ -2,6 +2,7 @@ package scope
 
 import (
 	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/frontend/internal/limits"
 	"github.com/futhgo/futhgo/frontend/internal/typed"
 )
 
@@ -12,6 +13,25 @@ type Context struct {
 	Operators map[string]*typed.Binding
 
 	lastID int
+	depth  int
+	errors int
+}
+
+// Enter and Leave bracket a step of recursion over the syntax.
+func (c *Context) Enter(at diag.Span) {
+	if c.depth++; c.depth > limits.Depth {
+		Fail(limits.TooDeep(at))
+	}
+}
+
+// Leave ends what Enter has begun.
+func (c *Context) Leave() { c.depth-- }
+
+// Require abandons the current declaration if there is a problem.
+func Require(problem *diag.Diagnostic) {
+	if problem != nil {
+		Fail(problem)
+	}
 }
 
 // NextID returns a positive number larger than any before it.
@@ -50,10 +70,18 @@ func Failf(span diag.Span, format string, args ...any) { Fail(diag.Errorf(span, 
 func Abandon() { panic(stop{}) }
 
 // Attempt runs check, and reports whether it got through without being abandoned.
+// Once there are too many errors it runs nothing.
 func (c *Context) Attempt(check func()) bool {
+	if c.errors >= limits.Errors {
+		return false
+	}
+	depth := c.depth
 	reason, ok := Try(check)
-	if reason != nil {
+	if c.depth = depth; reason != nil {
 		c.Diagnostics.Add(reason)
+		if c.errors++; c.errors == limits.Errors {
+			reason.Notef(diag.Span{}, "checking stops here, after %d errors", limits.Errors)
+		}
 	}
 	return ok
 }

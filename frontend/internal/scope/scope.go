@@ -61,11 +61,17 @@ func find[T comparable](s *Scope, space func(*Module) map[string]T, what, owner 
 	return broken
 }
 
+// longestSuggestion bounds the work of a comparison, which is quadratic.
+const longestSuggestion = 100
+
 // Suggest gives problem a hint if one of the candidates is spelt nearly like name.
 func Suggest(problem *diag.Diagnostic, name string, candidates iter.Seq[string]) *diag.Diagnostic {
 	// Two edits cover swapped letters, but turn any very short name into any other.
 	best, least := "", min(len(name)/2, max(2, len(name)/4))
 	for candidate := range candidates {
+		if len(name) > longestSuggestion || max(len(name)-len(candidate), len(candidate)-len(name)) > least {
+			continue
+		}
 		distance := levenshtein.ComputeDistance(name, candidate)
 		if distance < least || distance == least && (best == "" || candidate < best) {
 			best, least = candidate, distance

@@ -49,7 +49,9 @@ func (m *Mapper) Exp(e typed.Exp) typed.Exp {
 		mapped = m.OnExp(e)
 	}
 	if mapped == nil {
+		m.Depth++
 		mapped = m.copyExp(e)
+		m.Depth--
 	}
 	if _, isAny := mapped.(*typed.AnySize); isAny {
 		m.sawAnySize = true

@@ -29,6 +29,9 @@ type Mapper struct {
 	// in parameters are left for the caller.
 	Floating []*typed.Binding
 
+	// Depth is the number of expressions that are being copied around the present one.
+	Depth int
+
 	inSize, sawAnySize bool
 	applied            map[*typed.Apply]*typed.Apply // the Memo of the applications in sizes
 }

@@ -18,13 +18,12 @@ type lexer struct {
 	errors diag.List
 }
 
-// lex cuts a file into tokens, the last of which is tokEOF.
+// lex cuts a file into tokens, the last of which is tokEOF. It stops early in what is no source at all.
 func lex(file *diag.File) *lexer {
 	l := &lexer{file: file, text: file.Text, tokens: make([]token, 0, len(file.Text)/4+1), docs: map[int][]Span{}}
-	l.offset = len(l.text) - len(strings.TrimPrefix(l.text, diag.ByteOrderMark))
 	for {
 		next := token{hasDoc: l.skipBlanks(), start: int32(l.offset)}
-		if l.offset < len(l.text) {
+		if l.offset < len(l.text) && len(l.errors) < maxErrors {
 			next.kind, next.level = l.scan()
 		}
 		next.end = int32(l.offset)
@@ -56,7 +55,9 @@ func (l *lexer) from(start int) Span {
 }
 
 func (l *lexer) invalid(d *diag.Diagnostic) kind {
-	l.errors.Add(d)
+	if len(l.errors) < maxErrors {
+		l.errors.Add(d)
+	}
 	return tokInvalid
 }
 

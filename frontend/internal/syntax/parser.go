@@ -1,24 +1,17 @@
 package syntax
 
 import (
-	"math"
 	"strings"
 
 	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/frontend/internal/limits"
 )
 
-const (
-	// maxDepth bounds nesting, so that no later phase runs out of stack. A run of `let`s is one level.
-	maxDepth = 10_000
-	// maxErrors bounds the errors of one file; further ones are mostly consequences.
-	maxErrors = 20
-)
+// maxErrors bounds the errors of one file; further ones are mostly consequences.
+const maxErrors = 20
 
 // Parse parses a source file. When there are errors, the tree lacks the declarations that had them.
 func Parse(source *diag.File) (*File, diag.List) {
-	if len(source.Text) > math.MaxInt32 {
-		return &File{Source: source}, diag.List{diag.Errorf(Span{}, "%s is larger than 2 GiB", source.Name)}
-	}
 	p := newParser(source)
 	file := &File{Source: source}
 	if docs := p.docs[0]; len(docs) > 1 || len(docs) == 1 && (p.is(tokEOF) || p.is(tokImport) || p.is(tokOpen)) {
@@ -119,7 +112,7 @@ func (p *parser) unexpected(wanted string) *diag.Diagnostic {
 		end := p.tokens[p.next-1].end
 		return diag.Errorf(Span{File: p.file, Start: end, End: end}, "unexpected end of file; expected %s", wanted)
 	}
-	problem := diag.Errorf(p.here(), "unexpected `%s`; expected %s", p.text(found), wanted)
+	problem := diag.Errorf(p.here(), "unexpected `%.80s`; expected %s", p.text(found), wanted)
 	if text := p.text(found); found.kind == tokSymbol && wanted == "`=`" && strings.HasPrefix(text, "=") && text != "==" {
 		problem.Hintf("`%s` reads as one operator; put a space after `=`", text)
 	}
@@ -138,8 +131,8 @@ func (p *parser) fail(problem *diag.Diagnostic) {
 
 // enter and leave bracket each step of recursion.
 func (p *parser) enter() {
-	if p.depth++; p.depth > maxDepth {
-		p.fail(diag.Errorf(p.here(), "this is nested more than %d levels deep", maxDepth).
+	if p.depth++; p.depth > limits.Nesting {
+		p.fail(diag.Errorf(p.here(), "this is nested more than %d levels deep", limits.Nesting).
 			Hintf("name some of the inner parts with `let` or `def`"))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/frontend/internal/limits"
 	"github.com/futhgo/futhgo/frontend/internal/prelude"
 )
 
@@ -113,7 +114,7 @@ func TestLiterals(t *testing.T) {
 }
 
 func TestDeclarations(t *testing.T) {
-	file := mustParse(t, diag.ByteOrderMark+strings.ReplaceAll(`-- | The file, på dansk.
+	file := mustParse(t, `-- | The file, på dansk.
 
 -- | Adds.
 --
@@ -125,7 +126,7 @@ module type s = {
 	val < '^t [n] : t
 	type~ u include r with t = i32 }
 module m (p: s) : s = \(q: s) -> f (import "x") { open import "y" } : s
-`, "\n", "\r\n"))
+`)
 	add := file.Decs[0].(*LocalDec).Dec.(*ValDec)
 	less := file.Decs[1].(*SigDec).Sig.(*SpecsSig).Specs[0].(*ValSpec)
 	got := fmt.Sprintf("%q %q %v %s %d %q %s %v %s", file.Doc, add.Doc, add.Attrs, add.Name.Name, len(add.Params),
@@ -138,22 +139,22 @@ module m (p: s) : s = \(q: s) -> f (import "x") { open import "y" } : s
 // In each source, § stands before every place where an error is expected.
 func TestErrors(t *testing.T) {
 	for source, message := range map[string]string{
-		"def a = (1 + §,)\ndef b = 2\ndef c = [1 §then":             "expected `",
-		"module m = {\ndef a = {x = §}\ndef b = §}\ndef c = §,":     "expected an expression",
-		"module type t = {\nval a §= i32\nval b : §}":               "expected a type",
-		"def a = let b = 1\n§def c = 2":                             "to go with this `let`",
-		"def a = if b then c§":                                      "end of file; expected `else`",
-		"def §type = 1":                                             "reserved word",
-		"def a §=-1":                                                "put a space after `=`",
-		"def §(a, b) = c":                                           "binds a name, not a pattern",
-		"def a §&& b = a":                                           "cannot be redefined",
-		"def a = 0§..9":                                             "has no end",
-		"def a = §.5":                                               "`0.5`",
-		"def a = 1§i33\ndef b = §1.5u8\ndef c = §0x1.8":             "needs an exponent",
-		"def a = §\"open\ndef b = \"§\\q\"":                         "escape",
-		"def a = 1§;\ndef §\xff = 2":                                "not valid UTF-8",
-		"def a =\n§-- | Misplaced.\n1":                              "just before a declaration",
-		"def a = " + strings.Repeat("(", maxDepth-1) + "§(((1 + 1)": "levels deep",
+		"def a = (1 + §,)\ndef b = 2\ndef c = [1 §then":                   "expected `",
+		"module m = {\ndef a = {x = §}\ndef b = §}\ndef c = §,":           "expected an expression",
+		"module type t = {\nval a §= i32\nval b : §}":                     "expected a type",
+		"def a = let b = 1\n§def c = 2":                                   "to go with this `let`",
+		"def a = if b then c§":                                            "end of file; expected `else`",
+		"def §type = 1":                                                   "reserved word",
+		"def a §=-1":                                                      "put a space after `=`",
+		"def §(a, b) = c":                                                 "binds a name, not a pattern",
+		"def a §&& b = a":                                                 "cannot be redefined",
+		"def a = 0§..9":                                                   "has no end",
+		"def a = §.5":                                                     "`0.5`",
+		"def a = 1§i33\ndef b = §1.5u8\ndef c = §0x1.8":                   "needs an exponent",
+		"def a = §\"open\ndef b = \"§\\q\"":                               "escape",
+		"def a = 1§;\ndef §\xff = 2":                                      "not valid UTF-8",
+		"def a =\n§-- | Misplaced.\n1":                                    "just before a declaration",
+		"def a = " + strings.Repeat("(", limits.Nesting-1) + "§(((1 + 1)": "levels deep",
 	} {
 		_, errors := parse(strings.ReplaceAll(source, "§", ""))
 		got := strings.ReplaceAll(source, "§", "")
@@ -167,7 +168,7 @@ func TestErrors(t *testing.T) {
 }
 
 func TestLongRunsAreNotNesting(t *testing.T) {
-	mustParse(t, "def a = "+strings.Repeat("let a = 1 ", 2*maxDepth)+"in a"+strings.Repeat(" + a", 2*maxDepth))
+	mustParse(t, "def a = "+strings.Repeat("let a = 1 ", 2*limits.Nesting)+"in a"+strings.Repeat(" + a", 2*limits.Nesting))
 }
 
 // Cutting real code short, or removing a piece, must give errors that can be shown, and never a panic or a hang.

@@ -9,8 +9,9 @@ import (
 	"github.com/futhgo/futhgo/ir/source"
 )
 
-// maxName bounds the number in a name, since tables are indexed by it.
-const maxName = 1 << 26
+// maxName bounds the number in a name, since tables are indexed by it. Passes leave gaps, but
+// a short text cannot ask for a large table.
+func (r *Reader) maxName() uint64 { return min(1<<20+8*uint64(len(r.text)), 1<<26) }
 
 func leaf[T any](r *Reader, wanted string, parse func(string) (T, bool)) T {
 	x, ok := parse(r.Peek())
@@ -112,11 +113,11 @@ func parseValue(word string) (prim.Value, bool) {
 }
 
 // numbered splits a name that has its number.
-func numbered(word string) (name int32, hint string, ok bool) {
+func (r *Reader) numbered(word string) (name int32, hint string, ok bool) {
 	word, global := strings.CutPrefix(word, "@")
 	cut := strings.LastIndexByte(word, '_')
 	n, err := strconv.ParseUint(word[cut+1:], 10, 32)
-	if cut < 0 || err != nil || n > maxName {
+	if cut < 0 || err != nil || n > r.maxName() {
 		return 0, "", false
 	}
 	if global {
@@ -129,7 +130,7 @@ func numbered(word string) (name int32, hint string, ok bool) {
 // above all in the text.
 func (r *Reader) Binder() (name int32, hint string) {
 	word := r.Peek()
-	name, hint, ok := numbered(word)
+	name, hint, ok := r.numbered(word)
 	if !ok {
 		if word == "" || !isNameByte(word[0]) || r.AtConstant() {
 			panic(r.Unexpected("a name"))
@@ -137,7 +138,7 @@ func (r *Reader) Binder() (name int32, hint string) {
 		if r.plain == nil {
 			r.plain = map[string]int32{}
 			for other := range strings.FieldsFuncSeq(r.text, func(c rune) bool { return c > 127 || !isWordByte(byte(c)) }) {
-				n, _, _ := numbered(other)
+				n, _, _ := r.numbered(other)
 				r.lastPlain = max(r.lastPlain, n)
 			}
 		}
@@ -151,7 +152,7 @@ func (r *Reader) Binder() (name int32, hint string) {
 // Name reads a name that is being used.
 func (r *Reader) Name() int32 {
 	return leaf(r, "a name in scope", func(word string) (int32, bool) {
-		name, _, ok := numbered(word)
+		name, _, ok := r.numbered(word)
 		if !ok {
 			name, ok = r.plain[word]
 		}

@@ -8,8 +8,9 @@ import (
 	"strings"
 )
 
-// maxDepth bounds the nesting of brackets, and so the parser's stack.
-const maxDepth = 10_000
+// maxDepth bounds the nesting of brackets, and so the parser's stack. A level of the source
+// takes a few, and a source at its own limit must read back.
+const maxDepth = 100_000
 
 // Reader yields the tokens of a text: words, quoted strings and single
 // punctuation marks. Its methods panic with an *Error, which Read returns.
@@ -129,6 +130,11 @@ func (r *Reader) Unexpected(wanted string) *Error {
 // UnknownField describes a field that a struct does not have.
 func (r *Reader) UnknownField(kind, field string) *Error {
 	return r.errorAt(r.previous, "%s has no field %.40q", kind, field)
+}
+
+// MissingField describes a field that the struct just read must have.
+func (r *Reader) MissingField(kind, field string) *Error {
+	return r.errorAt(r.previous, "%s lacks the field %q", kind, field)
 }
 
 // Accept moves past the next token if it is this one.

@@ -24,10 +24,13 @@ func (w *Writer) Text() string { return w.out.String() }
 // Word writes s as it is.
 func (w *Writer) Word(s string) { w.out.WriteString(s) }
 
+// maxIndent keeps the text of a long chain of branches linear in its length.
+const maxIndent = 40
+
 // Line starts a new line.
 func (w *Writer) Line() {
 	w.out.WriteByte('\n')
-	for range w.indent {
+	for range min(w.indent, maxIndent) {
 		w.out.WriteString("  ")
 	}
 }

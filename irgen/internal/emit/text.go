@@ -120,6 +120,12 @@ func parseStruct(g *jen.Group, t *model.Type) {
 			}
 			g.Default().Block(jen.Panic(id("v").Dot("UnknownField").Call(jen.Lit(keyword(t.Name)), id("field"))))
 		}))
+	for _, field := range t.Fields {
+		if field.Type.Required {
+			g.If(id("x").Dot(field.Name).Op("==").Nil()).Block(
+				jen.Panic(id("v").Dot("MissingField").Call(jen.Lit(keyword(t.Name)), jen.Lit(keyword(field.Name)))))
+		}
+	}
 	if t.Pointer {
 		g.Return(jen.Op("&").Id("x"))
 	} else {

@@ -70,6 +70,8 @@ func (l *loader) typeDirectives(t declaration) {
 			t.CustomText = true
 		case d.is("text", 1) && d.args[0] == "lines":
 			t.Lines = true
+		case d.is("text", 1) && d.args[0] == "required" && t.Kind == Struct:
+			t.Required = true
 		default:
 			l.reject(d)
 		}

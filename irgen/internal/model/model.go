@@ -59,6 +59,8 @@ type Type struct {
 	CustomText bool
 	// Lines is set where a list of this type takes a line for each element.
 	Lines bool
+	// Required is set where no text may leave out a field that points to this type.
+	Required bool
 }
 
 // Field is a field of a struct.

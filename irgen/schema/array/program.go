@@ -61,6 +61,7 @@ type Fun struct {
 // Body is a sequence of statements and the values that it yields.
 //
 //ir:text custom
+//ir:text required
 type Body struct {
 	Stms    []*Stm
 	Results []Atom
