@@ -18,11 +18,11 @@ const (
 -- | */ INJECTED </style><script>INJECTED</script> ` + "`" + `
 -- go:generate INJECTED
 type struct = {func: i32, go': i32}
-#[noinline] def barrier (global: i32) (__kernel: i32) = global / __kernel
+#[noinline] def barrier (global: i32) (uint: i32) = global / uint
 #[noinline] def (+/*) (float: i32) (int': i32) = float + int'
 entry kernel [goto] (func: [goto]i32) (x': i32) (get_local_id: i64) =
   map (\void -> assert (x' < 7 || null "*/ \" <b>INJECTED {} %s \n") (barrier void x' +/* func[get_local_id])) func
-entry select' (range: struct) (nil: i32) (ctx: i32) (err: i32) = range.func + nil + ctx + err
+entry select (range: struct) (nil: i32) (ctx: i32) (err: i32) = range.func + nil + ctx + err
 `
 )
 

@@ -152,7 +152,7 @@ func (c *typer) carries(what string, params []ir.Param, fields []imp.Field) {
 		if at > 0 && c.stage == ir.Mem {
 			at++
 		}
-		if at >= len(params) || params[at].Type.Elem != leaf.Elem || params[at].Type.Rank() != leaf.Rank {
+		if at < 0 || at >= len(params) || params[at].Type.Elem != leaf.Elem || params[at].Type.Rank() != leaf.Rank {
 			c.failf("its %s lack the signature's leaf of %d dimensions of %v, after its sizes", what, leaf.Rank, leaf.Elem)
 		}
 		array := &params[at]

@@ -382,6 +382,9 @@ func (v *parser) Field() Field {
 			panic(v.UnknownField("field", field))
 		}
 	}
+	if x.Type == nil {
+		panic(v.MissingField("field", "type"))
+	}
 	return x
 }
 

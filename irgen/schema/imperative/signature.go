@@ -41,6 +41,8 @@ const (
 )
 
 // ValueType describes such a value.
+//
+//ir:text required
 type ValueType struct {
 	Kind ValueKind
 	// Text names the type as the source does, without sizes. In one program, types
