@@ -26,9 +26,8 @@ func instantiate(call *ir.Stm, callee *ir.Fun, fresh func() ir.Name) []*ir.Stm {
 	positions := map[source.Pos]source.Pos{}
 	m := ir.Substituter(subst)
 	m.OnDef = ir.Renamer(fresh, subst).OnDef
-	substitute := m.OnStm
 	m.OnStm = func(original *ir.Stm) *ir.Stm {
-		stm := substitute(original)
+		stm := m.InStm(original)
 		if stm == original {
 			stm = new(*original)
 		}
