@@ -48,7 +48,7 @@ func pigeons(n int) string {
 func TestPassingALimitIsACheapErrorWithAPlace(t *testing.T) {
 	const (
 		parts   = "a type here has more than 50000 parts"
-		deep    = "this is more than 100000 levels deep"
+		deep    = "this is more than 50000 levels deep"
 		members = "this makes a module with more than 20000 members"
 	)
 	repeat := strings.Repeat
@@ -56,7 +56,7 @@ func TestPassingALimitIsACheapErrorWithAPlace(t *testing.T) {
 		"brackets":      {"def main = " + repeat("(", 1_000_000), "this is nested more than 10000 levels deep"},
 		"operators":     {"def main (x: i32) = x" + repeat("+x", limits.Depth), deep},
 		"refinements":   {"module type s = {type t}" + repeat(" with t = ()", limits.Depth), deep},
-		"calls":         {"def f0 (x: bool) = x\n" + chain("def f@ x = "+repeat("!(", 2600)+"f< x"+repeat(")", 2600)) + "def main x = f40 x", deep},
+		"calls":         {"def f0 (x: bool) = x\n" + chain("def f@ x = "+repeat("!(", 1300)+"f< x"+repeat(")", 1300)) + "def main x = f40 x", deep},
 		"abbreviations": {"type t0 = i32\n" + chain("type t@ = (t<, t<)"), parts},
 		"values":        {"def main (x0: i32) =\n" + chain("let x@ = (x<, x<)") + "in 1", parts},
 		"results":       {"def f0 x = (x, x)\n" + chain("def f@ x = f< (f< x)"), parts},

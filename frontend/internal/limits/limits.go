@@ -8,8 +8,9 @@ const (
 	// Nesting bounds brackets, branches and other phrases inside each other.
 	Nesting = 10_000
 	// Depth bounds the recursion of the later phases, for which each `let` of a run, each
-	// operator of a chain and each function that is called is a level too.
-	Depth = 100_000
+	// operator of a chain and each function that is called is a level too. A level takes up
+	// to 5 KB of stack, and Go allows 512 MiB.
+	Depth = 50_000
 	// TypeParts and TypeDepth bound a type whose abbreviations are expanded.
 	TypeParts = 50_000
 	TypeDepth = 1_000
