@@ -113,7 +113,9 @@ func (b *Builder) withReceipt(stm *Stm, ours func(Name) bool) (*Stm, Name) {
 		sweep.Reduces, sweep.Body = append(slices.Clip(e.Reduces), both), yielding(e.Body, at)
 		out.Exp = &sweep
 	default:
-		panic(fmt.Sprintf("%v: a receipt cannot leave a %T", stm.Pos, e))
+	}
+	if out.Exp == stm.Exp {
+		panic(fmt.Sprintf("%v: a receipt cannot leave a %T", stm.Pos, stm.Exp))
 	}
 	receipt := unit()
 	out.Results = slices.Insert(slices.Clone(stm.Results), at, receipt)

@@ -53,13 +53,13 @@ func TestNamesMayLeaveOutTheirNumbers(t *testing.T) {
 
 func TestParseErrorsNameThePlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"program{stage: gpu,\n  fun: []}":                                             `2:6: program has no field "fun"`,
-		"program{stage: fast}":                                                        `1:16: expected one of soacs, gpu, mem, found "fast"`,
-		`program{funs: [fun "f" () : () { yield x }]}`:                                `1:40: expected a name in scope, found "x"`,
-		`program{funs: [fun "f" () : () { yield 300i8 }]}`:                            `1:40: expected a constant, found "300i8"`,
-		`program{funs: [fun "f" () : () { let = swep{} yield }]}`:                     `1:40: expected a kind of expression, found "swep"`,
-		`program{funs: [fun "f" () : () { let = ad.i32() yield }]}`:                   `1:40: expected an operator, found "ad.i32"`,
-		`program{funs: [`:                                                             `1:16: expected "fun", but the text ends`,
+		"program{stage: gpu,\n  fun: []}":                                               `2:6: program has no field "fun"`,
+		"program{stage: fast}":                                                          `1:16: expected one of soacs, gpu, mem, found "fast"`,
+		`program{funs: [fun "f" () : () { yield x }]}`:                                  `1:40: expected a name in scope, found "x"`,
+		`program{funs: [fun "f" () : () { yield 300i8 }]}`:                              `1:40: expected a constant, found "300i8"`,
+		`program{funs: [fun "f" () : () { let = swep{} yield }]}`:                       `1:40: expected a kind of expression, found "swep"`,
+		`program{funs: [fun "f" () : () { let = ad.i32() yield }]}`:                     `1:40: expected an operator, found "ad.i32"`,
+		`program{funs: [`:                                                               `1:16: expected "fun", but the text ends`,
 		`program{funs: [fun "f" () : () {` + strings.Repeat("let = if{then: {", 60_000): "nests more than",
 	} {
 		if _, err := ir.Parse(text); err == nil || !strings.Contains(err.Error(), want) {

@@ -46,7 +46,7 @@ func readsScattered(body *ir.Body, array ir.Name) bool {
 		case *ir.For:
 			indices[e.Index.Name] = true
 		case *ir.Index:
-			return e.Array == array && !(e.Slice[0].Fixed && indices[e.Slice[0].Start.Name])
+			return e.Array == array && (!e.Slice[0].Fixed || !indices[e.Slice[0].Start.Name])
 		default:
 		}
 		return false

@@ -306,7 +306,7 @@ func (r *puller) reachOf(t term, index ir.Name) reach {
 	for _, d := range t.slice {
 		slope, ok := c.slope(d.Start, 0)
 		switch {
-		case !d.Fixed && !(c.invariant(d.Start) && c.invariant(d.Count) && c.invariant(d.Stride)):
+		case !d.Fixed && (!c.invariant(d.Start) || !c.invariant(d.Count) || !c.invariant(d.Stride)):
 			return irregular
 		case !ok, slope != 0 && result != fixed:
 			result = roaming

@@ -101,7 +101,7 @@ func (f *flattener) replays(r *recipe) bool {
 		return true
 	}
 	read, reads := stm.Exp.(*ir.Index)
-	return r.cost <= replayLimit && (storage.IsArithmetic(stm.Exp) || reads && !(f.varies(read.Array) && f.consumed(read.Array)))
+	return r.cost <= replayLimit && (storage.IsArithmetic(stm.Exp) || reads && (!f.varies(read.Array) || !f.consumed(read.Array)))
 }
 
 // needsKernels reports whether stm must be taken apart, or else can be left to a

@@ -45,7 +45,7 @@ type padder struct {
 func (f *flattener) byThreads(s *space, stm *ir.Stm) bool {
 	_, _, loop := ir.LoopOf(stm.Exp)
 	asked := stm.HasAttr("sequential") || f.inSequence
-	if stm.HasAttr(onTheHost) || stm.HasAttr(writesParts) || loop == nil && !(asked && storage.IsSOAC(stm.Exp)) {
+	if stm.HasAttr(onTheHost) || stm.HasAttr(writesParts) || loop == nil && (!asked || !storage.IsSOAC(stm.Exp)) {
 		return false
 	}
 	own := ir.Copied(f.b, stm)

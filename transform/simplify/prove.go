@@ -280,9 +280,10 @@ func (p *prover) applied(v variable, e *ir.Apply) sum {
 		x, y := p.valueOf(first), p.valueOf(second)
 		value := p.newUnknown(v, e)
 		for _, operand := range []sum{x, y} {
-			if e.Op == prim.Min {
+			switch e.Op {
+			case prim.Min:
 				p.know(operand.minus(value))
-			} else if e.Op == prim.Max {
+			case prim.Max:
 				p.know(value.minus(operand))
 			}
 		}

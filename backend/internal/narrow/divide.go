@@ -18,7 +18,7 @@ func (f *function) divideNarrow(e *imp.Apply) imp.Expr {
 		return nil
 	}
 	d := f.divisor(e.Args[1], 32)
-	if d == nil && !(y.fits() && y.ordered(e.Type)) {
+	if d == nil && (!y.fits() || !y.ordered(e.Type)) {
 		return nil
 	}
 	return f.divide(e, prim.I32, d, f.low)

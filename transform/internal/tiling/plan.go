@@ -80,7 +80,7 @@ type Stage struct {
 func Of(kernel *ir.SegMap, rows int) *Plan {
 	p := &Plan{
 		ByPoint: ByColumn,
-		inside: storage.BoundIn(kernel), facts: map[ir.Name]fact{}, loops: map[*ir.Stm]*Loop{},
+		inside:  storage.BoundIn(kernel), facts: map[ir.Name]fact{}, loops: map[*ir.Stm]*Loop{},
 	}
 	p.facts[kernel.Space[len(kernel.Space)-1].Index.Name] = fact{by: ByColumn, adjacent: true}
 	if rows != NoRows {

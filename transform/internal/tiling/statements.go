@@ -99,7 +99,8 @@ func (p *Plan) SuitsCPU() bool {
 	}
 	straight := true
 	p.eachInStep(func(stm *ir.Stm, ofPoint bool) {
-		straight = straight && !(ofPoint && (isCostly(stm) || storage.IsControl(stm.Exp) || MayFail(stm)))
+		branches := ofPoint && (isCostly(stm) || storage.IsControl(stm.Exp) || MayFail(stm))
+		straight = straight && !branches
 	})
 	_, gathers := p.OwnReads()
 	return straight && (!gathers || slices.ContainsFunc(p.Loops[0].For().State, func(s ir.Param) bool { return s.Type.Elem.IsFloat() }))
