@@ -157,6 +157,9 @@ func TestExplain(t *testing.T) {
 	})
 }
 
+// progressLine is what a long run of tests prints now and then.
+var progressLine = regexp.MustCompile(`(?m)^futhgo: tested \d+ of \d+, 0 failed\n`)
+
 // testPrograms runs `futhgo test` in a process of its own, since drivers read the
 // environment once and a wild kernel kills its process. Oclgrind reports on standard
 // error and changes no exit code, so nothing may be printed there.
@@ -166,7 +169,7 @@ func testPrograms(t *testing.T, paths []string, prefer host.Preference, environm
 	var complaints strings.Builder
 	command.Stderr = &complaints
 	out, err := command.Output()
-	if err != nil || complaints.Len() > 0 || strings.Contains(string(out), "cases: 0 passed") {
+	if err != nil || progressLine.ReplaceAllString(complaints.String(), "") != "" || strings.Contains(string(out), "cases: 0 passed") {
 		t.Errorf("%s %s: %v\n%s%.8000s", strings.Join(environment, " "), strings.Join(command.Args, " "), err, out, &complaints)
 	}
 }

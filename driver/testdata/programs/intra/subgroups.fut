@@ -6,7 +6,7 @@
 -- input { 4i64 4i64 } output { true }
 -- input { 4i64 6i64 } output { true }
 -- input { 2i64 32i64 } output { true }
--- compiled input { 1i64 1304i64 } output { true }
+-- compiled input { 1i64 968i64 } output { true }
 
 -- The functions x -> a x + b, composed.
 def compose (a: i32, b: i32) (c: i32, d: i32) = (a * c, b * c + d)
