@@ -334,7 +334,10 @@ func costsOfOp(op prim.Op, t prim.Type) (scalar, vector float64) {
 		return 1, 2 * lanes
 	case op == prim.Div || op == prim.Sqrt:
 		return 4, 4 * registers
-	case op == prim.Fma || op == prim.Mad || op == prim.Copysign:
+	case t.IsFloat() && (op == prim.Add || op == prim.Fma || op == prim.Mad):
+		// A running sum cannot be regrouped, so scalar code waits for each addition.
+		return 5, registers
+	case op == prim.Copysign:
 		return 1, registers
 	case t.IsFloat() && (op > prim.Sqrt || op == prim.Pow || op == prim.Rem):
 		if hasVectorForm(op) {
