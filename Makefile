@@ -35,7 +35,7 @@ $(LINT):
 	GOBIN=$(dir $@) GOWORK=off go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 generate:
-	go run ./internal/irgen/cmd/irgen
+	go run ./irgen/cmd/irgen
 	go run ./tools/mathgen
 
 # The reference compiler's column needs $FUTHARK to name it.

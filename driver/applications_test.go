@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
-	"github.com/futhgo/futhgo/internal/host"
+	"github.com/futhgo/futhgo/host"
 )
 
 func applications(tb testing.TB) []string {

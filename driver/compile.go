@@ -7,11 +7,11 @@ import (
 	"github.com/futhgo/futhgo/driver/futhark"
 	"github.com/futhgo/futhgo/driver/internal/devices"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
-	"github.com/futhgo/futhgo/internal/frontend"
-	"github.com/futhgo/futhgo/internal/frontend/diag"
-	"github.com/futhgo/futhgo/internal/host/artifact"
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/transform"
+	"github.com/futhgo/futhgo/frontend"
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/host/artifact"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
 )
 
 // Options configure a compilation. The zero Options are fine.

@@ -70,7 +70,7 @@ func (w workplace) run(script string) string {
 	return output
 }
 
-var compilerPackage = regexp.MustCompile(`(?m)^(github.com/futhgo/futhgo/(internal/(frontend|analysis|transform|irgen|ir$|ir/(check|interp))|driver$|driver/internal/(pipeline|machine|golib))|.*(jennifer|urfave)|testing$).*`)
+var compilerPackage = regexp.MustCompile(`(?m)^(github.com/futhgo/futhgo/(frontend|analysis|transform|irgen|ir$|ir/(check|interp)|driver$|driver/internal/(pipeline|machine|golib))|.*(jennifer|urfave)|testing$).*`)
 
 func TestAConsumerModule(t *testing.T) {
 	t.Parallel()
@@ -93,7 +93,7 @@ func TestAConsumerModule(t *testing.T) {
 		}
 	}
 
-	if linked := w.run("go list -deps"); !strings.Contains(linked, "futhgo/internal/host\n") || compilerPackage.MatchString(linked) {
+	if linked := w.run("go list -deps"); !strings.Contains(linked, "futhgo/host\n") || compilerPackage.MatchString(linked) {
 		t.Errorf("the consumer links %q", compilerPackage.FindAllString(linked, -1))
 	}
 	api := []byte(w.read(filepath.Join(w.folder, "kinds", golib.APIFile)))

@@ -7,9 +7,9 @@ import (
 	"testing/fstest"
 
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
-	"github.com/futhgo/futhgo/internal/frontend"
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/ir/check"
+	"github.com/futhgo/futhgo/frontend"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/check"
 )
 
 // itemEnd returns the length of the field or list element that text starts with.

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/futhgo/futhgo/driver/futhark"
-	"github.com/futhgo/futhgo/internal/frontend/diag"
-	"github.com/futhgo/futhgo/internal/transform"
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/transform"
 )
 
 // A Diagnostic is one problem in the source.

@@ -14,18 +14,18 @@ import (
 
 // mayImport lists for each module the others that it may use, in its tests too.
 var mayImport = map[string][]string{
-	"internal/irgen":          {},
-	"internal/ir":             {},
-	"internal/frontend":       {"internal/ir"},
-	"internal/analysis":       {"internal/ir"},
-	"internal/transform":      {"internal/ir", "internal/analysis"},
-	"internal/backend":        {"internal/ir"},
-	"internal/backend/vulkan": {"internal/ir", "internal/backend"},
-	"internal/backend/opencl": {"internal/ir", "internal/backend"},
-	"internal/host":           {"internal/ir", "internal/backend"},
-	"driver":                  {"internal/ir", "internal/frontend", "internal/analysis", "internal/transform", "internal/backend", "internal/backend/vulkan", "internal/backend/opencl", "internal/host"},
-	"tools":                   {"internal/irgen", "internal/ir", "internal/frontend", "internal/analysis", "internal/transform", "internal/backend", "internal/backend/vulkan", "internal/backend/opencl", "internal/host", "driver"},
-	"examples":                {"driver"},
+	"irgen":          {},
+	"ir":             {},
+	"frontend":       {"ir"},
+	"analysis":       {"ir"},
+	"transform":      {"ir", "analysis"},
+	"backend":        {"ir"},
+	"backend/vulkan": {"ir", "backend"},
+	"backend/opencl": {"ir", "backend"},
+	"host":           {"ir", "backend"},
+	"driver":         {"ir", "frontend", "analysis", "transform", "backend", "backend/vulkan", "backend/opencl", "host"},
+	"tools":          {"irgen", "ir", "frontend", "analysis", "transform", "backend", "backend/vulkan", "backend/opencl", "host", "driver"},
+	"examples":       {"driver"},
 }
 
 func moduleOf(folder string) string {

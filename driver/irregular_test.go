@@ -14,8 +14,8 @@ import (
 	"github.com/futhgo/futhgo/driver/internal/machine"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
 	"github.com/futhgo/futhgo/driver/internal/tester"
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/transform"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/transform"
 )
 
 var (

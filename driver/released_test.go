@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/futhgo/futhgo/driver/internal/surface"
-	"github.com/futhgo/futhgo/internal/host/artifact"
-	"github.com/futhgo/futhgo/internal/ir/imp"
+	"github.com/futhgo/futhgo/host/artifact"
+	"github.com/futhgo/futhgo/ir/imp"
 )
 
 // Each folder in releasedFolder holds what a release made of its sources, and never changes.

@@ -7,10 +7,10 @@ import (
 	"testing/fstest"
 
 	"github.com/futhgo/futhgo/driver/internal/testblock"
-	"github.com/futhgo/futhgo/internal/frontend"
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir"
+	"github.com/futhgo/futhgo/frontend"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir"
 )
 
 // TestFilesReadTheSameHoweverTheyAreSaved compares all that a reader says, places included.

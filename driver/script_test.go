@@ -13,7 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/futhgo/futhgo/driver/internal/command"
-	"github.com/futhgo/futhgo/internal/host/artifact"
+	"github.com/futhgo/futhgo/host/artifact"
 )
 
 var update = flag.Bool("update", false, "rewrite the files that scripts compare with")

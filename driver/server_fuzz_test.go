@@ -8,8 +8,8 @@ import (
 
 	"github.com/futhgo/futhgo/driver/internal/devices"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
-	"github.com/futhgo/futhgo/internal/frontend"
-	"github.com/futhgo/futhgo/internal/host/server"
+	"github.com/futhgo/futhgo/frontend"
+	"github.com/futhgo/futhgo/host/server"
 )
 
 const servedProgram = `

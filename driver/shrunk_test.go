@@ -3,7 +3,7 @@ package driver
 import (
 	"testing"
 
-	"github.com/futhgo/futhgo/internal/host"
+	"github.com/futhgo/futhgo/host"
 )
 
 // TestShrunkPrograms keeps what the random programs have found in the passes.

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/backend/contract"
+	"github.com/futhgo/futhgo/backend/opencl"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
-	"github.com/futhgo/futhgo/internal/backend"
-	"github.com/futhgo/futhgo/internal/backend/contract"
-	"github.com/futhgo/futhgo/internal/backend/opencl"
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 const subgroupProgram = "testdata/subgroups.fut"

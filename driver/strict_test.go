@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/futhgo/futhgo/internal/host"
+	"github.com/futhgo/futhgo/host"
 )
 
 // TestStrictDevices is a taste of each mode of tools/strict.sh, which runs all programs.

@@ -3,11 +3,11 @@ module github.com/futhgo/futhgo/tools
 go 1.26.0
 
 require (
-	github.com/futhgo/futhgo/internal/backend v0.1.0
-	github.com/futhgo/futhgo/internal/backend/vulkan v0.1.0
-	github.com/futhgo/futhgo/internal/frontend v0.1.0
-	github.com/futhgo/futhgo/internal/host v0.1.0
-	github.com/futhgo/futhgo/internal/ir v0.1.0
+	github.com/futhgo/futhgo/backend v0.2.0
+	github.com/futhgo/futhgo/backend/vulkan v0.2.0
+	github.com/futhgo/futhgo/frontend v0.2.0
+	github.com/futhgo/futhgo/host v0.2.0
+	github.com/futhgo/futhgo/ir v0.2.0
 	golang.org/x/exp v0.0.0-20250620022241-b7579e27df2b
 )
 

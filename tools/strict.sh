@@ -47,7 +47,7 @@ on() {
 	case " $APIS " in *" $1 "*) ;; *) return ;; esac
 	api=$1
 	shift
-	report "$mode: $api, contract" env "$@" go test -count 1 -run '^TestContract$' "./internal/backend/$api"
+	report "$mode: $api, contract" env "$@" go test -count 1 -run '^TestContract$' "./backend/$api"
 	programs "$api" "$@"
 }
 
@@ -59,7 +59,7 @@ on_both() {
 # The passes run in parallel when a program has several functions, and so do the programs of a test.
 race() {
 	report "race: backends, host and driver/futhark" go test -race -timeout 60m \
-		./internal/backend/... ./internal/backend/vulkan/... ./internal/backend/opencl/... ./internal/host/... ./driver/futhark
+		./backend/... ./backend/vulkan/... ./backend/opencl/... ./host/... ./driver/futhark
 	report "race: build" go build -race -o "$scratch/futhgo" ./driver/cmd/futhgo
 	report "race: passes" "$scratch/futhgo" test -C --backend vulkan --verify -j 8 applications driver/testdata/programs/calls driver/testdata/programs/nesting
 }

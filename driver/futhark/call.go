@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/futhgo/futhgo/driver/internal/marshal"
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // Call runs an entry point. Generated packages wrap it in typed methods.

@@ -6,9 +6,9 @@ import (
 	"sync"
 
 	"github.com/futhgo/futhgo/driver/internal/marshal"
-	"github.com/futhgo/futhgo/internal/host/artifact"
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/imp"
+	"github.com/futhgo/futhgo/host/artifact"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/imp"
 )
 
 // Compiled is a compiled program, for any device. It is safe for concurrent use.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/futhgo/futhgo/internal/backend"
-	"github.com/futhgo/futhgo/internal/ir/source"
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/ir/source"
 )
 
 // These are for errors.Is.

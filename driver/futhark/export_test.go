@@ -1,8 +1,8 @@
 package futhark
 
 import (
-	"github.com/futhgo/futhgo/internal/backend"
-	"github.com/futhgo/futhgo/internal/host"
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/host"
 )
 
 // Interpose starts the program afresh, on what wrap makes of its device. It must have no values.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/driver/futhark"
-	"github.com/futhgo/futhgo/internal/backend"
 )
 
 // A faulty device is a real one that fails some of what it is asked.

@@ -11,9 +11,9 @@ import (
 	"sync/atomic"
 
 	"github.com/futhgo/futhgo/driver/internal/marshal"
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/imp"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/imp"
 )
 
 // An OnDevice is a value in the device memory of a Program. T is the Go type that it is

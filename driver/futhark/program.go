@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/futhgo/futhgo/driver/internal/devices"
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/ir/tunables"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/ir/tunables"
 )
 
 // Options say where and how a program runs. The zero Options take the best device.

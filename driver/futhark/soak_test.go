@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/futhgo/futhgo/internal/backend/contract"
+	"github.com/futhgo/futhgo/backend/contract"
 )
 
 var calls = flag.Int("calls", 5000, "the calls that TestMemoryStaysFlat makes on each API")

@@ -7,14 +7,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/backend/contract"
 	"github.com/futhgo/futhgo/driver/futhark"
 	"github.com/futhgo/futhgo/driver/internal/devices"
-	"github.com/futhgo/futhgo/internal/backend"
-	"github.com/futhgo/futhgo/internal/backend/contract"
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/host/artifact"
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/artifact"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 type lineWriter func(line string)

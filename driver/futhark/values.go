@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/futhgo/futhgo/driver/internal/marshal"
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // Float16 is the bits of an f16, an IEEE 754 half-precision number.

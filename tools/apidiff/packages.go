@@ -12,9 +12,10 @@ import (
 
 func isInternal(path string) bool { return slices.Contains(strings.Split(path, "/"), "internal") }
 
-// publicPackages returns, by path, those of a workspace that another module can import.
+// publicPackages returns, by path, the stable packages of a workspace: those of the module
+// driver that another module can import. The other modules may change in any release.
 func publicPackages(tree string) (map[string]*types.Package, error) {
-	listed, err := output(tree, "go", "list", "-f", `{{if ne .Name "main"}}{{.ImportPath}}{{end}}`, "work")
+	listed, err := output(tree, "go", "list", "-f", `{{if ne .Name "main"}}{{.ImportPath}}{{end}}`, "./driver/...")
 	if err != nil {
 		return nil, err
 	}

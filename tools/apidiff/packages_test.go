@@ -12,15 +12,16 @@ import (
 
 const ours = "github.com/futhgo/futhgo/"
 
-// What is exported can never be taken back, so it names no internal type, and each struct has
-// an unexported field, which rules out the literals without keys that a new field would break.
+// What is exported can never be taken back, so it names no type that may change, and each
+// struct has an unexported field, which rules out the literals without keys that a new field
+// would break.
 func TestThePublicPackagesCanGrow(t *testing.T) {
 	packages, err := publicPackages("../..")
 	if err != nil {
 		t.Fatal(err)
 	}
 	if paths := slices.Sorted(maps.Keys(packages)); !slices.Equal(paths, []string{ours + "driver", ours + "driver/futhark"}) {
-		t.Errorf("others can import %v", paths)
+		t.Errorf("the stable packages are %v", paths)
 	}
 	again, err := publicPackages("../..")
 	if err != nil {
@@ -33,7 +34,7 @@ func TestThePublicPackagesCanGrow(t *testing.T) {
 	}
 	inspect := func(object types.Object, spelt types.Type) {
 		types.TypeString(spelt, func(p *types.Package) string {
-			if object.Exported() && strings.HasPrefix(p.Path(), ours) && isInternal(p.Path()) {
+			if object.Exported() && strings.HasPrefix(p.Path(), ours) && packages[p.Path()] == nil {
 				t.Errorf("%v shows a type of %s", object, p.Path())
 			}
 			return ""

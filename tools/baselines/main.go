@@ -14,9 +14,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/futhgo/futhgo/internal/backend"
-	"github.com/futhgo/futhgo/internal/backend/vulkan"
-	"github.com/futhgo/futhgo/internal/host/values"
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/backend/vulkan"
+	"github.com/futhgo/futhgo/host/values"
 )
 
 type options struct {

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/futhgo/futhgo/internal/backend"
-	"github.com/futhgo/futhgo/internal/host/values"
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/host/values"
 )
 
 const glslang = "glslangValidator"

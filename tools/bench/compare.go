@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/futhgo/futhgo/internal/host/values"
+	"github.com/futhgo/futhgo/host/values"
 )
 
 // A program is a benchmark with the case of its test block that is named after the chosen set:

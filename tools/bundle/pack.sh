@@ -38,7 +38,7 @@ done
 
 go build -ldflags=-s -o $bundle/bin/bench ./tools/bench
 for api in vulkan opencl; do
-	go test -c -vet=off -ldflags=-s -o $bundle/bin/$api.test ./internal/backend/$api
+	go test -c -vet=off -ldflags=-s -o $bundle/bin/$api.test ./backend/$api
 done
 cp bin/futhgo "$validator" $bundle/bin
 strip $bundle/bin/futhgo

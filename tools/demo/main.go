@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 const (

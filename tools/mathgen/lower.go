@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/ir/imp"
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // selectLimit is the most operations that the arms of a branch may have between

@@ -6,12 +6,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/futhgo/futhgo/internal/frontend"
-	"github.com/futhgo/futhgo/internal/ir/imp"
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/frontend"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
-const library = "internal/backend/internal/mathlib"
+const library = "backend/internal/mathlib"
 
 func main() {
 	if err := write(library); err != nil {

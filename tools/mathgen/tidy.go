@@ -3,8 +3,8 @@ package main
 import (
 	"slices"
 
-	"github.com/futhgo/futhgo/internal/ir/imp"
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // tidy drops what the result does not need, nests expressions, and numbers and declares the variables that are left.

@@ -30,6 +30,12 @@ try() {
 
 step "the archive"
 git clone -q --no-tags "$checkout" "$scratch/clone"
+# Until a version is released it has no goldens, so the trial makes its own.
+if [ ! -d "$scratch/clone/driver/testdata/released/$(go -C "$scratch/clone" run ./driver/cmd/futhgo --version | cut -d' ' -f3)" ]; then
+	make -s -C "$scratch/clone" goldens >&2
+	git -C "$scratch/clone" add driver/testdata/released
+	git -C "$scratch/clone" -c user.name=release-check -c user.email=release-check@example.com -c commit.gpgsign=false commit -qm 'Keep the goldens'
+fi
 go -C "$scratch/clone" run ./tools/release -platforms native -tag -o "$scratch/dist" >/dev/null
 version=$(git -C "$scratch/clone" tag -l 'v*')
 cd "$scratch/dist"

@@ -1,8 +1,8 @@
 // Release builds futhgo's archives, and prints or makes the tags of its modules.
 // `make release` runs it in the root of the checkout; docs/install.md has the steps.
 //
-//	dist/futhgo-0.1.0-linux-amd64.tar.gz
-//	dist/futhgo-0.1.0-windows-amd64-opencl.zip
+//	dist/futhgo-0.2.0-linux-amd64.tar.gz
+//	dist/futhgo-0.2.0-windows-amd64-opencl.zip
 //	dist/SHA256SUMS
 //
 // Vulkan needs cgo, so only the archive for the machine that builds it has both APIs.

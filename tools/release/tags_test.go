@@ -12,7 +12,7 @@ func TestEveryModuleGetsATagOfOneVersion(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, prefix := range []string{"", "driver/", "internal/backend/vulkan/"} {
+	for _, prefix := range []string{"", "driver/", "backend/vulkan/"} {
 		if !slices.Contains(tags, prefix+"v"+version) {
 			t.Errorf("%sv%s is not among %v", prefix, version, tags)
 		}
@@ -21,7 +21,7 @@ func TestEveryModuleGetsATagOfOneVersion(t *testing.T) {
 
 func TestModulesThatCannotBeInstalledAreRefused(t *testing.T) {
 	requiring := func(version string) goMod {
-		return goMod{Module: moduleVersion{Path: modulePrefix + "internal/host"}, Require: []moduleVersion{{modulePrefix + "internal/ir", version}}}
+		return goMod{Module: moduleVersion{Path: modulePrefix + "host"}, Require: []moduleVersion{{modulePrefix + "ir", version}}}
 	}
 	replacing := requiring("v1.0.0")
 	replacing.Replace = make([]struct{ Old moduleVersion }, 1)

@@ -14,10 +14,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/driver/internal/bench"
 	"github.com/futhgo/futhgo/driver/internal/machine"
 	"github.com/futhgo/futhgo/driver/internal/tester"
-	"github.com/futhgo/futhgo/internal/backend"
 )
 
 type benchFlags struct {

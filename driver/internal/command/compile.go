@@ -11,8 +11,8 @@ import (
 	"github.com/futhgo/futhgo/driver/internal/devices"
 	"github.com/futhgo/futhgo/driver/internal/machine"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
-	"github.com/futhgo/futhgo/internal/host/artifact"
-	"github.com/futhgo/futhgo/internal/host/wholefile"
+	"github.com/futhgo/futhgo/host/artifact"
+	"github.com/futhgo/futhgo/host/wholefile"
 )
 
 type outputFlags struct {

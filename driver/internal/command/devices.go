@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/driver/internal/devices"
 	"github.com/futhgo/futhgo/driver/internal/machine"
-	"github.com/futhgo/futhgo/internal/backend"
 )
 
 func devicesCommand() *cli.Command {

@@ -7,10 +7,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/futhgo/futhgo/internal/frontend/diag"
-	"github.com/futhgo/futhgo/internal/ir/interp"
-	"github.com/futhgo/futhgo/internal/ir/source"
-	"github.com/futhgo/futhgo/internal/transform"
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/ir/interp"
+	"github.com/futhgo/futhgo/ir/source"
+	"github.com/futhgo/futhgo/transform"
 )
 
 // The exit codes.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/futhgo/futhgo/driver/internal/devices"
 	"github.com/futhgo/futhgo/driver/internal/explain"
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/host/wholefile"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/wholefile"
 )
 
 type explainFlags struct {

@@ -7,8 +7,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/ir/imp"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
 )
 
 type irFlags struct {

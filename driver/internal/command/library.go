@@ -2,8 +2,8 @@ package command
 
 import (
 	"github.com/futhgo/futhgo/driver/internal/golib"
-	"github.com/futhgo/futhgo/internal/host/artifact"
-	"github.com/futhgo/futhgo/internal/host/wholefile"
+	"github.com/futhgo/futhgo/host/artifact"
+	"github.com/futhgo/futhgo/host/wholefile"
 )
 
 func writeLibrary(folder, source string, program artifact.Artifact) error {

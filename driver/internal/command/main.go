@@ -9,7 +9,7 @@ import (
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
 )
 
-const version = "0.1.0 (Futhark 0.27.1)"
+const version = "0.2.0 (Futhark 0.27.1)"
 
 // Main runs the process's command line, and returns its exit code.
 func Main() int {

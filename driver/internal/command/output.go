@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/futhgo/futhgo/internal/host/wholefile"
+	"github.com/futhgo/futhgo/host/wholefile"
 )
 
 func writeFile(path string, data []byte) error { return wholefile.Write(wholefile.Of(path, data)) }

@@ -9,8 +9,8 @@ import (
 	"github.com/futhgo/futhgo/driver/internal/devices"
 	"github.com/futhgo/futhgo/driver/internal/machine"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
-	"github.com/futhgo/futhgo/internal/host/server"
-	"github.com/futhgo/futhgo/internal/ir/imp"
+	"github.com/futhgo/futhgo/host/server"
+	"github.com/futhgo/futhgo/ir/imp"
 )
 
 // processFlags are those that `futhgo run`, executables and servers all take.

@@ -7,8 +7,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
-	"github.com/futhgo/futhgo/internal/frontend/diag"
-	"github.com/futhgo/futhgo/internal/ir"
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/ir"
 )
 
 // compileFlags are those of every command that reads source.

@@ -10,8 +10,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/futhgo/futhgo/driver/internal/machine"
-	"github.com/futhgo/futhgo/internal/host/artifact"
-	"github.com/futhgo/futhgo/internal/host/wholefile"
+	"github.com/futhgo/futhgo/host/artifact"
+	"github.com/futhgo/futhgo/host/wholefile"
 )
 
 // openSelf opens the running executable. On Linux that works even if it has since

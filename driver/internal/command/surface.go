@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/futhgo/futhgo/driver/internal/machine"
-	"github.com/futhgo/futhgo/internal/host/artifact"
+	"github.com/futhgo/futhgo/host/artifact"
 )
 
 // Surface lists the commands, their flags and the fields of --report, for package surface.

@@ -13,9 +13,9 @@ import (
 	"github.com/futhgo/futhgo/driver/internal/devices"
 	"github.com/futhgo/futhgo/driver/internal/machine"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/ir/imp"
-	"github.com/futhgo/futhgo/internal/ir/tunables"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/tunables"
 )
 
 // targetFlags say where and how a program runs.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/futhgo/futhgo/internal/backend"
-	"github.com/futhgo/futhgo/internal/backend/opencl"
-	"github.com/futhgo/futhgo/internal/backend/vulkan"
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/backend/opencl"
+	"github.com/futhgo/futhgo/backend/vulkan"
 )
 
 // Auto stands for every API.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/futhgo/futhgo/internal/backend"
+	"github.com/futhgo/futhgo/backend"
 )
 
 // listing is an API with devices that this machine lacks. One named "broken" does not open.

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/driver/internal/kernelcache"
-	"github.com/futhgo/futhgo/internal/backend"
 )
 
 // Options refine the choice of a device, and say how it builds kernels.

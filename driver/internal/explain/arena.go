@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/ir/pack"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/pack"
 )
 
 // An Arena is the shared memory of a group kernel, packed as the host will pack it.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/transform"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
 )
 
 // arrays says where the arrays are that a statement makes or names.

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
-	"github.com/futhgo/futhgo/internal/backend"
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/ir/imp"
-	"github.com/futhgo/futhgo/internal/ir/source"
-	"github.com/futhgo/futhgo/internal/transform"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/source"
+	"github.com/futhgo/futhgo/transform"
 )
 
 // MaxSize keeps byte counts from overflowing.

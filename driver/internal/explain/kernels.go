@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/ir/prim"
-	"github.com/futhgo/futhgo/internal/ir/source"
-	"github.com/futhgo/futhgo/internal/transform"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/source"
+	"github.com/futhgo/futhgo/transform"
 )
 
 // level is who runs a statement.

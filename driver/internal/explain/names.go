@@ -3,9 +3,9 @@ package explain
 import (
 	"cmp"
 
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/ir/prim"
-	"github.com/futhgo/futhgo/internal/ir/source"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/source"
 )
 
 // sourceNames holds what the source calls the array that is made at a place. A pass

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // A glossary knows how to speak of the variables of one function.

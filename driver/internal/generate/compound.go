@@ -3,7 +3,7 @@ package generate
 import (
 	"slices"
 
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // compoundRules pass values through tuples, sums and arrays of bool, which become

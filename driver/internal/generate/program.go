@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // Program has the entry point main, whose arguments have the sizes n and m.

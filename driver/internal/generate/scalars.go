@@ -1,7 +1,7 @@
 package generate
 
 import (
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 func scalarRules() []rule {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // generator is what all parts of one program share.

@@ -3,7 +3,7 @@ package generate
 import (
 	"slices"
 
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // sharedRules make scalars and arrays alike.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // kind is a Futhark type. Its sizes are names or numbers.

@@ -17,7 +17,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/futhgo/futhgo/internal/host/artifact"
+	"github.com/futhgo/futhgo/host/artifact"
 )
 
 const (

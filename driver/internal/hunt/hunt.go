@@ -12,12 +12,12 @@ import (
 	"github.com/futhgo/futhgo/driver/internal/generate"
 	"github.com/futhgo/futhgo/driver/internal/machine"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
-	"github.com/futhgo/futhgo/internal/frontend"
-	"github.com/futhgo/futhgo/internal/frontend/diag"
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/ir/source"
+	"github.com/futhgo/futhgo/frontend"
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/source"
 )
 
 // Fault is a program that futhgo gets wrong.

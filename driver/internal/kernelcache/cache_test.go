@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/futhgo/futhgo/internal/backend"
+	"github.com/futhgo/futhgo/backend"
 )
 
 const testBytes = shelves * 4 * leastBytes

@@ -7,7 +7,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/futhgo/futhgo/internal/host/wholefile"
+	"github.com/futhgo/futhgo/host/wholefile"
 )
 
 // A File is a title and then records, of which the last for a key counts. Processes add

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/futhgo/futhgo/internal/host/wholefile"
+	"github.com/futhgo/futhgo/host/wholefile"
 )
 
 // A Folder has a file for each record. They are spread over shelves, each with its share

@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"github.com/futhgo/futhgo/driver/internal/devices"
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/imp"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/imp"
 )
 
 type deviceMachine struct {

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/ir/imp"
-	"github.com/futhgo/futhgo/internal/ir/interp"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/interp"
 )
 
 type interpreter struct {

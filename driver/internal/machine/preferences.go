@@ -3,8 +3,8 @@ package machine
 import (
 	"slices"
 
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/ir"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/ir"
 )
 
 // Preferences returns those that each run other code of a program.

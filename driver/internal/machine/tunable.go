@@ -1,6 +1,6 @@
 package machine
 
-import "github.com/futhgo/futhgo/internal/host"
+import "github.com/futhgo/futhgo/host"
 
 // Tunable is a Machine on a device, whose settings can change between runs.
 type Tunable interface {

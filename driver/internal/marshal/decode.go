@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/host/values"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
 )
 
 // maxEmptyRows bounds the rows of an array without elements. On the device they cost

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/futhgo/futhgo/internal/backend"
-	"github.com/futhgo/futhgo/internal/host/values"
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/host/values"
 )
 
 // Unknown is the size of a dimension inside an empty slice, which Go does not record.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/imp"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/imp"
 )
 
 // An Opaque is an immutable value of a sum or abstract type. It is a row of a table,

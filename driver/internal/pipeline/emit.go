@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/futhgo/futhgo/internal/backend"
-	"github.com/futhgo/futhgo/internal/ir/imp"
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/ir/imp"
 )
 
 // A Module is a kernel in an API's own language.

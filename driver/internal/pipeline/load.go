@@ -5,12 +5,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/futhgo/futhgo/internal/frontend"
-	"github.com/futhgo/futhgo/internal/frontend/diag"
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/ir/check"
-	"github.com/futhgo/futhgo/internal/ir/source"
-	"github.com/futhgo/futhgo/internal/transform"
+	"github.com/futhgo/futhgo/frontend"
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/check"
+	"github.com/futhgo/futhgo/ir/source"
+	"github.com/futhgo/futhgo/transform"
 )
 
 // Load returns the IR of a Futhark source file, or of the text in a ".ir" file. An

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/ir/check"
-	"github.com/futhgo/futhgo/internal/ir/imp"
-	"github.com/futhgo/futhgo/internal/ir/tunables"
-	"github.com/futhgo/futhgo/internal/transform"
-	"github.com/futhgo/futhgo/internal/transform/extract"
-	"github.com/futhgo/futhgo/internal/transform/lower"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/check"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/tunables"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/extract"
+	"github.com/futhgo/futhgo/transform/lower"
 )
 
 // The names of the steps before and after the table.

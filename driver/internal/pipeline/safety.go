@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/futhgo/futhgo/internal/frontend/diag"
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/ir/source"
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/source"
 )
 
 // SafetyWarnings reports the checks under #[warn(safety_checks)] that simplification cannot

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/futhgo/futhgo/driver/internal/machine"
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/imp"
-	"github.com/futhgo/futhgo/internal/ir/prim"
-	"github.com/futhgo/futhgo/internal/ir/source"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/source"
 )
 
 const (

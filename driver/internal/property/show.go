@@ -3,8 +3,8 @@ package property
 import (
 	"strings"
 
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/imp"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/imp"
 )
 
 // show writes a value as the source would. An abstract one shows its representation.

@@ -3,8 +3,8 @@ package script
 import (
 	"fmt"
 
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/prim"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 func (s *scope) builtin(name string, args []value) (value, error) {

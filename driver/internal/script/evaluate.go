@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/imp"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/imp"
 )
 
 // Program is what a script can use.

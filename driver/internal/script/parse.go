@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/futhgo/futhgo/internal/ir/source"
+	"github.com/futhgo/futhgo/ir/source"
 )
 
 // An expression is parsed into the function that evaluates it.

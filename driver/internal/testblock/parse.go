@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/futhgo/futhgo/internal/ir/source"
+	"github.com/futhgo/futhgo/ir/source"
 )
 
 // Spec is what all the test blocks of a file ask for.

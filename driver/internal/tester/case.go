@@ -16,11 +16,11 @@ import (
 	"github.com/futhgo/futhgo/driver/internal/property"
 	"github.com/futhgo/futhgo/driver/internal/script"
 	"github.com/futhgo/futhgo/driver/internal/testblock"
-	"github.com/futhgo/futhgo/internal/host"
-	"github.com/futhgo/futhgo/internal/host/values"
-	"github.com/futhgo/futhgo/internal/ir/imp"
-	"github.com/futhgo/futhgo/internal/ir/prim"
-	"github.com/futhgo/futhgo/internal/ir/source"
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/source"
 )
 
 // tolerance is the reference compiler's. values.Difference says what it is a share of.

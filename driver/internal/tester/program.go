@@ -12,10 +12,10 @@ import (
 	"github.com/futhgo/futhgo/driver/internal/machine"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
 	"github.com/futhgo/futhgo/driver/internal/testblock"
-	"github.com/futhgo/futhgo/internal/frontend/diag"
-	"github.com/futhgo/futhgo/internal/ir"
-	"github.com/futhgo/futhgo/internal/ir/source"
-	"github.com/futhgo/futhgo/internal/ir/tunables"
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/source"
+	"github.com/futhgo/futhgo/ir/tunables"
 )
 
 // Depth is how far to take a program.

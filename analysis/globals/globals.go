@@ -1,0 +1,56 @@
+package globals
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/ir"
+)
+
+// OfDeviceFunctions maps the name of every device function to the globals that it
+// needs, scalars before arrays and otherwise in the order of their definition.
+// The program is at the gpu stage, so no device function is recursive.
+func OfDeviceFunctions(prog *ir.Program) map[string][]ir.Param {
+	graph, declared := calls.Of(prog), prog.Globals()
+	needs := map[string][]ir.Param{}
+	var visit func(node *calls.Node) []ir.Param
+	visit = func(node *calls.Node) []ir.Param {
+		if found, done := needs[node.Fun.Name]; done {
+			return found
+		}
+		var found []ir.Param
+		for _, name := range ir.Free(node.Fun) {
+			found = append(found, declared[name])
+			for _, size := range declared[name].Type.Shape {
+				if size.IsVar() {
+					found = append(found, declared[size.Name])
+				}
+			}
+		}
+		for _, callee := range node.Callees {
+			found = append(found, visit(callee)...)
+		}
+		slices.SortFunc(found, func(a, b ir.Param) int {
+			return cmp.Or(cmp.Compare(min(a.Type.Rank(), 1), min(b.Type.Rank(), 1)), cmp.Compare(b.Name, a.Name))
+		})
+		needs[node.Fun.Name] = slices.CompactFunc(found, func(a, b ir.Param) bool { return a.Name == b.Name })
+		return needs[node.Fun.Name]
+	}
+	inKernel := ir.Walker{OnCall: func(call *ir.Call) bool { visit(graph.Node(call.Fun)); return false }}
+	onHost := ir.Walker{OnStm: func(stm *ir.Stm) bool {
+		switch stm.Exp.(type) {
+		case *ir.SegMap, *ir.SegScatter, *ir.SegReduce, *ir.SegScan, *ir.SegHist:
+			inKernel.Stm(stm)
+			return false
+		default:
+			return true
+		}
+	}}
+	for _, node := range graph.BottomUp {
+		if len(node.Callees) > 0 {
+			onHost.Body(node.Fun.Body)
+		}
+	}
+	return needs
+}

@@ -1,0 +1,99 @@
+package interference
+
+import "github.com/futhgo/futhgo/ir"
+
+func blocksIn(body *ir.Body, space ir.Space) (blocks []*ir.Stm) {
+	w := ir.Walker{
+		OnParam: func(ir.Param) bool { return false },
+		OnStm: func(stm *ir.Stm) bool {
+			switch stm.Exp.(type) {
+			case *ir.Alloc, *ir.Carve:
+				if stm.Results[0].Type.Space == space {
+					blocks = append(blocks, stm)
+				}
+			case *ir.If, *ir.For, *ir.While:
+				return true
+			default:
+			}
+			return false
+		},
+	}
+	w.Body(body)
+	return blocks
+}
+
+// homes knows which of the analysed blocks a variable may refer to.
+type homes struct {
+	index   map[ir.Name]int
+	isArray map[ir.Name]bool
+	// sources leads from an array to its block variable, and from a block variable
+	// to those that are passed to it.
+	sources map[ir.Name][]ir.Name
+	known   map[ir.Name][]int
+}
+
+func homesIn(body *ir.Body, blocks []*ir.Stm) *homes {
+	h := &homes{map[ir.Name]int{}, map[ir.Name]bool{}, map[ir.Name][]ir.Name{}, map[ir.Name][]int{}}
+	for i, stm := range blocks {
+		h.index[stm.Results[0].Name] = i
+	}
+	w := ir.Walker{
+		OnParam: func(p ir.Param) bool {
+			if p.Home != nil {
+				h.isArray[p.Name], h.sources[p.Name] = true, []ir.Name{p.Home.Block}
+			}
+			return false
+		},
+		OnStm: func(stm *ir.Stm) bool { h.follow(stm); return true },
+	}
+	w.Body(body)
+	return h
+}
+
+func (h *homes) follow(stm *ir.Stm) {
+	pass := func(to []ir.Param, from ...[]ir.Atom) {
+		for i, p := range to {
+			for _, values := range from {
+				if p.Type.IsBlock() {
+					h.sources[p.Name] = append(h.sources[p.Name], values[i].Name)
+				}
+			}
+		}
+	}
+	switch e := stm.Exp.(type) {
+	case *ir.If:
+		pass(stm.Results, e.Then.Results, e.Else.Results)
+	case *ir.For, *ir.While:
+		init, state, body := ir.LoopOf(e)
+		pass(state, init, body.Results)
+		pass(stm.Results, init, body.Results)
+	default:
+		// A call, or anything else that yields a block, may yield any that it is given.
+		for _, p := range stm.Results {
+			if p.Type.IsBlock() {
+				h.sources[p.Name] = ir.Free(e)
+			}
+		}
+	}
+}
+
+func (h *homes) of(name ir.Name) []int {
+	if block, ok := h.index[name]; ok {
+		return []int{block}
+	}
+	blocks, ok := h.known[name]
+	if ok || len(h.sources[name]) == 0 {
+		return blocks
+	}
+	seen := map[ir.Name]bool{}
+	for queue := []ir.Name{name}; len(queue) > 0; queue = queue[1:] {
+		if block, ok := h.index[queue[0]]; ok {
+			blocks = append(blocks, block)
+		} else if !seen[queue[0]] {
+			seen[queue[0]] = true
+			queue = append(queue, h.sources[queue[0]]...)
+		}
+	}
+	h.known[name] = sortedSet(blocks)
+	return h.known[name]
+}

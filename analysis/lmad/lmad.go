@@ -1,0 +1,148 @@
+package lmad
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// LMAD is a set of addresses in one block. Without dimensions it is one address.
+type LMAD struct {
+	Offset         ir.Poly
+	Shape, Strides []ir.Poly
+}
+
+// Of returns the addresses of an array.
+func Of(place *ir.Place, shape []ir.Atom) LMAD {
+	l := LMAD{Offset: place.Offset, Strides: place.Strides}
+	for _, size := range shape {
+		l.Shape = append(l.Shape, ir.PolyOf(size))
+	}
+	return l
+}
+
+// Rows returns count rows of the outer dimension, from start.
+func (l LMAD) Rows(start, count ir.Poly) LMAD {
+	return LMAD{l.Offset.Add(start.Mul(l.Strides[0])), append([]ir.Poly{count}, l.Shape[1:]...), l.Strides}
+}
+
+// Row returns one row of the outer dimension.
+func (l LMAD) Row(i ir.Poly) LMAD {
+	return LMAD{l.Offset.Add(i.Mul(l.Strides[0])), l.Shape[1:], l.Strides[1:]}
+}
+
+// InBounds returns what must be at least zero for a slice to lie within a shape, if
+// it is not empty.
+func InBounds(shape []ir.Atom, slice []ir.DimIndex) (facts []ir.Poly) {
+	one := ir.PolyConst(1)
+	for d, size := range shape {
+		last := ir.PolyOf(size).Sub(one)
+		if facts = append(facts, last); d >= len(slice) {
+			continue
+		}
+		start := ir.PolyOf(slice[d].Start)
+		if facts = append(facts, start, last.Sub(start)); !slice[d].Fixed {
+			end := start.Add(ir.PolyOf(slice[d].Count).Sub(one).Mul(ir.PolyOf(slice[d].Stride)))
+			facts = append(facts, end, last.Sub(end))
+		}
+	}
+	return facts
+}
+
+// Disjoint reports whether two sets certainly have no address in common, given
+// that each of the facts is at least zero.
+func (s *Scalars) Disjoint(a, b LMAD, facts []ir.Poly) bool {
+	strides := slices.Concat(a.Strides, b.Strides)
+	p := s.prover(strides, facts)
+	return p.nonzero(p.address(a).Sub(p.address(b)), moduli(strides))
+}
+
+// Injective reports whether all elements certainly have addresses of their own.
+func (s *Scalars) Injective(l LMAD, facts []ir.Poly) bool {
+	one := ir.PolyConst(1)
+	for first := range l.Shape {
+		// The distances between elements whose indices first differ here.
+		distances := LMAD{Offset: l.Strides[first], Shape: []ir.Poly{l.Shape[first].Sub(one)}, Strides: l.Strides[first:]}
+		for d := first + 1; d < len(l.Shape); d++ {
+			reach := l.Shape[d].Sub(one)
+			distances.Offset = distances.Offset.Sub(reach.Mul(l.Strides[d]))
+			distances.Shape = append(distances.Shape, reach.Add(l.Shape[d]))
+		}
+		if !s.Disjoint(distances, LMAD{}, facts) {
+			return false
+		}
+	}
+	return true
+}
+
+// NonNegative reports whether an i64 is certainly at least zero.
+func (s *Scalars) NonNegative(a ir.Atom) bool {
+	if !a.IsVar() {
+		return a.Const.Int() >= 0
+	}
+	known, asked := s.nonNegative[a.Name]
+	if asked {
+		return known
+	}
+	// A long sum of sizes is settled a link at a time.
+	if e, ok := s.of(a.Name).def.(*ir.Apply); ok && (e.Op == prim.Add || e.Op == prim.Mul) && e.Args[1].IsVar() {
+		known = s.NonNegative(e.Args[0]) && s.NonNegative(e.Args[1])
+	} else {
+		p := s.prover(nil, nil)
+		known = p.nonNegative(p.expand(ir.PolyOf(a)))
+	}
+	s.nonNegative[a.Name] = known
+	return known
+}
+
+// Step returns the distance between elements, if it is the same throughout these
+// dimensions in row-major order.
+func Step(shape []ir.Atom, strides []ir.Poly) (ir.Poly, bool) {
+	unit, next, seen := ir.PolyConst(1), ir.Poly{}, false
+	for dim, size := range slices.Backward(shape) {
+		switch {
+		case size.Is(1):
+			continue
+		case !seen:
+			unit, seen = strides[dim], true
+		case !strides[dim].Same(next):
+			return ir.Poly{}, false
+		}
+		next = strides[dim].Mul(ir.PolyOf(size))
+	}
+	return unit, true
+}
+
+// spaced returns row-major strides in which elements are unit apart.
+func spaced(shape []ir.Atom, unit ir.Poly) []ir.Poly {
+	strides := ir.RowMajor(0, shape).Strides
+	for i := range strides {
+		strides[i] = strides[i].Mul(unit)
+	}
+	return strides
+}
+
+// Regrouped returns how many leading and trailing dimensions a reshape leaves alone.
+func Regrouped(from, to []ir.Atom) (leading, trailing int) {
+	shortest := min(len(from), len(to))
+	for leading < shortest && from[leading] == to[leading] {
+		leading++
+	}
+	for leading+trailing < shortest && from[len(from)-1-trailing] == to[len(to)-1-trailing] {
+		trailing++
+	}
+	return leading, trailing
+}
+
+// Reshaped returns the place of an array under another shape, if it has one.
+func Reshaped(home *ir.Place, from, to []ir.Atom) (*ir.Place, bool) {
+	if unit, even := Step(from, home.Strides); even {
+		return &ir.Place{Block: home.Block, Offset: home.Offset, Strides: spaced(to, unit)}, true
+	}
+	leading, trailing := Regrouped(from, to)
+	end := len(from) - trailing
+	unit, even := Step(from[leading:end], home.Strides[leading:end])
+	strides := slices.Concat(home.Strides[:leading], spaced(to[leading:len(to)-trailing], unit), home.Strides[end:])
+	return &ir.Place{Block: home.Block, Offset: home.Offset, Strides: strides}, even
+}

@@ -1,0 +1,152 @@
+package lmad
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/futhgo/futhgo/ir"
+)
+
+// scene has the sizes n and m, a loop index i below n, the unknown k, and next = i+1.
+type scene struct {
+	*Scalars
+	n, m, i, k, next ir.Poly
+}
+
+func newScene(t *testing.T) scene {
+	prog, err := ir.Parse(`program{funs: [fun "f" (n_1: i64, m_2: i64, k_3: i64, xs: [n_1][m_2]i32) : () {
+		let = for{trips: n_1, index: i_4: i64, body: { let next_5: i64 = add.i64(i_4, 1i64) yield }} yield }]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	of := func(name ir.Name) ir.Poly { return ir.PolyOf(ir.Var(name)) }
+	return scene{Scalars: ScalarsOf(prog.Funs[0]), n: of(1), m: of(2), k: of(3), i: of(4), next: of(5)}
+}
+
+var c = ir.PolyConst
+
+// set takes an offset, and then a size and a stride for each dimension.
+func set(offset ir.Poly, dims ...ir.Poly) LMAD {
+	l := LMAD{Offset: offset}
+	for d := 0; d < len(dims); d += 2 {
+		l.Shape, l.Strides = append(l.Shape, dims[d]), append(l.Strides, dims[d+1])
+	}
+	return l
+}
+
+func TestDisjoint(t *testing.T) {
+	s := newScene(t)
+	row := func(r ir.Poly) LMAD { return set(r.Mul(s.m), s.m, c(1)) }
+	column := func(j ir.Poly) LMAD { return set(j, s.n, s.m) }
+	tile := func(r, j, rows, columns ir.Poly) LMAD { return set(r.Mul(s.m).Add(j), rows, s.m, columns, c(1)) }
+	inside := []ir.Poly{s.k, s.m.Sub(s.k).Sub(c(2))} // columns k and k+1 exist
+	for name, test := range map[string]struct {
+		a, b  LMAD
+		facts []ir.Poly
+		want  bool
+	}{
+		"neighbouring rows":    {row(s.i), row(s.next), nil, true},
+		"one row":              {row(s.i), row(s.next.Sub(c(1))), nil, false},
+		"unrelated rows":       {row(s.i), row(s.k), nil, false},
+		"parts":                {set(c(0), s.n, c(1)), set(s.n, s.m, c(1)), nil, true},
+		"parts that touch":     {set(c(0), s.n.Add(c(1)), c(1)), set(s.n, s.m, c(1)), nil, false},
+		"even and odd":         {set(c(0), s.n, c(2)), set(c(1), s.m, c(2)), nil, true},
+		"columns":              {column(s.k), column(s.k.Add(c(1))), inside, true},
+		"columns that wrap":    {column(s.k), column(s.k.Add(c(1))), nil, false},
+		"row and column":       {row(s.i), column(s.k), inside, false},
+		"tiles side by side":   {tile(c(0), c(0), s.n, s.k), tile(s.i, s.k, c(2), s.m.Sub(s.k)), inside, true},
+		"tiles with an edge":   {tile(c(0), c(0), s.n, s.k.Add(c(1))), tile(s.i, s.k, c(2), s.m.Sub(s.k)), inside, false},
+		"constant tiles":       {set(c(17), c(3), c(10), c(3), c(1)), set(c(23), c(3), c(10), c(4), c(1)), nil, true},
+		"backwards and before": {set(s.i, s.next, c(-1)), set(s.next), nil, true},
+	} {
+		if got := s.Disjoint(test.a, test.b, test.facts); got != test.want || got != s.Disjoint(test.b, test.a, test.facts) {
+			t.Errorf("%s: got %v, want %v both ways", name, got, test.want)
+		}
+	}
+}
+
+func TestInjective(t *testing.T) {
+	s := newScene(t)
+	if !s.Injective(set(s.k, s.n, s.m, s.m, c(1)), nil) || !s.Injective(set(c(0), c(3), c(1), c(4), c(3)), nil) {
+		t.Error("a dense layout is not seen to be injective")
+	}
+	if s.Injective(set(c(0), s.n, s.k), nil) || s.Injective(set(c(0), c(3), c(2), c(3), c(1)), nil) {
+		t.Error("a layout that may repeat an address is called injective")
+	}
+}
+
+func addresses(l LMAD, value func(ir.Name) int64) []int64 {
+	all := []int64{l.Offset.Eval(value)}
+	for d, size := range l.Shape {
+		var more []int64
+		for i := range size.Eval(value) {
+			for _, at := range all {
+				more = append(more, at+i*l.Strides[d].Eval(value))
+			}
+		}
+		all = more
+	}
+	return all
+}
+
+// TestDisjointIsNeverWrong tries every small value on random sets that it calls disjoint.
+func TestDisjointIsNeverWrong(t *testing.T) {
+	s, random := newScene(t), rand.New(rand.NewPCG(3, 4))
+	pick := func(from ...ir.Poly) ir.Poly { return from[random.IntN(len(from))] }
+	number := func() ir.Poly { return pick(c(0), c(1), c(2), c(-1), s.i, s.next, s.k, s.n, s.m.Sub(c(1))) }
+	randomSet := func() LMAD {
+		l := LMAD{Offset: number().Mul(pick(s.m, s.m, c(3))).Add(number())}
+		for range random.IntN(3) {
+			l.Shape = append(l.Shape, pick(c(1), c(2), s.n, s.m, s.i, s.k, s.m.Sub(s.k)))
+			l.Strides = append(l.Strides, pick(c(1), c(1), c(-1), c(2), c(3), s.m, s.m, s.k, s.m.Mul(s.n)))
+		}
+		return l
+	}
+	proved := 0
+	for range 1500 {
+		a, b, fact := randomSet(), randomSet(), pick(c(0), s.k, s.m.Sub(s.k).Sub(c(1)))
+		if !s.Disjoint(a, b, []ir.Poly{fact}) {
+			continue
+		}
+		proved++
+		for point := range int64(5 * 5 * 7 * 4) {
+			n, m, k, i := point%5, point/5%5, point/25%7-2, point/175
+			value := func(name ir.Name) int64 { return [...]int64{1: n, m, k, i, i + 1}[name] }
+			if i >= n || fact.Eval(value) < 0 {
+				continue
+			}
+			taken := map[int64]bool{}
+			for _, at := range addresses(a, value) {
+				taken[at] = true
+			}
+			for _, at := range addresses(b, value) {
+				if taken[at] {
+					t.Fatalf("%v and %v share %d at n=%d m=%d k=%d i=%d", a, b, at, n, m, k, i)
+				}
+			}
+		}
+	}
+	if proved < 100 {
+		t.Errorf("only %d pairs were proved disjoint", proved)
+	}
+}
+
+func TestQuotientsOfAnIndex(t *testing.T) {
+	prog, err := ir.Parse(`program{funs: [fun "f" (n_1: i64, k_2: i64) : () {
+		let width_3: i64 = max.i64(k_2, 1i64)
+		let = for{trips: n_1, index: i_4: i64, body: {
+			let row_5: i64 = quot.i64(i_4, width_3)
+			let column_6: i64 = rem.i64(i_4, width_3)
+			let byAny_7: i64 = quot.i64(i_4, k_2)
+			let ofAny_8: i64 = rem.i64(k_2, width_3)
+			yield }} yield }]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := ScalarsOf(prog.Funs[0])
+	for name, want := range []bool{3: true, 4: true, 5: true, 6: true, 7: false, 8: false} {
+		if name >= 3 && s.NonNegative(ir.Var(ir.Name(name))) != want {
+			t.Errorf("whether name %d is certainly not negative is not %v", name, want)
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package backend
+
+import (
+	"errors"
+
+	"github.com/futhgo/futhgo/backend/internal/narrow"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// API is Vulkan or OpenCL. Making one loads no driver.
+type API interface {
+	// Name is "vulkan" or "opencl".
+	Name() string
+	// Devices lists the devices, unusable ones included. Its error says what to
+	// install.
+	Devices() ([]Info, error)
+	// Open opens the device with this index in Devices.
+	Open(index int) (Device, error)
+	// Generic describes a typical GPU, for emitting kernels without a driver.
+	Generic() Info
+	// Emit translates a kernel to a complete module, and names its file extension.
+	Emit(kernel *Specialised) (code []byte, extension string, err error)
+}
+
+// Info describes a device.
+type Info struct {
+	Name   string
+	Driver string
+	// Unusable, if not empty, says why the device cannot be opened and what to do.
+	Unusable string
+	// CPU marks a software driver.
+	CPU bool
+	// OtherStrategies asks for the kernels that suit a GPU on a CPU, and the reverse.
+	OtherStrategies bool
+	// PredicateBarriers asks for kernels in which every path meets every barrier.
+	PredicateBarriers bool
+	// WideAddresses says that nothing is gained by computing addresses in 32 bits.
+	WideAddresses bool
+
+	MaxGroupSize   int64
+	MaxSharedBytes int64
+	MaxBufferBytes int64
+	// Capacity is how many threads keep the device busy.
+	Capacity int64
+	// LockStep and SubgroupSize are the properties of those names. Zero means 1.
+	LockStep, SubgroupSize int64
+
+	Features Features
+	// Native reports whether the backend translates an operator outside the core
+	// (see Specialised), exactly as prim defines it or within a few ulp. It is not
+	// asked about f16, shifts or integer division.
+	Native func(op prim.Op, t prim.Type) bool
+}
+
+// Features are what a device may lack.
+type Features struct {
+	// Without Int8 or Int16, the specialiser makes those types of 32-bit ones.
+	Int8, Int16, Int64, Float64, Atomics64 bool
+	AtomicAddF32, AtomicAddF64             bool
+	// SharedLayout says that Vulkan can lay shared variables over each other.
+	SharedLayout bool
+}
+
+// Specialised is a kernel made ready for one device, group size and choice of
+// statics. It holds no Query, no static, no GroupSize coordinate and no f16, and
+// every Count is a positive i64 constant. Bool is not in memory of any space, is
+// not a kernel parameter, and is not converted or ordered. In memory a bool has
+// become a u8 and an f16 a u16, and as a kernel parameter either has become a u32.
+//
+// It has no 8- or 16-bit integer that the device lacks.
+//
+// An Index may also be a u32, which promises that the offset in bytes is one too.
+//
+// No variable points into the arena. An Address in it has the Block Arena, and an
+// i32 Index from its start. ArenaBytes is nil if there is no such Address, and is
+// otherwise a constant multiple of 8.
+//
+// Its operators are the device's native ones and this core:
+//
+//   - Add, Sub, Mul, Neg, Abs, And, Or, Xor, Not, Eq, Ne, Lt, Le and Select;
+//   - on integers Min and Max, Shl and Shr by a count below the width, and Quot and
+//     Rem by a divisor that is not zero and does not overflow;
+//   - on floats Div, Sqrt, Floor, Ceil, Trunc, Round, IsNaN and IsInf.
+//
+// A float that is converted to an integer is finite, and on a CPU fits it.
+type Specialised struct {
+	Kernel *imp.Kernel
+	// Funs are the device functions that Kernel needs, callees first.
+	Funs      []*imp.Fun
+	GroupSize int64
+
+	// guard is nil if any launch will do. The rest is room for Fit to work in.
+	guard   *narrow.Guard
+	scalars []uint64
+	args    []Arg
+}
+
+// Buffer is device memory, of the device that allocated it.
+type Buffer interface {
+	Bytes() int64
+}
+
+// Kernel is a kernel that a device has prepared.
+type Kernel interface {
+	// SharedBytes is the shared memory that the driver is asked for.
+	SharedBytes() int64
+}
+
+// Arg is the argument for a kernel parameter: a buffer for a block, or else a
+// scalar's bits. A block that the kernel does not touch may be nil.
+type Arg struct {
+	Buffer Buffer
+	Bits   uint64
+}
+
+// ErrOutOfMemory is wrapped by the error of an allocation that did not fit.
+var ErrOutOfMemory = errors.New("out of device memory")
+
+// ErrDeviceLost is wrapped by the errors of a Device that can run nothing more.
+var ErrDeviceLost = errors.New("the device was lost")
+
+// Device is an open device with one in-order queue. Only Read and Wait need
+// wait for it, so any method may report the failure of earlier work. It keeps no
+// slice that it is given, and is not for concurrent use.
+type Device interface {
+	Info() Info
+	// Alloc takes a positive multiple of 8.
+	Alloc(bytes int64) (Buffer, error)
+	// Free releases a buffer once the queued work is done with it.
+	Free(Buffer)
+	Write(to Buffer, offset int64, data []byte) error
+	Read(from Buffer, offset int64, data []byte) error
+	Copy(to Buffer, toOffset int64, from Buffer, fromOffset, bytes int64) error
+	// Prepare may put off the build until the kernel has to run, so as to build
+	// several at once.
+	Prepare(*Specialised) (Kernel, error)
+	// Launch takes from 1 to 2^31-1 groups, whatever the driver's own limit.
+	Launch(kernel Kernel, groups int64, args []Arg) error
+	Wait() error
+	Close() error
+}

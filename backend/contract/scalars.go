@@ -1,0 +1,214 @@
+package contract
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+var (
+	integerTypes = []prim.Type{prim.I8, prim.I16, prim.I32, prim.I64, prim.U8, prim.U16, prim.U32, prim.U64}
+	floatTypes   = []prim.Type{prim.F16, prim.F32, prim.F64}
+	allTypes     = slices.Concat([]prim.Type{prim.Bool}, integerTypes, floatTypes)
+)
+
+// types leaves out f64 on a device without it.
+func (s session) types(types []prim.Type) []prim.Type {
+	return slices.DeleteFunc(slices.Clone(types), func(t prim.Type) bool {
+		return t == prim.F64 && !s.device.Info().Features.Float64 || s.only != nil && !slices.Contains(s.only, t)
+	})
+}
+
+func operator(op prim.Op, t prim.Type) formula {
+	f := formula{
+		name:  op.String() + "." + t.String(),
+		build: func(args []value) value { return apply(op, t, args...) },
+		want:  func(args []prim.Value) prim.Value { return prim.Eval(op, t, args...) },
+	}
+	for i := range op.Arity() {
+		f.operands = append(f.operands, op.Operand(t, i))
+	}
+	return f
+}
+
+func testIntegerOperators(s session) {
+	var formulas []formula
+	for _, t := range s.types(append([]prim.Type{prim.Bool}, integerTypes...)) {
+		for _, op := range prim.Ops() {
+			if op.Accepts(t) {
+				formulas = append(formulas, operator(op, t))
+			}
+		}
+	}
+	s.check(formulas)
+}
+
+// withConstant is a binary operator whose second operand the specialiser can see.
+func withConstant(op prim.Op, c prim.Value) formula {
+	return formula{
+		name:     fmt.Sprintf("%v by %v", op, c),
+		operands: []prim.Type{c.Type},
+		build:    func(args []value) value { return args[0].op(op, constant(c)) },
+		want:     func(args []prim.Value) prim.Value { return prim.Eval(op, c.Type, args[0], c) },
+	}
+}
+
+// fromConstant is withConstant for the first operand.
+func fromConstant(op prim.Op, c prim.Value) formula {
+	return formula{
+		name:     fmt.Sprintf("%v of %v and ", op, c),
+		operands: []prim.Type{c.Type},
+		build:    func(args []value) value { return constant(c).op(op, args[0]) },
+		want:     func(args []prim.Value) prim.Value { return prim.Eval(op, c.Type, c, args[0]) },
+	}
+}
+
+func testConstantOperands(s session) {
+	var formulas []formula
+	for _, t := range []prim.Type{prim.I8, prim.U32, prim.I64} {
+		for _, n := range []int64{0, 1, -1, 8, 7, -7, -1 << (t.Bits() - 1)} {
+			for _, op := range []prim.Op{prim.Div, prim.Mod, prim.Quot, prim.Rem, prim.Shr, prim.Pow} {
+				formulas = append(formulas, withConstant(op, prim.IntValue(t, n)))
+			}
+		}
+	}
+	// Drivers like to simplify these, which is wrong for NaN, infinity or -0.
+	for _, t := range s.types(floatTypes) {
+		large := prim.FloatValue(t, 0x1p15)
+		if t != prim.F16 {
+			large = prim.FloatValue(t, 0x1p60)
+		}
+		formulas = append(formulas,
+			withConstant(prim.Mul, prim.FloatValue(t, 0)), withConstant(prim.Add, prim.FloatValue(t, 0)),
+			withConstant(prim.Lt, prim.FloatValue(t, math.Inf(1))), withConstant(prim.Ne, prim.FloatValue(t, math.NaN())),
+			withConstant(prim.Div, prim.FloatValue(t, 0)), withConstant(prim.Max, prim.FloatValue(t, 1)),
+			fromConstant(prim.Sub, prim.FloatValue(t, 0)), fromConstant(prim.Div, prim.FloatValue(t, 0)),
+			formula{
+				name: "x - x", operands: []prim.Type{t},
+				build: func(args []value) value { return args[0].op(prim.Sub, args[0]) },
+				want:  func(args []prim.Value) prim.Value { return prim.Eval(prim.Sub, t, args[0], args[0]) },
+			}, formula{
+				name: "(x + large) - large", operands: []prim.Type{t},
+				build: func(args []value) value { return args[0].plus(constant(large)).op(prim.Sub, constant(large)) },
+				want: func(args []prim.Value) prim.Value {
+					return prim.Eval(prim.Sub, t, prim.Eval(prim.Add, t, args[0], large), large)
+				},
+			})
+	}
+	s.check(formulas)
+}
+
+// approximate reports whether the contract lets a float operator be a little off.
+func approximate(op prim.Op) bool { return op == prim.Pow || prim.Rsqrt <= op && op <= prim.Erfc }
+
+func testFloatOperators(s session) {
+	var formulas []formula
+	for _, t := range s.types(floatTypes) {
+		for _, op := range prim.Ops() {
+			// Mad has two right answers, and the tiled products of the test programs check it.
+			if !op.Accepts(t) || approximate(op) || op == prim.Mad {
+				continue
+			}
+			f := operator(op, t)
+			switch {
+			case op == prim.Min || op == prim.Max:
+				f.close = within(0) // Either zero will do.
+			case (op == prim.Div || op == prim.Sqrt) && !s.device.Info().CPU:
+				f.close = within(3)
+			}
+			formulas = append(formulas, f)
+		}
+	}
+	s.check(formulas)
+}
+
+// testFloatFunctions checks that each function is the right one, on its special
+// cases too. The reference, Go's package math, is itself hundreds of ulp off on
+// some f64 arguments, so the scalar library's own tests measure its accuracy.
+func testFloatFunctions(s session) {
+	for _, t := range s.types(floatTypes) {
+		near := within(map[prim.Type]uint64{prim.F16: 1, prim.F32: 16, prim.F64: 1 << 12}[t])
+		var formulas []formula
+		for _, op := range prim.Ops() {
+			if !approximate(op) {
+				continue
+			}
+			f := operator(op, t)
+			f.close = near
+			if op == prim.Lgamma {
+				// Near its zeros only the absolute error is small.
+				one := prim.FloatValue(t, 1)
+				f.close = func(got, want prim.Value) bool {
+					return near(got, want) || near(prim.Eval(prim.Add, t, prim.FloatValue(t, got.Float()-want.Float()), one), one)
+				}
+			}
+			formulas = append(formulas, f)
+		}
+		s.check(formulas)
+	}
+}
+
+// conversion has a value for a float that is out of range only on a CPU.
+func conversion(from, to prim.Type, onCPU bool) formula {
+	return formula{
+		name:     fmt.Sprintf("%v from %v", to, from),
+		operands: []prim.Type{from},
+		build:    func(args []value) value { return args[0].as(to) },
+		want: func(args []prim.Value) prim.Value {
+			result := prim.Convert(to, args[0])
+			if !from.IsFloat() || !to.IsInt() {
+				return result
+			}
+			switch x := args[0].Float(); {
+			case math.IsNaN(x) || math.IsInf(x, 0) || prim.Convert(prim.F64, result).Float() == math.Trunc(x):
+				return result
+			case !onCPU:
+				return prim.Value{}
+			case to.Bits() < 32 && math.Abs(x) >= 1<<31:
+				return prim.IntValue(to, 0)
+			case to.Bits() >= 32 && to.IsSigned():
+				return prim.IntValue(to, -1<<(to.Bits()-1))
+			default:
+				return result
+			}
+		},
+	}
+}
+
+func bitcast(from, to prim.Type) formula {
+	return formula{
+		name:     fmt.Sprintf("%v from the bits of %v", to, from),
+		operands: []prim.Type{from},
+		build:    func(args []value) value { return value{&imp.Bitcast{From: from, To: to, Value: args[0].expr}, to} },
+		want:     func(args []prim.Value) prim.Value { return prim.Bitcast(to, args[0]) },
+	}
+}
+
+func testConversions(s session) {
+	var formulas []formula
+	types := s.types(allTypes)
+	for _, from := range types {
+		for _, to := range types {
+			formulas = append(formulas, conversion(from, to, s.device.Info().CPU))
+			if from.Size() == to.Size() && from != prim.Bool && to != prim.Bool {
+				formulas = append(formulas, bitcast(from, to))
+			}
+		}
+	}
+	if slices.Contains(types, prim.F64) {
+		formulas = append(formulas, formula{
+			name: "f64 through f32", operands: []prim.Type{prim.F64},
+			build: func(args []value) value { return args[0].as(prim.F32).as(prim.F64) },
+			want: func(args []prim.Value) prim.Value {
+				if single := prim.Convert(prim.F32, args[0]); !isDenormal(single) {
+					return prim.Convert(prim.F64, single)
+				}
+				return prim.Value{}
+			},
+		})
+	}
+	s.check(formulas)
+}

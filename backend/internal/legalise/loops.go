@@ -1,0 +1,41 @@
+package legalise
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// In a kernel with barriers, PoCL adds more to each innermost loop that all threads seem
+// to take alike. It sometimes does so under a branch that they do not, and the kernel then
+// runs wild. So each loop is made to depend on the thread, by a term that is always zero:
+//
+//	for i from 0 below n     becomes    for i from 0 + (LocalID >> 30) below n
+//	loop { ... }                        loop { if LocalID >> 30 != 0 { break }; ... }
+
+// setLoopsApart rewrites the loops of a legal body that hold no barrier.
+func setLoopsApart(body []imp.Stmt, declarations ...[]imp.Decl) []imp.Stmt {
+	types := map[imp.Name]prim.Type{}
+	for _, decl := range slices.Concat(declarations...) {
+		types[decl.Name] = decl.Type
+	}
+	zero := imp.Op(prim.Shr, prim.I32, &imp.Where{Coordinate: imp.LocalID}, imp.Int(prim.I32, 30))
+	m := imp.Mapper{OnExpr: func(e imp.Expr) imp.Expr { return e }}
+	m.OnFor = func(s *imp.For) *imp.For {
+		loop := *m.InFor(s)
+		if t := types[s.Var]; !holdsBarrier(s) {
+			loop.From = imp.Op(prim.Add, t, s.From, &imp.Convert{From: prim.I32, To: t, Value: zero})
+		}
+		return &loop
+	}
+	m.OnLoop = func(s *imp.Loop) *imp.Loop {
+		loop := m.InLoop(s)
+		if holdsBarrier(s) || len(s.Body) > 0 && jumps(s.Body[len(s.Body)-1]) {
+			return loop
+		}
+		never := &imp.If{Cond: imp.Op(prim.Ne, prim.I32, zero, imp.Int(prim.I32, 0)), Then: []imp.Stmt{&imp.Break{}}}
+		return &imp.Loop{Body: append([]imp.Stmt{never}, loop.Body...)}
+	}
+	return m.StmtList(body)
+}

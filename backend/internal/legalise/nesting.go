@@ -1,0 +1,56 @@
+package legalise
+
+import (
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// deepestBranch is how far branches nest before they are laid side by side.
+// Lavapipe corrupts a kernel whose branches nest 80 deep once its calls are
+// inlined, and a match on many cases is such a nest:
+//
+//	if c { a } else { b; if d { e } }
+//	    p = c;  if p { a };  q = !p;  if q { b };  r = false;  if q { r = d };  if r { e }
+const deepestBranch = 20
+
+// unnest returns legal statements, inside depth branches, with a bound on their own.
+func (f *function) unnest(body []imp.Stmt, depth int) []imp.Stmt {
+	return f.Collect(func() {
+		for _, stmt := range body {
+			switch s := stmt.(type) {
+			case *imp.If:
+				if depth >= deepestBranch {
+					f.sideBySide([]imp.Stmt{s}, nil)
+					continue
+				}
+				stmt = &imp.If{Cond: s.Cond, Then: f.unnest(s.Then, depth+1), Else: f.unnest(s.Else, depth+1)}
+			case *imp.For:
+				loop := *s
+				loop.Body = f.unnest(s.Body, depth)
+				stmt = &loop
+			case *imp.Loop:
+				stmt = &imp.Loop{Body: f.unnest(s.Body, depth)}
+			default:
+			}
+			f.Emit(stmt)
+		}
+	})
+}
+
+// sideBySide emits statements that have their effect where active holds, with no
+// branch inside another unless there is a loop between them.
+func (f *function) sideBySide(body []imp.Stmt, active imp.Expr) {
+	start := 0
+	for i, stmt := range body {
+		if branch, ok := stmt.(*imp.If); ok {
+			f.when(active, f.unnest(body[start:i], deepestBranch)...)
+			taken := f.testWhen(active, branch.Cond)
+			f.sideBySide(branch.Then, taken)
+			if len(branch.Else) > 0 {
+				f.sideBySide(branch.Else, f.testWhen(active, f.on(prim.Bool).not(taken)))
+			}
+			start = i + 1
+		}
+	}
+	f.when(active, f.unnest(body[start:], deepestBranch)...)
+}

@@ -1,0 +1,264 @@
+package narrow
+
+import (
+	"math"
+	"slices"
+
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// Target is what is fixed for all launches of a built kernel.
+type Target struct {
+	GroupSize int64
+	Statics   []int64
+	Query     func(imp.Property) int64
+	// WideAddresses is for a processor that computes them in 64 bits at no cost,
+	// unless in vectors.
+	WideAddresses bool
+}
+
+// Narrower rewrites one kernel, and the functions that it calls.
+type Narrower struct {
+	target Target
+	launch Launch
+	guard  *Guard
+}
+
+// For returns a narrower for launches like this one.
+func For(target Target, launch Launch) *Narrower {
+	guard := &Guard{mostGroups: math.MaxInt32, smallBlocks: launch.MostBytes <= smallBytes}
+	if threads, ok := assume(launch.Groups * target.GroupSize); ok {
+		guard.mostGroups = threads.hi / target.GroupSize
+	}
+	return &Narrower{target, launch, guard}
+}
+
+// Guard says what has been assumed.
+func (n *Narrower) Guard() *Guard { return n.guard }
+
+// need says how much of a variable is read.
+type need uint8
+
+const (
+	needsNothing need = iota
+	needsLow
+	needsAll
+)
+
+// function rewrites a kernel or a device function.
+type function struct {
+	*Narrower
+	inKernel bool
+	params   []imp.Decl
+	vars     []variable // by name
+
+	spans map[*imp.Apply]span
+	round int
+	moved bool
+
+	mapper imp.Mapper
+	out    imp.Writer
+	// rehearsing is set while the needs are being found, and the output is dropped.
+	rehearsing bool
+	// hasLanes is set if a loop may be vectorised.
+	hasLanes bool
+	// gained are the new parameters, and temporaries the new locals.
+	gained, temporaries []imp.Decl
+	names               imp.Name
+}
+
+func (n *Narrower) newFunction(declarations ...[]imp.Decl) *function {
+	f := &function{Narrower: n, spans: map[*imp.Apply]span{}}
+	all := slices.Concat(declarations...)
+	for _, decl := range all {
+		f.names = max(f.names, decl.Name)
+	}
+	f.vars = make([]variable, f.names+1)
+	for _, decl := range all {
+		f.vars[decl.Name].decl = decl
+		if decl.Space != imp.NoSpace {
+			f.fix(decl.Name)
+		}
+	}
+	f.mapper = imp.Mapper{OnExpr: f.whole, OnAddress: f.address}
+	return f
+}
+
+// Kernel returns the narrowed kernel. Its parameters are the old ones, of which an
+// i64 may have become an i32, and then those that Guard.Extend has values for.
+func (n *Narrower) Kernel(kernel *imp.Kernel) *imp.Kernel {
+	statics := make([]imp.Decl, len(kernel.Statics))
+	for i, static := range kernel.Statics {
+		statics[i] = imp.Decl{Name: static.Name, Type: prim.I64}
+	}
+	f := n.newFunction(kernel.Params, statics, kernel.Locals)
+	f.inKernel, f.params = true, kernel.Params
+	for i, static := range statics {
+		f.fix(static.Name)
+		f.vars[static.Name].span = point(n.target.Statics[i])
+	}
+	for i, param := range kernel.Params {
+		f.fix(param.Name)
+		v := &f.vars[param.Name]
+		v.parameter = true
+		if s, ok := assume(int64(n.launch.Scalars[i])); ok && param.Space == imp.NoSpace && param.Type == prim.I64 {
+			v.span, v.fixed = s, false
+			n.guard.bounds = append(n.guard.bounds, bound{i, s})
+		}
+	}
+	narrowed := *kernel
+	narrowed.Body = f.rewrite(kernel.Body)
+	narrowed.Locals = f.retyped(kernel.Locals)
+	for i, local := range narrowed.Locals {
+		if local.Offset != nil {
+			narrowed.Locals[i].Offset = f.withOldTypes(local.Offset)
+		}
+	}
+	narrowed.Locals = append(narrowed.Locals, f.temporaries...)
+	narrowed.Params = append(f.retyped(kernel.Params), f.gained...)
+	return &narrowed
+}
+
+// Fun returns a narrowed device function, with the same signature.
+func (n *Narrower) Fun(fun *imp.Fun) *imp.Fun {
+	f := n.newFunction(fun.Params, fun.Results, fun.Locals)
+	for _, decl := range slices.Concat(fun.Params, fun.Results) {
+		f.fix(decl.Name)
+	}
+	narrowed := *fun
+	narrowed.Body = f.rewrite(fun.Body)
+	narrowed.Locals = append(f.retyped(fun.Locals), f.temporaries...)
+	return &narrowed
+}
+
+// rewrite goes over the code twice, since a variable's type depends on all its uses.
+func (f *function) rewrite(body []imp.Stmt) []imp.Stmt {
+	f.survey(body)
+	f.findRanges(body)
+	f.rehearsing = true
+	f.body(body)
+	f.rehearsing = false
+	return f.body(body)
+}
+
+// demand notes a use of a variable, and with it of what is assigned to it.
+func (f *function) demand(name imp.Name, n need) {
+	v := &f.vars[name]
+	if v.need >= n {
+		return
+	}
+	v.need = n
+	for _, value := range v.values {
+		f.valueFor(name, value)
+	}
+}
+
+// isNarrow reports whether a 64-bit variable has become an i32.
+func (f *function) isNarrow(name imp.Name) bool {
+	v := &f.vars[name]
+	return isWide(v.decl.Type) && !v.fixed && !v.oversteps && (v.need != needsAll && !v.counts || v.span.fits())
+}
+
+func (f *function) valueFor(name imp.Name, value imp.Expr) imp.Expr {
+	if f.isNarrow(name) {
+		return f.low(value)
+	}
+	return f.whole(value)
+}
+
+func (f *function) retyped(decls []imp.Decl) []imp.Decl {
+	decls = slices.Clone(decls)
+	for i, decl := range decls {
+		if f.isNarrow(decl.Name) {
+			decls[i].Type = prim.I32
+		}
+	}
+	return decls
+}
+
+// withOldTypes widens the parameters of an expression that is outside the body.
+func (f *function) withOldTypes(e imp.Expr) imp.Expr {
+	var m imp.Mapper
+	m.OnExpr = func(e imp.Expr) imp.Expr {
+		if ref, ok := e.(*imp.Ref); ok && f.isNarrow(ref.Var) {
+			return convert(prim.I32, prim.I64, ref)
+		}
+		return m.InExpr(e)
+	}
+	return m.Expr(e)
+}
+
+func (f *function) declare(list *[]imp.Decl, hint string, t prim.Type) imp.Name {
+	f.names++
+	*list = append(*list, imp.Decl{Name: f.names, Hint: hint, Type: t})
+	return f.names
+}
+
+// keep returns a rewritten expression that can be used twice without being computed twice.
+func (f *function) keep(t prim.Type, e imp.Expr) imp.Expr {
+	if _, plain := e.(*imp.Ref); plain || f.rehearsing {
+		return e
+	}
+	name := f.declare(&f.temporaries, "", t)
+	f.out.Emit(&imp.Assign{Var: name, Value: e})
+	return imp.Var(name)
+}
+
+func (f *function) body(stmts []imp.Stmt) []imp.Stmt {
+	return f.out.Collect(func() { f.stmts(stmts) })
+}
+
+func (f *function) stmts(stmts []imp.Stmt) {
+	for _, stmt := range stmts {
+		switch s := stmt.(type) {
+		case *imp.Assign:
+			if f.vars[s.Var].need != needsNothing {
+				f.out.Emit(&imp.Assign{Var: s.Var, Value: f.valueFor(s.Var, s.Value)})
+			}
+		case *imp.If:
+			switch f.span(s.Cond) {
+			case point(1):
+				f.stmts(s.Then)
+			case point(0):
+				f.stmts(s.Else)
+			default:
+				f.out.Emit(&imp.If{Cond: f.whole(s.Cond), Then: f.body(s.Then), Else: f.body(s.Else)})
+			}
+		case *imp.For:
+			f.countedLoop(s)
+		case *imp.Loop:
+			f.out.Emit(&imp.Loop{Body: f.body(s.Body)})
+		default:
+			f.out.Emit(f.mapper.InStmt(s))
+		}
+	}
+}
+
+func (f *function) isIndependent(s *imp.For) bool {
+	return s.Independent != nil && f.span(s.Independent) == point(1)
+}
+
+func (f *function) countedLoop(s *imp.For) {
+	counted, bounded := f.counted(s)
+	if bounded && counted.lo > counted.hi {
+		return
+	}
+	loop := *s
+	if f.isNarrow(s.Var) {
+		// A bound that does not fit is one at which the loop does not run.
+		t := f.vars[s.Var].decl.Type
+		if !f.span(s.From).fits() {
+			loop.From = imp.Op(prim.Min, t, s.From, imp.Int(t, counted.hi+1))
+		}
+		if !f.span(s.To).fits() {
+			loop.To = imp.Op(prim.Max, t, s.To, imp.Int(t, counted.lo))
+		}
+	}
+	loop.From, loop.To, loop.Step = f.valueFor(s.Var, loop.From), f.valueFor(s.Var, loop.To), f.valueFor(s.Var, s.Step)
+	if loop.Independent = nil; f.isIndependent(s) {
+		loop.Independent = imp.Int(prim.Bool, 1)
+	}
+	loop.Body = f.body(s.Body)
+	f.out.Emit(&loop)
+}

@@ -1,0 +1,350 @@
+package clc
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// shape says how a value differs between the lanes of a vectorised loop.
+type shape uint8
+
+const (
+	unassigned shape = iota
+	// uniform is the same in all lanes.
+	uniform
+	// consecutive is one more in each lane than in the one before, with wrapping.
+	consecutive
+	varying
+)
+
+// region is a list of statements in a vectorised loop.
+type region struct {
+	parent *region
+	depth  int
+	steps  []step
+	// loop marks a loop's body, and breaks a region with a break out of that.
+	loop, breaks bool
+	// divergent is set if the lanes that are in the parent may not all be in here,
+	// or not equally often.
+	divergent bool
+}
+
+// step is a statement, with the arms of a branch or the body of a loop.
+type step struct {
+	stmt  imp.Stmt
+	inner []*region
+}
+
+// laneVariable is what is known of a variable that a vectorised loop mentions.
+type laneVariable struct {
+	shape shape
+	// home is the innermost region that has all its mentions, or nil if there are
+	// some outside the loop. Nothing is left in it from an earlier visit there.
+	home                  *region
+	mentions              int
+	assigned, oftenInARow bool
+}
+
+// plan is the analysis of a loop whose trips are to be lanes.
+type plan struct {
+	*function
+	body  *region
+	facts map[imp.Name]*laneVariable
+	// order has the keys of facts, by first mention.
+	order      []imp.Name
+	changed    bool
+	impossible bool
+}
+
+// planLanes returns nil if the loop is better run a trip at a time.
+func (f *function) planLanes(loop *imp.For) *plan {
+	stride, known := loop.Step.(*imp.Const)
+	if !f.ClangOnCPU || loop.Independent == nil || !known || stride.Value.Bits != 1 || f.coherent {
+		return nil
+	}
+	p := &plan{function: f, facts: map[imp.Name]*laneVariable{}}
+	p.body = &region{loop: true}
+	p.note(loop.Var, p.body).assigned = true
+	p.gather(p.body, loop.Body)
+	for name, v := range p.facts {
+		if v.mentions < f.vars[name].mentions {
+			v.home = nil
+		}
+		if !v.assigned {
+			v.shape = uniform
+		}
+	}
+	p.facts[loop.Var].shape = consecutive
+	for p.changed = true; p.changed; {
+		p.changed = false
+		p.findShapes(p.body)
+	}
+	if p.impossible || p.facts[loop.Var].home == nil {
+		return nil
+	}
+	if scalar, vector := p.costs(p.body); vector > scalar*lanes*5/8 {
+		return nil
+	}
+	return p
+}
+
+func (p *plan) note(name imp.Name, at *region) *laneVariable {
+	v := p.facts[name]
+	if v == nil {
+		v = &laneVariable{home: at}
+		p.facts[name], p.order = v, append(p.order, name)
+	}
+	for v.home != at {
+		if v.home.depth > at.depth {
+			v.home = v.home.parent
+		} else {
+			at = at.parent
+		}
+	}
+	v.mentions++
+	return v
+}
+
+func (p *plan) gather(r *region, body []imp.Stmt) {
+	mention := imp.Walker{OnUse: func(name imp.Name) { p.note(name, r) }}
+	for _, stmt := range body {
+		st := step{stmt: stmt}
+		enter := func(loop bool, body []imp.Stmt) *region {
+			inner := &region{parent: r, depth: r.depth + 1, loop: loop}
+			p.gather(inner, body)
+			r.breaks = r.breaks || inner.breaks && !loop
+			st.inner = append(st.inner, inner)
+			return inner
+		}
+		switch s := stmt.(type) {
+		case *imp.Assign:
+			mention.Stmt(s)
+			p.facts[s.Var].assigned = true
+		case *imp.Store:
+			mention.Stmt(s)
+		case *imp.Atomic:
+			if mention.Stmt(s); s.Old != 0 {
+				p.facts[s.Old].assigned = true
+			}
+		case *imp.If:
+			mention.Expr(s.Cond)
+			enter(false, s.Then)
+			enter(false, s.Else)
+		case *imp.For:
+			mention.ExprList([]imp.Expr{s.From, s.To, s.Step})
+			p.note(s.Var, enter(true, s.Body)).assigned = true
+		case *imp.Loop:
+			enter(true, s.Body)
+		case *imp.Break:
+			r.breaks = true
+		default:
+			p.impossible = true
+		}
+		r.steps = append(r.steps, st)
+	}
+}
+
+// partial reports whether an assignment in a region must keep what other lanes hold.
+func (p *plan) partial(name imp.Name, at *region) bool {
+	home := p.facts[name].home
+	for ; at != home; at = at.parent {
+		if at.divergent || at.parent == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *plan) assign(name imp.Name, s shape, at *region) {
+	v := p.facts[name]
+	if v.shape != unassigned && v.shape != s || p.partial(name, at) {
+		s = varying
+	}
+	if v.shape != s {
+		v.shape, p.changed = s, true
+	}
+	p.impossible = p.impossible || s == varying && p.vars[name].Space != imp.NoSpace
+}
+
+func (p *plan) diverge(r *region) {
+	p.changed = p.changed || !r.divergent
+	r.divergent = true
+}
+
+func (p *plan) findShapes(r *region) {
+	for _, st := range r.steps {
+		switch s := st.stmt.(type) {
+		case *imp.Assign:
+			p.assign(s.Var, p.shapeOf(s.Value), r)
+			p.facts[s.Var].oftenInARow = p.oftenInARow(s.Value)
+		case *imp.Store:
+			// Trips that share a private block have an element each.
+			shared := p.vars[s.To.Block].Space == imp.Private && !p.ownedByLane(s.To.Block)
+			p.impossible = p.impossible || shared && p.shapeOf(s.To.Index) == uniform
+		case *imp.Atomic:
+			if s.Old != 0 {
+				p.assign(s.Old, varying, r)
+			}
+		case *imp.If:
+			if p.shapeOf(s.Cond) != uniform {
+				p.diverge(st.inner[0])
+				p.diverge(st.inner[1])
+			}
+		case *imp.For:
+			counter := p.shapeOf(s.From)
+			if p.shapeOf(s.Step) != uniform {
+				counter = varying
+			}
+			p.assign(s.Var, counter, st.inner[0])
+			if p.facts[s.Var].shape != uniform || p.shapeOf(s.To) != uniform {
+				p.diverge(st.inner[0])
+			}
+			p.impossible = p.impossible || p.facts[s.Var].home != st.inner[0]
+		case *imp.Break:
+			some, loop := false, r
+			for ; !loop.loop; loop = loop.parent {
+				some = some || loop.divergent
+			}
+			if some {
+				p.diverge(loop)
+			}
+		default:
+		}
+		for _, inner := range st.inner {
+			p.findShapes(inner)
+		}
+	}
+}
+
+// ownedByLane reports whether each lane has a copy of a block. They are interleaved.
+func (p *plan) ownedByLane(block imp.Name) bool {
+	return p.vars[block].Space == imp.Private && p.facts[block].home != nil
+}
+
+func (p *plan) shapeOf(expr imp.Expr) shape {
+	switch e := expr.(type) {
+	case *imp.Ref:
+		return max(p.facts[e.Var].shape, uniform)
+	case *imp.Load:
+		if p.ownedByLane(e.From.Block) || p.shapeOf(e.From.Index) != uniform {
+			return varying
+		}
+	case *imp.Convert:
+		// A wider type would not wrap where the narrower does.
+		if s := p.shapeOf(e.Value); s == uniform || e.From.IsInt() && e.To.IsInt() && e.To.Bits() <= e.From.Bits() {
+			return s
+		}
+		return varying
+	case *imp.Bitcast:
+		if p.shapeOf(e.Value) != uniform {
+			return varying
+		}
+	case *imp.Apply:
+		result := uniform
+		for i, arg := range e.Args {
+			switch s := p.shapeOf(arg); {
+			case s == uniform:
+			case s == consecutive && result == uniform && (e.Op == prim.Add || e.Op == prim.Sub && i == 0):
+				result = consecutive
+			default:
+				return varying
+			}
+		}
+		return result
+	default:
+	}
+	return uniform
+}
+
+// oftenInARow guesses whether an index is mostly consecutive, as it is if it has
+// been clamped or wrapped around.
+func (p *plan) oftenInARow(expr imp.Expr) bool {
+	switch e := expr.(type) {
+	case *imp.Ref:
+		return p.facts[e.Var].shape == consecutive || p.facts[e.Var].oftenInARow
+	case *imp.Convert:
+		return p.oftenInARow(e.Value)
+	case *imp.Apply:
+		switch e.Op {
+		case prim.Sub:
+			return p.oftenInARow(e.Args[0])
+		case prim.Add, prim.Min, prim.Max, prim.And, prim.Select:
+			return slices.ContainsFunc(e.Args, p.oftenInARow)
+		default:
+		}
+	default:
+	}
+	return false
+}
+
+// costs estimates the instructions for one trip through a region, and for a vector of trips.
+func (p *plan) costs(r *region) (scalar, vector float64) {
+	count := func(one, all float64) { scalar, vector = scalar+one, vector+all }
+	w := imp.Walker{
+		OnExpr: func(e imp.Expr) bool { return p.shapeOf(e) == varying },
+		OnAddress: func(a imp.Address) bool {
+			switch s := p.shapeOf(a.Index); {
+			case s == varying && !p.ownedByLane(a.Block) && p.oftenInARow(a.Index):
+				count(2, lanes)
+			case s == varying || s == consecutive && p.ownedByLane(a.Block):
+				count(2, 4*lanes)
+			case s == consecutive || p.ownedByLane(a.Block):
+				count(1, 2)
+			}
+			return false // scalar code steps its addresses for nothing
+		},
+		OnApply: func(e *imp.Apply) bool {
+			count(costsOfOp(e.Op, e.Type))
+			return true
+		},
+	}
+	for _, st := range r.steps {
+		switch s := st.stmt.(type) {
+		case *imp.If:
+			w.Expr(s.Cond)
+		case *imp.For, *imp.Loop:
+		default:
+			w.Stmt(s)
+		}
+		for _, inner := range st.inner {
+			one, all := p.costs(inner)
+			switch {
+			case inner.loop && inner.divergent:
+				count(8*one, 12*all)
+			case inner.loop:
+				count(8*one, 8*all)
+			case inner.divergent: // a trip takes one arm, and a vector often both
+				count(one/2, all*3/4)
+			default:
+				count(one/2, all/2)
+			}
+		}
+	}
+	return scalar, vector
+}
+
+func costsOfOp(op prim.Op, t prim.Type) (scalar, vector float64) {
+	registers := float64(max(t.Size()/4, 1))
+	switch {
+	case t.IsInt() && (op == prim.Quot || op == prim.Rem):
+		return 4, 5 * lanes
+	case t.IsInt() && t.Bits() == 64 && (op == prim.Mul || op == prim.MulHi):
+		return 1, 2 * lanes
+	case op == prim.Div || op == prim.Sqrt:
+		return 4, 4 * registers
+	case t.IsFloat() && (op == prim.Add || op == prim.Fma || op == prim.Mad):
+		// A running sum cannot be regrouped, so scalar code waits for each addition.
+		return 5, registers
+	case op == prim.Copysign:
+		return 1, registers
+	case t.IsFloat() && (op > prim.Sqrt || op == prim.Pow || op == prim.Rem):
+		if hasVectorForm(op) {
+			return 30, 40 * registers
+		}
+		return 30, 35 * lanes
+	default:
+		return 1, registers
+	}
+}

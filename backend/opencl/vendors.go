@@ -1,0 +1,74 @@
+package opencl
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/backend/opencl/internal/cl"
+	"github.com/futhgo/futhgo/backend/opencl/internal/clc"
+)
+
+const (
+	warp = 32
+	// pascal is the first of NVIDIA's generations that adds f64 atomically.
+	pascal = 6
+	// driversShare is shared memory that a GPU's driver may take from each kernel for itself.
+	driversShare = 64
+
+	plainOptions = "-cl-std=CL1.2 -w"
+)
+
+// extensions are those of a device.
+type extensions []string
+
+func extensionsOf(d cl.Device) extensions { return strings.Fields(d.Text(cl.Extensions)) }
+
+func (e extensions) has(name string) bool { return slices.Contains(e, name) }
+
+// asGPU adds what OpenCL 1.2 lacks and a GPU's driver may have: subgroups and atomic
+// sums of floats. Intel's driver for CPUs has subgroups too, which serve to test a GPU's strategies.
+// PoCL's shuffles would be barriers, which it is slow to build.
+func asGPU(info backend.Info, d cl.Device) backend.Info {
+	switch e := extensionsOf(d); {
+	case e.has("cl_nv_device_attribute_query") && d.Number(cl.NVIDIAGeneration) >= pascal:
+		info.SubgroupSize, info.LockStep = warp, warp
+		info.Features.AtomicAddF32, info.Features.AtomicAddF64 = true, true
+	case e.has("cl_intel_subgroups"), e.has("cl_khr_subgroup_shuffle") && takesVersion3(d):
+		info.SubgroupSize, info.LockStep = clc.PortableSubgroup, clc.PortableSubgroup
+	}
+	if info.SubgroupSize > 1 {
+		info.MaxSharedBytes -= clc.RelayBytes(info.MaxGroupSize)
+	}
+	info.MaxSharedBytes -= driversShare
+	return info
+}
+
+// isIntelCPU reports whether a device has Intel's driver for CPUs, whose compiler can
+// move a load of shared memory ahead of a whole loop of barriers and stores.
+func isIntelCPU(d cl.Device) bool {
+	return strings.HasPrefix(d.PlatformName(), "Intel") && d.Number(cl.Type)&cl.TypeCPU != 0
+}
+
+// takesVersion3 reports whether a GPU gains by OpenCL C 3.0, in which Khronos's shuffles and
+// a fence for the whole device have names. NVIDIA's has those in its assembly language.
+func takesVersion3(d cl.Device) bool {
+	return d.Number(cl.Type)&cl.TypeCPU == 0 && strings.HasPrefix(d.Text(cl.Version), "OpenCL 3.") &&
+		!extensionsOf(d).has("cl_nv_device_attribute_query")
+}
+
+// buildOptions returns the options to try in turn. The last leave out all that is only
+// there for speed, for a driver that rejects what it was expected to take.
+func buildOptions(d cl.Device, isCPU bool) []string {
+	first, rounding := plainOptions, ""
+	if takesVersion3(d) {
+		first = "-cl-std=CL3.0 -w"
+	}
+	if d.Number(cl.SingleFPConfig)&cl.CorrectlyRoundedDivideSqrt != 0 {
+		rounding = " -cl-fp32-correctly-rounded-divide-sqrt"
+	}
+	if isCPU {
+		return []string{first + rounding}
+	}
+	return slices.Compact([]string{first + rounding, first + rounding + " " + clc.Portable, plainOptions + rounding + " " + clc.Portable})
+}

@@ -1,0 +1,129 @@
+package backend
+
+import (
+	"fmt"
+
+	"github.com/futhgo/futhgo/backend/internal/legalise"
+	"github.com/futhgo/futhgo/backend/internal/narrow"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// Specialise makes a kernel of prog ready for a device, a group size and a value
+// for each of its statics. It fails, naming the kernel's source line, if the
+// kernel needs a feature that the device lacks. It leaves prog as it is, and may
+// be called concurrently.
+func Specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int64, statics []int64) (*Specialised, error) {
+	return specialise(prog, kernel, info, groupSize, statics, nil)
+}
+
+// specialise first narrows the kernel, unless narrower is nil.
+func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int64, statics []int64, narrower *narrow.Narrower) (*Specialised, error) {
+	if len(statics) != len(kernel.Statics) {
+		return nil, fmt.Errorf("kernel %s takes %d statics, not %d", kernel.Name, len(kernel.Statics), len(statics))
+	}
+	target := legalise.Target{
+		GroupSize:         groupSize,
+		Statics:           statics,
+		Query:             info.Query,
+		Native:            info.Native,
+		PredicateBarriers: info.PredicateBarriers,
+		GuardConversions:  info.CPU,
+		NoInt8:            !info.Features.Int8,
+		NoInt16:           !info.Features.Int16,
+	}
+	var guard *narrow.Guard
+	if narrower != nil {
+		kernel, target.Prepare, guard = narrower.Kernel(kernel), narrower.Fun, narrower.Guard()
+	}
+	result, err := legalise.Kernel(prog, kernel, target)
+	if err == nil {
+		err = info.supports(result.Needs)
+	}
+	if err != nil {
+		return nil, InKernel(kernel, err)
+	}
+	return &Specialised{Kernel: result.Kernel, Funs: result.Funs, GroupSize: groupSize, guard: guard}, nil
+}
+
+// InKernel puts a kernel's source line and name before an error.
+func InKernel(kernel *imp.Kernel, err error) error {
+	return fmt.Errorf("%s: kernel %s: %w", kernel.Pos, kernel.Name, err)
+}
+
+// Query answers a question of the imperative IR about the device.
+func (info Info) Query(property imp.Property) int64 {
+	switch property {
+	case imp.IsCPU:
+		return int64(prim.BoolValue(info.CPU != info.OtherStrategies).Bits)
+	case imp.MaxGroupSize:
+		return info.MaxGroupSize
+	case imp.MaxSharedBytes:
+		return info.MaxSharedBytes
+	case imp.Capacity:
+		return info.Capacity
+	case imp.HasAtomics64:
+		return int64(prim.BoolValue(info.Features.Atomics64).Bits)
+	case imp.LockStep:
+		return max(info.LockStep, 1)
+	case imp.SerialGroups:
+		return int64(prim.BoolValue(info.Query(imp.IsCPU) == 1 && info.LockStep <= 1).Bits)
+	case imp.SubgroupSize:
+		return max(info.SubgroupSize, 1)
+	case imp.HasAtomicAddF32:
+		return int64(prim.BoolValue(info.Features.AtomicAddF32).Bits)
+	case imp.HasAtomicAddF64:
+		return int64(prim.BoolValue(info.Features.AtomicAddF64).Bits)
+	}
+	panic(fmt.Sprintf("backend: no answer to the query %v", property))
+}
+
+func (info Info) supports(needs legalise.Needs) error {
+	for _, feature := range []struct {
+		needed, present bool
+		name            string
+	}{
+		{needs.Type(prim.I64, prim.U64), info.Features.Int64, "64-bit integers"},
+		{needs.Type(prim.F64), info.Features.Float64, "64-bit floats (f64)"},
+		{needs.Atomics64, info.Features.Atomics64, "64-bit atomics"},
+	} {
+		if feature.needed && !feature.present {
+			return fmt.Errorf("needs %s, which the device %q does not have; `futhgo devices` lists what each has", feature.name, info.Name)
+		}
+	}
+	return nil
+}
+
+// CheckLimits fails if a kernel's groups are beyond the device. Drivers need not check
+// that, and may crash.
+func (info Info) CheckLimits(s *Specialised) error {
+	switch bytes := s.SharedBytes(); {
+	case s.GroupSize < 1 || s.GroupSize > info.MaxGroupSize:
+		return InKernel(s.Kernel, fmt.Errorf("a group cannot have %d threads, as %q allows from 1 to %d", s.GroupSize, info.Name, info.MaxGroupSize))
+	case bytes > info.MaxSharedBytes:
+		return InKernel(s.Kernel, fmt.Errorf("needs %d bytes of shared memory, and %q has %d", bytes, info.Name, info.MaxSharedBytes))
+	}
+	return nil
+}
+
+// Arena is the Block of an Address in the arena. No variable has this name.
+const Arena = legalise.Arena
+
+// ArenaBytes is the size of the kernel's arena, or zero.
+func (s *Specialised) ArenaBytes() int64 {
+	if s.Kernel.ArenaBytes == nil {
+		return 0
+	}
+	return s.Kernel.ArenaBytes.(*imp.Const).Value.Int()
+}
+
+// SharedBytes is the total size of the kernel's arena and other shared blocks.
+func (s *Specialised) SharedBytes() int64 {
+	total := s.ArenaBytes()
+	for _, local := range s.Kernel.Locals {
+		if local.Space == imp.Shared {
+			total += local.Count.(*imp.Const).Value.Int() * int64(local.Type.Size())
+		}
+	}
+	return total
+}

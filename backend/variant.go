@@ -1,0 +1,58 @@
+package backend
+
+import (
+	"fmt"
+
+	"github.com/futhgo/futhgo/backend/internal/narrow"
+	"github.com/futhgo/futhgo/ir/imp"
+)
+
+// SpecialiseFor is Specialise for launches like one of these groups and arguments.
+// The kernel computes indices in 32 bits where they fit, and multiplies where it
+// would divide by an argument. Each launch must go through Fit.
+func SpecialiseFor(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int64, statics []int64, groups int64, args []Arg) (*Specialised, error) {
+	if len(args) != len(kernel.Params) {
+		return nil, fmt.Errorf("kernel %s takes %d arguments, not %d", kernel.Name, len(kernel.Params), len(args))
+	}
+	if info.WideAddresses && unrolls(kernel) {
+		// A compiler cannot tell that indices which may wrap at 32 bits are adjacent, and would make no vectors.
+		return Specialise(prog, kernel, info, groupSize, statics)
+	}
+	target := narrow.Target{GroupSize: groupSize, Statics: statics, Query: info.Query, WideAddresses: info.WideAddresses}
+	return specialise(prog, kernel, info, groupSize, statics, narrow.For(target, launchOf(nil, groups, args)))
+}
+
+func unrolls(kernel *imp.Kernel) (found bool) {
+	w := imp.Walker{OnFor: func(loop *imp.For) bool { found = found || loop.Unroll; return !found }}
+	w.Kernel(kernel)
+	return found
+}
+
+func launchOf(scalars []uint64, groups int64, args []Arg) narrow.Launch {
+	launch := narrow.Launch{Groups: groups, Scalars: scalars[:0]}
+	for _, arg := range args {
+		launch.Scalars = append(launch.Scalars, arg.Bits)
+		if arg.Buffer != nil {
+			launch.MostBytes = max(launch.MostBytes, arg.Buffer.Bytes())
+		}
+	}
+	return launch
+}
+
+// Fit reports whether the kernel is right for a launch, and if so returns the
+// arguments to launch it with. They last until the next call, so Fit is not for
+// concurrent use.
+func (s *Specialised) Fit(groups int64, args []Arg) ([]Arg, bool) {
+	if s.guard == nil {
+		return args, true
+	}
+	launch := launchOf(s.scalars, groups, args)
+	if s.scalars = launch.Scalars; !s.guard.Admits(launch) {
+		return nil, false
+	}
+	s.scalars, s.args = s.guard.Extend(launch.Scalars), append(s.args[:0], args...)
+	for _, bits := range s.scalars[len(args):] {
+		s.args = append(s.args, Arg{Bits: bits})
+	}
+	return s.args, true
+}

@@ -1,0 +1,19 @@
+// Package vulkan runs kernels on any Vulkan 1.2 device that has buffer device
+// addresses.
+//
+// internal/emit translates a specialised kernel to SPIR-V with the builder in
+// internal/spirv. The rest drives the device, through vulkan-go and, where that
+// falls short, internal/shim:
+//
+//   - instance.go opens the loader, once and only when a device is asked for;
+//   - physical.go describes devices, and probe.go weeds out a broken driver;
+//   - memory.go carves buffers out of large allocations;
+//   - queue.go batches commands into submissions, whose length watchdog.go bounds;
+//   - transfer.go and kernel.go record copies and launches, and cache.go keeps pipelines.
+//
+// Built without cgo, the package can emit kernels but finds no device.
+// docs/devices.md lists the environment variables that it reads.
+//
+// This module is a part of the compiler, and may change in any release. The stable
+// API is that of the packages driver and driver/futhark.
+package vulkan

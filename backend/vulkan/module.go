@@ -1,0 +1,27 @@
+//go:build cgo
+
+package vulkan
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/backend/vulkan/internal/emit"
+)
+
+// PrepareModule builds SPIR-V from elsewhere, so that a benchmark can launch it through the
+// same queue as a kernel of ours. Its push constants are the u32 number of the dispatch's
+// first group, so many u32 arguments, and then so many addresses of buffers.
+func (d *device) PrepareModule(name string, code []byte, groupSize int64, words, buffers int) (backend.Kernel, error) {
+	module := make([]uint32, len(code)/4)
+	if _, err := binary.Decode(code, binary.LittleEndian, module); err != nil || len(module) == 0 {
+		return nil, fmt.Errorf("%s is not SPIR-V", name)
+	}
+	k := &kernel{name: name, params: words + buffers, groupSize: groupSize, layout: emit.PlainLayout(words, buffers)}
+	fullSubgroups := d.info.SubgroupSize > 1 && groupSize%d.info.LockStep == 0
+	if err := d.link(k, module, fullSubgroups); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return k, nil
+}

@@ -1,0 +1,133 @@
+//go:build cgo
+
+package vulkan
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+
+	vk "github.com/vulkan-go/vulkan"
+
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/backend/vulkan/internal/emit"
+	"github.com/futhgo/futhgo/backend/vulkan/internal/shim"
+)
+
+// physical is a device that need not be open.
+type physical struct {
+	instance    *instance
+	handle      vk.PhysicalDevice
+	info        backend.Info
+	details     shim.Details
+	discrete    bool
+	memoryTypes []memoryType
+}
+
+type memoryType struct {
+	flags     vk.MemoryPropertyFlagBits
+	heapBytes int64
+}
+
+// examine describes a device, and decides whether it can be used.
+func (in *instance) examine(handle vk.PhysicalDevice) *physical {
+	var properties vk.PhysicalDeviceProperties
+	vk.GetPhysicalDeviceProperties(handle, &properties)
+	defer properties.Free()
+	properties.Deref()
+	limits := &properties.Limits
+	limits.Deref()
+
+	p := &physical{
+		instance:    in,
+		handle:      handle,
+		discrete:    properties.DeviceType == vk.PhysicalDeviceTypeDiscreteGpu,
+		memoryTypes: memoryTypesOf(handle),
+		info: backend.Info{
+			Name:           vk.ToString(properties.DeviceName[:]),
+			Driver:         fmt.Sprintf("Vulkan %v", vk.Version(properties.ApiVersion)),
+			CPU:            properties.DeviceType == vk.PhysicalDeviceTypeCpu,
+			MaxGroupSize:   int64(min(limits.MaxComputeWorkGroupInvocations, limits.MaxComputeWorkGroupSize[0])),
+			MaxSharedBytes: int64(limits.MaxComputeSharedMemorySize),
+			Native:         emit.Native,
+		},
+	}
+	if properties.ApiVersion < vulkan12 {
+		p.info.Unusable = "it has " + p.info.Driver + ", and 1.2 is needed; update its driver"
+		return p
+	}
+	p.details = shim.Query(handle)
+	p.info.Driver = strings.TrimSpace(p.details.DriverName+" "+p.details.DriverInfo) + ", " + p.info.Driver
+	p.info.Features = p.details.Features
+	p.info.LockStep, p.info.SubgroupSize = p.details.LockStep, p.details.SubgroupSize
+	p.info.MaxBufferBytes = int64(min(p.details.MaxAllocation, uint64(p.deviceBytes()))) &^ 7
+	p.info.Capacity = p.capacity()
+	switch {
+	case !p.details.Addresses:
+		p.info.Unusable = "it lacks the feature bufferDeviceAddress; update its driver, or use OpenCL"
+	case !p.info.Features.Int64:
+		p.info.Unusable = "it lacks the feature shaderInt64, which sizes and addresses need; update its driver, or use OpenCL"
+	case p.details.ComputeFamily < 0:
+		p.info.Unusable = "it has no compute queue"
+	case p.info.CPU && !knownGood(p.details):
+		p.info.Unusable = p.probe()
+	}
+	return p
+}
+
+func memoryTypesOf(handle vk.PhysicalDevice) []memoryType {
+	var properties vk.PhysicalDeviceMemoryProperties
+	vk.GetPhysicalDeviceMemoryProperties(handle, &properties)
+	defer properties.Free()
+	properties.Deref()
+	types := make([]memoryType, properties.MemoryTypeCount)
+	for i := range types {
+		t := &properties.MemoryTypes[i]
+		t.Deref()
+		heap := &properties.MemoryHeaps[t.HeapIndex]
+		heap.Deref()
+		types[i] = memoryType{vk.MemoryPropertyFlagBits(t.PropertyFlags), int64(heap.Size)}
+	}
+	return types
+}
+
+// deviceBytes is the size of the largest heap on the device.
+func (p *physical) deviceBytes() (largest int64) {
+	for _, t := range p.memoryTypes {
+		if t.flags&vk.MemoryPropertyDeviceLocalBit != 0 {
+			largest = max(largest, t.heapBytes)
+		}
+	}
+	return largest
+}
+
+func (p *physical) capacity() int64 {
+	switch {
+	case p.info.CPU:
+		// A core runs one group at a time, and a few each even out the load.
+		return int64(runtime.NumCPU()) * 4 * 256
+	case p.discrete:
+		return discreteCapacity
+	default:
+		return discreteCapacity / 8
+	}
+}
+
+// describe returns the device's Info, cut down to the limits that every device
+// has if the environment asks for that.
+func (p *physical) describe() backend.Info {
+	if enabled(minimalVariable) {
+		return p.info.Minimal().WithEnvironment()
+	}
+	return p.info.WithEnvironment()
+}
+
+func (p *physical) options(info backend.Info) emit.Options {
+	return emit.Options{
+		Float32:      p.details.Float32,
+		Float64:      p.details.Float64,
+		HideZeros:    p.details.DriverID == lavapipeID,
+		LoadByLane:   p.details.DriverID == lavapipeID && mesaIsAtLeast(p.details, 25, 1, 0),
+		SharedLayout: info.Features.SharedLayout,
+	}
+}

@@ -1,0 +1,91 @@
+//go:build cgo
+
+package vulkan
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/backend/vulkan/internal/shim"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// Old versions of lavapipe, Debian 12's among them, silently end a thread's loops
+// after 65,535 iterations in all. A software driver is therefore tried on a longer
+// loop, unless its version is known to be sound: the probe costs a pipeline build.
+
+const (
+	lavapipeID = 13 // VK_DRIVER_ID_MESA_LLVMPIPE
+	probeTrips = 100_000
+)
+
+func knownGood(details shim.Details) bool {
+	return details.DriverID == lavapipeID && mesaIsAtLeast(details, 25, 0, 7)
+}
+
+func mesaIsAtLeast(details shim.Details, least ...int) bool {
+	var major, minor, patch int
+	_, err := fmt.Sscanf(details.DriverInfo, "Mesa %d.%d.%d", &major, &minor, &patch)
+	return err == nil && slices.Compare([]int{major, minor, patch}, least) >= 0
+}
+
+// probe returns why the device cannot be used, or nothing.
+func (p *physical) probe() string {
+	d, err := p.open()
+	if err != nil {
+		return err.Error()
+	}
+	reason := probeLoops(d)
+	if err := d.Close(); err != nil && reason == "" {
+		return err.Error()
+	}
+	return reason
+}
+
+func probeLoops(d backend.Device) string {
+	got, err := runProbe(d)
+	if err != nil {
+		return "it failed to run a small kernel: " + err.Error()
+	}
+	want := uint32(0)
+	for i := range uint32(probeTrips) {
+		want = 3*want + i
+	}
+	if got != want {
+		return "its driver cuts long loops short, and would give wrong answers; install Mesa 25 or later " +
+			"(Debian 12: apt-get install -t bookworm-backports mesa-vulkan-drivers)"
+	}
+	return ""
+}
+
+func runProbe(d backend.Device) (uint32, error) {
+	const out, trips, i, sum = 1, 2, 3, 4
+	word := func(n int64) imp.Expr { return imp.Int(prim.I32, n) }
+	kernel, err := d.Prepare(&backend.Specialised{GroupSize: 1, Kernel: &imp.Kernel{
+		Name:   "probe",
+		Params: []imp.Decl{{Name: out, Space: imp.Device}, {Name: trips, Type: prim.I32}},
+		Locals: []imp.Decl{{Name: i, Type: prim.I32}, {Name: sum, Type: prim.I32}},
+		Body: []imp.Stmt{
+			&imp.Assign{Var: sum, Value: word(0)},
+			&imp.For{Var: i, From: word(0), To: imp.Var(trips), Step: word(1), Body: []imp.Stmt{
+				&imp.Assign{Var: sum, Value: imp.Op(prim.Add, prim.I32, imp.Op(prim.Mul, prim.I32, word(3), imp.Var(sum)), imp.Var(i))},
+			}},
+			&imp.Store{To: imp.Address{Block: out, Type: prim.I32, Index: word(0)}, Value: imp.Var(sum)},
+		},
+	}})
+	if err != nil {
+		return 0, err
+	}
+	result, err := d.Alloc(8)
+	if err != nil {
+		return 0, err
+	}
+	defer d.Free(result)
+	var data [4]byte
+	err = errors.Join(d.Launch(kernel, 1, []backend.Arg{{Buffer: result}, {Bits: probeTrips}}), d.Read(result, 0, data[:]))
+	return binary.LittleEndian.Uint32(data[:]), err
+}

@@ -1,0 +1,10 @@
+module github.com/futhgo/futhgo/frontend
+
+go 1.26.0
+
+require (
+	github.com/agnivade/levenshtein v1.2.1
+	github.com/futhgo/futhgo/ir v0.2.0
+)
+
+require github.com/x448/float16 v0.8.4 // indirect

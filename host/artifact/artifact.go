@@ -1,0 +1,63 @@
+package artifact
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/futhgo/futhgo/ir/imp"
+)
+
+// Version is that of the format that is written, and the latest that is read.
+const Version = 1
+
+const (
+	title      = "futhgo artifact "
+	serverLine = "interface: server"
+)
+
+// An Artifact is all that is needed to run a program.
+type Artifact struct {
+	// Backend is the API to run on, or "auto".
+	Backend string
+	// Server makes an executable speak the server protocol.
+	Server  bool
+	Program *imp.Program
+}
+
+// Encode returns the stored form of a.
+func (a Artifact) Encode() string {
+	header := title + strconv.Itoa(Version) + "\nbackend: " + a.Backend
+	if a.Server {
+		header += "\n" + serverLine
+	}
+	return header + "\n\n" + imp.Print(a.Program)
+}
+
+// Decode is the inverse of Encode.
+func Decode(text string) (Artifact, error) {
+	header, body, complete := strings.Cut(strings.ReplaceAll(text, "\r\n", "\n"), "\n\n")
+	lines := strings.Split(header, "\n")
+	found, ok := strings.CutPrefix(lines[0], title)
+	switch version, err := strconv.Atoi(found); {
+	case !ok || err != nil || version < 1:
+		return Artifact{}, errors.New("not a compiled Futhark program")
+	case version > Version:
+		return Artifact{}, fmt.Errorf("the compiled program has format version %d, and this futhgo runs those up to %d; use a later futhgo, or compile it again", version, Version)
+	case !complete:
+		return Artifact{}, errors.New("the compiled program is cut short")
+	}
+	a := Artifact{Backend: "auto"}
+	for _, line := range lines[1:] {
+		if backend, ok := strings.CutPrefix(line, "backend: "); ok {
+			a.Backend = backend
+		}
+		a.Server = a.Server || line == serverLine
+	}
+	var err error
+	if a.Program, err = imp.Parse(body); err != nil {
+		return Artifact{}, fmt.Errorf("the compiled program is damaged: %w", err)
+	}
+	return a, nil
+}

@@ -1,0 +1,141 @@
+package host
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/ir/imp"
+)
+
+// A kernel is built once for each group size and choice of statics that is launched,
+// and again if a launch has sizes of another order.
+type kernel struct {
+	source   *imp.Kernel
+	variants []*variant
+}
+
+type variant struct {
+	groupSize int64
+	statics   []int64
+	code      *backend.Specialised
+	built     backend.Kernel
+	launched  bool
+	counters  KernelCounters
+	// These measure the arena alone: as built, and the most that a launch of this call gave.
+	arenaBytes, unmergedBytes, floorBytes int64
+}
+
+// mostNarrowed is how often a kernel is built for particular sizes. The build after
+// those is right for all.
+const mostNarrowed = 4
+
+// variant returns a build that is right for a launch, and the arguments that it takes.
+func (c *Context) variant(k *kernel, groupSize int64, statics []int64, groups int64, args []backend.Arg) (*variant, []backend.Arg) {
+	unfit := 0
+	for i, v := range k.variants {
+		if v.groupSize != groupSize || !slices.Equal(v.statics, statics) {
+			continue
+		}
+		if fitted, ok := v.code.Fit(groups, args); ok {
+			if unfit == 0 { // an earlier build may be faster, and stays ahead
+				copy(k.variants[1:], k.variants[:i])
+				k.variants[0] = v // the next launch most likely wants it too
+			}
+			return v, fitted
+		}
+		unfit++
+	}
+	c.logf("Building kernel %s (%s) for groups of %d, statics %v.", k.source.Name, k.source.Pos, groupSize, statics)
+	v := &variant{groupSize: groupSize, statics: slices.Clone(statics)}
+	var err error
+	if unfit < mostNarrowed {
+		v.code, err = backend.SpecialiseFor(c.program, k.source, c.info, groupSize, v.statics, groups, args)
+	} else {
+		v.code, err = backend.Specialise(c.program, k.source, c.info, groupSize, v.statics)
+	}
+	check(err)
+	v.built, err = c.device.Prepare(v.code)
+	c.checkDevice(err)
+	v.arenaBytes = v.code.ArenaBytes()
+	v.counters = KernelCounters{Kernel: k.source, GroupSize: groupSize}
+	k.variants = append(k.variants, v)
+	args, _ = v.code.Fit(groups, args)
+	return v, args
+}
+
+func (k compiler) launch(s *imp.Launch) statement {
+	target := k.kernels[s.Kernel]
+	if target == nil || len(s.Args) != len(target.source.Params) {
+		panic("host code makes a launch that fits no kernel: " + s.Kernel)
+	}
+	groupCount, groupSize := k.integer(s.Groups), k.integer(s.GroupSize)
+	statics, arguments := each(s.Statics, k.integer), each(s.Args, k.argument)
+	copiedBytes, unmergedBytes, floorBytes := k.figure(s.CopiedBytes), k.figure(s.UnmergedBytes), k.figure(s.FloorBytes)
+	// No call happens between filling these and using them, so recursion is safe.
+	var chosen []int64
+	slots, args := make([]slot, len(arguments)), make([]backend.Arg, len(arguments))
+	return func(f *frame) flow {
+		groups := groupCount(f)
+		if groups == 0 {
+			return onward
+		}
+		if groups < 0 || groups > math.MaxInt32 {
+			k.fail(target.source.Pos, fmt.Sprintf("too much parallel work for one launch: the limit is %d groups", math.MaxInt32))
+		}
+		chosen = evaluate(f, chosen, statics)
+		threads := groupSize(f)
+		k.counters.CopiedBytes += copiedBytes(f)
+		unmerged, floor := unmergedBytes(f), floorBytes(f)
+		// An argument may load from a block, so no block is handed over until all are known.
+		for i, argument := range arguments {
+			slots[i] = argument(f)
+		}
+		for i, s := range slots {
+			args[i] = backend.Arg{Buffer: k.handOver(s.block), Bits: s.bits}
+		}
+		v, fitted := k.variant(target, threads, chosen, groups, args)
+		v.unmergedBytes, v.floorBytes = max(v.unmergedBytes, unmerged), max(v.floorBytes, floor)
+		// A first launch causes no wait, so that OpenCL can build several kernels together.
+		if k.pace.poll(); v.launched {
+			k.admit(groups * threads)
+		}
+		v.launched = true
+		if target.source.MayFail {
+			k.failures.suspect(f.callers())
+		}
+		k.dispatch(v, groups, fitted)
+		return onward
+	}
+}
+
+// figure compiles a measure of a launch, which is zero if it is not given.
+func (k compiler) figure(e imp.Expr) func(*frame) int64 {
+	if e == nil {
+		return func(*frame) int64 { return 0 }
+	}
+	return k.integer(e)
+}
+
+func (c *Context) dispatch(v *variant, groups int64, args []backend.Arg) {
+	if v.counters.Launches == 0 {
+		c.counters.launched = append(c.counters.launched, v)
+	}
+	v.counters.Launches++
+	c.counters.Launches++
+	c.counters.queued = true
+	if c.config.Log != nil {
+		c.logf("Launching kernel %s with %d groups of %d.", v.counters.Kernel.Name, groups, v.groupSize)
+	}
+	if !c.profiling {
+		c.checkDevice(c.device.Launch(v.built, groups, args))
+		return
+	}
+	c.checkDevice(c.device.Wait())
+	start := time.Now()
+	c.checkDevice(c.device.Launch(v.built, groups, args))
+	c.checkDevice(c.device.Wait())
+	v.counters.Time += time.Since(start)
+}

@@ -1,0 +1,108 @@
+package server
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/host/wholefile"
+	"github.com/futhgo/futhgo/ir/imp"
+)
+
+func (s *server) restore(args []string) error {
+	path, pairs := args[0], args[1:]
+	if len(pairs)%2 != 0 {
+		return fmt.Errorf("the variable %q is not followed by a type", pairs[len(pairs)-1])
+	}
+	var names []string
+	var fields []imp.Field
+	for pair := range slices.Chunk(pairs, 2) {
+		t, err := s.typeNamed(pair[1])
+		if err != nil {
+			return err
+		}
+		names, fields = append(names, pair[0]), append(fields, imp.Field{Name: pair[0], Type: t.ValueType})
+	}
+	if err := s.vacant(names...); err != nil {
+		return err
+	}
+	leaves, err := readFile(path, fields)
+	if err != nil {
+		return err
+	}
+	uploaded, err := s.upload(leaves)
+	if err == nil {
+		s.scatter(names, fields, uploaded)
+		s.context.Free(uploaded...)
+	}
+	return err
+}
+
+func readFile(path string, fields []imp.Field) (all []values.Value, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	reader := values.NewReader(data)
+	for _, field := range fields {
+		var leaves []values.Value
+		if !isTransparent(field.Type) && !reader.AtStored() {
+			err = errors.New("the file does not hold a value that `store` wrote")
+		} else if leaves, err = reader.ReadLeaves(field.Type); err == nil && field.Type.Rank > 0 {
+			var shapes [][]int64
+			for _, leaf := range leaves {
+				shapes = append(shapes, leaf.Shape)
+			}
+			err = values.CheckShapes(field.Type, shapes)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot restore %s, of type %s, from %s: %w", field.Name, field.Type.Text, path, err)
+		}
+		all = append(all, leaves...)
+	}
+	if err := reader.End(); err != nil {
+		return nil, fmt.Errorf("%s holds more than was asked for: %w", path, err)
+	}
+	return all, nil
+}
+
+// isTransparent reports whether a user can know a type's leaves, and so write them by hand.
+func isTransparent(t *imp.ValueType) bool {
+	return t.Kind != imp.Opaque && t.Kind != imp.Sum &&
+		!slices.ContainsFunc(t.Fields, func(field imp.Field) bool { return !isTransparent(field.Type) })
+}
+
+func (s *server) store(args []string) error {
+	var writers []func(*bufio.Writer)
+	for _, name := range args[1:] {
+		v, err := s.usable(name)
+		if err != nil {
+			return err
+		}
+		if err := values.CheckShapes(v.typ.ValueType, shapesOf(v.leaves)); err != nil {
+			return fmt.Errorf("%q could not be restored: %w", name, err)
+		}
+		leaves, err := s.context.DownloadAll(v.leaves)
+		if err != nil {
+			return err
+		}
+		writers = append(writers, func(w *bufio.Writer) {
+			if v.typ.Kind == imp.Plain {
+				values.WriteBinary(w, leaves[0])
+			} else {
+				_, _ = w.Write(values.Store(v.typ.ValueType, leaves)) // Flush reports it
+			}
+		})
+	}
+	return wholefile.Write(wholefile.File{Path: args[0], Mode: 0o666, Fill: func(file io.Writer) error {
+		w := bufio.NewWriter(file)
+		for _, write := range writers {
+			write(w)
+		}
+		return w.Flush()
+	}})
+}

@@ -1,5 +1,0 @@
-module github.com/futhgo/futhgo/internal/irgen
-
-go 1.26.0
-
-require github.com/dave/jennifer v1.7.1

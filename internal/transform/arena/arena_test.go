@@ -1,9 +1,0 @@
-package arena
-
-import (
-	"testing"
-
-	"github.com/futhgo/futhgo/internal/transform/internal/passtest"
-)
-
-func TestArenas(t *testing.T) { passtest.Run(t, "testdata/*.ir", Pass) }

@@ -1,9 +1,0 @@
-package layout
-
-import (
-	"testing"
-
-	"github.com/futhgo/futhgo/internal/transform/internal/passtest"
-)
-
-func TestLayout(t *testing.T) { passtest.Run(t, "testdata/*.ir", Pass) }

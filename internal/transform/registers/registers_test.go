@@ -1,9 +1,0 @@
-package registers
-
-import (
-	"testing"
-
-	"github.com/futhgo/futhgo/internal/transform/internal/passtest"
-)
-
-func TestRegisters(t *testing.T) { passtest.Run(t, "testdata/*.ir", Pass) }

@@ -1,9 +1,0 @@
-package resident
-
-import (
-	"testing"
-
-	"github.com/futhgo/futhgo/internal/transform/internal/passtest"
-)
-
-func TestResidentScalars(t *testing.T) { passtest.Run(t, "testdata/*.ir", Pass) }

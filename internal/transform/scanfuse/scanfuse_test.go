@@ -1,9 +1,0 @@
-package scanfuse
-
-import (
-	"testing"
-
-	"github.com/futhgo/futhgo/internal/transform/internal/passtest"
-)
-
-func TestScanFusion(t *testing.T) { passtest.Run(t, "testdata/*.ir", Pass) }

@@ -1,9 +1,0 @@
-package sink
-
-import (
-	"testing"
-
-	"github.com/futhgo/futhgo/internal/transform/internal/passtest"
-)
-
-func TestSinking(t *testing.T) { passtest.Run(t, "testdata/*.ir", Pass) }

@@ -1,9 +1,0 @@
-package tile
-
-import (
-	"testing"
-
-	"github.com/futhgo/futhgo/internal/transform/internal/passtest"
-)
-
-func TestTile(t *testing.T) { passtest.Run(t, "testdata/*.ir", Pass) }

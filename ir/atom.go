@@ -1,0 +1,57 @@
+package ir
+
+import "github.com/futhgo/futhgo/ir/prim"
+
+// Var returns the atom of a variable.
+func Var(name Name) Atom { return Atom{Name: name} }
+
+// Const returns the atom of a constant.
+func Const(v prim.Value) Atom { return Atom{Const: v} }
+
+// Int returns an i64 constant.
+func Int(n int64) Atom { return Const(prim.IntValue(prim.I64, n)) }
+
+// Bool returns a bool constant.
+func Bool(b bool) Atom { return Const(prim.BoolValue(b)) }
+
+// UnitAtom returns the one value of the unit type.
+func UnitAtom() Atom { return Const(prim.Value{Type: prim.Unit}) }
+
+// IsVar reports whether a is a variable.
+func (a Atom) IsVar() bool { return a.Name != 0 }
+
+// Int returns the value of an integer constant.
+func (a Atom) Int() (int64, bool) { return a.Const.Int(), a.Const.Type.IsInt() }
+
+// Is reports whether a is the integer constant n.
+func (a Atom) Is(n int64) bool { return a.Const.Type.IsInt() && a.Const.Int() == n }
+
+// Atom returns the variable that p binds.
+func (p Param) Atom() Atom { return Var(p.Name) }
+
+// Atoms returns the variables that params bind.
+func Atoms(params []Param) []Atom {
+	atoms := make([]Atom, len(params))
+	for i, p := range params {
+		atoms[i] = p.Atom()
+	}
+	return atoms
+}
+
+// Vars returns the atoms of variables.
+func Vars(names []Name) []Atom {
+	atoms := make([]Atom, len(names))
+	for i, name := range names {
+		atoms[i] = Var(name)
+	}
+	return atoms
+}
+
+// Names returns the names that params bind.
+func Names(params []Param) []Name {
+	names := make([]Name, len(params))
+	for i, p := range params {
+		names[i] = p.Name
+	}
+	return names
+}

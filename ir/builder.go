@@ -1,0 +1,229 @@
+package ir
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/source"
+)
+
+// Builder makes the statements of one function, and knows the type of every
+// name in it.
+type Builder struct {
+	// Pos and Certs are given to each statement that Bind makes.
+	Pos   source.Pos
+	Certs []Name
+
+	globals map[Name]Param
+	// binders has the locals, after a zero one, and slots the index there of each name.
+	// Most of a function's names are of statements that earlier passes removed.
+	binders []Param
+	slots   []int32
+	// unread is a function whose binders are recorded at the first need, since a pass
+	// often finds nothing to do.
+	unread *Fun
+	stms   []*Stm
+}
+
+// NewBuilder starts a new function. It reads globals, and does not change them.
+func NewBuilder(globals map[Name]Param) *Builder {
+	return &Builder{globals: globals, binders: make([]Param, 1, 64), slots: make([]int32, 1, 64)}
+}
+
+// BuilderFor starts the rewriting of fun, whose names it knows and avoids.
+func BuilderFor(fun *Fun, globals map[Name]Param) *Builder {
+	return &Builder{Pos: fun.Pos, globals: globals, binders: make([]Param, 1), slots: make([]int32, fun.Names+1, fun.Names+64), unread: fun}
+}
+
+// read records the binders of the function that is being rewritten.
+func (b *Builder) read() {
+	fun := b.unread
+	b.unread = nil
+	count := 0
+	counter := Walker{OnParam: func(Param) bool { count++; return false }}
+	counter.Fun(fun)
+	b.binders = slices.Grow(b.binders, count+count/2)
+	b.DeclareAll(fun)
+}
+
+// Fresh returns a new name.
+func (b *Builder) Fresh() Name {
+	b.slots = append(b.slots, 0)
+	return Name(b.Names())
+}
+
+// Names is the largest name so far, for Fun.Names.
+func (b *Builder) Names() int { return len(b.slots) - 1 }
+
+// Param declares a new variable.
+func (b *Builder) Param(hint string, t Type) Param {
+	p := Param{Name: b.Fresh(), Type: t, Hint: hint}
+	b.Declare(p)
+	return p
+}
+
+// Declare records binders that were made elsewhere.
+func (b *Builder) Declare(params ...Param) {
+	if b.unread != nil {
+		b.read()
+	}
+	for _, p := range params {
+		if slot := b.slots[p.Name]; slot != 0 {
+			b.binders[slot] = p
+		} else {
+			b.slots[p.Name] = int32(len(b.binders))
+			b.binders = append(b.binders, p)
+		}
+	}
+}
+
+// DeclareAll records every binder in a node.
+func (b *Builder) DeclareAll(n Node) {
+	w := Walker{OnParam: func(p Param) bool { b.Declare(p); return false }}
+	w.Node(n)
+}
+
+// Copied returns a copy of n that can stand beside it in the builder's function.
+func Copied[T Node](b *Builder, n T) T {
+	n = Rename(n, b.Fresh, nil)
+	b.DeclareAll(n)
+	return n
+}
+
+// Lookup returns the binder of a name.
+func (b *Builder) Lookup(name Name) Param {
+	if b.unread != nil {
+		b.read()
+	}
+	var p Param
+	if name < 0 {
+		p = b.globals[name]
+	} else if int(name) < len(b.slots) {
+		p = b.binders[b.slots[name]]
+	}
+	if p.Name == 0 {
+		panic(fmt.Sprintf("name %d is not declared", name))
+	}
+	return p
+}
+
+// TypeOf returns the type of an atom.
+func (b *Builder) TypeOf(a Atom) Type {
+	if a.IsVar() {
+		return b.Lookup(a.Name).Type
+	}
+	return Scalar(a.Const.Type)
+}
+
+// Emit appends a statement as it is, and declares its results.
+func (b *Builder) Emit(s *Stm) {
+	b.Declare(s.Results...)
+	b.stms = append(b.stms, s)
+}
+
+// Bind appends a statement with these results.
+func (b *Builder) Bind(results []Param, e Exp) {
+	b.Emit(&Stm{Certs: slices.Clip(b.Certs), Exp: e, Results: results, Pos: b.Pos})
+}
+
+// Let appends a statement with one new result.
+func (b *Builder) Let(hint string, t Type, e Exp) Atom {
+	p := b.Param(hint, t)
+	b.Bind([]Param{p}, e)
+	return p.Atom()
+}
+
+// Collect returns the statements that build appends, and keeps them out of the
+// enclosing body.
+func (b *Builder) Collect(build func()) []*Stm {
+	outer := b.stms
+	b.stms = nil
+	defer func() { b.stms = outer }()
+	build()
+	return b.stms
+}
+
+// Body is like Collect, with the results that build returns.
+func (b *Builder) Body(build func() []Atom) *Body {
+	body := new(Body)
+	body.Stms = b.Collect(func() { body.Results = build() })
+	return body
+}
+
+// Apply applies a scalar operator.
+func (b *Builder) Apply(op prim.Op, args ...Atom) Atom {
+	on := args[0]
+	if op == prim.Select {
+		on = args[1]
+	}
+	t := b.TypeOf(on).Elem
+	return b.Let("", Scalar(op.Result(t)), &Apply{Op: op, Type: t, Args: args})
+}
+
+// Convert converts a scalar, unless it has that type.
+func (b *Builder) Convert(to prim.Type, a Atom) Atom {
+	if b.TypeOf(a).Elem == to {
+		return a
+	}
+	return b.Let("", Scalar(to), &Convert{Value: a})
+}
+
+// Index indexes or slices an array, unless the slice is empty.
+func (b *Builder) Index(array Atom, slice ...DimIndex) Atom {
+	if len(slice) == 0 {
+		return array
+	}
+	return b.Let("", SliceType(b.TypeOf(array), slice), &Index{Array: array.Name, Slice: slice})
+}
+
+// Axis makes an axis with a new index.
+func (b *Builder) Axis(size Atom) Axis {
+	return Axis{Size: size, Index: b.Param("i", Scalar(prim.I64))}
+}
+
+// Reshape gives an array a shape, unless it has it.
+func (b *Builder) Reshape(array Atom, shape []Atom) Atom {
+	t := b.TypeOf(array)
+	if slices.Equal(t.Shape, shape) {
+		return array
+	}
+	return b.Let(b.Lookup(array.Name).Hint, Type{Elem: t.Elem, Shape: shape}, &Reshape{Array: array.Name})
+}
+
+// Rearrange permutes the dimensions of an array, unless they are in order.
+func (b *Builder) Rearrange(array Atom, perm []int) Atom {
+	if slices.IsSorted(perm) {
+		return array
+	}
+	t := b.TypeOf(array)
+	return b.Let("", Type{Elem: t.Elem, Shape: Permuted(t.Shape, perm)}, &Rearrange{Array: array.Name, Perm: perm})
+}
+
+// Copy returns a fresh copy of an array, or a scalar itself.
+func (b *Builder) Copy(a Atom) Atom {
+	t := b.TypeOf(a)
+	if !t.IsArray() {
+		return a
+	}
+	return b.Let(b.Lookup(a.Name).Hint, t, &Manifest{Array: a.Name})
+}
+
+// Poly computes a polynomial.
+func (b *Builder) Poly(p Poly) Atom {
+	combine := func(op prim.Op, neutral int64, x, y Atom) Atom {
+		if x.Is(neutral) {
+			return y
+		}
+		return b.Apply(op, x, y)
+	}
+	sum := Int(0)
+	for _, t := range p.Terms {
+		product := Int(t.Coeff)
+		for _, f := range t.Factors {
+			product = combine(prim.Mul, 1, product, f)
+		}
+		sum = combine(prim.Add, 0, sum, product)
+	}
+	return sum
+}

@@ -1,0 +1,37 @@
+package imp
+
+import "github.com/futhgo/futhgo/ir/prim"
+
+// Int returns an integer constant.
+func Int(t prim.Type, n int64) Expr { return &Const{Value: prim.IntValue(t, n)} }
+
+// Var reads a variable.
+func Var(name Name) Expr { return &Ref{Var: name} }
+
+// Op applies an operator that works on t.
+func Op(op prim.Op, t prim.Type, args ...Expr) Expr { return &Apply{Op: op, Type: t, Args: args} }
+
+// TypeOf returns the type of a scalar expression, given those of the variables.
+func TypeOf(expr Expr, variable func(Name) prim.Type) prim.Type {
+	switch e := expr.(type) {
+	case *Const:
+		return e.Value.Type
+	case *Ref:
+		return variable(e.Var)
+	case *Apply:
+		return e.Op.Result(e.Type)
+	case *Convert:
+		return e.To
+	case *Bitcast:
+		return e.To
+	case *Load:
+		return e.From.Type
+	case *Where:
+		return prim.I32
+	case *Query, *Setting:
+		return prim.I64
+	case *Enough:
+		return prim.Bool
+	}
+	panic("imp: no expression")
+}

@@ -1,0 +1,59 @@
+package imp
+
+import "github.com/futhgo/futhgo/ir/internal/text"
+
+// Print returns the text form of a node, which loses nothing.
+func Print(n Node) string {
+	v := printer{new(text.Writer)}
+	v.Node(n)
+	return v.Text()
+}
+
+// Parse reads the text form of a program. Its errors start with LINE:COLUMN.
+func Parse(source string) (*Program, error) {
+	return text.Read(source, func(r *text.Reader) *Program { return (&parser{r}).Program() })
+}
+
+// WriteSignature writes a signature within the text of the array IR.
+func WriteSignature(w *text.Writer, s *Signature) { (&printer{w}).Signature(s) }
+
+// ReadSignature is the inverse of WriteSignature.
+func ReadSignature(r *text.Reader) *Signature { return (&parser{r}).Signature() }
+
+type printer struct{ *text.Writer }
+
+func (v *printer) Def(name Name)  { v.Name(int32(name)) }
+func (v *printer) Use(name Name)  { v.Name(int32(name)) }
+func (v *printer) Const(e *Const) { v.PrimValue(e.Value) }
+func (v *printer) Ref(e *Ref)     { v.Use(e.Var) }
+
+func (v *printer) Apply(e *Apply) {
+	v.TypedOp(e.Op, e.Type)
+	v.Word("(")
+	v.Separated(", ", len(e.Args), func(i int) { v.Expr(e.Args[i]) })
+	v.Word(")")
+}
+
+type parser struct{ *text.Reader }
+
+func (v *parser) Use() Name { return Name(v.Name()) }
+
+func (v *parser) Def() Name {
+	name, _ := v.Binder()
+	return Name(name)
+}
+
+func (v *parser) customExpr() Expr {
+	if v.AtConstant() {
+		return &Const{Value: v.PrimValue()}
+	}
+	op, t, ok := v.TypedOp()
+	if !ok {
+		return Var(v.Use())
+	}
+	e := &Apply{Op: op, Type: t}
+	for range v.Items("(", ")") {
+		e.Args = append(e.Args, v.Expr())
+	}
+	return e
+}

@@ -1,0 +1,101 @@
+package coalesce
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+)
+
+// prepare finds the statements that must come before the source is begun, for its
+// new place to exist and be known to hold it.
+func (c *coalescer) prepare(m *move) reason {
+	m.raised = map[*line]bool{}
+	for _, view := range m.vars.Views {
+		m.certs = append(m.certs, view.Certs...)
+	}
+	ready := c.raiseAll(m, ir.Free(m.place))
+	for t := m.target; t != nil && ready; t = t.outer {
+		// A target in a body around this one was ready before that was entered.
+		if t != m.target && m.binders[t.dest] == nil {
+			break
+		}
+		ready = c.raiseAll(m, t.certs) && c.raiseChecksOfAll(m, t.arrays)
+	}
+	if !ready {
+		return notReady
+	}
+	return ""
+}
+
+func (c *coalescer) raiseAll(m *move, names []ir.Name) bool {
+	for _, name := range names {
+		l := m.binders[name]
+		if l == nil || l.index < m.first.index || m.raised[l] {
+			continue
+		}
+		if m.raised[l] = true; l.index >= m.last.index || !isScalarWork(l.stm) || !c.raiseAll(m, ir.Free(l.stm)) {
+			return false
+		}
+	}
+	return true
+}
+
+// isScalarWork reports whether a statement is cheap, and writes no memory.
+func isScalarWork(stm *ir.Stm) bool {
+	cheap := true
+	w := ir.Walker{OnStm: func(stm *ir.Stm) bool {
+		switch stm.Exp.(type) {
+		case *ir.Alloc:
+		case *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Identity, *ir.Opaque, *ir.Assert, *ir.Tunable, *ir.Index, *ir.If:
+			cheap = cheap && !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return !p.Type.IsScalar() })
+		default:
+			cheap = false
+		}
+		return cheap
+	}}
+	w.Stm(stm)
+	return cheap
+}
+
+// raiseChecks raises the checks on an array that may come later: those of the views
+// that give it its place, and those that keep its sizes from being negative. In
+// "xs ++ iota m", a negative m would leave no room for xs.
+func (c *coalescer) raiseChecks(m *move, array ir.Name) bool {
+	own := c.b.Lookup(m.source).Type.Shape
+	isDoubtful := func(size ir.Atom) bool { return !slices.Contains(own, size) && !c.scalars.NonNegative(size) }
+	for array != 0 {
+		l := m.binders[array]
+		if l == nil || l.index < m.first.index || m.vars.Has(array) {
+			return true
+		}
+		p := c.b.Lookup(array)
+		i := slices.IndexFunc(l.stm.Results, func(result ir.Param) bool { return result.Name == array })
+		doubtful := slices.ContainsFunc(p.Type.Shape, isDoubtful)
+		switch e := l.stm.Exp.(type) {
+		case *ir.If, *ir.While, *ir.Call:
+			// The checks may be inside.
+			return !doubtful && (p.Home.Block != m.place.Block || c.within[array] != nil)
+		case *ir.For:
+			if array = e.Init[i].Name; doubtful && !c.b.Lookup(array).Type.Same(p.Type) {
+				return false
+			}
+		case *ir.Manifest:
+			if array = e.Array; !doubtful {
+				return true
+			}
+		case *ir.Concat:
+			return !doubtful || c.raiseChecksOfAll(m, e.Arrays)
+		case *ir.Update, *ir.FlatUpdate:
+			array = c.source(l.stm, i)
+		default:
+			if array = c.source(l.stm, i); (doubtful || array != 0) && !c.raiseAll(m, l.stm.Certs) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (c *coalescer) raiseChecksOfAll(m *move, arrays []ir.Name) bool {
+	return !slices.ContainsFunc(arrays, func(array ir.Name) bool { return !c.raiseChecks(m, array) })
+}

@@ -1,0 +1,201 @@
+package differentiate
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// activity knows the names whose values vary with the arguments of a derivative. No
+// code is made for the others.
+type activity struct {
+	set map[ir.Name]bool
+	// indicesVary makes the index of a sweep, and an iota, vary with the size.
+	indicesVary bool
+	// integers has the definitions of integer scalars that are plain arithmetic.
+	integers map[ir.Name]*ir.Stm
+}
+
+func newActivity(indicesVary bool) *activity {
+	return &activity{set: map[ir.Name]bool{}, indicesVary: indicesVary, integers: map[ir.Name]*ir.Stm{}}
+}
+
+func (a *activity) has(x ir.Atom) bool       { return a.set[x.Name] }
+func (a *activity) hasParam(p ir.Param) bool { return a.set[p.Name] }
+func (a *activity) hasAny(xs []ir.Atom) bool { return slices.ContainsFunc(xs, a.has) }
+
+// positions lists those of the active params.
+func (a *activity) positions(params []ir.Param) []int { return where(params, a.hasParam) }
+
+func (a *activity) yields(stm *ir.Stm) bool { return slices.ContainsFunc(stm.Results, a.hasParam) }
+
+// mark makes p active if the condition holds.
+func (a *activity) mark(p ir.Param, condition bool) {
+	if condition && p.Type.Elem != prim.Unit {
+		a.set[p.Name] = true
+	}
+}
+
+func (a *activity) flow(to []ir.Param, from []ir.Atom) {
+	for i, p := range to {
+		a.mark(p, a.has(from[i]))
+	}
+}
+
+func (a *activity) markBody(body *ir.Body) {
+	for _, stm := range body.Stms {
+		a.markStatement(stm)
+	}
+}
+
+// cycle settles a body whose results come back as each of its lists of parameters.
+func (a *activity) cycle(body *ir.Body, params ...[]ir.Param) {
+	for again := true; again; {
+		a.markBody(body)
+		before := len(a.set)
+		for _, list := range params {
+			a.flow(list, body.Results)
+		}
+		again = len(a.set) > before
+	}
+}
+
+func (a *activity) markOperator(op *ir.Operator, operands ...[]ir.Atom) {
+	for _, list := range append(operands, op.Neutral) {
+		a.flow(op.Left, list)
+		a.flow(op.Right, list)
+	}
+	a.cycle(op.Body, op.Left, op.Right)
+}
+
+// write returns, for each destination, a value that is active if it will be.
+func (a *activity) write(dests []ir.Name, op *ir.Operator, values []ir.Atom) []ir.Atom {
+	if op != nil {
+		a.markOperator(op, ir.Vars(dests), values)
+		return ir.Atoms(op.Left)
+	}
+	written := slices.Clone(values)
+	for i, dest := range dests {
+		if a.set[dest] {
+			written[i] = ir.Var(dest)
+		}
+	}
+	return written
+}
+
+func (a *activity) markStatement(stm *ir.Stm) {
+	results := stm.Results
+	from := func(operands ...ir.Atom) { a.mark(results[0], a.hasAny(operands)) }
+	switch e := stm.Exp.(type) {
+	case *ir.Apply:
+		a.noteInteger(stm)
+		for i, arg := range e.Args {
+			a.mark(results[0], a.has(arg) && varies(e, i))
+		}
+	case *ir.Convert:
+		a.noteInteger(stm)
+		from(e.Value)
+	case *ir.Identity, *ir.Opaque, *ir.Trace, *ir.Index, *ir.FlatIndex, *ir.Rearrange, *ir.Reshape, *ir.Manifest,
+		*ir.Replicate, *ir.OpenAcc, *ir.CloseAcc:
+		from(soleOperand(e))
+	case *ir.Bitcast:
+		from(e.Value)
+	case *ir.Update:
+		from(ir.Var(e.Array), e.Value)
+	case *ir.FlatUpdate:
+		from(ir.Var(e.Array), ir.Var(e.Value))
+	case *ir.ArrayLit:
+		from(e.Rows...)
+	case *ir.Concat:
+		from(ir.Vars(e.Arrays)...)
+	case *ir.Iota:
+		from(e.Start, e.Stride)
+		a.mark(results[0], a.indicesVary && a.has(results[0].Type.Shape[0]))
+	case *ir.Call:
+		for _, p := range results {
+			a.mark(p, a.hasAny(e.Args) && !isSizeIn(p, results))
+		}
+	case *ir.If:
+		for _, arm := range []*ir.Body{e.Then, e.Else} {
+			a.markBody(arm)
+			a.flow(results, arm.Results)
+		}
+	case *ir.For, *ir.While:
+		init, state, body := ir.LoopOf(e)
+		a.flow(state, init)
+		a.cycle(body, state)
+		a.flow(results, ir.Atoms(state))
+	case *ir.Sweep:
+		a.mark(e.Axis.Index, a.indicesVary && a.has(e.Axis.Size))
+		a.markBody(e.Body)
+		values := e.Body.Results
+		for _, op := range slices.Concat(e.Scans, e.Reduces) {
+			n := len(op.Left)
+			a.markOperator(op, values[:n])
+			a.flow(results[:n], ir.Atoms(op.Left))
+			results, values = results[n:], values[n:]
+		}
+		a.flow(results, values)
+	case *ir.Scatter:
+		a.markBody(e.Body)
+		for _, w := range writesOf(stm, e, e.Body.Results) {
+			a.flow(w.results, a.write(w.Dests, w.Combine, w.values))
+		}
+	case *ir.Contribute:
+		for i, written := range a.write(e.Dests, e.Combine, e.Values) {
+			if a.has(written) {
+				a.set[e.Dests[i]] = true
+			}
+		}
+	default:
+	}
+}
+
+func (a *activity) noteInteger(stm *ir.Stm) {
+	if result := stm.Results[0]; result.Type.Elem.IsInt() {
+		a.integers[result.Name] = stm
+	}
+}
+
+// soleOperand returns the one value that a view, copy or fill is made of, or none.
+func soleOperand(exp ir.Exp) ir.Atom {
+	switch e := exp.(type) {
+	case *ir.Identity:
+		return e.Value
+	case *ir.Opaque:
+		return e.Value
+	case *ir.Trace:
+		return e.Value
+	case *ir.Replicate:
+		return e.Value
+	case *ir.Manifest:
+		return ir.Var(e.Array)
+	case *ir.OpenAcc:
+		return ir.Var(e.Array)
+	case *ir.CloseAcc:
+		return ir.Var(e.Array)
+	case *ir.Index, *ir.FlatIndex, *ir.Rearrange, *ir.Reshape:
+		return ir.Var(ir.AliasingOf(e, nil).Operands[0])
+	default:
+		return none
+	}
+}
+
+// write is a target of a scatter, with its share of the operands and results.
+type write struct {
+	ir.Target
+	indices, values []ir.Atom
+	results         []ir.Param
+}
+
+// writesOf divides operands, which correspond to the results of the scatter's body.
+func writesOf(stm *ir.Stm, e *ir.Scatter, operands []ir.Atom) []write {
+	results := stm.Results
+	return mapped(e.Targets, func(target ir.Target) write {
+		n := len(target.Dests)
+		w := write{target, operands[:target.Rank:target.Rank], operands[target.Rank:][:n:n], results[:n:n]}
+		operands, results = operands[target.Rank+n:], results[n:]
+		return w
+	})
+}

@@ -1,0 +1,90 @@
+package differentiate
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+)
+
+// arm is one side of a branch of the return pass.
+type arm struct {
+	*scope
+	body    ir.Body
+	exports []export
+}
+
+// pullBranch yields from both arms the arrays that they restore, the terms that either
+// exports, and the adjoints of the other free arrays.
+func (r *puller) pullBranch(stm *ir.Stm, e *ir.If, undos []undo, seeds []term) {
+	lent := &loans{}
+	var arms []*arm
+	var arrays []ir.Name
+	for _, body := range []*ir.Body{e.Then, e.Else} {
+		a := &arm{scope: r.newScope(lent)}
+		a.body.Stms = r.within(a.scope, func() {
+			r.backward(r.forward(body, nil, mapped(undos, func(u undo) int { return u.position })), seeds)
+			for _, u := range undos {
+				a.body.Results = append(a.body.Results, r.current(a.parent.current(ir.Var(u.consumed))))
+			}
+			a.exports, _ = r.exportsOfControl(0, none)
+		})
+		for _, name := range a.free() {
+			if !slices.Contains(arrays, name) {
+				arrays = append(arrays, name)
+			}
+		}
+		arms = append(arms, a)
+	}
+
+	// The arms yield the same result for terms of the same place.
+	var exports []export
+	slots := make([]map[int]ir.Atom, len(arms))
+	for i, a := range arms {
+		slots[i] = map[int]ir.Atom{}
+		for _, x := range a.exports {
+			at := slices.IndexFunc(exports, func(y export) bool { return y.array == x.array && slices.Equal(y.slice, x.slice) })
+			if at < 0 || present(slots[i][at]) {
+				at, exports = len(exports), append(exports, x)
+			}
+			slots[i][at] = x.value
+		}
+	}
+	// An array needs no loan if each arm has an adjoint for all of it.
+	owned := map[ir.Name]bool{}
+	for _, name := range arrays {
+		if slices.ContainsFunc(arms, func(a *arm) bool { return !slices.ContainsFunc(a.terms[name], term.isWhole) }) {
+			r.loan(lent, name)
+		}
+		owned[name] = true
+	}
+	for i, a := range arms {
+		a.body.Stms = append(a.body.Stms, r.within(a.scope, func() {
+			for at, x := range exports {
+				a.body.Results = append(a.body.Results, r.orZeros(slots[i][at], r.TypeOf(x.value)))
+			}
+			for _, name := range arrays {
+				if slices.Contains(lent.arrays, name) {
+					r.borrow(name)
+				}
+				sum := r.take(ir.Var(name))
+				a.body.Results, owned[name] = append(a.body.Results, sum.value), owned[name] && sum.owned
+			}
+		})...)
+		r.emitAll(a.before)
+	}
+
+	r.define(lent.names, mapped(ir.Vars(lent.arrays), r.takeOwned))
+	results := r.like(arms[0].body.Results)
+	apart := r.emitApart(withExp(stm, results, &ir.If{Cond: e.Cond, Then: &arms[0].body, Else: &arms[1].body}))
+	for i, u := range undos {
+		r.restore(u.consumed, results[i].Atom())
+	}
+	results = results[len(undos):]
+	for i, x := range exports {
+		r.accumulate(ir.Var(x.array), term{slice: x.slice, value: results[i].Atom(), guarded: true})
+	}
+	for i, name := range arrays {
+		result := results[len(exports)+i]
+		r.accumulate(ir.Var(name), term{value: result.Atom(), owned: owned[name] && apart(result)})
+	}
+}

@@ -1,0 +1,115 @@
+package differentiate
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+)
+
+// reach says how a term's slice moves with the index of its scope.
+type reach uint8
+
+const (
+	// fixed slices stay where they are, so the values are summed.
+	fixed reach = iota
+	// marching slices step along one dimension, so the values are laid side by side.
+	marching
+	// roaming slices have a fixed shape, at positions that follow no rule.
+	roaming
+	irregular
+)
+
+// export is a term that leaves a scope. Its slice is in the names of the parent.
+type export struct {
+	array ir.Name
+	term
+	reach reach
+	// axis is the dimension of the outer value that marching adds.
+	axis int
+	// moving lists the dimensions whose starts are still in the names of the scope.
+	moving []int
+}
+
+func (r *puller) reachOf(t term, index ir.Name) reach {
+	c := r.arithmetic(index)
+	result := fixed
+	for _, d := range t.slice {
+		slope, ok := c.slope(d.Start, 0)
+		switch {
+		case !d.Fixed && (!c.invariant(d.Start) || !c.invariant(d.Count) || !c.invariant(d.Stride)):
+			return irregular
+		case !ok, slope != 0 && result != fixed:
+			result = roaming
+		case slope != 0:
+			result = marching
+		}
+	}
+	return result
+}
+
+// export restates a term that is not irregular for the parent of a scope that runs
+// count times. The value is still that of one run.
+func (r *puller) export(array ir.Name, t term, index ir.Name, count ir.Atom) export {
+	c := r.arithmetic(index)
+	out := export{array: array, term: term{slice: slices.Clone(t.slice), guarded: t.guarded}, reach: r.reachOf(t, index)}
+	var row []ir.Atom
+	r.ahead(func() {
+		for i, d := range t.slice {
+			slope, ok := c.slope(d.Start, 0)
+			switch {
+			case !d.Fixed:
+				out.slice[i] = ir.Span(c.atZero(d.Start), c.atZero(d.Count), c.atZero(d.Stride))
+				row = append(row, out.slice[i].Count)
+			case ok && slope == 0:
+				out.slice[i].Start = c.atZero(d.Start)
+			case out.reach == marching:
+				out.slice[i], out.axis = ir.Span(c.atZero(d.Start), count, ir.Int(slope)), len(row)
+			default:
+				out.moving = append(out.moving, i)
+			}
+		}
+	})
+	// A scope that never runs has shown no index to be in range.
+	out.guarded = out.guarded || out.reach == fixed
+	out.value = r.Reshape(t.value, append(row, r.TypeOf(ir.Var(array)).Shape[len(t.slice):]...))
+	return out
+}
+
+// receive adds a fixed or marching export, given the sum or the array of its values.
+func (r *puller) receive(e export, value ir.Atom) {
+	if e.reach == marching {
+		value = r.Rearrange(value, slices.Insert(ir.InOrder(r.TypeOf(value).Rank())[1:], e.axis, 0))
+	}
+	r.accumulate(ir.Var(e.array), term{slice: e.slice, value: value, guarded: e.guarded, owned: true, fusible: true})
+}
+
+// exportsOfControl is for a branch or loop. It returns the terms of scalars and the small
+// ones of shared arrays, and contributes the other terms of those. It leaves the arrays that
+// can be borrowed, unless a branch only adds to elements that are known outside it. A term
+// is small if each point of the sweep has its own part of the array, since all points pay
+// for it whatever they do.
+//
+// The large terms of a loop that stay in one place are returned apart, for it to defer.
+func (r *puller) exportsOfControl(index ir.Name, count ir.Atom) (exports, large []export) {
+	for _, name := range r.scope.free() {
+		sweep := r.scope.sharer(name)
+		if of := r.Lookup(name).Type; of.IsArray() && sweep == nil &&
+			(index != 0 || slices.ContainsFunc(r.scope.terms[name], func(t term) bool { return !t.isPoint(of) || r.reachOf(t, 0) != fixed })) {
+			continue
+		}
+		for _, t := range r.takeTerms(ir.Var(name)) {
+			small := r.TypeOf(t.value).IsScalar() || slices.ContainsFunc(t.slice, func(d ir.DimIndex) bool {
+				return d.Fixed && d.Start.Name > sweep.mark && r.arithmetic(index).invariant(d.Start)
+			})
+			switch reach := r.reachOf(t, index); {
+			case small && reach <= marching:
+				exports = append(exports, r.export(name, t, index, count))
+			case index != 0 && reach == fixed:
+				large = append(large, r.export(name, t, index, count))
+			default:
+				r.contribute(name, t)
+			}
+		}
+	}
+	return exports, large
+}

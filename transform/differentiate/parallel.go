@@ -1,0 +1,291 @@
+package differentiate
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+)
+
+// keptValue is a value in the body of a sweep, and an array that has it for each index.
+type keptValue struct {
+	name  ir.Name
+	array ir.Atom
+}
+
+// keeping spares the return pass of a map the dear values that the map yields, and the
+// scalars that its inner sweeps reduce to, for which it adds results. A sweep that only
+// reduces keeps nothing, since it often need not run at all.
+func (r *puller) keeping(stm *ir.Stm, e *ir.Sweep, results []ir.Param) (_ *ir.Stm, kept []keptValue) {
+	folded := ir.OperandCount(e.Scans) + ir.OperandCount(e.Reduces)
+	if folded == len(results) {
+		return stm, nil
+	}
+	var more []ir.Param
+	yields := slices.Clip(e.Body.Results)
+	for _, inner := range e.Body.Stms {
+		_, isSweep := inner.Exp.(*ir.Sweep)
+		if cheap, float := isCheap(inner); !isSweep && (cheap || !float) {
+			continue
+		}
+		for _, p := range inner.Results {
+			if at := slices.Index(e.Body.Results[folded:], p.Atom()); at >= 0 {
+				kept = append(kept, keptValue{p.Name, results[folded+at].Atom()})
+			} else if isSweep && !isArray(p) && !isUnit(p) {
+				more, yields = append(more, r.Param(p.Hint, ir.ArrayOf(p.Type, e.Axis.Size))), append(yields, p.Atom())
+				kept = append(kept, keptValue{p.Name, more[len(more)-1].Atom()})
+			}
+		}
+	}
+	longer := &ir.Sweep{Scans: e.Scans, Reduces: e.Reduces, Axis: e.Axis, Body: &ir.Body{Stms: e.Body.Stms, Results: yields}}
+	return withExp(stm, slices.Concat(stm.Results, more), longer), kept
+}
+
+// pullSweep gets a sweep that restateSweep has left alone.
+func (r *puller) pullSweep(stm *ir.Stm, e *ir.Sweep, kept []keptValue, seeds []term) {
+	n, rest := e.Axis.Size, valuesOf(seeds)
+	// Each operand of a scan gets an array of adjoints, and that of a reduction one for all.
+	var adjoints []ir.Atom
+	for k, op := range slices.Concat(e.Scans, e.Reduces) {
+		own := slices.Clone(rest[:len(op.Left)])
+		if rest = rest[len(own):]; slices.ContainsFunc(own, present) && !r.isSum(op) {
+			r.pullFold(stm, e, op, own)
+			return
+		}
+		for _, i := range where(own, present) {
+			seed, t := own[i], op.Left[i].Type
+			if k >= len(e.Scans) {
+				r.give(op.Neutral[i], seed)
+				continue
+			}
+			own[i] = r.reversed(r.scan(n, r.sum(t), r.rowsOf([]ir.Atom{r.reversed(seed)}))[0])
+			if r.has(op.Neutral[i]) {
+				r.give(op.Neutral[i], r.readOrZeros(own[i], []ir.Atom{ir.Int(0)}))
+			}
+		}
+		adjoints = append(adjoints, own...)
+	}
+	scanned := ir.OperandCount(e.Scans)
+	r.pullMap(stm, e.Axis, e.Body, kept, func(i ir.Atom) []ir.Atom {
+		return slices.Concat(r.rows(adjoints[:scanned], i), adjoints[scanned:], r.rows(rest, i))
+	})
+}
+
+// pullMap emits the return pass of a body at each index. What it adds to a free variable
+// becomes a reduction, a mapped result or a histogram, by the reach of the term, or else
+// goes to an accumulator.
+func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept []keptValue, seeds generator) {
+	s := r.newScope(nil)
+	e := &ir.Sweep{Axis: r.Axis(axis.Size), Body: &ir.Body{}}
+	index := e.Axis.Index.Atom()
+	r.mark(e.Axis.Index, r.has(axis.Size))
+	var sums, others []export
+	e.Body.Stms = r.within(s, func() {
+		values := map[ir.Name]ir.Atom{axis.Index.Name: index}
+		body := renamed(r.emitter, body, values)
+		for _, k := range kept {
+			r.known[values[k.name].Name] = r.at(k.array, index)
+		}
+		t := r.run(body, nil)
+		r.backward(t, mapped(seeds(index), func(seed ir.Atom) term { return term{value: seed} }))
+		r.give(axis.Size, r.take(index).value)
+		for _, name := range s.free() {
+			for _, t := range r.takeTerms(ir.Var(name)) {
+				switch reach := r.reachOf(t, index.Name); {
+				case reach == fixed:
+					sums = append(sums, r.export(name, t, index.Name, axis.Size))
+				case reach == marching, reach == roaming && s.sharer(name) == s && r.TypeOf(t.value).Rank() <= 1:
+					others = append(others, r.export(name, t, index.Name, axis.Size))
+				default:
+					r.contribute(name, t)
+				}
+			}
+		}
+	})
+	r.emitAll(s.before)
+	for _, x := range sums {
+		e.Reduces, e.Body.Results = append(e.Reduces, r.sum(r.TypeOf(x.value))), append(e.Body.Results, x.value)
+	}
+	for _, x := range others {
+		e.Body.Results = append(e.Body.Results, x.value)
+		for _, d := range x.moving {
+			e.Body.Results = append(e.Body.Results, x.slice[d].Start)
+		}
+	}
+
+	params := r.resultsOf(e)
+	for i, array := range s.opened.arrays {
+		r.Bind(s.opened.names[i:i+1], &ir.OpenAcc{Array: r.takeOwned(ir.Var(array)).Name})
+	}
+	receipts := r.Receipts(func() { r.Emit(withExp(stm, params, e)) }, ir.Atoms(s.opened.names))
+	restore := r.under(r.Pos, receipts)
+	closed := mapped(s.opened.names, func(open ir.Param) ir.Atom { return r.Let(open.Hint, open.Type, &ir.CloseAcc{Array: open.Name}) })
+	restore()
+	for i, array := range s.opened.arrays {
+		r.hand(ir.Var(array), closed[i])
+	}
+	results := ir.Atoms(params)
+	for _, x := range slices.Concat(sums, others) {
+		values, starts := results[0], results[1:][:len(x.moving)]
+		if results = results[1+len(starts):]; x.reach != roaming {
+			r.receive(x, values)
+			continue
+		}
+		r.addEach(ir.Var(x.array), values, func(i []ir.Atom) []ir.Atom {
+			for k, d := range x.moving {
+				x.slice[d].Start = r.at(starts[k], i[0])
+			}
+			return sequential.InSlice(r.Builder, x.slice, i[1:])
+		})
+	}
+}
+
+// pullFold is the rule for a lone scan or reduction with any operator. It finds the adjoint
+// of each prefix, and then treats the steps from one prefix to the next as a map.
+func (r *puller) pullFold(stm *ir.Stm, e *ir.Sweep, op *ir.Operator, seeds []ir.Atom) {
+	n, xs, active := e.Axis.Size, operandArrays(e.Axis, e.Body), r.positions(op.Left)
+	if len(e.Reduces) > 0 && isFloatProduct(op) && !r.program.nested {
+		r.pullProduct(n, op.Neutral[0], xs[0], seeds[0])
+		return
+	}
+	seeds = mapped(active, func(i int) ir.Atom { return r.orZeros(seeds[i], stm.Results[i].Type) })
+	var prefixes []ir.Atom
+	var adjointAt generator
+	if len(e.Scans) > 0 {
+		prefixes = mapped(ir.Atoms(stm.Results), r.alias)
+		adjointAt = r.rowsOf(r.prefixAdjoints(n, op, xs, prefixes, active, seeds))
+	} else {
+		prefixes = r.scan(n, renamed(r.emitter, op, nil), r.rowsOf(xs))
+		flipped := r.operator(op.Neutral, false, func(later, earlier []ir.Atom) []ir.Atom { return r.combine(op, earlier, later) })
+		suffixes := mapped(r.scan(n, flipped, func(j ir.Atom) []ir.Atom { return r.rows(xs, r.mirrored(j, n)) }), r.reversed)
+		adjointAt = func(i ir.Atom) []ir.Atom {
+			next := r.plus(i, 1)
+			return r.choose(r.Apply(prim.Eq, next, n), just(seeds...), func() []ir.Atom {
+				return r.pull(op, r.rows(prefixes, i), r.rows(suffixes, next), active, seeds)
+			})
+		}
+		for k, i := range active {
+			if r.has(op.Neutral[i]) {
+				r.give(op.Neutral[i], r.choose(r.Apply(prim.Eq, n, ir.Int(0)), just(seeds[k]), r.justZeros(op.Left[i].Type))[0])
+			}
+		}
+	}
+	axis := r.Axis(n)
+	steps := r.body(func() []ir.Atom {
+		i := axis.Index.Atom()
+		before := r.choose(r.Apply(prim.Eq, i, ir.Int(0)), just(op.Neutral...), func() []ir.Atom { return r.rows(prefixes, r.plus(i, -1)) })
+		return picked(r.combine(op, before, r.rows(xs, i)), active)
+	})
+	r.pullMap(stm, axis, steps, nil, adjointAt)
+}
+
+// prefixAdjoints solves g[i] = seeds[i] + g[i+1] * d(ys[i] op xs[i+1])/d(ys[i]) by one scan
+// from the end, without forming Jacobians. A stretch of indices is summed up by the prefix
+// at its start, the operands that it spans, and what its seeds add to that prefix. The
+// operator is associative, so one pull through those operands crosses the whole stretch.
+func (r *puller) prefixAdjoints(n ir.Atom, op *ir.Operator, xs, ys []ir.Atom, active []int, seeds []ir.Atom) []ir.Atom {
+	width := len(op.Left)
+	type stretch struct{ prefix, operands, adjoint []ir.Atom }
+	parts := func(s []ir.Atom) stretch { return stretch{s[1 : 1+width], s[1+width : 1+2*width], s[1+2*width:]} }
+	// A flag tells a real stretch from the neutral element.
+	empty := slices.Concat([]ir.Atom{ir.Bool(false)}, op.Neutral, op.Neutral, mapped(active, func(i int) ir.Atom { return r.zeros(op.Left[i].Type) }))
+	join := r.operator(empty, false, func(later, earlier []ir.Atom) []ir.Atom {
+		return r.choose(r.Apply(prim.And, later[0], earlier[0]), func() []ir.Atom {
+			first, second := parts(earlier), parts(later)
+			adjoint := r.pull(op, first.prefix, first.operands, active, second.adjoint)
+			for i := range adjoint {
+				adjoint[i] = r.add(first.adjoint[i], adjoint[i])
+			}
+			return slices.Concat(earlier[:1], first.prefix, r.combine(op, first.operands, second.operands), adjoint)
+		}, func() []ir.Atom { return r.choose(later[0], just(later...), just(earlier...)) })
+	})
+	all := r.scan(n, join, func(j ir.Atom) []ir.Atom {
+		i := r.mirrored(j, n)
+		next := r.Apply(prim.Min, r.plus(i, 1), r.plus(n, -1)) // nothing is pulled through the last
+		return slices.Concat([]ir.Atom{ir.Bool(true)}, r.rows(ys, i), r.rows(xs, next), r.rows(seeds, i))
+	})
+	return mapped(parts(all).adjoint, r.reversed)
+}
+
+// A product of floats is summed up by the product of its factors that are not zero, and
+// the number that are. That gives the first derivative only.
+
+func (f formula) factor(x ir.Atom) []ir.Atom {
+	zero := f.isZero(x)
+	return []ir.Atom{f.pick(zero, f.num(1), x), f.Convert(prim.I64, zero)}
+}
+
+// cofactor is the seed times the product of all the factors but x.
+func (f formula) cofactor(x, seed, product, zeros ir.Atom) ir.Atom {
+	own := f.factor(x)
+	return f.pick(f.Apply(prim.Eq, zeros, own[1]), f.mul(seed, f.div(product, own[0])), f.num(0))
+}
+
+func (r *puller) pullProduct(n, neutral, xs, seed ir.Atom) {
+	f := formula{r.emitter, r.TypeOf(xs).Elem}
+	ops := []*ir.Operator{r.primitive(prim.Mul, f.num(1)), r.sum(ir.Scalar(prim.I64))}
+	all, first := r.sweep(n, nil, ops, func(i ir.Atom) []ir.Atom { return f.factor(r.at(xs, i)) }), f.factor(neutral)
+	product, zeros := f.mul(first[0], all[0]), r.add(first[1], all[1])
+	r.give(neutral, f.cofactor(neutral, seed, product, zeros))
+	r.handRows(xs, n, func(i ir.Atom) ir.Atom { return f.cofactor(r.at(xs, i), seed, product, zeros) })
+}
+
+// handRows adds to the first n rows of an array.
+func (r *puller) handRows(array, n ir.Atom, row func(i ir.Atom) ir.Atom) {
+	if r.has(array) {
+		rows := r.tabulate(n, func(i ir.Atom) []ir.Atom { return []ir.Atom{row(i)} })[0]
+		r.accumulate(array, term{slice: []ir.DimIndex{whole(n)}, value: rows, owned: true, fusible: true})
+	}
+}
+
+// pullScatter gets a scatter that restateScatter has left alone.
+func (r *puller) pullScatter(stm *ir.Stm, e *ir.Scatter, seeds []term) {
+	w, n := writesOf(stm, e, operandArrays(e.Axis, e.Body))[0], e.Axis.Size
+	switch {
+	case w.Combine == nil:
+		r.pullOverwrite(w, n, seeds)
+	case isFloatProduct(w.Combine):
+		r.pullProducts(w, n, seeds[0].value)
+	default:
+		r.handRows(w.values[0], n, func(i ir.Atom) ir.Atom { return r.readOrZeros(seeds[0].value, r.rows(w.indices, i)) })
+		r.accumulate(ir.Var(w.Dests[0]), seeds[0])
+	}
+}
+
+// pullOverwrite gives the adjoint of a place to just one of the values that were written there.
+func (r *puller) pullOverwrite(w write, n ir.Atom, seeds []term) {
+	shape := w.results[0].Type.Shape[:w.Rank]
+	writers := r.Let("", ir.Type{Elem: prim.I64, Shape: shape}, &ir.Scratch{})
+	writers = r.scatterRows([]ir.Atom{writers}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom { return append(r.rows(w.indices, i), i) })[0]
+	for _, k := range where(seeds, term.exists) {
+		row := r.TypeOf(w.values[k]).Row()
+		r.handRows(w.values[k], n, func(i ir.Atom) ir.Atom {
+			at := r.rows(w.indices, i)
+			won := r.Apply(prim.And, r.inside(at, shape), r.Apply(prim.Eq, r.readOrZeros(writers, at), i))
+			return r.choose(won, func() []ir.Atom { return []ir.Atom{r.at(seeds[k].value, at...)} }, r.justZeros(row))[0]
+		})
+		if dest := ir.Var(w.Dests[k]); r.has(dest) {
+			r.hand(dest, r.scatterRows([]ir.Atom{r.own(seeds[k], w.results[k].Type)}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom {
+				return append(r.rows(w.indices, i), r.zeros(row))
+			})[0])
+		}
+	}
+}
+
+func (r *puller) pullProducts(w write, n, seed ir.Atom) {
+	dest, values := ir.Var(w.Dests[0]), w.values[0]
+	f, shape := formula{r.emitter, r.TypeOf(dest).Elem}, r.TypeOf(dest).Shape
+	bins := r.nest(shape, func(bin []ir.Atom) []ir.Atom { return f.factor(r.at(dest, bin...)) })
+	for k, op := range []*ir.Operator{r.primitive(prim.Mul, f.num(1)), r.sum(ir.Scalar(prim.I64))} {
+		bins[k] = r.scatterRows(bins[k:k+1], w.Rank, op, n, func(i ir.Atom) []ir.Atom { return append(r.rows(w.indices, i), f.factor(r.at(values, i))[k]) })[0]
+	}
+	cofactor := func(x ir.Atom, bin []ir.Atom) []ir.Atom {
+		return []ir.Atom{f.cofactor(x, r.at(seed, bin...), r.at(bins[0], bin...), r.at(bins[1], bin...))}
+	}
+	r.hand(dest, r.nest(shape, func(bin []ir.Atom) []ir.Atom { return cofactor(r.at(dest, bin...), bin) })[0])
+	r.handRows(values, n, func(i ir.Atom) ir.Atom {
+		bin := r.rows(w.indices, i)
+		return r.choose(r.inside(bin, shape), func() []ir.Atom { return cofactor(r.at(values, i), bin) }, just(f.num(0)))[0]
+	})
+}

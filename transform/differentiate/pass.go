@@ -1,0 +1,180 @@
+package differentiate
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
+)
+
+// Pass replaces every Derivative and CustomAdjoint by a call of a new function.
+var Pass = transform.Pass{Name: "differentiate", From: ir.SOACs, To: ir.SOACs, Run: run}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	if !slices.ContainsFunc(prog.Funs, differentiates) {
+		return prog, nil
+	}
+	p := &program{
+		ctx: ctx, globals: prog.Globals(), signatures: prog.FunsByName(),
+		functions: map[string]*function{}, byRequest: map[request]*function{},
+	}
+	var reached []*function
+	for _, fun := range prog.Funs {
+		reached = append(reached, p.define(p.outline(fun)))
+	}
+	p.findNested()
+	seen := map[*function]bool{}
+	for _, f := range reached {
+		seen[f] = true
+	}
+	for _, f := range p.functions {
+		if f.fun.Body != nil {
+			for _, callee := range p.callees(f.fun) {
+				callee.sites++
+			}
+		}
+	}
+	out := *prog
+	out.Funs = nil
+	for ; len(reached) > 0; reached = reached[1:] {
+		fun := p.built(reached[0])
+		out.Funs = append(out.Funs, fun)
+		for _, callee := range p.callees(fun) {
+			if !seen[callee] {
+				seen[callee], reached = true, append(reached, callee)
+			}
+		}
+	}
+	return &out, nil
+}
+
+// eachStatement visits statements at all depths.
+func eachStatement(node ir.Node, visit func(*ir.Stm)) {
+	var w ir.Walker
+	w.OnStm = func(stm *ir.Stm) bool {
+		visit(stm)
+		if _, plain := stm.Exp.(*ir.Apply); !plain {
+			w.Exp(stm.Exp)
+		}
+		return false
+	}
+	w.Node(node)
+}
+
+func differentiates(fun *ir.Fun) (found bool) {
+	eachStatement(fun.Body, func(stm *ir.Stm) {
+		switch stm.Exp.(type) {
+		case *ir.Derivative, *ir.CustomAdjoint:
+			found = true
+		default:
+		}
+	})
+	return found
+}
+
+func (p *program) callees(fun *ir.Fun) (callees []*function) {
+	eachStatement(fun.Body, func(stm *ir.Stm) {
+		if e, ok := stm.Exp.(*ir.Call); ok {
+			callees = append(callees, p.functions[e.Fun])
+		}
+	})
+	return callees
+}
+
+// findNested notes whether some derivative is differentiated again.
+func (p *program) findNested() {
+	var pending []*function
+	for request := range p.byRequest {
+		pending = append(pending, p.functions[request.source])
+	}
+	seen := map[*function]bool{}
+	for ; len(pending) > 0 && !p.nested; pending = pending[1:] {
+		if f := pending[0]; f.fun.Body == nil {
+			p.nested = true
+		} else if !seen[f] {
+			seen[f], pending = true, append(pending, p.callees(f.fun)...)
+			if f.adjoint != nil {
+				pending = append(pending, f.adjoint)
+			}
+		}
+	}
+}
+
+// outline moves the bodies of a function's derivatives and custom adjoints to functions
+// of their own, so that the other passes can tidy them without knowing those nodes. The
+// calls have no position, since the statements that they run have their whole chain.
+func (p *program) outline(fun *ir.Fun) *ir.Fun {
+	if !differentiates(fun) {
+		return fun
+	}
+	b := emitter{ir.BuilderFor(fun, p.globals)}
+	var m ir.Mapper
+	m.OnStm = func(stm *ir.Stm) *ir.Stm {
+		stm = m.InStm(stm)
+		call := func(callee *ir.Fun, args ...[]ir.Atom) *ir.Stm {
+			return &ir.Stm{Certs: stm.Certs, Exp: &ir.Call{Fun: callee.Name, Args: slices.Concat(args...)}, Results: stm.Results}
+		}
+		switch e := stm.Exp.(type) {
+		case *ir.Derivative:
+			values := stm.Results[:len(e.Body.Results)]
+			inner := &ir.Fun{Params: e.Params, Results: values, Body: e.Body, Pos: stm.Pos}
+			captured := b.captured(inner)
+			source := p.extracted(fun.Name+"_primal", captured, inner)
+			active := ir.InOrder(len(captured) + len(e.Params))[len(captured):]
+			how := request{source: source.fun.Name, reverse: e.Reverse, direct: true}
+			return call(p.derived(how, active, ir.InOrder(len(values))), ir.Atoms(captured), e.Args, e.Seeds)
+		case *ir.CustomAdjoint:
+			value := &ir.Fun{Params: e.Params, Results: stm.Results, Body: e.Body, Pos: stm.Pos}
+			adjoint := &ir.Fun{Params: slices.Concat(e.Params, e.Values, e.Cotangents), Results: b.like(e.Args), Body: e.Adjoint, Pos: stm.Pos}
+			captured := b.captured(value, adjoint)
+			f := p.extracted(fun.Name+"_custom", captured, value)
+			f.adjoint = p.extracted(fun.Name+"_adjoint", captured, adjoint)
+			return call(f.fun, ir.Atoms(captured), e.Args)
+		default:
+			return stm
+		}
+	}
+	return m.Fun(fun)
+}
+
+// captured lists the locals that functions name and the sizes of those, scalars first.
+func (b emitter) captured(funs ...*ir.Fun) []ir.Param {
+	var scalars, arrays []ir.Name
+	for _, fun := range funs {
+		for _, name := range ir.Free(fun) {
+			if t := b.TypeOf(ir.Var(name)); t.IsArray() {
+				arrays, scalars = append(arrays, name), append(scalars, names(t.Shape)...)
+			} else {
+				scalars = append(scalars, name)
+			}
+		}
+	}
+	slices.Sort(scalars)
+	slices.Sort(arrays)
+	locals := slices.DeleteFunc(slices.Compact(append(scalars, arrays...)), func(name ir.Name) bool { return name <= 0 })
+	return mapped(locals, func(name ir.Name) ir.Param { return shared(b.Lookup(name)) })
+}
+
+// extracted makes a whole function, whose results are fresh, of a part of another.
+func (p *program) extracted(name string, captured []ir.Param, part *ir.Fun) *function {
+	b := emitter{ir.NewBuilder(p.globals)}
+	b.Pos = part.Pos
+	fun := *renamed(b, &ir.Fun{Params: slices.Concat(captured, part.Params), Results: part.Results, Body: part.Body}, nil)
+	body := fun.Body
+	fun.Body = b.body(func() []ir.Atom {
+		b.emitAll(body.Stms)
+		return mapped(body.Results, b.Copy)
+	})
+	fun.Name, fun.Results, fun.Names, fun.Pos = p.newName(name), mapped(fun.Results, unique), b.Names(), part.Pos
+	return p.define(&fun)
+}
+
+func shared(p ir.Param) ir.Param {
+	p.Unique = false
+	return p
+}
+
+func unique(p ir.Param) ir.Param {
+	p.Unique = p.Type.IsArray()
+	return p
+}

@@ -1,0 +1,280 @@
+package differentiate
+
+import (
+	"math"
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+)
+
+// restater replaces a statement by others of the same value that have simpler rules.
+// What it emits directly, such as the position of a maximum, is not differentiated.
+type restater struct {
+	emitter
+	*activity
+	// next takes each statement that is, which may come back here.
+	next func(*ir.Stm)
+	// divides is set if products of floats have a rule of their own.
+	divides bool
+}
+
+// differentiated hands on what build emits.
+func (r restater) differentiated(build func()) {
+	for _, stm := range r.Collect(build) {
+		r.markStatement(stm)
+		r.next(stm)
+	}
+}
+
+// operands makes an array of each result of a body.
+func (r restater) operands(stm *ir.Stm, axis ir.Axis, body *ir.Body) (arrays []ir.Atom) {
+	e := &ir.Sweep{Axis: axis, Body: body}
+	results := r.resultsOf(e)
+	r.differentiated(func() { r.Emit(withExp(stm, results, e)) })
+	return ir.Atoms(results)
+}
+
+// restateSweep leaves sweeps that only map and add, and lone scans and reductions of
+// whole arrays. It reports whether it did anything.
+func (r restater) restateSweep(stm *ir.Stm, e *ir.Sweep) bool {
+	ops := slices.Concat(e.Scans, e.Reduces)
+	if !slices.ContainsFunc(ops, func(op *ir.Operator) bool { return r.positions(op.Left) != nil && !r.isSum(op) }) {
+		return false
+	}
+	op, isScan := ops[0], len(e.Scans) > 0
+	lone := len(stm.Results) == len(op.Left) && len(componentsOf(op)) == 1
+	if lone && !isScan && isExtreme(primitiveOf(op)) {
+		r.findExtreme(stm, e)
+		return true
+	}
+	arrays := operandArrays(e.Axis, e.Body)
+	if !lone || arrays == nil {
+		r.splitSweep(stm, e)
+		return true
+	}
+	column := r.onColumns(op)
+	if column == nil {
+		return false
+	}
+	r.differentiated(func() {
+		folded := r.tabulate(op.Left[0].Type.Shape[0], func(j ir.Atom) []ir.Atom {
+			return r.fold(e.Axis.Size, isScan, r.withNeutral(column, r.rows(op.Neutral, j)), func(i ir.Atom) []ir.Atom { return r.rows(arrays, i, j) })
+		})
+		if isScan {
+			folded = mapped(folded, r.swapped)
+		}
+		r.define(stm.Results, folded)
+	})
+	return true
+}
+
+func (r restater) fold(n ir.Atom, isScan bool, op *ir.Operator, values generator) []ir.Atom {
+	if isScan {
+		return r.scan(n, op, values)
+	}
+	return r.reduce(n, op, values)
+}
+
+// splitSweep separates the map from each component of each operator, but for the
+// reductions of units, which must stay with the contributions that they stand for.
+func (r restater) splitSweep(stm *ir.Stm, e *ir.Sweep) {
+	type part struct {
+		component
+		isScan bool
+		first  int
+	}
+	var parts []part
+	var staying []int
+	head, first := &ir.Sweep{Axis: e.Axis}, 0
+	for i, op := range slices.Concat(e.Scans, e.Reduces) {
+		if i >= len(e.Scans) && len(op.Left) == 1 && (op.Left[0].Type.Elem == prim.Unit || r.isSum(op)) {
+			head.Reduces, staying = append(head.Reduces, op), append(staying, first)
+		} else {
+			for _, c := range componentsOf(op) {
+				parts = append(parts, part{c, i < len(e.Scans), first})
+			}
+		}
+		first += len(op.Left)
+	}
+	staying = append(staying, ir.InOrder(len(stm.Results))[first:]...)
+	results, values := picked(stm.Results, staying), picked(e.Body.Results, staying)
+	arrayOf := func(value ir.Atom) ir.Atom {
+		at := slices.Index(values[len(head.Reduces):], value)
+		if at >= 0 {
+			return results[len(head.Reduces)+at].Atom()
+		}
+		values, results = append(values, value), append(results, r.Param("", ir.ArrayOf(r.TypeOf(value), e.Axis.Size)))
+		return results[len(results)-1].Atom()
+	}
+	arrays := mapped(parts, func(p part) []ir.Atom { return mapped(picked(e.Body.Results[p.first:], p.positions), arrayOf) })
+	head.Body = &ir.Body{Stms: e.Body.Stms, Results: values}
+	r.differentiated(func() {
+		r.Emit(withExp(stm, results, head))
+		for i, p := range parts {
+			r.define(picked(stm.Results[p.first:], p.positions), r.fold(e.Axis.Size, p.isScan, renamed(r.emitter, p.op, nil), r.rowsOf(arrays[i])))
+		}
+	})
+}
+
+// findExtreme finds where a minimum or maximum first is, and runs the body there.
+func (r restater) findExtreme(stm *ir.Stm, e *ir.Sweep) {
+	kind, neutral := primitiveOf(e.Reduces[0]), e.Reduces[0].Neutral[0]
+	search := r.operator([]ir.Atom{neutral, ir.Int(-1)}, true, func(x, y []ir.Atom) []ir.Atom {
+		best := r.Apply(kind, x[0], y[0])
+		earlier := r.Apply(prim.Or, r.Apply(prim.Ne, best, x[0]), r.Apply(prim.Lt, y[1], x[1]))
+		return []ir.Atom{best, r.Apply(prim.Select, r.Apply(prim.And, r.Apply(prim.Eq, best, y[0]), earlier), y[1], x[1])}
+	})
+	valueAt := func(i ir.Atom) []ir.Atom {
+		return r.inlined(e.Body, map[ir.Name]ir.Atom{e.Axis.Index.Name: i})
+	}
+	found := r.reduce(e.Axis.Size, search, func(i ir.Atom) []ir.Atom { return []ir.Atom{valueAt(i)[0], i} })[1]
+	r.differentiated(func() {
+		r.define(stm.Results, r.choose(r.Apply(prim.Lt, found, ir.Int(0)), just(neutral), func() []ir.Atom { return valueAt(found) }))
+	})
+}
+
+// restateScatter leaves scatters of whole arrays to one target, which overwrite, add
+// or multiply.
+func (r restater) restateScatter(stm *ir.Stm, e *ir.Scatter) bool {
+	arrays := operandArrays(e.Axis, e.Body)
+	op := e.Targets[0].Combine
+	if arrays == nil || len(e.Targets) > 1 || op != nil && len(componentsOf(op)) > 1 {
+		r.splitScatter(stm, e)
+		return true
+	}
+	w, n := writesOf(stm, e, arrays)[0], e.Axis.Size
+	switch kind := primitiveOf(op); {
+	case op == nil, r.isSum(op), r.divides && isFloatProduct(op):
+		return false
+	case isExtreme(kind):
+		r.findExtremes(w, n, kind)
+	case r.onColumns(op) != nil:
+		r.histogramOfColumns(w, n)
+	default:
+		r.histogramBySorting(w, n)
+	}
+	return true
+}
+
+func isFloatProduct(op *ir.Operator) bool {
+	return primitiveOf(op) == prim.Mul && op.Left[0].Type.Elem.IsFloat()
+}
+
+func (r restater) splitScatter(stm *ir.Stm, e *ir.Scatter) {
+	for _, w := range writesOf(stm, e, r.operands(stm, e.Axis, e.Body)) {
+		parts := []component{{nil, ir.InOrder(len(w.Dests))}}
+		if w.Combine != nil {
+			parts = componentsOf(w.Combine)
+		}
+		for _, part := range parts {
+			if part.op != nil {
+				part.op = renamed(r.emitter, part.op, nil)
+			}
+			r.differentiated(func() {
+				arrays := slices.Concat(w.indices, picked(w.values, part.positions))
+				r.define(picked(w.results, part.positions), r.scatterRows(ir.Vars(picked(w.Dests, part.positions)), w.Rank, part.op, e.Axis.Size, r.rowsOf(arrays)))
+			})
+		}
+	}
+}
+
+func (b emitter) scatterRows(dests []ir.Atom, rank int, op *ir.Operator, n ir.Atom, row generator) []ir.Atom {
+	return b.scatter(dests, rank, op, []ir.Atom{n}, func(i []ir.Atom) []ir.Atom { return row(i[0]) })
+}
+
+// histogramOfColumns makes the column one more index.
+func (r restater) histogramOfColumns(w write, n ir.Atom) {
+	neutral := mapped(w.Combine.Neutral, func(row ir.Atom) ir.Atom { return r.readOrZeros(row, []ir.Atom{ir.Int(0)}) })
+	column := r.withNeutral(r.onColumns(w.Combine), neutral)
+	r.differentiated(func() {
+		r.define(w.results, r.scatter(ir.Vars(w.Dests), w.Rank+1, column, []ir.Atom{n, w.Combine.Left[0].Type.Shape[0]}, func(at []ir.Atom) []ir.Atom {
+			return slices.Concat(r.rows(w.indices, at[0]), at[1:], r.rows(w.values, at...))
+		}))
+	})
+}
+
+// findExtremes finds the first value that wins each bin, and reads it. The destination
+// comes before all values.
+func (r restater) findExtremes(w write, n ir.Atom, kind prim.Op) {
+	dest, values, nobody := ir.Var(w.Dests[0]), w.values[0], ir.Int(math.MaxInt64)
+	shape := r.TypeOf(dest).Shape
+	best := r.scatterRows([]ir.Atom{r.Copy(dest)}, w.Rank, r.primitive(kind, w.Combine.Neutral[0]), n, r.rowsOf(slices.Concat(w.indices, w.values)))[0]
+	winners := r.filled(ir.Type{Elem: prim.I64, Shape: shape}, nobody)
+	winners = r.scatterRows([]ir.Atom{winners}, w.Rank, r.primitive(prim.Min, nobody), n, func(i ir.Atom) []ir.Atom {
+		bin := r.rows(w.indices, i)
+		wins := r.Apply(prim.Eq, r.at(values, i), r.readOrZeros(best, bin))
+		bin[0] = r.Apply(prim.Select, wins, bin[0], ir.Int(-1))
+		return append(bin, i)
+	})[0]
+	r.differentiated(func() {
+		r.define(w.results, r.nest(shape, func(bin []ir.Atom) []ir.Atom {
+			winner, old := r.at(winners, bin...), r.at(dest, bin...)
+			stays := r.Apply(prim.Or, r.Apply(prim.Eq, winner, nobody), r.Apply(prim.Eq, old, r.at(best, bin...)))
+			return r.choose(stays, just(old), func() []ir.Atom { return r.rows(w.values, winner) })
+		}))
+	})
+}
+
+// histogramBySorting brings the values of each bin together, in their order, and
+// scans those segments.
+func (r restater) histogramBySorting(w write, n ir.Atom) {
+	dests := ir.Vars(w.Dests)
+	shape := r.TypeOf(dests[0]).Shape[:w.Rank]
+	bins := r.Poly(ir.Product(shape...))
+	flat := func(bin []ir.Atom) ir.Atom {
+		key := ir.Int(0)
+		for d, i := range bin {
+			key = r.add(r.Apply(prim.Mul, key, shape[d]), i)
+		}
+		return key
+	}
+	keys, order := r.sorted(n, bins, func(i ir.Atom) ir.Atom {
+		bin := r.rows(w.indices, i)
+		return r.Apply(prim.Select, r.inside(bin, shape), flat(bin), bins)
+	})
+	// differs tells whether the key at i is not that at a neighbouring place.
+	differs := func(i ir.Atom, step int64) ir.Atom {
+		beside := []ir.Atom{r.plus(i, step)}
+		outside := r.Apply(prim.Not, r.inside(beside, []ir.Atom{n}))
+		return r.Apply(prim.Or, outside, r.Apply(prim.Ne, r.at(keys, i), r.readOrZeros(keys, beside)))
+	}
+	ends := r.scatterRows([]ir.Atom{r.filled(ir.ArrayOf(ir.Scalar(prim.I64), bins), ir.Int(-1))}, 1, nil, n, func(i ir.Atom) []ir.Atom {
+		return []ir.Atom{r.Apply(prim.Select, differs(i, 1), r.at(keys, i), ir.Int(-1)), i}
+	})[0]
+	r.differentiated(func() {
+		segmented := r.operator(append([]ir.Atom{ir.Bool(false)}, w.Combine.Neutral...), false, func(x, y []ir.Atom) []ir.Atom {
+			values := r.choose(y[0], just(y[1:]...), func() []ir.Atom { return r.combine(w.Combine, x[1:], y[1:]) })
+			return append([]ir.Atom{r.Apply(prim.Or, x[0], y[0])}, values...)
+		})
+		scanned := r.scan(n, segmented, func(i ir.Atom) []ir.Atom {
+			return append([]ir.Atom{differs(i, -1)}, r.rows(w.values, r.at(order, i))...)
+		})[1:]
+		r.define(w.results, r.nest(shape, func(bin []ir.Atom) []ir.Atom {
+			end, old := r.at(ends, flat(bin)), r.rows(dests, bin...)
+			return r.choose(r.Apply(prim.Lt, end, ir.Int(0)), just(old...), func() []ir.Atom { return r.combine(w.Combine, old, r.rows(scanned, end)) })
+		}))
+	})
+}
+
+// sorted is a stable radix sort of n keys from zero to most. It also returns where
+// each came from.
+func (b emitter) sorted(n, most ir.Atom, key func(i ir.Atom) ir.Atom) (keys, order ir.Atom) {
+	bit := b.Axis(b.Apply(prim.Sub, ir.Int(64), b.Convert(prim.I64, b.Apply(prim.Clz, most))))
+	start := b.tabulate(n, func(i ir.Atom) []ir.Atom { return []ir.Atom{key(i), i} })
+	last := sequential.Loop(b.Builder, bit, start, func(state []ir.Atom) []ir.Atom {
+		digit := func(i ir.Atom) ir.Atom {
+			return b.Apply(prim.And, b.Apply(prim.Shr, b.at(state[0], i), bit.Index.Atom()), ir.Int(1))
+		}
+		ones := b.scan(n, b.sum(ir.Scalar(prim.I64)), func(i ir.Atom) []ir.Atom { return []ir.Atom{digit(i)} })[0]
+		dests := mapped(state, func(a ir.Atom) ir.Atom { return b.Let("", b.TypeOf(a), &ir.Scratch{}) })
+		return b.scatterRows(dests, 1, nil, n, func(i ir.Atom) []ir.Atom {
+			sofar := b.at(ones, i)
+			ifOne := b.mirrored(b.Apply(prim.Sub, b.at(ones, b.plus(n, -1)), sofar), n)
+			place := b.Apply(prim.Select, b.Apply(prim.Eq, digit(i), ir.Int(0)), b.Apply(prim.Sub, i, sofar), ifOne)
+			return append([]ir.Atom{place}, b.rows(state, i)...)
+		})
+	})
+	return last[0], last[1]
+}

@@ -1,0 +1,391 @@
+package differentiate
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+)
+
+// puller is reverse mode. For each body it emits a forward pass, which is the body
+// again, and then a return pass. So the values of a body are recomputed where they are
+// needed, only loops keep a tape, and what no rule reads is dead code.
+type puller struct {
+	emitter
+	*activity
+	program *program
+	scope   *scope
+	// originals gives the name that a restored array first had.
+	originals map[ir.Name]ir.Name
+	// cotangents gives the adjoint of what each accumulator will be when it is closed.
+	cotangents map[ir.Name]term
+	// known has the values that a forward pass need not compute again.
+	known map[ir.Name]ir.Atom
+}
+
+func (p *program) newPuller(b emitter) *puller {
+	r := &puller{
+		emitter: b, activity: newActivity(true), program: p,
+		originals: map[ir.Name]ir.Name{}, cotangents: map[ir.Name]term{}, known: map[ir.Name]ir.Atom{},
+	}
+	r.scope = r.newScope(&loans{})
+	return r
+}
+
+// reverseBody makes the body of a derivative, which has more parameters than its source.
+func (p *program) reverseBody(b emitter, f *function, body *ir.Body, params []ir.Param, more []ir.Atom) *ir.Body {
+	r, active := p.newPuller(b), picked(params, f.active)
+	return b.body(func() (results []ir.Atom) {
+		for _, param := range active {
+			r.mark(param, true)
+		}
+		t := r.run(body, nil)
+		more = more[len(sizesIn(p.signatures[f.source].Results)):]
+		seeds := make([]term, len(body.Results))
+		for k, i := range f.seeded {
+			seeds[i].value = more[k]
+		}
+		if f.direct {
+			results = mapped(t.results, r.Copy)
+		} else {
+			for k, i := range where(active, isArray) {
+				r.hand(active[i].Atom(), more[len(f.seeded)+k])
+			}
+		}
+		r.backward(t, seeds)
+		return append(results, mapped(ir.Atoms(active), r.takeOwned)...)
+	})
+}
+
+// pull emits the adjoints of some of an operator's left operands.
+func (r *puller) pull(op *ir.Operator, left, right []ir.Atom, positions []int, seeds []ir.Atom) []ir.Atom {
+	inner := r.program.newPuller(r.emitter)
+	left = mapped(left, r.alias)
+	operands, terms := map[ir.Name]ir.Atom{}, make([]term, len(left))
+	for i := range left {
+		operands[op.Left[i].Name], operands[op.Right[i].Name] = left[i], right[i]
+	}
+	for k, i := range positions {
+		inner.set[left[i].Name], terms[i].value = true, seeds[k]
+	}
+	inner.backward(inner.forward(op.Body, operands, nil), terms)
+	return mapped(picked(left, positions), inner.takeOwned)
+}
+
+// trail is what a forward pass leaves for its return pass.
+type trail struct {
+	steps   []step
+	results []ir.Atom
+	// links gives, for the results of in-place statements, the arrays that they consume.
+	links map[ir.Name]ir.Name
+	// consumable has those arrays, and inPlace the results too.
+	consumable, inPlace map[ir.Name]bool
+}
+
+type step struct {
+	stm        *ir.Stm
+	undos      []undo
+	onlyUndoes bool
+	tape       *tape
+	// kept gives, for some values in the body of a sweep, an array of them.
+	kept []keptValue
+}
+
+// forward emits a copy of a body with values for its parameters. It consumes only copies
+// of arrays, except in the chains that end in the results at these positions.
+func (r *puller) forward(body *ir.Body, values map[ir.Name]ir.Atom, chains []int) *trail {
+	return r.run(renamed(r.emitter, body, values), chains)
+}
+
+// run is forward for a body that is a copy already.
+func (r *puller) run(body *ir.Body, chains []int) *trail {
+	r.markBody(body)
+	body = r.withSumsOnly(body)
+	t := &trail{results: body.Results, links: map[ir.Name]ir.Name{}, inPlace: map[ir.Name]bool{}, consumable: map[ir.Name]bool{}}
+	for _, i := range chains {
+		for _, l := range observedLinks(body, i) {
+			result := l.stm.Results[l.position].Name
+			t.links[result], t.inPlace[result], t.inPlace[l.consumed], t.consumable[l.consumed] = l.consumed, true, true, true
+		}
+	}
+	for _, stm := range body.Stms {
+		r.record(t, stm)
+	}
+	return t
+}
+
+// withSumsOnly turns into updates those active accumulators that do anything but add,
+// since their rule would need the contributions in order.
+func (r *puller) withSumsOnly(body *ir.Body) *ir.Body {
+	if !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { _, opens := stm.Exp.(*ir.OpenAcc); return opens }) {
+		return body
+	}
+	ordered := map[ir.Name]bool{}
+	eachStatement(body, func(stm *ir.Stm) {
+		if e, ok := stm.Exp.(*ir.Contribute); ok && r.hasAny(ir.Vars(e.Dests)) && !r.isSum(e.Combine) {
+			for _, dest := range e.Dests {
+				ordered[dest] = true
+			}
+		}
+	})
+	body = sequential.Updates(r.Builder, body, func(open ir.Name) bool { return !ordered[open] })
+	r.markBody(body)
+	return body
+}
+
+// matters reports whether a statement has an active result or effect.
+func (r *puller) matters(stm *ir.Stm) bool {
+	return r.yields(stm) || slices.ContainsFunc(stm.Results, isUnit) && ir.ContributesTo(stm, func(open ir.Name) bool { return r.set[open] })
+}
+
+func isUnit(p ir.Param) bool { return p.Type.Elem == prim.Unit }
+
+func (r *puller) record(t *trail, stm *ir.Stm) {
+	defer r.under(stm.Pos, stm.Certs)()
+	matters := r.matters(stm)
+	if _, scatters := stm.Exp.(*ir.Scatter); scatters {
+		// What it is restated as is no link, so it is undone in a step of its own.
+		_, undos := r.undoable(t, stm)
+		defer func() { t.steps = append(t.steps, step{stm: stm, undos: undos, onlyUndoes: true}) }()
+	}
+	if matters && r.restate(t, stm) {
+		return
+	}
+	logged, undos := r.undoable(t, stm)
+	s := step{stm: stm, undos: undos}
+	run, rebind := r.rebound(t, r.onCopies(logged, t.consumable))
+	if e, ok := run.Exp.(*ir.Sweep); ok && matters {
+		run, s.kept = r.keeping(run, e, stm.Results)
+	}
+	if _, _, body := ir.LoopOf(stm.Exp); body != nil && matters {
+		s.tape = r.emitTaped(run, stm)
+	} else {
+		r.Emit(run)
+	}
+	t.steps = append(t.steps, s)
+	rebind()
+}
+
+// rebound renames the results of a statement that are to be bound otherwise, as the function
+// then does: to a value that is known, or to a copy if they may alias an array of a chain.
+func (r *puller) rebound(t *trail, stm *ir.Stm) (_ *ir.Stm, rebind func()) {
+	tied := r.tiedToChains(t, stm)
+	positions := where(stm.Results, func(p ir.Param) bool { return present(r.known[p.Name]) || tied(p) })
+	if positions == nil {
+		return stm, func() {}
+	}
+	results := slices.Clone(stm.Results)
+	for _, i := range positions {
+		results[i] = r.Param("", results[i].Type)
+	}
+	return withExp(stm, results, stm.Exp), func() {
+		for _, i := range positions {
+			value := r.known[stm.Results[i].Name]
+			if !present(value) {
+				value = r.Copy(results[i].Atom())
+			}
+			r.define(stm.Results[i:i+1], []ir.Atom{value})
+		}
+	}
+}
+
+func (r *puller) restate(t *trail, stm *ir.Stm) bool {
+	rs := restater{r.emitter, r.activity, func(stm *ir.Stm) { r.record(t, stm) }, !r.program.nested}
+	switch e := stm.Exp.(type) {
+	case *ir.Sweep:
+		return rs.restateSweep(stm, e)
+	case *ir.Scatter:
+		return rs.restateScatter(stm, e)
+	case *ir.For:
+		return rs.stripMine(stm, e)
+	default:
+		return false
+	}
+}
+
+// onCopies returns a statement that consumes copies, which it emits, of all but some arrays.
+func (r *puller) onCopies(stm *ir.Stm, except map[ir.Name]bool) *ir.Stm {
+	if _, closes := stm.Exp.(*ir.CloseAcc); closes {
+		return stm
+	}
+	copies := map[ir.Name]ir.Atom{}
+	for _, array := range alias.Consumed(stm, r.program.signatures) {
+		if !except[array] {
+			copies[array] = r.Copy(ir.Var(array))
+		}
+	}
+	return ir.Substitute(stm, copies)
+}
+
+// backward emits the return pass, given the adjoints of the body's results.
+func (r *puller) backward(t *trail, seeds []term) {
+	for i, result := range t.results {
+		r.accumulate(result, seeds[i])
+	}
+	for _, s := range slices.Backward(t.steps) {
+		r.unwind(s)
+	}
+}
+
+func (r *puller) unwind(s step) {
+	defer r.under(s.stm.Pos, s.stm.Certs)()
+	seeds := make([]term, len(s.stm.Results))
+	for i, p := range s.stm.Results {
+		if r.hasParam(p) && !s.onlyUndoes {
+			seeds[i] = r.take(p.Atom())
+		}
+	}
+	needed := slices.ContainsFunc(seeds, term.exists) ||
+		len(r.cotangents) > 0 && ir.ContributesTo(s.stm, func(open ir.Name) bool { return r.cotangents[open].exists() })
+	if e, ok := s.stm.Exp.(*ir.OpenAcc); ok {
+		open := s.stm.Results[0].Name
+		r.accumulate(ir.Var(e.Array), r.cotangents[open])
+		delete(r.cotangents, open)
+	}
+	for _, u := range s.undos {
+		if !needed || s.tape == nil || !s.tape.states[u.position].undone() {
+			r.undo(s.stm, u)
+		}
+	}
+	if !needed {
+		return
+	}
+	stm := ir.Substitute(s.stm, r.scope.restored)
+	switch e := stm.Exp.(type) {
+	case *ir.If:
+		r.pullBranch(stm, e, s.undos, seeds)
+	case *ir.For, *ir.While:
+		r.pullLoop(stm, s.tape, s.undos, seeds)
+	case *ir.Sweep:
+		r.pullSweep(stm, e, s.kept, seeds)
+	case *ir.Scatter:
+		r.pullScatter(stm, e, seeds)
+	case *ir.Call:
+		r.pullCall(stm, e, seeds)
+	case *ir.CloseAcc:
+		r.cotangents[e.Array] = seeds[0]
+	case *ir.Contribute:
+		for i, dest := range e.Dests {
+			if all := r.cotangents[dest]; all.exists() && r.has(e.Values[i]) {
+				r.give(e.Values[i], r.Copy(r.readOrZeros(all.value, e.Indices)))
+			}
+		}
+	default:
+		r.pullPlain(stm.Results[0], e, seeds[0])
+	}
+}
+
+// pullPlain has the rules for statements without bodies.
+func (r *puller) pullPlain(result ir.Param, exp ir.Exp, seed term) {
+	switch e := exp.(type) {
+	case *ir.Apply:
+		for i, arg := range e.Args {
+			if r.has(arg) && varies(e, i) {
+				r.give(arg, r.scaled(e, result.Atom(), i, seed.value))
+			}
+		}
+	case *ir.Convert:
+		r.give(e.Value, r.Convert(r.TypeOf(e.Value).Elem, seed.value))
+	case *ir.Bitcast:
+		r.give(e.Value, r.Let("", r.TypeOf(e.Value), &ir.Bitcast{Value: seed.value}))
+	case *ir.Index:
+		// The value takes on the checks, as its term may be added far from here.
+		seed.slice, seed.value = e.Slice, r.alias(seed.value)
+		r.accumulate(ir.Var(e.Array), seed)
+	case *ir.FlatIndex:
+		r.addEach(ir.Var(e.Array), seed.value, func(indices []ir.Atom) []ir.Atom {
+			return sequential.InFlatSlice(r.Builder, &ir.FlatUpdate{Offset: e.Offset, Strides: e.Strides}, indices)
+		})
+	case *ir.Update:
+		if r.has(e.Value) {
+			r.hand(e.Value, r.Copy(r.Index(seed.value, e.Slice...)))
+		}
+		r.hand(ir.Var(e.Array), r.update(r.own(seed, result.Type), e.Slice, r.zeros(r.TypeOf(e.Value))))
+	case *ir.FlatUpdate:
+		part := r.TypeOf(ir.Var(e.Value))
+		r.hand(ir.Var(e.Value), r.Copy(r.Let("", part, &ir.FlatIndex{Array: seed.value.Name, Offset: e.Offset, Strides: e.Strides})))
+		cleared := &ir.FlatUpdate{Array: r.own(seed, result.Type).Name, Offset: e.Offset, Strides: e.Strides, Value: r.zeros(part).Name}
+		r.hand(ir.Var(e.Array), r.Let("", result.Type, cleared))
+	case *ir.Rearrange:
+		seed.value = r.Rearrange(seed.value, inverse(e.Perm))
+		r.accumulate(ir.Var(e.Array), seed)
+	case *ir.ArrayLit:
+		for i, row := range e.Rows {
+			if r.has(row) {
+				r.give(row, r.at(seed.value, ir.Int(int64(i))))
+			}
+		}
+	case *ir.Concat:
+		start := ir.Int(0)
+		for _, part := range ir.Vars(e.Arrays) {
+			n := r.TypeOf(part).Shape[0]
+			r.give(part, r.Index(seed.value, ir.Span(start, n, ir.Int(1))))
+			start = r.add(start, n)
+		}
+	case *ir.Replicate:
+		row := r.TypeOf(e.Value)
+		r.hand(e.Value, r.Copy(r.nest(row.Shape, func(inner []ir.Atom) []ir.Atom {
+			outer := result.Type.Shape[:result.Type.Rank()-row.Rank()]
+			return []ir.Atom{r.total(outer, row.Elem, func(i []ir.Atom) ir.Atom { return r.at(seed.value, slices.Concat(i, inner)...) })}
+		})[0]))
+	case *ir.Iota:
+		shape, elem := result.Type.Shape, result.Type.Elem
+		sum := r.total(shape, elem, func(i []ir.Atom) ir.Atom { return r.at(seed.value, i...) })
+		r.give(e.Start, sum)
+		r.give(shape[0], r.Convert(prim.I64, sum))
+		r.give(e.Stride, r.total(shape, elem, func(i []ir.Atom) ir.Atom { return r.Apply(prim.Mul, r.at(seed.value, i...), r.Convert(elem, i[0])) }))
+	default:
+		r.accumulate(soleOperand(e), seed)
+	}
+}
+
+// pullCall leaves to a custom adjoint the arguments that it is for, which are the last.
+func (r *puller) pullCall(stm *ir.Stm, e *ir.Call, seeds []term) {
+	ordinary := e.Args
+	if custom := r.program.functions[e.Fun].adjoint; custom != nil {
+		ordinary = e.Args[:len(e.Args)-len(custom.fun.Results)]
+		args := slices.Concat(e.Args, ir.Atoms(stm.Results))
+		for i, seed := range seeds {
+			args = append(args, r.orZeros(seed.value, stm.Results[i].Type))
+		}
+		for i, adjoint := range r.call(custom.fun, args, nil) {
+			r.hand(e.Args[len(ordinary)+i], adjoint)
+		}
+	}
+	active, seeded := where(ordinary, r.has), where(seeds, term.exists)
+	if active == nil {
+		return
+	}
+	args := slices.Concat(e.Args, ir.Atoms(picked(stm.Results, sizesIn(r.program.signatures[e.Fun].Results))), valuesOf(picked(seeds, seeded)))
+	for _, arg := range picked(e.Args, active) {
+		if r.TypeOf(arg).IsArray() {
+			args = append(args, r.takeOwned(arg))
+		}
+	}
+	for k, adjoint := range r.call(r.program.derived(request{source: e.Fun, reverse: true}, active, seeded), args, stm.Attrs) {
+		r.hand(e.Args[active[k]], adjoint)
+	}
+}
+
+func valuesOf(terms []term) []ir.Atom { return mapped(terms, func(t term) ir.Atom { return t.value }) }
+
+// classesIn tells which of the arrays that a statement names or binds may share memory.
+func (r *puller) classesIn(stm *ir.Stm) *alias.Classes {
+	return alias.ClassesOf(&ir.Fun{Body: &ir.Body{Stms: []*ir.Stm{stm}}, Names: r.Names()}, r.program.signatures)
+}
+
+// emitApart emits a branch or loop, and tells which results may alias no other.
+func (r *puller) emitApart(stm *ir.Stm) (apart func(ir.Param) bool) {
+	r.Emit(stm)
+	arrays := picked(stm.Results, where(stm.Results, isArray))
+	if len(arrays) < 2 {
+		return func(ir.Param) bool { return true }
+	}
+	classes, members := r.classesIn(stm), map[ir.Name]int{}
+	for _, p := range arrays {
+		members[classes.Class(p.Name)]++
+	}
+	return func(p ir.Param) bool { return members[classes.Class(p.Name)] <= 1 }
+}

@@ -1,0 +1,131 @@
+package differentiate
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+)
+
+// The adjoint of an array that every point of a sweep reads is a sum of arrays:
+//
+//	w = sweep i < n reducing (map2 (+)) { c = costly(i); sweep j < m { c * x[i, j] } }
+//
+// Moving the sum inwards leaves the nest that a matrix product is written as:
+//
+//	cs = sweep i < n { costly(i) }
+//	w  = sweep j < m { sweep i < n reducing (+) { cs[i] * x[i, j] } }
+
+// maxUnrolled is the longest vector that is summed as so many scalars instead.
+const maxUnrolled = 8
+
+func (p *program) interchangeSums(fun *ir.Fun) *ir.Fun {
+	b := emitter{ir.BuilderFor(fun, p.globals)}
+	var m ir.Mapper
+	m.OnOperator = func(op *ir.Operator) *ir.Operator { return op }
+	m.OnBody = func(body *ir.Body) *ir.Body {
+		return b.Body(func() []ir.Atom {
+			for _, stm := range body.Stms {
+				b.interchange(m.Stm(stm))
+			}
+			return body.Results
+		})
+	}
+	out := *fun
+	out.Body = m.Body(fun.Body)
+	out.Names = b.Names()
+	return &out
+}
+
+// interchange emits a statement without sums of arrays.
+func (b emitter) interchange(stm *ir.Stm) {
+	isArraySum := func(op *ir.Operator) bool { return len(op.Left) == 1 && isArray(op.Left[0]) && b.isSum(op) }
+	e, ok := stm.Exp.(*ir.Sweep)
+	if !ok || !slices.ContainsFunc(e.Reduces, isArraySum) {
+		b.Emit(stm)
+		return
+	}
+	defer b.under(stm.Pos, stm.Certs)()
+	s := b.newSplitter(stm)
+	var moved, short []int
+	neutrals := map[int]ir.Atom{}
+	next := ir.OperandCount(e.Scans)
+	s.keep(ir.InOrder(next)...)
+	for _, op := range e.Reduces {
+		t := op.Left[0].Type
+		switch neutrals[next] = op.Neutral[0]; {
+		case !isArraySum(op):
+			s.reduces = append(s.reduces, op)
+			s.keep(ir.InOrder(next + len(op.Left))[next:]...)
+		case isShort(t):
+			short = append(short, next)
+		default:
+			moved = append(moved, next)
+		}
+		next += len(op.Left)
+	}
+	var after []*ir.Stm
+	for _, i := range short {
+		after = append(after, s.unroll(i, neutrals[i])...)
+	}
+	s.keep(ir.InOrder(len(stm.Results))[next:]...)
+	for _, group := range s.groups(moved) {
+		after = append(after, b.Collect(func() { s.sumColumns(group, neutrals) })...)
+	}
+	s.emitHead()
+	b.emitAll(after)
+}
+
+func isShort(t ir.Type) bool {
+	width, known := t.Shape[0].Int()
+	return known && t.Rank() == 1 && 0 < width && width <= maxUnrolled
+}
+
+// unroll gives the head a reduction for each element of a sum, and returns what collects them.
+func (s *splitter) unroll(position int, neutral ir.Atom) []*ir.Stm {
+	result := s.stm.Results[position]
+	width, _ := result.Type.Shape[0].Int()
+	var totals []ir.Atom
+	for j := range width {
+		op, total := s.sum(result.Type.Row()), s.Param("", result.Type.Row())
+		op.Neutral[0] = s.at(neutral, ir.Int(j))
+		s.stms = append(s.stms, s.Collect(func() { s.yield(total, s.at(s.sweep.Body.Results[position], ir.Int(j))) })...)
+		s.reduces, totals = append(s.reduces, op), append(totals, total.Atom())
+	}
+	return s.Collect(func() { s.Bind([]ir.Param{result}, &ir.ArrayLit{Rows: totals}) })
+}
+
+// sumColumns emits the sums of a group, with the axis of its map outermost.
+func (s *splitter) sumColumns(g *group, neutrals map[int]ir.Atom) {
+	inner := g.stm.Exp.(*ir.Sweep)
+	totals := s.tabulate(inner.Axis.Size, func(j ir.Atom) []ir.Atom {
+		e := &ir.Sweep{Axis: s.Axis(s.sweep.Axis.Size)}
+		for _, m := range g.members {
+			op := s.sum(s.TypeOf(m.value).Row())
+			op.Neutral[0] = s.at(s.Rearrange(neutrals[m.position], inverse(m.perm)), j)
+			e.Reduces = append(e.Reduces, op)
+		}
+		e.Body = s.body(func() []ir.Atom {
+			stms := mapped(inner.Body.Stms, func(stm *ir.Stm) *ir.Stm {
+				certified := *stm
+				certified.Certs = slices.Concat(g.stm.Certs, stm.Certs)
+				return &certified
+			})
+			column := &ir.Body{Stms: stms, Results: inner.Body.Results}
+			return s.replay(g.stm, column, map[ir.Name]ir.Atom{s.sweep.Axis.Index.Name: e.Axis.Index.Atom(), inner.Axis.Index.Name: j})
+		})
+		results := s.resultsOf(e)
+		s.interchange(&ir.Stm{Exp: e, Results: results, Pos: s.stm.Pos})
+		return ir.Atoms(results)
+	})
+	for i, m := range g.members {
+		s.define(s.stm.Results[m.position:][:1], []ir.Atom{s.Rearrange(totals[i], m.perm)})
+	}
+}
+
+func inverse(perm []int) []int {
+	out := make([]int, len(perm))
+	for i, d := range perm {
+		out[d] = i
+	}
+	return out
+}

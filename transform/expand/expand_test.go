@@ -1,0 +1,10 @@
+package expand
+
+import (
+	"testing"
+
+	"github.com/futhgo/futhgo/transform/allocate"
+	"github.com/futhgo/futhgo/transform/internal/passtest"
+)
+
+func TestExpansion(t *testing.T) { passtest.Run(t, "testdata/*.ir", allocate.Pass, Pass) }

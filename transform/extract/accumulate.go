@@ -1,0 +1,186 @@
+package extract
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// An accumulator that one thread owns becomes an array that it updates. All others
+// are opened and closed on the host, and threads contribute to them by atomics.
+
+// makeAtomic leaves only contributions that an atomic can make: those of rows go
+// column by column, and the accumulators of the rest are filled in sequence.
+func (x *extractor) makeAtomic(body *ir.Body) *ir.Body {
+	if !ir.Contributes(body) {
+		return body
+	}
+	ordered := map[ir.Name]bool{}
+	var m ir.Mapper
+	m.OnBody = func(body *ir.Body) *ir.Body {
+		body = x.b.Body(func() []ir.Atom {
+			for _, stm := range body.Stms {
+				x.noteReplicate(stm)
+				e, ok := stm.Exp.(*ir.Contribute)
+				if !ok {
+					x.b.Emit(m.Stm(stm))
+				} else if !x.emitAtomic(stm, e) {
+					x.note(stm, "is contributed to in sequence: no atomic can apply its operator")
+					for _, dest := range e.Dests {
+						ordered[dest] = true
+					}
+				}
+			}
+			return body.Results
+		})
+		return sequential.Updates(x.b, body, func(open ir.Name) bool { return !ordered[open] })
+	}
+	return m.Body(body)
+}
+
+// emitAtomic emits a contribution, and reports whether it is now of scalars by an
+// operator that an atomic can apply.
+func (x *extractor) emitAtomic(stm *ir.Stm, e *ir.Contribute) (atomic bool) {
+	b := x.b
+	if !slices.ContainsFunc(e.Values, func(v ir.Atom) bool { return b.TypeOf(v).IsArray() }) {
+		own := *e
+		if e.Combine != nil {
+			own.Combine = new(*e.Combine)
+			own.Combine.Body = sequential.Body(b, e.Combine.Body)
+		}
+		b.Emit(&ir.Stm{Certs: stm.Certs, Exp: &own, Results: stm.Results, Pos: stm.Pos})
+		return own.Combine == nil || x.suitsAtomics(own.Combine)
+	}
+	pos, certs := b.Pos, b.Certs
+	defer func() { b.Pos, b.Certs = pos, certs }()
+	b.Pos, b.Certs = stm.Pos, nil
+	parts := []*ir.Contribute{e}
+	var column *ir.Operator
+	if e.Combine == nil { // the rows may differ in shape
+		parts = nil
+		for i := range e.Dests {
+			parts = append(parts, &ir.Contribute{Dests: e.Dests[i : i+1], Indices: e.Indices, Values: e.Values[i : i+1]})
+		}
+	} else if column = x.columnOperator(e.Combine); column == nil {
+		b.Emit(stm)
+		return false
+	}
+	atomic = true
+	receipts := b.Receipts(func() {
+		for _, part := range parts {
+			atomic = x.emitColumns(part, column, stm.Certs) && atomic
+		}
+	}, ir.Vars(e.Dests))
+	b.Certs = receipts
+	b.Bind(stm.Results, &ir.Identity{Value: ir.UnitAtom()})
+	return atomic
+}
+
+// emitColumns contributes each element of a row by itself.
+func (x *extractor) emitColumns(e *ir.Contribute, column *ir.Operator, certs []ir.Name) (atomic bool) {
+	b := x.b
+	emit := func(e *ir.Contribute, certs []ir.Name) {
+		atomic = x.emitAtomic(&ir.Stm{Certs: certs, Exp: e, Results: []ir.Param{b.Param("", ir.Scalar(prim.Unit))}, Pos: b.Pos}, e)
+	}
+	row := b.TypeOf(e.Values[0])
+	if !row.IsArray() {
+		emit(e, certs)
+		return atomic
+	}
+	axis := b.Axis(row.Shape[0])
+	body := b.Body(func() []ir.Atom {
+		j := axis.Index.Atom()
+		emit(&ir.Contribute{Dests: e.Dests, Indices: append(slices.Clip(e.Indices), j), Values: sequential.RowsAt(b, e.Values, j), Combine: column}, nil)
+		return nil
+	})
+	b.Emit(&ir.Stm{Certs: certs, Exp: &ir.Sweep{Axis: axis, Body: body}, Pos: b.Pos})
+	return atomic
+}
+
+// suitsAtomics reports whether a thread can apply a sequential operator on scalars
+// while it retries. One that may hold a lock then must not fail.
+func (x *extractor) suitsAtomics(op *ir.Operator) bool {
+	mayLock := len(op.Left) > 1 || op.Left[0].Type.Elem.Size() > 4
+	return x.needsOnlyPrivate(op.Body) && !(mayLock && storage.Any(op.Body, func(stm *ir.Stm) bool {
+		switch stm.Exp.(type) {
+		case *ir.Assert, *ir.Call:
+			return true
+		default:
+			return false
+		}
+	}))
+}
+
+// pinAccumulators makes those of the host vary, so that no contribution to them
+// leaves the nest for being the same at all points.
+func (f *flattener) pinAccumulators(stm *ir.Stm) {
+	if !ir.Contributes(stm) {
+		return
+	}
+	inside := storage.BoundIn(stm)
+	ir.ContributesTo(stm, func(open ir.Name) bool {
+		if !inside[open] {
+			f.define(open, recipe{})
+		}
+		return false
+	})
+}
+
+// openOrClose does to the expanded array what stm does to each point's part.
+func (f *flattener) openOrClose(n nest, stm *ir.Stm, array ir.Name) {
+	b, certs := f.b, f.hostCerts(n.after(stm.Certs))
+	whole := f.expand(n, ir.Vars([]ir.Name{array}))[0]
+	var e ir.Exp = &ir.OpenAcc{Array: whole.Name}
+	_, closes := stm.Exp.(*ir.CloseAcc)
+	if closes {
+		e = &ir.CloseAcc{Array: whole.Name}
+	}
+	for _, receipts := range f.expand(n, ir.Vars(slices.DeleteFunc(slices.Clone(stm.Certs), func(c ir.Name) bool { return !f.varies(c) }))) {
+		certs = append(certs, b.Let("", ir.Scalar(prim.Unit), &ir.Receipt{Of: receipts.Name}).Name)
+	}
+	results := sequential.Like(b, []ir.Atom{whole})
+	b.Emit(&ir.Stm{Certs: certs, Exp: e, Results: results, Pos: stm.Pos})
+	f.bind(n, stm.Results, ir.Atoms(results))
+	f.recipes[stm.Results[0].Name].open = !closes
+}
+
+// contributingSweep extracts a sweep with its receipts as mapped values, since a
+// reduction would cost a launch and limit what the body may do. The host needs only
+// to know that the kernel has run.
+func (f *flattener) contributingSweep(n nest, stm *ir.Stm, e *ir.Sweep) {
+	sweep := &ir.Sweep{Scans: e.Scans, Axis: e.Axis, Body: &ir.Body{Stms: e.Body.Stms}}
+	isReceipt := make([]bool, ir.OperandCount(e.Scans), len(stm.Results))
+	for _, op := range e.Reduces {
+		units := !slices.ContainsFunc(op.Left, func(p ir.Param) bool { return !p.Type.Same(ir.Scalar(prim.Unit)) }) &&
+			!storage.Any(op.Body, func(s *ir.Stm) bool { return !storage.IsView(s) })
+		if isReceipt = append(isReceipt, slices.Repeat([]bool{units}, len(op.Left))...); !units {
+			sweep.Reduces = append(sweep.Reduces, op)
+		}
+	}
+	var others, receipts, arrays []ir.Param
+	var yielded []ir.Atom
+	for i, result := range stm.Results {
+		if i < len(isReceipt) && isReceipt[i] {
+			receipts, yielded = append(receipts, result), append(yielded, e.Body.Results[i])
+			arrays = append(arrays, f.b.Param("", ir.ArrayOf(result.Type, e.Axis.Size)))
+		} else {
+			others, sweep.Body.Results = append(others, result), append(sweep.Body.Results, e.Body.Results[i])
+		}
+	}
+	sweep.Body.Results = append(sweep.Body.Results, yielded...)
+	own := *stm
+	own.Exp, own.Results = sweep, slices.Concat(others, arrays)
+	expanded := f.sweep(n, &own, sweep)
+	f.bind(n, others, expanded)
+	for i, receipt := range receipts {
+		f.b.Bind([]ir.Param{receipt}, &ir.Receipt{Of: expanded[len(others)+i].Name})
+	}
+}
+
+func opens(stm *ir.Stm) bool {
+	_, ok := stm.Exp.(*ir.OpenAcc)
+	return ok
+}

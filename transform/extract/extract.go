@@ -1,0 +1,201 @@
+package extract
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// Pass extracts kernels.
+var Pass = transform.Pass{Name: "extract", From: ir.SOACs, To: ir.GPU, Run: run}
+
+// Intra is the name that disables intra-group versions, as if they were a pass.
+const Intra = "intragroup"
+
+// program is what the extraction of every function shares.
+type program struct {
+	ctx     *transform.Context
+	funs    map[string]*ir.Fun
+	globals map[ir.Name]ir.Param
+	graph   *calls.Graph
+	// onDevice holds the functions that a kernel may call.
+	onDevice map[string]*deviceFun
+	// callees holds those that parallel constructs reach, if they are not recursive.
+	callees map[string]*callee
+	// added are the functions that were made for threads to call.
+	added []*ir.Fun
+}
+
+// extractor works on one function.
+type extractor struct {
+	*program
+	b          *ir.Builder
+	name       string
+	thresholds int
+	// notes are on the code that is kept so far.
+	notes []transform.Note
+	// inGroup is set while the "host" is a workgroup, whose kernels are its
+	// threads at work.
+	inGroup bool
+	// filledWith has the scalar of each array that repeats one.
+	filledWith map[ir.Name]ir.Atom
+}
+
+func programOf(ctx *transform.Context, prog *ir.Program) *program {
+	p := &program{ctx: ctx, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog)}
+	p.findDeviceFunctions()
+	return p
+}
+
+const hostLoop = "runs as a host loop around parallel kernels: "
+
+// NeedsHostLoop reports whether a construct of fun, which calls functions of prog,
+// would have no version.
+func NeedsHostLoop(ctx *transform.Context, fun *ir.Fun, prog *ir.Program) (needs bool) {
+	listening := *ctx
+	listening.OnNote = func(note transform.Note) { needs = needs || strings.HasPrefix(note.Text, hostLoop) }
+	programOf(&listening, &ir.Program{Constants: prog.Constants, Funs: append(slices.Clip(prog.Funs), fun), Entries: []*ir.Entry{{Fun: fun.Name}}}).function(fun)
+	return needs
+}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	prog = transform.Prune(prog)
+	p := programOf(ctx, prog)
+
+	// Only what is still called is extracted, a round for each depth of calls.
+	extracted := map[string]*ir.Fun{}
+	var round []*ir.Fun
+	reach := func(name string) {
+		if extracted[name] == nil {
+			extracted[name], round = p.funs[name], append(round, p.funs[name])
+		}
+	}
+	for _, node := range p.graph.BottomUp {
+		if node.IsEntry || node.Constant != nil {
+			reach(node.Fun.Name)
+		}
+	}
+	callers := ir.Walker{OnCall: func(call *ir.Call) bool { reach(call.Fun); return false }}
+	for len(round) > 0 {
+		funs := round
+		if err := ctx.Each(funs, func(i int, fun *ir.Fun) error { funs[i] = p.function(fun); return nil }); err != nil {
+			return nil, err
+		}
+		round = nil
+		for _, fun := range funs {
+			extracted[fun.Name] = fun
+			callers.Body(fun.Body)
+		}
+	}
+	out := *prog
+	out.Funs = nil
+	for _, fun := range slices.Concat(p.added, prog.Funs) {
+		if extracted[fun.Name] != nil {
+			out.Funs = append(out.Funs, extracted[fun.Name])
+		}
+	}
+	return transform.Prune(&out), nil
+}
+
+func (p *program) function(fun *ir.Fun) *ir.Fun {
+	if fun.HasAttr(ir.ThreadFunction) {
+		return fun
+	}
+	out := *p.prepare(fun, false)
+	x := &extractor{program: p, b: ir.BuilderFor(&out, p.globals), name: fun.Label(), filledWith: map[ir.Name]ir.Atom{}}
+	if out.Body = x.hostBody(x.makeAtomic(out.Body)); len(p.added) > 0 {
+		out.Body = p.callTwins(out.Body, false)
+	}
+	out.Names = x.b.Names()
+	for _, note := range x.notes {
+		p.ctx.Note(note)
+	}
+	return &out
+}
+
+func (x *extractor) hostBody(body *ir.Body) *ir.Body {
+	return x.b.Body(func() []ir.Atom { return x.hostStms(body) })
+}
+
+func (x *extractor) hostStms(body *ir.Body) []ir.Atom {
+	for _, stm := range body.Stms {
+		x.host(stm)
+	}
+	return body.Results
+}
+
+// host emits a statement that is in no nest.
+func (x *extractor) host(stm *ir.Stm) {
+	x.noteReplicate(stm)
+	_, contributes := stm.Exp.(*ir.Contribute)
+	switch {
+	case storage.IsSOAC(stm.Exp):
+		inParallel := !stm.HasAttr("sequential") && !stm.HasAttr("sequential_outer")
+		if inParallel && x.tryNest(stm, func(f *flattener, stm *ir.Stm) { f.parallel(nest{}, stm) }) {
+			return
+		}
+		if stm.HasAttr("sequential") && x.tryNest(stm, (*flattener).onOneThread) {
+			return
+		}
+		x.hostStms(x.b.Body(func() []ir.Atom { sequential.Outer(x.b, stm); return nil }))
+	case contributes && x.tryNest(stm, (*flattener).onOneThread):
+	case !x.inGroup && x.onlyScansMemory(stm) && x.tryNest(stm, (*flattener).onOneThread):
+	case x.inGroup && x.hasTwin(stm) && x.tryNest(stm, (*flattener).onOneThread):
+	case storage.IsControl(stm.Exp):
+		m := ir.Mapper{OnBody: x.hostBody}
+		x.b.Emit(m.Stm(stm))
+	default:
+		x.b.Emit(stm)
+	}
+}
+
+// tryNest emits what extract makes of stm, unless that turns out irregular.
+func (x *extractor) tryNest(stm *ir.Stm, extract func(*flattener, *ir.Stm)) bool {
+	pos, certs := x.b.Pos, x.b.Certs
+	defer func() { x.b.Pos, x.b.Certs = pos, certs }()
+	x.b.Pos, x.b.Certs = stm.Pos, stm.Certs
+	f := &flattener{extractor: x, recipes: map[ir.Name]*recipe{}, sharing: map[ir.Name]ir.Name{}}
+	f.pinAccumulators(stm)
+	own := *stm
+	own.Exp = ir.Copied(x.b, stm.Exp)
+	body, ok := f.attempt(func() []ir.Atom { extract(f, &own); return nil })
+	if ok {
+		sequential.Splice(x.b, body)
+	} else if storage.IsSOAC(stm.Exp) {
+		x.note(stm, hostLoop+f.refused)
+	}
+	return ok
+}
+
+// onlyScansMemory reports whether stm is a sequential loop that reads arrays to
+// compute scalars. On the host it would wait for the device at every read.
+func (x *extractor) onlyScansMemory(stm *ir.Stm) bool {
+	if _, _, body := ir.LoopOf(stm.Exp); body == nil || !allScalars(stm.Results) {
+		return false
+	}
+	reads := func(s *ir.Stm) bool { _, ok := s.Exp.(*ir.Index); return ok }
+	needsHost := func(s *ir.Stm) bool {
+		_, traces := s.Exp.(*ir.Trace)
+		device := x.deviceCallee(s)
+		return traces || device != nil && device.parallel || isParallel(x.b, s) || x.consumes(s)
+	}
+	return storage.Any(stm, reads) && !storage.Any(stm, needsHost)
+}
+
+func (x *extractor) thresholdName(version ir.Version) string {
+	x.thresholds++
+	return fmt.Sprintf("%s.%v_%d", x.name, version, x.thresholds)
+}
+
+func allScalars(params []ir.Param) bool {
+	return !slices.ContainsFunc(params, func(p ir.Param) bool { return p.Type.IsArray() })
+}
+
+// consumes reports whether a statement itself consumes an array.
+func (p *program) consumes(stm *ir.Stm) bool { return len(ir.AliasingOf(stm.Exp, p.funs).Consumed) > 0 }

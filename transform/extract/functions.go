@@ -1,0 +1,297 @@
+package extract
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+	"github.com/futhgo/futhgo/transform/simplify"
+)
+
+// A function on scalars serves the host and threads alike. Any other that threads
+// call gets a sequential twin, marked ir.ThreadFunction, and the calls that end up
+// inside kernels go to that.
+//
+// A thread's memory is allocated before the launch, so the sizes of the twin's
+// arrays must be parameters. Those that the function computes move to its callers:
+//
+//	f(n) { m = n+1; xs: [m] = ... }   becomes   f_sized(n, m) { xs: [m] = ... }
+
+// callee is what is known of a function that a parallel construct reaches.
+type callee struct {
+	// obstacle says why threads cannot call it, if they cannot.
+	obstacle string
+	// parallel is set if inlining it would offer a nest more parallelism.
+	parallel bool
+	// wrapper, if it computes sizes, does only that and calls the rest.
+	wrapper *ir.Fun
+}
+
+// deviceFun is a function that threads can call.
+type deviceFun struct {
+	// twin is the name to call in a kernel.
+	twin string
+	// sizes are the parameters on which the memory that it needs depends.
+	sizes []int
+	// allocates is set if it needs any memory, and private if a thread's own will do.
+	allocates, private bool
+	parallel           bool
+}
+
+const holdsParallelWork = "it holds parallelism"
+
+// findDeviceFunctions fills onDevice and callees.
+func (p *program) findDeviceFunctions() {
+	p.onDevice, p.callees = map[string]*deviceFun{}, map[string]*callee{}
+	isArray := func(name ir.Name) bool { return p.globals[name].Type.IsArray() }
+	needsTwin := func(stm *ir.Stm) bool { return storage.IsSOAC(stm.Exp) || !allScalars(stm.Results) || p.needsHost(stm) }
+	for _, node := range p.graph.BottomUp {
+		fun := node.Fun
+		if len(node.Sites) > 0 && !node.Recursive && allScalars(fun.Params) && !storage.Any(fun.Body, needsTwin) &&
+			!slices.ContainsFunc(ir.Free(fun), isArray) {
+			p.onDevice[fun.Name], p.callees[fun.Name] = &deviceFun{twin: fun.Name, private: true}, &callee{}
+		}
+	}
+	underSOAC := ir.Walker{OnCall: func(call *ir.Call) bool { p.study(p.graph.Node(call.Fun)); return false }}
+	outside := ir.Walker{OnStm: func(stm *ir.Stm) bool {
+		if storage.IsSOAC(stm.Exp) {
+			underSOAC.Stm(stm)
+		}
+		return storage.IsControl(stm.Exp)
+	}}
+	for _, node := range p.graph.BottomUp {
+		if len(node.Callees) > 0 {
+			outside.Body(node.Fun.Body)
+		}
+	}
+}
+
+// study makes a twin for a function and for those that it calls, where one may be used.
+func (p *program) study(node *calls.Node) {
+	fun := node.Fun
+	if node.Recursive || p.callees[fun.Name] != nil {
+		return
+	}
+	for _, inner := range node.Callees {
+		p.study(inner)
+	}
+	c := &callee{parallel: holdsParallelism(ir.BuilderFor(fun, p.globals), fun.Body) || storage.Any(fun.Body, func(stm *ir.Stm) bool {
+		call, ok := stm.Exp.(*ir.Call)
+		return ok && p.callees[call.Fun] != nil && p.callees[call.Fun].parallel
+	})}
+	p.callees[fun.Name] = c
+	if c.parallel && !slices.ContainsFunc(node.Sites, func(call *ir.Stm) bool { return isKept(call, fun) }) {
+		c.obstacle = holdsParallelWork
+		return
+	}
+	sized, wrapper := p.withoutSizes(p.prepare(fun, true))
+	twin := p.twinOf(sized)
+	device, obstacle := p.judge(twin)
+	if c.obstacle = obstacle; obstacle != "" {
+		return
+	}
+	if c.wrapper = wrapper; wrapper != nil {
+		p.add(sized)
+	}
+	twin.Body = p.callTwins(twin.Body, true)
+	p.add(twin)
+	device.parallel = c.parallel
+	p.onDevice[sized.Name] = device
+}
+
+func (p *program) add(fun *ir.Fun) { p.funs[fun.Name], p.added = fun, append(p.added, fun) }
+
+// sourceName undoes the numbering of instances.
+func sourceName(fun *ir.Fun) string {
+	return strings.TrimSuffix(strings.TrimRight(fun.Name, "0123456789"), "_")
+}
+
+// sizeArgs returns the arguments on which the memory for a call depends.
+func (p *program) sizeArgs(stm *ir.Stm) (sizes []ir.Atom) {
+	if device := p.deviceCallee(stm); device != nil {
+		for _, i := range device.sizes {
+			sizes = append(sizes, stm.Exp.(*ir.Call).Args[i])
+		}
+	}
+	return sizes
+}
+
+// memorySizes returns the names on which the memory that fun needs may depend.
+func (p *program) memorySizes(b *ir.Builder, fun *ir.Fun) map[ir.Name]bool {
+	sizes := map[ir.Name]bool{}
+	add := func(atoms []ir.Atom) {
+		for _, size := range atoms {
+			sizes[size.Name] = true
+		}
+	}
+	storage.Any(fun.Body, func(stm *ir.Stm) bool {
+		add(p.sizeArgs(stm))
+		if !storage.IsView(stm) || storage.MayAllocate(b, stm) {
+			for _, result := range stm.Results {
+				add(result.Type.Shape)
+			}
+		}
+		return false
+	})
+	for _, value := range fun.Body.Results {
+		add(b.TypeOf(value).Shape)
+	}
+	return sizes
+}
+
+// withoutSizes makes parameters of the sizes that fun computes from its own, and
+// lets the types of its results name them. If that changes anything, the wrapper
+// has fun's signature and calls the new function.
+func (p *program) withoutSizes(fun *ir.Fun) (sized, wrapper *ir.Fun) {
+	b := ir.BuilderFor(fun, p.globals)
+	inside := storage.BoundIn(fun.Body)
+	var arithmetic []*ir.Stm
+	storage.Any(fun.Body, func(stm *ir.Stm) bool {
+		if storage.IsArithmetic(stm.Exp) && !slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return inside[name] }) {
+			delete(inside, stm.Results[0].Name)
+			arithmetic = append(arithmetic, stm)
+		}
+		return false
+	})
+	wanted, moved := p.memorySizes(b, fun), map[*ir.Stm]bool{}
+	for _, stm := range slices.Backward(arithmetic) {
+		if moved[stm] = wanted[stm.Results[0].Name]; moved[stm] {
+			for _, name := range ir.Free(stm) {
+				wanted[name] = true
+			}
+		}
+	}
+	arithmetic = slices.DeleteFunc(arithmetic, func(stm *ir.Stm) bool { return !moved[stm] })
+
+	sized = new(*fun)
+	sized.Results = slices.Clone(fun.Results)
+	known, renamed := map[ir.Name]ir.Atom{}, false
+	for i, result := range fun.Results {
+		sized.Results[i].Type = ir.Substitute(result.Type, known)
+		renamed = renamed || !sized.Results[i].Type.Same(result.Type)
+		if value := fun.Body.Results[i]; !inside[value.Name] {
+			known[result.Name] = value
+		}
+	}
+	if len(arithmetic) == 0 && !renamed {
+		return fun, nil
+	}
+	sized.Name = transform.UnusedName(fun.Name+"_sized", p.funs)
+	for _, stm := range arithmetic {
+		sized.Params = append(slices.Clip(sized.Params), stm.Results[0])
+	}
+	var m ir.Mapper
+	m.OnBody = func(body *ir.Body) *ir.Body {
+		return m.InBody(&ir.Body{Stms: slices.DeleteFunc(slices.Clone(body.Stms), func(stm *ir.Stm) bool { return moved[stm] }), Results: body.Results})
+	}
+	sized.Body = m.Body(fun.Body)
+
+	call := &ir.Stm{Exp: &ir.Call{Fun: sized.Name, Args: ir.Atoms(sized.Params)}}
+	wrapper = new(*fun)
+	wrapper.Body = &ir.Body{Stms: append(arithmetic, call)}
+	for _, result := range sized.Results {
+		own := b.Param(result.Hint, result.Type)
+		value, isKnown := known[result.Name]
+		if !isKnown || !wanted[value.Name] || result.Type.IsArray() {
+			value = own.Atom()
+		}
+		call.Results, wrapper.Body.Results = append(call.Results, own), append(wrapper.Body.Results, value)
+	}
+	wrapper.Names = b.Names()
+	return sized, wrapper
+}
+
+// twinOf returns fun as sequential code. Its array results are fresh, since the
+// caller provides their memory.
+func (p *program) twinOf(fun *ir.Fun) *ir.Fun {
+	b := ir.BuilderFor(fun, p.globals)
+	twin := *fun
+	twin.Name, twin.Results = transform.UnusedName(fun.Name+"_thread", p.funs), slices.Clone(fun.Results)
+	twin.Attrs = append(slices.Clip(fun.Attrs), ir.ThreadFunction)
+	twin.Body = b.Body(func() []ir.Atom {
+		values := slices.Clone(sequential.Splice(b, sequential.Body(b, fun.Body)))
+		for i, result := range fun.Results {
+			if result.Type.IsArray() && !result.Unique {
+				values[i], twin.Results[i].Unique = b.Copy(values[i]), true
+			}
+		}
+		return values
+	})
+	twin.Names = b.Names()
+	return simplify.Fun(&twin, p.funs, p.globals)
+}
+
+// judge says what a thread needs to call a twin, or why it cannot.
+func (p *program) judge(twin *ir.Fun) (device *deviceFun, obstacle string) {
+	x := &extractor{program: p, b: ir.BuilderFor(twin, p.globals)}
+	if obstacle = x.obstacleToThreads(twin.Body); obstacle != "" {
+		return nil, obstacle
+	}
+	for _, param := range slices.Concat(twin.Params, twin.Results) {
+		if param.Type.IsArray() && param.Type.Elem == prim.Unit {
+			return nil, "it takes or returns an array without data"
+		}
+	}
+	inside := storage.BoundIn(twin.Body)
+	for _, result := range twin.Results {
+		inside[result.Name] = true
+	}
+	if slices.ContainsFunc(twin.Results, func(result ir.Param) bool { return inside.Varies(result.Type) }) {
+		return nil, "it decides the size of its result"
+	}
+	device = &deviceFun{twin: twin.Name, private: x.needsOnlyPrivate(twin.Body) && fitPrivate(twin.Results)}
+	storage.Any(twin.Body, func(stm *ir.Stm) bool {
+		// Such a result would be passed on as a block, and a parameter's may be in any space.
+		if storage.IsControl(stm.Exp) && slices.ContainsFunc(stm.Results, func(r ir.Param) bool { return inside.Varies(r.Type) }) {
+			obstacle = fmt.Sprintf("a branch or loop at %v decides the size of an array", stm.Pos)
+		}
+		device.allocates = device.allocates || x.allocates(stm) || storage.IsControl(stm.Exp) && !allScalars(stm.Results)
+		return obstacle != ""
+	})
+	device.allocates = device.allocates || !allScalars(twin.Results)
+	sizes := p.memorySizes(x.b, twin)
+	for i, param := range twin.Params {
+		if sizes[param.Name] {
+			device.sizes = append(device.sizes, i)
+		}
+	}
+	return device, obstacle
+}
+
+// callTwins sends the calls that threads make to the twins.
+func (p *program) callTwins(body *ir.Body, inThread bool) *ir.Body {
+	threads := ir.Mapper{OnCall: func(call *ir.Call) *ir.Call {
+		return &ir.Call{Fun: p.onDevice[call.Fun].twin, Args: call.Args}
+	}}
+	if inThread {
+		return threads.Body(body)
+	}
+	var host ir.Mapper
+	host.OnStm = func(stm *ir.Stm) *ir.Stm {
+		if storage.SpaceOf(stm.Exp) != nil {
+			return threads.Stm(stm)
+		}
+		return host.InStm(stm)
+	}
+	return host.Body(body)
+}
+
+// deviceCallee returns what stm calls, if it is a call that threads can make.
+func (p *program) deviceCallee(stm *ir.Stm) *deviceFun {
+	if call, ok := stm.Exp.(*ir.Call); ok {
+		return p.onDevice[call.Fun]
+	}
+	return nil
+}
+
+// hasTwin reports whether stm is a call that only one thread at a time may make.
+func (p *program) hasTwin(stm *ir.Stm) bool {
+	device := p.deviceCallee(stm)
+	return device != nil && device.twin != stm.Exp.(*ir.Call).Fun
+}

@@ -1,0 +1,109 @@
+package extract
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/inline"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+	"github.com/futhgo/futhgo/transform/simplify"
+)
+
+// preparer decides the calls that threads would make in one function.
+type preparer struct {
+	*program
+	b      *ir.Builder
+	bodies ir.Mapper
+	// original is the last name that the function had to begin with.
+	original ir.Name
+	// inside has the names of the outermost parallel construct, while in one, and
+	// fixed those of them that are arithmetic on names from outside.
+	inside  storage.Inside
+	fixed   map[ir.Name]bool
+	changed bool
+}
+
+// prepare inlines each call under a parallel construct, unless a thread can make
+// it and should. With inThread, the whole body counts as under one.
+func (p *program) prepare(fun *ir.Fun, inThread bool) *ir.Fun {
+	r := &preparer{program: p, b: ir.BuilderFor(fun, p.globals), original: ir.Name(fun.Names), fixed: map[ir.Name]bool{}}
+	if inThread {
+		r.inside = storage.BoundIn(fun.Body)
+	}
+	r.bodies.OnBody = func(body *ir.Body) *ir.Body {
+		return r.b.Body(func() []ir.Atom {
+			for _, stm := range body.Stms {
+				r.statement(stm)
+			}
+			return body.Results
+		})
+	}
+	prepared := *fun
+	prepared.Body = r.bodies.Body(fun.Body)
+	if prepared.Names = r.b.Names(); !r.changed {
+		return fun
+	}
+	return simplify.Fun(&prepared, p.funs, p.globals)
+}
+
+func (r *preparer) varies(name ir.Name) bool {
+	return (name > r.original || r.inside[name]) && !r.fixed[name]
+}
+
+func (r *preparer) noteFixed(stm *ir.Stm) {
+	_, renames := stm.Exp.(*ir.Identity)
+	if (storage.IsArithmetic(stm.Exp) || renames) && !slices.ContainsFunc(ir.Free(stm.Exp), r.varies) {
+		r.fixed[stm.Results[0].Name] = true
+	}
+}
+
+func (r *preparer) statement(stm *ir.Stm) {
+	if r.inside != nil {
+		r.noteFixed(stm)
+		if call, ok := stm.Exp.(*ir.Call); ok && r.callees[call.Fun] != nil {
+			r.call(stm, r.funs[call.Fun])
+			return
+		}
+	} else if storage.IsSOAC(stm.Exp) {
+		r.inside = storage.BoundIn(stm.Exp)
+		defer func() { r.inside = nil }()
+	}
+	r.b.Emit(r.bodies.Stm(stm))
+}
+
+func (r *preparer) call(stm *ir.Stm, fun *ir.Fun) {
+	c := r.callees[fun.Name]
+	obstacle := c.obstacle
+	if c.parallel && !isKept(stm, fun) {
+		obstacle = holdsParallelWork
+	}
+	stms := []*ir.Stm{stm}
+	if obstacle == "" && c.wrapper != nil {
+		stms = r.b.Collect(func() { inline.Call(r.b, stm, c.wrapper) })
+	}
+	for _, s := range stms {
+		r.noteFixed(s)
+		if obstacle == "" && slices.ContainsFunc(r.sizeArgs(s), func(size ir.Atom) bool { return r.varies(size.Name) }) {
+			obstacle = "the sizes of its arrays are known only inside the kernel"
+		}
+	}
+	note := transform.Note{Pos: stm.Pos, Topic: transform.Calls, Subject: sourceName(fun), Text: "stays a function, which threads call"}
+	if obstacle == "" {
+		r.changed = r.changed || c.wrapper != nil
+		for _, s := range stms {
+			r.b.Emit(s)
+		}
+	} else {
+		r.changed, note.Text = true, "is inlined: "+obstacle
+		for _, s := range r.b.Collect(func() { inline.Call(r.b, stm, fun) }) {
+			r.statement(s)
+		}
+	}
+	r.ctx.Note(note)
+}
+
+// isKept reports whether the source asks for a call to stay one.
+func isKept(call *ir.Stm, fun *ir.Fun) bool {
+	return call.HasAttr("noinline") || fun.HasAttr("noinline")
+}

@@ -1,0 +1,101 @@
+package extract
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform/internal/operators"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+)
+
+// sweep returns the expanded results of a Sweep in n.
+func (f *flattener) sweep(n nest, stm *ir.Stm, e *ir.Sweep) []ir.Atom {
+	ops := slices.Concat(e.Scans, e.Reduces)
+	if len(ops) == 0 {
+		return f.mapNest(n, stm, e.Axis, e.Body)
+	}
+	kernelOps, fit := f.kernelOperators(ops)
+	if fit && (len(e.Scans) == 0 || len(e.Reduces) == 0) {
+		inner := f.within(n, e.Axis)
+		if body := f.fusedBody(inner, stm, e.Body); body != nil {
+			if len(e.Scans) > 0 {
+				return f.launch(inner, &ir.SegScan{Ops: kernelOps, Space: inner.axes, Body: body}, f.arraysFor(n, ir.Atoms(stm.Results)))
+			}
+			return f.segReduce(inner, stm, kernelOps, body)
+		}
+	}
+	return f.instead(n, func() (results []ir.Atom) {
+		arrays := operators.MapFirst(f.b, stm.Attrs, e.Axis, e.Body, ir.OperandCount(ops))
+		for i, op := range ops {
+			operands := arrays[len(results):][:len(op.Neutral)]
+			_, fit := f.kernelOperators(ops[i : i+1])
+			switch scan, column := i < len(e.Scans), f.columnOperator(op); {
+			case column != nil:
+				results = append(results, operators.FoldColumns(f.b, column, scan, operands)...)
+			case fit && (!readsOnly(e.Body) || len(ops) > 1): // or else this is what just failed
+				results = append(results, operators.Fold(f.b, op, scan, operands)...)
+			default:
+				results = append(results, operators.FoldByMaps(f.b, op, scan, operands)...)
+			}
+		}
+		return append(results, arrays[len(results):]...)
+	})
+}
+
+func (f *flattener) segReduce(inner nest, stm *ir.Stm, ops []*ir.Operator, body *ir.Body) []ir.Atom {
+	segments := nest{axes: inner.axes[:inner.depth()-1]}
+	plain := segments.depth() == 0
+	if plain {
+		segments.axes = []ir.Axis{f.b.Axis(ir.Int(1))}
+	}
+	space := append(slices.Clip(segments.axes), inner.axes[inner.depth()-1])
+	arrays := f.launch(inner, &ir.SegReduce{Ops: ops, Space: space, Body: body}, f.arraysFor(segments, ir.Atoms(stm.Results)))
+	if plain {
+		return f.firstRows(arrays)
+	}
+	return arrays
+}
+
+// kernelOperators returns the operators as sequential code, if a kernel can hold
+// them: they take scalars, need no memory, and are the same for all segments.
+func (f *flattener) kernelOperators(ops []*ir.Operator) (converted []*ir.Operator, fit bool) {
+	for _, op := range ops {
+		if !allScalars(op.Left) || slices.ContainsFunc(ir.Free(op), f.varies) {
+			return nil, false
+		}
+		own := *op
+		if own.Body = sequential.Body(f.b, op.Body); !f.needsOnlyPrivate(own.Body) {
+			return nil, false
+		}
+		converted = append(converted, &own)
+	}
+	return converted, true
+}
+
+// fusedBody returns the map part of a reduction, scan or histogram as code for
+// its kernel, or nil if that part is better off in a nest of its own.
+func (f *flattener) fusedBody(inner nest, stm *ir.Stm, body *ir.Body) *ir.Body {
+	if holdsParallelism(f.b, body) && !stm.HasAttr("sequential_inner") {
+		return nil
+	}
+	if code := f.thread(inner, body); f.needsOnlyPrivate(code) && !ir.Contributes(code) {
+		return code
+	}
+	return nil
+}
+
+// readsOnly reports whether a body does nothing but index.
+func readsOnly(body *ir.Body) bool {
+	return !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { _, reads := stm.Exp.(*ir.Index); return !reads })
+}
+
+// noteReplicate remembers the value that fills an array, for columnOperator.
+func (x *extractor) noteReplicate(stm *ir.Stm) {
+	if e, ok := stm.Exp.(*ir.Replicate); ok && x.b.TypeOf(e.Value).IsScalar() {
+		x.filledWith[stm.Results[0].Name] = e.Value
+	}
+}
+
+func (x *extractor) columnOperator(op *ir.Operator) *ir.Operator {
+	return operators.Column(x.b, op, func(array ir.Name) (ir.Atom, bool) { value, ok := x.filledWith[array]; return value, ok })
+}

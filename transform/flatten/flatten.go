@@ -1,0 +1,308 @@
+package flatten
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/inline"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+	"github.com/futhgo/futhgo/transform/simplify"
+)
+
+// Pass flattens irregular nests.
+var Pass = passWith(grain{piece: 128, stretch: 32, small: 1024})
+
+// grain holds the lengths at which work is cut up.
+type grain struct {
+	// piece is the most elements of a segment that are left to one thread.
+	piece int64
+	// stretch is how many neighbouring elements share a first guess at their segment.
+	stretch int64
+	// small is the most elements for which a loop that holds parallelism runs in a thread.
+	small int64
+}
+
+func passWith(g grain) transform.Pass {
+	return transform.Pass{Name: "flatten", From: ir.SOACs, To: ir.SOACs, Optional: true,
+		Run: func(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) { return run(ctx, prog, g) }}
+}
+
+// program is what the flattening of every function shares.
+type program struct {
+	grain
+	ctx *transform.Context
+	// source is the program that the pass was given, with tail recursion as loops.
+	source *ir.Program
+	// funs has the functions as threads would run them, and the lifted ones.
+	funs    map[string]*ir.Fun
+	globals map[ir.Name]ir.Param
+	graph   *calls.Graph
+	// plain remembers which functions work on scalars alone, without recursion.
+	plain     map[string]bool
+	summaries map[instance]*summary
+	lifted    map[instance]*ir.Fun
+	added     []*ir.Fun
+}
+
+// flattener works on one function.
+type flattener struct {
+	*program
+	fun *ir.Fun
+	b   *ir.Builder
+	// name is that of the function that is being made.
+	name string
+	// classes and scalars are made when first needed.
+	classes *alias.Classes
+	scalars *scalars
+	// recipes has every name that varies. All others are in scope on the host.
+	recipes map[ir.Name]*recipe
+	places  map[ir.Name]place
+	// lifting is the instance that the function is being lifted for, if any.
+	lifting instance
+	// inSequence is set in a nest whose source wants its irregular parts sequential.
+	inSequence bool
+	thresholds int
+	changed    bool
+}
+
+func run(ctx *transform.Context, prog *ir.Program, g grain) (*ir.Program, error) {
+	prog = withTailsAsLoops(prog)
+	p := &program{
+		grain: g, ctx: ctx, source: prog, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog),
+		plain: map[string]bool{}, summaries: map[instance]*summary{}, lifted: map[instance]*ir.Fun{},
+	}
+	if err := inline.CheckUnfolding(p.graph); err != nil {
+		return nil, err
+	}
+	for _, node := range p.graph.BottomUp {
+		p.funs[node.Fun.Name] = p.markParts(node.Fun)
+	}
+	// hosted has the version that the host runs of each function that it calls.
+	hosted := map[string]*ir.Fun{}
+	var visit func(name string)
+	visit = func(name string) {
+		if hosted[name] != nil {
+			return
+		}
+		if hosted[name] = p.funs[name]; p.graph.Node(name) != nil {
+			hosted[name] = p.onHost(p.funs[name])
+		}
+		eachCall(hosted[name].Body, visit, func(string) {})
+	}
+	for _, node := range p.graph.BottomUp {
+		if node.IsEntry || node.Constant != nil {
+			visit(node.Fun.Name)
+		}
+	}
+	if !slices.ContainsFunc(prog.Funs, func(fun *ir.Fun) bool { return hosted[fun.Name] != nil && hosted[fun.Name] != fun }) {
+		return prog, nil
+	}
+	out := p.assemble(prog, hosted)
+	funs, before := out.FunsByName(), prog.FunsByName()
+	out, err := ctx.EachFun(out, func(fun *ir.Fun) (*ir.Fun, error) {
+		if fun == before[fun.Name] {
+			return fun, nil
+		}
+		return simplify.Fun(fun, funs, p.globals), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return transform.Prune(out), nil
+}
+
+// eachCall reports the calls that the host makes, and those under a parallel construct.
+func eachCall(body *ir.Body, byHost, byThreads func(name string)) {
+	threads := ir.Walker{OnCall: func(call *ir.Call) bool { byThreads(call.Fun); return false }}
+	storage.EachOnHost(body, func(stm *ir.Stm) {
+		if call, ok := stm.Exp.(*ir.Call); ok {
+			byHost(call.Fun)
+		} else if storage.IsSOAC(stm.Exp) {
+			threads.Stm(stm)
+		}
+	})
+}
+
+// assemble puts the host's versions of functions in place of the originals. Where
+// threads still call an original, the host's version stands beside it.
+func (p *program) assemble(prog *ir.Program, hosted map[string]*ir.Fun) *ir.Program {
+	all := slices.Concat(prog.Funs, p.added)
+	byThreads := map[string]bool{}
+	var reach func(name string)
+	reach = func(name string) {
+		if !byThreads[name] {
+			byThreads[name] = true
+			eachCall(p.funs[name].Body, reach, reach)
+		}
+	}
+	for _, fun := range all {
+		if hosted[fun.Name] != nil {
+			eachCall(hosted[fun.Name].Body, func(string) {}, reach)
+		}
+	}
+	names := map[string]string{}
+	for _, fun := range prog.Funs {
+		if own := hosted[fun.Name]; own != nil && own != p.funs[fun.Name] && byThreads[fun.Name] {
+			names[fun.Name] = transform.UnusedName(fun.Name+"_flat", p.funs)
+		}
+	}
+	var redirect ir.Mapper
+	redirect.OnStm = func(stm *ir.Stm) *ir.Stm {
+		if storage.IsSOAC(stm.Exp) {
+			return stm
+		}
+		return redirect.InStm(stm)
+	}
+	redirect.OnCall = func(call *ir.Call) *ir.Call {
+		if name := names[call.Fun]; name != "" {
+			return &ir.Call{Fun: name, Args: call.Args}
+		}
+		return call
+	}
+	out := *prog
+	out.Funs = nil
+	for _, fun := range all {
+		own := hosted[fun.Name]
+		if own == nil || byThreads[fun.Name] {
+			out.Funs = append(out.Funs, fun)
+		}
+		if name := names[fun.Name]; name != "" {
+			own = new(*own)
+			own.Name = name
+		} else if own == nil || byThreads[fun.Name] {
+			continue
+		}
+		out.Funs = append(out.Funs, redirect.Fun(own))
+	}
+	return &out
+}
+
+func (p *program) flattenerFor(fun *ir.Fun) *flattener {
+	return &flattener{program: p, fun: fun, name: fun.Name, b: ir.BuilderFor(fun, p.globals), recipes: map[ir.Name]*recipe{}, places: map[ir.Name]place{}}
+}
+
+// onHost returns a function with the nests that it starts flattened.
+func (p *program) onHost(fun *ir.Fun) *ir.Fun {
+	nested := p.isRecursive(fun.Name)
+	storage.EachOnHost(fun.Body, func(stm *ir.Stm) {
+		nested = nested || stm.HasAttr(writesParts) ||
+			storage.IsSOAC(stm.Exp) && !p.isAllPlain(stm.Exp)
+	})
+	if !nested {
+		return fun
+	}
+	f := p.flattenerFor(fun)
+	out := *fun
+	out.Body = f.hostBody(fun.Body)
+	if out.Names = f.b.Names(); !f.changed {
+		return fun
+	}
+	return &out
+}
+
+func (f *flattener) hostBody(body *ir.Body) *ir.Body {
+	return f.b.Body(func() []ir.Atom {
+		for stms := f.withSiblingsTogether(body).Stms; len(stms) > 0; stms = stms[len(group(stms)):] {
+			if calls := group(stms); len(calls) > 1 {
+				f.atAll(calls, func() { f.outermostCalls(calls) })
+			} else {
+				f.host(stms[0])
+			}
+		}
+		return body.Results
+	})
+}
+
+// host emits a statement that is in no nest.
+func (f *flattener) host(stm *ir.Stm) {
+	switch {
+	case stm.HasAttr(writesParts):
+		f.at(stm, func() { f.outermostParts(stm) })
+	case storage.IsControl(stm.Exp):
+		m := ir.Mapper{OnBody: f.hostBody}
+		f.b.Emit(m.Stm(stm))
+	case !storage.IsSOAC(stm.Exp) || stm.HasAttr("sequential"):
+		f.b.Emit(stm)
+	case stm.HasAttr("sequential_outer"):
+		f.onHostInstead(func() { sequential.Outer(f.b, stm) })
+	default:
+		f.at(stm, func() { f.versions(stm) })
+	}
+}
+
+// onHostInstead flattens the code that build emits in place of a statement.
+func (f *flattener) onHostInstead(build func()) {
+	for _, stm := range f.b.Collect(build) {
+		f.host(stm)
+	}
+}
+
+// at gives what build emits the position and the certificates of stm.
+func (f *flattener) at(stm *ir.Stm, build func()) {
+	pos, certs := f.b.Pos, f.b.Certs
+	f.b.Pos, f.b.Certs = stm.Pos, slices.Concat(certs, stm.Certs)
+	build()
+	f.b.Pos, f.b.Certs = pos, certs
+}
+
+// atAll is like at, with the certificates of several statements.
+func (f *flattener) atAll(stms []*ir.Stm, build func()) {
+	if len(stms) == 0 {
+		build()
+		return
+	}
+	f.at(stms[len(stms)-1], func() { f.atAll(stms[:len(stms)-1], build) })
+}
+
+// outermost flattens the body of a construct that is in no nest. The construct
+// itself stays, and runs the regular statements at the end of that body.
+func (f *flattener) outermost(stm *ir.Stm) {
+	f.changed = true
+	axis, body := axisAndBody(stm.Exp)
+	s := f.spaceOf(axis)
+	f.inSequence = wantsSequence(stm)
+	f.distribute(s, body)
+	f.inSequence = false
+	last := *stm
+	switch axis, body := f.kernel(s, func() []ir.Atom { return body.Results }); e := stm.Exp.(type) {
+	case *ir.Sweep:
+		last.Exp = &ir.Sweep{Scans: e.Scans, Reduces: e.Reduces, Axis: axis, Body: body}
+	case *ir.Scatter:
+		last.Exp = &ir.Scatter{Targets: e.Targets, Axis: axis, Body: body}
+	default:
+	}
+	f.b.Emit(&last)
+}
+
+func axisAndBody(e ir.Exp) (ir.Axis, *ir.Body) {
+	if sweep, ok := e.(*ir.Sweep); ok {
+		return sweep.Axis, sweep.Body
+	}
+	scatter := e.(*ir.Scatter)
+	return scatter.Axis, scatter.Body
+}
+
+func isArray(p ir.Param) bool { return p.Type.IsArray() }
+
+func (f *flattener) note(stm *ir.Stm, text string) {
+	f.ctx.Note(transform.Note{Pos: stm.Pos, Topic: transform.Versions, Text: text})
+}
+
+// consumed reports whether the elements of an array may be overwritten.
+func (f *flattener) consumed(array ir.Name) bool {
+	if f.classes == nil {
+		f.classes = alias.ClassesOf(f.fun, f.funs)
+	}
+	return f.classes.Consumed(array)
+}
+
+var (
+	i64  = ir.Scalar(prim.I64)
+	flag = ir.Scalar(prim.Bool)
+	unit = ir.Scalar(prim.Unit)
+)

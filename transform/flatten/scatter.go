@@ -1,0 +1,147 @@
+package flatten
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/operators"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// scatter writes to the destinations of all points at once, as one vector each.
+func (f *flattener) scatter(s *space, stm *ir.Stm, e *ir.Scatter) {
+	if slices.ContainsFunc(e.Targets, func(t ir.Target) bool { return !f.isDirect(t) }) {
+		f.instead(s, stm, func() { f.become(stm, f.targetsApart(stm, e)) })
+		return
+	}
+	var targets []ir.Target
+	var places []place
+	for _, target := range e.Targets {
+		own, flat := f.destinations(s, target)
+		places, targets = append(places, own...), append(targets, flat...)
+	}
+	inner, _ := f.along(s, e.Axis)
+	f.distribute(inner, e.Body)
+	var writes []write
+	values := e.Body.Results
+	for _, target := range e.Targets {
+		for i, dest := range target.Dests {
+			writes = append(writes, write{
+				offset: places[len(writes)].offset, shape: f.b.Lookup(dest).Type.Shape,
+				indices: values[:target.Rank], value: values[target.Rank+i], follows: i > 0 && target.Combine != nil,
+			})
+		}
+		values = values[target.Rank+len(target.Dests):]
+	}
+	var written []ir.Atom
+	if slices.ContainsFunc(writes, write.hasRows) {
+		f.flushFor(inner, e.Body.Results)
+		for _, target := range targets {
+			written = append(written, f.writeRows(inner, target, writes[len(written):][:len(target.Dests)])...)
+		}
+	} else {
+		written = f.write(inner, targets, func() []ir.Atom { return f.yields(writes, nil) })
+	}
+	for i, at := range places {
+		at.data = written[i]
+		f.view(stm.Results[i], at)
+	}
+}
+
+// write is what a point of a scatter does to one destination.
+type write struct {
+	offset         ir.Atom
+	shape, indices []ir.Atom
+	value          ir.Atom
+	// follows is set if it goes to the position of the write before it.
+	follows bool
+}
+
+func (w write) hasRows() bool { return len(w.shape) > len(w.indices) }
+
+// yields emits what the body of a flat scatter yields, for one element of each row.
+func (f *flattener) yields(writes []write, inRow []ir.Atom) (values []ir.Atom) {
+	for _, w := range writes {
+		if !w.follows {
+			position := f.ravel(w.offset, slices.Concat(w.indices, inRow), w.shape)
+			values = append(values, f.b.Apply(prim.Select, sequential.InBounds(f.b, w.indices, w.shape), position, ir.Int(-1)))
+		}
+		values = append(values, f.element(w.value, inRow))
+	}
+	return values
+}
+
+func (f *flattener) writeRows(s *space, target ir.Target, writes []write) []ir.Atom {
+	row := f.b.TypeOf(writes[0].value).Shape
+	inner, position := f.elements(s, f.layout(s, row))
+	return f.write(inner, []ir.Target{target}, func() []ir.Atom { return f.yields(writes, f.unravel(position, row)) })
+}
+
+// destinations returns the places of a target's arrays, and the flat targets for them.
+// Arrays that one operator combines must be laid out alike.
+func (f *flattener) destinations(s *space, target ir.Target) (places []place, flat []ir.Target) {
+	var vectors []ir.Atom
+	for _, dest := range target.Dests {
+		h := owned
+		if target.Combine != nil && len(target.Dests) > 1 {
+			h = compact
+		}
+		at := f.placed(s, ir.Var(dest), h)
+		if places, vectors = append(places, at), append(vectors, at.data); h == compact {
+			vectors[len(vectors)-1] = f.b.Reshape(at.data, f.b.TypeOf(vectors[0]).Shape)
+		}
+		flat = append(flat, into(at.data)...)
+	}
+	if target.Combine != nil {
+		flat = into(vectors...)
+		flat[0].Combine = target.Combine
+	}
+	return places, flat
+}
+
+// isDirect reports whether a target's operator serves all points, element by element.
+func (f *flattener) isDirect(target ir.Target) bool {
+	op := target.Combine
+	return op == nil || !slices.ContainsFunc(op.Left, isArray) && !slices.ContainsFunc(ir.Free(op), f.varies) && !f.isUnfit(op)
+}
+
+// targetsApart emits a scatter as a map, and then each target by itself.
+func (f *flattener) targetsApart(stm *ir.Stm, e *ir.Scatter) (results []ir.Atom) {
+	arrays := operators.MapFirst(f.b, stm.Attrs, e.Axis, e.Body, len(e.Body.Results))
+	for _, target := range e.Targets {
+		own := arrays[:target.Rank+len(target.Dests)]
+		if arrays = arrays[len(own):]; f.isDirect(target) {
+			results = append(results, operators.Scatter(f.b, target, own)...)
+		} else if column := operators.Column(f.b, target.Combine, f.filledWith); column != nil {
+			results = append(results, operators.HistogramColumns(f.b, target, column, own)...)
+		} else {
+			results = append(results, operators.HistogramByMaps(f.b, target, own)...)
+		}
+	}
+	return results
+}
+
+// withoutOrderedAccumulators turns those that a body opens into plain arrays, unless
+// atomics can serve them. The others are opened for all points at once, and each
+// point contributes to a view of its part.
+func (f *flattener) withoutOrderedAccumulators(body *ir.Body) *ir.Body {
+	if !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { _, opens := stm.Exp.(*ir.OpenAcc); return opens }) {
+		return body
+	}
+	ordered := map[ir.Name]bool{}
+	w := ir.Walker{OnContribute: func(e *ir.Contribute) bool {
+		for _, dest := range e.Dests {
+			ordered[dest] = ordered[dest] || !f.isAtomic(e.Combine)
+		}
+		return false
+	}}
+	w.Body(body)
+	return sequential.Updates(f.b, body, func(open ir.Name) bool { return !ordered[open] })
+}
+
+// isAtomic reports whether an operator is arithmetic on scalars.
+func (f *flattener) isAtomic(op *ir.Operator) bool {
+	return op == nil || !slices.ContainsFunc(op.Left, isArray) && !storage.Any(op.Body, func(stm *ir.Stm) bool { return !storage.IsArithmetic(stm.Exp) })
+}

@@ -1,0 +1,108 @@
+package flatten
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// A function that divides and conquers calls itself several times in one body:
+//
+//	sort low ++ middle ++ sort high
+//
+// Those calls are made as one, on several times as many points. So the calls that
+// the host makes are as many as the levels of the recursion, and not as its nodes.
+
+// siblings is the attribute, which no source can spell, of a call that is made
+// together with the one before it.
+const siblings = "with the call before"
+
+// divides reports whether stm is a call of the function at work by itself, which
+// has parallelism to gain, and consumes nothing.
+func (f *flattener) divides(stm *ir.Stm) bool {
+	call, ok := stm.Exp.(*ir.Call)
+	return ok && call.Fun == f.fun.Name && len(ir.AliasingOf(call, f.funs).Consumed) == 0 &&
+		storage.Any(f.fun.Body, func(inner *ir.Stm) bool { return storage.IsSOAC(inner.Exp) })
+}
+
+// withSiblingsTogether moves each such call down to the next, if neither needs the other.
+func (f *flattener) withSiblingsTogether(body *ir.Body) *ir.Body {
+	if !slices.ContainsFunc(body.Stms, f.divides) {
+		return body
+	}
+	// The group of calls and all that waits for it are held back until they must run.
+	var out, group, waiting []*ir.Stm
+	held := map[ir.Name]bool{}
+	release := func() {
+		out, group, waiting = slices.Concat(out, group, waiting), nil, nil
+		clear(held)
+	}
+	for _, stm := range body.Stms {
+		waits := slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return held[name] })
+		if waits && f.divides(stm) || len(group) > 0 && f.overwritesAny(stm, slices.Concat(group, waiting)) {
+			release()
+			waits = false
+		}
+		switch {
+		case waits:
+			waiting = append(waiting, stm)
+		case !f.divides(stm):
+			out = append(out, stm)
+			continue
+		case len(group) > 0:
+			marked := *stm
+			marked.Attrs = append(slices.Clip(stm.Attrs), siblings)
+			group = append(group, &marked)
+		default:
+			group = append(group, stm)
+		}
+		for _, p := range stm.Results {
+			held[p.Name] = true
+		}
+	}
+	release()
+	return &ir.Body{Stms: out, Results: body.Results}
+}
+
+// overwritesAny reports whether stm may consume an array that the others use or make.
+func (f *flattener) overwritesAny(stm *ir.Stm, others []*ir.Stm) bool {
+	used := ir.Free(&ir.Body{Stms: others})
+	for _, other := range others {
+		used = append(used, ir.Names(other.Results)...)
+	}
+	return slices.ContainsFunc(alias.Consumed(stm, f.funs), func(dest ir.Name) bool {
+		return slices.ContainsFunc(used, func(name ir.Name) bool {
+			return f.b.Lookup(name).Type.IsArray() && f.consumed(name) &&
+				(int(max(name, dest)) > f.fun.Names || f.classes.Class(name) == f.classes.Class(dest))
+		})
+	})
+}
+
+// group returns the first statement, and the calls that are made with it.
+func group(stms []*ir.Stm) []*ir.Stm {
+	n := 1
+	for n < len(stms) && stms[n].HasAttr(siblings) {
+		n++
+	}
+	return stms[:n]
+}
+
+// outermostCalls makes sibling calls that are in no nest, as those of one point.
+func (f *flattener) outermostCalls(stms []*ir.Stm) {
+	f.changed = true
+	s := f.spaceOf(f.b.Axis(ir.Int(1)))
+	for i, packed := range f.recurse(s, stms) {
+		results := stms[i].Results
+		packed.each(results, func(k int, data, column ir.Atom) {
+			value := f.b.Index(column, ir.At(ir.Int(0)))
+			if data.IsVar() {
+				if value = f.rowMajor(data, value, results[k].Type); f.consumed(results[k].Name) || f.classes.Exclusive(results[k].Name) {
+					value = f.b.Copy(value) // the siblings share the vector
+				}
+			}
+			f.b.Bind(results[k:k+1], &ir.Identity{Value: value})
+		})
+	}
+}

@@ -1,0 +1,249 @@
+package flatten
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// A loop over small ragged arrays, or one without parallelism, is better off in a
+// thread than on the host with kernels in each trip. A first pass finds how much room
+// each point needs, and the points then run in classes of like size. Within a class
+// every array gets the same room, so it is regular memory to the passes that follow,
+// and threads that run together take about as long.
+
+// waste bounds how many times more room a class gets than its points need.
+const waste = 4
+
+// Attributes, which no source can spell, that settle how a loop is run.
+const (
+	inThreads = "in threads"
+	onTheHost = "on the host"
+)
+
+// room is the host's number of elements for the arrays of a ragged shape.
+type room struct {
+	shape []ir.Atom
+	size  ir.Param
+}
+
+// padder rewrites sequential code so that it makes each ragged array at the start of
+// a vector of regular size.
+type padder struct {
+	*flattener
+	inside storage.Inside
+	rooms  []room
+	// vectors has the vector of each array that has one.
+	vectors map[ir.Name]ir.Atom
+}
+
+// byThreads runs a ragged statement in threads, for the points where that is
+// better, and reports whether it can.
+func (f *flattener) byThreads(s *space, stm *ir.Stm) bool {
+	_, _, loop := ir.LoopOf(stm.Exp)
+	asked := stm.HasAttr("sequential") || f.inSequence
+	if stm.HasAttr(onTheHost) || stm.HasAttr(writesParts) || loop == nil && (!asked || !storage.IsSOAC(stm.Exp)) {
+		return false
+	}
+	copied := f.bodyOf(stm)
+	own, code := copied.Stms[0], sequential.Body(f.b, copied)
+	p := &padder{flattener: f, inside: storage.BoundIn(code), vectors: map[ir.Name]ir.Atom{}}
+	padded := p.body(code, func(results []ir.Atom) []ir.Atom { return results })
+	if len(p.rooms) == 0 || slices.ContainsFunc(own.Results, func(r ir.Param) bool { return p.inside.Varies(r.Type) }) || f.surveyBody(padded).ragged {
+		return false
+	}
+	need := f.derive(func() ir.Atom {
+		sum := ir.Int(0)
+		for _, r := range p.rooms {
+			sum = f.cappedSum(sum, f.cappedCount(r.shape))
+		}
+		return sum
+	})
+	if asked || stm.HasAttr(inThreads) || !f.holdsParallelism(stm) {
+		f.note(stm, "runs in threads, whose arrays are sized by a first pass")
+		f.unpack(s, stm.Results, f.byClasses(s, own.Results, need, p.rooms, padded), always(owned))
+		return true
+	}
+	limit := f.b.Apply(prim.Select, f.threshold("small", ir.Int(plenty)), ir.Int(f.small), ir.Int(-1))
+	arm := func(attr string) func() []ir.Atom {
+		return func() []ir.Atom {
+			version := *ir.Copied(f.b, stm)
+			version.Attrs = append(slices.Clip(stm.Attrs), attr)
+			f.b.Emit(&version)
+			return ir.Atoms(version.Results)
+		}
+	}
+	f.instead(s, stm, func() { f.become(stm, f.choose(f.b.Apply(prim.Le, need, limit), arm(inThreads), arm(onTheHost))) })
+	return true
+}
+
+func (f *flattener) holdsParallelism(n ir.Node) bool {
+	return storage.Any(n, func(stm *ir.Stm) bool {
+		if !storage.IsSOAC(stm.Exp) || stm.HasAttr("sequential") {
+			return false
+		}
+		axis, _ := axisAndBody(stm.Exp)
+		return !f.isShort(axis.Size)
+	})
+}
+
+// byClasses runs a padded body in rounds, the largest points first. The last round
+// takes all that are left, once that wastes little enough.
+func (f *flattener) byClasses(s *space, results []ir.Param, need ir.Atom, rooms []room, body *ir.Body) bundle {
+	b := f.b
+	return f.rounds(s, nil, results, nil, func(active *space, now round) (round, *space) {
+		greatest := func(s *space, value func() ir.Atom) ir.Atom { return f.reduce(s, prim.Max, ir.Int(0), value) }
+		most, total := greatest(active, func() ir.Atom { return need }), f.reduce(active, prim.Add, ir.Int(0), func() ir.Atom { return need })
+		least := b.Apply(prim.Quot, most, ir.Int(waste))
+		least = b.Apply(prim.Select, b.Apply(prim.Le, least, b.Apply(prim.Quot, total, active.size)), ir.Int(0), least)
+		p := f.partition(active, f.deriveFlag(func() ir.Atom { return b.Apply(prim.Lt, need, least) }))
+		for _, r := range rooms {
+			b.Bind([]ir.Param{r.size}, &ir.Identity{Value: greatest(p.no, func() ir.Atom { return f.cappedCount(r.shape) })})
+		}
+		f.distribute(p.no, body)
+		f.flushFor(p.no, body.Results)
+		now.finished, now.used = f.retire(s, p.no, results, body.Results, now)
+		return now, p.yes
+	})
+}
+
+// pads reports whether a type is ragged, with sizes that are known beforehand.
+func (p *padder) pads(t ir.Type) bool { return p.anyVaries(t.Shape) && !p.inside.Varies(t) }
+
+// vectorFor returns the type of the vector for a type that is padded.
+func (p *padder) vectorFor(t ir.Type) ir.Type {
+	at := slices.IndexFunc(p.rooms, func(r room) bool { return ir.Product(r.shape...).Same(ir.Product(t.Shape...)) })
+	if at < 0 {
+		at, p.rooms = len(p.rooms), append(p.rooms, room{t.Shape, p.b.Param("room", i64)})
+	}
+	return ir.ArrayOf(ir.Scalar(t.Elem), p.rooms[at].size.Atom())
+}
+
+func (p *padder) body(body *ir.Body, finish func(results []ir.Atom) []ir.Atom) *ir.Body {
+	certs := p.b.Certs
+	defer func() { p.b.Certs = certs }()
+	p.b.Certs = nil
+	return p.b.Body(func() []ir.Atom {
+		for _, stm := range body.Stms {
+			p.at(stm, func() { p.statement(stm) })
+		}
+		return finish(body.Results)
+	})
+}
+
+// bind makes an array a view of its vector.
+func (p *padder) bind(array ir.Param, vector ir.Atom) {
+	p.vectors[array.Name] = vector
+	p.b.Bind([]ir.Param{array}, &ir.Identity{Value: p.rowMajor(vector, ir.Int(0), array.Type)})
+}
+
+// fill emits a loop that makes a vector.
+func (p *padder) fill(t ir.Type, element func(indices []ir.Atom) ir.Atom) ir.Atom {
+	b, axis := p.b, p.b.Axis(p.count(t.Shape))
+	return sequential.Loop(b, axis, []ir.Atom{b.Let("", p.vectorFor(t), &ir.Scratch{})}, func(state []ir.Atom) []ir.Atom {
+		position := axis.Index.Atom()
+		return []ir.Atom{sequential.Update(b, state[0], []ir.DimIndex{ir.At(position)}, element(p.unravel(position, t.Shape)))}
+	})[0]
+}
+
+// vector returns the vector of an array, which is a copy if it has none.
+func (p *padder) vector(array ir.Atom) ir.Atom {
+	if vector, ok := p.vectors[array.Name]; ok {
+		return vector
+	}
+	return p.fill(p.b.TypeOf(array), func(indices []ir.Atom) ir.Atom { return p.element(array, indices) })
+}
+
+// passing returns what passes values on to params.
+func (p *padder) passing(params []ir.Param) func(values []ir.Atom) []ir.Atom {
+	return func(values []ir.Atom) []ir.Atom {
+		values = slices.Clone(values)
+		for i, param := range params {
+			if p.pads(param.Type) {
+				values[i] = p.vector(values[i])
+			}
+		}
+		return values
+	}
+}
+
+// receiving returns the binders that stand for params, and what then binds those.
+func (p *padder) receiving(params []ir.Param) (binders []ir.Param, bind func()) {
+	binders = slices.Clone(params)
+	for i, param := range params {
+		if p.pads(param.Type) {
+			binders[i] = p.b.Param(param.Hint, p.vectorFor(param.Type))
+		}
+	}
+	return binders, func() {
+		for i, param := range params {
+			if binders[i].Name != param.Name {
+				p.bind(param, binders[i].Atom())
+			}
+		}
+	}
+}
+
+func (p *padder) statement(stm *ir.Stm) {
+	b, result := p.b, stm.Results[0]
+	if storage.IsControl(stm.Exp) {
+		p.control(stm)
+		return
+	}
+	if !p.pads(result.Type) {
+		b.Emit(stm)
+		return
+	}
+	switch e := stm.Exp.(type) {
+	case *ir.Scratch:
+		p.bind(result, b.Let(result.Hint, p.vectorFor(result.Type), e))
+	case *ir.Identity, *ir.Opaque, *ir.Reshape:
+		if whole := ir.Var(ir.AliasingOf(e, nil).Operands[0]); p.vectors[whole.Name].IsVar() && ir.Product(b.TypeOf(whole).Shape...).Same(ir.Product(result.Type.Shape...)) {
+			p.bind(result, p.vectors[whole.Name])
+		} else if storage.MayAllocate(b, stm) {
+			p.bind(result, p.fill(result.Type, func(indices []ir.Atom) ir.Atom {
+				return p.element(whole, p.unravel(p.ravel(ir.Int(0), indices, result.Type.Shape), b.TypeOf(whole).Shape))
+			}))
+		} else {
+			b.Emit(stm)
+		}
+	case *ir.Update, *ir.FlatUpdate:
+		dest, value, destination := p.updateOf(e)
+		shape, axis := b.TypeOf(value).Shape, b.Axis(p.count(b.TypeOf(value).Shape))
+		write := func(state []ir.Atom, from []ir.Atom) []ir.Atom {
+			position := p.ravel(ir.Int(0), destination(from), result.Type.Shape)
+			return []ir.Atom{sequential.Update(b, state[0], []ir.DimIndex{ir.At(position)}, p.element(value, from))}
+		}
+		if vector := []ir.Atom{p.vector(dest)}; len(shape) == 0 {
+			p.bind(result, write(vector, nil)[0])
+		} else {
+			p.bind(result, sequential.Loop(b, axis, vector, func(state []ir.Atom) []ir.Atom { return write(state, p.unravel(axis.Index.Atom(), shape)) })[0])
+		}
+	default:
+		if element := p.elementOf(stm); element != nil {
+			p.bind(result, p.fill(result.Type, element))
+		} else {
+			b.Emit(stm)
+		}
+	}
+}
+
+func (p *padder) control(stm *ir.Stm) {
+	padded := *stm
+	if e, ok := stm.Exp.(*ir.If); ok {
+		padded.Exp = &ir.If{Cond: e.Cond, Then: p.body(e.Then, p.passing(stm.Results)), Else: p.body(e.Else, p.passing(stm.Results))}
+	} else {
+		init, state, body := ir.LoopOf(stm.Exp)
+		init = p.passing(state)(init)
+		binders, bind := p.receiving(state)
+		body = p.b.Body(func() []ir.Atom { bind(); return sequential.Splice(p.b, p.body(body, p.passing(state))) })
+		padded.Exp = storage.WithState(stm.Exp, init, binders, body, func(cond int) int { return cond })
+	}
+	results, bind := p.receiving(stm.Results)
+	padded.Results = results
+	p.b.Emit(&padded)
+	bind()
+}

@@ -1,0 +1,143 @@
+package flatten
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/extract"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+const flattened = "is flattened into segmented operations"
+
+// versions emits a construct that is in no nest: as it is, with a Fold, flattened, or
+// both as it is and flattened.
+func (f *flattener) versions(stm *ir.Stm) {
+	if slices.ContainsFunc(operatorsOf(stm.Exp), f.isUnfit) {
+		f.apart(stm)
+		return
+	}
+	axis, body := axisAndBody(stm.Exp)
+	v := f.surveyor(false, axis.Index)
+	v.sequential = wantsSequence(stm)
+	v.body(body)
+	switch {
+	case v.ragged:
+		f.note(stm, flattened+": it recurses, or the size of an array differs between points")
+		f.outermost(stm)
+	case f.surveyBody(body, axis.Index).ragged && f.extractionRefuses(stm):
+		f.note(stm, flattened+": the size of an array is known only inside it")
+		f.outermost(stm)
+	case !v.wide:
+		f.b.Emit(stm)
+	case storage.Flattening(stm, "no_outer", "only_inner") != "":
+		f.note(stm, flattened+": the width of an inner operation differs between points")
+		f.outermost(stm)
+	case !f.byFold(stm, v.wideStms):
+		f.byWidths(stm, v.wideStms)
+	}
+}
+
+// apart emits a construct that is in no nest as a map, and then its operators or targets.
+func (f *flattener) apart(stm *ir.Stm) {
+	f.changed = true
+	f.onHostInstead(func() {
+		if e, ok := stm.Exp.(*ir.Sweep); ok {
+			f.become(stm, f.operatorsApart(stm, e))
+		} else {
+			f.become(stm, f.targetsApart(stm, stm.Exp.(*ir.Scatter)))
+		}
+	})
+}
+
+// extractionRefuses tries a nest by itself. Where all points agree on a size that is
+// computed inside, extraction can often, but not always, move that to the host.
+func (f *flattener) extractionRefuses(stm *ir.Stm) bool {
+	trial := &ir.Fun{
+		Name: transform.UnusedName("trial", f.funs), Results: stm.Results, Names: f.b.Names(),
+		Body: &ir.Body{Stms: []*ir.Stm{stm}, Results: ir.Atoms(stm.Results)},
+	}
+	var pass func(name ir.Name)
+	pass = func(name ir.Name) {
+		if name > 0 && !slices.Contains(ir.Names(trial.Params), name) {
+			for _, size := range f.b.Lookup(name).Type.Shape {
+				pass(size.Name)
+			}
+			trial.Params = append(trial.Params, f.b.Lookup(name))
+		}
+	}
+	for _, name := range ir.Free(stm) {
+		pass(name)
+	}
+	return extract.NeedsHostLoop(f.ctx, trial, f.source)
+}
+
+// wantsSequence reports whether a construct's attributes leave its irregular parts to threads.
+func wantsSequence(stm *ir.Stm) bool {
+	return stm.HasAttr("sequential_inner") || storage.Flattening(stm, "sequentialise_nonuniform", "only_intra") != ""
+}
+
+// byWidths emits a nest whose only irregularity is in the widths of some
+// constructs. It is flattened unless those turn out short or even.
+func (f *flattener) byWidths(stm *ir.Stm, wide map[*ir.Stm]bool) {
+	b := f.b
+	p := &probe{flattener: f, wide: wide, hidden: map[ir.Name]bool{}}
+	measuring := ir.Copied(b, b.Body(func() []ir.Atom { return p.construct(stm) }))
+	if p.blind {
+		f.note(stm, flattened+": the width of an inner operation differs between points")
+		f.outermost(stm)
+		return
+	}
+	f.note(stm, flattened+", unless its inner widths turn out short or even")
+	// Threads that all take about as long as the longest would number total/widest.
+	evenness := func() ir.Atom {
+		measured := sequential.Splice(b, measuring)
+		widest, total := measured[0], measured[1]
+		return b.Apply(prim.Select, b.Apply(prim.Le, widest, ir.Int(f.piece)), ir.Int(plenty), b.Apply(prim.Quot, total, widest))
+	}
+	var threads ir.Atom
+	if bound, ok := f.boundOfAll(stm, p.widths); ok {
+		threads = f.chooseOne(b.Apply(prim.Le, bound, ir.Int(f.piece)), func() ir.Atom { return ir.Int(plenty) }, evenness)
+	} else {
+		threads = evenness()
+	}
+	flat := *stm
+	flat.Results = f.fresh(stm.Results)
+	b.Bind(stm.Results, &ir.If{
+		Cond: f.threshold("even", threads),
+		Then: f.bodyOf(stm),
+		Else: b.Body(func() []ir.Atom { f.outermost(&flat); return ir.Atoms(flat.Results) }),
+	})
+}
+
+// bodyOf returns a body that yields the results of a copy of stm.
+func (f *flattener) bodyOf(stm *ir.Stm) *ir.Body {
+	stm = ir.Copied(f.b, stm)
+	return &ir.Body{Stms: []*ir.Stm{stm}, Results: ir.Atoms(stm.Results)}
+}
+
+// plenty is parallelism that passes every threshold but the one that rules a version out.
+const plenty = 1 << 62
+
+// threshold emits whether the less parallel version has enough parallelism.
+func (f *flattener) threshold(kind string, parallelism ir.Atom) ir.Atom {
+	f.thresholds++
+	return f.b.Let("", flag, &ir.Threshold{Name: fmt.Sprintf("%s.%s_%d", f.name, kind, f.thresholds), Version: ir.Outer, Parallelism: parallelism})
+}
+
+// boundOfAll emits a bound on the widths in a nest that takes no kernel to find.
+func (f *flattener) boundOfAll(stm *ir.Stm, widths []ir.Atom) (ir.Atom, bool) {
+	inside, most := storage.BoundIn(stm), ir.Int(0)
+	for _, width := range widths {
+		bound, ok := f.bound(width, func(name ir.Name) bool { return !inside[name] }, boundDepth)
+		if !ok {
+			return most, false
+		}
+		most = f.b.Apply(prim.Max, most, f.b.Poly(bound))
+	}
+	return most, true
+}

@@ -1,0 +1,133 @@
+package tiling
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// IsLoad reports whether a statement reads one element of an array.
+func IsLoad(stm *ir.Stm) bool {
+	_, indexes := stm.Exp.(*ir.Index)
+	return indexes && stm.Results[0].Type.IsScalar()
+}
+
+// isView leaves out Reshape, which allocation may turn into a copy.
+func isView(stm *ir.Stm) bool {
+	switch stm.Exp.(type) {
+	case *ir.Index, *ir.FlatIndex, *ir.Rearrange, *ir.Identity:
+		return stm.Results[0].Type.IsArray()
+	default:
+		return false
+	}
+}
+
+func makesArray(stm *ir.Stm) bool {
+	return !isView(stm) && slices.ContainsFunc(stm.Results, func(r ir.Param) bool { return !r.Type.IsScalar() })
+}
+
+// isCostly reports whether a statement itself is more than arithmetic, a check, a read or a branch.
+func isCostly(stm *ir.Stm) bool {
+	switch stm.Exp.(type) {
+	case *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Identity, *ir.Index, *ir.FlatIndex, *ir.Rearrange, *ir.If:
+		return makesArray(stm)
+	default:
+		return true
+	}
+}
+
+// MayFail reports whether code has an assertion or a call.
+func MayFail(n ir.Node) bool {
+	return storage.Any(n, func(stm *ir.Stm) bool {
+		switch stm.Exp.(type) {
+		case *ir.Assert, *ir.Call:
+			return true
+		default:
+			return false
+		}
+	})
+}
+
+// Weight counts the statements in some code, at any depth.
+func Weight(n ir.Node) (count int64) {
+	storage.Any(n, func(*ir.Stm) bool { count++; return false })
+	return count
+}
+
+// loadsAcross reports whether a statement reads neighbouring elements at neighbouring columns.
+func (p *Plan) loadsAcross(stm *ir.Stm) bool {
+	if !IsLoad(stm) {
+		return false
+	}
+	slice := stm.Exp.(*ir.Index).Slice
+	byColumn := func(d ir.DimIndex) bool { return p.Variance(d.Start.Name)&ByColumn != 0 }
+	return p.facts[slice[len(slice)-1].Start.Name].adjacent && !slices.ContainsFunc(slice[:len(slice)-1], byColumn)
+}
+
+// eachInStep visits the statements of the loops that run in step, other than such loops.
+func (p *Plan) eachInStep(visit func(stm *ir.Stm, ofPoint bool)) {
+	for _, l := range p.Loops {
+		for _, stm := range l.For().Body.Stms {
+			if p.loops[stm] == nil {
+				visit(stm, len(stm.Results) == 0 || p.Variance(stm.Results[0].Name) == p.ByPoint)
+			}
+		}
+	}
+}
+
+// OwnReads reports whether the loops read anything that no two points share, and whether
+// some of that is not side by side for neighbouring columns.
+func (p *Plan) OwnReads() (reads, gathers bool) {
+	p.eachInStep(func(stm *ir.Stm, ofPoint bool) {
+		if ofPoint && IsLoad(stm) {
+			reads, gathers = true, gathers || !p.loadsAcross(stm)
+		}
+	})
+	return reads, gathers
+}
+
+// SuitsCPU reports whether one thread is faster with a tile than with its points in turn.
+// A run is if its loops are straight-line code, unless a compiler would have made vectors
+// of a loop's trips, as it can for a row of integers.
+func (p *Plan) SuitsCPU() bool {
+	if p.MakesArrays || len(p.Loops) == 0 {
+		return false
+	}
+	if p.IsProduct() {
+		return true
+	}
+	straight := true
+	p.eachInStep(func(stm *ir.Stm, ofPoint bool) {
+		branches := ofPoint && (isCostly(stm) || storage.IsControl(stm.Exp) || MayFail(stm))
+		straight = straight && !branches
+	})
+	_, gathers := p.OwnReads()
+	return straight && (!gathers || slices.ContainsFunc(p.Loops[0].For().State, func(s ir.Param) bool { return s.Type.Elem.IsFloat() }))
+}
+
+// AlongLoop reports whether a stage's first read from memory finds neighbouring
+// elements in successive trips, rather than at neighbouring points. It is given the
+// places of arrays. Where it cannot tell, it takes a row's operand to be a row.
+func (p *Plan) AlongLoop(l *Loop, s Stage, home func(ir.Name) *ir.Place) bool {
+	for _, stm := range s.Stms {
+		if !IsLoad(stm) || p.facts[stm.Results[0].Name].loadedIn != l.For() {
+			continue
+		}
+		e := stm.Exp.(*ir.Index)
+		var place *ir.Place
+		if view := p.facts[e.Array].stm; view != nil {
+			place = view.Results[0].Home
+		} else {
+			place = home(e.Array)
+		}
+		adjacent := len(e.Slice) - 1
+		if d := slices.IndexFunc(place.Strides, ir.PolyConst(1).Same); d >= 0 {
+			adjacent = d
+		}
+		if index := e.Slice[adjacent].Start.Name; p.Variance(index) == 0 || p.facts[index].stm == nil {
+			return p.Variance(index) == 0
+		}
+	}
+	return s.By != ByColumn
+}

@@ -1,0 +1,262 @@
+package layout
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/internal/sequential"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+	"github.com/futhgo/futhgo/transform/internal/tiling"
+)
+
+// Pass gives kernels a version whose accesses coalesce.
+var Pass = transform.Pass{Name: "layout", From: ir.GPU, To: ir.GPU, Optional: true, Run: run}
+
+const (
+	// longRow is the fewest bytes in a row that is worth transposing. The threads'
+	// shorter rows all stay in the first cache while they are walked.
+	longRow = 64
+	// fewestThreads is how many must be side by side for their accesses to coalesce.
+	fewestThreads = 16
+)
+
+// arranger works on the host code of one function.
+type arranger struct {
+	ctx *transform.Context
+	b   *ir.Builder
+	// around lists the branches and loops around the present statement, and depth says
+	// in how many of them each name is bound.
+	around []*frame
+	depth  map[ir.Name]int
+}
+
+// frame is a loop, or an arm of a branch.
+type frame struct {
+	// cond is that of a branch, and taken its value in this arm.
+	cond          ir.Atom
+	taken, isLoop bool
+	// before are the statements that have been hoisted out of a loop.
+	before []*ir.Stm
+}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	globals := prog.Globals()
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
+		if fun.HasAttr(ir.ThreadFunction) {
+			return fun, nil
+		}
+		a := &arranger{ctx: ctx, b: ir.BuilderFor(fun, globals), depth: map[ir.Name]int{}}
+		arranged := *fun
+		arranged.Body = a.body(fun.Body)
+		arranged.Names = a.b.Names()
+		return &arranged, nil
+	})
+}
+
+func (a *arranger) declare(params ...ir.Param) {
+	for _, p := range params {
+		a.depth[p.Name] = len(a.around)
+	}
+}
+
+func (a *arranger) body(body *ir.Body) *ir.Body {
+	return a.b.Body(func() []ir.Atom {
+		for _, stm := range body.Stms {
+			a.b.Emit(a.statement(stm))
+			a.declare(stm.Results...)
+		}
+		return body.Results
+	})
+}
+
+func (a *arranger) within(f *frame, body *ir.Body, binders ...ir.Param) *ir.Body {
+	a.around = append(a.around, f)
+	a.declare(binders...)
+	body = a.body(body)
+	a.around = a.around[:len(a.around)-1]
+	sequential.Splice(a.b, &ir.Body{Stms: f.before})
+	return body
+}
+
+func (a *arranger) statement(stm *ir.Stm) *ir.Stm {
+	changed := *stm
+	switch e := stm.Exp.(type) {
+	case *ir.If:
+		changed.Exp = &ir.If{Cond: e.Cond, Then: a.within(&frame{cond: e.Cond, taken: true}, e.Then), Else: a.within(&frame{cond: e.Cond}, e.Else)}
+	case *ir.For:
+		loop := *e
+		loop.Body, changed.Exp = a.within(&frame{isLoop: true}, e.Body, append(slices.Clip(e.State), e.Index)...), &loop
+	case *ir.While:
+		loop := *e
+		loop.Body, changed.Exp = a.within(&frame{isLoop: true}, e.Body, e.State...), &loop
+	default:
+		if space := storage.SpaceOf(e); len(space) > 0 && !storage.IsGroupKernel(e) {
+			return a.kernel(stm, space)
+		}
+		return stm
+	}
+	return &changed
+}
+
+func mayBeLong(elem prim.Type, row []ir.Atom) bool {
+	n, constant := storage.Elements(row)
+	return elem != prim.Unit && (!constant || n*int64(elem.Size()) >= longRow)
+}
+
+// choice is what a kernel's first version would do.
+type choice struct {
+	threads ir.Atom
+	walks   []*walk
+	// rows are the types of what a thread reads or yields. One of them must be long.
+	rows []ir.Type
+}
+
+func (a *arranger) kernel(stm *ir.Stm, space []ir.Axis) *ir.Stm {
+	c := choice{threads: space[len(space)-1].Size}
+	if n, constant := c.threads.Int(); constant && n < fewestThreads || ir.Contributes(stm) {
+		return stm
+	}
+	m, isMap := stm.Exp.(*ir.SegMap)
+	if !isMap || m.Tile == nil || m.Tile.Rows == tiling.NoRows {
+		c.walks = walksIn(a.b, stm.Exp, space)
+	}
+	for _, w := range c.walks {
+		array := a.b.Lookup(w.array)
+		c.rows = append(c.rows, ir.Type{Elem: array.Type.Elem, Shape: array.Type.Shape[w.dim+1:]})
+	}
+	for _, p := range stm.Results {
+		if isMap && mayBeLong(p.Type.Elem, p.Type.Shape[len(space):]) {
+			c.rows = append(c.rows, ir.Type{Elem: p.Type.Elem, Shape: p.Type.Shape[len(space):]})
+		}
+	}
+	if len(c.rows) == 0 {
+		return stm
+	}
+	b := a.b
+	b.Pos = stm.Pos
+	version := func(e ir.Exp) []ir.Atom {
+		own := *stm
+		own.Exp = e
+		renamed := ir.Rename(&own, b.Fresh, nil)
+		b.Emit(renamed)
+		return ir.Atoms(renamed.Results)
+	}
+	cond := a.worthwhile(c)
+	coalesced := b.Body(func() []ir.Atom {
+		copies := map[*ir.Index]ir.Name{}
+		for _, w := range c.walks {
+			transposed := a.transposed(c, w)
+			for _, read := range w.reads {
+				copies[read] = transposed.Name
+			}
+		}
+		redirect := ir.Mapper{OnIndex: func(e *ir.Index) *ir.Index {
+			return &ir.Index{Array: cmp.Or(copies[e], e.Array), Slice: e.Slice}
+		}}
+		e := redirect.Exp(stm.Exp)
+		if len(c.rows) > len(c.walks) {
+			interleaved := *e.(*ir.SegMap)
+			interleaved.Interleaved, e = true, &interleaved
+			a.note("", "on a GPU, long rows that the threads yield are interleaved, and then transposed")
+		}
+		return version(e)
+	})
+	plain := b.Body(func() []ir.Atom { return version(stm.Exp) })
+	return &ir.Stm{Exp: &ir.If{Cond: cond, Then: coalesced, Else: plain}, Results: stm.Results, Pos: stm.Pos}
+}
+
+func (a *arranger) note(subject, text string) {
+	a.ctx.Note(transform.Note{Pos: a.b.Pos, Topic: transform.Access, Subject: subject, Text: text})
+}
+
+// worthwhile emits whether to take the first version. Copying an array of which the
+// kernel reads only a little could cost any amount more than it saves.
+func (a *arranger) worthwhile(c choice) ir.Atom {
+	b := a.b
+	atLeast := func(x, y ir.Poly) ir.Atom { return b.Apply(prim.Le, b.Poly(y), b.Poly(x)) }
+	var long ir.Atom
+	for i, row := range c.rows {
+		if slices.ContainsFunc(c.rows[:i], row.Same) {
+			continue
+		}
+		if this := atLeast(ir.Product(row.Shape...), ir.PolyConst(longRow/int64(row.Elem.Size()))); i == 0 {
+			long = this
+		} else {
+			long = b.Apply(prim.Or, long, this)
+		}
+	}
+	cond := b.Apply(prim.And, b.Let("", ir.Scalar(prim.Bool), &ir.Coalesces{}), long)
+	cond = b.Apply(prim.And, cond, atLeast(ir.PolyOf(c.threads), ir.PolyConst(fewestThreads)))
+	for _, w := range c.walks {
+		read, all := ir.PolyConst(1), ir.Product(b.Lookup(w.array).Type.Shape...)
+		for _, factor := range w.count {
+			read = read.Mul(ir.PolyOf(b.Convert(prim.I64, factor)))
+		}
+		if !read.Same(all) {
+			cond = b.Apply(prim.And, cond, atLeast(read.Mul(ir.PolyConst(2)), all))
+		}
+	}
+	return cond
+}
+
+// transposed returns a copy of an array with the threads' dimension innermost.
+func (a *arranger) transposed(c choice, w *walk) ir.Atom {
+	b := a.b
+	array := b.Lookup(w.array)
+	order := append(slices.Delete(ir.InOrder(array.Type.Rank()), w.dim, w.dim+1), w.dim)
+	copyOf := func(from ir.Atom) ir.Atom {
+		return b.Let(array.Hint, b.TypeOf(from), &ir.Manifest{Array: from.Name, Order: order})
+	}
+	text := "transposed on a GPU if its rows are long, since each thread walks along one"
+	if array.Hint == "" {
+		text = "an array is " + text
+	}
+	level := a.hoistTo(c, w)
+	if level < 0 {
+		a.note(array.Hint, text)
+		return copyOf(array.Atom())
+	}
+	a.note(array.Hint, text+"; once, before the loop")
+	// Where the version will not be taken, the copy is of no rows.
+	first := func(of, rows ir.Atom) ir.Atom { return b.Index(of, ir.Span(ir.Int(0), rows, ir.Int(1))) }
+	var early ir.Atom
+	loop := a.around[level]
+	loop.before = append(loop.before, b.Collect(func() {
+		wanted := a.worthwhile(c)
+		for _, f := range a.around[level:] {
+			if f.taken {
+				wanted = b.Apply(prim.And, wanted, f.cond)
+			} else if !f.isLoop {
+				wanted = b.Apply(prim.And, wanted, b.Apply(prim.Not, f.cond))
+			}
+		}
+		early = copyOf(first(array.Atom(), b.Apply(prim.Select, wanted, array.Type.Shape[0], ir.Int(0))))
+	})...)
+	return first(early, array.Type.Shape[0])
+}
+
+// hoistTo returns the outermost loop before which an array is known, and whether the
+// kernel will want it transposed. It returns -1 if there is none.
+func (a *arranger) hoistTo(c choice, w *walk) (level int) {
+	needs := []ir.Atom{ir.Var(w.array), c.threads}
+	for _, row := range c.rows {
+		needs = append(needs, row.Shape...)
+	}
+	for _, other := range c.walks {
+		needs = slices.Concat(needs, other.count, a.b.Lookup(other.array).Type.Shape)
+	}
+	level = -1
+	for i, f := range slices.Backward(a.around) {
+		needs = append(needs, f.cond)
+		if slices.ContainsFunc(needs, func(x ir.Atom) bool { return a.depth[x.Name] > i }) {
+			break
+		}
+		if f.isLoop {
+			level = i
+		}
+	}
+	return level
+}

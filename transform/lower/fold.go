@@ -1,0 +1,127 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+	"github.com/futhgo/futhgo/transform/lower/internal/code"
+	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
+)
+
+// foldAlone runs a whole Fold in the present thread.
+func (l *lowerer) foldAlone(stm *ir.Stm, e *ir.Fold) {
+	l.bindAll(stm.Results, l.row(e).Fold(l.b, l.operator(e.Ops...)))
+}
+
+func (l *lowerer) row(e *ir.Fold) kernels.Row {
+	return kernels.Row{Width: l.value(e.Axis.Size), Source: kernels.Source{Body: l.kernelBody([]ir.Axis{e.Axis}, e.Body, nil), Cost: costOf(e.Body)}}
+}
+
+// sharedFold returns the Fold in a map's body that its threads can share, or nil.
+//
+// Every thread that helps runs the statements before it, so they must write nothing.
+// Those after it may be given a partial total once a helper has failed, so they must end.
+func (l *lowerer) sharedFold(e *ir.SegMap) *ir.Fold {
+	if l.b.OnDevice() || e.Group != nil || e.Workers != nil {
+		return nil
+	}
+	fold := leadingFold(e.Body)
+	if fold == nil || storage.Any(e.Body, mayWrite) {
+		return nil
+	}
+	// The operators are applied where the names of the kernel are not bound.
+	own := map[ir.Name]bool{}
+	w := ir.Walker{OnParam: func(p ir.Param) bool { own[p.Name] = !p.Type.Same(ir.Scalar(prim.Unit)); return false }}
+	w.Exp(e)
+	for _, op := range fold.Ops {
+		if slices.ContainsFunc(ir.Free(op), func(name ir.Name) bool { return own[name] }) {
+			return nil
+		}
+	}
+	return fold
+}
+
+func holdsFold(n ir.Node) bool {
+	return storage.Any(n, func(stm *ir.Stm) bool { _, is := stm.Exp.(*ir.Fold); return is })
+}
+
+// foldingAt returns the position of the first statement that holds a Fold, or -1.
+func foldingAt(body *ir.Body) int {
+	return slices.IndexFunc(body.Stms, func(stm *ir.Stm) bool { return holdsFold(stm) })
+}
+
+// foldingArm returns the arm of a branch that holds a Fold, its condition, and the other.
+func foldingArm(e *ir.If) (arm *ir.Body, taken bool, other *ir.Body) {
+	if holdsFold(e.Then) {
+		return e.Then, true, e.Else
+	}
+	return e.Else, false, e.Then
+}
+
+// leadingFold returns a body's first Fold, if only branches are around it and nothing
+// after it loops.
+func leadingFold(body *ir.Body) *ir.Fold {
+	at := foldingAt(body)
+	if at < 0 || storage.Any(&ir.Body{Stms: body.Stms[at+1:]}, mayNotEnd) {
+		return nil
+	}
+	switch e := body.Stms[at].Exp.(type) {
+	case *ir.Fold:
+		return e
+	case *ir.If:
+		arm, _, _ := foldingArm(e)
+		return leadingFold(arm)
+	default:
+		return nil
+	}
+}
+
+func mayWrite(stm *ir.Stm) bool {
+	_, contributes := stm.Exp.(*ir.Contribute)
+	return contributes || !storage.IsView(stm) && slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return !p.Type.IsScalar() })
+}
+
+func mayNotEnd(stm *ir.Stm) bool {
+	switch stm.Exp.(type) {
+	case *ir.For, *ir.While, *ir.Call, *ir.Fold:
+		return true
+	default:
+		return false
+	}
+}
+
+// raggedReduce launches a map whose threads share this Fold.
+func (l *lowerer) raggedReduce(stm *ir.Stm, e *ir.SegMap, fold *ir.Fold) {
+	open := func(index []code.Value, listed bool, reduce kernels.Reducer) {
+		point := l.enter(e.Space, index)
+		l.aroundFold(e.Body, listed, reduce, func() { l.writeRows(stm.Results, point, e.Body.Results) })
+	}
+	kernels.ReduceRagged(l.b, l.kernelName("reduce"), l.sizes(e.Space), l.operator(fold.Ops...), costOf(fold.Body), open)
+}
+
+// aroundFold lowers a body and then what follows it, but leaves its Fold to reduce. A point
+// that is listed has reached that once, so it takes the same way again without asking.
+func (l *lowerer) aroundFold(body *ir.Body, listed bool, reduce kernels.Reducer, follow func()) {
+	at := foldingAt(body)
+	stm := body.Stms[at]
+	l.statements(&ir.Body{Stms: body.Stms[:at]}, nil)
+	rest := func(values []code.Value) {
+		l.bindAll(stm.Results, values)
+		l.statements(&ir.Body{Stms: body.Stms[at+1:]}, nil)
+		follow()
+	}
+	branch, ok := stm.Exp.(*ir.If)
+	if !ok {
+		reduce(l.row(stm.Exp.(*ir.Fold)), rest)
+		return
+	}
+	arm, taken, other := foldingArm(branch)
+	l.b.IfElse(code.Bool(listed).Or(l.value(branch.Cond).Eq(code.Bool(taken))), func() {
+		l.aroundFold(arm, listed, reduce, func() { rest(l.values(arm.Results)) })
+	}, func() {
+		l.statements(other, nil)
+		rest(l.values(other.Results))
+	})
+}

@@ -1,0 +1,125 @@
+package lower
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
+)
+
+// footprints says what the statements of an intra-group kernel do to memory.
+type footprints struct {
+	l *lowerer
+	// inside holds the binders of the kernel, and written the blocks that it writes.
+	inside  map[ir.Name]ir.Param
+	written map[ir.Name]bool
+	// sharing holds the statements that write an array, or hold one that does.
+	sharing map[*ir.Stm]bool
+	// parts has the shared blocks whose place in the arena is known.
+	parts map[ir.Name]kernels.Memory
+}
+
+func (l *lowerer) footprintsIn(kernel *ir.Stm) *footprints {
+	f := &footprints{l, map[ir.Name]ir.Param{}, map[ir.Name]bool{}, map[*ir.Stm]bool{}, map[ir.Name]kernels.Memory{}}
+	writes := 0
+	var w ir.Walker
+	w.OnParam = func(p ir.Param) bool { f.inside[p.Name] = p; return false }
+	w.OnStm = func(stm *ir.Stm) bool {
+		before := writes
+		w.InStm(stm)
+		for _, array := range writtenBy(stm) {
+			f.written[f.param(array).Home.Block] = true
+			writes++
+		}
+		if carve, ok := stm.Exp.(*ir.Carve); ok {
+			if offset, known := l.arenas[carve.Offset.Name]; known {
+				f.parts[stm.Results[0].Name] = kernels.ArenaPart(offset.part)
+			}
+		}
+		f.sharing[stm] = writes > before
+		return false
+	}
+	w.Stm(kernel)
+	return f
+}
+
+// writtenBy returns the arrays that a statement itself writes.
+func writtenBy(stm *ir.Stm) (arrays []ir.Name) {
+	switch e := stm.Exp.(type) {
+	case *ir.SegReduce:
+		arrays = slices.Clone(e.Scratch)
+	case *ir.SegHist:
+		arrays = slices.Clone(e.Scratch)
+	case *ir.Update, *ir.FlatUpdate, *ir.Manifest, *ir.ArrayLit, *ir.ArrayConst, *ir.Iota, *ir.Replicate, *ir.Concat,
+		*ir.SegMap, *ir.SegScatter, *ir.SegScan, *ir.Call:
+	default:
+		return nil
+	}
+	for _, result := range stm.Results {
+		if result.Type.IsArray() {
+			arrays = append(arrays, result.Name)
+		}
+	}
+	return arrays
+}
+
+// isShared reports whether the threads share the work of a statement, rather than
+// each doing all of it.
+func (f *footprints) isShared(stm *ir.Stm) bool { return f.sharing[stm] }
+
+func (f *footprints) param(name ir.Name) ir.Param {
+	if p, ok := f.inside[name]; ok {
+		return p
+	}
+	return *f.l.lookup(name).param
+}
+
+// memoryOf returns where threads can meet through a variable, if it is an array.
+func (f *footprints) memoryOf(name ir.Name) kernels.Memory {
+	home := f.param(name).Home
+	if home == nil {
+		return 0
+	}
+	_, passed := f.inside[home.Block]
+	switch space := f.param(home.Block).Type.Space; {
+	case space == ir.Shared:
+		return cmp.Or(f.parts[home.Block], kernels.SharedMemory)
+	case space == ir.Device && (passed || f.written[home.Block]):
+		return kernels.DeviceMemory
+	}
+	return 0
+}
+
+// of returns what the statements of a body may do.
+func (f *footprints) of(body *ir.Body) (access kernels.Access) {
+	var w ir.Walker
+	w.OnParam = func(ir.Param) bool { return false }
+	w.OnUse = func(name ir.Name) {
+		if name != 0 {
+			access.Reads |= f.memoryOf(name)
+		}
+	}
+	w.OnStm = func(stm *ir.Stm) bool {
+		for _, array := range writtenBy(stm) {
+			access.Writes |= f.memoryOf(array)
+		}
+		switch stm.Exp.(type) {
+		case *ir.Index, *ir.FlatIndex, *ir.Rearrange, *ir.Reshape, *ir.Identity, *ir.Opaque, *ir.Trace:
+			return !stm.Results[0].Type.IsArray() // a view reads nothing
+		default:
+			return true
+		}
+	}
+	w.Body(body)
+	return access
+}
+
+// ofYield returns what it does to write values to their rows of results.
+func (f *footprints) ofYield(values []ir.Atom, results []ir.Param) kernels.Access {
+	access := f.of(&ir.Body{Results: values})
+	for _, result := range results {
+		access.Writes |= f.memoryOf(result.Name)
+	}
+	return access
+}

@@ -1,0 +1,157 @@
+package lower
+
+import (
+	"fmt"
+
+	"github.com/futhgo/futhgo/analysis/lastuse"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/lower/internal/code"
+	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
+)
+
+// lowerer translates one function, for the host or for the device.
+type lowerer struct {
+	*program
+	b *code.Builder
+	// bindings is indexed by local name. An operator is lowered several times,
+	// and each time binds its names afresh.
+	bindings []binding
+	// prefix starts the names of the kernels, of which there are kernels so far.
+	prefix  string
+	kernels int
+	// arenas has the results of those so far.
+	arenas map[ir.Name]arenaResult
+	// group is set inside an intra-group kernel.
+	group *group
+	// locks are those of the present kernel's accumulators.
+	locks kernels.Locks
+	// arithmetic has the host's sums, products and maxima of i64s so far.
+	arithmetic map[ir.Name]*ir.Apply
+	// blanks has the replicate, if any, that comes just before a target's histogram.
+	blanks map[ir.Name]*ir.Replicate
+}
+
+// binding is what a name has become. Arrays and units have no value.
+type binding struct {
+	param *ir.Param
+	value code.Value
+	// typical is set for the results of an arena. See imp.Static.
+	typical int64
+}
+
+func (p *program) function(fun *ir.Fun, stage imp.Stage, prefix string) *code.Unit {
+	b := code.New(fun.Name, stage, p.options)
+	b.Pos = fun.Pos
+	l := &lowerer{program: p, b: b, bindings: make([]binding, fun.Names+1), prefix: prefix, blanks: map[ir.Name]*ir.Replicate{}}
+	l.arithmetic = map[ir.Name]*ir.Apply{}
+	l.bindAll(fun.Params, l.variables(fun.Params, b.Param))
+	results := l.variables(fun.Results, b.Declare)
+	for _, result := range results {
+		b.Result(result)
+	}
+	var deaths *lastuse.Body
+	if stage == imp.OnHost {
+		deaths = lastuse.Of(fun)
+	} else if p.roles[fun.Name].fallible {
+		b.MakeFallible()
+	}
+	b.Guard(func() {
+		l.statements(fun.Body, deaths)
+		b.SetAll(results, l.values(fun.Body.Results))
+	})
+	return b.Finish()
+}
+
+// variableType returns the type of the variable that holds a value, if one does.
+// A block of units is empty, but is passed around like any other, since entry
+// points have a block for every array. Private memory is the device's when a
+// function that kernels call runs on the host; elsewhere nothing passes it.
+func variableType(t ir.Type) (elem prim.Type, space imp.Space, ok bool) {
+	switch {
+	case t.IsBlock() && t.Elem == prim.Unit:
+		return prim.U8, imp.Device, true
+	case t.IsBlock():
+		return t.Elem, imp.Device, true
+	}
+	return t.Elem, imp.NoSpace, t.IsScalar() && t.Elem != prim.Unit
+}
+
+// variables declares a variable for each of params that needs one.
+func (l *lowerer) variables(params []ir.Param, declare func(string, prim.Type, imp.Space) code.Value) (variables []code.Value) {
+	for _, p := range params {
+		if t, space, ok := variableType(p.Type); ok {
+			variables = append(variables, declare(p.Hint, t, space))
+		}
+	}
+	return variables
+}
+
+func (l *lowerer) bind(p *ir.Param, value code.Value) {
+	l.bindings[p.Name] = binding{param: p, value: value}
+}
+
+// bindAll binds params, given the values of those that have one.
+func (l *lowerer) bindAll(params []ir.Param, values []code.Value) {
+	for i := range params {
+		var value code.Value
+		if _, _, ok := variableType(params[i].Type); ok {
+			value, values = values[0], values[1:]
+		}
+		l.bind(&params[i], value)
+	}
+}
+
+func (l *lowerer) lookup(name ir.Name) binding {
+	if name > 0 {
+		if l.bindings[name].param == nil {
+			panic(fmt.Sprintf("%v: name %d is not bound", l.b.Pos, name))
+		}
+		return l.bindings[name]
+	}
+	global := l.globals[name]
+	found := binding{param: &global}
+	if decl, ok := l.options.Globals[imp.Name(name)]; ok {
+		found.value = code.Variable(decl)
+	}
+	return found
+}
+
+// value returns a scalar or a block, and nothing for an array or a unit.
+func (l *lowerer) value(a ir.Atom) code.Value {
+	switch {
+	case a.IsVar():
+		return l.lookup(a.Name).value
+	case a.Const.Type == prim.Unit:
+		return code.Value{}
+	}
+	return code.Const(a.Const)
+}
+
+// values returns the values of the atoms that have one.
+func (l *lowerer) values(atoms []ir.Atom) []code.Value {
+	values := make([]code.Value, 0, len(atoms))
+	for _, a := range atoms {
+		if v := l.value(a); v.Exists() {
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
+// factors returns the factors of a term.
+func (l *lowerer) factors(t ir.Term) []code.Value {
+	if t.Coeff == 1 && len(t.Factors) > 0 {
+		return l.values(t.Factors)
+	}
+	return append(l.values(t.Factors), code.Int(t.Coeff))
+}
+
+func (l *lowerer) poly(p ir.Poly) code.Value {
+	sum := code.Int(0)
+	for _, t := range p.Terms {
+		sum = sum.Add(code.Product(l.factors(t)...))
+	}
+	return sum
+}

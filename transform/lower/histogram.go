@@ -1,0 +1,91 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+	"github.com/futhgo/futhgo/transform/lower/internal/code"
+	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
+)
+
+func (l *lowerer) segHist(e *ir.SegHist) {
+	targets := make([]kernels.Target, len(e.Targets))
+	for i, t := range e.Targets {
+		dests := l.params(t.Dests)
+		targets[i] = kernels.Target{Sizes: l.values(dests[0].Type.Shape), Bins: l.tuples(dests), Op: l.operator(t.Combine)}
+		targets[i].Op.Commutative = true
+		targets[i].Fill, targets[i].Start = l.pendingFill(t.Dests)
+	}
+	sizes, body := l.sizes(e.Space), l.kernelBody(e.Space, e.Body, nil)
+	switch {
+	case !l.together():
+		kernels.Histogram(l.b, l.kernelName("hist"), sizes, targets, kernels.Source{Body: body, Cost: costOf(e.Body)})
+	case len(e.Scratch) == 0:
+		l.group.HistogramByAtomics(sizes, targets, body)
+	default:
+		locks := l.array(e.Scratch[0])
+		l.group.HistogramByLocks(sizes, targets, body, l.view(locks), l.value(locks.shape[0]))
+	}
+}
+
+// noteBlanks finds the targets of the host's histograms that have just been replicated, as
+// those of hist have. Filling them is left to the histogram, which may need no launch for it.
+func (l *lowerer) noteBlanks(stms []*ir.Stm) {
+	for at, stm := range stms {
+		if e, ok := stm.Exp.(*ir.SegHist); ok {
+			fills := unreadFills(stms[:at])
+			for _, t := range e.Targets {
+				for _, dest := range t.Dests {
+					l.blanks[dest] = fills[dest]
+				}
+			}
+		}
+	}
+}
+
+// unreadFills returns, by result, the replicates that no later one of stms can have read.
+func unreadFills(stms []*ir.Stm) map[ir.Name]*ir.Replicate {
+	fills, read := map[ir.Name]*ir.Replicate{}, map[ir.Name]bool{}
+	for _, stm := range slices.Backward(stms) {
+		switch e := stm.Exp.(type) {
+		case *ir.Replicate:
+			if name := stm.Results[0].Name; !read[name] {
+				fills[name] = e
+			}
+			read[e.Value.Name] = true
+		case *ir.Alloc, *ir.Assert:
+		default:
+			if !storage.IsArithmetic(e) {
+				return fills
+			}
+		}
+	}
+	return fills
+}
+
+// isBlank reports whether an array is a replicated scalar that its histogram is to fill.
+func (l *lowerer) isBlank(array ir.Name) bool {
+	return l.blanks[array] != nil && !l.isArray(l.blanks[array].Value)
+}
+
+// pendingFill returns the Fill and Start of a kernels.Target whose arrays are all blank.
+// If only some are, it fills them now.
+func (l *lowerer) pendingFill(dests []ir.Name) (fill func(), start []code.Value) {
+	blank := slices.DeleteFunc(slices.Clone(dests), func(dest ir.Name) bool { return !l.isBlank(dest) })
+	fill = func() {
+		for _, dest := range blank {
+			l.write(l.array(dest), l.blanks[dest].Value)
+		}
+	}
+	if len(blank) < len(dests) {
+		fill()
+		return nil, nil
+	}
+	for _, dest := range blank {
+		if v := l.value(l.blanks[dest].Value); v.Exists() {
+			start = append(start, v)
+		}
+	}
+	return fill, start
+}

@@ -1,0 +1,146 @@
+package kernels
+
+import (
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/lower/internal/code"
+)
+
+// widestSpelledOut is the most scalars in an operand for which a CPU gets the code of each
+// phase of a scan. Its driver takes long to build each access to shared memory.
+const widestSpelledOut = 8
+
+// Scan is the group's inclusive scan along the last axis of a space. It works in
+// place in results, with no scratch.
+func (g *Group) Scan(sizes []Value, op Operator, body Body, results Tuples) {
+	b, points := g.b, g.start(sizes)
+	running := b.Let("running", b.Running())
+	g.each(points, true, func(index []Value) {
+		operands := b.Vars("operand", op.Neutral)
+		b.Guard(func() { b.SetAll(operands, body(index)) })
+		b.If(running, func() { results.store(b, operands, index...) })
+	})
+	g.apart(func() {
+		b.IfElse(alone(),
+			func() { b.If(running, func() { g.scanAlone(points, op, results) }) },
+			func() { g.scanTogether(points, op, running, results) })
+	})
+}
+
+// scanAlone scans the operands that are in results, with one thread.
+func (g *Group) scanAlone(points space, op Operator, results Tuples) {
+	b, inner := g.b, len(points.sizes)-1
+	segments := g.space(points.sizes[:inner])
+	b.If(points.total.Gt(code.Int(0)), func() {
+		b.Repeat("segment", segments.total, func(flat Value) {
+			segment := segments.point(b, flat)
+			total := results.load(b, with(segment, code.Int(0))...)
+			b.For("i", code.Int(1), points.sizes[inner], code.Int(1), func(i Value) {
+				op.combine(b, total, total, results.load(b, with(segment, i)...))
+				results.store(b, total, with(segment, i)...)
+			})
+		})
+	})
+}
+
+// chunkedScan is a scan in place, in which each thread has a chunk of the points.
+type chunkedScan struct {
+	op      Operator
+	points  space
+	results Tuples
+	// chunked, a constant of the kernel, holds if a chunk has several points.
+	chunk, chunked Value
+	// laneBits is the i32 logarithm of the number of chunks, rounded up.
+	laneBits Value
+	// The thread's chunk goes from first to last, if it is active.
+	first, last, active Value
+}
+
+// scanTogether has each thread scan a chunk of the operands. The chunks' last
+// elements are then scanned by Sklansky's method, whose rounds read no element
+// that they write and so need one barrier each, or only a shuffle within a subgroup.
+// Last, each thread combines the rest of its chunk with the element before it.
+func (g *Group) scanTogether(points space, op Operator, running Value, results Tuples) {
+	b, s := g.b, chunkedScan{op: op, points: points, results: results}
+	lanes := isCPU().Select(g.size.AtMost(cpuLanes), g.size)
+	chunk := g.onHost("chunk", points.total.CeilDiv(lanes).AtLeast(1))
+	s.laneBits = g.onHost("lane_bits", points.total.CeilDiv(chunk).AtLeast(1).Log2Ceil().To(prim.I32))
+	s.chunked = decided(b, "chunked", chunk.Gt(code.Int(1)))
+	s.chunk = s.chunked.Select(chunk, code.Int(1))
+	s.first = b.Let("first", me().Mul(s.chunk))
+	s.last = b.Let("last", s.first.Add(s.chunk).Min(points.total).Plus(-1))
+	s.active = b.Let("active", running.And(s.first.Le(s.last)))
+	b.IfElse(isCPU().And(code.Bool(len(op.Neutral) > widestSpelledOut)),
+		func() { s.inOneLoop(b) },
+		func() { s.phaseByPhase(b, g.shuffleBits()) })
+}
+
+// extend combines an element with an earlier one, if that is in its segment.
+func (s chunkedScan) extend(b *code.Builder, earlier, element Value) {
+	index := s.points.point(b, element)
+	distance := b.Let("distance", element.Sub(earlier))
+	inner := len(index) - 1
+	b.If(distance.Le(index[inner]), func() {
+		value := s.results.load(b, index...)
+		s.op.combine(b, value, s.results.load(b, with(index[:inner], index[inner].Sub(distance))...), value)
+		s.results.store(b, value, index...)
+	})
+}
+
+// takes returns whether the thread is in the upper half of its run in a round. It then
+// takes from the end of the lower.
+func (s chunkedScan) takes(round Value) Value {
+	return s.active.And(code.LocalID().Shr(round).And(code.Int32(1)).Ne(code.Int32(0)))
+}
+
+// halfStart returns the first thread of the half that this one is in.
+func halfStart(round Value) Value { return code.LocalID().Shr(round).Shl(round) }
+
+// lowerEnd returns the point before those of that half.
+func (s chunkedScan) lowerEnd(round Value) Value {
+	return halfStart(round).To(prim.I64).Mul(s.chunk).Plus(-1)
+}
+
+// phaseByPhase makes the first rounds, as many as near, by shuffles.
+func (s chunkedScan) phaseByPhase(b *code.Builder, near Value) {
+	memory := memoryOf(s.results)
+	b.If(s.chunked, func() {
+		b.Emit(barrierOn(memory))
+		b.If(s.active, func() {
+			contiguous(s.first.Plus(1), s.last.Plus(1)).each(b, func(i Value) { s.extend(b, i.Plus(-1), i) })
+		})
+	})
+	b.If(near.Gt(code.Int32(0)), func() {
+		index, value := s.points.point(b, s.last), b.Vars("value", s.op.Neutral)
+		b.If(s.active, func() { b.SetAll(value, s.results.load(b, index...)) })
+		b.Repeat("round", s.laneBits.Min(near), func(round Value) {
+			theirs := shuffle(b, value, s.takes(round).Select(halfStart(round).Plus(-1), code.LocalID()))
+			b.If(s.takes(round).And(s.last.Sub(s.lowerEnd(round)).Le(index[len(index)-1])), func() { s.op.combine(b, value, theirs, value) })
+		})
+		b.If(s.active, func() { s.results.store(b, value, index...) })
+	})
+	b.Repeat("round", roundsFor(s.laneBits.Sub(near)), func(round Value) {
+		round = b.Let("round", round.Add(near))
+		b.Emit(barrierOn(memory))
+		b.If(s.takes(round), func() { s.extend(b, s.lowerEnd(round), s.last) })
+	})
+	b.If(s.chunked, func() {
+		b.Emit(barrierOn(memory))
+		b.If(s.active, func() { contiguous(s.first, s.last).each(b, func(i Value) { s.extend(b, s.first.Plus(-1), i) }) })
+	})
+}
+
+// inOneLoop makes the same steps without shuffles, and with the operator written once.
+func (s chunkedScan) inOneLoop(b *code.Builder) {
+	rounds := roundsFor(s.laneBits)
+	b.Repeat("phase", rounds.Plus(2), func(phase Value) {
+		opens, closes := b.Let("opens", phase.Eq(code.Int32(0))), b.Let("closes", phase.Gt(rounds))
+		round := b.Let("round", phase.Plus(-1).AtLeast(0))
+		from := b.Let("from", opens.Select(s.first.Plus(1), closes.Select(s.first, s.last)))
+		to := b.Let("to", closes.Select(s.last, s.last.Plus(1)))
+		earlier := b.Let("earlier", closes.Select(s.first.Plus(-1), s.lowerEnd(round)))
+		b.Emit(barrierOn(memoryOf(s.results)))
+		b.If(opens.Or(closes).Select(s.active, s.takes(round)), func() {
+			contiguous(from, to).each(b, func(i Value) { s.extend(b, opens.Select(i.Plus(-1), earlier), i) })
+		})
+	})
+}

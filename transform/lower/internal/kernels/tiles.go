@@ -1,0 +1,312 @@
+package kernels
+
+import (
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/lower/internal/code"
+)
+
+const (
+	// tileSide is the default number of threads along each side of a group's tile, and
+	// of the trips that it stages at once.
+	tileSide = 16
+	// mostRegisters bounds the points of a thread along one side, whatever is asked for.
+	mostRegisters = 32
+	// leastRun is the fewest columns for which a tile without rows is worth a group.
+	leastRun = 32
+	// longestSide bounds the points along a side of a narrow tile, so that its shared memory
+	// still holds enough trips for reads along them to coalesce.
+	longestSide = 256
+	// bankPadding follows each trip's values in shared memory, where neighbouring
+	// threads write those of successive trips. It keeps their alignment.
+	bankPadding = 4
+	// cpuStateBytes bounds the state of a lane on a CPU, to twelve of the sixteen vector
+	// registers of AVX2, and cpuWeight the statements in its loops.
+	cpuStateBytes, cpuWeight = 48, 96
+)
+
+// TileWork describes a map whose neighbouring points share what their loops read.
+type TileWork struct {
+	Name  string
+	Sizes []Value
+	// Rows is the axis of the tiles' rows, or negative. Their columns are the last.
+	Rows int
+	// StateBytes is the most that a point carries through a loop, and Weight counts the
+	// statements in the loops.
+	StateBytes, Weight int64
+	// Staged is how many bytes of shared memory a trip needs for a whole tile, for each
+	// of its columns and for each of its rows, in Blocks blocks.
+	Staged [3]int64
+	Blocks int
+	// Reads is set if the loops read something for each point alone, and Gathers if the
+	// points of a row do not all find that side by side.
+	Reads, Gathers bool
+	// InPlace is set if a point may read what it later overwrites.
+	InPlace bool
+}
+
+// Side is one direction of a tile, in a kernel. Its numbers are i32s, and its indices i64s.
+type Side struct {
+	// Points is how many the thread has, and Width how many the tile has.
+	Points, Width Value
+	// The tile starts at origin, on an axis of this size. Where it has been moved back
+	// from the end of that, the points before owned belong to another.
+	origin, owned, size Value
+	// The thread's points are step apart, from first within the tile.
+	first, step Value
+	// clamps is set if the tile may reach past the end.
+	clamps Value
+}
+
+// Within returns where in the tile the thread's nth point is.
+func (s Side) Within(n Value) Value { return s.first.Add(n.Mul(s.step)) }
+
+// Index returns the index at a place in the tile. Places past the end repeat the last
+// point, so that loops need no test for them.
+func (s Side) Index(within Value) Value {
+	index := s.origin.Add(within.To(prim.I64))
+	return s.clamps.Select(index.Min(s.size.Plus(-1)), index)
+}
+
+// Owns returns whether the tile is to write the results at a place in it.
+func (s Side) Owns(within Value) Value {
+	index := s.origin.Add(within.To(prim.I64))
+	if s.owned.Exists() {
+		return s.clamps.Select(index.Lt(s.size), index.Ge(s.owned))
+	}
+	return s.clamps.Select(index.Lt(s.size), code.Bool(true))
+}
+
+// Tile is a thread's view of its tile.
+type Tile struct {
+	// Index holds the indices along the other axes.
+	Index         []Value
+	Rows, Columns Side
+	// Depth is the i32 number of trips that the group stages at once. It does not exist
+	// where a thread has the tile to itself.
+	Depth Value
+}
+
+func noSide() Side {
+	return Side{Points: code.Int32(1), Width: code.Int32(1), first: code.Int32(0), step: code.Int32(0), origin: code.Int(0), size: code.Int(1), clamps: code.Bool(false)}
+}
+
+func (w TileWork) extents() (rows, columns Value) {
+	if rows = code.Int(1); w.Rows >= 0 {
+		rows = w.Sizes[w.Rows]
+	}
+	return rows, w.Sizes[len(w.Sizes)-1]
+}
+
+// tiles returns the space of tiles of this height and width.
+func (w TileWork) tiles(height, width Value) []Value {
+	sizes := with(w.Sizes[:len(w.Sizes)-1], w.Sizes[len(w.Sizes)-1].CeilDiv(width))
+	if w.Rows >= 0 {
+		sizes[w.Rows] = sizes[w.Rows].CeilDiv(height)
+	}
+	return sizes
+}
+
+func (w TileWork) setting(b *code.Builder, what string, preferred, most Value) Value {
+	return b.Let(what, b.Setting(w.Name+"."+what, imp.TileSize, preferred).Min(most).AtLeast(1))
+}
+
+// MapByTiles writes the arrangements that exist, of which a device takes its own if the
+// sizes allow it, and otherwise runs plain. Body writes all the work of a thread.
+func MapByTiles(b *code.Builder, w TileWork, onGPU, onCPU bool, body func(Tile), plain func()) {
+	done := b.Var("tiled", code.Bool(false))
+	b.IfElse(isCPU(), func() {
+		if onCPU {
+			w.inRegisters(b, done, body)
+		}
+	}, func() {
+		if onGPU {
+			w.inGroups(b, done, body)
+		}
+	})
+	b.If(done.Not(), plain)
+}
+
+// inRegisters gives each thread a tile, which needs no barrier and no shared memory, since
+// the caches do that work. Where a thread is plain code, its tile is a vector of such.
+func (w TileWork) inRegisters(b *code.Builder, done Value, body func(Tile)) {
+	w.Name += "_vectors"
+	rows, columns := w.extents()
+	lanes := code.Int(1)
+	// A run that gathers is better left to the driver's compiler. In place, one lane could
+	// overwrite a point before another has repeated it.
+	if !w.InPlace && (w.Rows >= 0 || !w.Gathers) {
+		lanes = b.Let("lanes", runsPlainCode().Select(powerOfTwoIn(columns).AtMost(vectorLanes), lanes))
+	}
+	// A thread has enough points to hide the latency of its sums, and no more than the registers hold.
+	points := min(max(cpuStateBytes/w.StateBytes, 1), max(cpuWeight/w.Weight, 1))
+	height, width := code.Int(1), code.Int(vectorLanes)
+	switch {
+	case w.Rows < 0 && !w.Reads: // the plain kernel's lanes share as much
+		width = runsPlainCode().Select(code.Int(1), width)
+	case w.Rows < 0:
+		width = lanes.Gt(code.Int(1)).Select(code.Int(min(points, 4)), width)
+	default:
+		// Where threads are lanes already, a load costs far more than a spill.
+		across := min(points, 2)
+		height, width = runsPlainCode().Select(code.Int(points/across), code.Int(min(points, 8))), runsPlainCode().Select(code.Int(across), width)
+		if w.InPlace {
+			width = code.Int(vectorLanes)
+		}
+		height = w.setting(b, "register_rows", height, rows.AtMost(mostRegisters))
+	}
+	ofCore := code.Product(w.Sizes...).Quot(cores().Mul(lockStep()).Mul(lanes).Mul(height)) // so that none is left idle
+	width = w.setting(b, "register_columns", width.Min(powerOfTwoIn(ofCore)), powerOfTwoIn(columns.Quot(lanes)).AtMost(mostRegisters))
+
+	// Successive tiles go down the rows, so the columns' operand stays in the cache.
+	sizes, last := w.tiles(height, width.Mul(lanes)), len(w.Sizes)-1
+	swap := func(xs []Value) []Value {
+		if w.Rows >= 0 {
+			xs[w.Rows], xs[last] = xs[last], xs[w.Rows]
+		}
+		return xs
+	}
+	tiles, group := newSpace(b, swap(sizes)...), lockStep()
+	groups := b.Let("groups", tiles.total.CeilDiv(group))
+	b.Set(done, height.Mul(width).Gt(code.Int(1)).And(groups.Le(code.Int(maxGroups))))
+	side := func(points, step, tile, size Value) Side {
+		points = b.Static("points", points, 2)
+		s := Side{Points: points.To(prim.I32), first: code.Int32(0), step: step.To(prim.I32), size: size, clamps: code.Bool(w.InPlace)}
+		s.owned = b.Let("owned", tile.Mul(points).Mul(step))
+		// Moving the last tile back keeps its reads contiguous, but they are then another thread's too.
+		s.origin = b.Let("origin", s.clamps.Select(s.owned, s.owned.Min(size.Sub(points.Mul(step)))))
+		return s
+	}
+	b.If(done, func() {
+		b.Launch(code.Grid{Name: w.Name, Groups: groups, GroupSize: group}, func() {
+			flat, lanes := b.Let("flat", code.GlobalID()), b.Static("lanes", lanes, 1)
+			b.If(flat.Lt(tiles.total), func() {
+				t := Tile{Index: swap(tiles.point(b, flat)), Rows: noSide()}
+				if t.Columns = side(width, lanes, t.Index[last], columns); w.Rows >= 0 {
+					t.Rows = side(height, code.Int(1), t.Index[w.Rows], rows)
+				}
+				b.ForEach("lane", lanes.Gt(code.Int(1)), code.Int(0), lanes, code.Int(1), func(lane Value) {
+					t.Columns.origin = b.Let("origin", t.Columns.origin.Add(lane))
+					body(t)
+				})
+			})
+		})
+	})
+}
+
+// groupShape is, in host values, the threads along each side of a group's tile, the
+// points that each has along it, and the trips that are staged at once.
+type groupShape struct{ down, across, rows, columns, depth, worthwhile Value }
+
+// run is the shape of a tile without rows: a point and a staged trip for each thread.
+func (w TileWork) run(b *code.Builder) groupShape {
+	_, columns := w.extents()
+	threads := groupSize(b, w.Name, powerOfTwoAround(columns).AtMost(defaultGroupSize))
+	one := code.Int(1)
+	return groupShape{down: one, across: threads, rows: one, columns: one, depth: threads, worthwhile: columns.Ge(code.Int(leastRun))}
+}
+
+// rectangle is the shape of a product's tile: a square of threads, or as many in the
+// shape of a narrow matrix. A thread gets as many points as its registers hold, unless
+// that leaves too few threads to fill the device.
+func (w TileWork) rectangle(b *code.Builder) groupShape {
+	rows, columns := w.extents()
+	limit := code.Query(imp.MaxGroupSize)
+	square := w.setting(b, "tile_size", code.Int(tileSide), limit)
+	threads := b.Let("threads", square.Mul(square).Min(limit))
+	tallest, widest := b.Let("tallest", powerOfTwoAround(rows)), b.Let("widest", powerOfTwoAround(columns))
+	s := groupShape{down: b.Let("down", threads.Quot(square.Min(widest)).Min(tallest))}
+	s.across = b.Let("across", threads.Quot(s.down).Min(widest))
+	points, preferred := b.Let("points", code.Product(w.Sizes...)), code.Int(1)
+	for side := int64(2); side <= 8 && side*side*w.StateBytes <= 256 && side*side*w.Weight <= 1024; side *= 2 {
+		// A thread of a tile has work enough for several plain ones.
+		preferred = points.Ge(code.Query(imp.Capacity).Times(side*side/4)).Select(code.Int(side), preferred)
+	}
+	preferred = b.Let("preferred", preferred)
+	registers := func(what string, size, threads Value) Value {
+		most := powerOfTwoAround(size.CeilDiv(threads)).AtMost(mostRegisters)
+		return w.setting(b, what, preferred.Min(powerOfTwoIn(code.Int(longestSide).Quot(threads))), most)
+	}
+	s.rows, s.columns = registers("register_rows", rows, s.down), registers("register_columns", columns, s.across)
+	s.depth = b.Setting(w.Name+".tile_depth", imp.TileSize, code.Int(tileSide)).AtLeast(1)
+	s.worthwhile = rows.Mul(columns).Times(4).Ge(threads)
+	return s
+}
+
+// inGroups gives each group a tile, and stages what its points share in shared memory.
+func (w TileWork) inGroups(b *code.Builder, done Value, body func(Tile)) {
+	w.Name += "_tiles"
+	var s groupShape
+	if w.Rows >= 0 {
+		s = w.rectangle(b)
+	} else {
+		s = w.run(b)
+	}
+	rows, columns := w.extents()
+	height, width := b.Let("height", s.down.Mul(s.rows)), b.Let("width", s.across.Mul(s.columns))
+	tripBytes := code.Int(w.Staged[0]).Add(width.Plus(bankPadding).Times(w.Staged[1])).Add(height.Plus(bankPadding).Times(w.Staged[2]))
+	fitting := b.Let("fitting", sharedBudget(w.Blocks+1).Quot(tripBytes.AtLeast(1)))
+	depth := b.Let("depth", s.depth.Le(fitting).Select(s.depth, powerOfTwoIn(fitting)))
+	tiles := newSpace(b, w.tiles(height, width)...)
+	b.Set(done, s.worthwhile.And(fitting.Ge(code.Int(1))).And(tiles.total.Le(code.Int(maxGroups))))
+	b.If(done, func() {
+		b.Launch(code.Grid{Name: w.Name, Groups: tiles.total, GroupSize: s.down.Mul(s.across)}, func() {
+			static := func(hint string, v Value, typical int64) Value { return b.Static(hint, v, typical).To(prim.I32) }
+			side := func(points, threads, tile, size Value) Side {
+				s := Side{Points: points, Width: points.Mul(threads), size: size, clamps: code.Bool(true)}
+				s.origin = b.Let("origin", tile.Mul(s.Width.To(prim.I64)))
+				return s
+			}
+			t := Tile{Index: tiles.point(b, code.GroupID()), Rows: noSide(), Depth: static("depth", depth, tileSide)}
+			across, column := code.GroupSize(), code.LocalID()
+			if w.Rows >= 0 {
+				across = static("across", s.across, tileSide)
+				column = b.Let("column", code.LocalID().Rem(across))
+				// A thread's rows are adjacent, so that it can read their operands as one vector.
+				t.Rows = side(static("rows", s.rows, 4), code.GroupSize().Quot(across), t.Index[w.Rows], rows)
+				t.Rows.first, t.Rows.step = b.Let("row", code.LocalID().Quot(across).Mul(t.Rows.Points)), code.Int32(1)
+			}
+			// Its columns are interleaved with those of the others, so that writes coalesce.
+			t.Columns = side(static("columns", s.columns, 4), across, t.Index[len(w.Sizes)-1], columns)
+			t.Columns.first, t.Columns.step = column, across
+			body(t)
+		})
+	})
+}
+
+// Shelf is the shape of the shared blocks that hold a stage's values: one for each
+// staged trip and each place along a side of the tile.
+type Shelf struct {
+	depth, width, pitch Value
+	alongLoop           bool
+}
+
+// Shelf returns the shape for values that are read from memory in which neighbouring
+// elements belong to successive trips, or else to neighbouring places.
+func (t Tile) Shelf(width Value, alongLoop bool) Shelf {
+	s := Shelf{depth: t.Depth, width: width, pitch: width, alongLoop: alongLoop}
+	if alongLoop && !width.Is(1) {
+		s.pitch = width.Plus(bankPadding)
+	}
+	return s
+}
+
+// Count is the number of elements in a block.
+func (s Shelf) Count() Value { return s.depth.Mul(s.pitch) }
+
+// At is the index in a block of a trip's value for a place.
+func (s Shelf) At(trip, place Value) Value { return trip.Mul(s.pitch).Add(place) }
+
+// Fill shares the first trips of a shelf between the group's threads, so that their reads coalesce.
+func (s Shelf) Fill(b *code.Builder, trips Value, unroll bool, body func(trip, place Value)) {
+	entries := s.depth.Mul(s.width)
+	b.RepeatUnrolled("round", entries.CeilDiv(code.GroupSize()), unroll, func(round Value) {
+		entry := b.Let("entry", round.Mul(code.GroupSize()).Add(code.LocalID()))
+		trip, place := entry.Quot(s.width), entry.Rem(s.width)
+		if s.alongLoop {
+			trip, place = entry.Rem(s.depth), entry.Quot(s.depth)
+		}
+		trip, place = b.Let("trip", trip), b.Let("place", place)
+		b.If(entry.Lt(entries).And(trip.Lt(trips)), func() { body(trip, place) })
+	})
+}

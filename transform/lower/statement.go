@@ -1,0 +1,208 @@
+package lower
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/futhgo/futhgo/analysis/lastuse"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/lower/internal/code"
+)
+
+func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
+	for i := range stm.Results {
+		l.bind(&stm.Results[i], code.Value{})
+	}
+	// scalar gives the only result its value, unless it is an array or a unit.
+	scalar := func(compute func(t prim.Type) code.Value) {
+		if result := &stm.Results[0]; result.Type.IsScalar() && result.Type.Elem != prim.Unit {
+			l.bind(result, l.b.Let(result.Hint, compute(result.Type.Elem)))
+		}
+	}
+	switch e := stm.Exp.(type) {
+	case *ir.Identity:
+		l.forward(&stm.Results[0], e.Value)
+	case *ir.Opaque:
+		l.forward(&stm.Results[0], e.Value)
+	case *ir.Trace:
+		l.trace(e)
+		l.forward(&stm.Results[0], e.Value)
+	case *ir.Apply:
+		scalar(func(prim.Type) code.Value { return code.Op(e.Op, e.Type, l.values(e.Args)...) })
+	case *ir.Convert:
+		scalar(func(t prim.Type) code.Value { return l.value(e.Value).To(t) })
+	case *ir.Bitcast:
+		scalar(func(t prim.Type) code.Value { return l.value(e.Value).Bitcast(t) })
+	case *ir.Assert:
+		l.b.Assert(l.value(e.Cond), e.Message, l.values(e.Values))
+	case *ir.Tunable:
+		scalar(func(prim.Type) code.Value { return l.tunable(e) })
+	case *ir.Threshold:
+		scalar(func(prim.Type) code.Value { return l.threshold(e) })
+	case *ir.Capacity:
+		scalar(func(prim.Type) code.Value { return code.Query(imp.Capacity) })
+	case *ir.Coalesces:
+		scalar(func(prim.Type) code.Value { return code.Has(imp.IsCPU).Not() })
+	case *ir.Limit:
+		scalar(func(prim.Type) code.Value { return l.limit(e.Of) })
+	case *ir.SharedNeed:
+		panic(fmt.Sprintf("%v: shared memory was not packed", l.b.Pos))
+	case *ir.Arena:
+		l.arena(e, stm.Results)
+	case *ir.Carve:
+		l.carve(&stm.Results[0], e)
+
+	case *ir.If:
+		l.branch(stm, e, dying)
+	case *ir.For:
+		l.forLoop(stm, e, dying)
+	case *ir.While:
+		l.whileLoop(stm, e, dying)
+	case *ir.Fold:
+		l.foldAlone(stm, e)
+	case *ir.Call:
+		l.call(stm, e)
+
+	case *ir.Alloc:
+		l.alloc(&stm.Results[0], e.Count)
+	case *ir.LayoutOf:
+		scalar(func(prim.Type) code.Value { return l.poly(l.array(e.Array).place.Part(e.Dim)) })
+	case *ir.Index:
+		scalar(func(prim.Type) code.Value { return l.b.Load(l.element(l.array(e.Array).slice(e.Slice))) })
+	case *ir.FlatIndex, *ir.Rearrange, *ir.Reshape, *ir.Scratch, *ir.OpenAcc, *ir.CloseAcc, *ir.Receipt:
+		// The place of the result says it all.
+	case *ir.Update:
+		l.write(arrayOf(&stm.Results[0]).slice(e.Slice), e.Value)
+	case *ir.FlatUpdate:
+		to, from := arrayOf(&stm.Results[0]), l.array(e.Value)
+		l.copy(array{to.elem, from.shape, to.place.FlatSlice(e.Offset, e.Strides)}, from)
+	case *ir.Contribute:
+		l.contribute(e)
+	case *ir.Manifest:
+		l.copy(arrayOf(&stm.Results[0]), l.array(e.Array))
+	case *ir.Replicate:
+		if !l.isBlank(stm.Results[0].Name) {
+			l.write(arrayOf(&stm.Results[0]), e.Value)
+		}
+	case *ir.ArrayLit:
+		l.arrayLit(arrayOf(&stm.Results[0]), e.Rows)
+	case *ir.ArrayConst:
+		l.arrayConst(arrayOf(&stm.Results[0]), e.Data)
+	case *ir.Iota:
+		l.iota(arrayOf(&stm.Results[0]), l.value(e.Start), l.value(e.Stride))
+	case *ir.Concat:
+		l.concat(arrayOf(&stm.Results[0]), e.Arrays)
+
+	case *ir.SegMap:
+		if fold := l.sharedFold(e); fold != nil {
+			l.raggedReduce(stm, e, fold)
+		} else if e.Tile != nil {
+			l.tiledMap(stm, e)
+		} else {
+			l.segMap(stm, e)
+		}
+	case *ir.SegScatter:
+		l.segScatter(e)
+	case *ir.SegReduce:
+		l.segReduce(stm, e)
+	case *ir.SegScan:
+		l.segScan(stm, e)
+	case *ir.SegHist:
+		l.segHist(e)
+	case *ir.Sweep, *ir.Scatter, *ir.Derivative, *ir.CustomAdjoint:
+		panic(fmt.Sprintf("%v: a parallel construct was not extracted", l.b.Pos))
+	}
+}
+
+// forward gives a result the value of an atom. On the host a block gets a
+// variable of its own, since each name is released in its own time.
+func (l *lowerer) forward(result *ir.Param, from ir.Atom) {
+	v := l.value(from)
+	if result.Type.IsBlock() && !l.b.OnDevice() {
+		v = l.b.Var(result.Hint, v)
+	}
+	l.bind(result, v)
+}
+
+func (l *lowerer) alloc(result *ir.Param, count ir.Poly) {
+	elem, _, _ := variableType(result.Type)
+	if l.group != nil && l.group.registers[result.Name] != nil {
+		return
+	}
+	if l.b.OnDevice() {
+		size, constant := count.Int()
+		if !constant || result.Type.Space != ir.Private {
+			panic(fmt.Sprintf("%v: a thread allocates %s", l.b.Pos, ir.Print(result.Type)))
+		}
+		if result.Type.Elem != prim.Unit {
+			l.bind(result, l.b.Private(result.Hint, elem, code.Int(size)))
+		}
+		return
+	}
+	factors := []code.Value{l.poly(count)}
+	switch {
+	case result.Type.Elem == prim.Unit:
+		factors[0] = code.Int(0)
+	case len(count.Terms) == 1:
+		factors = l.factors(count.Terms[0])
+	}
+	l.bind(result, l.b.Alloc(result.Hint, elem, factors...))
+}
+
+func (l *lowerer) tunable(e *ir.Tunable) code.Value {
+	if !l.b.OnDevice() {
+		return l.b.Setting(e.Name, imp.UserSize, l.value(e.Default))
+	}
+	if !l.b.InKernel() {
+		panic(fmt.Sprintf("%v: a device function reads a tuning parameter", l.b.Pos))
+	}
+	// Only the host knows the setting, and only the thread may know the default.
+	unset := code.Int(math.MinInt64)
+	var setting code.Value
+	l.b.BeforeLaunch(func() { setting = l.b.Setting(e.Name, imp.UserSize, unset) })
+	return setting.Eq(unset).Select(l.value(e.Default), setting)
+}
+
+// limit leaves room for the shared memory that the array IR does not know of.
+func (l *lowerer) limit(of ir.Resource) code.Value {
+	switch {
+	case of == ir.Threads:
+		return code.Query(imp.MaxGroupSize)
+	case l.options.KernelsFail:
+		return code.Query(imp.MaxSharedBytes).Plus(-code.AgreementBytes)
+	}
+	return code.Query(imp.MaxSharedBytes)
+}
+
+func (l *lowerer) threshold(e *ir.Threshold) code.Value {
+	switch e.Version {
+	case ir.Outer:
+		l.b.Tunable(e.Name, imp.OuterThreshold)
+	case ir.Intra:
+		l.b.Tunable(e.Name, imp.IntraThreshold)
+	}
+	return code.Value{Expr: &imp.Enough{Threshold: e.Name, Parallelism: l.value(e.Parallelism).Expr}, Type: prim.Bool}
+}
+
+func (l *lowerer) trace(e *ir.Trace) {
+	if l.b.OnDevice() {
+		return
+	}
+	if !l.isArray(e.Value) {
+		v := l.value(e.Value)
+		if !v.Exists() {
+			v = code.Const(ir.UnitAtom().Const)
+		}
+		l.b.Emit(&imp.Trace{Label: e.Label, Value: v.Expr})
+		return
+	}
+	from := l.array(e.Value.Name)
+	l.withRowMajor(from, func(staging array) {
+		l.copy(staging, from)
+		address := l.element(staging).Address()
+		address.Type = from.elem
+		l.b.Emit(&imp.Trace{Label: e.Label, From: address, Shape: code.Exprs(l.values(from.shape))})
+	})
+}

@@ -1,0 +1,176 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+	"github.com/futhgo/futhgo/transform/internal/tiling"
+	"github.com/futhgo/futhgo/transform/lower/internal/code"
+	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
+)
+
+// stream feeds a loop of a tile from shared memory. It counts the trips through the
+// whole nest around the loop, so that a short inner loop does not meet a barrier each
+// time that it starts.
+type stream struct {
+	*tiling.Loop
+	// shelves and blocks go with the loop's stages, and with the values of each.
+	shelves []kernels.Shelf
+	blocks  [][]code.Value
+	// next is the i64 number of the first trip that has not been staged, and used the
+	// i32 number of the staged ones that have been made.
+	next, used code.Value
+}
+
+func (t *tile) openStreams() {
+	b := t.l.b
+	t.streams = map[*tiling.Loop]*stream{}
+	for _, loop := range t.plan.Loops {
+		if len(loop.Stages) == 0 {
+			continue
+		}
+		s := &stream{Loop: loop, next: b.Var("next", code.Int(0)), used: b.Var("used", t.Depth)}
+		for _, stage := range loop.Stages {
+			width := code.Int32(1)
+			if stage.By != 0 {
+				width = t.side(stage.By).Width
+			}
+			shelf := t.Shelf(width, t.plan.AlongLoop(loop, stage, func(name ir.Name) *ir.Place { return t.l.array(name).place }))
+			var blocks []code.Value
+			for _, p := range stage.Values {
+				blocks = append(blocks, b.Shared(p.Hint, p.Type.Elem, shelf.Count()))
+			}
+			s.shelves, s.blocks = append(s.shelves, shelf), append(s.blocks, blocks)
+		}
+		t.streams[loop] = s
+	}
+}
+
+func (t *tile) side(by tiling.Variance) kernels.Side {
+	if by == tiling.ByRow {
+		return t.Rows
+	}
+	return t.Columns
+}
+
+// meet is a barrier after which no thread goes on if one has failed, as it then has
+// neither made its checks nor staged its share.
+func (t *tile) meet() {
+	if tiling.MayFail(t.kernel.Body) {
+		t.l.b.Agree(t.l.b.Barrier)
+	} else {
+		t.l.b.Barrier()
+	}
+}
+
+func (t *tile) trips(e *ir.For) code.Value { return t.l.value(e.Trips).To(prim.I64).AtLeast(0) }
+
+// stream runs a loop, a stretch of staged trips at a time. Around encloses a stretch.
+func (t *tile) stream(s *stream, around func(func()), trip func(index code.Value)) {
+	b, e := t.l.b, s.For()
+	trips, done := b.Let("trips", t.trips(e)), b.Var("done", code.Int(0))
+	b.Loop(func() {
+		b.BreakIf(done.Ge(trips))
+		exhausted := code.Bool(true)
+		if len(s.Nest) > 1 {
+			exhausted = s.used.Eq(t.Depth)
+		}
+		b.If(exhausted, func() { t.refill(s) })
+		count := b.Let("count", trips.Sub(done).Min(t.Depth.Sub(s.used).To(prim.I64)).To(prim.I32))
+		around(func() {
+			b.Repeat("step", count, func(step code.Value) {
+				t.fetch(s, b.Let("trip", s.used.Add(step)))
+				trip(b.Let(e.Index.Hint, done.Add(step.To(prim.I64)).To(e.Index.Type.Elem)))
+			})
+		})
+		b.Set(done, done.Add(count.To(prim.I64)))
+		b.Set(s.used, s.used.Add(count))
+	})
+}
+
+// refill has all the group's threads stage the next trips, even those without a point.
+func (t *tile) refill(s *stream) {
+	l, b := t.l, t.l.b
+	total := code.Int(1)
+	for _, e := range s.Nest {
+		total = total.Mul(t.trips(e))
+	}
+	left := b.Let("left", total.Sub(s.next).Min(t.Depth.To(prim.I64)).To(prim.I32))
+	t.meet()
+	b.Guard(func() {
+		for i, stage := range s.Stages {
+			body := &ir.Body{Stms: stage.Stms}
+			defer t.l.restore(s.binds(body))()
+			s.shelves[i].Fill(b, left, tiling.Weight(body) <= unrolledPerSide, func(trip, place code.Value) {
+				number := b.Let("number", s.next.Add(trip.To(prim.I64)))
+				for d, e := range slices.Backward(s.Nest) {
+					index := number
+					if d > 0 {
+						number = b.Let("number", index.Bits().Quot(t.trips(e).Bits()).To(prim.I64))
+						index = index.Bits().Rem(t.trips(e).Bits()).To(prim.I64)
+					}
+					l.bind(&e.Index, b.Let(e.Index.Hint, index.To(e.Index.Type.Elem)))
+				}
+				t.locate(ir.Free(body), place, place)
+				l.statements(body, nil)
+				for j, p := range stage.Values {
+					b.Store(s.blocks[i][j].At(s.shelves[i].At(trip, place)), l.value(p.Atom()))
+				}
+			})
+		}
+	})
+	t.meet()
+	b.Set(s.next, s.next.Add(t.Depth.To(prim.I64)))
+	b.Set(s.used, code.Int32(0))
+}
+
+// binds returns the names that staging a body binds.
+func (s *stream) binds(body *ir.Body) storage.Inside {
+	names := storage.BoundIn(body)
+	for _, e := range s.Nest {
+		names[e.Index.Name] = true
+	}
+	return names
+}
+
+// restore returns a function that gives names back the values that they have now.
+func (l *lowerer) restore(names storage.Inside) func() {
+	saved := map[ir.Name]binding{}
+	for name := range names {
+		if l.bindings[name].param != nil {
+			saved[name] = l.bindings[name]
+		}
+	}
+	return func() {
+		for name, was := range saved {
+			l.bindings[name] = was
+		}
+	}
+}
+
+// fetch reads the values of a staged trip for the thread's own rows and columns.
+func (t *tile) fetch(s *stream, trip code.Value) {
+	for i, stage := range s.Stages {
+		var places []kept
+		for _, p := range stage.Values {
+			k, _ := t.room(p, stage.By)
+			places = append(places, k)
+		}
+		t.each(stage.By, true, func(at spot) {
+			place := code.Int32(0)
+			switch stage.By {
+			case tiling.ByRow:
+				place = t.Rows.Within(at.row)
+			case tiling.ByColumn:
+				place = t.Columns.Within(at.column)
+			}
+			var values []code.Value
+			for _, block := range s.blocks[i] {
+				values = append(values, t.l.b.Load(block.At(s.shelves[i].At(trip, place))))
+			}
+			t.set(places, at, values)
+		})
+	}
+}

@@ -1,0 +1,353 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+	"github.com/futhgo/futhgo/transform/internal/tiling"
+	"github.com/futhgo/futhgo/transform/lower/internal/code"
+	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
+)
+
+// Code outside the loops is unrolled up to these numbers of statements.
+const (
+	unrolledPerPoint = 4
+	unrolledPerSide  = 16
+)
+
+// tile lowers the body of a map for all the points that a thread has in a tile.
+//
+// The loops that run in step cut the body into segments. The statements of a segment
+// are sorted into batches by their variance, and each batch is repeated only along the
+// directions in which it varies. Values pass between batches in private blocks, which
+// become registers once the repetitions are unrolled.
+type tile struct {
+	kernels.Tile
+	l      *lowerer
+	plan   *tiling.Plan
+	kernel *ir.SegMap
+	// inPlace is set if a point may read what it later overwrites.
+	inPlace bool
+	// kept holds the values that batches have left for later ones, and wanted says which to leave.
+	kept   map[ir.Name]kept
+	wanted map[ir.Name]bool
+	// guarded is set inside the program's code.
+	guarded bool
+	streams map[*tiling.Loop]*stream
+}
+
+// kept is a variable or, where the thread has several points along by, a private block.
+type kept struct {
+	param *ir.Param
+	by    tiling.Variance
+	value code.Value
+}
+
+// spot says which of the thread's rows and columns a batch is at.
+type spot struct{ row, column code.Value }
+
+// tiledMap lowers a map in tiles, and also as any other, for where they do not suit.
+func (l *lowerer) tiledMap(stm *ir.Stm, e *ir.SegMap) {
+	plain := func() { l.segMap(stm, e) }
+	plan := tiling.Of(e, e.Tile.Rows)
+	w := kernels.TileWork{Sizes: l.sizes(e.Space), Rows: e.Tile.Rows, StateBytes: 1, Weight: 1}
+	for _, loop := range plan.Loops {
+		bytes := int64(0)
+		for _, state := range loop.For().State {
+			bytes += int64(max(state.Type.Elem.Size(), 4))
+		}
+		w.StateBytes, w.Weight = max(w.StateBytes, bytes), max(w.Weight, tiling.Weight(loop.Rest))
+		for _, stage := range loop.Stages {
+			for _, p := range stage.Values {
+				// A device may give a whole word to a narrower element.
+				w.Staged[stage.By], w.Blocks = w.Staged[stage.By]+int64(max(p.Type.Elem.Size(), 4)), w.Blocks+1
+			}
+		}
+	}
+	w.Reads, w.Gathers = plan.OwnReads()
+	for _, name := range ir.Free(e) {
+		if home := l.lookup(name).param.Home; home != nil {
+			w.InPlace = w.InPlace || slices.ContainsFunc(stm.Results, func(r ir.Param) bool { return r.Home.Block == home.Block })
+		}
+	}
+	if e.Workers != nil || w.Rows != tiling.NoRows && !plan.IsProduct() {
+		plain()
+		return
+	}
+	w.Name = l.kernelName("map")
+	l.kernels-- // The plain kernel has the same number.
+	kernels.MapByTiles(l.b, w, w.Blocks > 0, plan.SuitsCPU(), func(shape kernels.Tile) {
+		t := &tile{Tile: shape, l: l, plan: plan, kernel: e, inPlace: w.InPlace, kept: map[ir.Name]kept{}, wanted: map[ir.Name]bool{}}
+		t.thread(stm.Results)
+	}, plain)
+}
+
+func (t *tile) thread(results []ir.Param) {
+	l, space := t.l, t.kernel.Space
+	point := l.enter(space, t.Index)
+	whole := func() {
+		t.body(t.kernel.Body, append(slices.Clip(t.kernel.Body.Results), point...), true, func(spot) {
+			l.writeRows(results, point, t.kernel.Body.Results)
+		})
+	}
+	if t.Depth.Exists() {
+		t.openStreams()
+		whole()
+	} else {
+		t.guard(whole)
+	}
+}
+
+// guard writes the program's code, which has no barrier. A thread that has one point
+// skips it if that is past the end.
+func (t *tile) guard(body func()) {
+	if t.guarded {
+		body()
+		return
+	}
+	t.guarded = true
+	t.l.b.Guard(func() {
+		if t.single(t.plan.ByPoint) {
+			t.l.b.If(t.owns(spot{code.Int32(0), code.Int32(0)}), body)
+		} else {
+			body()
+		}
+	})
+	t.guarded = false
+}
+
+func (t *tile) owns(at spot) code.Value {
+	return t.Rows.Owns(t.Rows.Within(at.row)).And(t.Columns.Owns(t.Columns.Within(at.column)))
+}
+
+// extents returns how many values of a variance the thread has in each direction.
+func (t *tile) extents(by tiling.Variance) (rows, columns code.Value) {
+	rows, columns = code.Int32(1), code.Int32(1)
+	if by&tiling.ByRow != 0 {
+		rows = t.Rows.Points
+	}
+	if by&tiling.ByColumn != 0 {
+		columns = t.Columns.Points
+	}
+	return rows, columns
+}
+
+func (t *tile) single(by tiling.Variance) bool {
+	rows, columns := t.extents(by)
+	return rows.Is(1) && columns.Is(1)
+}
+
+func (t *tile) each(by tiling.Variance, unroll bool, body func(at spot)) {
+	rows, columns := t.extents(by)
+	t.guard(func() {
+		t.l.b.RepeatUnrolled("row", rows, unroll, func(row code.Value) {
+			t.l.b.RepeatUnrolled("column", columns, unroll, func(column code.Value) { body(spot{row, column}) })
+		})
+	})
+}
+
+// room makes the place where a parameter is kept, if it has a value.
+func (t *tile) room(p *ir.Param, by tiling.Variance) (k kept, ok bool) {
+	elem, space, ok := variableType(p.Type)
+	switch rows, columns := t.extents(by); {
+	case !ok:
+		t.l.bind(p, code.Value{})
+		return k, false
+	case t.single(by):
+		k = kept{p, by, t.l.b.Declare(p.Hint, elem, space)}
+	default:
+		k = kept{p, by, t.l.b.Private(p.Hint, elem, rows.Mul(columns).To(prim.I64))}
+	}
+	t.kept[p.Name] = k
+	return k, true
+}
+
+func (t *tile) element(k kept, at spot) code.Element {
+	switch k.by {
+	case tiling.ByColumn:
+		return k.value.At(at.column)
+	case tiling.ByRow:
+		return k.value.At(at.row)
+	}
+	return k.value.At(at.row.Mul(t.Columns.Points).Add(at.column))
+}
+
+func (t *tile) get(k kept, at spot) code.Value {
+	if t.single(k.by) {
+		return k.value
+	}
+	return t.l.b.Load(t.element(k, at))
+}
+
+// set assigns as if at once. The values are variables or constants.
+func (t *tile) set(places []kept, at spot, values []code.Value) {
+	var variables []code.Value
+	for i, k := range places {
+		if t.single(k.by) {
+			variables = append(variables, k.value)
+		} else {
+			t.l.b.Store(t.element(k, at), values[i])
+		}
+	}
+	if len(variables) > 0 {
+		t.l.b.SetAll(variables, values)
+	}
+}
+
+// recall binds names to their values at a spot.
+func (t *tile) recall(names []ir.Name, at spot) {
+	for _, name := range names {
+		if k, ok := t.kept[name]; ok {
+			t.l.bind(k.param, t.get(k, at))
+		}
+	}
+	t.locate(names, t.Rows.Within(at.row), t.Columns.Within(at.column))
+}
+
+// locate binds those of names that are the indices of a place in the tile.
+func (t *tile) locate(names []ir.Name, row, column code.Value) {
+	bind := func(axis int, side kernels.Side, within code.Value) {
+		if axis != tiling.NoRows && slices.Contains(names, t.kernel.Space[axis].Index.Name) {
+			t.l.bind(&t.kernel.Space[axis].Index, t.l.b.Let("index", side.Index(within)))
+		}
+	}
+	bind(t.kernel.Tile.Rows, t.Rows, row)
+	bind(len(t.kernel.Space)-1, t.Columns, column)
+}
+
+// batch is statements of one variance, or else a loop that runs in step.
+type batch struct {
+	by    tiling.Variance
+	body  *ir.Body
+	needs []ir.Name
+	loop  *tiling.Loop
+}
+
+// batches cuts up a body. The last batch is for each point, and needs the results too.
+func (t *tile) batches(body *ir.Body, results []ir.Atom) (batches []batch) {
+	var segment [tiling.ByRow | tiling.ByColumn + 1][]*ir.Stm
+	finish := func(results []ir.Atom) {
+		for by := range t.plan.ByPoint + 1 {
+			r := batch{by: by, body: &ir.Body{Stms: segment[by]}}
+			if by == t.plan.ByPoint {
+				r.body.Results = results
+			}
+			if len(r.body.Stms) > 0 || r.body.Results != nil {
+				batches = append(batches, r)
+			}
+			segment[by] = nil
+		}
+	}
+	for _, stm := range body.Stms {
+		if loop := t.plan.LoopAt(stm); loop != nil {
+			finish(nil)
+			batches = append(batches, batch{body: &ir.Body{Stms: []*ir.Stm{stm}}, loop: loop})
+			continue
+		}
+		by := t.plan.ByPoint
+		if !t.single(by) && len(stm.Results) > 0 {
+			by = t.plan.Variance(stm.Results[0].Name)
+		}
+		segment[by] = append(segment[by], stm)
+	}
+	finish(append([]ir.Atom{}, results...))
+	for i := range batches {
+		batches[i].needs = t.plan.Needs(batches[i].body)
+		for _, name := range batches[i].needs {
+			t.wanted[name] = true
+		}
+	}
+	return batches
+}
+
+// body lowers a body, and calls yield at each point with the results bound. In the
+// kernel's own body the last batch leaves out the points that the tile only repeats.
+func (t *tile) body(body *ir.Body, results []ir.Atom, outermost bool, yield func(spot)) {
+	batches := t.batches(body, results)
+	for i, r := range batches {
+		if r.loop != nil {
+			t.loop(r.loop)
+			continue
+		}
+		limit := int64(unrolledPerSide)
+		if r.by == t.plan.ByPoint {
+			limit = unrolledPerPoint
+		}
+		last := i == len(batches)-1
+		if last && outermost && t.inPlace && t.Depth.Exists() && !t.single(r.by) {
+			// Another thread may still be reading, as a repeat, a point that this one overwrites.
+			t.l.b.Emit(&imp.Barrier{Global: true})
+		}
+		t.each(r.by, !outermost || tiling.Weight(r.body) <= limit, func(at spot) {
+			matters := code.Bool(true)
+			if last && outermost && !t.single(r.by) {
+				matters = t.owns(at)
+			}
+			t.recall(r.needs, at)
+			t.l.b.If(matters, func() {
+				t.l.statements(r.body, nil)
+				if last {
+					yield(at)
+				} else {
+					t.keep(r, at)
+				}
+			})
+		})
+	}
+}
+
+// keep leaves the results of a batch that others need.
+func (t *tile) keep(r batch, at spot) {
+	for _, stm := range r.body.Stms {
+		for i := range stm.Results {
+			p := &stm.Results[i]
+			if value := t.l.lookup(p.Name).value; !t.wanted[p.Name] || !value.Exists() {
+				continue
+			} else if t.single(r.by) {
+				t.kept[p.Name] = kept{p, r.by, value}
+			} else if k, ok := t.room(p, r.by); ok {
+				t.set([]kept{k}, at, []code.Value{value})
+			}
+		}
+	}
+}
+
+func (t *tile) rooms(params []ir.Param) (places []kept) {
+	for i := range params {
+		if k, ok := t.room(&params[i], t.plan.ByPoint); ok {
+			places = append(places, k)
+		}
+	}
+	return places
+}
+
+func (t *tile) loop(loop *tiling.Loop) {
+	l, e := t.l, loop.For()
+	state := t.rooms(e.State)
+	assign := func(places []kept, atoms []ir.Atom) {
+		t.each(t.plan.ByPoint, true, func(at spot) {
+			t.recall(ir.Free(&ir.Body{Results: atoms}), at)
+			t.set(places, at, l.values(atoms))
+		})
+	}
+	assign(state, e.Init)
+	trip := func(body *ir.Body, index code.Value) {
+		t.kept[e.Index.Name] = kept{param: &e.Index, value: index}
+		t.body(body, body.Results, false, func(at spot) { t.set(state, at, l.values(body.Results)) })
+	}
+	// Code that has no barrier in it is guarded as a whole.
+	around := t.guard
+	if storage.Any(e.Body, func(stm *ir.Stm) bool { return t.streams[t.plan.LoopAt(stm)] != nil }) {
+		around = func(body func()) { body() }
+	}
+	if s := t.streams[loop]; s != nil {
+		t.stream(s, around, func(index code.Value) { trip(loop.Rest, index) })
+	} else {
+		around(func() { l.b.Repeat(e.Index.Hint, l.value(e.Trips), func(index code.Value) { trip(e.Body, index) }) })
+	}
+	// The results are copies, so that code which is not unrolled never indexes the state.
+	assign(t.rooms(loop.Stm.Results), ir.Atoms(e.State))
+}

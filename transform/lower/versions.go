@@ -1,0 +1,93 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// shortRow is the length below which a constant row is left to a thread's own loop,
+// which a driver unrolls.
+const shortRow = 16
+
+// markNeedless marks the thresholds of a function whose versions should not be taken
+// unless tuning asks for them.
+//
+// Where the flat version of a nest is one segmented reduction or scan, that kernel already
+// picks between a thread, a group and several groups for each segment, so an intra-group
+// version cannot do better. Nor can an outer one if each point reads its own row: there is
+// nothing to tile, and on a GPU the rows would have to be transposed first.
+func markNeedless(tunables []imp.Tunable, fun *ir.Fun) {
+	guards, needless := map[ir.Name]*ir.Threshold{}, map[string]bool{}
+	var versions []*ir.If
+	storage.EachOnHost(fun.Body, func(stm *ir.Stm) {
+		switch e := stm.Exp.(type) {
+		case *ir.Threshold:
+			guards[stm.Results[0].Name] = e
+		case *ir.Apply:
+			if i := slices.IndexFunc(e.Args, func(a ir.Atom) bool { return guards[a.Name] != nil }); i >= 0 && e.Op == prim.And {
+				guards[stm.Results[0].Name] = guards[e.Args[i].Name]
+			}
+		case *ir.If:
+			if guards[e.Cond.Name] != nil {
+				versions = append(versions, e)
+			}
+		default:
+		}
+	})
+	for _, branch := range versions {
+		space, body := soleFold(branch.Else, guards)
+		if guard := guards[branch.Cond.Name]; body != nil && (guard.Version == ir.Intra || readsOwnRow(space, body)) {
+			needless[guard.Name] = true
+		}
+	}
+	for i := range tunables {
+		tunables[i].Needless = needless[tunables[i].Name]
+	}
+}
+
+// soleFold returns the space and body of the reduction or scan that host code comes down
+// to when it takes no version, if its other kernels have only a point for each segment.
+func soleFold(host *ir.Body, guards map[ir.Name]*ir.Threshold) (space []ir.Axis, body *ir.Body) {
+	folds, deepest := 0, 0
+	var visit func(host *ir.Body) (plain bool)
+	visit = func(host *ir.Body) bool {
+		return !slices.ContainsFunc(host.Stms, func(stm *ir.Stm) bool {
+			switch e := stm.Exp.(type) {
+			case *ir.If:
+				return guards[e.Cond.Name] == nil && !visit(e.Then) || !visit(e.Else)
+			case *ir.SegReduce:
+				folds, space, body = folds+1, e.Space, e.Body
+			case *ir.SegScan:
+				folds, space, body = folds+1, e.Space, e.Body
+			case *ir.SegMap:
+				deepest = max(deepest, len(e.Space))
+			case *ir.SegScatter, *ir.SegHist, *ir.For, *ir.While, *ir.Call, *ir.Manifest, *ir.Concat:
+				return true
+			default:
+			}
+			return false
+		})
+	}
+	if !visit(host) || folds != 1 || deepest >= len(space) {
+		return nil, nil
+	}
+	return space, body
+}
+
+// readsOwnRow reports whether a body indexes some array by all the axes of its space, in order.
+func readsOwnRow(space []ir.Axis, body *ir.Body) bool {
+	if length, constant := space[len(space)-1].Size.Int(); constant && length < shortRow {
+		return false
+	}
+	return storage.Any(body, func(stm *ir.Stm) bool {
+		read, ok := stm.Exp.(*ir.Index)
+		return ok && len(read.Slice) >= len(space) &&
+			slices.EqualFunc(read.Slice[len(read.Slice)-len(space):], space, func(at ir.DimIndex, axis ir.Axis) bool {
+				return at.Fixed && at.Start == axis.Index.Atom()
+			})
+	})
+}

@@ -1,0 +1,216 @@
+package pull
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// maxTrivial bounds the statements of an element that may be computed many times.
+const maxTrivial = 5
+
+// choose decides which reads are replaced, and reports whether any is.
+func (p *puller) choose() bool {
+	p.chosen = map[*ir.Stm]*site{}
+	overwritten := map[ir.Name][]int{}
+	for _, c := range p.consumptions {
+		class := p.classes.Class(c.array)
+		overwritten[class] = append(overwritten[class], c.at)
+	}
+	for _, maker := range p.maps {
+		if maker.receives || !maker.isOnlyRead() {
+			continue
+		}
+		var possible []*product
+		for _, made := range maker.products {
+			if p.isPossible(made, overwritten) {
+				possible = append(possible, made)
+			}
+		}
+		if len(possible) < len(maker.products) || !p.isReadOnce(possible) {
+			possible = slices.DeleteFunc(possible, func(made *product) bool { return !p.isTrivial(made) })
+		}
+		maker.flatViewFor = map[*ir.Stm]ir.Name{}
+		for _, made := range possible {
+			for _, at := range made.sites {
+				p.accept(at)
+			}
+		}
+	}
+	return len(p.chosen) > 0
+}
+
+func (p *puller) accept(at *site) {
+	p.chosen[at.stm] = at
+	if at.isFlattened() && len(at.code.indices) > 1 && at.of.maker.onHost {
+		p.flattenInputs(at)
+	}
+	for _, l := range at.around {
+		if receiver := p.producers[l.owner]; receiver != nil {
+			receiver.receives = true
+		}
+	}
+}
+
+// isPossible also gives the sites their code.
+func (p *puller) isPossible(made *product, overwritten map[ir.Name][]int) bool {
+	if made.escapes || len(made.sites) == 0 {
+		return false
+	}
+	code := elementOf(made.maker.stm, made.name)
+	if code == nil {
+		return false
+	}
+	for _, at := range made.sites {
+		at.code = code
+	}
+	last := made.sites[len(made.sites)-1].holder.end
+	return !slices.ContainsFunc(code.reads, func(read *ir.Index) bool {
+		positions := overwritten[p.classes.Class(read.Array)]
+		next, _ := slices.BinarySearch(positions, made.maker.span.start)
+		return next < len(positions) && positions[next] <= last
+	})
+}
+
+// isReadOnce allows for the products of a tuple, which are read side by side.
+func (p *puller) isReadOnce(products []*product) bool {
+	first, reads := products[0].sites[0], map[*ir.Index]bool{}
+	for _, made := range products {
+		at := made.sites[0]
+		if len(made.sites) > 1 || at.body != first.body || !slices.Equal(at.read.Slice, first.read.Slice) ||
+			!slices.EqualFunc(at.views, first.views, isSameView) || at.code.fails && !p.readsAll(at) {
+			return false
+		}
+		for _, read := range at.code.reads {
+			reads[read] = true
+		}
+	}
+	indices, distinct := p.indicesOf(first)
+	var wanted []ir.Name
+	for _, l := range first.around {
+		if l.kind == sequential || l.kind == axis && l.index == 0 && !l.size.Is(1) {
+			return false
+		}
+		if l.index != 0 {
+			wanted = append(wanted, l.index)
+		}
+	}
+	inOrder := slices.Equal(indices, wanted) && !slices.ContainsFunc(first.views, isTranspose)
+	slices.Sort(indices)
+	slices.Sort(wanted)
+	loops := slices.ContainsFunc(products, func(made *product) bool { return made.sites[0].code.loops })
+	// The host would wait for each element that it reads, and a loop over arrays is
+	// tiled and laid out best in a map of its own.
+	if len(wanted) == 0 && (loops || len(reads) > 1) || loops && len(reads) > len(products) {
+		return false
+	}
+	return distinct && slices.Equal(slices.Compact(indices), wanted) && (inOrder || len(reads) <= len(products) && !loops)
+}
+
+func isTranspose(view *ir.Stm) bool {
+	_, is := view.Exp.(*ir.Rearrange)
+	return is
+}
+
+func isSameView(a, b *ir.Stm) bool {
+	x, transposes := a.Exp.(*ir.Rearrange)
+	if y, ok := b.Exp.(*ir.Rearrange); ok || transposes {
+		return ok && transposes && slices.Equal(x.Perm, y.Perm)
+	}
+	return slices.Equal(a.Results[0].Type.Shape, b.Results[0].Type.Shape)
+}
+
+// readsAll reports whether a site reads every element, in order.
+func (p *puller) readsAll(at *site) bool {
+	around := slices.DeleteFunc(slices.Clone(at.around), func(l level) bool { return l.index == 0 && l.size.Is(1) })
+	shape := p.b.Lookup(at.read.Array).Type.Shape
+	for d, l := range around {
+		if len(around) != len(shape) || l.index == 0 || at.read.Slice[d].Start.Name != l.index || l.size != shape[d] {
+			return false
+		}
+	}
+	return len(around) > 0 && !slices.ContainsFunc(at.views, isTranspose)
+}
+
+// indicesOf returns the indices around a site that choose its element, outermost
+// dimension first, and whether different values of them choose different elements.
+func (p *puller) indicesOf(at *site) (indices []ir.Name, distinct bool) {
+	fixed := func(a ir.Atom) bool { return a.Name <= 0 || p.bornAt[a.Name] < at.holder.start }
+	levelOf := func(a ir.Atom) int {
+		return slices.IndexFunc(at.around, func(l level) bool { return l.index == a.Name })
+	}
+	var follow func(a ir.Atom, steps int) bool
+	follow = func(a ir.Atom, steps int) bool {
+		if fixed(a) {
+			return true
+		} else if levelOf(a) >= 0 {
+			indices = append(indices, a.Name)
+			return true
+		}
+		e := p.arithmetic(a)
+		switch {
+		case e == nil || steps == 0:
+			return false
+		case fixed(e.Args[0]) || fixed(e.Args[1]):
+			return follow(e.Args[0], steps-1) && follow(e.Args[1], steps-1)
+		}
+		// As in row*m + j, for a j that is below m.
+		for i, j := range e.Args {
+			row, l := p.arithmetic(e.Args[1-i]), levelOf(j)
+			if e.Op == prim.Add && l >= 0 && row != nil && row.Op == prim.Mul && slices.Contains(row.Args, at.around[l].size) {
+				return follow(e.Args[1-i], steps-1) && follow(j, 0)
+			}
+		}
+		return false
+	}
+	distinct = !slices.ContainsFunc(at.read.Slice, func(d ir.DimIndex) bool { return !follow(d.Start, maxSteps) })
+	return indices, distinct
+}
+
+// maxSteps is how far an index is followed.
+const maxSteps = 6
+
+func (p *puller) arithmetic(a ir.Atom) *ir.Apply {
+	if def := p.defs[max(a.Name, 0)]; def != nil {
+		if e, ok := def.Exp.(*ir.Apply); ok && (e.Op == prim.Add || e.Op == prim.Sub || e.Op == prim.Mul) {
+			return e
+		}
+	}
+	return nil
+}
+
+func (p *puller) isTrivial(made *product) bool {
+	code := made.sites[0].code
+	if !made.maker.onHost || code.size > maxTrivial || code.fails || code.loops || code.dear || len(code.reads) > 1 {
+		return false
+	}
+	for _, read := range code.reads {
+		if !code.isOwnIndex(read) || p.b.Lookup(read.Array).Type.Elem.Size() > p.b.Lookup(made.name).Type.Elem.Size() {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(made.sites, p.isReused)
+}
+
+// isReused reports whether a kernel reads the same element for many values of an
+// index. It then has little to gain from saved memory, and much to lose by more work.
+func (p *puller) isReused(at *site) bool {
+	inKernel := false
+	for _, l := range at.around {
+		if inKernel = inKernel || l.kind == axis; !inKernel || l.kind == arm || l.size.Is(1) {
+			continue
+		}
+		if !slices.ContainsFunc(at.read.Slice, func(d ir.DimIndex) bool { return p.dependsOn(d.Start.Name, l.index, maxSteps) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *puller) dependsOn(name, index ir.Name, steps int) bool {
+	if name <= 0 || name == index || steps == 0 || p.defs[name] == nil {
+		return name == index && index != 0
+	}
+	return slices.ContainsFunc(ir.Free(p.defs[name].Exp), func(input ir.Name) bool { return p.dependsOn(input, index, steps-1) })
+}

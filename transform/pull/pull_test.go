@@ -1,0 +1,12 @@
+package pull
+
+import (
+	"testing"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform/internal/passtest"
+)
+
+func TestSweeps(t *testing.T) { passtest.Run(t, "testdata/*.ir", Pass) }
+
+func TestKernels(t *testing.T) { passtest.Run(t, "testdata/gpu/*.ir", Pass.At(ir.GPU)) }

@@ -1,0 +1,396 @@
+package resident
+
+import (
+	"math"
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// kind says what may become of a statement of the host.
+type kind uint8
+
+const (
+	// fixed stays as it is, and needs its operands.
+	fixed kind = iota
+	// movable is element code, which is on the host or the device as a whole.
+	movable
+	// kernel can repeat recipes.
+	kernel
+	// control is a branch or loop of the host, which can pass cells.
+	control
+	// filler is a replicate or a literal of scalars, which the device can write.
+	filler
+)
+
+// step is a statement of the host, or the end of a body.
+type step struct {
+	stm    *ir.Stm
+	kind   kind
+	traits traits
+	inputs []ir.Name
+	// Steps are numbered in order. Those within this one go from start to end.
+	start, end int
+	// loops counts the loops around it.
+	loops int
+	// held is set once movable code has to stay on the host.
+	held bool
+}
+
+// value is what the plan knows of a name that the host binds.
+type value struct {
+	known bool
+	// depth counts the bodies around its binder, and loops those that are loops.
+	depth, loops int
+	def          *step
+	// lastUse is the last step in the binder's own body that has a use in it.
+	lastUse *step
+	needed  bool
+	// sources are needed if this is. Dependents are resident if this is.
+	sources, dependents []ir.Name
+	isState             bool
+	// level is zero on the host. For a resident scalar it is one more than the
+	// number of the loops around it in which it is read anew in every iteration.
+	level int
+}
+
+// plan decides which scalars of a function are resident.
+type plan struct {
+	*classifier
+	classes *alias.Classes
+	values  []value
+	steps   map[*ir.Stm]*step
+	// open has the present step of each enclosing body.
+	open         []*step
+	clock, loops int
+	// movers and states are the movable steps and fillers, and the scalar state of
+	// the host's loops.
+	movers []*step
+	states []ir.Name
+	// kernels has the start of each, and consumed of the steps that consume a class.
+	kernels  []int
+	consumed map[ir.Name][]int
+	needs    []ir.Name
+	// doublesOnDevice is set if the device needs f64 whatever the plan.
+	doublesOnDevice bool
+}
+
+func newPlan(prog *program, b *ir.Builder, classes *alias.Classes, fun *ir.Fun) *plan {
+	p := &plan{
+		classifier: newClassifier(prog, b), classes: classes, values: make([]value, fun.Names+1),
+		steps: map[*ir.Stm]*step{}, consumed: map[ir.Name][]int{}, doublesOnDevice: hasDoublesOnDevice(fun),
+	}
+	p.survey(fun.Body, nil)
+	p.needAll(fun.Body.Results)
+	for again := true; again; again = len(p.needs) > 0 {
+		p.spreadNeeds()
+		p.spreadLevels()
+		p.waitOutsideLoops()
+	}
+	return p
+}
+
+// at returns the entry of a name. Constants, globals and new names share one, which
+// is never resident.
+func (p *plan) at(name ir.Name) *value {
+	if name <= 0 || int(name) >= len(p.values) {
+		return &p.values[0]
+	}
+	return &p.values[name]
+}
+
+func (p *plan) isResident(name ir.Name) bool { return p.at(name).level > 0 }
+
+func (p *plan) need(name ir.Name) { p.needs = append(p.needs, name) }
+
+func (p *plan) needAll(atoms []ir.Atom) {
+	for _, a := range atoms {
+		p.need(a.Name)
+	}
+}
+
+func (p *plan) use(name ir.Name) {
+	if v := p.at(name); v.known {
+		v.lastUse = p.open[v.depth-1]
+	}
+}
+
+func (p *plan) bind(params []ir.Param, def *step) {
+	for _, param := range params {
+		v := p.at(param.Name)
+		v.known, v.depth, v.loops, v.def = true, len(p.open), p.loops, def
+		for _, size := range param.Type.Shape {
+			p.use(size.Name)
+			p.need(size.Name)
+		}
+	}
+}
+
+// passOn notes that a branch or loop hands from to to. A certificate has no cell.
+func (p *plan) passOn(from ir.Atom, to ir.Param, spreads bool) {
+	if isArray(to) {
+		return
+	}
+	if to.Type.Elem == prim.Unit {
+		p.need(to.Name)
+	}
+	p.at(to.Name).sources = append(p.at(to.Name).sources, from.Name)
+	if v := p.at(from.Name); spreads && v.known {
+		v.dependents = append(v.dependents, to.Name)
+	}
+}
+
+func (p *plan) enter(stm *ir.Stm) *step {
+	p.clock++
+	s := &step{stm: stm, start: p.clock, end: p.clock, loops: p.loops}
+	p.open[len(p.open)-1] = s
+	return s
+}
+
+func (p *plan) survey(body *ir.Body, state []ir.Param) {
+	p.open = append(p.open, nil)
+	p.bind(state, nil)
+	for _, stm := range body.Stms {
+		s := p.enter(stm)
+		p.steps[stm] = s
+		p.surveyStep(s)
+		s.end = p.clock
+		p.bind(stm.Results, s)
+	}
+	p.enter(nil)
+	for _, result := range body.Results {
+		p.use(result.Name)
+	}
+	p.open = p.open[:len(p.open)-1]
+}
+
+// maxLiteral bounds the elements of a literal that a block writes one by one.
+const maxLiteral = 64
+
+func (p *plan) kindOf(s *step) kind {
+	stm := s.stm
+	switch e := stm.Exp.(type) {
+	case *ir.Replicate:
+		if !p.b.TypeOf(e.Value).IsArray() {
+			return filler
+		}
+	case *ir.ArrayLit:
+		if stm.Results[0].Type.Rank() == 1 && len(e.Rows) <= maxLiteral {
+			return filler
+		}
+	default:
+	}
+	s.traits = p.of(stm)
+	_, isBranch := stm.Exp.(*ir.If)
+	switch t := s.traits; {
+	case isKernel(stm):
+		return kernel
+	case t.foreign && (isBranch || storage.IsControl(stm.Exp) && launches(stm)):
+		return control
+	case t.foreign, t.loops && !t.walksMemory(), !t.writes && slices.ContainsFunc(stm.Results, isArray), p.bringsDoubles(stm):
+		return fixed
+	default:
+		return movable
+	}
+}
+
+func (p *plan) surveyStep(s *step) {
+	if s.kind = p.kindOf(s); s.kind == control {
+		p.surveyControl(s)
+		return
+	}
+	s.inputs = ir.Free(s.stm)
+	for _, name := range s.inputs {
+		p.use(name)
+	}
+	storage.Any(s.stm, func(stm *ir.Stm) bool {
+		for _, array := range ir.AliasingOf(stm.Exp, p.funs).Consumed {
+			class := p.classes.Class(array)
+			p.consumed[class] = append(p.consumed[class], s.start)
+		}
+		return false
+	})
+	switch s.kind {
+	case kernel:
+		p.kernels = append(p.kernels, s.start)
+		p.surveyKernel(s.stm)
+	case movable:
+		p.surveyMovable(s)
+	case filler:
+		p.movers = append(p.movers, s)
+		p.needs = append(p.needs, s.stm.Certs...)
+	default:
+		p.needs = append(p.needs, s.inputs...)
+	}
+}
+
+func (p *plan) surveyMovable(s *step) {
+	p.movers = append(p.movers, s)
+	for _, result := range s.stm.Results {
+		if isArray(result) {
+			continue
+		}
+		if _, isRead := s.stm.Exp.(*ir.Index); isRead && result.Type.Elem == prim.Unit {
+			p.need(result.Name)
+		}
+		for _, input := range s.inputs {
+			if v := p.at(input); v.known {
+				v.dependents = append(v.dependents, result.Name)
+			}
+		}
+	}
+}
+
+// surveyKernel needs what the launch depends on, and what operators use.
+func (p *plan) surveyKernel(stm *ir.Stm) {
+	all := ir.Walker{OnUse: p.need}
+	w := ir.Walker{
+		OnType:     func(t ir.Type) bool { all.Type(t); return false },
+		OnAxis:     func(axis ir.Axis) bool { all.Axis(axis); return false },
+		OnGroup:    func(group *ir.Group) bool { all.Group(group); return false },
+		OnOperator: func(op *ir.Operator) bool { all.Operator(op); return false },
+		OnCall: func(call *ir.Call) bool {
+			// Any of them may be a size of the memory that the callee borrows.
+			for _, arg := range call.Args {
+				if p.funs[call.Fun].HasAttr(ir.ThreadFunction) && p.b.TypeOf(arg).Elem == prim.I64 {
+					p.need(arg.Name)
+				}
+			}
+			return false
+		},
+	}
+	w.Stm(stm)
+}
+
+func (p *plan) surveyControl(s *step) {
+	stm := s.stm
+	operand := func(name ir.Name) { p.use(name); p.need(name) }
+	for _, cert := range stm.Certs {
+		operand(cert)
+	}
+	switch e := stm.Exp.(type) {
+	case *ir.If:
+		operand(e.Cond.Name)
+		for _, arm := range []*ir.Body{e.Then, e.Else} {
+			p.survey(arm, nil)
+			for i, result := range stm.Results {
+				p.passOn(arm.Results[i], result, true)
+			}
+		}
+		return
+	case *ir.For:
+		operand(e.Trips.Name)
+	case *ir.While:
+		p.need(e.State[e.Cond].Name)
+	default:
+	}
+	init, state, body := ir.LoopOf(stm.Exp)
+	for _, first := range init {
+		p.use(first.Name)
+	}
+	p.loops++
+	p.survey(body, state)
+	p.loops--
+	for i, param := range state {
+		p.passOn(init[i], param, false)
+		p.passOn(body.Results[i], param, true)
+		if v := p.at(param.Name); !isArray(param) {
+			v.isState, v.dependents = true, append(v.dependents, stm.Results[i].Name)
+			p.states = append(p.states, param.Name)
+		}
+	}
+}
+
+// spreadNeeds stops at the results of loops, which the host can read when they end.
+func (p *plan) spreadNeeds() {
+	for len(p.needs) > 0 {
+		name := p.needs[len(p.needs)-1]
+		p.needs = p.needs[:len(p.needs)-1]
+		v := p.at(name)
+		if !v.known || v.needed || isArray(p.b.Lookup(name)) {
+			continue
+		}
+		v.needed = true
+		p.needs = append(p.needs, v.sources...)
+		if s := v.def; s != nil && s.kind == movable && !s.traits.walksMemory() {
+			p.hold(s)
+		}
+	}
+}
+
+// hold keeps a step on the host.
+func (p *plan) hold(s *step) {
+	if !s.held {
+		s.held, p.needs = true, append(append(p.needs, s.inputs...), ir.Names(s.stm.Results)...)
+	}
+}
+
+func (p *plan) spreadLevels() {
+	for i := range p.values {
+		p.values[i].level = 0
+	}
+	var raised []*value
+	raise := func(name ir.Name, level int) {
+		v := p.at(name)
+		if level = min(level, v.loops+1); !v.needed && level > v.level && (!v.isState || level > v.loops) {
+			v.level, raised = level, append(raised, v)
+		}
+	}
+	for _, s := range p.movers {
+		for _, result := range s.stm.Results {
+			if (s.traits.reads || s.traits.walksMemory()) && !isArray(result) {
+				raise(result.Name, math.MaxInt)
+			}
+		}
+	}
+	for len(raised) > 0 {
+		v := raised[len(raised)-1]
+		raised = raised[:len(raised)-1]
+		for _, dependent := range v.dependents {
+			raise(dependent, v.level)
+		}
+	}
+}
+
+// waitOutsideLoops needs the scalars from before a loop that would otherwise cost
+// a block in each of its iterations.
+func (p *plan) waitOutsideLoops() {
+	for _, name := range p.states {
+		if v := p.at(name); v.level == 0 && slices.ContainsFunc(v.sources, p.isResident) {
+			p.need(name)
+		}
+	}
+	for _, s := range p.movers {
+		_, isLiteral := s.stm.Exp.(*ir.ArrayLit)
+		if t := s.traits; !t.reads && !t.loops && (t.writes || t.fails || isLiteral) {
+			if level := p.levelOfInputs(s); 0 < level && level <= s.loops {
+				p.hold(s)
+			}
+		}
+	}
+}
+
+func (p *plan) levelOfInputs(s *step) (level int) {
+	for _, input := range s.inputs {
+		level = max(level, p.at(input).level)
+	}
+	return level
+}
+
+// moves reports whether movable code or a filler leaves the host.
+func (p *plan) moves(s *step) bool {
+	return !s.held && (s.traits.reads || s.traits.walksMemory() || p.levelOfInputs(s) > 0)
+}
+
+func (p *plan) movesAnything() bool { return slices.ContainsFunc(p.movers, p.moves) }
+
+// firstAfter returns the first of some ascending positions that is beyond one.
+func firstAfter(positions []int, position int) int {
+	if i, _ := slices.BinarySearch(positions, position+1); i < len(positions) {
+		return positions[i]
+	}
+	return math.MaxInt
+}

@@ -1,0 +1,68 @@
+package resident
+
+import (
+	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/analysis/globals"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// Pass keeps the scalars of every host function on the device.
+var Pass = transform.Pass{Name: "resident", From: ir.GPU, To: ir.GPU, Optional: true, Run: run}
+
+// program is what the work on all functions shares.
+type program struct {
+	funs    map[string]*ir.Fun
+	globals map[ir.Name]ir.Param
+	// portable has the functions of scalars that a block can call as they are.
+	portable map[string]traits
+}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	prog = transform.Prune(prog) // simplification may have dropped the last use of a function
+	p := &program{funs: prog.FunsByName(), globals: prog.Globals(), portable: map[string]traits{}}
+	graph, onDevice := calls.Of(prog), globals.OfDeviceFunctions(prog)
+	for _, node := range graph.BottomUp {
+		p.notePortable(node.Fun)
+	}
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
+		_, calledByKernels := onDevice[fun.Name]
+		node := graph.Node(fun.Name)
+		// Any other function may be called many times between two kernels.
+		if calledByKernels || !node.IsEntry && node.Constant == nil && !launches(fun.Body) {
+			return fun, nil
+		}
+		return p.function(fun), nil
+	})
+}
+
+func (p *program) function(fun *ir.Fun) *ir.Fun {
+	if !storage.Any(fun.Body, touchesElement) {
+		return fun
+	}
+	b := ir.BuilderFor(fun, p.globals)
+	plan := newPlan(p, b, alias.ClassesOf(fun, p.funs), fun)
+	if !plan.movesAnything() {
+		return fun
+	}
+	r := &rewriter{plan: plan, recipes: map[ir.Name]*recipe{}}
+	out := *fun
+	out.Body = r.body(fun.Body, nil)
+	out.Names = b.Names()
+	return &out
+}
+
+func isKernel(stm *ir.Stm) bool { return storage.SpaceOf(stm.Exp) != nil }
+
+func launches(code ir.Node) bool { return storage.Any(code, isKernel) }
+
+func touchesElement(stm *ir.Stm) bool {
+	switch stm.Exp.(type) {
+	case *ir.Index, *ir.Update:
+		return true
+	default:
+		return false
+	}
+}

@@ -1,0 +1,238 @@
+package simplify
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+)
+
+// site is where a name comes from, and how much it is needed.
+type site struct {
+	// The name is result index of stm, which is in body. If inner is set, it is
+	// instead the loop state or operator parameter that leads to that result.
+	stm   *ir.Stm
+	body  *ir.Body
+	index int32
+	inner bool
+	// opened is set on a statement's first result, once any is needed.
+	opened bool
+	uses   int32
+}
+
+// collector removes dead code. It marks what the function's results need, name by
+// name, so state that only feeds itself is dead however deep the loops nest.
+type collector struct {
+	*function
+	sites   []site
+	pending []ir.Name
+	needs   ir.Walker
+	bodies  ir.Mapper
+}
+
+func newCollector(f *function) *collector {
+	c := &collector{function: f}
+	c.needs = ir.Walker{OnUse: c.need}
+	c.bodies = ir.Mapper{OnBody: c.sweep}
+	return c
+}
+
+func (c *collector) run() *ir.Body {
+	c.sites = cleared(c.sites, c.Names+1)
+	c.locate(c.Body)
+	c.needs.AtomList(c.Body.Results)
+	for len(c.pending) > 0 {
+		at := c.sites[c.pending[len(c.pending)-1]]
+		c.pending = c.pending[:len(c.pending)-1]
+		if at.inner {
+			c.need(at.stm.Results[at.index].Name)
+		} else {
+			c.needResult(at.stm, int(at.index))
+		}
+	}
+	return c.sweep(c.Body)
+}
+
+func (c *collector) locate(body *ir.Body) {
+	for _, stm := range body.Stms {
+		for i := range stm.Results {
+			c.sites[stm.Results[i].Name] = site{stm: stm, body: body, index: int32(i)}
+		}
+		if !hasBodies(stm.Exp) {
+			continue
+		}
+		if e, ok := stm.Exp.(*ir.If); ok {
+			c.locate(e.Then)
+			c.locate(e.Else)
+		} else if l, ok := asLoop(stm.Exp); ok {
+			c.locateInner(stm, l.state, 0)
+			c.locate(l.body)
+		} else {
+			c.locateParallel(stm)
+		}
+	}
+}
+
+func (c *collector) locateParallel(stm *ir.Stm) {
+	p, _ := asParallel(stm.Exp)
+	first := 0
+	locateOperator := func(op *ir.Operator, results int) {
+		if op != nil {
+			c.locateInner(stm, op.Left, first)
+			c.locateInner(stm, op.Right, first)
+			c.locate(op.Body)
+		}
+		first += results
+	}
+	for _, op := range p.operators {
+		locateOperator(op, len(op.Neutral))
+	}
+	for _, target := range p.targets {
+		locateOperator(target.Combine, len(target.Dests))
+	}
+	c.locate(p.body)
+}
+
+func (c *collector) locateInner(stm *ir.Stm, params []ir.Param, first int) {
+	for i := range params {
+		c.sites[params[i].Name] = site{stm: stm, index: int32(first + i), inner: true}
+	}
+}
+
+func (c *collector) need(name ir.Name) {
+	if name <= 0 {
+		return
+	}
+	at := &c.sites[name]
+	if at.uses++; at.uses == 1 && at.stm != nil {
+		c.pending = append(c.pending, name)
+	}
+}
+
+func (c *collector) needResult(stm *ir.Stm, i int) {
+	if first := &c.sites[stm.Results[0].Name]; !first.opened {
+		first.opened = true
+		c.needOperands(stm)
+	}
+	c.needs.AtomList(stm.Results[i].Type.Shape)
+	if !hasBodies(stm.Exp) {
+		return
+	}
+	if e, ok := stm.Exp.(*ir.If); ok {
+		c.need(e.Then.Results[i].Name)
+		c.need(e.Else.Results[i].Name)
+	} else if l, ok := asLoop(stm.Exp); ok {
+		c.need(l.init[i].Name)
+		c.need(l.body.Results[i].Name)
+		c.needs.AtomList(l.state[i].Type.Shape)
+	} else {
+		p, _ := asParallel(stm.Exp)
+		c.needParallelResult(p, i)
+	}
+}
+
+// needOperands marks what a statement needs whichever of its results are.
+func (c *collector) needOperands(stm *ir.Stm) {
+	c.needs.UseList(stm.Certs)
+	switch e := stm.Exp.(type) {
+	case *ir.If:
+		c.need(e.Cond.Name)
+	case *ir.For:
+		c.need(e.Trips.Name)
+	case *ir.While:
+		c.need(stm.Results[e.Cond].Name)
+	case *ir.Call:
+		c.needs.Call(e)
+		// A call yields all its results, and their types must be well scoped.
+		c.needs.ParamList(stm.Results)
+	default:
+		if p, ok := asParallel(e); ok {
+			c.needs.AxisList(p.space)
+		} else {
+			c.needs.Exp(e)
+		}
+	}
+}
+
+func (c *collector) needParallelResult(p parallel, i int) {
+	needComponent := func(op *ir.Operator) {
+		if op != nil {
+			c.need(op.Neutral[i].Name)
+			c.need(op.Body.Results[i].Name)
+			c.needs.AtomList(op.Left[i].Type.Shape)
+		}
+	}
+	yields := p.body.Results
+	if p.targets == nil {
+		c.need(yields[i].Name)
+	}
+	for _, op := range p.operators {
+		if i < len(op.Neutral) {
+			needComponent(op)
+			return
+		}
+		i -= len(op.Neutral)
+	}
+	for _, target := range p.targets {
+		if i < len(target.Dests) {
+			c.need(target.Dests[i])
+			c.needs.AtomList(yields[:target.Rank])
+			c.need(yields[target.Rank+i].Name)
+			needComponent(target.Combine)
+			return
+		}
+		i, yields = i-len(target.Dests), yields[target.Rank+len(target.Dests):]
+	}
+}
+
+func (c *collector) sweep(body *ir.Body) *ir.Body {
+	start := len(c.out)
+	for _, stm := range body.Stms {
+		if len(stm.Results) == 0 || !c.sites[stm.Results[0].Name].opened {
+			continue
+		}
+		if hasBodies(stm.Exp) {
+			stm = c.dropDeadResults(stm)
+			stm = withExp(stm, c.bodies.Exp(stm.Exp))
+		} else if e, ok := stm.Exp.(*ir.Manifest); ok && c.isOnlyUseOfFresh(e, stm) {
+			stm = withExp(stm, &ir.Identity{Value: ir.Var(e.Array)})
+		}
+		c.out = append(c.out, stm)
+	}
+	return c.closeBody(body, start, body.Results)
+}
+
+func (c *collector) dropDeadResults(stm *ir.Stm) *ir.Stm {
+	if !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return c.sites[p.Name].uses == 0 }) {
+		return stm
+	}
+	keep := make([]bool, len(stm.Results))
+	for i, result := range stm.Results {
+		keep[i] = c.sites[result.Name].uses > 0
+	}
+	var exp ir.Exp
+	if e, ok := stm.Exp.(*ir.If); ok {
+		exp = &ir.If{Cond: e.Cond, Then: keptResults(e.Then, keep), Else: keptResults(e.Else, keep)}
+	} else if l, ok := asLoop(stm.Exp); ok {
+		exp = l.keeping(stm.Exp, keep)
+	} else {
+		p, _ := asParallel(stm.Exp)
+		exp = p.keeping(stm.Exp, keep)
+	}
+	return withResults(stm, exp, kept(stm.Results, keep))
+}
+
+// isOnlyUseOfFresh reports whether a copy can take over its source, even if it is
+// then consumed: the source is made in the same body, and for nothing else.
+func (c *collector) isOnlyUseOfFresh(e *ir.Manifest, stm *ir.Stm) bool {
+	if e.Order != nil || e.Array < 0 {
+		return false
+	}
+	from := c.sites[e.Array]
+	if from.uses != 1 || from.body != c.sites[stm.Results[0].Name].body {
+		return false
+	}
+	if ordered, ok := from.stm.Exp.(*ir.Manifest); ok && ordered.Order != nil {
+		return false
+	}
+	return ir.AliasingOf(from.stm.Exp, c.funs).Results == ir.Fresh
+}

@@ -1,0 +1,415 @@
+package simplify
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// placement is what the hoister knows of a name.
+type placement struct {
+	param *ir.Param
+	// depth counts the bodies around its binder, where that is now.
+	depth int32
+	// candidate is one more than the position, in hoister.candidates, of the
+	// statement that binds it, while its body is being decided.
+	candidate int32
+	// isSize is set if it is a size of an array, an axis or a loop.
+	isSize bool
+	// inLarge is set if it is the first result of a statement beyond maxFromArm.
+	inLarge bool
+	// sized and counted count the arrays in scope that have it as a size, and the
+	// enclosing loops and axes that count up to it.
+	sized, counted int32
+	// limit is what it stays below, if it is an index.
+	limit ir.Atom
+}
+
+// nest is a kind of body, which decides what is worth moving out of it.
+type nest uint8
+
+const (
+	inArm nest = iota
+	inLoop
+	inSweep
+	inKernel
+)
+
+// owner describes the statement whose bodies are being left.
+type owner struct {
+	nest nest
+	stm  *ir.Stm
+	// The body runs if the counts are all positive and cond is as wanted.
+	counts []ir.Atom
+	cond   ir.Atom
+	wanted bool
+	// runs says so as one bool, once a guard has needed it.
+	runs ir.Atom
+}
+
+// candidate is a statement that does not depend on where in its body it is.
+type candidate struct {
+	stm *ir.Stm
+	// inputs are the earlier candidates that it needs.
+	inputs []int32
+	// guarded is set if it may run only where the body would.
+	guarded bool
+	// free is set if it costs next to nothing outside, and so do its inputs.
+	free, wanted bool
+	// held is set if it, or one of its inputs, had better run only where the body does.
+	held bool
+}
+
+// hoister moves invariant statements out of bodies, innermost first, so one walk
+// takes a statement as far as it can go. What it moves is the statements that are
+// worth it (see worthMoving), and all that those need.
+type hoister struct {
+	*function
+	names []placement
+	depth int32
+	// visited counts statements, which measures those with bodies.
+	visited int
+	// repeated and parallel count the enclosing bodies that run many times, and
+	// those that run in parallel.
+	repeated, parallel int
+	// sizedLog lists the sizes of the arrays in scope.
+	sizedLog []ir.Name
+
+	bodies ir.Mapper
+	owner  *owner
+	space  []ir.Axis
+
+	candidates []candidate
+	inputs     []int32
+	variant    bool
+	findInputs ir.Walker
+	costs      costFinder
+}
+
+func newHoister(f *function) *hoister {
+	h := &hoister{function: f}
+	h.bodies = ir.Mapper{OnOperator: h.operator, OnBody: h.parallelBody}
+	h.findInputs = ir.Walker{OnUse: h.noteInput, OnStm: func(*ir.Stm) bool { return !h.variant }}
+	h.costs.init(h)
+	return h
+}
+
+func (h *hoister) run() *ir.Body {
+	h.names, h.sizedLog = cleared(h.names, h.Names+1), h.sizedLog[:0]
+	h.bind(h.Params)
+	for _, stm := range h.Body.Stms {
+		h.stm(stm)
+	}
+	return h.closeBody(h.Body, 0, h.Body.Results)
+}
+
+// at returns the entry of a local. Constants and globals share entry zero, from
+// which nothing is concluded.
+func (h *hoister) at(name ir.Name) *placement {
+	for int(name) >= len(h.names) {
+		h.names = append(h.names, placement{})
+	}
+	return &h.names[max(name, 0)]
+}
+
+func (h *hoister) bind(params []ir.Param) {
+	for i := range params {
+		p := &params[i]
+		entry := h.at(p.Name)
+		entry.param, entry.depth, entry.candidate = p, h.depth, 0
+		for _, size := range p.Type.Shape {
+			entry := h.at(size.Name)
+			entry.isSize = true
+			entry.sized++
+			h.sizedLog = append(h.sizedLog, size.Name)
+		}
+	}
+}
+
+func (h *hoister) bindIndex(index *ir.Param, limit ir.Atom) {
+	*h.at(index.Name) = placement{param: index, depth: h.depth, limit: limit}
+}
+
+// maxFromArm bounds the statements that may leave an arm as one. Looking into larger
+// ones would take quadratic time on a chain of "else if".
+const maxFromArm = 40
+
+func (h *hoister) stm(stm *ir.Stm) {
+	h.visited++
+	if before := h.visited; hasBodies(stm.Exp) {
+		stm = withExp(stm, h.compound(stm))
+		h.at(stm.Results[0].Name).inLarge = h.visited-before > maxFromArm
+	}
+	h.place(stm)
+}
+
+func (h *hoister) place(stm *ir.Stm) {
+	h.bind(stm.Results)
+	h.out = append(h.out, stm)
+}
+
+func (h *hoister) compound(stm *ir.Stm) ir.Exp {
+	switch e := stm.Exp.(type) {
+	case *ir.If:
+		then := h.body(e.Then, &owner{nest: inArm, stm: stm, cond: e.Cond, wanted: true}, func() {})
+		otherwise := h.body(e.Else, &owner{nest: inArm, stm: stm, cond: e.Cond}, func() {})
+		if then != e.Then || otherwise != e.Else {
+			return &ir.If{Cond: e.Cond, Then: then, Else: otherwise}
+		}
+	case *ir.For:
+		o := &owner{nest: inLoop, stm: stm, counts: []ir.Atom{e.Trips}, cond: ir.Bool(true), wanted: true}
+		body := h.body(e.Body, o, func() {
+			h.bindIndex(&e.Index, e.Trips)
+			h.bind(e.State)
+		})
+		if body != e.Body {
+			return &ir.For{Init: e.Init, Trips: e.Trips, Index: e.Index, State: e.State, Body: body}
+		}
+	case *ir.While:
+		body := h.body(e.Body, &owner{nest: inLoop, stm: stm, cond: e.Init[e.Cond], wanted: true}, func() { h.bind(e.State) })
+		if body != e.Body {
+			return &ir.While{Init: e.Init, Cond: e.Cond, State: e.State, Body: body}
+		}
+	default:
+		return h.parallelConstruct(stm)
+	}
+	return stm.Exp
+}
+
+func (h *hoister) parallelConstruct(stm *ir.Stm) ir.Exp {
+	p, _ := asParallel(stm.Exp)
+	o := &owner{nest: inKernel, stm: stm, cond: ir.Bool(true), wanted: true}
+	switch stm.Exp.(type) {
+	case *ir.Sweep, *ir.Scatter, *ir.Fold:
+		o.nest = inSweep
+	default:
+	}
+	for _, axis := range p.space {
+		o.counts = append(o.counts, axis.Size)
+	}
+	outerOwner, outerSpace := h.owner, h.space
+	h.owner, h.space = o, p.space
+	exp := h.bodies.Exp(stm.Exp)
+	h.owner, h.space = outerOwner, outerSpace
+	return exp
+}
+
+func (h *hoister) parallelBody(body *ir.Body) *ir.Body {
+	return h.body(body, h.owner, func() {
+		for i := range h.space {
+			h.bindIndex(&h.space[i].Index, h.space[i].Size)
+		}
+	})
+}
+
+// operator has no guard to offer: that of a histogram does not run for indices
+// that are out of range.
+func (h *hoister) operator(op *ir.Operator) *ir.Operator {
+	body := h.body(op.Body, &owner{nest: h.owner.nest, stm: h.owner.stm}, func() {
+		h.bind(op.Left)
+		h.bind(op.Right)
+	})
+	if body == op.Body {
+		return op
+	}
+	return &ir.Operator{Neutral: op.Neutral, Commutative: op.Commutative, Left: op.Left, Right: op.Right, Body: body}
+}
+
+// body returns a body without its invariant statements, which it appends to the
+// body around it.
+func (h *hoister) body(body *ir.Body, o *owner, enter func()) *ir.Body {
+	start, sized := len(h.out), len(h.sizedLog)
+	h.depth++
+	h.count(o, 1)
+	enter()
+	for _, stm := range body.Stms {
+		h.stm(stm)
+	}
+	h.count(o, -1)
+	for _, size := range h.sizedLog[sized:] {
+		h.at(size).sized--
+	}
+	h.sizedLog = h.sizedLog[:sized]
+
+	moving := h.choose(h.out[start:], o)
+	h.depth--
+	if len(moving) > 0 {
+		staying, next := h.out[:start], 0
+		for _, stm := range h.out[start:] {
+			if next < len(moving) && moving[next].stm == stm {
+				next++
+			} else {
+				staying = append(staying, stm)
+			}
+		}
+		h.out = staying
+	}
+	body = h.closeBody(body, start, body.Results)
+	for _, c := range moving {
+		if c.guarded {
+			h.placeGuarded(c.stm, o)
+		} else {
+			h.place(c.stm)
+		}
+	}
+	return body
+}
+
+// count notes that a body is entered or left.
+func (h *hoister) count(o *owner, by int) {
+	for _, n := range o.counts {
+		entry := h.at(n.Name)
+		entry.isSize = true
+		entry.counted += int32(by)
+	}
+	if o.nest != inArm {
+		h.repeated += by
+	}
+	if o.nest == inSweep || o.nest == inKernel {
+		h.parallel += by
+	}
+}
+
+// choose returns the statements that leave the open body, in order.
+func (h *hoister) choose(stms []*ir.Stm, o *owner) []candidate {
+	h.candidates, h.inputs = h.candidates[:0], h.inputs[:0]
+	for _, stm := range stms {
+		if o.nest == inArm && h.at(stm.Results[0].Name).inLarge {
+			continue
+		}
+		first := len(h.inputs)
+		h.variant = false
+		h.findInputs.UseList(stm.Certs)
+		h.findInputs.Exp(stm.Exp)
+		if len(stm.Results) == 1 {
+			h.findInputs.Type(stm.Results[0].Type)
+		} else {
+			h.noteOuterSizes(stm.Results)
+		}
+		c := candidate{stm: stm, inputs: h.inputs[first:]}
+		if h.variant || !h.judge(&c, o) {
+			h.inputs = h.inputs[:first]
+			continue
+		}
+		h.candidates = append(h.candidates, c)
+		for _, result := range stm.Results {
+			h.at(result.Name).candidate = int32(len(h.candidates))
+		}
+	}
+	for i := len(h.candidates) - 1; i >= 0; i-- {
+		if c := h.candidates[i]; c.wanted {
+			for _, input := range c.inputs {
+				h.candidates[input].wanted = true
+			}
+		}
+	}
+	return slices.DeleteFunc(h.candidates, func(c candidate) bool { return !c.wanted })
+}
+
+func (h *hoister) noteInput(name ir.Name) {
+	switch entry := h.at(name); {
+	case name < 0 || entry.depth != h.depth:
+	case entry.candidate == 0:
+		h.variant = true
+	default:
+		h.inputs = append(h.inputs, entry.candidate-1)
+	}
+}
+
+func (h *hoister) noteOuterSizes(results []ir.Param) {
+	for i := 0; i < len(results) && !h.variant; i++ {
+		for _, size := range results[i].Type.Shape {
+			if size.IsVar() && !binds(results[:i], size) {
+				h.noteInput(size.Name)
+			}
+		}
+	}
+}
+
+func binds(params []ir.Param, a ir.Atom) bool {
+	return slices.ContainsFunc(params, func(p ir.Param) bool { return p.Name == a.Name })
+}
+
+// judge decides whether an invariant statement can move, and whether it should.
+func (h *hoister) judge(c *candidate, o *owner) bool {
+	stm := c.stm
+	if !isView(stm.Exp) && h.makesExclusive(stm) {
+		return false
+	}
+	cost := h.costs.of(stm)
+	_, isTable := stm.Exp.(*ir.ArrayConst)
+	if cost&(traces|pinned) != 0 || o.nest == inArm && !isTable && cost&(builds|loops|spawns) != 0 {
+		return false
+	}
+	if c.guarded = cost&mayFail != 0 && !h.certainlyRuns(o); c.guarded && !h.canGuard(stm, o) {
+		return false
+	}
+	isScalar, spoils := cost&(builds|loops|spawns) == 0, !h.certainlyRuns(o) && h.spoilsSlopes(stm)
+	if c.guarded = c.guarded || spoils && h.canGuard(stm, o); spoils && !isScalar && !c.guarded {
+		return false
+	}
+	c.free = cost&^mayFail == 0 && !slices.ContainsFunc(c.inputs, func(i int32) bool { return !h.candidates[i].free })
+	c.held = isScalar && (spoils || slices.ContainsFunc(c.inputs, func(i int32) bool { return h.candidates[i].held }))
+	c.wanted = slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return h.at(p.Name).isSize }) ||
+		isTable && (o.nest != inArm || h.repeated > 0) || !c.held && h.worthMoving(c, cost, o)
+	return true
+}
+
+// worthMoving is for statements other than sizes and tables, which always are.
+//
+// Whatever leaves the outermost parallel body runs on the host, where reading an
+// element means waiting for the device. Little leaves a kernel, since extraction
+// has already decided what runs where.
+func (h *hoister) worthMoving(c *candidate, cost cost, o *owner) bool {
+	switch {
+	case o.nest == inArm:
+		return false
+	case c.free:
+		return true
+	case o.nest == inKernel:
+		return false
+	case cost&spawns != 0:
+		return true
+	case cost&loops != 0:
+		return o.nest == inLoop || h.parallel > 0 || cost&(reads|builds) == 0
+	}
+	switch c.stm.Exp.(type) {
+	case *ir.Iota, *ir.Replicate, *ir.Manifest, *ir.Concat:
+		return !c.guarded
+	case *ir.ArrayLit:
+		return o.nest == inLoop
+	default:
+		return o.nest == inLoop && cost&builds == 0
+	}
+}
+
+func (h *hoister) typeOf(a ir.Atom) ir.Type {
+	switch {
+	case a.Name > 0:
+		return h.at(a.Name).param.Type
+	case a.Name < 0:
+		return h.globals[a.Name].Type
+	default:
+		return ir.Scalar(a.Const.Type)
+	}
+}
+
+func (h *hoister) isPositive(n ir.Atom) bool {
+	if !n.IsVar() {
+		return n.Const.Int() > 0 || n.Const.Type == prim.U64 && n.Const.Bits != 0
+	}
+	return n.Name > 0 && h.at(n.Name).counted > 0
+}
+
+// isValidSize reports whether an array of this size can be made here, unchecked.
+func (h *hoister) isValidSize(n ir.Atom) bool {
+	switch {
+	case n.Name > 0:
+		return h.at(n.Name).sized > 0 || h.at(n.Name).counted > 0
+	case n.Name < 0:
+		return h.isGlobalSize(n.Name)
+	default:
+		return n.Const.Int() >= 0
+	}
+}

@@ -1,0 +1,161 @@
+package simplify
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// branch rewrites an If, and returns what is left of it, if anything.
+func (r *rewriter) branch(stm *ir.Stm, e *ir.If) *ir.Stm {
+	if r.takeKnownArm(stm, e) {
+		return nil
+	}
+	then := r.body(e.Then, stm.Results, func() { r.enterArm(e.Cond, true) })
+	otherwise := r.body(e.Else, stm.Results, func() { r.enterArm(e.Cond, false) })
+	if then != e.Then || otherwise != e.Else {
+		e = &ir.If{Cond: e.Cond, Then: then, Else: otherwise}
+		stm = withExp(stm, e)
+	}
+	if r.turnBranchToSelect(stm, e) {
+		return nil
+	}
+	return r.liftBranchResults(stm, e)
+}
+
+func (r *rewriter) takeKnownArm(stm *ir.Stm, e *ir.If) bool {
+	value, known := r.truth(e.Cond)
+	if !known {
+		return false
+	}
+	arm := e.Else
+	if value {
+		arm = e.Then
+	}
+	r.splice(arm, stm.Certs)
+	r.forwardAll(stm.Results, arm.Results, stm.Certs)
+	return true
+}
+
+// maxSpeculated bounds the operations that are done in vain to save a branch.
+const maxSpeculated = 8
+
+func (r *rewriter) turnBranchToSelect(stm *ir.Stm, e *ir.If) bool {
+	if len(e.Then.Stms)+len(e.Else.Stms) > maxSpeculated ||
+		slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() }) ||
+		slices.ContainsFunc(e.Then.Stms, isDear) || slices.ContainsFunc(e.Else.Stms, isDear) || r.spoilsSlopes(stm) {
+		return false
+	}
+	r.splice(e.Then, nil)
+	r.splice(e.Else, nil)
+	for i := range stm.Results {
+		result := &stm.Results[i]
+		r.stm(&ir.Stm{
+			Certs: stm.Certs, Results: stm.Results[i : i+1 : i+1], Pos: stm.Pos,
+			Exp: &ir.Apply{Op: prim.Select, Type: result.Type.Elem, Args: []ir.Atom{e.Cond, e.Then.Results[i], e.Else.Results[i]}},
+		})
+	}
+	return true
+}
+
+// isDear reports whether a statement is more than an instruction or two, or
+// could fail.
+func isDear(stm *ir.Stm) bool {
+	switch e := stm.Exp.(type) {
+	case *ir.Identity, *ir.Convert, *ir.Bitcast:
+		return false
+	case *ir.Apply:
+		return !storage.IsCheap(e.Op)
+	default:
+		return true
+	}
+}
+
+// liftBranchResults takes out of a branch the results that need none: a value that
+// both arms yield, a scalar that repeats an earlier result, and a choice between
+// two scalars from outside. Where that choice is a size, the arms' arrays are
+// reshaped to it.
+func (r *rewriter) liftBranchResults(stm *ir.Stm, e *ir.If) *ir.Stm {
+	var keep []bool
+	var firstWith map[[2]ir.Atom]int
+	var repeats [][2]int
+	for i := range stm.Results {
+		result := &stm.Results[i]
+		yes, no := e.Then.Results[i], e.Else.Results[i]
+		first, repeated := firstWith[[2]ir.Atom{yes, no}]
+		switch {
+		case yes == no:
+			r.forward(result, yes, stm.Certs)
+		case result.Type.IsArray():
+			continue
+		case r.inScope(yes) && r.inScope(no):
+			r.forward(result, r.apply(prim.Select, result.Type.Elem, e.Cond, yes, no), stm.Certs)
+		case repeated:
+			repeats = append(repeats, [2]int{i, first})
+		default:
+			if i+1 < len(stm.Results) {
+				if firstWith == nil {
+					firstWith = map[[2]ir.Atom]int{}
+				}
+				firstWith[[2]ir.Atom{yes, no}] = i
+			}
+			continue
+		}
+		if keep == nil {
+			keep = allKept(len(stm.Results))
+		}
+		keep[i] = false
+	}
+	if keep == nil {
+		return stm
+	}
+	results := r.remainingResults(stm, keep, repeats)
+	if len(results) == 0 {
+		return nil
+	}
+	fitted := &ir.If{Cond: e.Cond, Then: r.fitted(keptResults(e.Then, keep), results), Else: r.fitted(keptResults(e.Else, keep), results)}
+	r.keepWithRepeats(withResults(stm, fitted, results), stm, repeats)
+	return nil
+}
+
+// remainingResults returns the results to keep, with types that do not name the
+// others. Those are forwarded already, or repeat a kept result.
+func (r *rewriter) remainingResults(stm *ir.Stm, keep []bool, repeats [][2]int) []ir.Param {
+	gone := map[ir.Name]ir.Atom{}
+	for i, result := range stm.Results {
+		if !keep[i] {
+			gone[result.Name] = r.resolved(result.Atom())
+		}
+	}
+	for _, repeat := range repeats {
+		gone[stm.Results[repeat[0]].Name] = stm.Results[repeat[1]].Atom()
+	}
+	return ir.Substituter(gone).ParamList(kept(stm.Results, keep))
+}
+
+func (r *rewriter) keepWithRepeats(stm, old *ir.Stm, repeats [][2]int) {
+	r.keep(stm)
+	for _, repeat := range repeats {
+		r.forward(&old.Results[repeat[0]], old.Results[repeat[1]].Atom(), nil)
+	}
+}
+
+// fitted reshapes the arrays that an arm yields to the types of the results.
+func (r *rewriter) fitted(arm *ir.Body, results []ir.Param) *ir.Body {
+	fit := &ir.Body{Stms: slices.Clip(arm.Stms), Results: slices.Clone(arm.Results)}
+	sizes := map[ir.Name]ir.Atom{}
+	instantiate := ir.Substituter(sizes)
+	for i, result := range results {
+		value := arm.Results[i]
+		if !result.Type.IsArray() {
+			sizes[result.Name] = value
+		} else if t := instantiate.Type(result.Type); !t.Same(r.typeOf(value)) {
+			reshaped := []ir.Param{{Name: r.fresh(), Type: t}}
+			fit.Stms = append(fit.Stms, &ir.Stm{Exp: &ir.Reshape{Array: value.Name}, Results: reshaped, Pos: r.pos})
+			fit.Results[i] = reshaped[0].Atom()
+		}
+	}
+	return fit
+}

@@ -1,0 +1,143 @@
+package simplify
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// forLoop rewrites a For, and returns what is left of it, if anything.
+func (r *rewriter) forLoop(stm *ir.Stm, e *ir.For) *ir.Stm {
+	if r.unrollLoop(stm, e) {
+		return nil
+	}
+	body := r.body(e.Body, e.State, func() {
+		r.bindIndex(&e.Index, e.Trips)
+		r.bindAll(e.State, nil)
+	})
+	if body != e.Body {
+		stm = withExp(stm, &ir.For{Init: e.Init, Trips: e.Trips, Index: e.Index, State: e.State, Body: body})
+	}
+	return r.liftInvariantState(stm)
+}
+
+func (r *rewriter) whileLoop(stm *ir.Stm, e *ir.While) *ir.Stm {
+	if value, known := r.truth(e.Init[e.Cond]); known && !value {
+		r.forwardAll(stm.Results, e.Init, stm.Certs)
+		return nil
+	}
+	body := r.body(e.Body, e.State, func() {
+		r.bindAll(e.State, nil)
+		r.assume(condition{e.State[e.Cond].Atom(), true}, nil)
+	})
+	if body != e.Body {
+		stm = withExp(stm, &ir.While{Init: e.Init, Cond: e.Cond, State: e.State, Body: body})
+	}
+	return r.liftInvariantState(stm)
+}
+
+// maxUnrolled bounds the statements that #[unroll] may make of one loop.
+const maxUnrolled = 1 << 18
+
+// unrollLoop writes out a loop of no trips or one, and one of any constant number
+// that asks for it.
+func (r *rewriter) unrollLoop(stm *ir.Stm, e *ir.For) bool {
+	t := e.Index.Type.Elem
+	trips, known := e.Trips.Int()
+	switch {
+	case t == prim.U64 && r.boundsOf(e.Trips).lo < 0:
+		return false
+	case r.boundsOf(e.Trips).hi <= 0:
+		trips = 0
+	case !known, trips > 1 && (!stm.HasAttr("unroll") || trips > maxUnrolled/int64(1+countStms(e.Body))):
+		return false
+	}
+	state := e.Init
+	for i := range trips {
+		once := e
+		if trips > 1 {
+			once = ir.Rename(e, r.fresh, nil)
+		}
+		r.forward(&once.Index, intOf(t, i), nil)
+		r.forwardAll(once.State, state, nil)
+		r.splice(once.Body, stm.Certs)
+		state = once.Body.Results
+	}
+	r.forwardAll(stm.Results, state, stm.Certs)
+	return true
+}
+
+func countStms(body *ir.Body) (n int) {
+	w := ir.Walker{OnStm: func(*ir.Stm) bool { n++; return true }}
+	w.Body(body)
+	return n
+}
+
+// liftInvariantState removes the state that always has its initial value, and
+// scalar state that always equals earlier state.
+func (r *rewriter) liftInvariantState(stm *ir.Stm) *ir.Stm {
+	l, _ := asLoop(stm.Exp)
+	invariant, repeats := l.invariantState(), l.repeatedState()
+	if len(repeats) == 0 && !slices.Contains(invariant, true) {
+		return stm
+	}
+	keep, gone := allKept(len(l.state)), map[ir.Name]ir.Atom{}
+	for i, is := range invariant {
+		if is {
+			keep[i], gone[l.state[i].Name] = false, l.init[i]
+			r.forward(&stm.Results[i], l.init[i], stm.Certs)
+		}
+	}
+	repeats = slices.DeleteFunc(repeats, func(repeat [2]int) bool { return invariant[repeat[0]] || invariant[repeat[1]] })
+	for _, repeat := range repeats {
+		keep[repeat[0]], gone[l.state[repeat[0]].Name] = false, l.state[repeat[1]].Atom()
+	}
+	if results := r.remainingResults(stm, keep, repeats); len(results) > 0 {
+		r.keepWithRepeats(withResults(stm, ir.Substituter(gone).Exp(l.keeping(stm.Exp, keep)), results), stm, repeats)
+	}
+	return nil
+}
+
+// invariantState supposes that all state is invariant, and drops what that cannot
+// hold for. So it finds the sizes of two arrays of one shape that swap places.
+func (l loop) invariantState() []bool {
+	invariant := make([]bool, len(l.state))
+	passedOn := map[int]int{}
+	for i, next := range l.body.Results {
+		if i == l.cond {
+			continue
+		}
+		if next == l.init[i] || next.Name == l.state[i].Name {
+			invariant[i] = true
+		} else if j := slices.IndexFunc(l.state, func(p ir.Param) bool { return p.Name == next.Name }); j >= 0 && l.init[j] == l.init[i] {
+			invariant[i], passedOn[i] = true, j
+		}
+	}
+	for changed := len(passedOn) > 0; changed; {
+		changed = false
+		for i, j := range passedOn {
+			if invariant[i] && !invariant[j] {
+				invariant[i], changed = false, true
+			}
+		}
+	}
+	return invariant
+}
+
+// repeatedState pairs scalar state with the earlier state that it always equals.
+func (l loop) repeatedState() (repeats [][2]int) {
+	if len(l.state) < 2 {
+		return nil
+	}
+	firstWith := map[[2]ir.Atom]int{}
+	for i, p := range l.state {
+		key := [2]ir.Atom{l.init[i], l.body.Results[i]}
+		if first, seen := firstWith[key]; !seen {
+			firstWith[key] = i
+		} else if !p.Type.IsArray() && i != l.cond {
+			repeats = append(repeats, [2]int{i, first})
+		}
+	}
+	return repeats
+}

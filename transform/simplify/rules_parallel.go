@@ -1,0 +1,115 @@
+package simplify
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// parallel rewrites a sweep, a scatter or a kernel, and returns what is left of
+// it, if anything.
+func (r *rewriter) parallel(stm *ir.Stm) *ir.Stm {
+	p, _ := asParallel(stm.Exp)
+	outer, extents, kernels := r.space, len(r.extents), r.kernels
+	if r.space = p.space; !storage.IsSOAC(stm.Exp) {
+		r.kernels++
+	}
+	r.noteExtents(stm.Results)
+	stm = withExp(stm, r.bodies.Exp(stm.Exp))
+	r.space, r.extents, r.kernels = outer, r.extents[:extents], kernels
+	if sweep, ok := stm.Exp.(*ir.Sweep); ok {
+		return r.liftPlainArrays(stm, sweep)
+	}
+	return stm
+}
+
+func (r *rewriter) parallelBody(body *ir.Body) *ir.Body {
+	return r.body(body, nil, func() {
+		for i := range r.space {
+			r.bindIndex(&r.space[i].Index, r.space[i].Size)
+			r.noteExtent(extent{r.space[i].Size, ir.Int(1)})
+		}
+	})
+}
+
+func (r *rewriter) operator(op *ir.Operator) *ir.Operator {
+	body := r.body(op.Body, nil, func() {
+		r.bindAll(op.Left, nil)
+		r.bindAll(op.Right, nil)
+	})
+	if body == op.Body {
+		return op
+	}
+	return &ir.Operator{Neutral: op.Neutral, Commutative: op.Commutative, Left: op.Left, Right: op.Right, Body: body}
+}
+
+// liftPlainArrays takes out of a sweep the mapped values that only make a
+// replicate, an iota or a copy, which later reads can see through.
+func (r *rewriter) liftPlainArrays(stm *ir.Stm, e *ir.Sweep) *ir.Stm {
+	p, _ := asParallel(e)
+	var keep []bool
+	for i := ir.OperandCount(p.operators); i < len(stm.Results); i++ {
+		exp, certs := r.plainArray(stm, e.Axis, e.Body.Results[i])
+		if exp == nil {
+			continue
+		}
+		if keep == nil {
+			keep = allKept(len(stm.Results))
+		}
+		keep[i] = false
+		r.stm(&ir.Stm{Certs: certs, Exp: exp, Results: stm.Results[i : i+1 : i+1], Pos: stm.Pos})
+	}
+	switch {
+	case keep == nil:
+		return stm
+	case !slices.Contains(keep, true):
+		return nil
+	default:
+		return withResults(stm, p.keeping(e, keep), kept(stm.Results, keep))
+	}
+}
+
+// plainArray returns what makes the array of a mapped value without the sweep.
+func (r *rewriter) plainArray(stm *ir.Stm, axis ir.Axis, value ir.Atom) (ir.Exp, []ir.Name) {
+	if r.inScope(value) {
+		return &ir.Replicate{Value: value}, stm.Certs
+	}
+	if value == axis.Index.Atom() {
+		return &ir.Iota{Start: ir.Int(0), Stride: ir.Int(1)}, stm.Certs
+	}
+	read, def := definition[*ir.Index](r, value.Name)
+	if def == nil || len(read.Slice) != 1 || read.Slice[0] != ir.At(axis.Index.Atom()) || !r.inScope(ir.Var(read.Array)) ||
+		slices.ContainsFunc(def.Certs, func(cert ir.Name) bool { return !r.inScope(ir.Var(cert)) }) {
+		return nil, nil
+	}
+	certs := union(stm.Certs, def.Certs)
+	rows := &ir.Index{Array: read.Array, Slice: []ir.DimIndex{ir.Span(ir.Int(0), axis.Size, ir.Int(1))}}
+	return &ir.Manifest{Array: r.let(ir.ArrayOf(def.Results[0].Type, axis.Size), rows, certs).Name}, certs
+}
+
+// maxRecomputed bounds the operations that are repeated to save a read.
+const maxRecomputed = 4
+
+// dearerThanRead reports whether a body has any dear statement beyond one integer
+// division, which is what it takes to wrap an index around.
+func dearerThanRead(body *ir.Body) bool {
+	dear := slices.DeleteFunc(slices.Clone(body.Stms), func(stm *ir.Stm) bool { return !isDear(stm) })
+	if len(dear) != 1 {
+		return len(dear) > 1
+	}
+	e, ok := dear[0].Exp.(*ir.Apply)
+	return !ok || !e.Type.IsInt() || !slices.Contains([]prim.Op{prim.Div, prim.Mod, prim.Quot, prim.Rem}, e.Op)
+}
+
+// recomputeMappedElement reads an array like "map (+1) (iota n)" by redoing the
+// little arithmetic that made the element.
+func (r *rewriter) recomputeMappedElement(stm *ir.Stm, e *ir.Index, from *ir.Sweep, def *ir.Stm) bool {
+	if len(from.Scans)+len(from.Reduces) > 0 || len(from.Body.Stms) > maxRecomputed || dearerThanRead(from.Body) {
+		return false
+	}
+	body := ir.Rename(from.Body, r.fresh, map[ir.Name]ir.Atom{from.Axis.Index.Name: e.Slice[0].Start})
+	r.splice(body, nil)
+	return r.become(stm, body.Results[slices.Index(ir.Names(def.Results), e.Array)], def)
+}

@@ -1,0 +1,124 @@
+package simplify
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// maxSharedSize bounds the statements with bodies that are compared with others.
+// A body is hashed once for each statement around it that is.
+const maxSharedSize = 100
+
+// expressions holds the statements in scope, by the hash of what they compute.
+type expressions struct {
+	byHash map[uint64]*ir.Stm
+	added  []uint64
+}
+
+func (e *expressions) mark() int { return len(e.added) }
+
+func (e *expressions) release(mark int) {
+	for _, hash := range e.added[mark:] {
+		delete(e.byHash, hash)
+	}
+	e.added = e.added[:mark]
+}
+
+func (e *expressions) add(hash uint64, stm *ir.Stm) {
+	if e.byHash == nil {
+		e.byHash = map[uint64]*ir.Stm{}
+	}
+	e.byHash[hash] = stm
+	e.added = append(e.added, hash)
+}
+
+// shareRepeated forwards a statement to an earlier one that computes the same, or
+// else makes it available to later ones.
+func (r *rewriter) shareRepeated(stm *ir.Stm) bool {
+	if !r.shareable(stm) {
+		return false
+	}
+	hash := hashOf(stm)
+	earlier := r.available.byHash[hash]
+	if earlier == nil {
+		r.available.add(hash, stm)
+		return false
+	}
+	if !computeSame(earlier, stm) || ir.Contributes(stm) {
+		return false
+	}
+	r.forwardAll(stm.Results, ir.Atoms(earlier.Results), without(stm.Certs, earlier))
+	return true
+}
+
+func (r *rewriter) shareable(stm *ir.Stm) bool {
+	switch stm.Exp.(type) {
+	case *ir.Opaque, *ir.Trace, *ir.Update, *ir.FlatUpdate, *ir.OpenAcc, *ir.Contribute, *ir.CloseAcc:
+		return false
+	default:
+		return isView(stm.Exp) || !r.makesExclusive(stm)
+	}
+}
+
+// makesExclusive reports whether a result must have its memory to itself.
+func (f *function) makesExclusive(stm *ir.Stm) bool {
+	for i := range stm.Results {
+		if p := &stm.Results[i]; p.Type.IsArray() && f.classes.Exclusive(p.Name) {
+			return true
+		}
+	}
+	return false
+}
+
+const hashFactor = 0x9e3779b97f4a7c15
+
+func hashAtom(a ir.Atom) uint64 {
+	h := (uint64(a.Name)<<8 ^ uint64(a.Const.Type) ^ a.Const.Bits*hashFactor) * hashFactor
+	return (h ^ h>>32) * hashFactor
+}
+
+func hashOf(stm *ir.Stm) (hash uint64) {
+	if e, ok := stm.Exp.(*ir.Apply); ok {
+		hash = uint64(e.Op)<<8 | uint64(e.Type)
+		for _, arg := range e.Args {
+			if !commutes(e.Op, e.Type) {
+				hash *= hashFactor
+			}
+			hash += hashAtom(arg)
+		}
+		return hash
+	}
+	hash = ir.Hash(stm.Exp)
+	if len(stm.Results) == 1 {
+		t := stm.Results[0].Type
+		hash += uint64(t.Elem)
+		for _, size := range t.Shape {
+			hash = hash*hashFactor + hashAtom(size)
+		}
+	}
+	return hash
+}
+
+func computeSame(a, b *ir.Stm) bool {
+	if x, ok := a.Exp.(*ir.Apply); ok {
+		y, ok := b.Exp.(*ir.Apply)
+		return ok && x.Op == y.Op && x.Type == y.Type &&
+			(slices.Equal(x.Args, y.Args) || commutes(x.Op, x.Type) && x.Args[0] == y.Args[1] && x.Args[1] == y.Args[0])
+	}
+	return ir.Equal(&ir.Stm{Exp: a.Exp, Results: a.Results, Attrs: a.Attrs}, &ir.Stm{Exp: b.Exp, Results: b.Results, Attrs: b.Attrs})
+}
+
+// commutes leaves out the least and greatest of floats, which may tell the two
+// zeros apart.
+func commutes(op prim.Op, t prim.Type) bool {
+	switch op {
+	case prim.Add, prim.Mul, prim.And, prim.Or, prim.Xor, prim.Eq, prim.Ne:
+		return true
+	case prim.Min, prim.Max:
+		return !t.IsFloat()
+	default:
+		return false
+	}
+}

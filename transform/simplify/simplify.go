@@ -1,0 +1,155 @@
+package simplify
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
+)
+
+// Pass simplifies every function. Pass.At(ir.GPU) is the same after kernel
+// extraction.
+var Pass = transform.Pass{Name: "simplify", From: ir.SOACs, To: ir.SOACs, Run: run}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	funs, globals := prog.FunsByName(), prog.Globals()
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) { return Fun(fun, funs, globals), nil })
+}
+
+// maxRounds bounds the work on a function. Most need three or four.
+const maxRounds = 16
+
+// Fun simplifies one function, and keeps its signature. Of funs it reads only
+// which parameters and results of the callees are unique.
+func Fun(fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
+	return (&function{Fun: *fun, funs: funs, globals: globals}).simplified(fun)
+}
+
+// simplified returns the very function that f was made of, if nothing changes.
+func (f *function) simplified(fun *ir.Fun) *ir.Fun {
+	f.classes = alias.ClassesOf(fun, f.funs)
+	rewriter, collector, hoister := newRewriter(f), newCollector(f), newHoister(f)
+	for range maxRounds {
+		before := f.Body
+		f.Body = rewriter.run()
+		f.Body = collector.run()
+		if f.Body != before {
+			f.classes = alias.ClassesOf(&f.Fun, f.funs)
+		}
+		if f.Body = hoister.run(); f.Body == before {
+			break
+		}
+	}
+	if f.Body == fun.Body {
+		return fun
+	}
+	return new(f.Fun)
+}
+
+// function is what the three walks share: the function as it is now, its
+// surroundings, and the statements of the bodies that are being rebuilt.
+type function struct {
+	ir.Fun
+	funs    map[string]*ir.Fun
+	globals map[ir.Name]ir.Param
+	classes *alias.Classes
+	// keepsSlopes is set by BeforeDerivative.
+	keepsSlopes bool
+	// globalSizes is made when first needed.
+	globalSizes map[ir.Name]bool
+	// out is a stack: each open body has its statements so far, innermost last.
+	out []*ir.Stm
+}
+
+func (f *function) fresh() ir.Name {
+	f.Names++
+	return ir.Name(f.Names)
+}
+
+// isGlobalSize reports whether a global is a size of a global array.
+func (f *function) isGlobalSize(name ir.Name) bool {
+	if f.globalSizes == nil {
+		f.globalSizes = map[ir.Name]bool{}
+		for _, global := range f.nearbyGlobals() {
+			for _, size := range f.globals[global].Type.Shape {
+				if size.Is(0) {
+					break
+				}
+				f.globalSizes[size.Name] = true
+			}
+		}
+	}
+	return f.globalSizes[name]
+}
+
+// maxGlobals is how many globals every function can afford to look through.
+const maxGlobals = 64
+
+// nearbyGlobals returns all the globals or, if they are many, those that it names.
+func (f *function) nearbyGlobals() []ir.Name {
+	if len(f.globals) <= maxGlobals {
+		return slices.Collect(maps.Keys(f.globals))
+	}
+	return ir.Free(&f.Fun)
+}
+
+// closeBody makes a body of the statements from out[start] on. It is the very
+// body that it replaces if they are the same, which is how a round sees that it
+// changed nothing.
+func (f *function) closeBody(old *ir.Body, start int, results []ir.Atom) *ir.Body {
+	stms := f.out[start:]
+	f.out = f.out[:start]
+	if slices.Equal(stms, old.Stms) && slices.Equal(results, old.Results) {
+		return old
+	}
+	return &ir.Body{Stms: slices.Clone(stms), Results: results}
+}
+
+// withExp returns the statement with another expression.
+func withExp(stm *ir.Stm, exp ir.Exp) *ir.Stm {
+	if exp == stm.Exp {
+		return stm
+	}
+	return &ir.Stm{Certs: stm.Certs, Exp: exp, Results: stm.Results, Attrs: stm.Attrs, Pos: stm.Pos}
+}
+
+// withResults returns the statement with another expression and other results.
+func withResults(stm *ir.Stm, exp ir.Exp, results []ir.Param) *ir.Stm {
+	return &ir.Stm{Certs: stm.Certs, Exp: exp, Results: results, Attrs: stm.Attrs, Pos: stm.Pos}
+}
+
+// kept returns the elements whose flag is set, which is xs itself if all are.
+func kept[T any](xs []T, keep []bool) []T {
+	if !slices.Contains(keep, false) {
+		return xs
+	}
+	var ys []T
+	for i, x := range xs {
+		if keep[i] {
+			ys = append(ys, x)
+		}
+	}
+	return ys
+}
+
+func allKept(n int) []bool { return slices.Repeat([]bool{true}, n) }
+
+// keptResults returns the body with only some of its results.
+func keptResults(body *ir.Body, keep []bool) *ir.Body {
+	if !slices.Contains(keep, false) {
+		return body
+	}
+	return &ir.Body{Stms: body.Stms, Results: kept(body.Results, keep)}
+}
+
+// cleared returns a table of n zero entries, in the memory of an old one.
+func cleared[T any](table []T, n int) []T {
+	if cap(table) < n {
+		return make([]T, n, n+n/8+8)
+	}
+	table = table[:n]
+	clear(table)
+	return table
+}

@@ -1,0 +1,12 @@
+package simplify
+
+import (
+	"testing"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform/internal/passtest"
+)
+
+func TestRules(t *testing.T) { passtest.Run(t, "testdata/*.ir", Pass) }
+
+func TestKernels(t *testing.T) { passtest.Run(t, "testdata/gpu/*.ir", Pass.At(ir.GPU)) }

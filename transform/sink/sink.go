@@ -1,0 +1,148 @@
+package sink
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+)
+
+// Pass sinks in every kernel.
+var Pass = transform.Pass{Name: "sink", From: ir.GPU, To: ir.GPU, Optional: true, Run: run}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
+		var host ir.Mapper
+		host.OnStm = func(stm *ir.Stm) *ir.Stm {
+			if storage.IsControl(stm.Exp) {
+				return host.InStm(stm)
+			}
+			kernel, isMap := stm.Exp.(*ir.SegMap)
+			if storage.SpaceOf(stm.Exp) == nil || isMap && (kernel.Group != nil || kernel.Tile != nil) || !storage.Any(stm, isBranch) {
+				return stm
+			}
+			s := &sinker{inside: storage.BoundIn(stm.Exp)}
+			s.bodies.OnBody = s.body
+			return s.bodies.Stm(stm)
+		}
+		return host.Fun(fun), nil
+	})
+}
+
+// maxDepth bounds the nested bodies that are looked at, since each is walked once for
+// every body around it.
+const maxDepth = 12
+
+type sinker struct {
+	// inside has the kernel's own names. It overwrites no other array that it reads.
+	inside storage.Inside
+	bodies ir.Mapper
+	depth  int
+}
+
+func isBranch(stm *ir.Stm) bool {
+	_, is := stm.Exp.(*ir.If)
+	return is
+}
+
+func isDear(stm *ir.Stm) bool {
+	switch e := stm.Exp.(type) {
+	case *ir.Identity, *ir.Convert, *ir.Bitcast, *ir.If:
+		return false
+	case *ir.Apply:
+		return !storage.IsCheap(e.Op)
+	default:
+		return true
+	}
+}
+
+func (s *sinker) mustStay(stm *ir.Stm) bool {
+	switch e := stm.Exp.(type) {
+	case *ir.Identity, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.If, *ir.For, *ir.While:
+	case *ir.Index:
+		if s.inside[e.Array] {
+			return true
+		}
+	default:
+		return true
+	}
+	return slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() })
+}
+
+// arm collects, last first, the statements that move into one. The nil arm stands
+// for the body itself.
+type arm struct{ stms []*ir.Stm }
+
+func (a *arm) before(body *ir.Body) *ir.Body {
+	slices.Reverse(a.stms)
+	return &ir.Body{Stms: append(a.stms, body.Stms...), Results: body.Results}
+}
+
+func (s *sinker) body(body *ir.Body) *ir.Body {
+	if s.depth == maxDepth {
+		return body
+	}
+	if slices.ContainsFunc(body.Stms, isBranch) {
+		body = s.distribute(body)
+	}
+	s.depth++
+	body = s.bodies.InBody(body)
+	s.depth--
+	return body
+}
+
+// distribute goes backwards, with the one place so far where each name is used.
+func (s *sinker) distribute(body *ir.Body) *ir.Body {
+	usedIn, arms := map[ir.Name]*arm{}, map[*ir.Stm][2]*arm{}
+	var place *arm
+	use := func(name ir.Name) {
+		if other, used := usedIn[name]; used && other != place {
+			usedIn[name] = nil
+		} else {
+			usedIn[name] = place
+		}
+	}
+	uses := ir.Walker{OnUse: use, OnType: func(t ir.Type) bool {
+		for _, size := range t.Shape {
+			usedIn[size.Name] = nil // it is computed where the passes on memory look for it
+		}
+		return false
+	}}
+	uses.AtomList(body.Results)
+	var staying []*ir.Stm
+	for _, stm := range slices.Backward(body.Stms) {
+		place = usedIn[stm.Results[0].Name]
+		if place != nil && !storage.Any(stm, s.mustStay) && !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return usedIn[p.Name] != place }) {
+			place.stms = append(place.stms, stm)
+			uses.Stm(stm)
+			continue
+		}
+		place, staying = nil, append(staying, stm)
+		branch, ok := stm.Exp.(*ir.If)
+		if !ok || !storage.Any(branch, isDear) {
+			uses.Stm(stm)
+			continue
+		}
+		use(branch.Cond.Name)
+		uses.UseList(stm.Certs)
+		uses.ParamList(stm.Results)
+		arms[stm] = [2]*arm{{}, {}}
+		for side, body := range []*ir.Body{branch.Then, branch.Else} {
+			place = arms[stm][side]
+			uses.Body(body)
+		}
+	}
+	if len(staying) == len(body.Stms) {
+		return body
+	}
+	slices.Reverse(staying)
+	for i, stm := range staying {
+		if own, ok := arms[stm]; ok {
+			branch := stm.Exp.(*ir.If)
+			staying[i] = new(*stm)
+			staying[i].Exp = &ir.If{Cond: branch.Cond, Then: own[0].before(branch.Then), Else: own[1].before(branch.Else)}
+		}
+	}
+	return &ir.Body{Stms: staying, Results: body.Results}
+}

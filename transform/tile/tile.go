@@ -1,0 +1,142 @@
+package tile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/internal/storage"
+	"github.com/futhgo/futhgo/transform/internal/tiling"
+)
+
+// Pass marks the kernels to tile.
+var Pass = transform.Pass{Name: "tile", From: ir.GPU, To: ir.GPU, Optional: true, Run: run}
+
+// tiler works on one function.
+type tiler struct {
+	ctx *transform.Context
+	b   *ir.Builder
+	// worth holds, for the condition of a branch, what the points in its first arm count for.
+	worth map[ir.Name]int64
+}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	globals := prog.Globals()
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
+		t := &tiler{ctx: ctx, b: ir.BuilderFor(fun, globals), worth: map[ir.Name]int64{}}
+		tiled := *fun
+		if tiled.Body = t.body(fun.Body, 0); len(t.worth) > 0 {
+			tiled.Body = t.favourTiles(tiled.Body)
+		}
+		tiled.Names = t.b.Names()
+		return &tiled, nil
+	})
+}
+
+// body tiles the kernels of host code. Guard is the condition of the branch whose first arm it is, if any.
+func (t *tiler) body(body *ir.Body, guard ir.Name) *ir.Body {
+	var host ir.Mapper
+	host.OnIf = func(e *ir.If) *ir.If {
+		return &ir.If{Cond: e.Cond, Then: t.body(e.Then, e.Cond.Name), Else: t.body(e.Else, 0)}
+	}
+	host.OnStm = func(stm *ir.Stm) *ir.Stm {
+		if kernel, ok := stm.Exp.(*ir.SegMap); ok {
+			return t.kernel(stm, kernel, guard)
+		}
+		if storage.IsControl(stm.Exp) {
+			return host.InStm(stm)
+		}
+		return stm
+	}
+	return host.Body(body)
+}
+
+func (t *tiler) kernel(stm *ir.Stm, kernel *ir.SegMap, guard ir.Name) *ir.Stm {
+	last := len(kernel.Space) - 1
+	if kernel.Group != nil || last < 0 || kernel.Space[last].Size.Is(1) || !slices.ContainsFunc(kernel.Body.Stms, isFor) {
+		return stm
+	}
+	plan, rows := choose(kernel)
+	if !plan.IsProduct() && !plan.Staged(0) && !plan.SuitsCPU() {
+		return stm
+	}
+	if reason := t.obstacle(kernel); reason != "" {
+		t.note(stm, plan, "is not tiled: "+reason)
+		return stm
+	}
+	t.note(stm, plan, describe(plan))
+	t.worth[guard] = max(t.worth[guard], worthOf(plan))
+	tiled, marked := *stm, *kernel
+	tiled.Exp, marked.Tile = &marked, &ir.Tile{Rows: rows}
+	if plan.IsProduct() {
+		marked.Body = contractProducts(kernel.Body, plan)
+	}
+	return &tiled
+}
+
+func isFor(stm *ir.Stm) bool {
+	_, ok := stm.Exp.(*ir.For)
+	return ok
+}
+
+// choose prefers the innermost axis that makes the kernel a product.
+func choose(kernel *ir.SegMap) (plan *tiling.Plan, rows int) {
+	for rows = len(kernel.Space) - 2; rows >= 0; rows-- {
+		if plan = tiling.Of(kernel, rows); plan.IsProduct() {
+			return plan, rows
+		}
+	}
+	return tiling.Of(kernel, tiling.NoRows), tiling.NoRows
+}
+
+func (t *tiler) obstacle(kernel *ir.SegMap) string {
+	large := func(p ir.Param) bool { return !storage.FitsPrivate(p.Type) }
+	switch {
+	case ir.Contributes(kernel):
+		return "it writes to an accumulator"
+	case storage.Any(kernel.Body, func(stm *ir.Stm) bool {
+		_, calls := stm.Exp.(*ir.Call)
+		return (calls || storage.MayAllocate(t.b, stm) || storage.IsControl(stm.Exp)) && slices.ContainsFunc(stm.Results, large)
+	}):
+		return "each thread makes an array that is too large for its registers, or of no fixed size"
+	}
+	return ""
+}
+
+func describe(plan *tiling.Plan) string {
+	switch {
+	case plan.IsProduct():
+		return "is tiled like a matrix product: in shared memory and registers on a GPU, and in registers on a CPU"
+	case !plan.SuitsCPU():
+		return "is tiled through shared memory on a GPU"
+	case plan.Staged(0):
+		return "is tiled through shared memory on a GPU; on a CPU a thread may take several points"
+	}
+	return "is tiled on a CPU, where a thread takes several points"
+}
+
+// note names the arrays that the points of a tile share.
+func (t *tiler) note(stm *ir.Stm, plan *tiling.Plan, text string) {
+	if !t.ctx.Explaining() {
+		return
+	}
+	var shared []string
+	for _, loop := range plan.Loops {
+		for _, stage := range loop.Stages {
+			storage.Any(&ir.Body{Stms: stage.Stms}, func(stm *ir.Stm) bool {
+				if tiling.IsLoad(stm) {
+					if hint := t.b.Lookup(stm.Exp.(*ir.Index).Array).Hint; hint != "" && !slices.Contains(shared, hint) {
+						shared = append(shared, hint)
+					}
+				}
+				return false
+			})
+		}
+	}
+	text = "the map " + text
+	if len(shared) > 0 {
+		text += " (its points share " + strings.Join(shared, ", ") + ")"
+	}
+	t.ctx.Note(transform.Note{Pos: stm.Pos, Topic: transform.Access, Text: text})
+}
