@@ -35,6 +35,8 @@ type Info struct {
 	OtherStrategies bool
 	// PredicateBarriers asks for kernels in which every path meets every barrier.
 	PredicateBarriers bool
+	// HideConstants is for a driver that simplifies x/0, 0/x and x+0 wrongly.
+	HideConstants bool
 	// WideAddresses says that nothing is gained by computing addresses in 32 bits.
 	WideAddresses bool
 
@@ -83,7 +85,7 @@ type Features struct {
 //     Rem by a divisor that is not zero and does not overflow;
 //   - on floats Div, Sqrt, Floor, Ceil, Trunc, Round, IsNaN and IsInf.
 //
-// A float that is converted to an integer is finite, and on a CPU fits it.
+// A float that is converted to an integer fits it, and that type is i32 or i64.
 type Specialised struct {
 	Kernel *imp.Kernel
 	// Funs are the device functions that Kernel needs, callees first.

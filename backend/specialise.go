@@ -28,7 +28,7 @@ func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int6
 		Query:             info.Query,
 		Native:            info.Native,
 		PredicateBarriers: info.PredicateBarriers,
-		GuardConversions:  info.CPU,
+		HideConstants:     info.HideConstants,
 		NoInt8:            !info.Features.Int8,
 		NoInt16:           !info.Features.Int16,
 	}

@@ -37,6 +37,7 @@ var suite = []struct {
 	{"shuffles", testShuffles},
 	{"integer operators", testIntegerOperators},
 	{"constant operands", testConstantOperands},
+	{"constants that the driver finds", testFoundConstants},
 	{"float operators", testFloatOperators},
 	{"float functions", testFloatFunctions},
 	{"conversions", testConversions},

@@ -12,6 +12,8 @@ type formula struct {
 	name     string
 	operands []prim.Type
 	build    func(args []value) value
+	// write, unless nil, replaces build for a formula that needs statements.
+	write func(k *kernel, args []value) value
 	// want returns the zero Value where the result is up to the device.
 	want func(args []prim.Value) prim.Value
 	// close, unless nil, accepts results other than the one wanted.
@@ -53,7 +55,12 @@ func (s session) evaluate(formulas []formula) (columns map[operand][]prim.Value,
 				}
 				args = append(args, loaded[key])
 			}
-			result := f.build(args)
+			var result value
+			if f.write != nil {
+				result = f.write(k, args)
+			} else {
+				result = f.build(args)
+			}
 			k.store(out.viewed(result.t), cell(i, result.t), result)
 			types = append(types, result.t)
 		}
@@ -61,7 +68,10 @@ func (s session) evaluate(formulas []formula) (columns map[operand][]prim.Value,
 	if s.inLanes {
 		const each = 21 // which leaves a vector part empty
 		from := k.let(threadID().times(i32(each)))
-		k.sideBySide(from, from.plus(i32(each)).op(prim.Min, i32(rows)), atRow)
+		k.sideBySide(from, from.plus(i32(each)).op(prim.Min, i32(rows)), func(row value) {
+			atRow(row)
+			k.favourLanes(row)
+		})
 	} else {
 		atRow(k.let(threadID()))
 	}

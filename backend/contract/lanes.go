@@ -13,6 +13,21 @@ func (k *kernel) sideBySide(from, to value, body func(i value)) {
 	k.body.Stmts[len(k.body.Stmts)-1].(*imp.For).Independent = imp.Int(prim.Bool, 1)
 }
 
+// favourLanes adds work that vectors do so much faster that the loop around it is vectorised,
+// whatever else that holds.
+func (k *kernel) favourLanes(trip value) {
+	sum := k.let(trip.as(prim.F32))
+	var nest func(depth int)
+	nest = func(depth int) {
+		if depth == 0 {
+			k.set(sum, sum.plus(sum))
+		} else {
+			k.count(i32(0), i32(2), i32(1), func(value) { nest(depth - 1) })
+		}
+	}
+	nest(5)
+}
+
 // testOperatorsInLanes is for the devices on which such loops are used.
 func testOperatorsInLanes(s session) {
 	if s.inLanes = s.device.Info().Query(imp.SerialGroups) == 1; s.inLanes {

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 
 	"github.com/futhgo/futhgo/ir/prim"
@@ -9,7 +10,7 @@ import (
 
 // rows is the number of operand tuples that an operator is tried on: every pair
 // of its type's edge cases, and then random ones.
-const rows = 4096
+const rows = 8192
 
 func edgeCases(t prim.Type) (cases []prim.Value) {
 	switch {
@@ -29,8 +30,9 @@ func edgeCases(t prim.Type) (cases []prim.Value) {
 	for _, bits := range []uint64{1, infinity - 1, infinity & -infinity, infinity&-infinity - 1} {
 		cases = append(cases, prim.FromBits(t, bits), prim.Eval(prim.Neg, t, prim.FromBits(t, bits)))
 	}
-	// The last four are at or near ties when rounded to f16.
-	for _, x := range []float64{0, 0.3, 0.5, 1, 1.5, 2, 2.5, 3, 10, 127.9, 1000, 3e9, math.Inf(1),
+	// The second line is where integer types end, and the third is at or near ties when rounded to f16.
+	for _, x := range []float64{0, 0.001, 0.3, 0.5, 1, 1.5, 2, 2.5, 3, 10, 127.9, 1000, math.Inf(1),
+		1<<31 - 0.5, 1<<31 + 0.5, 3e9, 1<<32 - 0.5, 1 << 63, 1<<64 + 1<<62 + 1<<12,
 		65520, 0x1p-25, 1 + 0x1p-11, 1 + 0x1p-11 + 0x1p-40} {
 		cases = append(cases, prim.FloatValue(t, x), prim.FloatValue(t, -x))
 	}
@@ -43,11 +45,23 @@ func randomValue(t prim.Type, random *rand.Rand) prim.Value {
 		return prim.BoolValue(random.IntN(2) == 0)
 	case t.IsInt():
 		return prim.IntValue(t, int64(random.Uint64())>>(64-1-random.IntN(t.Bits())))
+	case random.IntN(8) == 0:
+		return denormal(t, random)
+	case random.IntN(8) == 0:
+		// The exponential of such a number is a denormal.
+		return prim.Eval(prim.Log, t, prim.Eval(prim.Abs, t, denormal(t, random)))
 	case random.IntN(3) == 0:
 		return prim.FromBits(t, random.Uint64())
 	default:
 		return prim.FloatValue(t, math.Ldexp(random.NormFloat64(), random.IntN(12)-6))
 	}
+}
+
+// denormal has either sign, and any number of digits.
+func denormal(t prim.Type, random *rand.Rand) prim.Value {
+	infinity := prim.FloatValue(t, math.Inf(1)).Bits
+	fractionBits := bits.TrailingZeros64(infinity)
+	return prim.FromBits(t, random.Uint64()>>(63-random.IntN(fractionBits))|random.Uint64N(2)<<(t.Bits()-1))
 }
 
 // column returns the values that an operand of a type takes in one position.

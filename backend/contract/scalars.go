@@ -104,6 +104,18 @@ func testConstantOperands(s session) {
 // approximate reports whether the contract lets a float operator be a little off.
 func approximate(op prim.Op) bool { return op == prim.Pow || prim.Rsqrt <= op && op <= prim.Erfc }
 
+// tolerance is the close of an operator that is not approximate.
+func (s session) tolerance(op prim.Op) func(got, want prim.Value) bool {
+	switch {
+	case op == prim.Min || op == prim.Max:
+		return within(0) // Either zero will do.
+	case (op == prim.Div || op == prim.Sqrt) && !s.device.Info().CPU:
+		return within(3)
+	default:
+		return nil
+	}
+}
+
 func testFloatOperators(s session) {
 	var formulas []formula
 	for _, t := range s.types(floatTypes) {
@@ -113,12 +125,7 @@ func testFloatOperators(s session) {
 				continue
 			}
 			f := operator(op, t)
-			switch {
-			case op == prim.Min || op == prim.Max:
-				f.close = within(0) // Either zero will do.
-			case (op == prim.Div || op == prim.Sqrt) && !s.device.Info().CPU:
-				f.close = within(3)
-			}
+			f.close = s.tolerance(op)
 			formulas = append(formulas, f)
 		}
 	}
@@ -151,30 +158,12 @@ func testFloatFunctions(s session) {
 	}
 }
 
-// conversion has a value for a float that is out of range only on a CPU.
-func conversion(from, to prim.Type, onCPU bool) formula {
+func conversion(from, to prim.Type) formula {
 	return formula{
 		name:     fmt.Sprintf("%v from %v", to, from),
 		operands: []prim.Type{from},
 		build:    func(args []value) value { return args[0].as(to) },
-		want: func(args []prim.Value) prim.Value {
-			result := prim.Convert(to, args[0])
-			if !from.IsFloat() || !to.IsInt() {
-				return result
-			}
-			switch x := args[0].Float(); {
-			case math.IsNaN(x) || math.IsInf(x, 0) || prim.Convert(prim.F64, result).Float() == math.Trunc(x):
-				return result
-			case !onCPU:
-				return prim.Value{}
-			case to.Bits() < 32 && math.Abs(x) >= 1<<31:
-				return prim.IntValue(to, 0)
-			case to.Bits() >= 32 && to.IsSigned():
-				return prim.IntValue(to, -1<<(to.Bits()-1))
-			default:
-				return result
-			}
-		},
+		want:     func(args []prim.Value) prim.Value { return prim.Convert(to, args[0]) },
 	}
 }
 
@@ -192,7 +181,7 @@ func testConversions(s session) {
 	types := s.types(allTypes)
 	for _, from := range types {
 		for _, to := range types {
-			formulas = append(formulas, conversion(from, to, s.device.Info().CPU))
+			formulas = append(formulas, conversion(from, to))
 			if from.Size() == to.Size() && from != prim.Bool && to != prim.Bool {
 				formulas = append(formulas, bitcast(from, to))
 			}

@@ -58,6 +58,7 @@ func (in *instance) examine(handle vk.PhysicalDevice) *physical {
 	}
 	p.details = shim.Query(handle)
 	p.info.Driver = strings.TrimSpace(p.details.DriverName+" "+p.details.DriverInfo) + ", " + p.info.Driver
+	p.info.HideConstants = p.details.DriverID == lavapipeID
 	p.info.Features = p.details.Features
 	p.info.LockStep, p.info.SubgroupSize = p.details.LockStep, p.details.SubgroupSize
 	p.info.MaxBufferBytes = int64(min(p.details.MaxAllocation, uint64(p.deviceBytes()))) &^ 7
@@ -126,7 +127,6 @@ func (p *physical) options(info backend.Info) emit.Options {
 	return emit.Options{
 		Float32:      p.details.Float32,
 		Float64:      p.details.Float64,
-		HideZeros:    p.details.DriverID == lavapipeID,
 		LoadByLane:   p.details.DriverID == lavapipeID && mesaIsAtLeast(p.details, 25, 1, 0),
 		SharedLayout: info.Features.SharedLayout,
 	}

@@ -7,8 +7,8 @@ import (
 )
 
 // Convert changes v to the type to. Integers wrap, and round once to a float.
-// A float is truncated to an integer, with NaN and the infinities giving zero;
-// what one that is out of range gives is up to the device, and here it wraps.
+// A float is truncated towards zero and then wraps as an integer would, so -3.5 is
+// 253 as a u8. NaN and the infinities give zero.
 // A bool is zero or one, and a number is true unless it is zero.
 func Convert(to Type, v Value) Value {
 	switch from := v.Type; {

@@ -26,42 +26,41 @@ func (f *function) convert(from, to prim.Type, x imp.Expr) imp.Expr {
 	case from == prim.Bool:
 		return f.on(to).choose(x, constant(prim.Convert(to, prim.BoolValue(true))), zeroOf(to))
 	case from.IsFloat() && to.IsInt():
-		return f.on(from).truncate(to, x)
+		return f.floatToInt(from, to, x)
 	default:
 		return f.coreConvert(from, to, x)
 	}
 }
 
-// truncate converts a float to an integer. NaN and the infinities give zero. What
-// is out of range is up to the device, but a negative number or one too large for
-// a narrow type wraps, as programs written for CPUs expect.
-func (a arithmetic) truncate(to prim.Type, x imp.Expr) imp.Expr {
-	f, zero := a.f, a.float(0)
-	x = a.keep(x)
-	finite := a.choose(a.lt(a.op(prim.Abs, x), a.float(math.Inf(1))), x, zero)
-	switch {
-	case to.Bits() < 32:
-		return f.coreConvert(prim.I32, to, a.wholePart(prim.I32, finite))
-	case to.IsSigned():
-		return a.wholePart(to, finite)
+// floatToInt builds prim.Convert from a float to an integer. Drivers define it only for a
+// float that fits, and may drop a bounds check on the result otherwise. So any other float is
+// first reduced, under a branch that leaves the usual case one comparison.
+func (f *function) floatToInt(from, to prim.Type, x imp.Expr) imp.Expr {
+	if _, known := constantOf(x); known {
+		return f.coreConvert(from, to, x)
 	}
-	u := f.on(to)
-	size := u.keep(a.wholePart(to, a.op(prim.Abs, finite)))
-	return u.choose(a.lt(x, zero), u.op(prim.Neg, size), size)
+	a, signed := f.on(from), max(to.Signed(), prim.I32)
+	modulus := math.Ldexp(1, signed.Bits())
+	name := f.temporary(from)
+	f.assign(name, x)
+	x = imp.Var(name)
+	fits := a.lt(a.op(prim.Abs, x), a.float(modulus/2))
+	if f.inLibrary {
+		// Its numbers fit unless they are NaN or infinite.
+		x = a.choose(fits, x, a.float(0))
+	} else {
+		f.when(f.on(prim.Bool).not(fits), f.Collect(func() { f.assign(name, a.reduceModulo(x, modulus)) })...)
+	}
+	return f.on(to).from(f.on(signed), f.coreConvert(from, signed, x))
 }
 
-// wholePart converts a finite float, which is not negative if the type is unsigned. A guard
-// first brings it into range, so that the result is what C gives on x86: the lowest number
-// of a signed type, and the low bits for an unsigned one. The scalar library needs none.
-func (a arithmetic) wholePart(to prim.Type, x imp.Expr) imp.Expr {
-	if count := math.Ldexp(1, to.Bits()); a.f.GuardConversions && !a.f.inLibrary {
-		if x = a.keep(x); to.IsSigned() {
-			x = a.choose(a.lt(a.op(prim.Abs, x), a.float(count/2)), x, a.float(-count/2))
-		} else {
-			x = a.sub(x, a.mul(a.op(prim.Floor, a.mul(x, a.float(1/count))), a.float(count)))
-		}
-	}
-	return a.f.coreConvert(a.t, to, x)
+// reduceModulo brings the whole part of x into [-modulus/2, modulus/2), and gives zero if x is not
+// finite. Every step is exact, as the modulus is a power of two and x is at least half of it in size.
+func (a arithmetic) reduceModulo(x imp.Expr, modulus float64) imp.Expr {
+	whole := a.keep(a.op(prim.Trunc, x))
+	rest := a.keep(a.sub(whole, a.mul(a.op(prim.Floor, a.mul(whole, a.float(1/modulus))), a.float(modulus))))
+	upper := a.choose(a.op(prim.IsNaN, rest), a.float(0), a.sub(rest, a.float(modulus)))
+	return a.choose(a.lt(rest, a.float(modulus/2)), rest, upper)
 }
 
 func (f *function) coreConvert(from, to prim.Type, x imp.Expr) imp.Expr {

@@ -18,9 +18,7 @@ type Target struct {
 	// Native may be nil, for a device with only the core operators.
 	Native            func(prim.Op, prim.Type) bool
 	PredicateBarriers bool
-	// GuardConversions is for a compiler that assumes a float to fit the integer type that it is
-	// converted to, and could otherwise drop a bounds check on the result.
-	GuardConversions bool
+	HideConstants     bool
 	// NoInt8 and NoInt16 ask for code without the integers of those widths.
 	NoInt8, NoInt16 bool
 	// Prepare, unless nil, first rewrites each function of the program.
@@ -69,7 +67,7 @@ func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (Result, error
 			fun.Body = setLoopsApart(fun.Body, fun.Params, fun.Results, fun.Locals)
 		}
 	}
-	legal.Body = f.unnest(legal.Body, 0)
+	legal.Body = f.hideConstants(f.unnest(legal.Body, 0))
 	f.foldCounts()
 	legal.Body = f.inWords(legal.Body, legal.Params)
 	legal.Locals, legal.ArenaBytes = f.locals, f.arenaBytes(kernel.ArenaBytes)
@@ -134,7 +132,7 @@ func (l *linker) link(c callee, blocks map[int]imp.Decl) string {
 	}
 	f := l.newFunction(c.library, params, fun.Results, fun.Locals)
 	legal := &imp.Fun{Params: f.signature(params), Results: f.signature(fun.Results)}
-	legal.Body = f.unnest(f.Collect(func() { f.stmts(fun.Body) }), 0)
+	legal.Body = f.hideConstants(f.unnest(f.Collect(func() { f.stmts(fun.Body) }), 0))
 	f.foldCounts()
 	legal.Body = f.inWords(legal.Body, legal.Params, legal.Results)
 	legal.Locals, legal.Name = f.locals, l.unusedName(c)

@@ -98,12 +98,15 @@ func libraryOps() []prim.Op {
 	return ops
 }
 
-// sample favours small numbers and the neighbourhood of 1. Where wild, it covers the whole type too.
+// sample favours small numbers, denormals and the neighbourhood of 1. Where wild, it covers the whole type too.
 func sample(random *rand.Rand, float prim.Type, wild bool) float64 {
 	x := math.Ldexp(random.NormFloat64(), random.IntN(8)-4)
 	switch kind := random.IntN(4); {
 	case wild && kind == 0:
 		return prim.FromBits(float, random.Uint64()).Float()
+	case kind == 2 && random.IntN(4) == 0:
+		smallest := prim.FromBits(float, 1).Float()
+		x = math.Ldexp(x, random.IntN(30)) * smallest
 	case wild && kind == 1:
 		x = 1 + math.Ldexp(x, -random.IntN(20))
 	}

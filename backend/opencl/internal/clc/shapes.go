@@ -340,7 +340,7 @@ func costsOfOp(op prim.Op, t prim.Type) (scalar, vector float64) {
 	case op == prim.Copysign:
 		return 1, registers
 	case t.IsFloat() && (op > prim.Sqrt || op == prim.Pow || op == prim.Rem):
-		if hasVectorForm(op) {
+		if hasVectorForm(op, t) {
 			return 30, 40 * registers
 		}
 		return 30, 35 * lanes

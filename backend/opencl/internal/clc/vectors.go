@@ -146,7 +146,7 @@ func (p *plan) applyLanes(e *imp.Apply, mask string) string {
 		p.block(fmt.Sprintf("if (%s(%s) == 255)", p.maskBits(), small), func() { p.line("%s = %s;", result, p.callLanes(e, args)) })
 		p.block("else", func() { p.line("%s = %s;", result, p.eachLane(e, args, mask)) })
 		return result
-	case t.IsFloat() && hasVectorForm(e.Op):
+	case t.IsFloat() && hasVectorForm(e.Op, t):
 		return p.callLanes(e, args)
 	case e.Op == prim.Abs:
 		return fmt.Sprintf("%[1]s < %[2]s ? -%[1]s : %[1]s", x, p.splat(t, "0"))
@@ -163,10 +163,13 @@ func (p *plan) applyLanes(e *imp.Apply, mask string) string {
 }
 
 // hasVectorForm lists the float built-ins whose vector forms are trusted.
-func hasVectorForm(op prim.Op) bool {
+func hasVectorForm(op prim.Op, t prim.Type) bool {
 	switch op {
+	case prim.Pow:
+		// PoCL's is wrong for f64: in half of the lanes always, and in all on denormals.
+		return t == prim.F32
 	case prim.Abs, prim.Min, prim.Max, prim.Floor, prim.Ceil, prim.Trunc, prim.Round, prim.Sqrt, prim.Rsqrt, prim.Fma, prim.Copysign,
-		prim.Exp, prim.Log, prim.Log2, prim.Log10, prim.Pow, prim.Sin, prim.Cos, prim.Tan, prim.Tanh, prim.Atan, prim.Atan2:
+		prim.Exp, prim.Log, prim.Log2, prim.Log10, prim.Sin, prim.Cos, prim.Tan, prim.Tanh, prim.Atan, prim.Atan2:
 		return true
 	default:
 		return false

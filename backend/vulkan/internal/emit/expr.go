@@ -140,10 +140,8 @@ func (f *function) convert(from, to prim.Type, x spirv.ID) spirv.ID {
 		return x
 	case from.IsFloat() && to.IsFloat():
 		op = spirv.FConvert
-	case from.IsFloat() && to.IsSigned():
-		op = spirv.ConvertFToS
 	case from.IsFloat():
-		op = spirv.ConvertFToU
+		op = spirv.ConvertFToS
 	case to.IsFloat() && from.IsSigned():
 		op = spirv.ConvertSToF
 	case to.IsFloat():

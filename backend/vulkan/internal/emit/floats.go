@@ -18,16 +18,6 @@ func (f *function) avoidFault(e *imp.Apply) spirv.ID {
 		return f.apply(prim.Select, t, negative, f.apply(prim.Ceil, t, x), f.apply(prim.Floor, t, x))
 	case e.Op == prim.Round && t == prim.F64:
 		return f.roundDouble(f.expr(e.Args[0]))
-	case f.options.HideZeros && t.IsFloat() && (e.Op == prim.Add || e.Op == prim.Sub || e.Op == prim.Div):
-		args := f.exprs(e.Args)
-		for i, arg := range e.Args {
-			// Inlining and unrolling can make a zero of a variable. In a sum that costs
-			// only the sign of a zero, which is not worth an instruction on every sum.
-			if c, known := arg.(*imp.Const); known && c.Value.Bits == 0 || !known && e.Op == prim.Div {
-				args[i] = f.hide(t, args[i])
-			}
-		}
-		return f.apply(e.Op, t, args...)
 	default:
 		return 0
 	}
@@ -38,13 +28,6 @@ func (f *function) float(t prim.Type, x float64) spirv.ID { return f.constant(pr
 // hiddenZero is a u32: the sign bit of the first group's number, which is never set.
 func (f *function) hiddenZero() spirv.ID {
 	return f.apply(prim.Shr, prim.U32, f.pushConstant(0, 32), f.module.Word(31))
-}
-
-// hide returns x in a form that the driver cannot take for a constant.
-func (f *function) hide(t prim.Type, x spirv.ID) spirv.ID {
-	bits := t.Unsigned()
-	zero := f.convert(prim.U32, bits, f.hiddenZero())
-	return f.bitcast(bits, t, f.apply(prim.Or, bits, f.bitcast(t, bits, x), zero))
 }
 
 // roundDouble lets an addition do the rounding: from 2^52 up, an f64 has no fraction.

@@ -11,9 +11,6 @@ import (
 type Options struct {
 	// Float32 and Float64 are the float controls that the device supports.
 	Float32, Float64 spirv.FloatControls
-	// HideZeros is for lavapipe, which simplifies x/0, 0/x and x+0 wrongly whatever
-	// the controls say: 1/x is right for x = 0, but x/0 is 0.
-	HideZeros bool
 	// LoadByLane is for lavapipe after 25.0, which makes a load whose address is the same
 	// in all lanes even where none is active, as after a loop's last test.
 	LoadByLane bool

@@ -1,0 +1,87 @@
+package contract
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// disguises yield a constant in ways that the specialiser does not see through, and a driver does.
+var disguises = []struct {
+	name string
+	of   func(k *kernel, c prim.Value) value
+}{
+	{"returned", func(k *kernel, c prim.Value) value { return throughCall(k, constant(c)) }},
+	{"converted", func(k *kernel, c prim.Value) value {
+		whole := throughCall(k, constant(prim.Convert(prim.I32, c))).as(c.Type)
+		if c.Float() == 0 && math.Signbit(c.Float()) {
+			return apply(prim.Neg, c.Type, whole)
+		}
+		return whole
+	}},
+	{"computed", func(k *kernel, c prim.Value) value {
+		return throughCall(k, constant(prim.FloatValue(c.Type, c.Float()+1))).op(prim.Sub, constant(prim.FloatValue(c.Type, 1))).
+			op(prim.Copysign, constant(c))
+	}},
+	{"stored", func(k *kernel, c prim.Value) value {
+		block := k.scratch(imp.Private, c.Type, i32(1))
+		k.store(block, i32(0), constant(c))
+		return block.load(i32(0))
+	}},
+}
+
+func throughCall(k *kernel, v value) value {
+	name, result := "identity_"+v.t.String(), k.local(v.t)
+	if !slices.ContainsFunc(k.funs, func(fun *imp.Fun) bool { return fun.Name == name }) {
+		k.define(name, func(f *kernel) { f.set(f.result(v.t), f.param(v.t)) })
+	}
+	k.call(name, []value{v}, result)
+	return result
+}
+
+// testFoundConstants tries the operands with which algebra has an identity that -0, NaN or
+// an infinity breaks, such as x+0, 0-x and x*0.
+func testFoundConstants(s session) {
+	for _, t := range s.types([]prim.Type{prim.F32, prim.F64}) {
+		var formulas []formula
+		for _, disguise := range disguises {
+			for _, op := range []prim.Op{prim.Add, prim.Sub, prim.Mul, prim.Div, prim.Min, prim.Max, prim.Mad} {
+				for _, x := range []float64{0, math.Copysign(0, -1), 1} {
+					for position := range op.Arity() {
+						f := withOperand(op, position, prim.FloatValue(t, x), disguise.of)
+						f.name = disguise.name + " " + f.name
+						f.close = s.tolerance(op)
+						formulas = append(formulas, f)
+					}
+				}
+			}
+		}
+		s.check(formulas)
+	}
+}
+
+// withOperand is an operator with c in one position, and the formula's argument in the others.
+func withOperand(op prim.Op, position int, c prim.Value, build func(*kernel, prim.Value) value) formula {
+	f := formula{
+		name:     fmt.Sprintf("%v as operand %d of %v", c, position, op),
+		operands: []prim.Type{c.Type},
+		write: func(k *kernel, args []value) value {
+			operands := slices.Repeat(args, op.Arity())
+			operands[position] = build(k, c)
+			return apply(op, c.Type, operands...)
+		},
+	}
+	f.want = func(args []prim.Value) prim.Value {
+		operands := slices.Repeat(args, op.Arity())
+		operands[position] = c
+		result := prim.Eval(op, c.Type, operands...)
+		if op == prim.Mad && result != prim.Eval(prim.Fma, c.Type, operands...) {
+			return prim.Value{}
+		}
+		return result
+	}
+	return f
+}

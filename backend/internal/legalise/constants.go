@@ -1,0 +1,60 @@
+package legalise
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// Whatever a module asks for, lavapipe takes x+0 to be x, and x/0 and 0/x to be 0. It also
+// finds such zeros by inlining, unrolling and folding. So floats are hidden from it where they
+// arise, which is rarer than where they are added:
+//
+//	sum = 0.0    becomes    sum = bitcast(0 | GroupID >> 31)
+//
+// Only a constant other than zero that is an operand of arithmetic stays, since the other
+// operand is then unknown.
+
+// hideConstants returns a legal body in which the driver knows the value of no float variable.
+func (f *function) hideConstants(body []imp.Stmt) []imp.Stmt {
+	if !f.HideConstants {
+		return body
+	}
+	var m imp.Mapper
+	m.OnExpr = func(expr imp.Expr) imp.Expr {
+		switch e := expr.(type) {
+		case *imp.Const:
+			return f.hide(e.Value.Type, e)
+		case *imp.Convert:
+			return f.hide(e.To, m.InExpr(e))
+		case *imp.Bitcast:
+			return f.hide(e.To, m.InExpr(e))
+		case *imp.Apply:
+			args := slices.Clone(e.Args)
+			for i, arg := range args {
+				if c, known := constantOf(arg); !known || !mayStayVisible(e.Op, c) {
+					args[i] = m.Expr(arg)
+				}
+			}
+			return imp.Op(e.Op, e.Type, args...)
+		default:
+			return m.InExpr(e)
+		}
+	}
+	return m.StmtList(body)
+}
+
+func mayStayVisible(op prim.Op, operand prim.Value) bool {
+	return op.Result(operand.Type) == prim.Bool || op != prim.Select && operand.Float() != 0
+}
+
+// hide returns x, if it is a float, in a form that the driver cannot take for a constant.
+func (f *function) hide(t prim.Type, x imp.Expr) imp.Expr {
+	if !t.IsFloat() {
+		return x
+	}
+	a, i := f.on(t), f.on(prim.I32)
+	zero := i.shr(&imp.Where{Coordinate: imp.GroupID}, 31)
+	return a.fromBits(a.unsigned().or(a.bits(x), a.unsigned().from(i, zero)))
+}
