@@ -13,12 +13,12 @@ func isDivision(e *imp.Apply) bool {
 
 // divideNarrow builds a 64-bit division as an i32, or returns nil if it cannot.
 func (f *function) divideNarrow(e *imp.Apply) imp.Expr {
-	x, y := f.span(e.Args[0]), f.span(e.Args[1])
-	if !x.fits() || !x.ordered(e.Type) {
+	x, y := f.rangeOf(e.Args[0]), f.rangeOf(e.Args[1])
+	if !fitsI32(x) || !x.Ordered(e.Type) {
 		return nil
 	}
 	d := f.divisor(e.Args[1], 32)
-	if d == nil && (!y.fits() || !y.ordered(e.Type)) {
+	if d == nil && (!fitsI32(y) || !y.Ordered(e.Type)) {
 		return nil
 	}
 	return f.divide(e, prim.I32, d, f.low)
@@ -29,10 +29,10 @@ func (f *function) divideNarrow(e *imp.Apply) imp.Expr {
 func (f *function) divide(e *imp.Apply, t prim.Type, d *divisor, operand func(imp.Expr) imp.Expr) imp.Expr {
 	u := t.Unsigned()
 	x := operand(e.Args[0])
-	natural := f.span(e.Args[0]).natural()
+	natural := f.rangeOf(e.Args[0]).NonNegative()
 	remainder := e.Op == prim.Mod || e.Op == prim.Rem
 	if d == nil {
-		if natural && f.span(e.Args[1]).natural() {
+		if natural && f.rangeOf(e.Args[1]).NonNegative() {
 			// It needs no care for signs.
 			return convert(u, t, imp.Op(e.Op, u, convert(t, u, x), convert(t, u, operand(e.Args[1]))))
 		}
@@ -45,7 +45,7 @@ func (f *function) divide(e *imp.Apply, t prim.Type, d *divisor, operand func(im
 	var quotient imp.Expr
 	switch {
 	case !t.IsSigned():
-		quotient = f.multiply(d, x, !natural || t == prim.U32 && !f.span(e.Args[0]).fits())
+		quotient = f.multiply(d, x, !natural || t == prim.U32 && !fitsI32(f.rangeOf(e.Args[0])))
 	case natural:
 		quotient = convert(u, t, f.multiply(d, convert(t, u, x), false))
 	case e.Op == prim.Div || e.Op == prim.Mod:
@@ -83,7 +83,7 @@ func (f *function) multiply(d *divisor, x imp.Expr, large bool) imp.Expr {
 // divisor returns the parameters for dividing by y, or nil unless y is the same
 // throughout a launch and suits this one. The driver does better with a constant.
 func (f *function) divisor(y imp.Expr, width int) *divisor {
-	if !f.inKernel || f.span(y).isPoint() {
+	if !f.inKernel || f.rangeOf(y).IsPoint() {
 		return nil
 	}
 	budget := largestInvariant
@@ -118,8 +118,8 @@ func (f *function) invariant(expr imp.Expr, budget *int) imp.Expr {
 	if *budget--; *budget < 0 || t.IsFloat() {
 		return nil
 	}
-	if s := f.span(expr); s.isPoint() {
-		return imp.Int(t, s.lo)
+	if s := f.rangeOf(expr); s.IsPoint() {
+		return imp.Int(t, s.Lo)
 	}
 	switch e := f.chosen(expr).(type) {
 	case *imp.Ref:

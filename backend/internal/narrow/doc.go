@@ -18,7 +18,7 @@
 // stride from 0 to below 2^28, and no buffer of 2 GiB.
 //
 // A 64-bit operation is done in 32 bits for one of two reasons. Either its
-// operands are known to fit (span.go, ranges.go), or only the low half of its
+// operands are known to fit (ranges.go), or only the low half of its
 // result is used, as in an address within a small buffer (rewrite.go, expr.go).
 // Every value that the program can see is thus unchanged. What the ranges decide
 // is folded, and what nothing uses is dropped. divide.go turns division by what is

@@ -23,8 +23,8 @@ func convert(from, to prim.Type, x imp.Expr) imp.Expr {
 // chosen looks through a choice that is decided, whose other operand is then not needed.
 func (f *function) chosen(e imp.Expr) imp.Expr {
 	if choice, ok := e.(*imp.Apply); ok && choice.Op == prim.Select {
-		if cond := f.span(choice.Args[0]); cond.isPoint() {
-			return f.chosen(choice.Args[2-cond.lo])
+		if cond := f.rangeOf(choice.Args[0]); cond.IsPoint() {
+			return f.chosen(choice.Args[2-cond.Lo])
 		}
 	}
 	return e
@@ -33,11 +33,11 @@ func (f *function) chosen(e imp.Expr) imp.Expr {
 // whole rewrites an expression, and keeps its type and value.
 func (f *function) whole(e imp.Expr) imp.Expr {
 	e = f.chosen(e)
-	t, s := f.typeOf(e), f.span(e)
-	if s.isPoint() {
-		return imp.Int(t, s.lo)
+	t, s := f.typeOf(e), f.rangeOf(e)
+	if s.IsPoint() {
+		return imp.Int(t, s.Lo)
 	}
-	if isWide(t) && s.fits() {
+	if isWide(t) && fitsI32(s) {
 		if x := f.narrowed(e); x != nil {
 			return convert(prim.I32, t, x)
 		}
@@ -48,8 +48,8 @@ func (f *function) whole(e imp.Expr) imp.Expr {
 // low rewrites a 64-bit integer to the i32 that is its low half.
 func (f *function) low(e imp.Expr) imp.Expr {
 	e = f.chosen(e)
-	if s := f.span(e); s.isPoint() {
-		return imp.Int(prim.I32, s.lo)
+	if s := f.rangeOf(e); s.IsPoint() {
+		return imp.Int(prim.I32, s.Lo)
 	}
 	if x := f.narrowed(e); x != nil {
 		return x
@@ -90,7 +90,7 @@ func (f *function) lowOfConverted(from prim.Type, x imp.Expr) imp.Expr {
 // exact reports whether operands of type t mean the same as i32s.
 func (f *function) exact(t prim.Type, args ...imp.Expr) bool {
 	for _, arg := range args {
-		if s := f.span(arg); !s.fits() || !s.ordered(t) {
+		if s := f.rangeOf(arg); !fitsI32(s) || !s.Ordered(t) {
 			return false
 		}
 	}
@@ -103,7 +103,7 @@ func (f *function) narrowedOp(e *imp.Apply) imp.Expr {
 	case prim.Select:
 		return imp.Op(e.Op, prim.I32, f.whole(e.Args[0]), f.low(e.Args[1]), f.low(e.Args[2]))
 	case prim.Shl, prim.Shr:
-		if !f.span(e.Args[1]).within(span{0, 31}) || e.Op == prim.Shr && !f.exact(e.Type, e.Args[0]) {
+		if !f.rangeOf(e.Args[1]).Within(prim.Interval{Lo: 0, Hi: 31}) || e.Op == prim.Shr && !f.exact(e.Type, e.Args[0]) {
 			return nil
 		}
 	case prim.Min, prim.Max, prim.Abs, prim.Sgn:

@@ -20,15 +20,18 @@ type Launch struct {
 // assumable are the ranges that a size can be assumed to have. A launch gets the
 // first that holds, and they are few and wide so that a kernel is seldom built
 // twice. The first leave room for a sum of eight sizes, and the others for two.
-var assumable = [...]span{{0, 1<<28 - 1}, {1 - 1<<28, 1<<28 - 1}, {0, 1<<30 - 1}, {1 - 1<<30, 1<<30 - 1}}
+var assumable = [...]prim.Interval{
+	{Hi: 1<<28 - 1}, {Lo: 1 - 1<<28, Hi: 1<<28 - 1},
+	{Hi: 1<<30 - 1}, {Lo: 1 - 1<<30, Hi: 1<<30 - 1},
+}
 
-func assume(n int64) (span, bool) {
+func assume(n int64) (prim.Interval, bool) {
 	for _, s := range assumable {
-		if s.holds(n) {
+		if s.Contains(n) {
 			return s, true
 		}
 	}
-	return everything, false
+	return prim.I64.Interval(), false
 }
 
 // smallBytes is the largest block in which an i32 reaches every byte.
@@ -45,7 +48,7 @@ type Guard struct {
 // bound is assumed of the i64 argument at a position.
 type bound struct {
 	position int
-	span     span
+	interval prim.Interval
 }
 
 // divisor is assumed to be positive, and to be below the top bit of its width. The
@@ -64,7 +67,7 @@ func (g *Guard) Admits(launch Launch) bool {
 		return false
 	}
 	for _, b := range g.bounds {
-		if !b.span.holds(int64(launch.Scalars[b.position])) {
+		if !b.interval.Contains(int64(launch.Scalars[b.position])) {
 			return false
 		}
 	}

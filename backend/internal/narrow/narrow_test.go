@@ -151,7 +151,7 @@ func (a *author) number() int64 {
 	case 0:
 		return pick(a, testEdges)
 	case 1:
-		return pick(a, assumable[:]).hi - a.Int64N(2)
+		return pick(a, assumable[:]).Hi - a.Int64N(2)
 	default:
 		return a.Int64N(40) - 2
 	}

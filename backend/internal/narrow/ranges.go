@@ -1,6 +1,8 @@
 package narrow
 
 import (
+	"math"
+
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -8,9 +10,9 @@ import (
 // variable is what is known about a variable of the input.
 type variable struct {
 	decl imp.Decl
-	// span holds every value that it takes. Until seen, it has taken none.
-	span span
-	seen bool
+	// interval holds every value that it takes. Until seen, it has taken none.
+	interval prim.Interval
+	seen     bool
 	// fixed keeps its type: something other than an assignment gives it values.
 	fixed bool
 	// parameter marks one of the kernel.
@@ -65,15 +67,15 @@ func (f *function) survey(body []imp.Stmt) {
 // fix is for a variable that may hold anything.
 func (f *function) fix(name imp.Name) {
 	v := &f.vars[name]
-	v.span, v.seen, v.fixed, v.need = spanOfType(v.decl.Type), true, true, needsAll
+	v.interval, v.seen, v.fixed, v.need = v.decl.Type.Interval(), true, true, needsAll
 }
 
-// findRanges widens the spans until they hold all that is assigned. After the
+// findRanges widens the ranges until they hold all that is assigned. After the
 // first rounds a bound that moves goes to its type's, so there are few.
 func (f *function) findRanges(body []imp.Stmt) {
 	for f.round, f.moved = 0, true; f.moved; f.round++ {
 		f.moved = false
-		clear(f.spans)
+		clear(f.rangeCache)
 		for i := range f.vars {
 			f.vars[i].values = f.vars[i].values[:0]
 		}
@@ -86,24 +88,25 @@ func (f *function) ranges(body []imp.Stmt) {
 		switch s := stmt.(type) {
 		case *imp.Assign:
 			f.vars[s.Var].values = append(f.vars[s.Var].values, s.Value)
-			f.include(s.Var, f.span(s.Value))
+			f.include(s.Var, f.rangeOf(s.Value))
 		case *imp.If:
-			cond := f.span(s.Cond)
-			if cond.holds(1) {
+			cond := f.rangeOf(s.Cond)
+			if cond.Contains(1) {
 				f.ranges(s.Then)
 			}
-			if cond.holds(0) {
+			if cond.Contains(0) {
 				f.ranges(s.Else)
 			}
 		case *imp.For:
 			f.hasLanes = f.hasLanes || f.isIndependent(s)
 			if counted, bounded := f.counted(s); !bounded {
-				f.include(s.Var, spanOfType(f.vars[s.Var].decl.Type))
+				f.include(s.Var, f.vars[s.Var].decl.Type.Interval())
 				f.ranges(s.Body)
-			} else if counted.lo <= counted.hi {
+			} else if !counted.IsEmpty() {
 				f.include(s.Var, counted)
 				// The counter also holds the value that ends the loop.
-				if step := f.span(s.Step); !step.fits() || !counted.plus(span{0, max(step.hi, 1)}).fits() {
+				step := f.rangeOf(s.Step)
+				if last, _ := counted.Plus(prim.Interval{Lo: 0, Hi: max(step.Hi, 1)}); !fitsI32(step) || !fitsI32(last) {
 					f.vars[s.Var].oversteps = true
 				}
 				f.ranges(s.Body)
@@ -117,88 +120,82 @@ func (f *function) ranges(body []imp.Stmt) {
 
 // counted returns the values that a loop's body sees of its counter, with lo above
 // hi if it never runs. It fails if the counter may wrap or is seen outside.
-func (f *function) counted(s *imp.For) (counted span, bounded bool) {
+func (f *function) counted(s *imp.For) (counted prim.Interval, bounded bool) {
 	v := &f.vars[s.Var]
-	from, to, step := f.span(s.From), f.span(s.To), f.span(s.Step)
+	from, to, step := f.rangeOf(s.From), f.rangeOf(s.To), f.rangeOf(s.Step)
 	t := v.decl.Type
-	if v.stray || v.fixed || !from.ordered(t) || !to.ordered(t) {
-		return span{}, false
+	if v.stray || v.fixed || !from.Ordered(t) || !to.Ordered(t) {
+		return prim.Interval{}, false
 	}
-	if from.lo >= to.hi {
-		return span{1, 0}, true
+	if from.Lo >= to.Hi {
+		return prim.Interval{Lo: 1, Hi: 0}, true
 	}
-	return span{from.lo, to.hi - 1}, step.natural() && to.hi-1 <= spanOfType(t).hi-step.hi
+	return prim.Interval{Lo: from.Lo, Hi: to.Hi - 1}, step.NonNegative() && to.Hi-1 <= t.Interval().Hi-step.Hi
 }
 
-func (f *function) include(name imp.Name, s span) {
+func (f *function) include(name imp.Name, s prim.Interval) {
 	v := &f.vars[name]
-	if v.seen && s.within(v.span) {
+	if v.seen && s.Within(v.interval) {
 		return
 	}
 	// What is assigned once only follows its operands, unless it is one of them.
-	if all := spanOfType(v.decl.Type); v.seen && (f.round > 2 || f.round > 0 && v.assignments > 1) {
-		if s.lo < v.span.lo {
-			s.lo = all.lo
+	if all := v.decl.Type.Interval(); v.seen && (f.round > 2 || f.round > 0 && v.assignments > 1) {
+		if s.Lo < v.interval.Lo {
+			s.Lo = all.Lo
 		}
-		if s.hi > v.span.hi {
-			s.hi = all.hi
+		if s.Hi > v.interval.Hi {
+			s.Hi = all.Hi
 		}
 	}
 	if v.seen {
-		s = s.join(v.span)
+		s = s.Union(v.interval)
 	}
-	v.span, v.seen, f.moved = s, true, true
+	v.interval, v.seen, f.moved = s, true, true
 }
 
-// span bounds an expression. A variable that is still unset counts as zero.
-func (f *function) span(expr imp.Expr) span {
+// rangeOf bounds an expression. A variable that is still unset counts as zero.
+func (f *function) rangeOf(expr imp.Expr) prim.Interval {
 	switch e := expr.(type) {
 	case *imp.Const:
-		if e.Value.Type.IsFloat() {
-			return everything
-		}
-		return point(e.Value.Int())
+		return e.Value.Interval()
 	case *imp.Ref:
 		if v := &f.vars[e.Var]; v.decl.Space == imp.NoSpace && !v.decl.Type.IsFloat() {
-			return v.span
+			return v.interval
 		}
-		return everything
 	case *imp.Apply:
-		s, known := f.spans[e]
-		if !known {
-			var args [3]span
+		s, seen := f.rangeCache[e]
+		if !seen {
+			var args [3]prim.Interval
 			for i, arg := range e.Args {
-				args[i] = f.span(arg)
+				args[i] = f.rangeOf(arg)
 			}
-			s = spanOfOp(e.Op, e.Type, args[:len(e.Args)])
-			f.spans[e] = s
+			s = prim.EvalInterval(e.Op, e.Type, args[:len(e.Args)]...)
+			f.rangeCache[e] = s
 		}
 		return s
 	case *imp.Convert:
-		return f.converted(e.Value, e.From, e.To)
+		return prim.ConvertInterval(e.To, e.From, f.rangeOf(e.Value))
 	case *imp.Bitcast:
-		return f.converted(e.Value, e.From, e.To)
+		return prim.ConvertInterval(e.To, e.From, f.rangeOf(e.Value))
 	case *imp.Query:
-		return point(f.target.Query(e.Property))
+		return prim.Point(f.target.Query(e.Property))
 	case *imp.Where:
 		switch e.Coordinate {
 		case imp.LocalID:
-			return span{0, f.target.GroupSize - 1}
+			return prim.Interval{Lo: 0, Hi: f.target.GroupSize - 1}
 		case imp.GroupID:
-			return span{0, f.guard.mostGroups - 1}
+			return prim.Interval{Lo: 0, Hi: f.guard.mostGroups - 1}
 		case imp.GroupSize:
-			return point(f.target.GroupSize)
+			return prim.Point(f.target.GroupSize)
 		}
 	case *imp.Load, *imp.Setting, *imp.Enough:
 	}
-	return spanOfType(f.typeOf(expr))
+	return f.typeOf(expr).Interval()
 }
 
-func (f *function) converted(x imp.Expr, from, to prim.Type) span {
-	if from.IsFloat() || !to.IsInt() {
-		return spanOfType(to)
-	}
-	return f.span(x).wrapped(to)
+// fitsI32 reports whether an i32 holds the values and their negations.
+func fitsI32(x prim.Interval) bool {
+	return x.Within(prim.Interval{Lo: -math.MaxInt32, Hi: math.MaxInt32})
 }
 
 func (f *function) typeOf(e imp.Expr) prim.Type {

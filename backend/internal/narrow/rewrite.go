@@ -29,7 +29,7 @@ type Narrower struct {
 func For(target Target, launch Launch) *Narrower {
 	guard := &Guard{mostGroups: math.MaxInt32, smallBlocks: launch.MostBytes <= smallBytes}
 	if threads, ok := assume(launch.Groups * target.GroupSize); ok {
-		guard.mostGroups = threads.hi / target.GroupSize
+		guard.mostGroups = threads.Hi / target.GroupSize
 	}
 	return &Narrower{target, launch, guard}
 }
@@ -53,9 +53,9 @@ type function struct {
 	params   []imp.Decl
 	vars     []variable // by name
 
-	spans map[*imp.Apply]span
-	round int
-	moved bool
+	rangeCache map[*imp.Apply]prim.Interval
+	round      int
+	moved      bool
 
 	mapper imp.Mapper
 	out    imp.Writer
@@ -69,7 +69,7 @@ type function struct {
 }
 
 func (n *Narrower) newFunction(declarations ...[]imp.Decl) *function {
-	f := &function{Narrower: n, spans: map[*imp.Apply]span{}}
+	f := &function{Narrower: n, rangeCache: map[*imp.Apply]prim.Interval{}}
 	all := slices.Concat(declarations...)
 	for _, decl := range all {
 		f.names = max(f.names, decl.Name)
@@ -96,14 +96,14 @@ func (n *Narrower) Kernel(kernel *imp.Kernel) *imp.Kernel {
 	f.inKernel, f.params = true, kernel.Params
 	for i, static := range statics {
 		f.fix(static.Name)
-		f.vars[static.Name].span = point(n.target.Statics[i])
+		f.vars[static.Name].interval = prim.Point(n.target.Statics[i])
 	}
 	for i, param := range kernel.Params {
 		f.fix(param.Name)
 		v := &f.vars[param.Name]
 		v.parameter = true
 		if s, ok := assume(int64(n.launch.Scalars[i])); ok && param.Space == imp.NoSpace && param.Type == prim.I64 {
-			v.span, v.fixed = s, false
+			v.interval, v.fixed = s, false
 			n.guard.bounds = append(n.guard.bounds, bound{i, s})
 		}
 	}
@@ -157,7 +157,7 @@ func (f *function) demand(name imp.Name, n need) {
 // isNarrow reports whether a 64-bit variable has become an i32.
 func (f *function) isNarrow(name imp.Name) bool {
 	v := &f.vars[name]
-	return isWide(v.decl.Type) && !v.fixed && !v.oversteps && (v.need != needsAll && !v.counts || v.span.fits())
+	return isWide(v.decl.Type) && !v.fixed && !v.oversteps && (v.need != needsAll && !v.counts || fitsI32(v.interval))
 }
 
 func (f *function) valueFor(name imp.Name, value imp.Expr) imp.Expr {
@@ -217,10 +217,10 @@ func (f *function) stmts(stmts []imp.Stmt) {
 				f.out.Emit(&imp.Assign{Var: s.Var, Value: f.valueFor(s.Var, s.Value)})
 			}
 		case *imp.If:
-			switch f.span(s.Cond) {
-			case point(1):
+			switch f.rangeOf(s.Cond) {
+			case prim.Point(1):
 				f.stmts(s.Then)
-			case point(0):
+			case prim.Point(0):
 				f.stmts(s.Else)
 			default:
 				f.out.Emit(&imp.If{Cond: f.whole(s.Cond), Then: f.body(s.Then), Else: f.body(s.Else)})
@@ -236,23 +236,23 @@ func (f *function) stmts(stmts []imp.Stmt) {
 }
 
 func (f *function) isIndependent(s *imp.For) bool {
-	return s.Independent != nil && f.span(s.Independent) == point(1)
+	return s.Independent != nil && f.rangeOf(s.Independent) == prim.Point(1)
 }
 
 func (f *function) countedLoop(s *imp.For) {
 	counted, bounded := f.counted(s)
-	if bounded && counted.lo > counted.hi {
+	if bounded && counted.IsEmpty() {
 		return
 	}
 	loop := *s
 	if f.isNarrow(s.Var) {
 		// A bound that does not fit is one at which the loop does not run.
 		t := f.vars[s.Var].decl.Type
-		if !f.span(s.From).fits() {
-			loop.From = imp.Op(prim.Min, t, s.From, imp.Int(t, counted.hi+1))
+		if !fitsI32(f.rangeOf(s.From)) {
+			loop.From = imp.Op(prim.Min, t, s.From, imp.Int(t, counted.Hi+1))
 		}
-		if !f.span(s.To).fits() {
-			loop.To = imp.Op(prim.Max, t, s.To, imp.Int(t, counted.lo))
+		if !fitsI32(f.rangeOf(s.To)) {
+			loop.To = imp.Op(prim.Max, t, s.To, imp.Int(t, counted.Lo))
 		}
 	}
 	loop.From, loop.To, loop.Step = f.valueFor(s.Var, loop.From), f.valueFor(s.Var, loop.To), f.valueFor(s.Var, s.Step)
