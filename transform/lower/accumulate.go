@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/storage"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
 func (l *lowerer) contribute(e *ir.Contribute) {
 	l.b.If(kernels.InBounds(l.values(e.Indices), l.values(l.array(e.Dests[0]).shape)), func() {
-		var elements []code.Element
+		var elements []build.Element
 		for i, dest := range e.Dests {
 			switch to := l.array(dest).at(e.Indices...); {
 			case e.Combine == nil:

@@ -3,8 +3,8 @@ package lower
 import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
 // typicalSize stands for each size of an arena when kernels are emitted without
@@ -38,7 +38,7 @@ func (l *lowerer) arena(e *ir.Arena, results []ir.Param) {
 	}
 	if len(ir.Free(e)) == 0 {
 		for i, n := range numbers {
-			l.bind(&results[i], code.Int(n))
+			l.bind(&results[i], build.Int(n))
 		}
 		return
 	}
@@ -60,7 +60,7 @@ func (l *lowerer) arena(e *ir.Arena, results []ir.Param) {
 // fromArena makes a result of an arena a constant of the kernel. Its size has to be
 // one, and constant offsets then cost few builds more, and show the driver which
 // blocks are apart.
-func (l *lowerer) fromArena(number ir.Atom) code.Value {
+func (l *lowerer) fromArena(number ir.Atom) build.Value {
 	if !number.IsVar() {
 		return l.value(number)
 	}

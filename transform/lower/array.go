@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -43,16 +43,16 @@ func (a array) at(index ...ir.Atom) array {
 }
 
 // element returns the first element of an array.
-func (l *lowerer) element(a array) code.Element {
+func (l *lowerer) element(a array) build.Element {
 	if l.inRegisters(a) {
 		return l.group.register(a.place.Block, l.poly(a.place.Offset))
 	}
 	return l.lookup(a.place.Block).value.At(l.poly(a.place.Offset))
 }
 
-func (l *lowerer) view(a array) code.View {
+func (l *lowerer) view(a array) build.View {
 	first := l.element(a)
-	view := code.View{Block: first.Block, Offset: first.Index}
+	view := build.View{Block: first.Block, Offset: first.Index}
 	for _, stride := range a.place.Strides {
 		view.Strides = append(view.Strides, l.poly(stride))
 	}
@@ -102,7 +102,7 @@ func (l *lowerer) arrayConst(to array, data string) {
 	switch {
 	case data == "":
 	case l.b.OnDevice():
-		l.eachElement(nil, func([]code.Value) { l.storeConstants(to, []byte(data)) })
+		l.eachElement(nil, func([]build.Value) { l.storeConstants(to, []byte(data)) })
 	case slices.EqualFunc(to.place.Strides, ir.RowMajor(0, to.shape).Strides, ir.Poly.Same):
 		l.b.Upload(l.element(to), data)
 	default:
@@ -115,7 +115,7 @@ func (l *lowerer) arrayConst(to array, data string) {
 
 func (l *lowerer) storeConstants(to array, data []byte) {
 	if len(to.shape) == 0 {
-		l.b.Store(l.element(to), code.Const(prim.Load(to.elem, data)))
+		l.b.Store(l.element(to), build.Const(prim.Load(to.elem, data)))
 		return
 	}
 	rows, _ := to.shape[0].Int()
@@ -125,12 +125,12 @@ func (l *lowerer) storeConstants(to array, data []byte) {
 	}
 }
 
-func (l *lowerer) iota(to array, start, step code.Value) {
+func (l *lowerer) iota(to array, start, step build.Value) {
 	if !l.b.OnDevice() {
 		kernels.Iota(l.b, l.value(to.shape[0]), l.view(to), start, step)
 		return
 	}
-	l.eachElement(l.values(to.shape), func(index []code.Value) {
+	l.eachElement(l.values(to.shape), func(index []build.Value) {
 		l.b.Store(l.view(to).At(index...), start.Add(index[0].To(to.elem).Mul(step)))
 	})
 }

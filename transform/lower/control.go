@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/lastuse"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -43,7 +44,7 @@ func (l *lowerer) release(blocks []ir.Name) {
 }
 
 // bodyInto lowers a statement's nth body, and assigns its results to variables.
-func (l *lowerer) bodyInto(variables []code.Value, body *ir.Body, dying lastuse.Stm, nth int) {
+func (l *lowerer) bodyInto(variables []build.Value, body *ir.Body, dying lastuse.Stm, nth int) {
 	var deaths *lastuse.Body
 	if dying.Bodies != nil {
 		deaths = dying.Bodies[nth]
@@ -56,7 +57,7 @@ func (l *lowerer) bodyInto(variables []code.Value, body *ir.Body, dying lastuse.
 	for _, name := range deaths.Exit {
 		// The variable of a loop's state already holds the next block.
 		block := l.lookup(name).value
-		if !slices.ContainsFunc(variables, func(v code.Value) bool { return v.Name() == block.Name() }) {
+		if !slices.ContainsFunc(variables, func(v build.Value) bool { return v.Name() == block.Name() }) {
 			l.b.Release(block)
 		}
 	}
@@ -77,14 +78,14 @@ func (l *lowerer) branch(stm *ir.Stm, e *ir.If, dying lastuse.Stm) {
 // oneThread launches the first arm of a branch that is marked storage.OneThread.
 // The second is empty, so all the blocks that the first is the last to use die there.
 func (l *lowerer) oneThread(e *ir.If, dying lastuse.Stm) {
-	l.b.Launch(code.Grid{Name: l.kernelName("serial"), Groups: code.Int(1), GroupSize: code.Int(1)}, func() {
+	l.b.Launch(code.Grid{Name: l.kernelName("serial"), Groups: build.Int(1), GroupSize: build.Int(1)}, func() {
 		l.b.Guard(func() { l.statements(e.Then, nil) })
 	})
 	l.bodyInto(nil, e.Else, dying, 1)
 }
 
 // startLoop returns the variables of a loop's state, which are also its results.
-func (l *lowerer) startLoop(stm *ir.Stm, state []ir.Param, init []ir.Atom, dying lastuse.Stm) []code.Value {
+func (l *lowerer) startLoop(stm *ir.Stm, state []ir.Param, init []ir.Atom, dying lastuse.Stm) []build.Value {
 	variables := l.variables(state, l.b.Declare)
 	l.b.SetAll(variables, l.values(init))
 	l.release(dying.Started)
@@ -95,7 +96,7 @@ func (l *lowerer) startLoop(stm *ir.Stm, state []ir.Param, init []ir.Atom, dying
 
 func (l *lowerer) forLoop(stm *ir.Stm, e *ir.For, dying lastuse.Stm) {
 	state := l.startLoop(stm, e.State, e.Init, dying)
-	l.b.Repeat(e.Index.Hint, l.value(e.Trips), func(i code.Value) {
+	l.b.Repeat(e.Index.Hint, l.value(e.Trips), func(i build.Value) {
 		l.bind(&e.Index, i)
 		l.bodyInto(state, e.Body, dying, 0)
 	})

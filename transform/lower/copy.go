@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -68,7 +68,7 @@ func plainRuns(to, from array) []run {
 }
 
 // along returns the sizes of the runs, and the two arrays in those dimensions.
-func (l *lowerer) along(runs []run, to, from array) (sizes []code.Value, _, _ array) {
+func (l *lowerer) along(runs []run, to, from array) (sizes []build.Value, _, _ array) {
 	toPlace, fromPlace := *to.place, *from.place
 	toPlace.Strides, fromPlace.Strides = nil, nil
 	for _, r := range runs {
@@ -94,21 +94,21 @@ func (l *lowerer) copy(to, from array) {
 	sizes, to, from := l.along(runs, to, from)
 	switch {
 	case l.b.OnDevice():
-		l.eachElement(sizes, func(index []code.Value) {
+		l.eachElement(sizes, func(index []build.Value) {
 			l.b.Store(l.view(to).At(index...), l.b.Load(l.view(from).At(index...)))
 		})
 	case len(runs) == 0 || len(runs) == 1 && isOne(runs[0].to) && isOne(runs[0].from):
-		kernels.CopyRange(l.b, code.Product(sizes...), l.element(to), l.element(from))
+		kernels.CopyRange(l.b, build.Product(sizes...), l.element(to), l.element(from))
 	default:
 		strategy(l.b, sizes, l.view(to), l.view(from))
 	}
 }
 
 // fill sets every element of an array to a scalar.
-func (l *lowerer) fill(to array, v code.Value) {
+func (l *lowerer) fill(to array, v build.Value) {
 	sizes, to, _ := l.along(runsOf(to, to), to, to)
 	if l.b.OnDevice() || len(sizes) == 0 {
-		l.eachElement(sizes, func(index []code.Value) { l.b.Store(l.view(to).At(index...), v) })
+		l.eachElement(sizes, func(index []build.Value) { l.b.Store(l.view(to).At(index...), v) })
 	} else {
 		kernels.Fill(l.b, sizes, l.view(to), v)
 	}
@@ -116,18 +116,18 @@ func (l *lowerer) fill(to array, v code.Value) {
 
 // eachElement visits the points of a space without a launch: a group shares them
 // between its threads, and anyone else loops.
-func (l *lowerer) eachElement(sizes []code.Value, visit func(index []code.Value)) {
+func (l *lowerer) eachElement(sizes []build.Value, visit func(index []build.Value)) {
 	if l.together() {
 		l.group.Each(sizes, true, visit)
 		return
 	}
-	var nest func(index []code.Value)
-	nest = func(index []code.Value) {
+	var nest func(index []build.Value)
+	nest = func(index []build.Value) {
 		if len(index) == len(sizes) {
 			visit(index)
 			return
 		}
-		l.b.Repeat("i", sizes[len(index)], func(i code.Value) { nest(append(index, i)) })
+		l.b.Repeat("i", sizes[len(index)], func(i build.Value) { nest(append(index, i)) })
 	}
 	nest(nil)
 }

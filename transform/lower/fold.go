@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/storage"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -94,7 +94,7 @@ func mayNotEnd(stm *ir.Stm) bool {
 
 // raggedReduce launches a map whose threads share this Fold.
 func (l *lowerer) raggedReduce(stm *ir.Stm, e *ir.SegMap, fold *ir.Fold) {
-	open := func(index []code.Value, listed bool, reduce kernels.Reducer) {
+	open := func(index []build.Value, listed bool, reduce kernels.Reducer) {
 		point := l.enter(e.Space, index)
 		l.aroundFold(e.Body, listed, reduce, func() { l.writeRows(stm.Results, point, e.Body.Results) })
 	}
@@ -107,7 +107,7 @@ func (l *lowerer) aroundFold(body *ir.Body, listed bool, reduce kernels.Reducer,
 	at := foldingAt(body)
 	stm := body.Stms[at]
 	l.statements(&ir.Body{Stms: body.Stms[:at]}, nil)
-	rest := func(values []code.Value) {
+	rest := func(values []build.Value) {
 		l.bindAll(stm.Results, values)
 		l.statements(&ir.Body{Stms: body.Stms[at+1:]}, nil)
 		follow()
@@ -118,7 +118,7 @@ func (l *lowerer) aroundFold(body *ir.Body, listed bool, reduce kernels.Reducer,
 		return
 	}
 	arm, taken, other := foldingArm(branch)
-	l.b.IfElse(code.Bool(listed).Or(l.value(branch.Cond).Eq(code.Bool(taken))), func() {
+	l.b.IfElse(build.Bool(listed).Or(l.value(branch.Cond).Eq(build.Bool(taken))), func() {
 		l.aroundFold(arm, listed, reduce, func() { rest(l.values(arm.Results)) })
 	}, func() {
 		l.statements(other, nil)

@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/lastuse"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
@@ -36,7 +37,7 @@ type lowerer struct {
 // binding is what a name has become. Arrays and units have no value.
 type binding struct {
 	param *ir.Param
-	value code.Value
+	value build.Value
 	// typical is set for the results of an arena. See imp.Static.
 	typical int64
 }
@@ -79,7 +80,7 @@ func variableType(t ir.Type) (elem prim.Type, space imp.Space, ok bool) {
 }
 
 // variables declares a variable for each of params that needs one.
-func (l *lowerer) variables(params []ir.Param, declare func(string, prim.Type, imp.Space) code.Value) (variables []code.Value) {
+func (l *lowerer) variables(params []ir.Param, declare func(string, prim.Type, imp.Space) build.Value) (variables []build.Value) {
 	for _, p := range params {
 		if t, space, ok := variableType(p.Type); ok {
 			variables = append(variables, declare(p.Hint, t, space))
@@ -88,14 +89,14 @@ func (l *lowerer) variables(params []ir.Param, declare func(string, prim.Type, i
 	return variables
 }
 
-func (l *lowerer) bind(p *ir.Param, value code.Value) {
+func (l *lowerer) bind(p *ir.Param, value build.Value) {
 	l.bindings[p.Name] = binding{param: p, value: value}
 }
 
 // bindAll binds params, given the values of those that have one.
-func (l *lowerer) bindAll(params []ir.Param, values []code.Value) {
+func (l *lowerer) bindAll(params []ir.Param, values []build.Value) {
 	for i := range params {
-		var value code.Value
+		var value build.Value
 		if _, _, ok := variableType(params[i].Type); ok {
 			value, values = values[0], values[1:]
 		}
@@ -113,25 +114,25 @@ func (l *lowerer) lookup(name ir.Name) binding {
 	global := l.globals[name]
 	found := binding{param: &global}
 	if decl, ok := l.options.Globals[imp.Name(name)]; ok {
-		found.value = code.Variable(decl)
+		found.value = build.Variable(decl)
 	}
 	return found
 }
 
 // value returns a scalar or a block, and nothing for an array or a unit.
-func (l *lowerer) value(a ir.Atom) code.Value {
+func (l *lowerer) value(a ir.Atom) build.Value {
 	switch {
 	case a.IsVar():
 		return l.lookup(a.Name).value
 	case a.Const.Type == prim.Unit:
-		return code.Value{}
+		return build.Value{}
 	}
-	return code.Const(a.Const)
+	return build.Const(a.Const)
 }
 
 // values returns the values of the atoms that have one.
-func (l *lowerer) values(atoms []ir.Atom) []code.Value {
-	values := make([]code.Value, 0, len(atoms))
+func (l *lowerer) values(atoms []ir.Atom) []build.Value {
+	values := make([]build.Value, 0, len(atoms))
 	for _, a := range atoms {
 		if v := l.value(a); v.Exists() {
 			values = append(values, v)
@@ -141,17 +142,17 @@ func (l *lowerer) values(atoms []ir.Atom) []code.Value {
 }
 
 // factors returns the factors of a term.
-func (l *lowerer) factors(t ir.Term) []code.Value {
+func (l *lowerer) factors(t ir.Term) []build.Value {
 	if t.Coeff == 1 && len(t.Factors) > 0 {
 		return l.values(t.Factors)
 	}
-	return append(l.values(t.Factors), code.Int(t.Coeff))
+	return append(l.values(t.Factors), build.Int(t.Coeff))
 }
 
-func (l *lowerer) poly(p ir.Poly) code.Value {
-	sum := code.Int(0)
+func (l *lowerer) poly(p ir.Poly) build.Value {
+	sum := build.Int(0)
 	for _, t := range p.Terms {
-		sum = sum.Add(code.Product(l.factors(t)...))
+		sum = sum.Add(build.Product(l.factors(t)...))
 	}
 	return sum
 }

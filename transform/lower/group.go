@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -23,25 +23,25 @@ type registers struct {
 	param *ir.Param
 	count int64
 	// block has one for each of the thread's points, once it is known how many.
-	block code.Value
+	block build.Value
 }
 
 // together reports whether the code at hand is run by a whole group as one.
 func (l *lowerer) together() bool { return l.group != nil && !l.group.Apart }
 
 func (l *lowerer) groupKernel(stm *ir.Stm, e *ir.SegMap) {
-	var workers code.Value
+	var workers build.Value
 	if e.Workers != nil {
 		workers = l.value(e.Workers.Count)
 	}
-	kernels.MapByGroups(l.b, l.kernelName("group"), l.sizes(e.Space), l.value(e.Group.Size), workers, func(threads *kernels.Group, index []code.Value) {
+	kernels.MapByGroups(l.b, l.kernelName("group"), l.sizes(e.Space), l.value(e.Group.Size), workers, func(threads *kernels.Group, index []build.Value) {
 		g := &group{Group: threads, l: l, memory: l.footprintsIn(stm), registers: map[ir.Name]*registers{}}
 		l.group = g
 		if room := e.Group.Room; room != nil {
 			g.UseArena(l.fromArena(room.Bytes), l.value(room.Unmerged), l.value(room.Floor), l.liveParts(room))
 		}
 		if e.Workers != nil {
-			l.bind(&e.Workers.ID, code.GroupID())
+			l.bind(&e.Workers.ID, build.GroupID())
 		}
 		point := l.enter(e.Space, index)
 		g.statements(e.Body)
@@ -73,13 +73,13 @@ func (g *group) statements(body *ir.Body) {
 			l.bindAll(stm.Results, results)
 		case *ir.For:
 			state, trips := g.startLoop(stm, e.State, e.Init), l.value(e.Trips)
-			g.For(e.Index.Hint, code.IntOf(trips.Type, 0), trips, code.IntOf(trips.Type, 1), func(index code.Value) {
+			g.For(e.Index.Hint, build.IntOf(trips.Type, 0), trips, build.IntOf(trips.Type, 1), func(index build.Value) {
 				l.bind(&e.Index, index)
 				g.bodyInto(state, e.Body)
 			})
 		case *ir.While:
 			state := g.startLoop(stm, e.State, e.Init)
-			g.While(func() code.Value { return l.value(e.State[e.Cond].Atom()) }, func() { g.bodyInto(state, e.Body) })
+			g.While(func() build.Value { return l.value(e.State[e.Cond].Atom()) }, func() { g.bodyInto(state, e.Body) })
 		default:
 			step := &ir.Body{Stms: []*ir.Stm{stm}}
 			g.Share(g.memory.of(step), func() { l.statements(step, nil) })
@@ -87,16 +87,16 @@ func (g *group) statements(body *ir.Body) {
 	}
 }
 
-func (g *group) bodyInto(variables []code.Value, body *ir.Body) {
+func (g *group) bodyInto(variables []build.Value, body *ir.Body) {
 	g.statements(body)
 	g.assign(variables, body.Results)
 }
 
-func (g *group) assign(variables []code.Value, values []ir.Atom) {
+func (g *group) assign(variables []build.Value, values []ir.Atom) {
 	g.Alike(0, func() { g.l.b.SetAll(variables, g.l.values(values)) })
 }
 
-func (g *group) startLoop(stm *ir.Stm, state []ir.Param, init []ir.Atom) []code.Value {
+func (g *group) startLoop(stm *ir.Stm, state []ir.Param, init []ir.Atom) []build.Value {
 	variables := g.l.variables(state, g.l.b.Declare)
 	g.assign(variables, init)
 	g.l.bindAll(state, variables)
@@ -118,7 +118,7 @@ func (l *lowerer) inRegisters(a array) bool {
 }
 
 // register returns an element of the present point's own block.
-func (g *group) register(block ir.Name, offset code.Value) code.Element {
+func (g *group) register(block ir.Name, offset build.Value) build.Element {
 	r, b := g.registers[block], g.l.b
 	if !r.block.Exists() {
 		r.block = b.Private(r.param.Hint, r.param.Type.Elem, b.Static("slots", g.Slots, 1).Times(r.count))

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/transform/internal/storage"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -71,7 +71,7 @@ func (l *lowerer) isBlank(array ir.Name) bool {
 
 // pendingFill returns the Fill and Start of a kernels.Target whose arrays are all blank.
 // If only some are, it fills them now.
-func (l *lowerer) pendingFill(dests []ir.Name) (fill func(), start []code.Value) {
+func (l *lowerer) pendingFill(dests []ir.Name) (fill func(), start []build.Value) {
 	blank := slices.DeleteFunc(slices.Clone(dests), func(dest ir.Name) bool { return !l.isBlank(dest) })
 	fill = func() {
 		for _, dest := range blank {

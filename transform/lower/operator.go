@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -24,7 +24,7 @@ func (l *lowerer) operator(ops ...*ir.Operator) kernels.Operator {
 	if len(joint.Primitives) != len(joint.Neutral) {
 		joint.Primitives = nil
 	}
-	joint.Apply = func(left, right []code.Value) (results []code.Value) {
+	joint.Apply = func(left, right []build.Value) (results []build.Value) {
 		for i, op := range ops {
 			l.bindAll(op.Left, left)
 			l.bindAll(op.Right, right)

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
 // Sizes wrap around as any i64 does. A block of n*n elements would then be too small for
@@ -51,20 +51,20 @@ func (l *lowerer) guardSizes(stm *ir.Stm) {
 
 // saturated returns a count of an arena, or the largest i64 where it overflows. That is no
 // error, since a version that does not fit is not launched.
-func (l *lowerer) saturated(count ir.Poly) code.Value {
+func (l *lowerer) saturated(count ir.Poly) build.Value {
 	r := retracer{lowerer: l}
 	size := r.poly(count)
 	if len(count.Terms) == 0 || r.growth == 0 && len(count.Terms) == 1 && len(l.factors(count.Terms[0])) == 1 {
 		return l.poly(count)
 	}
-	return size.Lt(float(1<<63)).Select(l.poly(count), code.Int(math.MaxInt64))
+	return size.Lt(float(1<<63)).Select(l.poly(count), build.Int(math.MaxInt64))
 }
 
-func (l *lowerer) checkSize(size code.Value) {
+func (l *lowerer) checkSize(size build.Value) {
 	l.b.Assert(size.Lt(float(1<<63)), "the size of an array overflows 64 bits", nil)
 }
 
-func float(x float64) code.Value { return code.Const(prim.FloatValue(prim.F64, x)) }
+func float(x float64) build.Value { return build.Const(prim.FloatValue(prim.F64, x)) }
 
 // A retracer makes the f64 expression for one size.
 type retracer struct {
@@ -75,10 +75,10 @@ type retracer struct {
 	growth int
 }
 
-func (r *retracer) poly(p ir.Poly) code.Value {
-	var sum code.Value
+func (r *retracer) poly(p ir.Poly) build.Value {
+	var sum build.Value
 	for _, term := range p.Terms {
-		var product code.Value
+		var product build.Value
 		if term.Coeff != 1 || len(term.Factors) == 0 {
 			product = float(float64(term.Coeff))
 		}
@@ -93,14 +93,14 @@ func (r *retracer) poly(p ir.Poly) code.Value {
 	return sum
 }
 
-func joined(op prim.Op, soFar, next code.Value) code.Value {
+func joined(op prim.Op, soFar, next build.Value) build.Value {
 	if !soFar.Exists() {
 		return next
 	}
-	return code.Op(op, prim.F64, soFar, next)
+	return build.Op(op, prim.F64, soFar, next)
 }
 
-func (r *retracer) atom(a ir.Atom) code.Value {
+func (r *retracer) atom(a ir.Atom) build.Value {
 	e := r.arithmetic[a.Name]
 	if e == nil || r.steps == mostRetraced {
 		return r.value(a).To(prim.F64)
@@ -111,5 +111,5 @@ func (r *retracer) atom(a ir.Atom) code.Value {
 	case e.Op == prim.Add && e.Args[0].IsVar() && e.Args[1].IsVar():
 		r.growth++
 	}
-	return code.Op(e.Op, prim.F64, r.atom(e.Args[0]), r.atom(e.Args[1]))
+	return build.Op(e.Op, prim.F64, r.atom(e.Args[0]), r.atom(e.Args[1]))
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -18,8 +18,8 @@ func (l *lowerer) kernelName(kind string) string {
 	return fmt.Sprintf("%s_%s_%d", l.prefix, kind, l.kernels)
 }
 
-func (l *lowerer) sizes(space []ir.Axis) []code.Value {
-	sizes := make([]code.Value, len(space))
+func (l *lowerer) sizes(space []ir.Axis) []build.Value {
+	sizes := make([]build.Value, len(space))
 	for d, axis := range space {
 		sizes[d] = l.value(axis.Size)
 	}
@@ -27,7 +27,7 @@ func (l *lowerer) sizes(space []ir.Axis) []code.Value {
 }
 
 // enter binds the indices of a space, and returns them.
-func (l *lowerer) enter(space []ir.Axis, index []code.Value) []ir.Atom {
+func (l *lowerer) enter(space []ir.Axis, index []build.Value) []ir.Atom {
 	point := make([]ir.Atom, len(space))
 	for d := range space {
 		l.bind(&space[d].Index, index[d])
@@ -44,7 +44,7 @@ func (l *lowerer) writeRows(arrays []ir.Param, point, values []ir.Atom) {
 
 // atPoint lowers a kernel's body for one point, and writes its last results to
 // the rows of mapped. It returns the results before those.
-func (l *lowerer) atPoint(space []ir.Axis, index []code.Value, body *ir.Body, mapped []ir.Param) []ir.Atom {
+func (l *lowerer) atPoint(space []ir.Axis, index []build.Value, body *ir.Body, mapped []ir.Param) []ir.Atom {
 	point, others := l.enter(space, index), len(body.Results)-len(mapped)
 	l.statements(body, nil)
 	l.writeRows(mapped, point, body.Results[others:])
@@ -53,7 +53,7 @@ func (l *lowerer) atPoint(space []ir.Axis, index []code.Value, body *ir.Body, ma
 
 // kernelBody returns a body whose values are the results before those of mapped.
 func (l *lowerer) kernelBody(space []ir.Axis, body *ir.Body, mapped []ir.Param) kernels.Body {
-	return func(index []code.Value) []code.Value { return l.values(l.atPoint(space, index, body, mapped)) }
+	return func(index []build.Value) []build.Value { return l.values(l.atPoint(space, index, body, mapped)) }
 }
 
 // tuples returns the views of the arrays that are not of units.
@@ -67,20 +67,20 @@ func (l *lowerer) tuples(arrays []ir.Param) (tuples kernels.Tuples) {
 }
 
 // eachPoint runs the program's code at each point, by a kernel or the present group.
-func (l *lowerer) eachPoint(kind string, workers *ir.Workers, space []ir.Axis, body func(index []code.Value)) {
+func (l *lowerer) eachPoint(kind string, workers *ir.Workers, space []ir.Axis, body func(index []build.Value)) {
 	if l.together() {
 		if workers != nil {
-			l.bind(&workers.ID, code.LocalID().To(prim.I64))
+			l.bind(&workers.ID, build.LocalID().To(prim.I64))
 		}
 		l.group.Each(l.sizes(space), workers == nil, body)
 		return
 	}
-	guarded := func(index []code.Value) { l.b.Guard(func() { body(index) }) }
+	guarded := func(index []build.Value) { l.b.Guard(func() { body(index) }) }
 	if workers == nil {
 		kernels.Map(l.b, l.kernelName(kind), l.sizes(space), guarded)
 		return
 	}
-	kernels.MapByWorkers(l.b, l.kernelName(kind), l.sizes(space), l.value(workers.Count), func(worker code.Value, index []code.Value) {
+	kernels.MapByWorkers(l.b, l.kernelName(kind), l.sizes(space), l.value(workers.Count), func(worker build.Value, index []build.Value) {
 		l.bind(&workers.ID, worker)
 		guarded(index)
 	})
@@ -94,11 +94,11 @@ func (l *lowerer) segMap(stm *ir.Stm, e *ir.SegMap) {
 	if onlyPassesReceipts(stm, e) {
 		return
 	}
-	l.eachPoint("map", e.Workers, e.Space, func(index []code.Value) { l.atPoint(e.Space, index, e.Body, stm.Results) })
+	l.eachPoint("map", e.Workers, e.Space, func(index []build.Value) { l.atPoint(e.Space, index, e.Body, stm.Results) })
 }
 
 func (l *lowerer) segScatter(e *ir.SegScatter) {
-	scatter := func(index []code.Value) {
+	scatter := func(index []build.Value) {
 		yielded := l.atPoint(e.Space, index, e.Body, nil)
 		for _, t := range e.Targets {
 			at, values := yielded[:t.Rank], yielded[t.Rank:][:len(t.Dests)]
@@ -115,7 +115,7 @@ func (l *lowerer) segScatter(e *ir.SegScatter) {
 		return
 	}
 	source := kernels.Source{Body: l.kernelBody(e.Space, e.Scan.Operands, nil), Cost: costOf(e.Scan.Operands)}
-	kernels.ScanInto(l.b, l.kernelName("scan"), l.sizes(e.Space), l.operator(e.Scan.Ops...), source, func(index, scanned []code.Value) {
+	kernels.ScanInto(l.b, l.kernelName("scan"), l.sizes(e.Space), l.operator(e.Scan.Ops...), source, func(index, scanned []build.Value) {
 		l.bindAll(e.Scan.Scanned, scanned)
 		scatter(index)
 	})

@@ -7,16 +7,17 @@ import (
 	"github.com/futhgo/futhgo/analysis/lastuse"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
 func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 	for i := range stm.Results {
-		l.bind(&stm.Results[i], code.Value{})
+		l.bind(&stm.Results[i], build.Value{})
 	}
 	// scalar gives the only result its value, unless it is an array or a unit.
-	scalar := func(compute func(t prim.Type) code.Value) {
+	scalar := func(compute func(t prim.Type) build.Value) {
 		if result := &stm.Results[0]; result.Type.IsScalar() && result.Type.Elem != prim.Unit {
 			l.bind(result, l.b.Let(result.Hint, compute(result.Type.Elem)))
 		}
@@ -30,23 +31,23 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 		l.trace(e)
 		l.forward(&stm.Results[0], e.Value)
 	case *ir.Apply:
-		scalar(func(prim.Type) code.Value { return code.Op(e.Op, e.Type, l.values(e.Args)...) })
+		scalar(func(prim.Type) build.Value { return build.Op(e.Op, e.Type, l.values(e.Args)...) })
 	case *ir.Convert:
-		scalar(func(t prim.Type) code.Value { return l.value(e.Value).To(t) })
+		scalar(func(t prim.Type) build.Value { return l.value(e.Value).To(t) })
 	case *ir.Bitcast:
-		scalar(func(t prim.Type) code.Value { return l.value(e.Value).Bitcast(t) })
+		scalar(func(t prim.Type) build.Value { return l.value(e.Value).Bitcast(t) })
 	case *ir.Assert:
 		l.b.Assert(l.value(e.Cond), e.Message, l.values(e.Values))
 	case *ir.Tunable:
-		scalar(func(prim.Type) code.Value { return l.tunable(e) })
+		scalar(func(prim.Type) build.Value { return l.tunable(e) })
 	case *ir.Threshold:
-		scalar(func(prim.Type) code.Value { return l.threshold(e) })
+		scalar(func(prim.Type) build.Value { return l.threshold(e) })
 	case *ir.Capacity:
-		scalar(func(prim.Type) code.Value { return code.Query(imp.Capacity) })
+		scalar(func(prim.Type) build.Value { return build.Query(imp.Capacity) })
 	case *ir.Coalesces:
-		scalar(func(prim.Type) code.Value { return code.Has(imp.IsCPU).Not() })
+		scalar(func(prim.Type) build.Value { return build.Has(imp.IsCPU).Not() })
 	case *ir.Limit:
-		scalar(func(prim.Type) code.Value { return l.limit(e.Of) })
+		scalar(func(prim.Type) build.Value { return l.limit(e.Of) })
 	case *ir.SharedNeed:
 		panic(fmt.Sprintf("%v: shared memory was not packed", l.b.Pos))
 	case *ir.Arena:
@@ -68,9 +69,9 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 	case *ir.Alloc:
 		l.alloc(&stm.Results[0], e.Count)
 	case *ir.LayoutOf:
-		scalar(func(prim.Type) code.Value { return l.poly(l.array(e.Array).place.Part(e.Dim)) })
+		scalar(func(prim.Type) build.Value { return l.poly(l.array(e.Array).place.Part(e.Dim)) })
 	case *ir.Index:
-		scalar(func(prim.Type) code.Value { return l.b.Load(l.element(l.array(e.Array).slice(e.Slice))) })
+		scalar(func(prim.Type) build.Value { return l.b.Load(l.element(l.array(e.Array).slice(e.Slice))) })
 	case *ir.FlatIndex, *ir.Rearrange, *ir.Reshape, *ir.Scratch, *ir.OpenAcc, *ir.CloseAcc, *ir.Receipt:
 		// The place of the result says it all.
 	case *ir.Update:
@@ -137,21 +138,21 @@ func (l *lowerer) alloc(result *ir.Param, count ir.Poly) {
 			panic(fmt.Sprintf("%v: a thread allocates %s", l.b.Pos, ir.Print(result.Type)))
 		}
 		if result.Type.Elem != prim.Unit {
-			l.bind(result, l.b.Private(result.Hint, elem, code.Int(size)))
+			l.bind(result, l.b.Private(result.Hint, elem, build.Int(size)))
 		}
 		return
 	}
-	factors := []code.Value{l.poly(count)}
+	factors := []build.Value{l.poly(count)}
 	switch {
 	case result.Type.Elem == prim.Unit:
-		factors[0] = code.Int(0)
+		factors[0] = build.Int(0)
 	case len(count.Terms) == 1:
 		factors = l.factors(count.Terms[0])
 	}
 	l.bind(result, l.b.Alloc(result.Hint, elem, factors...))
 }
 
-func (l *lowerer) tunable(e *ir.Tunable) code.Value {
+func (l *lowerer) tunable(e *ir.Tunable) build.Value {
 	if !l.b.OnDevice() {
 		return l.b.Setting(e.Name, imp.UserSize, l.value(e.Default))
 	}
@@ -159,31 +160,31 @@ func (l *lowerer) tunable(e *ir.Tunable) code.Value {
 		panic(fmt.Sprintf("%v: a device function reads a tuning parameter", l.b.Pos))
 	}
 	// Only the host knows the setting, and only the thread may know the default.
-	unset := code.Int(math.MinInt64)
-	var setting code.Value
+	unset := build.Int(math.MinInt64)
+	var setting build.Value
 	l.b.BeforeLaunch(func() { setting = l.b.Setting(e.Name, imp.UserSize, unset) })
 	return setting.Eq(unset).Select(l.value(e.Default), setting)
 }
 
 // limit leaves room for the shared memory that the array IR does not know of.
-func (l *lowerer) limit(of ir.Resource) code.Value {
+func (l *lowerer) limit(of ir.Resource) build.Value {
 	switch {
 	case of == ir.Threads:
-		return code.Query(imp.MaxGroupSize)
+		return build.Query(imp.MaxGroupSize)
 	case l.options.KernelsFail:
-		return code.Query(imp.MaxSharedBytes).Plus(-code.AgreementBytes)
+		return build.Query(imp.MaxSharedBytes).Plus(-code.AgreementBytes)
 	}
-	return code.Query(imp.MaxSharedBytes)
+	return build.Query(imp.MaxSharedBytes)
 }
 
-func (l *lowerer) threshold(e *ir.Threshold) code.Value {
+func (l *lowerer) threshold(e *ir.Threshold) build.Value {
 	switch e.Version {
 	case ir.Outer:
 		l.b.Tunable(e.Name, imp.OuterThreshold)
 	case ir.Intra:
 		l.b.Tunable(e.Name, imp.IntraThreshold)
 	}
-	return code.Value{Expr: &imp.Enough{Threshold: e.Name, Parallelism: l.value(e.Parallelism).Expr}, Type: prim.Bool}
+	return build.Value{Expr: &imp.Enough{Threshold: e.Name, Parallelism: l.value(e.Parallelism).Expr}, Type: prim.Bool}
 }
 
 func (l *lowerer) trace(e *ir.Trace) {
@@ -193,7 +194,7 @@ func (l *lowerer) trace(e *ir.Trace) {
 	if !l.isArray(e.Value) {
 		v := l.value(e.Value)
 		if !v.Exists() {
-			v = code.Const(ir.UnitAtom().Const)
+			v = build.Const(ir.UnitAtom().Const)
 		}
 		l.b.Emit(&imp.Trace{Label: e.Label, Value: v.Expr})
 		return
@@ -203,6 +204,6 @@ func (l *lowerer) trace(e *ir.Trace) {
 		l.copy(staging, from)
 		address := l.element(staging).Address()
 		address.Type = from.elem
-		l.b.Emit(&imp.Trace{Label: e.Label, From: address, Shape: code.Exprs(l.values(from.shape))})
+		l.b.Emit(&imp.Trace{Label: e.Label, From: address, Shape: build.Exprs(l.values(from.shape))})
 	})
 }

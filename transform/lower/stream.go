@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/internal/tiling"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -18,10 +18,10 @@ type stream struct {
 	*tiling.Loop
 	// shelves and blocks go with the loop's stages, and with the values of each.
 	shelves []kernels.Shelf
-	blocks  [][]code.Value
+	blocks  [][]build.Value
 	// next is the i64 number of the first trip that has not been staged, and used the
 	// i32 number of the staged ones that have been made.
-	next, used code.Value
+	next, used build.Value
 }
 
 func (t *tile) openStreams() {
@@ -31,14 +31,14 @@ func (t *tile) openStreams() {
 		if len(loop.Stages) == 0 {
 			continue
 		}
-		s := &stream{Loop: loop, next: b.Var("next", code.Int(0)), used: b.Var("used", t.Depth)}
+		s := &stream{Loop: loop, next: b.Var("next", build.Int(0)), used: b.Var("used", t.Depth)}
 		for _, stage := range loop.Stages {
-			width := code.Int32(1)
+			width := build.Int32(1)
 			if stage.By != 0 {
 				width = t.side(stage.By).Width
 			}
 			shelf := t.Shelf(width, t.plan.AlongLoop(loop, stage, func(name ir.Name) *ir.Place { return t.l.array(name).place }))
-			var blocks []code.Value
+			var blocks []build.Value
 			for _, p := range stage.Values {
 				blocks = append(blocks, b.Shared(p.Hint, p.Type.Elem, shelf.Count()))
 			}
@@ -65,22 +65,22 @@ func (t *tile) meet() {
 	}
 }
 
-func (t *tile) trips(e *ir.For) code.Value { return t.l.value(e.Trips).To(prim.I64).AtLeast(0) }
+func (t *tile) trips(e *ir.For) build.Value { return t.l.value(e.Trips).To(prim.I64).AtLeast(0) }
 
 // stream runs a loop, a stretch of staged trips at a time. Around encloses a stretch.
-func (t *tile) stream(s *stream, around func(func()), trip func(index code.Value)) {
+func (t *tile) stream(s *stream, around func(func()), trip func(index build.Value)) {
 	b, e := t.l.b, s.For()
-	trips, done := b.Let("trips", t.trips(e)), b.Var("done", code.Int(0))
+	trips, done := b.Let("trips", t.trips(e)), b.Var("done", build.Int(0))
 	b.Loop(func() {
 		b.BreakIf(done.Ge(trips))
-		exhausted := code.Bool(true)
+		exhausted := build.Bool(true)
 		if len(s.Nest) > 1 {
 			exhausted = s.used.Eq(t.Depth)
 		}
 		b.If(exhausted, func() { t.refill(s) })
 		count := b.Let("count", trips.Sub(done).Min(t.Depth.Sub(s.used).To(prim.I64)).To(prim.I32))
 		around(func() {
-			b.Repeat("step", count, func(step code.Value) {
+			b.Repeat("step", count, func(step build.Value) {
 				t.fetch(s, b.Let("trip", s.used.Add(step)))
 				trip(b.Let(e.Index.Hint, done.Add(step.To(prim.I64)).To(e.Index.Type.Elem)))
 			})
@@ -93,7 +93,7 @@ func (t *tile) stream(s *stream, around func(func()), trip func(index code.Value
 // refill has all the group's threads stage the next trips, even those without a point.
 func (t *tile) refill(s *stream) {
 	l, b := t.l, t.l.b
-	total := code.Int(1)
+	total := build.Int(1)
 	for _, e := range s.Nest {
 		total = total.Mul(t.trips(e))
 	}
@@ -103,7 +103,7 @@ func (t *tile) refill(s *stream) {
 		for i, stage := range s.Stages {
 			body := &ir.Body{Stms: stage.Stms}
 			defer t.l.restore(s.binds(body))()
-			s.shelves[i].Fill(b, left, tiling.Weight(body) <= unrolledPerSide, func(trip, place code.Value) {
+			s.shelves[i].Fill(b, left, tiling.Weight(body) <= unrolledPerSide, func(trip, place build.Value) {
 				number := b.Let("number", s.next.Add(trip.To(prim.I64)))
 				for d, e := range slices.Backward(s.Nest) {
 					index := number
@@ -123,7 +123,7 @@ func (t *tile) refill(s *stream) {
 	})
 	t.meet()
 	b.Set(s.next, s.next.Add(t.Depth.To(prim.I64)))
-	b.Set(s.used, code.Int32(0))
+	b.Set(s.used, build.Int32(0))
 }
 
 // binds returns the names that staging a body binds.
@@ -151,7 +151,7 @@ func (l *lowerer) restore(names storage.Inside) func() {
 }
 
 // fetch reads the values of a staged trip for the thread's own rows and columns.
-func (t *tile) fetch(s *stream, trip code.Value) {
+func (t *tile) fetch(s *stream, trip build.Value) {
 	for i, stage := range s.Stages {
 		var places []kept
 		for _, p := range stage.Values {
@@ -159,14 +159,14 @@ func (t *tile) fetch(s *stream, trip code.Value) {
 			places = append(places, k)
 		}
 		t.each(stage.By, true, func(at spot) {
-			place := code.Int32(0)
+			place := build.Int32(0)
 			switch stage.By {
 			case tiling.ByRow:
 				place = t.Rows.Within(at.row)
 			case tiling.ByColumn:
 				place = t.Columns.Within(at.column)
 			}
-			var values []code.Value
+			var values []build.Value
 			for _, block := range s.blocks[i] {
 				values = append(values, t.l.b.Load(block.At(s.shelves[i].At(trip, place))))
 			}

@@ -5,10 +5,10 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/internal/tiling"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -43,11 +43,11 @@ type tile struct {
 type kept struct {
 	param *ir.Param
 	by    tiling.Variance
-	value code.Value
+	value build.Value
 }
 
 // spot says which of the thread's rows and columns a batch is at.
-type spot struct{ row, column code.Value }
+type spot struct{ row, column build.Value }
 
 // tiledMap lowers a map in tiles, and also as any other, for where they do not suit.
 func (l *lowerer) tiledMap(stm *ir.Stm, e *ir.SegMap) {
@@ -111,7 +111,7 @@ func (t *tile) guard(body func()) {
 	t.guarded = true
 	t.l.b.Guard(func() {
 		if t.single(t.plan.ByPoint) {
-			t.l.b.If(t.owns(spot{code.Int32(0), code.Int32(0)}), body)
+			t.l.b.If(t.owns(spot{build.Int32(0), build.Int32(0)}), body)
 		} else {
 			body()
 		}
@@ -119,13 +119,13 @@ func (t *tile) guard(body func()) {
 	t.guarded = false
 }
 
-func (t *tile) owns(at spot) code.Value {
+func (t *tile) owns(at spot) build.Value {
 	return t.Rows.Owns(t.Rows.Within(at.row)).And(t.Columns.Owns(t.Columns.Within(at.column)))
 }
 
 // extents returns how many values of a variance the thread has in each direction.
-func (t *tile) extents(by tiling.Variance) (rows, columns code.Value) {
-	rows, columns = code.Int32(1), code.Int32(1)
+func (t *tile) extents(by tiling.Variance) (rows, columns build.Value) {
+	rows, columns = build.Int32(1), build.Int32(1)
 	if by&tiling.ByRow != 0 {
 		rows = t.Rows.Points
 	}
@@ -143,8 +143,8 @@ func (t *tile) single(by tiling.Variance) bool {
 func (t *tile) each(by tiling.Variance, unroll bool, body func(at spot)) {
 	rows, columns := t.extents(by)
 	t.guard(func() {
-		t.l.b.RepeatUnrolled("row", rows, unroll, func(row code.Value) {
-			t.l.b.RepeatUnrolled("column", columns, unroll, func(column code.Value) { body(spot{row, column}) })
+		t.l.b.RepeatUnrolled("row", rows, unroll, func(row build.Value) {
+			t.l.b.RepeatUnrolled("column", columns, unroll, func(column build.Value) { body(spot{row, column}) })
 		})
 	})
 }
@@ -154,7 +154,7 @@ func (t *tile) room(p *ir.Param, by tiling.Variance) (k kept, ok bool) {
 	elem, space, ok := variableType(p.Type)
 	switch rows, columns := t.extents(by); {
 	case !ok:
-		t.l.bind(p, code.Value{})
+		t.l.bind(p, build.Value{})
 		return k, false
 	case t.single(by):
 		k = kept{p, by, t.l.b.Declare(p.Hint, elem, space)}
@@ -165,7 +165,7 @@ func (t *tile) room(p *ir.Param, by tiling.Variance) (k kept, ok bool) {
 	return k, true
 }
 
-func (t *tile) element(k kept, at spot) code.Element {
+func (t *tile) element(k kept, at spot) build.Element {
 	switch k.by {
 	case tiling.ByColumn:
 		return k.value.At(at.column)
@@ -175,7 +175,7 @@ func (t *tile) element(k kept, at spot) code.Element {
 	return k.value.At(at.row.Mul(t.Columns.Points).Add(at.column))
 }
 
-func (t *tile) get(k kept, at spot) code.Value {
+func (t *tile) get(k kept, at spot) build.Value {
 	if t.single(k.by) {
 		return k.value
 	}
@@ -183,8 +183,8 @@ func (t *tile) get(k kept, at spot) code.Value {
 }
 
 // set assigns as if at once. The values are variables or constants.
-func (t *tile) set(places []kept, at spot, values []code.Value) {
-	var variables []code.Value
+func (t *tile) set(places []kept, at spot, values []build.Value) {
+	var variables []build.Value
 	for i, k := range places {
 		if t.single(k.by) {
 			variables = append(variables, k.value)
@@ -208,8 +208,8 @@ func (t *tile) recall(names []ir.Name, at spot) {
 }
 
 // locate binds those of names that are the indices of a place in the tile.
-func (t *tile) locate(names []ir.Name, row, column code.Value) {
-	bind := func(axis int, side kernels.Side, within code.Value) {
+func (t *tile) locate(names []ir.Name, row, column build.Value) {
+	bind := func(axis int, side kernels.Side, within build.Value) {
 		if axis != tiling.NoRows && slices.Contains(names, t.kernel.Space[axis].Index.Name) {
 			t.l.bind(&t.kernel.Space[axis].Index, t.l.b.Let("index", side.Index(within)))
 		}
@@ -282,7 +282,7 @@ func (t *tile) body(body *ir.Body, results []ir.Atom, outermost bool, yield func
 			t.l.b.Emit(&imp.Barrier{Global: true})
 		}
 		t.each(r.by, !outermost || tiling.Weight(r.body) <= limit, func(at spot) {
-			matters := code.Bool(true)
+			matters := build.Bool(true)
 			if last && outermost && !t.single(r.by) {
 				matters = t.owns(at)
 			}
@@ -309,7 +309,7 @@ func (t *tile) keep(r batch, at spot) {
 			} else if t.single(r.by) {
 				t.kept[p.Name] = kept{p, r.by, value}
 			} else if k, ok := t.room(p, r.by); ok {
-				t.set([]kept{k}, at, []code.Value{value})
+				t.set([]kept{k}, at, []build.Value{value})
 			}
 		}
 	}
@@ -334,7 +334,7 @@ func (t *tile) loop(loop *tiling.Loop) {
 		})
 	}
 	assign(state, e.Init)
-	trip := func(body *ir.Body, index code.Value) {
+	trip := func(body *ir.Body, index build.Value) {
 		t.kept[e.Index.Name] = kept{param: &e.Index, value: index}
 		t.body(body, body.Results, false, func(at spot) { t.set(state, at, l.values(body.Results)) })
 	}
@@ -344,9 +344,9 @@ func (t *tile) loop(loop *tiling.Loop) {
 		around = func(body func()) { body() }
 	}
 	if s := t.streams[loop]; s != nil {
-		t.stream(s, around, func(index code.Value) { trip(loop.Rest, index) })
+		t.stream(s, around, func(index build.Value) { trip(loop.Rest, index) })
 	} else {
-		around(func() { l.b.Repeat(e.Index.Hint, l.value(e.Trips), func(index code.Value) { trip(e.Body, index) }) })
+		around(func() { l.b.Repeat(e.Index.Hint, l.value(e.Trips), func(index build.Value) { trip(e.Body, index) }) })
 	}
 	// The results are copies, so that code which is not unrolled never indexes the state.
 	assign(t.rooms(loop.Stm.Results), ir.Atoms(e.State))

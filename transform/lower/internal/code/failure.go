@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -63,12 +64,12 @@ func (u *Unit) LinkSites(sites []imp.Site) []imp.Site {
 func (b *Builder) MakeFallible() {
 	b.failure.block = b.Param("failure", prim.I32, imp.Device)
 	b.failure.turn = b.Param("turn", prim.I32, imp.NoSpace)
-	b.failure.status = b.Var("status", Int32(0))
+	b.failure.status = b.Var("status", build.Int32(0))
 	b.Result(b.failure.status)
 }
 
 // outcome is the word of the block that this kernel writes.
-func (f *failure) outcome() Element { return f.block.At(Int32(1).Sub(f.turn)) }
+func (f *failure) outcome() build.Element { return f.block.At(build.Int32(1).Sub(f.turn)) }
 
 // inheritFailure starts a kernel from the failure of an earlier one, if any.
 func (b *Builder) inheritFailure() {
@@ -77,15 +78,15 @@ func (b *Builder) inheritFailure() {
 		return
 	}
 	earlier := b.Load(f.block.At(f.turn))
-	b.Set(f.status, Int32(0).Sub(earlier))
+	b.Set(f.status, build.Int32(0).Sub(earlier))
 	if f.ways > 0 {
-		b.If(earlier.Ne(Int32(0)).And(GlobalID().Eq(Int(0))), func() { b.Store(f.outcome(), earlier) })
+		b.If(earlier.Ne(build.Int32(0)).And(build.GlobalID().Eq(build.Int(0))), func() { b.Store(f.outcome(), earlier) })
 	}
 	if f.flags.Exists() {
-		b.Set(f.flag, Int32(0))
-		b.If(LocalID().Eq(Int32(0)), func() {
-			b.Store(f.flags.At(Int32(0)), Int32(0))
-			b.Store(f.flags.At(Int32(1)), Int32(0))
+		b.Set(f.flag, build.Int32(0))
+		b.If(build.LocalID().Eq(build.Int32(0)), func() {
+			b.Store(f.flags.At(build.Int32(0)), build.Int32(0))
+			b.Store(f.flags.At(build.Int32(1)), build.Int32(0))
 		})
 		b.Barrier()
 	}
@@ -102,9 +103,9 @@ func (b *Builder) Running() Value {
 		f.status = b.Declare("status", prim.I32, imp.NoSpace)
 	}
 	if !f.status.Exists() {
-		return Bool(true)
+		return build.Bool(true)
 	}
-	return f.status.Eq(Int32(0))
+	return f.status.Eq(build.Int32(0))
 }
 
 // WaysToFail counts the places so far where this device code can fail.
@@ -123,12 +124,12 @@ func (b *Builder) Agree(barrier func()) {
 	}
 	f := &b.failure
 	if !f.flags.Exists() {
-		f.flags, f.flag = b.Shared("failed", prim.I32, Int(2)), b.Declare("flag", prim.I32, imp.NoSpace)
+		f.flags, f.flag = b.Shared("failed", prim.I32, build.Int(2)), b.Declare("flag", prim.I32, imp.NoSpace)
 	}
-	b.If(b.Running().Not(), func() { b.Atomic(imp.AtomicExchange, f.flags.At(f.flag), Int32(-1)) })
+	b.If(b.Running().Not(), func() { b.Atomic(imp.AtomicExchange, f.flags.At(f.flag), build.Int32(-1)) })
 	barrier()
 	b.Set(f.status, b.Load(f.flags.At(f.flag)))
-	b.Set(f.flag, Int32(1).Sub(f.flag))
+	b.Set(f.flag, build.Int32(1).Sub(f.flag))
 }
 
 // Guard writes the program's own code, which has no barrier. A thread skips it
@@ -162,7 +163,7 @@ const exitsInARow = 12
 
 // breakable emits the statements of a region in loops that run once.
 func (b *Builder) breakable(stmts []imp.Stmt) {
-	for running := Bool(true); len(stmts) > 0; running = b.Running() {
+	for running := build.Bool(true); len(stmts) > 0; running = b.Running() {
 		end := 0
 		for exits := 0; end < len(stmts) && exits < exitsInARow; end++ {
 			if branch, ok := stmts[end].(*imp.If); ok && slices.ContainsFunc(branch.Then, isBreak) {
@@ -181,23 +182,23 @@ func isBreak(stmt imp.Stmt) bool {
 
 func (b *Builder) recordFailure() {
 	f := &b.failure
-	b.If(f.status.Gt(Int32(0)), func() {
-		first := b.CompareExchange(f.outcome(), Int32(0), f.status).Eq(Int32(0))
+	b.If(f.status.Gt(build.Int32(0)), func() {
+		first := b.CompareExchange(f.outcome(), build.Int32(0), f.status).Eq(build.Int32(0))
 		b.If(first, func() {
 			for i, v := range f.values {
-				b.Store(f.block.As(prim.I64).At(Int32(int64(i+1))), v)
+				b.Store(f.block.As(prim.I64).At(build.Int32(int64(i+1))), v)
 			}
 		})
-		b.Set(f.status, Int32(-1))
+		b.Set(f.status, build.Int32(-1))
 	})
 }
 
-// loop emits a loop, and passes on any failure that breaks out of it.
-func (b *Builder) loop(write func() imp.Stmt) {
-	before := b.failure.exits
-	b.Emit(write())
-	if b.failure.exits > before {
-		b.BreakIf(b.failure.status.Ne(Int32(0)))
+// propagateFailure writes a loop, and passes on any failure that breaks out of it.
+func (f *frame) propagateFailure(writeLoop func()) {
+	before := f.failure.exits
+	writeLoop()
+	if f.failure.exits > before {
+		f.BreakIf(f.failure.status.NonZero())
 	}
 }
 
@@ -216,7 +217,7 @@ func (b *Builder) Assert(cond Value, message string, values []Value) {
 	}
 	fail := b.Collect(func() {
 		if !b.OnDevice() {
-			b.Emit(&imp.Raise{Message: message, Values: Exprs(values), Pos: b.Pos})
+			b.Emit(&imp.Raise{Message: message, Values: build.Exprs(values), Pos: b.Pos})
 			return
 		}
 		b.noteExit()
@@ -241,5 +242,5 @@ func (b *Builder) Assert(cond Value, message string, values []Value) {
 func (b *Builder) CallFallible(fun string, args, results []Value) {
 	b.noteExit()
 	b.Call(fun, append(args, b.failure.block, b.failure.turn), append(results, b.failure.status))
-	b.BreakIf(b.failure.status.Ne(Int32(0)))
+	b.BreakIf(b.failure.status.Ne(build.Int32(0)))
 }

@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -25,15 +26,15 @@ func (l *Locks) Release(b *code.Builder) {
 
 // Contribute combines operands into elements of device memory, atomically. If the
 // operator needs a lock, it must not fail.
-func Contribute(b *code.Builder, op Operator, elements []code.Element, operands []Value, locks *Locks) {
+func Contribute(b *code.Builder, op Operator, elements []build.Element, operands []Value, locks *Locks) {
 	for _, u := range updatesOf(op) {
 		cells := make([]cell, len(u.Neutral))
 		for i := range cells {
 			cells[i] = deviceCell(b, elements[u.first+i])
 		}
-		var lock code.Element
+		var lock build.Element
 		if !u.byWords() {
-			lock = locks.of(b, u).At(cells[0].whole.Index.And(code.Int(accumulatorLocks - 1)))
+			lock = locks.of(b, u).At(cells[0].whole.Index.And(build.Int(accumulatorLocks - 1)))
 		}
 		u.apply(b, cells, operands[u.first:][:len(cells)], lock)
 	}
@@ -43,11 +44,11 @@ func Contribute(b *code.Builder, op Operator, elements []code.Element, operands 
 func (l *Locks) of(b *code.Builder, u update) Value {
 	b.BeforeLaunch(func() {
 		if !l.block.Exists() {
-			l.block, l.made = b.Alloc("locks", prim.I32, code.Int(0)), code.Bool(false)
+			l.block, l.made = b.Alloc("locks", prim.I32, build.Int(0)), build.Bool(false)
 		}
 		b.If(u.needsLock().And(l.made.Not()), func() {
-			open := b.Alloc("locks", prim.I32, code.Int(accumulatorLocks))
-			fillBlock(b, open, code.Int(accumulatorLocks), code.Int32(0))
+			open := b.Alloc("locks", prim.I32, build.Int(accumulatorLocks))
+			fillBlock(b, open, build.Int(accumulatorLocks), build.Int32(0))
 			b.Set(l.block, open)
 			b.Release(open)
 		})

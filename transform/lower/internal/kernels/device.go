@@ -2,7 +2,7 @@ package kernels
 
 import (
 	"github.com/futhgo/futhgo/ir/imp"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
+	"github.com/futhgo/futhgo/ir/imp/build"
 )
 
 const (
@@ -16,20 +16,20 @@ const (
 	coalescingLanes = 32
 )
 
-func isCPU() Value { return code.Has(imp.IsCPU) }
+func isCPU() Value { return build.Has(imp.IsCPU) }
 
 // byDevice returns one constant on a CPU and another on a GPU.
-func byDevice(cpu, gpu int64) Value { return isCPU().Select(code.Int(cpu), code.Int(gpu)) }
+func byDevice(cpu, gpu int64) Value { return isCPU().Select(build.Int(cpu), build.Int(gpu)) }
 
 // lockStep is the size of a group on a CPU: one thread where the driver runs
 // threads as plain code, and otherwise a thread for each SIMD lane.
-func lockStep() Value { return code.Query(imp.LockStep) }
+func lockStep() Value { return build.Query(imp.LockStep) }
 
 // runsPlainCode returns whether the device is a CPU that vectorises the loops of a
 // thread, rather than across threads.
-func runsPlainCode() Value { return isCPU().And(lockStep().Eq(code.Int(1))) }
+func runsPlainCode() Value { return isCPU().And(lockStep().Eq(build.Int(1))) }
 
-func cores() Value { return code.Query(imp.Capacity).CeilDiv(code.Int(capacityOfCore)) }
+func cores() Value { return build.Query(imp.Capacity).CeilDiv(build.Int(capacityOfCore)) }
 
 // cpuGroups is how many groups keep a CPU busy.
 func cpuGroups() Value { return cores().Times(groupsOfCore) }

@@ -1,6 +1,9 @@
 package kernels
 
-import "github.com/futhgo/futhgo/transform/lower/internal/code"
+import (
+	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/transform/lower/internal/code"
+)
 
 const (
 	// gpuBlock is how many loads a GPU thread should have under way at once.
@@ -17,7 +20,7 @@ const (
 // takes longer to build a longer block, so a wide operator has a short one.
 func blockSize(op Operator) Value {
 	if len(op.Neutral) > 1 {
-		return code.Int(gpuBlock)
+		return build.Int(gpuBlock)
 	}
 	return byDevice(cpuBlock, gpuBlock)
 }
@@ -36,7 +39,7 @@ func unrolls(op Operator, cost Cost) bool {
 func fold(b *code.Builder, op Operator, unroll Value, total []Value, r stretch, operands func(i Value) []Value) {
 	rest := b.Var("rest", r.from)
 	b.If(unroll, func() {
-		spread := runsPlainCode().And(code.Bool(op.Commutative))
+		spread := runsPlainCode().And(build.Bool(op.Commutative))
 		b.IfElse(spread, func() {
 			b.If(r.from.Plus(cpuBlock).Le(r.to), func() { b.Set(rest, foldSpread(b, op, total, r, operands).from) })
 		}, func() {
@@ -48,7 +51,7 @@ func fold(b *code.Builder, op Operator, unroll Value, total []Value, r stretch, 
 
 // foldSpread folds the whole blocks of a contiguous stretch, and returns the rest.
 func foldSpread(b *code.Builder, op Operator, total []Value, r stretch, operands func(i Value) []Value) stretch {
-	size := code.Int(cpuBlock)
+	size := build.Int(cpuBlock)
 	totals := privateTuples(b, "totals", total, size)
 	b.RepeatUnrolled("place", size, true, func(place Value) { totals.store(b, op.Neutral, place) })
 	rest := r.blocks(b, size, func(first Value) {
@@ -67,9 +70,9 @@ func foldSpread(b *code.Builder, op Operator, total []Value, r stretch, operands
 // order. The stretch must then be contiguous. Elsewhere a block is one operand.
 func foldStaged(b *code.Builder, op Operator, staged Value, total []Value, r stretch, operands func(i Value) []Value) {
 	t := r.from.Type
-	zero, one := code.IntOf(t, 0), code.IntOf(t, 1)
-	stage := privateTuples(b, "staged", total, code.Int(stagedOperands))
-	b.For("first", r.from, r.to, staged.Select(code.IntOf(t, stagedOperands), r.step), func(first Value) {
+	zero, one := build.IntOf(t, 0), build.IntOf(t, 1)
+	stage := privateTuples(b, "staged", total, build.Int(stagedOperands))
+	b.For("first", r.from, r.to, staged.Select(build.IntOf(t, stagedOperands), r.step), func(first Value) {
 		count := b.Let("count", staged.Select(r.to.Sub(first).AtMost(stagedOperands), one))
 		b.ForEach("place", staged, zero, count, one, func(place Value) {
 			values := operands(b.Let("i", first.Add(place)))

@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -72,19 +73,19 @@ type Group struct {
 // are then plain loops over memory that stays in the cache, and it has no barrier.
 func MapByGroups(b *code.Builder, name string, sizes []Value, size, workers Value, body func(g *Group, index []Value)) {
 	points := newSpace(b, sizes...)
-	size = b.Let("group_size", code.Has(imp.SerialGroups).Select(code.Int(1), size))
+	size = b.Let("group_size", build.Has(imp.SerialGroups).Select(build.Int(1), size))
 	launch := func(groups Value, run func(g *Group)) {
-		b.Launch(code.Grid{Name: name, Groups: groups, GroupSize: size, GroupLevel: true}, func() { run(&Group{b: b, size: size, arenaBytes: code.Int(0)}) })
+		b.Launch(code.Grid{Name: name, Groups: groups, GroupSize: size, GroupLevel: true}, func() { run(&Group{b: b, size: size, arenaBytes: build.Int(0)}) })
 	}
 	if workers.Exists() {
 		groups := b.Let("groups", workers.Min(points.total).AtMost(maxGroups))
 		launch(groups, func(g *Group) {
-			g.For("flat", code.GroupID(), points.total, groups, func(flat Value) { body(g, points.point(b, flat)) })
+			g.For("flat", build.GroupID(), points.total, groups, func(flat Value) { body(g, points.point(b, flat)) })
 		})
 		return
 	}
-	b.For("first", code.Int(0), points.total, code.Int(maxGroups), func(first Value) {
-		launch(points.total.Sub(first).AtMost(maxGroups), func(g *Group) { body(g, points.point(b, first.Add(code.GroupID()))) })
+	b.For("first", build.Int(0), points.total, build.Int(maxGroups), func(first Value) {
+		launch(points.total.Sub(first).AtMost(maxGroups), func(g *Group) { body(g, points.point(b, first.Add(build.GroupID()))) })
 	})
 }
 
@@ -118,8 +119,8 @@ func (g *Group) overlapping(some Memory) Memory {
 // shuffleBits returns the i32 logarithm of how many threads a shuffle reaches, which is
 // a constant of the kernel. It is zero if the arena leaves no room for a backend's relay.
 func (g *Group) shuffleBits() Value {
-	need := g.arenaBytes.Add(code.GroupSize().To(prim.I64).Times(relayBytes)).Plus(code.AgreementBytes + sharedPadding)
-	return g.b.Let("subgroup_bits", need.Le(code.Query(imp.MaxSharedBytes)).Select(subgroupBits(code.GroupSize()), code.Int32(0)))
+	need := g.arenaBytes.Add(build.GroupSize().To(prim.I64).Times(relayBytes)).Plus(code.AgreementBytes + sharedPadding)
+	return g.b.Let("subgroup_bits", need.Le(build.Query(imp.MaxSharedBytes)).Select(subgroupBits(build.GroupSize()), build.Int32(0)))
 }
 
 func barrierOn(memory Memory) imp.Stmt { return &imp.Barrier{Global: memory&DeviceMemory != 0} }
@@ -196,7 +197,7 @@ func (g *Group) start(sizes []Value) space {
 // space has the host do the arithmetic if it can.
 func (g *Group) space(sizes []Value) space {
 	if g.b.HostKnows(sizes...) {
-		return space{sizes, g.onHost("points", code.Product(sizes...))}
+		return space{sizes, g.onHost("points", build.Product(sizes...))}
 	}
 	return newSpace(g.b, sizes...)
 }
@@ -217,7 +218,7 @@ func (g *Group) onHost(hint string, v Value) Value {
 // decide returns a condition that the threads computed alike, or false if they
 // have stopped.
 func (g *Group) decide(cond func() Value) Value {
-	decision := g.b.Var("decision", code.Bool(false))
+	decision := g.b.Var("decision", build.Bool(false))
 	g.b.Guard(func() { g.b.Set(decision, cond()) })
 	return decision
 }
@@ -269,30 +270,30 @@ func (g *Group) Each(sizes []Value, independent bool, body func(index []Value)) 
 }
 
 // alone returns whether the group has one thread.
-func alone() Value { return code.GroupSize().Eq(code.Int32(1)) }
+func alone() Value { return build.GroupSize().Eq(build.Int32(1)) }
 
 func (g *Group) each(points space, independent bool, body func(index []Value)) {
 	b := g.b
 	g.Slots = points.total.CeilDiv(g.size).AtLeast(1)
 	if points.total.Is(1) {
-		g.Slot = code.Int(0)
-		b.If(me().Eq(code.Int(0)), func() { g.apart(func() { body(points.point(b, code.Int(0))) }) })
+		g.Slot = build.Int(0)
+		b.If(me().Eq(build.Int(0)), func() { g.apart(func() { body(points.point(b, build.Int(0))) }) })
 		return
 	}
-	r, threads := points.rows(g.size.Eq(code.Int(1))), code.GroupSize().To(prim.I64)
+	r, threads := points.rows(g.size.Eq(build.Int(1))), build.GroupSize().To(prim.I64)
 	split := r.isSplit(b)
 	if !split.Is(0) {
 		split = alone().And(split)
 		last := len(points.sizes) - 1
-		r.count, r.length = split.Select(g.space(points.sizes[:last]).total, code.Int(1)), split.Select(points.sizes[last], points.total)
+		r.count, r.length = split.Select(g.space(points.sizes[:last]).total, build.Int(1)), split.Select(points.sizes[last], points.total)
 	}
 	// The loops vanish from a kernel that is built for a point a thread. Each thread
 	// counts its own trips: PoCL adds a barrier to a loop that all take alike, and its
 	// build time then doubles with each such loop.
 	single := decided(b, "single", points.total.Le(g.size))
-	slots := b.Let("slots", single.Select(code.Int(1), r.length.Sub(me()).CeilDiv(threads)))
+	slots := b.Let("slots", single.Select(build.Int(1), r.length.Sub(me()).CeilDiv(threads)))
 	b.Repeat("row", r.count, func(row Value) {
-		b.ForEach("slot", code.Bool(independent).And(alone()), code.Int(0), slots, code.Int(1), func(slot Value) {
+		b.ForEach("slot", build.Bool(independent).And(alone()), build.Int(0), slots, build.Int(1), func(slot Value) {
 			g.Slot = row.Mul(r.length).Add(slot)
 			column := b.Let("flat", slot.Mul(threads).Add(me()))
 			b.If(single.Not().Or(column.Lt(points.total)), func() { g.apart(func() { body(r.point(b, split, row, column)) }) })
@@ -308,7 +309,7 @@ func (g *Group) apart(body func()) {
 }
 
 // me is the thread's number in the group, as an i64.
-func me() Value { return code.LocalID().To(prim.I64) }
+func me() Value { return build.LocalID().To(prim.I64) }
 
 // memoryOf returns where arrays are that a step writes.
 func memoryOf(arrays Tuples) Memory {

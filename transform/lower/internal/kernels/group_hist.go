@@ -2,8 +2,8 @@ package kernels
 
 import (
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
 // HistogramByAtomics is the group's histogram into arrays of i32 or u32, one for
@@ -15,7 +15,7 @@ func (g *Group) HistogramByAtomics(sizes []Value, targets []Target, body Body) {
 		b.Guard(func() { b.SetAll(hits.flat(), body(index)) })
 		for i, t := range targets {
 			b.If(b.Running().And(InBounds(hits[i].bin, t.Sizes)), func() {
-				updatesOf(t.Op)[0].apply(b, []cell{deviceCell(b, t.Bins[0].At(hits[i].bin...))}, hits[i].operands, code.Element{})
+				updatesOf(t.Op)[0].apply(b, []cell{deviceCell(b, t.Bins[0].At(hits[i].bin...))}, hits[i].operands, build.Element{})
 			})
 		}
 	})
@@ -28,19 +28,19 @@ func (g *Group) HistogramByAtomics(sizes []Value, targets []Target, body Body) {
 // bin's lock; after a barrier, the one whose number stayed makes its update. So no
 // thread spins, the bins need no atomics, and the locks need no clearing. The last
 // word tells whether any thread had work in this round.
-func (g *Group) HistogramByLocks(sizes []Value, targets []Target, body Body, words code.View, count Value) {
+func (g *Group) HistogramByLocks(sizes []Value, targets []Target, body Body, words build.View, count Value) {
 	b, points := g.b, g.start(sizes)
 	memory := memoryOf(Tuples{words})
 	pending, locks := make([]Value, len(targets)), make([]Value, len(targets))
-	anyPending := code.Bool(false)
+	anyPending := build.Bool(false)
 	for i, t := range targets {
 		memory |= memoryOf(t.Bins)
-		pending[i], locks[i] = b.Var("pending", code.Bool(false)), b.Var("lock", code.Int32(0))
+		pending[i], locks[i] = b.Var("pending", build.Bool(false)), b.Var("lock", build.Int32(0))
 		anyPending = anyPending.Or(pending[i])
 	}
-	hits, round, lockCount := misses(b, targets), b.Var("round", code.Int32(0)), count.Plus(-1)
-	g.Slot, g.Slots = b.Var("slot", code.Int(0)), points.total.CeilDiv(g.size).AtLeast(1)
-	flat := g.Slot.Mul(code.GroupSize().To(prim.I64)).Add(me())
+	hits, round, lockCount := misses(b, targets), b.Var("round", build.Int32(0)), count.Plus(-1)
+	g.Slot, g.Slots = b.Var("slot", build.Int(0)), points.total.CeilDiv(g.size).AtLeast(1)
+	flat := g.Slot.Mul(build.GroupSize().To(prim.I64)).Add(me())
 	more := b.Running().And(flat.Lt(points.total))
 
 	fetch := func() {
@@ -59,17 +59,17 @@ func (g *Group) HistogramByLocks(sizes []Value, targets []Target, body Body, wor
 			b.Set(round, round.Plus(1))
 			b.If(more.Or(anyPending), func() { b.Atomic(imp.AtomicExchange, words.At(lockCount), round) })
 			for i := range targets {
-				b.If(pending[i], func() { b.Atomic(imp.AtomicExchange, words.At(locks[i]), code.LocalID()) })
+				b.If(pending[i], func() { b.Atomic(imp.AtomicExchange, words.At(locks[i]), build.LocalID()) })
 			}
 			b.Emit(barrierOn(memory))
 			busy := b.Let("busy", b.Load(words.At(lockCount)).Eq(round))
 			for i, t := range targets {
 				b.If(pending[i], func() {
-					b.If(b.Load(words.At(locks[i])).Eq(code.LocalID()), func() {
+					b.If(b.Load(words.At(locks[i])).Eq(build.LocalID()), func() {
 						value := t.Bins.load(b, hits[i].bin...)
 						t.Op.combine(b, value, value, hits[i].operands)
 						t.Bins.store(b, value, hits[i].bin...)
-						b.Set(pending[i], code.Bool(false))
+						b.Set(pending[i], build.Bool(false))
 					})
 				})
 			}

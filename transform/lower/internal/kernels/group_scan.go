@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -30,11 +31,11 @@ func (g *Group) Scan(sizes []Value, op Operator, body Body, results Tuples) {
 func (g *Group) scanAlone(points space, op Operator, results Tuples) {
 	b, inner := g.b, len(points.sizes)-1
 	segments := g.space(points.sizes[:inner])
-	b.If(points.total.Gt(code.Int(0)), func() {
+	b.If(points.total.Gt(build.Int(0)), func() {
 		b.Repeat("segment", segments.total, func(flat Value) {
 			segment := segments.point(b, flat)
-			total := results.load(b, with(segment, code.Int(0))...)
-			b.For("i", code.Int(1), points.sizes[inner], code.Int(1), func(i Value) {
+			total := results.load(b, with(segment, build.Int(0))...)
+			b.For("i", build.Int(1), points.sizes[inner], build.Int(1), func(i Value) {
 				op.combine(b, total, total, results.load(b, with(segment, i)...))
 				results.store(b, total, with(segment, i)...)
 			})
@@ -64,12 +65,12 @@ func (g *Group) scanTogether(points space, op Operator, running Value, results T
 	lanes := isCPU().Select(g.size.AtMost(cpuLanes), g.size)
 	chunk := g.onHost("chunk", points.total.CeilDiv(lanes).AtLeast(1))
 	s.laneBits = g.onHost("lane_bits", points.total.CeilDiv(chunk).AtLeast(1).Log2Ceil().To(prim.I32))
-	s.chunked = decided(b, "chunked", chunk.Gt(code.Int(1)))
-	s.chunk = s.chunked.Select(chunk, code.Int(1))
+	s.chunked = decided(b, "chunked", chunk.Gt(build.Int(1)))
+	s.chunk = s.chunked.Select(chunk, build.Int(1))
 	s.first = b.Let("first", me().Mul(s.chunk))
 	s.last = b.Let("last", s.first.Add(s.chunk).Min(points.total).Plus(-1))
 	s.active = b.Let("active", running.And(s.first.Le(s.last)))
-	b.IfElse(isCPU().And(code.Bool(len(op.Neutral) > widestSpelledOut)),
+	b.IfElse(isCPU().And(build.Bool(len(op.Neutral) > widestSpelledOut)),
 		func() { s.inOneLoop(b) },
 		func() { s.phaseByPhase(b, g.shuffleBits()) })
 }
@@ -89,11 +90,11 @@ func (s chunkedScan) extend(b *code.Builder, earlier, element Value) {
 // takes returns whether the thread is in the upper half of its run in a round. It then
 // takes from the end of the lower.
 func (s chunkedScan) takes(round Value) Value {
-	return s.active.And(code.LocalID().Shr(round).And(code.Int32(1)).Ne(code.Int32(0)))
+	return s.active.And(build.LocalID().Shr(round).And(build.Int32(1)).Ne(build.Int32(0)))
 }
 
 // halfStart returns the first thread of the half that this one is in.
-func halfStart(round Value) Value { return code.LocalID().Shr(round).Shl(round) }
+func halfStart(round Value) Value { return build.LocalID().Shr(round).Shl(round) }
 
 // lowerEnd returns the point before those of that half.
 func (s chunkedScan) lowerEnd(round Value) Value {
@@ -109,11 +110,11 @@ func (s chunkedScan) phaseByPhase(b *code.Builder, near Value) {
 			contiguous(s.first.Plus(1), s.last.Plus(1)).each(b, func(i Value) { s.extend(b, i.Plus(-1), i) })
 		})
 	})
-	b.If(near.Gt(code.Int32(0)), func() {
+	b.If(near.Gt(build.Int32(0)), func() {
 		index, value := s.points.point(b, s.last), b.Vars("value", s.op.Neutral)
 		b.If(s.active, func() { b.SetAll(value, s.results.load(b, index...)) })
 		b.Repeat("round", s.laneBits.Min(near), func(round Value) {
-			theirs := shuffle(b, value, s.takes(round).Select(halfStart(round).Plus(-1), code.LocalID()))
+			theirs := shuffle(b, value, s.takes(round).Select(halfStart(round).Plus(-1), build.LocalID()))
 			b.If(s.takes(round).And(s.last.Sub(s.lowerEnd(round)).Le(index[len(index)-1])), func() { s.op.combine(b, value, theirs, value) })
 		})
 		b.If(s.active, func() { s.results.store(b, value, index...) })
@@ -133,7 +134,7 @@ func (s chunkedScan) phaseByPhase(b *code.Builder, near Value) {
 func (s chunkedScan) inOneLoop(b *code.Builder) {
 	rounds := roundsFor(s.laneBits)
 	b.Repeat("phase", rounds.Plus(2), func(phase Value) {
-		opens, closes := b.Let("opens", phase.Eq(code.Int32(0))), b.Let("closes", phase.Gt(rounds))
+		opens, closes := b.Let("opens", phase.Eq(build.Int32(0))), b.Let("closes", phase.Gt(rounds))
 		round := b.Let("round", phase.Plus(-1).AtLeast(0))
 		from := b.Let("from", opens.Select(s.first.Plus(1), closes.Select(s.first, s.last)))
 		to := b.Let("to", closes.Select(s.last, s.last.Plus(1)))

@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
@@ -38,7 +39,7 @@ func (t Target) fill() {
 // its own if there is work enough, and then needs no atomics.
 func Histogram(b *code.Builder, name string, sizes []Value, targets []Target, source Source) {
 	h := histogram{points: newSpace(b, sizes...), source: source, targets: targets}
-	b.IfElse(h.points.total.Le(code.Int(0)), h.fill, func() {
+	b.IfElse(h.points.total.Le(build.Int(0)), h.fill, func() {
 		byWords := true
 		for _, t := range targets {
 			tally := &tally{Target: t, space: newSpace(b, t.Sizes...), updates: updatesOf(t.Op)}
@@ -49,8 +50,8 @@ func Histogram(b *code.Builder, name string, sizes []Value, targets []Target, so
 		}
 		threads, sooner := h.privateThreads(b)
 		b.IfElse(sooner, func() { h.withPrivateCopies(b, name+"_cpu", threads) }, func() {
-			h.groupSize = groupSize(b, name, code.Int(defaultGroupSize))
-			h.groups = b.Var("groups", h.points.total.Min(code.Query(imp.Capacity)).CeilDiv(h.groupSize))
+			h.groupSize = groupSize(b, name, build.Int(defaultGroupSize))
+			h.groups = b.Var("groups", h.points.total.Min(build.Query(imp.Capacity)).CeilDiv(h.groupSize))
 			if byWords {
 				h.withSharedCopies(b, name)
 			} else {
@@ -99,7 +100,7 @@ func (h histogram) eachUpdate(b *code.Builder, ahead Value, visit func(target in
 		threads = b.Let("threads", h.groups.Mul(h.groupSize))
 		chunk = b.Let("chunk", h.points.total.CeilDiv(threads))
 	})
-	mine := shareOf(b, isCPU().Not(), code.Int(0), h.points.total, b.Let("thread", code.GlobalID()), threads, chunk)
+	mine := shareOf(b, isCPU().Not(), build.Int(0), h.points.total, b.Let("thread", build.GlobalID()), threads, chunk)
 	update := func(first Value, count int) {
 		all := make([]hits, count)
 		for i := range all {
@@ -115,8 +116,8 @@ func (h histogram) eachUpdate(b *code.Builder, ahead Value, visit func(target in
 		}
 	}
 	rest := b.Var("rest", mine.from)
-	b.If(ahead.And(code.Bool(h.unrolls())), func() {
-		b.Set(rest, mine.blocks(b, code.Int(gpuBlock), func(first Value) { update(first, gpuBlock) }).from)
+	b.If(ahead.And(build.Bool(h.unrolls())), func() {
+		b.Set(rest, mine.blocks(b, build.Int(gpuBlock), func(first Value) { update(first, gpuBlock) }).from)
 	})
 	stretch{rest, mine.to, mine.step}.each(b, func(flat Value) { update(flat, 1) })
 }
@@ -132,7 +133,7 @@ func misses(b *code.Builder, targets []Target) hits {
 	all := make(hits, len(targets))
 	for i, t := range targets {
 		for range t.Sizes {
-			all[i].bin = append(all[i].bin, b.Var("bin", code.Int(-1)))
+			all[i].bin = append(all[i].bin, b.Var("bin", build.Int(-1)))
 		}
 		all[i].operands = b.Vars("operand", t.Op.Neutral)
 	}
@@ -156,7 +157,7 @@ func (all hits) each(b *code.Builder, targets []Target, visit func(target int, b
 
 // InBounds returns whether an index names an element of an array.
 func InBounds(index, sizes []Value) Value {
-	inside := code.Bool(true)
+	inside := build.Bool(true)
 	for d, i := range index {
 		inside = inside.And(i.Below(sizes[d]))
 	}
@@ -164,7 +165,7 @@ func InBounds(index, sizes []Value) Value {
 }
 
 // apply combines operands into the bin whose parts cellOf gives.
-func (t *tally) apply(b *code.Builder, cellOf func(part int) cell, operands []Value, lock code.Element) {
+func (t *tally) apply(b *code.Builder, cellOf func(part int) cell, operands []Value, lock build.Element) {
 	for _, u := range t.updates {
 		cells := make([]cell, len(u.Neutral))
 		for i := range cells {
@@ -175,7 +176,7 @@ func (t *tally) apply(b *code.Builder, cellOf func(part int) cell, operands []Va
 }
 
 // applyInDevice combines operands into a bin in device memory.
-func (t *tally) applyInDevice(b *code.Builder, bins Tuples, index, operands []Value, lock code.Element) {
+func (t *tally) applyInDevice(b *code.Builder, bins Tuples, index, operands []Value, lock build.Element) {
 	t.apply(b, func(part int) cell { return deviceCell(b, bins[part].At(index...)) }, operands, lock)
 }
 
@@ -190,7 +191,7 @@ func (t *tally) applyAlone(b *code.Builder, bins Tuples, index, operands []Value
 // says whether a blank target has been filled by now.
 func (t *tally) settle(b *code.Builder, bin, total []Value, filled Value) {
 	value := b.Vars("bin", t.Op.Neutral)
-	b.IfElse(filled.Or(code.Bool(!t.isBlank())), func() { b.SetAll(value, t.Bins.load(b, bin...)) }, func() { b.SetAll(value, t.Start) })
+	b.IfElse(filled.Or(build.Bool(!t.isBlank())), func() { b.SetAll(value, t.Bins.load(b, bin...)) }, func() { b.SetAll(value, t.Start) })
 	differs := b.Let("differs", t.differsFromNeutral(total))
 	if t.Op.Primitives == nil {
 		b.If(differs, func() { t.Op.combine(b, value, value, total) })
@@ -205,7 +206,7 @@ func (t *tally) settle(b *code.Builder, bin, total []Value, filled Value) {
 
 // differsFromNeutral returns whether a bin of a sub-histogram needs merging.
 func (t *tally) differsFromNeutral(values []Value) Value {
-	differs := code.Bool(false)
+	differs := build.Bool(false)
 	for i, v := range values {
 		differs = differs.Or(v.Bits().Ne(t.Op.Neutral[i].Bits()))
 	}

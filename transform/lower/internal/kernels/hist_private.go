@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -24,7 +25,7 @@ const (
 
 // bins returns the number of bins in all targets.
 func (h histogram) bins() Value {
-	bins := code.Int(0)
+	bins := build.Int(0)
 	for _, t := range h.tallies {
 		bins = bins.Add(t.space.total)
 	}
@@ -34,27 +35,27 @@ func (h histogram) bins() Value {
 // privateThreads returns how many threads can each have their own sub-histograms on
 // a CPU, and whether they would be done sooner than all threads with atomics.
 func (h histogram) privateThreads(b *code.Builder) (threads, sooner Value) {
-	groups := b.Let("groups", h.points.total.CeilDiv(code.Int(h.source.leastGrain())).Min(cpuGroups()))
-	wanted := groups.Eq(code.Int(1)).Select(code.Int(1), groups.Mul(lockStep()))
+	groups := b.Let("groups", h.points.total.CeilDiv(build.Int(h.source.leastGrain())).Min(cpuGroups()))
+	wanted := groups.Eq(build.Int(1)).Select(build.Int(1), groups.Mul(lockStep()))
 	threads = b.Let("threads", h.points.total.Quot(h.bins().AtLeast(1).Times(pointsPerPrivateBin)).Min(wanted).AtLeast(1))
 	busy := threads.CeilDiv(lockStep())
 	if h.source.Cost != Unbounded {
 		// Where threads run in lock step, the update is the smaller part of the work.
-		busy = busy.Mul(runsPlainCode().Select(code.Int(atomicCost), code.Int(1)))
+		busy = busy.Mul(runsPlainCode().Select(build.Int(atomicCost), build.Int(1)))
 	}
 	return threads, isCPU().And(busy.Ge(groups.Min(cores())))
 }
 
 // missesCache returns whether the device runs plain code, and the bins are too many for its cache.
 func (h histogram) missesCache() Value {
-	return runsPlainCode().And(h.bins().Ge(code.Int(uncachedBins)))
+	return runsPlainCode().And(h.bins().Ge(build.Int(uncachedBins)))
 }
 
 // withPrivateCopies gives each thread a run of the points and its own sub-histograms,
 // which it clears and then updates with plain loads and stores. The first thread takes
 // the targets themselves if it is alone, or if that saves a large copy.
 func (h histogram) withPrivateCopies(b *code.Builder, name string, threads Value) {
-	several := b.Let("several", threads.Gt(code.Int(1)))
+	several := b.Let("several", threads.Gt(build.Int(1)))
 	direct := b.Let("direct", several.Not().Or(h.missesCache()))
 	copies, blocks := make([]Tuples, len(h.tallies)), make([]Value, len(h.tallies))
 	for i, t := range h.tallies {
@@ -64,8 +65,8 @@ func (h histogram) withPrivateCopies(b *code.Builder, name string, threads Value
 	size, chunk := groupSize(b, name, lockStep()), b.Let("chunk", h.points.total.CeilDiv(threads))
 
 	b.Launch(code.Grid{Name: name, Groups: threads.CeilDiv(size), GroupSize: size}, func() {
-		me, direct, several := b.Let("thread", code.GlobalID()), decided(b, "direct", direct), decided(b, "several", several)
-		private := several.And(direct.Not().Or(me.Gt(code.Int(0))))
+		me, direct, several := b.Let("thread", build.GlobalID()), decided(b, "direct", direct), decided(b, "several", several)
+		private := several.And(direct.Not().Or(me.Gt(build.Int(0))))
 		mine := []Value{b.Let("copy", me.Sub(direct.To(prim.I64)).AtLeast(0))}
 		b.If(me.Lt(threads), func() {
 			for i, t := range h.tallies {
@@ -95,7 +96,7 @@ func (t *tally) makePrivateCopies(b *code.Builder) (copies Tuples, block Value) 
 	strides := []Value{b.Let("stride", t.space.total.Plus(lineBins))}
 	copies, block = scratchTuples(b, "copies", t.Op, t.copies.Mul(strides[0]))
 	for d := range t.Sizes {
-		strides = append(strides, b.Let("stride", code.Product(t.space.sizes[d+1:]...)))
+		strides = append(strides, b.Let("stride", build.Product(t.space.sizes[d+1:]...)))
 	}
 	for part := range copies {
 		copies[part].Strides = strides
@@ -117,7 +118,7 @@ func (t *tally) mergePrivateCopies(b *code.Builder, name string, copies Tuples, 
 
 // setAll has one thread store values in every bin that follows some leading indices.
 func (t *tally) setAll(b *code.Builder, bins Tuples, leading, values []Value) {
-	t.space.walk(b, code.Int(0), t.space.total, func(row []Value, r stretch) {
+	t.space.walk(b, build.Int(0), t.space.total, func(row []Value, r stretch) {
 		r.each(b, func(bin Value) { bins.store(b, values, slices.Concat(leading, row, []Value{bin})...) })
 	})
 }
@@ -128,12 +129,12 @@ func (t *tally) setAll(b *code.Builder, bins Tuples, leading, values []Value) {
 // Long, a constant of the kernel, says whether there are points enough to unroll for.
 func (h histogram) eachHit(b *code.Builder, from, to, long Value, visit func(target int, bin, operands []Value)) {
 	hits := misses(b, h.targets)
-	batched := decided(b, "batched", code.Bool(h.source.Cost == Light).And(h.missesCache()))
+	batched := decided(b, "batched", build.Bool(h.source.Cost == Light).And(h.missesCache()))
 	b.Guard(func() {
 		h.points.walk(b, from, to, func(row []Value, r stretch) {
 			b.IfElse(batched, func() {
-				batch := privateTuples(b, "hits", hits.flat(), code.Int(hitsInBatch))
-				b.For("first", r.from, r.to, code.Int(hitsInBatch), func(first Value) {
+				batch := privateTuples(b, "hits", hits.flat(), build.Int(hitsInBatch))
+				b.For("first", r.from, r.to, build.Int(hitsInBatch), func(first Value) {
 					count := b.Let("count", r.to.Sub(first).AtMost(hitsInBatch))
 					b.Repeat("place", count, func(place Value) { batch.store(b, h.source.Body(with(row, b.Let("i", first.Add(place)))), place) })
 					b.Repeat("place", count, func(place Value) {
@@ -147,9 +148,9 @@ func (h histogram) eachHit(b *code.Builder, from, to, long Value, visit func(tar
 					hits.each(b, h.targets, visit)
 				}
 				rest := b.Var("rest", r.from)
-				b.If(long.And(code.Bool(h.unrolls())), func() {
+				b.If(long.And(build.Bool(h.unrolls())), func() {
 					// Not by an unrolled loop, which would keep the specialiser from narrowing the kernel.
-					b.Set(rest, r.blocks(b, code.Int(unrolledHits), func(first Value) {
+					b.Set(rest, r.blocks(b, build.Int(unrolledHits), func(first Value) {
 						for place := range int64(unrolledHits) {
 							update(b.Let("i", first.Plus(place)))
 						}

@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -17,8 +18,8 @@ func (h histogram) withSharedCopies(b *code.Builder, name string) {
 		blocks += len(t.Bins)
 	}
 	// Each target has this many slots, for as many copies of its bins as are useful.
-	room := b.Let("room", sharedBudget(blocks).Quot(code.Int(slotBytes)))
-	largest, blank := code.Int(1), false
+	room := b.Let("room", sharedBudget(blocks).Quot(build.Int(slotBytes)))
+	largest, blank := build.Int(1), false
 	for _, t := range h.tallies {
 		largest, blank = largest.Max(t.space.total), blank || t.isBlank()
 		useful := byDevice(1, coalescingLanes)
@@ -26,17 +27,17 @@ func (h histogram) withSharedCopies(b *code.Builder, name string) {
 	}
 	largest = b.Let("largest", largest)
 	affordable := b.Let("affordable", h.points.total.Quot(largest.Max(h.groupSize).Times(pointsPerBin)))
-	cheap := code.Bool(h.source.Cost != Unbounded)
-	savesFill := cheap.And(code.Bool(blank)).And(largest.Le(h.groupSize))
-	inShared := b.Let("in_shared", largest.Le(room).And(affordable.Gt(code.Int(0)).Or(savesFill)))
+	cheap := build.Bool(h.source.Cost != Unbounded)
+	savesFill := cheap.And(build.Bool(blank)).And(largest.Le(h.groupSize))
+	inShared := b.Let("in_shared", largest.Le(room).And(affordable.Gt(build.Int(0)).Or(savesFill)))
 	// Each further group must clear and flush its copies, so it takes more cheap points to pay.
-	b.If(inShared.And(cheap), func() { b.Set(h.groups, h.groups.Min(affordable.Quot(code.Int(gpuBlock)).AtLeast(1))) })
-	lone := b.Let("lone", inShared.And(h.groups.Eq(code.Int(1))))
+	b.If(inShared.And(cheap), func() { b.Set(h.groups, h.groups.Min(affordable.Quot(build.Int(gpuBlock)).AtLeast(1))) })
+	lone := b.Let("lone", inShared.And(h.groups.Eq(build.Int(1))))
 	b.If(lone.Not(), h.fill)
 
 	b.Launch(code.Grid{Name: name, Groups: h.groups, GroupSize: h.groupSize}, func() {
-		slots := b.Static("slots", inShared.Select(room, code.Int(0)), 1024)
-		shared := slots.Gt(code.Int(0))
+		slots := b.Static("slots", inShared.Select(room, build.Int(0)), 1024)
+		shared := slots.Gt(build.Int(0))
 		locals := make([]sharedTally, len(h.tallies))
 		for i, t := range h.tallies {
 			locals[i] = newSharedTally(b, t, slots)
@@ -47,7 +48,7 @@ func (h histogram) withSharedCopies(b *code.Builder, name string) {
 			t := locals[i]
 			b.IfElse(shared,
 				func() { t.add(b, bin, operands) },
-				func() { t.applyInDevice(b, t.Bins, bin, operands, code.Element{}) })
+				func() { t.applyInDevice(b, t.Bins, bin, operands, build.Element{}) })
 		})
 		b.Barrier()
 		for _, t := range locals {
@@ -71,7 +72,7 @@ func newSharedTally(b *code.Builder, t *tally, slots Value) sharedTally {
 	for _, v := range t.Op.Neutral {
 		s.blocks = append(s.blocks, b.Shared("bins", wordType(v.Type), slots.Times(wordCount(v.Type)).AtLeast(1)))
 	}
-	s.mine = b.Let("mine", code.LocalID().And(t.copies.Plus(-1)))
+	s.mine = b.Let("mine", build.LocalID().And(t.copies.Plus(-1)))
 	return s
 }
 
@@ -80,7 +81,7 @@ func (s sharedTally) cell(part int, slot Value) cell {
 }
 
 func (s sharedTally) clear(b *code.Builder) {
-	b.For("slot", code.LocalID(), s.copies.Mul(s.bins), code.GroupSize(), func(slot Value) {
+	b.For("slot", build.LocalID(), s.copies.Mul(s.bins), build.GroupSize(), func(slot Value) {
 		for part, neutral := range s.Op.Neutral {
 			c := s.cell(part, slot)
 			for i, word := range c.split(neutral) {
@@ -92,12 +93,12 @@ func (s sharedTally) clear(b *code.Builder) {
 
 func (s sharedTally) add(b *code.Builder, bin, operands []Value) {
 	slot := b.Let("slot", s.space.number(bin).To(prim.I32).Mul(s.copies).Add(s.mine))
-	s.apply(b, func(part int) cell { return s.cell(part, slot) }, operands, code.Element{})
+	s.apply(b, func(part int) cell { return s.cell(part, slot) }, operands, build.Element{})
 }
 
 // flush reduces each bin over the sub-histograms, and adds it to the target.
 func (s sharedTally) flush(b *code.Builder, lone Value) {
-	b.For("bin", code.LocalID(), s.bins, code.GroupSize(), func(bin Value) {
+	b.For("bin", build.LocalID(), s.bins, build.GroupSize(), func(bin Value) {
 		total := b.Vars("total", s.Op.Neutral)
 		b.Repeat("turn", s.copies, func(turn Value) {
 			// Neighbours start with different copies, again for the banks.
@@ -109,8 +110,8 @@ func (s sharedTally) flush(b *code.Builder, lone Value) {
 			s.Op.combine(b, total, total, values)
 		})
 		index := s.space.point(b, bin.To(prim.I64))
-		b.IfElse(lone, func() { s.settle(b, index, total, code.Bool(false)) }, func() {
-			b.If(s.differsFromNeutral(total), func() { s.applyInDevice(b, s.Bins, index, total, code.Element{}) })
+		b.IfElse(lone, func() { s.settle(b, index, total, build.Bool(false)) }, func() {
+			b.If(s.differsFromNeutral(total), func() { s.applyInDevice(b, s.Bins, index, total, build.Element{}) })
 		})
 	})
 }

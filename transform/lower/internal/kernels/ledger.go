@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -69,20 +70,20 @@ func (l ledger) clear(b *code.Builder, entry Value) {
 // newLedger makes a ledger of pending entries on the host, if it is needed.
 func newLedger(b *code.Builder, op Operator, needed, entries Value) ledger {
 	l := ledgerFor(op)
-	count := b.Let("words", needed.Select(entries.Times(l.words).Plus(ticketWords), code.Int(0)))
+	count := b.Let("words", needed.Select(entries.Times(l.words).Plus(ticketWords), build.Int(0)))
 	l.block = b.Alloc("ledger", prim.U32, count)
 	b.If(needed, func() { fillBlock(b, l.block, count, u32(0)) })
 	return l
 }
 
-func u32(n int64) Value { return code.IntOf(prim.U32, n) }
+func u32(n int64) Value { return build.IntOf(prim.U32, n) }
 
 // ticket returns an i64 that counts the calls before this one.
 func (l ledger) ticket(b *code.Builder) Value {
-	return b.AtomicFetch(imp.AtomicAdd, l.block.At(code.Int(0)), u32(1)).To(prim.I64)
+	return b.AtomicFetch(imp.AtomicAdd, l.block.At(build.Int(0)), u32(1)).To(prim.I64)
 }
 
-func (l ledger) word(entry Value, i int64) code.Element {
+func (l ledger) word(entry Value, i int64) build.Element {
 	return l.block.At(entry.Times(l.words).Plus(ticketWords + i))
 }
 
@@ -92,7 +93,7 @@ func (l ledger) publish(b *code.Builder, entry Value, state int64, total []Value
 	var pieces []Value
 	for _, v := range total {
 		for i := range piecesOf(v.Type) {
-			pieces = append(pieces, v.Bits().Shr(code.Int(i*pieceBits)).To(prim.U32).And(u32(1<<pieceBits-1)))
+			pieces = append(pieces, v.Bits().Shr(build.Int(i*pieceBits)).To(prim.U32).And(u32(1<<pieceBits-1)))
 		}
 	}
 	if len(pieces) == 0 {
@@ -107,8 +108,8 @@ func (l ledger) publish(b *code.Builder, entry Value, state int64, total []Value
 // returns variables that hold the i32 state, and the total or else the neutral element.
 func (l ledger) await(b *code.Builder, entry Value, patience int64) (state Value, total []Value) {
 	entry = b.Let("entry", entry)
-	state, total = b.Var("state", code.Int32(pending)), b.Vars("published", l.op.Neutral)
-	b.Repeat("attempt", code.Int32(patience), func(Value) {
+	state, total = b.Var("state", build.Int32(pending)), b.Vars("published", l.op.Neutral)
+	b.Repeat("attempt", build.Int32(patience), func(Value) {
 		// The states are bits, so only one that all words have is left.
 		agreed := b.Var("agreed", u32(1<<stateBits-1))
 		words := make([]Value, l.words)
@@ -119,15 +120,15 @@ func (l ledger) await(b *code.Builder, entry Value, patience int64) (state Value
 		b.If(agreed.Ne(u32(pending)), func() {
 			b.Set(state, agreed.To(prim.I32))
 			for _, v := range total {
-				bits := code.IntOf(v.Type.Unsigned(), 0)
+				bits := build.IntOf(v.Type.Unsigned(), 0)
 				for i := range piecesOf(v.Type) {
-					bits = bits.Or(words[0].Shr(u32(stateBits)).To(bits.Type).Shl(code.Int(i * pieceBits)))
+					bits = bits.Or(words[0].Shr(u32(stateBits)).To(bits.Type).Shl(build.Int(i * pieceBits)))
 					words = words[1:]
 				}
 				b.Set(v, bits.FromBits(v.Type))
 			}
 		})
-		b.BreakIf(state.Ne(code.Int32(pending)))
+		b.BreakIf(state.Ne(build.Int32(pending)))
 	})
 	return state, total
 }

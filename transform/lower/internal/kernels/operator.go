@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -43,7 +44,7 @@ func (op Operator) sharedBytes() int64 {
 }
 
 // Tuples is an array of tuples, as an array for each part.
-type Tuples []code.View
+type Tuples []build.View
 
 func (t Tuples) load(b *code.Builder, index ...Value) []Value {
 	values := make([]Value, len(t))
@@ -60,8 +61,8 @@ func (t Tuples) store(b *code.Builder, values []Value, index ...Value) {
 }
 
 // vector returns a shared or private block as an array.
-func vector(block Value) code.View {
-	return code.View{Block: block, Offset: code.Int32(0), Strides: []Value{code.Int32(1)}}
+func vector(block Value) build.View {
+	return build.View{Block: block, Offset: build.Int32(0), Strides: []Value{build.Int32(1)}}
 }
 
 // sharedTuples declares a vector of operands in shared memory.
@@ -86,14 +87,14 @@ func privateTuples(b *code.Builder, hint string, like []Value, count Value) Tupl
 // the parts, so that a wide operator does not use up a kernel's parameters.
 func scratchTuples(b *code.Builder, hint string, op Operator, count Value) (t Tuples, block Value) {
 	// Parts of a multiple of eight elements keep each other aligned.
-	octets := b.Let("octets", count.CeilDiv(code.Int(8)))
+	octets := b.Let("octets", count.CeilDiv(build.Int(8)))
 	var bytes int64
 	for _, v := range op.Neutral {
 		size := int64(v.Type.Size())
-		t = append(t, code.View{Offset: octets.Times(bytes * 8 / size), Strides: []Value{code.Int(1)}})
+		t = append(t, build.View{Offset: octets.Times(bytes * 8 / size), Strides: []Value{build.Int(1)}})
 		bytes += size
 	}
-	block = b.Alloc(hint, prim.U64, octets, code.Int(bytes))
+	block = b.Alloc(hint, prim.U64, octets, build.Int(bytes))
 	for i, v := range op.Neutral {
 		t[i].Block = block.As(v.Type)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -72,7 +73,7 @@ const (
 // combines them in order. So how a row's operands are grouped does not depend on timing.
 func ReduceRagged(b *code.Builder, name string, sizes []Value, op Operator, cost Cost, open OpenRow) {
 	r := planRagged(b, name+"_long", newSpace(b, sizes...), op, cost)
-	b.If(r.points.total.Gt(code.Int(0)), func() {
+	b.If(r.points.total.Gt(build.Int(0)), func() {
 		r.allocate(b)
 		Map(b, name, r.points.sizes, func(index []Value) {
 			b.Guard(func() {
@@ -109,27 +110,27 @@ type ragged struct {
 func planRagged(b *code.Builder, name string, points space, op Operator, cost Cost) *ragged {
 	r := &ragged{op: op, points: points}
 	r.groupBits = groupBits(b, name, preferredGroup(), sharedBudget(len(op.Neutral)+3).Plus(-4*(headerWords+1)), op.sharedBytes()+relayBytes+4)
-	r.groupSize = b.Let("group_size", code.Int(1).Shl(r.groupBits))
-	r.groups = b.Let("groups", isCPU().Select(cpuGroups(), code.Query(imp.Capacity).CeilDiv(r.groupSize).AtMost(mostHelpingGroups)))
+	r.groupSize = b.Let("group_size", build.Int(1).Shl(r.groupBits))
+	r.groups = b.Let("groups", isCPU().Select(cpuGroups(), build.Query(imp.Capacity).CeilDiv(r.groupSize).AtMost(mostHelpingGroups)))
 	r.slots = b.Let("slots", r.groups.Mul(byDevice(slotsOfGroup, 1)))
 
 	chunk := int64(helperChunk)
 	if cost == Unbounded {
 		chunk = gpuBlock
 	}
-	r.grain = b.Let("grain", isCPU().Select(code.Int(Source{Cost: cost}.leastGrain()), r.groupSize.Times(chunk)).AtLeast(shortRow))
+	r.grain = b.Let("grain", isCPU().Select(build.Int(Source{Cost: cost}.leastGrain()), r.groupSize.Times(chunk)).AtLeast(shortRow))
 	r.grainBits = b.Let("grain_bits", r.grain.Log2Floor())
 	r.narrow = b.Let("narrow", r.grain.AtMost(coalescingLanes*chunk))
 	// So many rows that a word cannot count them fill any device as they are.
-	countable := points.total.Le(code.Int(math.MaxInt32))
-	r.short = b.Let("short", countable.Select(runsPlainCode().Select(r.grain, code.Int(shortRow)), code.Int(math.MaxInt64)))
-	r.listed = b.Let("listed", countable.Select(points.total, code.Int(0)))
+	countable := points.total.Le(build.Int(math.MaxInt32))
+	r.short = b.Let("short", countable.Select(runsPlainCode().Select(r.grain, build.Int(shortRow)), build.Int(math.MaxInt64)))
+	r.listed = b.Let("listed", countable.Select(points.total, build.Int(0)))
 	return r
 }
 
 func (r *ragged) allocate(b *code.Builder) {
 	r.table = b.Alloc("long_rows", prim.U32, r.slots.Times(2*classes).Add(r.listed).Plus(headerWords))
-	b.Upload(r.table.At(code.Int(0)), strings.Repeat("\x00", 4*headerWords))
+	b.Upload(r.table.At(build.Int(0)), strings.Repeat("\x00", 4*headerWords))
 	r.totals = unclearedLedger(b, r.op, r.slots.Times(classes))
 }
 
@@ -137,22 +138,22 @@ func (r *ragged) allocate(b *code.Builder) {
 func (r *ragged) slot(list, place Value) Value { return list.Plus(-firstClass).Mul(r.slots).Add(place) }
 
 // entry is where a list has the number of one of its rows.
-func (r *ragged) entry(list, place Value) code.Element {
-	plain := list.Eq(code.Int(narrowList)).Select(place, r.listed.Plus(-1).Sub(place))
-	return r.table.At(list.Lt(code.Int(firstClass)).Select(r.slots.Times(2*classes).Add(plain), r.slot(list, place)).Plus(headerWords))
+func (r *ragged) entry(list, place Value) build.Element {
+	plain := list.Eq(build.Int(narrowList)).Select(place, r.listed.Plus(-1).Sub(place))
+	return r.table.At(list.Lt(build.Int(firstClass)).Select(r.slots.Times(2*classes).Add(plain), r.slot(list, place)).Plus(headerWords))
 }
 
-func (r *ragged) arrivals(list, place Value) code.Element {
+func (r *ragged) arrivals(list, place Value) build.Element {
 	return r.table.At(r.slots.Times(classes).Add(r.slot(list, place)).Plus(headerWords))
 }
 
 // mostPartsIn is how many grains a row of a class may have.
-func mostPartsIn(list Value) Value { return code.Int(2).Shl(list.Plus(-firstClass)) }
+func mostPartsIn(list Value) Value { return build.Int(2).Shl(list.Plus(-firstClass)) }
 
 // enlist adds a row to the list for its width. The rows of a class also clear the entries
 // of the ledger that its parts could need.
 func (r *ragged) enlist(b *code.Builder, row, width Value) {
-	list := b.Var("list", width.Le(r.narrow).Select(code.Int(narrowList), code.Int(wholeList)))
+	list := b.Var("list", width.Le(r.narrow).Select(build.Int(narrowList), build.Int(wholeList)))
 	place := b.Var("place", r.slots)
 	claim := func() { b.Set(place, b.AtomicFetch(imp.AtomicAdd, r.table.At(list), u32(1)).To(prim.I64)) }
 	b.If(width.Gt(r.grain), func() {
@@ -162,7 +163,7 @@ func (r *ragged) enlist(b *code.Builder, row, width Value) {
 	b.IfElse(place.Lt(r.slots), func() {
 		b.Store(r.arrivals(list, place), u32(0))
 		first := b.Let("first", place.Mul(mostPartsIn(list)).Min(r.slots))
-		b.For("part", first, b.Let("last", first.Add(mostPartsIn(list)).Min(r.slots)), code.Int(1), func(part Value) {
+		b.For("part", first, b.Let("last", first.Add(mostPartsIn(list)).Min(r.slots)), build.Int(1), func(part Value) {
 			r.totals.clear(b, r.slot(list, part))
 		})
 	}, func() {
@@ -170,7 +171,7 @@ func (r *ragged) enlist(b *code.Builder, row, width Value) {
 		claim()
 	})
 	b.Store(r.entry(list, place), row.To(prim.U32))
-	b.If(place.Eq(code.Int(0)), func() { b.Atomic(imp.AtomicOr, r.table.At(code.Int(usedLists)), u32(1).Shl(list)) })
+	b.If(place.Eq(build.Int(0)), func() { b.Atomic(imp.AtomicOr, r.table.At(build.Int(usedLists)), u32(1).Shl(list)) })
 }
 
 // turn is a group's place in the work of all lists, in variables that its threads agree on.
@@ -186,14 +187,14 @@ type turn struct {
 func (r *ragged) seek(b *code.Builder, t turn, header Value) {
 	b.Loop(func() {
 		b.BreakIf(t.left.Eq(u32(0)))
-		b.Set(t.list, code.Op(prim.Ctz, prim.U32, t.left).To(prim.I64))
+		b.Set(t.list, build.Op(prim.Ctz, prim.U32, t.left).To(prim.I64))
 		b.Set(t.rows, b.Load(header.At(t.list)).To(prim.I64))
-		b.Set(t.parts, code.Int(1))
-		b.If(t.list.Ge(code.Int(firstClass)), func() {
+		b.Set(t.parts, build.Int(1))
+		b.If(t.list.Ge(build.Int(firstClass)), func() {
 			b.Set(t.rows, t.rows.Min(r.slots))
 			b.Set(t.parts, r.slots.To(prim.U32).Quot(t.rows.To(prim.U32)).To(prim.I64).Min(mostPartsIn(t.list)))
 		})
-		b.Set(t.bits, t.list.Eq(code.Int(narrowList)).Select(r.groupBits.Min(code.Int(coalescingLanes).Log2Floor()), r.groupBits))
+		b.Set(t.bits, t.list.Eq(build.Int(narrowList)).Select(r.groupBits.Min(build.Int(coalescingLanes).Log2Floor()), r.groupBits))
 		steps := b.Let("steps", t.rows.Mul(t.parts).Shl(t.bits).Add(r.groupSize).Plus(-1).Shr(r.groupBits))
 		b.BreakIf(t.step.Lt(steps))
 		b.Set(t.step, t.step.Sub(steps))
@@ -205,28 +206,28 @@ func (r *ragged) seek(b *code.Builder, t turn, header Value) {
 // it has just brought in the last of a row, merges the totals of all. A group without
 // work still takes one trip, so that no barrier is under a condition.
 func (r *ragged) serve(b *code.Builder, open OpenRow) {
-	header, isLast := b.Shared("header", prim.U32, code.Int(headerWords)), b.Shared("is_last", prim.I32, code.Int(1)).At(code.Int32(0))
-	b.For("word", code.LocalID(), code.Int32(headerWords), code.GroupSize(), func(word Value) { b.Store(header.At(word), b.Load(r.table.At(word))) })
+	header, isLast := b.Shared("header", prim.U32, build.Int(headerWords)), b.Shared("is_last", prim.I32, build.Int(1)).At(build.Int32(0))
+	b.For("word", build.LocalID(), build.Int32(headerWords), build.GroupSize(), func(word Value) { b.Store(header.At(word), b.Load(r.table.At(word))) })
 	b.Barrier()
 	t := turn{
-		left: b.Load(header.At(code.Int32(usedLists))), list: b.Var("list", code.Int(0)), step: b.Var("step", code.GroupID()),
-		rows: b.Var("rows", code.Int(0)), parts: b.Var("parts", code.Int(1)), bits: b.Var("team_bits", code.Int(0)),
+		left: b.Load(header.At(build.Int32(usedLists))), list: b.Var("list", build.Int(0)), step: b.Var("step", build.GroupID()),
+		rows: b.Var("rows", build.Int(0)), parts: b.Var("parts", build.Int(1)), bits: b.Var("team_bits", build.Int(0)),
 	}
 	r.seek(b, t, header)
-	merging := b.Var("merging", code.Bool(false))
+	merging := b.Var("merging", build.Bool(false))
 	b.Loop(func() {
 		h := r.helperAt(b, t)
 		total := b.Vars("total", r.op.Neutral)
 		b.If(h.active, func() {
 			b.IfElse(merging, func() { r.merge(b, t, h, total) }, func() { r.foldPart(b, t, h, open, total) })
 		})
-		size := code.GroupSize()
-		threads := team{bits: b.Let("bits", t.bits.To(prim.I32)), several: size.Gt(code.Int32(1)), wide: size.Gt(code.Int32(1).Shl(subgroupBits(size)))}
+		size := build.GroupSize()
+		threads := team{bits: b.Let("bits", t.bits.To(prim.I32)), several: size.Gt(build.Int32(1)), wide: size.Gt(build.Int32(1).Shl(subgroupBits(size)))}
 		threads.reduce(b, onlyWhere(b, h.active, r.op), total)
 
-		last := b.Var("last", code.Int32(0))
-		b.If(h.active.And(h.lane.Eq(code.Int(0))), func() {
-			b.IfElse(merging.Or(t.parts.Eq(code.Int(1))), func() {
+		last := b.Var("last", build.Int32(0))
+		b.If(h.active.And(h.lane.Eq(build.Int(0))), func() {
+			b.IfElse(merging.Or(t.parts.Eq(build.Int(1))), func() {
 				r.reopen(b, h, open, func(_ Row, finish func([]Value)) { finish(total) })
 			}, func() {
 				r.totals.publish(b, r.slot(t.list, h.team), ofTile, total)
@@ -234,9 +235,9 @@ func (r *ragged) serve(b *code.Builder, open OpenRow) {
 				b.Set(last, earlier.To(prim.I64).Eq(t.parts.Plus(-1)).To(prim.I32))
 			})
 		})
-		b.If(code.LocalID().Eq(code.Int32(0)), func() { b.Store(isLast, last) })
+		b.If(build.LocalID().Eq(build.Int32(0)), func() { b.Store(isLast, last) })
 		b.Barrier()
-		b.Set(merging, b.Load(isLast).Ne(code.Int32(0)))
+		b.Set(merging, b.Load(isLast).Ne(build.Int32(0)))
 		b.If(merging.Not(), func() {
 			b.Set(t.step, t.step.Add(r.groups))
 			r.seek(b, t, header)
@@ -255,18 +256,18 @@ type helper struct {
 
 // helperAt has a barrier, which also keeps one trip's use of shared memory from the next's.
 func (r *ragged) helperAt(b *code.Builder, t turn) (h helper) {
-	thread := b.Let("thread", t.step.Shl(r.groupBits).Add(code.LocalID().To(prim.I64)))
-	h.team, h.lanes = b.Let("team", thread.Shr(t.bits)), b.Let("lanes", code.Int(1).Shl(t.bits))
+	thread := b.Let("thread", t.step.Shl(r.groupBits).Add(build.LocalID().To(prim.I64)))
+	h.team, h.lanes = b.Let("team", thread.Shr(t.bits)), b.Let("lanes", build.Int(1).Shl(t.bits))
 	h.lane = b.Let("lane", thread.And(h.lanes.Plus(-1)))
 	h.active = b.Let("active", t.left.Ne(u32(0)).And(h.team.Lt(t.rows.Mul(t.parts))))
 	h.place = b.Let("place", h.team.To(prim.U32).Quot(t.parts.To(prim.U32)).To(prim.I64))
 	h.part = b.Let("part", h.team.Sub(h.place.Mul(t.parts)))
 
-	teams := code.GroupSize().Quot(code.Int32(coalescingLanes)).AtLeast(1)
-	row := b.Shared("rows", prim.U32, teams).At(b.Let("local_team", code.LocalID().Shr(t.bits)))
-	b.If(h.active.And(h.lane.Eq(code.Int(0))), func() { b.Store(row, b.Load(r.entry(t.list, h.place))) })
+	teams := build.GroupSize().Quot(build.Int32(coalescingLanes)).AtLeast(1)
+	row := b.Shared("rows", prim.U32, teams).At(b.Let("local_team", build.LocalID().Shr(t.bits)))
+	b.If(h.active.And(h.lane.Eq(build.Int(0))), func() { b.Store(row, b.Load(r.entry(t.list, h.place))) })
 	b.Barrier()
-	h.row = b.Var("row", code.Int(0))
+	h.row = b.Var("row", build.Int(0))
 	b.If(h.active, func() { b.Set(h.row, b.Load(row).To(prim.I64)) })
 	return h
 }
@@ -285,9 +286,9 @@ func (r *ragged) foldPart(b *code.Builder, t turn, h helper, open OpenRow, total
 	r.reopen(b, h, open, func(row Row, _ func([]Value)) {
 		span := b.Let("span", row.Width.Plus(-1).Bits().Quot(t.parts.Bits()).To(prim.I64).Plus(1))
 		start := b.Let("start", h.part.Mul(span).Min(row.Width))
-		interleaved := code.Bool(r.op.Commutative).And(runsPlainCode().Not())
+		interleaved := build.Bool(r.op.Commutative).And(runsPlainCode().Not())
 		mine := h.share(b, t, interleaved, start, b.Let("count", span.Min(row.Width.Sub(start))))
-		fold(b, r.op, code.Bool(unrolls(r.op, row.Cost)), total, mine, row.operands)
+		fold(b, r.op, build.Bool(unrolls(r.op, row.Cost)), total, mine, row.operands)
 	})
 }
 
@@ -295,7 +296,7 @@ func (r *ragged) foldPart(b *code.Builder, t turn, h helper, open OpenRow, total
 // not see them yet, so it waits for no other group to run.
 func (r *ragged) merge(b *code.Builder, t turn, h helper, total []Value) {
 	first := b.Let("first", r.slot(t.list, h.team.Sub(h.part)))
-	h.share(b, t, code.Bool(false), first, t.parts).each(b, func(slot Value) {
+	h.share(b, t, build.Bool(false), first, t.parts).each(b, func(slot Value) {
 		_, part := r.totals.await(b, slot, math.MaxInt32)
 		r.op.combine(b, total, total, part)
 	})

@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -40,11 +41,11 @@ func reduce(b *code.Builder, name string, sizes []Value, op Operator, source Sou
 	r := reduction{op: op, segments: newSpace(b, sizes[:last]...)}
 	length := b.Let("length", sizes[last])
 	r.groupBits = groupBits(b, name, preferredGroup(), sharedBudget(len(op.Neutral)), op.sharedBytes()+relayBytes)
-	r.groupSize = b.Let("group_size", code.Int(1).Shl(r.groupBits))
+	r.groupSize = b.Let("group_size", build.Int(1).Shl(r.groupBits))
 
 	first := r.plan(b, source, length)
-	split := first.parts.Gt(code.Int(1))
-	partials, block := scratchTuples(b, "partials", op, split.Select(r.segments.total.Mul(first.parts), code.Int(0)))
+	split := first.parts.Gt(build.Int(1))
+	partials, block := scratchTuples(b, "partials", op, split.Select(r.segments.total.Mul(first.parts), build.Int(0)))
 	r.launch(b, name, first, source, func(team Value, segment, total []Value) {
 		b.IfElse(split, func() { partials.store(b, total, team) }, func() { finish(segment, total) })
 	})
@@ -52,7 +53,7 @@ func reduce(b *code.Builder, name string, sizes []Value, op Operator, source Sou
 		partial := Source{Cost: Bounded, Body: func(index []Value) []Value {
 			return partials.load(b, r.segments.number(index[:last]).Mul(first.parts).Add(index[last]))
 		}}
-		second := stage{length: first.parts, parts: code.Int(1), lanes: first.parts, batch: code.Int(1)}
+		second := stage{length: first.parts, parts: build.Int(1), lanes: first.parts, batch: build.Int(1)}
 		r.launch(b, name+"_final", second, partial, func(_ Value, segment, total []Value) { finish(segment, total) })
 	})
 	b.Release(block)
@@ -75,7 +76,7 @@ type stage struct {
 }
 
 func (r reduction) plan(b *code.Builder, source Source, length Value) stage {
-	s := stage{length: length, parts: b.Var("parts", code.Int(1)), lanes: b.Var("lanes", code.Int(1)), batch: b.Var("batch", code.Int(1))}
+	s := stage{length: length, parts: b.Var("parts", build.Int(1)), lanes: b.Var("lanes", build.Int(1)), batch: b.Var("batch", build.Int(1))}
 	b.IfElse(isCPU(), func() {
 		grain := source.grain(b, r.segments.total.Mul(length), reductionGrain)
 		b.IfElse(r.segments.total.Ge(r.groupSize).And(length.Mul(r.groupSize).Le(grain)), func() {
@@ -86,10 +87,10 @@ func (r reduction) plan(b *code.Builder, source Source, length Value) stage {
 		})
 	}, func() {
 		// A segment gets enough threads to fill the device, and to read memory well.
-		filling := code.Query(imp.Capacity).CeilDiv(r.segments.total.AtLeast(1))
-		reading := length.Quot(code.Int(gpuBlock)).AtMost(coalescingLanes)
+		filling := build.Query(imp.Capacity).CeilDiv(r.segments.total.AtLeast(1))
+		reading := length.Quot(build.Int(gpuBlock)).AtMost(coalescingLanes)
 		if !r.op.Commutative {
-			reading = length.CeilDiv(code.Int(orderedChunk))
+			reading = length.CeilDiv(build.Int(orderedChunk))
 		}
 		b.Set(s.lanes, filling.Max(reading).Min(length).AtLeast(1))
 		worthwhile := length.CeilDiv(r.groupSize.Times(leastChunk))
@@ -109,30 +110,30 @@ func (r reduction) launch(b *code.Builder, name string, s stage, source Source, 
 	chunk := b.Var("chunk", s.length.CeilDiv(s.parts.Shl(bits)))
 	if unrolls(r.op, source.Cost) {
 		// Whole blocks spare most threads a remainder.
-		b.If(s.parts.Gt(code.Int(1)), func() { b.Set(chunk, chunk.CeilDiv(code.Int(gpuBlock)).Times(gpuBlock)) })
+		b.If(s.parts.Gt(build.Int(1)), func() { b.Set(chunk, chunk.CeilDiv(build.Int(gpuBlock)).Times(gpuBlock)) })
 	}
-	size, span := b.Let("team_size", code.Int(1).Shl(bits)), b.Let("span", chunk.Shl(bits))
+	size, span := b.Let("team_size", build.Int(1).Shl(bits)), b.Let("span", chunk.Shl(bits))
 	// Work that fits one group is not worth building the kernel another time.
 	few := teams.total.Shl(bits).Lt(r.groupSize)
-	several := b.Let("several", few.Select(r.groupBits.To(prim.I32), bits).Gt(code.Int32(0)))
+	several := b.Let("several", few.Select(r.groupBits.To(prim.I32), bits).Gt(build.Int32(0)))
 	wide := b.Let("wide", few.Select(r.groupBits.To(prim.I32), bits).Gt(subgroupBits(r.groupSize)))
 	// A CPU would take longer to build the unrolled loop than to run a short plain one.
-	long := isCPU().Not().Or(r.segments.total.Mul(s.length).Gt(code.Int(leastGrain)))
+	long := isCPU().Not().Or(r.segments.total.Mul(s.length).Gt(build.Int(leastGrain)))
 	groups := teams.total.CeilDiv(s.batch).Shl(bits).CeilDiv(r.groupSize)
 
 	b.Launch(code.Grid{Name: name, Groups: groups, GroupSize: r.groupSize}, func() {
 		t := team{several: decided(b, "several", several), wide: decided(b, "wide", wide)}
-		t.bits = b.Let("team_bits", t.several.Select(bits, code.Int32(0)))
-		lanes := b.Let("lanes", t.several.Select(size, code.Int(1)))
-		lane := b.Let("lane", code.LocalID().And(lanes.To(prim.I32).Plus(-1)).To(prim.I64))
-		batch := b.Let("batch", isCPU().And(t.several.Not()).Select(s.batch, code.Int(1)))
-		first := b.Let("first", code.GlobalID().Shr(t.bits).Mul(batch))
-		unroll := decided(b, "unroll", code.Bool(unrolls(r.op, source.Cost)).And(long))
+		t.bits = b.Let("team_bits", t.several.Select(bits, build.Int32(0)))
+		lanes := b.Let("lanes", t.several.Select(size, build.Int(1)))
+		lane := b.Let("lane", build.LocalID().And(lanes.To(prim.I32).Plus(-1)).To(prim.I64))
+		batch := b.Let("batch", isCPU().And(t.several.Not()).Select(s.batch, build.Int(1)))
+		first := b.Let("first", build.GlobalID().Shr(t.bits).Mul(batch))
+		unroll := decided(b, "unroll", build.Bool(unrolls(r.op, source.Cost)).And(long))
 		b.Repeat("turn", batch, func(turn Value) {
 			number := b.Let("team", first.Add(turn))
 			active := b.Let("active", number.Lt(teams.total))
-			flat, part := b.Var("segment", number), b.Var("part", code.Int(0))
-			b.If(s.parts.Gt(code.Int(1)), func() {
+			flat, part := b.Var("segment", number), b.Var("part", build.Int(0))
+			b.If(s.parts.Gt(build.Int(1)), func() {
 				at := space{sizes: []Value{r.segments.total, s.parts}, total: teams.total}.point(b, number)
 				b.SetAll([]Value{flat, part}, at)
 			})
@@ -141,7 +142,7 @@ func (r reduction) launch(b *code.Builder, name string, s stage, source Source, 
 			total := b.Vars("total", r.op.Neutral)
 			b.If(active, func() {
 				start := b.Let("start", part.Mul(span).Min(s.length))
-				interleaved := code.Bool(r.op.Commutative).And(runsPlainCode().Not())
+				interleaved := build.Bool(r.op.Commutative).And(runsPlainCode().Not())
 				mine := shareOf(b, interleaved, start, start.Add(span).Min(s.length), lane, lanes, chunk)
 				b.Guard(func() {
 					operands := func(i Value) []Value { return source.Body(with(segment, i)) }
@@ -149,12 +150,12 @@ func (r reduction) launch(b *code.Builder, name string, s stage, source Source, 
 						fold(b, r.op, unroll, total, mine, operands)
 						return
 					}
-					staged := decided(b, "staged", runsPlainCode().And(chunk.Ge(code.Int(stagedOperands))))
+					staged := decided(b, "staged", runsPlainCode().And(chunk.Ge(build.Int(stagedOperands))))
 					foldStaged(b, r.op, runsPlainCode().And(staged), total, mine, operands)
 				})
 			})
 			t.reduce(b, r.op, total)
-			b.If(active.And(lane.Eq(code.Int(0))), func() { finish(number, segment, total) })
+			b.If(active.And(lane.Eq(build.Int(0))), func() { finish(number, segment, total) })
 		})
 	})
 }

@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
@@ -28,7 +29,7 @@ func ScanInto(b *code.Builder, name string, sizes []Value, op Operator, source S
 func (s scan) launch(b *code.Builder, name string, sizes []Value) {
 	last := len(sizes) - 1
 	s.segments, s.length = newSpace(b, sizes[:last]...), b.Let("length", sizes[last])
-	b.If(s.segments.total.Gt(code.Int(0)).And(s.length.Gt(code.Int(0))), func() {
+	b.If(s.segments.total.Gt(build.Int(0)).And(s.length.Gt(build.Int(0))), func() {
 		b.IfElse(isCPU(), func() { s.byThreads(b, name+"_cpu") }, func() { s.byGroups(b, name) })
 	})
 }
@@ -55,12 +56,12 @@ type tiling struct {
 }
 
 func (s scan) cut(b *code.Builder, size Value) tiling {
-	t := tiling{size: b.Let("tile", size), perTile: code.Int(1)}
+	t := tiling{size: b.Let("tile", size), perTile: build.Int(1)}
 	t.parts = b.Let("parts", s.length.CeilDiv(t.size))
 	if !s.segments.total.Is(1) {
 		t.perTile = b.Let("per_tile", t.size.Quot(s.length).AtLeast(1))
 	}
-	t.chained = b.Let("chained", t.parts.Gt(code.Int(1)))
+	t.chained = b.Let("chained", t.parts.Gt(build.Int(1)))
 	t.tiles = newSpace(b, s.segments.total.CeilDiv(t.perTile), t.parts)
 	t.ledger = newLedger(b, s.op, t.chained, t.tiles.total)
 	return t

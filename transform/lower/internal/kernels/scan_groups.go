@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -35,17 +36,17 @@ type groupScan struct {
 func (s scan) byGroups(b *code.Builder, name string) {
 	// Beside the chunks, each subgroup has three totals in shared memory, and the group one.
 	bytes, budget := s.op.sharedBytes(), sharedBudget(4*len(s.op.Neutral)+3)
-	g := groupScan{scan: s, groupBits: groupBits(b, name, code.Int(defaultGroupSize), budget.Plus(-bytes-markBytes), 4*bytes+markBytes+relayBytes)}
-	size := b.Let("group_size", code.Int(1).Shl(g.groupBits))
+	g := groupScan{scan: s, groupBits: groupBits(b, name, build.Int(defaultGroupSize), budget.Plus(-bytes-markBytes), 4*bytes+markBytes+relayBytes)}
+	size := b.Let("group_size", build.Int(1).Shl(g.groupBits))
 	totals := size.Shr(subgroupBits(size)).Times(3*bytes + markBytes).Plus(bytes + markBytes)
 	fits := budget.Sub(totals).Sub(size.Times(relayBytes)).Quot(size.Times(bytes))
-	chunk := b.Let("chunk", fits.AtLeast(1).AtMost(scanChunk).Plus(-1).Or(code.Int(1)))
+	chunk := b.Let("chunk", fits.AtLeast(1).AtMost(scanChunk).Plus(-1).Or(build.Int(1)))
 	g.tiling = s.cut(b, chunk.Mul(size))
 	g.period = b.Let("period", s.length.Min(g.size).To(prim.I32))
 
 	b.Launch(code.Grid{Name: name, Groups: g.tiles.total, GroupSize: size}, func() {
 		static := b.Static("chunk", chunk, typicalChunk(bytes)).To(prim.I32)
-		g.chunk, g.elements = static, sharedTuples(b, "elements", s.op, static.Mul(code.GroupSize()))
+		g.chunk, g.elements = static, sharedTuples(b, "elements", s.op, static.Mul(build.GroupSize()))
 		g.run(b)
 	})
 	b.Release(g.ledger.block)
@@ -68,10 +69,10 @@ const (
 // for an earlier part. It then evaluates that one in place of its own, and its own
 // again at the end, so the source is written once.
 func (g groupScan) run(b *code.Builder) {
-	op, leads := g.op, code.LocalID().Eq(code.Int32(0))
-	chained := b.Static("chained", g.chained.To(prim.I64), 1).Ne(code.Int(0))
-	g.periodic = chained.Not().And(code.Bool(!g.segments.total.Is(1)))
-	at := g.tiles.point(b, code.GroupID())
+	op, leads := g.op, build.LocalID().Eq(build.Int32(0))
+	chained := b.Static("chained", g.chained.To(prim.I64), 1).Ne(build.Int(0))
+	g.periodic = chained.Not().And(build.Bool(!g.segments.total.Is(1)))
+	at := g.tiles.point(b, build.GroupID())
 	g.first = b.Let("first", at[0].Mul(g.perTile))
 	mine := b.Let("mine", at[1].To(prim.I32))
 
@@ -87,20 +88,20 @@ func (g groupScan) run(b *code.Builder) {
 		b.BreakIf(chained.Not())
 
 		b.IfElse(part.Eq(mine), func() {
-			b.If(leads.And(known.Eq(mine)), func() { g.ledger.publish(b, code.GroupID(), ofTile, whole) })
+			b.If(leads.And(known.Eq(mine)), func() { g.ledger.publish(b, build.GroupID(), ofTile, whole) })
 		}, func() {
 			op.combine(b, carry, whole, carry)
 			b.Set(known, part)
 		})
-		mark := g.lookBack(b, code.GroupID().Sub(at[1]), known, carry)
-		done := b.Let("done", mark.Eq(code.Int32(reachesPrefix)).And(part.Eq(mine)))
-		b.Set(part, mark.Eq(code.Int32(reachesPrefix)).Select(mine, mark))
+		mark := g.lookBack(b, build.GroupID().Sub(at[1]), known, carry)
+		done := b.Let("done", mark.Eq(build.Int32(reachesPrefix)).And(part.Eq(mine)))
+		b.Set(part, mark.Eq(build.Int32(reachesPrefix)).Select(mine, mark))
 		b.BreakIf(done)
 	})
 	b.If(chained, func() {
 		b.IfElse(leads, func() {
 			op.combine(b, whole, carry, whole)
-			g.ledger.publish(b, code.GroupID(), ofPrefix, whole)
+			g.ledger.publish(b, build.GroupID(), ofPrefix, whole)
 			b.SetAll(before, carry)
 		}, func() { op.combine(b, before, carry, before) })
 	})
@@ -113,43 +114,43 @@ func (g groupScan) run(b *code.Builder) {
 // lookBack moves known back over the published entries before it, and combines them
 // into carry. It returns the mark that stopped it. The segment's entries start at first.
 func (g groupScan) lookBack(b *code.Builder, first, known Value, carry []Value) Value {
-	op, me := g.op, code.LocalID()
+	op, me := g.op, build.LocalID()
 	// A run of entries is a mark, and the total from that mark on.
-	runs := Operator{Neutral: append([]Value{code.Int32(onlyTiles)}, op.Neutral...), Harmless: true}
+	runs := Operator{Neutral: append([]Value{build.Int32(onlyTiles)}, op.Neutral...), Harmless: true}
 	runs.Apply = func(left, right []Value) []Value {
 		joined := b.Vars("joined", right)
-		b.If(right[0].Eq(code.Int32(onlyTiles)), func() {
+		b.If(right[0].Eq(build.Int32(onlyTiles)), func() {
 			b.Set(joined[0], left[0])
 			op.combine(b, joined[1:], left[1:], right[1:])
 		})
 		return joined
 	}
 	bits := b.Let("window_bits", g.groupBits.AtMost(windowBits).To(prim.I32))
-	subgroup := code.Int32(1).Shl(subgroupBits(code.GroupSize()))
-	window := team{bits: bits, several: code.Bool(true), wide: code.GroupSize().AtMost(1 << windowBits).Gt(subgroup)}
-	width, found := b.Let("width", code.Int32(1).Shl(bits)), sharedTuples(b, "found", runs, code.Int(1))
+	subgroup := build.Int32(1).Shl(subgroupBits(build.GroupSize()))
+	window := team{bits: bits, several: build.Bool(true), wide: build.GroupSize().AtMost(1 << windowBits).Gt(subgroup)}
+	width, found := b.Let("width", build.Int32(1).Shl(bits)), sharedTuples(b, "found", runs, build.Int(1))
 
 	var mark Value
 	b.Loop(func() {
 		part := b.Let("part", known.Sub(width).Add(me))
-		run := b.Vars("run", append([]Value{code.Int32(reachesPrefix)}, op.Neutral...))
+		run := b.Vars("run", append([]Value{build.Int32(reachesPrefix)}, op.Neutral...))
 		b.If(part.Below(known), func() {
 			state, total := g.ledger.await(b, first.Add(part.To(prim.I64)), g.patience(gpuPatience))
 			// The marks lie as far apart as the states. LLVM would make a choice of three
 			// a switch on two bits, which Oclgrind gets wrong.
-			b.Set(run[0], state.Eq(code.Int32(pending)).Select(part, state.Plus(reachesPrefix-ofPrefix)))
+			b.Set(run[0], state.Eq(build.Int32(pending)).Select(part, state.Plus(reachesPrefix-ofPrefix)))
 			b.SetAll(run[1:], total)
 		})
 		window.reduce(b, runs, run)
-		b.If(me.Eq(code.Int32(0)), func() { found.store(b, run, code.Int32(0)) })
+		b.If(me.Eq(build.Int32(0)), func() { found.store(b, run, build.Int32(0)) })
 		b.Barrier()
-		run = found.load(b, code.Int32(0))
+		run = found.load(b, build.Int32(0))
 		b.Barrier()
 		mark = run[0]
 		op.combine(b, carry, run[1:], carry)
 		// After a prefix, whose mark is -1, nothing is left to know.
-		b.Set(known, mark.Eq(code.Int32(onlyTiles)).Select(known.Sub(width), mark.Plus(1)))
-		b.BreakIf(mark.Ne(code.Int32(onlyTiles)))
+		b.Set(known, mark.Eq(build.Int32(onlyTiles)).Select(known.Sub(width), mark.Plus(1)))
+		b.BreakIf(mark.Ne(build.Int32(onlyTiles)))
 	})
 	return mark
 }
@@ -169,14 +170,14 @@ func (g groupScan) position(i Value) Value {
 func (g groupScan) eachPoint(b *code.Builder, part Value, unroll bool, visit func(i Value, index []Value)) {
 	start := b.Let("start", part.To(prim.I64).Mul(g.size))
 	at := func(i Value) {
-		segment := b.Let("segment", g.periodic.Select(i.Bits().Quot(g.period.Bits()).To(prim.I32), code.Int32(0)))
+		segment := b.Let("segment", g.periodic.Select(i.Bits().Quot(g.period.Bits()).To(prim.I32), build.Int32(0)))
 		index := g.segments.point(b, g.first.Add(segment.To(prim.I64)))
 		visit(i, with(index, b.Let("inner", start.Add(i.Sub(segment.Mul(g.period)).To(prim.I64)))))
 	}
-	r := stretch{code.LocalID(), g.count(b, part), code.GroupSize()}
+	r := stretch{build.LocalID(), g.count(b, part), build.GroupSize()}
 	if unroll {
 		// A chunk of wide operands is slow to build, and tiles of whole segments are seldom full.
-		size := g.periodic.Or(code.Bool(len(g.elements) > 1)).Select(code.Int32(gpuBlock), g.chunk)
+		size := g.periodic.Or(build.Bool(len(g.elements) > 1)).Select(build.Int32(gpuBlock), g.chunk)
 		r = r.unrolled(b, size, at)
 	}
 	r.each(b, at)
@@ -201,12 +202,12 @@ func (g groupScan) evaluate(b *code.Builder, part Value) {
 // sweep combines the thread's chunk into the variables of running, starting afresh
 // with each segment, and calls visit after each element.
 func (g groupScan) sweep(b *code.Builder, part Value, running []Value, visit func(i Value)) {
-	from, count := b.Let("from", code.LocalID().Mul(g.chunk)), g.count(b, part)
+	from, count := b.Let("from", build.LocalID().Mul(g.chunk)), g.count(b, part)
 	position := b.Var("position", g.position(from))
 	contiguous(from, b.Let("to", from.Add(g.chunk).Min(count))).each(b, func(i Value) {
 		b.If(g.periodic, func() {
-			b.If(position.Eq(code.Int32(0)), func() { b.SetAll(running, g.op.Neutral) })
-			b.Set(position, position.Plus(1).Eq(g.period).Select(code.Int32(0), position.Plus(1)))
+			b.If(position.Eq(build.Int32(0)), func() { b.SetAll(running, g.op.Neutral) })
+			b.Set(position, position.Plus(1).Eq(g.period).Select(build.Int32(0), position.Plus(1)))
 		})
 		g.op.combine(b, running, running, g.elements.load(b, i))
 		visit(i)

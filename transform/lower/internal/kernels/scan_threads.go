@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
@@ -21,11 +22,11 @@ func (s scan) byThreads(b *code.Builder, name string) {
 	share := b.Let("share", grain.CeilDiv(size))
 	// Whole segments take one pass and one launch. That is best if there are enough of
 	// them, or if one is too little work to share.
-	whole := s.segments.total.Ge(cpuGroups().Mul(size)).Or(s.length.Le(code.Int(s.source.leastGrain())))
-	t := s.cut(b, whole.Select(share.Max(s.length), share.Ge(code.Int(lineElements)).Select(share.Or(code.Int(lineElements)), share)))
+	whole := s.segments.total.Ge(cpuGroups().Mul(size)).Or(s.length.Le(build.Int(s.source.leastGrain())))
+	t := s.cut(b, whole.Select(share.Max(s.length), share.Ge(build.Int(lineElements)).Select(share.Or(build.Int(lineElements)), share)))
 
 	b.Launch(code.Grid{Name: name, Groups: t.tiles.total.CeilDiv(size), GroupSize: size}, func() {
-		b.If(code.GlobalID().Lt(t.tiles.total), func() {
+		b.If(build.GlobalID().Lt(t.tiles.total), func() {
 			b.IfElse(decided(b, "chained", t.chained), func() { s.scanPart(b, t) }, func() { s.scanSegments(b, t) })
 		})
 	})
@@ -33,10 +34,10 @@ func (s scan) byThreads(b *code.Builder, name string) {
 }
 
 func (s scan) scanSegments(b *code.Builder, t tiling) {
-	first := b.Let("first", code.GlobalID().Mul(t.perTile))
+	first := b.Let("first", build.GlobalID().Mul(t.perTile))
 	b.Guard(func() {
 		contiguous(first, first.Add(t.perTile).Min(s.segments.total)).each(b, func(flat Value) {
-			s.sweep(b, s.segments.point(b, flat), contiguous(code.Int(0), s.length), b.Vars("running", s.op.Neutral), s.source.Body, false)
+			s.sweep(b, s.segments.point(b, flat), contiguous(build.Int(0), s.length), b.Vars("running", s.op.Neutral), s.source.Body, false)
 		})
 	})
 }
@@ -74,9 +75,9 @@ func (s scan) scanPart(b *code.Builder, t tiling) {
 	totalOf := func(tile Value) []Value {
 		total := b.Vars("total", op.Neutral)
 		b.Guard(func() {
-			fold(b, op, code.Bool(unrolls(op, s.source.Cost)), total, points(tile), func(i Value) []Value {
+			fold(b, op, build.Bool(unrolls(op, s.source.Cost)), total, points(tile), func(i Value) []Value {
 				operands := s.source.Body(with(segment, i))
-				b.If(code.Bool(keeps).And(tile.Eq(mine)), func() { s.results.store(b, operands, with(segment, i)...) })
+				b.If(build.Bool(keeps).And(tile.Eq(mine)), func() { s.results.store(b, operands, with(segment, i)...) })
 				return operands
 			})
 		})
@@ -95,7 +96,7 @@ func (s scan) scanPart(b *code.Builder, t tiling) {
 				b.BreakIf(tile.Eq(first))
 				b.Set(tile, tile.Plus(-1))
 				state, _ := t.ledger.await(b, tile, 1)
-				b.BreakIf(state.Eq(code.Int32(ofPrefix)))
+				b.BreakIf(state.Eq(build.Int32(ofPrefix)))
 			})
 		}, func() {
 			op.combine(b, before, before, total)
@@ -104,8 +105,8 @@ func (s scan) scanPart(b *code.Builder, t tiling) {
 		b.Loop(func() {
 			b.BreakIf(tile.Eq(mine))
 			state, published := t.ledger.await(b, tile, s.patience(cpuPatience))
-			b.BreakIf(state.Eq(code.Int32(pending)))
-			b.IfElse(state.Eq(code.Int32(ofPrefix)), func() { b.SetAll(before, published) }, func() { op.combine(b, before, before, published) })
+			b.BreakIf(state.Eq(build.Int32(pending)))
+			b.IfElse(state.Eq(build.Int32(ofPrefix)), func() { b.SetAll(before, published) }, func() { op.combine(b, before, before, published) })
 			b.Set(tile, tile.Plus(1))
 		})
 		b.BreakIf(tile.Eq(mine))

@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -17,7 +18,7 @@ func newSpace(b *code.Builder, sizes ...Value) space {
 	for i, size := range sizes {
 		s.sizes[i] = b.Let("size", size)
 	}
-	s.total = b.Let("points", code.Product(s.sizes...))
+	s.total = b.Let("points", build.Product(s.sizes...))
 	return s
 }
 
@@ -32,7 +33,7 @@ func (s space) point(b *code.Builder, flat Value) []Value {
 	for d := len(s.sizes) - 1; d >= 0; d-- {
 		switch size := s.sizes[d]; {
 		case size.Is(1):
-			index[d] = code.Int(0)
+			index[d] = build.Int(0)
 		case d == outermost:
 			index[d] = flat
 		default:
@@ -53,10 +54,10 @@ type rows struct {
 
 // rows splits a space where that is wanted and the last axis fills a vector.
 func (s space) rows(wanted Value) rows {
-	r := rows{space: s, split: code.Bool(false), count: code.Int(1), length: s.total}
-	if last := len(s.sizes) - 1; last > 0 && !code.Product(s.sizes[:last]...).Is(1) {
-		r.split = wanted.And(s.sizes[last].Ge(code.Int(vectorLanes)))
-		r.count, r.length = r.split.Select(code.Product(s.sizes[:last]...), r.count), r.split.Select(s.sizes[last], r.length)
+	r := rows{space: s, split: build.Bool(false), count: build.Int(1), length: s.total}
+	if last := len(s.sizes) - 1; last > 0 && !build.Product(s.sizes[:last]...).Is(1) {
+		r.split = wanted.And(s.sizes[last].Ge(build.Int(vectorLanes)))
+		r.count, r.length = r.split.Select(build.Product(s.sizes[:last]...), r.count), r.split.Select(s.sizes[last], r.length)
 	}
 	return r
 }
@@ -64,7 +65,7 @@ func (s space) rows(wanted Value) rows {
 // isSplit returns split in a kernel.
 func (r rows) isSplit(b *code.Builder) Value {
 	if b.HostKnows(r.split) {
-		return b.Static("split", r.split.To(prim.I64), 0).Ne(code.Int(0))
+		return b.Static("split", r.split.To(prim.I64), 0).Ne(build.Int(0))
 	}
 	return r.split
 }
@@ -86,7 +87,7 @@ func (r rows) point(b *code.Builder, split, row, column Value) []Value {
 
 // number is the inverse of point.
 func (s space) number(index []Value) Value {
-	flat := code.Int(0)
+	flat := build.Int(0)
 	for d, i := range index {
 		flat = flat.Mul(s.sizes[d]).Add(i)
 	}
@@ -100,7 +101,7 @@ func with(index []Value, last Value) []Value { return append(index[:len(index):l
 // at a time and so without a division for each point.
 func (s space) walk(b *code.Builder, from, to Value, visit func(row []Value, r stretch)) {
 	last := len(s.sizes) - 1
-	if code.Product(s.sizes[:last]...).Is(1) {
+	if build.Product(s.sizes[:last]...).Is(1) {
 		visit(s.point(b, from)[:last], contiguous(from, to))
 		return
 	}
@@ -110,8 +111,8 @@ func (s space) walk(b *code.Builder, from, to Value, visit func(row []Value, r s
 			end := b.Var("end", index[last].Add(left).Min(s.sizes[last]))
 			visit(index[:last], contiguous(index[last], end))
 			b.Set(left, left.Sub(end.Sub(index[last])))
-			b.BreakIf(left.Eq(code.Int(0)))
-			b.Set(index[last], code.Int(0))
+			b.BreakIf(left.Eq(build.Int(0)))
+			b.Set(index[last], build.Int(0))
 			advance(b, index[:last], s.sizes)
 		})
 	})
@@ -123,7 +124,7 @@ func advance(b *code.Builder, index, sizes []Value) {
 	b.Set(index[d], index[d].Plus(1))
 	if d > 0 {
 		b.If(index[d].Eq(sizes[d]), func() {
-			b.Set(index[d], code.Int(0))
+			b.Set(index[d], build.Int(0))
 			advance(b, index[:d], sizes)
 		})
 	}

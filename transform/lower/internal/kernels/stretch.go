@@ -1,11 +1,14 @@
 package kernels
 
-import "github.com/futhgo/futhgo/transform/lower/internal/code"
+import (
+	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/transform/lower/internal/code"
+)
 
 // stretch is the indices that a thread visits: from, from+step and so on, below to.
 type stretch struct{ from, to, step Value }
 
-func contiguous(from, to Value) stretch { return stretch{from, to, code.IntOf(from.Type, 1)} }
+func contiguous(from, to Value) stretch { return stretch{from, to, build.IntOf(from.Type, 1)} }
 
 // shareOf returns one thread's share of the range from start to end, which the threads
 // numbered by lane, of lanes in all, cover with up to chunk elements each. Interleaved
@@ -16,7 +19,7 @@ func shareOf(b *code.Builder, interleaved, start, end, lane, lanes, chunk Value)
 	return stretch{
 		from: from,
 		to:   b.Let("to", interleaved.Select(end, from.Add(chunk).Min(end))),
-		step: b.Let("step", interleaved.Select(lanes, code.IntOf(lanes.Type, 1))),
+		step: b.Let("step", interleaved.Select(lanes, build.IntOf(lanes.Type, 1))),
 	}
 }
 

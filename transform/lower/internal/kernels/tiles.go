@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -74,7 +75,7 @@ func (s Side) Owns(within Value) Value {
 	if s.owned.Exists() {
 		return s.clamps.Select(index.Lt(s.size), index.Ge(s.owned))
 	}
-	return s.clamps.Select(index.Lt(s.size), code.Bool(true))
+	return s.clamps.Select(index.Lt(s.size), build.Bool(true))
 }
 
 // Tile is a thread's view of its tile.
@@ -88,11 +89,11 @@ type Tile struct {
 }
 
 func noSide() Side {
-	return Side{Points: code.Int32(1), Width: code.Int32(1), first: code.Int32(0), step: code.Int32(0), origin: code.Int(0), size: code.Int(1), clamps: code.Bool(false)}
+	return Side{Points: build.Int32(1), Width: build.Int32(1), first: build.Int32(0), step: build.Int32(0), origin: build.Int(0), size: build.Int(1), clamps: build.Bool(false)}
 }
 
 func (w TileWork) extents() (rows, columns Value) {
-	if rows = code.Int(1); w.Rows >= 0 {
+	if rows = build.Int(1); w.Rows >= 0 {
 		rows = w.Sizes[w.Rows]
 	}
 	return rows, w.Sizes[len(w.Sizes)-1]
@@ -114,7 +115,7 @@ func (w TileWork) setting(b *code.Builder, what string, preferred, most Value) V
 // MapByTiles writes the arrangements that exist, of which a device takes its own if the
 // sizes allow it, and otherwise runs plain. Body writes all the work of a thread.
 func MapByTiles(b *code.Builder, w TileWork, onGPU, onCPU bool, body func(Tile), plain func()) {
-	done := b.Var("tiled", code.Bool(false))
+	done := b.Var("tiled", build.Bool(false))
 	b.IfElse(isCPU(), func() {
 		if onCPU {
 			w.inRegisters(b, done, body)
@@ -132,7 +133,7 @@ func MapByTiles(b *code.Builder, w TileWork, onGPU, onCPU bool, body func(Tile),
 func (w TileWork) inRegisters(b *code.Builder, done Value, body func(Tile)) {
 	w.Name += "_vectors"
 	rows, columns := w.extents()
-	lanes := code.Int(1)
+	lanes := build.Int(1)
 	// A run that gathers is better left to the driver's compiler. In place, one lane could
 	// overwrite a point before another has repeated it.
 	if !w.InPlace && (w.Rows >= 0 || !w.Gathers) {
@@ -140,22 +141,22 @@ func (w TileWork) inRegisters(b *code.Builder, done Value, body func(Tile)) {
 	}
 	// A thread has enough points to hide the latency of its sums, and no more than the registers hold.
 	points := min(max(cpuStateBytes/w.StateBytes, 1), max(cpuWeight/w.Weight, 1))
-	height, width := code.Int(1), code.Int(vectorLanes)
+	height, width := build.Int(1), build.Int(vectorLanes)
 	switch {
 	case w.Rows < 0 && !w.Reads: // the plain kernel's lanes share as much
-		width = runsPlainCode().Select(code.Int(1), width)
+		width = runsPlainCode().Select(build.Int(1), width)
 	case w.Rows < 0:
-		width = lanes.Gt(code.Int(1)).Select(code.Int(min(points, 4)), width)
+		width = lanes.Gt(build.Int(1)).Select(build.Int(min(points, 4)), width)
 	default:
 		// Where threads are lanes already, a load costs far more than a spill.
 		across := min(points, 2)
-		height, width = runsPlainCode().Select(code.Int(points/across), code.Int(min(points, 8))), runsPlainCode().Select(code.Int(across), width)
+		height, width = runsPlainCode().Select(build.Int(points/across), build.Int(min(points, 8))), runsPlainCode().Select(build.Int(across), width)
 		if w.InPlace {
-			width = code.Int(vectorLanes)
+			width = build.Int(vectorLanes)
 		}
 		height = w.setting(b, "register_rows", height, rows.AtMost(mostRegisters))
 	}
-	ofCore := code.Product(w.Sizes...).Quot(cores().Mul(lockStep()).Mul(lanes).Mul(height)) // so that none is left idle
+	ofCore := build.Product(w.Sizes...).Quot(cores().Mul(lockStep()).Mul(lanes).Mul(height)) // so that none is left idle
 	width = w.setting(b, "register_columns", width.Min(powerOfTwoIn(ofCore)), powerOfTwoIn(columns.Quot(lanes)).AtMost(mostRegisters))
 
 	// Successive tiles go down the rows, so the columns' operand stays in the cache.
@@ -168,10 +169,10 @@ func (w TileWork) inRegisters(b *code.Builder, done Value, body func(Tile)) {
 	}
 	tiles, group := newSpace(b, swap(sizes)...), lockStep()
 	groups := b.Let("groups", tiles.total.CeilDiv(group))
-	b.Set(done, height.Mul(width).Gt(code.Int(1)).And(groups.Le(code.Int(maxGroups))))
+	b.Set(done, height.Mul(width).Gt(build.Int(1)).And(groups.Le(build.Int(maxGroups))))
 	side := func(points, step, tile, size Value) Side {
 		points = b.Static("points", points, 2)
-		s := Side{Points: points.To(prim.I32), first: code.Int32(0), step: step.To(prim.I32), size: size, clamps: code.Bool(w.InPlace)}
+		s := Side{Points: points.To(prim.I32), first: build.Int32(0), step: step.To(prim.I32), size: size, clamps: build.Bool(w.InPlace)}
 		s.owned = b.Let("owned", tile.Mul(points).Mul(step))
 		// Moving the last tile back keeps its reads contiguous, but they are then another thread's too.
 		s.origin = b.Let("origin", s.clamps.Select(s.owned, s.owned.Min(size.Sub(points.Mul(step)))))
@@ -179,13 +180,13 @@ func (w TileWork) inRegisters(b *code.Builder, done Value, body func(Tile)) {
 	}
 	b.If(done, func() {
 		b.Launch(code.Grid{Name: w.Name, Groups: groups, GroupSize: group}, func() {
-			flat, lanes := b.Let("flat", code.GlobalID()), b.Static("lanes", lanes, 1)
+			flat, lanes := b.Let("flat", build.GlobalID()), b.Static("lanes", lanes, 1)
 			b.If(flat.Lt(tiles.total), func() {
 				t := Tile{Index: swap(tiles.point(b, flat)), Rows: noSide()}
 				if t.Columns = side(width, lanes, t.Index[last], columns); w.Rows >= 0 {
-					t.Rows = side(height, code.Int(1), t.Index[w.Rows], rows)
+					t.Rows = side(height, build.Int(1), t.Index[w.Rows], rows)
 				}
-				b.ForEach("lane", lanes.Gt(code.Int(1)), code.Int(0), lanes, code.Int(1), func(lane Value) {
+				b.ForEach("lane", lanes.Gt(build.Int(1)), build.Int(0), lanes, build.Int(1), func(lane Value) {
 					t.Columns.origin = b.Let("origin", t.Columns.origin.Add(lane))
 					body(t)
 				})
@@ -202,8 +203,8 @@ type groupShape struct{ down, across, rows, columns, depth, worthwhile Value }
 func (w TileWork) run(b *code.Builder) groupShape {
 	_, columns := w.extents()
 	threads := groupSize(b, w.Name, powerOfTwoAround(columns).AtMost(defaultGroupSize))
-	one := code.Int(1)
-	return groupShape{down: one, across: threads, rows: one, columns: one, depth: threads, worthwhile: columns.Ge(code.Int(leastRun))}
+	one := build.Int(1)
+	return groupShape{down: one, across: threads, rows: one, columns: one, depth: threads, worthwhile: columns.Ge(build.Int(leastRun))}
 }
 
 // rectangle is the shape of a product's tile: a square of threads, or as many in the
@@ -211,24 +212,24 @@ func (w TileWork) run(b *code.Builder) groupShape {
 // that leaves too few threads to fill the device.
 func (w TileWork) rectangle(b *code.Builder) groupShape {
 	rows, columns := w.extents()
-	limit := code.Query(imp.MaxGroupSize)
-	square := w.setting(b, "tile_size", code.Int(tileSide), limit)
+	limit := build.Query(imp.MaxGroupSize)
+	square := w.setting(b, "tile_size", build.Int(tileSide), limit)
 	threads := b.Let("threads", square.Mul(square).Min(limit))
 	tallest, widest := b.Let("tallest", powerOfTwoAround(rows)), b.Let("widest", powerOfTwoAround(columns))
 	s := groupShape{down: b.Let("down", threads.Quot(square.Min(widest)).Min(tallest))}
 	s.across = b.Let("across", threads.Quot(s.down).Min(widest))
-	points, preferred := b.Let("points", code.Product(w.Sizes...)), code.Int(1)
+	points, preferred := b.Let("points", build.Product(w.Sizes...)), build.Int(1)
 	for side := int64(2); side <= 8 && side*side*w.StateBytes <= 256 && side*side*w.Weight <= 1024; side *= 2 {
 		// A thread of a tile has work enough for several plain ones.
-		preferred = points.Ge(code.Query(imp.Capacity).Times(side*side/4)).Select(code.Int(side), preferred)
+		preferred = points.Ge(build.Query(imp.Capacity).Times(side*side/4)).Select(build.Int(side), preferred)
 	}
 	preferred = b.Let("preferred", preferred)
 	registers := func(what string, size, threads Value) Value {
 		most := powerOfTwoAround(size.CeilDiv(threads)).AtMost(mostRegisters)
-		return w.setting(b, what, preferred.Min(powerOfTwoIn(code.Int(longestSide).Quot(threads))), most)
+		return w.setting(b, what, preferred.Min(powerOfTwoIn(build.Int(longestSide).Quot(threads))), most)
 	}
 	s.rows, s.columns = registers("register_rows", rows, s.down), registers("register_columns", columns, s.across)
-	s.depth = b.Setting(w.Name+".tile_depth", imp.TileSize, code.Int(tileSide)).AtLeast(1)
+	s.depth = b.Setting(w.Name+".tile_depth", imp.TileSize, build.Int(tileSide)).AtLeast(1)
 	s.worthwhile = rows.Mul(columns).Times(4).Ge(threads)
 	return s
 }
@@ -244,27 +245,27 @@ func (w TileWork) inGroups(b *code.Builder, done Value, body func(Tile)) {
 	}
 	rows, columns := w.extents()
 	height, width := b.Let("height", s.down.Mul(s.rows)), b.Let("width", s.across.Mul(s.columns))
-	tripBytes := code.Int(w.Staged[0]).Add(width.Plus(bankPadding).Times(w.Staged[1])).Add(height.Plus(bankPadding).Times(w.Staged[2]))
+	tripBytes := build.Int(w.Staged[0]).Add(width.Plus(bankPadding).Times(w.Staged[1])).Add(height.Plus(bankPadding).Times(w.Staged[2]))
 	fitting := b.Let("fitting", sharedBudget(w.Blocks+1).Quot(tripBytes.AtLeast(1)))
 	depth := b.Let("depth", s.depth.Le(fitting).Select(s.depth, powerOfTwoIn(fitting)))
 	tiles := newSpace(b, w.tiles(height, width)...)
-	b.Set(done, s.worthwhile.And(fitting.Ge(code.Int(1))).And(tiles.total.Le(code.Int(maxGroups))))
+	b.Set(done, s.worthwhile.And(fitting.Ge(build.Int(1))).And(tiles.total.Le(build.Int(maxGroups))))
 	b.If(done, func() {
 		b.Launch(code.Grid{Name: w.Name, Groups: tiles.total, GroupSize: s.down.Mul(s.across)}, func() {
 			static := func(hint string, v Value, typical int64) Value { return b.Static(hint, v, typical).To(prim.I32) }
 			side := func(points, threads, tile, size Value) Side {
-				s := Side{Points: points, Width: points.Mul(threads), size: size, clamps: code.Bool(true)}
+				s := Side{Points: points, Width: points.Mul(threads), size: size, clamps: build.Bool(true)}
 				s.origin = b.Let("origin", tile.Mul(s.Width.To(prim.I64)))
 				return s
 			}
-			t := Tile{Index: tiles.point(b, code.GroupID()), Rows: noSide(), Depth: static("depth", depth, tileSide)}
-			across, column := code.GroupSize(), code.LocalID()
+			t := Tile{Index: tiles.point(b, build.GroupID()), Rows: noSide(), Depth: static("depth", depth, tileSide)}
+			across, column := build.GroupSize(), build.LocalID()
 			if w.Rows >= 0 {
 				across = static("across", s.across, tileSide)
-				column = b.Let("column", code.LocalID().Rem(across))
+				column = b.Let("column", build.LocalID().Rem(across))
 				// A thread's rows are adjacent, so that it can read their operands as one vector.
-				t.Rows = side(static("rows", s.rows, 4), code.GroupSize().Quot(across), t.Index[w.Rows], rows)
-				t.Rows.first, t.Rows.step = b.Let("row", code.LocalID().Quot(across).Mul(t.Rows.Points)), code.Int32(1)
+				t.Rows = side(static("rows", s.rows, 4), build.GroupSize().Quot(across), t.Index[w.Rows], rows)
+				t.Rows.first, t.Rows.step = b.Let("row", build.LocalID().Quot(across).Mul(t.Rows.Points)), build.Int32(1)
 			}
 			// Its columns are interleaved with those of the others, so that writes coalesce.
 			t.Columns = side(static("columns", s.columns, 4), across, t.Index[len(w.Sizes)-1], columns)
@@ -300,8 +301,8 @@ func (s Shelf) At(trip, place Value) Value { return trip.Mul(s.pitch).Add(place)
 // Fill shares the first trips of a shelf between the group's threads, so that their reads coalesce.
 func (s Shelf) Fill(b *code.Builder, trips Value, unroll bool, body func(trip, place Value)) {
 	entries := s.depth.Mul(s.width)
-	b.RepeatUnrolled("round", entries.CeilDiv(code.GroupSize()), unroll, func(round Value) {
-		entry := b.Let("entry", round.Mul(code.GroupSize()).Add(code.LocalID()))
+	b.RepeatUnrolled("round", entries.CeilDiv(build.GroupSize()), unroll, func(round Value) {
+		entry := b.Let("entry", round.Mul(build.GroupSize()).Add(build.LocalID()))
 		trip, place := entry.Quot(s.width), entry.Rem(s.width)
 		if s.alongLoop {
 			trip, place = entry.Rem(s.depth), entry.Quot(s.depth)

@@ -1,4 +1,4 @@
-package code
+package build
 
 import (
 	"fmt"
@@ -27,6 +27,15 @@ func Int32(n int64) Value { return IntOf(prim.I32, n) }
 
 // IntOf returns a constant of an integer type.
 func IntOf(t prim.Type, n int64) Value { return Const(prim.IntValue(t, n)) }
+
+// Uint32 returns a u32 constant.
+func Uint32(n int64) Value { return IntOf(prim.U32, n) }
+
+// Float returns a constant of a float type.
+func Float(t prim.Type, x float64) Value { return Const(prim.FloatValue(t, x)) }
+
+// Zero returns the constant of any type whose bits are all clear.
+func Zero(t prim.Type) Value { return Const(prim.FromBits(t, 0)) }
 
 // Bool returns a truth value.
 func Bool(b bool) Value { return Const(prim.BoolValue(b)) }
@@ -59,54 +68,15 @@ func (v Value) Name() imp.Name { return v.Expr.(*imp.Ref).Var }
 
 // Op applies an operator that works on t.
 func Op(op prim.Op, t prim.Type, args ...Value) Value {
-	known := true
 	for i, arg := range args {
 		if arg.Type != op.Operand(t, i) {
 			panic(fmt.Sprintf("operand %d of %v on %v is %v", i, op, t, arg.Type))
 		}
-		_, ok := arg.Constant()
-		known = known && ok
 	}
-	if known {
-		values := make([]prim.Value, len(args))
-		for i, arg := range args {
-			values[i], _ = arg.Constant()
-		}
-		return Const(prim.Eval(op, t, values...))
-	}
-	if len(args) > 1 {
-		if v := shortcut(op, args); v.Exists() {
-			return v
-		}
+	if folded, ok := Fold(op, t, args...); ok {
+		return folded
 	}
 	return Value{Expr: &imp.Apply{Op: op, Type: t, Args: Exprs(args)}, Type: op.Result(t)}
-}
-
-// shortcut returns the operand that an operation comes down to, if there is one.
-func shortcut(op prim.Op, args []Value) Value {
-	x, y := args[0], args[1]
-	either := func(identity, absorbing int64) Value {
-		switch {
-		case y.Is(identity), x.Is(absorbing):
-			return x
-		case x.Is(identity), y.Is(absorbing):
-			return y
-		}
-		return Value{}
-	}
-	switch {
-	case op == prim.Mul, op == prim.And && x.Type == prim.Bool:
-		return either(1, 0)
-	case op == prim.Or && x.Type == prim.Bool:
-		return either(0, 1)
-	case op == prim.Add && x.Is(0), op == prim.Select && x.Is(1):
-		return y
-	case op == prim.Select && x.Is(0):
-		return args[2]
-	case y.Is(0) && (op == prim.Add || op == prim.Sub || op == prim.Shl || op == prim.Shr), y.Is(1) && op == prim.Quot:
-		return x
-	}
-	return Value{}
 }
 
 // Exprs strips values of their types.
@@ -126,6 +96,8 @@ func Exprs(values []Value) []imp.Expr {
 func (v Value) Add(w Value) Value  { return Op(prim.Add, v.Type, v, w) }
 func (v Value) Sub(w Value) Value  { return Op(prim.Sub, v.Type, v, w) }
 func (v Value) Mul(w Value) Value  { return Op(prim.Mul, v.Type, v, w) }
+func (v Value) Div(w Value) Value  { return Op(prim.Div, v.Type, v, w) }
+func (v Value) Mod(w Value) Value  { return Op(prim.Mod, v.Type, v, w) }
 func (v Value) Quot(w Value) Value { return Op(prim.Quot, v.Type, v, w) }
 func (v Value) Rem(w Value) Value  { return Op(prim.Rem, v.Type, v, w) }
 func (v Value) Min(w Value) Value  { return Op(prim.Min, v.Type, v, w) }
@@ -134,6 +106,9 @@ func (v Value) And(w Value) Value  { return Op(prim.And, v.Type, v, w) }
 func (v Value) Or(w Value) Value   { return Op(prim.Or, v.Type, v, w) }
 func (v Value) Xor(w Value) Value  { return Op(prim.Xor, v.Type, v, w) }
 func (v Value) Not() Value         { return Op(prim.Not, v.Type, v) }
+func (v Value) Neg() Value         { return Op(prim.Neg, v.Type, v) }
+func (v Value) Abs() Value         { return Op(prim.Abs, v.Type, v) }
+func (v Value) IsNaN() Value       { return Op(prim.IsNaN, v.Type, v) }
 func (v Value) Eq(w Value) Value   { return Op(prim.Eq, v.Type, v, w) }
 func (v Value) Ne(w Value) Value   { return Op(prim.Ne, v.Type, v, w) }
 func (v Value) Lt(w Value) Value   { return Op(prim.Lt, v.Type, v, w) }
@@ -152,6 +127,21 @@ func (v Value) Plus(n int64) Value { return v.Add(IntOf(v.Type, n)) }
 
 // Times multiplies an integer by a constant.
 func (v Value) Times(n int64) Value { return v.Mul(IntOf(v.Type, n)) }
+
+// Mask keeps the bits of an integer that are set in a constant.
+func (v Value) Mask(bits int64) Value { return v.And(IntOf(v.Type, bits)) }
+
+// Equals compares an integer with a constant.
+func (v Value) Equals(n int64) Value { return v.Eq(IntOf(v.Type, n)) }
+
+// Exceeds returns whether an integer is greater than a constant.
+func (v Value) Exceeds(n int64) Value { return v.Gt(IntOf(v.Type, n)) }
+
+// NonZero compares a number with zero.
+func (v Value) NonZero() Value { return v.Ne(Zero(v.Type)) }
+
+// Negative returns whether a number is below zero.
+func (v Value) Negative() Value { return v.Lt(Zero(v.Type)) }
 
 // AtLeast returns the larger of an integer and a constant.
 func (v Value) AtLeast(n int64) Value { return v.Max(IntOf(v.Type, n)) }

@@ -1,4 +1,4 @@
-package code
+package build
 
 import (
 	"fmt"
@@ -40,10 +40,11 @@ func (v View) At(index ...Value) Element {
 	return v.Block.At(at)
 }
 
+// Value returns an expression that reads the element wherever it is used.
+func (e Element) Value() Value { return Value{Expr: &imp.Load{From: e.Address()}, Type: e.Block.Type} }
+
 // Load reads an element into a new variable.
-func (b *Builder) Load(from Element) Value {
-	return b.Var("", Value{Expr: &imp.Load{From: from.Address()}, Type: from.Block.Type})
-}
+func (b *Builder) Load(from Element) Value { return b.Var("", from.Value()) }
 
 // Store writes an element.
 func (b *Builder) Store(to Element, v Value) {
@@ -65,24 +66,17 @@ func (b *Builder) Release(block Value) { b.Emit(&imp.Release{Var: block.Name()})
 
 // Shared declares a block of the group. Count mentions no variable but statics.
 func (b *Builder) Shared(hint string, t prim.Type, count Value) Value {
-	return b.declare(imp.Decl{Hint: hint, Type: t, Space: imp.Shared, Count: count.To(prim.I64).Expr})
+	return b.DeclareAs(imp.Decl{Hint: hint, Type: t, Space: imp.Shared, Count: count.To(prim.I64).Expr})
 }
-
-// arena is in bytes.
-type arena struct{ bytes, unmerged, floor Value }
-
-// Arena gives the kernel an arena. Its size mentions no variable but statics, and
-// the other two are host values for reports.
-func (b *Builder) Arena(bytes, unmerged, floor Value) { b.arena = arena{bytes, unmerged, floor} }
 
 // Carve declares the block that starts some bytes into the arena.
 func (b *Builder) Carve(hint string, t prim.Type, offset Value) Value {
-	return b.declare(imp.Decl{Hint: hint, Type: t, Space: imp.Shared, Offset: offset.Expr})
+	return b.DeclareAs(imp.Decl{Hint: hint, Type: t, Space: imp.Shared, Offset: offset.Expr})
 }
 
 // Private declares a block of the thread. Count is as for Shared, and an i64.
 func (b *Builder) Private(hint string, t prim.Type, count Value) Value {
-	return b.declare(imp.Decl{Hint: hint, Type: t, Space: imp.Private, Count: count.AtLeast(1).Expr})
+	return b.DeclareAs(imp.Decl{Hint: hint, Type: t, Space: imp.Private, Count: count.AtLeast(1).Expr})
 }
 
 // Atomic updates an integer element.
