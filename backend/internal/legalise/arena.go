@@ -2,9 +2,9 @@ package legalise
 
 import (
 	"errors"
-	"math/bits"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -20,23 +20,17 @@ func inArena(decl imp.Decl) bool { return decl.Space == imp.Shared && decl.Count
 func (f *function) pointAtOffsets(locals []imp.Decl) {
 	for _, local := range locals {
 		if local.Offset != nil {
-			f.stmt(&imp.Assign{Var: local.Name, Value: f.asWord(local.Offset)})
+			f.assign(local.Name, f.expr(local.Offset).To(prim.I32))
 		}
 	}
 }
 
-// asWord converts an integer expression of the input to i32.
-func (f *function) asWord(e imp.Expr) imp.Expr {
-	t := imp.TypeOf(e, func(name imp.Name) prim.Type { return f.vars[name].decl.Type })
-	return &imp.Convert{From: t, To: prim.I32, Value: e}
-}
-
-// arenaAddress has the element type that a has in memory.
-func (f *function) arenaAddress(a imp.Address, t prim.Type) imp.Address {
+// arenaElement is an element of type t, which is the one that a has in memory.
+func (f *function) arenaElement(a imp.Address, t prim.Type) build.Element {
 	f.usesArena = true
-	i := f.on(prim.I32)
-	start := i.shr(f.expr(imp.Var(a.Block)), bits.TrailingZeros(uint(t.Size())))
-	return imp.Address{Block: Arena, Type: t, Index: i.add(start, f.expr(f.asWord(a.Index)))}
+	start := f.expr(imp.Var(a.Block)).Shr(build.Int(int64(t.Size())).Log2Floor())
+	arena := build.Variable(imp.Decl{Name: Arena, Type: t, Space: imp.Shared})
+	return arena.At(start.Add(f.expr(a.Index).To(prim.I32)))
 }
 
 // arenaBytes returns the arena's size, or nil if no code that is left touches it.
@@ -45,8 +39,8 @@ func (f *function) arenaBytes(size imp.Expr) imp.Expr {
 		return nil
 	}
 	if size != nil {
-		if bytes, ok := constantOf(f.expr(size)); ok {
-			return constant(prim.IntValue(prim.I64, (max(bytes.Int(), 1)+7)&^7))
+		if bytes, ok := f.expr(size).Constant(); ok {
+			return imp.Int(prim.I64, (max(bytes.Int(), 1)+7)&^7)
 		}
 	}
 	f.fail(errors.New("the size of the arena is not a constant"))

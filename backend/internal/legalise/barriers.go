@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
-	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/imp/build"
 )
 
 // PoCL can miscompile a barrier that some path avoids, even where all threads take
@@ -18,24 +18,17 @@ import (
 //	    go = true
 //	    loop { if go { go = !c; if go { a } };  barrier;  if go { b };  if !go { break } }
 
-// guard says where statements are to have their effect. A nil part is true.
+// guard says where statements are to have their effect.
 type guard struct {
 	// taken holds in the arms that were chosen, since the innermost loop began.
-	taken imp.Expr
-	// going is a variable that holds until the innermost loop is left.
-	going imp.Expr
+	taken Value
+	// going is a variable that holds until the innermost loop is left, if there is one.
+	going Value
 }
 
-func (f *function) active(g guard) imp.Expr {
-	switch {
-	case g.taken == nil:
-		return g.going
-	case g.going == nil:
-		return g.taken
-	default:
-		return f.on(prim.Bool).and(g.taken, g.going)
-	}
-}
+var always = guard{build.Bool(true), build.Bool(true)}
+
+func (g guard) active() Value { return g.taken.And(g.going) }
 
 // predicate emits legal statements under a guard, with their barriers outside it.
 func (f *function) predicate(body []imp.Stmt, g guard) {
@@ -54,80 +47,74 @@ func (f *function) predicate(body []imp.Stmt, g guard) {
 // predicateWork is predicate for statements without barriers. If they break, it is
 // out of a loop of one trip, which leaves going false.
 func (f *function) predicateWork(body []imp.Stmt, g guard) {
-	if slices.ContainsFunc(body, breaks) {
-		going := g.going.(*imp.Ref).Var
-		set := func(b bool) imp.Stmt { return &imp.Assign{Var: going, Value: constant(prim.BoolValue(b))} }
-		body = []imp.Stmt{set(false), &imp.Loop{Body: slices.Concat(body, []imp.Stmt{set(true), &imp.Break{}})}}
+	if !slices.ContainsFunc(body, breaks) {
+		f.when(g.active(), body)
+		return
 	}
-	f.when(f.active(g), body...)
+	f.If(g.active(), func() {
+		f.Set(g.going, build.Bool(false))
+		f.Loop(func() {
+			f.Emit(body...)
+			f.Set(g.going, build.Bool(true))
+			f.Break()
+		})
+	})
 }
 
 // predicateAround is predicate for a statement that is or holds a barrier.
 func (f *function) predicateAround(stmt imp.Stmt, g guard) {
-	logic := f.on(prim.Bool)
 	switch s := stmt.(type) {
 	case *imp.If:
-		taken := f.testWhen(f.active(g), s.Cond)
+		taken := f.testWhen(g.active(), f.ValueOf(s.Cond))
 		f.predicate(s.Then, guard{taken, g.going})
 		if len(s.Else) > 0 {
-			f.predicate(s.Else, guard{f.testWhen(f.active(g), logic.not(taken)), g.going})
+			f.predicate(s.Else, guard{f.testWhen(g.active(), taken.Not()), g.going})
 		}
 	case *imp.For:
 		f.predicateFor(s, g)
 	case *imp.Loop:
-		going := f.testWhen(f.active(g), constant(prim.BoolValue(true)))
-		f.repeatWhile(going, func() { f.predicate(s.Body, guard{going: going}) })
+		f.predicateLoop(f.testWhen(g.active(), build.Bool(true)), s.Body, func() {})
 	default:
 		f.Emit(s)
 	}
 }
 
 func (f *function) predicateFor(s *imp.For, g guard) {
-	_, fromKnown := constantOf(s.From)
-	_, toKnown := constantOf(s.To)
-	if fromKnown && toKnown && f.active(g) == nil && !slices.ContainsFunc(s.Body, breaks) {
-		// It makes at least one trip, or it would have been folded away.
+	counter, from, to := f.ValueOf(imp.Var(s.Var)), f.ValueOf(s.From), f.ValueOf(s.To)
+	if from.Lt(to).And(g.active()).Is(1) && !slices.ContainsFunc(s.Body, breaks) {
 		loop := *s
-		loop.Body = f.Collect(func() { f.predicate(s.Body, guard{}) })
+		loop.Body = f.Collect(func() { f.predicate(s.Body, always) })
 		f.Emit(&loop)
 		return
 	}
-	counter := f.on(f.locals[s.Var-f.locals[0].Name].Type)
-	f.when(f.active(g), &imp.Assign{Var: s.Var, Value: s.From})
-	going := f.testWhen(f.active(g), counter.lt(imp.Var(s.Var), s.To))
-	f.repeatWhile(going, func() {
-		f.predicate(s.Body, guard{going: going})
-		f.when(going,
-			&imp.Assign{Var: s.Var, Value: counter.add(imp.Var(s.Var), s.Step)},
-			&imp.Assign{Var: going.(*imp.Ref).Var, Value: counter.lt(imp.Var(s.Var), s.To)})
+	f.If(g.active(), func() { f.Set(counter, from) })
+	going := f.testWhen(g.active(), counter.Lt(to))
+	f.predicateLoop(going, s.Body, func() {
+		f.Set(counter, counter.Add(f.ValueOf(s.Step)))
+		f.Set(going, counter.Lt(to))
 	})
 }
 
-// repeatWhile emits a loop whose only exit is at its end.
-func (f *function) repeatWhile(going imp.Expr, body func()) {
-	f.Emit(&imp.Loop{Body: f.Collect(func() {
-		body()
-		f.when(f.on(prim.Bool).not(going), &imp.Break{})
-	})})
+// predicateLoop emits a loop whose only exit is at its end. Advance follows the body.
+func (f *function) predicateLoop(going Value, body []imp.Stmt, advance func()) {
+	f.Loop(func() {
+		f.predicate(body, guard{build.Bool(true), going})
+		f.If(going, advance)
+		f.BreakIf(going.Not())
+	})
 }
 
-func (f *function) when(active imp.Expr, body ...imp.Stmt) {
-	if active == nil {
-		f.Emit(body...)
-	} else if len(body) > 0 {
-		f.Emit(&imp.If{Cond: active, Then: body})
-	}
-}
+func (f *function) when(active Value, body []imp.Stmt) { f.If(active, func() { f.Emit(body...) }) }
 
 // testWhen returns a variable that holds "active and cond". It evaluates cond only
 // where active holds, since that may load from memory that only then is there.
-func (f *function) testWhen(active, cond imp.Expr) imp.Expr {
-	name := f.temporary(prim.Bool)
-	if active != nil {
-		f.assign(name, zeroOf(prim.Bool))
+func (f *function) testWhen(active, cond Value) Value {
+	if active.Is(1) {
+		return f.Var("", cond)
 	}
-	f.when(active, &imp.Assign{Var: name, Value: cond})
-	return imp.Var(name)
+	holds := f.Var("", build.Bool(false))
+	f.If(active, func() { f.Set(holds, cond) })
+	return holds
 }
 
 // breaks reports whether a statement can leave the loop around it.

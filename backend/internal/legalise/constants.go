@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -24,16 +25,12 @@ func (f *function) hideConstants(body []imp.Stmt) []imp.Stmt {
 	var m imp.Mapper
 	m.OnExpr = func(expr imp.Expr) imp.Expr {
 		switch e := expr.(type) {
-		case *imp.Const:
-			return f.hide(e.Value.Type, e)
-		case *imp.Convert:
-			return f.hide(e.To, m.InExpr(e))
-		case *imp.Bitcast:
-			return f.hide(e.To, m.InExpr(e))
+		case *imp.Const, *imp.Convert, *imp.Bitcast:
+			return hide(f.ValueOf(m.InExpr(e))).Expr
 		case *imp.Apply:
 			args := slices.Clone(e.Args)
 			for i, arg := range args {
-				if c, known := constantOf(arg); !known || !mayStayVisible(e.Op, c) {
+				if c, known := arg.(*imp.Const); !known || !mayStayVisible(e.Op, c.Value) {
 					args[i] = m.Expr(arg)
 				}
 			}
@@ -50,11 +47,10 @@ func mayStayVisible(op prim.Op, operand prim.Value) bool {
 }
 
 // hide returns x, if it is a float, in a form that the driver cannot take for a constant.
-func (f *function) hide(t prim.Type, x imp.Expr) imp.Expr {
-	if !t.IsFloat() {
+func hide(x Value) Value {
+	if !x.Type.IsFloat() {
 		return x
 	}
-	a, i := f.on(t), f.on(prim.I32)
-	zero := i.shr(&imp.Where{Coordinate: imp.GroupID}, 31)
-	return a.fromBits(a.unsigned().or(a.bits(x), a.unsigned().from(i, zero)))
+	zero := build.Where(imp.GroupID).Shr(build.Int(31))
+	return x.Bits().Or(zero.To(x.Type.Unsigned())).FromBits(x.Type)
 }

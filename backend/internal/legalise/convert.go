@@ -3,14 +3,12 @@ package legalise
 import (
 	"math"
 
-	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-func zeroOf(t prim.Type) imp.Expr { return constant(prim.FromBits(t, 0)) }
-
-// convert builds prim.Convert.
-func (f *function) convert(from, to prim.Type, x imp.Expr) imp.Expr {
+// convert builds prim.Convert. The type of x is the valueType of from.
+func (f *function) convert(from, to prim.Type, x Value) Value {
 	switch {
 	case from == to:
 		return x
@@ -22,86 +20,75 @@ func (f *function) convert(from, to prim.Type, x imp.Expr) imp.Expr {
 		// An integer that f32 must round is far beyond the largest f16.
 		return f.roundToHalf(f.convert(from, prim.F32, x))
 	case to == prim.Bool:
-		return f.on(from).ne(x, zeroOf(from))
+		return x.NonZero()
 	case from == prim.Bool:
-		return f.on(to).choose(x, constant(prim.Convert(to, prim.BoolValue(true))), zeroOf(to))
+		return x.Select(build.Bool(true).To(to), build.Zero(to))
 	case from.IsFloat() && to.IsInt():
-		return f.floatToInt(from, to, x)
+		return f.floatToInt(to, x)
 	default:
-		return f.coreConvert(from, to, x)
+		return x.To(to)
 	}
 }
 
 // floatToInt builds prim.Convert from a float to an integer. Drivers define it only for a
 // float that fits, and may drop a bounds check on the result otherwise. So any other float is
 // first reduced, under a branch that leaves the usual case one comparison.
-func (f *function) floatToInt(from, to prim.Type, x imp.Expr) imp.Expr {
-	if _, known := constantOf(x); known {
-		return f.coreConvert(from, to, x)
+func (f *function) floatToInt(to prim.Type, x Value) Value {
+	if _, known := x.Constant(); known {
+		return x.To(to)
 	}
-	a, signed := f.on(from), max(to.Signed(), prim.I32)
+	signed := max(to.Signed(), prim.I32)
 	modulus := math.Ldexp(1, signed.Bits())
-	name := f.temporary(from)
-	f.assign(name, x)
-	x = imp.Var(name)
-	fits := a.lt(a.op(prim.Abs, x), a.float(modulus/2))
+	x = f.Var("", x)
+	fits := x.Abs().Lt(build.Float(x.Type, modulus/2))
 	if f.inLibrary {
 		// Its numbers fit unless they are NaN or infinite.
-		x = a.choose(fits, x, a.float(0))
+		x = fits.Select(x, build.Zero(x.Type))
 	} else {
-		f.when(f.on(prim.Bool).not(fits), f.Collect(func() { f.assign(name, a.reduceModulo(x, modulus)) })...)
+		f.If(fits.Not(), func() { f.Set(x, f.reduceModulo(x, modulus)) })
 	}
-	return f.on(to).from(f.on(signed), f.coreConvert(from, signed, x))
+	return x.To(signed).To(to)
 }
 
 // reduceModulo brings the whole part of x into [-modulus/2, modulus/2), and gives zero if x is not
 // finite. Every step is exact, as the modulus is a power of two and x is at least half of it in size.
-func (a arithmetic) reduceModulo(x imp.Expr, modulus float64) imp.Expr {
-	whole := a.keep(a.op(prim.Trunc, x))
-	rest := a.keep(a.sub(whole, a.mul(a.op(prim.Floor, a.mul(whole, a.float(1/modulus))), a.float(modulus))))
-	upper := a.choose(a.op(prim.IsNaN, rest), a.float(0), a.sub(rest, a.float(modulus)))
-	return a.choose(a.lt(rest, a.float(modulus/2)), rest, upper)
-}
-
-func (f *function) coreConvert(from, to prim.Type, x imp.Expr) imp.Expr {
-	if value, ok := constantOf(x); ok {
-		return constant(prim.Convert(to, value))
-	}
-	f.needs.types[from], f.needs.types[to] = true, true
-	return &imp.Convert{From: from, To: to, Value: x}
+func (f *function) reduceModulo(x Value, modulus float64) Value {
+	t := x.Type
+	whole := f.bind(build.Op(prim.Trunc, t, x))
+	multiples := build.Op(prim.Floor, t, whole.Mul(build.Float(t, 1/modulus)))
+	rest := f.bind(whole.Sub(multiples.Mul(build.Float(t, modulus))))
+	upper := rest.IsNaN().Select(build.Zero(t), rest.Sub(build.Float(t, modulus)))
+	return rest.Lt(build.Float(t, modulus/2)).Select(rest, upper)
 }
 
 // bitcast builds prim.Bitcast.
-func (f *function) bitcast(from, to prim.Type, x imp.Expr) imp.Expr {
+func (f *function) bitcast(from, to prim.Type, x Value) Value {
 	switch {
 	case from == to:
 		return x
 	case storageType(from) != from:
 		return f.bitcast(storageType(from), to, f.encode(from, x))
 	case storageType(to) != to:
-		return f.decode(to, storageType(to), f.bitcast(from, storageType(to), x))
+		return f.decode(to, f.bitcast(from, storageType(to), x))
 	case from.IsInt() && to.IsInt():
-		return f.coreConvert(from, to, x)
+		return x.To(to)
+	default:
+		return x.Bitcast(to)
 	}
-	if value, ok := constantOf(x); ok {
-		return constant(prim.Bitcast(to, value))
-	}
-	f.needs.types[from], f.needs.types[to] = true, true
-	return &imp.Bitcast{From: from, To: to, Value: x}
 }
 
 // encode turns a value of type t into its storageType.
-func (f *function) encode(t prim.Type, x imp.Expr) imp.Expr {
+func (f *function) encode(t prim.Type, x Value) Value {
 	if t == prim.F16 {
-		return f.coreConvert(prim.U32, prim.U16, f.halfBits(x))
+		return f.halfBits(x).To(prim.U16)
 	}
 	return f.convert(t, storageType(t), x)
 }
 
 // decode turns what encode made, perhaps since widened, back into a value of type t.
-func (f *function) decode(t, stored prim.Type, x imp.Expr) imp.Expr {
+func (f *function) decode(t prim.Type, stored Value) Value {
 	if t == prim.F16 {
-		return f.halfFromBits(f.convert(stored, prim.U32, x))
+		return f.halfFromBits(stored.To(prim.U32))
 	}
-	return f.convert(stored, t, x)
+	return f.convert(stored.Type, t, stored)
 }

@@ -15,7 +15,7 @@
 // statements and tracks constants, and expr.go folds expressions. An operator
 // outside the core is left alone if the device has it, or else expanded in place
 // (integer.go, float.go), or else becomes a call into package mathlib. Expansions
-// build their operators through the same path, so they fold too and may use each
+// are written with package build, so they fold too, and may use each
 // other. half.go computes f16 in f32, arena.go turns pointers into the arena
 // into offsets, barriers.go moves barriers out of branches for drivers that need
 // it, loops.go keeps those from adding their own, and nesting.go bounds how deep

@@ -1,76 +1,77 @@
 package legalise
 
 import (
-	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // expandFloat builds an f32 or f64 operator that the device lacks. Its operands
 // are bound.
-func (a arithmetic) expandFloat(op prim.Op, args []imp.Expr) imp.Expr {
+func (f *function) expandFloat(op prim.Op, args []Value) Value {
 	x, y := args[0], args[len(args)-1]
-	zero := a.float(0)
+	one := build.Float(x.Type, 1)
 	switch op {
 	case prim.Min:
-		return a.choose(a.either(a.op(prim.IsNaN, x), a.lt(y, x)), y, x)
+		return x.IsNaN().Or(y.Lt(x)).Select(y, x)
 	case prim.Max:
-		return a.choose(a.either(a.op(prim.IsNaN, x), a.lt(x, y)), y, x)
+		return x.IsNaN().Or(x.Lt(y)).Select(y, x)
 	case prim.Sgn:
-		return a.choose(a.lt(zero, x), a.float(1), a.choose(a.lt(x, zero), a.float(-1), a.op(prim.Abs, x)))
+		return x.Gt(build.Zero(x.Type)).Select(one, x.Negative().Select(one.Neg(), x.Abs()))
 	case prim.Mad:
-		return a.add(a.mul(x, args[1]), y)
+		return x.Mul(args[1]).Add(y)
 	case prim.Rsqrt:
-		return a.op(prim.Div, a.float(1), a.op(prim.Sqrt, x))
+		return one.Div(build.Op(prim.Sqrt, x.Type, x))
 	case prim.Copysign:
-		u := a.unsigned()
-		return a.fromBits(u.or(u.and(a.bits(x), u.not(u.topBit())), u.and(a.bits(y), u.topBit())))
+		return x.Bits().Mask(^topBit(x.Type)).Or(y.Bits().Mask(topBit(x.Type))).FromBits(x.Type)
 	case prim.Nextafter:
-		return a.nextAfter(x, y, a.unsigned(), a.t.Bits(), a.bits, a.fromBits)
+		return nextAfter(x, y, x.Type.Bits(), Value.Bits, func(bits Value) Value { return bits.FromBits(x.Type) })
 	case prim.Ldexp:
-		return a.scale(x, y)
+		return f.scale(x, y)
 	default:
-		return a.f.callLibrary(op, a.t, args)
+		return f.callLibrary(op, args)
 	}
 }
 
+// topBit is the number that has the highest bit of a type set, and no lower one.
+func topBit(t prim.Type) int64 { return -1 << (t.Bits() - 1) }
+
 // nextAfter steps the bits of x towards y, in a format of the given width that
 // encode and decode lead to and from.
-func (a arithmetic) nextAfter(x, y imp.Expr, u arithmetic, width int, encode, decode func(imp.Expr) imp.Expr) imp.Expr {
-	zero := a.float(0)
-	outwards := a.f.on(prim.Bool).eq(a.lt(x, y), a.lt(zero, x))
-	stepped := u.add(encode(x), u.choose(outwards, u.int(1), u.int(-1)))
-	smallest := u.choose(a.lt(y, zero), u.int(1<<(width-1)|1), u.int(1))
-	next := decode(u.choose(a.eq(x, zero), smallest, stepped))
-	return a.choose(a.op(prim.IsNaN, x), x, a.choose(a.either(a.op(prim.IsNaN, y), a.eq(x, y)), y, next))
+func nextAfter(x, y Value, width int, encode, decode func(Value) Value) Value {
+	zero, bits := build.Zero(x.Type), encode(x)
+	one := build.IntOf(bits.Type, 1)
+	outwards := x.Lt(y).Eq(x.Gt(zero))
+	stepped := bits.Add(outwards.Select(one, one.Neg()))
+	smallest := y.Negative().Select(build.IntOf(bits.Type, 1<<(width-1)|1), one)
+	next := decode(x.Eq(zero).Select(smallest, stepped))
+	return x.IsNaN().Select(x, y.IsNaN().Or(x.Eq(y)).Select(y, next))
 }
 
 // format returns the largest exponent of f32 or f64, which is also its bias, and
 // the number of stored bits in its significand.
-func (a arithmetic) format() (maxExponent int64, fraction int) {
-	if a.t == prim.F32 {
+func format(t prim.Type) (maxExponent, fraction int64) {
+	if t == prim.F32 {
 		return 127, 23
 	}
 	return 1023, 52
 }
 
-// powerOfTwo builds 2^n for an i32 in the range of normal exponents.
-func (a arithmetic) powerOfTwo(n imp.Expr) imp.Expr {
-	bias, fraction := a.format()
-	i, u := a.f.on(prim.I32), a.unsigned()
-	return a.fromBits(u.shl(u.from(i, i.add(n, i.int(bias))), fraction))
+// powerOfTwo builds the float 2^n for an i32 in the range of normal exponents.
+func powerOfTwo(t prim.Type, n Value) Value {
+	bias, fraction := format(t)
+	return n.Plus(bias).To(t.Unsigned()).Shl(build.Int(fraction)).FromBits(t)
 }
 
 // scale builds x * 2^n in three factors, since 2^n itself may be out of range. A
 // downward step stops a significand short of the smallest exponent, so that only
 // the last product can round a result that is not zero.
-func (a arithmetic) scale(x, n imp.Expr) imp.Expr {
-	highest, fraction := a.format()
+func (f *function) scale(x, n Value) Value {
+	highest, fraction := format(x.Type)
 	lowest := 1 - highest
-	i := a.f.on(prim.I32)
 	for range 2 {
-		down := i.choose(i.lt(n, i.int(lowest)), i.int(lowest+int64(fraction)+1), i.int(0))
-		step := i.keep(i.choose(i.lt(i.int(highest), n), i.int(highest), down))
-		x, n = a.mul(x, a.powerOfTwo(step)), i.keep(i.sub(n, step))
+		down := n.Lt(build.Int32(lowest)).Select(build.Int32(lowest+fraction+1), build.Int32(0))
+		step := f.bind(n.Exceeds(highest).Select(build.Int32(highest), down))
+		x, n = x.Mul(powerOfTwo(x.Type, step)), f.bind(n.Sub(step))
 	}
-	return a.mul(x, a.powerOfTwo(i.clamp(n, lowest, highest)))
+	return x.Mul(powerOfTwo(x.Type, n.AtLeast(lowest).AtMost(highest)))
 }

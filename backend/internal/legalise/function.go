@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -17,10 +18,7 @@ type function struct {
 	inLanes bool
 	vars    []variable // by the input's names
 	changes []change
-
-	names  imp.Name // the last name of the output
-	locals []imp.Decl
-	imp.Writer
+	build.Builder
 }
 
 func (l *linker) newFunction(inLibrary bool, declarations ...[]imp.Decl) *function {
@@ -39,8 +37,11 @@ func (l *linker) newFunction(inLibrary bool, declarations ...[]imp.Decl) *functi
 	return f
 }
 
-func (f *function) assign(name imp.Name, value imp.Expr) {
-	f.Emit(&imp.Assign{Var: name, Value: value})
+// assign sets a variable of the input to a legal value.
+func (f *function) assign(name imp.Name, value Value) {
+	known, _ := value.Constant()
+	f.learn(name, known)
+	f.Set(f.rename(name), value)
 }
 
 // stmts rewrites statements up to the first that always jumps away.
@@ -65,12 +66,9 @@ func jumps(stmt imp.Stmt) bool {
 func (f *function) stmt(stmt imp.Stmt) {
 	switch s := stmt.(type) {
 	case *imp.Assign:
-		value := f.expr(s.Value)
-		known, _ := constantOf(value)
-		f.learn(s.Var, known)
-		f.assign(f.rename(s.Var), value)
+		f.assign(s.Var, f.expr(s.Value))
 	case *imp.Store:
-		f.Emit(&imp.Store{To: f.address(s.To), Value: f.encode(s.To.Type, f.expr(s.Value))})
+		f.Store(f.element(s.To), f.encode(s.To.Type, f.expr(s.Value)))
 	case *imp.If:
 		f.branch(s)
 	case *imp.For:
@@ -80,15 +78,18 @@ func (f *function) stmt(stmt imp.Stmt) {
 	case *imp.Loop:
 		f.Emit(&imp.Loop{Body: f.loopBody(s.Body)})
 	case *imp.Call:
-		call := &imp.Call{Fun: f.link(callee{s.Fun, f.inLibrary}, f.blocksAmong(s.Args)), Args: f.exprs(s.Args), Pos: s.Pos}
+		call := &imp.Call{Fun: f.link(callee{s.Fun, f.inLibrary}, f.blocksAmong(s.Args)), Args: build.Exprs(f.exprs(s.Args)), Pos: s.Pos}
 		for _, result := range s.Results {
-			call.Results = append(call.Results, f.target(result))
+			call.Results = append(call.Results, f.target(result).Name())
 		}
 		f.Emit(call)
 	case *imp.Atomic:
 		f.atomic(s)
 	case *imp.Shuffle:
-		f.shuffle(s)
+		// With its operands and result in variables of its own, it can leave a branch as a barrier does.
+		value, from := f.bind(f.expr(s.Value)), f.bind(f.expr(s.From))
+		got := f.Shuffle(value, from)
+		f.Set(f.target(s.Var), got)
 	case *imp.Barrier:
 		if f.GroupSize > 1 {
 			f.Emit(s)
@@ -118,7 +119,7 @@ func (f *function) blocksAmong(args []imp.Expr) map[int]imp.Decl {
 
 func (f *function) branch(s *imp.If) {
 	cond := f.expr(s.Cond)
-	if known, ok := constantOf(cond); ok {
+	if known, ok := cond.Constant(); ok {
 		if known.Bool() {
 			f.stmts(s.Then)
 		} else {
@@ -131,30 +132,27 @@ func (f *function) branch(s *imp.If) {
 	f.forget(changedByThen...)
 	f.forget(changedByElse...)
 	if len(then)+len(otherwise) > 0 {
-		f.Emit(&imp.If{Cond: cond, Then: then, Else: otherwise})
+		f.Emit(&imp.If{Cond: cond.Expr, Then: then, Else: otherwise})
 	}
 }
 
 // countedLoop relies on the bounds being invariant: the statements that their
 // expansions need go before the loop.
 func (f *function) countedLoop(s *imp.For) {
-	loop := &imp.For{From: f.expr(s.From), To: f.expr(s.To), Step: f.expr(s.Step), Var: f.target(s.Var)}
-	from, fromKnown := constantOf(loop.From)
-	to, toKnown := constantOf(loop.To)
-	if fromKnown && toKnown && !prim.Eval(prim.Lt, from.Type, from, to).Bool() {
-		f.assign(loop.Var, loop.From)
+	start, end, stride, counter := f.expr(s.From), f.expr(s.To), f.expr(s.Step), f.target(s.Var)
+	if start.Lt(end).Is(0) {
+		f.Set(counter, start)
 		return
 	}
-	if step, _ := constantOf(loop.Step); fromKnown && toKnown && step.Type != 0 && !slices.ContainsFunc(s.Body, breaks) {
-		if next := prim.Eval(prim.Add, from.Type, from, step); !prim.Eval(prim.Lt, from.Type, next, to).Bool() {
-			f.stmt(&imp.Assign{Var: s.Var, Value: loop.From})
-			f.stmts(s.Body)
-			f.stmts([]imp.Stmt{&imp.Assign{Var: s.Var, Value: constant(next)}})
-			return
-		}
+	if next := start.Add(stride); next.Lt(end).Is(0) && start.Lt(end).Is(1) && !slices.ContainsFunc(s.Body, breaks) {
+		f.assign(s.Var, start)
+		f.stmts(s.Body)
+		f.stmts([]imp.Stmt{&imp.Assign{Var: s.Var, Value: next.Expr}})
+		return
 	}
-	if s.Independent != nil && isConstant(f.expr(s.Independent), prim.BoolValue(true)) {
-		loop.Independent = constant(prim.BoolValue(true))
+	loop := &imp.For{Var: counter.Name(), From: start.Expr, To: end.Expr, Step: stride.Expr}
+	if s.Independent != nil && f.expr(s.Independent).Is(1) {
+		loop.Independent = build.Bool(true).Expr
 		defer func(was bool) { f.inLanes = was }(f.inLanes)
 		f.inLanes = true
 	}
@@ -176,19 +174,19 @@ var plainUpdates = [imp.AtomicStore + 1]prim.Op{
 
 // updateAlone is atomic for memory that no other thread sees.
 func (f *function) updateAlone(s *imp.Atomic) {
-	at, a := f.address(s.At), f.on(s.At.Type)
-	old := a.keep(&imp.Load{From: at})
+	at := f.element(s.At)
+	old := f.Load(at)
 	if s.Op != imp.AtomicLoad {
 		value := f.expr(s.Value)
 		if op := plainUpdates[s.Op]; op != 0 {
-			value = a.op(op, old, value)
+			value = f.apply(op, old.Type, old, value)
 		} else if s.Op == imp.AtomicCompareExchange {
-			value = a.choose(a.eq(old, f.expr(s.Expected)), value, old)
+			value = old.Eq(f.expr(s.Expected)).Select(value, old)
 		}
-		f.Emit(&imp.Store{To: at, Value: value})
+		f.Store(at, value)
 	}
 	if s.Old != 0 {
-		f.assign(f.target(s.Old), old)
+		f.Set(f.target(s.Old), old)
 	}
 }
 
@@ -197,24 +195,21 @@ func (f *function) atomic(s *imp.Atomic) {
 		f.updateAlone(s)
 		return
 	}
-	legal := &imp.Atomic{Op: s.Op, At: f.address(s.At), Value: f.expr(s.Value)}
+	legal := &imp.Atomic{Op: s.Op, At: f.element(s.At).Address(), Value: f.expr(s.Value).Expr}
 	if s.Expected != nil {
-		legal.Expected = f.expr(s.Expected)
+		legal.Expected = f.expr(s.Expected).Expr
 	}
 	if s.Old != 0 {
-		legal.Old = f.target(s.Old)
-	}
-	if s.At.Type.Bits() == 64 && s.At.Type.IsInt() {
-		f.needs.Atomics64 = true
+		legal.Old = f.target(s.Old).Name()
 	}
 	f.Emit(legal)
 }
 
-func (f *function) address(a imp.Address) imp.Address {
+// element rewrites an address, whose type becomes that of the element in memory.
+func (f *function) element(a imp.Address) build.Element {
 	t := storageType(a.Type)
-	f.needs.types[t] = true
 	if inArena(f.vars[a.Block].decl) {
-		return f.arenaAddress(a, t)
+		return f.arenaElement(a, t)
 	}
-	return imp.Address{Block: f.rename(a.Block), Type: t, Index: f.expr(a.Index)}
+	return f.rename(a.Block).As(t).At(f.expr(a.Index))
 }

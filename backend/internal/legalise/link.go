@@ -36,6 +36,28 @@ func (n Needs) Type(types ...prim.Type) bool {
 	return slices.ContainsFunc(types, func(t prim.Type) bool { return n.types[t] })
 }
 
+func needsOf(kernel *imp.Kernel, funs []*imp.Fun) (n Needs) {
+	need := func(types ...prim.Type) bool {
+		for _, t := range types {
+			n.types[t] = true
+		}
+		return true
+	}
+	w := imp.Walker{
+		OnDecl:    func(d imp.Decl) bool { return d.Space != imp.Device && need(d.Type) },
+		OnAddress: func(a imp.Address) bool { return need(a.Type) },
+		OnApply:   func(e *imp.Apply) bool { return need(e.Type) },
+		OnConvert: func(e *imp.Convert) bool { return need(e.From, e.To) },
+		OnBitcast: func(e *imp.Bitcast) bool { return need(e.From, e.To) },
+		OnAtomic: func(s *imp.Atomic) bool {
+			n.Atomics64 = n.Atomics64 || s.At.Type.IsInt() && s.At.Type.Bits() == 64
+			return true
+		},
+	}
+	w.Program(&imp.Program{Kernels: []*imp.Kernel{kernel}, DeviceFuns: funs})
+	return n
+}
+
 // Result is a legal kernel with the functions that it needs, callees first.
 type Result struct {
 	Kernel *imp.Kernel
@@ -54,24 +76,28 @@ func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (Result, error
 	for i, static := range statics {
 		f.vars[static.Name].value = prim.IntValue(prim.I64, target.Statics[i])
 	}
-	legal := *kernel
-	legal.Statics = nil
-	legal.Body = f.Collect(func() {
-		legal.Params = f.kernelParams(kernel.Params)
-		f.pointAtOffsets(kernel.Locals)
-		f.stmts(kernel.Body)
-	})
-	if target.PredicateBarriers && slices.ContainsFunc(legal.Body, holdsBarrier) {
-		legal.Body = setLoopsApart(f.Collect(func() { f.predicate(legal.Body, guard{}) }), f.locals)
+	f.kernelParams(kernel.Params)
+	f.pointAtOffsets(kernel.Locals)
+	f.stmts(kernel.Body)
+	if target.PredicateBarriers && slices.ContainsFunc(f.Stmts, holdsBarrier) {
+		body := f.Stmts
+		f.Stmts = setLoopsApart(f.Collect(func() { f.predicate(body, always) }), f.Decls)
 		for _, fun := range l.funs {
 			fun.Body = setLoopsApart(fun.Body, fun.Params, fun.Results, fun.Locals)
 		}
 	}
-	legal.Body = f.hideConstants(f.unnest(legal.Body, 0))
+	f.finish()
+	legal := f.Kernel(kernel.Name)
+	legal.ArenaBytes = f.arenaBytes(kernel.ArenaBytes)
+	legal.MayFail, legal.GroupLevel, legal.Pos = kernel.MayFail, kernel.GroupLevel, kernel.Pos
+	return Result{Kernel: legal, Funs: l.funs, Needs: needsOf(legal, l.funs)}, l.err
+}
+
+// finish applies the rewrites that work on a whole legal body.
+func (f *function) finish() {
+	f.Stmts = f.hideConstants(f.unnest(f.Stmts, 0))
 	f.foldCounts()
-	legal.Body = f.inWords(legal.Body, legal.Params)
-	legal.Locals, legal.ArenaBytes = f.locals, f.arenaBytes(kernel.ArenaBytes)
-	return Result{Kernel: &legal, Funs: l.funs, Needs: l.needs}, l.err
+	f.Stmts = f.inWords(f.Stmts)
 }
 
 // callee names a function of the program or of the scalar library.
@@ -94,7 +120,6 @@ type linker struct {
 	// linked gives a function's name in the result, or "" while it is being rewritten.
 	linked    map[version]string
 	funs      []*imp.Fun
-	needs     Needs
 	usesArena bool
 	// err is the first error. Rewriting goes on after it, and its result is dropped.
 	err error
@@ -111,7 +136,7 @@ func (l *linker) fail(err error) {
 func (l *linker) link(c callee, blocks map[int]imp.Decl) string {
 	v := version{callee: c}
 	for _, i := range slices.Sorted(maps.Keys(blocks)) {
-		count, _ := constantOf(blocks[i].Count)
+		count, _ := Value{Expr: blocks[i].Count}.Constant()
 		v.blocks += fmt.Sprintln(i, blocks[i].Space, blocks[i].Type, count.Bits)
 	}
 	if name, seen := l.linked[v]; seen {
@@ -131,11 +156,15 @@ func (l *linker) link(c callee, blocks map[int]imp.Decl) string {
 		params[i].Space, params[i].Type, params[i].Count = block.Space, block.Type, block.Count
 	}
 	f := l.newFunction(c.library, params, fun.Results, fun.Locals)
-	legal := &imp.Fun{Params: f.signature(params), Results: f.signature(fun.Results)}
-	legal.Body = f.hideConstants(f.unnest(f.Collect(func() { f.stmts(fun.Body) }), 0))
-	f.foldCounts()
-	legal.Body = f.inWords(legal.Body, legal.Params, legal.Results)
-	legal.Locals, legal.Name = f.locals, l.unusedName(c)
+	for _, param := range params {
+		f.vars[param.Name].renamed = f.ParamAs(legalDecl(param))
+	}
+	for _, result := range fun.Results {
+		f.Result(f.rename(result.Name))
+	}
+	f.stmts(fun.Body)
+	f.finish()
+	legal := f.Fun(l.unusedName(c))
 	l.linked[v] = legal.Name
 	l.funs = append(l.funs, legal)
 	return legal.Name

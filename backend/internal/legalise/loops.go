@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -20,12 +21,12 @@ func setLoopsApart(body []imp.Stmt, declarations ...[]imp.Decl) []imp.Stmt {
 	for _, decl := range slices.Concat(declarations...) {
 		types[decl.Name] = decl.Type
 	}
-	zero := imp.Op(prim.Shr, prim.I32, &imp.Where{Coordinate: imp.LocalID}, imp.Int(prim.I32, 30))
+	zero := build.LocalID().Shr(build.Int(30))
 	m := imp.Mapper{OnExpr: func(e imp.Expr) imp.Expr { return e }}
 	m.OnFor = func(s *imp.For) *imp.For {
 		loop := *m.InFor(s)
 		if t := types[s.Var]; !holdsBarrier(s) {
-			loop.From = imp.Op(prim.Add, t, s.From, &imp.Convert{From: prim.I32, To: t, Value: zero})
+			loop.From = Value{Expr: s.From, Type: t}.Add(zero.To(t)).Expr
 		}
 		return &loop
 	}
@@ -34,7 +35,7 @@ func setLoopsApart(body []imp.Stmt, declarations ...[]imp.Decl) []imp.Stmt {
 		if holdsBarrier(s) || len(s.Body) > 0 && jumps(s.Body[len(s.Body)-1]) {
 			return loop
 		}
-		never := &imp.If{Cond: imp.Op(prim.Ne, prim.I32, zero, imp.Int(prim.I32, 0)), Then: []imp.Stmt{&imp.Break{}}}
+		never := &imp.If{Cond: zero.NonZero().Expr, Then: []imp.Stmt{&imp.Break{}}}
 		return &imp.Loop{Body: append([]imp.Stmt{never}, loop.Body...)}
 	}
 	return m.StmtList(body)

@@ -2,7 +2,7 @@ package legalise
 
 import (
 	"github.com/futhgo/futhgo/ir/imp"
-	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/imp/build"
 )
 
 // deepestBranch is how far branches nest before they are laid side by side.
@@ -20,7 +20,7 @@ func (f *function) unnest(body []imp.Stmt, depth int) []imp.Stmt {
 			switch s := stmt.(type) {
 			case *imp.If:
 				if depth >= deepestBranch {
-					f.sideBySide([]imp.Stmt{s}, nil)
+					f.sideBySide([]imp.Stmt{s}, build.Bool(true))
 					continue
 				}
 				stmt = &imp.If{Cond: s.Cond, Then: f.unnest(s.Then, depth+1), Else: f.unnest(s.Else, depth+1)}
@@ -39,18 +39,18 @@ func (f *function) unnest(body []imp.Stmt, depth int) []imp.Stmt {
 
 // sideBySide emits statements that have their effect where active holds, with no
 // branch inside another unless there is a loop between them.
-func (f *function) sideBySide(body []imp.Stmt, active imp.Expr) {
+func (f *function) sideBySide(body []imp.Stmt, active Value) {
 	start := 0
 	for i, stmt := range body {
 		if branch, ok := stmt.(*imp.If); ok {
-			f.when(active, f.unnest(body[start:i], deepestBranch)...)
-			taken := f.testWhen(active, branch.Cond)
+			f.when(active, f.unnest(body[start:i], deepestBranch))
+			taken := f.testWhen(active, f.ValueOf(branch.Cond))
 			f.sideBySide(branch.Then, taken)
 			if len(branch.Else) > 0 {
-				f.sideBySide(branch.Else, f.testWhen(active, f.on(prim.Bool).not(taken)))
+				f.sideBySide(branch.Else, f.testWhen(active, taken.Not()))
 			}
 			start = i + 1
 		}
 	}
-	f.when(active, f.unnest(body[start:], deepestBranch)...)
+	f.when(active, f.unnest(body[start:], deepestBranch))
 }

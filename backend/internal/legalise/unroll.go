@@ -13,9 +13,9 @@ func (f *function) unroll(s *imp.For) bool {
 	if !s.Unroll || slices.ContainsFunc(s.Body, breaks) {
 		return false
 	}
-	from, fromKnown := constantOf(f.expr(s.From))
-	to, toKnown := constantOf(f.expr(s.To))
-	step, stepKnown := constantOf(f.expr(s.Step))
+	from, fromKnown := f.expr(s.From).Constant()
+	to, toKnown := f.expr(s.To).Constant()
+	step, stepKnown := f.expr(s.Step).Constant()
 	if !fromKnown || !toKnown || !stepKnown {
 		return false
 	}

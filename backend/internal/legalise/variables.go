@@ -10,9 +10,9 @@ import (
 // variable is what is known about a variable of the input.
 type variable struct {
 	decl imp.Decl
-	// renamed is zero until the output mentions the variable, so that one which
+	// renamed does not exist until the output mentions the variable, so that one which
 	// only dead code uses, a shared block above all, is never declared.
-	renamed imp.Name
+	renamed Value
 	// value is its constant value at the statement being rewritten, if it has one.
 	value prim.Value
 }
@@ -39,87 +39,69 @@ func storageType(t prim.Type) prim.Type {
 	return t
 }
 
-// number gives a declaration the next name of the output.
-func (f *function) number(decl imp.Decl) imp.Decl {
-	f.names++
-	if inArena(decl) {
-		decl = imp.Decl{Hint: decl.Hint, Type: prim.I32}
-	}
-	decl.Name = f.names
-	if decl.Space == imp.NoSpace {
+// legalDecl returns the declaration that a variable of the input has in the output.
+func legalDecl(decl imp.Decl) imp.Decl {
+	switch {
+	case inArena(decl):
+		return imp.Decl{Hint: decl.Hint, Type: prim.I32}
+	case decl.Space == imp.NoSpace:
 		decl.Type = valueType(decl.Type)
-	} else {
+	default:
 		decl.Type = storageType(decl.Type)
-	}
-	if decl.Space != imp.Device {
-		f.needs.types[decl.Type] = true
 	}
 	return decl
 }
 
-// fresh declares a local of the output.
-func (f *function) fresh(decl imp.Decl) imp.Name {
-	f.locals = append(f.locals, f.number(decl))
-	return f.names
-}
-
-func (f *function) temporary(t prim.Type) imp.Name { return f.fresh(imp.Decl{Type: t}) }
-
-// rename returns the output's name for a variable of the input.
-func (f *function) rename(name imp.Name) imp.Name {
+// rename returns the output's variable for one of the input.
+func (f *function) rename(name imp.Name) Value {
 	v := &f.vars[name]
-	if v.renamed == 0 {
-		v.renamed = f.fresh(v.decl)
+	if !v.renamed.Exists() {
+		v.renamed = f.DeclareAs(legalDecl(v.decl))
 	}
 	return v.renamed
 }
 
 // target is rename for a variable that gets a value which is not a constant.
-func (f *function) target(name imp.Name) imp.Name {
+func (f *function) target(name imp.Name) Value {
 	f.learn(name, prim.Value{})
 	return f.rename(name)
 }
 
-func (f *function) signature(decls []imp.Decl) []imp.Decl {
-	legal := make([]imp.Decl, len(decls))
-	for i, decl := range decls {
-		legal[i] = f.number(decl)
-		f.vars[decl.Name].renamed = legal[i].Name
-	}
-	return legal
-}
-
-// kernelParams is signature for a kernel, which gets a bool, an f16 or a type that the
-// device lacks as its bits in a u32, and decodes it before anything else.
-func (f *function) kernelParams(params []imp.Decl) []imp.Decl {
-	legal := f.signature(params)
+// kernelParams declares the parameters of a kernel. It gets a bool, an f16 or a type that
+// the device lacks as its bits in a u32, and decodes it before anything else.
+func (f *function) kernelParams(params []imp.Decl) {
+	encoded := make([]Value, len(params))
 	for i, param := range params {
-		if param.Space != imp.NoSpace || storageType(param.Type) == param.Type && !f.lacks(param.Type) {
-			continue
+		if param.Space == imp.NoSpace && (storageType(param.Type) != param.Type || f.lacks(param.Type)) {
+			encoded[i] = f.Param(param.Hint, prim.U32, imp.NoSpace)
+		} else {
+			f.vars[param.Name].renamed = f.ParamAs(legalDecl(param))
 		}
-		legal[i].Type = prim.U32
-		f.vars[param.Name].renamed = 0
-		f.assign(f.rename(param.Name), f.decode(param.Type, prim.U32, imp.Var(legal[i].Name)))
 	}
-	return legal
+	for i, param := range params {
+		if encoded[i].Exists() {
+			f.Set(f.rename(param.Name), f.decode(param.Type, encoded[i]))
+		}
+	}
 }
 
-// foldCounts makes constants of the sizes of the local blocks.
+// foldCounts makes constants of the sizes of the blocks.
 func (f *function) foldCounts() {
-	for i, local := range f.locals {
-		if local.Space == imp.Shared || local.Space == imp.Private {
-			f.locals[i].Count = f.blockCount(local)
+	for i, decl := range f.Decls {
+		if decl.Space == imp.Shared || decl.Space == imp.Private {
+			count := f.blockCount(decl)
+			f.Decls[i].Count = count
 		}
 	}
 }
 
 func (f *function) blockCount(block imp.Decl) imp.Expr {
-	count, ok := constantOf(f.expr(block.Count))
+	count, ok := f.expr(block.Count).Constant()
 	if !ok {
 		f.fail(fmt.Errorf("the size of the block %q is not a constant", block.Hint))
 	}
 	// Neither API has empty arrays.
-	return constant(prim.IntValue(prim.I64, max(count.Int(), 1)))
+	return imp.Int(prim.I64, max(count.Int(), 1))
 }
 
 // learn records a variable's constant value, or with the zero Value that it has none.

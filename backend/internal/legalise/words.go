@@ -1,10 +1,8 @@
 package legalise
 
 import (
-	"math/bits"
-	"slices"
-
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -35,28 +33,24 @@ func (t Target) held(typ prim.Type) prim.Type {
 // widener rewrites the legal code of one function.
 type widener struct {
 	*function
-	// decls are as they were before, by name.
-	decls  map[imp.Name]imp.Decl
 	mapper imp.Mapper
 }
 
 // inWords returns a legal body without the types that the device lacks. It retypes the
-// function's locals, whose counts must be folded, and its signature in place.
-func (f *function) inWords(body []imp.Stmt, signature ...[]imp.Decl) []imp.Stmt {
+// function's variables, whose counts must be folded.
+func (f *function) inWords(body []imp.Stmt) []imp.Stmt {
 	if !f.NoInt8 && !f.NoInt16 {
 		return body
 	}
-	w := &widener{function: f, decls: map[imp.Name]imp.Decl{Arena: {Space: imp.Shared}}}
-	w.mapper.OnExpr = w.value
-	for _, decls := range slices.Concat(signature, [][]imp.Decl{f.locals}) {
-		for i, decl := range decls {
-			w.decls[decl.Name] = decl
-			decls[i].Type = f.held(decl.Type)
-			if count, _ := constantOf(decl.Count); decl.Space == imp.Shared && f.lacks(decl.Type) {
-				decls[i].Type, decls[i].Count = prim.U32, imp.Int(prim.I64, (count.Int()*int64(decl.Type.Size())+3)/4)
-			}
+	for i, decl := range f.Decls {
+		f.Decls[i].Type = f.held(decl.Type)
+		if decl.Space == imp.Shared && f.lacks(decl.Type) {
+			f.Decls[i].Type = prim.U32
+			f.Decls[i].Count = f.ValueOf(decl.Count).Times(int64(decl.Type.Size())).CeilDiv(build.Int(4)).Expr
 		}
 	}
+	w := &widener{function: f}
+	w.mapper.OnExpr = func(e imp.Expr) imp.Expr { return w.value(e).Expr }
 	return w.body(body)
 }
 
@@ -67,10 +61,10 @@ func (w *widener) body(body []imp.Stmt) []imp.Stmt {
 			case *imp.Store:
 				w.store(s.To, w.value(s.Value))
 			case *imp.If:
-				w.Emit(&imp.If{Cond: w.value(s.Cond), Then: w.body(s.Then), Else: w.body(s.Else)})
+				w.Emit(&imp.If{Cond: w.mapper.Expr(s.Cond), Then: w.body(s.Then), Else: w.body(s.Else)})
 			case *imp.For:
 				loop := *s
-				loop.From, loop.To, loop.Step, loop.Body = w.value(s.From), w.value(s.To), w.value(s.Step), w.body(s.Body)
+				loop.From, loop.To, loop.Step, loop.Body = w.mapper.Expr(s.From), w.mapper.Expr(s.To), w.mapper.Expr(s.Step), w.body(s.Body)
 				w.Emit(&loop)
 			case *imp.Loop:
 				w.Emit(&imp.Loop{Body: w.body(s.Body)})
@@ -82,20 +76,20 @@ func (w *widener) body(body []imp.Stmt) []imp.Stmt {
 }
 
 // value rewrites an expression, and emits what must run before it.
-func (w *widener) value(expr imp.Expr) imp.Expr {
+func (w *widener) value(expr imp.Expr) Value {
 	switch e := expr.(type) {
 	case *imp.Const:
-		if w.lacks(e.Value.Type) {
-			return constant(prim.Convert(w.held(e.Value.Type), e.Value))
-		}
+		return build.Const(e.Value).To(w.held(e.Value.Type))
 	case *imp.Convert:
-		return w.wrap(e.To, w.resize(w.held(e.From), w.held(e.To), w.value(e.Value)))
+		return w.wrap(e.To, w.value(e.Value).To(w.held(e.To)))
 	case *imp.Load:
-		if w.lacks(e.From.Type) {
-			return w.load(e.From)
+		if w.isPacked(e.From) {
+			word, shift := w.field(e.From)
+			return w.wrap(e.From.Type, word.Value().Shr(shift).To(w.held(e.From.Type)))
 		}
+		return w.whole(e.From).Value()
 	case *imp.Apply:
-		wide := &imp.Apply{Op: e.Op, Type: w.held(e.Type), Args: w.mapper.ExprList(e.Args)}
+		wide := w.ValueOf(&imp.Apply{Op: e.Op, Type: w.held(e.Type), Args: w.mapper.ExprList(e.Args)})
 		switch e.Op {
 		case prim.Add, prim.Sub, prim.Mul, prim.Neg, prim.Abs, prim.Not, prim.Shl:
 			return w.wrap(e.Type, wide)
@@ -103,66 +97,52 @@ func (w *widener) value(expr imp.Expr) imp.Expr {
 			return wide
 		}
 	default:
+		return w.ValueOf(w.mapper.InExpr(expr))
 	}
-	return w.mapper.InExpr(expr)
-}
-
-func (w *widener) resize(from, to prim.Type, x imp.Expr) imp.Expr {
-	if from == to {
-		return x
-	}
-	return w.coreConvert(from, to, x)
 }
 
 // wrap extends the low bits of x, which is held as a t is.
-func (w *widener) wrap(t prim.Type, x imp.Expr) imp.Expr {
-	switch a := w.on(w.held(t)); {
-	case a.t == t:
+func (w *widener) wrap(t prim.Type, x Value) Value {
+	switch spare := build.Int(int64(32 - t.Bits())); {
+	case !w.lacks(t):
 		return x
 	case t.IsSigned():
-		return a.shr(a.shl(x, 32-t.Bits()), 32-t.Bits())
+		return x.Shl(spare).Shr(spare)
 	default:
-		return a.and(x, a.int(1<<t.Bits()-1))
+		return x.Mask(1<<t.Bits() - 1)
 	}
 }
 
-// field returns the word around an element, and the u32 number of its first bit there.
-func (w *widener) field(at imp.Address) (word imp.Address, shift imp.Expr) {
-	i := w.on(imp.TypeOf(at.Index, func(name imp.Name) prim.Type { return w.decls[name].Type }))
-	u, inWord := w.on(prim.U32), 4/at.Type.Size()
-	index := i.keep(w.value(at.Index))
-	word = imp.Address{Block: at.Block, Type: prim.U32, Index: i.shr(index, bits.TrailingZeros(uint(inWord)))}
-	return word, u.mul(u.and(u.from(i, index), u.int(int64(inWord-1))), u.int(int64(at.Type.Bits())))
+// isPacked reports whether an element shares its word with others.
+func (w *widener) isPacked(at imp.Address) bool {
+	return w.lacks(at.Type) && (at.Block == Arena || w.Decl(at.Block).Space != imp.Private)
 }
 
-// whole is the place of an element that has one to itself.
-func (w *widener) whole(at imp.Address) imp.Address {
-	return imp.Address{Block: at.Block, Type: w.held(at.Type), Index: w.value(at.Index)}
+// field returns the word around a packed element, and the u32 number of its first bit there.
+func (w *widener) field(at imp.Address) (word build.Element, shift Value) {
+	perWord, index := int64(4/at.Type.Size()), w.bind(w.value(at.Index))
+	word = build.Variable(imp.Decl{Name: at.Block, Type: prim.U32}).At(index.Shr(build.Int(perWord).Log2Floor()))
+	return word, index.To(prim.U32).Mask(perWord - 1).Times(int64(at.Type.Bits()))
 }
 
-func (w *widener) load(from imp.Address) imp.Expr {
-	if w.decls[from.Block].Space == imp.Private {
-		return &imp.Load{From: w.whole(from)}
-	}
-	word, shift := w.field(from)
-	return w.wrap(from.Type, w.resize(prim.U32, w.held(from.Type), w.on(prim.U32).op(prim.Shr, &imp.Load{From: word}, shift)))
+// whole is the place of an element that is not packed.
+func (w *widener) whole(at imp.Address) build.Element {
+	return build.Variable(imp.Decl{Name: at.Block, Type: w.held(at.Type)}).At(w.value(at.Index))
 }
 
-func (w *widener) store(to imp.Address, value imp.Expr) {
-	if !w.lacks(to.Type) || w.decls[to.Block].Space == imp.Private {
-		w.Emit(&imp.Store{To: w.whole(to), Value: value})
+func (w *widener) store(to imp.Address, value Value) {
+	if !w.isPacked(to) {
+		w.Store(w.whole(to), value)
 		return
 	}
-	u := w.on(prim.U32)
 	word, shift := w.field(to)
-	shift = u.keep(shift)
-	mask := u.keep(u.op(prim.Shl, u.int(1<<to.Type.Bits()-1), shift))
-	mine := u.keep(u.and(u.op(prim.Shl, w.resize(w.held(to.Type), u.t, value), shift), mask))
-	guess, found := w.temporary(u.t), w.temporary(u.t)
-	w.assign(guess, &imp.Load{From: word})
-	w.Emit(&imp.Loop{Body: []imp.Stmt{
-		&imp.Atomic{Op: imp.AtomicCompareExchange, At: word, Value: u.or(u.and(imp.Var(guess), u.not(mask)), mine), Expected: imp.Var(guess), Old: found},
-		&imp.If{Cond: u.eq(imp.Var(found), imp.Var(guess)), Then: []imp.Stmt{&imp.Break{}}},
-		&imp.Assign{Var: guess, Value: imp.Var(found)},
-	}})
+	shift = w.bind(shift)
+	mask := w.bind(u32(1<<to.Type.Bits() - 1).Shl(shift))
+	mine := w.bind(value.To(prim.U32).Shl(shift).And(mask))
+	guess := w.Load(word)
+	w.Loop(func() {
+		found := w.CompareExchange(word, guess, guess.And(mask.Not()).Or(mine))
+		w.BreakIf(found.Eq(guess))
+		w.Set(guess, found)
+	})
 }

@@ -74,9 +74,9 @@ func (b *Builder) Carve(hint string, t prim.Type, offset Value) Value {
 	return b.DeclareAs(imp.Decl{Hint: hint, Type: t, Space: imp.Shared, Offset: offset.Expr})
 }
 
-// Private declares a block of the thread. Count is as for Shared, and an i64.
+// Private declares a block of the thread. Count is as for Shared.
 func (b *Builder) Private(hint string, t prim.Type, count Value) Value {
-	return b.DeclareAs(imp.Decl{Hint: hint, Type: t, Space: imp.Private, Count: count.AtLeast(1).Expr})
+	return b.DeclareAs(imp.Decl{Hint: hint, Type: t, Space: imp.Private, Count: count.To(prim.I64).AtLeast(1).Expr})
 }
 
 // Atomic updates an integer element.
