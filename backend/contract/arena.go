@@ -2,15 +2,11 @@ package contract
 
 import (
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// carve declares a block of the arena.
-func (k *kernel) carve(t prim.Type, offset value) value {
-	return k.declare(&k.locals, imp.Decl{Type: t, Space: imp.Shared, Offset: offset.expr})
-}
-
-func mirrorID() value { return i32(groupSize-1).op(prim.Sub, localID()) }
+func mirrorID() value { return i32(groupSize - 1).Sub(build.LocalID()) }
 
 // testArenaOfMixedTypes has a block of each type take the same place in turn,
 // between a block that must survive and one outside the arena. At the end it reads
@@ -20,28 +16,28 @@ func testArenaOfMixedTypes(s session) {
 	types := s.types(allTypes)
 	k := &kernel{name: "mixed_arena"}
 	out, offset := k.block(prim.I64), k.param(prim.I64)
-	k.arenaBytes = k.static(arenaBytes - 3).expr
-	id := k.let(localID())
-	kept, outside := k.carve(prim.I16, i32(0)), k.scratch(imp.Shared, prim.I32, i32(groupSize))
-	k.store(kept, id, id.op(prim.Sub, i32(30)).as(prim.I16))
-	k.store(outside, id, id)
-	sum := k.let(i32(0).as(prim.I64))
+	k.ArenaBytes = k.StaticParam("", arenaBytes-3)
+	id := k.Var("", build.LocalID())
+	kept, outside := k.Carve("", prim.I16, i32(0)), k.Shared("", prim.I32, i32(groupSize))
+	k.Store(kept.At(id), id.Sub(i32(30)).To(prim.I16))
+	k.Store(outside.At(id), id)
+	sum := k.Var("", build.Int(0))
 	for _, t := range types {
-		block := k.carve(t, offset)
-		k.store(block, id, id.plus(where(imp.GroupID)).op(prim.Sub, i32(20)).as(t))
-		k.barrier()
-		k.set(sum, sum.plus(block.load(mirrorID().as(prim.I64)).as(prim.I64)))
-		k.barrier()
+		block := k.Carve("", t, offset)
+		k.Store(block.At(id), id.Add(build.Where(imp.GroupID)).Sub(i32(20)).To(t))
+		k.Barrier()
+		k.Set(sum, sum.Add(block.At(mirrorID().To(prim.I64)).Value().To(prim.I64)))
+		k.Barrier()
 	}
-	bytes, words := k.carve(prim.U8, offset), k.carve(prim.U32, offset)
-	k.store(bytes, id, id.as(prim.U8))
-	k.barrier()
-	k.atomic(imp.AtomicAdd, bytes.viewed(prim.U32).at(id.op(prim.Div, i32(4))), i32(1).as(prim.U32))
-	k.barrier()
-	for _, part := range []value{words.load(id.op(prim.Div, i32(4))), kept.load(mirrorID()), outside.load(mirrorID())} {
-		k.set(sum, sum.plus(part.as(prim.I64)))
+	bytes, words := k.Carve("", prim.U8, offset), k.Carve("", prim.U32, offset)
+	k.Store(bytes.At(id), id.To(prim.U8))
+	k.Barrier()
+	k.AtomicFetch(imp.AtomicAdd, bytes.As(prim.U32).At(id.Div(i32(4))), i32(1).To(prim.U32))
+	k.Barrier()
+	for _, part := range []value{words.At(id.Div(i32(4))).Value(), kept.At(mirrorID()).Value(), outside.At(mirrorID()).Value()} {
+		k.Set(sum, sum.Add(part.To(prim.I64)))
 	}
-	k.store(out, threadID(), sum)
+	k.Store(out.At(threadID()), sum)
 
 	prepared, result := s.prepare(k), s.zeros(prim.I64, groups*groupSize)
 	if want := int64(arenaBytes + 4*groupSize); prepared.SharedBytes() != want {
@@ -63,22 +59,23 @@ func testArenaOfMixedTypes(s session) {
 func swappingKernel() *kernel {
 	k := &kernel{name: "swapping_arena"}
 	k.define("step", func(f *kernel) {
-		to := f.declare(&f.params, imp.Decl{Type: prim.I64, Space: imp.Shared})
-		from := f.declare(&f.params, imp.Decl{Type: prim.I64, Space: imp.Shared})
-		f.store(to, localID(), from.load(mirrorID()).times(i32(1000).as(prim.I64)))
+		to := f.Param("", prim.I64, imp.Shared)
+		from := f.Param("", prim.I64, imp.Shared)
+		f.Store(to.At(build.LocalID()), from.At(mirrorID()).Value().Mul(build.Int(1000)))
 	})
 	out, offset, trips := k.block(prim.I64), k.param(prim.I32), k.param(prim.I32)
-	k.arenaBytes = where(imp.GroupSize).times(i32(16)).as(prim.I64).expr
-	from, to, old := k.carve(prim.I64, offset), k.carve(prim.I64, i32(0)), k.carve(prim.I64, value{})
-	k.store(from, localID(), localID().as(prim.I64))
-	k.count(i32(0), trips, i32(1), func(value) {
-		k.barrier()
-		k.call("step", []value{to, from})
-		k.set(old, from)
-		k.set(from, to)
-		k.set(to, old)
+	k.ArenaBytes = build.GroupSize().Mul(i32(16)).To(prim.I64)
+	from, to, old := k.Carve("", prim.I64, offset), k.Carve("", prim.I64, i32(0)), k.Carve("", prim.I64, value{})
+	k.Store(from.At(build.LocalID()), build.LocalID().To(prim.I64))
+	k.For("", i32(0), trips, i32(1), func(value) {
+		k.Barrier()
+		k.Call("step", []value{to, from}, nil)
+		k.Set(old, from)
+		k.Set(from, to)
+		k.Set(to, old)
 	})
-	k.store(out, localID(), from.load(localID()))
+
+	k.Store(out.At(build.LocalID()), from.At(build.LocalID()).Value())
 	return k
 }
 

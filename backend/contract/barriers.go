@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -29,17 +30,17 @@ type nest struct {
 	shared, value, agreed value
 }
 
-func u32(n int) value { return constant(prim.IntValue(prim.U32, int64(n))) }
+func u32(n int) value { return build.Uint32(int64(n)) }
 
 // exchange mixes in a neighbour's value. The agreed value, which steers all
 // control flow, comes from memory, so that no compiler can tell that it is uniform.
 func (n *nest) exchange() step {
 	distance := 1 + n.random.IntN(groupSize-1)
-	n.store(n.shared, localID(), n.value)
-	n.barrier()
-	n.set(n.value, n.value.times(u32(3)).plus(n.shared.load(localID().plus(i32(int64(distance))).op(prim.Mod, i32(groupSize)))))
-	n.set(n.agreed, n.agreed.plus(n.shared.load(i32(0))).times(u32(0x9e3779b1)))
-	n.barrier()
+	n.Store(n.shared.At(build.LocalID()), n.value)
+	n.Barrier()
+	n.Set(n.value, n.value.Mul(u32(3)).Add(n.shared.At(build.LocalID().Add(i32(int64(distance))).Mod(i32(groupSize))).Value()))
+	n.Set(n.agreed, n.agreed.Add(n.shared.At(i32(0)).Value()).Mul(u32(0x9e3779b1)))
+	n.Barrier()
 	return func(g *groupModel) bool {
 		old := g.values
 		for i := range old {
@@ -52,7 +53,7 @@ func (n *nest) exchange() step {
 
 func (n *nest) diverge() step {
 	limit := n.random.IntN(groupSize)
-	n.when(localID().below(i32(int64(limit))), func() { n.set(n.value, n.value.plus(n.agreed)) })
+	n.If(build.LocalID().Lt(i32(int64(limit))), func() { n.Set(n.value, n.value.Add(n.agreed)) })
 	return func(g *groupModel) bool {
 		for i := range limit {
 			g.values[i] += g.agreed
@@ -64,13 +65,13 @@ func (n *nest) diverge() step {
 // draw returns two bits of the agreed value.
 func (n *nest) draw() (value, func(*groupModel) uint32) {
 	shift := 16 + n.random.IntN(14)
-	return n.agreed.op(prim.Shr, u32(shift)).op(prim.And, u32(3)), func(g *groupModel) uint32 { return g.agreed >> shift & 3 }
+	return n.agreed.Shr(u32(shift)).And(u32(3)), func(g *groupModel) uint32 { return g.agreed >> shift & 3 }
 }
 
 func (n *nest) branch(depth int, inLoop bool) step {
 	drawn, draw := n.draw()
 	var then, otherwise step
-	n.choose(drawn.below(u32(2)), func() { then = n.block(depth, inLoop) }, func() {
+	n.IfElse(drawn.Lt(u32(2)), func() { then = n.block(depth, inLoop) }, func() {
 		if otherwise = func(*groupModel) bool { return false }; n.random.IntN(2) == 0 {
 			otherwise = n.block(depth, inLoop)
 		}
@@ -85,21 +86,21 @@ func (n *nest) branch(depth int, inLoop bool) step {
 
 func (n *nest) breakSometimes() step {
 	drawn, draw := n.draw()
-	n.when(drawn.equals(u32(0)), n.leaveLoop)
+	n.If(drawn.Eq(u32(0)), n.Break)
 	return func(g *groupModel) bool { return draw(g) == 0 }
 }
 
 // repeat is a for or while loop of up to three trips.
 func (n *nest) repeat(depth int) step {
 	drawn, draw := n.draw()
-	trips := n.let(drawn)
+	trips := n.Var("", drawn)
 	var body step
 	if n.random.IntN(2) == 0 {
-		n.count(u32(0), trips, u32(1), func(value) { body = n.block(depth, true) })
+		n.For("", u32(0), trips, u32(1), func(value) { body = n.block(depth, true) })
 	} else {
-		n.loop(func() {
-			n.when(trips.equals(u32(0)), n.leaveLoop)
-			n.set(trips, trips.op(prim.Sub, u32(1)))
+		n.Loop(func() {
+			n.If(trips.Eq(u32(0)), n.Break)
+			n.Set(trips, trips.Sub(u32(1)))
 			body = n.block(depth, true)
 		})
 	}
@@ -145,10 +146,10 @@ func testNestsOfBarriers(s session) {
 	for seed := range nests {
 		n := &nest{kernel: &kernel{name: fmt.Sprint("nest", seed)}, random: rand.New(rand.NewPCG(uint64(seed), 0))}
 		out := n.kernel.block(prim.U32)
-		n.shared = n.scratch(imp.Shared, prim.U32, i32(groupSize))
-		n.value, n.agreed = n.let(threadID().as(prim.U32)), n.let(where(imp.GroupID).as(prim.U32).times(u32(0x9e3779b1)))
+		n.shared = n.Shared("", prim.U32, i32(groupSize))
+		n.value, n.agreed = n.Var("", threadID().To(prim.U32)), n.Var("", build.Where(imp.GroupID).To(prim.U32).Mul(u32(0x9e3779b1)))
 		models[seed] = n.block(2, false)
-		n.store(out, threadID(), n.value)
+		n.Store(out.At(threadID()), n.value)
 		outs[seed] = s.zeros(prim.U32, groups*groupSize)
 		s.launch(s.prepare(n.kernel), groups, blockArg(outs[seed]))
 	}

@@ -21,7 +21,7 @@ type formula struct {
 }
 
 // slot is the index, among elements of type t, of an 8-byte cell.
-func slot(cell value, t prim.Type) value { return cell.times(i32(int64(8 / t.Size()))) }
+func slot(cell value, t prim.Type) value { return cell.Mul(i32(int64(8 / t.Size()))) }
 
 // operand identifies a column of input.
 type operand struct {
@@ -39,14 +39,14 @@ func (s session) evaluate(formulas []formula) (columns map[operand][]prim.Value,
 	var types []prim.Type
 	atRow := func(row value) {
 		// Each column has room for the widest type.
-		cell := func(column int, t prim.Type) value { return row.plus(i32(int64(column * rows * 8 / t.Size()))) }
+		cell := func(column int, t prim.Type) value { return row.Add(i32(int64(column * rows * 8 / t.Size()))) }
 		loaded := map[operand]value{}
 		for i, f := range formulas {
 			var args []value
 			for position, t := range f.operands {
 				key := operand{t, position}
 				if columns[key] == nil {
-					loaded[key] = k.let(in.viewed(t).load(cell(len(columns), t)))
+					loaded[key] = k.Var("", in.As(t).At(cell(len(columns), t)).Value())
 					columns[key] = column(t, position)
 					for _, v := range columns[key] {
 						input = v.Append(input)
@@ -61,19 +61,19 @@ func (s session) evaluate(formulas []formula) (columns map[operand][]prim.Value,
 			} else {
 				result = f.build(args)
 			}
-			k.store(out.viewed(result.t), cell(i, result.t), result)
-			types = append(types, result.t)
+			k.Store(out.As(result.Type).At(cell(i, result.Type)), result)
+			types = append(types, result.Type)
 		}
 	}
 	if s.inLanes {
 		const each = 21 // which leaves a vector part empty
-		from := k.let(threadID().times(i32(each)))
-		k.sideBySide(from, from.plus(i32(each)).op(prim.Min, i32(rows)), func(row value) {
+		from := k.Var("", threadID().Mul(i32(each)))
+		k.sideBySide(from, from.Add(i32(each)).Min(i32(rows)), func(row value) {
 			atRow(row)
 			k.favourLanes(row)
 		})
 	} else {
-		atRow(k.let(threadID()))
+		atRow(k.Var("", threadID()))
 	}
 	output := s.zeros(prim.U64, len(formulas)*rows)
 	s.launch(s.prepare(k), rows/groupSize, blockArg(output), blockArg(s.upload(input)))

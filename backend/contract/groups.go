@@ -2,6 +2,7 @@ package contract
 
 import (
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -11,20 +12,20 @@ func testSharedMemory(s session) {
 	const groups = 3
 	types := s.types(allTypes)
 	k := &kernel{name: "shared_memory"}
-	out, relay, rows := k.block(prim.I32), k.block(prim.I32), k.static(2)
-	size := where(imp.GroupSize)
-	mirror := k.let(size.plus(i32(-1)).op(prim.Sub, localID()))
-	sum, wantBytes := k.let(i32(0)), int64(0)
+	out, relay, rows := k.block(prim.I32), k.block(prim.I32), k.StaticParam("", 2)
+	size := build.GroupSize()
+	mirror := k.Var("", size.Add(i32(-1)).Sub(build.LocalID()))
+	sum, wantBytes := k.Var("", i32(0)), int64(0)
 	for _, t := range types {
-		block := k.scratch(imp.Shared, t, rows.times(size.as(prim.I64)))
-		k.store(block, size.plus(localID()), localID().plus(where(imp.GroupID)).as(t))
-		k.barrier()
-		k.set(sum, sum.plus(block.load(size.plus(mirror)).as(prim.I32)))
+		block := k.Shared("", t, rows.Mul(size.To(prim.I64)))
+		k.Store(block.At(size.Add(build.LocalID())), build.LocalID().Add(build.Where(imp.GroupID)).To(t))
+		k.Barrier()
+		k.Set(sum, sum.Add(block.At(size.Add(mirror)).Value().To(prim.I32)))
 		wantBytes += 2 * groupSize * int64(t.Size())
 	}
-	k.store(relay, threadID(), sum)
-	k.emit(&imp.Barrier{Global: true})
-	k.store(out, threadID(), relay.load(where(imp.GroupID).times(size).plus(mirror)))
+	k.Store(relay.At(threadID()), sum)
+	k.Emit(&imp.Barrier{Global: true})
+	k.Store(out.At(threadID()), relay.At(build.Where(imp.GroupID).Mul(size).Add(mirror)).Value())
 
 	prepared, result := s.prepare(k), s.zeros(prim.I32, groups*groupSize)
 	if prepared.SharedBytes() != wantBytes {
@@ -42,28 +43,29 @@ func testSharedMemory(s session) {
 func branchedSumKernel() *kernel {
 	k := &kernel{name: "branched_sum"}
 	out, in, limit := k.block(prim.I32), k.block(prim.I32), k.param(prim.I32)
-	shared := k.scratch(imp.Shared, prim.I32, where(imp.GroupSize).as(prim.I64))
-	id, result := k.let(localID()), k.local(prim.I32)
-	k.store(shared, id, in.load(threadID()))
-	k.choose(where(imp.GroupID).below(limit), func() {
-		k.count(i32(1), i32(4), i32(1), func(step value) {
-			k.barrier()
-			stride := k.let(i32(groupSize).op(prim.Shr, step))
-			k.when(id.below(stride), func() { k.store(shared, id, shared.load(id).plus(shared.load(id.plus(stride)))) })
+	shared := k.Shared("", prim.I32, build.GroupSize().To(prim.I64))
+	id, result := k.Var("", build.LocalID()), k.Declare("", prim.I32, imp.NoSpace)
+	k.Store(shared.At(id), in.At(threadID()).Value())
+	k.IfElse(build.Where(imp.GroupID).Lt(limit), func() {
+		k.For("", i32(1), i32(4), i32(1), func(step value) {
+			k.Barrier()
+			stride := k.Var("", i32(groupSize).Shr(step))
+			k.If(id.Lt(stride), func() { k.Store(shared.At(id), shared.At(id).Value().Add(shared.At(id.Add(stride)).Value())) })
 		})
-		stride := k.let(i32(groupSize >> 4))
-		k.loop(func() {
-			k.barrier()
-			k.when(stride.equals(i32(0)), k.leaveLoop)
-			k.when(id.below(stride), func() { k.store(shared, id, shared.load(id).plus(shared.load(id.plus(stride)))) })
-			k.set(stride, stride.op(prim.Shr, i32(1)))
+
+		stride := k.Var("", i32(groupSize>>4))
+		k.Loop(func() {
+			k.Barrier()
+			k.If(stride.Eq(i32(0)), k.Break)
+			k.If(id.Lt(stride), func() { k.Store(shared.At(id), shared.At(id).Value().Add(shared.At(id.Add(stride)).Value())) })
+			k.Set(stride, stride.Shr(i32(1)))
 		})
-		k.set(result, shared.load(i32(0)))
+		k.Set(result, shared.At(i32(0)).Value())
 	}, func() {
-		k.barrier()
-		k.set(result, shared.load(i32(groupSize-1)))
+		k.Barrier()
+		k.Set(result, shared.At(i32(groupSize-1)).Value())
 	})
-	k.store(out, threadID(), result)
+	k.Store(out.At(threadID()), result)
 	return k
 }
 
@@ -105,12 +107,12 @@ func testAtomics(s session) {
 	k := &kernel{name: "atomics"}
 	cells, in := k.block(prim.U64), k.block(prim.I64)
 	var start, want []prim.Value
-	cell := func(first, last prim.Value) imp.Address {
+	cell := func(first, last prim.Value) build.Element {
 		start, want = append(start, first), append(want, last)
-		return cells.viewed(first.Type).at(slot(i32(int64(len(want)-1)), first.Type))
+		return cells.As(first.Type).At(slot(i32(int64(len(want)-1)), first.Type))
 	}
 	for _, t := range types {
-		mine := k.let(in.load(threadID()).as(t))
+		mine := k.Var("", in.At(threadID()).Value().To(t))
 		fold := func(op prim.Op, total prim.Value) prim.Value {
 			for i := range int64(threads) {
 				total = prim.Eval(op, t, total, prim.IntValue(t, operand(i)))
@@ -119,24 +121,24 @@ func testAtomics(s session) {
 		}
 		for _, a := range atomicOps {
 			first := prim.IntValue(t, a.start)
-			k.atomic(a.atomic, cell(first, fold(a.op, first)), mine)
+			k.AtomicFetch(a.atomic, cell(first, fold(a.op, first)), mine)
 		}
 		zero := prim.IntValue(t, 0)
 		sum := fold(prim.Add, zero)
 		k.addBySwapping(cell(zero, sum), mine)
 		// Whatever the order, exactly one thread takes out the value that was there.
-		old := k.atomic(imp.AtomicExchange, cell(prim.IntValue(t, 7), zero), constant(zero))
-		k.atomic(imp.AtomicAdd, cell(zero, prim.IntValue(t, 7)), old)
+		old := k.AtomicFetch(imp.AtomicExchange, cell(prim.IntValue(t, 7), zero), build.Const(zero))
+		k.AtomicFetch(imp.AtomicAdd, cell(zero, prim.IntValue(t, 7)), old)
 
 		if t.Bits() == 32 {
-			shared := k.scratch(imp.Shared, t, i32(2).as(prim.I64))
-			k.when(localID().below(i32(2)), func() { k.store(shared, localID(), constant(zero)) })
-			k.barrier()
-			k.atomic(imp.AtomicAdd, shared.at(i32(0)), mine)
-			k.addBySwapping(shared.at(i32(1)), mine)
-			k.barrier()
+			shared := k.Shared("", t, build.Int(2))
+			k.If(build.LocalID().Lt(i32(2)), func() { k.Store(shared.At(build.LocalID()), build.Const(zero)) })
+			k.Barrier()
+			k.AtomicFetch(imp.AtomicAdd, shared.At(i32(0)), mine)
+			k.addBySwapping(shared.At(i32(1)), mine)
+			k.Barrier()
 			total := cell(zero, prim.Eval(prim.Add, t, sum, sum))
-			k.when(localID().below(i32(2)), func() { k.atomic(imp.AtomicAdd, total, shared.load(localID())) })
+			k.If(build.LocalID().Lt(i32(2)), func() { k.AtomicFetch(imp.AtomicAdd, total, shared.At(build.LocalID()).Value()) })
 		}
 	}
 	out := s.array(prim.U64, len(start), func(i int64) int64 { return int64(start[i].Bits) })
@@ -144,12 +146,12 @@ func testAtomics(s session) {
 	s.expect(out, prim.U64, len(want), func(i int64) int64 { return int64(want[i].Bits) })
 }
 
-func (k *kernel) addBySwapping(at imp.Address, addend value) {
-	guess := k.let(constant(prim.IntValue(at.Type, 0)))
-	k.loop(func() {
-		old := k.atomic(imp.AtomicCompareExchange, at, guess.plus(addend), guess)
-		k.when(old.equals(guess), k.leaveLoop)
-		k.set(guess, old)
+func (k *kernel) addBySwapping(at build.Element, addend value) {
+	guess := k.Var("", build.Zero(at.Block.Type))
+	k.Loop(func() {
+		old := k.CompareExchange(at, guess, guess.Add(addend))
+		k.If(old.Eq(guess), k.Break)
+		k.Set(guess, old)
 	})
 }
 
@@ -160,17 +162,17 @@ const lockedBins = 4
 func lockKernel() *kernel {
 	k := &kernel{name: "locks"}
 	bins, locks := k.block(prim.I64), k.block(prim.I32)
-	bin, done := k.let(threadID().op(prim.Mod, i32(lockedBins))), k.let(constant(prim.BoolValue(false)))
-	k.loop(func() {
-		k.when(done, k.leaveLoop)
-		k.set(done, k.atomic(imp.AtomicCompareExchange, locks.at(bin), i32(1), i32(0)).equals(i32(0)))
-		k.when(done, func() {
-			k.emit(&imp.Fence{})
-			k.store(bins, bin, bins.load(bin).plus(threadID().as(prim.I64)))
-			k.emit(&imp.Fence{})
-			k.atomic(imp.AtomicExchange, locks.at(bin), i32(0))
+	bin, done := k.Var("", threadID().Mod(i32(lockedBins))), k.Var("", build.Const(prim.BoolValue(false)))
+	k.Loop(func() {
+		k.If(done, k.Break)
+		k.Set(done, k.CompareExchange(locks.At(bin), i32(0), i32(1)).Eq(i32(0)))
+		k.If(done, func() {
+			k.Fence()
+			k.Store(bins.At(bin), bins.At(bin).Value().Add(threadID().To(prim.I64)))
+			k.Fence()
+			k.AtomicFetch(imp.AtomicExchange, locks.At(bin), i32(0))
 		})
-		k.emit(&imp.Fence{})
+		k.Fence()
 	})
 	return k
 }

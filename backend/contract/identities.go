@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -14,31 +15,31 @@ var disguises = []struct {
 	name string
 	of   func(k *kernel, c prim.Value) value
 }{
-	{"returned", func(k *kernel, c prim.Value) value { return throughCall(k, constant(c)) }},
+	{"returned", func(k *kernel, c prim.Value) value { return throughCall(k, build.Const(c)) }},
 	{"converted", func(k *kernel, c prim.Value) value {
-		whole := throughCall(k, constant(prim.Convert(prim.I32, c))).as(c.Type)
+		whole := throughCall(k, build.Const(prim.Convert(prim.I32, c))).To(c.Type)
 		if c.Float() == 0 && math.Signbit(c.Float()) {
-			return apply(prim.Neg, c.Type, whole)
+			return whole.Neg()
 		}
 		return whole
 	}},
 	{"computed", func(k *kernel, c prim.Value) value {
-		return throughCall(k, constant(prim.FloatValue(c.Type, c.Float()+1))).op(prim.Sub, constant(prim.FloatValue(c.Type, 1))).
-			op(prim.Copysign, constant(c))
+		magnitude := throughCall(k, build.Float(c.Type, c.Float()+1)).Sub(build.Float(c.Type, 1))
+		return build.Op(prim.Copysign, c.Type, magnitude, build.Const(c))
 	}},
 	{"stored", func(k *kernel, c prim.Value) value {
-		block := k.scratch(imp.Private, c.Type, i32(1))
-		k.store(block, i32(0), constant(c))
-		return block.load(i32(0))
+		block := k.Private("", c.Type, i32(1))
+		k.Store(block.At(i32(0)), build.Const(c))
+		return block.At(i32(0)).Value()
 	}},
 }
 
 func throughCall(k *kernel, v value) value {
-	name, result := "identity_"+v.t.String(), k.local(v.t)
+	name, result := "identity_"+v.Type.String(), k.Declare("", v.Type, imp.NoSpace)
 	if !slices.ContainsFunc(k.funs, func(fun *imp.Fun) bool { return fun.Name == name }) {
-		k.define(name, func(f *kernel) { f.set(f.result(v.t), f.param(v.t)) })
+		k.define(name, func(f *kernel) { f.Set(f.result(v.Type), f.param(v.Type)) })
 	}
-	k.call(name, []value{v}, result)
+	k.Call(name, []value{v}, []value{result})
 	return result
 }
 
@@ -64,14 +65,14 @@ func testFoundConstants(s session) {
 }
 
 // withOperand is an operator with c in one position, and the formula's argument in the others.
-func withOperand(op prim.Op, position int, c prim.Value, build func(*kernel, prim.Value) value) formula {
+func withOperand(op prim.Op, position int, c prim.Value, disguise func(*kernel, prim.Value) value) formula {
 	f := formula{
 		name:     fmt.Sprintf("%v as operand %d of %v", c, position, op),
 		operands: []prim.Type{c.Type},
 		write: func(k *kernel, args []value) value {
 			operands := slices.Repeat(args, op.Arity())
-			operands[position] = build(k, c)
-			return apply(op, c.Type, operands...)
+			operands[position] = disguise(k, c)
+			return build.Op(op, c.Type, operands...)
 		},
 	}
 	f.want = func(args []prim.Value) prim.Value {

@@ -4,25 +4,25 @@ import (
 	"math/rand/v2"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // sideBySide is a loop whose trips a backend may run at once.
 func (k *kernel) sideBySide(from, to value, body func(i value)) {
-	k.count(from, to, constant(prim.IntValue(from.t, 1)), body)
-	k.body.Stmts[len(k.body.Stmts)-1].(*imp.For).Independent = imp.Int(prim.Bool, 1)
+	k.ForEach("", build.Bool(true), from, to, build.IntOf(from.Type, 1), body)
 }
 
 // favourLanes adds work that vectors do so much faster that the loop around it is vectorised,
 // whatever else that holds.
 func (k *kernel) favourLanes(trip value) {
-	sum := k.let(trip.as(prim.F32))
+	sum := k.Var("", trip.To(prim.F32))
 	var nest func(depth int)
 	nest = func(depth int) {
 		if depth == 0 {
-			k.set(sum, sum.plus(sum))
+			k.Set(sum, sum.Add(sum))
 		} else {
-			k.count(i32(0), i32(2), i32(1), func(value) { nest(depth - 1) })
+			k.For("", i32(0), i32(2), i32(1), func(value) { nest(depth - 1) })
 		}
 	}
 	nest(5)
@@ -60,44 +60,46 @@ func (t *tangle) operand() value {
 	case 0, 3, 4:
 		return i32(t.Int64N(9))
 	case 1:
-		return t.table.load(x.op(prim.And, i32(tangleTable-1)))
+		return t.table.At(x.And(i32(tangleTable - 1))).Value()
 	case 2:
-		return t.own.load(x.op(prim.And, i32(tangleOwn-1)))
+		return t.own.At(x.And(i32(tangleOwn - 1))).Value()
 	default:
 		return x
 	}
 }
 
 func (t *tangle) number() value {
-	return t.operand().op([]prim.Op{prim.Add, prim.Add, prim.Sub, prim.Mul, prim.Xor, prim.Max}[t.IntN(6)], t.operand())
+	x := t.operand()
+	return build.Op([]prim.Op{prim.Add, prim.Add, prim.Sub, prim.Mul, prim.Xor, prim.Max}[t.IntN(6)], prim.I32, x, t.operand())
 }
 
-func (t *tangle) cond() value { return t.number().op(prim.And, i32(3)).below(i32(1 + t.Int64N(3))) }
+func (t *tangle) cond() value { return t.number().And(i32(3)).Lt(i32(1 + t.Int64N(3))) }
 
 func (t *tangle) write(depth int, inLoop bool) {
 	defer func(readable, writable []value) { t.readable, t.writable = readable, writable }(t.readable, t.writable)
 	for range 2 + t.IntN(3) {
 		switch choice := t.IntN(8); {
 		case choice < 2 && depth > 0:
-			t.choose(t.cond(), func() { t.write(depth-1, inLoop) }, func() { t.write(depth-1, inLoop) })
+			t.IfElse(t.cond(), func() { t.write(depth-1, inLoop) }, func() { t.write(depth-1, inLoop) })
 		case choice == 2 && depth > 0:
-			from := t.let(t.operand().op(prim.Min, i32(100)))
-			t.count(from, t.let(from.plus(t.operand().op(prim.And, i32(3)))), i32(1), func(i value) {
+			from := t.Var("", t.operand().Min(i32(100)))
+			t.For("", from, t.Var("", from.Add(t.operand().And(i32(3)))), i32(1), func(i value) {
 				t.readable = append(t.readable, i)
 				t.write(depth-1, true)
 				t.readable = t.readable[:len(t.readable)-1]
 			})
+
 		case choice == 3 && inLoop:
-			t.when(t.cond(), func() { t.write(0, false); t.leaveLoop() })
+			t.If(t.cond(), func() { t.write(0, false); t.Break() })
 		case choice == 4:
-			t.store(t.own, t.operand().op(prim.And, i32(tangleOwn-1)), t.number())
+			t.Store(t.own.At(t.operand().And(i32(tangleOwn-1))), t.number())
 		case choice == 5:
-			v := t.let(t.number())
+			v := t.Var("", t.number())
 			t.readable, t.writable = append(t.readable, v), append(t.writable, v)
 		default:
 			v := t.writable[t.IntN(len(t.writable))]
-			t.set(v, t.number())
-			t.set(t.writable[0], t.writable[0].times(i32(31)).plus(v))
+			t.Set(v, t.number())
+			t.Set(t.writable[0], t.writable[0].Mul(i32(31)).Add(v))
 		}
 	}
 }
@@ -108,22 +110,22 @@ const tangles, tangleTrips = 6, 29
 func tangledKernel(independent bool) *kernel {
 	k := &kernel{name: "tangles"}
 	out, table, seed := k.block(prim.I32), k.block(prim.I32), k.param(prim.I32)
-	k.when(threadID().equals(i32(0)), func() {
+	k.If(threadID().Eq(i32(0)), func() {
 		for n := range int64(tangles) {
 			trip := func(i value) {
-				t := &tangle{kernel: k, Rand: rand.New(rand.NewPCG(uint64(n), 4)), table: table, own: k.scratch(imp.Private, prim.I32, i32(tangleOwn))}
+				t := &tangle{kernel: k, Rand: rand.New(rand.NewPCG(uint64(n), 4)), table: table, own: k.Private("", prim.I32, i32(tangleOwn))}
 				for place := range int64(tangleOwn) {
-					k.store(t.own, i32(place), i.times(i32(place)))
+					k.Store(t.own.At(i32(place)), i.Mul(i32(place)))
 				}
-				t.writable = []value{k.let(i), k.let(seed)}
+				t.writable = []value{k.Var("", i), k.Var("", seed)}
 				t.readable = append([]value{i, i, seed, seed}, t.writable...)
 				t.write(3, false)
-				k.store(out, i.plus(i32(n*tangleTrips)), t.writable[0].plus(t.writable[1]).plus(t.own.load(i32(1))))
+				k.Store(out.At(i.Add(i32(n*tangleTrips))), t.writable[0].Add(t.writable[1]).Add(t.own.At(i32(1)).Value()))
 			}
 			if independent {
 				k.sideBySide(i32(0), i32(tangleTrips), trip)
 			} else {
-				k.count(i32(0), i32(tangleTrips), i32(1), trip)
+				k.For("", i32(0), i32(tangleTrips), i32(1), trip)
 			}
 		}
 	})
@@ -147,20 +149,20 @@ func testControlFlowInLanes(s session) {
 func leavingKernel() *kernel {
 	k := &kernel{name: "leaving"}
 	out, last := k.block(prim.I32), k.param(prim.I32)
-	k.when(threadID().equals(i32(0)), func() {
-		found, square := k.let(i32(-1)), k.let(i32(-1))
+	k.If(threadID().Eq(i32(0)), func() {
+		found, square := k.Var("", i32(-1)), k.Var("", i32(-1))
 		k.sideBySide(i32(0), i32(tangleTrips), func(i value) {
-			sum := k.let(i32(0))
-			k.count(i32(0), i, i32(1), func(j value) { k.set(sum, sum.plus(j).plus(j).plus(i32(1))) })
-			k.when(i.equals(last), func() {
-				k.set(found, i)
-				k.set(square, sum)
-				k.leaveLoop()
+			sum := k.Var("", i32(0))
+			k.For("", i32(0), i, i32(1), func(j value) { k.Set(sum, sum.Add(j).Add(j).Add(i32(1))) })
+			k.If(i.Eq(last), func() {
+				k.Set(found, i)
+				k.Set(square, sum)
+				k.Break()
 			})
-			k.when(i.below(last), func() { k.atomic(imp.AtomicAdd, out.at(i32(2)), i32(1)) })
+			k.If(i.Lt(last), func() { k.AtomicFetch(imp.AtomicAdd, out.At(i32(2)), i32(1)) })
 		})
-		k.store(out, i32(0), found)
-		k.store(out, i32(1), square)
+		k.Store(out.At(i32(0)), found)
+		k.Store(out.At(i32(1)), square)
 	})
 	return k
 }

@@ -89,8 +89,8 @@ func testQueueOrder(s session) {
 	const steps, threads = 500, 4 * groupSize
 	k := &kernel{name: "step"}
 	to, from, addend := k.block(prim.I32), k.block(prim.I32), k.block(prim.I32)
-	neighbour := threadID().plus(i32(groupSize)).op(prim.Mod, i32(threads))
-	k.store(to, threadID(), from.load(neighbour).times(i32(3)).plus(addend.load(i32(0))))
+	neighbour := threadID().Add(i32(groupSize)).Mod(i32(threads))
+	k.Store(to.At(threadID()), from.At(neighbour).Value().Mul(i32(3)).Add(addend.At(i32(0)).Value()))
 	step := s.prepare(k)
 
 	want := make([]int64, threads)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -43,7 +44,7 @@ func testDivisionByArguments(s session) {
 		k := &kernel{name: "dividing"}
 		out, in, d := k.block(t), k.block(t), k.param(t)
 		for i, op := range ops {
-			k.store(out, threadID().plus(i32(int64(i*rows))), in.load(threadID()).op(op, d))
+			k.Store(out.At(threadID().Add(i32(int64(i*rows)))), build.Op(op, t, in.At(threadID()).Value(), d))
 		}
 		numbers := column(t, 0)
 		input, output := s.array(t, rows, func(i int64) int64 { return numbers[i].Int() }), s.zeros(t, len(ops)*rows)
@@ -52,7 +53,7 @@ func testDivisionByArguments(s session) {
 		for range 8 {
 			divisors = append(divisors, random.Int64N(top)>>random.IntN(t.Bits()))
 		}
-		n := &narrowed{session: s, kernel: k.finished()}
+		n := &narrowed{session: s, kernel: k.Kernel(k.name)}
 		for _, divisor := range divisors {
 			args := []backend.Arg{blockArg(output), blockArg(input), intArg(t, divisor)}
 			n.launch(rows/groupSize, args, args)
@@ -73,11 +74,11 @@ func testIndicesBeyond32Bits(s session) {
 	const each, width = 11, 1000003
 	k := &kernel{name: "window"}
 	out, first := k.block(prim.I64), k.param(prim.I64)
-	from := k.let(first.plus(threadID().times(i32(each)).as(prim.I64)))
-	k.sideBySide(from, k.let(from.plus(i32(each).as(prim.I64))), func(flat value) {
-		k.store(out, flat.op(prim.Sub, first), flat.times(flat).plus(flat.op(prim.Shr, i32(3).as(prim.I64))).op(prim.Max, i32(width).as(prim.I64)))
+	from := k.Var("", first.Add(threadID().Mul(i32(each)).To(prim.I64)))
+	k.sideBySide(from, k.Var("", from.Add(build.Int(each))), func(flat value) {
+		k.Store(out.At(flat.Sub(first)), flat.Mul(flat).Add(flat.Shr(build.Int(3))).Max(build.Int(width)))
 	})
-	n, output := &narrowed{session: s, kernel: k.finished()}, s.zeros(prim.I64, each*groupSize)
+	n, output := &narrowed{session: s, kernel: k.Kernel(k.name)}, s.zeros(prim.I64, each*groupSize)
 	for _, first := range []int64{0, 1<<28 - 1, 1<<31 - 100, 1<<32 - 100, 5} {
 		for _, claimed := range []backend.Buffer{output, vast{}} {
 			n.launch(1, []backend.Arg{blockArg(claimed), intArg(prim.I64, first)}, []backend.Arg{blockArg(output), intArg(prim.I64, first)})

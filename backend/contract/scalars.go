@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -25,7 +25,7 @@ func (s session) types(types []prim.Type) []prim.Type {
 func operator(op prim.Op, t prim.Type) formula {
 	f := formula{
 		name:  op.String() + "." + t.String(),
-		build: func(args []value) value { return apply(op, t, args...) },
+		build: func(args []value) value { return build.Op(op, t, args...) },
 		want:  func(args []prim.Value) prim.Value { return prim.Eval(op, t, args...) },
 	}
 	for i := range op.Arity() {
@@ -51,7 +51,7 @@ func withConstant(op prim.Op, c prim.Value) formula {
 	return formula{
 		name:     fmt.Sprintf("%v by %v", op, c),
 		operands: []prim.Type{c.Type},
-		build:    func(args []value) value { return args[0].op(op, constant(c)) },
+		build:    func(args []value) value { return build.Op(op, args[0].Type, args[0], build.Const(c)) },
 		want:     func(args []prim.Value) prim.Value { return prim.Eval(op, c.Type, args[0], c) },
 	}
 }
@@ -61,7 +61,7 @@ func fromConstant(op prim.Op, c prim.Value) formula {
 	return formula{
 		name:     fmt.Sprintf("%v of %v and ", op, c),
 		operands: []prim.Type{c.Type},
-		build:    func(args []value) value { return constant(c).op(op, args[0]) },
+		build:    func(args []value) value { return build.Op(op, c.Type, build.Const(c), args[0]) },
 		want:     func(args []prim.Value) prim.Value { return prim.Eval(op, c.Type, c, args[0]) },
 	}
 }
@@ -88,11 +88,11 @@ func testConstantOperands(s session) {
 			fromConstant(prim.Sub, prim.FloatValue(t, 0)), fromConstant(prim.Div, prim.FloatValue(t, 0)),
 			formula{
 				name: "x - x", operands: []prim.Type{t},
-				build: func(args []value) value { return args[0].op(prim.Sub, args[0]) },
+				build: func(args []value) value { return args[0].Sub(args[0]) },
 				want:  func(args []prim.Value) prim.Value { return prim.Eval(prim.Sub, t, args[0], args[0]) },
 			}, formula{
 				name: "(x + large) - large", operands: []prim.Type{t},
-				build: func(args []value) value { return args[0].plus(constant(large)).op(prim.Sub, constant(large)) },
+				build: func(args []value) value { return args[0].Add(build.Const(large)).Sub(build.Const(large)) },
 				want: func(args []prim.Value) prim.Value {
 					return prim.Eval(prim.Sub, t, prim.Eval(prim.Add, t, args[0], large), large)
 				},
@@ -162,7 +162,7 @@ func conversion(from, to prim.Type) formula {
 	return formula{
 		name:     fmt.Sprintf("%v from %v", to, from),
 		operands: []prim.Type{from},
-		build:    func(args []value) value { return args[0].as(to) },
+		build:    func(args []value) value { return args[0].To(to) },
 		want:     func(args []prim.Value) prim.Value { return prim.Convert(to, args[0]) },
 	}
 }
@@ -171,7 +171,7 @@ func bitcast(from, to prim.Type) formula {
 	return formula{
 		name:     fmt.Sprintf("%v from the bits of %v", to, from),
 		operands: []prim.Type{from},
-		build:    func(args []value) value { return value{&imp.Bitcast{From: from, To: to, Value: args[0].expr}, to} },
+		build:    func(args []value) value { return args[0].Bitcast(to) },
 		want:     func(args []prim.Value) prim.Value { return prim.Bitcast(to, args[0]) },
 	}
 }
@@ -190,7 +190,7 @@ func testConversions(s session) {
 	if slices.Contains(types, prim.F64) {
 		formulas = append(formulas, formula{
 			name: "f64 through f32", operands: []prim.Type{prim.F64},
-			build: func(args []value) value { return args[0].as(prim.F32).as(prim.F64) },
+			build: func(args []value) value { return args[0].To(prim.F32).To(prim.F64) },
 			want: func(args []prim.Value) prim.Value {
 				if single := prim.Convert(prim.F32, args[0]); !isDenormal(single) {
 					return prim.Convert(prim.F64, single)

@@ -13,7 +13,7 @@ func testSteadyWork(s session) {
 	const launches, runs = 100, 5
 	k := &kernel{name: "add"}
 	to, from, addend := k.block(prim.I32), k.block(prim.I32), k.param(prim.I32)
-	k.store(to, threadID(), from.load(threadID()).plus(addend))
+	k.Store(to.At(threadID()), from.At(threadID()).Value().Add(addend))
 	add, a, b := s.prepare(k), s.zeros(prim.I32, groupSize), s.zeros(prim.I32, groupSize)
 	args, word := make([]backend.Arg, 3), make([]byte, 4)
 

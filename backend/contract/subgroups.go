@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -23,17 +24,15 @@ func testShuffles(s session) {
 		if width == 1 && info.Query(imp.LockStep) > 1 {
 			return v // They are turned off, so the device was opened without them.
 		}
-		got := k.local(prim.U32)
-		k.emit(&imp.Shuffle{Value: v.expr, From: from.expr, Var: got.name()})
-		return got
+		return k.Shuffle(v, from)
 	}
-	lane, sum := k.let(localID().op(prim.And, i32(width-1))), k.let(threadID().as(prim.U32))
+	lane, sum := k.Var("", build.LocalID().And(i32(width-1))), k.Var("", threadID().To(prim.U32))
 	for distance := int64(1); distance < width; distance *= 2 {
-		before := shuffle(sum, localID().op(prim.Sub, lane.op(prim.Min, i32(distance))))
-		k.when(i32(distance-1).below(lane), func() { k.set(sum, sum.plus(before)) })
+		before := shuffle(sum, build.LocalID().Sub(lane.Min(i32(distance))))
+		k.If(i32(distance-1).Lt(lane), func() { k.Set(sum, sum.Add(before)) })
 	}
-	k.when(where(imp.GroupID).equals(i32(1)), func() { k.set(sum, shuffle(sum, localID().op(prim.Xor, i32(width-1)))) })
-	k.store(out, threadID(), sum)
+	k.If(build.Where(imp.GroupID).Eq(i32(1)), func() { k.Set(sum, shuffle(sum, build.LocalID().Xor(i32(width-1)))) })
+	k.Store(out.At(threadID()), sum)
 
 	result := s.zeros(prim.U32, int(groups*size))
 	s.launch(s.prepare(k), groups, blockArg(result))
@@ -52,10 +51,10 @@ func testAtomicLoadsAndStores(s session) {
 	const threads, pattern = 3 * groupSize, 0x01010101
 	k := &kernel{name: "atomic_loads_and_stores"}
 	out, words := k.block(prim.I32), k.block(prim.I32)
-	k.emit(&imp.Atomic{Op: imp.AtomicStore, At: words.at(threadID()), Value: threadID().times(i32(pattern)).expr})
-	own := k.atomic(imp.AtomicLoad, words.at(threadID()), i32(0))
-	other := k.atomic(imp.AtomicLoad, words.at(i32(100)), i32(0))
-	k.when(other.equals(i32(0)).op(prim.Or, other.equals(i32(100*pattern))), func() { k.store(out, threadID(), own) })
+	k.Atomic(imp.AtomicStore, words.At(threadID()), threadID().Mul(i32(pattern)))
+	own := k.AtomicFetch(imp.AtomicLoad, words.At(threadID()), i32(0))
+	other := k.AtomicFetch(imp.AtomicLoad, words.At(i32(100)), i32(0))
+	k.If(other.Eq(i32(0)).Or(other.Eq(i32(100*pattern))), func() { k.Store(out.At(threadID()), own) })
 
 	result := s.zeros(prim.I32, threads)
 	s.launch(s.prepare(k), threads/groupSize, blockArg(result), blockArg(s.zeros(prim.I32, threads)))
@@ -76,7 +75,7 @@ func testAtomicFloatSums(s session) {
 		}
 		k := &kernel{name: "atomic_float_sums"}
 		sums := k.block(kind.t)
-		k.atomic(imp.AtomicAdd, sums.at(i32(1)), threadID().as(kind.t))
+		k.AtomicFetch(imp.AtomicAdd, sums.At(i32(1)), threadID().To(kind.t))
 		result := s.zeros(kind.t, 2)
 		s.launch(s.prepare(k), threads/groupSize, blockArg(result))
 		s.expect(result, kind.t.Unsigned(), 2, func(i int64) int64 {

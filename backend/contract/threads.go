@@ -3,28 +3,30 @@ package contract
 import (
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
 func controlFlowKernel() *kernel {
 	k := &kernel{name: "control_flow"}
 	out, limit := k.block(prim.I32), k.param(prim.I32)
-	id := k.let(threadID())
-	k.when(limit.op(prim.Le, id), k.leave)
-	sum := k.let(i32(0))
-	k.count(i32(-3), id, i32(2), func(i value) {
-		k.when(i32(20).below(i), k.leaveLoop)
-		rest := k.let(i)
-		k.loop(func() {
-			k.choose(rest.below(i32(2)), k.leaveLoop, func() { k.set(rest, rest.op(prim.Div, i32(2))) })
-			k.set(sum, sum.plus(rest))
+	id := k.Var("", threadID())
+	k.If(limit.Le(id), k.Return)
+	sum := k.Var("", i32(0))
+	k.For("", i32(-3), id, i32(2), func(i value) {
+		k.If(i32(20).Lt(i), k.Break)
+		rest := k.Var("", i)
+		k.Loop(func() {
+			k.IfElse(rest.Lt(i32(2)), k.Break, func() { k.Set(rest, rest.Div(i32(2))) })
+			k.Set(sum, sum.Add(rest))
 		})
 	})
-	k.loop(func() {
-		k.choose(id.equals(i32(7)), k.leave, k.leaveLoop)
-		k.set(sum, i32(-1))
+
+	k.Loop(func() {
+		k.IfElse(id.Eq(i32(7)), k.Return, k.Break)
+		k.Set(sum, i32(-1))
 	})
-	k.store(out, id, sum)
+	k.Store(out.At(id), sum)
 	return k
 }
 
@@ -49,32 +51,34 @@ func functionsKernel() *kernel {
 	k := &kernel{name: "functions"}
 	k.define("put", func(f *kernel) {
 		to, x := f.block(prim.I64), f.param(prim.I64)
-		f.store(to, threadID(), x)
+		f.Store(to.At(threadID()), x)
 	})
 	k.define("square", func(f *kernel) {
 		x, y := f.param(prim.I64), f.result(prim.I64)
-		f.set(x, x.times(x))
-		f.set(y, x)
+		f.Set(x, x.Mul(x))
+		f.Set(y, x)
 	})
 	// search finds the first square that is not below x, in a private table.
 	k.define("search", func(f *kernel) {
 		x, found, root := f.param(prim.I64), f.result(prim.Bool), f.result(prim.I32)
-		table, square := f.scratch(imp.Private, prim.I64, i32(6).as(prim.I64)), f.local(prim.I64)
-		f.count(i32(0), i32(6), i32(1), func(i value) {
-			f.call("square", []value{i.as(prim.I64)}, square)
-			f.store(table, i, square)
+		table, square := f.Private("", prim.I64, build.Int(6)), f.Declare("", prim.I64, imp.NoSpace)
+		f.For("", i32(0), i32(6), i32(1), func(i value) {
+			f.Call("square", []value{i.To(prim.I64)}, []value{square})
+			f.Store(table.At(i), square)
 		})
-		f.count(i32(0), i32(6), i32(1), func(i value) {
-			f.set(found, x.op(prim.Le, table.load(i)))
-			f.set(root, i)
-			f.when(found, f.leave)
+
+		f.For("", i32(0), i32(6), i32(1), func(i value) {
+			f.Set(found, x.Le(table.At(i).Value()))
+			f.Set(root, i)
+			f.If(found, f.Return)
 		})
+
 	})
 	out := k.block(prim.I64)
-	x, found, root := k.let(threadID().as(prim.I64)), k.local(prim.Bool), k.local(prim.I32)
-	k.call("search", []value{x}, found, root)
-	k.choose(found, func() { k.set(x, root.as(prim.I64)) }, func() { k.call("square", []value{x}, x) })
-	k.call("put", []value{out, x})
+	x, found, root := k.Var("", threadID().To(prim.I64)), k.Declare("", prim.Bool, imp.NoSpace), k.Declare("", prim.I32, imp.NoSpace)
+	k.Call("search", []value{x}, []value{found, root})
+	k.IfElse(found, func() { k.Set(x, root.To(prim.I64)) }, func() { k.Call("square", []value{x}, []value{x}) })
+	k.Call("put", []value{out, x}, nil)
 	return k
 }
 
@@ -98,20 +102,16 @@ func testBlockVariables(s session) {
 	first, second, alias := k.block(prim.I32), k.block(prim.I32), k.block(prim.U8)
 	k.block(prim.I32)
 	out, trips := k.block(prim.I32), k.param(prim.I32)
-	pointer := func(to value) value {
-		variable := k.declare(&k.locals, imp.Decl{Space: imp.Device}).viewed(to.t)
-		k.set(variable, to)
-		return variable
-	}
-	id, from, to := k.let(threadID()), pointer(first), pointer(second)
-	k.count(i32(0), trips, i32(1), func(value) {
-		k.store(to, id, from.load(id).plus(i32(100)))
-		old := pointer(from)
-		k.set(from, to)
-		k.set(to, old)
+	id, from, to := k.Var("", threadID()), k.Var("", first), k.Var("", second)
+	k.For("", i32(0), trips, i32(1), func(value) {
+		k.Store(to.At(id), from.At(id).Value().Add(i32(100)))
+		old := k.Var("", from)
+		k.Set(from, to)
+		k.Set(to, old)
 	})
-	k.store(second.viewed(prim.F32), id, constant(prim.FloatValue(prim.F32, 2)))
-	k.store(out, id, second.load(id).plus(alias.load(id.times(i32(4))).as(prim.I32)))
+
+	k.Store(second.As(prim.F32).At(id), build.Float(prim.F32, 2))
+	k.Store(out.At(id), second.At(id).Value().Add(alias.At(id.Mul(i32(4))).Value().To(prim.I32)))
 
 	a, b, result := s.array(prim.I32, groupSize, func(i int64) int64 { return i }), s.zeros(prim.I32, groupSize), s.zeros(prim.I32, groupSize)
 	s.launch(s.prepare(k), 1, blockArg(a), blockArg(b), blockArg(a), blockArg(nil), blockArg(result), intArg(prim.I32, 5))
@@ -130,13 +130,13 @@ func testManyArguments(s session) {
 		params[i] = k.param(types[i%len(types)])
 	}
 	out, row := k.block(prim.U64), k.param(prim.I32)
-	k.when(localID().equals(i32(0)), func() {
+	k.If(build.LocalID().Eq(i32(0)), func() {
 		for i, param := range params {
-			k.store(out.viewed(param.t), slot(row.times(i32(scalars)).plus(i32(int64(i))), param.t), param)
+			k.Store(out.As(param.Type).At(slot(row.Mul(i32(scalars)).Add(i32(int64(i))), param.Type)), param)
 		}
 	})
 	argument := func(launch, i int) prim.Value {
-		return prim.Convert(params[i].t, prim.IntValue(prim.I64, int64((launch*scalars+i)%401-200)))
+		return prim.Convert(params[i].Type, prim.IntValue(prim.I64, int64((launch*scalars+i)%401-200)))
 	}
 	prepared, result := s.prepare(k), s.zeros(prim.U64, scalars*launches)
 	for launch := range launches {
@@ -154,7 +154,7 @@ func testManyArguments(s session) {
 func testHugeGroupCounts(s session) {
 	k := &kernel{name: "visit"}
 	visits := k.block(prim.I32)
-	k.when(localID().equals(i32(0)), func() { k.atomic(imp.AtomicAdd, visits.at(where(imp.GroupID)), i32(1)) })
+	k.If(build.LocalID().Eq(i32(0)), func() { k.AtomicFetch(imp.AtomicAdd, visits.At(build.Where(imp.GroupID)), i32(1)) })
 	prepared := s.prepare(k)
 	for _, groups := range []int64{65535, 65536, 100_003} {
 		const beyond = 40_000
@@ -168,11 +168,12 @@ func testLongLoops(s session) {
 	const outer, inner = 3, 70_000
 	k := &kernel{name: "long_loops"}
 	out, trips := k.block(prim.I32), k.param(prim.I32)
-	state := k.let(threadID())
-	k.count(i32(0), i32(outer), i32(1), func(value) {
-		k.count(i32(0), trips, i32(1), func(i value) { k.set(state, state.times(i32(5)).plus(i)) })
+	state := k.Var("", threadID())
+	k.For("", i32(0), i32(outer), i32(1), func(value) {
+		k.For("", i32(0), trips, i32(1), func(i value) { k.Set(state, state.Mul(i32(5)).Add(i)) })
 	})
-	k.store(out, threadID(), state)
+
+	k.Store(out.At(threadID()), state)
 
 	result := s.zeros(prim.I32, groupSize)
 	s.launch(s.prepare(k), 1, blockArg(result), intArg(prim.I32, inner))
@@ -191,21 +192,22 @@ func testUnreachedLoads(s session) {
 		k := &kernel{name: "unreached_loads"}
 		out, from, count, wild := k.block(prim.I32), k.block(prim.I32), k.param(prim.I32), k.param(prim.I32)
 		if space == imp.Shared {
-			shared := k.scratch(space, prim.I32, i32(groupSize))
-			k.store(shared, localID(), from.load(localID()))
-			k.barrier()
+			shared := k.Shared("", prim.I32, i32(groupSize))
+			k.Store(shared.At(build.LocalID()), from.At(build.LocalID()).Value())
+			k.Barrier()
 			from = shared
 		}
-		sum := k.let(i32(0))
-		add := func(index value) { k.set(sum, sum.times(i32(10)).plus(from.load(index))) }
-		k.count(i32(0), count, i32(1), func(i value) { add(i.plus(i.op(prim.Quot, count).times(wild))) })
-		k.count(i32(0), count, i32(1), func(i value) {
-			index := k.let(i.times(wild))
-			k.when(count.below(index), k.leaveLoop)
+		sum := k.Var("", i32(0))
+		add := func(index value) { k.Set(sum, sum.Mul(i32(10)).Add(from.At(index).Value())) }
+		k.For("", i32(0), count, i32(1), func(i value) { add(i.Add(i.Quot(count).Mul(wild))) })
+		k.For("", i32(0), count, i32(1), func(i value) {
+			index := k.Var("", i.Mul(wild))
+			k.If(count.Lt(index), k.Break)
 			add(index)
 		})
-		k.when(wild.below(localID()), func() { add(wild) })
-		k.store(out, localID(), sum)
+
+		k.If(wild.Lt(build.LocalID()), func() { add(wild) })
+		k.Store(out.At(build.LocalID()), sum)
 
 		result, digits := s.zeros(prim.I32, groupSize), s.array(prim.I32, groupSize, func(i int64) int64 { return i + 1 })
 		s.launch(s.prepare(k), 1, blockArg(result), blockArg(digits), intArg(prim.I32, 3), intArg(prim.I32, 1<<29-1<<20))

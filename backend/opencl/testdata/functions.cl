@@ -2,7 +2,6 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 static inline long mul_i64(long x, long y) { return (long)((ulong)x * (ulong)y); }
-typedef uchar __attribute__((may_alias)) stored_u8;
 typedef long __attribute__((may_alias)) stored_i64;
 static inline int add_i32(int x, int y) { return (int)((uint)x + (uint)y); }
 static inline int mul_i32(int x, int y) { return (int)((uint)x * (uint)y); }
@@ -37,13 +36,13 @@ static search_f1_results search_f1(long v_1) {
   return (search_f1_results){v_2, v_3};
 }
 
-static void put_f2(__global stored_u8 *v_1, long v_2) {
-  ((__global stored_i64 *)v_1)[add_i32(mul_i32(group_id(64), 64), local_id())] = v_2;
+static void put_f2(__global stored_i64 *v_1, long v_2) {
+  v_1[add_i32(mul_i32(group_id(64), 64), local_id())] = v_2;
   return;
 }
 
 __kernel __attribute__((reqd_work_group_size(64, 1, 1)))
-void functions_k0(__global stored_u8 *v_1) {
+void functions_k0(__global stored_i64 *v_1) {
   bool v_3 = 0;
   int v_4 = 0;
   long v_2 = (long)add_i32(mul_i32(group_id(64), 64), local_id());

@@ -1,17 +1,16 @@
 // Every operation rounds, so that all devices agree.
 #pragma OPENCL FP_CONTRACT OFF
 
-typedef uchar __attribute__((may_alias)) stored_u8;
+typedef int __attribute__((may_alias)) stored_i32;
 static inline int add_i32(int x, int y) { return (int)((uint)x + (uint)y); }
 static inline int mul_i32(int x, int y) { return (int)((uint)x * (uint)y); }
 // A large grid is launched in parts, each at an offset.
 #define group_id(size) ((int)(get_group_id(0) + get_global_offset(0) / size))
 #define local_id() ((int)get_local_id(0))
-typedef int __attribute__((may_alias)) stored_i32;
 
 __kernel __attribute__((reqd_work_group_size(64, 1, 1)))
-void leaving_k0(__global stored_u8 *v_1, int v_2) {
-  int v_8 = 0;
+void leaving_k0(__global stored_i32 *v_1, int v_2) {
+  int old_8 = 0;
   if (add_i32(mul_i32(group_id(64), 64), local_id()) == 0) {
     int v_3 = -1;
     int v_4 = -1;
@@ -26,10 +25,10 @@ void leaving_k0(__global stored_u8 *v_1, int v_2) {
         break;
       }
       if (v_5 < v_2) {
-        v_8 = atomic_add(&((__global stored_i32 *)v_1)[2], 1);
+        old_8 = atomic_add(&v_1[2], 1);
       }
     }
-    ((__global stored_i32 *)v_1)[0] = v_3;
-    ((__global stored_i32 *)v_1)[1] = v_4;
+    v_1[0] = v_3;
+    v_1[1] = v_4;
   }
 }
