@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// Difference says how got first departs from want, or returns "". A float may be
-// off by tolerance times the largest finite magnitude in want, or times one if
-// that is less: a parallel sum errs in proportion to its terms, not to its result.
+// Difference says how got first departs from want, or returns "". A float may be off by
+// tolerance times the largest finite element of want, or times one if that is more. This is
+// the rule of `futhark test`, so the largest is not that of the greatest magnitude, and the
+// arithmetic is that of the elements' type.
 func Difference(got, want Value, tolerance float64) string {
 	if got.Elem != want.Elem || !slices.Equal(got.Shape, want.Shape) {
 		return fmt.Sprintf("got %s, expected %s", got.Describe(), want.Describe())
@@ -18,15 +21,19 @@ func Difference(got, want Value, tolerance float64) string {
 		return ""
 	}
 	count := len(want.Data) / want.Elem.Size()
-	scale := 1.0
-	for i := 0; want.Elem.IsFloat() && i < count; i++ {
-		if size := math.Abs(want.At(i).Float()); size > scale && !math.IsInf(size, 0) {
-			scale = size
+	var slack float64
+	if want.Elem.IsFloat() {
+		largest := 1.0
+		for i := range count {
+			if x := want.At(i).Float(); x > largest && !math.IsInf(x, 0) {
+				largest = x
+			}
 		}
+		slack = rounded(want.Elem, rounded(want.Elem, tolerance)*largest)
 	}
 	for i := range count {
 		x, y := got.At(i), want.At(i)
-		if x == y || want.Elem.IsFloat() && near(x.Float(), y.Float(), tolerance*scale) {
+		if x == y || want.Elem.IsFloat() && near(x, y, slack) {
 			continue
 		}
 		return fmt.Sprintf("got %s, expected %s%s", x, y, describeIndex(int64(i), want.Shape))
@@ -34,9 +41,12 @@ func Difference(got, want Value, tolerance float64) string {
 	return ""
 }
 
-func near(x, y, slack float64) bool {
-	return math.Abs(x-y) <= slack || math.IsNaN(x) && math.IsNaN(y)
+func near(got, want prim.Value, slack float64) bool {
+	x, y := got.Float(), want.Float()
+	return rounded(want.Type, math.Abs(x-y)) <= slack || math.IsNaN(x) && math.IsNaN(y)
 }
+
+func rounded(t prim.Type, x float64) float64 { return prim.FloatValue(t, x).Float() }
 
 func describeIndex(flat int64, shape []int64) string {
 	if len(shape) == 0 {

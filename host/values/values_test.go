@@ -149,6 +149,22 @@ func TestDifference(t *testing.T) {
 	for _, c := range [][3]string{
 		{"[1000.1, f64.nan, f64.inf]", "[1000.0, f64.nan, f64.inf]", ""},
 		{"[1.1, f64.inf]", "[1.0, f64.inf]", "got 1.1f64, expected 1.0f64 at [0]"},
+		// The slack grows with the largest element, and not with a negative one.
+		{"[1000.0, 2.5]", "[1000.0, 1.0]", ""},
+		{"[[f32.nan, 1000f32], [f32.inf, 2.5f32]]", "[[f32.nan, 1000f32], [f32.inf, 1f32]]", ""},
+		{"[-1000.0, 2.5]", "[-1000.0, 1.0]", "got 2.5f64, expected 1.0f64 at [1]"},
+		{"[-1000.001, -5.0]", "[-1000.0, -5.0]", ""},
+		{"-1001f32", "-1000f32", "got -1001.0f32, expected -1000.0f32"},
+		{"[1002.003]", "[1000.0]", "got 1002.003f64, expected 1000.0f64 at [0]"},
+		// It is rounded to the type: 0.002 * 1955 is 3.912 in f16, and 3.914 is the next.
+		{"[1955f16, 3.912f16]", "[1955f16, 0f16]", ""},
+		{"[1955f16, 3.914f16]", "[1955f16, 0f16]", "got 3.9140625f16, expected 0.0f16 at [1]"},
+		{"-0.0", "0.0", ""},
+		{"-f64.inf", "f64.inf", "got -f64.inf, expected f64.inf"},
+		{"f16.inf", "65504f16", "got f16.inf, expected 65504.0f16"},
+		{"1e308", "f64.inf", "got 1e+308f64, expected f64.inf"},
+		{"1f32", "f32.nan", "got 1.0f32, expected f32.nan"},
+		{"empty([0][2]f32)", "empty([0][3]f32)", "got [0][2]f32, expected [0][3]f32"},
 		{"f32.nan", "0f32", "got f32.nan, expected 0.0f32"},
 		{"[[1, 2], [3, 100000]]", "[[1, 2], [3, 100001]]", "got 100000i32, expected 100001i32 at [1][1]"},
 		{"[1]", "[1, 2]", "got [1]i32, expected [2]i32"},
