@@ -76,7 +76,7 @@ func TestAConsumerModule(t *testing.T) {
 	t.Parallel()
 	w := newWorkplace(t)
 	w.check(os.CopyFS(w.folder, os.DirFS("testdata/consumer")))
-	w.write("go.mod", "module example.com/consumer\n\ngo 1.26.0\n\nrequire github.com/futhgo/futhgo/driver v0.1.0\n")
+	w.write("go.mod", "module example.com/consumer\n\ngo 1.26.0\n\nrequire github.com/futhgo/futhgo/driver v0.2.0\n")
 	w.run("go generate && go build -o consumer && CGO_ENABLED=0 go build -o pure")
 
 	for command, backend := range map[string]string{"./consumer vulkan": "vulkan", "./consumer opencl": "opencl", "./pure auto": "opencl"} {

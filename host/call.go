@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/futhgo/futhgo/host/values"
@@ -17,6 +18,8 @@ type entry struct {
 	inputs []slot
 	// threadLimit is as in pace.
 	threadLimit int64
+	// repeats is the answer of mayRunLong, once that has been asked.
+	repeats *bool
 }
 
 // Prepare computes the constants that an entry point needs and waits for the
@@ -67,16 +70,18 @@ func (c *Context) Finish() error { return c.guard(c.finish) }
 // would pay for twice. The call has succeeded only once those downloads and a Finish have.
 //
 // It returns ctx.Err() if ctx ends first. It looks at ctx between launches and in host
-// loops; a kernel that has started runs to its end.
+// loops; a kernel that has started runs to its end. Every argument is then [Value.Untouched],
+// unless it is Disposable: a call that could not undo its writes ignores ctx from there on.
 func (c *Context) Begin(ctx context.Context, name string, args []Value) (results []Value, err error) {
 	for _, arg := range args {
 		if b := arg.slot.block; b != nil {
-			b.touched = false
+			b.state = intact
 		}
 	}
+	defer c.dropBackups()
 	err = c.guard(func() {
 		e := c.entry(name)
-		c.pace.start(ctx, &e.threadLimit)
+		c.pace.start(ctx, e)
 		defer c.pace.end()
 		c.prepare(e)
 		defer e.releaseInputs()
@@ -84,6 +89,9 @@ func (c *Context) Begin(ctx context.Context, name string, args []Value) (results
 		c.resetCounters()
 		c.run(e.fun, e.inputs, func(outputs []slot) { results = e.resultsFrom(outputs) })
 	})
+	if err != nil && errors.Is(err, ctx.Err()) {
+		c.restoreBackups()
+	}
 	return results, err
 }
 
@@ -111,15 +119,23 @@ func (c *Context) takeInputs(e *entry, args []Value) {
 			continue
 		}
 		next += param.Rank + 1
-		// One hold is the caller's, and one the input's.
-		if input := &e.inputs[next-1]; param.Unique && input.block != nil && input.block.holds > 2 {
+		switch input := &e.inputs[next-1]; {
+		case !param.Unique || input.block == nil:
+		case input.block.holds > 2: // one hold is the caller's, and one the input's
 			c.unshare(input, args[i].bytes())
+		case args[i].Disposable:
+			input.block.state = overwritten
+		default:
+			input.block.state = lent
 		}
 	}
 }
 
 func (e *entry) releaseInputs() {
 	for i := range e.inputs {
+		if b := e.inputs[i].block; b != nil && b.state == lent {
+			b.state = intact
+		}
 		e.inputs[i].point(nil)
 	}
 	e.inputs = e.inputs[:0]

@@ -19,19 +19,21 @@ const (
 
 // pace is the state of a call that can be cancelled. It is zero for any other.
 type pace struct {
-	ctx context.Context
-	// The stretch ends at either limit. The entry point keeps the second between calls.
+	ctx   context.Context
+	entry *entry
+	// rounds is the product of the counts of the running loops.
+	rounds float64
+	// The stretch ends at this limit, or at the entry point's threadLimit, which lasts between calls.
 	launchLimit int64
-	threadLimit *int64
 
 	launches, threads int64
 	since             time.Time
 }
 
-func (p *pace) start(ctx context.Context, threadLimit *int64) {
+func (p *pace) start(ctx context.Context, e *entry) {
 	if ctx.Done() != nil {
 		check(ctx.Err())
-		*p = pace{ctx: ctx, launchLimit: firstInStretch, threadLimit: threadLimit}
+		*p = pace{ctx: ctx, entry: e, rounds: 1, launchLimit: firstInStretch}
 	}
 }
 
@@ -58,11 +60,11 @@ func (c *Context) admit(threads int64) {
 	if p.ctx == nil {
 		return
 	}
-	if p.launches >= p.launchLimit || p.threads > *p.threadLimit {
+	if p.launches >= p.launchLimit || p.threads > p.entry.threadLimit {
 		c.counters.HostSyncs++
 		c.checkDevice(c.device.Wait())
 		scale := float64(stretchTime) / float64(max(time.Since(p.since), time.Microsecond))
-		*p.threadLimit = int64(scale * float64(p.threads))
+		p.entry.threadLimit = int64(scale * float64(p.threads))
 		if p.launches >= p.launchLimit {
 			p.launchLimit = min(4*p.launchLimit, mostInStretch)
 		}

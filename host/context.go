@@ -37,6 +37,7 @@ type Context struct {
 	// top is the innermost running function.
 	top       *frame
 	pace      pace
+	backups   []backup
 	counters  Counters
 	profiling bool
 }

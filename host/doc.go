@@ -17,7 +17,7 @@
 // also tells it whether a kernel has failed (failure.go). Device memory is counted
 // by reference and reused (pool.go), so a launch of a kernel that is built allocates
 // nothing, on the device or in Go. A call that can be cancelled runs ahead only so far
-// (cancel.go).
+// (cancel.go), and never stops with an argument half updated (consumed.go).
 //
 // Package values has the notations of arguments and results, package artifact the
 // stored form of a program, and package wholefile the way that every file is written.

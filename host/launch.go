@@ -15,6 +15,8 @@ import (
 type kernel struct {
 	source   *imp.Kernel
 	variants []*variant
+	// written holds the answers of mayWrite, once that has been asked.
+	written []bool
 }
 
 type variant struct {
@@ -103,6 +105,11 @@ func (k compiler) launch(s *imp.Launch) statement {
 			k.admit(groups * threads)
 		}
 		v.launched = true
+		for i, s := range slots {
+			if s.block != nil && s.block.state == lent && target.mayWrite(i) {
+				k.beforeWrite(s.block, k.writeByLaunch(groups, threads))
+			}
+		}
 		if target.source.MayFail {
 			k.failures.suspect(f.callers())
 		}

@@ -69,7 +69,7 @@ func (c *Context) fetch(b *block, offset int64) {
 func (c *Context) store(b *block, offset int64, v prim.Value) {
 	size := int64(v.Type.Size())
 	checkRange(b, offset, size)
-	b.touched = true
+	c.beforeWrite(b, writeOfBytes(size))
 	m := &b.mirror
 	if m.holds(offset, size) {
 		v.Append(m.data[:offset-m.start])
@@ -101,7 +101,6 @@ func (c *Context) handOver(b *block) backend.Buffer {
 	}
 	c.flush(b)
 	b.mirror.forget()
-	b.touched = true
 	return b.buffer
 }
 

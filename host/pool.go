@@ -18,9 +18,8 @@ type block struct {
 	holds  int
 	mirror mirror
 	// user is the statement that last allocated it, if one did.
-	user user
-	// touched is set when it may have been written.
-	touched bool
+	user  user
+	state argumentState
 }
 
 // A user is an allocation in the program, during one call.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -66,15 +67,7 @@ func (k compiler) statement(s imp.Stmt) statement {
 	case *imp.For:
 		return k.countedLoop(s)
 	case *imp.Loop:
-		body := k.sequence(s.Body)
-		return func(f *frame) flow {
-			for {
-				k.pace.poll()
-				if next := body(f); next != onward {
-					return next.outOfLoop()
-				}
-			}
-		}
+		return k.openLoop(s)
 	case *imp.Break:
 		return func(*frame) flow { return breaking }
 	case *imp.Return:
@@ -144,12 +137,26 @@ func (k compiler) assignment(s *imp.Assign) statement {
 	}
 }
 
+func (k compiler) openLoop(s *imp.Loop) statement {
+	body := k.sequence(s.Body)
+	return k.inRounds(func(*frame) float64 { return manyRounds }, func(f *frame) flow {
+		for {
+			k.pace.poll()
+			if next := body(f); next != onward {
+				return next.outOfLoop()
+			}
+		}
+	})
+}
+
 func (k compiler) countedLoop(s *imp.For) statement {
 	v, t, counter := k.variable(s.Var), k.declOf(s.Var).Type, k.expression(imp.Var(s.Var))
 	first, body := k.expression(s.From), k.sequence(s.Body)
 	more := applyToIntegers(prim.Lt, t, counter, k.expression(s.To))
 	following := applyToIntegers(prim.Add, t, counter, k.expression(s.Step))
-	return func(f *frame) flow {
+	from, to, step := k.integer(s.From), k.integer(s.To), k.integer(s.Step)
+	rounds := func(f *frame) float64 { return (float64(to(f)) - float64(from(f))) / float64(max(step(f), 1)) }
+	return k.inRounds(rounds, func(f *frame) flow {
 		at := v.in(f)
 		for at.bits = first(f); more(f) != 0; at.bits = following(f) {
 			k.pace.poll()
@@ -158,7 +165,7 @@ func (k compiler) countedLoop(s *imp.For) statement {
 			}
 		}
 		return onward
-	}
+	})
 }
 
 func (k compiler) allocation(s *imp.Alloc) statement {
@@ -175,6 +182,10 @@ func (k compiler) allocation(s *imp.Alloc) statement {
 		}
 		v.in(f).point(nil) // so that a loop can get the same block again
 		b, err := k.pool.allocateFor(s, bytes)
+		if errors.Is(err, backend.ErrOutOfMemory) && len(k.backups) > 0 { // the call matters more than its deadline
+			k.commit()
+			b, err = k.pool.allocateFor(s, bytes)
+		}
 		if _, refused := errors.AsType[shortage](err); refused {
 			stop(memoryFailure{k.failureAt(s.Pos, err.Error())})
 		}
@@ -196,6 +207,7 @@ func (k compiler) copy(s *imp.Copy) statement {
 		checkRange(target, targetOffset, bytes)
 		checkRange(origin, originOffset, bytes)
 		k.admit(bytes / 4)
+		k.beforeWrite(target, writeOfBytes(bytes))
 		k.flush(origin)
 		k.checkDevice(k.device.Copy(k.handOver(target), targetOffset, origin.buffer, originOffset, bytes))
 		k.counters.CopiedBytes += bytes
@@ -210,6 +222,7 @@ func (k compiler) upload(s *imp.Upload) statement {
 		if len(data) > 0 {
 			b, offset := to(f)
 			checkRange(b, offset, int64(len(data)))
+			k.beforeWrite(b, writeOfBytes(int64(len(data))))
 			k.checkDevice(k.device.Write(k.handOver(b), offset, data))
 		}
 		return onward

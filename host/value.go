@@ -11,7 +11,10 @@ import (
 type Value struct {
 	Elem  prim.Type
 	Shape []int64
-	slot  slot
+	// Disposable marks an argument that the caller has no use for after the call, so that
+	// cancellation need not spare it.
+	Disposable bool
+	slot       slot
 }
 
 func (v Value) bytes() int64 {
@@ -28,7 +31,7 @@ func (v Value) checkRange(offset int64, data []byte) error {
 
 // Untouched reports whether an argument of the last call is certain to be as it was.
 // It tells what is left of a consumed one after a call has failed.
-func (v Value) Untouched() bool { return v.slot.block == nil || !v.slot.block.touched }
+func (v Value) Untouched() bool { return v.slot.block == nil || v.slot.block.state == intact }
 
 // Upload queues the transfer of v to the device.
 func (c *Context) Upload(v values.Value) (Value, error) {

@@ -26,8 +26,9 @@ import (
 // from case and underscores, or with a tag such as `futhark:"x'"`. A tuple goes by position.
 //
 // If ctx ends, the call stops between launches or in a host loop, and its error wraps
-// ctx.Err(). A kernel that has started runs to its end. An error of the Futhark program
-// wraps a [*Failure].
+// ctx.Err(). A kernel that has started runs to its end. A cancelled call leaves every argument
+// intact: one that has begun to update an *OnDevice, and could not undo that cheaply, goes on
+// and returns its results. An error of the Futhark program wraps a [*Failure].
 func (p *Program) Call(ctx context.Context, entryPoint string, args []any, results ...any) error {
 	e := p.compiled.byName[entryPoint]
 	if e == nil {
@@ -152,6 +153,9 @@ func (c *call) run(ctx context.Context) (err error) {
 	for _, in := range c.inputs {
 		if in.resident == nil {
 			err = c.upload(in.encoded, args[in.first:])
+			for i := range in.encoded {
+				args[in.first+i].Disposable = true // the caller has the original
+			}
 		} else if err = in.resident.usable(); err == nil {
 			copy(args[in.first:], in.resident.values)
 		}

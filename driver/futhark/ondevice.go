@@ -21,7 +21,9 @@ import (
 // for concurrent use.
 //
 // It never changes, but it ends: at Close, or when a call takes it for a consuming
-// parameter. A call that fails consumes it only if the program had begun to use it.
+// parameter. A call that fails consumes it only if the program had begun to write to it,
+// and one that is cancelled never does.
+//
 // One that is dropped without Close is freed when the garbage collector finds it, which
 // does not know when device memory is short.
 type OnDevice[T any] struct {

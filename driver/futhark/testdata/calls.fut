@@ -23,3 +23,17 @@ entry busy (xs: *[]i32) (is: []i64) : (i32, []i32) =
   let xs[0] = table[is[0]]
   let sums = scan (+) 0 (map (\i -> xs[i]) is)
   in (sums[1], sums ++ xs)
+entry put_row (i: i64) (xs: *[]i32) (row: []i32) = xs with [i % 2:i % 2 + length row] = map (+ 1) row
+entry put_rows (count: i64) (xs: *[]i32) (row: []i32) =
+  loop xs for i < count do scatter xs (indices row) (map (+ (i32.i64 i + 1)) row)
+entry put_each (count: i64) (xs: *[]i32) (ys: []i32) = loop xs for i < count do xs with [i] = xs[i] + i32.sum (map (^ i32.i64 i) ys)
+entry put_both (count: i64) (xs: *[]i32) (ys: *[]i32) =
+  let xs = put_rows count xs [1, 2]
+  let ys = put_rows count ys (take 2 xs)
+  in xs with [0] = ys[0]
+entry put_until (count: i64) (xs: *[]i32) (row: []i32) =
+  loop xs while xs[0] < i32.i64 count do let top = xs[0] in scatter xs (indices row) (map (+ (top + 1)) row)
+entry search_then_put (count: i64) (xs: *[]i32) (ys: []i32) =
+  let best = loop best = ys[0] for _i < count do i32.maximum (map (^ best) xs) / 2
+  in xs with [0] = best
+entry put_then_grow (count: i64) (xs: *[]i32) (ys: []i32) = let xs = put_each count xs ys in xs ++ xs

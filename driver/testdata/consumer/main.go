@@ -24,6 +24,21 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// An expiring context passes its deadline once it has been asked so many times.
+type expiring struct {
+	context.Context
+	polls int
+}
+
+func (*expiring) Done() <-chan struct{} { return make(chan struct{}) }
+
+func (e *expiring) Err() error {
+	if e.polls--; e.polls < 0 {
+		return context.DeadlineExceeded
+	}
+	return nil
+}
+
 func main() {
 	log.SetFlags(0)
 	ctx := context.Background()
@@ -55,10 +70,15 @@ func main() {
 	fmt.Println(p.OnDevice().Radius(ctx, must(futhark.Upload(ctx, p.Program, []kinds.Shape{})), 0))
 
 	first := must(p.OnDevice().NewCounter(ctx, 4))
-	second := must(p.OnDevice().Bump(ctx, first))
+	// Wherever a deadline passes, the value lives on until a call returns its successor.
+	second, err := p.OnDevice().Bump(&expiring{ctx, 0}, first)
+	for polls := 1; errors.Is(err, context.DeadlineExceeded); polls++ {
+		second, err = p.OnDevice().Bump(&expiring{ctx, polls}, first)
+	}
+	must(0, err)
 	defer second.Close()
 	fmt.Println(p.OnDevice().Total(ctx, second))
-	_, err := p.OnDevice().Total(ctx, first)
+	_, err = p.OnDevice().Total(ctx, first)
 	fmt.Println(errors.Is(err, futhark.ErrConsumed), err)
 	fmt.Println(p.Total(ctx, must(p.Bump(ctx, must(second.Download(ctx))))))
 }
