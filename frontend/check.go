@@ -21,6 +21,8 @@ type Options struct {
 	Entries []string
 	// Safe keeps the run-time checks that the program's #[unsafe] attributes remove.
 	Safe bool
+	// OnRead, if set, is told the name of each file that is read, apart from the prelude.
+	OnRead func(name string)
 }
 
 // Check parses and checks the program in the file at path, with all that it
@@ -44,7 +46,7 @@ func load(path string, opts Options) (*typed.Program, diag.List) {
 }
 
 func checkProgram(path string, opts Options) (*check.Checked, diag.List) {
-	input, diagnostics := readProgram(path, opts.FS)
+	input, diagnostics := readProgram(path, opts)
 	if diagnostics.HasErrors() { // what is left of a file that does not parse would give misleading errors
 		return nil, diagnostics.Sorted()
 	}

@@ -140,7 +140,7 @@ func TestImports(t *testing.T) {
 
 // The prelude is otherwise checked only as far as a program uses it.
 func TestWholePrelude(t *testing.T) {
-	input, diagnostics := readProgram("main.fut", files("main.fut", ""))
+	input, diagnostics := readProgram("main.fut", Options{FS: files("main.fut", "")})
 	input.Eager = true
 	if diagnostics = append(diagnostics, check.Program(input).Diagnostics...); len(diagnostics) > 0 {
 		t.Error(diagnostics)

@@ -25,15 +25,16 @@ const preludeFolder = "/prelude/"
 // reader reads and parses files, each once.
 type reader struct {
 	fs          fs.FS
+	onRead      func(name string)
 	files       map[string]*check.File // by key; nil for one that cannot be read
 	importing   []string               // the keys of the files whose imports are being read
 	diagnostics diag.List
 }
 
 // readProgram parses the file at name, its imports and the prelude.
-func readProgram(name string, fsys fs.FS) (check.Input, diag.List) {
-	r := &reader{fs: fsys, files: map[string]*check.File{}}
-	if fsys != nil {
+func readProgram(name string, opts Options) (check.Input, diag.List) {
+	r := &reader{fs: opts.FS, onRead: opts.OnRead, files: map[string]*check.File{}}
+	if r.fs != nil {
 		name = path.Clean(name)
 	}
 	input := check.Input{Root: r.file(name, diag.Span{}), Prelude: r.file(preludeFolder+"prelude.fut", diag.Span{})}
@@ -59,6 +60,9 @@ func (r *reader) read(name string) (string, error) {
 			return text, nil
 		}
 		return "", errors.New("the prelude has no such file")
+	}
+	if r.onRead != nil {
+		r.onRead(name)
 	}
 	data, err := r.readBounded(name)
 	if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {

@@ -43,6 +43,7 @@ func (s *server) restore(args []string) error {
 }
 
 func readFile(path string, fields []imp.Field) (all []values.Value, err error) {
+	// It is not protected: a client keeps its state by storing to the file that it restored.
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -77,6 +78,9 @@ func isTransparent(t *imp.ValueType) bool {
 }
 
 func (s *server) store(args []string) error {
+	if err := wholefile.Check(args[0]); err != nil { // before the downloads
+		return err
+	}
 	var writers []func(*bufio.Writer)
 	for _, name := range args[1:] {
 		v, err := s.usable(name)

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -34,11 +35,17 @@ func Write(files ...File) error { return WriteIn("", files...) }
 
 // WriteIn is Write for paths below a folder, which it makes if need be.
 func WriteIn(folder string, files ...File) error {
+	files = slices.Clone(files)
+	for i := range files {
+		if folder != "" {
+			files[i].Path = filepath.Join(folder, files[i].Path)
+		}
+		if err := Check(files[i].Path); err != nil {
+			return err
+		}
+	}
 	var regular []File
 	for _, f := range files {
-		if folder != "" {
-			f.Path = filepath.Join(folder, f.Path)
-		}
 		// A pipe may block for ever, so this comes before interrupts are held.
 		if _, isStream := follow(f.Path); !isStream {
 			regular = append(regular, f)
@@ -55,9 +62,12 @@ func WriteIn(folder string, files ...File) error {
 	return b.end(err)
 }
 
-// Swap lets other processes see either the old file or all of the new one. It leaves
-// signals alone, so a library may call it.
+// Swap lets other processes see either the old file or all of the new one. It is for
+// caches, and leaves signals alone, so a library may call it.
 func Swap(path string, mode fs.FileMode, data []byte) error {
+	if err := check(path, true); err != nil {
+		return err
+	}
 	f := Of(path, data)
 	f.Mode = mode
 	if _, isStream := follow(path); isStream {
@@ -67,14 +77,29 @@ func Swap(path string, mode fs.FileMode, data []byte) error {
 	return b.end(b.stage(f, false))
 }
 
+// Append adds to a cache that exists. A failure may leave a part of the data there.
+func Append(path string, data []byte) error {
+	if err := check(path, true); err != nil {
+		return err
+	}
+	return failure(path, Of(path, data).writeTo(path, os.O_APPEND))
+}
+
 // follow returns where the links at a path lead, and whether that is something other than
 // a file of its own.
 func follow(path string) (target string, isStream bool) {
+	paths, isStream := links(path)
+	return paths[len(paths)-1], isStream
+}
+
+// links is follow, with every path on the way.
+func links(path string) (paths []string, isStream bool) {
 	const mostLinks = 40
 	for range mostLinks {
+		paths = append(paths, path)
 		info, err := os.Lstat(path)
 		if err != nil || info.Mode().IsRegular() {
-			return path, false
+			return paths, false
 		}
 		// /dev/stdout leads on to whatever the shell has opened.
 		next, err := os.Readlink(path)
@@ -87,7 +112,7 @@ func follow(path string) (target string, isStream bool) {
 		}
 		path = next
 	}
-	return path, true
+	return paths, true
 }
 
 func (f File) writeTo(path string, flag int) error {

@@ -103,3 +103,21 @@ func TestAnInterruptWaitsForTheFiles(t *testing.T) {
 	}
 	expect(t, "first=1 second=2")
 }
+
+func TestNoWriterReplacesASourceOrAnInput(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("a.fut", []byte("1"), 0o666), os.WriteFile("data", []byte("2"), 0o666))
+	must(t, os.Symlink("a.fut", "soft"), os.Link("data", "hard"), os.Symlink(".", "here"))
+	Protect("data")
+	for _, path := range []string{"a.fut", "new.FUT", "a.ir", "soft", "data", "hard", "here/data"} {
+		for i, err := range []error{
+			Check(path), ProtectCache(path), Swap(path, 0o666, nil), Append(path, []byte("3")),
+			Write(Of("first", nil), Of(path, nil)), WriteIn("here", Of(path, nil)),
+		} {
+			if _, refused := errors.AsType[*Refusal](err); !refused {
+				t.Errorf("writer %d of %s gave %v", i, path, err)
+			}
+		}
+	}
+	expect(t, "a.fut=1 data=2 hard=2 here soft=1")
+}

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -51,6 +52,10 @@ func (f *autotuneFlags) run(c *cli.Context) error {
 	if len(datasets) == 0 {
 		return misuse("%s has no dataset to tune on; give it a test block with an input", path)
 	}
+	file := path + "." + f.extension
+	if err := cmp.Or(protectInputs([]string{path}, f.options), checkOutput("--tuning", file)); err != nil {
+		return err
+	}
 	options := autotune.Options{Runs: f.runs, Timeout: seconds(f.timeout), Warnings: os.Stderr, Log: io.Discard}
 	if f.verbose {
 		options.Log = os.Stderr
@@ -59,7 +64,6 @@ func (f *autotuneFlags) run(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	file := path + "." + f.extension
 	if err := writeFile(file, []byte(best.File())); err != nil {
 		return fmt.Errorf("%w\nIt would have held:\n%s", err, strings.TrimSpace(best.File()))
 	}

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -86,6 +87,9 @@ func (f *benchFlags) run(c *cli.Context) error {
 		if programs[i], datasets[i], err = f.open(path, target); err != nil {
 			return err
 		}
+	}
+	if err := cmp.Or(protectInputs(paths, f.options), checkOutput("--json", f.jsonFile)); err != nil {
+		return err
 	}
 	for i, path := range paths {
 		if len(datasets[i]) > 0 {

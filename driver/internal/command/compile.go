@@ -1,7 +1,7 @@
 package command
 
 import (
-	"os"
+	"cmp"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/futhgo/futhgo/driver/internal/devices"
+	"github.com/futhgo/futhgo/driver/internal/golib"
 	"github.com/futhgo/futhgo/driver/internal/machine"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
 	"github.com/futhgo/futhgo/host/artifact"
@@ -76,8 +77,8 @@ func (f *outputFlags) compile(c *cli.Context) error {
 			f.output += ".exe"
 		}
 	}
-	if sameFile(path, f.output) {
-		return misuse("the output would replace %s; name another with -o", path)
+	if err := f.checkOutputs(); err != nil {
+		return misuse("%w; name another output with -o", err)
 	}
 	compiled, err := pipeline.Compile(program, f.options)
 	if err != nil {
@@ -93,13 +94,16 @@ func (f *outputFlags) compile(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return writeKernels(f.output, modules)
+	return blame("-o", writeKernels(f.output, modules))
 }
 
-func sameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+// checkOutputs covers all but the files of kernels, whose names are not yet known.
+func (f *outputFlags) checkOutputs() error {
+	err := wholefile.Check(f.output)
+	if err != nil || !f.library {
+		return err
+	}
+	return cmp.Or(wholefile.Check(filepath.Join(f.output, golib.APIFile)), wholefile.Check(filepath.Join(f.output, golib.ProgramFile)))
 }
 
 func writeKernels(folder string, modules []pipeline.Module) error {

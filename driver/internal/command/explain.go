@@ -46,8 +46,8 @@ func (f *explainFlags) explain(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if sameFile(path, f.page) {
-		return misuse("--html would replace %s", path)
+	if err := checkOutput("--html", f.page); err != nil {
+		return err
 	}
 	options.Compile = f.options
 	explanation, err := explain.Program(path, program, options)

@@ -3,6 +3,7 @@ package command
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/futhgo/futhgo/driver/internal/machine"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
 	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/host/wholefile"
 	"github.com/futhgo/futhgo/ir/imp"
 )
 
@@ -29,6 +31,9 @@ func runCommand() *cli.Command {
 			}
 			program, _, err := compile.load(c)
 			if err != nil {
+				return err
+			}
+			if err := run.checkOutputs(); err != nil {
 				return err
 			}
 			if run.onlyDescribes() {
@@ -76,6 +81,12 @@ func (f *runFlags) validate(c *cli.Context) (machine.Target, error) {
 	f.plan.Profile = f.profile || f.reportFile != ""
 	f.plan.WarmUp = f.plan.Profile || f.timesFile != "" || c.IsSet("runs")
 	return target, nil
+}
+
+func (f *runFlags) checkOutputs() error {
+	return cmp.Or(
+		blame("--cache-file", wholefile.ProtectCache(f.options.CacheFile)),
+		checkOutput("--dump-opencl", f.dumpFile), checkOutput("-t", f.timesFile), checkOutput("--report", f.reportFile))
 }
 
 // execute looks for a fault in the command line or the input before it starts a machine.

@@ -83,6 +83,9 @@ func standaloneApp(carried *artifact.Artifact) *cli.App {
 			if err != nil {
 				return err
 			}
+			if err := run.checkOutputs(); err != nil {
+				return err
+			}
 			if run.onlyDescribes() {
 				return run.describe(carried.Program)
 			}

@@ -53,6 +53,10 @@ func cacheExtensionFlag(options *tester.Options) cli.Flag {
 	return textFlag(&options.CacheExtension, "keep the kernels of PROGRAM.fut in PROGRAM.fut.`EXTENSION`", "cache-extension")
 }
 
+func protectInputs(paths []string, options tester.Options) error {
+	return blame("--cache-extension", tester.ProtectInputs(paths, options))
+}
+
 func (f *testFlags) validate() (machine.Target, error) {
 	if f.interpreted {
 		f.target.backend = machine.Interp
@@ -88,6 +92,11 @@ func (f *testFlags) run(c *cli.Context) error {
 	paths, err := tester.Find(c.Args().Slice())
 	if err != nil {
 		return usageError{err}
+	}
+	if f.options.CacheExtension != "" { // nothing else is written
+		if err := protectInputs(paths, f.options); err != nil {
+			return err
+		}
 	}
 	if f.options.Depth == tester.RunCases {
 		target.Notices = os.Stderr

@@ -26,7 +26,8 @@ const (
 )
 
 // InFile returns the cache in a file. One that is missing or of another format is
-// replaced, and one that is damaged or mostly full is cut down to its newest sound records.
+// replaced, unless it is a source or an input. One that is damaged or mostly full is cut
+// down to its newest sound records.
 func InFile(path string) *File { return openFile(path, fileBytes) }
 
 func openFile(path string, most int64) *File {
@@ -74,8 +75,5 @@ func (f *File) Save(key string, data []byte) {
 		return
 	}
 	f.records[keyOf(record)], f.room = record, f.room-int64(len(record))
-	if file, err := os.OpenFile(f.path, os.O_WRONLY|os.O_APPEND, 0); err == nil {
-		_, _ = file.Write(record) // the next reader drops a part of a record
-		_ = file.Close()
-	}
+	_ = wholefile.Append(f.path, record) // the next reader drops a part of a record
 }

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"time"
 
 	"github.com/futhgo/futhgo/driver/internal/devices"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
 	"github.com/futhgo/futhgo/host"
 	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/host/wholefile"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
 )
@@ -162,7 +162,7 @@ func StartCompiled(program *imp.Program, target Target) (Machine, error) {
 
 // WithTuningFile returns the target with those of a file's settings that it lacks.
 func (t Target) WithTuningFile(path string) (Target, error) {
-	text, err := os.ReadFile(path)
+	text, err := wholefile.ReadInput(path)
 	if err != nil {
 		return t, err
 	}

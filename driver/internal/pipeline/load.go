@@ -7,6 +7,7 @@ import (
 
 	"github.com/futhgo/futhgo/frontend"
 	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/host/wholefile"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/check"
 	"github.com/futhgo/futhgo/ir/source"
@@ -21,7 +22,7 @@ func Load(path string, options Options) (program *ir.Program, warnings diag.List
 		return program, nil, err
 	}
 	warnings, err = diagnose(func() (diagnostics diag.List) {
-		program, diagnostics = frontend.Compile(path, frontend.Options{Safe: options.Safe, Entries: options.Entries})
+		program, diagnostics = frontend.Compile(path, frontend.Options{Safe: options.Safe, Entries: options.Entries, OnRead: wholefile.Protect})
 		return append(diagnostics, SafetyWarnings(program, os.ReadFile)...)
 	})
 	if err == nil && options.Verify {
@@ -55,7 +56,7 @@ func isIR(path string) bool { return filepath.Ext(path) == ".ir" }
 
 // readIR always runs the checker, since the passes trust their input.
 func readIR(path string) (*ir.Program, error) {
-	saved, err := os.ReadFile(path)
+	saved, err := wholefile.ReadInput(path)
 	if err != nil {
 		return nil, err
 	}

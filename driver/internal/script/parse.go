@@ -16,7 +16,9 @@ type expression func(*scope) (value, error)
 type parser struct {
 	rest  string
 	depth int
-	err   error
+	// literals are all that have been read.
+	literals []literal
+	err      error
 }
 
 const maxDepth = 1000
@@ -28,6 +30,18 @@ func parse(text string) (expression, error) {
 		p.expected("the end of the script")
 	}
 	return e, p.err
+}
+
+// Strings returns the string literals of a script, up to any error, without running it.
+func Strings(script string) (found []string) {
+	p := parser{rest: script}
+	p.expression()
+	for _, literal := range p.literals {
+		if s, err := text(literal); err == nil {
+			found = append(found, s)
+		}
+	}
+	return found
 }
 
 func (p *parser) expected(what string) {
@@ -165,6 +179,7 @@ func (p *parser) atom() expression {
 func (p *parser) primary() expression {
 	if length := p.literalLength(); length > 0 {
 		text := literal(p.advance(length))
+		p.literals = append(p.literals, text)
 		return func(*scope) (value, error) { return text, nil }
 	}
 	switch {

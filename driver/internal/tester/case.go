@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/futhgo/futhgo/driver/internal/testblock"
 	"github.com/futhgo/futhgo/host"
 	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/host/wholefile"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/ir/source"
@@ -88,7 +88,7 @@ func (p *Program) prepare(c *testCase, m machine.Machine) error {
 	if err != nil {
 		return err
 	}
-	input, err := p.read(c.Input)
+	input, err := readValues(p.path, c.Input)
 	if err == nil && c.Has("random") {
 		input, err = randomInput(string(input))
 	}
@@ -117,7 +117,7 @@ func (p *Program) prepare(c *testCase, m machine.Machine) error {
 func (p *Program) scripted(m machine.Machine) script.Program {
 	return script.Program{
 		Entries:  machine.EntriesOf(p.program),
-		ReadFile: func(path string) ([]byte, error) { return p.read(testblock.Values{File: path}) },
+		ReadFile: func(path string) ([]byte, error) { return readValues(p.path, testblock.Values{File: path}) },
 		Call: func(entry *imp.Signature, args []values.Value) ([]values.Value, error) {
 			outcome, err := m.Run(entry, args, machine.Plan{})
 			return outcome.Results, err
@@ -125,15 +125,12 @@ func (p *Program) scripted(m machine.Machine) script.Program {
 	}
 }
 
-func (p *Program) read(v testblock.Values) ([]byte, error) {
+func readValues(program string, v testblock.Values) ([]byte, error) {
 	if v.File == "" {
 		return []byte(v.Text), nil
 	}
-	path := v.File
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(p.path), path)
-	}
-	data, err := os.ReadFile(path)
+	path := beside(program, v.File)
+	data, err := wholefile.ReadInput(path)
 	if err != nil || filepath.Ext(path) != ".gz" {
 		return data, err
 	}
@@ -177,23 +174,37 @@ func randomInput(types string) ([]byte, error) {
 }
 
 func (p *Program) readOutput(entry *imp.Signature, output testblock.Values) ([]values.Value, error) {
-	text, err := p.read(output)
+	text, err := readValues(p.path, output)
 	if err != nil {
 		return nil, err
 	}
-	reader := wrappingReader(text)
+	reader := values.NewReader(text)
 	var expected []values.Value
 	for _, leaf := range host.Leaves(entry.Results) {
 		if leaf.Elem == prim.Unit {
 			continue
 		}
-		v, err := reader.Read(leaf.Type)
+		v, err := readExpected(reader, leaf.Type)
 		if err != nil {
 			return nil, err
 		}
 		expected = append(expected, v)
 	}
 	return expected, reader.End()
+}
+
+// readExpected lets a number wrap around only in the type that it has by itself, as the
+// reference compiler does. Otherwise a result of 44u8 would pass for 300.
+func readExpected(reader *values.Reader, t values.Type) (values.Value, error) {
+	wrapping := *reader
+	wrapping.Wrap = true
+	v, err := wrapping.ReadAny()
+	if err != nil || v.Type() != t {
+		return reader.Read(t)
+	}
+	wrapping.Wrap = false
+	*reader = wrapping
+	return v, nil
 }
 
 func (p *Program) autoOutput(entry *imp.Signature, args []values.Value) (_ []values.Value, err error) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
 	"github.com/futhgo/futhgo/driver/internal/testblock"
 	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/host/wholefile"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/source"
 	"github.com/futhgo/futhgo/ir/tunables"
@@ -115,7 +115,7 @@ func (p *Program) load() error {
 }
 
 func readSpec(path, specFile string) (*testblock.Spec, error) {
-	saved, err := os.ReadFile(cmp.Or(specFile, path))
+	saved, err := wholefile.ReadInput(cmp.Or(specFile, path))
 	if err != nil {
 		return nil, err
 	}
@@ -222,11 +222,11 @@ func (p *Program) run(target machine.Target, result *Result) error {
 // Start readies the program on a target. It also names the tuning file, if it read one.
 func (p *Program) Start(target machine.Target) (m machine.Machine, tuningFile string, err error) {
 	if p.options.CacheExtension != "" {
-		target.Options.CacheFile = p.path + "." + p.options.CacheExtension
+		target.Options.CacheFile = p.options.cacheFile(p.path)
 	}
 	given := target.Config.Tuning.Params
 	if p.options.TuningExtension != "" {
-		tuningFile = p.path + "." + p.options.TuningExtension
+		tuningFile = p.options.tuningFile(p.path)
 		if target, err = target.WithTuningFile(tuningFile); errors.Is(err, fs.ErrNotExist) {
 			tuningFile = ""
 		} else if err != nil {
