@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/backend/internal/legalise"
 	"github.com/futhgo/futhgo/backend/internal/narrow"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/check"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -22,16 +23,8 @@ func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int6
 	if len(statics) != len(kernel.Statics) {
 		return nil, fmt.Errorf("kernel %s takes %d statics, not %d", kernel.Name, len(kernel.Statics), len(statics))
 	}
-	target := legalise.Target{
-		GroupSize:         groupSize,
-		Statics:           statics,
-		Query:             info.Query,
-		Native:            info.Native,
-		PredicateBarriers: info.PredicateBarriers,
-		HideConstants:     info.HideConstants,
-		NoInt8:            !info.Features.Int8,
-		NoInt16:           !info.Features.Int16,
-	}
+	target := info.target()
+	target.GroupSize, target.Statics = groupSize, statics
 	var guard *narrow.Guard
 	if narrower != nil {
 		kernel, target.Prepare, guard = narrower.Kernel(kernel), narrower.Fun, narrower.Guard()
@@ -44,6 +37,27 @@ func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int6
 		return nil, InKernel(kernel, err)
 	}
 	return &Specialised{Kernel: result.Kernel, Funs: result.Funs, GroupSize: groupSize, guard: guard}, nil
+}
+
+func (info Info) target() legalise.Target {
+	return legalise.Target{
+		Query:             info.Query,
+		Native:            info.Native,
+		PredicateBarriers: info.PredicateBarriers,
+		HideConstants:     info.HideConstants,
+		NoInt8:            !info.Features.Int8,
+		NoInt16:           !info.Features.Int16,
+	}
+}
+
+// Verify checks that a kernel is all that Specialised promises for the device. An error is
+// a bug in the specialiser, and wraps a *check.Error.
+func (s *Specialised) Verify(info Info) error {
+	target := info.target()
+	if err := check.Specialised(s.Kernel, s.Funs, check.Device{HasType: target.HasType, HasOp: target.HasOp}); err != nil {
+		return fmt.Errorf("internal error after specialising: %w", err)
+	}
+	return nil
 }
 
 // InKernel puts a kernel's source line and name before an error.

@@ -36,6 +36,9 @@ func specialise(t *testing.T, text string) (*backend.Specialised, error) {
 	if imp.Print(prog) != before {
 		t.Error("the input was changed")
 	}
+	if err == nil {
+		err = specialised.Verify(gpu)
+	}
 	return specialised, err
 }
 

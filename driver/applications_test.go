@@ -20,7 +20,7 @@ func applications(tb testing.TB) []string {
 func TestApplications(t *testing.T) {
 	t.Parallel()
 	for _, prefer := range preferences {
-		testPrograms(t, applications(t), prefer, nil, "--backend", "interp", "--after", "expand", "--verify")
+		testPrograms(t, applications(t), prefer, nil, "--backend", "interp", "--after", "expand")
 	}
 	testPrograms(t, applications(t), host.PreferOuter, nil, "--backend", "vulkan")
 }

@@ -117,7 +117,7 @@ func TestKernels(t *testing.T) {
 }
 
 func compile(t *testing.T, path string, jobs int) (string, []pipeline.Module) {
-	options := pipeline.Options{Jobs: jobs}
+	options := pipeline.Options{Jobs: jobs, Verify: true}
 	program, _, err := pipeline.Load(path, options)
 	if err != nil {
 		t.Fatal(err)
@@ -167,7 +167,7 @@ var harmless = regexp.MustCompile(`(?m)^futhgo: tested \d+ of \d+, 0 failed\n` +
 // environment once and a wild kernel kills its process. Oclgrind reports on standard
 // error and changes no exit code, so nothing may be printed there.
 func testPrograms(t *testing.T, paths []string, prefer host.Preference, environment []string, flags ...string) {
-	command := exec.Command("futhgo", slices.Concat([]string{"test", "--prefer", prefer.String()}, flags, paths)...)
+	command := exec.Command("futhgo", slices.Concat([]string{"test", "--verify", "--prefer", prefer.String()}, flags, paths)...)
 	command.Env = append(os.Environ(), environment...)
 	var complaints strings.Builder
 	command.Stderr = &complaints

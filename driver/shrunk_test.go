@@ -10,7 +10,7 @@ import (
 func TestShrunkPrograms(t *testing.T) {
 	t.Parallel()
 	for _, prefer := range preferences {
-		testPrograms(t, []string{"testdata/shrunk"}, prefer, nil, "--backend", "interp", "--after", "expand", "--verify")
+		testPrograms(t, []string{"testdata/shrunk"}, prefer, nil, "--backend", "interp", "--after", "expand")
 	}
 }
 

@@ -14,6 +14,8 @@ type Config struct {
 	// Trace receives what the program traces, and Log what the run time does.
 	// Either may be nil.
 	Trace, Log io.Writer
+	// Verify checks each kernel after it is specialised.
+	Verify bool
 	// Observe, if set, is told the parallelism that a threshold is asked about and the
 	// group size that a kernel is offered, each time and by the name of the tunable.
 	Observe func(tunable string, value int64)

@@ -59,6 +59,9 @@ func (c *Context) variant(k *kernel, groupSize int64, statics []int64, groups in
 		v.code, err = backend.Specialise(c.program, k.source, c.info, groupSize, v.statics)
 	}
 	check(err)
+	if c.config.Verify {
+		check(v.code.Verify(c.info))
+	}
 	v.built, err = c.device.Prepare(v.code)
 	c.checkDevice(err)
 	v.arenaBytes = v.code.ArenaBytes()

@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/imp/check"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -37,7 +38,15 @@ func (k *kernel) specialise(info backend.Info) (*backend.Specialised, error) {
 	for _, static := range built.Statics {
 		statics = append(statics, static.Typical)
 	}
-	return backend.Specialise(&imp.Program{Kernels: []*imp.Kernel{built}, DeviceFuns: k.funs}, built, info, cmp.Or(k.size, groupSize), statics)
+	prog := &imp.Program{Kernels: []*imp.Kernel{built}, DeviceFuns: k.funs}
+	if err := check.Program(prog); err != nil {
+		return nil, err
+	}
+	specialised, err := backend.Specialise(prog, built, info, cmp.Or(k.size, groupSize), statics)
+	if err != nil {
+		return nil, err
+	}
+	return specialised, specialised.Verify(info)
 }
 
 func (k *kernel) param(t prim.Type) value { return k.Param("", t, imp.NoSpace) }

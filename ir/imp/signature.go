@@ -40,6 +40,9 @@ func writeStructure(text *strings.Builder, t *ValueType) {
 	}
 }
 
+// IsThreshold reports whether a tuning parameter chooses between versions.
+func (t Tunable) IsThreshold() bool { return t.Kind == OuterThreshold || t.Kind == IntraThreshold }
+
 // Class names the kind of a tuning parameter in the reference compiler's words.
 func (t Tunable) Class() string {
 	switch t.Kind {

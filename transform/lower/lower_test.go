@@ -13,6 +13,7 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/check"
 	"github.com/futhgo/futhgo/ir/imp"
+	impcheck "github.com/futhgo/futhgo/ir/imp/check"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/lower"
 )
@@ -39,6 +40,9 @@ func parse(t *testing.T, text string) *ir.Program {
 func lowered(t *testing.T, text string, jobs int) *imp.Program {
 	t.Helper()
 	prog, err := lower.Program(&transform.Context{Jobs: jobs}, parse(t, text))
+	if err == nil {
+		err = impcheck.Program(prog)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -87,7 +87,7 @@ func (f *function) apply(op prim.Op, t prim.Type, args ...Value) Value {
 	case op == prim.Pow && t.IsFloat() && constant == prim.FloatValue(t, 2):
 		x = f.bind(x)
 		return x.Mul(x)
-	case inCore(op, t) || f.Native != nil && !f.lacks(t) && f.Native(op, t):
+	case f.HasOp(op, t):
 		return build.Op(op, t, args...)
 	case t.IsInt():
 		return f.expandInteger(op, f.bindAll(args))
@@ -96,18 +96,22 @@ func (f *function) apply(op prim.Op, t prim.Type, args ...Value) Value {
 	}
 }
 
-// inCore reports whether backends take op whatever its operands are.
-func inCore(op prim.Op, t prim.Type) bool {
+// HasOp reports whether legal code may hold an operator: it is in the core, or native.
+func (target Target) HasOp(op prim.Op, t prim.Type) bool {
+	inCore := false
 	switch op {
-	case prim.Add, prim.Sub, prim.Mul, prim.Neg, prim.Abs, prim.And, prim.Or, prim.Xor, prim.Not,
-		prim.Eq, prim.Ne, prim.Lt, prim.Le, prim.Select,
-		prim.Sqrt, prim.Floor, prim.Ceil, prim.Trunc, prim.Round, prim.IsNaN, prim.IsInf:
+	case prim.Add, prim.Sub, prim.Mul, prim.Neg, prim.Abs, prim.And, prim.Or, prim.Xor, prim.Not, prim.Shl, prim.Shr,
+		prim.Eq, prim.Ne, prim.Select, prim.Sqrt, prim.Floor, prim.Ceil, prim.Trunc, prim.Round, prim.IsNaN, prim.IsInf:
 		return true
-	case prim.Min, prim.Max:
-		return t.IsInt()
+	case prim.Lt, prim.Le:
+		return t != prim.Bool
+	case prim.Min, prim.Max, prim.Quot, prim.Rem:
+		inCore = t.IsInt()
+	case prim.Div:
+		return t.IsFloat()
 	default:
-		return op == prim.Div && t.IsFloat()
 	}
+	return inCore || target.Native != nil && target.HasType(t) && target.Native(op, t)
 }
 
 // callLibrary computes an operator with the scalar library's function for it.

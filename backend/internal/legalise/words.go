@@ -18,6 +18,9 @@ func (t Target) lacks(typ prim.Type) bool {
 	return typ.IsInt() && (typ.Bits() == 8 && t.NoInt8 || typ.Bits() == 16 && t.NoInt16)
 }
 
+// HasType reports whether legal code may hold a type other than f16.
+func (t Target) HasType(typ prim.Type) bool { return !t.lacks(typ) }
+
 // held is the type in which the device holds a value of type t.
 func (t Target) held(typ prim.Type) prim.Type {
 	switch {

@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/ir/imp/check"
 	"github.com/futhgo/futhgo/ir/interp"
 	"github.com/futhgo/futhgo/ir/source"
 	"github.com/futhgo/futhgo/transform"
@@ -53,7 +54,7 @@ func report(err error) int {
 		code = int(status)
 	case inSource:
 		text, code = diagnostics.Render(diagnosticStyle()), exitRejected
-	case is[*transform.InternalError](err), is[*interp.Trap](err):
+	case is[*transform.InternalError](err), is[*check.Error](err), is[*interp.Trap](err):
 		text, code = describeBug(err), exitBug
 	case is[*transform.Unsupported](err):
 		text, code = fmt.Sprintln(err), exitRejected

@@ -22,7 +22,7 @@ func (f *compileFlags) pipeline() []cli.Flag {
 	return []cli.Flag{
 		&cli.IntFlag{Name: "j", Aliases: []string{"jobs"}, Destination: &f.options.Jobs, DefaultText: "all processors", Usage: "work on `N` things at once"},
 		switchFlag(&f.options.Safe, "keep the checks that #[unsafe] removes", "safe"),
-		switchFlag(&f.options.Verify, "check the IR after every pass", "verify"),
+		switchFlag(&f.options.Verify, "check the IR after every pass, and each kernel that is built", "verify"),
 		&cli.StringSliceFlag{Name: "disable", Destination: &f.disabled, Usage: "leave out an optional `PASS`"},
 	}
 }

@@ -68,6 +68,7 @@ type hunter struct {
 // span several, and a race shows when the interpreter goes backwards.
 func targetOf(seed uint64, backend string) machine.Target {
 	target := machine.Target{Backend: backend, Backwards: seed%2 == 1}
+	target.Config.Verify = true
 	groupSizes := []int64{0, 0, 4, 24, 64}
 	target.Config.Tuning.DefaultGroupSize = groupSizes[seed%uint64(len(groupSizes))]
 	return target

@@ -122,6 +122,7 @@ func Start(program *ir.Program, options pipeline.Options, target Target) (Machin
 	case compileErr != nil:
 		return nil, errors.Join(compileErr, device.Close())
 	}
+	target.Config.Verify = options.Verify
 	return onDevice(compiled, device, target.Config), nil
 }
 

@@ -38,7 +38,7 @@ func Emit(program *imp.Program, apis []backend.API, options Options) ([]Module, 
 		api, kernel := apis[i%len(apis)], program.Kernels[i/len(apis)]
 		group.Go(func() error {
 			failures[i] = Guard(fmt.Sprintf("%s, kernel %s", api.Name(), kernel.Name), func() (err error) {
-				modules[i], err = emit(program, kernel, api, cmp.Or(groupSizes[kernel.Name], typicalGroupSize))
+				modules[i], err = emit(program, kernel, api, cmp.Or(groupSizes[kernel.Name], typicalGroupSize), options.Verify)
 				return err
 			})
 			return failures[i]
@@ -50,13 +50,16 @@ func Emit(program *imp.Program, apis []backend.API, options Options) ([]Module, 
 	return modules, nil
 }
 
-func emit(program *imp.Program, kernel *imp.Kernel, api backend.API, groupSize int64) (Module, error) {
+func emit(program *imp.Program, kernel *imp.Kernel, api backend.API, groupSize int64, verify bool) (Module, error) {
 	var statics []int64
 	for _, static := range kernel.Statics {
 		statics = append(statics, static.Typical)
 	}
 	args := slices.Repeat([]backend.Arg{{Bits: typicalSize}}, len(kernel.Params))
 	specialised, err := backend.SpecialiseFor(program, kernel, api.Generic(), groupSize, statics, typicalSize, args)
+	if err == nil && verify {
+		err = specialised.Verify(api.Generic())
+	}
 	if err != nil {
 		return Module{}, err
 	}

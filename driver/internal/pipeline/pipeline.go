@@ -9,6 +9,7 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/check"
 	"github.com/futhgo/futhgo/ir/imp"
+	impcheck "github.com/futhgo/futhgo/ir/imp/check"
 	"github.com/futhgo/futhgo/ir/tunables"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/extract"
@@ -31,7 +32,7 @@ type Options struct {
 	// Safe and Entries are as in frontend.Options.
 	Safe    bool
 	Entries []string
-	// Verify checks the IR after every pass.
+	// Verify checks the IR after every pass, after lowering and after specialising.
 	Verify bool
 	// Disabled names optional passes to leave out.
 	Disabled []string
@@ -153,6 +154,11 @@ func LowerOptimised(program *ir.Program, options Options) (compiled *imp.Program
 		}
 		if names := tunables.Rename(compiled); options.OnRename != nil {
 			options.OnRename(names)
+		}
+		if options.Verify {
+			if cause := impcheck.Program(compiled); cause != nil {
+				return &transform.InternalError{Pass: Lower, Cause: cause}
+			}
 		}
 		return nil
 	})
