@@ -6,6 +6,10 @@ import (
 	"unicode/utf8"
 )
 
+// controlNames are the escapes of the codes from 0 to 32. SOH is found before its prefix SO.
+var controlNames = strings.Fields(`NUL SOH STX ETX EOT ENQ ACK BEL BS HT LF VT FF CR SO SI
+	DLE DC1 DC2 DC3 DC4 NAK SYN ETB CAN EM SUB ESC FS GS RS US SP`)
+
 // DecodeChar reads one character of a string or character literal, in a program or in
 // a value. The size is zero for a bad escape.
 func DecodeChar(text string) (c rune, size int) {
@@ -17,6 +21,17 @@ func DecodeChar(text string) (c rune, size int) {
 	}
 	if i := strings.IndexByte(`abfnrtv\'"`, text[1]); i >= 0 {
 		return rune("\a\b\f\n\r\t\v\\'\""[i]), 2
+	}
+	if len(text) > 2 && text[1] == '^' && '@' <= text[2] && text[2] <= '_' {
+		return rune(text[2] - '@'), 3
+	}
+	if strings.HasPrefix(text[1:], "DEL") {
+		return 0x7f, 4
+	}
+	for code, name := range controlNames {
+		if strings.HasPrefix(text[1:], name) {
+			return rune(code), 1 + len(name)
+		}
 	}
 	start, base, digits := 1, 10, "0123456789"
 	switch text[1] {

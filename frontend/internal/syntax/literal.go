@@ -139,7 +139,10 @@ func (l *lexer) scanString() kind {
 		if l.offset == len(l.text) || l.text[l.offset] == '\n' {
 			return l.invalid(diag.Errorf(l.from(start), "this string does not end on its line"))
 		}
-		_, size := source.DecodeChar(l.text[l.offset:])
+		size := emptyEscape(l.text[l.offset:])
+		if size == 0 {
+			_, size = source.DecodeChar(l.text[l.offset:])
+		}
 		l.offset += max(size, 1)
 		if size == 0 {
 			result = l.invalid(diag.Errorf(l.from(l.offset-1), "unknown escape sequence").Hintf("write `\\\\` for a backslash"))
@@ -147,6 +150,22 @@ func (l *lexer) scanString() kind {
 	}
 	l.offset++
 	return result
+}
+
+// emptyEscape returns the length of an escape at the start of text that stands for nothing, or
+// zero. That is \&, which ends a number as in "\1\&2", or blanks between two backslashes.
+func emptyEscape(text string) int {
+	rest, isEscape := strings.CutPrefix(text, `\`)
+	if !isEscape {
+		return 0
+	}
+	if strings.HasPrefix(rest, "&") {
+		return 2
+	}
+	if after := strings.TrimLeft(rest, " \t"); after != rest && strings.HasPrefix(after, `\`) {
+		return len(text) - len(after) + 1
+	}
+	return 0
 }
 
 // scanQuote tells the character 'a' from the type parameter 'a.
@@ -173,6 +192,10 @@ func stringValue(quoted string) string {
 	}
 	var value strings.Builder
 	for text != "" {
+		if size := emptyEscape(text); size > 0 {
+			text = text[size:]
+			continue
+		}
 		c, size := source.DecodeChar(text)
 		value.WriteRune(c)
 		text = text[size:]
