@@ -12,7 +12,7 @@
 -- input { [1, 2] } output { 2i64 }
 
 entry unused_star (xs: []i32) =
-  (loop (left: *[]i32) = xs while length left > 1 do filter (> 0) (map (\x -> x - 1) left), xs)
+  (loop (left: *[]i32) = xs while length left > 1 do let less = map (\x -> x - 1) left let rest = filter (> 0) less in rest, xs)
 
 module pair : {val twice [n] : [n]i32 -> *([n]i32, [n]i32)} = {
   def twice [n] (xs: [n]i32) : (*[n]i32, [n]i32) = (copy xs, xs)

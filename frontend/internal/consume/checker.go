@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/frontend/internal/subst"
 	"github.com/futhgo/futhgo/frontend/internal/typed"
 )
 
@@ -20,7 +21,7 @@ func Check(def *typed.Def) diag.List {
 		def.Result.Type = inferred
 		def.Binding.Type = withResult(def.Binding.Type, len(def.Params), inferred)
 	}
-	return c.errors
+	return append(c.errors, c.warnings...)
 }
 
 // hasOuterStar looks for a `*` outside of sums, where the language tolerates one on a constant.
@@ -40,6 +41,7 @@ type checker struct {
 	sizesSeen map[typed.Exp]bool
 	inSize    bool // a size is only a description, so it may mention what is consumed
 	errors    diag.List
+	warnings  diag.List
 }
 
 // A body is code that may run many times.
@@ -154,16 +156,20 @@ func (c *checker) local(e *typed.Var) value {
 	return v
 }
 
-// global returns the value of a top-level name. Only the arrays of a monomorphic
-// constant are its own: the language counts values of abstract type as fresh.
+// global returns the value of a top-level name. Only the arrays of a constant are its own: the
+// language counts values of abstract type as fresh. So is a polymorphic constant at a size
+// that depends on a local variable, which is in effect a call with that argument.
 func (c *checker) global(e *typed.Var) value {
-	polymorphic := len(e.Binding.TypeParams)+len(e.Binding.SizeParams) > 0
+	isCall := false
+	subst.EachDimension(e.Type, func(size typed.Exp) {
+		isCall = isCall || subst.Find(size, func(b *typed.Binding) bool { return b.Kind == typed.Local }) != nil
+	})
 	return build(e.Type, e.Binding.Type, func(t, _ typed.Type) blocks {
 		if _, isFunction := t.(*typed.Func); isFunction {
 			return nil
 		}
 		b := c.newBlock()
-		if !polymorphic && someLeaf(t, func(leaf typed.Type) bool { _, isArray := leaf.(*typed.Array); return isArray }) {
+		if !isCall && someLeaf(t, func(leaf typed.Type) bool { _, isArray := leaf.(*typed.Array); return isArray }) {
 			b.owner, b.borrowed = e.Binding, true
 		}
 		return blocks{b}

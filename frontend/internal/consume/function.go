@@ -49,10 +49,9 @@ func (c *checker) parameter(p typed.Pattern, ownedByDefault bool) value {
 		return value{fields: fields}
 	}
 	v := c.fresh(node.Type)
-	if !typed.HasUnique(node.Type) && !owned {
-		for _, b := range v.all() {
-			b.borrowed = true
-		}
+	starred := typed.HasUnique(node.Type)
+	for _, b := range v.all() {
+		b.starred, b.borrowed = starred, !starred && !owned
 	}
 	return v
 }

@@ -1,6 +1,8 @@
 package consume
 
 import (
+	"slices"
+
 	"github.com/futhgo/futhgo/frontend/diag"
 	"github.com/futhgo/futhgo/frontend/internal/typed"
 )
@@ -9,14 +11,13 @@ import (
 type carried struct {
 	block      *block // its memory during an iteration
 	init, next value
-	starred    bool   // its type has a `*`
 	consuming  bool   // the loop takes over the memory of init
 	final      blocks // where it may be after the loop
 }
 
 // loop checks a loop. Unlike a function's parameter, a loop's needs no `*`: unless
-// it has a type annotation, it is consuming if the body consumes it. A `*` that the
-// body makes no use of consumes only an initial value that may be consumed.
+// it has a type annotation, it is consuming if the body consumes it. With a `*` it is
+// consuming whatever the body does, except where overlooksStars holds.
 func (c *checker) loop(e *typed.Loop) value {
 	var source operand
 	switch form := e.Form.(type) {
@@ -27,12 +28,7 @@ func (c *checker) loop(e *typed.Loop) value {
 	case *typed.While:
 	}
 	init := c.exp(e.Init)
-	var foreign blocks
-	for _, b := range init.all() {
-		if c.isForeign(b) {
-			foreign = foreign.union(blocks{b})
-		}
-	}
+	foreign := blocks(slices.DeleteFunc(slices.Clone(init.all()), func(b *block) bool { return !c.isForeign(b) }))
 
 	before := len(c.trail)
 	c.enter("loop")
@@ -48,13 +44,21 @@ func (c *checker) loop(e *typed.Loop) value {
 		c.exp(form.Cond)
 		c.leave()
 	}
-	leaves := carriedLeaves(nil, e.Param.Info().Type, param, init, c.exp(e.Body))
+	leaves := carriedLeaves(nil, param, init, c.exp(e.Body))
 	leafOf := make(map[*block]*carried, len(leaves))
+	lenient := overlooksStars(leaves)
 	for _, leaf := range leaves {
 		leafOf[leaf.block] = leaf
-		leaf.consuming = isConsumed(leaf.block) || leaf.starred && leaf.init.find(foreign.has) == nil
+		overlooked := lenient && leaf.init.find(foreign.has) != nil
+		leaf.consuming = isConsumed(leaf.block) || leaf.block.starred && !overlooked
 	}
 	spreadConsumption(leaves, leafOf)
+	for _, leaf := range leaves {
+		if leaf.block.starred && !leaf.consuming {
+			c.warnings.Add(diag.Warningf(e.Init.Info().Span, "the language does not allow the `*` on %s, since its initial value cannot be consumed", leaf.block.describe())).
+				Hintf("remove the `*`, which the loop makes no use of")
+		}
+	}
 	c.checkNextIteration(leaves, typed.ResultSpan(e.Body))
 	captures := c.leave()
 	c.trail = c.trail[:before]
@@ -79,15 +83,26 @@ func (c *checker) loop(e *typed.Loop) value {
 	})
 }
 
-func carriedLeaves(leaves []*carried, t typed.Type, param, init, next value) []*carried {
+func carriedLeaves(leaves []*carried, param, init, next value) []*carried {
 	for i, field := range param.fields {
-		leaves = carriedLeaves(leaves, fieldOf(t, i), field, init.field(i), next.field(i))
+		leaves = carriedLeaves(leaves, field, init.field(i), next.field(i))
 	}
 	if len(param.blocks) == 0 {
 		return leaves
 	}
-	b := param.blocks[0]
-	return append(leaves, &carried{block: b, init: init, next: next, starred: typed.HasUnique(t)})
+	return append(leaves, &carried{block: param.blocks[0], init: init, next: next})
+}
+
+// overlooksStars reports whether a `*` that the body makes no use of may have an initial value
+// that cannot be consumed. The reference compiler lets that pass, and published libraries rely
+// on it, if a starred leaf gets its next value from a variable, or one without `*` is consumed.
+func overlooksStars(leaves []*carried) bool {
+	return slices.ContainsFunc(leaves, func(leaf *carried) bool {
+		if leaf.block.starred {
+			return leaf.next.find(func(b *block) bool { return b.owner != nil }) != nil
+		}
+		return isConsumed(leaf.block)
+	})
 }
 
 // spreadConsumption finds the leaves that are consumed in a later iteration, as when two buffers are swapped.
@@ -96,7 +111,7 @@ func spreadConsumption(leaves []*carried, leafOf map[*block]*carried) {
 		changed = false
 		for _, leaf := range leaves {
 			for _, b := range leaf.next.blocks {
-				if from := leafOf[b]; leaf.consuming && from != nil && !from.consuming {
+				if from := leafOf[b]; (leaf.consuming || leaf.block.starred) && from != nil && !from.consuming {
 					from.consuming, changed = true, true
 				}
 			}

@@ -14,6 +14,8 @@ type block struct {
 	owner *typed.Binding // the first variable to hold it, for messages; or nil
 	// borrowed is set for memory that belongs to someone else: a global, or a parameter without `*`.
 	borrowed bool
+	// starred is set for the memory of a parameter that has a `*` anywhere in its type.
+	starred bool
 	// joint is set for nameless memory that several results of one call may
 	// share, as those of `unzip (map f xs)` do. The language lets one such result
 	// be consumed while another is an operand of the same call or loop.

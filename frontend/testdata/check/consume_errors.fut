@@ -83,3 +83,35 @@ def loop_result [n] (a: *[n]i32) (b: [n]i32) =
 --       ^ error: share memory with `b`
 def loop_result_pending [n] (a: *[n]i32) = (loop p = a for _i < 2 do p, eat a)
 --                                          ^ error: still needed
+
+-- A star on a loop's parameter consumes the initial value.
+def star_kept (a: []i32) = loop (b: *[]i32) = a for _i < 2 do b
+--                                            ^ error: no `\*`
+def star_replaced (a: []i32) = loop (b: *[]i32) = a while b[0] > 0 do map (+ 1) b
+--                                                ^ error: no `\*`
+def star_nested (a: []i32) = loop (n, (_, b: *[]i32)) = (0, (1, a)) for x in a do (n, (x, b))
+--                                                      ^ error: no `\*`
+def star_in_part (a: []i32) = loop (p: ([]i32, *[]i32)) = (a, copy a) for _i < 2 do p
+--                                                        ^ error: no `\*`
+def star_swapped [n] (a: [n]i32) (b: *[n]i32) = loop (p: *[n]i32, q: *[n]i32) = (a, b) for _i < 2 do (q, p)
+--                                                                              ^ error: no `\*`
+def star_outside (a: *[]i32) = map (\k -> loop (b: *[]i32) = a for _i < k do b) [1, 2]
+--                                                           ^ error: outside the enclosing function
+def star_overlooked (a: []i32) = loop (b: *[]i32) = a for _i < 2 do let c = copy b in c
+--                                                  ^ warning: does not allow the `\*` on `b`
+
+-- A polymorphic constant is a constant too.
+def no_elements = []
+def zeros [n] : [n]i32 = replicate n 0
+module hidden : {val none 't : [0]t} = {def none = no_elements}
+def eat_any_type = eat no_elements
+--                     ^ error: top-level constant
+def eat_any_size = eat (zeros : [2]i32)
+--                      ^ error: top-level constant
+def eat_by_alias = let a = no_elements in eat a
+--                                            ^ error: top-level constant
+def eat_in_module = eat hidden.none
+--                      ^ error: top-level constant
+def return_any_size () : [2]i32 = zeros
+--                                ^ error: cannot return memory
+def at_a_local_size (n: i64) : *[n]i32 = zeros with [0] = 1
