@@ -96,7 +96,7 @@ func (v *verifier) size(size typed.Exp) {
 		v.faultf("a size is missing")
 	}
 	subst.EachFree(size, func(b *typed.Binding) {
-		if !v.values[b] && b.Kind != typed.Intrinsic {
+		if !v.values[b] && b.Kind != typed.Intrinsic && b.Kind != typed.PerCall {
 			v.faultf("the size %s uses %s, which is not bound", typed.SizeString(size), b.Name)
 		}
 	})

@@ -155,7 +155,7 @@ func (c *checker) value(visible *scope.Scope, dec *syntax.ValDec) *typed.Binding
 		c.Diagnostics = append(c.Diagnostics, c.input.Inspect(def)...)
 	}
 	if def.Entry {
-		c.attempt(func() { c.entries = append(c.entries, entryPoint(visible, dec, def)) })
+		c.attempt(func() { c.entries = append(c.entries, c.entryPoint(visible, dec, def)) })
 	}
 	return def.Binding
 }

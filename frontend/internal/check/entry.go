@@ -12,10 +12,11 @@ import (
 )
 
 // entryPoint checks that def can be called from outside, where nothing is inferred.
-func entryPoint(visible *scope.Scope, dec *syntax.ValDec, def *typed.Def) typed.Entry {
+func (c *checker) entryPoint(visible *scope.Scope, dec *syntax.ValDec, def *typed.Def) typed.Entry {
 	b := def.Binding
 	if strings.Contains(b.Name, "'") {
-		scope.Failf(b.Span, "the name of an entry point cannot contain an apostrophe")
+		c.Warnf(b.Span, "the language does not allow an apostrophe in the name of an entry point").
+			Hintf("rename it, so that other compilers accept it too")
 	}
 	if len(b.TypeParams) > 0 {
 		scope.Fail(diag.Errorf(b.Span, "an entry point cannot be polymorphic, but `%s` has type `%s`", b.Name, typed.TypeString(b.Type)).

@@ -36,7 +36,9 @@ func (s *sizer) instantiate(e *typed.Var) {
 		if param.Kind == typed.Unknown { // hidden in a module's constant, which alone knows it
 			sizes[i], e.SizeArgs[i] = s.unknownSize(&e.Node, "a size that the type of this value hides"), subst.AnySize()
 		} else {
-			sizes[i] = s.invent(flexible, param.Name, e.Span, "a size parameter of this function").size()
+			v := s.invent(flexible, param.Name, e.Span, "a size parameter of this function")
+			v.incidental = s.variables[param] != nil && s.variables[param].incidental
+			sizes[i] = v.size()
 			e.SizeArgs[i] = sizes[i]
 		}
 	}

@@ -16,6 +16,9 @@
 // structure but unfolds only on demand. That lets it take over another type whole,
 // and lets a lifted type parameter stand for a type with existential sizes.
 //
+// A size in a function's parameter becomes a per-call size where the function fills a
+// dependent function type; see percall.go.
+//
 // Some choices cannot be made from what is known at that point, so [Def] may try a
 // definition several times. An error is always that of the first try.
 package sizes

@@ -59,6 +59,7 @@ func (s *sizer) exp(slot *typed.Exp) typed.Type {
 		s.parameters(e.Params)
 		e.Result = s.body(e.Params, s.declared(s.facts.Exps[e], e.Params), &e.Body, "the result of this function")
 		e.Type = s.functionType(e.Params, e.Result)
+		s.noteLambda(e)
 	case *typed.Let:
 		s.let(e)
 	case *typed.LetFunc:

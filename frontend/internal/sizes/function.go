@@ -48,7 +48,12 @@ func (s *sizer) declared(a *infer.Annotation, params []typed.Pattern) typed.Resu
 // body checks the body of a function, and returns its type as callers see it.
 func (s *sizer) body(params []typed.Pattern, declared typed.Result, body *typed.Exp, what string) typed.Result {
 	start := s.tick()
+	outer := s.params
+	for _, param := range params {
+		s.params = &paramScope{param, s.params}
+	}
 	t := s.exp(body)
+	s.params = outer
 	if declared.Type != nil {
 		expected := s.flexibly(declared)
 		s.expect(typed.ResultSpan(*body), expected, t, what)
@@ -89,6 +94,7 @@ func (s *sizer) function(def *typed.Def) {
 		s.self = s.assume(def, declared)
 	}
 	def.Result = s.body(def.Params, declared, &def.Body, "the result of `"+b.Name+"`")
+	firstUnfolded := s.NextID()
 	for _, param := range def.Params {
 		s.unfoldSince(start, param.Info().Type)
 	}
@@ -117,7 +123,7 @@ func (s *sizer) function(def *typed.Def) {
 	typed.EachSize(b.Type, func(size typed.Exp) {
 		subst.EachFree(size, func(open *typed.Binding) {
 			if isOpen(open) {
-				s.variables[open].state = named
+				s.variables[open].state, s.variables[open].incidental = named, open.ID > firstUnfolded
 				b.SizeParams = append(b.SizeParams, open)
 			}
 		})

@@ -90,6 +90,9 @@ func (s *sizer) def(def *typed.Def) *typed.Def {
 	if s.hasUnknowns {
 		s.checkCausality(def)
 	}
+	if len(s.standIns) > 0 {
+		checkPerCall(def)
+	}
 	if len(def.Params) == 0 {
 		for _, size := range def.Result.Exists {
 			size.Kind = typed.Unknown
@@ -160,15 +163,17 @@ func Implement(c *scope.Context, wanted typed.Result, value *typed.Binding, fail
 	if len(use.TypeArgs)+len(use.SizeArgs) == 0 {
 		return use
 	}
+	use = s.finisher(func(*variable) typed.Exp { return subst.Constant(0) }).Use(use) // any size would do
+	if (neededSizes{}).add(use) != nil {
+		scope.Fail(fail().Notef(diag.Span{}, "`%s` needs a size to be the same for all calls, but it can differ", value.Name).Hintf("%s", perCallHint))
+	}
 
-	m := s.finisher(func(*variable) typed.Exp { return subst.Constant(0) }) // any size would do
-	solve := m.OnExp
-	m.OnExp = func(e typed.Exp) typed.Exp {
-		if v, ok := e.(*typed.Var); ok && slices.Contains(wanted.Exists, v.Binding) {
+	m := subst.Mapper{OnExp: func(e typed.Exp) typed.Exp {
+		if v, ok := e.(*typed.Var); ok && (isPerCall(v.Binding) || slices.Contains(wanted.Exists, v.Binding)) {
 			return subst.AnySize()
 		}
-		return solve(e)
-	}
+		return nil
+	}}
 	use = m.Use(use)
 	for i, arg := range use.TypeArgs {
 		if lifted := subst.Liftedness(arg); lifted > value.TypeParams[i].Lifted {

@@ -1,6 +1,7 @@
 package sizes
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -120,22 +121,31 @@ func (s *sizer) fitFunction(expected, actual *typed.Func) *conflict {
 			hint:   "wrap it in a function that passes it a `copy`",
 		}
 	}
-	if problem := s.unify(actual.Param, expected.Param); problem != nil {
+	outer := s.inParameter
+	s.inParameter = true
+	problem := s.unify(actual.Param, expected.Param)
+	if s.inParameter = outer; problem != nil {
 		return problem
 	}
 	want, got := expected.Result, actual.Result
 	if s.hasCaptures {
 		want, got = s.normalResult(want), s.normalResult(got)
 	}
-	if expected.Name != nil || actual.Name != nil {
-		names := slices.DeleteFunc([]*typed.Binding{expected.Name, actual.Name}, func(b *typed.Binding) bool { return b == nil })
-		name := names[len(names)-1]
-		param := s.invent(named, name.Name, name.Span, "")
-		param.bound, param.binding.Name = true, name.Name
-		sizes := []typed.Exp{param.size(), param.size()}
-		want.Type, got.Type = subst.Sizes(want.Type, names, sizes), subst.Sizes(got.Type, names, sizes)
+	if expected.Name == nil && actual.Name == nil {
+		return s.fitResult(want, got)
 	}
-	return s.fitResult(want, got)
+	names := slices.DeleteFunc([]*typed.Binding{expected.Name, actual.Name}, func(b *typed.Binding) bool { return b == nil })
+	name := names[len(names)-1]
+	param := s.invent(named, name.Name, name.Span, "")
+	param.bound, param.binding.Name = true, name.Name
+	if expected.Name != nil {
+		param.filledBy = actual
+	}
+	sizes := []typed.Exp{param.size(), param.size()}
+	want.Type, got.Type = subst.Sizes(want.Type, names, sizes), subst.Sizes(got.Type, names, sizes)
+	mark := len(s.standIns)
+	problem = s.fitResult(want, got)
+	return cmp.Or(problem, s.release(s.standIns[mark:], param.binding, want.Type))
 }
 
 // fitResult lets the existential sizes of the expected type be whatever the actual type has.
@@ -159,6 +169,13 @@ func (s *sizer) isBound(b *typed.Binding) bool {
 // solve makes l stand for t. Where it cannot as a whole, it unfolds and tries again.
 func (s *sizer) solve(l *lazy, t typed.Type, again func() *conflict) *conflict {
 	link := typed.Result{Type: subst.WithUnique(s.normal(t), false)}
+	if s.inParameter && subst.FindInType(link.Type, s.mayStandIn) != nil {
+		link.Type = s.withStandIns(link.Type, l.span)
+		if problem := s.link(l, link); problem != nil {
+			return problem
+		}
+		return again()
+	}
 	if varying := subst.FindInType(link.Type, s.isBound); varying != nil {
 		if !l.captures {
 			if l.skeleton == nil {
@@ -173,6 +190,10 @@ func (s *sizer) solve(l *lazy, t typed.Type, again func() *conflict) *conflict {
 		}
 		s.hasCaptures = true
 	}
+	return s.link(l, link)
+}
+
+func (s *sizer) link(l *lazy, link typed.Result) *conflict {
 	if problem := s.admitType(l.time, link.Type, nil); problem != nil {
 		return problem
 	}
@@ -245,6 +266,9 @@ func (s *sizer) unifySizes(expected, actual typed.Exp) *conflict {
 	case isAnySize(expected) || isAnySize(actual):
 		return nil
 	}
+	if len(s.standIns) > 0 {
+		expected, actual = s.meaning(expected, actual), s.meaning(actual, expected)
+	}
 	var problem *conflict
 	if subst.Similar(expected, actual, func(a, b typed.Exp) bool {
 		problem = s.unifySizes(a, b)
@@ -274,13 +298,22 @@ func (s *sizer) solveSize(v *variable, size typed.Exp) *conflict {
 	if subst.Find(size, func(b *typed.Binding) bool { return b == v.binding }) != nil {
 		return &conflict{detail: fmt.Sprintf("the size `%s` would have to be `%s`, which contains itself", v.binding.Name, typed.SizeString(size)), hint: coercionHint}
 	}
-	if !v.bound {
+	if v.incidental && subst.Find(size, s.mayStandIn) != nil {
+		size = s.standIn(size, v.binding.Span)
+	} else if !v.bound {
 		if varying := subst.Find(size, s.isBound); varying != nil {
-			return varies(varying)
+			problem := varies(varying)
+			if s.mayStandIn(varying) {
+				problem.hint = perCallHint
+			}
+			return problem
 		}
 		if problem := s.admit(v.time, size); problem != nil {
 			return problem
 		}
+	}
+	if other := s.variables[subst.AsVariable(size)]; other != nil && other.state == flexible {
+		other.incidental = other.incidental && v.incidental
 	}
 	v.link = size
 	return nil

@@ -28,13 +28,21 @@ type sizer struct {
 	hasCaptures bool // some lazy variable stands for an existential type
 	self        *recursion
 
+	standIns    []*variable                 // the per-call sizes, once for each comparison
+	params      *paramScope                 // of the functions around the present expression
+	outside     map[*typed.Func]*paramScope // the same for the types of lambdas
+	inParameter bool                        // the parameters of two function types are being unified
+
 	guesses
 	// These record whether other guesses would have made a difference.
 	couldEquate, hasLoopSizes bool
 }
 
 func newSizer(c *scope.Context, facts *infer.Facts) *sizer {
-	return &sizer{Context: c, facts: facts, variables: map[*typed.Binding]*variable{}, sizeless: map[typed.Type]typed.Type{}}
+	return &sizer{
+		Context: c, facts: facts, variables: map[*typed.Binding]*variable{},
+		sizeless: map[typed.Type]typed.Type{}, outside: map[*typed.Func]*paramScope{},
+	}
 }
 
 func (s *sizer) tick() int {
@@ -59,8 +67,15 @@ type variable struct {
 	origin  string    // completes "`d` is ..."
 	// bound is set for the parameters and existential sizes of two function types
 	// that are being unified. They mean nothing outside of those types.
-	bound     bool
-	expanding bool
+	bound bool
+	// filledBy is set for a bound parameter that the expected type names, and for a
+	// per-call size that has stood in for it. It is the actual function type.
+	filledBy *typed.Func
+	// incidental is set for a size of a local function that only its parameter's type calls
+	// for, since the body never looks at it, and for the instances of such a size.
+	incidental bool
+	standsFor  typed.Exp // the meaning of a per-call size, while it is bound
+	expanding  bool
 }
 
 func (s *sizer) invent(st state, name string, span diag.Span, origin string) *variable {

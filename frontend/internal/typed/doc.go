@@ -53,6 +53,8 @@
 //   - [Arg].Size: to the value of the argument.
 //   - [Let].Sizes: by matching the pattern's type against the value.
 //   - [Loop].Sizes: likewise, anew for each iteration.
+//   - a [PerCall] size: by matching the type of a function's parameter against its
+//     argument. No array is made from it, so it may stay unbound elsewhere.
 //   - an [Unknown] whose Def is set belongs to a top-level constant: match that
 //     Def's Result against the constant's value.
 //

@@ -14,6 +14,9 @@ const (
 	SizeParam
 	// Unknown is an i64 that the checker invents for a size it cannot express.
 	Unknown
+	// PerCall is an i64 that the checker invents for a size in the parameter of a function
+	// that fills a dependent function type. Each call reads it from its argument.
+	PerCall
 	// Global is a top-level value, or a value of a module.
 	Global
 	// Intrinsic is built in and known by its Name: a value of the intrinsics

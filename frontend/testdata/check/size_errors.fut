@@ -58,4 +58,33 @@ entry chosen [n] : [n]i32 = rep 0
 entry derived [n] (xs: [n + 1]i32) = xs
 --    ^ error: cannot be read from an input
 entry primed' = 0i32
---    ^ error: apostrophe
+--    ^ warning: apostrophe
+
+-- A size that depends on an earlier argument must stay inside one call.
+type^ windowed = (width: i64) -> [width]i32 -> [width]i32
+def slide (f: windowed) = length (f 1 [1])
+def used_as_array = slide (\_ xs -> reverse xs)
+--                         ^ error: name the parameter that decides the size
+def put_in_array = slide (\_ xs -> let _ = [xs] in xs)
+--                                         ^ error: the same for all calls
+def put_in_array_locally = let f _ xs = let _ = [xs] in xs in slide f
+--                                                                  ^ error: the same for all calls
+def unlifted = slide (\_ -> copy)
+--                          ^ error: the same for all calls
+def turn (f: (rows: i64) -> (cols: i64) -> [rows][cols]i32 -> [cols][rows]i32) = f 1 1 [[1]]
+def not_turned = turn (\_ _ xss -> xss)
+--                     ^ error: do not match
+def collect 'a (f: (width: i64) -> [width]i64 -> a) = [f 1 (iota 1), f 2 (iota 2)]
+def ragged_results = collect (\_ xs -> xs)
+--                            ^ error: differ from call to call
+def count (f: (width: i64) -> [width]i32 -> i64) = f 1 [1]
+def first_of '^a (x: a) (_: a) = x
+def mixes_calls = count (\_ xs -> count (\_ ys -> let _ = first_of xs ys in 0))
+--                       ^ error: do not match
+def mixes_calls_by_closure =
+  let pass = \g _ xs -> g xs
+  let mix = \xs ys -> let _ = first_of xs ys in 0
+  in count (pass (mix >-> pass >-> count))
+--          ^ error: do not match
+module unlifted_in_module : {val f : windowed} = {def f 't (_: i64) (x: t) = x}
+--                                                    ^ error: the same for all calls
