@@ -177,10 +177,11 @@ func (in *inferrer) bareExp(e syntax.Exp) typed.Exp {
 		return &typed.Assert{Node: at(span, typeOf(value)), Cond: cond, Text: e.Cond.Pos().Source(), Value: value}
 	case *syntax.AttrExp:
 		value := in.exp(e.X)
+		attributed := &typed.Attributed{Node: at(span, typeOf(value)), Attr: attr(e.Attr), Value: value}
 		if e.Attr.Name == "param" && e.Attr.Compound {
-			in.expect(e.X.Pos(), typed.I64, typeOf(value), "this tuning parameter")
+			in.tunables = append(in.tunables, attributed)
 		}
-		return &typed.Attributed{Node: at(span, typeOf(value)), Attr: attr(e.Attr), Value: value}
+		return attributed
 	}
 	panic("infer: unknown expression")
 }

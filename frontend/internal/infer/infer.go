@@ -38,8 +38,9 @@ type inferrer struct {
 	shadowed  []shadowed
 	variables []*variable
 	literals  []literal
-	equals    []*typed.Var // the uses of == and !=
-	implicit  bool         // the source does not spell the names that are being looked up
+	equals    []*typed.Var        // the uses of == and !=
+	tunables  []*typed.Attributed // the uses of #[param]
+	implicit  bool                // the source does not spell the names that are being looked up
 
 	self     *typed.Binding // the function being defined
 	selfUses []*typed.Var
@@ -239,6 +240,7 @@ func (in *inferrer) sizeBinder(name syntax.Ident, seen binders) *typed.Binding {
 // that those in the signature have become.
 func (in *inferrer) finish(signature typed.Type) []*typed.TypeName {
 	in.measure(signature)
+	in.finishTunables()
 	visible := map[*variable]bool{}
 	var visit func(typed.Type)
 	visit = func(t typed.Type) {
@@ -295,6 +297,16 @@ func (in *inferrer) finish(signature typed.Type) []*typed.TypeName {
 		}
 	}
 	return params
+}
+
+// finishTunables makes an i64 of each expression under #[param] that can still be one.
+func (in *inferrer) finishTunables() {
+	for _, e := range in.tunables {
+		if in.unify(typed.I64, e.Type) != nil {
+			in.Warnf(e.Span, "`#[param]` is ignored here: it needs an `i64`, but this has type `%s`", in.show(e.Type)).
+				Hintf("put it on an `i64`, and convert that")
+		}
+	}
 }
 
 func hasArray(t typed.Type) bool {

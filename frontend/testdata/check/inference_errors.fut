@@ -69,3 +69,6 @@ def unsaturated (f: i32 -> i32) (n: i32) : i32 = n |> unsaturated f
 def length (xs: []i32) : bool = length xs + 1
 --                              ^ error: is expected
 --                              ^ warning: recursive use
+
+def tuned_float (x: f32) = x * (#[param(gain)] 2)
+--                              ^ warning: is ignored here.*`f32`
