@@ -3,6 +3,7 @@ package backend
 import (
 	"errors"
 
+	"github.com/futhgo/futhgo/backend/internal/legalise"
 	"github.com/futhgo/futhgo/backend/internal/narrow"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -33,10 +34,9 @@ type Info struct {
 	CPU bool
 	// OtherStrategies asks for the kernels that suit a GPU on a CPU, and the reverse.
 	OtherStrategies bool
-	// PredicateBarriers asks for kernels in which every path meets every barrier.
-	PredicateBarriers bool
-	// HideConstants is for a driver that simplifies x/0, 0/x and x+0 wrongly.
-	HideConstants bool
+	Workarounds
+	// Vectorise asks for loops of independent trips as vector code; see Specialised.
+	Vectorise bool
 	// WideAddresses says that nothing is gained by computing addresses in 32 bits.
 	WideAddresses bool
 
@@ -55,12 +55,15 @@ type Info struct {
 	Native func(op prim.Op, t prim.Type) bool
 }
 
+// Workarounds ask the specialiser for code that avoids the faults of a driver.
+type Workarounds = legalise.Workarounds
+
 // Features are what a device may lack.
 type Features struct {
 	// Without Int8 or Int16, the specialiser makes those types of 32-bit ones.
 	Int8, Int16, Int64, Float64, Atomics64 bool
 	AtomicAddF32, AtomicAddF64             bool
-	// SharedLayout says that Vulkan can lay shared variables over each other.
+	// SharedLayout says that the arena can be seen as elements of several sizes.
 	SharedLayout bool
 }
 
@@ -76,21 +79,28 @@ type Features struct {
 //
 // No variable points into the arena. An Address in it has the Block Arena, and an
 // i32 Index from its start. ArenaBytes is nil if there is no such Address, and is
-// otherwise a constant multiple of 8.
+// otherwise a constant multiple of 8. Without SharedLayout, its elements have one size.
 //
 // Its operators are the device's native ones and this core:
 //
 //   - Add, Sub, Mul, Neg, Abs, And, Or, Xor, Not, Eq, Ne, Lt, Le and Select;
 //   - on integers Min and Max, Shl and Shr by a count below the width, and Quot and
 //     Rem by a divisor that is not zero and does not overflow;
-//   - on floats Div, Sqrt, Floor, Ceil, Trunc, Round, IsNaN and IsInf.
+//   - on 32-bit integers PopCount and Clz;
+//   - on floats Div, Mad, Sqrt, Floor, Ceil, IsNaN and IsInf, and on f32 Trunc and Round.
 //
 // A float that is converted to an integer fits it, and that type is i32 or i64.
+//
+// Given Vectorise it may hold vectors (see imp.Ramp), whose operators are those of the core
+// without IsNaN, IsInf and the integer Abs, Min and Max, and some native float functions.
 type Specialised struct {
 	Kernel *imp.Kernel
 	// Funs are the device functions that Kernel needs, callees first.
 	Funs      []*imp.Fun
 	GroupSize int64
+	Needs     legalise.Needs
+	// Scalar, unless nil, is the same kernel without its vectors, for a driver that rejects them.
+	Scalar *Specialised
 
 	// guard is nil if any launch will do. The rest is room for Fit to work in.
 	guard   *narrow.Guard

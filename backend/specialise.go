@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/backend/internal/legalise"
 	"github.com/futhgo/futhgo/backend/internal/narrow"
+	"github.com/futhgo/futhgo/backend/internal/vectorise"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/check"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -36,17 +37,25 @@ func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int6
 	if err != nil {
 		return nil, InKernel(kernel, err)
 	}
-	return &Specialised{Kernel: result.Kernel, Funs: result.Funs, GroupSize: groupSize, guard: guard}, nil
+	scalar := &Specialised{Kernel: result.Kernel, Funs: result.Funs, GroupSize: groupSize, Needs: result.Needs, guard: guard}
+	// A fence means a lock, which one lane would hold while another waits for it.
+	if !info.Vectorise || result.Needs.Fences {
+		return scalar, nil
+	}
+	vectorised := *scalar
+	vectorised.Kernel, vectorised.Funs = vectorise.Kernel(scalar.Kernel, scalar.Funs)
+	vectorised.Scalar = scalar
+	return &vectorised, nil
 }
 
 func (info Info) target() legalise.Target {
 	return legalise.Target{
-		Query:             info.Query,
-		Native:            info.Native,
-		PredicateBarriers: info.PredicateBarriers,
-		HideConstants:     info.HideConstants,
-		NoInt8:            !info.Features.Int8,
-		NoInt16:           !info.Features.Int16,
+		Query:          info.Query,
+		Native:         info.Native,
+		Workarounds:    info.Workarounds,
+		NoSharedLayout: !info.Features.SharedLayout,
+		NoInt8:         !info.Features.Int8,
+		NoInt16:        !info.Features.Int16,
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the expected output in testdata")
 
 // gpu has no f64, no 16-bit integers and no operator beyond the core.
-var gpu = backend.Info{Name: "small", PredicateBarriers: true, Features: backend.Features{Int8: true, Int64: true}}
+var gpu = backend.Info{Name: "small", Workarounds: backend.Workarounds{PredicateBarriers: true}, Features: backend.Features{Int8: true, Int64: true}}
 
 func specialise(t *testing.T, text string) (*backend.Specialised, error) {
 	t.Helper()

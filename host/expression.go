@@ -42,32 +42,13 @@ func (k compiler) expression(e imp.Expr) expression {
 	case *imp.Enough:
 		least, parallelism := k.Threshold(e.Threshold), k.observed(e.Threshold, k.expression(e.Parallelism))
 		return func(f *frame) uint64 { return truth(int64(parallelism(f)) >= least && least != never) }
-	case *imp.Where:
+	case *imp.Where, *imp.SubgroupLane, *imp.Ramp, *imp.MaskBits:
 	}
 	panic("host code holds an expression that only a kernel may: " + imp.Print(e))
 }
 
 func (k compiler) typeOf(e imp.Expr) prim.Type {
-	switch e := e.(type) {
-	case *imp.Const:
-		return e.Value.Type
-	case *imp.Ref:
-		return k.declOf(e.Var).Type
-	case *imp.Apply:
-		return e.Op.Result(e.Type)
-	case *imp.Convert:
-		return e.To
-	case *imp.Bitcast:
-		return e.To
-	case *imp.Load:
-		return e.From.Type
-	case *imp.Enough:
-		return prim.Bool
-	case *imp.Where:
-		return prim.I32
-	case *imp.Query, *imp.Setting:
-	}
-	return prim.I64
+	return imp.TypeOf(e, func(name imp.Name) prim.Type { return k.declOf(name).Type })
 }
 
 // integer compiles an expression of any integer type.

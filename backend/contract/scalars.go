@@ -2,7 +2,6 @@ package contract
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp/build"
@@ -42,61 +41,6 @@ func testIntegerOperators(s session) {
 				formulas = append(formulas, operator(op, t))
 			}
 		}
-	}
-	s.check(formulas)
-}
-
-// withConstant is a binary operator whose second operand the specialiser can see.
-func withConstant(op prim.Op, c prim.Value) formula {
-	return formula{
-		name:     fmt.Sprintf("%v by %v", op, c),
-		operands: []prim.Type{c.Type},
-		build:    func(args []value) value { return build.Op(op, args[0].Type, args[0], build.Const(c)) },
-		want:     func(args []prim.Value) prim.Value { return prim.Eval(op, c.Type, args[0], c) },
-	}
-}
-
-// fromConstant is withConstant for the first operand.
-func fromConstant(op prim.Op, c prim.Value) formula {
-	return formula{
-		name:     fmt.Sprintf("%v of %v and ", op, c),
-		operands: []prim.Type{c.Type},
-		build:    func(args []value) value { return build.Op(op, c.Type, build.Const(c), args[0]) },
-		want:     func(args []prim.Value) prim.Value { return prim.Eval(op, c.Type, c, args[0]) },
-	}
-}
-
-func testConstantOperands(s session) {
-	var formulas []formula
-	for _, t := range []prim.Type{prim.I8, prim.U32, prim.I64} {
-		for _, n := range []int64{0, 1, -1, 8, 7, -7, -1 << (t.Bits() - 1)} {
-			for _, op := range []prim.Op{prim.Div, prim.Mod, prim.Quot, prim.Rem, prim.Shr, prim.Pow} {
-				formulas = append(formulas, withConstant(op, prim.IntValue(t, n)))
-			}
-		}
-	}
-	// Drivers like to simplify these, which is wrong for NaN, infinity or -0.
-	for _, t := range s.types(floatTypes) {
-		large := prim.FloatValue(t, 0x1p15)
-		if t != prim.F16 {
-			large = prim.FloatValue(t, 0x1p60)
-		}
-		formulas = append(formulas,
-			withConstant(prim.Mul, prim.FloatValue(t, 0)), withConstant(prim.Add, prim.FloatValue(t, 0)),
-			withConstant(prim.Lt, prim.FloatValue(t, math.Inf(1))), withConstant(prim.Ne, prim.FloatValue(t, math.NaN())),
-			withConstant(prim.Div, prim.FloatValue(t, 0)), withConstant(prim.Max, prim.FloatValue(t, 1)),
-			fromConstant(prim.Sub, prim.FloatValue(t, 0)), fromConstant(prim.Div, prim.FloatValue(t, 0)),
-			formula{
-				name: "x - x", operands: []prim.Type{t},
-				build: func(args []value) value { return args[0].Sub(args[0]) },
-				want:  func(args []prim.Value) prim.Value { return prim.Eval(prim.Sub, t, args[0], args[0]) },
-			}, formula{
-				name: "(x + large) - large", operands: []prim.Type{t},
-				build: func(args []value) value { return args[0].Add(build.Const(large)).Sub(build.Const(large)) },
-				want: func(args []prim.Value) prim.Value {
-					return prim.Eval(prim.Sub, t, prim.Eval(prim.Add, t, args[0], large), large)
-				},
-			})
 	}
 	s.check(formulas)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/opencl/internal/cl"
 	"github.com/futhgo/futhgo/backend/opencl/internal/clc"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // New returns the API, without loading a driver.
@@ -24,7 +25,7 @@ func (api) Generic() backend.Info {
 		MaxSharedBytes: 32 << 10,
 		MaxBufferBytes: 1 << 30,
 		Capacity:       1 << 16,
-		Features:       backend.Features{Int8: true, Int16: true, Int64: true, Float64: true, Atomics64: true},
+		Features:       backend.Features{Int8: true, Int16: true, Int64: true, Float64: true, Atomics64: true, SharedLayout: true},
 		Native:         clc.Native,
 	}
 }
@@ -72,13 +73,14 @@ func (api) Open(index int) (backend.Device, error) {
 		return nil, fmt.Errorf("cannot open the OpenCL device %q: %w", info.Name, err)
 	}
 	return &device{
-		info:       info,
-		queue:      queue,
-		version:    devices[index].Text(cl.Version),
-		options:    buildOptions(devices[index], info.CPU),
-		dialect:    clc.Dialect{ClangOnCPU: canSkipHeader(devices[index]), VolatileShared: isIntelCPU(devices[index])},
-		buffers:    map[*buffer]struct{}{},
-		totalBytes: max(devices[index].Number(cl.GlobalMemSize), info.MaxBufferBytes),
+		info:           info,
+		queue:          queue,
+		version:        devices[index].Text(cl.Version),
+		options:        buildOptions(devices[index], info.CPU),
+		volatileShared: isIntelCPU(devices[index]),
+		skipsHeader:    isPoCLOnCPU(devices[index]),
+		buffers:        map[*buffer]struct{}{},
+		totalBytes:     max(devices[index].Number(cl.GlobalMemSize), info.MaxBufferBytes),
 	}, nil
 }
 
@@ -104,16 +106,21 @@ func describe(d cl.Device) backend.Info {
 			Float64:   has("cl_khr_fp64"),
 			Atomics64: has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics"),
 		},
-		Native:            clc.Native,
-		PredicateBarriers: isCPU,
-		WideAddresses:     isCPU,
+		Native:        clc.Native,
+		Workarounds:   backend.Workarounds{PredicateBarriers: isCPU},
+		WideAddresses: isCPU,
+	}
+	if isPoCLOnCPU(d) {
+		info.Vectorise = true
+		// PoCL builds this high product from 16-bit halves.
+		info.Native = func(op prim.Op, t prim.Type) bool { return clc.Native(op, t) && (op != prim.MulHi || t != prim.U32) }
 	}
 	if !isCPU || isIntelCPU(d) && info.WithEnvironment().OtherStrategies {
 		info = asGPU(info, d)
 	}
 	info = info.WithEnvironment()
 	// These are a part of the language, so there is nothing to learn from taking them away.
-	info.Features.Int8, info.Features.Int16 = true, true
+	info.Features.Int8, info.Features.Int16, info.Features.SharedLayout = true, true, true
 	return info
 }
 

@@ -42,12 +42,8 @@ func (d *device) buildAll() {
 // build makes one program of some kernels. If that fails it tries them one by
 // one, so that the error names the right kernel and the others still work.
 func (d *device) build(kernels []*kernel) {
-	code := clc.Program{Dialect: d.dialect}
 	p := &program{kernels: kernels}
-	for _, k := range kernels {
-		p.names = append(p.names, code.Add(k.Specialised))
-	}
-	err := d.compile(p, &code)
+	err := d.compile(p)
 	if err == nil {
 		d.programs = append(d.programs, p.handle)
 	}
@@ -78,31 +74,43 @@ func (d *device) take(k *kernel, from cl.Program, name string) error {
 
 const poclName = "Portable Computing Language"
 
-// canSkipHeader reports whether the driver is known to read OpenCL C's standard
-// header anew for each build, unless that header's include guard is defined. On
-// PoCL reading it is nine tenths of a small build, and of one that is cached too.
-func canSkipHeader(d cl.Device) bool {
+// isPoCLOnCPU reports whether the driver is known to take Clang's vectors, and to read OpenCL C's
+// standard header anew for each build unless that header's include guard is defined. Reading
+// it is nine tenths of a small build, and of one that is cached too.
+func isPoCLOnCPU(d cl.Device) bool {
 	return d.PlatformName() == poclName && d.Number(cl.Type)&cl.TypeCPU != 0
 }
 
-func (d *device) compile(p *program, code *clc.Program) error {
+// translate writes the source of a program, and notes the names of its kernels there.
+func (d *device) translate(p *program) *clc.Program {
+	code := &clc.Program{VolatileShared: d.volatileShared}
+	p.names = nil
+	for _, k := range p.kernels {
+		version := k.Specialised
+		if !d.skipsHeader && k.Scalar != nil {
+			version = k.Scalar
+		}
+		p.names = append(p.names, code.Add(version))
+	}
+	return code
+}
+
+func (d *device) compile(p *program) error {
 	try := func(source, options string) (err error) {
 		p.source, p.options = source, options
 		p.handle, err = d.queue.Build(p.source, p.options)
 		return err
 	}
-	if code.ClangOnCPU {
-		if try(code.SelfContained(), d.options[0]+" -D_OPENCL_H_") == nil {
+	if d.skipsHeader {
+		err := try(d.translate(p).SelfContained(), d.options[0]+" -D_OPENCL_H_")
+		if err == nil {
 			return nil
 		}
 		// The compiler is not what it was taken for.
-		d.dialect.ClangOnCPU = false
-		*code = clc.Program{Dialect: d.dialect}
-		for _, k := range p.kernels {
-			code.Add(k.Specialised)
-		}
+		d.logf("Building again with the standard header, after %v\n", err)
+		d.skipsHeader = false
 	}
-	source := code.Source()
+	source := d.translate(p).Source()
 	err := try(source, d.options[0])
 	if d.isOclgrind() && (err != nil || !p.yieldsKernels()) {
 		// Its optimiser makes instructions that its simulator lacks, such as llvm.abs.

@@ -20,9 +20,8 @@ import (
 type cache struct {
 	backend.Cache
 	// device starts every key.
-	device      string
-	keepsSource bool
-	dialect     clc.Dialect
+	device                      string
+	keepsSource, volatileShared bool
 	// loaded is zero for a program that could not be loaded.
 	loaded map[string]cl.Program
 	// unsaved programs wait for their kernels to run, as a driver may finish them only then.
@@ -48,13 +47,13 @@ func (d *device) Configure(settings backend.Settings) {
 	}
 	keepsSource := strings.HasPrefix(d.info.Driver, poclName) && !settings.SelfSufficient && os.Getenv("POCL_KERNEL_CACHE") != "0"
 	d.cache = &cache{
-		Cache: settings.Cache, keepsSource: keepsSource, dialect: d.dialect, loaded: map[string]cl.Program{},
+		Cache: settings.Cache, keepsSource: keepsSource, volatileShared: d.volatileShared, loaded: map[string]cl.Program{},
 		device: fmt.Sprintf("opencl 1 %q %q %q %q %v\n", d.info.Name, d.info.Driver, d.version, d.options[0], keepsSource),
 	}
 }
 
 func (c *cache) kernelKey(k *kernel) string {
-	alone := clc.Program{Dialect: c.dialect}
+	alone := clc.Program{VolatileShared: c.volatileShared}
 	alone.Add(k.Specialised)
 	return c.device + "kernel\n" + alone.Source()
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/opencl/internal/cl"
-	"github.com/futhgo/futhgo/backend/opencl/internal/clc"
 	"github.com/futhgo/futhgo/ir/imp"
 )
 
@@ -31,12 +30,14 @@ type device struct {
 	queue *cl.Queue
 	// options are those to build with, to be tried in turn.
 	options []string
-	// dialect's ClangOnCPU also says that the standard header can be skipped.
-	dialect  clc.Dialect
-	buffers  map[*buffer]struct{}
-	built    []cl.Kernel
-	unbuilt  []*kernel
-	programs []cl.Program
+	// volatileShared is as in clc.Program.
+	volatileShared bool
+	// skipsHeader is set while the driver is taken for PoCL on a CPU; see isPoCLOnCPU.
+	skipsHeader bool
+	buffers     map[*buffer]struct{}
+	built       []cl.Kernel
+	unbuilt     []*kernel
+	programs    []cl.Program
 	// version is the device's OpenCL version, which may name its instruction set.
 	version string
 	// cache and log may be nil.

@@ -21,7 +21,27 @@ func must(t testing.TB, errs ...error) {
 	}
 }
 
-func TestContract(t *testing.T) { contract.Run(t, New()) }
+// A build that fell back would pass too, with no vector code tested.
+func TestContract(t *testing.T) {
+	var log strings.Builder
+	contract.Run(t, logged{New(), &log})
+	if _, reason, found := strings.Cut(log.String(), "Building again with the standard header"); found {
+		t.Errorf("a build fell back to scalar code%.2000s", reason)
+	}
+}
+
+type logged struct {
+	backend.API
+	log *strings.Builder
+}
+
+func (l logged) Open(index int) (backend.Device, error) {
+	opened, err := l.API.Open(index)
+	if err == nil {
+		opened.(*device).log = l.log
+	}
+	return opened, err
+}
 
 // storing is a kernel that sets the first i32 of its block to value.
 func storing(name string, value imp.Expr) *backend.Specialised {
@@ -104,14 +124,14 @@ func TestAFailedBuildNamesItsKernelAndSparesTheOthers(t *testing.T) {
 // A missing declaration would only make builds slow, by way of the fallback.
 func TestSamplesBuildWithoutTheHeader(t *testing.T) {
 	l := newLauncher(t)
-	expected := l.dialect
+	expected := l.skipsHeader
 	for _, sample := range contract.Samples(t, l.info) {
 		_, err := l.Prepare(sample)
 		must(t, err)
 	}
 	l.queue(storing("bits", imp.Op(prim.PopCount, prim.U8, imp.Int(prim.U8, 7))))
 	l.expect(3)
-	if l.dialect != expected {
+	if l.skipsHeader != expected {
 		t.Error("the build fell back to the standard header")
 	}
 }

@@ -46,13 +46,13 @@ func TestAllBuffersTogetherAreLimited(t *testing.T) {
 
 func TestAFailedBuildIsTriedAgain(t *testing.T) {
 	l := newLauncher(t)
-	options, dialect := l.options, l.dialect
+	options, skipsHeader := l.options, l.skipsHeader
 	l.options = []string{"-no-such-option"}
 	k := l.queue(storing("unlucky", imp.Int(prim.I32, 5)))
 	if l.Wait() == nil {
 		t.Fatal("the driver took an unknown option")
 	}
-	l.options, l.dialect = options, dialect
+	l.options, l.skipsHeader = options, skipsHeader
 	must(t, l.Launch(k, 1, []backend.Arg{{Buffer: l.buffer}}))
 	l.expect(5)
 }

@@ -33,7 +33,7 @@ func (p pretender) Open(index int) (backend.Device, error) {
 	}
 	d := opened.(*device)
 	if p.options != nil {
-		d.options, d.dialect.ClangOnCPU = p.options, false
+		d.options, d.skipsHeader = p.options, false
 	}
 	d.info.LockStep, d.info.SubgroupSize = max(d.info.LockStep, 8), max(d.info.SubgroupSize, 8)
 	d.info.Features.AtomicAddF32, d.info.Features.AtomicAddF64 = true, d.info.Features.Atomics64
@@ -109,8 +109,8 @@ func TestVendorsForms(t *testing.T) {
 // The workaround for Intel's driver is built by whichever driver there is.
 func TestVolatileSharedMemory(t *testing.T) {
 	l := newLauncher(t)
-	l.dialect.VolatileShared = true
-	program := clc.Program{Dialect: l.dialect}
+	l.volatileShared = true
+	program := clc.Program{VolatileShared: true}
 	var kernels []*kernel
 	for _, sample := range contract.Samples(t, l.info) {
 		program.Add(sample)

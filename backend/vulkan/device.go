@@ -34,7 +34,7 @@ type device struct {
 
 func (p *physical) open() (*device, error) {
 	info := p.describe()
-	d := &device{physical: p, info: info, options: p.options(info), pushed: new([emit.PushBytes]byte)}
+	d := &device{physical: p, info: info, options: emit.Options{Float32: p.details.Float32, Float64: p.details.Float64}, pushed: new([emit.PushBytes]byte)}
 	d.queue.watched = !info.CPU
 	family := uint32(p.details.ComputeFamily)
 	handle, result := shim.CreateDevice(p.handle, family, info.Features, info.SubgroupSize > 1)

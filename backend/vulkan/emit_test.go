@@ -12,8 +12,9 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/contract"
-	"github.com/futhgo/futhgo/backend/vulkan/internal/emit"
-	"github.com/futhgo/futhgo/backend/vulkan/internal/spirv"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata")
@@ -29,21 +30,33 @@ func throughTool(kernel *backend.Specialised, module []byte, tool string, args .
 	return string(output), nil
 }
 
-// validate checks the generic module and, since the driver at hand may not have
-// that extension, the one whose arena is laid out.
 func validate(kernel *backend.Specialised) error {
-	generic, _, err := New().Emit(kernel)
-	modules := [][]byte{generic}
-	if kernel.ArenaBytes() > 0 {
-		words, _ := emit.Kernel(kernel, emit.Options{SharedLayout: true})
-		modules = append(modules, spirv.Bytes(words))
-	}
-	for _, module := range modules {
-		if err == nil {
-			_, err = throughTool(kernel, module, "spirv-val", "--target-env", "vulkan1.2")
-		}
+	module, _, err := New().Emit(kernel)
+	if err == nil {
+		_, err = throughTool(kernel, module, "spirv-val", "--target-env", "vulkan1.2")
 	}
 	return err
+}
+
+// The driver at hand may not have the extension that this form of the arena needs.
+func TestAnArenaOfMixedSizesIsLaidOut(t *testing.T) {
+	var b build.Builder
+	b.ArenaBytes = build.Int(64)
+	for _, typ := range []prim.Type{prim.U8, prim.I16, prim.F32, prim.F64} {
+		b.Store(b.Carve("part", typ, build.Int(8)).At(build.LocalID()), b.Load(b.Shared("outside", typ, build.Int(3)).At(build.LocalID())))
+	}
+	info, kernel := New().Generic(), b.Kernel("mixed")
+	info.Features.SharedLayout = true
+	specialised, err := backend.Specialise(&imp.Program{}, kernel, info, 2, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := validate(specialised); err != nil {
+		t.Error(err)
+	}
+	if module, _, _ := New().Emit(specialised); !bytes.Contains(module, []byte("SPV_KHR_workgroup_memory_explicit_layout")) {
+		t.Error("the module does not lay out its shared memory")
+	}
 }
 
 func TestSnapshots(t *testing.T) {

@@ -39,7 +39,8 @@ func (d *device) Prepare(s *backend.Specialised) (backend.Kernel, error) {
 	}
 	words, layout := emit.Kernel(s, d.options)
 	k := &kernel{name: s.Kernel.Name, layout: layout, params: len(s.Kernel.Params), groupSize: s.GroupSize, sharedBytes: s.SharedBytes()}
-	if err := d.link(k, words, emit.Shuffles(s)); err != nil {
+	// Unless asked for full subgroups, a driver may report one size and run fewer threads in each.
+	if err := d.link(k, words, s.Needs.Shuffles); err != nil {
 		return nil, backend.InKernel(s.Kernel, err)
 	}
 	return k, nil

@@ -58,7 +58,9 @@ func (in *instance) examine(handle vk.PhysicalDevice) *physical {
 	}
 	p.details = shim.Query(handle)
 	p.info.Driver = strings.TrimSpace(p.details.DriverName+" "+p.details.DriverInfo) + ", " + p.info.Driver
-	p.info.HideConstants = p.details.DriverID == lavapipeID
+	if p.details.DriverID == lavapipeID {
+		p.info.Workarounds = backend.Workarounds{HideConstants: true, LoadByLane: mesaIsAtLeast(p.details, 25, 1, 0)}
+	}
 	p.info.Features = p.details.Features
 	p.info.LockStep, p.info.SubgroupSize = p.details.LockStep, p.details.SubgroupSize
 	p.info.MaxBufferBytes = int64(min(p.details.MaxAllocation, uint64(p.deviceBytes()))) &^ 7
@@ -121,13 +123,4 @@ func (p *physical) describe() backend.Info {
 		return p.info.Minimal().WithEnvironment()
 	}
 	return p.info.WithEnvironment()
-}
-
-func (p *physical) options(info backend.Info) emit.Options {
-	return emit.Options{
-		Float32:      p.details.Float32,
-		Float64:      p.details.Float64,
-		LoadByLane:   p.details.DriverID == lavapipeID && mesaIsAtLeast(p.details, 25, 1, 0),
-		SharedLayout: info.Features.SharedLayout,
-	}
 }

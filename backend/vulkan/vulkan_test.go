@@ -62,6 +62,7 @@ type coreOnly struct{ backend.Device }
 func (c coreOnly) Info() backend.Info {
 	info := c.Device.Info()
 	info.Native, info.PredicateBarriers = nil, true
+	info.LoadByLane = true // which the driver at hand may not need
 	return info
 }
 
@@ -72,7 +73,6 @@ func TestContractOnAMinimalDevice(t *testing.T) {
 	t.Setenv(minimalVariable, "1")
 	defer debug.SetGCPercent(debug.SetGCPercent(1))
 	contract.Run(t, wrapped{New(), func(d backend.Device) backend.Device {
-		d.(*device).options.LoadByLane = true // which the driver at hand may not need
 		if d.(*device).memory.direct || d.Info().Features.Int8 {
 			t.Error("transfers are not staged, or bytes are not cut out of words")
 		}

@@ -150,6 +150,15 @@ func Equal(x, y Node) bool {
 	case *Shuffle:
 		y, ok := y.(*Shuffle)
 		return ok && v.Shuffle(x, y)
+	case *SubgroupLane:
+		y, ok := y.(*SubgroupLane)
+		return ok && v.SubgroupLane(x, y)
+	case *Ramp:
+		y, ok := y.(*Ramp)
+		return ok && v.Ramp(x, y)
+	case *MaskBits:
+		y, ok := y.(*MaskBits)
+		return ok && v.MaskBits(x, y)
 	}
 	return y == nil
 }
@@ -206,6 +215,15 @@ func (v *comparer) Expr(x, y Expr) bool {
 	case *Enough:
 		y, ok := y.(*Enough)
 		return ok && v.Enough(x, y)
+	case *SubgroupLane:
+		y, ok := y.(*SubgroupLane)
+		return ok && v.SubgroupLane(x, y)
+	case *Ramp:
+		y, ok := y.(*Ramp)
+		return ok && v.Ramp(x, y)
+	case *MaskBits:
+		y, ok := y.(*MaskBits)
+		return ok && v.MaskBits(x, y)
 	}
 	return y == nil
 }
@@ -261,7 +279,8 @@ func (v *comparer) Load(x, y *Load) bool {
 	if x == nil || y == nil {
 		return x == y
 	}
-	return v.Address(x.From, y.From)
+	return v.Address(x.From, y.From) &&
+		v.Expr(x.Mask, y.Mask)
 }
 
 func (v *comparer) Where(x, y *Where) bool {
@@ -339,7 +358,8 @@ func (v *comparer) Decl(x, y Decl) bool {
 		x.Type == y.Type &&
 		x.Space == y.Space &&
 		v.Expr(x.Count, y.Count) &&
-		v.Expr(x.Offset, y.Offset)
+		v.Expr(x.Offset, y.Offset) &&
+		x.Vector == y.Vector
 }
 
 func (v *comparer) Fun(x, y *Fun) bool {
@@ -492,7 +512,8 @@ func (v *comparer) Store(x, y *Store) bool {
 		return x == y
 	}
 	return v.Address(x.To, y.To) &&
-		v.Expr(x.Value, y.Value)
+		v.Expr(x.Value, y.Value) &&
+		v.Expr(x.Mask, y.Mask)
 }
 
 func (v *comparer) If(x, y *If) bool {
@@ -670,6 +691,28 @@ func (v *comparer) Shuffle(x, y *Shuffle) bool {
 	return v.Expr(x.Value, y.Value) &&
 		v.Expr(x.From, y.From) &&
 		v.Use(x.Var, y.Var)
+}
+
+func (v *comparer) SubgroupLane(x, y *SubgroupLane) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return true
+}
+
+func (v *comparer) Ramp(x, y *Ramp) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.Expr(x.Base, y.Base) &&
+		x.Ascending == y.Ascending
+}
+
+func (v *comparer) MaskBits(x, y *MaskBits) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.Expr(x.Mask, y.Mask)
 }
 
 func (v *comparer) ExprList(x, y []Expr) bool {

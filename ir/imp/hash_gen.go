@@ -105,6 +105,12 @@ func Hash(x Node) uint64 {
 		v.Moment(x)
 	case *Shuffle:
 		v.Shuffle(x)
+	case *SubgroupLane:
+		v.SubgroupLane(x)
+	case *Ramp:
+		v.Ramp(x)
+	case *MaskBits:
+		v.MaskBits(x)
 	}
 	return v.sum
 }
@@ -157,6 +163,12 @@ func (v *hasher) Expr(x Expr) {
 		v.Setting(x)
 	case *Enough:
 		v.Enough(x)
+	case *SubgroupLane:
+		v.SubgroupLane(x)
+	case *Ramp:
+		v.Ramp(x)
+	case *MaskBits:
+		v.MaskBits(x)
 	}
 }
 
@@ -219,6 +231,7 @@ func (v *hasher) Load(x *Load) {
 	}
 	v.mix(13)
 	v.Address(x.From)
+	v.Expr(x.Mask)
 }
 
 func (v *hasher) Where(x *Where) {
@@ -309,6 +322,7 @@ func (v *hasher) Decl(x Decl) {
 	v.mix(maphash.Comparable(hashSeed, x.Space))
 	v.Expr(x.Count)
 	v.Expr(x.Offset)
+	v.mix(maphash.Comparable(hashSeed, x.Vector))
 }
 
 func (v *hasher) Fun(x *Fun) {
@@ -455,6 +469,7 @@ func (v *hasher) Store(x *Store) {
 	v.mix(39)
 	v.Address(x.To)
 	v.Expr(x.Value)
+	v.Expr(x.Mask)
 }
 
 func (v *hasher) If(x *If) {
@@ -652,6 +667,30 @@ func (v *hasher) Shuffle(x *Shuffle) {
 	v.Expr(x.Value)
 	v.Expr(x.From)
 	v.Use(x.Var)
+}
+
+func (v *hasher) SubgroupLane(x *SubgroupLane) {
+	if x == nil {
+		return
+	}
+	v.mix(62)
+}
+
+func (v *hasher) Ramp(x *Ramp) {
+	if x == nil {
+		return
+	}
+	v.mix(63)
+	v.Expr(x.Base)
+	v.mix(maphash.Comparable(hashSeed, x.Ascending))
+}
+
+func (v *hasher) MaskBits(x *MaskBits) {
+	if x == nil {
+		return
+	}
+	v.mix(64)
+	v.Expr(x.Mask)
 }
 
 func (v *hasher) ExprList(x []Expr) {

@@ -59,6 +59,9 @@ type Mapper struct {
 	OnPart         func(Part) Part
 	OnMoment       func(Moment) Moment
 	OnShuffle      func(*Shuffle) *Shuffle
+	OnSubgroupLane func(*SubgroupLane) *SubgroupLane
+	OnRamp         func(*Ramp) *Ramp
+	OnMaskBits     func(*MaskBits) *MaskBits
 }
 
 // Node maps any node.
@@ -158,6 +161,12 @@ func (v *Mapper) Node(x Node) Node {
 		return v.Moment(x)
 	case *Shuffle:
 		return v.Stmt(x)
+	case *SubgroupLane:
+		return v.Expr(x)
+	case *Ramp:
+		return v.Expr(x)
+	case *MaskBits:
+		return v.Expr(x)
 	}
 	return x
 }
@@ -214,6 +223,12 @@ func (v *Mapper) InExpr(x Expr) Expr {
 		return v.Setting(x)
 	case *Enough:
 		return v.Enough(x)
+	case *SubgroupLane:
+		return v.SubgroupLane(x)
+	case *Ramp:
+		return v.Ramp(x)
+	case *MaskBits:
+		return v.MaskBits(x)
 	}
 	return x
 }
@@ -340,7 +355,9 @@ func (v *Mapper) Load(x *Load) *Load {
 func (v *Mapper) InLoad(x *Load) *Load {
 	y := *x
 	y.From = v.Address(x.From)
-	if sameAddress(x.From, y.From) {
+	y.Mask = v.Expr(x.Mask)
+	if sameAddress(x.From, y.From) &&
+		x.Mask == y.Mask {
 		return x
 	}
 	return new(y)
@@ -536,7 +553,8 @@ func sameDecl(x Decl, y Decl) bool {
 		x.Type == y.Type &&
 		x.Space == y.Space &&
 		x.Count == y.Count &&
-		x.Offset == y.Offset
+		x.Offset == y.Offset &&
+		x.Vector == y.Vector
 }
 
 func (v *Mapper) Fun(x *Fun) *Fun {
@@ -780,8 +798,10 @@ func (v *Mapper) InStore(x *Store) *Store {
 	y := *x
 	y.To = v.Address(x.To)
 	y.Value = v.Expr(x.Value)
+	y.Mask = v.Expr(x.Mask)
 	if sameAddress(x.To, y.To) &&
-		x.Value == y.Value {
+		x.Value == y.Value &&
+		x.Mask == y.Mask {
 		return x
 	}
 	return new(y)
@@ -1209,6 +1229,58 @@ func (v *Mapper) InShuffle(x *Shuffle) *Shuffle {
 	if x.Value == y.Value &&
 		x.From == y.From &&
 		x.Var == y.Var {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) SubgroupLane(x *SubgroupLane) *SubgroupLane {
+	if x == nil {
+		return nil
+	}
+	if v.OnSubgroupLane != nil {
+		return v.OnSubgroupLane(x)
+	}
+	return v.InSubgroupLane(x)
+}
+
+func (v *Mapper) InSubgroupLane(x *SubgroupLane) *SubgroupLane {
+	return x
+}
+
+func (v *Mapper) Ramp(x *Ramp) *Ramp {
+	if x == nil {
+		return nil
+	}
+	if v.OnRamp != nil {
+		return v.OnRamp(x)
+	}
+	return v.InRamp(x)
+}
+
+func (v *Mapper) InRamp(x *Ramp) *Ramp {
+	y := *x
+	y.Base = v.Expr(x.Base)
+	if x.Base == y.Base {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) MaskBits(x *MaskBits) *MaskBits {
+	if x == nil {
+		return nil
+	}
+	if v.OnMaskBits != nil {
+		return v.OnMaskBits(x)
+	}
+	return v.InMaskBits(x)
+}
+
+func (v *Mapper) InMaskBits(x *MaskBits) *MaskBits {
+	y := *x
+	y.Mask = v.Expr(x.Mask)
+	if x.Mask == y.Mask {
 		return x
 	}
 	return new(y)

@@ -84,6 +84,10 @@ func (Address) isNode() {}
 // Load reads memory. On the host it waits for the device.
 type Load struct {
 	From Address
+	// Mask, unless nil, is a vector of bools that holds in some lane. The load then yields
+	// a vector, and reads only for those lanes. A vector Index gathers, and a scalar one
+	// is that of the first of consecutive elements.
+	Mask Expr
 }
 
 func (*Load) isNode() {}
@@ -189,9 +193,12 @@ const (
 	OnHost Stage = 0
 	// OnDevice is code of a kernel or device function.
 	OnDevice Stage = 1
+	// Specialised is such code once it is made ready for one device. It is never
+	// stored, so what only it may hold can change freely.
+	Specialised Stage = 2
 )
 
-var stageNames = []string{"onHost", "onDevice"}
+var stageNames = []string{"onHost", "onDevice", "specialised"}
 
 func (x Stage) String() string {
 	return stageNames[x]
@@ -316,6 +323,9 @@ type Decl struct {
 	// start of the arena. It is an i32 or i64 that depends only on parameters,
 	// statics and queries, and is a multiple of the size of whatever is accessed.
 	Offset Expr
+	// Vector marks a local scalar that has a value in each lane; see Ramp. It is also
+	// a block whose elements are its lanes.
+	Vector bool
 }
 
 func (Decl) isNode() {}
@@ -470,6 +480,8 @@ func (*Assign) isStmt() {}
 type Store struct {
 	To    Address
 	Value Expr
+	// Mask, unless nil, says which lanes of a vector Value are stored, as for a Load.
+	Mask Expr
 }
 
 func (*Store) isNode() {}
@@ -735,3 +747,29 @@ type Shuffle struct {
 
 func (*Shuffle) isNode() {}
 func (*Shuffle) isStmt() {}
+
+// SubgroupLane yields the i32 number of the thread in the driver's own subgroup.
+type SubgroupLane struct{}
+
+func (*SubgroupLane) isNode() {}
+func (*SubgroupLane) isExpr() {}
+
+// Ramp makes a vector, which has imp.Lanes lanes, of a scalar. Lane i holds Base, or if
+// Ascending the integer Base+i, which wraps.
+//
+// Apply, Convert and Bitcast work lane by lane if their operands, all of them, are vectors.
+type Ramp struct {
+	Base      Expr
+	Ascending bool
+}
+
+func (*Ramp) isNode() {}
+func (*Ramp) isExpr() {}
+
+// MaskBits yields an i32 that has bit i set where lane i of a vector of bools holds.
+type MaskBits struct {
+	Mask Expr
+}
+
+func (*MaskBits) isNode() {}
+func (*MaskBits) isExpr() {}

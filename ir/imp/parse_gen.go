@@ -20,6 +20,12 @@ func (v *parser) Expr() Expr {
 		return v.Setting()
 	case "enough":
 		return v.Enough()
+	case "subgroupLane":
+		return v.SubgroupLane()
+	case "ramp":
+		return v.Ramp()
+	case "maskBits":
+		return v.MaskBits()
 	}
 	return v.customExpr()
 }
@@ -81,6 +87,8 @@ func (v *parser) Load() *Load {
 		switch field {
 		case "from":
 			x.From = v.Address()
+		case "mask":
+			x.Mask = v.Expr()
 		default:
 			panic(v.UnknownField("load", field))
 		}
@@ -271,6 +279,8 @@ func (v *parser) Decl() Decl {
 			x.Count = v.Expr()
 		case "offset":
 			x.Offset = v.Expr()
+		case "vector":
+			x.Vector = v.Bool()
 		default:
 			panic(v.UnknownField("decl", field))
 		}
@@ -507,6 +517,8 @@ func (v *parser) Store() *Store {
 			x.To = v.Address()
 		case "value":
 			x.Value = v.Expr()
+		case "mask":
+			x.Mask = v.Expr()
 		default:
 			panic(v.UnknownField("store", field))
 		}
@@ -858,6 +870,45 @@ func (v *parser) Shuffle() *Shuffle {
 			x.Var = v.Use()
 		default:
 			panic(v.UnknownField("shuffle", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) SubgroupLane() *SubgroupLane {
+	var x SubgroupLane
+	for field := range v.Fields("subgroupLane") {
+		switch field {
+		default:
+			panic(v.UnknownField("subgroupLane", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) Ramp() *Ramp {
+	var x Ramp
+	for field := range v.Fields("ramp") {
+		switch field {
+		case "base":
+			x.Base = v.Expr()
+		case "ascending":
+			x.Ascending = v.Bool()
+		default:
+			panic(v.UnknownField("ramp", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) MaskBits() *MaskBits {
+	var x MaskBits
+	for field := range v.Fields("maskBits") {
+		switch field {
+		case "mask":
+			x.Mask = v.Expr()
+		default:
+			panic(v.UnknownField("maskBits", field))
 		}
 	}
 	return &x

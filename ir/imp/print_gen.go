@@ -100,6 +100,12 @@ func (v *printer) Node(x Node) {
 		v.Moment(x)
 	case *Shuffle:
 		v.Shuffle(x)
+	case *SubgroupLane:
+		v.SubgroupLane(x)
+	case *Ramp:
+		v.Ramp(x)
+	case *MaskBits:
+		v.MaskBits(x)
 	}
 }
 
@@ -125,6 +131,12 @@ func (v *printer) Expr(x Expr) {
 		v.Setting(x)
 	case *Enough:
 		v.Enough(x)
+	case *SubgroupLane:
+		v.SubgroupLane(x)
+	case *Ramp:
+		v.Ramp(x)
+	case *MaskBits:
+		v.MaskBits(x)
 	}
 }
 
@@ -184,6 +196,10 @@ func (v *printer) Load(x *Load) {
 	if !sameAddress(x.From, Address{}) {
 		v.Key("from")
 		v.Address(x.From)
+	}
+	if x.Mask != nil {
+		v.Key("mask")
+		v.Expr(x.Mask)
 	}
 	v.Close()
 }
@@ -366,6 +382,10 @@ func (v *printer) Decl(x Decl) {
 	if x.Offset != nil {
 		v.Key("offset")
 		v.Expr(x.Offset)
+	}
+	if !isZero(x.Vector) {
+		v.Key("vector")
+		v.Bool(x.Vector)
 	}
 	v.Close()
 }
@@ -624,6 +644,10 @@ func (v *printer) Store(x *Store) {
 	if x.Value != nil {
 		v.Key("value")
 		v.Expr(x.Value)
+	}
+	if x.Mask != nil {
+		v.Key("mask")
+		v.Expr(x.Mask)
 	}
 	v.Close()
 }
@@ -959,6 +983,33 @@ func (v *printer) Shuffle(x *Shuffle) {
 	if !isZero(x.Var) {
 		v.Key("var")
 		v.Use(x.Var)
+	}
+	v.Close()
+}
+
+func (v *printer) SubgroupLane(x *SubgroupLane) {
+	v.Open("subgroupLane")
+	v.Close()
+}
+
+func (v *printer) Ramp(x *Ramp) {
+	v.Open("ramp")
+	if x.Base != nil {
+		v.Key("base")
+		v.Expr(x.Base)
+	}
+	if !isZero(x.Ascending) {
+		v.Key("ascending")
+		v.Bool(x.Ascending)
+	}
+	v.Close()
+}
+
+func (v *printer) MaskBits(x *MaskBits) {
+	v.Open("maskBits")
+	if x.Mask != nil {
+		v.Key("mask")
+		v.Expr(x.Mask)
 	}
 	v.Close()
 }

@@ -6,8 +6,16 @@ package imp
 // the empty string.
 func Illegal(x Node, stage Stage) (found string) {
 	var v Walker
+	v.OnLoad = func(x *Load) bool {
+		if x.Mask != nil &&
+			stage != Specialised {
+			found = "Load.Mask"
+		}
+		return found == ""
+	}
 	v.OnWhere = func(x *Where) bool {
-		if stage != OnDevice {
+		if stage != OnDevice &&
+			stage != Specialised {
 			found = "Where"
 		}
 		return found == ""
@@ -24,20 +32,37 @@ func Illegal(x Node, stage Stage) (found string) {
 		}
 		return found == ""
 	}
+	v.OnDecl = func(x Decl) bool {
+		if !isZero(x.Vector) &&
+			stage != Specialised {
+			found = "Decl.Vector"
+		}
+		return found == ""
+	}
+	v.OnStore = func(x *Store) bool {
+		if x.Mask != nil &&
+			stage != Specialised {
+			found = "Store.Mask"
+		}
+		return found == ""
+	}
 	v.OnBarrier = func(x *Barrier) bool {
-		if stage != OnDevice {
+		if stage != OnDevice &&
+			stage != Specialised {
 			found = "Barrier"
 		}
 		return found == ""
 	}
 	v.OnFence = func(x *Fence) bool {
-		if stage != OnDevice {
+		if stage != OnDevice &&
+			stage != Specialised {
 			found = "Fence"
 		}
 		return found == ""
 	}
 	v.OnAtomic = func(x *Atomic) bool {
-		if stage != OnDevice {
+		if stage != OnDevice &&
+			stage != Specialised {
 			found = "Atomic"
 		}
 		return found == ""
@@ -97,8 +122,27 @@ func Illegal(x Node, stage Stage) (found string) {
 		return found == ""
 	}
 	v.OnShuffle = func(x *Shuffle) bool {
-		if stage != OnDevice {
+		if stage != OnDevice &&
+			stage != Specialised {
 			found = "Shuffle"
+		}
+		return found == ""
+	}
+	v.OnSubgroupLane = func(x *SubgroupLane) bool {
+		if stage != Specialised {
+			found = "SubgroupLane"
+		}
+		return found == ""
+	}
+	v.OnRamp = func(x *Ramp) bool {
+		if stage != Specialised {
+			found = "Ramp"
+		}
+		return found == ""
+	}
+	v.OnMaskBits = func(x *MaskBits) bool {
+		if stage != Specialised {
+			found = "MaskBits"
 		}
 		return found == ""
 	}

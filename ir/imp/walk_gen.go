@@ -56,6 +56,9 @@ type Walker struct {
 	OnPart         func(Part) bool
 	OnMoment       func(Moment) bool
 	OnShuffle      func(*Shuffle) bool
+	OnSubgroupLane func(*SubgroupLane) bool
+	OnRamp         func(*Ramp) bool
+	OnMaskBits     func(*MaskBits) bool
 }
 
 // Node visits any node.
@@ -155,6 +158,12 @@ func (v *Walker) Node(x Node) {
 		v.Moment(x)
 	case *Shuffle:
 		v.Stmt(x)
+	case *SubgroupLane:
+		v.Expr(x)
+	case *Ramp:
+		v.Expr(x)
+	case *MaskBits:
+		v.Expr(x)
 	}
 }
 
@@ -198,6 +207,12 @@ func (v *Walker) InExpr(x Expr) {
 		v.Setting(x)
 	case *Enough:
 		v.Enough(x)
+	case *SubgroupLane:
+		v.SubgroupLane(x)
+	case *Ramp:
+		v.Ramp(x)
+	case *MaskBits:
+		v.MaskBits(x)
 	}
 }
 
@@ -268,6 +283,7 @@ func (v *Walker) Load(x *Load) {
 
 func (v *Walker) InLoad(x *Load) {
 	v.Address(x.From)
+	v.Expr(x.Mask)
 }
 
 func (v *Walker) Where(x *Where) {
@@ -522,6 +538,7 @@ func (v *Walker) Store(x *Store) {
 func (v *Walker) InStore(x *Store) {
 	v.Address(x.To)
 	v.Expr(x.Value)
+	v.Expr(x.Mask)
 }
 
 func (v *Walker) If(x *If) {
@@ -749,6 +766,34 @@ func (v *Walker) InShuffle(x *Shuffle) {
 	v.Expr(x.Value)
 	v.Expr(x.From)
 	v.Use(x.Var)
+}
+
+func (v *Walker) SubgroupLane(x *SubgroupLane) {
+	if x != nil && (v.OnSubgroupLane == nil || v.OnSubgroupLane(x)) {
+		v.InSubgroupLane(x)
+	}
+}
+
+func (v *Walker) InSubgroupLane(x *SubgroupLane) {}
+
+func (v *Walker) Ramp(x *Ramp) {
+	if x != nil && (v.OnRamp == nil || v.OnRamp(x)) {
+		v.InRamp(x)
+	}
+}
+
+func (v *Walker) InRamp(x *Ramp) {
+	v.Expr(x.Base)
+}
+
+func (v *Walker) MaskBits(x *MaskBits) {
+	if x != nil && (v.OnMaskBits == nil || v.OnMaskBits(x)) {
+		v.InMaskBits(x)
+	}
+}
+
+func (v *Walker) InMaskBits(x *MaskBits) {
+	v.Expr(x.Mask)
 }
 
 func (v *Walker) ExprList(x []Expr) {

@@ -18,3 +18,20 @@ func (w *Writer) Collect(write func()) []Stmt {
 	w.Stmts = outer
 	return inner
 }
+
+// MapBodies returns a branch or loop with each of its lists of statements rewritten, and any other
+// statement as it is. Unlike a Mapper, it lets one statement become several.
+func MapBodies(stmt Stmt, rewrite func([]Stmt) []Stmt) Stmt {
+	switch s := stmt.(type) {
+	case *If:
+		return &If{Cond: s.Cond, Then: rewrite(s.Then), Else: rewrite(s.Else)}
+	case *For:
+		loop := *s
+		loop.Body = rewrite(s.Body)
+		return &loop
+	case *Loop:
+		return &Loop{Body: rewrite(s.Body)}
+	default:
+		return stmt
+	}
+}

@@ -27,7 +27,7 @@ func (f *function) pointAtOffsets(locals []imp.Decl) {
 
 // arenaElement is an element of type t, which is the one that a has in memory.
 func (f *function) arenaElement(a imp.Address, t prim.Type) build.Element {
-	f.usesArena = true
+	f.arenaSizes |= t.Size()
 	start := f.expr(imp.Var(a.Block)).Shr(build.Int(int64(t.Size())).Log2Floor())
 	arena := build.Variable(imp.Decl{Name: Arena, Type: t, Space: imp.Shared})
 	return arena.At(start.Add(f.expr(a.Index).To(prim.I32)))
@@ -35,7 +35,7 @@ func (f *function) arenaElement(a imp.Address, t prim.Type) build.Element {
 
 // arenaBytes returns the arena's size, or nil if no code that is left touches it.
 func (f *function) arenaBytes(size imp.Expr) imp.Expr {
-	if !f.usesArena {
+	if f.arenaSizes == 0 {
 		return nil
 	}
 	if size != nil {

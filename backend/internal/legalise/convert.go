@@ -54,7 +54,7 @@ func (f *function) floatToInt(to prim.Type, x Value) Value {
 // finite. Every step is exact, as the modulus is a power of two and x is at least half of it in size.
 func (f *function) reduceModulo(x Value, modulus float64) Value {
 	t := x.Type
-	whole := f.bind(build.Op(prim.Trunc, t, x))
+	whole := f.bind(f.apply(prim.Trunc, t, x))
 	multiples := build.Op(prim.Floor, t, whole.Mul(build.Float(t, 1/modulus)))
 	rest := f.bind(whole.Sub(multiples.Mul(build.Float(t, modulus))))
 	upper := rest.IsNaN().Select(build.Zero(t), rest.Sub(build.Float(t, modulus)))

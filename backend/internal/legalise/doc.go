@@ -16,8 +16,11 @@
 // outside the core is left alone if the device has it, or else expanded in place
 // (integer.go, float.go), or else becomes a call into package mathlib. Expansions
 // are written with package build, so they fold too, and may use each
-// other. half.go computes f16 in f32, arena.go turns pointers into the arena
-// into offsets, barriers.go moves barriers out of branches for drivers that need
-// it, loops.go keeps those from adding their own, and nesting.go bounds how deep
-// branches nest. Last, words.go replaces 8- and 16-bit integers where a device has none.
+// other. half.go computes f16 in f32, and arena.go turns pointers into the arena
+// into offsets. words.go then replaces the 8- and 16-bit integers, and the arena of mixed
+// sizes, that a device lacks.
+//
+// The rest avoids the faults of drivers; see Workarounds. barriers.go moves barriers
+// out of branches, loops.go keeps a driver from adding its own, nesting.go bounds how
+// deep branches nest, and hide.go hides what a driver would draw wrong conclusions from.
 package legalise

@@ -45,9 +45,9 @@ func (f *function) expr(expr imp.Expr) Value {
 		return f.ValueOf(e)
 	case *imp.Query:
 		return build.Int(f.Query(e.Property))
-	case *imp.Setting, *imp.Enough:
+	case *imp.Setting, *imp.Enough, *imp.SubgroupLane, *imp.Ramp, *imp.MaskBits:
 	}
-	panic(fmt.Sprintf("legalise: %T is not device code", expr))
+	panic(fmt.Sprintf("legalise: a stored kernel holds a %T", expr))
 }
 
 func (f *function) exprs(exprs []imp.Expr) []Value {
@@ -101,7 +101,7 @@ func (target Target) HasOp(op prim.Op, t prim.Type) bool {
 	inCore := false
 	switch op {
 	case prim.Add, prim.Sub, prim.Mul, prim.Neg, prim.Abs, prim.And, prim.Or, prim.Xor, prim.Not, prim.Shl, prim.Shr,
-		prim.Eq, prim.Ne, prim.Select, prim.Sqrt, prim.Floor, prim.Ceil, prim.Trunc, prim.Round, prim.IsNaN, prim.IsInf:
+		prim.Eq, prim.Ne, prim.Select, prim.Sqrt, prim.Floor, prim.Ceil, prim.IsNaN, prim.IsInf, prim.Mad:
 		return true
 	case prim.Lt, prim.Le:
 		return t != prim.Bool
@@ -109,6 +109,10 @@ func (target Target) HasOp(op prim.Op, t prim.Type) bool {
 		inCore = t.IsInt()
 	case prim.Div:
 		return t.IsFloat()
+	case prim.Trunc, prim.Round:
+		inCore = t == prim.F32
+	case prim.PopCount, prim.Clz:
+		inCore = t.Bits() == 32
 	default:
 	}
 	return inCore || target.Native != nil && target.HasType(t) && target.Native(op, t)

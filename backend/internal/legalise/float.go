@@ -17,8 +17,13 @@ func (f *function) expandFloat(op prim.Op, args []Value) Value {
 		return x.IsNaN().Or(x.Lt(y)).Select(y, x)
 	case prim.Sgn:
 		return x.Gt(build.Zero(x.Type)).Select(one, x.Negative().Select(one.Neg(), x.Abs()))
-	case prim.Mad:
-		return x.Mul(args[1]).Add(y)
+	case prim.Trunc:
+		return x.Negative().Select(build.Op(prim.Ceil, x.Type, x), build.Op(prim.Floor, x.Type, x))
+	case prim.Round:
+		// An addition does the rounding: from this size up, a float has no fraction.
+		_, fraction := format(x.Type)
+		whole := build.Float(x.Type, float64(int64(1)<<fraction))
+		return x.Abs().Lt(whole).Select(f.apply(prim.Copysign, x.Type, x.Abs().Add(whole).Sub(whole), x), x)
 	case prim.Rsqrt:
 		return one.Div(build.Op(prim.Sqrt, x.Type, x))
 	case prim.Copysign:

@@ -12,6 +12,7 @@ import (
 // function rewrites the body of one kernel or device function.
 type function struct {
 	*linker
+	name string
 	// inLibrary says that calls go to the scalar library, not to the program.
 	inLibrary bool
 	// inLanes is set in a loop whose trips may run side by side.

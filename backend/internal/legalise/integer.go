@@ -84,10 +84,7 @@ func (f *function) expandInteger(op prim.Op, args []Value) Value {
 	case prim.Ctz:
 		return f.apply(prim.PopCount, t, x.Not().And(x.Plus(-1)))
 	case prim.PopCount, prim.Clz:
-		if t.IsSigned() {
-			return f.apply(op, t.Unsigned(), x.Bits())
-		}
-		return f.countBits(op, x)
+		return f.countBits(op, x.Bits())
 	default:
 		panic("legalise: no expansion of " + op.String() + " on " + t.String())
 	}
@@ -143,10 +140,8 @@ func (f *function) highProduct(x, y Value) Value {
 // countBits builds PopCount or Clz of an unsigned type from those of u32, the
 // only width that Vulkan has them for.
 func (f *function) countBits(op prim.Op, x Value) Value {
-	ofWord := func(word Value) Value { return f.apply(op, prim.U32, word.To(prim.U32)) }
+	ofWord := func(word Value) Value { return build.Op(op, prim.U32, word.To(prim.U32)) }
 	switch width := int64(x.Type.Bits()); {
-	case width == 32:
-		return f.countBitsOfWord(op, x)
 	case width < 32 && op == prim.PopCount:
 		return ofWord(x)
 	case width < 32:
@@ -157,18 +152,4 @@ func (f *function) countBits(op prim.Op, x Value) Value {
 		ofLow = high.Equals(0).Select(ofLow, build.Int32(0))
 	}
 	return ofWord(high).Add(ofLow)
-}
-
-func (f *function) countBitsOfWord(op prim.Op, x Value) Value {
-	if op == prim.Clz {
-		for shift := int64(1); shift < 32; shift *= 2 {
-			x = f.bind(x.Or(x.Shr(u32(shift))))
-		}
-		return f.apply(prim.PopCount, prim.U32, x.Not())
-	}
-	// Each step adds neighbouring counts into fields twice as wide.
-	for i, mask := range []int64{0x55555555, 0x33333333, 0x0f0f0f0f} {
-		x = f.bind(x.Mask(mask).Add(x.Shr(u32(1 << i)).Mask(mask)))
-	}
-	return x.Times(0x01010101).Shr(u32(24)).To(prim.I32)
 }

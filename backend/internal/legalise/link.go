@@ -16,19 +16,34 @@ type Target struct {
 	Statics   []int64
 	Query     func(imp.Property) int64
 	// Native may be nil, for a device with only the core operators.
-	Native            func(prim.Op, prim.Type) bool
-	PredicateBarriers bool
-	HideConstants     bool
+	Native func(prim.Op, prim.Type) bool
+	Workarounds
+	// NoSharedLayout asks for an arena whose elements all have one size.
+	NoSharedLayout bool
 	// NoInt8 and NoInt16 ask for code without the integers of those widths.
 	NoInt8, NoInt16 bool
 	// Prepare, unless nil, first rewrites each function of the program.
 	Prepare func(*imp.Fun) *imp.Fun
 }
 
+// Workarounds ask for code that avoids the faults of a driver.
+type Workarounds struct {
+	// PredicateBarriers makes every path meet every barrier (barriers.go, loops.go).
+	PredicateBarriers bool
+	// HideConstants is for a driver that simplifies x/0, 0/x and x+0 wrongly (hide.go).
+	HideConstants bool
+	// LoadByLane is for one that loads for threads which are not active (hide.go).
+	LoadByLane bool
+}
+
 // Needs is what the rewritten code asks of a device.
 type Needs struct {
 	types     [prim.F64 + 1]bool
 	Atomics64 bool
+	// Fences and GlobalBarriers are the ways in which threads pass data through device memory.
+	Fences, GlobalBarriers, Shuffles bool
+	// ArenaSizes is the bitwise or of the sizes of the elements in the arena.
+	ArenaSizes int
 }
 
 // Type reports whether any of the types is computed with or stored.
@@ -45,10 +60,18 @@ func needsOf(kernel *imp.Kernel, funs []*imp.Fun) (n Needs) {
 	}
 	w := imp.Walker{
 		OnDecl:    func(d imp.Decl) bool { return d.Space != imp.Device && need(d.Type) },
-		OnAddress: func(a imp.Address) bool { return need(a.Type) },
+		OnFence:   func(*imp.Fence) bool { n.Fences = true; return true },
+		OnShuffle: func(*imp.Shuffle) bool { n.Shuffles = true; return true },
+		OnBarrier: func(s *imp.Barrier) bool { n.GlobalBarriers = n.GlobalBarriers || s.Global; return true },
 		OnApply:   func(e *imp.Apply) bool { return need(e.Type) },
 		OnConvert: func(e *imp.Convert) bool { return need(e.From, e.To) },
 		OnBitcast: func(e *imp.Bitcast) bool { return need(e.From, e.To) },
+		OnAddress: func(a imp.Address) bool {
+			if a.Block == Arena {
+				n.ArenaSizes |= a.Type.Size()
+			}
+			return need(a.Type)
+		},
 		OnAtomic: func(s *imp.Atomic) bool {
 			n.Atomics64 = n.Atomics64 || s.At.Type.IsInt() && s.At.Type.Bits() == 64
 			return true
@@ -79,25 +102,30 @@ func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (Result, error
 	f.kernelParams(kernel.Params)
 	f.pointAtOffsets(kernel.Locals)
 	f.stmts(kernel.Body)
-	if target.PredicateBarriers && slices.ContainsFunc(f.Stmts, holdsBarrier) {
-		body := f.Stmts
-		f.Stmts = setLoopsApart(f.Collect(func() { f.predicate(body, always) }), f.Decls)
-		for _, fun := range l.funs {
-			fun.Body = setLoopsApart(fun.Body, fun.Params, fun.Results, fun.Locals)
-		}
+	predicated := target.PredicateBarriers && slices.ContainsFunc(f.Stmts, holdsBarrier)
+	if body := f.Stmts; predicated {
+		f.Stmts = f.Collect(func() { f.predicate(body, always) })
 	}
-	f.finish()
+	var funs []*imp.Fun
+	for _, callee := range l.callees {
+		callee.finish(predicated)
+		funs = append(funs, callee.Fun(callee.name))
+	}
+	f.finish(predicated)
 	legal := f.Kernel(kernel.Name)
 	legal.ArenaBytes = f.arenaBytes(kernel.ArenaBytes)
 	legal.MayFail, legal.GroupLevel, legal.Pos = kernel.MayFail, kernel.GroupLevel, kernel.Pos
-	return Result{Kernel: legal, Funs: l.funs, Needs: needsOf(legal, l.funs)}, l.err
+	return Result{Kernel: legal, Funs: funs, Needs: needsOf(legal, funs)}, l.err
 }
 
-// finish applies the rewrites that work on a whole legal body.
-func (f *function) finish() {
+// finish applies the rewrites that work on a whole legal body, once all of the kernel's are there.
+func (f *function) finish(predicated bool) {
+	if predicated {
+		f.Stmts = f.setLoopsApart(f.Stmts)
+	}
 	f.Stmts = f.hideConstants(f.unnest(f.Stmts, 0))
 	f.foldCounts()
-	f.Stmts = f.inWords(f.Stmts)
+	f.Stmts = f.loadByLane(f.inWords(f.Stmts))
 }
 
 // callee names a function of the program or of the scalar library.
@@ -118,9 +146,10 @@ type linker struct {
 	Target
 	prog *imp.Program
 	// linked gives a function's name in the result, or "" while it is being rewritten.
-	linked    map[version]string
-	funs      []*imp.Fun
-	usesArena bool
+	linked  map[version]string
+	callees []*function
+	// arenaSizes is as in Needs, before words.go has had its turn.
+	arenaSizes int
 	// err is the first error. Rewriting goes on after it, and its result is dropped.
 	err error
 }
@@ -163,11 +192,9 @@ func (l *linker) link(c callee, blocks map[int]imp.Decl) string {
 		f.Result(f.rename(result.Name))
 	}
 	f.stmts(fun.Body)
-	f.finish()
-	legal := f.Fun(l.unusedName(c))
-	l.linked[v] = legal.Name
-	l.funs = append(l.funs, legal)
-	return legal.Name
+	f.name = l.unusedName(c)
+	l.linked[v], l.callees = f.name, append(l.callees, f)
+	return f.name
 }
 
 func (l *linker) find(c callee) (*imp.Fun, error) {
@@ -191,7 +218,7 @@ func (l *linker) unusedName(c callee) string {
 	if c.library {
 		name = "math_" + name
 	}
-	for slices.ContainsFunc(l.funs, func(fun *imp.Fun) bool { return fun.Name == name }) {
+	for slices.ContainsFunc(l.callees, func(f *function) bool { return f.name == name }) {
 		name += "_"
 	}
 	return name

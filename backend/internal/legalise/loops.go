@@ -1,11 +1,8 @@
 package legalise
 
 import (
-	"slices"
-
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
-	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // In a kernel with barriers, PoCL adds more to each innermost loop that all threads seem
@@ -16,17 +13,13 @@ import (
 //	loop { ... }                        loop { if LocalID >> 30 != 0 { break }; ... }
 
 // setLoopsApart rewrites the loops of a legal body that hold no barrier.
-func setLoopsApart(body []imp.Stmt, declarations ...[]imp.Decl) []imp.Stmt {
-	types := map[imp.Name]prim.Type{}
-	for _, decl := range slices.Concat(declarations...) {
-		types[decl.Name] = decl.Type
-	}
+func (f *function) setLoopsApart(body []imp.Stmt) []imp.Stmt {
 	zero := build.LocalID().Shr(build.Int(30))
 	m := imp.Mapper{OnExpr: func(e imp.Expr) imp.Expr { return e }}
 	m.OnFor = func(s *imp.For) *imp.For {
 		loop := *m.InFor(s)
-		if t := types[s.Var]; !holdsBarrier(s) {
-			loop.From = Value{Expr: s.From, Type: t}.Add(zero.To(t)).Expr
+		if from := f.ValueOf(s.From); !holdsBarrier(s) {
+			loop.From = from.Add(zero.To(from.Type)).Expr
 		}
 		return &loop
 	}

@@ -17,22 +17,15 @@ const deepestBranch = 20
 func (f *function) unnest(body []imp.Stmt, depth int) []imp.Stmt {
 	return f.Collect(func() {
 		for _, stmt := range body {
-			switch s := stmt.(type) {
-			case *imp.If:
-				if depth >= deepestBranch {
-					f.sideBySide([]imp.Stmt{s}, build.Bool(true))
-					continue
-				}
-				stmt = &imp.If{Cond: s.Cond, Then: f.unnest(s.Then, depth+1), Else: f.unnest(s.Else, depth+1)}
-			case *imp.For:
-				loop := *s
-				loop.Body = f.unnest(s.Body, depth)
-				stmt = &loop
-			case *imp.Loop:
-				stmt = &imp.Loop{Body: f.unnest(s.Body, depth)}
-			default:
+			inside := depth
+			if _, isBranch := stmt.(*imp.If); isBranch {
+				inside++
 			}
-			f.Emit(stmt)
+			if inside > deepestBranch {
+				f.sideBySide([]imp.Stmt{stmt}, build.Bool(true))
+			} else {
+				f.Emit(imp.MapBodies(stmt, func(body []imp.Stmt) []imp.Stmt { return f.unnest(body, inside) }))
+			}
 		}
 	})
 }

@@ -133,26 +133,11 @@ func (f *function) forget(names ...imp.Name) {
 
 // forgetAssigned forgets the value of each variable that body may assign.
 func (f *function) forgetAssigned(body []imp.Stmt) {
-	for _, stmt := range body {
-		switch s := stmt.(type) {
-		case *imp.Assign:
-			f.forget(s.Var)
-		case *imp.Call:
-			f.forget(s.Results...)
-		case *imp.Atomic:
-			f.forget(s.Old)
-		case *imp.Shuffle:
-			f.forget(s.Var)
-		case *imp.If:
-			f.forgetAssigned(s.Then)
-			f.forgetAssigned(s.Else)
-		case *imp.For:
-			f.forget(s.Var)
-			f.forgetAssigned(s.Body)
-		case *imp.Loop:
-			f.forgetAssigned(s.Body)
-		case *imp.Store, *imp.Break, *imp.Return, *imp.Barrier, *imp.Fence,
-			*imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
-		}
+	// Outside its expressions and addresses, a statement mentions a variable only to assign it.
+	w := imp.Walker{
+		OnExpr:    func(imp.Expr) bool { return false },
+		OnAddress: func(imp.Address) bool { return false },
+		OnUse:     func(name imp.Name) { f.forget(name) },
 	}
+	w.StmtList(body)
 }

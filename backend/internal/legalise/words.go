@@ -1,6 +1,8 @@
 package legalise
 
 import (
+	"math/bits"
+
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -12,6 +14,9 @@ import (
 // it, and is stored by compare-and-swap, since its neighbours are other threads':
 //
 //	y = xs[i] + 1u8    becomes    y = ((words[i >> 2] >> 8 * (i & 3) & 255) + 1) & 255
+//
+// A device may also be unable to see its arena as elements of several sizes. The arena is
+// then words too, whatever integers the device has, and a 64-bit element is two of them.
 
 // lacks reports whether t is such a type.
 func (t Target) lacks(typ prim.Type) bool {
@@ -36,13 +41,15 @@ func (t Target) held(typ prim.Type) prim.Type {
 // widener rewrites the legal code of one function.
 type widener struct {
 	*function
-	mapper imp.Mapper
+	mapper       imp.Mapper
+	arenaOfWords bool
 }
 
 // inWords returns a legal body without the types that the device lacks. It retypes the
 // function's variables, whose counts must be folded.
 func (f *function) inWords(body []imp.Stmt) []imp.Stmt {
-	if !f.NoInt8 && !f.NoInt16 {
+	w := &widener{function: f, arenaOfWords: f.NoSharedLayout && bits.OnesCount(uint(f.arenaSizes)) > 1}
+	if !f.NoInt8 && !f.NoInt16 && !w.arenaOfWords {
 		return body
 	}
 	for i, decl := range f.Decls {
@@ -52,7 +59,6 @@ func (f *function) inWords(body []imp.Stmt) []imp.Stmt {
 			f.Decls[i].Count = f.ValueOf(decl.Count).Times(int64(decl.Type.Size())).CeilDiv(build.Int(4)).Expr
 		}
 	}
-	w := &widener{function: f}
 	w.mapper.OnExpr = func(e imp.Expr) imp.Expr { return w.value(e).Expr }
 	return w.body(body)
 }
@@ -86,11 +92,7 @@ func (w *widener) value(expr imp.Expr) Value {
 	case *imp.Convert:
 		return w.wrap(e.To, w.value(e.Value).To(w.held(e.To)))
 	case *imp.Load:
-		if w.isPacked(e.From) {
-			word, shift := w.field(e.From)
-			return w.wrap(e.From.Type, word.Value().Shr(shift).To(w.held(e.From.Type)))
-		}
-		return w.whole(e.From).Value()
+		return w.load(e.From)
 	case *imp.Apply:
 		wide := w.ValueOf(&imp.Apply{Op: e.Op, Type: w.held(e.Type), Args: w.mapper.ExprList(e.Args)})
 		switch e.Op {
@@ -116,28 +118,63 @@ func (w *widener) wrap(t prim.Type, x Value) Value {
 	}
 }
 
-// isPacked reports whether an element shares its word with others.
-func (w *widener) isPacked(at imp.Address) bool {
-	return w.lacks(at.Type) && (at.Block == Arena || w.Decl(at.Block).Space != imp.Private)
+func (f *function) isPrivate(block imp.Name) bool {
+	return block != Arena && f.Decl(block).Space == imp.Private
 }
 
-// field returns the word around a packed element, and the u32 number of its first bit there.
+// isCut reports whether an element is a part of a word, or two words.
+func (w *widener) isCut(at imp.Address) bool {
+	return w.lacks(at.Type) && !w.isPrivate(at.Block) || w.arenaOfWords && at.Block == Arena && at.Type.Size() != 4
+}
+
+func words(block imp.Name) Value { return build.Variable(imp.Decl{Name: block, Type: prim.U32}) }
+
+// halves returns the words of a 64-bit element.
+func (w *widener) halves(at imp.Address) (low, high build.Element) {
+	first := w.bind(w.value(at.Index).Times(2))
+	return words(at.Block).At(first), words(at.Block).At(first.Plus(1))
+}
+
+// field returns the word around a narrow element, and the u32 number of its first bit there.
 func (w *widener) field(at imp.Address) (word build.Element, shift Value) {
 	perWord, index := int64(4/at.Type.Size()), w.bind(w.value(at.Index))
-	word = build.Variable(imp.Decl{Name: at.Block, Type: prim.U32}).At(index.Shr(build.Int(perWord).Log2Floor()))
+	word = words(at.Block).At(index.Shr(build.Int(perWord).Log2Floor()))
 	return word, index.To(prim.U32).Mask(perWord - 1).Times(int64(at.Type.Bits()))
 }
 
-// whole is the place of an element that is not packed.
+// whole is the place of an element that is not cut.
 func (w *widener) whole(at imp.Address) build.Element {
 	return build.Variable(imp.Decl{Name: at.Block, Type: w.held(at.Type)}).At(w.value(at.Index))
 }
 
-func (w *widener) store(to imp.Address, value Value) {
-	if !w.isPacked(to) {
-		w.Store(w.whole(to), value)
-		return
+func (w *widener) load(from imp.Address) Value {
+	switch {
+	case !w.isCut(from):
+		return w.whole(from).Value()
+	case from.Type.Size() == 8:
+		low, high := w.halves(from)
+		return low.Value().To(prim.U64).Or(high.Value().To(prim.U64).Shl(build.Int(32))).FromBits(from.Type)
+	default:
+		word, shift := w.field(from)
+		return w.wrap(from.Type, word.Value().Shr(shift).To(w.held(from.Type)))
 	}
+}
+
+func (w *widener) store(to imp.Address, value Value) {
+	switch {
+	case !w.isCut(to):
+		w.Store(w.whole(to), value)
+	case to.Type.Size() == 8:
+		low, high := w.halves(to)
+		both := w.bind(value.Bits())
+		w.Store(low, both.To(prim.U32))
+		w.Store(high, both.Shr(build.Int(32)).To(prim.U32))
+	default:
+		w.storeField(to, value)
+	}
+}
+
+func (w *widener) storeField(to imp.Address, value Value) {
 	word, shift := w.field(to)
 	shift = w.bind(shift)
 	mask := w.bind(u32(1<<to.Type.Bits() - 1).Shl(shift))

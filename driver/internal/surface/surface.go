@@ -26,18 +26,35 @@ func Lines() []string {
 	return slices.Compact(lines)
 }
 
-// Nodes returns the structs of the imperative IR, for each of which a Walker has a hook.
+// Nodes returns the structs of the imperative IR that an artifact can hold. A Walker has a hook for each.
 func Nodes() (nodes []reflect.Type) {
 	for hook := range reflect.TypeFor[imp.Walker]().Fields() {
 		node := hook.Type.In(0)
 		if node.Kind() == reflect.Pointer {
 			node = node.Elem()
 		}
-		if node.Kind() == reflect.Struct {
+		if node.Kind() == reflect.Struct && isStored(node, "") {
 			nodes = append(nodes, node)
 		}
 	}
 	return nodes
+}
+
+// isStored reports whether a node, with the named field set if it has one, is legal before
+// kernels are specialised. The fields that are not are all flags or expressions.
+func isStored(node reflect.Type, field string) bool {
+	sample := reflect.New(node)
+	switch value := sample.Elem().FieldByName(field); {
+	case value.Kind() == reflect.Bool:
+		value.SetBool(true)
+	case value.IsValid() && value.Type() == reflect.TypeFor[imp.Expr]():
+		value.Set(reflect.ValueOf(imp.Int(prim.I32, 0)))
+	}
+	if sample.Elem().Type().Implements(reflect.TypeFor[imp.Node]()) {
+		sample = sample.Elem()
+	}
+	x := sample.Interface().(imp.Node)
+	return imp.Illegal(x, imp.OnHost) == "" || imp.Illegal(x, imp.OnDevice) == ""
 }
 
 // schema lists Go's names, of which the text form's are made.
@@ -45,6 +62,9 @@ func schema() (lines []string) {
 	for _, node := range Nodes() {
 		lines = append(lines, "artifact node "+node.Name())
 		for field := range node.Fields() {
+			if !isStored(node, field.Name) {
+				continue
+			}
 			lines = append(lines, fmt.Sprintf("artifact field %s.%s %v", node.Name(), field.Name, field.Type))
 			for _, name := range constants(field.Type) {
 				lines = append(lines, "artifact constant "+field.Type.Name()+" "+name)

@@ -17,22 +17,38 @@ func (c *checker) elementType(t prim.Type) {
 	c.require(c.device == nil || t != prim.Bool, "a bool is in memory")
 }
 
-// value returns the type of an expression that may be a block.
+// value returns the type of an expression that may be a block or a vector.
 func (c *checker) value(e imp.Expr) valueType {
 	if ref, ok := e.(*imp.Ref); ok {
 		return typeOf(c.lookup(ref.Var).Decl)
 	}
-	return valueType{elem: c.scalar(e)}
+	return valueType{elem: c.element(e), vector: c.isVector(e)}
+}
+
+func (c *checker) isVector(e imp.Expr) bool {
+	return c.device != nil && imp.IsVector(e, func(name imp.Name) bool { return c.lookup(name).Vector })
 }
 
 func (c *checker) expect(want prim.Type, exprs ...imp.Expr) {
 	for _, e := range exprs {
-		got := c.scalar(e)
-		c.require(got == want, "got %v where %v is needed", got, want)
+		c.expectLanes(want, false, e)
 	}
 }
 
-func (c *checker) scalar(expr imp.Expr) prim.Type {
+// expectLanes is expect for a value that must be a vector, or must not.
+func (c *checker) expectLanes(elem prim.Type, vector bool, e imp.Expr) {
+	got, want := valueType{elem: c.element(e), vector: c.isVector(e)}, valueType{elem: elem, vector: vector}
+	c.require(got == want, "got %v where %v is needed", got, want)
+}
+
+func (c *checker) scalar(e imp.Expr) prim.Type {
+	t := c.element(e)
+	c.require(!c.isVector(e), "got a vector where a scalar is needed")
+	return t
+}
+
+// element returns the type of a scalar, or of a vector's lanes.
+func (c *checker) element(expr imp.Expr) prim.Type {
 	c.require(expr != nil, "an expression is missing")
 	switch e := expr.(type) {
 	case *imp.Const:
@@ -46,15 +62,22 @@ func (c *checker) scalar(expr imp.Expr) prim.Type {
 	case *imp.Apply:
 		c.apply(e)
 	case *imp.Convert:
-		c.expect(e.From, e.Value)
+		c.expectLanes(e.From, c.isVector(e), e.Value)
 		c.scalarType(e.To)
 		c.require(c.device == nil || e.From != prim.Bool && e.To != prim.Bool, "a bool is converted")
 	case *imp.Bitcast:
-		c.expect(e.From, e.Value)
+		c.expectLanes(e.From, c.isVector(e), e.Value)
 		c.scalarType(e.To)
 		c.require(e.From.Size() == e.To.Size(), "%v and %v differ in width", e.From, e.To)
 	case *imp.Load:
-		c.address(e.From)
+		c.access(e.From, e.Mask)
+	case *imp.Ramp:
+		t := c.scalar(e.Base)
+		c.require(t.IsInt() || !e.Ascending, "a vector of %v ascends", t)
+		return t
+	case *imp.MaskBits:
+		c.expectLanes(prim.Bool, true, e.Mask)
+	case *imp.SubgroupLane:
 	case *imp.Where:
 		c.require(c.device == nil || e.Coordinate != imp.GroupSize, "the group size is not folded")
 	case *imp.Query:
@@ -74,7 +97,7 @@ func (c *checker) apply(e *imp.Apply) {
 	c.require(e.Op.Accepts(e.Type), "there is no %v on %v", e.Op, e.Type)
 	c.require(len(e.Args) == e.Op.Arity(), "%v takes %d operands, not %d", e.Op, e.Op.Arity(), len(e.Args))
 	for i, arg := range e.Args {
-		c.expect(e.Op.Operand(e.Type, i), arg)
+		c.expectLanes(e.Op.Operand(e.Type, i), c.isVector(e), arg)
 	}
 	c.require(c.device == nil || c.device.HasOp(e.Op, e.Type), "the device has no %v on %v", e.Op, e.Type)
 }
@@ -88,6 +111,22 @@ func (c *checker) tunable(name string, wantThreshold bool) {
 func (c *checker) index(e imp.Expr) {
 	t := c.scalar(e)
 	c.require(t == prim.I32 || t == prim.I64 || t == prim.U32 && c.device != nil, "an index is of type %v", t)
+}
+
+// access checks the address of a load or store, whose mask may be nil.
+func (c *checker) access(a imp.Address, mask imp.Expr) {
+	if mask != nil {
+		c.expectLanes(prim.Bool, true, mask)
+		if t := c.element(a.Index); c.isVector(a.Index) {
+			c.require(t.IsSigned(), "a vector of indices is of type %v", t)
+			a.Index = imp.Int(t, 0)
+		}
+	} else if c.device != nil && a.Block != 0 && c.lookup(a.Block).Vector {
+		c.expectLanes(a.Type, true, imp.Var(a.Block))
+		c.index(a.Index)
+		return
+	}
+	c.address(a)
 }
 
 // address returns the space of the block.

@@ -47,16 +47,22 @@ type valueType struct {
 	elem  prim.Type
 	space imp.Space
 	// fixed marks a block that is declared with its size, as opposed to a pointer.
-	fixed bool
+	fixed  bool
+	vector bool
 }
 
-func typeOf(decl imp.Decl) valueType { return valueType{decl.Type, decl.Space, decl.Count != nil} }
+func typeOf(decl imp.Decl) valueType {
+	return valueType{decl.Type, decl.Space, decl.Count != nil, decl.Vector}
+}
 
 func (t valueType) isBlock() bool { return t.space != imp.NoSpace }
 
 func (t valueType) String() string {
 	if t.isBlock() {
 		return fmt.Sprintf("a %v block", t.space)
+	}
+	if t.vector {
+		return "a vector of " + t.elem.String()
 	}
 	return t.elem.String()
 }
@@ -68,6 +74,8 @@ func (c *checker) enter(in string, p place, code imp.Node) {
 	stage, where := imp.OnDevice, "device"
 	if p == hostFunction {
 		stage, where = imp.OnHost, "host"
+	} else if c.device != nil {
+		stage = imp.Specialised
 	}
 	node := imp.Illegal(code, stage)
 	c.require(node == "", "%s has no place in %s code", node, where)
@@ -192,5 +200,5 @@ func (c *checker) assign(name imp.Name, t valueType) {
 // assignable lets a pointer take a block of any elements.
 func (c *checker) assignable(to, from valueType) {
 	c.require(!to.fixed && !from.fixed, "a block of a fixed size is assigned")
-	c.require(to.space == from.space && (to.isBlock() || to.elem == from.elem), "got %v where %v is needed", from, to)
+	c.require(to.space == from.space && (to.isBlock() || to == from), "got %v where %v is needed", from, to)
 }

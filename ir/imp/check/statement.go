@@ -21,8 +21,8 @@ func (c *checker) statement(stmt imp.Stmt) {
 	case *imp.Assign:
 		c.assign(s.Var, c.value(s.Value))
 	case *imp.Store:
-		c.address(s.To)
-		c.expect(s.To.Type, s.Value)
+		c.access(s.To, s.Mask)
+		c.expectLanes(s.To.Type, s.Mask != nil, s.Value)
 	case *imp.If:
 		c.expect(prim.Bool, s.Cond)
 		c.body(s.Then)

@@ -55,7 +55,13 @@ type Address struct {
 // Load reads memory. On the host it waits for the device.
 //
 //ir:variant Expr
-type Load struct{ From Address }
+type Load struct {
+	From Address
+	// Mask, unless nil, is a vector of bools that holds in some lane. The load then yields
+	// a vector, and reads only for those lanes. A vector Index gathers, and a scalar one
+	// is that of the first of consecutive elements.
+	Mask Expr `ir:"stage=Specialised"`
+}
 
 // Coordinate is a part of a thread's place in the grid.
 type Coordinate uint8
@@ -73,7 +79,7 @@ const (
 // takes it as a parameter.
 //
 //ir:variant Expr
-//ir:stage OnDevice
+//ir:stage OnDevice Specialised
 type Where struct{ Coordinate Coordinate }
 
 // Property is a fact about the device.

@@ -8,6 +8,9 @@ const (
 	OnHost Stage = iota
 	// OnDevice is code of a kernel or device function.
 	OnDevice
+	// Specialised is such code once it is made ready for one device. It is never
+	// stored, so what only it may hold can change freely.
+	Specialised
 )
 
 // Program is a compiled program, independent of any device.
@@ -107,6 +110,9 @@ type Decl struct {
 	// start of the arena. It is an i32 or i64 that depends only on parameters,
 	// statics and queries, and is a multiple of the size of whatever is accessed.
 	Offset Expr
+	// Vector marks a local scalar that has a value in each lane; see Ramp. It is also
+	// a block whose elements are its lanes.
+	Vector bool `ir:"stage=Specialised"`
 }
 
 // Fun is a host or device function. Arguments are passed by value, and it

@@ -19,6 +19,8 @@ type Assign struct {
 type Store struct {
 	To    Address
 	Value Expr
+	// Mask, unless nil, says which lanes of a vector Value are stored, as for a Load.
+	Mask Expr `ir:"stage=Specialised"`
 }
 
 // If runs one of two arms.
@@ -80,7 +82,7 @@ type Call struct {
 // makes their writes to shared memory visible to each other.
 //
 //ir:variant Stmt
-//ir:stage OnDevice
+//ir:stage OnDevice Specialised
 type Barrier struct {
 	// Global extends that to their writes to device memory.
 	Global bool
@@ -89,7 +91,7 @@ type Barrier struct {
 // Fence orders the thread's accesses to device memory, as seen from all groups.
 //
 //ir:variant Stmt
-//ir:stage OnDevice
+//ir:stage OnDevice Specialised
 type Fence struct{}
 
 // AtomicOp is what an Atomic does to the value in place.
@@ -116,7 +118,7 @@ const (
 // no other access.
 //
 //ir:variant Stmt
-//ir:stage OnDevice
+//ir:stage OnDevice Specialised
 type Atomic struct {
 	Op       AtomicOp
 	At       Address

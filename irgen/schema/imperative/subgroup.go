@@ -6,9 +6,15 @@ package imperative
 // and no device function has one. It orders no access to memory.
 //
 //ir:variant Stmt
-//ir:stage OnDevice
+//ir:stage OnDevice Specialised
 type Shuffle struct {
 	Value Expr
 	From  Expr
 	Var   Use
 }
+
+// SubgroupLane yields the i32 number of the thread in the driver's own subgroup.
+//
+//ir:variant Expr
+//ir:stage Specialised
+type SubgroupLane struct{}

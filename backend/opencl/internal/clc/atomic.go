@@ -54,7 +54,7 @@ func (f *function) atomicCall(s *imp.Atomic) string {
 		}
 		bits := t.Unsigned()
 		add := f.helper("atomic_add_"+t.String(), atomicAddFloat,
-			typeName, t, register, f.typeName(bits), f.atomicBuiltin(imp.AtomicCompareExchange, bits, space), f.bitcast(t), f.bitcast(bits))
+			typeName, t, register, f.typeName(bits), f.atomicBuiltin(imp.AtomicCompareExchange, bits, space), f.bitcast(typeName), f.bitcast(f.typeName(bits)))
 		return fmt.Sprintf("%s(%s, %s)", add, at, f.expr(s.Value))
 	}
 	name := f.atomicBuiltin(s.Op, t, space)

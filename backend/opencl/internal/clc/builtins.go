@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -23,37 +24,35 @@ const (
 	effectful  = ""
 )
 
-// builtinFor is builtin for a function that has an operator's operands.
-func (p *Program) builtinFor(op prim.Op, t prim.Type, name string) string {
-	if op == prim.Mad {
-		return p.mad(p.typeName(t))
+// callBuiltin applies an operator by calling the function of this name.
+func (f *function) callBuiltin(name string, e *imp.Apply) string {
+	vector := f.isVector(e)
+	result := f.valueType(e.Type, vector)
+	if e.Op == prim.Mad {
+		return f.invoke(f.mad(result), e.Args)
 	}
-	params := make([]string, op.Arity())
+	params := make([]string, len(e.Args))
 	for i := range params {
-		params[i] = p.typeName(op.Operand(t, i))
+		params[i] = f.valueType(e.Op.Operand(e.Type, i), vector)
 	}
-	result := p.typeName(t)
-	if op == prim.IsNaN || op == prim.IsInf {
+	if e.Op == prim.IsNaN || e.Op == prim.IsInf {
 		result = "int"
 	}
-	return p.builtin(pure, result, name, params...)
+	return f.invoke(f.builtin(pure, result, name, params...), e.Args)
 }
 
 // mad names a function that is fused where that is fast. The built-in of that name may be
 // inexact, and PoCL cannot vectorise it.
 func (p *Program) mad(typeName string) string {
 	name := "mad_" + typeName
-	if p.defined[name] {
-		return name
-	}
 	return p.helper(name, "static inline %[1]s %[2]s(%[1]s x, %[1]s y, %[1]s z) {\n#pragma OPENCL FP_CONTRACT ON\n  return x * y + z;\n}", typeName, name)
 }
 
-// bitcast names the built-in macro that reads bits as the type to.
-func (p *Program) bitcast(to prim.Type) string {
-	name := "as_" + p.typeName(to)
+// bitcast names the built-in macro that reads bits as a type.
+func (p *Program) bitcast(typeName string) string {
+	name := "as_" + typeName
 	if p.isNew(name) {
-		fmt.Fprintf(&p.prototypes, "#define %s(x) __builtin_astype((x), %s)\n", name, p.typeName(to))
+		fmt.Fprintf(&p.prototypes, "#define %s(x) __builtin_astype((x), %s)\n", name, typeName)
 	}
 	return name
 }

@@ -40,18 +40,28 @@ func (f *function) term(expr imp.Expr) (text string, infix bool) {
 		f.depth = (depth + 1) % maxDepth
 		text, infix = f.apply(e)
 		if f.depth = depth; depth == maxDepth-1 {
-			return f.temporary(f.typeName(e.Op.Result(e.Type)), text), false
+			return f.temporary(f.valueType(e.Op.Result(e.Type), f.isVector(e)), text), false
 		}
 		return text, infix
 	case *imp.Convert:
+		if f.isVector(e) {
+			return f.convertLanes(f.expr(e.Value), e.To), false
+		}
 		return fmt.Sprintf("(%s)%s", f.typeName(e.To), f.operand(e.Value)), false
 	case *imp.Bitcast:
-		return fmt.Sprintf("%s(%s)", f.bitcast(e.To), f.expr(e.Value)), false
+		return fmt.Sprintf("%s(%s)", f.bitcast(f.valueType(e.To, f.isVector(e))), f.expr(e.Value)), false
 	case *imp.Load:
-		return f.element(e.From), false
+		if e.Mask != nil && !f.isFullRun(e.From, e.Mask) {
+			return f.moveLanes(loadRun, gather, e.From, e.Mask), false
+		}
+		return f.place(e.From, e.Mask), false
+	case *imp.Ramp:
+		return f.ramp(e), e.Ascending
+	case *imp.MaskBits:
+		return fmt.Sprintf("%s(%s)", f.maskBits(), f.expr(e.Mask)), false
 	case *imp.Where:
 		return f.where(e.Coordinate), false
-	case *imp.Query, *imp.Setting, *imp.Enough:
+	case *imp.Query, *imp.Setting, *imp.Enough, *imp.SubgroupLane:
 	}
 	panic(fmt.Sprintf("clc: a specialised kernel holds a %T", expr))
 }
@@ -96,7 +106,7 @@ func (p *Program) constant(v prim.Value) string {
 var suffixes = [prim.F64 + 1]string{prim.I64: "L", prim.U32: "U", prim.U64: "UL", prim.F32: "f"}
 
 func (p *Program) floatConstant(v prim.Value) string {
-	x, bitcast := v.Float(), p.bitcast(v.Type)
+	x, bitcast := v.Float(), p.bitcast(p.typeName(v.Type))
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return fmt.Sprintf("%s(%#x%s)", bitcast, v.Bits, suffixes[v.Type.Unsigned()])
 	}

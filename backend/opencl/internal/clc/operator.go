@@ -23,6 +23,9 @@ func Native(op prim.Op, t prim.Type) bool {
 }
 
 func (f *function) apply(e *imp.Apply) (text string, infix bool) {
+	if f.isVector(e) {
+		return f.applyLanes(e)
+	}
 	switch e.Op {
 	case prim.Eq, prim.Ne, prim.Lt, prim.Le:
 		return f.infix(e), true
@@ -47,11 +50,15 @@ func (f *function) infix(e *imp.Apply) string {
 }
 
 func (f *function) invoke(name string, args []imp.Expr) string {
-	texts := make([]string, len(args))
-	for i, arg := range args {
-		texts[i] = f.expr(arg)
+	return name + "(" + f.list(args) + ")"
+}
+
+func (f *function) list(exprs []imp.Expr) string {
+	texts := make([]string, len(exprs))
+	for i, e := range exprs {
+		texts[i] = f.expr(e)
 	}
-	return name + "(" + strings.Join(texts, ", ") + ")"
+	return strings.Join(texts, ", ")
 }
 
 // narrowed undoes the widening to int that C's operators do.
@@ -69,7 +76,7 @@ func (f *function) applyFloat(e *imp.Apply) (text string, infix bool) {
 	case prim.Neg:
 		return "-" + f.operand(e.Args[0]), true
 	}
-	return f.invoke(f.builtinFor(e.Op, e.Type, floatBuiltin(e.Op)), e.Args), false
+	return f.callBuiltin(floatBuiltin(e.Op), e), false
 }
 
 func floatBuiltin(op prim.Op) string {
@@ -105,15 +112,11 @@ func (f *function) applyInteger(e *imp.Apply) (text string, infix bool) {
 	case prim.Quot, prim.Rem, prim.And, prim.Or, prim.Xor, prim.Shr:
 		return f.narrowed(t, f.infix(e))
 	case prim.Min, prim.Max, prim.MulHi:
-		if f.ClangOnCPU && e.Op == prim.MulHi && t == prim.U32 {
-			// PoCL builds its own from 16-bit halves.
-			return f.invoke(f.helper("high_product", "static inline uint high_product(uint x, uint y) { return (ulong)x * y >> 32; }"), e.Args), false
-		}
-		return f.invoke(f.builtinFor(e.Op, t, e.Op.String()), e.Args), false
+		return f.callBuiltin(e.Op.String(), e), false
 	case prim.PopCount:
-		return "(int)" + f.invoke(f.builtinFor(e.Op, t, "popcount"), e.Args), false
+		return "(int)" + f.callBuiltin("popcount", e), false
 	case prim.Clz:
-		return "(int)" + f.invoke(f.builtinFor(e.Op, t, "clz"), e.Args), false
+		return "(int)" + f.callBuiltin("clz", e), false
 	default:
 		panic(fmt.Sprintf("clc: a specialised kernel holds %v on %v", e.Op, t))
 	}

@@ -11,7 +11,7 @@
 // Each expression has the C type of its IR type. Where C's operator would overflow
 // or widen, as in add_i64, a small function stands in for it.
 //
-// For a CPU, lanes.go turns a loop of independent trips into vector code.
+// vectors.go writes the vectors that only a CPU's kernels have.
 //
 // Names from the source are only hints. A variable ends in _N, a function in _fN
 // and a kernel in _kN, so none can meet another, a keyword or a built-in.
@@ -25,18 +25,10 @@ import (
 	"github.com/futhgo/futhgo/ir/imp"
 )
 
-// Dialect suits the source to a driver. The zero Dialect is for any.
-type Dialect struct {
-	// ClangOnCPU says that the driver is such a compiler. Loops of independent trips
-	// are then vectorised.
-	ClangOnCPU bool
-	// VolatileShared is for a compiler that would move a load of shared memory over a barrier.
-	VolatileShared bool
-}
-
 // Program gathers kernels into one source text. The zero Program is empty.
 type Program struct {
-	Dialect
+	// VolatileShared is for a compiler that would move a load of shared memory over a barrier.
+	VolatileShared bool
 
 	pragmas, prototypes, helpers, code strings.Builder
 	defined                            map[string]bool
@@ -54,12 +46,7 @@ func (p *Program) source(declarations string) string {
 // Add translates a kernel with its functions, and returns its name in the source.
 func (p *Program) Add(kernel *backend.Specialised) string {
 	u := &unit{Program: p, groupSize: kernel.GroupSize, arenaBytes: kernel.ArenaBytes(), callees: map[string]callee{}}
-	survey := imp.Walker{
-		OnFence:   func(*imp.Fence) bool { u.coherent = true; return false },
-		OnShuffle: func(*imp.Shuffle) bool { u.shuffles = true; return false },
-	}
-	survey.Kernel(kernel.Kernel)
-	survey.FunList(kernel.Funs)
+	u.coherent, u.shuffles = kernel.Needs.Fences, kernel.Needs.Shuffles
 	for _, fun := range kernel.Funs {
 		u.function(fun)
 	}

@@ -35,7 +35,11 @@ func (f *function) stmt(stmt imp.Stmt) {
 	case *imp.Assign:
 		f.line("%s = %s;", f.target(s.Var, s), f.passed(s.Value, f.vars[s.Var].Decl))
 	case *imp.Store:
-		f.line("%s = %s;", f.element(s.To), f.expr(s.Value))
+		if s.Mask != nil && !f.isFullRun(s.To, s.Mask) {
+			f.line("%s;", f.moveLanes(storeRun, scatter, s.To, s.Mask, s.Value))
+		} else {
+			f.line("%s = %s;", f.place(s.To, s.Mask), f.expr(s.Value))
+		}
 	case *imp.If:
 		f.line("if (%s) {", f.expr(s.Cond))
 		f.indented(func() { f.stmts(s.Then) })
@@ -45,11 +49,9 @@ func (f *function) stmt(stmt imp.Stmt) {
 		}
 		f.line("}")
 	case *imp.For:
-		if p := f.planLanes(s); p != nil {
-			p.vectorLoop(s)
-		} else {
-			f.block(f.loopHead(s), func() { f.stmts(s.Body) })
-		}
+		name := f.vars[s.Var].name
+		head := fmt.Sprintf("for (%s = %s; %s < %s; %s += %s)", f.target(s.Var, s), f.expr(s.From), name, f.operand(s.To), name, f.expr(s.Step))
+		f.block(head, func() { f.stmts(s.Body) })
 	case *imp.Loop:
 		f.block("for (;;)", func() { f.stmts(s.Body) })
 	case *imp.Break:
@@ -74,11 +76,6 @@ func (f *function) stmt(stmt imp.Stmt) {
 	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
 		panic(fmt.Sprintf("clc: %T is host code", s))
 	}
-}
-
-func (f *function) loopHead(s *imp.For) string {
-	name := f.vars[s.Var].name
-	return fmt.Sprintf("for (%s = %s; %s < %s; %s += %s)", f.target(s.Var, s), f.expr(s.From), name, f.operand(s.To), name, f.expr(s.Step))
 }
 
 const deviceFence = `// On a GPU mem_fence may reach no further than the group.

@@ -27,8 +27,7 @@ type variable struct {
 	// other mentions follow it in its block. Otherwise it is declared at the top.
 	declaredAt imp.Stmt
 	// scope is the block of that statement, and is nil until a mention.
-	scope    *scope
-	mentions int
+	scope *scope
 }
 
 type scope struct{ closed bool }
@@ -51,7 +50,6 @@ func (u *unit) newFunction(body []imp.Stmt, params []imp.Decl, others ...[]imp.D
 }
 
 func (f *function) mention(name imp.Name) {
-	f.vars[name].mentions++
 	if v := &f.vars[name]; v.scope == nil || v.scope.closed {
 		v.scope, v.declaredAt = &scope{}, nil
 	}
@@ -127,7 +125,7 @@ func (f *function) declaredType(decl imp.Decl) string {
 	if decl.Space == imp.Device {
 		return f.pointerType(imp.Device, decl.Type)
 	}
-	return f.typeName(decl.Type)
+	return f.valueType(decl.Type, decl.Vector)
 }
 
 func declarator(typeName, name string) string {

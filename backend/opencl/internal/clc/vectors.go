@@ -2,7 +2,6 @@ package clc
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -10,10 +9,17 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// This file writes the expressions and memory accesses of a vectorised loop, in
-// Clang's dialect of OpenCL C.
+// Vectors are written in Clang's dialect of OpenCL C. A vector of bools is an int8, in which a
+// true lane has all its bits set.
 
-// laneType is the type of a vector's elements. A true lane has all its bits set.
+func (f *function) isVector(e imp.Expr) bool {
+	return imp.IsVector(e, func(name imp.Name) bool { return f.vars[name].Vector })
+}
+
+func (f *function) typeOf(e imp.Expr) prim.Type {
+	return imp.TypeOf(e, func(name imp.Name) prim.Type { return f.vars[name].Type })
+}
+
 func laneType(t prim.Type) prim.Type {
 	if t == prim.Bool {
 		return prim.I32
@@ -21,49 +27,63 @@ func laneType(t prim.Type) prim.Type {
 	return t
 }
 
-// signedLike is the type of the lanes of a comparison on t.
-func signedLike(t prim.Type) prim.Type { return laneType(t).Unsigned() - prim.U8 + prim.I8 }
+func (p *Program) valueType(t prim.Type, vector bool) string {
+	if vector {
+		return p.vectorType(t)
+	}
+	return p.typeName(t)
+}
 
 func (p *Program) vectorType(t prim.Type) string {
 	element := p.typeName(laneType(t))
-	name := fmt.Sprint(element, lanes)
+	name := fmt.Sprint(element, imp.Lanes)
 	if p.isNew(name) {
-		fmt.Fprintf(&p.prototypes, "typedef %s __attribute__((ext_vector_type(%d))) %s;\n", element, lanes, name)
+		fmt.Fprintf(&p.prototypes, "typedef %s __attribute__((ext_vector_type(%d))) %s;\n", element, imp.Lanes, name)
 	}
 	return name
-}
-
-func (p *plan) vectorName(name imp.Name) string { return p.vars[name].name + "_lanes" }
-
-func (p *plan) splat(t prim.Type, scalar string) string {
-	if t == prim.Bool {
-		scalar = "-(int)(" + scalar + ")"
-	}
-	return fmt.Sprintf("(%s)(%s)", p.vectorType(t), scalar)
 }
 
 func (p *Program) laneNumbers(t prim.Type) string {
 	return fmt.Sprintf("(%s)(0, 1, 2, 3, 4, 5, 6, 7)", p.vectorType(t))
 }
 
-func (p *Program) converted(x string, to prim.Type) string {
+func (f *function) ramp(e *imp.Ramp) string {
+	switch t := f.typeOf(e); {
+	case t == prim.Bool:
+		return fmt.Sprintf("(%s)(-(int)%s)", f.vectorType(t), f.operand(e.Base))
+	case e.Ascending:
+		return fmt.Sprintf("(%s)(%s) + %s", f.vectorType(t), f.expr(e.Base), f.laneNumbers(t))
+	default:
+		return fmt.Sprintf("(%s)(%s)", f.vectorType(t), f.expr(e.Base))
+	}
+}
+
+func (p *Program) convertLanes(x string, to prim.Type) string {
 	return fmt.Sprintf("__builtin_convertvector(%s, %s)", x, p.vectorType(to))
 }
 
-func (p *Program) reinterpreted(x string, to prim.Type) string {
-	return fmt.Sprintf("__builtin_astype(%s, %s)", x, p.vectorType(to))
-}
-
-// resized turns a mask with lanes as wide as one type into one for another.
-func (p *Program) resized(mask string, from, to prim.Type) string {
-	if signedLike(from) == signedLike(to) {
+// resizeMask changes the width of a mask's lanes: a comparison yields, and a choice takes, lanes as wide as its operands.
+func (p *Program) resizeMask(mask string, from, to prim.Type) string {
+	if laneType(from).Size() == laneType(to).Size() {
 		return "(" + mask + ")"
 	}
-	return p.converted(mask, signedLike(to))
+	return p.convertLanes(mask, laneType(to).Signed())
 }
 
-func (p *Program) blend(t prim.Type, mask, yes, no string) string {
-	return fmt.Sprintf("%s ? %s : %s", p.resized(mask, prim.Bool, t), yes, no)
+// applyLanes needs no care for overflow, as vectors are not promoted, and wrap.
+func (f *function) applyLanes(e *imp.Apply) (text string, infix bool) {
+	switch {
+	case e.Op == prim.Eq, e.Op == prim.Ne, e.Op == prim.Lt, e.Op == prim.Le:
+		return f.resizeMask(f.infix(e), e.Type, prim.Bool), false
+	case e.Op == prim.Select:
+		return fmt.Sprintf("%s ? %s : %s", f.resizeMask(f.expr(e.Args[0]), prim.Bool, e.Type), f.operand(e.Args[1]), f.operand(e.Args[2])), true
+	case e.Op == prim.Not:
+		return "~" + f.operand(e.Args[0]), false
+	case e.Op == prim.Neg, e.Type.IsFloat():
+		return f.applyFloat(e)
+	default:
+		return f.infix(e), true
+	}
 }
 
 func (p *Program) maskBits() string {
@@ -77,215 +97,48 @@ func (p *Program) maskBits() string {
 }`, p.vectorType(prim.Bool), p.vectorType(prim.F32))
 }
 
-func (p *Program) anyOf(mask string) string { return p.maskBits() + "(" + mask + ")" }
-
-// vector returns a variable that holds an expression in each lane of the mask.
-func (p *plan) vector(expr imp.Expr, mask string) string {
-	t := p.typeOf(expr)
-	var text string
-	switch p.shapeOf(expr) {
-	case consecutive:
-		u := t.Unsigned()
-		text = p.reinterpreted(p.splat(u, fmt.Sprintf("(%s)%s", p.typeName(u), p.operand(expr)))+" + "+p.laneNumbers(u), t)
-	case varying:
-		switch e := expr.(type) {
-		case *imp.Ref:
-			return p.vectorName(e.Var)
-		case *imp.Apply:
-			text = p.applyLanes(e, mask)
-		case *imp.Convert:
-			text = p.converted(p.vector(e.Value, mask), e.To)
-		case *imp.Bitcast:
-			text = p.reinterpreted(p.vector(e.Value, mask), e.To)
-		case *imp.Load:
-			text = p.loadLanes(e.From, mask)
-		default:
-		}
-	default:
-		text = p.splat(t, p.expr(expr))
-	}
-	return p.temporary(p.vectorType(t), text)
-}
-
-func (f *function) typeOf(e imp.Expr) prim.Type {
-	return imp.TypeOf(e, func(name imp.Name) prim.Type { return f.vars[name].Type })
-}
-
-func (p *plan) applyLanes(e *imp.Apply, mask string) string {
-	args := make([]string, len(e.Args))
-	for i, arg := range e.Args {
-		args[i] = p.vector(arg, mask)
-	}
-	t, x, y := e.Type, args[0], args[len(args)-1]
-	switch e.Op {
-	case prim.Eq, prim.Ne, prim.Lt, prim.Le:
-		return p.resized(x+" "+symbols[e.Op]+" "+y, t, prim.Bool)
-	case prim.IsNaN:
-		return p.resized(x+" != "+x, t, prim.Bool)
-	case prim.IsInf:
-		infinity := p.splat(t, p.constant(prim.FloatValue(t, math.Inf(1))))
-		return p.resized(fmt.Sprintf("(%s == %s) | (%[1]s == -%[2]s)", x, infinity), t, prim.Bool)
-	case prim.Select:
-		return p.blend(t, x, args[1], y)
-	case prim.Not:
-		return "~" + x
-	case prim.Neg:
-		return "-" + x
-	case prim.Add, prim.Sub, prim.Mul, prim.Div, prim.Quot, prim.Rem, prim.And, prim.Or, prim.Xor, prim.Shl, prim.Shr:
-		// Vectors are not promoted, and wrap.
-		if e.Op != prim.Rem || t.IsInt() {
-			return x + " " + symbols[e.Op] + " " + y
-		}
-	default:
-	}
-	switch {
-	case t.IsFloat() && (e.Op == prim.Sin || e.Op == prim.Cos || e.Op == prim.Tan):
-		// PoCL gets the small angles wrong in a vector that also has a large one.
-		limit, result := p.splat(t, "0x1p20f"), p.temporary(p.vectorType(t), "0")
-		small := p.resized(fmt.Sprintf("(%s < %s) & (%[1]s > -%[2]s)", x, limit), t, prim.Bool)
-		p.block(fmt.Sprintf("if (%s(%s) == 255)", p.maskBits(), small), func() { p.line("%s = %s;", result, p.callLanes(e, args)) })
-		p.block("else", func() { p.line("%s = %s;", result, p.eachLane(e, args, mask)) })
-		return result
-	case t.IsFloat() && hasVectorForm(e.Op, t):
-		return p.callLanes(e, args)
-	case e.Op == prim.Abs:
-		return fmt.Sprintf("%[1]s < %[2]s ? -%[1]s : %[1]s", x, p.splat(t, "0"))
-	case e.Op == prim.Min:
-		return fmt.Sprintf("%[1]s < %[2]s ? %[1]s : %[2]s", x, y)
-	case e.Op == prim.Max:
-		return fmt.Sprintf("%[1]s < %[2]s ? %[2]s : %[1]s", x, y)
-	case e.Op == prim.Mad:
-		return fmt.Sprintf("%s(%s)", p.mad(p.vectorType(t)), strings.Join(args, ", "))
-	case e.Op == prim.MulHi && t == prim.U32:
-		return p.converted(fmt.Sprintf("%s * %s >> 32", p.converted(x, prim.U64), p.converted(y, prim.U64)), t)
-	}
-	return p.eachLane(e, args, mask)
-}
-
-// hasVectorForm lists the float built-ins whose vector forms are trusted.
-func hasVectorForm(op prim.Op, t prim.Type) bool {
-	switch op {
-	case prim.Pow:
-		// PoCL's is wrong for f64: in half of the lanes always, and in all on denormals.
-		return t == prim.F32
-	case prim.Abs, prim.Min, prim.Max, prim.Floor, prim.Ceil, prim.Trunc, prim.Round, prim.Sqrt, prim.Rsqrt, prim.Fma, prim.Copysign,
-		prim.Exp, prim.Log, prim.Log2, prim.Log10, prim.Sin, prim.Cos, prim.Tan, prim.Tanh, prim.Atan, prim.Atan2:
-		return true
-	default:
-		return false
-	}
-}
-
-// callLanes calls the vector form of a built-in.
-func (p *plan) callLanes(e *imp.Apply, args []string) string {
-	params := make([]string, len(args))
-	for i := range params {
-		params[i] = p.vectorType(e.Op.Operand(e.Type, i))
-	}
-	return fmt.Sprintf("%s(%s)", p.builtin(pure, params[0], floatBuiltin(e.Op), params...), strings.Join(args, ", "))
-}
-
-// eachLane applies the scalar form of an operator to each lane.
-func (p *plan) eachLane(e *imp.Apply, args []string, mask string) string {
-	result := p.temporary(p.vectorType(e.Op.Result(e.Type)), "0")
-	one := &imp.Apply{Op: e.Op, Type: e.Type}
-	for _, arg := range args {
-		one.Args = append(one.Args, p.laneOf(arg))
-	}
-	p.inTurn(mask, func() { p.line("%s[lane] = %s;", result, p.expr(one)) })
-	return result
-}
-
-// inTurn writes scalar code for each lane of a mask.
-func (p *plan) inTurn(mask string, body func()) {
-	p.block(fmt.Sprintf("for (int left = %s; left != 0; left &= left - 1)", p.anyOf(mask)), func() {
-		p.line("int lane = __builtin_ctz(left);")
-		body()
-	})
-}
-
-// laneOf returns an expression for scalar code in a loop over the lanes.
-func (p *plan) laneOf(vector string) imp.Expr {
-	p.vars = append(p.vars, variable{name: vector + "[lane]"})
-	return imp.Var(imp.Name(len(p.vars) - 1))
-}
-
-func (p *plan) blockName(block imp.Name) string {
-	if p.ownedByLane(block) {
-		return p.vectorName(block)
-	}
-	return p.vars[block].name
-}
-
-// access returns the arguments that say where the lanes' elements are: a pointer to
-// a run of them or, if indexType is set, a pointer and a vector of indices.
-func (p *plan) access(at imp.Address, mask string) (where string, indexType prim.Type) {
-	block := fmt.Sprintf("(%s)%s", p.pointerType(p.vars[at.Block].Space, at.Type), p.blockName(at.Block))
-	// A lane that is left out may be before the block's start.
-	indexType = signedLike(p.typeOf(at.Index))
-	switch s, owned := p.shapeOf(at.Index), p.ownedByLane(at.Block); {
-	case owned && s == uniform:
-		return fmt.Sprintf("%s + %d * %s", block, lanes, p.operand(at.Index)), 0
-	case !owned && s == consecutive:
-		return fmt.Sprintf("%s + (%s)%s", block, p.typeName(indexType), p.operand(at.Index)), 0
-	}
-	index := p.converted(p.vector(at.Index, mask), indexType)
-	if p.ownedByLane(at.Block) {
-		index = fmt.Sprintf("%s * %d + %s", index, lanes, p.laneNumbers(indexType))
-	}
-	return block + ", " + index, indexType
-}
-
-func (p *plan) loadLanes(from imp.Address, mask string) string {
-	where, indexType := p.access(from, mask)
-	if indexType == 0 && p.ownedByLane(from.Block) {
-		return p.ownRun(from.Type, where)
-	} else if indexType != 0 {
-		return fmt.Sprintf("%s(%s, %s)", p.mover("gather", gatherLanes, from, indexType), where, mask)
-	}
-	return fmt.Sprintf("%s(%s, %s)", p.mover("load", loadLanes, from, prim.I32), where, mask)
-}
-
-func (p *plan) storeLanes(s *imp.Store, mask string) {
-	value := p.vector(s.Value, mask)
-	if where, indexType := p.access(s.To, mask); indexType != 0 {
-		p.line("%s(%s, %s, %s);", p.mover("scatter", scatterLanes, s.To, indexType), where, mask, value)
-	} else if p.ownedByLane(s.To.Block) {
-		run := p.ownRun(s.To.Type, where)
-		p.line("%s = %s;", run, p.blend(s.To.Type, mask, value, run))
-	} else {
-		p.line("%s(%s, %s, %s);", p.mover("store", storeLanes, s.To, prim.I32), where, mask, value)
-	}
-}
-
 // runType is a vector in memory.
 func (p *Program) runType(t prim.Type) string {
 	return p.helper("run_"+t.String(), "typedef %s __attribute__((may_alias, aligned(%d))) run_%v;", p.vectorType(t), t.Size(), t)
 }
 
-// ownRun is an element of every lane's own block. It is there for those left out too.
-func (p *Program) ownRun(t prim.Type, where string) string {
-	return fmt.Sprintf("*(__private %s *)(%s)", p.runType(t), where)
+// isFullRun reports whether an access is to consecutive elements, for all lanes.
+func (f *function) isFullRun(at imp.Address, mask imp.Expr) bool {
+	return !f.isVector(at.Index) && imp.Equal(mask, &imp.Ramp{Base: imp.Int(prim.Bool, 1)})
 }
 
-// mover names a function that moves a vector from or to memory, made from a template.
-func (p *plan) mover(verb, template string, at imp.Address, indexType prim.Type) string {
-	t, space := at.Type, p.vars[at.Block].Space
-	name := fmt.Sprintf("%s_%s_%v_%v", verb, spaceNames[space][2:], t, indexType)
-	if p.defined[name] {
-		return name
+// place is an element or, given a mask, a full run.
+func (f *function) place(at imp.Address, mask imp.Expr) string {
+	if mask == nil {
+		return f.element(at)
 	}
-	vector, run := p.vectorType(t), p.runType(t)
-	p.maskBits()
-	return p.helper(name, "%s", strings.NewReplacer(
-		"NAME", name, "POINTER ", p.pointerType(space, t), "VECTOR", vector, "INDICES", p.vectorType(indexType),
-		"RUN", spaceNames[space]+" "+run, "SIZE", strconv.Itoa(t.Size()),
-		"WIDE_MASK", p.resized("m", prim.Bool, indexType),
-		"IN_A_ROW", p.resized("at == at.s0 + "+p.laneNumbers(indexType), indexType, prim.Bool),
-	).Replace(template))
+	return fmt.Sprintf("(*(%s %s *)&%s)", spaceNames[f.vars[at.Block].Space], f.runType(at.Type), f.element(at))
 }
 
-const loadLanes = `static inline VECTOR NAME(POINTER p, int8 m) {
+// mover is the template of a function that moves some lanes of a vector from or to memory.
+type mover struct{ verb, source string }
+
+// moveLanes calls run for a scalar index, and else scattered.
+func (f *function) moveLanes(run, scattered mover, at imp.Address, operands ...imp.Expr) string {
+	space := f.vars[at.Block].Space
+	pointer := f.pointerType(space, at.Type)
+	m, separator, indexType := run, " + ", prim.I32
+	if f.isVector(at.Index) {
+		m, separator, indexType = scattered, ", ", f.typeOf(at.Index)
+	}
+	name := fmt.Sprintf("%s_%s_%v_%v", m.verb, spaceNames[space][2:], at.Type, indexType)
+	if f.maskBits(); !f.defined[name] {
+		f.helper(name, "%s", strings.NewReplacer(
+			"NAME", name, "POINTER ", pointer, "VECTOR", f.vectorType(at.Type), "INDICES", f.vectorType(indexType),
+			"RUN", spaceNames[space]+" "+f.runType(at.Type), "SIZE", strconv.Itoa(at.Type.Size()),
+			"WIDE_MASK", f.resizeMask("m", prim.Bool, indexType),
+			"IN_A_ROW", f.resizeMask("at == at.s0 + "+f.laneNumbers(indexType), indexType, prim.Bool),
+		).Replace(m.source))
+	}
+	return fmt.Sprintf("%s((%s)%s%s%s, %s)", name, pointer, f.vars[at.Block].name, separator, f.operand(at.Index), f.list(operands))
+}
+
+var loadRun = mover{"load", `static inline VECTOR NAME(POINTER p, int8 m) {
 #if defined(__AVX2__) && SIZE == 4
   return __builtin_astype(__builtin_ia32_maskloadd256((int8 *)(size_t)p, m), VECTOR);
 #else
@@ -295,9 +148,9 @@ const loadLanes = `static inline VECTOR NAME(POINTER p, int8 m) {
   for (int lane = 0; lane < 8; lane++) if (m[lane]) v[lane] = p[lane];
   return v;
 #endif
-}`
+}`}
 
-const storeLanes = `static inline void NAME(POINTER p, int8 m, VECTOR v) {
+var storeRun = mover{"store", `static inline void NAME(POINTER p, int8 m, VECTOR v) {
   if (mask_bits(m) == 255) { *(RUN *)p = v; return; }
 #if defined(__AVX2__) && SIZE == 4
   __builtin_ia32_maskstored256((int8 *)(size_t)p, m, __builtin_astype(v, int8));
@@ -305,17 +158,17 @@ const storeLanes = `static inline void NAME(POINTER p, int8 m, VECTOR v) {
   #pragma nounroll
   for (int lane = 0; lane < 8; lane++) if (m[lane]) p[lane] = v[lane];
 #endif
-}`
+}`}
 
 // Indices are often in a row after all, as clamped ones are. A lane that is left out
 // reads the block's first element.
-const gatherLanes = `static inline VECTOR NAME(POINTER p, INDICES at, int8 m) {
+var gather = mover{"gather", `static inline VECTOR NAME(POINTER p, INDICES at, int8 m) {
   if (mask_bits(m & IN_A_ROW) == 255) return *(RUN *)(p + at.s0);
   at &= WIDE_MASK;
   return (VECTOR)(p[at.s0], p[at.s1], p[at.s2], p[at.s3], p[at.s4], p[at.s5], p[at.s6], p[at.s7]);
-}`
+}`}
 
-const scatterLanes = `static inline void NAME(POINTER p, INDICES at, int8 m, VECTOR v) {
+var scatter = mover{"scatter", `static inline void NAME(POINTER p, INDICES at, int8 m, VECTOR v) {
   if (mask_bits(m & IN_A_ROW) == 255) { *(RUN *)(p + at.s0) = v; return; }
   for (int left = mask_bits(m); left != 0; left &= left - 1) p[at[__builtin_ctz(left)]] = v[__builtin_ctz(left)];
-}`
+}`}

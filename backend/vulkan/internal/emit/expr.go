@@ -8,11 +8,9 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// Native lists what is translated beyond the core. No transcendental function is:
-// Vulkan has none for f64, and allows those for f32 to be far off.
-func Native(op prim.Op, t prim.Type) bool {
-	return (op == prim.PopCount || op == prim.Clz) && t.Bits() == 32 || op == prim.MulHi && t == prim.U32 || op == prim.Mad
-}
+// Native lists what is translated beyond the core. No transcendental function is: Vulkan has none for
+// f64, and allows those for f32 to be far off. Nor are Trunc and Round of f64, which lavapipe gets wrong.
+func Native(op prim.Op, t prim.Type) bool { return op == prim.MulHi && t == prim.U32 }
 
 // instructions gives the operators that are one instruction, by the kind of type.
 var instructions = [...]struct{ signed, unsigned, float, logical spirv.Op }{
@@ -70,22 +68,21 @@ func (f *function) expr(expr imp.Expr) spirv.ID {
 	case *imp.Ref:
 		return f.read(e.Var)
 	case *imp.Apply:
-		if value := f.avoidFault(e); value != 0 {
-			return value
-		}
 		return f.apply(e.Op, e.Type, f.exprs(e.Args)...)
 	case *imp.Convert:
 		return f.convert(e.From, e.To, f.expr(e.Value))
 	case *imp.Bitcast:
 		return f.bitcast(e.From, e.To, f.expr(e.Value))
 	case *imp.Load:
-		return f.load(e.From)
+		return f.bitcast(e.From.Type.Unsigned(), e.From.Type, f.code.Load(f.pointer(e.From)))
 	case *imp.Where:
 		if e.Coordinate == imp.LocalID {
 			return f.localID()
 		}
 		return f.groupID()
-	case *imp.Query, *imp.Setting, *imp.Enough:
+	case *imp.SubgroupLane:
+		return f.code.SubgroupBuiltIn(spirv.SubgroupLocalInvocationID)
+	case *imp.Query, *imp.Setting, *imp.Enough, *imp.Ramp, *imp.MaskBits:
 	}
 	panic(fmt.Sprintf("spirv: %T in a specialised kernel", expr))
 }
@@ -125,7 +122,7 @@ func (f *function) apply(op prim.Op, t prim.Type, args ...spirv.ID) spirv.ID {
 	case op == prim.MulHi && Native(op, t):
 		half := f.typeOf(t)
 		return f.code.Extract(half, f.code.Op(spirv.UMulExtended, f.module.Struct(half, half), args...), 1)
-	case op == prim.Clz && Native(op, t):
+	case op == prim.Clz:
 		// The highest bit of zero is number -1.
 		return f.apply(prim.Sub, t, f.module.Word(31), f.code.Op(spirv.FindUMsb, f.typeOf(t), args...))
 	default:

@@ -11,12 +11,6 @@ import (
 type Options struct {
 	// Float32 and Float64 are the float controls that the device supports.
 	Float32, Float64 spirv.FloatControls
-	// LoadByLane is for lavapipe after 25.0, which makes a load whose address is the same
-	// in all lanes even where none is active, as after a loop's last test.
-	LoadByLane bool
-	// SharedLayout says that shared variables can overlap, by
-	// VK_KHR_workgroup_memory_explicit_layout.
-	SharedLayout bool
 	// Names keeps the source's names, for a reader. A driver does not get them, since one
 	// that translates to another language may take them for its own words.
 	Names bool
@@ -24,9 +18,10 @@ type Options struct {
 
 // emitter holds what the functions of a module share.
 type emitter struct {
-	options  Options
-	module   spirv.Module
-	pushed   spirv.Pointer
+	options Options
+	module  spirv.Module
+	pushed  spirv.Pointer
+	// coherent is set if threads may pass data through device memory.
 	coherent bool
 	shuffles bool
 	arena    arena
@@ -54,7 +49,8 @@ type variable struct {
 // Kernel returns the words of a module, and where it expects its arguments.
 func Kernel(kernel *backend.Specialised, options Options) ([]uint32, Layout) {
 	layout := layoutOf(kernel.Kernel)
-	e := &emitter{options: options, coherent: communicates(kernel), shuffles: Shuffles(kernel), callees: map[string]callee{}}
+	e := &emitter{options: options, callees: map[string]callee{}}
+	e.coherent, e.shuffles = kernel.Needs.Fences || kernel.Needs.GlobalBarriers, kernel.Needs.Shuffles
 	e.pushed = e.module.PushConstants(layout.members())
 	e.declareArena(kernel)
 	for _, fun := range kernel.Funs {
@@ -70,20 +66,6 @@ func Kernel(kernel *backend.Specialised, options Options) ([]uint32, Layout) {
 		Float32:   options.Float32,
 		Float64:   options.Float64,
 	}), layout
-}
-
-// communicates reports whether threads may pass data through device memory.
-func communicates(kernel *backend.Specialised) (found bool) {
-	w := imp.Walker{
-		OnFence:   func(*imp.Fence) bool { found = true; return false },
-		OnBarrier: func(b *imp.Barrier) bool { found = found || b.Global; return false },
-		OnExpr:    func(imp.Expr) bool { return false },
-	}
-	w.StmtList(kernel.Kernel.Body)
-	for _, fun := range kernel.Funs {
-		w.StmtList(fun.Body)
-	}
-	return found
 }
 
 // members lists the push constants: the first group's number, the arguments in

@@ -23,7 +23,8 @@ func (f *function) stmt(stmt imp.Stmt) {
 	case *imp.Assign:
 		f.assign(s.Var, f.expr(s.Value))
 	case *imp.Store:
-		f.store(s.To, f.expr(s.Value))
+		bits := f.bitcast(s.To.Type, s.To.Type.Unsigned(), f.expr(s.Value))
+		f.code.Store(f.pointer(s.To), bits)
 	case *imp.If:
 		var otherwise func()
 		if len(s.Else) > 0 {
@@ -105,29 +106,6 @@ func (f *function) call(s *imp.Call) {
 	}
 	for i, result := range s.Results {
 		f.assign(result, f.code.Extract(f.typeOf(heldAs(f.vars[result].decl)), value, i))
-	}
-}
-
-// laneZero stands for a u32 that is zero, and that the driver takes to differ between lanes.
-const laneZero imp.Name = -1
-
-func (f *function) load(from imp.Address) spirv.ID {
-	if t := f.indexType(from); f.options.LoadByLane && f.vars[from.Block].decl.Space != imp.Private {
-		zero := f.apply(prim.And, prim.U32, f.code.SubgroupBuiltIn(spirv.SubgroupLocalInvocationID), f.hiddenZero())
-		f.vars[laneZero] = variable{decl: imp.Decl{Type: prim.U32}, value: zero}
-		from.Index = imp.Op(prim.Add, t, from.Index, &imp.Convert{From: prim.U32, To: t, Value: imp.Var(laneZero)})
-	}
-	if f.inWords(from) {
-		return f.bitcast(from.Type.Unsigned(), from.Type, f.loadFromWords(from))
-	}
-	return f.bitcast(from.Type.Unsigned(), from.Type, f.code.Load(f.pointer(from)))
-}
-
-func (f *function) store(to imp.Address, value spirv.ID) {
-	if bits := f.bitcast(to.Type, to.Type.Unsigned(), value); f.inWords(to) {
-		f.storeInWords(to, bits)
-	} else {
-		f.code.Store(f.pointer(to), bits)
 	}
 }
 

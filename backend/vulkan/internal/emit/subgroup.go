@@ -1,23 +1,10 @@
 package emit
 
 import (
-	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/vulkan/internal/spirv"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 )
-
-// Shuffles reports whether a kernel has a Shuffle. Its pipeline must then ask for
-// full subgroups, and allow their size to vary: without that, a driver may report
-// one size and run fewer threads in each.
-func Shuffles(kernel *backend.Specialised) (found bool) {
-	w := imp.Walker{
-		OnShuffle: func(*imp.Shuffle) bool { found = true; return false },
-		OnExpr:    func(imp.Expr) bool { return false },
-	}
-	w.StmtList(kernel.Kernel.Body)
-	return found
-}
 
 // localID numbers the threads subgroup by subgroup where that matters, since
 // Vulkan does not say that its own numbers do.

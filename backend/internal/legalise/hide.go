@@ -51,6 +51,25 @@ func hide(x Value) Value {
 	if !x.Type.IsFloat() {
 		return x
 	}
-	zero := build.Where(imp.GroupID).Shr(build.Int(31))
-	return x.Bits().Or(zero.To(x.Type.Unsigned())).FromBits(x.Type)
+	return x.Bits().Or(hiddenZero().To(x.Type.Unsigned())).FromBits(x.Type)
+}
+
+// hiddenZero is an i32 that the driver cannot know to be zero.
+func hiddenZero() Value { return build.Where(imp.GroupID).Shr(build.Int(31)) }
+
+// loadByLane makes the index of each load seem to differ between threads. From 25.1 on, lavapipe
+// makes a load whose address does not even where no thread is active, as after a loop's last test.
+func (f *function) loadByLane(body []imp.Stmt) []imp.Stmt {
+	if !f.LoadByLane {
+		return body
+	}
+	var m imp.Mapper
+	m.OnLoad = func(e *imp.Load) *imp.Load {
+		from := m.InLoad(e).From
+		if index := f.ValueOf(from.Index); !f.isPrivate(from.Block) {
+			from.Index = index.Add(f.ValueOf(&imp.SubgroupLane{}).And(hiddenZero()).To(index.Type)).Expr
+		}
+		return &imp.Load{From: from}
+	}
+	return m.StmtList(body)
 }

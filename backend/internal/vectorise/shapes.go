@@ -1,9 +1,8 @@
-package clc
+package vectorise
 
 import (
-	"slices"
-
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -37,39 +36,40 @@ type step struct {
 	inner []*region
 }
 
-// laneVariable is what is known of a variable that a vectorised loop mentions.
-type laneVariable struct {
+// variable is what is known of a variable that a vectorised loop mentions.
+type variable struct {
 	shape shape
 	// home is the innermost region that has all its mentions, or nil if there are
 	// some outside the loop. Nothing is left in it from an earlier visit there.
-	home                  *region
-	mentions              int
-	assigned, oftenInARow bool
+	home                        *region
+	mentions                    int
+	assigned, mostlyConsecutive bool
+	// vector holds a varying variable in the output.
+	vector build.Value
 }
 
 // plan is the analysis of a loop whose trips are to be lanes.
 type plan struct {
 	*function
 	body  *region
-	facts map[imp.Name]*laneVariable
+	facts map[imp.Name]*variable
 	// order has the keys of facts, by first mention.
-	order      []imp.Name
-	changed    bool
-	impossible bool
+	order []imp.Name
+	// changed is set until the shapes reach a fixed point.
+	changed, impossible bool
 }
 
-// planLanes returns nil if the loop is better run a trip at a time.
-func (f *function) planLanes(loop *imp.For) *plan {
-	stride, known := loop.Step.(*imp.Const)
-	if !f.ClangOnCPU || loop.Independent == nil || !known || stride.Value.Bits != 1 || f.coherent {
+// planFor returns nil unless a statement is a loop that is to be vectorised.
+func (f *function) planFor(stmt imp.Stmt) *plan {
+	loop, isLoop := stmt.(*imp.For)
+	if !isLoop || loop.Independent == nil || !f.ValueOf(loop.Step).Is(1) {
 		return nil
 	}
-	p := &plan{function: f, facts: map[imp.Name]*laneVariable{}}
-	p.body = &region{loop: true}
+	p := &plan{function: f, body: &region{loop: true}, facts: map[imp.Name]*variable{}}
 	p.note(loop.Var, p.body).assigned = true
-	p.gather(p.body, loop.Body)
+	p.buildRegion(p.body, loop.Body)
 	for name, v := range p.facts {
-		if v.mentions < f.vars[name].mentions {
+		if v.mentions < f.mentions[name] {
 			v.home = nil
 		}
 		if !v.assigned {
@@ -81,19 +81,17 @@ func (f *function) planLanes(loop *imp.For) *plan {
 		p.changed = false
 		p.findShapes(p.body)
 	}
-	if p.impossible || p.facts[loop.Var].home == nil {
-		return nil
-	}
-	if scalar, vector := p.costs(p.body); vector > scalar*lanes*5/8 {
+	if p.impossible || p.facts[loop.Var].home == nil || !p.isProfitable() {
 		return nil
 	}
 	return p
 }
 
-func (p *plan) note(name imp.Name, at *region) *laneVariable {
+// note records a mention of a variable, and moves its home out to the nearest common region.
+func (p *plan) note(name imp.Name, at *region) *variable {
 	v := p.facts[name]
 	if v == nil {
-		v = &laneVariable{home: at}
+		v = &variable{home: at}
 		p.facts[name], p.order = v, append(p.order, name)
 	}
 	for v.home != at {
@@ -107,13 +105,14 @@ func (p *plan) note(name imp.Name, at *region) *laneVariable {
 	return v
 }
 
-func (p *plan) gather(r *region, body []imp.Stmt) {
+// buildRegion fills r with a step for each statement.
+func (p *plan) buildRegion(r *region, body []imp.Stmt) {
 	mention := imp.Walker{OnUse: func(name imp.Name) { p.note(name, r) }}
 	for _, stmt := range body {
 		st := step{stmt: stmt}
 		enter := func(loop bool, body []imp.Stmt) *region {
 			inner := &region{parent: r, depth: r.depth + 1, loop: loop}
-			p.gather(inner, body)
+			p.buildRegion(inner, body)
 			r.breaks = r.breaks || inner.breaks && !loop
 			st.inner = append(st.inner, inner)
 			return inner
@@ -165,7 +164,7 @@ func (p *plan) assign(name imp.Name, s shape, at *region) {
 	if v.shape != s {
 		v.shape, p.changed = s, true
 	}
-	p.impossible = p.impossible || s == varying && p.vars[name].Space != imp.NoSpace
+	p.impossible = p.impossible || s == varying && p.Decl(name).Space != imp.NoSpace
 }
 
 func (p *plan) diverge(r *region) {
@@ -178,10 +177,10 @@ func (p *plan) findShapes(r *region) {
 		switch s := st.stmt.(type) {
 		case *imp.Assign:
 			p.assign(s.Var, p.shapeOf(s.Value), r)
-			p.facts[s.Var].oftenInARow = p.oftenInARow(s.Value)
+			p.facts[s.Var].mostlyConsecutive = p.mostlyConsecutive(s.Value)
 		case *imp.Store:
 			// Trips that share a private block have an element each.
-			shared := p.vars[s.To.Block].Space == imp.Private && !p.ownedByLane(s.To.Block)
+			shared := p.Decl(s.To.Block).Space == imp.Private && !p.ownedByLane(s.To.Block)
 			p.impossible = p.impossible || shared && p.shapeOf(s.To.Index) == uniform
 		case *imp.Atomic:
 			if s.Old != 0 {
@@ -203,11 +202,11 @@ func (p *plan) findShapes(r *region) {
 			}
 			p.impossible = p.impossible || p.facts[s.Var].home != st.inner[0]
 		case *imp.Break:
-			some, loop := false, r
+			onlySome, loop := false, r
 			for ; !loop.loop; loop = loop.parent {
-				some = some || loop.divergent
+				onlySome = onlySome || loop.divergent
 			}
-			if some {
+			if onlySome {
 				p.diverge(loop)
 			}
 		default:
@@ -220,7 +219,7 @@ func (p *plan) findShapes(r *region) {
 
 // ownedByLane reports whether each lane has a copy of a block. They are interleaved.
 func (p *plan) ownedByLane(block imp.Name) bool {
-	return p.vars[block].Space == imp.Private && p.facts[block].home != nil
+	return p.Decl(block).Space == imp.Private && p.facts[block].home != nil
 }
 
 func (p *plan) shapeOf(expr imp.Expr) shape {
@@ -256,95 +255,4 @@ func (p *plan) shapeOf(expr imp.Expr) shape {
 	default:
 	}
 	return uniform
-}
-
-// oftenInARow guesses whether an index is mostly consecutive, as it is if it has
-// been clamped or wrapped around.
-func (p *plan) oftenInARow(expr imp.Expr) bool {
-	switch e := expr.(type) {
-	case *imp.Ref:
-		return p.facts[e.Var].shape == consecutive || p.facts[e.Var].oftenInARow
-	case *imp.Convert:
-		return p.oftenInARow(e.Value)
-	case *imp.Apply:
-		switch e.Op {
-		case prim.Sub:
-			return p.oftenInARow(e.Args[0])
-		case prim.Add, prim.Min, prim.Max, prim.And, prim.Select:
-			return slices.ContainsFunc(e.Args, p.oftenInARow)
-		default:
-		}
-	default:
-	}
-	return false
-}
-
-// costs estimates the instructions for one trip through a region, and for a vector of trips.
-func (p *plan) costs(r *region) (scalar, vector float64) {
-	count := func(one, all float64) { scalar, vector = scalar+one, vector+all }
-	w := imp.Walker{
-		OnExpr: func(e imp.Expr) bool { return p.shapeOf(e) == varying },
-		OnAddress: func(a imp.Address) bool {
-			switch s := p.shapeOf(a.Index); {
-			case s == varying && !p.ownedByLane(a.Block) && p.oftenInARow(a.Index):
-				count(2, lanes)
-			case s == varying || s == consecutive && p.ownedByLane(a.Block):
-				count(2, 4*lanes)
-			case s == consecutive || p.ownedByLane(a.Block):
-				count(1, 2)
-			}
-			return false // scalar code steps its addresses for nothing
-		},
-		OnApply: func(e *imp.Apply) bool {
-			count(costsOfOp(e.Op, e.Type))
-			return true
-		},
-	}
-	for _, st := range r.steps {
-		switch s := st.stmt.(type) {
-		case *imp.If:
-			w.Expr(s.Cond)
-		case *imp.For, *imp.Loop:
-		default:
-			w.Stmt(s)
-		}
-		for _, inner := range st.inner {
-			one, all := p.costs(inner)
-			switch {
-			case inner.loop && inner.divergent:
-				count(8*one, 12*all)
-			case inner.loop:
-				count(8*one, 8*all)
-			case inner.divergent: // a trip takes one arm, and a vector often both
-				count(one/2, all*3/4)
-			default:
-				count(one/2, all/2)
-			}
-		}
-	}
-	return scalar, vector
-}
-
-func costsOfOp(op prim.Op, t prim.Type) (scalar, vector float64) {
-	registers := float64(max(t.Size()/4, 1))
-	switch {
-	case t.IsInt() && (op == prim.Quot || op == prim.Rem):
-		return 4, 5 * lanes
-	case t.IsInt() && t.Bits() == 64 && (op == prim.Mul || op == prim.MulHi):
-		return 1, 2 * lanes
-	case op == prim.Div || op == prim.Sqrt:
-		return 4, 4 * registers
-	case t.IsFloat() && (op == prim.Add || op == prim.Fma || op == prim.Mad):
-		// A running sum cannot be regrouped, so scalar code waits for each addition.
-		return 5, registers
-	case op == prim.Copysign:
-		return 1, registers
-	case t.IsFloat() && (op > prim.Sqrt || op == prim.Pow || op == prim.Rem):
-		if hasVectorForm(op, t) {
-			return 30, 40 * registers
-		}
-		return 30, 35 * lanes
-	default:
-		return 1, registers
-	}
 }

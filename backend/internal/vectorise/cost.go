@@ -1,0 +1,136 @@
+package vectorise
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// isProfitable asks for a clear gain, since the costs are rough.
+func (p *plan) isProfitable() bool {
+	scalar, vector := p.costs(p.body)
+	return vector <= scalar*imp.Lanes*5/8
+}
+
+// mostlyConsecutive guesses whether an index is mostly consecutive, as it is if it has
+// been clamped or wrapped around.
+func (p *plan) mostlyConsecutive(expr imp.Expr) bool {
+	switch e := expr.(type) {
+	case *imp.Ref:
+		return p.facts[e.Var].shape == consecutive || p.facts[e.Var].mostlyConsecutive
+	case *imp.Convert:
+		return p.mostlyConsecutive(e.Value)
+	case *imp.Apply:
+		switch e.Op {
+		case prim.Sub:
+			return p.mostlyConsecutive(e.Args[0])
+		case prim.Add, prim.Min, prim.Max, prim.And, prim.Select:
+			return slices.ContainsFunc(e.Args, p.mostlyConsecutive)
+		default:
+		}
+	default:
+	}
+	return false
+}
+
+// costs estimates the instructions for one trip through a region, and for a vector of trips.
+func (p *plan) costs(r *region) (scalar, vector float64) {
+	count := func(one, all float64) { scalar, vector = scalar+one, vector+all }
+	w := imp.Walker{
+		OnExpr: func(e imp.Expr) bool { return p.shapeOf(e) == varying },
+		OnAddress: func(a imp.Address) bool {
+			switch s := p.shapeOf(a.Index); {
+			case s == varying && !p.ownedByLane(a.Block) && p.mostlyConsecutive(a.Index):
+				count(2, imp.Lanes)
+			case s == varying || s == consecutive && p.ownedByLane(a.Block):
+				count(2, 4*imp.Lanes)
+			case s == consecutive || p.ownedByLane(a.Block):
+				count(1, 2)
+			}
+			return false // scalar code steps its addresses for nothing
+		},
+		OnApply: func(e *imp.Apply) bool {
+			count(costsOfOp(e))
+			return true
+		},
+	}
+	for _, st := range r.steps {
+		switch s := st.stmt.(type) {
+		case *imp.If:
+			w.Expr(s.Cond)
+		case *imp.For, *imp.Loop:
+		default:
+			w.Stmt(s)
+		}
+		for _, inner := range st.inner {
+			one, all := p.costs(inner)
+			switch {
+			case inner.loop && inner.divergent:
+				count(8*one, 12*all)
+			case inner.loop:
+				count(8*one, 8*all)
+			case inner.divergent: // a trip takes one arm, and a vector often both
+				count(one/2, all*3/4)
+			default:
+				count(one/2, all/2)
+			}
+		}
+	}
+	return scalar, vector
+}
+
+func costsOfOp(e *imp.Apply) (scalar, vector float64) {
+	op, t := e.Op, e.Type
+	registers := float64(max(t.Size()/4, 1))
+	switch {
+	case t.IsInt() && (op == prim.Quot || op == prim.Rem):
+		return 4, 5 * imp.Lanes
+	case t.IsInt() && t.Bits() == 64 && (op == prim.Mul && !isWidened(e.Args[0]) || op == prim.MulHi):
+		return 1, 2 * imp.Lanes
+	case op == prim.Div || op == prim.Sqrt:
+		return 4, 4 * registers
+	case t.IsFloat() && (op == prim.Add || op == prim.Fma || op == prim.Mad):
+		// A running sum cannot be regrouped, so scalar code waits for each addition.
+		return 5, registers
+	case !t.IsFloat() || isInstruction(op):
+		return 1, registers
+	case hasVectorForm(op, t):
+		return 30, 40 * registers
+	default:
+		return 30, 35 * imp.Lanes
+	}
+}
+
+// isInstruction reports whether a float operator needs no call into the driver's library.
+func isInstruction(op prim.Op) bool {
+	switch op {
+	case prim.IsNaN, prim.IsInf, prim.Floor, prim.Ceil, prim.Trunc, prim.Round, prim.Sqrt, prim.Fma, prim.Mad, prim.Copysign:
+		return true
+	default:
+		return op.Accepts(prim.I32) && op != prim.Pow && op != prim.Rem
+	}
+}
+
+// isWidened reports whether a factor is a u32 in 64 bits, which one instruction multiplies.
+func isWidened(factor imp.Expr) bool {
+	e, ok := factor.(*imp.Convert)
+	return ok && e.From == prim.U32 && e.To == prim.U64
+}
+
+// isCheap reports whether an arm costs less than a mispredicted test to skip it. It then runs even
+// with an empty mask, so it must not touch memory.
+func isCheap(arm *region) bool {
+	cost, pure := 0.0, true
+	w := imp.Walker{
+		OnLoad:  func(*imp.Load) bool { pure = false; return false },
+		OnApply: func(e *imp.Apply) bool { one, _ := costsOfOp(e); cost += one; return true },
+	}
+	for _, st := range arm.steps {
+		if _, assigns := st.stmt.(*imp.Assign); !assigns {
+			return false
+		}
+		w.Stmt(st.stmt)
+	}
+	return pure && cost <= 8
+}

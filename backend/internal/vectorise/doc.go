@@ -1,0 +1,17 @@
+// Package vectorise turns loops of independent trips into vector code, with a lane for each
+// trip. It is for PoCL, which by itself vectorises only innermost loops without exits or calls.
+//
+//	for i from 0 below n {           for i from 0 below n by 8 {
+//	  x = xs[i]                        m = i + (0, ..., 7) < n;  x = load(xs, i, m)
+//	  while x < 1 { x = x * 2 }        k = m;  while any(k &= x < 1) { x = k ? x * 2 : x }
+//	  ys[i] = x                        store(ys, i, x, m)
+//	}                                }
+//
+// shapes.go finds which values differ between lanes, and where the lanes diverge. A value that is
+// uniform or consecutive stays scalar code, which gives that of the first lane. statements.go
+// turns divergent control flow into masks, which say what lanes are active, and expressions.go
+// rewrites the values that vary. No load or store is reached with an empty mask.
+//
+// A loop stays scalar if it calls a function, if its trips share a variable that points to a
+// block, or if cost.go expects little gain, as when most of its accesses would be gathers.
+package vectorise

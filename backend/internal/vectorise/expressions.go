@@ -1,0 +1,177 @@
+package vectorise
+
+import (
+	"math"
+
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// A build.Value may be a vector here. Its Type is then that of the lanes.
+
+func broadcast(x build.Value) build.Value {
+	return build.Value{Expr: &imp.Ramp{Base: x.Expr}, Type: x.Type}
+}
+
+func ascending(first build.Value) build.Value {
+	return build.Value{Expr: &imp.Ramp{Base: first.Expr, Ascending: true}, Type: first.Type}
+}
+
+func maskBits(mask build.Value) build.Value {
+	return build.Value{Expr: &imp.MaskBits{Mask: mask.Expr}, Type: prim.I32}
+}
+
+func anyLane(mask build.Value) build.Value { return maskBits(mask).NonZero() }
+
+// lowestBit is the position of the lowest bit that is set in an i32 variable. OpenCL C 1.2 has no Ctz.
+func lowestBit(x build.Value) build.Value {
+	return build.Int32(31).Sub(build.Op(prim.Clz, prim.I32, x.And(x.Neg())))
+}
+
+// newVector and letVector are Builder.Var and Builder.Let for vectors.
+func (p *plan) newVector(hint string, x build.Value) build.Value {
+	variable := p.Var(hint, x)
+	p.Decl(variable.Name()).Vector = true
+	return variable
+}
+
+func (p *plan) letVector(hint string, x build.Value) build.Value {
+	if _, isVariable := x.Expr.(*imp.Ref); isVariable {
+		return x
+	}
+	return p.newVector(hint, x)
+}
+
+// held is the variable that stands for one of the input: a vector if it varies.
+func (p *plan) held(name imp.Name) build.Value {
+	if v := p.facts[name]; v.shape == varying {
+		return v.vector
+	}
+	return p.ValueOf(imp.Var(name))
+}
+
+// valueFor rewrites an expression so that it can be assigned to what held returns.
+func (p *plan) valueFor(name imp.Name, e imp.Expr, active build.Value) build.Value {
+	if p.facts[name].shape == varying {
+		return p.vector(e, active)
+	}
+	return p.ValueOf(e)
+}
+
+// vector returns an expression's value in each active lane, and emits what must run before it.
+func (p *plan) vector(expr imp.Expr, active build.Value) build.Value {
+	if s := p.shapeOf(expr); s == uniform {
+		return broadcast(p.ValueOf(expr))
+	} else if s == consecutive {
+		return ascending(p.ValueOf(expr))
+	}
+	switch e := expr.(type) {
+	case *imp.Apply:
+		return p.apply(e, active)
+	case *imp.Convert:
+		return p.vector(e.Value, active).To(e.To)
+	case *imp.Bitcast:
+		return p.vector(e.Value, active).Bitcast(e.To)
+	case *imp.Load:
+		from, mask := p.access(e.From, active)
+		return p.ValueOf(&imp.Load{From: from, Mask: mask.Expr})
+	default: // nothing else can vary
+		return p.held(e.(*imp.Ref).Var)
+	}
+}
+
+func (p *plan) vectors(exprs []imp.Expr, active build.Value) []build.Value {
+	vectors := make([]build.Value, len(exprs))
+	for i, e := range exprs {
+		vectors[i] = p.vector(e, active)
+	}
+	return vectors
+}
+
+func (p *plan) apply(e *imp.Apply, active build.Value) build.Value {
+	op, t, args := e.Op, e.Type, p.vectors(e.Args, active)
+	let := func(i int) build.Value { args[i] = p.letVector("", args[i]); return args[i] }
+	switch {
+	case op == prim.IsNaN:
+		return let(0).Ne(let(0))
+	case op == prim.IsInf:
+		return args[0].Abs().Eq(broadcast(build.Float(t, math.Inf(1))))
+	case op == prim.Abs && t.IsInt():
+		return let(0).Lt(broadcast(build.Zero(t))).Select(let(0).Neg(), let(0))
+	case op == prim.Min && t.IsInt():
+		return let(0).Lt(let(1)).Select(let(0), let(1))
+	case op == prim.Max && t.IsInt():
+		return let(0).Lt(let(1)).Select(let(1), let(0))
+	case hasVectorForm(op, t) && op != prim.Sin && op != prim.Cos && op != prim.Tan:
+		return build.Op(op, t, args...)
+	}
+	result, whole := p.newVector("", broadcast(build.Zero(op.Result(t)))), build.Bool(false)
+	if hasVectorForm(op, t) {
+		// PoCL gets the small angles wrong in a vector that also has a large one.
+		whole = maskBits(let(0).Abs().Lt(broadcast(build.Float(t, 0x1p20)))).Equals(1<<imp.Lanes - 1)
+	}
+	p.IfElse(whole, func() { p.Set(result, build.Op(op, t, args...)) }, func() {
+		p.eachLane(args, active, func(lane build.Value, scalars []build.Value) { p.Store(result.At(lane), build.Op(op, t, scalars...)) })
+	})
+	return result
+}
+
+// hasVectorForm reports whether an operator is computed for all lanes at once.
+func hasVectorForm(op prim.Op, t prim.Type) bool {
+	switch op {
+	case prim.Pow:
+		// PoCL's is wrong for f64: in half of the lanes always, and in all on denormals.
+		return t == prim.F32
+	case prim.MulHi, prim.PopCount, prim.Clz:
+		return false
+	case prim.Rsqrt, prim.Exp, prim.Log, prim.Log2, prim.Log10, prim.Sin, prim.Cos, prim.Tan, prim.Tanh, prim.Atan, prim.Atan2:
+		return true
+	default:
+		return !t.IsFloat() || isInstruction(op)
+	}
+}
+
+// eachLane writes scalar code for each active lane, which is given that lane of the operands.
+func (p *plan) eachLane(operands []build.Value, active build.Value, body func(lane build.Value, scalars []build.Value)) {
+	left, lane := p.Var("left", maskBits(active)), p.Declare("lane", prim.I32, imp.NoSpace)
+	scalars := make([]build.Value, len(operands))
+	for i, operand := range operands {
+		scalars[i] = p.letVector("", operand).At(lane).Value()
+	}
+	p.Loop(func() {
+		p.BreakIf(left.Equals(0))
+		p.Set(lane, lowestBit(left))
+		body(lane, scalars)
+		p.Set(left, left.And(left.Plus(-1)))
+	})
+}
+
+// access returns the address and mask of a vector load or store. The lanes' own blocks are
+// interleaved, so one element of each is a run that can be accessed whole.
+func (p *plan) access(at imp.Address, active build.Value) (imp.Address, build.Value) {
+	index := p.ValueOf(at.Index)
+	// A lane that is not active may be before the block's start.
+	signed := index.Type.Signed()
+	switch s, owned := p.shapeOf(at.Index), p.ownedByLane(at.Block); {
+	case owned && s == uniform:
+		index, active = index.Times(imp.Lanes), broadcast(build.Bool(true))
+	case owned:
+		index = p.vector(at.Index, active).To(signed).Mul(broadcast(build.IntOf(signed, imp.Lanes))).Add(ascending(build.Zero(signed)))
+	case s == consecutive:
+		index = index.To(signed)
+	default:
+		index = p.vector(at.Index, active).To(signed)
+	}
+	at.Index = index.Expr
+	return at, active
+}
+
+func (p *plan) store(s *imp.Store, active build.Value) {
+	value := p.vector(s.Value, active)
+	to, mask := p.access(s.To, active)
+	if mask != active {
+		value = active.Select(value, p.ValueOf(&imp.Load{From: to, Mask: mask.Expr}))
+	}
+	p.Emit(&imp.Store{To: to, Value: value.Expr, Mask: mask.Expr})
+}

@@ -1,0 +1,235 @@
+package vectorise
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// Kernel rewrites a legal kernel and its functions.
+func Kernel(kernel *imp.Kernel, funs []*imp.Fun) (*imp.Kernel, []*imp.Fun) {
+	k, funs := *kernel, slices.Clone(funs)
+	k.Body, k.Locals = rewrite(k.Body, k.Locals, k.Params)
+	for i, fun := range funs {
+		f := *fun
+		f.Body, f.Locals = rewrite(f.Body, f.Locals, slices.Concat(f.Params, f.Results))
+		funs[i] = &f
+	}
+	return &k, funs
+}
+
+// function is a body that is being rewritten. Its Decls are indexed by name, and start with the arena.
+type function struct {
+	build.Builder
+	mentions []int // by name
+}
+
+func rewrite(body []imp.Stmt, locals, signature []imp.Decl) ([]imp.Stmt, []imp.Decl) {
+	count := 1 + len(locals) + len(signature)
+	f := &function{Builder: build.Builder{Base: -1, Decls: make([]imp.Decl, count)}, mentions: make([]int, count)}
+	f.Decls[0].Space = imp.Shared
+	for i, decl := range slices.Concat(locals, signature) {
+		if f.Decls[decl.Name] = decl; i >= len(locals) {
+			f.mentions[decl.Name]++ // by the caller
+		}
+	}
+	(&imp.Walker{OnUse: func(name imp.Name) { f.mentions[name]++ }}).StmtList(body)
+	body = f.stmts(body)
+	return body, slices.DeleteFunc(f.Decls[1:], func(decl imp.Decl) bool {
+		return slices.ContainsFunc(signature, func(outer imp.Decl) bool { return outer.Name == decl.Name })
+	})
+}
+
+// stmts vectorises the outermost loops that have a plan.
+func (f *function) stmts(body []imp.Stmt) []imp.Stmt {
+	return f.Collect(func() {
+		for _, stmt := range body {
+			if p := f.planFor(stmt); p != nil {
+				p.outerLoop(stmt.(*imp.For))
+			} else {
+				f.Emit(imp.MapBodies(stmt, f.stmts))
+			}
+		}
+	})
+}
+
+// masks say which lanes are in a region, and in the innermost loop around it. The second is
+// absent if that loop's lanes leave together.
+//
+// A Break in the output is taken once no lane is left in the region. It leaves either that
+// loop, or the loop of one trip that branch puts around an arm.
+type masks struct{ active, looping build.Value }
+
+// outerLoop does the work of a loop, as many trips at a time as there are lanes.
+func (p *plan) outerLoop(loop *imp.For) {
+	counter, to := p.held(loop.Var), p.Let("end", p.ValueOf(loop.To))
+	p.Set(counter, p.ValueOf(loop.From))
+	p.Loop(func() {
+		p.BreakIf(counter.Ge(to))
+		width := p.Var("width", to.Sub(counter).Bits().AtMost(imp.Lanes))
+		present := p.newVector("present", ascending(build.Int32(0)).Lt(broadcast(width.To(prim.I32))))
+		outer, active := p.declareVectors(), p.newVector("active", present)
+		if body := func() { p.region(p.body, masks{active, active}) }; p.body.breaks {
+			p.once(body)
+			p.takeFirstLane(outer, present.And(active.Not()), p.Break)
+		} else {
+			body()
+		}
+		p.takeChanges(outer)
+		p.Set(counter, counter.Add(width.To(counter.Type)))
+	})
+}
+
+// once writes code that a Break can leave.
+func (p *plan) once(body func()) {
+	p.Loop(func() {
+		body()
+		if _, left := p.Stmts[len(p.Stmts)-1].(*imp.Break); !left {
+			p.Break()
+		}
+	})
+}
+
+// declareVectors makes room for the lanes in each variable that needs it. It returns the varying
+// ones that are also mentioned outside the loop, which keep their scalar beside a new vector.
+func (p *plan) declareVectors() (outer []build.Value) {
+	for _, name := range p.order {
+		switch v, scalar := p.facts[name], p.ValueOf(imp.Var(name)); {
+		case p.ownedByLane(name):
+			p.Decl(name).Count = p.ValueOf(p.Decl(name).Count).Times(imp.Lanes).Expr
+		case v.shape != varying:
+		case v.home == nil:
+			v.vector, outer = p.newVector(p.Decl(name).Hint, broadcast(scalar)), append(outer, scalar)
+		default:
+			v.vector, p.Decl(name).Vector = scalar, true
+			p.Set(scalar, broadcast(build.Zero(scalar.Type)))
+		}
+	}
+	return outer
+}
+
+// takeChanges sets the outer variables from the first lane that changed any.
+func (p *plan) takeChanges(outer []build.Value) {
+	changed := build.Bool(false)
+	for _, scalar := range outer {
+		now, before := p.facts[scalar.Name()].vector, broadcast(scalar)
+		if scalar.Type.IsFloat() {
+			now, before = now.Bits(), before.Bits()
+		}
+		changed = changed.Or(now.Ne(before))
+	}
+	if len(outer) > 0 {
+		p.takeFirstLane(outer, changed, func() {})
+	}
+}
+
+// takeFirstLane sets the outer variables from the first lane of a mask, if it has one.
+func (p *plan) takeFirstLane(outer []build.Value, mask build.Value, then func()) {
+	lanes := p.Var("lanes", maskBits(mask))
+	p.If(lanes.NonZero(), func() {
+		lane := p.Var("lane", lowestBit(lanes))
+		for _, scalar := range outer {
+			p.Set(scalar, p.facts[scalar.Name()].vector.At(lane).Value())
+		}
+		then()
+	})
+}
+
+func (p *plan) region(r *region, m masks) {
+	for _, st := range r.steps {
+		switch s := st.stmt.(type) {
+		case *imp.Assign:
+			variable, value := p.held(s.Var), p.valueFor(s.Var, s.Value, m.active)
+			if p.partial(s.Var, r) {
+				value = m.active.Select(value, variable)
+			}
+			p.Set(variable, value)
+		case *imp.Store:
+			p.store(s, m.active)
+		case *imp.Atomic:
+			p.atomic(s, m.active)
+		case *imp.If:
+			p.branch(s, st.inner, m)
+		case *imp.For:
+			p.countedLoop(s, st.inner[0], m)
+		case *imp.Loop:
+			inside := p.enterLoop(st.inner[0], m)
+			p.Loop(func() { p.region(st.inner[0], inside) })
+		default: // a Break, as no other statement has a plan
+			if m.looping.Exists() {
+				p.Set(m.looping, m.looping.And(m.active.Not()))
+			}
+			p.Break()
+		}
+	}
+}
+
+func (p *plan) branch(s *imp.If, arms []*region, m masks) {
+	if !arms[0].divergent {
+		p.IfElse(p.ValueOf(s.Cond), func() { p.region(arms[0], m) }, func() { p.region(arms[1], m) })
+		return
+	}
+	cond := p.newVector("cond", p.vector(s.Cond, m.active))
+	for i, taken := range []build.Value{cond, cond.Not()} {
+		arm := arms[i]
+		if len(arm.steps) == 0 {
+			continue
+		}
+		inside := masks{p.newVector("active", m.active.And(taken)), m.looping}
+		p.If(build.Bool(isCheap(arm)).Or(anyLane(inside.active)), func() {
+			if !arm.breaks {
+				p.region(arm, inside)
+				return
+			}
+			p.once(func() { p.region(arm, inside) })
+			p.keepLanes(m.active, m.looping)
+		})
+	}
+}
+
+// keepLanes takes from a mask the lanes where cond does not hold, and breaks if none is left.
+func (p *plan) keepLanes(mask, cond build.Value) {
+	p.Set(mask, mask.And(cond))
+	p.BreakIf(anyLane(mask).Not())
+}
+
+func (p *plan) enterLoop(body *region, m masks) masks {
+	if !body.divergent {
+		return masks{active: m.active}
+	}
+	looping := p.newVector("looping", m.active)
+	return masks{looping, looping}
+}
+
+func (p *plan) countedLoop(s *imp.For, body *region, m masks) {
+	inside := p.enterLoop(body, m)
+	if p.facts[s.Var].shape == uniform && p.shapeOf(s.To) == uniform {
+		p.Emit(&imp.For{Var: s.Var, From: s.From, To: s.To, Step: s.Step, Body: p.Collect(func() { p.region(body, inside) })})
+		return
+	}
+	counter, to := p.held(s.Var), p.letVector("end", p.vector(s.To, m.active))
+	p.Set(counter, p.valueFor(s.Var, s.From, m.active))
+	p.Loop(func() {
+		p.keepLanes(inside.active, p.vector(imp.Var(s.Var), inside.active).Lt(to))
+		p.region(body, inside)
+		p.Set(counter, counter.Add(p.valueFor(s.Var, s.Step, inside.active)))
+	})
+}
+
+// atomic has the lanes take turns.
+func (p *plan) atomic(s *imp.Atomic, active build.Value) {
+	operands := slices.DeleteFunc([]imp.Expr{s.At.Index, s.Value, s.Expected}, func(e imp.Expr) bool { return e == nil })
+	p.eachLane(p.vectors(operands, active), active, func(lane build.Value, scalars []build.Value) {
+		one := &imp.Atomic{Op: s.Op, At: imp.Address{Block: s.At.Block, Type: s.At.Type, Index: scalars[0].Expr}, Value: scalars[1].Expr}
+		if p.Emit(one); s.Expected != nil {
+			one.Expected = scalars[2].Expr
+		}
+		if s.Old != 0 {
+			old := p.Declare("old", s.At.Type, imp.NoSpace)
+			one.Old = old.Name()
+			p.Store(p.held(s.Old).At(lane), old)
+		}
+	})
+}
