@@ -720,6 +720,7 @@ func (v *comparer) Threshold(x, y *Threshold) bool {
 	}
 	return x.Name == y.Name &&
 		x.Version == y.Version &&
+		x.Role == y.Role &&
 		v.Atom(x.Parallelism, y.Parallelism)
 }
 

@@ -717,6 +717,7 @@ func (v *hasher) Threshold(x *Threshold) {
 	v.mix(66)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Version))
+	v.mix(maphash.Comparable(hashSeed, x.Role))
 	v.Atom(x.Parallelism)
 }
 

@@ -690,8 +690,10 @@ func (x Version) String() string {
 // Threshold yields whether to take a version: by default, whether Parallelism
 // reaches the tuning parameter of this name.
 type Threshold struct {
-	Name        string
-	Version     Version
+	Name    string
+	Version Version
+	// Role ends the name that users see, if that is not the name of the Version.
+	Role        string
 	Parallelism Atom
 }
 

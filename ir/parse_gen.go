@@ -875,6 +875,8 @@ func (v *parser) Threshold() *Threshold {
 			x.Name = v.String()
 		case "version":
 			x.Version = v.Version()
+		case "role":
+			x.Role = v.String()
 		case "parallelism":
 			x.Parallelism = v.Atom()
 		default:

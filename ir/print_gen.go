@@ -927,6 +927,10 @@ func (v *printer) Threshold(x *Threshold) {
 	}
 	v.Key("version")
 	v.Version(x.Version)
+	if !isZero(x.Role) {
+		v.Key("role")
+		v.String(x.Role)
+	}
 	if !sameAtom(x.Parallelism, Atom{}) {
 		v.Key("parallelism")
 		v.Atom(x.Parallelism)

@@ -1,13 +1,13 @@
 // Package tunables gives tuning parameters the names that users store, and finds the
 // parameters that a stored name means.
 //
-// Passes number what they make, so their names shift whenever a pass changes. [Rename]
-// replaces those with names that come from the source alone:
+// Passes number what they make, so their names shift whenever a pass changes. [Declare]
+// makes names that come from the source alone:
 //
-//	main.outer_2                  main.l9c3.l4c18.outer
-//	main_map_7_tiles.tile_size    main.l9c3.l4c18.map_tiles.tile_size
-//	f_2_scan_1.group_size         l4c18.scan.group_size
-//	builtin_copy_8bit.group_size  builtin.copy.group_size
+//	main.l9c3.l4c18.outer
+//	main.l9c3.l4c18.map_tiles.tile_size
+//	l4c18.scan.group_size
+//	builtin.copy.group_size
 //
 // That is the entry point, the line and column of each call on the way to the construct and
 // of the construct itself, and the role. The prelude's lines are left out, since they move

@@ -57,7 +57,7 @@ func isEndOf(short, long string) bool {
 // may have had that parameter, so a program's lack of it is no mistake of the user's.
 func IsMadeUp(name string) bool {
 	parts := strings.Split(name, ".")
-	return len(parts) > 1 && (parts[0] == builtin || slices.ContainsFunc(parts, isPlace))
+	return len(parts) > 1 && (parts[0] == Builtin || slices.ContainsFunc(parts, isPlace))
 }
 
 func isPlace(part string) bool {
@@ -65,3 +65,5 @@ func isPlace(part string) bool {
 	line, marked := strings.CutPrefix(line, "l")
 	return marked && isNumber(line) && isNumber(column)
 }
+
+func isNumber(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }

@@ -11,41 +11,41 @@ import (
 func TestNamesComeFromTheSource(t *testing.T) {
 	call := source.At("lib/a.fut", 4, 18).CalledFrom(source.At("main.fut", 9, 3))
 	nest, inner := source.At("/prelude/soacs.fut", 1, 1).CalledFrom(call), source.At("/prelude/soacs.fut", 2, 1).CalledFrom(call)
-	program := &imp.Program{
-		Funs:    []*imp.Fun{{Name: "main_1"}, {Name: "f_2"}, {Name: "equals"}},
-		Entries: []*imp.Entry{{Fun: "main_1", Signature: &imp.Signature{Name: "main"}}, {Fun: "equals", Signature: &imp.Signature{Name: "=="}}},
+	threshold := func(name string, pos source.Pos, needless bool) Use {
+		return Use{Tunable: imp.Tunable{Name: name, Kind: imp.OuterThreshold, Pos: pos, Needless: needless}, Entry: "main", Role: "outer"}
+	}
+	groupSize := func(entry string, pos source.Pos, kernel string) Use {
+		return Use{Tunable: imp.Tunable{Kind: imp.GroupSizeOf, Pos: pos}, Entry: entry, Kernel: kernel, Role: "group_size"}
 	}
 	cases := []struct {
-		fun int
-		imp.Tunable
+		use  Use
 		want string
 	}{
-		{0, imp.Tunable{Name: "main.outer_2", Kind: imp.OuterThreshold, Pos: nest}, "main.l9c3.l4c18.outer"},
-		{0, imp.Tunable{Name: "main.outer_4", Kind: imp.OuterThreshold, Pos: inner}, "main.l9c3.l4c18.outer_2"},
-		{0, imp.Tunable{Name: "main.outer_6", Kind: imp.OuterThreshold, Pos: nest, Needless: true}, "main.l9c3.l4c18.outer_3"},
-		{0, imp.Tunable{Name: "main.outer_8", Kind: imp.OuterThreshold, Pos: nest}, "main.l9c3.l4c18.outer"},
-		{0, imp.Tunable{Name: "main_map_7_tiles.tile_size", Kind: imp.TileSize, Pos: nest}, "main.l9c3.l4c18.map_tiles.tile_size"},
-		{0, imp.Tunable{Name: "block_2", Kind: imp.UserSize, Pos: nest}, "block_2"},
-		{1, imp.Tunable{Name: "f_2_hist_1_cpu_merge1.group_size", Kind: imp.GroupSizeOf, Pos: nest}, "l9c3.l4c18.hist_cpu_merge.group_size"},
-		{1, imp.Tunable{Name: "builtin_map_1.group_size", Kind: imp.GroupSizeOf, Pos: nest}, "l9c3.l4c18.map.group_size"},
-		{1, imp.Tunable{Name: "builtin_map_2.group_size", Kind: imp.GroupSizeOf, Pos: inner}, "l9c3.l4c18.map.group_size"},
-		{1, imp.Tunable{Name: "builtin_copy_8bit_2d.group_size", Kind: imp.GroupSizeOf}, "builtin.copy.group_size"},
-		{2, imp.Tunable{Name: "==.intra_1", Kind: imp.IntraThreshold, Pos: nest}, "__.l9c3.l4c18.intra"},
+		{threshold("a", nest, false), "main.l9c3.l4c18.outer"},
+		{threshold("b", inner, false), "main.l9c3.l4c18.outer_2"},
+		{threshold("c", nest, true), "main.l9c3.l4c18.outer_3"},
+		{threshold("d", nest, false), "main.l9c3.l4c18.outer"},
+		{threshold("b", call, false), "main.l9c3.l4c18.outer_2"},
+		{Use{Tunable: imp.Tunable{Name: "block_2", Kind: imp.UserSize, Pos: nest}, Entry: "main"}, "block_2"},
+		{groupSize("", nest, "map"), "l9c3.l4c18.map.group_size"},
+		{groupSize("", inner, "map"), "l9c3.l4c18.map.group_size"},
+		{groupSize("==", nest, "hist_cpu_merge"), "__.l9c3.l4c18.hist_cpu_merge.group_size"},
+		{groupSize(Builtin, source.Pos{}, "copy"), "builtin.copy.group_size"},
 	}
-	var settings []*imp.Setting
+	var uses []Use
 	for _, c := range cases {
-		setting := &imp.Setting{Name: c.Name}
-		settings, program.Tunables = append(settings, setting), append(program.Tunables, c.Tunable)
-		program.Funs[c.fun].Body = append(program.Funs[c.fun].Body, &imp.Assign{Value: setting}, &imp.Assign{Value: setting})
+		c.use.Field = new(string)
+		uses = append(uses, c.use)
 	}
-	renamed := Rename(program)
-	for i, c := range cases {
-		if renamed[c.Name] != c.want || settings[i].Name != c.want || IsMadeUp(c.want) != (c.Kind != imp.UserSize) {
-			t.Errorf("%s is now %s, and is used as %s; want %s", c.Name, renamed[c.Name], settings[i].Name, c.want)
+	declared, renamed := Declare(uses)
+	for i, use := range uses {
+		want := cases[i].want
+		if *use.Field != want || use.Name != "" && renamed[use.Name] != want || IsMadeUp(want) != (use.Kind != imp.UserSize) {
+			t.Errorf("use %d is of %s, and %q is now %q; want %s", i, *use.Field, use.Name, renamed[use.Name], want)
 		}
 	}
-	if len(program.Tunables) != len(cases)-2 {
-		t.Errorf("the program declares %v", program.Tunables)
+	if len(declared) != len(cases)-3 {
+		t.Errorf("the program declares %v", declared)
 	}
 }
 

@@ -126,7 +126,7 @@ const plenty = 1 << 62
 // threshold emits whether the less parallel version has enough parallelism.
 func (f *flattener) threshold(kind string, parallelism ir.Atom) ir.Atom {
 	f.thresholds++
-	return f.b.Let("", flag, &ir.Threshold{Name: fmt.Sprintf("%s.%s_%d", f.name, kind, f.thresholds), Version: ir.Outer, Parallelism: parallelism})
+	return f.b.Let("", flag, &ir.Threshold{Name: fmt.Sprintf("%s.%s_%d", f.name, kind, f.thresholds), Version: ir.Outer, Role: kind, Parallelism: parallelism})
 }
 
 // boundOfAll emits a bound on the widths in a nest that takes no kernel to find.

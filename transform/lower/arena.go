@@ -11,50 +11,52 @@ import (
 // being launched.
 const typicalSize = 16
 
-// arenaResult says which arena yields a number. Part is negative unless that is an offset.
+// arenaResult describes a number that an arena yields.
 type arenaResult struct {
-	arena *ir.Arena
-	part  int
+	live []imp.Moment
+	// part is negative unless the number is the offset of a part.
+	part int
+	// typical is as in imp.Static.
+	typical int64
 }
 
-// liveParts returns the sets of parts that do not overlap in a kernel's arena.
-func (l *lowerer) liveParts(room *ir.Room) (live [][]int) {
-	if result, known := l.arenas[room.Bytes.Name]; known {
-		for _, moment := range result.arena.Live {
-			live = append(live, moment.Parts)
-		}
+// arenaResult returns nil for a number that no arena has yielded.
+func (l *lowerer) arenaResult(number ir.Atom) *arenaResult {
+	if number.Name <= 0 {
+		return nil
 	}
-	return live
+	return l.bindings[number.Name].arena
+}
+
+// liveParts returns the sets of parts that do not overlap in the arena of this size.
+func (l *lowerer) liveParts(bytes ir.Atom) []imp.Moment {
+	if result := l.arenaResult(bytes); result != nil {
+		return result.live
+	}
+	return nil
 }
 
 // arena packs at compile time if it can, and else has the host do it.
 func (l *lowerer) arena(e *ir.Arena, results []ir.Param) {
-	numbers := e.Pack(func(ir.Name) int64 { return typicalSize }).Numbers()
-	if l.arenas == nil {
-		l.arenas = map[ir.Name]arenaResult{}
-	}
-	for i, result := range results {
-		l.arenas[result.Name] = arenaResult{e, i - (len(results) - len(e.Parts))}
-	}
-	if len(ir.Free(e)) == 0 {
-		for i, n := range numbers {
-			l.bind(&results[i], build.Int(n))
-		}
-		return
-	}
 	stmt := &imp.Pack{}
-	for _, part := range e.Parts {
-		stmt.Parts = append(stmt.Parts, imp.Part{Type: part.Elem, Count: l.saturated(part.Count).Expr})
-	}
 	for _, moment := range e.Live {
 		stmt.Live = append(stmt.Live, imp.Moment(moment))
 	}
-	for i, n := range numbers {
-		variable := l.b.Declare(results[i].Hint, prim.I64, imp.NoSpace)
-		l.bindings[results[i].Name] = binding{param: &results[i], value: variable, typical: n}
-		stmt.Results = append(stmt.Results, variable.Name())
+	isConstant := len(ir.Free(e)) == 0
+	for i, n := range e.Pack(func(ir.Name) int64 { return typicalSize }).Numbers() {
+		value := build.Int(n)
+		if !isConstant {
+			value = l.b.Declare(results[i].Hint, prim.I64, imp.NoSpace)
+			stmt.Results = append(stmt.Results, value.Name())
+		}
+		l.bindings[results[i].Name] = binding{&results[i], value, &arenaResult{stmt.Live, i - (len(results) - len(e.Parts)), n}}
 	}
-	l.b.Emit(stmt)
+	if !isConstant {
+		for _, part := range e.Parts {
+			stmt.Parts = append(stmt.Parts, imp.Part{Type: part.Elem, Count: l.saturated(part.Count).Expr})
+		}
+		l.b.Emit(stmt)
+	}
 }
 
 // fromArena makes a result of an arena a constant of the kernel. Its size has to be
@@ -64,8 +66,11 @@ func (l *lowerer) fromArena(number ir.Atom) build.Value {
 	if !number.IsVar() {
 		return l.value(number)
 	}
-	found := l.lookup(number.Name)
-	return l.b.Static(found.param.Hint, found.value, found.typical)
+	found, typical := l.lookup(number.Name), int64(0)
+	if found.arena != nil {
+		typical = found.arena.typical
+	}
+	return l.b.Static(found.param.Hint, found.value, typical)
 }
 
 func (l *lowerer) carve(result *ir.Param, e *ir.Carve) {

@@ -10,12 +10,28 @@ import (
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
-// statements lowers those of a body. Device code has no deaths to heed.
+// controlFlow writes branches, loops and the assignments of their results: for the host or a
+// thread, or else for a whole group, which needs barriers around them.
+type controlFlow interface {
+	IfElse(cond build.Value, then, otherwise func())
+	For(hint string, from, to, step build.Value, body func(i build.Value))
+	While(cond func() build.Value, body func())
+	SetAll(variables, values []build.Value)
+}
+
+func (l *lowerer) control() controlFlow {
+	if l.isCooperative() {
+		return l.group
+	}
+	return l.b
+}
+
+// statements lowers those of a body. Deaths, which only the host has, say when to release blocks.
 func (l *lowerer) statements(body *ir.Body, deaths *lastuse.Body) {
 	outer := l.b.Pos
 	if deaths != nil {
 		l.release(deaths.Entry)
-		l.noteBlanks(body.Stms)
+		l.findDeferredFills(body.Stms)
 	}
 	for i, stm := range body.Stms {
 		var dying lastuse.Stm
@@ -30,7 +46,6 @@ func (l *lowerer) statements(body *ir.Body, deaths *lastuse.Body) {
 		}
 		l.statement(stm, dying)
 		if deaths != nil {
-			l.locks.Release(l.b)
 			l.release(dying.After)
 		}
 	}
@@ -49,8 +64,12 @@ func (l *lowerer) bodyInto(variables []build.Value, body *ir.Body, dying lastuse
 	if dying.Bodies != nil {
 		deaths = dying.Bodies[nth]
 	}
-	l.statements(body, deaths)
-	l.b.SetAll(variables, l.values(body.Results))
+	if l.isCooperative() {
+		l.group.steps(body)
+	} else {
+		l.statements(body, deaths)
+	}
+	l.control().SetAll(variables, l.values(body.Results))
 	if deaths == nil {
 		return
 	}
@@ -69,7 +88,7 @@ func (l *lowerer) branch(stm *ir.Stm, e *ir.If, dying lastuse.Stm) {
 		return
 	}
 	results := l.variables(stm.Results, l.b.Declare)
-	l.b.IfElse(l.value(e.Cond),
+	l.control().IfElse(l.value(e.Cond),
 		func() { l.bodyInto(results, e.Then, dying, 0) },
 		func() { l.bodyInto(results, e.Else, dying, 1) })
 	l.bindAll(stm.Results, results)
@@ -78,8 +97,10 @@ func (l *lowerer) branch(stm *ir.Stm, e *ir.If, dying lastuse.Stm) {
 // oneThread launches the first arm of a branch that is marked storage.OneThread.
 // The second is empty, so all the blocks that the first is the last to use die there.
 func (l *lowerer) oneThread(e *ir.If, dying lastuse.Stm) {
-	l.b.Launch(code.Grid{Name: l.kernelName("serial"), Groups: build.Int(1), GroupSize: build.Int(1)}, func() {
-		l.b.Guard(func() { l.statements(e.Then, nil) })
+	l.later(func(l *lowerer) {
+		l.b.Launch(code.Grid{Name: l.kernelName("serial"), Groups: build.Int(1), GroupSize: build.Int(1)}, func() {
+			l.b.Guard(func() { l.statements(e.Then, nil) })
+		})
 	})
 	l.bodyInto(nil, e.Else, dying, 1)
 }
@@ -87,7 +108,7 @@ func (l *lowerer) oneThread(e *ir.If, dying lastuse.Stm) {
 // startLoop returns the variables of a loop's state, which are also its results.
 func (l *lowerer) startLoop(stm *ir.Stm, state []ir.Param, init []ir.Atom, dying lastuse.Stm) []build.Value {
 	variables := l.variables(state, l.b.Declare)
-	l.b.SetAll(variables, l.values(init))
+	l.control().SetAll(variables, l.values(init))
 	l.release(dying.Started)
 	l.bindAll(state, variables)
 	l.bindAll(stm.Results, variables)
@@ -95,8 +116,8 @@ func (l *lowerer) startLoop(stm *ir.Stm, state []ir.Param, init []ir.Atom, dying
 }
 
 func (l *lowerer) forLoop(stm *ir.Stm, e *ir.For, dying lastuse.Stm) {
-	state := l.startLoop(stm, e.State, e.Init, dying)
-	l.b.Repeat(e.Index.Hint, l.value(e.Trips), func(i build.Value) {
+	state, trips := l.startLoop(stm, e.State, e.Init, dying), l.value(e.Trips)
+	l.control().For(e.Index.Hint, build.Zero(trips.Type), trips, build.IntOf(trips.Type, 1), func(i build.Value) {
 		l.bind(&e.Index, i)
 		l.bodyInto(state, e.Body, dying, 0)
 	})
@@ -104,10 +125,7 @@ func (l *lowerer) forLoop(stm *ir.Stm, e *ir.For, dying lastuse.Stm) {
 
 func (l *lowerer) whileLoop(stm *ir.Stm, e *ir.While, dying lastuse.Stm) {
 	state := l.startLoop(stm, e.State, e.Init, dying)
-	l.b.Loop(func() {
-		l.b.BreakIf(l.value(e.State[e.Cond].Atom()).Not())
-		l.bodyInto(state, e.Body, dying, 0)
-	})
+	l.control().While(func() build.Value { return l.value(e.State[e.Cond].Atom()) }, func() { l.bodyInto(state, e.Body, dying, 0) })
 }
 
 func (l *lowerer) call(stm *ir.Stm, e *ir.Call) {

@@ -9,71 +9,71 @@ import (
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
-// run is a dimension of a copy: a count, and its stride in each array.
-type run struct{ count, to, from ir.Poly }
+// copyDim is a dimension of a copy: a count, and its stride in each array.
+type copyDim struct{ count, to, from ir.Poly }
 
 func isOne(p ir.Poly) bool {
 	n, constant := p.Int()
 	return constant && n == 1
 }
 
-// runsOf describes a copy in as few dimensions as the layouts are known to
+// mergedDims describes a copy in as few dimensions as the layouts are known to
 // allow. If the destination is contiguous along one, that is the last.
-func runsOf(to, from array) (runs []run) {
+func mergedDims(to, from array) (dims []copyDim) {
 	for d, size := range from.shape {
 		if !size.Is(1) {
-			runs = append(runs, run{ir.PolyOf(size), to.place.Strides[d], from.place.Strides[d]})
+			dims = append(dims, copyDim{ir.PolyOf(size), to.place.Strides[d], from.place.Strides[d]})
 		}
 	}
-	for outer := 0; outer < len(runs); outer++ {
-		for inner, r := range runs {
-			if inner != outer && runs[outer].to.Same(r.to.Mul(r.count)) && runs[outer].from.Same(r.from.Mul(r.count)) {
-				runs[inner].count = r.count.Mul(runs[outer].count)
-				runs, outer = slices.Delete(runs, outer, outer+1), -1
+	for outer := 0; outer < len(dims); outer++ {
+		for inner, dim := range dims {
+			if inner != outer && dims[outer].to.Same(dim.to.Mul(dim.count)) && dims[outer].from.Same(dim.from.Mul(dim.count)) {
+				dims[inner].count = dim.count.Mul(dims[outer].count)
+				dims, outer = slices.Delete(dims, outer, outer+1), -1
 				break
 			}
 		}
 	}
-	if i := slices.IndexFunc(runs, func(r run) bool { return isOne(r.to) }); i >= 0 {
-		runs = slices.Concat(runs[:i], runs[i+1:], runs[i:i+1])
+	if i := slices.IndexFunc(dims, func(dim copyDim) bool { return isOne(dim.to) }); i >= 0 {
+		dims = slices.Concat(dims[:i], dims[i+1:], dims[i:i+1])
 	}
-	return runs
+	return dims
 }
 
-// asTransposition returns the runs as the batch, rows and columns that
+// asTransposition returns the dimensions as the batch, rows and columns that
 // kernels.Transpose takes, or nil if they are something else.
-func asTransposition(runs []run) []run {
-	if len(runs) == 2 {
-		runs = append([]run{{count: ir.PolyConst(1)}}, runs...)
+func asTransposition(dims []copyDim) []copyDim {
+	if len(dims) == 2 {
+		dims = append([]copyDim{{count: ir.PolyConst(1)}}, dims...)
 	}
 	switch {
-	case len(runs) != 3 || !isOne(runs[2].to) || len(runs[2].from.Terms) == 0:
+	case len(dims) != 3 || !isOne(dims[2].to) || len(dims[2].from.Terms) == 0:
 		return nil
-	case isOne(runs[1].from):
-		return runs
-	case isOne(runs[0].from):
-		return []run{runs[1], runs[0], runs[2]}
+	case isOne(dims[1].from):
+		return dims
+	case isOne(dims[0].from):
+		return []copyDim{dims[1], dims[0], dims[2]}
 	}
 	return nil
 }
 
-// plainRuns has a run for each dimension, in order. A thread's registers hold the
+// unmergedDims keeps every dimension, in order. A thread's registers hold the
 // elements that it meets in that order.
-func plainRuns(to, from array) []run {
-	runs := make([]run, len(from.shape))
+func unmergedDims(to, from array) []copyDim {
+	dims := make([]copyDim, len(from.shape))
 	for d, size := range from.shape {
-		runs[d] = run{ir.PolyOf(size), to.place.Strides[d], from.place.Strides[d]}
+		dims[d] = copyDim{ir.PolyOf(size), to.place.Strides[d], from.place.Strides[d]}
 	}
-	return runs
+	return dims
 }
 
-// along returns the sizes of the runs, and the two arrays in those dimensions.
-func (l *lowerer) along(runs []run, to, from array) (sizes []build.Value, _, _ array) {
+// reshaped returns the sizes of the dimensions, and the two arrays in those dimensions.
+func (l *lowerer) reshaped(dims []copyDim, to, from array) (sizes []build.Value, _, _ array) {
 	toPlace, fromPlace := *to.place, *from.place
 	toPlace.Strides, fromPlace.Strides = nil, nil
-	for _, r := range runs {
-		sizes = append(sizes, l.poly(r.count))
-		toPlace.Strides, fromPlace.Strides = append(toPlace.Strides, r.to), append(fromPlace.Strides, r.from)
+	for _, dim := range dims {
+		sizes = append(sizes, l.poly(dim.count))
+		toPlace.Strides, fromPlace.Strides = append(toPlace.Strides, dim.to), append(fromPlace.Strides, dim.from)
 	}
 	return sizes, array{place: &toPlace}, array{place: &fromPlace}
 }
@@ -83,21 +83,21 @@ func (l *lowerer) copy(to, from array) {
 	if to.elem == prim.Unit || to.place.Same(from.place) {
 		return
 	}
-	runs := runsOf(to, from)
+	dims := mergedDims(to, from)
 	if l.inRegisters(to) || l.inRegisters(from) {
-		runs = plainRuns(to, from)
+		dims = unmergedDims(to, from)
 	}
 	strategy := kernels.Copy
-	if transposition := asTransposition(runs); transposition != nil && !l.b.OnDevice() {
-		runs, strategy = transposition, kernels.Transpose
+	if transposition := asTransposition(dims); transposition != nil && !l.b.OnDevice() {
+		dims, strategy = transposition, kernels.Transpose
 	}
-	sizes, to, from := l.along(runs, to, from)
+	sizes, to, from := l.reshaped(dims, to, from)
 	switch {
 	case l.b.OnDevice():
 		l.eachElement(sizes, func(index []build.Value) {
 			l.b.Store(l.view(to).At(index...), l.b.Load(l.view(from).At(index...)))
 		})
-	case len(runs) == 0 || len(runs) == 1 && isOne(runs[0].to) && isOne(runs[0].from):
+	case len(dims) == 0 || len(dims) == 1 && isOne(dims[0].to) && isOne(dims[0].from):
 		kernels.CopyRange(l.b, build.Product(sizes...), l.element(to), l.element(from))
 	default:
 		strategy(l.b, sizes, l.view(to), l.view(from))
@@ -106,7 +106,7 @@ func (l *lowerer) copy(to, from array) {
 
 // fill sets every element of an array to a scalar.
 func (l *lowerer) fill(to array, v build.Value) {
-	sizes, to, _ := l.along(runsOf(to, to), to, to)
+	sizes, to, _ := l.reshaped(mergedDims(to, to), to, to)
 	if l.b.OnDevice() || len(sizes) == 0 {
 		l.eachElement(sizes, func(index []build.Value) { l.b.Store(l.view(to).At(index...), v) })
 	} else {
@@ -117,7 +117,7 @@ func (l *lowerer) fill(to array, v build.Value) {
 // eachElement visits the points of a space without a launch: a group shares them
 // between its threads, and anyone else loops.
 func (l *lowerer) eachElement(sizes []build.Value, visit func(index []build.Value)) {
-	if l.together() {
+	if l.isCooperative() {
 		l.group.Each(sizes, true, visit)
 		return
 	}

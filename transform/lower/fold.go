@@ -10,19 +10,14 @@ import (
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
-// foldAlone runs a whole Fold in the present thread.
-func (l *lowerer) foldAlone(stm *ir.Stm, e *ir.Fold) {
-	l.bindAll(stm.Results, l.row(e).Fold(l.b, l.operator(e.Ops...)))
-}
-
 func (l *lowerer) row(e *ir.Fold) kernels.Row {
-	return kernels.Row{Width: l.value(e.Axis.Size), Source: kernels.Source{Body: l.kernelBody([]ir.Axis{e.Axis}, e.Body, nil), Cost: costOf(e.Body)}}
+	return kernels.Row{Width: l.value(e.Axis.Size), Source: l.source([]ir.Axis{e.Axis}, e.Body, nil)}
 }
 
 // sharedFold returns the Fold in a map's body that its threads can share, or nil.
 //
-// Every thread that helps runs the statements before it, so they must write nothing.
-// Those after it may be given a partial total once a helper has failed, so they must end.
+// Every thread that shares it runs the statements before it, so they must write nothing.
+// Those after it may be given a partial total once one of those has failed, so they must terminate.
 func (l *lowerer) sharedFold(e *ir.SegMap) *ir.Fold {
 	if l.b.OnDevice() || e.Group != nil || e.Workers != nil {
 		return nil
@@ -47,13 +42,13 @@ func holdsFold(n ir.Node) bool {
 	return storage.Any(n, func(stm *ir.Stm) bool { _, is := stm.Exp.(*ir.Fold); return is })
 }
 
-// foldingAt returns the position of the first statement that holds a Fold, or -1.
-func foldingAt(body *ir.Body) int {
+// firstFoldAt returns the position of the first statement that holds a Fold, or -1.
+func firstFoldAt(body *ir.Body) int {
 	return slices.IndexFunc(body.Stms, func(stm *ir.Stm) bool { return holdsFold(stm) })
 }
 
-// foldingArm returns the arm of a branch that holds a Fold, its condition, and the other.
-func foldingArm(e *ir.If) (arm *ir.Body, taken bool, other *ir.Body) {
+// armWithFold returns the arm of a branch that holds a Fold, its condition, and the other.
+func armWithFold(e *ir.If) (arm *ir.Body, taken bool, other *ir.Body) {
 	if holdsFold(e.Then) {
 		return e.Then, true, e.Else
 	}
@@ -63,15 +58,15 @@ func foldingArm(e *ir.If) (arm *ir.Body, taken bool, other *ir.Body) {
 // leadingFold returns a body's first Fold, if only branches are around it and nothing
 // after it loops.
 func leadingFold(body *ir.Body) *ir.Fold {
-	at := foldingAt(body)
-	if at < 0 || storage.Any(&ir.Body{Stms: body.Stms[at+1:]}, mayNotEnd) {
+	at := firstFoldAt(body)
+	if at < 0 || storage.Any(&ir.Body{Stms: body.Stms[at+1:]}, mayLoop) {
 		return nil
 	}
 	switch e := body.Stms[at].Exp.(type) {
 	case *ir.Fold:
 		return e
 	case *ir.If:
-		arm, _, _ := foldingArm(e)
+		arm, _, _ := armWithFold(e)
 		return leadingFold(arm)
 	default:
 		return nil
@@ -83,7 +78,7 @@ func mayWrite(stm *ir.Stm) bool {
 	return contributes || !storage.IsView(stm) && slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return !p.Type.IsScalar() })
 }
 
-func mayNotEnd(stm *ir.Stm) bool {
+func mayLoop(stm *ir.Stm) bool {
 	switch stm.Exp.(type) {
 	case *ir.For, *ir.While, *ir.Call, *ir.Fold:
 		return true
@@ -94,17 +89,17 @@ func mayNotEnd(stm *ir.Stm) bool {
 
 // raggedReduce launches a map whose threads share this Fold.
 func (l *lowerer) raggedReduce(stm *ir.Stm, e *ir.SegMap, fold *ir.Fold) {
-	open := func(index []build.Value, listed bool, reduce kernels.Reducer) {
+	body := func(index []build.Value, listed bool, reduce kernels.Reducer) {
 		point := l.enter(e.Space, index)
 		l.aroundFold(e.Body, listed, reduce, func() { l.writeRows(stm.Results, point, e.Body.Results) })
 	}
-	kernels.ReduceRagged(l.b, l.kernelName("reduce"), l.sizes(e.Space), l.operator(fold.Ops...), costOf(fold.Body), open)
+	kernels.ReduceRagged(l.b, l.kernelName("reduce"), l.sizes(e.Space), l.operator(fold.Ops...), costOf(fold.Body), body)
 }
 
 // aroundFold lowers a body and then what follows it, but leaves its Fold to reduce. A point
 // that is listed has reached that once, so it takes the same way again without asking.
 func (l *lowerer) aroundFold(body *ir.Body, listed bool, reduce kernels.Reducer, follow func()) {
-	at := foldingAt(body)
+	at := firstFoldAt(body)
 	stm := body.Stms[at]
 	l.statements(&ir.Body{Stms: body.Stms[:at]}, nil)
 	rest := func(values []build.Value) {
@@ -117,7 +112,7 @@ func (l *lowerer) aroundFold(body *ir.Body, listed bool, reduce kernels.Reducer,
 		reduce(l.row(stm.Exp.(*ir.Fold)), rest)
 		return
 	}
-	arm, taken, other := foldingArm(branch)
+	arm, taken, other := armWithFold(branch)
 	l.b.IfElse(build.Bool(listed).Or(l.value(branch.Cond).Eq(build.Bool(taken))), func() {
 		l.aroundFold(arm, listed, reduce, func() { rest(l.values(arm.Results)) })
 	}, func() {

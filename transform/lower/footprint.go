@@ -17,11 +17,11 @@ type footprints struct {
 	// sharing holds the statements that write an array, or hold one that does.
 	sharing map[*ir.Stm]bool
 	// parts has the shared blocks whose place in the arena is known.
-	parts map[ir.Name]kernels.Memory
+	parts map[ir.Name]kernels.Regions
 }
 
 func (l *lowerer) footprintsIn(kernel *ir.Stm) *footprints {
-	f := &footprints{l, map[ir.Name]ir.Param{}, map[ir.Name]bool{}, map[*ir.Stm]bool{}, map[ir.Name]kernels.Memory{}}
+	f := &footprints{l, map[ir.Name]ir.Param{}, map[ir.Name]bool{}, map[*ir.Stm]bool{}, map[ir.Name]kernels.Regions{}}
 	writes := 0
 	var w ir.Walker
 	w.OnParam = func(p ir.Param) bool { f.inside[p.Name] = p; return false }
@@ -33,7 +33,7 @@ func (l *lowerer) footprintsIn(kernel *ir.Stm) *footprints {
 			writes++
 		}
 		if carve, ok := stm.Exp.(*ir.Carve); ok {
-			if offset, known := l.arenas[carve.Offset.Name]; known {
+			if offset := l.arenaResult(carve.Offset); offset != nil {
 				f.parts[stm.Results[0].Name] = kernels.ArenaPart(offset.part)
 			}
 		}
@@ -64,9 +64,9 @@ func writtenBy(stm *ir.Stm) (arrays []ir.Name) {
 	return arrays
 }
 
-// isShared reports whether the threads share the work of a statement, rather than
+// isCooperative reports whether the threads share the work of a statement, rather than
 // each doing all of it.
-func (f *footprints) isShared(stm *ir.Stm) bool { return f.sharing[stm] }
+func (f *footprints) isCooperative(stm *ir.Stm) bool { return f.sharing[stm] }
 
 func (f *footprints) param(name ir.Name) ir.Param {
 	if p, ok := f.inside[name]; ok {
@@ -75,8 +75,8 @@ func (f *footprints) param(name ir.Name) ir.Param {
 	return *f.l.lookup(name).param
 }
 
-// memoryOf returns where threads can meet through a variable, if it is an array.
-func (f *footprints) memoryOf(name ir.Name) kernels.Memory {
+// memoryOf returns where threads can race through a variable, if it is an array.
+func (f *footprints) memoryOf(name ir.Name) kernels.Regions {
 	home := f.param(name).Home
 	if home == nil {
 		return 0
@@ -115,8 +115,8 @@ func (f *footprints) of(body *ir.Body) (access kernels.Access) {
 	return access
 }
 
-// ofYield returns what it does to write values to their rows of results.
-func (f *footprints) ofYield(values []ir.Atom, results []ir.Param) kernels.Access {
+// ofResults returns what it does to write values to their rows of results.
+func (f *footprints) ofResults(values []ir.Atom, results []ir.Param) kernels.Access {
 	access := f.of(&ir.Body{Results: values})
 	for _, result := range results {
 		access.Writes |= f.memoryOf(result.Name)

@@ -12,57 +12,88 @@ import (
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
-// lowerer translates one function, for the host or for the device.
+// lowerer translates one function, for the host or for the device, or else one statement of
+// it that launches kernels.
 type lowerer struct {
 	*program
-	b *code.Builder
-	// bindings is indexed by local name. An operator is lowered several times,
-	// and each time binds its names afresh.
+	fun *ir.Fun
+	b   *code.Builder
+	// bindings is indexed by local name. An operator is lowered several times, and each time
+	// binds its names afresh. Statements that are lowered in parallel bind different names.
 	bindings []binding
-	// prefix starts the names of the kernels, of which there are kernels so far.
-	prefix  string
-	kernels int
-	// arenas has the results of those so far.
-	arenas map[ir.Name]arenaResult
+
+	// The host's own code fills these.
+
+	// launches are the statements that launch kernels, which are left for later.
+	launches []task
+	// needless has the names of the thresholds that are imp.Tunable.Needless.
+	needless map[string]bool
+	// arithmetic has the sums, products and maxima of i64s so far.
+	arithmetic map[ir.Name]*ir.Apply
+	// deferredFills has the replicate, if any, that comes just before a target's histogram.
+	deferredFills map[ir.Name]*ir.Replicate
+
+	// kernelPrefix and kernelNumber go into the names of the present statement's kernels.
+	kernelPrefix string
+	kernelNumber int
 	// group is set inside an intra-group kernel.
 	group *group
 	// locks are those of the present kernel's accumulators.
 	locks kernels.Locks
-	// arithmetic has the host's sums, products and maxima of i64s so far.
-	arithmetic map[ir.Name]*ir.Apply
-	// blanks has the replicate, if any, that comes just before a target's histogram.
-	blanks map[ir.Name]*ir.Replicate
 }
 
 // binding is what a name has become. Arrays and units have no value.
 type binding struct {
 	param *ir.Param
 	value build.Value
-	// typical is set for the results of an arena. See imp.Static.
-	typical int64
+	// arena is set for the results of an arena.
+	arena *arenaResult
 }
 
-func (p *program) function(fun *ir.Fun, stage imp.Stage, prefix string) *code.Unit {
-	b := code.New(fun.Name, stage, p.options)
+func (p *program) newLowerer(fun *ir.Fun, stage imp.Stage, kernelPrefix string) *lowerer {
+	return &lowerer{
+		program: p, fun: fun, b: code.New(fun.Name, p.entries[fun.Name], stage, p.options), kernelPrefix: kernelPrefix,
+		bindings: make([]binding, fun.Names+1), arithmetic: map[ir.Name]*ir.Apply{}, deferredFills: map[ir.Name]*ir.Replicate{},
+	}
+}
+
+func (l *lowerer) function() {
+	b, fun := l.b, l.fun
 	b.Pos = fun.Pos
-	l := &lowerer{program: p, b: b, bindings: make([]binding, fun.Names+1), prefix: prefix, blanks: map[ir.Name]*ir.Replicate{}}
-	l.arithmetic = map[ir.Name]*ir.Apply{}
 	l.bindAll(fun.Params, l.variables(fun.Params, b.Param))
 	results := l.variables(fun.Results, b.Declare)
 	for _, result := range results {
 		b.Result(result)
 	}
 	var deaths *lastuse.Body
-	if stage == imp.OnHost {
-		deaths = lastuse.Of(fun)
-	} else if p.roles[fun.Name].fallible {
+	if !b.OnDevice() {
+		deaths, l.needless = lastuse.Of(fun), needlessThresholds(fun)
+	} else if l.roles[fun.Name].fallible {
 		b.MakeFallible()
 	}
 	b.Guard(func() {
 		l.statements(fun.Body, deaths)
 		b.SetAll(results, l.values(fun.Body.Results))
 	})
-	return b.Finish()
+}
+
+// later has a statement that launches kernels lowered after the rest of the function.
+func (l *lowerer) later(lower func(*lowerer)) {
+	b, number := l.b.Fork(), len(l.launches)+1
+	l.launches = append(l.launches, task{l.fun, func() {
+		fork := *l
+		fork.b, fork.kernelNumber = b, number
+		lower(&fork)
+		fork.locks.Release(b)
+	}})
+}
+
+// kernelName names the present statement's kernel, as in main_map_3.
+func (l *lowerer) kernelName(kind string) code.KernelName {
+	if l.b.OnDevice() {
+		panic(fmt.Sprintf("%v: device code launches a %s", l.b.Pos, kind))
+	}
+	return code.KernelName{ID: fmt.Sprintf("%s_%s_%d", l.kernelPrefix, kind, l.kernelNumber), Kind: kind}
 }
 
 // variableType returns the type of the variable that holds a value, if one does.

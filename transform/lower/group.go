@@ -18,7 +18,7 @@ type group struct {
 	registers map[ir.Name]*registers
 }
 
-// registers is a block of which each point of an inner space has its own.
+// registers is a private block of which each point of an inner space has its own copy.
 type registers struct {
 	param *ir.Param
 	count int64
@@ -26,8 +26,8 @@ type registers struct {
 	block build.Value
 }
 
-// together reports whether the code at hand is run by a whole group as one.
-func (l *lowerer) together() bool { return l.group != nil && !l.group.Apart }
+// isCooperative reports whether the code at hand is run by a whole group as one.
+func (l *lowerer) isCooperative() bool { return l.group != nil && !l.group.PerThread }
 
 func (l *lowerer) groupKernel(stm *ir.Stm, e *ir.SegMap) {
 	var workers build.Value
@@ -38,70 +38,47 @@ func (l *lowerer) groupKernel(stm *ir.Stm, e *ir.SegMap) {
 		g := &group{Group: threads, l: l, memory: l.footprintsIn(stm), registers: map[ir.Name]*registers{}}
 		l.group = g
 		if room := e.Group.Room; room != nil {
-			g.UseArena(l.fromArena(room.Bytes), l.value(room.Unmerged), l.value(room.Floor), l.liveParts(room))
+			g.UseArena(l.fromArena(room.Bytes), l.value(room.Unmerged), l.value(room.Floor), l.liveParts(room.Bytes))
 		}
 		if e.Workers != nil {
 			l.bind(&e.Workers.ID, build.GroupID())
 		}
 		point := l.enter(e.Space, index)
-		g.statements(e.Body)
-		g.Yield(g.memory.ofYield(e.Body.Results, stm.Results), func() { l.writeRows(stm.Results, point, e.Body.Results) })
+		g.steps(e.Body)
+		g.WriteResults(g.memory.ofResults(e.Body.Results, stm.Results), func() { l.writeRows(stm.Results, point, e.Body.Results) })
 		l.group = nil
 	})
 }
 
-func (g *group) statements(body *ir.Body) {
-	l := g.l
+// steps lowers a body as a series of uniform and cooperative steps.
+func (g *group) steps(body *ir.Body) {
 	for stms := body.Stms; len(stms) > 0; {
-		alike := slices.IndexFunc(stms, g.memory.isShared)
-		if alike < 0 {
-			alike = len(stms)
+		uniform := slices.IndexFunc(stms, g.memory.isCooperative)
+		if uniform < 0 {
+			uniform = len(stms)
 		}
-		if alike > 0 {
-			g.noteRegisters(stms[:alike])
-			run := &ir.Body{Stms: stms[:alike]}
-			g.Alike(g.memory.of(run).Reads, func() { l.statements(run, nil) })
-			stms = stms[alike:]
-			continue
-		}
-		stm := stms[0]
-		stms = stms[1:]
-		switch e := stm.Exp.(type) {
-		case *ir.If:
-			results := l.variables(stm.Results, l.b.Declare)
-			g.IfElse(l.value(e.Cond), func() { g.bodyInto(results, e.Then) }, func() { g.bodyInto(results, e.Else) })
-			l.bindAll(stm.Results, results)
-		case *ir.For:
-			state, trips := g.startLoop(stm, e.State, e.Init), l.value(e.Trips)
-			g.For(e.Index.Hint, build.IntOf(trips.Type, 0), trips, build.IntOf(trips.Type, 1), func(index build.Value) {
-				l.bind(&e.Index, index)
-				g.bodyInto(state, e.Body)
-			})
-		case *ir.While:
-			state := g.startLoop(stm, e.State, e.Init)
-			g.While(func() build.Value { return l.value(e.State[e.Cond].Atom()) }, func() { g.bodyInto(state, e.Body) })
+		step := &ir.Body{Stms: stms[:max(uniform, 1)]}
+		stms = stms[len(step.Stms):]
+		lower := func() { g.l.statements(step, nil) }
+		switch {
+		case uniform > 0:
+			g.noteRegisters(step.Stms)
+			g.Uniform(g.memory.of(step).Reads, lower)
+		case isControlFlow(step.Stms[0].Exp):
+			lower()
 		default:
-			step := &ir.Body{Stms: []*ir.Stm{stm}}
-			g.Share(g.memory.of(step), func() { l.statements(step, nil) })
+			g.Cooperative(g.memory.of(step), lower)
 		}
 	}
 }
 
-func (g *group) bodyInto(variables []build.Value, body *ir.Body) {
-	g.statements(body)
-	g.assign(variables, body.Results)
-}
-
-func (g *group) assign(variables []build.Value, values []ir.Atom) {
-	g.Alike(0, func() { g.l.b.SetAll(variables, g.l.values(values)) })
-}
-
-func (g *group) startLoop(stm *ir.Stm, state []ir.Param, init []ir.Atom) []build.Value {
-	variables := g.l.variables(state, g.l.b.Declare)
-	g.assign(variables, init)
-	g.l.bindAll(state, variables)
-	g.l.bindAll(stm.Results, variables)
-	return variables
+func isControlFlow(e ir.Exp) bool {
+	switch e.(type) {
+	case *ir.If, *ir.For, *ir.While:
+		return true
+	default:
+		return false
+	}
 }
 
 func (g *group) noteRegisters(stms []*ir.Stm) {

@@ -15,29 +15,29 @@ func (l *lowerer) segHist(e *ir.SegHist) {
 		dests := l.params(t.Dests)
 		targets[i] = kernels.Target{Sizes: l.values(dests[0].Type.Shape), Bins: l.tuples(dests), Op: l.operator(t.Combine)}
 		targets[i].Op.Commutative = true
-		targets[i].Fill, targets[i].Start = l.pendingFill(t.Dests)
+		targets[i].Fill, targets[i].Initial = l.pendingFill(t.Dests)
 	}
-	sizes, body := l.sizes(e.Space), l.kernelBody(e.Space, e.Body, nil)
+	sizes, source := l.sizes(e.Space), l.source(e.Space, e.Body, nil)
 	switch {
-	case !l.together():
-		kernels.Histogram(l.b, l.kernelName("hist"), sizes, targets, kernels.Source{Body: body, Cost: costOf(e.Body)})
+	case !l.isCooperative():
+		kernels.Histogram(l.b, l.kernelName("hist"), sizes, targets, source)
 	case len(e.Scratch) == 0:
-		l.group.HistogramByAtomics(sizes, targets, body)
+		l.group.HistogramByAtomics(sizes, targets, source.Body)
 	default:
 		locks := l.array(e.Scratch[0])
-		l.group.HistogramByLocks(sizes, targets, body, l.view(locks), l.value(locks.shape[0]))
+		l.group.HistogramByLocks(sizes, targets, source.Body, l.view(locks), l.value(locks.shape[0]))
 	}
 }
 
-// noteBlanks finds the targets of the host's histograms that have just been replicated, as
+// findDeferredFills finds the targets of the host's histograms that have just been replicated, as
 // those of hist have. Filling them is left to the histogram, which may need no launch for it.
-func (l *lowerer) noteBlanks(stms []*ir.Stm) {
+func (l *lowerer) findDeferredFills(stms []*ir.Stm) {
 	for at, stm := range stms {
 		if e, ok := stm.Exp.(*ir.SegHist); ok {
 			fills := unreadFills(stms[:at])
 			for _, t := range e.Targets {
 				for _, dest := range t.Dests {
-					l.blanks[dest] = fills[dest]
+					l.deferredFills[dest] = fills[dest]
 				}
 			}
 		}
@@ -64,28 +64,28 @@ func unreadFills(stms []*ir.Stm) map[ir.Name]*ir.Replicate {
 	return fills
 }
 
-// isBlank reports whether an array is a replicated scalar that its histogram is to fill.
-func (l *lowerer) isBlank(array ir.Name) bool {
-	return l.blanks[array] != nil && !l.isArray(l.blanks[array].Value)
+// isFillDeferred reports whether an array is a replicated scalar that its histogram is to fill.
+func (l *lowerer) isFillDeferred(array ir.Name) bool {
+	return l.deferredFills[array] != nil && !l.isArray(l.deferredFills[array].Value)
 }
 
-// pendingFill returns the Fill and Start of a kernels.Target whose arrays are all blank.
+// pendingFill returns the Fill and Initial of a kernels.Target whose arrays are all unfilled.
 // If only some are, it fills them now.
-func (l *lowerer) pendingFill(dests []ir.Name) (fill func(), start []build.Value) {
-	blank := slices.DeleteFunc(slices.Clone(dests), func(dest ir.Name) bool { return !l.isBlank(dest) })
+func (l *lowerer) pendingFill(dests []ir.Name) (fill func(), initial []build.Value) {
+	unfilled := slices.DeleteFunc(slices.Clone(dests), func(dest ir.Name) bool { return !l.isFillDeferred(dest) })
 	fill = func() {
-		for _, dest := range blank {
-			l.write(l.array(dest), l.blanks[dest].Value)
+		for _, dest := range unfilled {
+			l.write(l.array(dest), l.deferredFills[dest].Value)
 		}
 	}
-	if len(blank) < len(dests) {
+	if len(unfilled) < len(dests) {
 		fill()
 		return nil, nil
 	}
-	for _, dest := range blank {
-		if v := l.value(l.blanks[dest].Value); v.Exists() {
-			start = append(start, v)
+	for _, dest := range unfilled {
+		if v := l.value(l.deferredFills[dest].Value); v.Exists() {
+			initial = append(initial, v)
 		}
 	}
-	return fill, start
+	return fill, initial
 }

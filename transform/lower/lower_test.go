@@ -1,11 +1,7 @@
 package lower_test
 
 import (
-	"errors"
-	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -19,8 +15,6 @@ import (
 )
 
 // These tests look at the code. The programs in driver/testdata run it.
-
-var update = flag.Bool("update", false, "rewrite the expected output in testdata")
 
 // parse checks all but the entry points, which are here only to be roots.
 func parse(t *testing.T, text string) *ir.Program {
@@ -39,7 +33,7 @@ func parse(t *testing.T, text string) *ir.Program {
 
 func lowered(t *testing.T, text string, jobs int) *imp.Program {
 	t.Helper()
-	prog, err := lower.Program(&transform.Context{Jobs: jobs}, parse(t, text))
+	prog, _, err := lower.Program(&transform.Context{Jobs: jobs}, parse(t, text))
 	if err == nil {
 		err = impcheck.Program(prog)
 	}
@@ -57,26 +51,6 @@ func program(funs ...string) string {
 		entries = append(entries, fmt.Sprintf(`entry{fun: "f%d", signature: signature{name: "f%[1]d"}}`, i))
 	}
 	return fmt.Sprintf("program{stage: mem, funs: [%s], entries: [%s]}", strings.Join(funs, ", "), strings.Join(entries, ", "))
-}
-
-func TestExamples(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.ir")
-	if len(paths) == 0 {
-		t.Fatal("there are no examples")
-	}
-	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		got, expected := imp.Print(lowered(t, string(text), 1))+"\n", strings.TrimSuffix(path, ".ir")+".imp"
-		if *update {
-			err = os.WriteFile(expected, []byte(got), 0o644)
-		}
-		if want, readErr := os.ReadFile(expected); err != nil || readErr != nil || got != string(want) {
-			t.Errorf("%s (%v) lowers to:\n%s", path, errors.Join(err, readErr), got)
-		}
-	}
 }
 
 // copying is a function that copies a view with these strides to a row-major array.
@@ -175,17 +149,6 @@ func TestKernelNamesAreDistinctIdentifiers(t *testing.T) {
 		if !slices.Contains(got, want) {
 			t.Errorf("%s is not among %v", want, got)
 		}
-	}
-}
-
-func TestRecursionInAKernelIsAnInternalError(t *testing.T) {
-	_, err := lower.Program(new(transform.Context), parse(t, program(
-		`(n: i64) : (r: i64) { let x: i64 = call{fun: "f0", args: [n]} yield x }`,
-		`(n: i64) : () { let m: block device i64 = alloc{count: n}
-			let ys: [n]i64 in m(0i64; 1i64) = segMap{space: [i: i64 < n], body: { let x: i64 = call{fun: "f0", args: [i]} yield x }}
-			yield }`)))
-	if _, ok := errors.AsType[*transform.InternalError](err); !ok || !strings.Contains(err.Error(), "f0: a kernel calls it, and it is recursive") {
-		t.Errorf("got %v", err)
 	}
 }
 

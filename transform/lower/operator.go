@@ -11,7 +11,7 @@ import (
 
 // operator returns the operators side by side as one, without their unit operands.
 func (l *lowerer) operator(ops ...*ir.Operator) kernels.Operator {
-	joint := kernels.Operator{Commutative: true, Harmless: true}
+	joint := kernels.Operator{Commutative: true, Speculatable: true}
 	widths := make([]int, len(ops))
 	for i, op := range ops {
 		neutral, primitives := l.values(op.Neutral), primitivesOf(op)
@@ -19,7 +19,7 @@ func (l *lowerer) operator(ops ...*ir.Operator) kernels.Operator {
 		joint.Neutral = append(joint.Neutral, neutral...)
 		joint.Primitives = append(joint.Primitives, primitives...)
 		joint.Commutative = joint.Commutative && (op.Commutative || primitives != nil)
-		joint.Harmless = joint.Harmless && onlyComputes(op.Body)
+		joint.Speculatable = joint.Speculatable && onlyComputes(op.Body)
 	}
 	if len(joint.Primitives) != len(joint.Neutral) {
 		joint.Primitives = nil

@@ -1,21 +1,19 @@
 package lower
 
 import (
-	"fmt"
-
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
-// kernelName returns the name of the function's next kernel, as in main_map_3.
-func (l *lowerer) kernelName(kind string) string {
+// parallel lowers a parallel construct, which the present group shares or else the host launches.
+func (l *lowerer) parallel(lower func(*lowerer)) {
 	if l.b.OnDevice() {
-		panic(fmt.Sprintf("%v: device code launches a %s", l.b.Pos, kind))
+		lower(l)
+	} else {
+		l.later(lower)
 	}
-	l.kernels++
-	return fmt.Sprintf("%s_%s_%d", l.prefix, kind, l.kernels)
 }
 
 func (l *lowerer) sizes(space []ir.Axis) []build.Value {
@@ -51,9 +49,10 @@ func (l *lowerer) atPoint(space []ir.Axis, index []build.Value, body *ir.Body, m
 	return body.Results[:others]
 }
 
-// kernelBody returns a body whose values are the results before those of mapped.
-func (l *lowerer) kernelBody(space []ir.Axis, body *ir.Body, mapped []ir.Param) kernels.Body {
-	return func(index []build.Value) []build.Value { return l.values(l.atPoint(space, index, body, mapped)) }
+// source returns a body whose values are the results before those of mapped.
+func (l *lowerer) source(space []ir.Axis, body *ir.Body, mapped []ir.Param) kernels.Source {
+	lower := func(index []build.Value) []build.Value { return l.values(l.atPoint(space, index, body, mapped)) }
+	return kernels.Source{Body: lower, Cost: costOf(body)}
 }
 
 // tuples returns the views of the arrays that are not of units.
@@ -68,7 +67,7 @@ func (l *lowerer) tuples(arrays []ir.Param) (tuples kernels.Tuples) {
 
 // eachPoint runs the program's code at each point, by a kernel or the present group.
 func (l *lowerer) eachPoint(kind string, workers *ir.Workers, space []ir.Axis, body func(index []build.Value)) {
-	if l.together() {
+	if l.isCooperative() {
 		if workers != nil {
 			l.bind(&workers.ID, build.LocalID().To(prim.I64))
 		}
@@ -87,14 +86,19 @@ func (l *lowerer) eachPoint(kind string, workers *ir.Workers, space []ir.Axis, b
 }
 
 func (l *lowerer) segMap(stm *ir.Stm, e *ir.SegMap) {
-	if e.Group != nil {
+	plain := func() {
+		l.eachPoint("map", e.Workers, e.Space, func(index []build.Value) { l.atPoint(e.Space, index, e.Body, stm.Results) })
+	}
+	switch fold := l.sharedFold(e); {
+	case fold != nil:
+		l.raggedReduce(stm, e, fold)
+	case e.Group != nil:
 		l.groupKernel(stm, e)
-		return
+	case e.Tile != nil && e.Workers == nil:
+		l.tiledMap(stm, e, plain)
+	default:
+		plain()
 	}
-	if onlyPassesReceipts(stm, e) {
-		return
-	}
-	l.eachPoint("map", e.Workers, e.Space, func(index []build.Value) { l.atPoint(e.Space, index, e.Body, stm.Results) })
 }
 
 func (l *lowerer) segScatter(e *ir.SegScatter) {
@@ -114,7 +118,7 @@ func (l *lowerer) segScatter(e *ir.SegScatter) {
 		l.eachPoint("scatter", e.Workers, e.Space, scatter)
 		return
 	}
-	source := kernels.Source{Body: l.kernelBody(e.Space, e.Scan.Operands, nil), Cost: costOf(e.Scan.Operands)}
+	source := l.source(e.Space, e.Scan.Operands, nil)
 	kernels.ScanInto(l.b, l.kernelName("scan"), l.sizes(e.Space), l.operator(e.Scan.Ops...), source, func(index, scanned []build.Value) {
 		l.bindAll(e.Scan.Scanned, scanned)
 		scatter(index)
@@ -123,22 +127,22 @@ func (l *lowerer) segScatter(e *ir.SegScatter) {
 
 func (l *lowerer) segReduce(stm *ir.Stm, e *ir.SegReduce) {
 	n := ir.OperandCount(e.Ops)
-	body := l.kernelBody(e.Space, e.Body, stm.Results[n:])
-	if l.together() {
-		l.group.Reduce(l.sizes(e.Space), l.operator(e.Ops...), body, l.tuples(stm.Results[:n]), l.tuples(l.params(e.Scratch)))
-		return
+	sizes, op, source, results := l.sizes(e.Space), l.operator(e.Ops...), l.source(e.Space, e.Body, stm.Results[n:]), l.tuples(stm.Results[:n])
+	if l.isCooperative() {
+		l.group.Reduce(sizes, op, source.Body, results, l.tuples(l.params(e.Scratch)))
+	} else {
+		kernels.Reduce(l.b, l.kernelName("reduce"), sizes, op, source, results.Writer(l.b))
 	}
-	kernels.Reduce(l.b, l.kernelName("reduce"), l.sizes(e.Space), l.operator(e.Ops...), kernels.Source{Body: body, Cost: costOf(e.Body)}, l.tuples(stm.Results[:n]))
 }
 
 func (l *lowerer) segScan(stm *ir.Stm, e *ir.SegScan) {
 	n := ir.OperandCount(e.Ops)
-	body := l.kernelBody(e.Space, e.Body, stm.Results[n:])
-	if l.together() {
-		l.group.Scan(l.sizes(e.Space), l.operator(e.Ops...), body, l.tuples(stm.Results[:n]))
-		return
+	sizes, op, source, results := l.sizes(e.Space), l.operator(e.Ops...), l.source(e.Space, e.Body, stm.Results[n:]), l.tuples(stm.Results[:n])
+	if l.isCooperative() {
+		l.group.Scan(sizes, op, source.Body, results)
+	} else {
+		kernels.Scan(l.b, l.kernelName("scan"), sizes, op, source, results)
 	}
-	kernels.Scan(l.b, l.kernelName("scan"), l.sizes(e.Space), l.operator(e.Ops...), kernels.Source{Body: body, Cost: costOf(e.Body)}, l.tuples(stm.Results[:n]))
 }
 
 func (l *lowerer) params(names []ir.Name) []ir.Param {

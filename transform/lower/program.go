@@ -1,9 +1,8 @@
 package lower
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/futhgo/futhgo/ir"
@@ -12,55 +11,68 @@ import (
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
-// Program lowers a program at the mem stage. The result does not depend on the
-// number of jobs.
-func Program(ctx *transform.Context, prog *ir.Program) (*imp.Program, error) {
+// Program lowers a program at the mem stage. It also returns the name that users see for each
+// of the array IR's thresholds. The result does not depend on the number of jobs.
+func Program(ctx *transform.Context, prog *ir.Program) (result *imp.Program, tuningNames map[string]string, err error) {
 	if prog.Stage != ir.Mem {
-		return nil, fmt.Errorf("lowering takes stage %v, but got stage %v", ir.Mem, prog.Stage)
+		return nil, nil, fmt.Errorf("lowering takes stage %v, but got stage %v", ir.Mem, prog.Stage)
 	}
 	ctx = ctx.For("lower")
-	roles, err := findRoles(ctx, prog)
-	if err != nil {
-		return nil, err
-	}
-	whole := &program{roles: roles, globals: prog.Globals(), options: code.Options{Globals: map[imp.Name]imp.Decl{}}}
-	for _, r := range roles {
-		whole.options.KernelsFail = whole.options.KernelsFail || r.kernelsFail
-	}
-	result := &imp.Program{}
+	whole := &program{globals: prog.Globals(), entries: map[string]string{}, options: code.Options{Globals: map[imp.Name]imp.Decl{}}}
+	whole.roles, whole.options.KernelsFail = findRoles(prog)
+	result = &imp.Program{}
 	for _, c := range prog.Constants {
 		result.Constants = append(result.Constants, whole.constant(c))
 	}
 	for _, entry := range prog.Entries {
 		result.Entries = append(result.Entries, &imp.Entry{Fun: entry.Fun, Signature: entry.Signature})
+		whole.entries[entry.Fun] = cmp.Or(whole.entries[entry.Fun], entry.Signature.Name)
 	}
 
-	prefixes := kernelPrefixes(prog.Funs)
-	host, device := make([]*code.Unit, len(prog.Funs)), make([]*code.Unit, len(prog.Funs))
-	err = ctx.Each(prog.Funs, func(i int, fun *ir.Fun) error {
-		if roles[fun.Name].recursive {
-			return errors.New("a kernel calls it, and it is recursive")
+	var lowerers []*lowerer
+	var functions, launches []task
+	var builders []*code.Builder
+	for i, prefix := range kernelPrefixes(prog.Funs) {
+		for _, stage := range whole.roles[prog.Funs[i].Name].stages() {
+			l := whole.newLowerer(prog.Funs[i], stage, prefix)
+			lowerers, builders, functions = append(lowerers, l), append(builders, l.b), append(functions, task{l.fun, l.function})
 		}
-		if roles[fun.Name].onHost {
-			host[i] = whole.function(fun, imp.OnHost, prefixes[i])
-			markNeedless(host[i].Tunables, fun)
-		}
-		if roles[fun.Name].onDevice {
-			device[i] = whole.function(fun, imp.OnDevice, prefixes[i])
-		}
+	}
+	if err := runAll(ctx, functions); err != nil {
+		return nil, nil, err
+	}
+	for _, l := range lowerers {
+		launches = append(launches, l.launches...)
+	}
+	if err := runAll(ctx, launches); err != nil {
+		return nil, nil, err
+	}
+	return result, code.Link(result, builders), nil
+}
+
+// task lowers a function, or a statement in it.
+type task struct {
+	fun *ir.Fun
+	run func()
+}
+
+func runAll(ctx *transform.Context, tasks []task) error {
+	funs := make([]*ir.Fun, len(tasks))
+	for i, t := range tasks {
+		funs[i] = t.fun
+	}
+	return ctx.Each(funs, func(i int, _ *ir.Fun) error {
+		tasks[i].run()
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	link(result, host, device)
-	return result, nil
 }
 
 // program holds what the functions share. They only read it.
 type program struct {
 	roles   roleTable
 	globals map[ir.Name]ir.Param
+	// entries has the public name of each function that is an entry point.
+	entries map[string]string
 	options code.Options
 }
 
@@ -99,35 +111,4 @@ func kernelPrefixes(funs []*ir.Fun) []string {
 		prefixes[i] = prefix
 	}
 	return prefixes
-}
-
-// link gathers the units, and the built-in functions that they call, in order.
-func link(prog *imp.Program, host, device []*code.Unit) {
-	missing := func(u *code.Unit) bool { return u == nil }
-	host = slices.DeleteFunc(host, missing)
-	written, listed := map[string]bool{}, map[string]bool{}
-	for i := 0; i < len(host); i++ {
-		unit := host[i]
-		prog.Funs = append(prog.Funs, unit.Fun)
-		prog.Kernels = append(prog.Kernels, unit.Kernels...)
-		prog.Sites = unit.LinkSites(prog.Sites)
-		for _, tunable := range unit.Tunables {
-			if !listed[tunable.Name] {
-				listed[tunable.Name] = true
-				prog.Tunables = append(prog.Tunables, tunable)
-			}
-		}
-		for _, builtin := range unit.Builtins {
-			if !written[builtin.Name] {
-				written[builtin.Name] = true
-				b := code.New(builtin.Name, imp.OnHost, code.Options{})
-				builtin.Write(b)
-				host = append(host, b.Finish())
-			}
-		}
-	}
-	for _, unit := range slices.DeleteFunc(device, missing) {
-		prog.DeviceFuns = append(prog.DeviceFuns, unit.Fun)
-		prog.Sites = unit.LinkSites(prog.Sites)
-	}
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/tunables"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
@@ -62,7 +64,7 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 	case *ir.While:
 		l.whileLoop(stm, e, dying)
 	case *ir.Fold:
-		l.foldAlone(stm, e)
+		l.bindAll(stm.Results, l.row(e).Fold(l.b, l.operator(e.Ops...)))
 	case *ir.Call:
 		l.call(stm, e)
 
@@ -84,7 +86,7 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 	case *ir.Manifest:
 		l.copy(arrayOf(&stm.Results[0]), l.array(e.Array))
 	case *ir.Replicate:
-		if !l.isBlank(stm.Results[0].Name) {
+		if !l.isFillDeferred(stm.Results[0].Name) {
 			l.write(arrayOf(&stm.Results[0]), e.Value)
 		}
 	case *ir.ArrayLit:
@@ -97,21 +99,17 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 		l.concat(arrayOf(&stm.Results[0]), e.Arrays)
 
 	case *ir.SegMap:
-		if fold := l.sharedFold(e); fold != nil {
-			l.raggedReduce(stm, e, fold)
-		} else if e.Tile != nil {
-			l.tiledMap(stm, e)
-		} else {
-			l.segMap(stm, e)
+		if !onlyPassesReceipts(stm, e) {
+			l.parallel(func(l *lowerer) { l.segMap(stm, e) })
 		}
 	case *ir.SegScatter:
-		l.segScatter(e)
+		l.parallel(func(l *lowerer) { l.segScatter(e) })
 	case *ir.SegReduce:
-		l.segReduce(stm, e)
+		l.parallel(func(l *lowerer) { l.segReduce(stm, e) })
 	case *ir.SegScan:
-		l.segScan(stm, e)
+		l.parallel(func(l *lowerer) { l.segScan(stm, e) })
 	case *ir.SegHist:
-		l.segHist(e)
+		l.parallel(func(l *lowerer) { l.segHist(e) })
 	case *ir.Sweep, *ir.Scatter, *ir.Derivative, *ir.CustomAdjoint:
 		panic(fmt.Sprintf("%v: a parallel construct was not extracted", l.b.Pos))
 	}
@@ -153,8 +151,9 @@ func (l *lowerer) alloc(result *ir.Param, count ir.Poly) {
 }
 
 func (l *lowerer) tunable(e *ir.Tunable) build.Value {
+	use := tunables.Use{Tunable: imp.Tunable{Name: e.Name, Kind: imp.UserSize}}
 	if !l.b.OnDevice() {
-		return l.b.Setting(e.Name, imp.UserSize, l.value(e.Default))
+		return l.b.Setting(use, l.value(e.Default))
 	}
 	if !l.b.InKernel() {
 		panic(fmt.Sprintf("%v: a device function reads a tuning parameter", l.b.Pos))
@@ -162,7 +161,7 @@ func (l *lowerer) tunable(e *ir.Tunable) build.Value {
 	// Only the host knows the setting, and only the thread may know the default.
 	unset := build.Int(math.MinInt64)
 	var setting build.Value
-	l.b.BeforeLaunch(func() { setting = l.b.Setting(e.Name, imp.UserSize, unset) })
+	l.b.BeforeLaunch(func() { setting = l.b.Setting(use, unset) })
 	return setting.Eq(unset).Select(l.value(e.Default), setting)
 }
 
@@ -172,19 +171,17 @@ func (l *lowerer) limit(of ir.Resource) build.Value {
 	case of == ir.Threads:
 		return build.Query(imp.MaxGroupSize)
 	case l.options.KernelsFail:
-		return build.Query(imp.MaxSharedBytes).Plus(-code.AgreementBytes)
+		return build.Query(imp.MaxSharedBytes).Plus(-code.AbortFlagBytes)
 	}
 	return build.Query(imp.MaxSharedBytes)
 }
 
 func (l *lowerer) threshold(e *ir.Threshold) build.Value {
-	switch e.Version {
-	case ir.Outer:
-		l.b.Tunable(e.Name, imp.OuterThreshold)
-	case ir.Intra:
-		l.b.Tunable(e.Name, imp.IntraThreshold)
+	t := imp.Tunable{Name: e.Name, Kind: imp.OuterThreshold, Needless: l.needless[e.Name]}
+	if e.Version == ir.Intra {
+		t.Kind = imp.IntraThreshold
 	}
-	return build.Value{Expr: &imp.Enough{Threshold: e.Name, Parallelism: l.value(e.Parallelism).Expr}, Type: prim.Bool}
+	return l.b.Enough(tunables.Use{Tunable: t, Role: cmp.Or(e.Role, e.Version.String())}, l.value(e.Parallelism))
 }
 
 func (l *lowerer) trace(e *ir.Trace) {

@@ -11,40 +11,40 @@ import (
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
-// stream feeds a loop of a tile from shared memory. It counts the trips through the
-// whole nest around the loop, so that a short inner loop does not meet a barrier each
-// time that it starts.
-type stream struct {
+// stagedLoop is a tiled loop whose reads go through shared memory. It counts the iterations of
+// the whole nest around the loop, so that a short inner loop needs no barrier each time
+// that it starts.
+type stagedLoop struct {
 	*tiling.Loop
-	// shelves and blocks go with the loop's stages, and with the values of each.
-	shelves []kernels.Shelf
+	// layouts and blocks go with the loop's stages, and with the values of each.
+	layouts []kernels.SharedTile
 	blocks  [][]build.Value
-	// next is the i64 number of the first trip that has not been staged, and used the
+	// next is the i64 number of the first iteration that has not been staged, and used the
 	// i32 number of the staged ones that have been made.
 	next, used build.Value
 }
 
-func (t *tile) openStreams() {
+func (t *tile) startStaging() {
 	b := t.l.b
-	t.streams = map[*tiling.Loop]*stream{}
+	t.staged = map[*tiling.Loop]*stagedLoop{}
 	for _, loop := range t.plan.Loops {
 		if len(loop.Stages) == 0 {
 			continue
 		}
-		s := &stream{Loop: loop, next: b.Var("next", build.Int(0)), used: b.Var("used", t.Depth)}
+		s := &stagedLoop{Loop: loop, next: b.Var("next", build.Int(0)), used: b.Var("used", t.Depth)}
 		for _, stage := range loop.Stages {
 			width := build.Int32(1)
 			if stage.By != 0 {
 				width = t.side(stage.By).Width
 			}
-			shelf := t.Shelf(width, t.plan.AlongLoop(loop, stage, func(name ir.Name) *ir.Place { return t.l.array(name).place }))
+			layout := t.SharedTile(width, t.plan.AlongLoop(loop, stage, func(name ir.Name) *ir.Place { return t.l.array(name).place }))
 			var blocks []build.Value
 			for _, p := range stage.Values {
-				blocks = append(blocks, b.Shared(p.Hint, p.Type.Elem, shelf.Count()))
+				blocks = append(blocks, b.Shared(p.Hint, p.Type.Elem, layout.Count()))
 			}
-			s.shelves, s.blocks = append(s.shelves, shelf), append(s.blocks, blocks)
+			s.layouts, s.blocks = append(s.layouts, layout), append(s.blocks, blocks)
 		}
-		t.streams[loop] = s
+		t.staged[loop] = s
 	}
 }
 
@@ -55,11 +55,11 @@ func (t *tile) side(by tiling.Variance) kernels.Side {
 	return t.Columns
 }
 
-// meet is a barrier after which no thread goes on if one has failed, as it then has
-// neither made its checks nor staged its share.
-func (t *tile) meet() {
+// barrierOrAbort synchronises the group. If any thread has failed, the tile is
+// incomplete, so all stop.
+func (t *tile) barrierOrAbort() {
 	if tiling.MayFail(t.kernel.Body) {
-		t.l.b.Agree(t.l.b.Barrier)
+		t.l.b.BarrierOrAbort(t.l.b.Barrier)
 	} else {
 		t.l.b.Barrier()
 	}
@@ -67,22 +67,21 @@ func (t *tile) meet() {
 
 func (t *tile) trips(e *ir.For) build.Value { return t.l.value(e.Trips).To(prim.I64).AtLeast(0) }
 
-// stream runs a loop, a stretch of staged trips at a time. Around encloses a stretch.
-func (t *tile) stream(s *stream, around func(func()), trip func(index build.Value)) {
+// runStaged strip-mines a loop by the iterations that are staged. Around encloses the inner loop.
+func (t *tile) runStaged(s *stagedLoop, around func(func()), iteration func(index build.Value)) {
 	b, e := t.l.b, s.For()
 	trips, done := b.Let("trips", t.trips(e)), b.Var("done", build.Int(0))
-	b.Loop(func() {
-		b.BreakIf(done.Ge(trips))
+	b.While(func() build.Value { return done.Lt(trips) }, func() {
 		exhausted := build.Bool(true)
 		if len(s.Nest) > 1 {
 			exhausted = s.used.Eq(t.Depth)
 		}
-		b.If(exhausted, func() { t.refill(s) })
+		b.If(exhausted, func() { t.stageNext(s) })
 		count := b.Let("count", trips.Sub(done).Min(t.Depth.Sub(s.used).To(prim.I64)).To(prim.I32))
 		around(func() {
 			b.Repeat("step", count, func(step build.Value) {
-				t.fetch(s, b.Let("trip", s.used.Add(step)))
-				trip(b.Let(e.Index.Hint, done.Add(step.To(prim.I64)).To(e.Index.Type.Elem)))
+				t.loadStaged(s, b.Let("iteration", s.used.Add(step)))
+				iteration(b.Let(e.Index.Hint, done.Add(step.To(prim.I64)).To(e.Index.Type.Elem)))
 			})
 		})
 		b.Set(done, done.Add(count.To(prim.I64)))
@@ -90,21 +89,21 @@ func (t *tile) stream(s *stream, around func(func()), trip func(index build.Valu
 	})
 }
 
-// refill has all the group's threads stage the next trips, even those without a point.
-func (t *tile) refill(s *stream) {
+// stageNext has all the group's threads stage the next iterations, even those without a point.
+func (t *tile) stageNext(s *stagedLoop) {
 	l, b := t.l, t.l.b
 	total := build.Int(1)
 	for _, e := range s.Nest {
 		total = total.Mul(t.trips(e))
 	}
 	left := b.Let("left", total.Sub(s.next).Min(t.Depth.To(prim.I64)).To(prim.I32))
-	t.meet()
+	t.barrierOrAbort()
 	b.Guard(func() {
 		for i, stage := range s.Stages {
 			body := &ir.Body{Stms: stage.Stms}
 			defer t.l.restore(s.binds(body))()
-			s.shelves[i].Fill(b, left, tiling.Weight(body) <= unrolledPerSide, func(trip, place build.Value) {
-				number := b.Let("number", s.next.Add(trip.To(prim.I64)))
+			s.layouts[i].Fill(b, left, tiling.Weight(body) <= unrolledPerSide, func(iteration, place build.Value) {
+				number := b.Let("number", s.next.Add(iteration.To(prim.I64)))
 				for d, e := range slices.Backward(s.Nest) {
 					index := number
 					if d > 0 {
@@ -113,21 +112,21 @@ func (t *tile) refill(s *stream) {
 					}
 					l.bind(&e.Index, b.Let(e.Index.Hint, index.To(e.Index.Type.Elem)))
 				}
-				t.locate(ir.Free(body), place, place)
+				t.bindIndices(ir.Free(body), place, place)
 				l.statements(body, nil)
 				for j, p := range stage.Values {
-					b.Store(s.blocks[i][j].At(s.shelves[i].At(trip, place)), l.value(p.Atom()))
+					b.Store(s.blocks[i][j].At(s.layouts[i].At(iteration, place)), l.value(p.Atom()))
 				}
 			})
 		}
 	})
-	t.meet()
+	t.barrierOrAbort()
 	b.Set(s.next, s.next.Add(t.Depth.To(prim.I64)))
 	b.Set(s.used, build.Int32(0))
 }
 
 // binds returns the names that staging a body binds.
-func (s *stream) binds(body *ir.Body) storage.Inside {
+func (s *stagedLoop) binds(body *ir.Body) storage.Inside {
 	names := storage.BoundIn(body)
 	for _, e := range s.Nest {
 		names[e.Index.Name] = true
@@ -150,15 +149,15 @@ func (l *lowerer) restore(names storage.Inside) func() {
 	}
 }
 
-// fetch reads the values of a staged trip for the thread's own rows and columns.
-func (t *tile) fetch(s *stream, trip build.Value) {
+// loadStaged reads the values of a staged iteration for the thread's own rows and columns.
+func (t *tile) loadStaged(s *stagedLoop, iteration build.Value) {
 	for i, stage := range s.Stages {
-		var places []kept
+		var places []tileVar
 		for _, p := range stage.Values {
-			k, _ := t.room(p, stage.By)
+			k, _ := t.declare(p, stage.By)
 			places = append(places, k)
 		}
-		t.each(stage.By, true, func(at spot) {
+		t.each(stage.By, true, func(at position) {
 			place := build.Int32(0)
 			switch stage.By {
 			case tiling.ByRow:
@@ -168,7 +167,7 @@ func (t *tile) fetch(s *stream, trip build.Value) {
 			}
 			var values []build.Value
 			for _, block := range s.blocks[i] {
-				values = append(values, t.l.b.Load(block.At(s.shelves[i].At(trip, place))))
+				values = append(values, t.l.b.Load(block.At(s.layouts[i].At(iteration, place))))
 			}
 			t.set(places, at, values)
 		})

@@ -20,8 +20,8 @@ const (
 
 // tile lowers the body of a map for all the points that a thread has in a tile.
 //
-// The loops that run in step cut the body into segments. The statements of a segment
-// are sorted into batches by their variance, and each batch is repeated only along the
+// The tiled loops, which all points run together, cut the body into segments. The statements of
+// a segment are sorted into batches by their variance, and each batch is repeated only along the
 // directions in which it varies. Values pass between batches in private blocks, which
 // become registers once the repetitions are unrolled.
 type tile struct {
@@ -31,29 +31,33 @@ type tile struct {
 	kernel *ir.SegMap
 	// inPlace is set if a point may read what it later overwrites.
 	inPlace bool
-	// kept holds the values that batches have left for later ones, and wanted says which to leave.
-	kept   map[ir.Name]kept
-	wanted map[ir.Name]bool
+	// saved holds the values that batches pass on, and neededLater says which those are.
+	saved       map[ir.Name]tileVar
+	neededLater map[ir.Name]bool
 	// guarded is set inside the program's code.
 	guarded bool
-	streams map[*tiling.Loop]*stream
+	staged  map[*tiling.Loop]*stagedLoop
 }
 
-// kept is a variable or, where the thread has several points along by, a private block.
-type kept struct {
+// tileVar holds a name's values for the thread's points. It is a variable or, where the thread
+// has several points in the directions of by, a private block.
+type tileVar struct {
 	param *ir.Param
 	by    tiling.Variance
 	value build.Value
 }
 
-// spot says which of the thread's rows and columns a batch is at.
-type spot struct{ row, column build.Value }
+// position says which of the thread's rows and columns a batch is at.
+type position struct{ row, column build.Value }
 
-// tiledMap lowers a map in tiles, and also as any other, for where they do not suit.
-func (l *lowerer) tiledMap(stm *ir.Stm, e *ir.SegMap) {
-	plain := func() { l.segMap(stm, e) }
+// tiledMap lowers a map in tiles, and also by plain, for where they do not suit.
+func (l *lowerer) tiledMap(stm *ir.Stm, e *ir.SegMap, plain func()) {
 	plan := tiling.Of(e, e.Tile.Rows)
-	w := kernels.TileWork{Sizes: l.sizes(e.Space), Rows: e.Tile.Rows, StateBytes: 1, Weight: 1}
+	if e.Tile.Rows != tiling.NoRows && !plan.IsProduct() {
+		plain()
+		return
+	}
+	w := kernels.TiledMap{Name: l.kernelName("map"), Sizes: l.sizes(e.Space), Rows: e.Tile.Rows, StateBytes: 1, Weight: 1}
 	for _, loop := range plan.Loops {
 		bytes := int64(0)
 		for _, state := range loop.For().State {
@@ -73,14 +77,8 @@ func (l *lowerer) tiledMap(stm *ir.Stm, e *ir.SegMap) {
 			w.InPlace = w.InPlace || slices.ContainsFunc(stm.Results, func(r ir.Param) bool { return r.Home.Block == home.Block })
 		}
 	}
-	if e.Workers != nil || w.Rows != tiling.NoRows && !plan.IsProduct() {
-		plain()
-		return
-	}
-	w.Name = l.kernelName("map")
-	l.kernels-- // The plain kernel has the same number.
 	kernels.MapByTiles(l.b, w, w.Blocks > 0, plan.SuitsCPU(), func(shape kernels.Tile) {
-		t := &tile{Tile: shape, l: l, plan: plan, kernel: e, inPlace: w.InPlace, kept: map[ir.Name]kept{}, wanted: map[ir.Name]bool{}}
+		t := &tile{Tile: shape, l: l, plan: plan, kernel: e, inPlace: w.InPlace, saved: map[ir.Name]tileVar{}, neededLater: map[ir.Name]bool{}}
 		t.thread(stm.Results)
 	}, plain)
 }
@@ -89,12 +87,12 @@ func (t *tile) thread(results []ir.Param) {
 	l, space := t.l, t.kernel.Space
 	point := l.enter(space, t.Index)
 	whole := func() {
-		t.body(t.kernel.Body, append(slices.Clip(t.kernel.Body.Results), point...), true, func(spot) {
+		t.body(t.kernel.Body, append(slices.Clip(t.kernel.Body.Results), point...), true, func(position) {
 			l.writeRows(results, point, t.kernel.Body.Results)
 		})
 	}
 	if t.Depth.Exists() {
-		t.openStreams()
+		t.startStaging()
 		whole()
 	} else {
 		t.guard(whole)
@@ -110,8 +108,8 @@ func (t *tile) guard(body func()) {
 	}
 	t.guarded = true
 	t.l.b.Guard(func() {
-		if t.single(t.plan.ByPoint) {
-			t.l.b.If(t.owns(spot{build.Int32(0), build.Int32(0)}), body)
+		if t.hasOne(t.plan.ByPoint) {
+			t.l.b.If(t.owns(position{build.Int32(0), build.Int32(0)}), body)
 		} else {
 			body()
 		}
@@ -119,7 +117,7 @@ func (t *tile) guard(body func()) {
 	t.guarded = false
 }
 
-func (t *tile) owns(at spot) build.Value {
+func (t *tile) owns(at position) build.Value {
 	return t.Rows.Owns(t.Rows.Within(at.row)).And(t.Columns.Owns(t.Columns.Within(at.column)))
 }
 
@@ -135,37 +133,37 @@ func (t *tile) extents(by tiling.Variance) (rows, columns build.Value) {
 	return rows, columns
 }
 
-func (t *tile) single(by tiling.Variance) bool {
+func (t *tile) hasOne(by tiling.Variance) bool {
 	rows, columns := t.extents(by)
 	return rows.Is(1) && columns.Is(1)
 }
 
-func (t *tile) each(by tiling.Variance, unroll bool, body func(at spot)) {
+func (t *tile) each(by tiling.Variance, unroll bool, body func(at position)) {
 	rows, columns := t.extents(by)
 	t.guard(func() {
 		t.l.b.RepeatUnrolled("row", rows, unroll, func(row build.Value) {
-			t.l.b.RepeatUnrolled("column", columns, unroll, func(column build.Value) { body(spot{row, column}) })
+			t.l.b.RepeatUnrolled("column", columns, unroll, func(column build.Value) { body(position{row, column}) })
 		})
 	})
 }
 
-// room makes the place where a parameter is kept, if it has a value.
-func (t *tile) room(p *ir.Param, by tiling.Variance) (k kept, ok bool) {
+// declare makes the variable that holds a parameter, if that has a value.
+func (t *tile) declare(p *ir.Param, by tiling.Variance) (k tileVar, ok bool) {
 	elem, space, ok := variableType(p.Type)
 	switch rows, columns := t.extents(by); {
 	case !ok:
 		t.l.bind(p, build.Value{})
 		return k, false
-	case t.single(by):
-		k = kept{p, by, t.l.b.Declare(p.Hint, elem, space)}
+	case t.hasOne(by):
+		k = tileVar{p, by, t.l.b.Declare(p.Hint, elem, space)}
 	default:
-		k = kept{p, by, t.l.b.Private(p.Hint, elem, rows.Mul(columns).To(prim.I64))}
+		k = tileVar{p, by, t.l.b.Private(p.Hint, elem, rows.Mul(columns).To(prim.I64))}
 	}
-	t.kept[p.Name] = k
+	t.saved[p.Name] = k
 	return k, true
 }
 
-func (t *tile) element(k kept, at spot) build.Element {
+func (t *tile) element(k tileVar, at position) build.Element {
 	switch k.by {
 	case tiling.ByColumn:
 		return k.value.At(at.column)
@@ -175,18 +173,18 @@ func (t *tile) element(k kept, at spot) build.Element {
 	return k.value.At(at.row.Mul(t.Columns.Points).Add(at.column))
 }
 
-func (t *tile) get(k kept, at spot) build.Value {
-	if t.single(k.by) {
+func (t *tile) get(k tileVar, at position) build.Value {
+	if t.hasOne(k.by) {
 		return k.value
 	}
 	return t.l.b.Load(t.element(k, at))
 }
 
 // set assigns as if at once. The values are variables or constants.
-func (t *tile) set(places []kept, at spot, values []build.Value) {
+func (t *tile) set(places []tileVar, at position, values []build.Value) {
 	var variables []build.Value
 	for i, k := range places {
-		if t.single(k.by) {
+		if t.hasOne(k.by) {
 			variables = append(variables, k.value)
 		} else {
 			t.l.b.Store(t.element(k, at), values[i])
@@ -197,18 +195,18 @@ func (t *tile) set(places []kept, at spot, values []build.Value) {
 	}
 }
 
-// recall binds names to their values at a spot.
-func (t *tile) recall(names []ir.Name, at spot) {
+// bindAt binds names to their values at a position.
+func (t *tile) bindAt(names []ir.Name, at position) {
 	for _, name := range names {
-		if k, ok := t.kept[name]; ok {
+		if k, ok := t.saved[name]; ok {
 			t.l.bind(k.param, t.get(k, at))
 		}
 	}
-	t.locate(names, t.Rows.Within(at.row), t.Columns.Within(at.column))
+	t.bindIndices(names, t.Rows.Within(at.row), t.Columns.Within(at.column))
 }
 
-// locate binds those of names that are the indices of a place in the tile.
-func (t *tile) locate(names []ir.Name, row, column build.Value) {
+// bindIndices binds those of names that are the indices of a place in the tile.
+func (t *tile) bindIndices(names []ir.Name, row, column build.Value) {
 	bind := func(axis int, side kernels.Side, within build.Value) {
 		if axis != tiling.NoRows && slices.Contains(names, t.kernel.Space[axis].Index.Name) {
 			t.l.bind(&t.kernel.Space[axis].Index, t.l.b.Let("index", side.Index(within)))
@@ -218,7 +216,7 @@ func (t *tile) locate(names []ir.Name, row, column build.Value) {
 	bind(len(t.kernel.Space)-1, t.Columns, column)
 }
 
-// batch is statements of one variance, or else a loop that runs in step.
+// batch is statements of one variance, or else a tiled loop.
 type batch struct {
 	by    tiling.Variance
 	body  *ir.Body
@@ -248,7 +246,7 @@ func (t *tile) batches(body *ir.Body, results []ir.Atom) (batches []batch) {
 			continue
 		}
 		by := t.plan.ByPoint
-		if !t.single(by) && len(stm.Results) > 0 {
+		if !t.hasOne(by) && len(stm.Results) > 0 {
 			by = t.plan.Variance(stm.Results[0].Name)
 		}
 		segment[by] = append(segment[by], stm)
@@ -257,7 +255,7 @@ func (t *tile) batches(body *ir.Body, results []ir.Atom) (batches []batch) {
 	for i := range batches {
 		batches[i].needs = t.plan.Needs(batches[i].body)
 		for _, name := range batches[i].needs {
-			t.wanted[name] = true
+			t.neededLater[name] = true
 		}
 	}
 	return batches
@@ -265,7 +263,7 @@ func (t *tile) batches(body *ir.Body, results []ir.Atom) (batches []batch) {
 
 // body lowers a body, and calls yield at each point with the results bound. In the
 // kernel's own body the last batch leaves out the points that the tile only repeats.
-func (t *tile) body(body *ir.Body, results []ir.Atom, outermost bool, yield func(spot)) {
+func (t *tile) body(body *ir.Body, results []ir.Atom, outermost bool, yield func(position)) {
 	batches := t.batches(body, results)
 	for i, r := range batches {
 		if r.loop != nil {
@@ -277,47 +275,47 @@ func (t *tile) body(body *ir.Body, results []ir.Atom, outermost bool, yield func
 			limit = unrolledPerPoint
 		}
 		last := i == len(batches)-1
-		if last && outermost && t.inPlace && t.Depth.Exists() && !t.single(r.by) {
+		if last && outermost && t.inPlace && t.Depth.Exists() && !t.hasOne(r.by) {
 			// Another thread may still be reading, as a repeat, a point that this one overwrites.
 			t.l.b.Emit(&imp.Barrier{Global: true})
 		}
-		t.each(r.by, !outermost || tiling.Weight(r.body) <= limit, func(at spot) {
+		t.each(r.by, !outermost || tiling.Weight(r.body) <= limit, func(at position) {
 			matters := build.Bool(true)
-			if last && outermost && !t.single(r.by) {
+			if last && outermost && !t.hasOne(r.by) {
 				matters = t.owns(at)
 			}
-			t.recall(r.needs, at)
+			t.bindAt(r.needs, at)
 			t.l.b.If(matters, func() {
 				t.l.statements(r.body, nil)
 				if last {
 					yield(at)
 				} else {
-					t.keep(r, at)
+					t.saveResults(r, at)
 				}
 			})
 		})
 	}
 }
 
-// keep leaves the results of a batch that others need.
-func (t *tile) keep(r batch, at spot) {
+// saveResults stores the results of a batch that later ones need.
+func (t *tile) saveResults(r batch, at position) {
 	for _, stm := range r.body.Stms {
 		for i := range stm.Results {
 			p := &stm.Results[i]
-			if value := t.l.lookup(p.Name).value; !t.wanted[p.Name] || !value.Exists() {
+			if value := t.l.lookup(p.Name).value; !t.neededLater[p.Name] || !value.Exists() {
 				continue
-			} else if t.single(r.by) {
-				t.kept[p.Name] = kept{p, r.by, value}
-			} else if k, ok := t.room(p, r.by); ok {
-				t.set([]kept{k}, at, []build.Value{value})
+			} else if t.hasOne(r.by) {
+				t.saved[p.Name] = tileVar{p, r.by, value}
+			} else if k, ok := t.declare(p, r.by); ok {
+				t.set([]tileVar{k}, at, []build.Value{value})
 			}
 		}
 	}
 }
 
-func (t *tile) rooms(params []ir.Param) (places []kept) {
+func (t *tile) declareAll(params []ir.Param) (places []tileVar) {
 	for i := range params {
-		if k, ok := t.room(&params[i], t.plan.ByPoint); ok {
+		if k, ok := t.declare(&params[i], t.plan.ByPoint); ok {
 			places = append(places, k)
 		}
 	}
@@ -326,28 +324,30 @@ func (t *tile) rooms(params []ir.Param) (places []kept) {
 
 func (t *tile) loop(loop *tiling.Loop) {
 	l, e := t.l, loop.For()
-	state := t.rooms(e.State)
-	assign := func(places []kept, atoms []ir.Atom) {
-		t.each(t.plan.ByPoint, true, func(at spot) {
-			t.recall(ir.Free(&ir.Body{Results: atoms}), at)
+	state := t.declareAll(e.State)
+	assign := func(places []tileVar, atoms []ir.Atom) {
+		t.each(t.plan.ByPoint, true, func(at position) {
+			t.bindAt(ir.Free(&ir.Body{Results: atoms}), at)
 			t.set(places, at, l.values(atoms))
 		})
 	}
 	assign(state, e.Init)
-	trip := func(body *ir.Body, index build.Value) {
-		t.kept[e.Index.Name] = kept{param: &e.Index, value: index}
-		t.body(body, body.Results, false, func(at spot) { t.set(state, at, l.values(body.Results)) })
+	iteration := func(body *ir.Body, index build.Value) {
+		t.saved[e.Index.Name] = tileVar{param: &e.Index, value: index}
+		t.body(body, body.Results, false, func(at position) { t.set(state, at, l.values(body.Results)) })
 	}
 	// Code that has no barrier in it is guarded as a whole.
 	around := t.guard
-	if storage.Any(e.Body, func(stm *ir.Stm) bool { return t.streams[t.plan.LoopAt(stm)] != nil }) {
+	if storage.Any(e.Body, func(stm *ir.Stm) bool { return t.staged[t.plan.LoopAt(stm)] != nil }) {
 		around = func(body func()) { body() }
 	}
-	if s := t.streams[loop]; s != nil {
-		t.stream(s, around, func(index build.Value) { trip(loop.Rest, index) })
+	if s := t.staged[loop]; s != nil {
+		t.runStaged(s, around, func(index build.Value) { iteration(loop.Rest, index) })
 	} else {
-		around(func() { l.b.Repeat(e.Index.Hint, l.value(e.Trips), func(index build.Value) { trip(e.Body, index) }) })
+		around(func() {
+			l.b.Repeat(e.Index.Hint, l.value(e.Trips), func(index build.Value) { iteration(e.Body, index) })
+		})
 	}
 	// The results are copies, so that code which is not unrolled never indexes the state.
-	assign(t.rooms(loop.Stm.Results), ir.Atoms(e.State))
+	assign(t.declareAll(loop.Stm.Results), ir.Atoms(e.State))
 }

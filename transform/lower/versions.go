@@ -4,23 +4,22 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
-// shortRow is the length below which a constant row is left to a thread's own loop,
+// minRowToShare is the length below which a constant row is left to a thread's own loop,
 // which a driver unrolls.
-const shortRow = 16
+const minRowToShare = 16
 
-// markNeedless marks the thresholds of a function whose versions should not be taken
+// needlessThresholds returns the names of the thresholds whose versions should not be taken
 // unless tuning asks for them.
 //
 // Where the flat version of a nest is one segmented reduction or scan, that kernel already
 // picks between a thread, a group and several groups for each segment, so an intra-group
 // version cannot do better. Nor can an outer one if each point reads its own row: there is
 // nothing to tile, and on a GPU the rows would have to be transposed first.
-func markNeedless(tunables []imp.Tunable, fun *ir.Fun) {
+func needlessThresholds(fun *ir.Fun) map[string]bool {
 	guards, needless := map[ir.Name]*ir.Threshold{}, map[string]bool{}
 	var versions []*ir.If
 	storage.EachOnHost(fun.Body, func(stm *ir.Stm) {
@@ -39,19 +38,17 @@ func markNeedless(tunables []imp.Tunable, fun *ir.Fun) {
 		}
 	})
 	for _, branch := range versions {
-		space, body := soleFold(branch.Else, guards)
+		space, body := onlySegmentedOp(branch.Else, guards)
 		if guard := guards[branch.Cond.Name]; body != nil && (guard.Version == ir.Intra || readsOwnRow(space, body)) {
 			needless[guard.Name] = true
 		}
 	}
-	for i := range tunables {
-		tunables[i].Needless = needless[tunables[i].Name]
-	}
+	return needless
 }
 
-// soleFold returns the space and body of the reduction or scan that host code comes down
+// onlySegmentedOp returns the space and body of the reduction or scan that host code comes down
 // to when it takes no version, if its other kernels have only a point for each segment.
-func soleFold(host *ir.Body, guards map[ir.Name]*ir.Threshold) (space []ir.Axis, body *ir.Body) {
+func onlySegmentedOp(host *ir.Body, guards map[ir.Name]*ir.Threshold) (space []ir.Axis, body *ir.Body) {
 	folds, deepest := 0, 0
 	var visit func(host *ir.Body) (plain bool)
 	visit = func(host *ir.Body) bool {
@@ -80,7 +77,7 @@ func soleFold(host *ir.Body, guards map[ir.Name]*ir.Threshold) (space []ir.Axis,
 
 // readsOwnRow reports whether a body indexes some array by all the axes of its space, in order.
 func readsOwnRow(space []ir.Axis, body *ir.Body) bool {
-	if length, constant := space[len(space)-1].Size.Int(); constant && length < shortRow {
+	if length, constant := space[len(space)-1].Size.Int(); constant && length < minRowToShare {
 		return false
 	}
 	return storage.Any(body, func(stm *ir.Stm) bool {

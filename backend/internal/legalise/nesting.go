@@ -1,6 +1,8 @@
 package legalise
 
 import (
+	"slices"
+
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
 )
@@ -17,15 +19,17 @@ const deepestBranch = 20
 func (f *function) unnest(body []imp.Stmt, depth int) []imp.Stmt {
 	return f.Collect(func() {
 		for _, stmt := range body {
-			inside := depth
-			if _, isBranch := stmt.(*imp.If); isBranch {
-				inside++
-			}
-			if inside > deepestBranch {
+			_, isBranch := stmt.(*imp.If)
+			if isBranch && depth >= deepestBranch {
 				f.sideBySide([]imp.Stmt{stmt}, build.Bool(true))
-			} else {
-				f.Emit(imp.MapBodies(stmt, func(body []imp.Stmt) []imp.Stmt { return f.unnest(body, inside) }))
+				continue
 			}
+			f.Emit(imp.MapBodies(stmt, func(body []imp.Stmt) []imp.Stmt {
+				if isBranch {
+					return f.unnest(body, depth+1)
+				}
+				return f.groupExits(f.unnest(body, depth))
+			}))
 		}
 	})
 }
@@ -46,4 +50,31 @@ func (f *function) sideBySide(body []imp.Stmt, active Value) {
 		}
 	}
 	f.when(active, f.unnest(body[start:], deepestBranch))
+}
+
+// mostExits bounds the breaks that are directly in one loop. Lavapipe turns each into a
+// branch around all that follows it, and a series of assertions is such a nest.
+const mostExits = 20
+
+// groupExits returns a loop's body, with any more breaks than that in loops of one iteration.
+func (f *function) groupExits(body []imp.Stmt) []imp.Stmt {
+	var exits []int
+	for i, stmt := range body {
+		if breaks(stmt) {
+			exits = append(exits, i)
+		}
+	}
+	if len(exits) <= mostExits || slices.ContainsFunc(body, holdsBarrier) {
+		return body
+	}
+	return f.Collect(func() {
+		g, start := guard{build.Bool(true), f.Var("", build.Bool(true))}, 0
+		for group := range slices.Chunk(exits, mostExits/2) {
+			end := group[len(group)-1] + 1
+			f.predicateWork(body[start:end], g)
+			start = end
+		}
+		f.BreakIf(g.going.Not())
+		f.Emit(body[start:]...)
+	})
 }

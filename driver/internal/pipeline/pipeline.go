@@ -10,7 +10,6 @@ import (
 	"github.com/futhgo/futhgo/ir/check"
 	"github.com/futhgo/futhgo/ir/imp"
 	impcheck "github.com/futhgo/futhgo/ir/imp/check"
-	"github.com/futhgo/futhgo/ir/tunables"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/extract"
 	"github.com/futhgo/futhgo/transform/lower"
@@ -149,10 +148,11 @@ func Compile(program *ir.Program, options Options) (*imp.Program, error) {
 // LowerOptimised is the step of Compile that follows Optimise.
 func LowerOptimised(program *ir.Program, options Options) (compiled *imp.Program, err error) {
 	err = Guard(Lower, func() (err error) {
-		if compiled, err = lower.Program(options.context().For(Lower), program); err != nil {
+		var names map[string]string
+		if compiled, names, err = lower.Program(options.context(), program); err != nil {
 			return err
 		}
-		if names := tunables.Rename(compiled); options.OnRename != nil {
+		if options.OnRename != nil {
 			options.OnRename(names)
 		}
 		if options.Verify {

@@ -230,6 +230,14 @@ func (b *Builder) Loop(body func()) {
 	b.loop(func() imp.Stmt { return &imp.Loop{Body: b.Collect(body)} })
 }
 
+// While runs body as long as cond holds, which it writes at the top of the loop.
+func (b *Builder) While(cond func() Value, body func()) {
+	b.Loop(func() {
+		b.BreakIf(cond().Not())
+		body()
+	})
+}
+
 // Break leaves the innermost loop.
 func (b *Builder) Break() { b.Emit(&imp.Break{}) }
 

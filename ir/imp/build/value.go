@@ -158,6 +158,12 @@ func (v Value) Log2Floor() Value { return Int(63).Sub(Op(prim.Clz, prim.I64, v).
 // Log2Ceil returns the logarithm of a positive i64, rounded up.
 func (v Value) Log2Ceil() Value { return v.Plus(-1).Log2Floor().Plus(1) }
 
+// FloorPow2 returns the largest power of two that is at most an i64, or else 1.
+func (v Value) FloorPow2() Value { return Int(1).Shl(v.AtLeast(1).Log2Floor()) }
+
+// CeilPow2 returns the smallest power of two that is at least an i64.
+func (v Value) CeilPow2() Value { return Int(1).Shl(v.AtLeast(1).Log2Ceil()) }
+
 // Below returns whether 0 <= v < limit, for a limit that is not negative.
 func (v Value) Below(limit Value) Value { return v.Bits().Lt(limit.Bits()) }
 

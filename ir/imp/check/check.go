@@ -58,6 +58,10 @@ func Program(prog *imp.Program) (err error) {
 	for _, kernel := range prog.Kernels {
 		c.kernel(kernel)
 	}
+	finished := map[string]bool{}
+	for _, fun := range prog.DeviceFuns {
+		c.forbidRecursion(fun, finished)
+	}
 	return nil
 }
 
@@ -135,6 +139,19 @@ func (c *checker) constant(constant *imp.Constant) {
 		c.assignable(typeOf(global), typeOf(fun.Results[i]))
 		c.globals[global.Name] = global
 	}
+}
+
+// forbidRecursion follows a device function's calls. Finished is false for those under way.
+func (c *checker) forbidRecursion(fun *imp.Fun, finished map[string]bool) {
+	if done, seen := finished[fun.Name]; seen {
+		c.in = "device function " + fun.Name
+		c.require(done, "it is recursive")
+		return
+	}
+	finished[fun.Name] = false
+	w := imp.Walker{OnCall: func(call *imp.Call) bool { c.forbidRecursion(c.deviceFuns[call.Fun], finished); return false }}
+	w.Fun(fun)
+	finished[fun.Name] = true
 }
 
 // message checks that a failure's message has a "{}" for each value.

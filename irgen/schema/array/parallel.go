@@ -189,8 +189,10 @@ const (
 //
 //ir:variant Exp
 type Threshold struct {
-	Name        string
-	Version     Version
+	Name    string
+	Version Version
+	// Role ends the name that users see, if that is not the name of the Version.
+	Role        string
 	Parallelism Atom
 }
 

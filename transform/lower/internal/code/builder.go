@@ -3,7 +3,18 @@ package code
 import (
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
-	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/source"
+	"github.com/futhgo/futhgo/ir/tunables"
+)
+
+// Value is short for build.Value.
+type Value = build.Value
+
+// A fork and a kernel name their variables from these bases until they are finished, so
+// that they can also mention those of the function around them.
+const (
+	forkBase   imp.Name = 1 << 29
+	kernelBase imp.Name = 1 << 30
 )
 
 // Options are the facts about the whole program that a function needs.
@@ -13,60 +24,60 @@ type Options struct {
 	KernelsFail bool
 }
 
-// Unit is a finished function with all that it brings into the program.
-type Unit struct {
-	Fun      *imp.Fun
-	Kernels  []*imp.Kernel
-	Tunables []imp.Tunable
-	Builtins []Builtin
-	sites    []site
-}
-
-// Builtin is a host function that is written once, however many call it.
-type Builtin struct {
-	Name  string
-	Write func(b *Builder)
-}
-
-// Value is short for build.Value.
-type Value = build.Value
-
 // Builder writes one function, and the kernels that it launches.
 type Builder struct {
-	// frame is fun, or the kernel that is being written.
+	// frame is outer, or the kernel that is being written.
 	*frame
-	fun     *frame
-	name    string
-	options Options
-	unit    Unit
+	// outer is the fork, or else the function.
+	outer *frame
+	*function
+	out *output
 }
 
-// frame is a function or kernel under construction.
+// function is what a builder shares with its forks.
+type function struct {
+	name, entry string
+	options     Options
+	root        *frame
+	// forks has the code that takes the place of each placeholder.
+	forks map[imp.Stmt]*frame
+	// outputs are in program order, whenever they are filled.
+	outputs []*output
+}
+
+// frame is a function, fork or kernel under construction.
 type frame struct {
 	build.Builder
 	stage imp.Stage
-	// launch is how the host starts a kernel.
+	// launch is how the host starts a kernel, and statics go with its own.
 	launch  *imp.Launch
 	statics []Value
 	failure failure
 }
 
-func newFrame(stage imp.Stage, base imp.Name) *frame {
+func newFrame(stage imp.Stage, base imp.Name, pos source.Pos) *frame {
 	f := &frame{stage: stage}
-	f.Base, f.AroundLoop = base, f.propagateFailure
+	f.Base, f.Pos, f.AroundLoop = base, pos, f.propagateFailure
 	return f
 }
 
-// New starts a host or device function.
-func New(name string, stage imp.Stage, options Options) *Builder {
-	f := newFrame(stage, 0)
-	return &Builder{frame: f, fun: f, name: name, options: options}
+// New starts a host or device function. Entry, which may be empty, starts the names of its
+// tuning parameters.
+func New(name, entry string, stage imp.Stage, options Options) *Builder {
+	f := &function{name: name, entry: entry, options: options, root: newFrame(stage, 0, source.Pos{}), forks: map[imp.Stmt]*frame{}}
+	return &Builder{frame: f.root, outer: f.root, function: f, out: f.nextOutput()}
 }
 
-// Finish returns the function.
-func (b *Builder) Finish() *Unit {
-	b.unit.Fun = b.Fun(b.name)
-	return &b.unit
+// Fork returns a builder for host code that goes at this point. That code must assign none
+// of the function's variables, and be written after all the rest. Forks can then be written
+// concurrently.
+func (b *Builder) Fork() *Builder {
+	f, placeholder := newFrame(imp.OnHost, forkBase, b.Pos), &imp.Loop{}
+	b.forks[placeholder] = f
+	b.Emit(placeholder)
+	fork := &Builder{frame: f, outer: f, function: b.function, out: b.nextOutput()}
+	b.out = b.nextOutput()
+	return fork
 }
 
 // OnDevice reports whether a kernel or device function is being written.
@@ -86,23 +97,25 @@ func (b *Builder) SetAll(variables, values []Value) {
 // it writes must depend on nothing but the name.
 func (b *Builder) CallBuiltin(name string, args []Value, write func(b *Builder, params []Value)) {
 	name = "#" + name // No function of the source has such a name.
-	b.unit.Builtins = append(b.unit.Builtins, Builtin{name, func(b *Builder) {
-		params := make([]Value, len(args))
-		for i, arg := range args {
-			params[i] = b.Param("", arg.Type, arg.Space)
-		}
-		write(b, params)
-	}})
+	b.out.builtins = append(b.out.builtins, builtin{name, args, write})
 	b.Call(name, args, nil)
 }
 
-// Tunable declares a tuning parameter.
-func (b *Builder) Tunable(name string, kind imp.TunableKind) {
-	b.unit.Tunables = append(b.unit.Tunables, imp.Tunable{Name: name, Kind: kind, Pos: b.Pos})
+// Setting reads an i64 tuning parameter, on the host.
+func (b *Builder) Setting(use tunables.Use, otherwise Value) Value {
+	e := &imp.Setting{Default: otherwise.Expr}
+	b.useTunable(use, &e.Name)
+	return b.Var("setting", b.ValueOf(e))
 }
 
-// Setting declares an i64 tuning parameter and reads it, on the host.
-func (b *Builder) Setting(name string, kind imp.TunableKind, otherwise Value) Value {
-	b.Tunable(name, kind)
-	return b.Var("setting", Value{Expr: &imp.Setting{Name: name, Default: otherwise.Expr}, Type: prim.I64})
+// Enough returns whether some parallelism reaches a threshold, on the host.
+func (b *Builder) Enough(use tunables.Use, parallelism Value) Value {
+	e := &imp.Enough{Parallelism: parallelism.Expr}
+	b.useTunable(use, &e.Threshold)
+	return b.ValueOf(e)
+}
+
+func (b *Builder) useTunable(use tunables.Use, field *string) {
+	use.Pos, use.Entry, use.Field = b.Pos, b.entry, field
+	b.out.tunables = append(b.out.tunables, use)
 }

@@ -1,8 +1,6 @@
 package code
 
 import (
-	"slices"
-
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -24,22 +22,22 @@ import (
 //
 // The atomic operation is thus written once, however many assertions there are.
 type failure struct {
-	// block is the failure block, once it is needed, and turn the word of it that
-	// tells of earlier kernels.
+	// block is the failure block, once it is needed, and turn is the index of the word
+	// in which earlier kernels have reported; see imp.FailureBlock.
 	block, turn Value
 	// status is zero while the thread runs, one more than the site's index while
 	// its failure is not yet recorded, and negative once it has stopped.
 	status Value
 	// values hold what the message of the site shows.
 	values []Value
-	// guarded is set inside a region, in which exits breaks have been written.
+	// guarded is set inside a region, and exits counts the breaks out of it so far.
 	guarded bool
 	exits   int
 	// unrecorded is set once the region has an assertion of its own.
 	unrecorded bool
-	// ways counts the exits of all regions.
-	ways int
-	// flags are two shared words by which a group agrees on failure, and flag is
+	// totalExits counts the exits of all regions.
+	totalExits int
+	// flags are two shared words by which a group learns that a thread has failed, and flag is
 	// the one to use next.
 	flags, flag Value
 }
@@ -48,15 +46,6 @@ type failure struct {
 type site struct {
 	imp.Site
 	number *imp.Const
-}
-
-// LinkSites appends the unit's sites to those of the program, and numbers them.
-func (u *Unit) LinkSites(sites []imp.Site) []imp.Site {
-	for _, s := range u.sites {
-		sites = append(sites, s.Site)
-		s.number.Value = prim.IntValue(prim.I32, int64(len(sites)))
-	}
-	return sites
 }
 
 // MakeFallible gives a device function the failure block and its turn as more
@@ -79,7 +68,7 @@ func (b *Builder) inheritFailure() {
 	}
 	earlier := b.Load(f.block.At(f.turn))
 	b.Set(f.status, build.Int32(0).Sub(earlier))
-	if f.ways > 0 {
+	if f.totalExits > 0 {
 		b.If(earlier.Ne(build.Int32(0)).And(build.GlobalID().Eq(build.Int(0))), func() { b.Store(f.outcome(), earlier) })
 	}
 	if f.flags.Exists() {
@@ -108,16 +97,16 @@ func (b *Builder) Running() Value {
 	return f.status.Eq(build.Int32(0))
 }
 
-// WaysToFail counts the places so far where this device code can fail.
-func (b *Builder) WaysToFail() int { return b.failure.ways }
+// FailureExits counts the places so far where this device code can fail.
+func (b *Builder) FailureExits() int { return b.failure.totalExits }
 
-// AgreementBytes is the shared memory of a kernel that uses Agree.
-const AgreementBytes = 8
+// AbortFlagBytes is the shared memory of a kernel that uses BarrierOrAbort.
+const AbortFlagBytes = 8
 
-// Agree runs barrier, after which the whole group has stopped if any thread had.
+// BarrierOrAbort runs barrier, after which the whole group has stopped if any thread had.
 // It uses two flags in turn, since a fast thread may fail again before a slow one
 // has looked.
-func (b *Builder) Agree(barrier func()) {
+func (b *Builder) BarrierOrAbort(barrier func()) {
 	if !b.options.KernelsFail {
 		barrier()
 		return
@@ -145,39 +134,14 @@ func (b *Builder) Guard(body func()) {
 		f.guarded = true
 		stmts := b.Collect(body)
 		if f.exits > 0 {
-			b.breakable(stmts)
-		} else {
-			b.Emit(stmts...)
+			stmts = []imp.Stmt{&imp.Loop{Body: append(stmts, &imp.Break{})}}
 		}
+		b.Emit(stmts...)
 		if f.unrecorded {
 			b.recordFailure()
 		}
 		f.guarded, f.exits, f.unrecorded, f.values = false, 0, false, nil
 	})
-}
-
-// exitsInARow bounds the exits directly in one loop of a region. Lavapipe turns
-// each into a branch around all that follows, and corrupts a kernel whose branches
-// nest 80 deep.
-const exitsInARow = 12
-
-// breakable emits the statements of a region in loops that run once.
-func (b *Builder) breakable(stmts []imp.Stmt) {
-	for running := build.Bool(true); len(stmts) > 0; running = b.Running() {
-		end := 0
-		for exits := 0; end < len(stmts) && exits < exitsInARow; end++ {
-			if branch, ok := stmts[end].(*imp.If); ok && slices.ContainsFunc(branch.Then, isBreak) {
-				exits++
-			}
-		}
-		b.If(running, func() { b.Emit(&imp.Loop{Body: append(stmts[:end:end], &imp.Break{})}) })
-		stmts = stmts[end:]
-	}
-}
-
-func isBreak(stmt imp.Stmt) bool {
-	_, ok := stmt.(*imp.Break)
-	return ok
 }
 
 func (b *Builder) recordFailure() {
@@ -207,7 +171,7 @@ func (b *Builder) noteExit() {
 		panic(b.Pos.String() + ": device code can fail outside a guarded region")
 	}
 	b.failure.exits++
-	b.failure.ways++
+	b.failure.totalExits++
 }
 
 // Assert fails the program unless cond holds. The values are integers.
@@ -231,9 +195,9 @@ func (b *Builder) Assert(cond Value, message string, values []Value) {
 			b.Set(f.values[i], v.To(prim.I64))
 			s.Values = append(s.Values, v.Type)
 		}
-		b.unit.sites = append(b.unit.sites, s)
+		b.out.sites = append(b.out.sites, s)
 		b.Set(f.status, Value{Expr: s.number, Type: prim.I32})
-		b.Emit(&imp.Break{})
+		b.Break()
 	})
 	b.Emit(&imp.If{Cond: cond.Not().Expr, Then: fail})
 }

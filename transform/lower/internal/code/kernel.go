@@ -3,15 +3,31 @@ package code
 import (
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/tunables"
 )
 
-// kernelBase keeps the names of a kernel's own variables apart from those of
-// the host until the kernel is finished.
-const kernelBase imp.Name = 1 << 30
+// KernelName identifies a kernel.
+type KernelName struct {
+	// ID is unique in the program, as in "main_hist_3_cpu".
+	ID string
+	// Kind is the part that stays when the program is compiled differently, as in "hist_cpu".
+	// The names of tuning parameters have it.
+	Kind string
+}
+
+// With returns the name of one of a kernel's strategies or stages.
+func (n KernelName) With(suffix string) KernelName {
+	return KernelName{ID: n.ID + "_" + suffix, Kind: n.Kind + "_" + suffix}
+}
+
+// Setting describes one of the kernel's tuning parameters.
+func (n KernelName) Setting(role string, kind imp.TunableKind) tunables.Use {
+	return tunables.Use{Tunable: imp.Tunable{Kind: kind}, Kernel: n.Kind, Role: role}
+}
 
 // Grid names a kernel and says, in i64 host values, how it is launched.
 type Grid struct {
-	Name              string
+	Name              KernelName
 	Groups, GroupSize Value
 	// CopiedBytes is set for a kernel that only copies.
 	CopiedBytes Value
@@ -42,7 +58,7 @@ func (b *Builder) Static(hint string, v Value, typical int64) Value {
 }
 
 // InKernel reports whether a kernel is being written.
-func (b *Builder) InKernel() bool { return b.frame != b.fun }
+func (b *Builder) InKernel() bool { return b.frame != b.outer }
 
 // HostKnows reports whether values mention no variable of the kernel.
 func (b *Builder) HostKnows(values ...Value) bool {
@@ -55,23 +71,23 @@ func (b *Builder) HostKnows(values ...Value) bool {
 // BeforeLaunch, called in a kernel, writes host code that runs before it.
 func (b *Builder) BeforeLaunch(body func()) {
 	kernel := b.frame
-	b.frame, b.fun.Pos = b.fun, kernel.Pos
+	b.frame, b.outer.Pos = b.outer, kernel.Pos
 	body()
 	b.frame = kernel
 }
 
 // Launch writes a kernel whose threads run body, and launches it.
 func (b *Builder) Launch(grid Grid, body func()) {
-	f, pos := newFrame(imp.OnDevice, kernelBase), b.Pos
-	f.launch = &imp.Launch{Kernel: grid.Name, Groups: grid.Groups.Expr, GroupSize: grid.GroupSize.Expr, CopiedBytes: grid.CopiedBytes.Expr}
-	b.frame, f.Pos = f, pos
+	f, pos := newFrame(imp.OnDevice, kernelBase, b.Pos), b.Pos
+	f.launch = &imp.Launch{Kernel: grid.Name.ID, Groups: grid.Groups.Expr, GroupSize: grid.GroupSize.Expr, CopiedBytes: grid.CopiedBytes.Expr}
+	b.frame = f
 	body()
 	f.Stmts = append(b.Collect(b.inheritFailure), f.Stmts...)
-	b.frame, b.fun.Pos = b.fun, pos
+	b.frame, b.outer.Pos = b.outer, pos
 
-	kernel := b.capture(f.Kernel(grid.Name), f.launch, imp.Name(len(f.Decls)))
-	kernel.Pos, kernel.GroupLevel, kernel.MayFail = pos, grid.GroupLevel, f.failure.ways > 0
-	b.unit.Kernels = append(b.unit.Kernels, kernel)
+	kernel := b.capture(f.Kernel(grid.Name.ID), f.launch, imp.Name(len(f.Decls)))
+	kernel.Pos, kernel.GroupLevel, kernel.MayFail = pos, grid.GroupLevel, f.failure.totalExits > 0
+	b.out.kernels = append(b.out.kernels, kernel)
 	b.Emit(f.launch)
 }
 
@@ -99,8 +115,12 @@ func (b *Builder) capture(kernel *imp.Kernel, launch *imp.Launch, last imp.Name)
 }
 
 func (b *Builder) hostDecl(name imp.Name) imp.Decl {
-	if name < 0 {
+	switch {
+	case name < 0:
 		return b.options.Globals[name]
+	case name < forkBase:
+		return *b.root.Decl(name)
+	default:
+		return *b.outer.Decl(name)
 	}
-	return *b.fun.Decl(name)
 }

@@ -1,11 +1,35 @@
 package kernels
 
 import (
+	"slices"
+
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
+
+// wordBits is the width that every device has atomics and shuffles for.
+const wordBits = 32
+
+// pieceCount is how many pieces of some width the bits of a type take.
+func pieceCount(t prim.Type, width int64) int64 { return (8*int64(t.Size()) + width - 1) / width }
+
+// splitBits cuts a scalar into u32 pieces of up to 32 bits, the lowest first.
+func splitBits(v Value, width int64) (pieces []Value) {
+	for i := range pieceCount(v.Type, width) {
+		pieces = append(pieces, v.Bits().Shr(build.Int(i*width)).To(prim.U32).Mask(1<<width-1))
+	}
+	return pieces
+}
+
+// joinBits is the inverse of splitBits.
+func joinBits(t prim.Type, width int64, pieces []Value) Value {
+	bits := build.Zero(t.Unsigned())
+	for i, piece := range pieces {
+		bits = bits.Or(piece.To(bits.Type).Shl(build.Int(int64(i) * width)))
+	}
+	return bits.FromBits(t)
+}
 
 // cell is a scalar in memory, seen as the 32-bit words that atomics work on: a
 // part of a word, a word, or two. Devices are little-endian.
@@ -27,81 +51,83 @@ func wordType(t prim.Type) prim.Type {
 	return prim.U32
 }
 
-func wordCount(t prim.Type) int64 { return int64(t.Size()+3) / 4 }
+func wordCount(t prim.Type) int64 { return pieceCount(t, wordBits) }
 
-// deviceCell returns the cell of an element of device memory. The word around a
+// deviceCells returns the cells of elements of device memory. The word around a
 // narrow one is in the block, since blocks are padded.
-func deviceCell(b *code.Builder, at build.Element) cell {
-	t := at.Block.Type
-	at.Index = b.Let("element", at.Index)
-	c := cell{t: t, whole: at, shift: build.Int32(0)}
-	word := at.Index.Times(wordCount(t))
-	if t.Size() < 4 {
-		bytes := at.Index.Times(int64(t.Size()))
-		word, c.shift = bytes.Shr(build.Int(2)), b.Let("shift", bytes.To(prim.I32).And(build.Int32(3)).Times(8))
+func deviceCells(b *Builder, elements []build.Element) (cells []cell) {
+	for _, at := range elements {
+		t := at.Block.Type
+		at.Index = b.Let("element", at.Index)
+		word, shift := at.Index.Times(wordCount(t)), build.Int32(0)
+		if t.Size() < 4 {
+			bytes := at.Index.Times(int64(t.Size()))
+			word, shift = bytes.Shr(build.Int(2)), b.Let("shift", bytes.To(prim.I32).Mask(3).Times(8))
+		}
+		cells = append(cells, cell{t: t, first: at.Block.As(wordType(t)).At(word), shift: shift, whole: at})
 	}
-	c.first = at.Block.As(wordType(t)).At(word)
-	return c
+	return cells
 }
 
-// sharedCell returns a cell of a shared block of words, in which even a narrow
-// scalar has a word to itself.
-func sharedCell(block Value, t prim.Type, slot Value) cell {
-	return cell{t: t, first: block.At(slot.Times(wordCount(t))), shift: build.Int32(0)}
+// cells returns those of a tuple in device memory.
+func (t Tuples) cells(b *Builder, index []Value) []cell {
+	elements := make([]build.Element, len(t))
+	for i, view := range t {
+		elements[i] = view.At(index...)
+	}
+	return deviceCells(b, elements)
 }
 
 func (c cell) word(i int) build.Element { return c.first.Block.At(c.first.Index.Plus(int64(i))) }
 
 // split returns the u32 words of v, with zeroes around a narrow one.
 func (c cell) split(v Value) []Value {
-	words := []Value{v.Bits().To(prim.U32).Shl(c.shift)}
-	if c.t.Size() == 8 {
-		words = append(words, v.Bits().Shr(build.Int(32)).To(prim.U32))
-	}
+	words := splitBits(v, wordBits)
+	words[0] = words[0].Shl(c.shift)
 	return words
 }
 
 // join returns the scalar that is in the words that read gives.
 func (c cell) join(read func(word build.Element) Value) Value {
-	bits := read(c.word(0)).To(prim.U32).Shr(c.shift).To(c.t.Unsigned())
-	if c.t.Size() == 8 {
-		bits = bits.Or(read(c.word(1)).To(prim.U64).Shl(build.Int(32)))
+	words := make([]Value, wordCount(c.t))
+	for i := range words {
+		words[i] = read(c.word(i)).To(prim.U32).Shr(c.shift)
 	}
-	return bits.FromBits(c.t)
+	return joinBits(c.t, wordBits, words)
 }
 
-// others returns the bits of the word that belong to other scalars.
-func (c cell) others() Value {
+// otherBits returns the bits of the word that belong to other scalars.
+func (c cell) otherBits() Value {
 	return build.IntOf(prim.U32, 1<<min(c.t.Bits(), 32)-1).Shl(c.shift).Not()
 }
 
 // atomicLoad reads what other threads update. A plain load would be a race, and
 // could be served by a stale cache.
-func atomicLoad(b *code.Builder, at build.Element) Value {
+func atomicLoad(b *Builder, at build.Element) Value {
 	if at.Block.Type.Size() == 4 {
 		return b.AtomicFetch(imp.AtomicLoad, at, build.Int(0))
 	}
 	return b.AtomicFetch(imp.AtomicOr, at, build.Int(0))
 }
 
-// update is an operator on some neighbouring parts of a histogram's tuples, which
+// atomicUpdate is an operator on some neighbouring parts of a tuple, which
 // must change together.
-type update struct {
+type atomicUpdate struct {
 	Operator
 	// first is the position of the first of those parts.
 	first int
 }
 
-// updatesOf splits an operator that treats each part alone, since single scalars
+// atomicUpdatesOf splits an operator that treats each part alone, since single scalars
 // need no lock.
-func updatesOf(op Operator) []update {
+func atomicUpdatesOf(op Operator) []atomicUpdate {
 	if len(op.Neutral) > 0 && op.Primitives == nil {
-		return []update{{op, 0}}
+		return []atomicUpdate{{op, 0}}
 	}
-	updates := make([]update, len(op.Primitives))
+	updates := make([]atomicUpdate, len(op.Primitives))
 	for i, primitive := range op.Primitives {
-		updates[i] = update{Operator{
-			Neutral: op.Neutral[i : i+1], Harmless: true, Primitives: op.Primitives[i : i+1],
+		updates[i] = atomicUpdate{Operator{
+			Neutral: op.Neutral[i : i+1], Speculatable: true, Primitives: op.Primitives[i : i+1],
 			Apply: func(left, right []Value) []Value {
 				return []Value{build.Op(primitive, left[0].Type, left[0], right[0])}
 			},
@@ -111,7 +137,7 @@ func updatesOf(op Operator) []update {
 }
 
 // hardware returns the atomic instruction that is the operator, if there is one.
-func (u update) hardware() (imp.AtomicOp, bool) {
+func (u atomicUpdate) hardware() (imp.AtomicOp, bool) {
 	if u.Primitives == nil || u.Neutral[0].Type.IsFloat() {
 		return 0, false
 	}
@@ -134,21 +160,26 @@ func (u update) hardware() (imp.AtomicOp, bool) {
 	}
 }
 
-// byWords reports whether 32-bit atomics do the update without a lock, so that
-// it works on every device and in shared memory.
-func (u update) byWords() bool {
-	op, ok := u.hardware()
-	return len(u.Neutral) == 1 && (u.Neutral[0].Type.Size() <= 4 || ok && op != imp.AtomicMin && op != imp.AtomicMax)
+// mayNeedLock reports whether the update takes more than 32-bit atomics, which every
+// device has, in shared memory too.
+func (u atomicUpdate) mayNeedLock() bool {
+	op, inHardware := u.hardware()
+	wordByWord := inHardware && op != imp.AtomicMin && op != imp.AtomicMax
+	return len(u.Neutral) > 1 || u.Neutral[0].Type.Size() > 4 && !wordByWord
 }
 
-// needsLock returns whether apply uses its lock on this device.
-func (u update) needsLock() Value {
-	return build.Bool(!u.byWords()).And(build.Bool(len(u.Neutral) > 1).Or(build.Has(imp.HasAtomics64).Not()))
+// needsLocks returns whether combineAtomically takes a lock for an operator on this device.
+func needsLocks(op Operator) Value {
+	updates := atomicUpdatesOf(op)
+	if !slices.ContainsFunc(updates, atomicUpdate.mayNeedLock) {
+		return build.Bool(false)
+	}
+	return build.Bool(len(updates[0].Neutral) > 1).Or(build.Has(imp.HasAtomics64).Not())
 }
 
 // addsFloat returns whether the update of a cell is a sum of floats that the device
 // has an instruction for.
-func (u update) addsFloat(c cell) Value {
+func (u atomicUpdate) addsFloat(c cell) Value {
 	switch {
 	case u.Primitives == nil || u.Primitives[0] != prim.Add || !c.whole.Block.Exists():
 		return build.Bool(false)
@@ -159,14 +190,18 @@ func (u update) addsFloat(c cell) Value {
 	}
 }
 
-// apply combines values into cells, atomically.
-func (u update) apply(b *code.Builder, cells []cell, values []Value, lock build.Element) {
-	b.IfElse(u.addsFloat(cells[0]),
-		func() { b.Atomic(imp.AtomicAdd, cells[0].whole, values[0]) },
-		func() { u.applyByIntegers(b, cells, values, lock) })
+// combineAtomically combines operands into the cells of a tuple, in the cheapest way that
+// the device has. LockFor is asked only about an update that mayNeedLock, given its first cell.
+func combineAtomically(b *Builder, op Operator, cells []cell, operands []Value, lockFor func(cell) build.Element) {
+	for _, u := range atomicUpdatesOf(op) {
+		cells, values := cells[u.first:][:len(u.Neutral)], operands[u.first:][:len(u.Neutral)]
+		b.IfElse(u.addsFloat(cells[0]),
+			func() { b.Atomic(imp.AtomicAdd, cells[0].whole, values[0]) },
+			func() { u.applyByIntegers(b, cells, values, lockFor) })
+	}
 }
 
-func (u update) applyByIntegers(b *code.Builder, cells []cell, values []Value, lock build.Element) {
+func (u atomicUpdate) applyByIntegers(b *Builder, cells []cell, values []Value, lockFor func(cell) build.Element) {
 	c := cells[0]
 	op, inHardware := u.hardware()
 	wide := build.Bool(len(cells) == 1 && c.t.Size() == 8 && c.whole.Block.Exists())
@@ -175,43 +210,43 @@ func (u update) applyByIntegers(b *code.Builder, cells []cell, values []Value, l
 			b.Atomic(op, c.whole, values[0])
 			return
 		}
-		u.swap(b, c.whole.Block.As(prim.U64).At(c.whole.Index), values,
+		u.compareAndSwap(b, c.whole.Block.As(prim.U64).At(c.whole.Index), values,
 			func(old Value) Value { return old.FromBits(c.t) },
 			func(_, v Value) Value { return v.Bits() })
 	}, func() {
 		switch {
-		case !u.byWords():
-			u.underLock(b, cells, values, lock)
+		case u.mayNeedLock():
+			u.underLock(b, cells, values, lockFor(c))
 		case inHardware:
 			atomicByWords(b, op, c, values[0])
 		default:
-			u.swap(b, c.first, values,
+			u.compareAndSwap(b, c.first, values,
 				func(old Value) Value { return c.join(func(build.Element) Value { return old }) },
-				func(old, v Value) Value { return old.To(prim.U32).And(c.others()).Or(c.split(v)[0]).To(old.Type) })
+				func(old, v Value) Value { return old.To(prim.U32).And(c.otherBits()).Or(c.split(v)[0]).To(old.Type) })
 		}
 	})
 }
 
 // atomicByWords applies an instruction to each word of a cell. Nothing reads a
 // bin before all updates are in, so the halves of a sum may be added apart.
-func atomicByWords(b *code.Builder, op imp.AtomicOp, c cell, v Value) {
+func atomicByWords(b *Builder, op imp.AtomicOp, c cell, v Value) {
 	words := c.split(v)
 	if op == imp.AtomicAdd && len(words) == 2 {
 		sum := b.AtomicFetch(op, c.word(0), words[0]).Add(words[0])
 		high := b.Let("high", words[1].Add(sum.Lt(words[0]).To(prim.U32)))
-		b.If(high.Ne(build.IntOf(prim.U32, 0)), func() { b.Atomic(op, c.word(1), high) })
+		b.If(high.NonZero(), func() { b.Atomic(op, c.word(1), high) })
 		return
 	}
 	for i, word := range words {
 		if op == imp.AtomicAnd {
-			word = word.Or(c.others())
+			word = word.Or(c.otherBits())
 		}
 		b.Atomic(op, c.word(i), word)
 	}
 }
 
-// swap updates one scalar by compare-and-swap on the integer around it.
-func (u update) swap(b *code.Builder, at build.Element, values []Value, extract func(old Value) Value, insert func(old, v Value) Value) {
+// compareAndSwap updates one scalar by a retry loop on the integer around it.
+func (u atomicUpdate) compareAndSwap(b *Builder, at build.Element, values []Value, extract func(old Value) Value, insert func(old, v Value) Value) {
 	expected := atomicLoad(b, at)
 	b.Loop(func() {
 		bin := []Value{b.Var("bin", extract(expected))}
@@ -227,12 +262,11 @@ func (u update) swap(b *code.Builder, at build.Element, values []Value, extract 
 // underLock updates cells while it holds a lock. Threads that run in lockstep
 // leave a loop together, so the holder must finish inside it; the fence at the
 // end keeps a driver from moving that work out.
-func (u update) underLock(b *code.Builder, cells []cell, values []Value, lock build.Element) {
+func (u atomicUpdate) underLock(b *Builder, cells []cell, values []Value, lock build.Element) {
 	done := b.Var("done", build.Bool(false))
-	b.Loop(func() {
-		b.BreakIf(done)
-		b.If(b.CompareExchange(lock, build.Int32(0), build.Int32(1)).Eq(build.Int32(0)), func() {
-			b.Emit(&imp.Fence{})
+	b.While(done.Not, func() {
+		b.If(b.CompareExchange(lock, build.Int32(0), build.Int32(1)).Equals(0), func() {
+			b.Fence()
 			old := make([]Value, len(cells))
 			for i, c := range cells {
 				old[i] = b.Let("old", c.join(func(word build.Element) Value { return atomicLoad(b, word) }))
@@ -244,10 +278,10 @@ func (u update) underLock(b *code.Builder, cells []cell, values []Value, lock bu
 				// which have other locks.
 				atomicByWords(b, imp.AtomicXor, c, b.Let("change", old[i].Bits().Xor(bin[i].Bits())))
 			}
-			b.Emit(&imp.Fence{})
+			b.Fence()
 			b.Atomic(imp.AtomicExchange, lock, build.Int32(0))
 			b.Set(done, build.Bool(true))
 		})
-		b.Emit(&imp.Fence{})
+		b.Fence()
 	})
 }

@@ -6,14 +6,17 @@ import (
 )
 
 const (
-	// A CPU's Capacity counts so many threads for each core.
-	capacityOfCore = 1024
-	// groupsOfCore is how many groups a core should get, to even out the load.
-	groupsOfCore = 8
-	// vectorLanes is how many trips of a loop a CPU is taken to run at once.
+	// threadsPerCore is how many threads a CPU's Capacity counts for each core.
+	threadsPerCore = 1024
+	// groupsPerCore is how many groups a core should get, to even out the load.
+	groupsPerCore = 8
+	// vectorLanes is how many iterations of a loop a CPU is taken to run at once.
 	vectorLanes = 8
 	// coalescingLanes is how many neighbouring threads a GPU serves by one access.
 	coalescingLanes = 32
+	// minGrain and minUnboundedGrain are how many points pay for a group on a CPU.
+	minGrain          = 4096
+	minUnboundedGrain = 32
 )
 
 func isCPU() Value { return build.Has(imp.IsCPU) }
@@ -21,15 +24,28 @@ func isCPU() Value { return build.Has(imp.IsCPU) }
 // byDevice returns one constant on a CPU and another on a GPU.
 func byDevice(cpu, gpu int64) Value { return isCPU().Select(build.Int(cpu), build.Int(gpu)) }
 
-// lockStep is the size of a group on a CPU: one thread where the driver runs
-// threads as plain code, and otherwise a thread for each SIMD lane.
+// lockStep is the size of a group on a CPU: a thread for each SIMD lane, or one thread on a
+// scalar CPU.
 func lockStep() Value { return build.Query(imp.LockStep) }
 
-// runsPlainCode returns whether the device is a CPU that vectorises the loops of a
-// thread, rather than across threads.
-func runsPlainCode() Value { return isCPU().And(lockStep().Eq(build.Int(1))) }
+// isScalarCPU returns whether the device is a CPU whose driver compiles a thread as ordinary
+// scalar code. Vectors then come from the thread's own loops, and not from its neighbours.
+func isScalarCPU() Value { return isCPU().And(lockStep().Equals(1)) }
 
-func cores() Value { return build.Query(imp.Capacity).CeilDiv(build.Int(capacityOfCore)) }
+func cores() Value { return build.Query(imp.Capacity).CeilDiv(build.Int(threadsPerCore)) }
 
 // cpuGroups is how many groups keep a CPU busy.
-func cpuGroups() Value { return cores().Times(groupsOfCore) }
+func cpuGroups() Value { return cores().Times(groupsPerCore) }
+
+// minGrainFor returns how many points of some cost pay for a group on a CPU.
+func minGrainFor(cost Cost) int64 {
+	if cost == Unbounded {
+		return minUnboundedGrain
+	}
+	return minGrain
+}
+
+// grainFor returns how many of some points a group should get on a CPU.
+func grainFor(b *Builder, cost Cost, points Value, limit int64) Value {
+	return b.Let("grain", points.CeilDiv(cpuGroups()).AtLeast(minGrainFor(cost)).AtMost(limit))
+}

@@ -1,85 +1,87 @@
 package kernels
 
-import (
-	"github.com/futhgo/futhgo/ir/imp/build"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
-)
+import "github.com/futhgo/futhgo/ir/imp/build"
 
 const (
-	// gpuBlock is how many loads a GPU thread should have under way at once.
-	gpuBlock = 4
-	// cpuBlock elements fill a few vector registers, or pay for a trip of a loop in lock step.
-	cpuBlock = 16
-	// widestUnrolled is the most scalars in an operand that is worth unrolling.
-	widestUnrolled = 4
-	// stagedOperands is how many operands a CPU computes side by side before it combines them.
-	stagedOperands = 4 * vectorLanes
+	// gpuUnroll is how many loads a GPU thread should have under way at once.
+	gpuUnroll = 4
+	// cpuUnroll elements fill a few vector registers, or pay for an iteration in lock step.
+	cpuUnroll = 16
+	// maxUnrolledScalars is the most scalars in an operand that is worth unrolling.
+	maxUnrolledScalars = 4
+	// bufferedOperands is how many operands a CPU computes side by side before it combines them.
+	bufferedOperands = 4 * vectorLanes
 )
 
-// blockSize is how many trips of a loop over a light body to make one. A driver
-// takes longer to build a longer block, so a wide operator has a short one.
-func blockSize(op Operator) Value {
+// unrollFactor is for a loop over a light body. A driver takes longer to build more copies,
+// so an operator on tuples gets few.
+func (op Operator) unrollFactor() Value {
 	if len(op.Neutral) > 1 {
-		return build.Int(gpuBlock)
+		return build.Int(gpuUnroll)
 	}
-	return byDevice(cpuBlock, gpuBlock)
+	return byDevice(cpuUnroll, gpuUnroll)
 }
 
-// unrolls reports whether a loop that feeds a body to an operator is worth unrolling.
-func unrolls(op Operator, cost Cost) bool {
-	return cost == Light && op.Harmless && len(op.Neutral) <= widestUnrolled
+// worthUnrolling is about a loop that feeds the operator from a body of some cost.
+func (op Operator) worthUnrolling(cost Cost) bool {
+	return cost == Light && op.Speculatable && len(op.Neutral) <= maxUnrolledScalars
 }
 
-// fold combines the operands of a stretch into total, in order unless the
-// operator commutes. It is for a guarded region, and unroll is a constant of the kernel.
-//
-// A driver may not reorder a sum of floats, and vectorises only long loops of
-// integers. So plain code keeps a total for each place in a block, which the driver
-// can hold in vector registers once the block is unrolled.
-func fold(b *code.Builder, op Operator, unroll Value, total []Value, r stretch, operands func(i Value) []Value) {
-	rest := b.Var("rest", r.from)
-	b.If(unroll, func() {
-		spread := runsPlainCode().And(build.Bool(op.Commutative))
-		b.IfElse(spread, func() {
-			b.If(r.from.Plus(cpuBlock).Le(r.to), func() { b.Set(rest, foldSpread(b, op, total, r, operands).from) })
-		}, func() {
-			b.Set(rest, r.unrolled(b, blockSize(op), func(i Value) { op.combine(b, total, total, operands(i)) }).from)
-		})
+// interleaves returns whether the threads that share a reduction take turns element by element.
+func (op Operator) interleaves() Value { return build.Bool(op.Commutative).And(isScalarCPU().Not()) }
+
+// fold combines the operands of a range, in order, starting from the neutral element.
+func (op Operator) fold(b *Builder, r indexRange, operands func(i Value) []Value) []Value {
+	total := b.Vars("total", op.Neutral)
+	r.each(b, op.accumulator(b, total, operands))
+	return total
+}
+
+// accumulator returns the body of a loop that combines operands into total.
+func (op Operator) accumulator(b *Builder, total []Value, operands func(i Value) []Value) func(i Value) {
+	return func(i Value) { op.combine(b, total, total, operands(i)) }
+}
+
+// foldUnrolled combines the operands of a range into total, in order unless the operator
+// commutes. It is for a guarded region, and unroll is a constant of the kernel.
+func foldUnrolled(b *Builder, op Operator, unroll Value, total []Value, r indexRange, operands func(i Value) []Value) {
+	vectorise := isScalarCPU().And(build.Bool(op.Commutative))
+	r = foldVectorsOnCPU(b, op, unroll.And(vectorise), total, r, operands)
+	r.eachUnrolled(b, unroll.And(vectorise.Not()), op.unrollFactor(), op.accumulator(b, total, operands))
+}
+
+// foldVectorsOnCPU folds the whole blocks of a contiguous range where wanted holds, and returns
+// the rest. A compiler may not reorder a sum of floats, and vectorises only long loops of
+// integers. So this keeps a total for each place in a block, which fit in vector registers.
+func foldVectorsOnCPU(b *Builder, op Operator, wanted Value, total []Value, r indexRange, operands func(i Value) []Value) indexRange {
+	size, rest := build.Int(cpuUnroll), r
+	eachPlace := func(visit func(place Value)) { b.RepeatUnrolled("place", size, true, visit) }
+	rest.from = b.Var("rest", r.from)
+	b.If(wanted.And(r.from.Add(size).Le(r.to)), func() {
+		totals := vectorsLike(total, "totals", size, b.Private)
+		eachPlace(func(place Value) { totals.store(b, op.Neutral, place) })
+		b.Set(rest.from, r.blocks(b, build.Bool(true), size, func(first Value) {
+			eachPlace(func(place Value) { totals.update(b, op, operands(b.Let("i", first.Add(place))), place) })
+		}).from)
+		eachPlace(func(place Value) { op.combine(b, total, total, totals.load(b, place)) })
 	})
-	stretch{rest, r.to, r.step}.each(b, func(i Value) { op.combine(b, total, total, operands(i)) })
-}
-
-// foldSpread folds the whole blocks of a contiguous stretch, and returns the rest.
-func foldSpread(b *code.Builder, op Operator, total []Value, r stretch, operands func(i Value) []Value) stretch {
-	size := build.Int(cpuBlock)
-	totals := privateTuples(b, "totals", total, size)
-	b.RepeatUnrolled("place", size, true, func(place Value) { totals.store(b, op.Neutral, place) })
-	rest := r.blocks(b, size, func(first Value) {
-		b.RepeatUnrolled("place", size, true, func(place Value) {
-			sum := totals.load(b, place)
-			op.combine(b, sum, sum, operands(b.Let("i", first.Add(place))))
-			totals.store(b, sum, place)
-		})
-	})
-	b.RepeatUnrolled("place", size, true, func(place Value) { op.combine(b, total, total, totals.load(b, place)) })
 	return rest
 }
 
-// foldStaged is fold for costly operands. Where staged holds, which is a constant of
-// the kernel, a block of them is computed by independent trips, and then combined in
-// order. The stretch must then be contiguous. Elsewhere a block is one operand.
-func foldStaged(b *code.Builder, op Operator, staged Value, total []Value, r stretch, operands func(i Value) []Value) {
-	t := r.from.Type
-	zero, one := build.IntOf(t, 0), build.IntOf(t, 1)
-	stage := privateTuples(b, "staged", total, build.Int(stagedOperands))
-	b.For("first", r.from, r.to, staged.Select(build.IntOf(t, stagedOperands), r.step), func(first Value) {
-		count := b.Let("count", staged.Select(r.to.Sub(first).AtMost(stagedOperands), one))
-		b.ForEach("place", staged, zero, count, one, func(place Value) {
+// foldBuffered is foldUnrolled for costly operands, whose code it writes once. Where buffered
+// holds, which is a constant of the kernel, a loop that can be vectorised computes a block of
+// them, and a second combines those in order. The range must then be contiguous. Elsewhere
+// a block is one operand, which leaves a plain loop.
+func foldBuffered(b *Builder, op Operator, buffered Value, total []Value, r indexRange, operands func(i Value) []Value) {
+	buffer, one := vectorsLike(total, "buffer", build.Int(bufferedOperands), b.Private), build.Int(1)
+	b.For("first", r.from, r.to, buffered.Select(build.Int(bufferedOperands), r.step), func(first Value) {
+		count := b.Let("count", buffered.Select(r.to.Sub(first).AtMost(bufferedOperands), one))
+		b.ForEach("place", buffered, build.Int(0), count, one, func(place Value) {
 			values := operands(b.Let("i", first.Add(place)))
-			b.IfElse(staged, func() { stage.store(b, values, place) }, func() { op.combine(b, total, total, values) })
+			b.IfElse(buffered, func() { buffer.store(b, values, place) }, func() { op.combine(b, total, total, values) })
 		})
-		b.If(staged, func() {
-			b.Repeat("place", count, func(place Value) { op.combine(b, total, total, stage.load(b, place)) })
+		b.If(buffered, func() {
+			b.Repeat("place", count, func(place Value) { op.combine(b, total, total, buffer.load(b, place)) })
 		})
 	})
 }

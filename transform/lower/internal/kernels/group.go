@@ -1,66 +1,80 @@
 package kernels
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
-// cpuLanes is how many threads of a group share a reduction or scan on a CPU. It
+// maxLanesOnCPU is how many threads of a group share a reduction or scan on a CPU. It
 // runs one vector of threads at a time anyway, so more would only add rounds.
-const cpuLanes = 8
+const maxLanesOnCPU = 8
 
-// Memory is a set of the places where threads can meet: device memory as a whole,
-// and the parts of the arena.
-type Memory uint64
+// usefulLanes returns how many of the available threads should share a reduction or scan.
+func usefulLanes(available Value) Value {
+	return isCPU().Select(available.AtMost(maxLanesOnCPU), available)
+}
+
+// Regions is a set of the pieces of memory in which threads can race: device memory as a
+// whole, and each part of the arena.
+type Regions uint64
 
 const (
 	// DeviceMemory leaves out what the kernel only reads.
-	DeviceMemory Memory = 1
+	DeviceMemory Regions = 1
 	// SharedMemory is all the parts.
 	SharedMemory = ^DeviceMemory
 )
 
 // ArenaPart returns one part. Beyond the few that have a bit it stands for all.
-func ArenaPart(index int) Memory {
-	if part := DeviceMemory << (index + 1); part != 0 {
-		return part
+func ArenaPart(index int) Regions { return cmp.Or(DeviceMemory<<(index+1), SharedMemory) }
+
+// regionsOf returns where some arrays may be.
+func regionsOf(arrays Tuples) Regions {
+	if slices.ContainsFunc(arrays, func(view build.View) bool { return view.Block.Space == imp.Device }) {
+		return SharedMemory | DeviceMemory
 	}
 	return SharedMemory
 }
 
+// barrierOn orders all accesses to shared memory, and to device memory if that is among regions.
+func barrierOn(b *Builder, regions Regions) { b.Emit(&imp.Barrier{Global: regions&DeviceMemory != 0}) }
+
 // Access says what some code does to memory.
-type Access struct{ Reads, Writes Memory }
+type Access struct{ Reads, Writes Regions }
 
-func (a Access) and(b Access) Access { return Access{a.Reads | b.Reads, a.Writes | b.Writes} }
+func (a Access) union(b Access) Access { return Access{a.Reads | b.Reads, a.Writes | b.Writes} }
 
-// Group writes the code of an intra-group kernel: a series of steps, which its
-// threads either all take alike or share between them, with a barrier wherever
-// one step could otherwise overtake another.
+// Group writes the code of an intra-group kernel, as a series of steps. In a uniform step every
+// thread computes the same, and in a cooperative one the threads share out the work. A barrier
+// goes before each step that would otherwise race with an earlier one.
 //
 // At the start of a step either all threads are running or all have stopped for a failure.
 // Stopped ones go on through the barriers and skip the rest, so nothing that a
 // failed step left behind is ever looked at.
 type Group struct {
-	b *code.Builder
+	b *Builder
 	// size is the number of threads, as a host value.
 	size Value
-	// unordered is what threads may have done since the last barrier.
-	unordered Access
-	// coming is the access of the present step, until it has started.
-	coming *Access
-	// undecided is set while some threads may have failed without the others knowing.
-	undecided bool
-	// evaluated has what the host has computed for the kernel, and its variable.
-	evaluated [][2]Value
+	// sinceBarrier is what threads may have done since the last barrier.
+	sinceBarrier Access
+	// pending is the access of the present cooperative step, until that has started.
+	pending *Access
+	// mayHaveFailed is set while some threads may have failed without the others knowing.
+	mayHaveFailed bool
+	// hoisted has what the host has computed for the kernel, and its variable.
+	hoisted [][2]Value
 	// arenaBytes is a constant of the kernel.
 	arenaBytes Value
-	// apartFrom has, for each part of the arena, those that cannot overlap it.
-	apartFrom [63]Memory
+	// disjoint has, for each part of the arena, those that cannot overlap it.
+	disjoint [63]Regions
 
-	// Apart is set in code that only some threads run.
-	Apart bool
+	// PerThread is set inside a step, where each thread runs its own code.
+	PerThread bool
 	// Slot numbers the thread's points in the space that is being shared out, and
 	// Slots is the host's bound on it. Point p is slot p/size of thread p%size.
 	Slot, Slots Value
@@ -71,125 +85,119 @@ type Group struct {
 //
 // Where the driver would only loop over a group's threads, a group has one. Its steps
 // are then plain loops over memory that stays in the cache, and it has no barrier.
-func MapByGroups(b *code.Builder, name string, sizes []Value, size, workers Value, body func(g *Group, index []Value)) {
+func MapByGroups(b *Builder, name Name, sizes []Value, size, workers Value, body func(g *Group, index []Value)) {
 	points := newSpace(b, sizes...)
-	size = b.Let("group_size", build.Has(imp.SerialGroups).Select(build.Int(1), size))
-	launch := func(groups Value, run func(g *Group)) {
-		b.Launch(code.Grid{Name: name, Groups: groups, GroupSize: size, GroupLevel: true}, func() { run(&Group{b: b, size: size, arenaBytes: build.Int(0)}) })
-	}
-	if workers.Exists() {
-		groups := b.Let("groups", workers.Min(points.total).AtMost(maxGroups))
-		launch(groups, func(g *Group) {
-			g.For("flat", build.GroupID(), points.total, groups, func(flat Value) { body(g, points.point(b, flat)) })
-		})
+	g := &Group{b: b, size: b.Let("group_size", build.Has(imp.SerialGroups).Select(build.Int(1), size)), arenaBytes: build.Int(0)}
+	grid := code.Grid{Name: name, GroupSize: g.size, GroupLevel: true}
+	visit := func(flat Value) { body(g, points.point(b, flat)) }
+	if !workers.Exists() {
+		launchAll(b, grid, points.total, build.Int(1), func(first Value) { visit(first.Add(build.GroupID())) })
 		return
 	}
-	b.For("first", build.Int(0), points.total, build.Int(maxGroups), func(first Value) {
-		launch(points.total.Sub(first).AtMost(maxGroups), func(g *Group) { body(g, points.point(b, first.Add(build.GroupID()))) })
-	})
+	grid.Groups = b.Let("groups", workers.Min(points.total).AtMost(maxGroups))
+	b.Launch(grid, func() { g.For("flat", build.GroupID(), points.total, grid.Groups, visit) })
 }
 
-// UseArena gives the kernel an arena, as code.Builder.Arena does. The parts in one
-// of the sets live are known not to overlap.
-func (g *Group) UseArena(bytes, unmerged, floor Value, live [][]int) {
+// UseArena gives the kernel an arena, as code.Builder.Arena does. The parts that are live at
+// one moment are known not to overlap.
+func (g *Group) UseArena(bytes, unmerged, floor Value, live []imp.Moment) {
 	g.b.Arena(bytes, unmerged, floor)
 	g.arenaBytes = bytes
 	for _, moment := range live {
-		for _, part := range moment {
-			for _, other := range moment {
-				if part != other && max(part, other) < len(g.apartFrom) {
-					g.apartFrom[part] |= ArenaPart(other)
+		for _, part := range moment.Parts {
+			for _, other := range moment.Parts {
+				if part != other && max(part, other) < len(g.disjoint) {
+					g.disjoint[part] |= ArenaPart(other)
 				}
 			}
 		}
 	}
 }
 
-// overlapping returns the memory that may have bytes in common with some.
-func (g *Group) overlapping(some Memory) Memory {
+// overlapping returns the regions that may have bytes in common with some.
+func (g *Group) overlapping(some Regions) Regions {
 	all := some
-	for part, apart := range g.apartFrom {
+	for part, disjoint := range g.disjoint {
 		if some&ArenaPart(part) != 0 {
-			all |= SharedMemory &^ apart
+			all |= SharedMemory &^ disjoint
 		}
 	}
 	return all
 }
 
 // shuffleBits returns the i32 logarithm of how many threads a shuffle reaches, which is
-// a constant of the kernel. It is zero if the arena leaves no room for a backend's relay.
+// a constant of the kernel. It is zero if the arena leaves no room to emulate shuffles.
 func (g *Group) shuffleBits() Value {
-	need := g.arenaBytes.Add(build.GroupSize().To(prim.I64).Times(relayBytes)).Plus(code.AgreementBytes + sharedPadding)
+	need := g.arenaBytes.Add(build.GroupSize().To(prim.I64).Times(shuffleBytes)).Plus(code.AbortFlagBytes + sharedPadding)
 	return g.b.Let("subgroup_bits", need.Le(build.Query(imp.MaxSharedBytes)).Select(subgroupBits(build.GroupSize()), build.Int32(0)))
 }
 
-func barrierOn(memory Memory) imp.Stmt { return &imp.Barrier{Global: memory&DeviceMemory != 0} }
-
-// barrier orders all accesses to shared memory, and to this other memory.
-func (g *Group) barrier(memory Memory) {
-	g.b.Emit(barrierOn(memory))
-	memory |= SharedMemory
-	g.unordered = Access{g.unordered.Reads &^ memory, g.unordered.Writes &^ memory}
+// barrier orders the accesses to some regions, if there are any, and then to all shared memory too.
+func (g *Group) barrier(regions Regions) {
+	if regions != 0 {
+		barrierOn(g.b, regions)
+		regions |= SharedMemory
+		g.sinceBarrier = Access{g.sinceBarrier.Reads &^ regions, g.sinceBarrier.Writes &^ regions}
+	}
 }
 
-// await keeps an access from meeting earlier ones.
-func (g *Group) await(next Access) {
+// barrierBefore keeps an access from racing with earlier ones.
+func (g *Group) barrierBefore(next Access) {
 	reads, writes := g.overlapping(next.Reads), g.overlapping(next.Writes)
-	if clash := g.unordered.Writes&(reads|writes) | g.unordered.Reads&writes; clash != 0 {
-		g.barrier(clash)
+	g.barrier(g.sinceBarrier.Writes&(reads|writes) | g.sinceBarrier.Reads&writes)
+}
+
+// abortIfFailed stops all threads if one has failed.
+func (g *Group) abortIfFailed() {
+	if g.mayHaveFailed {
+		g.mayHaveFailed = false
+		g.b.BarrierOrAbort(func() { g.barrier(SharedMemory) })
 	}
 }
 
-// agree stops all threads if one has failed.
-func (g *Group) agree() {
-	if g.undecided {
-		g.undecided = false
-		g.b.Agree(func() { g.barrier(SharedMemory) })
-	}
+// synchronise leaves nothing that a later step could race with.
+func (g *Group) synchronise() {
+	g.abortIfFailed()
+	g.barrier(g.sinceBarrier.Reads | g.sinceBarrier.Writes)
 }
 
-func (g *Group) awaitAll() {
-	g.agree()
-	if touched := g.unordered.Reads | g.unordered.Writes; touched != 0 {
-		g.barrier(touched)
-	}
+// Uniform is a step that every thread takes by itself, with the same outcome.
+func (g *Group) Uniform(reads Regions, step func()) {
+	g.abortIfFailed()
+	g.barrierBefore(Access{Reads: reads})
+	g.diverge(func() { g.b.Guard(step) })
+	g.sinceBarrier.Reads |= reads
 }
 
-// Alike is a step that every thread takes by itself, with the same outcome.
-func (g *Group) Alike(reads Memory, step func()) {
-	g.agree()
-	g.await(Access{Reads: reads})
-	g.Apart = true
-	g.b.Guard(step)
-	g.Apart = false
-	g.unordered.Reads |= reads
+// SetAll is a uniform step that assigns variables.
+func (g *Group) SetAll(variables, values []Value) {
+	g.Uniform(0, func() { g.b.SetAll(variables, values) })
 }
 
-// Share is a step whose work the threads share, by the methods that take sizes.
+// Cooperative is a step whose work the threads share, by the methods that take sizes.
 // If it calls none of them it costs no barrier.
-func (g *Group) Share(access Access, step func()) {
-	g.agree()
-	g.Yield(access, step)
+func (g *Group) Cooperative(access Access, step func()) {
+	g.abortIfFailed()
+	g.WriteResults(access, step)
 }
 
-// Yield is Share for the step that copies out the results. What a failed thread
-// left can do no harm there, so the threads need not agree first.
-func (g *Group) Yield(access Access, step func()) {
-	ways := g.b.WaysToFail()
-	g.coming = &access
+// WriteResults is Cooperative for the last step. What a failed thread left can do no harm
+// there, so the others need not stop first.
+func (g *Group) WriteResults(access Access, step func()) {
+	exits := g.b.FailureExits()
+	g.pending = &access
 	step()
-	if g.coming != nil {
-		return
+	if g.pending == nil {
+		g.sinceBarrier = g.sinceBarrier.union(access)
+		g.mayHaveFailed = g.mayHaveFailed || g.b.FailureExits() > exits
 	}
-	g.unordered = g.unordered.and(access)
-	g.undecided = g.undecided || g.b.WaysToFail() > ways
 }
 
-// start begins the work of a shared step, over a space.
+// start begins the work of a cooperative step, over a space.
 func (g *Group) start(sizes []Value) space {
-	if g.coming != nil {
-		g.await(*g.coming)
-		g.coming = nil
+	if g.pending != nil {
+		g.barrierBefore(*g.pending)
+		g.pending = nil
 	}
 	return g.space(sizes)
 }
@@ -203,21 +211,19 @@ func (g *Group) space(sizes []Value) space {
 }
 
 // onHost evaluates a host value before the launch.
-func (g *Group) onHost(hint string, v Value) Value {
-	for _, known := range g.evaluated {
+func (g *Group) onHost(hint string, v Value) (variable Value) {
+	for _, known := range g.hoisted {
 		if imp.Equal(known[0].Expr, v.Expr) {
 			return known[1]
 		}
 	}
-	var variable Value
 	g.b.BeforeLaunch(func() { variable = g.b.Let(hint, v) })
-	g.evaluated = append(g.evaluated, [2]Value{v, variable})
+	g.hoisted = append(g.hoisted, [2]Value{v, variable})
 	return variable
 }
 
-// decide returns a condition that the threads computed alike, or false if they
-// have stopped.
-func (g *Group) decide(cond func() Value) Value {
+// unlessStopped returns a uniform condition, or false if the threads have stopped.
+func (g *Group) unlessStopped(cond func() Value) Value {
 	decision := g.b.Var("decision", build.Bool(false))
 	g.b.Guard(func() { g.b.Set(decision, cond()) })
 	return decision
@@ -225,41 +231,38 @@ func (g *Group) decide(cond func() Value) Value {
 
 // IfElse takes the steps of one of two arms.
 func (g *Group) IfElse(cond Value, then, otherwise func()) {
-	g.agree()
-	before := g.unordered
+	g.abortIfFailed()
+	before := g.sinceBarrier
 	var after Access
 	arm := func(steps func()) func() {
 		return func() {
-			g.unordered = before
+			g.sinceBarrier = before
 			steps()
-			g.agree()
-			after = after.and(g.unordered)
+			g.abortIfFailed()
+			after = after.union(g.sinceBarrier)
 		}
 	}
-	g.b.IfElse(g.decide(func() Value { return cond }), arm(then), arm(otherwise))
-	g.unordered = after
+	g.b.IfElse(g.unlessStopped(func() Value { return cond }), arm(then), arm(otherwise))
+	g.sinceBarrier = after
 }
 
-// While repeats steps as long as cond holds. Each round starts with nothing
-// unordered, so the body can be written without knowing how it ends.
+// While repeats steps as long as cond holds. Each iteration starts synchronised, so the
+// body can be written without knowing how it ends.
 func (g *Group) While(cond func() Value, steps func()) {
-	g.awaitAll()
-	g.b.Loop(func() {
-		g.b.BreakIf(g.decide(cond).Not())
+	g.synchronise()
+	g.b.While(func() Value { return g.unlessStopped(cond) }, func() {
 		steps()
-		g.awaitAll()
+		g.synchronise()
 	})
 }
 
 // For is While for a counted loop.
 func (g *Group) For(hint string, from, to, step Value, steps func(i Value)) {
-	g.awaitAll()
+	g.synchronise()
 	g.b.For(hint, from, to, step, func(i Value) {
-		if stopped := g.b.Running().Not(); !stopped.Is(0) {
-			g.b.BreakIf(stopped)
-		}
+		g.b.BreakIf(g.b.Running().Not())
 		steps(i)
-		g.awaitAll()
+		g.synchronise()
 	})
 }
 
@@ -269,54 +272,41 @@ func (g *Group) Each(sizes []Value, independent bool, body func(index []Value)) 
 	g.each(g.start(sizes), independent, func(index []Value) { g.b.Guard(func() { body(index) }) })
 }
 
-// alone returns whether the group has one thread.
-func alone() Value { return build.GroupSize().Eq(build.Int32(1)) }
+// isSingleThread returns whether the group has one thread.
+func isSingleThread() Value { return build.GroupSize().Equals(1) }
 
+// each is a group-stride loop. A single thread goes row by row instead, which needs no division.
 func (g *Group) each(points space, independent bool, body func(index []Value)) {
 	b := g.b
 	g.Slots = points.total.CeilDiv(g.size).AtLeast(1)
 	if points.total.Is(1) {
 		g.Slot = build.Int(0)
-		b.If(me().Eq(build.Int(0)), func() { g.apart(func() { body(points.point(b, build.Int(0))) }) })
+		b.If(localID().Equals(0), func() { g.diverge(func() { body(points.point(b, build.Int(0))) }) })
 		return
 	}
-	r, threads := points.rows(g.size.Eq(build.Int(1))), build.GroupSize().To(prim.I64)
+	r, threads := points.rows(g.size.Equals(1)), build.GroupSize().To(prim.I64)
 	split := r.isSplit(b)
 	if !split.Is(0) {
-		split = alone().And(split)
+		split = isSingleThread().And(split)
 		last := len(points.sizes) - 1
 		r.count, r.length = split.Select(g.space(points.sizes[:last]).total, build.Int(1)), split.Select(points.sizes[last], points.total)
 	}
-	// The loops vanish from a kernel that is built for a point a thread. Each thread
-	// counts its own trips: PoCL adds a barrier to a loop that all take alike, and its
-	// build time then doubles with each such loop.
-	single := decided(b, "single", points.total.Le(g.size))
-	slots := b.Let("slots", single.Select(build.Int(1), r.length.Sub(me()).CeilDiv(threads)))
+	// The loops vanish from a kernel that is built for at most one point a thread.
+	single := specialiseOn(b, "single", points.total.Le(g.size), true)
+	slots := b.Let("slots", single.Select(build.Int(1), r.length.Sub(localID()).CeilDiv(threads)))
 	b.Repeat("row", r.count, func(row Value) {
-		b.ForEach("slot", build.Bool(independent).And(alone()), build.Int(0), slots, build.Int(1), func(slot Value) {
+		b.ForEach("slot", build.Bool(independent).And(isSingleThread()), build.Int(0), slots, build.Int(1), func(slot Value) {
 			g.Slot = row.Mul(r.length).Add(slot)
-			column := b.Let("flat", slot.Mul(threads).Add(me()))
-			b.If(single.Not().Or(column.Lt(points.total)), func() { g.apart(func() { body(r.point(b, split, row, column)) }) })
+			column := b.Let("flat", slot.Mul(threads).Add(localID()))
+			b.If(single.Not().Or(column.Lt(points.total)), func() { g.diverge(func() { body(r.point(b, split, row, column)) }) })
 		})
 	})
 }
 
-func (g *Group) apart(body func()) {
-	was := g.Apart
-	g.Apart = true
+// diverge writes code that each thread runs by itself.
+func (g *Group) diverge(body func()) {
+	was := g.PerThread
+	g.PerThread = true
 	body()
-	g.Apart = was
-}
-
-// me is the thread's number in the group, as an i64.
-func me() Value { return build.LocalID().To(prim.I64) }
-
-// memoryOf returns where arrays are that a step writes.
-func memoryOf(arrays Tuples) Memory {
-	for _, view := range arrays {
-		if view.Block.Space == imp.Device {
-			return SharedMemory | DeviceMemory
-		}
-	}
-	return SharedMemory
+	g.PerThread = was
 }

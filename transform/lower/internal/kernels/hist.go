@@ -1,9 +1,11 @@
 package kernels
 
 import (
+	"slices"
+	"strconv"
+
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
 // pointsPerBin is how many points each bin of a sub-histogram must get, on average,
@@ -16,15 +18,15 @@ type Target struct {
 	Bins  Tuples
 	Op    Operator
 	// Fill, unless nil, is host code that has yet to set all bins to the host values of
-	// Start. A strategy in which one thread has each bin to itself saves that launch.
-	Fill  func()
-	Start []Value
+	// Initial. A strategy in which one thread has each bin to itself saves that launch.
+	Fill    func()
+	Initial []Value
 }
 
-func (t Target) isBlank() bool { return t.Fill != nil }
+func (t Target) needsFill() bool { return t.Fill != nil }
 
 func (t Target) fill() {
-	if t.isBlank() {
+	if t.needsFill() {
 		t.Fill()
 	}
 }
@@ -32,30 +34,26 @@ func (t Target) fill() {
 // Histogram combines values from every point of a space into targets. For each
 // target in turn, the source returns the indices of a bin and then the operands.
 //
-// Updates are atomic (see update.apply), and threads that meet at a bin wait for
-// each other. So where the bins are few the threads are spread over
-// sub-histograms: in shared memory if no operator needs more than 32-bit
-// atomics, and else in device memory. On a CPU, whose threads are few, each has
-// its own if there is work enough, and then needs no atomics.
-func Histogram(b *code.Builder, name string, sizes []Value, targets []Target, source Source) {
+// Updates are atomic, and threads that contend for a bin wait for each other. So where the
+// bins are few the threads are spread over sub-histograms: in shared memory if no operator
+// needs more than 32-bit atomics, and else in device memory. On a CPU, whose threads are few,
+// each has its own if there is work enough, and then needs no atomics.
+func Histogram(b *Builder, name Name, sizes []Value, targets []Target, source Source) {
 	h := histogram{points: newSpace(b, sizes...), source: source, targets: targets}
 	b.IfElse(h.points.total.Le(build.Int(0)), h.fill, func() {
-		byWords := true
+		lockFree := true
 		for _, t := range targets {
-			tally := &tally{Target: t, space: newSpace(b, t.Sizes...), updates: updatesOf(t.Op)}
-			for _, u := range tally.updates {
-				byWords = byWords && u.byWords()
-			}
-			h.tallies = append(h.tallies, tally)
+			h.plans = append(h.plans, &targetPlan{Target: t, space: newSpace(b, t.Sizes...)})
+			lockFree = lockFree && !slices.ContainsFunc(atomicUpdatesOf(t.Op), atomicUpdate.mayNeedLock)
 		}
-		threads, sooner := h.privateThreads(b)
-		b.IfElse(sooner, func() { h.withPrivateCopies(b, name+"_cpu", threads) }, func() {
+		threads, faster := h.planOnCPU(b)
+		b.IfElse(isCPU().And(faster), func() { h.privatisedOnCPU(b, name.With("cpu"), threads) }, func() {
 			h.groupSize = groupSize(b, name, build.Int(defaultGroupSize))
 			h.groups = b.Var("groups", h.points.total.Min(build.Query(imp.Capacity)).CeilDiv(h.groupSize))
-			if byWords {
-				h.withSharedCopies(b, name)
+			if lockFree {
+				h.inSharedMemory(b, name)
 			} else {
-				h.withDeviceCopies(b, name)
+				h.inDeviceMemory(b, name)
 			}
 		})
 	})
@@ -65,8 +63,16 @@ type histogram struct {
 	points            space
 	source            Source
 	targets           []Target
-	tallies           []*tally
+	plans             []*targetPlan
 	groups, groupSize Value
+}
+
+// targetPlan is a target with the host values that a strategy needs.
+type targetPlan struct {
+	Target
+	space space
+	// copies is the number of sub-histograms.
+	copies Value
 }
 
 func (h histogram) fill() {
@@ -75,83 +81,73 @@ func (h histogram) fill() {
 	}
 }
 
-// unrolls reports whether a point and its update are little enough code to repeat.
-func (h histogram) unrolls() bool {
-	return len(h.targets) == 1 && len(h.targets[0].Bins) == 1 && unrolls(h.targets[0].Op, h.source.Cost)
+// worthUnrolling reports whether a point and its update are little enough code to repeat.
+func (h histogram) worthUnrolling() bool {
+	return len(h.targets) == 1 && len(h.targets[0].Bins) == 1 && h.targets[0].Op.worthUnrolling(h.source.Cost)
 }
 
-// tally is a target while it is being filled.
-type tally struct {
-	Target
-	space   space
-	updates []update
-	// copies is the number of sub-histograms.
-	copies Value
+// mergeName names the kernel that merges the sub-histograms of a target.
+func mergeName(histogram Name, target int) Name {
+	name := histogram.With("merge")
+	name.ID += strconv.Itoa(target + 1)
+	return name
 }
 
-// eachUpdate runs the body for the thread's share of the points, and calls visit
-// for each bin that it names. The updates are outside the body's guard, so that a
-// failure in an operator does not jump out from under a lock. Where ahead, a
-// constant of the kernel, holds, a light body runs for several points before their
-// updates, which the loads cannot otherwise overtake.
-func (h histogram) eachUpdate(b *code.Builder, ahead Value, visit func(target int, bin, operands []Value)) {
+// updateBin writes the code that combines operands into a bin of a target.
+type updateBin func(target int, bin, operands []Value)
+
+// eachUpdate runs the body for the thread's share of the points, and updates each bin that
+// it names. The updates are outside the body's guard, so that a failure in an operator does not
+// jump out from under a lock. Where prefetch, a constant of the kernel, holds, a light body
+// runs for several points before their updates, which its loads cannot otherwise overtake.
+func (h histogram) eachUpdate(b *Builder, prefetch Value, update updateBin) {
 	var threads, chunk Value
 	b.BeforeLaunch(func() {
 		threads = b.Let("threads", h.groups.Mul(h.groupSize))
 		chunk = b.Let("chunk", h.points.total.CeilDiv(threads))
 	})
 	mine := shareOf(b, isCPU().Not(), build.Int(0), h.points.total, b.Let("thread", build.GlobalID()), threads, chunk)
-	update := func(first Value, count int) {
-		all := make([]hits, count)
-		for i := range all {
-			all[i] = misses(b, h.targets)
-		}
-		b.Guard(func() {
-			for i, hits := range all {
-				b.SetAll(hits.flat(), h.source.Body(h.points.point(b, first.Add(mine.step.Times(int64(i))))))
+	points := func(count int) func(first Value) {
+		return func(first Value) {
+			all := make([]histInputs, count)
+			for i := range all {
+				all[i] = newHistInputs(b, h.targets)
 			}
-		})
-		for _, hits := range all {
-			hits.each(b, h.targets, visit)
+			b.Guard(func() {
+				for i, inputs := range all {
+					b.SetAll(inputs.flat, h.source.Body(h.points.point(b, first.Add(mine.step.Times(int64(i))))))
+				}
+			})
+			for _, inputs := range all {
+				inputs.update(b, update)
+			}
 		}
 	}
-	rest := b.Var("rest", mine.from)
-	b.If(ahead.And(build.Bool(h.unrolls())), func() {
-		b.Set(rest, mine.blocks(b, build.Int(gpuBlock), func(first Value) { update(first, gpuBlock) }).from)
-	})
-	stretch{rest, mine.to, mine.step}.each(b, func(flat Value) { update(flat, 1) })
+	mine.blocks(b, prefetch.And(build.Bool(h.worthUnrolling())), build.Int(gpuUnroll), points(gpuUnroll)).each(b, points(1))
 }
 
-// hit is what a point yields for a target.
-type hit struct{ bin, operands []Value }
+// histInputs are variables for what one point yields: a bin and operands for each target.
+type histInputs struct {
+	targets        []Target
+	bins, operands [][]Value
+	// flat has them all, as a Body returns them.
+	flat []Value
+}
 
-// hits has a hit for each target.
-type hits []hit
-
-// misses returns variables for what a point yields, which start out of bounds.
-func misses(b *code.Builder, targets []Target) hits {
-	all := make(hits, len(targets))
-	for i, t := range targets {
-		for range t.Sizes {
-			all[i].bin = append(all[i].bin, b.Var("bin", build.Int(-1)))
-		}
-		all[i].operands = b.Vars("operand", t.Op.Neutral)
+// newHistInputs starts each bin out of bounds, so a point that fails updates nothing.
+func newHistInputs(b *Builder, targets []Target) histInputs {
+	in := histInputs{targets: targets}
+	for _, t := range targets {
+		bin, operands := b.Vars("bin", slices.Repeat([]Value{build.Int(-1)}, len(t.Sizes))), b.Vars("operand", t.Op.Neutral)
+		in.bins, in.operands, in.flat = append(in.bins, bin), append(in.operands, operands), slices.Concat(in.flat, bin, operands)
 	}
-	return all
+	return in
 }
 
-// flat returns the hits as a Body does.
-func (all hits) flat() (values []Value) {
-	for _, hit := range all {
-		values = append(append(values, hit.bin...), hit.operands...)
-	}
-	return values
-}
-
-// each visits the hits that are in bounds.
-func (all hits) each(b *code.Builder, targets []Target, visit func(target int, bin, operands []Value)) {
-	for i, hit := range all {
-		b.If(InBounds(hit.bin, targets[i].Sizes), func() { visit(i, hit.bin, hit.operands) })
+// update visits the bins that are in bounds.
+func (in histInputs) update(b *Builder, update updateBin) {
+	for i, t := range in.targets {
+		b.If(InBounds(in.bins[i], t.Sizes), func() { update(i, in.bins[i], in.operands[i]) })
 	}
 }
 
@@ -164,34 +160,11 @@ func InBounds(index, sizes []Value) Value {
 	return inside
 }
 
-// apply combines operands into the bin whose parts cellOf gives.
-func (t *tally) apply(b *code.Builder, cellOf func(part int) cell, operands []Value, lock build.Element) {
-	for _, u := range t.updates {
-		cells := make([]cell, len(u.Neutral))
-		for i := range cells {
-			cells[i] = cellOf(u.first + i)
-		}
-		u.apply(b, cells, operands[u.first:][:len(cells)], lock)
-	}
-}
-
-// applyInDevice combines operands into a bin in device memory.
-func (t *tally) applyInDevice(b *code.Builder, bins Tuples, index, operands []Value, lock build.Element) {
-	t.apply(b, func(part int) cell { return deviceCell(b, bins[part].At(index...)) }, operands, lock)
-}
-
-// applyAlone combines operands into a bin that no other thread touches.
-func (t *tally) applyAlone(b *code.Builder, bins Tuples, index, operands []Value) {
-	value := bins.load(b, index...)
-	t.Op.combine(b, value, value, operands)
-	bins.store(b, value, index...)
-}
-
-// settle combines a total into a bin of the target that no other thread touches. Filled
-// says whether a blank target has been filled by now.
-func (t *tally) settle(b *code.Builder, bin, total []Value, filled Value) {
+// mergeBin combines the total of the sub-histograms into a bin of the target that no other
+// thread touches. Filled says whether the target has been filled by now.
+func (t *targetPlan) mergeBin(b *Builder, bin, total []Value, filled Value) {
 	value := b.Vars("bin", t.Op.Neutral)
-	b.IfElse(filled.Or(build.Bool(!t.isBlank())), func() { b.SetAll(value, t.Bins.load(b, bin...)) }, func() { b.SetAll(value, t.Start) })
+	b.IfElse(filled.Or(build.Bool(!t.needsFill())), func() { b.SetAll(value, t.Bins.load(b, bin...)) }, func() { b.SetAll(value, t.Initial) })
 	differs := b.Let("differs", t.differsFromNeutral(total))
 	if t.Op.Primitives == nil {
 		b.If(differs, func() { t.Op.combine(b, value, value, total) })
@@ -205,7 +178,7 @@ func (t *tally) settle(b *code.Builder, bin, total []Value, filled Value) {
 }
 
 // differsFromNeutral returns whether a bin of a sub-histogram needs merging.
-func (t *tally) differsFromNeutral(values []Value) Value {
+func (t *targetPlan) differsFromNeutral(values []Value) Value {
 	differs := build.Bool(false)
 	for i, v := range values {
 		differs = differs.Or(v.Bits().Ne(t.Op.Neutral[i].Bits()))

@@ -7,98 +7,120 @@ import (
 )
 
 const (
-	// runsOfCore is how many groups a core should get of a map, whose points may
+	// runsPerCore is how many groups a core should get of a map, whose points may
 	// differ widely in cost.
-	runsOfCore = 128
-	// longestRun bounds the points of a group on a CPU.
-	longestRun = 1 << 14
-	// workerRun is how many workers share a group on a CPU. They take neighbouring points.
-	workerRun = 16
+	runsPerCore = 128
+	// maxRun bounds the points of a group on a CPU.
+	maxRun = 1 << 14
+	// maxWorkersPerThread is how many workers share a thread on a scalar CPU.
+	maxWorkersPerThread = 16
 )
 
-// Map runs body at each point of a space. A GPU has a thread for each point, and
-// on a CPU a group loops over a run of them.
-func Map(b *code.Builder, name string, sizes []Value, body func(index []Value)) {
-	mapPoints(b, name, newSpace(b, sizes...), 0, body)
+// Map runs body at each point of a space.
+func Map(b *Builder, name Name, sizes []Value, body func(index []Value)) {
+	mapPoints(b, code.Grid{Name: name}, newSpace(b, sizes...), body)
 }
 
-// runs divides rows into pieces, of which each group takes a batch: one piece of a
-// long row, or several short rows.
+func mapPoints(b *Builder, grid code.Grid, points space, body func(index []Value)) {
+	grid.GroupSize = groupSize(b, grid.Name, preferredGroupSize())
+	r := planRunsOnCPU(b, points, grid.GroupSize)
+	items, perGroup := isCPU().Select(r.count, points.total), b.Let("per_group", isCPU().Select(r.perGroup, grid.GroupSize))
+	launchAll(b, grid, items, perGroup, func(first Value) {
+		b.Either(isCPU(), mapOnCPU(b, r, first), mapOnGPU(b, points, first), body)
+	})
+}
+
+// mapOnGPU gives each thread one point, from the first on.
+func mapOnGPU(b *Builder, points space, first Value) build.Nest {
+	return func(visit func(index []Value)) {
+		flat := b.Let("flat", first.Add(build.GlobalID()))
+		b.If(flat.Lt(points.total), func() { visit(points.point(b, flat)) })
+	}
+}
+
+// runs cuts the rows of a space into runs of consecutive points. A group takes one run of
+// a long row, or several short rows.
 type runs struct {
-	rows
-	// piece is the length of a piece, and ofRow and count are how many there are.
-	piece, ofRow, count, batch Value
+	rows                            rows
+	length, perRow, count, perGroup Value
 }
 
-func planRuns(b *code.Builder, points space, size Value) runs {
+func planRunsOnCPU(b *Builder, points space, groupSize Value) runs {
 	r := runs{rows: points.rows(isCPU())}
-	r.count, r.length = b.Var("pieces", points.total), b.Let("row_length", r.length)
-	r.piece, r.ofRow, r.batch = b.Var("piece", build.Int(1)), b.Var("pieces_of_row", build.Int(1)), b.Var("batch", size)
-	b.If(isCPU().And(points.total.Gt(build.Int(0))), func() {
+	r.rows.length, r.count = b.Let("row_length", r.rows.length), b.Var("runs", build.Int(0))
+	r.length, r.perRow, r.perGroup = b.Var("run_length", build.Int(1)), b.Var("runs_per_row", build.Int(1)), b.Var("runs_per_group", build.Int(1))
+	b.If(isCPU().And(points.total.Exceeds(0)), func() {
 		// Whole vectors, unless that would leave a core idle.
-		vector := b.Let("vector", size.AtLeast(vectorLanes).Min(points.total.CeilDiv(cores())))
-		grain := b.Let("grain", points.total.CeilDiv(cores().Times(runsOfCore)).AtMost(longestRun).CeilDiv(vector).Mul(vector))
-		b.Set(r.piece, grain.Min(r.length))
-		b.Set(r.ofRow, r.length.CeilDiv(r.piece))
-		b.Set(r.count, r.rows.count.Mul(r.ofRow))
-		b.Set(r.batch, grain.Quot(r.piece))
+		vector := b.Let("vector", groupSize.AtLeast(vectorLanes).Min(points.total.CeilDiv(cores())))
+		grain := b.Let("grain", points.total.CeilDiv(cores().Times(runsPerCore)).AtMost(maxRun).CeilDiv(vector).Mul(vector))
+		b.Set(r.length, grain.Min(r.rows.length))
+		b.Set(r.perRow, r.rows.length.CeilDiv(r.length))
+		b.Set(r.count, r.rows.count.Mul(r.perRow))
+		b.Set(r.perGroup, grain.Quot(r.length))
 	})
 	return r
 }
 
-// mapPoints is Map for a kernel that copies pointBytes at each point, if any.
-//
-// On a GPU a piece is a point and a batch has one for each thread, so both loops
-// vanish. More points than a grid can hold take several launches.
-func mapPoints(b *code.Builder, name string, points space, pointBytes int64, body func(index []Value)) {
-	size := groupSize(b, name, preferredGroup())
-	r := planRuns(b, points, size)
-	most := r.batch.Times(maxGroups)
-	b.For("first", build.Int(0), r.count, most, func(first Value) {
-		grid := code.Grid{Name: name, Groups: r.count.Sub(first).Min(most).CeilDiv(r.batch), GroupSize: size}
-		if pointBytes > 0 {
-			grid.CopiedBytes = first.Eq(build.Int(0)).Select(points.total.Times(pointBytes), build.Int(0))
-		}
-		b.Launch(grid, func() {
-			cpu, split := isCPU(), r.isSplit(b)
-			start := b.Let("start", first.Add(build.GroupID().Mul(r.batch)))
-			b.Repeat("turn", split.Select(r.count.Sub(start).Min(r.batch), build.Int(1)), func(turn Value) {
-				piece := b.Let("piece", start.Add(turn).Bits())
-				row := b.Let("row", piece.Quot(r.ofRow.Bits()).To(prim.I64))
-				from := b.Let("from", split.Select(piece.Rem(r.ofRow.Bits()), piece).To(prim.I64).Mul(r.piece))
-				// The bounds are in the row, which the specialiser is shown.
-				from = b.Let("from", from.Min(r.length))
-				to := b.Let("to", cpu.Select(from.Add(r.piece).Min(r.length), build.Int(1)))
-				step := build.GroupSize().To(prim.I64)
-				b.ForEach("i", cpu, cpu.Select(from.Add(me()), build.Int(0)), to, step, func(i Value) {
-					i = b.Let("flat", cpu.Select(i, first.Add(build.GlobalID())))
-					b.If(cpu.Or(i.Lt(points.total)), func() { body(r.point(b, split, row, i)) })
-				})
+// mapOnCPU has each group loop over its runs, from the first on. The inner loop can be vectorised.
+func mapOnCPU(b *Builder, r runs, first Value) build.Nest {
+	return func(visit func(index []Value)) {
+		split := r.rows.isSplit(b)
+		start := b.Let("start", first.Add(build.GroupID().Mul(r.perGroup)))
+		b.Repeat("nth", split.Select(r.count.Sub(start).Min(r.perGroup), build.Int(1)), func(nth Value) {
+			run := b.Let("run", start.Add(nth).Bits())
+			row := b.Let("row", run.Quot(r.perRow.Bits()).To(prim.I64))
+			from := b.Let("from", split.Select(run.Rem(r.perRow.Bits()), run).To(prim.I64).Mul(r.length))
+			// The minimum changes nothing, but bounds the value for the specialiser.
+			from = b.Let("from", from.Min(r.rows.length))
+			to := b.Let("to", from.Add(r.length).Min(r.rows.length))
+			b.ForEach("i", isCPU(), from.Add(localID()), to, build.GroupSize().To(prim.I64), func(i Value) {
+				visit(r.rows.point(b, split, row, i))
 			})
+		})
+	}
+}
+
+// MapByWorkers is Map for a body that needs memory of its own, of which there is enough for
+// only so many workers. It tells body which of them it is on.
+func MapByWorkers(b *Builder, name Name, sizes []Value, workers Value, body func(worker Value, index []Value)) {
+	points := newSpace(b, sizes...)
+	size := groupSize(b, name, preferredGroupSize())
+	workers, perThread := b.Var("workers", workers.Min(points.total)), b.Var("per_thread", build.Int(1))
+	b.IfElse(isScalarCPU(), func() {
+		// Few workers keep their arrays in the cache.
+		b.Set(workers, workers.Min(cpuGroups().Times(maxWorkersPerThread)))
+		b.Set(perThread, workers.Quot(cores().Mul(size)).AtMost(maxWorkersPerThread).AtLeast(1))
+	}, func() { b.Set(workers, workers.Min(size.Times(maxGroups))) })
+	b.Launch(code.Grid{Name: name, Groups: workers.CeilDiv(size.Mul(perThread)), GroupSize: size}, func() {
+		b.Either(isScalarCPU(), workersOnCPU(b, points, workers, perThread), workersOnGPU(b, points, workers), func(at []Value) {
+			body(at[0], points.point(b, at[1]))
 		})
 	})
 }
 
-// MapByWorkers runs body at each point of a space, on only so many threads. It
-// tells body which of them it is on. On a CPU that runs plain code a worker is a
-// trip of a loop instead, and there are few, so that their arrays stay in the cache.
-func MapByWorkers(b *code.Builder, name string, sizes []Value, workers Value, body func(worker Value, index []Value)) {
-	points := newSpace(b, sizes...)
-	size := groupSize(b, name, preferredGroup())
-	most := runsPlainCode().Select(cpuGroups().Times(workerRun), size.Times(maxGroups))
-	threads := b.Let("threads", workers.Min(points.total).Min(most))
-	run := b.Let("run", runsPlainCode().Select(threads.Quot(cores().Mul(size)).AtMost(workerRun).AtLeast(1), build.Int(1)))
-	b.Launch(code.Grid{Name: name, Groups: threads.CeilDiv(size.Mul(run)), GroupSize: size}, func() {
-		plain := runsPlainCode()
-		first := b.Let("first", plain.Select(build.GlobalID().Mul(run).Min(threads), build.GlobalID()))
-		lanes := decided(b, "lanes", run.Ge(build.Int(vectorLanes/2)))
-		b.If(first.Lt(threads), func() {
-			b.For("start", first, points.total, threads, func(start Value) {
-				count := b.Let("count", plain.Select(threads.Sub(first).Min(points.total.Sub(start)).Min(run), build.Int(1)))
-				b.ForEach("place", lanes, build.Int(0), count, build.Int(1), func(place Value) {
-					body(b.Let("worker", first.Add(place)), points.point(b, start.Add(place)))
+// workersOnGPU makes each thread a worker, with a grid-stride loop. It visits the numbers
+// of the worker and the point.
+func workersOnGPU(b *Builder, points space, workers Value) build.Nest {
+	return func(visit func(at []Value)) {
+		worker := b.Let("worker", build.GlobalID())
+		b.If(worker.Lt(workers), func() {
+			b.For("flat", worker, points.total, workers, func(flat Value) { visit([]Value{worker, flat}) })
+		})
+	}
+}
+
+// workersOnCPU makes each worker an iteration of a loop that can be vectorised.
+func workersOnCPU(b *Builder, points space, workers, perThread Value) build.Nest {
+	return func(visit func(at []Value)) {
+		first := b.Let("first", build.GlobalID().Mul(perThread).Min(workers))
+		vectorise := specialiseOn(b, "vectorise", perThread.Ge(build.Int(vectorLanes/2)), false)
+		b.If(first.Lt(workers), func() {
+			b.For("start", first, points.total, workers, func(start Value) {
+				count := b.Let("count", workers.Sub(first).Min(points.total.Sub(start)).Min(perThread))
+				b.ForEach("nth", vectorise, build.Int(0), count, build.Int(1), func(nth Value) {
+					visit([]Value{first.Add(nth), start.Add(nth)})
 				})
 			})
 		})
-	})
+	}
 }

@@ -3,19 +3,37 @@ package kernels
 import (
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
 // Body writes the program's code for one point, and returns its operands.
 type Body func(index []Value) []Value
+
+// Cost classifies the work of a Body at one point.
+type Cost uint8
+
+const (
+	// Unbounded work has loops, calls or array statements.
+	Unbounded Cost = iota
+	// Bounded work has none of those.
+	Bounded
+	// Light work is a few statements that cannot fail. It is worth writing twice, so
+	// that one copy can be in a loop that a driver unrolls.
+	Light
+)
+
+// Source is the program's code that feeds a reduction, a scan or a histogram.
+type Source struct {
+	Body Body
+	Cost Cost
+}
 
 // Operator is an associative function of two tuples of scalars.
 type Operator struct {
 	// Neutral holds host values.
 	Neutral     []Value
 	Commutative bool
-	// Harmless is set if Apply only computes: it has no assertion, loop or index.
-	Harmless bool
+	// Speculatable is set if Apply only computes: it has no assertion, loop or index.
+	Speculatable bool
 	// Primitives is set if each part of the result is just this operator on that
 	// part of the two operands.
 	Primitives []prim.Op
@@ -24,13 +42,20 @@ type Operator struct {
 
 // combine assigns left combined with right to variables, which a failure leaves
 // as they were.
-func (op Operator) combine(b *code.Builder, variables, left, right []Value) {
+func (op Operator) combine(b *Builder, variables, left, right []Value) {
 	apply := func() { b.SetAll(variables, op.Apply(left, right)) }
-	if op.Harmless {
+	if op.Speculatable {
 		apply()
 	} else {
 		b.Guard(apply)
 	}
+}
+
+// operandsOrNeutral returns what a body yields at a point, or the neutral element if it fails.
+func (op Operator) operandsOrNeutral(b *Builder, body Body, index []Value) []Value {
+	operands := b.Vars("operand", op.Neutral)
+	b.Guard(func() { b.SetAll(operands, body(index)) })
+	return operands
 }
 
 // sharedBytes is the most that a tuple takes of shared memory, where a backend
@@ -46,7 +71,7 @@ func (op Operator) sharedBytes() int64 {
 // Tuples is an array of tuples, as an array for each part.
 type Tuples []build.View
 
-func (t Tuples) load(b *code.Builder, index ...Value) []Value {
+func (t Tuples) load(b *Builder, index ...Value) []Value {
 	values := make([]Value, len(t))
 	for i, view := range t {
 		values[i] = b.Load(view.At(index...))
@@ -54,47 +79,45 @@ func (t Tuples) load(b *code.Builder, index ...Value) []Value {
 	return values
 }
 
-func (t Tuples) store(b *code.Builder, values []Value, index ...Value) {
+func (t Tuples) store(b *Builder, values []Value, index ...Value) {
 	for i, view := range t {
 		b.Store(view.At(index...), values[i])
 	}
 }
 
-// vector returns a shared or private block as an array.
-func vector(block Value) build.View {
-	return build.View{Block: block, Offset: build.Int32(0), Strides: []Value{build.Int32(1)}}
+// Writer returns a function that stores a tuple.
+func (t Tuples) Writer(b *Builder) func(index, values []Value) {
+	return func(index, values []Value) { t.store(b, values, index...) }
 }
 
-// sharedTuples declares a vector of operands in shared memory.
-func sharedTuples(b *code.Builder, hint string, op Operator, count Value) Tuples {
-	t := make(Tuples, len(op.Neutral))
-	for i, v := range op.Neutral {
-		t[i] = vector(b.Shared(hint, v.Type, count))
-	}
-	return t
+// update combines operands into a tuple that no other thread touches.
+func (t Tuples) update(b *Builder, op Operator, operands []Value, index ...Value) {
+	values := t.load(b, index...)
+	op.combine(b, values, values, operands)
+	t.store(b, values, index...)
 }
 
-// privateTuples declares a vector of tuples like this one, in a thread's own memory.
-func privateTuples(b *code.Builder, hint string, like []Value, count Value) Tuples {
-	t := make(Tuples, len(like))
-	for i, v := range like {
-		t[i] = vector(b.Private(hint, v.Type, count))
+// vectorsLike declares a shared or private vector for each part of a tuple.
+func vectorsLike(tuple []Value, hint string, count Value, declare func(string, prim.Type, Value) Value) Tuples {
+	t := make(Tuples, len(tuple))
+	for i, v := range tuple {
+		t[i] = build.View{Block: declare(hint, v.Type, count), Offset: build.Int32(0), Strides: []Value{build.Int32(1)}}
 	}
 	return t
 }
 
 // scratchTuples allocates a vector of operands on the host. One block holds all
 // the parts, so that a wide operator does not use up a kernel's parameters.
-func scratchTuples(b *code.Builder, hint string, op Operator, count Value) (t Tuples, block Value) {
+func scratchTuples(b *Builder, hint string, op Operator, count Value) (t Tuples, block Value) {
 	// Parts of a multiple of eight elements keep each other aligned.
-	octets := b.Let("octets", count.CeilDiv(build.Int(8)))
+	eights := b.Let("eights", count.CeilDiv(build.Int(8)))
 	var bytes int64
 	for _, v := range op.Neutral {
 		size := int64(v.Type.Size())
-		t = append(t, build.View{Offset: octets.Times(bytes * 8 / size), Strides: []Value{build.Int(1)}})
+		t = append(t, build.View{Offset: eights.Times(bytes * 8 / size), Strides: []Value{build.Int(1)}})
 		bytes += size
 	}
-	block = b.Alloc(hint, prim.U64, octets, build.Int(bytes))
+	block = b.Alloc(hint, prim.U64, eights, build.Int(bytes))
 	for i, v := range op.Neutral {
 		t[i].Block = block.As(v.Type)
 	}

@@ -17,40 +17,39 @@ type Row struct {
 }
 
 // Fold writes the loop by which one thread reduces the row, in a guarded region.
-func (r Row) Fold(b *code.Builder, op Operator) []Value {
-	total := b.Vars("total", op.Neutral)
-	b.Repeat("i", r.Width, func(i Value) { op.combine(b, total, total, r.operands(i)) })
-	return total
+func (r Row) Fold(b *Builder, op Operator) []Value {
+	return op.fold(b, contiguous(build.Zero(r.Width.Type), r.Width), r.operands)
 }
 
 func (r Row) operands(i Value) []Value { return r.Body([]Value{i}) }
 
-// OpenRow writes the program's code for one point, and calls reduce where that comes to
+// RowBody writes the program's code for one point, and calls reduce where that comes to
 // its row, if it does. Any number of threads may run the code up to there. A point that is
 // listed is known to come there.
-type OpenRow func(index []Value, listed bool, reduce Reducer)
+type RowBody func(index []Value, listed bool, reduce Reducer)
 
-// Reducer deals with a row. Finish writes the rest of the point's code, which must run once.
+// Reducer writes the reduction of a row. Finish writes the rest of the point's code, which
+// must run once.
 type Reducer func(row Row, finish func(total []Value))
 
 const (
-	// shortRow is the most elements that a row's own thread folds, among threads in lock step.
-	shortRow = 128
-	// helperChunk is how many elements a GPU thread gets before its row is given more threads.
-	helperChunk = 32
-	// slotsOfGroup is how many parts of a class each group should get on a CPU, whose
+	// maxShortRow is the most elements that a row's own thread folds, among threads in lock step.
+	maxShortRow = 128
+	// longRowChunk is how many elements a GPU thread gets before its row is given more threads.
+	longRowChunk = 32
+	// slotsPerGroup is how many parts of a class each group should get on a CPU, whose
 	// drivers may hand each core a fixed range of the groups.
-	slotsOfGroup = 8
-	// mostHelpingGroups bounds the tables where groups have been tuned to be small.
-	mostHelpingGroups = 1 << 12
+	slotsPerGroup = 8
+	// maxLongRowGroups bounds the tables where groups have been tuned to be small.
+	maxLongRowGroups = 1 << 12
 )
 
-// The lists of long rows, in the order of their counters.
+// The work lists of long rows, in the order of their counters.
 const (
-	// narrowList has the rows that get a team of coalescingLanes.
-	narrowList = iota
-	// wholeList has those that get one group.
-	wholeList
+	// subgroupList has the rows that get a team of coalescingLanes.
+	subgroupList = iota
+	// groupList has those that get one group.
+	groupList
 	// firstClass and the lists after it have the rows that several groups may share. Those
 	// of class c have up to 2^(c+1) grains and over half as many; the last has no limit.
 	firstClass
@@ -67,22 +66,22 @@ const (
 // In the first, a thread does all the work of a short row, and only lists a long one. The
 // second has as many groups as fill the device, which take turns at the listed rows. The
 // rows of a class are about as long, so each is cut into as many parts as makes the class
-// fill its slots. A row that finds the slots taken needs no cutting, and goes to wholeList.
+// fill its slots. A row that finds the slots taken needs no cutting, and goes to groupList.
 //
-// A part leaves its total in a ledger, and the group that brings in the last of a row
+// A part leaves its total in a status table, and the group that finishes the last of a row
 // combines them in order. So how a row's operands are grouped does not depend on timing.
-func ReduceRagged(b *code.Builder, name string, sizes []Value, op Operator, cost Cost, open OpenRow) {
-	r := planRagged(b, name+"_long", newSpace(b, sizes...), op, cost)
-	b.If(r.points.total.Gt(build.Int(0)), func() {
+func ReduceRagged(b *Builder, name Name, sizes []Value, op Operator, cost Cost, body RowBody) {
+	r := planRagged(b, name.With("long"), newSpace(b, sizes...), op, cost)
+	b.If(r.points.total.Exceeds(0), func() {
 		r.allocate(b)
 		Map(b, name, r.points.sizes, func(index []Value) {
 			b.Guard(func() {
-				open(index, false, func(row Row, finish func([]Value)) {
-					b.IfElse(row.Width.Le(r.short), func() { finish(row.Fold(b, op)) }, func() { r.enlist(b, r.points.number(index), row.Width) })
+				body(index, false, func(row Row, finish func([]Value)) {
+					b.IfElse(row.Width.Le(r.short), func() { finish(row.Fold(b, op)) }, func() { r.addToWorkList(b, r.points.number(index), row.Width) })
 				})
 			})
 		})
-		b.Launch(code.Grid{Name: name + "_long", Groups: r.groups, GroupSize: r.groupSize}, func() { r.serve(b, open) })
+		b.Launch(code.Grid{Name: name.With("long"), Groups: r.groups, GroupSize: r.groupSize}, func() { r.reduceLongRows(b, body) })
 		b.Release(r.table)
 		b.Release(r.totals.block)
 	})
@@ -98,40 +97,39 @@ type ragged struct {
 	short, narrow, grain, grainBits Value
 	// slots is the most rows that a class lists, and the most parts that it has.
 	slots Value
-	// listed is the most rows that can be listed.
-	listed Value
+	// maxListed is the most rows that can be listed.
+	maxListed Value
 	// table holds u32 words: the header, the rows of each class, how many
-	// parts of each have come in, and then narrowList and, from the end, wholeList.
+	// parts of each are finished, and then subgroupList and, from the end, groupList.
 	table Value
 	// totals has an entry for each slot of each class.
-	totals ledger
+	totals statusTable
 }
 
-func planRagged(b *code.Builder, name string, points space, op Operator, cost Cost) *ragged {
+func planRagged(b *Builder, name Name, points space, op Operator, cost Cost) *ragged {
 	r := &ragged{op: op, points: points}
-	r.groupBits = groupBits(b, name, preferredGroup(), sharedBudget(len(op.Neutral)+3).Plus(-4*(headerWords+1)), op.sharedBytes()+relayBytes+4)
-	r.groupSize = b.Let("group_size", build.Int(1).Shl(r.groupBits))
-	r.groups = b.Let("groups", isCPU().Select(cpuGroups(), build.Query(imp.Capacity).CeilDiv(r.groupSize).AtMost(mostHelpingGroups)))
-	r.slots = b.Let("slots", r.groups.Mul(byDevice(slotsOfGroup, 1)))
+	r.groupSize, r.groupBits = pow2GroupSize(b, name, preferredGroupSize(), sharedBudget(len(op.Neutral)+3).Plus(-4*(headerWords+1)), op.sharedBytes()+shuffleBytes+4)
+	r.groups = b.Let("groups", isCPU().Select(cpuGroups(), build.Query(imp.Capacity).CeilDiv(r.groupSize).AtMost(maxLongRowGroups)))
+	r.slots = b.Let("slots", r.groups.Mul(byDevice(slotsPerGroup, 1)))
 
-	chunk := int64(helperChunk)
+	chunk := int64(longRowChunk)
 	if cost == Unbounded {
-		chunk = gpuBlock
+		chunk = gpuUnroll
 	}
-	r.grain = b.Let("grain", isCPU().Select(build.Int(Source{Cost: cost}.leastGrain()), r.groupSize.Times(chunk)).AtLeast(shortRow))
+	r.grain = b.Let("grain", isCPU().Select(build.Int(minGrainFor(cost)), r.groupSize.Times(chunk)).AtLeast(maxShortRow))
 	r.grainBits = b.Let("grain_bits", r.grain.Log2Floor())
 	r.narrow = b.Let("narrow", r.grain.AtMost(coalescingLanes*chunk))
 	// So many rows that a word cannot count them fill any device as they are.
 	countable := points.total.Le(build.Int(math.MaxInt32))
-	r.short = b.Let("short", countable.Select(runsPlainCode().Select(r.grain, build.Int(shortRow)), build.Int(math.MaxInt64)))
-	r.listed = b.Let("listed", countable.Select(points.total, build.Int(0)))
+	r.short = b.Let("short", countable.Select(isScalarCPU().Select(r.grain, build.Int(maxShortRow)), build.Int(math.MaxInt64)))
+	r.maxListed = b.Let("max_listed", countable.Select(points.total, build.Int(0)))
 	return r
 }
 
-func (r *ragged) allocate(b *code.Builder) {
-	r.table = b.Alloc("long_rows", prim.U32, r.slots.Times(2*classes).Add(r.listed).Plus(headerWords))
+func (r *ragged) allocate(b *Builder) {
+	r.table = b.Alloc("long_rows", prim.U32, r.slots.Times(2*classes).Add(r.maxListed).Plus(headerWords))
 	b.Upload(r.table.At(build.Int(0)), strings.Repeat("\x00", 4*headerWords))
-	r.totals = unclearedLedger(b, r.op, r.slots.Times(classes))
+	r.totals = newStatusTable(r.op, r.slots.Times(classes), func(words Value) Value { return b.Alloc("status", prim.U32, words) })
 }
 
 // slot numbers the places of all classes.
@@ -139,7 +137,7 @@ func (r *ragged) slot(list, place Value) Value { return list.Plus(-firstClass).M
 
 // entry is where a list has the number of one of its rows.
 func (r *ragged) entry(list, place Value) build.Element {
-	plain := list.Eq(build.Int(narrowList)).Select(place, r.listed.Plus(-1).Sub(place))
+	plain := list.Equals(subgroupList).Select(place, r.maxListed.Plus(-1).Sub(place))
 	return r.table.At(list.Lt(build.Int(firstClass)).Select(r.slots.Times(2*classes).Add(plain), r.slot(list, place)).Plus(headerWords))
 }
 
@@ -147,13 +145,13 @@ func (r *ragged) arrivals(list, place Value) build.Element {
 	return r.table.At(r.slots.Times(classes).Add(r.slot(list, place)).Plus(headerWords))
 }
 
-// mostPartsIn is how many grains a row of a class may have.
-func mostPartsIn(list Value) Value { return build.Int(2).Shl(list.Plus(-firstClass)) }
+// maxPartsIn is how many grains a row of a class may have.
+func maxPartsIn(list Value) Value { return build.Int(2).Shl(list.Plus(-firstClass)) }
 
-// enlist adds a row to the list for its width. The rows of a class also clear the entries
-// of the ledger that its parts could need.
-func (r *ragged) enlist(b *code.Builder, row, width Value) {
-	list := b.Var("list", width.Le(r.narrow).Select(build.Int(narrowList), build.Int(wholeList)))
+// addToWorkList adds a row to the list for its width. The rows of a class also clear the entries
+// of the status table that its parts could need.
+func (r *ragged) addToWorkList(b *Builder, row, width Value) {
+	list := b.Var("list", width.Le(r.narrow).Select(build.Int(subgroupList), build.Int(groupList)))
 	place := b.Var("place", r.slots)
 	claim := func() { b.Set(place, b.AtomicFetch(imp.AtomicAdd, r.table.At(list), u32(1)).To(prim.I64)) }
 	b.If(width.Gt(r.grain), func() {
@@ -162,150 +160,149 @@ func (r *ragged) enlist(b *code.Builder, row, width Value) {
 	})
 	b.IfElse(place.Lt(r.slots), func() {
 		b.Store(r.arrivals(list, place), u32(0))
-		first := b.Let("first", place.Mul(mostPartsIn(list)).Min(r.slots))
-		b.For("part", first, b.Let("last", first.Add(mostPartsIn(list)).Min(r.slots)), build.Int(1), func(part Value) {
+		first := b.Let("first", place.Mul(maxPartsIn(list)).Min(r.slots))
+		b.For("part", first, b.Let("last", first.Add(maxPartsIn(list)).Min(r.slots)), build.Int(1), func(part Value) {
 			r.totals.clear(b, r.slot(list, part))
 		})
 	}, func() {
-		b.Set(list, list.AtMost(wholeList))
+		b.Set(list, list.AtMost(groupList))
 		claim()
 	})
 	b.Store(r.entry(list, place), row.To(prim.U32))
-	b.If(place.Eq(build.Int(0)), func() { b.Atomic(imp.AtomicOr, r.table.At(build.Int(usedLists)), u32(1).Shl(list)) })
+	b.If(place.Equals(0), func() { b.Atomic(imp.AtomicOr, r.table.At(build.Int(usedLists)), u32(1).Shl(list)) })
 }
 
-// turn is a group's place in the work of all lists, in variables that its threads agree on.
-type turn struct {
+// cursor is a group's place in the work of all lists, in uniform variables. A step is as much
+// work as a group does at once.
+type cursor struct {
 	// left has a u32 bit for this list and each later one that has rows. The step counts
-	// turns from the start of this one.
+	// from the start of this one.
 	left, list, step Value
 	// The list has so many rows, of so many parts, and a team has 2^bits threads.
 	rows, parts, bits Value
 }
 
 // seek moves on to the list that has the step, if one does.
-func (r *ragged) seek(b *code.Builder, t turn, header Value) {
-	b.Loop(func() {
-		b.BreakIf(t.left.Eq(u32(0)))
-		b.Set(t.list, build.Op(prim.Ctz, prim.U32, t.left).To(prim.I64))
-		b.Set(t.rows, b.Load(header.At(t.list)).To(prim.I64))
-		b.Set(t.parts, build.Int(1))
-		b.If(t.list.Ge(build.Int(firstClass)), func() {
-			b.Set(t.rows, t.rows.Min(r.slots))
-			b.Set(t.parts, r.slots.To(prim.U32).Quot(t.rows.To(prim.U32)).To(prim.I64).Min(mostPartsIn(t.list)))
+func (r *ragged) seek(b *Builder, c cursor, header Value) {
+	b.While(c.left.NonZero, func() {
+		b.Set(c.list, build.Op(prim.Ctz, prim.U32, c.left).To(prim.I64))
+		b.Set(c.rows, b.Load(header.At(c.list)).To(prim.I64))
+		b.Set(c.parts, build.Int(1))
+		b.If(c.list.Ge(build.Int(firstClass)), func() {
+			b.Set(c.rows, c.rows.Min(r.slots))
+			b.Set(c.parts, r.slots.To(prim.U32).Quot(c.rows.To(prim.U32)).To(prim.I64).Min(maxPartsIn(c.list)))
 		})
-		b.Set(t.bits, t.list.Eq(build.Int(narrowList)).Select(r.groupBits.Min(build.Int(coalescingLanes).Log2Floor()), r.groupBits))
-		steps := b.Let("steps", t.rows.Mul(t.parts).Shl(t.bits).Add(r.groupSize).Plus(-1).Shr(r.groupBits))
-		b.BreakIf(t.step.Lt(steps))
-		b.Set(t.step, t.step.Sub(steps))
-		b.Set(t.left, t.left.And(t.left.Sub(u32(1))))
+		b.Set(c.bits, c.list.Equals(subgroupList).Select(r.groupBits.Min(build.Int(coalescingLanes).Log2Floor()), r.groupBits))
+		steps := b.Let("steps", c.rows.Mul(c.parts).Shl(c.bits).Add(r.groupSize).Plus(-1).Shr(r.groupBits))
+		b.BreakIf(c.step.Lt(steps))
+		b.Set(c.step, c.step.Sub(steps))
+		b.Set(c.left, c.left.And(c.left.Sub(u32(1))))
 	})
 }
 
-// serve is the second kernel. In each trip of its loop a team either folds a part or, if
-// it has just brought in the last of a row, merges the totals of all. A group without
-// work still takes one trip, so that no barrier is under a condition.
-func (r *ragged) serve(b *code.Builder, open OpenRow) {
+// reduceLongRows is the second kernel. In each iteration of its loop a team either folds a part or, if
+// it has just finished the last part of a row, merges the totals of all. A group without
+// work still takes one iteration, so that no barrier is under a condition.
+func (r *ragged) reduceLongRows(b *Builder, body RowBody) {
 	header, isLast := b.Shared("header", prim.U32, build.Int(headerWords)), b.Shared("is_last", prim.I32, build.Int(1)).At(build.Int32(0))
 	b.For("word", build.LocalID(), build.Int32(headerWords), build.GroupSize(), func(word Value) { b.Store(header.At(word), b.Load(r.table.At(word))) })
 	b.Barrier()
-	t := turn{
+	c := cursor{
 		left: b.Load(header.At(build.Int32(usedLists))), list: b.Var("list", build.Int(0)), step: b.Var("step", build.GroupID()),
 		rows: b.Var("rows", build.Int(0)), parts: b.Var("parts", build.Int(1)), bits: b.Var("team_bits", build.Int(0)),
 	}
-	r.seek(b, t, header)
+	r.seek(b, c, header)
 	merging := b.Var("merging", build.Bool(false))
 	b.Loop(func() {
-		h := r.helperAt(b, t)
+		a := r.assign(b, c)
 		total := b.Vars("total", r.op.Neutral)
-		b.If(h.active, func() {
-			b.IfElse(merging, func() { r.merge(b, t, h, total) }, func() { r.foldPart(b, t, h, open, total) })
+		b.If(a.active, func() {
+			b.IfElse(merging, func() { r.merge(b, c, a, total) }, func() { r.foldPart(b, c, a, body, total) })
 		})
 		size := build.GroupSize()
-		threads := team{bits: b.Let("bits", t.bits.To(prim.I32)), several: size.Gt(build.Int32(1)), wide: size.Gt(build.Int32(1).Shl(subgroupBits(size)))}
-		threads.reduce(b, onlyWhere(b, h.active, r.op), total)
+		threads := alignedTeam(b.Let("bits", c.bits.To(prim.I32)), size.Exceeds(1), size.Gt(build.Int32(1).Shl(subgroupBits(size))))
+		threads.reduce(b, onlyWhere(b, a.active, r.op), total)
 
 		last := b.Var("last", build.Int32(0))
-		b.If(h.active.And(h.lane.Eq(build.Int(0))), func() {
-			b.IfElse(merging.Or(t.parts.Eq(build.Int(1))), func() {
-				r.reopen(b, h, open, func(_ Row, finish func([]Value)) { finish(total) })
+		b.If(a.active.And(a.lane.Equals(0)), func() {
+			b.IfElse(merging.Or(c.parts.Equals(1)), func() {
+				r.rerunToRow(b, a, body, func(_ Row, finish func([]Value)) { finish(total) })
 			}, func() {
-				r.totals.publish(b, r.slot(t.list, h.team), ofTile, total)
-				earlier := b.AtomicFetch(imp.AtomicAdd, r.arrivals(t.list, h.place), u32(1))
-				b.Set(last, earlier.To(prim.I64).Eq(t.parts.Plus(-1)).To(prim.I32))
+				r.totals.publish(b, r.slot(c.list, a.team), tileAggregate, total)
+				earlier := b.AtomicFetch(imp.AtomicAdd, r.arrivals(c.list, a.place), u32(1))
+				b.Set(last, earlier.To(prim.I64).Eq(c.parts.Plus(-1)).To(prim.I32))
 			})
 		})
-		b.If(build.LocalID().Eq(build.Int32(0)), func() { b.Store(isLast, last) })
+		b.If(build.LocalID().Equals(0), func() { b.Store(isLast, last) })
 		b.Barrier()
-		b.Set(merging, b.Load(isLast).Ne(build.Int32(0)))
+		b.Set(merging, b.Load(isLast).NonZero())
 		b.If(merging.Not(), func() {
-			b.Set(t.step, t.step.Add(r.groups))
-			r.seek(b, t, header)
+			b.Set(c.step, c.step.Add(r.groups))
+			r.seek(b, c, header)
 		})
-		b.BreakIf(t.left.Eq(u32(0)))
+		b.BreakIf(c.left.Equals(0))
 	})
 }
 
-// helper is a thread's place in a turn.
-type helper struct {
+// assignment is a thread's work in a step.
+type assignment struct {
 	// Its team is one of all those of the list, and is active if it has a part of the row
 	// at that place in the list.
 	team, active, place, row, part Value
 	lane, lanes                    Value
 }
 
-// helperAt has a barrier, which also keeps one trip's use of shared memory from the next's.
-func (r *ragged) helperAt(b *code.Builder, t turn) (h helper) {
-	thread := b.Let("thread", t.step.Shl(r.groupBits).Add(build.LocalID().To(prim.I64)))
-	h.team, h.lanes = b.Let("team", thread.Shr(t.bits)), b.Let("lanes", build.Int(1).Shl(t.bits))
-	h.lane = b.Let("lane", thread.And(h.lanes.Plus(-1)))
-	h.active = b.Let("active", t.left.Ne(u32(0)).And(h.team.Lt(t.rows.Mul(t.parts))))
-	h.place = b.Let("place", h.team.To(prim.U32).Quot(t.parts.To(prim.U32)).To(prim.I64))
-	h.part = b.Let("part", h.team.Sub(h.place.Mul(t.parts)))
+// assign has a barrier, which also keeps one step's use of shared memory from the next's.
+func (r *ragged) assign(b *Builder, c cursor) (a assignment) {
+	thread := b.Let("thread", c.step.Shl(r.groupBits).Add(build.LocalID().To(prim.I64)))
+	a.team, a.lanes = b.Let("team", thread.Shr(c.bits)), b.Let("lanes", build.Int(1).Shl(c.bits))
+	a.lane = b.Let("lane", thread.And(a.lanes.Plus(-1)))
+	a.active = b.Let("active", c.left.NonZero().And(a.team.Lt(c.rows.Mul(c.parts))))
+	a.place = b.Let("place", a.team.To(prim.U32).Quot(c.parts.To(prim.U32)).To(prim.I64))
+	a.part = b.Let("part", a.team.Sub(a.place.Mul(c.parts)))
 
 	teams := build.GroupSize().Quot(build.Int32(coalescingLanes)).AtLeast(1)
-	row := b.Shared("rows", prim.U32, teams).At(b.Let("local_team", build.LocalID().Shr(t.bits)))
-	b.If(h.active.And(h.lane.Eq(build.Int(0))), func() { b.Store(row, b.Load(r.entry(t.list, h.place))) })
+	row := b.Shared("rows", prim.U32, teams).At(b.Let("local_team", build.LocalID().Shr(c.bits)))
+	b.If(a.active.And(a.lane.Equals(0)), func() { b.Store(row, b.Load(r.entry(c.list, a.place))) })
 	b.Barrier()
-	h.row = b.Var("row", build.Int(0))
-	b.If(h.active, func() { b.Set(h.row, b.Load(row).To(prim.I64)) })
-	return h
+	a.row = b.Var("row", build.Int(0))
+	b.If(a.active, func() { b.Set(a.row, b.Load(row).To(prim.I64)) })
+	return a
 }
 
 // share returns the thread's share of its team's range.
-func (h helper) share(b *code.Builder, t turn, interleaved, start, count Value) stretch {
-	return shareOf(b, interleaved, start, start.Add(count), h.lane, h.lanes, b.Let("chunk", count.Plus(-1).Shr(t.bits).Plus(1)))
+func (a assignment) share(b *Builder, c cursor, interleaved, start, count Value) indexRange {
+	return shareOf(b, interleaved, start, start.Add(count), a.lane, a.lanes, b.Let("chunk", count.Plus(-1).Shr(c.bits).Plus(1)))
 }
 
-// reopen runs the code of the team's point up to its row again.
-func (r *ragged) reopen(b *code.Builder, h helper, open OpenRow, reduce Reducer) {
-	b.Guard(func() { open(r.points.point(b, h.row), true, reduce) })
+// rerunToRow runs the code of the team's point up to its row again.
+func (r *ragged) rerunToRow(b *Builder, a assignment, body RowBody, reduce Reducer) {
+	b.Guard(func() { body(r.points.point(b, a.row), true, reduce) })
 }
 
-func (r *ragged) foldPart(b *code.Builder, t turn, h helper, open OpenRow, total []Value) {
-	r.reopen(b, h, open, func(row Row, _ func([]Value)) {
-		span := b.Let("span", row.Width.Plus(-1).Bits().Quot(t.parts.Bits()).To(prim.I64).Plus(1))
-		start := b.Let("start", h.part.Mul(span).Min(row.Width))
-		interleaved := build.Bool(r.op.Commutative).And(runsPlainCode().Not())
-		mine := h.share(b, t, interleaved, start, b.Let("count", span.Min(row.Width.Sub(start))))
-		fold(b, r.op, build.Bool(unrolls(r.op, row.Cost)), total, mine, row.operands)
+func (r *ragged) foldPart(b *Builder, c cursor, a assignment, body RowBody, total []Value) {
+	r.rerunToRow(b, a, body, func(row Row, _ func([]Value)) {
+		span := b.Let("span", row.Width.Plus(-1).Bits().Quot(c.parts.Bits()).To(prim.I64).Plus(1))
+		start := b.Let("start", a.part.Mul(span).Min(row.Width))
+		mine := a.share(b, c, r.op.interleaves(), start, b.Let("count", span.Min(row.Width.Sub(start))))
+		foldUnrolled(b, r.op, build.Bool(r.op.worthUnrolling(row.Cost)), total, mine, row.operands)
 	})
 }
 
 // merge folds the totals of a row's parts. All have been written, though this group may
 // not see them yet, so it waits for no other group to run.
-func (r *ragged) merge(b *code.Builder, t turn, h helper, total []Value) {
-	first := b.Let("first", r.slot(t.list, h.team.Sub(h.part)))
-	h.share(b, t, build.Bool(false), first, t.parts).each(b, func(slot Value) {
-		_, part := r.totals.await(b, slot, math.MaxInt32)
+func (r *ragged) merge(b *Builder, c cursor, a assignment, total []Value) {
+	first := b.Let("first", r.slot(c.list, a.team.Sub(a.part)))
+	a.share(b, c, build.Bool(false), first, c.parts).each(b, func(slot Value) {
+		_, part := r.totals.poll(b, slot, math.MaxInt32)
 		r.op.combine(b, total, total, part)
 	})
 }
 
 // onlyWhere returns an operator that yields its left operand unless cond holds. One that
 // can fail must not be applied where there are no elements at all.
-func onlyWhere(b *code.Builder, cond Value, op Operator) Operator {
-	if apply := op.Apply; !op.Harmless {
+func onlyWhere(b *Builder, cond Value, op Operator) Operator {
+	if apply := op.Apply; !op.Speculatable {
 		op.Apply = func(left, right []Value) []Value {
 			results := b.Vars("combined", left)
 			b.If(cond, func() { b.SetAll(results, apply(left, right)) })

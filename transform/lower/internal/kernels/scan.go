@@ -2,35 +2,34 @@ package kernels
 
 import (
 	"github.com/futhgo/futhgo/ir/imp/build"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // Scan writes the inclusive scan along the last axis of a space to results, in one
 // pass over memory.
 //
 // The points are cut into tiles, each with several whole segments or a part of one.
-// A part publishes its own total in a ledger, and looks back over the entries before
+// A part publishes its own total in a status table, and looks back over the entries before
 // it for the total of all that precedes it (Merrill and Garland's decoupled
 // look-back). No device promises that the owner of an entry is running. So after a
-// bounded wait the total is worked out from the source instead, which must therefore
+// bounded wait the total is recomputed from the source (decoupled fallback), which must therefore
 // bear being evaluated again, and must not read the results.
-func Scan(b *code.Builder, name string, sizes []Value, op Operator, source Source, results Tuples) {
-	store := func(index, scanned []Value) { results.store(b, scanned, index...) }
-	scan{op: op, source: source, consume: store, results: results}.launch(b, name, sizes)
+func Scan(b *Builder, name Name, sizes []Value, op Operator, source Source, results Tuples) {
+	scan{op: op, source: source, consume: results.Writer(b), results: results}.launch(b, name, sizes)
 }
 
 // ScanInto is Scan without arrays for the results. It hands each to consume, which
 // writes the program's code in a guarded region, and may be asked to twice.
-func ScanInto(b *code.Builder, name string, sizes []Value, op Operator, source Source, consume func(index, scanned []Value)) {
+func ScanInto(b *Builder, name Name, sizes []Value, op Operator, source Source, consume func(index, scanned []Value)) {
 	guarded := func(index, scanned []Value) { b.Guard(func() { consume(index, scanned) }) }
 	scan{op: op, source: source, consume: guarded}.launch(b, name, sizes)
 }
 
-func (s scan) launch(b *code.Builder, name string, sizes []Value) {
+func (s scan) launch(b *Builder, name Name, sizes []Value) {
 	last := len(sizes) - 1
 	s.segments, s.length = newSpace(b, sizes[:last]...), b.Let("length", sizes[last])
-	b.If(s.segments.total.Gt(build.Int(0)).And(s.length.Gt(build.Int(0))), func() {
-		b.IfElse(isCPU(), func() { s.byThreads(b, name+"_cpu") }, func() { s.byGroups(b, name) })
+	b.If(s.segments.total.Exceeds(0).And(s.length.Exceeds(0)), func() {
+		b.IfElse(isCPU(), func() { s.scanOnCPU(b, name.With("cpu")) }, func() { s.scanOnGPU(b, name) })
 	})
 }
 
@@ -49,28 +48,28 @@ type scan struct {
 type tiling struct {
 	// A tile has at most size points: perTile segments, or one of the parts of one.
 	size, perTile, parts Value
-	// chained says whether there are several parts, and so a ledger.
-	chained Value
-	tiles   space
-	ledger  ledger
+	// multiPart says whether there are several parts, and so a status table.
+	multiPart Value
+	tiles     space
+	status    statusTable
 }
 
-func (s scan) cut(b *code.Builder, size Value) tiling {
+func (s scan) cutIntoTiles(b *Builder, size Value) tiling {
 	t := tiling{size: b.Let("tile", size), perTile: build.Int(1)}
 	t.parts = b.Let("parts", s.length.CeilDiv(t.size))
 	if !s.segments.total.Is(1) {
 		t.perTile = b.Let("per_tile", t.size.Quot(s.length).AtLeast(1))
 	}
-	t.chained = b.Let("chained", t.parts.Gt(build.Int(1)))
+	t.multiPart = b.Let("multi_part", t.parts.Exceeds(1))
 	t.tiles = newSpace(b, s.segments.total.CeilDiv(t.perTile), t.parts)
-	t.ledger = newLedger(b, s.op, t.chained, t.tiles.total)
+	t.status = newStatusTable(s.op, t.tiles.total, func(words Value) Value { return zeroedIf(b, t.multiPart, "status", prim.U32, words) })
 	return t
 }
 
-// patience returns how often to read a pending entry before working it out, which
-// should take some times longer than that would. It is given the number for a body
+// maxPolls returns how often to read a pending entry before recomputing it. The wait
+// should be a few times as long as that would take. It is given the number for a body
 // without loops.
-func (s scan) patience(usual int64) int64 {
+func (s scan) maxPolls(usual int64) int64 {
 	if s.source.Cost == Unbounded {
 		return 64 * usual
 	}

@@ -4,7 +4,6 @@ import (
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
 // space is an index space, last axis innermost, in host values.
@@ -13,7 +12,7 @@ type space struct {
 	total Value
 }
 
-func newSpace(b *code.Builder, sizes ...Value) space {
+func newSpace(b *Builder, sizes ...Value) space {
 	s := space{sizes: make([]Value, len(sizes))}
 	for i, size := range sizes {
 		s.sizes[i] = b.Let("size", size)
@@ -23,7 +22,7 @@ func newSpace(b *code.Builder, sizes ...Value) space {
 }
 
 // point returns, in a kernel, the indices of the point with this i64 number.
-func (s space) point(b *code.Builder, flat Value) []Value {
+func (s space) point(b *Builder, flat Value) []Value {
 	index := make([]Value, len(s.sizes))
 	outermost := 0
 	for outermost < len(s.sizes) && s.sizes[outermost].Is(1) {
@@ -45,8 +44,8 @@ func (s space) point(b *code.Builder, flat Value) []Value {
 	return index
 }
 
-// rows is a space as loops see it. If split, the inner loop goes along its last axis,
-// and so needs no division. Otherwise there is one row, of all the points.
+// rows is a space as two nested loops see it. If split, the inner loop goes along its last
+// axis, and so needs no division. Otherwise there is one row, of all the points.
 type rows struct {
 	space
 	split, count, length Value
@@ -63,15 +62,10 @@ func (s space) rows(wanted Value) rows {
 }
 
 // isSplit returns split in a kernel.
-func (r rows) isSplit(b *code.Builder) Value {
-	if b.HostKnows(r.split) {
-		return b.Static("split", r.split.To(prim.I64), 0).Ne(build.Int(0))
-	}
-	return r.split
-}
+func (r rows) isSplit(b *Builder) Value { return specialiseOn(b, "split", r.split, false) }
 
 // point returns the indices of a place in a row, given isSplit.
-func (r rows) point(b *code.Builder, split, row, column Value) []Value {
+func (r rows) point(b *Builder, split, row, column Value) []Value {
 	if split.Is(0) {
 		return r.space.point(b, column)
 	}
@@ -97,9 +91,25 @@ func (s space) number(index []Value) Value {
 // with returns index with one more at the end, in a new slice.
 func with(index []Value, last Value) []Value { return append(index[:len(index):len(index)], last) }
 
-// walk visits the points of a space whose numbers are in a range, a stretch of a row
-// at a time and so without a division for each point.
-func (s space) walk(b *code.Builder, from, to Value, visit func(row []Value, r stretch)) {
+// prepend returns index with one more at the start, in a new slice.
+func prepend(first Value, index []Value) []Value { return append([]Value{first}, index...) }
+
+// strides returns those of a row-major array over the space.
+func (s space) strides(b *Builder) (strides []Value) {
+	for d := range s.sizes {
+		strides = append(strides, b.Let("stride", build.Product(s.sizes[d+1:]...)))
+	}
+	return strides
+}
+
+// eachInOrder has one thread visit all the points.
+func (s space) eachInOrder(b *Builder, visit func(index []Value)) {
+	s.eachRow(b, build.Int(0), s.total, func(row []Value, r indexRange) { r.each(b, func(i Value) { visit(with(row, i)) }) })
+}
+
+// eachRow visits the points whose numbers are in a range, a piece of a row at a time and so
+// without a division for each point.
+func (s space) eachRow(b *Builder, from, to Value, visit func(row []Value, r indexRange)) {
 	last := len(s.sizes) - 1
 	if build.Product(s.sizes[:last]...).Is(1) {
 		visit(s.point(b, from)[:last], contiguous(from, to))
@@ -111,7 +121,7 @@ func (s space) walk(b *code.Builder, from, to Value, visit func(row []Value, r s
 			end := b.Var("end", index[last].Add(left).Min(s.sizes[last]))
 			visit(index[:last], contiguous(index[last], end))
 			b.Set(left, left.Sub(end.Sub(index[last])))
-			b.BreakIf(left.Eq(build.Int(0)))
+			b.BreakIf(left.Equals(0))
 			b.Set(index[last], build.Int(0))
 			advance(b, index[:last], s.sizes)
 		})
@@ -119,7 +129,7 @@ func (s space) walk(b *code.Builder, from, to Value, visit func(row []Value, r s
 }
 
 // advance moves the variables of an index to the next point.
-func advance(b *code.Builder, index, sizes []Value) {
+func advance(b *Builder, index, sizes []Value) {
 	d := len(index) - 1
 	b.Set(index[d], index[d].Plus(1))
 	if d > 0 {

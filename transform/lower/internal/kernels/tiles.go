@@ -9,33 +9,33 @@ import (
 
 const (
 	// tileSide is the default number of threads along each side of a group's tile, and
-	// of the trips that it stages at once.
+	// of the iterations that it stages at once.
 	tileSide = 16
-	// mostRegisters bounds the points of a thread along one side, whatever is asked for.
-	mostRegisters = 32
-	// leastRun is the fewest columns for which a tile without rows is worth a group.
-	leastRun = 32
-	// longestSide bounds the points along a side of a narrow tile, so that its shared memory
-	// still holds enough trips for reads along them to coalesce.
-	longestSide = 256
-	// bankPadding follows each trip's values in shared memory, where neighbouring
-	// threads write those of successive trips. It keeps their alignment.
+	// maxPointsPerSide bounds the points of a thread along one side, whatever is asked for.
+	maxPointsPerSide = 32
+	// minTiledColumns is the fewest columns for which a tile without rows is worth a group.
+	minTiledColumns = 32
+	// maxTileSide bounds the points along a side of a narrow tile, so that its shared memory
+	// still holds enough iterations for reads along them to coalesce.
+	maxTileSide = 256
+	// bankPadding follows each iteration's values in shared memory, where neighbouring
+	// threads write those of successive iterations. It keeps their alignment.
 	bankPadding = 4
 	// cpuStateBytes bounds the state of a lane on a CPU, to twelve of the sixteen vector
 	// registers of AVX2, and cpuWeight the statements in its loops.
 	cpuStateBytes, cpuWeight = 48, 96
 )
 
-// TileWork describes a map whose neighbouring points share what their loops read.
-type TileWork struct {
-	Name  string
+// TiledMap describes a map whose neighbouring points share what their loops read.
+type TiledMap struct {
+	Name  Name
 	Sizes []Value
 	// Rows is the axis of the tiles' rows, or negative. Their columns are the last.
 	Rows int
 	// StateBytes is the most that a point carries through a loop, and Weight counts the
 	// statements in the loops.
 	StateBytes, Weight int64
-	// Staged is how many bytes of shared memory a trip needs for a whole tile, for each
+	// Staged is how many bytes of shared memory an iteration needs for a whole tile, for each
 	// of its columns and for each of its rows, in Blocks blocks.
 	Staged [3]int64
 	Blocks int
@@ -78,12 +78,12 @@ func (s Side) Owns(within Value) Value {
 	return s.clamps.Select(index.Lt(s.size), build.Bool(true))
 }
 
-// Tile is a thread's view of its tile.
+// Tile is a thread's view of its tile. To stage values is to copy them to shared memory.
 type Tile struct {
 	// Index holds the indices along the other axes.
 	Index         []Value
 	Rows, Columns Side
-	// Depth is the i32 number of trips that the group stages at once. It does not exist
+	// Depth is the i32 number of iterations that the group stages at once. It does not exist
 	// where a thread has the tile to itself.
 	Depth Value
 }
@@ -92,7 +92,7 @@ func noSide() Side {
 	return Side{Points: build.Int32(1), Width: build.Int32(1), first: build.Int32(0), step: build.Int32(0), origin: build.Int(0), size: build.Int(1), clamps: build.Bool(false)}
 }
 
-func (w TileWork) extents() (rows, columns Value) {
+func (w TiledMap) extents() (rows, columns Value) {
 	if rows = build.Int(1); w.Rows >= 0 {
 		rows = w.Sizes[w.Rows]
 	}
@@ -100,7 +100,7 @@ func (w TileWork) extents() (rows, columns Value) {
 }
 
 // tiles returns the space of tiles of this height and width.
-func (w TileWork) tiles(height, width Value) []Value {
+func (w TiledMap) tiles(height, width Value) []Value {
 	sizes := with(w.Sizes[:len(w.Sizes)-1], w.Sizes[len(w.Sizes)-1].CeilDiv(width))
 	if w.Rows >= 0 {
 		sizes[w.Rows] = sizes[w.Rows].CeilDiv(height)
@@ -108,56 +108,56 @@ func (w TileWork) tiles(height, width Value) []Value {
 	return sizes
 }
 
-func (w TileWork) setting(b *code.Builder, what string, preferred, most Value) Value {
-	return b.Let(what, b.Setting(w.Name+"."+what, imp.TileSize, preferred).Min(most).AtLeast(1))
+func (w TiledMap) setting(b *Builder, what string, preferred, limit Value) Value {
+	return b.Let(what, b.Setting(w.Name.Setting(what, imp.TileSize), preferred).Min(limit).AtLeast(1))
 }
 
-// MapByTiles writes the arrangements that exist, of which a device takes its own if the
-// sizes allow it, and otherwise runs plain. Body writes all the work of a thread.
-func MapByTiles(b *code.Builder, w TileWork, onGPU, onCPU bool, body func(Tile), plain func()) {
-	done := b.Var("tiled", build.Bool(false))
+// MapByTiles writes the tiled kernels that the map allows. A device takes its own if the
+// sizes suit it, and otherwise runs plain. Body writes all the work of a thread.
+func MapByTiles(b *Builder, w TiledMap, onGPU, onCPU bool, body func(Tile), plain func()) {
+	tiled := b.Var("tiled", build.Bool(false))
 	b.IfElse(isCPU(), func() {
 		if onCPU {
-			w.inRegisters(b, done, body)
+			w.tileOnCPU(b, tiled, body)
 		}
 	}, func() {
 		if onGPU {
-			w.inGroups(b, done, body)
+			w.tileOnGPU(b, tiled, body)
 		}
 	})
-	b.If(done.Not(), plain)
+	b.If(tiled.Not(), plain)
 }
 
-// inRegisters gives each thread a tile, which needs no barrier and no shared memory, since
-// the caches do that work. Where a thread is plain code, its tile is a vector of such.
-func (w TileWork) inRegisters(b *code.Builder, done Value, body func(Tile)) {
-	w.Name += "_vectors"
+// tileOnCPU is register tiling alone: each thread has a tile, with no barrier and no shared
+// memory, since the caches do that work. On a scalar CPU a thread has a vector of tiles.
+func (w TiledMap) tileOnCPU(b *Builder, tiled Value, body func(Tile)) {
+	w.Name = w.Name.With("vectors")
 	rows, columns := w.extents()
 	lanes := build.Int(1)
 	// A run that gathers is better left to the driver's compiler. In place, one lane could
 	// overwrite a point before another has repeated it.
 	if !w.InPlace && (w.Rows >= 0 || !w.Gathers) {
-		lanes = b.Let("lanes", runsPlainCode().Select(powerOfTwoIn(columns).AtMost(vectorLanes), lanes))
+		lanes = b.Let("lanes", isScalarCPU().Select(columns.FloorPow2().AtMost(vectorLanes), lanes))
 	}
 	// A thread has enough points to hide the latency of its sums, and no more than the registers hold.
 	points := min(max(cpuStateBytes/w.StateBytes, 1), max(cpuWeight/w.Weight, 1))
 	height, width := build.Int(1), build.Int(vectorLanes)
 	switch {
 	case w.Rows < 0 && !w.Reads: // the plain kernel's lanes share as much
-		width = runsPlainCode().Select(build.Int(1), width)
+		width = isScalarCPU().Select(build.Int(1), width)
 	case w.Rows < 0:
-		width = lanes.Gt(build.Int(1)).Select(build.Int(min(points, 4)), width)
+		width = lanes.Exceeds(1).Select(build.Int(min(points, 4)), width)
 	default:
 		// Where threads are lanes already, a load costs far more than a spill.
 		across := min(points, 2)
-		height, width = runsPlainCode().Select(build.Int(points/across), build.Int(min(points, 8))), runsPlainCode().Select(build.Int(across), width)
+		height, width = isScalarCPU().Select(build.Int(points/across), build.Int(min(points, 8))), isScalarCPU().Select(build.Int(across), width)
 		if w.InPlace {
 			width = build.Int(vectorLanes)
 		}
-		height = w.setting(b, "register_rows", height, rows.AtMost(mostRegisters))
+		height = w.setting(b, "register_rows", height, rows.AtMost(maxPointsPerSide))
 	}
-	ofCore := build.Product(w.Sizes...).Quot(cores().Mul(lockStep()).Mul(lanes).Mul(height)) // so that none is left idle
-	width = w.setting(b, "register_columns", width.Min(powerOfTwoIn(ofCore)), powerOfTwoIn(columns.Quot(lanes)).AtMost(mostRegisters))
+	perCore := build.Product(w.Sizes...).Quot(cores().Mul(lockStep()).Mul(lanes).Mul(height)) // so that none is left idle
+	width = w.setting(b, "register_columns", width.Min(perCore.FloorPow2()), columns.Quot(lanes).FloorPow2().AtMost(maxPointsPerSide))
 
 	// Successive tiles go down the rows, so the columns' operand stays in the cache.
 	sizes, last := w.tiles(height, width.Mul(lanes)), len(w.Sizes)-1
@@ -169,7 +169,7 @@ func (w TileWork) inRegisters(b *code.Builder, done Value, body func(Tile)) {
 	}
 	tiles, group := newSpace(b, swap(sizes)...), lockStep()
 	groups := b.Let("groups", tiles.total.CeilDiv(group))
-	b.Set(done, height.Mul(width).Gt(build.Int(1)).And(groups.Le(build.Int(maxGroups))))
+	b.Set(tiled, height.Mul(width).Exceeds(1).And(groups.Le(build.Int(maxGroups))))
 	side := func(points, step, tile, size Value) Side {
 		points = b.Static("points", points, 2)
 		s := Side{Points: points.To(prim.I32), first: build.Int32(0), step: step.To(prim.I32), size: size, clamps: build.Bool(w.InPlace)}
@@ -178,7 +178,7 @@ func (w TileWork) inRegisters(b *code.Builder, done Value, body func(Tile)) {
 		s.origin = b.Let("origin", s.clamps.Select(s.owned, s.owned.Min(size.Sub(points.Mul(step)))))
 		return s
 	}
-	b.If(done, func() {
+	b.If(tiled, func() {
 		b.Launch(code.Grid{Name: w.Name, Groups: groups, GroupSize: group}, func() {
 			flat, lanes := b.Let("flat", build.GlobalID()), b.Static("lanes", lanes, 1)
 			b.If(flat.Lt(tiles.total), func() {
@@ -186,7 +186,7 @@ func (w TileWork) inRegisters(b *code.Builder, done Value, body func(Tile)) {
 				if t.Columns = side(width, lanes, t.Index[last], columns); w.Rows >= 0 {
 					t.Rows = side(height, build.Int(1), t.Index[w.Rows], rows)
 				}
-				b.ForEach("lane", lanes.Gt(build.Int(1)), build.Int(0), lanes, build.Int(1), func(lane Value) {
+				b.ForEach("lane", lanes.Exceeds(1), build.Int(0), lanes, build.Int(1), func(lane Value) {
 					t.Columns.origin = b.Let("origin", t.Columns.origin.Add(lane))
 					body(t)
 				})
@@ -196,26 +196,26 @@ func (w TileWork) inRegisters(b *code.Builder, done Value, body func(Tile)) {
 }
 
 // groupShape is, in host values, the threads along each side of a group's tile, the
-// points that each has along it, and the trips that are staged at once.
+// points that each has along it, and the iterations that are staged at once.
 type groupShape struct{ down, across, rows, columns, depth, worthwhile Value }
 
-// run is the shape of a tile without rows: a point and a staged trip for each thread.
-func (w TileWork) run(b *code.Builder) groupShape {
+// shape1D is the shape of a tile without rows: a point and a staged iteration for each thread.
+func (w TiledMap) shape1D(b *Builder) groupShape {
 	_, columns := w.extents()
-	threads := groupSize(b, w.Name, powerOfTwoAround(columns).AtMost(defaultGroupSize))
+	threads := groupSize(b, w.Name, columns.CeilPow2().AtMost(defaultGroupSize))
 	one := build.Int(1)
-	return groupShape{down: one, across: threads, rows: one, columns: one, depth: threads, worthwhile: columns.Ge(build.Int(leastRun))}
+	return groupShape{down: one, across: threads, rows: one, columns: one, depth: threads, worthwhile: columns.Ge(build.Int(minTiledColumns))}
 }
 
-// rectangle is the shape of a product's tile: a square of threads, or as many in the
+// shape2D is the shape of a product's tile: a square of threads, or as many in the
 // shape of a narrow matrix. A thread gets as many points as its registers hold, unless
 // that leaves too few threads to fill the device.
-func (w TileWork) rectangle(b *code.Builder) groupShape {
+func (w TiledMap) shape2D(b *Builder) groupShape {
 	rows, columns := w.extents()
 	limit := build.Query(imp.MaxGroupSize)
 	square := w.setting(b, "tile_size", build.Int(tileSide), limit)
 	threads := b.Let("threads", square.Mul(square).Min(limit))
-	tallest, widest := b.Let("tallest", powerOfTwoAround(rows)), b.Let("widest", powerOfTwoAround(columns))
+	tallest, widest := b.Let("tallest", rows.CeilPow2()), b.Let("widest", columns.CeilPow2())
 	s := groupShape{down: b.Let("down", threads.Quot(square.Min(widest)).Min(tallest))}
 	s.across = b.Let("across", threads.Quot(s.down).Min(widest))
 	points, preferred := b.Let("points", build.Product(w.Sizes...)), build.Int(1)
@@ -225,32 +225,32 @@ func (w TileWork) rectangle(b *code.Builder) groupShape {
 	}
 	preferred = b.Let("preferred", preferred)
 	registers := func(what string, size, threads Value) Value {
-		most := powerOfTwoAround(size.CeilDiv(threads)).AtMost(mostRegisters)
-		return w.setting(b, what, preferred.Min(powerOfTwoIn(build.Int(longestSide).Quot(threads))), most)
+		most := size.CeilDiv(threads).CeilPow2().AtMost(maxPointsPerSide)
+		return w.setting(b, what, preferred.Min(build.Int(maxTileSide).Quot(threads).FloorPow2()), most)
 	}
 	s.rows, s.columns = registers("register_rows", rows, s.down), registers("register_columns", columns, s.across)
-	s.depth = b.Setting(w.Name+".tile_depth", imp.TileSize, build.Int(tileSide)).AtLeast(1)
+	s.depth = b.Setting(w.Name.Setting("tile_depth", imp.TileSize), build.Int(tileSide)).AtLeast(1)
 	s.worthwhile = rows.Mul(columns).Times(4).Ge(threads)
 	return s
 }
 
-// inGroups gives each group a tile, and stages what its points share in shared memory.
-func (w TileWork) inGroups(b *code.Builder, done Value, body func(Tile)) {
-	w.Name += "_tiles"
+// tileOnGPU is block and register tiling: it gives each group a tile, and stages what its points share in shared memory.
+func (w TiledMap) tileOnGPU(b *Builder, tiled Value, body func(Tile)) {
+	w.Name = w.Name.With("tiles")
 	var s groupShape
 	if w.Rows >= 0 {
-		s = w.rectangle(b)
+		s = w.shape2D(b)
 	} else {
-		s = w.run(b)
+		s = w.shape1D(b)
 	}
 	rows, columns := w.extents()
 	height, width := b.Let("height", s.down.Mul(s.rows)), b.Let("width", s.across.Mul(s.columns))
-	tripBytes := build.Int(w.Staged[0]).Add(width.Plus(bankPadding).Times(w.Staged[1])).Add(height.Plus(bankPadding).Times(w.Staged[2]))
-	fitting := b.Let("fitting", sharedBudget(w.Blocks+1).Quot(tripBytes.AtLeast(1)))
-	depth := b.Let("depth", s.depth.Le(fitting).Select(s.depth, powerOfTwoIn(fitting)))
+	iterationBytes := build.Int(w.Staged[0]).Add(width.Plus(bankPadding).Times(w.Staged[1])).Add(height.Plus(bankPadding).Times(w.Staged[2]))
+	fitting := b.Let("fitting", sharedBudget(w.Blocks+1).Quot(iterationBytes.AtLeast(1)))
+	depth := b.Let("depth", s.depth.Le(fitting).Select(s.depth, fitting.FloorPow2()))
 	tiles := newSpace(b, w.tiles(height, width)...)
-	b.Set(done, s.worthwhile.And(fitting.Ge(build.Int(1))).And(tiles.total.Le(build.Int(maxGroups))))
-	b.If(done, func() {
+	b.Set(tiled, s.worthwhile.And(fitting.Ge(build.Int(1))).And(tiles.total.Le(build.Int(maxGroups))))
+	b.If(tiled, func() {
 		b.Launch(code.Grid{Name: w.Name, Groups: tiles.total, GroupSize: s.down.Mul(s.across)}, func() {
 			static := func(hint string, v Value, typical int64) Value { return b.Static(hint, v, typical).To(prim.I32) }
 			side := func(points, threads, tile, size Value) Side {
@@ -275,17 +275,17 @@ func (w TileWork) inGroups(b *code.Builder, done Value, body func(Tile)) {
 	})
 }
 
-// Shelf is the shape of the shared blocks that hold a stage's values: one for each
-// staged trip and each place along a side of the tile.
-type Shelf struct {
+// SharedTile is the shape of the shared blocks that hold a stage's values: one for each
+// staged iteration and each place along a side of the tile.
+type SharedTile struct {
 	depth, width, pitch Value
 	alongLoop           bool
 }
 
-// Shelf returns the shape for values that are read from memory in which neighbouring
-// elements belong to successive trips, or else to neighbouring places.
-func (t Tile) Shelf(width Value, alongLoop bool) Shelf {
-	s := Shelf{depth: t.Depth, width: width, pitch: width, alongLoop: alongLoop}
+// SharedTile returns the shape for values that are read from memory in which neighbouring
+// elements belong to successive iterations, or else to neighbouring places.
+func (t Tile) SharedTile(width Value, alongLoop bool) SharedTile {
+	s := SharedTile{depth: t.Depth, width: width, pitch: width, alongLoop: alongLoop}
 	if alongLoop && !width.Is(1) {
 		s.pitch = width.Plus(bankPadding)
 	}
@@ -293,21 +293,21 @@ func (t Tile) Shelf(width Value, alongLoop bool) Shelf {
 }
 
 // Count is the number of elements in a block.
-func (s Shelf) Count() Value { return s.depth.Mul(s.pitch) }
+func (s SharedTile) Count() Value { return s.depth.Mul(s.pitch) }
 
-// At is the index in a block of a trip's value for a place.
-func (s Shelf) At(trip, place Value) Value { return trip.Mul(s.pitch).Add(place) }
+// At is the index in a block of an iteration's value for a place.
+func (s SharedTile) At(iteration, place Value) Value { return iteration.Mul(s.pitch).Add(place) }
 
-// Fill shares the first trips of a shelf between the group's threads, so that their reads coalesce.
-func (s Shelf) Fill(b *code.Builder, trips Value, unroll bool, body func(trip, place Value)) {
+// Fill shares the first iterations of a tile between the group's threads, so that their reads coalesce.
+func (s SharedTile) Fill(b *Builder, iterations Value, unroll bool, body func(iteration, place Value)) {
 	entries := s.depth.Mul(s.width)
 	b.RepeatUnrolled("round", entries.CeilDiv(build.GroupSize()), unroll, func(round Value) {
 		entry := b.Let("entry", round.Mul(build.GroupSize()).Add(build.LocalID()))
-		trip, place := entry.Quot(s.width), entry.Rem(s.width)
+		iteration, place := entry.Quot(s.width), entry.Rem(s.width)
 		if s.alongLoop {
-			trip, place = entry.Rem(s.depth), entry.Quot(s.depth)
+			iteration, place = entry.Rem(s.depth), entry.Quot(s.depth)
 		}
-		trip, place = b.Let("trip", trip), b.Let("place", place)
-		b.If(entry.Lt(entries).And(trip.Lt(trips)), func() { body(trip, place) })
+		iteration, place = b.Let("iteration", iteration), b.Let("place", place)
+		b.If(entry.Lt(entries).And(iteration.Lt(iterations)), func() { body(iteration, place) })
 	})
 }

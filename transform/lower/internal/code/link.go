@@ -1,0 +1,91 @@
+package code
+
+import (
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/tunables"
+)
+
+// output is what a piece of a function adds to the program.
+type output struct {
+	kernels  []*imp.Kernel
+	tunables []tunables.Use
+	builtins []builtin
+	sites    []site
+}
+
+func (f *function) nextOutput() *output {
+	f.outputs = append(f.outputs, new(output))
+	return f.outputs[len(f.outputs)-1]
+}
+
+// builtin is a call of a host function that is written once, however many call it.
+type builtin struct {
+	name  string
+	args  []Value
+	write func(b *Builder, params []Value)
+}
+
+func (call builtin) function() *Builder {
+	b := New(call.name, tunables.Builtin, imp.OnHost, Options{})
+	params := make([]Value, len(call.args))
+	for i, arg := range call.args {
+		params[i] = b.Param("", arg.Type, arg.Space)
+	}
+	call.write(b, params)
+	return b
+}
+
+// Link adds finished functions to a program, with their kernels, assertion sites and tuning
+// parameters, and the built-in functions that they call. It returns the public name of each
+// threshold.
+func Link(prog *imp.Program, funs []*Builder) (renamed map[string]string) {
+	var uses []tunables.Use
+	written := map[string]bool{}
+	for i := 0; i < len(funs); i++ {
+		for _, out := range funs[i].outputs {
+			prog.Kernels, uses = append(prog.Kernels, out.kernels...), append(uses, out.tunables...)
+			for _, s := range out.sites {
+				prog.Sites = append(prog.Sites, s.Site)
+				s.number.Value = prim.IntValue(prim.I32, int64(len(prog.Sites)))
+			}
+			for _, call := range out.builtins {
+				if !written[call.name] {
+					written[call.name], funs = true, append(funs, call.function())
+				}
+			}
+		}
+	}
+	prog.Tunables, renamed = tunables.Declare(uses)
+	for _, b := range funs {
+		if b.OnDevice() {
+			prog.DeviceFuns = append(prog.DeviceFuns, b.Fun(b.name))
+		} else {
+			b.Stmts = b.join(b.Stmts)
+			prog.Funs = append(prog.Funs, b.Fun(b.name))
+		}
+	}
+	return renamed
+}
+
+// join replaces placeholders with the code of their forks, whose variables the function adopts.
+func (f *function) join(stmts []imp.Stmt) (joined []imp.Stmt) {
+	for _, stmt := range stmts {
+		if fork := f.forks[stmt]; fork != nil {
+			shift := forkBase - imp.Name(len(f.root.Decls))
+			m := imp.Mapper{OnUse: func(name imp.Name) imp.Name {
+				if name > forkBase {
+					return name - shift
+				}
+				return name
+			}}
+			for _, decl := range fork.Decls {
+				f.root.DeclareAs(decl)
+			}
+			joined = append(joined, m.StmtList(fork.Stmts)...)
+			continue
+		}
+		joined = append(joined, imp.MapBodies(stmt, f.join))
+	}
+	return joined
+}
