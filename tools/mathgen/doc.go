@@ -2,8 +2,6 @@
 // to the imperative IR that the backend embeds. Run it from the repository's
 // root, or by `make generate`.
 //
-// It uses the front end and a small lowering of its own rather than the whole
-// pipeline, for two reasons. The library's exact sums and products must reach
-// the device operation for operation, and a change to an optimisation should
-// not make the generated files stale.
+// It inlines, simplifies and lowers as the compiler does. None of that reorders or fuses
+// operations on floats, so the library's exact sums and products reach the device as written.
 package main

@@ -5,9 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/futhgo/futhgo/frontend"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/check"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -56,13 +58,19 @@ func generate(library string) (map[string]string, error) {
 		if len(diagnostics) > 0 {
 			return nil, diagnostics
 		}
-		for _, entry := range program.Entries {
+		lowered, err := compile(program)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range lowered.Entries {
 			name := entry.Signature.Name + "_" + t.String()
-			fun, err := lower(program, entry.Fun, name)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", name, err)
+			fun := lowered.Funs[slices.IndexFunc(lowered.Funs, func(fun *imp.Fun) bool { return fun.Name == entry.Fun })]
+			// As device code by itself, it can have no arrays, run-time checks or calls.
+			file := &imp.Program{DeviceFuns: []*imp.Fun{compact(fun, name)}}
+			if err := check.Program(file); err != nil {
+				return nil, err
 			}
-			files[filepath.Join(library, "functions", name+".imp")] = imp.Print(&imp.Program{DeviceFuns: []*imp.Fun{fun}})
+			files[filepath.Join(library, "functions", name+".imp")] = imp.Print(file)
 		}
 	}
 	return files, nil
