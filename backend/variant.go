@@ -14,7 +14,7 @@ func SpecialiseFor(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize i
 	if len(args) != len(kernel.Params) {
 		return nil, fmt.Errorf("kernel %s takes %d arguments, not %d", kernel.Name, len(kernel.Params), len(args))
 	}
-	if info.WideAddresses && unrolls(kernel) {
+	if info.WideAddresses && imp.ContainsStmt(kernel.Body, isUnrolled) {
 		// A compiler cannot tell that indices which may wrap at 32 bits are adjacent, and would make no vectors.
 		return Specialise(prog, kernel, info, groupSize, statics)
 	}
@@ -22,10 +22,9 @@ func SpecialiseFor(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize i
 	return specialise(prog, kernel, info, groupSize, statics, narrow.For(target, launchOf(nil, groups, args)))
 }
 
-func unrolls(kernel *imp.Kernel) (found bool) {
-	w := imp.Walker{OnFor: func(loop *imp.For) bool { found = found || loop.Unroll; return !found }}
-	w.Kernel(kernel)
-	return found
+func isUnrolled(stmt imp.Stmt) bool {
+	loop, isLoop := stmt.(*imp.For)
+	return isLoop && loop.Unroll
 }
 
 func launchOf(scalars []uint64, groups int64, args []Arg) narrow.Launch {

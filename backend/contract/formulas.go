@@ -4,20 +4,24 @@ import (
 	"math"
 	"slices"
 
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// formula is a scalar expression, and what it should compute.
+// formula is a scalar expression. It should compute what it folds to when its arguments
+// are constants, as the builder folds by prim.Eval and prim.Convert.
 type formula struct {
 	name     string
 	operands []prim.Type
-	build    func(args []value) value
-	// write, unless nil, replaces build for a formula that needs statements.
-	write func(k *kernel, args []value) value
-	// want returns the zero Value where the result is up to the device.
-	want func(args []prim.Value) prim.Value
+	// build is given no kernel when it is to fold.
+	build func(k *kernel, args []value) value
 	// close, unless nil, accepts results other than the one wanted.
 	close func(got, want prim.Value) bool
+}
+
+// unary is a formula of one argument, which needs no statements.
+func unary(name string, t prim.Type, of func(value) value) formula {
+	return formula{name: name, operands: []prim.Type{t}, build: func(_ *kernel, args []value) value { return of(args[0]) }}
 }
 
 // slot is the index, among elements of type t, of an 8-byte cell.
@@ -55,12 +59,7 @@ func (s session) evaluate(formulas []formula) (columns map[operand][]prim.Value,
 				}
 				args = append(args, loaded[key])
 			}
-			var result value
-			if f.write != nil {
-				result = f.write(k, args)
-			} else {
-				result = f.build(args)
-			}
+			result := f.build(k, args)
 			k.Store(out.As(result.Type).At(cell(i, result.Type)), result)
 			types = append(types, result.Type)
 		}
@@ -92,19 +91,20 @@ func (s session) check(formulas []formula) {
 	s.Helper()
 	// A device may flush the denormals of f32 and f64, which this first formula shows.
 	tiny := prim.FromBits(prim.F32, 1)
-	columns, results := s.evaluate(append([]formula{operator(prim.Add, prim.F32)}, formulas...))
+	columns, results := s.evaluate(append([]formula{s.operator(prim.Add, prim.F32)}, formulas...))
 	flushes := results[0][0] != prim.Eval(prim.Add, prim.F32, tiny, tiny)
 
 	for i, f := range formulas {
 		wrong := 0
-		args := make([]prim.Value, len(f.operands))
+		args, constants := make([]prim.Value, len(f.operands)), make([]value, len(f.operands))
 		for row, got := range results[i+1] {
 			for position, t := range f.operands {
 				args[position] = columns[operand{t, position}][row]
+				constants[position] = build.Const(args[position])
 			}
-			want := f.want(args)
+			want, _ := f.build(nil, constants).Constant()
 			switch {
-			case got == want, want.Type == 0, isNaN(got) && isNaN(want), f.close != nil && f.close(got, want):
+			case got == want, isNaN(got) && isNaN(want), f.close != nil && f.close(got, want):
 			case flushes && (isTiny(want) || slices.ContainsFunc(args, isDenormal)):
 			default:
 				if wrong++; wrong <= 3 {

@@ -10,16 +10,21 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// disguises yield a constant in ways that a driver sees through. The specialiser sees only the first.
-var disguises = []struct {
+// A disguise yields a constant in a way that the driver sees through.
+type disguise struct {
 	name string
 	of   func(k *kernel, c prim.Value) value
-}{
-	{"literal", literal},
+}
+
+// literal is the only one that the specialiser sees through too.
+var literal = disguise{"literal", func(_ *kernel, c prim.Value) value { return build.Const(c) }}
+
+var disguises = []disguise{
+	literal,
 	{"returned", func(k *kernel, c prim.Value) value { return throughCall(k, build.Const(c)) }},
 	{"converted", func(k *kernel, c prim.Value) value {
-		whole := throughCall(k, build.Const(prim.Convert(prim.I32, c))).To(c.Type)
-		if c.Float() == 0 && math.Signbit(c.Float()) {
+		whole := throughCall(k, build.Const(c).To(prim.I32)).To(c.Type)
+		if math.Signbit(c.Float()) {
 			return whole.Neg()
 		}
 		return whole
@@ -44,36 +49,37 @@ func throughCall(k *kernel, v value) value {
 	return result
 }
 
-func literal(_ *kernel, c prim.Value) value { return build.Const(c) }
+// withOperand is an operator with c in one position, and the formula's argument in the others.
+func (s session) withOperand(op prim.Op, position int, c prim.Value, d disguise) formula {
+	f := s.operator(op, c.Type)
+	f.name, f.operands = fmt.Sprintf("%s %v as operand %d of %v", d.name, c, position, op), f.operands[:1]
+	f.build = func(k *kernel, args []value) value {
+		operands := slices.Repeat(args, op.Arity())
+		if operands[position] = build.Const(c); k != nil {
+			operands[position] = d.of(k, c)
+		}
+		return build.Op(op, c.Type, operands...)
+	}
+	return f
+}
 
 func testConstantOperands(s session) {
 	var formulas []formula
 	for _, t := range []prim.Type{prim.I8, prim.U32, prim.I64} {
 		for _, n := range []int64{0, 1, -1, 8, 7, -7, -1 << (t.Bits() - 1)} {
 			for _, op := range []prim.Op{prim.Div, prim.Mod, prim.Quot, prim.Rem, prim.Shr, prim.Pow} {
-				formulas = append(formulas, withOperand(op, 1, prim.IntValue(t, n), literal))
+				formulas = append(formulas, s.withOperand(op, 1, prim.IntValue(t, n), literal))
 			}
 		}
 	}
 	// Drivers like to simplify these, which is wrong for NaN, infinity or -0.
 	for _, t := range s.types(floatTypes) {
-		large := prim.FloatValue(t, 0x1p15)
-		if t != prim.F16 {
-			large = prim.FloatValue(t, 0x1p60)
-		}
+		large := build.Float(t, map[prim.Type]float64{prim.F16: 0x1p15, prim.F32: 0x1p60, prim.F64: 0x1p60}[t])
 		formulas = append(formulas,
-			withOperand(prim.Lt, 1, prim.FloatValue(t, math.Inf(1)), literal), withOperand(prim.Ne, 1, prim.FloatValue(t, math.NaN()), literal),
-			formula{
-				name: "x - x", operands: []prim.Type{t},
-				build: func(args []value) value { return args[0].Sub(args[0]) },
-				want:  func(args []prim.Value) prim.Value { return prim.Eval(prim.Sub, t, args[0], args[0]) },
-			}, formula{
-				name: "(x + large) - large", operands: []prim.Type{t},
-				build: func(args []value) value { return args[0].Add(build.Const(large)).Sub(build.Const(large)) },
-				want: func(args []prim.Value) prim.Value {
-					return prim.Eval(prim.Sub, t, prim.Eval(prim.Add, t, args[0], large), large)
-				},
-			})
+			s.withOperand(prim.Lt, 1, prim.FloatValue(t, math.Inf(1)), literal),
+			s.withOperand(prim.Ne, 1, prim.FloatValue(t, math.NaN()), literal),
+			unary("x - x", t, func(x value) value { return x.Sub(x) }),
+			unary("(x + large) - large", t, func(x value) value { return x.Add(large).Sub(large) }))
 	}
 	s.check(formulas)
 }
@@ -83,44 +89,18 @@ func testConstantOperands(s session) {
 func testFoundConstants(s session) {
 	for _, t := range s.types(floatTypes) {
 		var formulas []formula
-		for _, disguise := range disguises {
-			if t == prim.F16 && disguise.name != "literal" {
-				continue // it is computed in f32
-			}
+		for _, d := range disguises {
 			for _, op := range []prim.Op{prim.Add, prim.Sub, prim.Mul, prim.Div, prim.Min, prim.Max, prim.Mad} {
 				for _, x := range []float64{0, math.Copysign(0, -1), 1} {
 					for position := range op.Arity() {
-						f := withOperand(op, position, prim.FloatValue(t, x), disguise.of)
-						f.name = disguise.name + " " + f.name
-						f.close = s.tolerance(op)
-						formulas = append(formulas, f)
+						formulas = append(formulas, s.withOperand(op, position, prim.FloatValue(t, x), d))
 					}
 				}
+			}
+			if t == prim.F16 {
+				break // It is computed in f32, which gets the other disguises.
 			}
 		}
 		s.check(formulas)
 	}
-}
-
-// withOperand is an operator with c in one position, and the formula's argument in the others.
-func withOperand(op prim.Op, position int, c prim.Value, disguise func(*kernel, prim.Value) value) formula {
-	f := formula{
-		name:     fmt.Sprintf("%v as operand %d of %v", c, position, op),
-		operands: []prim.Type{c.Type},
-		write: func(k *kernel, args []value) value {
-			operands := slices.Repeat(args, op.Arity())
-			operands[position] = disguise(k, c)
-			return build.Op(op, c.Type, operands...)
-		},
-	}
-	f.want = func(args []prim.Value) prim.Value {
-		operands := slices.Repeat(args, op.Arity())
-		operands[position] = c
-		result := prim.Eval(op, c.Type, operands...)
-		if op == prim.Mad && result != prim.Eval(prim.Fma, c.Type, operands...) {
-			return prim.Value{}
-		}
-		return result
-	}
-	return f
 }

@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp/build"
@@ -21,36 +20,36 @@ func (s session) types(types []prim.Type) []prim.Type {
 	})
 }
 
-func operator(op prim.Op, t prim.Type) formula {
-	f := formula{
-		name:  op.String() + "." + t.String(),
-		build: func(args []value) value { return build.Op(op, t, args...) },
-		want:  func(args []prim.Value) prim.Value { return prim.Eval(op, t, args...) },
-	}
+func (s session) operator(op prim.Op, t prim.Type) formula {
+	f := formula{name: op.String() + "." + t.String(), build: func(_ *kernel, args []value) value { return build.Op(op, t, args...) }}
 	for i := range op.Arity() {
 		f.operands = append(f.operands, op.Operand(t, i))
+	}
+	if t.IsFloat() {
+		f.close = s.tolerance(op, t)
 	}
 	return f
 }
 
-func testIntegerOperators(s session) {
-	var formulas []formula
-	for _, t := range s.types(append([]prim.Type{prim.Bool}, integerTypes...)) {
-		for _, op := range prim.Ops() {
-			if op.Accepts(t) {
-				formulas = append(formulas, operator(op, t))
-			}
-		}
-	}
-	s.check(formulas)
-}
+// isFunction reports whether the contract lets a float operator be a little off on any device.
+func isFunction(op prim.Op) bool { return op == prim.Pow || prim.Rsqrt <= op && op <= prim.Erfc }
 
-// approximate reports whether the contract lets a float operator be a little off.
-func approximate(op prim.Op) bool { return op == prim.Pow || prim.Rsqrt <= op && op <= prim.Erfc }
-
-// tolerance is the close of an operator that is not approximate.
-func (s session) tolerance(op prim.Op) func(got, want prim.Value) bool {
+// tolerance says how far off a float operator may be. For a function it only checks that it is the
+// right one, on its special cases too: the reference, Go's package math, is itself hundreds of ulp
+// off on some f64 arguments, so the scalar library's own tests measure its accuracy.
+func (s session) tolerance(op prim.Op, t prim.Type) func(got, want prim.Value) bool {
+	near, one := within(map[prim.Type]uint64{prim.F16: 1, prim.F32: 16, prim.F64: 1 << 12}[t]), prim.FloatValue(t, 1)
 	switch {
+	case op == prim.Lgamma:
+		// Near its zeros only the absolute error is small.
+		return func(got, want prim.Value) bool {
+			return near(got, want) || near(prim.Eval(prim.Add, t, prim.FloatValue(t, got.Float()-want.Float()), one), one)
+		}
+	case isFunction(op):
+		return near
+	case op == prim.Mad:
+		// It may round once or twice, which the sign of a zero does not depend on.
+		return func(got, want prim.Value) bool { return want.Float() != 0 && within(1)(got, want) }
 	case op == prim.Min || op == prim.Max:
 		return within(0) // Either zero will do.
 	case (op == prim.Div || op == prim.Sqrt) && !s.device.Info().CPU:
@@ -60,63 +59,31 @@ func (s session) tolerance(op prim.Op) func(got, want prim.Value) bool {
 	}
 }
 
-func testFloatOperators(s session) {
+// checkOperators checks the chosen operators on these types, in one kernel.
+func (s session) checkOperators(types []prim.Type, chosen func(prim.Op) bool) {
 	var formulas []formula
-	for _, t := range s.types(floatTypes) {
+	for _, t := range s.types(types) {
 		for _, op := range prim.Ops() {
-			// Mad has two right answers, and the tiled products of the test programs check it.
-			if !op.Accepts(t) || approximate(op) || op == prim.Mad {
-				continue
+			if op.Accepts(t) && chosen(op) {
+				formulas = append(formulas, s.operator(op, t))
 			}
-			f := operator(op, t)
-			f.close = s.tolerance(op)
-			formulas = append(formulas, f)
 		}
 	}
 	s.check(formulas)
 }
 
-// testFloatFunctions checks that each function is the right one, on its special
-// cases too. The reference, Go's package math, is itself hundreds of ulp off on
-// some f64 arguments, so the scalar library's own tests measure its accuracy.
+func testIntegerOperators(s session) {
+	s.checkOperators(append([]prim.Type{prim.Bool}, integerTypes...), func(prim.Op) bool { return true })
+}
+
+// Where its sum cancels, Mad's two right answers are far apart. The tiled products of the test programs check it.
+func testFloatOperators(s session) {
+	s.checkOperators(floatTypes, func(op prim.Op) bool { return !isFunction(op) && op != prim.Mad })
+}
+
 func testFloatFunctions(s session) {
 	for _, t := range s.types(floatTypes) {
-		near := within(map[prim.Type]uint64{prim.F16: 1, prim.F32: 16, prim.F64: 1 << 12}[t])
-		var formulas []formula
-		for _, op := range prim.Ops() {
-			if !approximate(op) {
-				continue
-			}
-			f := operator(op, t)
-			f.close = near
-			if op == prim.Lgamma {
-				// Near its zeros only the absolute error is small.
-				one := prim.FloatValue(t, 1)
-				f.close = func(got, want prim.Value) bool {
-					return near(got, want) || near(prim.Eval(prim.Add, t, prim.FloatValue(t, got.Float()-want.Float()), one), one)
-				}
-			}
-			formulas = append(formulas, f)
-		}
-		s.check(formulas)
-	}
-}
-
-func conversion(from, to prim.Type) formula {
-	return formula{
-		name:     fmt.Sprintf("%v from %v", to, from),
-		operands: []prim.Type{from},
-		build:    func(args []value) value { return args[0].To(to) },
-		want:     func(args []prim.Value) prim.Value { return prim.Convert(to, args[0]) },
-	}
-}
-
-func bitcast(from, to prim.Type) formula {
-	return formula{
-		name:     fmt.Sprintf("%v from the bits of %v", to, from),
-		operands: []prim.Type{from},
-		build:    func(args []value) value { return args[0].Bitcast(to) },
-		want:     func(args []prim.Value) prim.Value { return prim.Bitcast(to, args[0]) },
+		s.checkOperators([]prim.Type{t}, isFunction)
 	}
 }
 
@@ -125,23 +92,16 @@ func testConversions(s session) {
 	types := s.types(allTypes)
 	for _, from := range types {
 		for _, to := range types {
-			formulas = append(formulas, conversion(from, to))
+			formulas = append(formulas, unary(to.String()+" from ", from, func(x value) value { return x.To(to) }))
 			if from.Size() == to.Size() && from != prim.Bool && to != prim.Bool {
-				formulas = append(formulas, bitcast(from, to))
+				formulas = append(formulas, unary(to.String()+" from the bits of ", from, func(x value) value { return x.Bitcast(to) }))
 			}
 		}
 	}
 	if slices.Contains(types, prim.F64) {
-		formulas = append(formulas, formula{
-			name: "f64 through f32", operands: []prim.Type{prim.F64},
-			build: func(args []value) value { return args[0].To(prim.F32).To(prim.F64) },
-			want: func(args []prim.Value) prim.Value {
-				if single := prim.Convert(prim.F32, args[0]); !isDenormal(single) {
-					return prim.Convert(prim.F64, single)
-				}
-				return prim.Value{}
-			},
-		})
+		f := unary("f64 through f32", prim.F64, func(x value) value { return x.To(prim.F32).To(prim.F64) })
+		f.close = func(got, want prim.Value) bool { return got.Float() == 0 && isDenormal(prim.Convert(prim.F32, want)) }
+		formulas = append(formulas, f)
 	}
 	s.check(formulas)
 }

@@ -35,3 +35,13 @@ func MapBodies(stmt Stmt, rewrite func([]Stmt) []Stmt) Stmt {
 		return stmt
 	}
 }
+
+// ContainsStmt reports whether one of the statements, or one inside them, passes a test.
+func ContainsStmt(body []Stmt, test func(Stmt) bool) (found bool) {
+	w := Walker{
+		OnStmt: func(s Stmt) bool { found = found || test(s); return !found },
+		OnExpr: func(Expr) bool { return false },
+	}
+	w.StmtList(body)
+	return found
+}

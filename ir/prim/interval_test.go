@@ -91,7 +91,7 @@ func TestNeverWrapsAndAssumeAtMost(t *testing.T) {
 						t.Fatalf("%v of %v and %v wraps, in %v and %v", op, a, b, x, y)
 					}
 				}
-				if holds := bigA.Add(bigA, big.NewInt(gap)).Cmp(bigB) <= 0; holds && !(lower.Contains(a.Int()) && upper.Contains(b.Int())) {
+				if holds := bigA.Add(bigA, big.NewInt(gap)).Cmp(bigB) <= 0; holds && (!lower.Contains(a.Int()) || !upper.Contains(b.Int())) {
 					t.Fatalf("%v + %d <= %v, but %v and %v became %v and %v", a, gap, b, x, y, lower, upper)
 				}
 			}

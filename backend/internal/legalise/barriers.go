@@ -130,16 +130,9 @@ func breaks(stmt imp.Stmt) bool {
 }
 
 func holdsBarrier(stmt imp.Stmt) bool {
-	switch s := stmt.(type) {
-	case *imp.Barrier, *imp.Shuffle:
-		return true
-	case *imp.If:
-		return slices.ContainsFunc(s.Then, holdsBarrier) || slices.ContainsFunc(s.Else, holdsBarrier)
-	case *imp.For:
-		return slices.ContainsFunc(s.Body, holdsBarrier)
-	case *imp.Loop:
-		return slices.ContainsFunc(s.Body, holdsBarrier)
-	default:
-		return false
-	}
+	return imp.ContainsStmt([]imp.Stmt{stmt}, func(s imp.Stmt) bool {
+		_, isBarrier := s.(*imp.Barrier)
+		_, isShuffle := s.(*imp.Shuffle)
+		return isBarrier || isShuffle
+	})
 }

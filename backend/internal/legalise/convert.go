@@ -7,7 +7,7 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// convert builds prim.Convert. The type of x is the valueType of from.
+// convert builds prim.Convert. An x that stands for an f16 is an f32.
 func (f *function) convert(from, to prim.Type, x Value) Value {
 	switch {
 	case from == to:

@@ -22,18 +22,10 @@ type function struct {
 	build.Builder
 }
 
-func (l *linker) newFunction(inLibrary bool, declarations ...[]imp.Decl) *function {
-	var last imp.Name
-	for _, decls := range declarations {
-		for _, decl := range decls {
-			last = max(last, decl.Name)
-		}
-	}
-	f := &function{linker: l, inLibrary: inLibrary, vars: make([]variable, last+1)}
-	for _, decls := range declarations {
-		for _, decl := range decls {
-			f.vars[decl.Name].decl = decl
-		}
+func (l *linker) newFunction(inLibrary bool, decls []imp.Decl) *function {
+	f := &function{linker: l, inLibrary: inLibrary}
+	for _, decl := range decls {
+		f.vars = append(f.vars, variable{decl: decl})
 	}
 	return f
 }
@@ -73,9 +65,7 @@ func (f *function) stmt(stmt imp.Stmt) {
 	case *imp.If:
 		f.branch(s)
 	case *imp.For:
-		if !f.unroll(s) {
-			f.countedLoop(s)
-		}
+		f.countedLoop(s)
 	case *imp.Loop:
 		f.Emit(&imp.Loop{Body: f.loopBody(s.Body)})
 	case *imp.Call:
@@ -138,20 +128,22 @@ func (f *function) branch(s *imp.If) {
 }
 
 // countedLoop relies on the bounds being invariant: the statements that their
-// expansions need go before the loop.
+// expansions need go before the loop. Given constant bounds and no break, it unrolls a
+// loop that asks for that, or that has at most one trip.
 func (f *function) countedLoop(s *imp.For) {
-	start, end, stride, counter := f.expr(s.From), f.expr(s.To), f.expr(s.Step), f.target(s.Var)
-	if start.Lt(end).Is(0) {
-		f.Set(counter, start)
+	start, end, stride := f.expr(s.From), f.expr(s.To), f.expr(s.Step)
+	anotherTrip := start.Add(stride).Lt(end)
+	unrolls := anotherTrip.Is(0) || anotherTrip.Is(1) && s.Unroll
+	if start.Lt(end).Is(0) || unrolls && !slices.ContainsFunc(s.Body, breaks) {
+		for ; start.Lt(end).Is(1); start = start.Add(stride) {
+			counter, _ := start.Constant()
+			f.learn(s.Var, counter)
+			f.stmts(s.Body)
+		}
+		f.stmts([]imp.Stmt{&imp.Assign{Var: s.Var, Value: start.Expr}})
 		return
 	}
-	if next := start.Add(stride); next.Lt(end).Is(0) && start.Lt(end).Is(1) && !slices.ContainsFunc(s.Body, breaks) {
-		f.assign(s.Var, start)
-		f.stmts(s.Body)
-		f.stmts([]imp.Stmt{&imp.Assign{Var: s.Var, Value: next.Expr}})
-		return
-	}
-	loop := &imp.For{Var: counter.Name(), From: start.Expr, To: end.Expr, Step: stride.Expr}
+	loop := &imp.For{Var: f.target(s.Var).Name(), From: start.Expr, To: end.Expr, Step: stride.Expr}
 	if s.Independent != nil && f.expr(s.Independent).Is(1) {
 		loop.Independent = build.Bool(true).Expr
 		defer func(was bool) { f.inLanes = was }(f.inLanes)

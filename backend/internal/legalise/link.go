@@ -91,12 +91,8 @@ type Result struct {
 // Kernel rewrites a kernel of prog.
 func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (Result, error) {
 	l := &linker{Target: target, prog: prog, linked: map[version]string{}}
-	statics := make([]imp.Decl, len(kernel.Statics))
+	f := l.newFunction(false, kernel.Variables())
 	for i, static := range kernel.Statics {
-		statics[i] = imp.Decl{Name: static.Name, Type: prim.I64}
-	}
-	f := l.newFunction(false, kernel.Params, statics, kernel.Locals)
-	for i, static := range statics {
 		f.vars[static.Name].value = prim.IntValue(prim.I64, target.Statics[i])
 	}
 	f.kernelParams(kernel.Params)
@@ -180,13 +176,13 @@ func (l *linker) link(c callee, blocks map[int]imp.Decl) string {
 		l.fail(err)
 		return ""
 	}
-	params := slices.Clone(fun.Params)
-	for i, block := range blocks {
-		params[i].Space, params[i].Type, params[i].Count = block.Space, block.Type, block.Count
-	}
-	f := l.newFunction(c.library, params, fun.Results, fun.Locals)
-	for _, param := range params {
-		f.vars[param.Name].renamed = f.ParamAs(legalDecl(param))
+	f := l.newFunction(c.library, fun.Variables())
+	for i, param := range fun.Params {
+		v := &f.vars[param.Name]
+		if block, ok := blocks[i]; ok {
+			v.decl.Space, v.decl.Type, v.decl.Count = block.Space, block.Type, block.Count
+		}
+		v.renamed = f.ParamAs(legalDecl(v.decl))
 	}
 	for _, result := range fun.Results {
 		f.Result(f.rename(result.Name))

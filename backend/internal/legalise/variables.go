@@ -23,14 +23,6 @@ type change struct {
 	was  prim.Value
 }
 
-// valueType is the type in which a variable of type t is held.
-func valueType(t prim.Type) prim.Type {
-	if t == prim.F16 {
-		return prim.F32
-	}
-	return t
-}
-
 // storageType is the type in which an element of type t lies in memory.
 func storageType(t prim.Type) prim.Type {
 	if t == prim.F16 || t == prim.Bool {
@@ -44,10 +36,10 @@ func legalDecl(decl imp.Decl) imp.Decl {
 	switch {
 	case inArena(decl):
 		return imp.Decl{Hint: decl.Hint, Type: prim.I32}
-	case decl.Space == imp.NoSpace:
-		decl.Type = valueType(decl.Type)
-	default:
+	case decl.Space != imp.NoSpace:
 		decl.Type = storageType(decl.Type)
+	case decl.Type == prim.F16:
+		decl.Type = prim.F32
 	}
 	return decl
 }

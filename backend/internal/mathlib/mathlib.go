@@ -15,10 +15,8 @@ import (
 //go:embed functions
 var files embed.FS
 
-var parsed struct {
-	sync.Mutex
-	funs map[string]*imp.Fun
-}
+// parsed has the functions that have been looked up, by name.
+var parsed sync.Map
 
 // Name is the name of the function for an operator, such as "exp_f32".
 func Name(op prim.Op, t prim.Type) string { return op.String() + "_" + t.String() }
@@ -26,10 +24,8 @@ func Name(op prim.Op, t prim.Type) string { return op.String() + "_" + t.String(
 // Lookup returns a function, which the caller must not change. The functions
 // that it calls are found in the same way.
 func Lookup(name string) (*imp.Fun, error) {
-	parsed.Lock()
-	defer parsed.Unlock()
-	if fun := parsed.funs[name]; fun != nil {
-		return fun, nil
+	if fun, ok := parsed.Load(name); ok {
+		return fun.(*imp.Fun), nil
 	}
 	text, err := files.ReadFile("functions/" + name + ".imp")
 	if err != nil {
@@ -42,9 +38,6 @@ func Lookup(name string) (*imp.Fun, error) {
 	if len(prog.DeviceFuns) != 1 {
 		return nil, fmt.Errorf("scalar function %s: its file has %d functions", name, len(prog.DeviceFuns))
 	}
-	if parsed.funs == nil {
-		parsed.funs = map[string]*imp.Fun{}
-	}
-	parsed.funs[name] = prog.DeviceFuns[0]
+	parsed.Store(name, prog.DeviceFuns[0])
 	return prog.DeviceFuns[0], nil
 }

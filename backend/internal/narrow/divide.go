@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -17,7 +18,7 @@ func (f *function) divideNarrow(e *imp.Apply) imp.Expr {
 	if !fitsI32(x) || !x.Ordered(e.Type) {
 		return nil
 	}
-	d := f.divisor(e.Args[1], 32)
+	d := f.divisor(e.Args[1], prim.I32)
 	if d == nil && (!fitsI32(y) || !y.Ordered(e.Type)) {
 		return nil
 	}
@@ -27,62 +28,54 @@ func (f *function) divideNarrow(e *imp.Apply) imp.Expr {
 // divide builds the division e in the type t, to which operand brings its operands.
 // It multiplies if it is given the divisor's parameters.
 func (f *function) divide(e *imp.Apply, t prim.Type, d *divisor, operand func(imp.Expr) imp.Expr) imp.Expr {
-	u := t.Unsigned()
-	x := operand(e.Args[0])
-	natural := f.rangeOf(e.Args[0]).NonNegative()
-	remainder := e.Op == prim.Mod || e.Op == prim.Rem
-	if d == nil {
-		if natural && f.rangeOf(e.Args[1]).NonNegative() {
-			// It needs no care for signs.
-			return convert(u, t, imp.Op(e.Op, u, convert(t, u, x), convert(t, u, operand(e.Args[1]))))
-		}
-		return imp.Op(e.Op, t, x, operand(e.Args[1]))
+	arg := func(i int) build.Value { return build.Value{Expr: operand(e.Args[i]), Type: t} }
+	x, dividend := arg(0), f.rangeOf(e.Args[0])
+	if d == nil && dividend.NonNegative() && f.rangeOf(e.Args[1]).NonNegative() {
+		// It needs no care for signs.
+		return convert(t.Unsigned(), t, build.Op(e.Op, t.Unsigned(), unsigned(x), unsigned(arg(1))).Expr)
+	} else if d == nil {
+		return build.Op(e.Op, t, x, arg(1)).Expr
 	}
-	x = f.keep(t, x)
-	rest := func(quotient imp.Expr) imp.Expr {
-		return imp.Op(prim.Sub, t, x, imp.Op(prim.Mul, t, quotient, operand(e.Args[1])))
-	}
-	var quotient imp.Expr
+	x = f.out.Let("", x)
+	var quotient build.Value
 	switch {
 	case !t.IsSigned():
-		quotient = f.multiply(d, x, !natural || t == prim.U32 && !fitsI32(f.rangeOf(e.Args[0])))
-	case natural:
-		quotient = convert(u, t, f.multiply(d, convert(t, u, x), false))
+		quotient = f.multiply(d, x, !dividend.NonNegative() || t == prim.U32 && !fitsI32(dividend))
+	case dividend.NonNegative():
+		quotient = f.multiply(d, x, false)
 	case e.Op == prim.Div || e.Op == prim.Mod:
 		// For x < 0, x div d is ^(^x div d), and ^x is not negative.
-		sign := f.keep(t, imp.Op(prim.Shr, t, x, imp.Int(t, int64(t.Bits()-1))))
-		quotient = imp.Op(prim.Xor, t, sign, convert(u, t, f.multiply(d, convert(t, u, imp.Op(prim.Xor, t, x, sign)), false)))
+		sign := f.out.Let("", x.Shr(build.Int(int64(t.Bits()-1))))
+		quotient = sign.Xor(f.multiply(d, x.Xor(sign), false))
 	default:
-		size := f.keep(t, convert(u, t, f.multiply(d, convert(t, u, imp.Op(prim.Abs, t, x)), false)))
-		quotient = imp.Op(prim.Select, t, imp.Op(prim.Lt, t, x, imp.Int(t, 0)), imp.Op(prim.Neg, t, size), size)
+		size := f.out.Let("", f.multiply(d, x.Abs(), false))
+		quotient = x.Negative().Select(size.Neg(), size)
 	}
-	if remainder {
-		return rest(quotient)
+	if e.Op == prim.Mod || e.Op == prim.Rem {
+		return x.Sub(quotient.Mul(arg(1))).Expr
 	}
-	return quotient
+	return quotient.Expr
 }
 
-// multiply divides an unsigned x by d. Unless large, x is at most the top bit.
-func (f *function) multiply(d *divisor, x imp.Expr, large bool) imp.Expr {
-	u := prim.U32
-	if d.width == 64 {
-		u = prim.U64
-	}
-	x = f.keep(u, x)
-	high, shift := imp.Op(prim.MulHi, u, x, imp.Var(d.multiplier)), convert(prim.U32, u, imp.Var(d.shift))
+func unsigned(x build.Value) build.Value {
+	return build.Value{Expr: convert(x.Type, x.Type.Unsigned(), x.Expr), Type: x.Type.Unsigned()}
+}
+
+// multiply divides the bits of a number, read as unsigned, by d. Unless large, they are at most the top bit.
+func (f *function) multiply(d *divisor, number build.Value, large bool) build.Value {
+	x := f.out.Let("", unsigned(number))
+	high, shift := build.Op(prim.MulHi, x.Type, x, d.multiplier), d.shift.To(x.Type)
 	if !large {
-		return imp.Op(prim.Shr, u, imp.Op(prim.Add, u, high, x), shift)
+		return high.Add(x).Shr(shift).To(number.Type)
 	}
 	// The sum has a bit too many, so the first halving comes before it.
-	high = f.keep(u, high)
-	first := f.keep(u, imp.Op(prim.Min, u, shift, imp.Int(u, 1)))
-	sum := imp.Op(prim.Add, u, high, imp.Op(prim.Shr, u, imp.Op(prim.Sub, u, x, high), first))
-	return imp.Op(prim.Shr, u, sum, imp.Op(prim.Sub, u, shift, first))
+	high, first := f.out.Let("", high), f.out.Let("", shift.AtMost(1))
+	return high.Add(x.Sub(high).Shr(first)).Shr(shift.Sub(first)).To(number.Type)
 }
 
-// divisor returns the parameters for dividing by y, or nil unless y is the same
+// divisor returns the parameters for dividing a t by y, or nil unless y is the same
 // throughout a launch and suits this one. The driver does better with a constant.
-func (f *function) divisor(y imp.Expr, width int) *divisor {
+func (f *function) divisor(y imp.Expr, t prim.Type) *divisor {
 	if !f.inKernel || f.rangeOf(y).IsPoint() {
 		return nil
 	}
@@ -91,19 +84,15 @@ func (f *function) divisor(y imp.Expr, width int) *divisor {
 	if value == nil {
 		return nil
 	}
-	d := divisor{value: convert(f.typeOf(y), prim.I64, value), width: width}
+	d := divisor{value: convert(f.typeOf(y), prim.I64, value), width: t.Bits()}
 	g := f.guard
-	if i := slices.IndexFunc(g.divisors, func(known divisor) bool { return known.width == width && imp.Equal(known.value, d.value) }); i >= 0 {
+	if i := slices.IndexFunc(g.divisors, func(known divisor) bool { return known.width == d.width && imp.Equal(known.value, d.value) }); i >= 0 {
 		return &g.divisors[i]
 	}
 	if !d.suits(f.launch.Scalars) {
 		return nil
 	}
-	multiplier := prim.U32
-	if width == 64 {
-		multiplier = prim.U64
-	}
-	d.multiplier, d.shift = f.declare(&f.gained, "magic", multiplier), f.declare(&f.gained, "shift", prim.U32)
+	d.multiplier, d.shift = f.out.Param("magic", t.Unsigned(), imp.NoSpace), f.out.Param("shift", prim.U32, imp.NoSpace)
 	g.divisors = append(g.divisors, d)
 	return &d
 }

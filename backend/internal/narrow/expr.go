@@ -137,7 +137,7 @@ func (f *function) rebuilt(expr imp.Expr) imp.Expr {
 		}
 	case *imp.Apply:
 		if isDivision(e) {
-			return f.divide(e, e.Type, f.divisor(e.Args[1], e.Type.Bits()), f.whole)
+			return f.divide(e, e.Type, f.divisor(e.Args[1], e.Type), f.whole)
 		}
 		if comparison := e.Op.Result(e.Type) == prim.Bool; comparison && isWide(e.Type) && f.exact(prim.I64, e.Args...) {
 			// Extending the sign keeps the unsigned order too.

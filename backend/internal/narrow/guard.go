@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -58,7 +59,7 @@ type divisor struct {
 	value imp.Expr
 	width int
 	// multiplier is unsigned, of that width, and shift is a u32.
-	multiplier, shift imp.Name
+	multiplier, shift build.Value
 }
 
 // Admits reports whether the kernel is right for a launch.

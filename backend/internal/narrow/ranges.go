@@ -32,36 +32,25 @@ type variable struct {
 // survey notes how each variable is given its values.
 func (f *function) survey(body []imp.Stmt) {
 	reads := imp.Walker{OnUse: func(name imp.Name) {
-		if v := &f.vars[name]; !v.counting {
-			v.stray = true
-		}
+		v := &f.vars[name]
+		v.stray = v.stray || !v.counting
 	}}
-	others := imp.Walker{
-		OnExpr: func(e imp.Expr) bool { reads.Expr(e); return false },
-		OnUse:  f.fix,
+	// What a statement mentions outside its expressions gets a value in some other way.
+	w := imp.Walker{OnExpr: func(e imp.Expr) bool { reads.Expr(e); return false }, OnUse: f.fix}
+	w.OnAssign = func(s *imp.Assign) bool {
+		f.vars[s.Var].assignments++
+		reads.Stmt(s)
+		return false
 	}
-	for _, stmt := range body {
-		switch s := stmt.(type) {
-		case *imp.Assign:
-			f.vars[s.Var].assignments++
-			f.vars[s.Var].stray = true
-			reads.Expr(s.Value)
-		case *imp.If:
-			reads.Expr(s.Cond)
-			f.survey(s.Then)
-			f.survey(s.Else)
-		case *imp.For:
-			reads.ExprList([]imp.Expr{s.From, s.To, s.Step})
-			v := &f.vars[s.Var]
-			v.counts, v.counting, v.stray = true, true, v.stray || v.counts
-			f.survey(s.Body)
-			v.counting = false
-		case *imp.Loop:
-			f.survey(s.Body)
-		default:
-			others.Stmt(s)
-		}
+	w.OnFor = func(s *imp.For) bool {
+		reads.ExprList([]imp.Expr{s.From, s.To, s.Step})
+		v := &f.vars[s.Var]
+		v.counts, v.counting, v.stray = true, true, v.stray || v.counts
+		w.StmtList(s.Body)
+		v.counting = false
+		return false
 	}
+	w.StmtList(body)
 }
 
 // fix is for a variable that may hold anything.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -58,26 +59,16 @@ type function struct {
 	moved      bool
 
 	mapper imp.Mapper
-	out    imp.Writer
-	// rehearsing is set while the needs are being found, and the output is dropped.
-	rehearsing bool
+	// out has the output's statements, and its new parameters and locals.
+	out build.Builder
 	// hasLanes is set if a loop may be vectorised.
 	hasLanes bool
-	// gained are the new parameters, and temporaries the new locals.
-	gained, temporaries []imp.Decl
-	names               imp.Name
 }
 
-func (n *Narrower) newFunction(declarations ...[]imp.Decl) *function {
-	f := &function{Narrower: n, rangeCache: map[*imp.Apply]prim.Interval{}}
-	all := slices.Concat(declarations...)
-	for _, decl := range all {
-		f.names = max(f.names, decl.Name)
-	}
-	f.vars = make([]variable, f.names+1)
-	for _, decl := range all {
-		f.vars[decl.Name].decl = decl
-		if decl.Space != imp.NoSpace {
+func (n *Narrower) newFunction(decls []imp.Decl) *function {
+	f := &function{Narrower: n, rangeCache: map[*imp.Apply]prim.Interval{}, out: build.Builder{Base: imp.Name(len(decls) - 1)}}
+	for _, decl := range decls {
+		if f.vars = append(f.vars, variable{decl: decl}); decl.Space != imp.NoSpace {
 			f.fix(decl.Name)
 		}
 	}
@@ -88,13 +79,9 @@ func (n *Narrower) newFunction(declarations ...[]imp.Decl) *function {
 // Kernel returns the narrowed kernel. Its parameters are the old ones, of which an
 // i64 may have become an i32, and then those that Guard.Extend has values for.
 func (n *Narrower) Kernel(kernel *imp.Kernel) *imp.Kernel {
-	statics := make([]imp.Decl, len(kernel.Statics))
-	for i, static := range kernel.Statics {
-		statics[i] = imp.Decl{Name: static.Name, Type: prim.I64}
-	}
-	f := n.newFunction(kernel.Params, statics, kernel.Locals)
+	f := n.newFunction(kernel.Variables())
 	f.inKernel, f.params = true, kernel.Params
-	for i, static := range statics {
+	for i, static := range kernel.Statics {
 		f.fix(static.Name)
 		f.vars[static.Name].interval = prim.Point(n.target.Statics[i])
 	}
@@ -115,30 +102,29 @@ func (n *Narrower) Kernel(kernel *imp.Kernel) *imp.Kernel {
 			narrowed.Locals[i].Offset = f.withOldTypes(local.Offset)
 		}
 	}
-	narrowed.Locals = append(narrowed.Locals, f.temporaries...)
-	narrowed.Params = append(f.retyped(kernel.Params), f.gained...)
+	gained := f.out.Kernel("")
+	narrowed.Params, narrowed.Locals = append(f.retyped(kernel.Params), gained.Params...), append(narrowed.Locals, gained.Locals...)
 	return &narrowed
 }
 
 // Fun returns a narrowed device function, with the same signature.
 func (n *Narrower) Fun(fun *imp.Fun) *imp.Fun {
-	f := n.newFunction(fun.Params, fun.Results, fun.Locals)
+	f := n.newFunction(fun.Variables())
 	for _, decl := range slices.Concat(fun.Params, fun.Results) {
 		f.fix(decl.Name)
 	}
 	narrowed := *fun
 	narrowed.Body = f.rewrite(fun.Body)
-	narrowed.Locals = append(f.retyped(fun.Locals), f.temporaries...)
+	narrowed.Locals = append(f.retyped(fun.Locals), f.out.Decls...)
 	return &narrowed
 }
 
-// rewrite goes over the code twice, since a variable's type depends on all its uses.
+// rewrite goes over the code twice, since a variable's type depends on all its uses. The
+// first output is dropped, and its locals stay unused.
 func (f *function) rewrite(body []imp.Stmt) []imp.Stmt {
 	f.survey(body)
 	f.findRanges(body)
-	f.rehearsing = true
 	f.body(body)
-	f.rehearsing = false
 	return f.body(body)
 }
 
@@ -187,22 +173,6 @@ func (f *function) withOldTypes(e imp.Expr) imp.Expr {
 		return m.InExpr(e)
 	}
 	return m.Expr(e)
-}
-
-func (f *function) declare(list *[]imp.Decl, hint string, t prim.Type) imp.Name {
-	f.names++
-	*list = append(*list, imp.Decl{Name: f.names, Hint: hint, Type: t})
-	return f.names
-}
-
-// keep returns a rewritten expression that can be used twice without being computed twice.
-func (f *function) keep(t prim.Type, e imp.Expr) imp.Expr {
-	if _, plain := e.(*imp.Ref); plain || f.rehearsing {
-		return e
-	}
-	name := f.declare(&f.temporaries, "", t)
-	f.out.Emit(&imp.Assign{Var: name, Value: e})
-	return imp.Var(name)
 }
 
 func (f *function) body(stmts []imp.Stmt) []imp.Stmt {

@@ -10,6 +10,7 @@ import (
 type shape uint8
 
 const (
+	// unassigned is the shape of a variable that the loop does not change, which is read as uniform.
 	unassigned shape = iota
 	// uniform is the same in all lanes.
 	uniform
@@ -41,9 +42,9 @@ type variable struct {
 	shape shape
 	// home is the innermost region that has all its mentions, or nil if there are
 	// some outside the loop. Nothing is left in it from an earlier visit there.
-	home                        *region
-	mentions                    int
-	assigned, mostlyConsecutive bool
+	home              *region
+	mentions          int
+	mostlyConsecutive bool
 	// vector holds a varying variable in the output.
 	vector build.Value
 }
@@ -53,8 +54,6 @@ type plan struct {
 	*function
 	body  *region
 	facts map[imp.Name]*variable
-	// order has the keys of facts, by first mention.
-	order []imp.Name
 	// changed is set until the shapes reach a fixed point.
 	changed, impossible bool
 }
@@ -66,17 +65,13 @@ func (f *function) planFor(stmt imp.Stmt) *plan {
 		return nil
 	}
 	p := &plan{function: f, body: &region{loop: true}, facts: map[imp.Name]*variable{}}
-	p.note(loop.Var, p.body).assigned = true
+	p.note(loop.Var, p.body).shape = consecutive
 	p.buildRegion(p.body, loop.Body)
 	for name, v := range p.facts {
 		if v.mentions < f.mentions[name] {
 			v.home = nil
 		}
-		if !v.assigned {
-			v.shape = uniform
-		}
 	}
-	p.facts[loop.Var].shape = consecutive
 	for p.changed = true; p.changed; {
 		p.changed = false
 		p.findShapes(p.body)
@@ -92,7 +87,7 @@ func (p *plan) note(name imp.Name, at *region) *variable {
 	v := p.facts[name]
 	if v == nil {
 		v = &variable{home: at}
-		p.facts[name], p.order = v, append(p.order, name)
+		p.facts[name] = v
 	}
 	for v.home != at {
 		if v.home.depth > at.depth {
@@ -118,22 +113,15 @@ func (p *plan) buildRegion(r *region, body []imp.Stmt) {
 			return inner
 		}
 		switch s := stmt.(type) {
-		case *imp.Assign:
+		case *imp.Assign, *imp.Store, *imp.Atomic:
 			mention.Stmt(s)
-			p.facts[s.Var].assigned = true
-		case *imp.Store:
-			mention.Stmt(s)
-		case *imp.Atomic:
-			if mention.Stmt(s); s.Old != 0 {
-				p.facts[s.Old].assigned = true
-			}
 		case *imp.If:
 			mention.Expr(s.Cond)
 			enter(false, s.Then)
 			enter(false, s.Else)
 		case *imp.For:
 			mention.ExprList([]imp.Expr{s.From, s.To, s.Step})
-			p.note(s.Var, enter(true, s.Body)).assigned = true
+			p.note(s.Var, enter(true, s.Body))
 		case *imp.Loop:
 			enter(true, s.Body)
 		case *imp.Break:

@@ -1,6 +1,7 @@
 package vectorise
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
@@ -11,29 +12,26 @@ import (
 // Kernel rewrites a legal kernel and its functions.
 func Kernel(kernel *imp.Kernel, funs []*imp.Fun) (*imp.Kernel, []*imp.Fun) {
 	k, funs := *kernel, slices.Clone(funs)
-	k.Body, k.Locals = rewrite(k.Body, k.Locals, k.Params)
+	k.Body, k.Locals = rewrite(k.Body, k.Variables(), k.Params)
 	for i, fun := range funs {
 		f := *fun
-		f.Body, f.Locals = rewrite(f.Body, f.Locals, slices.Concat(f.Params, f.Results))
+		f.Body, f.Locals = rewrite(f.Body, f.Variables(), slices.Concat(f.Params, f.Results))
 		funs[i] = &f
 	}
 	return &k, funs
 }
 
-// function is a body that is being rewritten. Its Decls are indexed by name, and start with the arena.
+// function is a body that is being rewritten. Its Decls are indexed by name, so the first is unused.
 type function struct {
 	build.Builder
 	mentions []int // by name
 }
 
-func rewrite(body []imp.Stmt, locals, signature []imp.Decl) ([]imp.Stmt, []imp.Decl) {
-	count := 1 + len(locals) + len(signature)
-	f := &function{Builder: build.Builder{Base: -1, Decls: make([]imp.Decl, count)}, mentions: make([]int, count)}
-	f.Decls[0].Space = imp.Shared
-	for i, decl := range slices.Concat(locals, signature) {
-		if f.Decls[decl.Name] = decl; i >= len(locals) {
-			f.mentions[decl.Name]++ // by the caller
-		}
+// rewrite returns a body and its locals.
+func rewrite(body []imp.Stmt, decls, signature []imp.Decl) ([]imp.Stmt, []imp.Decl) {
+	f := &function{Builder: build.Builder{Base: -1, Decls: decls}, mentions: make([]int, len(decls))}
+	for _, decl := range signature {
+		f.mentions[decl.Name]++ // by the caller
 	}
 	(&imp.Walker{OnUse: func(name imp.Name) { f.mentions[name]++ }}).StmtList(body)
 	body = f.stmts(body)
@@ -95,7 +93,7 @@ func (p *plan) once(body func()) {
 // declareVectors makes room for the lanes in each variable that needs it. It returns the varying
 // ones that are also mentioned outside the loop, which keep their scalar beside a new vector.
 func (p *plan) declareVectors() (outer []build.Value) {
-	for _, name := range p.order {
+	for _, name := range slices.Sorted(maps.Keys(p.facts)) {
 		switch v, scalar := p.facts[name], p.ValueOf(imp.Var(name)); {
 		case p.ownedByLane(name):
 			p.Decl(name).Count = p.ValueOf(p.Decl(name).Count).Times(imp.Lanes).Expr

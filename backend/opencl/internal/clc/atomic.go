@@ -36,14 +36,6 @@ const atomicAddFloat = `static %[1]s atomic_add_%[2]v(volatile __global %[1]s *a
   return old;
 }`
 
-func (f *function) atomic(s *imp.Atomic) {
-	call := f.atomicCall(s)
-	if s.Old != 0 {
-		call = f.vars[s.Old].name + " = " + call
-	}
-	f.line("%s;", call)
-}
-
 func (f *function) atomicCall(s *imp.Atomic) string {
 	t, at := s.At.Type, "&"+f.element(s.At)
 	typeName, space := f.typeName(t), spaceNames[f.vars[s.At.Block].Space]

@@ -110,7 +110,7 @@ func (p *Program) helper(name, format string, args ...any) string {
 func (u *unit) kernel(kernel *imp.Kernel) string {
 	name := fmt.Sprintf("%s_k%d", identifier(kernel.Name), u.kernels)
 	u.kernels++
-	f := u.newFunction(kernel.Body, kernel.Params, kernel.Locals)
+	f := u.newFunction(kernel.Body, kernel.Params, kernel.Variables())
 	f.line("")
 	f.line("__kernel __attribute__((reqd_work_group_size(%d, 1, 1)))", u.groupSize)
 	f.block(fmt.Sprintf("void %s(%s)", name, f.parameters(kernel.Params)), func() {
@@ -129,7 +129,7 @@ func (u *unit) function(fun *imp.Fun) {
 	name := fmt.Sprintf("%s_f%d", identifier(fun.Name), u.funs)
 	u.funs++
 	u.callees[fun.Name] = callee{fun, name}
-	f := u.newFunction(fun.Body, fun.Params, fun.Results, fun.Locals)
+	f := u.newFunction(fun.Body, fun.Params, fun.Variables())
 	f.line("")
 	var fields, values []string
 	for i, result := range fun.Results {

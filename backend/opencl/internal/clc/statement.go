@@ -70,7 +70,11 @@ func (f *function) stmt(stmt imp.Stmt) {
 		f.builtin(effectful, "void", "mem_fence", "uint")
 		f.line("%s();", f.helper("device_fence", deviceFence))
 	case *imp.Atomic:
-		f.atomic(s)
+		if call := f.atomicCall(s); s.Old != 0 {
+			f.line("%s = %s;", f.vars[s.Old].name, call)
+		} else {
+			f.line("%s;", call)
+		}
 	case *imp.Shuffle:
 		f.shuffle(s)
 	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:

@@ -32,16 +32,12 @@ type variable struct {
 
 type scope struct{ closed bool }
 
-func (u *unit) newFunction(body []imp.Stmt, params []imp.Decl, others ...[]imp.Decl) *function {
-	f := &function{unit: u, vars: []variable{backend.Arena: {Decl: imp.Decl{Space: imp.Shared}, name: arenaName}}}
-	for _, decls := range append(others, params) {
-		for _, decl := range decls {
-			if missing := int(decl.Name) + 1 - len(f.vars); missing > 0 {
-				f.vars = append(f.vars, make([]variable, missing)...)
-			}
-			f.vars[decl.Name] = variable{Decl: decl, name: fmt.Sprintf("%s_%d", identifier(decl.Hint), decl.Name)}
-		}
+func (u *unit) newFunction(body []imp.Stmt, params, decls []imp.Decl) *function {
+	f := &function{unit: u}
+	for _, decl := range decls {
+		f.vars = append(f.vars, variable{Decl: decl, name: fmt.Sprintf("%s_%d", identifier(decl.Hint), decl.Name)})
 	}
+	f.vars[backend.Arena] = variable{Decl: imp.Decl{Space: imp.Shared}, name: arenaName}
 	for _, param := range params {
 		f.mention(param.Name)
 	}

@@ -53,7 +53,6 @@ const (
 // Opcodes for Function.Op.
 const (
 	CompositeConstruct   Op = 80
-	ConvertFToU          Op = 109
 	ConvertFToS          Op = 110
 	ConvertSToF          Op = 111
 	ConvertUToF          Op = 112
