@@ -1,8 +1,10 @@
 package artifact
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -24,6 +26,8 @@ type Artifact struct {
 	// Server makes an executable speak the server protocol.
 	Server  bool
 	Program *imp.Program
+	// Jobs bounds the parallelism of Encode, if it is positive. It is not stored.
+	Jobs int
 }
 
 // Encode returns the stored form of a.
@@ -32,7 +36,7 @@ func (a Artifact) Encode() string {
 	if a.Server {
 		header += "\n" + serverLine
 	}
-	return header + "\n\n" + imp.Print(a.Program)
+	return header + "\n\n" + imp.PrintInParallel(a.Program, cmp.Or(a.Jobs, runtime.GOMAXPROCS(0)))
 }
 
 // Decode is the inverse of Encode.

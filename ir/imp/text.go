@@ -1,12 +1,57 @@
 package imp
 
-import "github.com/futhgo/futhgo/ir/internal/text"
+import (
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/futhgo/futhgo/ir/internal/text"
+)
 
 // Print returns the text form of a node, which loses nothing.
 func Print(n Node) string {
 	v := printer{new(text.Writer)}
 	v.Node(n)
 	return v.Text()
+}
+
+// PrintInParallel is Print for a whole program. It prints up to jobs functions and kernels at once.
+func PrintInParallel(prog *Program, jobs int) string {
+	var parts []Node
+	outline := *prog
+	outline.Funs, outline.Kernels, outline.DeviceFuns = stubs(prog.Funs, &parts), stubs(prog.Kernels, &parts), stubs(prog.DeviceFuns, &parts)
+	texts := make([]string, len(parts))
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for range max(jobs, 1) {
+		workers.Go(func() {
+			for i := int(taken.Add(1)) - 1; i < len(parts); i = int(taken.Add(1)) - 1 {
+				v := printer{text.AtDepth(1)}
+				v.Node(parts[i])
+				texts[i] = v.Text()
+			}
+		})
+	}
+	workers.Wait()
+
+	// Each stub is on a line of its own, and strings have their line breaks escaped.
+	var pieces []string
+	for line := range strings.Lines(Print(&outline)) {
+		if stub := strings.TrimRight(line, ",\n"); stub == "  fun{}" || stub == "  kernel{}" {
+			pieces, texts, line = append(pieces, "  ", texts[0]), texts[1:], line[len(stub):]
+		}
+		pieces = append(pieces, line)
+	}
+	return strings.Join(pieces, "")
+}
+
+// stubs adds nodes to parts, and returns as many empty ones.
+func stubs[T any](nodes []*T, parts *[]Node) []*T {
+	for _, node := range nodes {
+		*parts = append(*parts, any(node).(Node))
+	}
+	return slices.Repeat([]*T{new(T)}, len(nodes))
 }
 
 // Parse reads the text form of a program. Its errors start with LINE:COLUMN.

@@ -79,12 +79,12 @@ func (l *lowerer) function() {
 
 // later has a statement that launches kernels lowered after the rest of the function.
 func (l *lowerer) later(lower func(*lowerer)) {
-	b, number := l.b.Fork(), len(l.launches)+1
-	l.launches = append(l.launches, task{l.fun, func() {
-		fork := *l
-		fork.b, fork.kernelNumber = b, number
-		lower(&fork)
-		fork.locks.Release(b)
+	fork := *l
+	fork.b, fork.kernelNumber = l.b.Fork(), len(l.launches)+1
+	l.launches = append(l.launches, task{&fork, func(fork *lowerer) {
+		fork.bindings = l.bindings // which may have grown since
+		lower(fork)
+		fork.locks.Release(fork.b)
 	}})
 }
 

@@ -29,31 +29,44 @@ func Program(ctx *transform.Context, prog *ir.Program) (result *imp.Program, tun
 		whole.entries[entry.Fun] = cmp.Or(whole.entries[entry.Fun], entry.Signature.Name)
 	}
 
-	var lowerers []*lowerer
 	var functions, launches []task
-	var builders []*code.Builder
 	for i, prefix := range kernelPrefixes(prog.Funs) {
 		for _, stage := range whole.roles[prog.Funs[i].Name].stages() {
-			l := whole.newLowerer(prog.Funs[i], stage, prefix)
-			lowerers, builders, functions = append(lowerers, l), append(builders, l.b), append(functions, task{l.fun, l.function})
+			functions = append(functions, task{whole.newLowerer(prog.Funs[i], stage, prefix), (*lowerer).function})
 		}
 	}
 	if err := runAll(ctx, functions); err != nil {
 		return nil, nil, err
 	}
-	for _, l := range lowerers {
-		launches = append(launches, l.launches...)
+	var builders []*code.Builder
+	for _, f := range functions {
+		builders, launches = append(builders, f.b), append(launches, f.launches...)
 	}
 	if err := runAll(ctx, launches); err != nil {
 		return nil, nil, err
 	}
-	return result, code.Link(result, builders), nil
+	builders, tuningNames = code.Link(result, builders)
+	for i, launch := range launches {
+		rename := launch.b.Adopt()
+		launches[i].run = func(*lowerer) { rename() }
+	}
+	if err := runAll(ctx, launches); err != nil {
+		return nil, nil, err
+	}
+	for _, b := range builders {
+		if b.OnDevice() {
+			result.DeviceFuns = append(result.DeviceFuns, b.Finish())
+		} else {
+			result.Funs = append(result.Funs, b.Finish())
+		}
+	}
+	return result, tuningNames, nil
 }
 
-// task lowers a function, or a statement in it.
+// task is work on a function, or on a statement in it.
 type task struct {
-	fun *ir.Fun
-	run func()
+	*lowerer
+	run func(*lowerer)
 }
 
 func runAll(ctx *transform.Context, tasks []task) error {
@@ -62,7 +75,7 @@ func runAll(ctx *transform.Context, tasks []task) error {
 		funs[i] = t.fun
 	}
 	return ctx.Each(funs, func(i int, _ *ir.Fun) error {
-		tasks[i].run()
+		tasks[i].run(tasks[i].lowerer)
 		return nil
 	})
 }

@@ -85,10 +85,10 @@ func (f *outputFlags) compile(c *cli.Context) error {
 		return err
 	}
 	if f.library {
-		return writeLibrary(f.output, path, artifact.Artifact{Backend: f.backend, Program: compiled})
+		return writeLibrary(f.output, path, artifact.Artifact{Backend: f.backend, Program: compiled, Jobs: f.options.Jobs})
 	}
 	if f.emit == "executable" {
-		return writeExecutable(f.output, artifact.Artifact{Backend: f.backend, Server: f.server, Program: compiled})
+		return writeExecutable(f.output, artifact.Artifact{Backend: f.backend, Server: f.server, Program: compiled, Jobs: f.options.Jobs})
 	}
 	modules, err := pipeline.Emit(compiled, devices.APIs(f.backend), f.options)
 	if err != nil {

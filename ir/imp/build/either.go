@@ -16,6 +16,7 @@ type Nest func(visit func(index []Value))
 // One nest goes inside the other. Where a nest is not chosen, its loops make one iteration,
 // its branches are taken and its other statements are skipped, so the specialiser removes it.
 func (b *Builder) Either(cond Value, then, otherwise Nest, body func(index []Value)) {
+	cond = b.Let("chosen", cond)
 	b.nestIf(cond, then, func(first []Value) {
 		b.nestIf(cond.Not(), otherwise, func(second []Value) {
 			index := slices.Clone(first)

@@ -18,6 +18,9 @@ type Writer struct {
 	hints  map[int32]string
 }
 
+// AtDepth returns a Writer for text that will be put so many levels deep.
+func AtDepth(indent int) *Writer { return &Writer{indent: indent} }
+
 // Text returns what has been written.
 func (w *Writer) Text() string { return w.out.String() }
 
@@ -29,6 +32,7 @@ const maxIndent = 40
 
 // Line starts a new line.
 func (w *Writer) Line() {
+	w.out.Grow(256) // which doubles a full buffer, where appending would add a quarter
 	w.out.WriteByte('\n')
 	for range min(w.indent, maxIndent) {
 		w.out.WriteString("  ")

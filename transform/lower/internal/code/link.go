@@ -36,10 +36,10 @@ func (call builtin) function() *Builder {
 	return b
 }
 
-// Link adds finished functions to a program, with their kernels, assertion sites and tuning
-// parameters, and the built-in functions that they call. It returns the public name of each
-// threshold.
-func Link(prog *imp.Program, funs []*Builder) (renamed map[string]string) {
+// Link adds the assertion sites, tuning parameters and kernels of finished functions to a
+// program. It returns the functions, with the built-in ones that they call, and the public
+// name of each threshold.
+func Link(prog *imp.Program, funs []*Builder) (all []*Builder, renamed map[string]string) {
 	var uses []tunables.Use
 	written := map[string]bool{}
 	for i := 0; i < len(funs); i++ {
@@ -57,35 +57,38 @@ func Link(prog *imp.Program, funs []*Builder) (renamed map[string]string) {
 		}
 	}
 	prog.Tunables, renamed = tunables.Declare(uses)
-	for _, b := range funs {
-		if b.OnDevice() {
-			prog.DeviceFuns = append(prog.DeviceFuns, b.Fun(b.name))
-		} else {
-			b.Stmts = b.join(b.Stmts)
-			prog.Funs = append(prog.Funs, b.Fun(b.name))
-		}
-	}
-	return renamed
+	return funs, renamed
 }
 
-// join replaces placeholders with the code of their forks, whose variables the function adopts.
+// Adopt gives the variables of a finished fork to its function. It returns the work of
+// renaming them in the fork's code, which comes after Link, and may run beside that of others.
+func (b *Builder) Adopt() (rename func()) {
+	shift := forkBase - imp.Name(len(b.root.Decls))
+	for _, decl := range b.Decls {
+		b.root.DeclareAs(decl)
+	}
+	m := imp.Mapper{OnUse: func(name imp.Name) imp.Name {
+		if name > forkBase {
+			return name - shift
+		}
+		return name
+	}}
+	return func() { b.Stmts = m.StmtList(b.Stmts) }
+}
+
+// Finish returns the function, with the code of its adopted forks.
+func (b *Builder) Finish() *imp.Fun {
+	b.Stmts = b.join(b.Stmts)
+	return b.Fun(b.name)
+}
+
 func (f *function) join(stmts []imp.Stmt) (joined []imp.Stmt) {
 	for _, stmt := range stmts {
 		if fork := f.forks[stmt]; fork != nil {
-			shift := forkBase - imp.Name(len(f.root.Decls))
-			m := imp.Mapper{OnUse: func(name imp.Name) imp.Name {
-				if name > forkBase {
-					return name - shift
-				}
-				return name
-			}}
-			for _, decl := range fork.Decls {
-				f.root.DeclareAs(decl)
-			}
-			joined = append(joined, m.StmtList(fork.Stmts)...)
-			continue
+			joined = append(joined, fork.Stmts...)
+		} else {
+			joined = append(joined, imp.MapBodies(stmt, f.join))
 		}
-		joined = append(joined, imp.MapBodies(stmt, f.join))
 	}
 	return joined
 }

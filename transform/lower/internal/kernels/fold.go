@@ -54,6 +54,9 @@ func foldUnrolled(b *Builder, op Operator, unroll Value, total []Value, r indexR
 // the rest. A compiler may not reorder a sum of floats, and vectorises only long loops of
 // integers. So this keeps a total for each place in a block, which fit in vector registers.
 func foldVectorsOnCPU(b *Builder, op Operator, wanted Value, total []Value, r indexRange, operands func(i Value) []Value) indexRange {
+	if wanted.Is(0) {
+		return r
+	}
 	size, rest := build.Int(cpuUnroll), r
 	eachPlace := func(visit func(place Value)) { b.RepeatUnrolled("place", size, true, visit) }
 	rest.from = b.Var("rest", r.from)

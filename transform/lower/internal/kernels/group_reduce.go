@@ -15,7 +15,7 @@ func (g *Group) Reduce(sizes []Value, op Operator, body Body, results, scratch T
 	available := g.size.Quot(segments.total.AtLeast(1)).Min(length)
 	lanes := g.onHost("lanes", usefulLanes(available).Mask(-2).AtLeast(1))
 	teams, chunk := g.onHost("teams", g.size.Quot(lanes)), g.onHost("chunk", length.CeilDiv(lanes))
-	t := team{bits: g.onHost("lane_bits", lanes.Log2Ceil().To(prim.I32)), scratch: scratch, slotBits: build.Int32(1)}
+	t := team{bits: g.onHost("lane_bits", lanes.Log2Ceil().To(prim.I32)), scratch: scratch}
 	// Partners in the first rounds share a subgroup unless a team starts in the middle of
 	// one and may end in the next. Without shuffles these are the same for all sizes.
 	subgroup := build.Query(imp.SubgroupSize)

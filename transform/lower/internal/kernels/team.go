@@ -51,15 +51,14 @@ type team struct {
 	// several and wide are constants of the kernel. They must hold if a team has more than
 	// one thread, and if it needs more rounds than shuffleBits.
 	several, wide Value
-	// scratch has a tuple for every 2^slotBits threads of the group. If it is nil, it is declared.
-	scratch  Tuples
-	slotBits Value
+	// scratch has a tuple for every two threads of the group. If it is nil, reduce declares one
+	// for each subgroup.
+	scratch Tuples
 }
 
 // alignedTeam is one of those into which a group divides, with 2^bits threads each.
 func alignedTeam(bits, several, wide Value) team {
-	near := subgroupBits(build.GroupSize())
-	return team{lane: build.LocalID(), bits: bits, active: build.Bool(true), shuffleBits: near, several: several, wide: wide, slotBits: near}
+	return team{lane: build.LocalID(), bits: bits, active: build.Bool(true), shuffleBits: subgroupBits(build.GroupSize()), several: several, wide: wide}
 }
 
 // reduce leaves the total of each team with its first thread, by a tree reduction. It pairs
@@ -82,10 +81,10 @@ func (t team) reduce(b *Builder, op Operator, total []Value) {
 		})
 	})
 	b.If(t.wide, func() {
+		slotBits := build.Int32(1)
 		if t.scratch == nil {
-			t.scratch = vectorsLike(op.Neutral, "sent", build.GroupSize().Shr(t.slotBits), b.Shared)
+			t.scratch, slotBits = vectorsLike(op.Neutral, "sent", build.GroupSize().Shr(t.shuffleBits), b.Shared), near
 		}
-		slotBits := b.Let("slot_bits", t.slotBits)
 		inRounds(b, near, t.bits, func(_, distance Value) {
 			b.If(t.active.And(offset(distance).Eq(distance)), func() { t.scratch.store(b, total, me.Shr(slotBits)) })
 			barrierOn(b, regionsOf(t.scratch))
