@@ -33,7 +33,7 @@ func accumulatorBuiltin(name string) (int, builtinFunc) {
 			for _, a := range atoms(c.args[0]) {
 				rows = append(rows, f.b.TypeOf(a).Row())
 			}
-			combine := f.operator(rows, c.args[2], func(a, b value) value { return f.apply(c.args[1], a, b) }, true)
+			combine := f.operator(rows, f.padded(c.args[2], c.types[0]), f.combining(c.args[1], c.types[0]), true)
 			return f.streamInto(c.args[0], combine, c.args[3], c.args[4])
 		}
 	case "acc_write":
@@ -63,7 +63,7 @@ func (f *function) streamInto(dest value, combine *ir.Operator, fun, xs value) v
 }
 
 func (f *function) writeAccumulator(c *closure) value {
-	accumulator, write := c.args[0], tuple(c.args[1:])
+	accumulator, write := c.args[0], tuple{c.args[1], f.padded(c.args[2], c.types[0])}
 	switch {
 	case f.listsWrites:
 		n := f.length(accumulator) // the type does not say that the two arrays are as long

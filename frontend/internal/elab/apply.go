@@ -82,9 +82,10 @@ func (c *code) noteShown(t typed.Type) {
 			c.shown[i] = true
 		}
 		c.noteShown(t.Elem)
-	case *typed.Record, *typed.Sum:
+	case *typed.Record:
 		subst.EachPart(t, c.noteShown)
 	case typed.Prim, *typed.Func, *typed.Named:
+	case *typed.Sum: // it shows a negative size as zero
 	}
 }
 

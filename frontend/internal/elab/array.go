@@ -74,7 +74,9 @@ func (f *function) outer(a ir.Atom, count int, sizes ...ir.Atom) []ir.Atom {
 
 func (f *function) replicate(c *closure) value {
 	n := f.checkedSize(atomOf(c.args[0]))
-	return mapAtoms(c.args[1], func(a ir.Atom) ir.Atom { return f.make(f.elem(a), f.outer(a, 0, n), &ir.Replicate{Value: a}) })
+	return mapAtoms(f.padded(c.args[1], c.types[0]), func(a ir.Atom) ir.Atom {
+		return f.make(f.elem(a), f.outer(a, 0, n), &ir.Replicate{Value: a})
+	})
 }
 
 func (f *function) scratch(c *closure) value {

@@ -76,13 +76,15 @@ func scalarBuiltin(name string) (int, builtinFunc) {
 	}
 	switch name {
 	case "==", "equal":
-		return 2, func(f *function, c *closure) value { return leaf(f.equal(c.args[0], c.args[1])) }
+		return 2, func(f *function, c *closure) value {
+			return leaf(f.equal(f.comparable(c.args[0], c.args[1], c.types[0])))
+		}
 	case "!=":
 		return 2, func(f *function, c *closure) value {
 			if x := atoms(tuple(c.args)); len(x) == 2 && !f.hasArray(c.args[0]) && f.elem(x[0]) != prim.Unit {
 				return leaf(f.op(prim.Ne, x...))
 			}
-			return leaf(f.op(prim.Not, f.equal(c.args[0], c.args[1])))
+			return leaf(f.op(prim.Not, f.equal(f.comparable(c.args[0], c.args[1], c.types[0]))))
 		}
 	case ">":
 		return scalars(2, func(f *function, x []ir.Atom) ir.Atom { return f.op(prim.Lt, x[1], x[0]) })
@@ -118,20 +120,18 @@ func scalarBuiltin(name string) (int, builtinFunc) {
 }
 
 func parallelBuiltin(name string) (int, builtinFunc) {
-	operator := func(f *function, op value) func(a, b value) value {
-		return func(a, b value) value { return f.apply(op, a, b) }
-	}
 	fold := func(kind foldKind) builtinFunc {
 		return func(f *function, c *closure) value {
 			xs := c.args[2]
-			return f.fold(f.length(xs), c.args[1], operator(f, c.args[0]), kind, func(i ir.Atom) value { return f.row(xs, i) })
+			return f.fold(f.length(xs), f.padded(c.args[1], c.types[0]), f.combining(c.args[0], c.types[0]), kind,
+				func(i ir.Atom) value { return f.row(xs, i) })
 		}
 	}
 	switch name {
 	case "map":
 		return 2, func(f *function, c *closure) value {
 			xs := c.args[1]
-			return f.tabulate(f.length(xs), c.types[1], func(i ir.Atom) value { return f.apply(c.args[0], f.row(xs, i)) })
+			return f.tabulate(f.length(xs), c.types[1], func(i ir.Atom) value { return f.applyPadded(c.types[1], c.args[0], f.row(xs, i)) })
 		}
 	case "reduce":
 		return 3, fold(reduction)
@@ -143,8 +143,13 @@ func parallelBuiltin(name string) (int, builtinFunc) {
 		return 3, func(f *function, c *closure) value { return f.scatter(c.args[0], c.args[1], c.args[2], nil, nil) }
 	case "hist", "hist_2d", "hist_3d":
 		return 5, func(f *function, c *closure) value {
-			return f.scatter(c.args[0], c.args[3], c.args[4], c.args[2], operator(f, c.args[1]))
+			return f.scatter(c.args[0], c.args[3], c.args[4], f.padded(c.args[2], c.types[0]), f.combining(c.args[1], c.types[0]))
 		}
 	}
 	return 0, nil
+}
+
+// combining returns the operator op on elements of the shape s, as a Go function.
+func (f *function) combining(op value, s *shape) func(a, b value) value {
+	return func(a, b value) value { return f.applyPadded(s, op, a, b) }
 }

@@ -47,12 +47,15 @@ func (f *function) coerce(v value, s *shape) value {
 	for i, l := range leaves {
 		targets[i] = slices.Clone(f.dims(list[i]))
 		for d, dim := range l.dims {
+			if dim.presence {
+				continue
+			}
 			have := targets[i][d]
-			p, seen := sizes[dim]
+			p, seen := sizes[dim.unclamped()]
 			if !seen {
 				p.have = have
 				p.want, _ = f.force(dim)
-				sizes[dim] = p
+				sizes[dim.unclamped()] = p
 			}
 			if p.want == (ir.Atom{}) {
 				continue

@@ -6,7 +6,7 @@
 //
 // A [value] is what an expression is at compile time: a tree with IR atoms and
 // closures at its leaves. An array of records is a record of arrays, a sum is a
-// tag and slots for the payloads, and () is a unit atom, so that an array of
+// tag and slots for the payloads (sum.go), and () is a unit atom, so that an array of
 // them still has a size. A [shape] is a type without type parameters. Its sizes
 // stay unevaluated until one is needed, which is rare, because the IR type of an
 // atom usually has the answer.

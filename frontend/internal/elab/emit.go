@@ -33,6 +33,8 @@ type context struct {
 	noinline bool
 	repeated bool // in an expensive call that can have no instance
 	stream   *stream
+	// paddedRows are the leaves of the result that applyPadded is waiting for.
+	paddedRows []leafShape
 }
 
 // callSite is a link of the chain of calls that are being evaluated in place.

@@ -1,6 +1,8 @@
 package elab
 
 import (
+	"slices"
+
 	"github.com/futhgo/futhgo/frontend/internal/typed"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
@@ -23,28 +25,23 @@ func (p *program) entry(entry typed.Entry, name string) {
 	// The parameters that the definition spells out, and then those of its result.
 	var args []value
 	var shapes []*shape
+	names := make([]*typed.Binding, len(entry.Inputs))
 	output := def.Result.Type
 	for i, port := range entry.Inputs {
 		var t typed.Type
-		var name *typed.Binding
 		if i < len(def.Params) {
 			t = def.Params[i].Info().Type
 		} else {
 			arrow := output.(*typed.Func)
-			t, name, output = arrow.Param, arrow.Name, arrow.Result.Type
+			t, names[i], output = arrow.Param, arrow.Name, arrow.Result.Type
 		}
 		s := f.resolve(t, env)
 		var list []ir.Atom
 		for _, l := range s.leaves() {
-			list = append(list, f.addParam(fun, l.elem, len(l.dims)))
+			list = append(list, f.addParam(fun, l.elem, len(withoutPresence(l, l.dims))))
 		}
 		arg := s.from(list)
 		f.star(fun.Params, t, arg, env)
-		if i < len(def.Params) {
-			f.bindNames(def.Params[i], arg, env)
-		} else if name != nil {
-			env.bind(name, arg)
-		}
 		args, shapes = append(args, arg), append(shapes, s)
 		signature.Params = append(signature.Params, describe.port(port, t, s))
 	}
@@ -56,6 +53,13 @@ func (p *program) entry(entry typed.Entry, name string) {
 	result := f.resolve(output, env)
 	describe.results(signature, entry.Output, output, result)
 	f.finish(fun, f.body(func() []ir.Atom {
+		for i := range args {
+			if args[i] = f.withPresence(args[i], shapes[i]); i < len(def.Params) {
+				f.bindNames(def.Params[i], args[i], env)
+			} else if names[i] != nil {
+				env.bind(names[i], args[i])
+			}
+		}
 		certs := f.checkInputs(args, shapes, env)
 		var callee value
 		if isConstant(def) {
@@ -67,9 +71,33 @@ func (p *program) entry(entry typed.Entry, name string) {
 		if len(signature.Results) == 0 {
 			return nil
 		}
-		return f.returnFromEntry(fun, v, output, env, certs)
+		return f.returnFromEntry(fun, f.withoutPresence(v, result), output, env, certs)
 	}))
 	p.out.Entries = append(p.out.Entries, &ir.Entry{Fun: fun.Name, Signature: signature})
+}
+
+// withPresence turns an argument, whose sums are padded and have no presence, into a value of the shape s.
+func (f *function) withPresence(arg value, s *shape) value {
+	list := atoms(arg)
+	for i, l := range s.leaves() {
+		dims := slices.Clone(f.dims(list[i]))
+		for d, dim := range l.dims {
+			if dim.presence {
+				dims = slices.Insert(dims, d, ir.Int(1))
+			}
+		}
+		list[i] = f.conform(list[i], dims)
+	}
+	return withAtoms(arg, list)
+}
+
+// withoutPresence is the inverse of withPresence, for a result.
+func (f *function) withoutPresence(result value, s *shape) value {
+	list := atoms(f.padded(result, s))
+	for i, l := range s.leaves() {
+		list[i] = f.conform(list[i], withoutPresence(l, f.dims(list[i])))
+	}
+	return withAtoms(result, list)
 }
 
 // checkInputs checks the sizes of an entry point's arguments, and replaces them

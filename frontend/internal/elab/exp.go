@@ -120,6 +120,9 @@ func (f *function) variable(e *typed.Var, env *frame) value {
 		if v == nil {
 			panic("elab: " + name.Name + " has no value at " + f.at.Location())
 		}
+		if name.Kind == typed.SizeParam && env.evaluated == nil {
+			return leaf(f.sizeAsValue(atomOf(v)))
+		}
 		if name.Def == nil || name.Kind == typed.Unknown {
 			return v
 		}
@@ -199,46 +202,26 @@ func (f *function) zeros(elem prim.Type, dims []ir.Atom) ir.Atom {
 	return f.make(elem, dims, &ir.Replicate{Value: zero})
 }
 
-func (f *function) construct(e *typed.Construct, env *frame) value {
-	index := e.Type.(*typed.Sum).Index(e.Name)
-	payload := make(tuple, len(e.Payload))
-	for i, part := range e.Payload {
-		payload[i] = f.eval(part, env)
-	}
-	s := f.resolve(e.Type, env)
-	if s.hasFunction() {
-		return &variant{index, payload}
-	}
-	layout := s.layout()
-	slots := make(tuple, len(layout.slots))
-	slots[0] = leaf(ir.Const(prim.IntValue(layout.slots[0].elem, int64(index))))
-	for i, a := range atoms(payload) {
-		slots[layout.places[index][i]] = leaf(a)
-	}
-	for i, slot := range layout.slots {
-		if slots[i] == nil {
-			slots[i] = leaf(f.zeros(slot.elem, f.forceAll(slot.dims)))
-		}
-	}
-	return slots
-}
-
 func (f *function) arrayLit(e *typed.ArrayLit, env *frame) value {
 	if len(e.Elems) == 0 {
 		s := f.resolve(e.Type, env)
 		var list []ir.Atom
 		for _, l := range s.leaves() {
 			dims := append([]ir.Atom{ir.Int(0)}, f.forceAll(l.dims[1:])...)
+			for _, dim := range dims {
+				f.checkedSize(dim)
+			}
 			list = append(list, f.make(l.elem, dims, &ir.Scratch{}))
 		}
 		return s.from(list)
 	}
-	first := f.eval(e.Elems[0], env)
+	s := f.resolve(e.Type, env).parts[0]
+	first := f.padded(f.eval(e.Elems[0], env), s)
 	row := atoms(first)
 	columns := make([][]ir.Atom, len(row))
 	for i, elem := range e.Elems {
 		if i > 0 {
-			row = appendAtoms(row[:0], f.eval(elem, env))
+			row = appendAtoms(row[:0], f.padded(f.eval(elem, env), s))
 		}
 		for c, a := range row {
 			columns[c] = append(columns[c], a)

@@ -25,16 +25,10 @@ func (f *function) tabulate(n ir.Atom, s *shape, row func(i ir.Atom) value) valu
 	dims := f.rowSizes(rows, index.Name, n, s, row)
 
 	results := make([]ir.Param, len(rows))
-	var checked []ir.Atom
 	for i, a := range rows {
+		// The body checks these sizes too, but the result is made before it runs, and even if it never does.
 		for _, dim := range dims[i] {
-			if proof, found := f.proofOf(dim); found || f.unsafe || slices.Contains(checked, dim) {
-				certs = append(certs, proof...)
-				continue
-			}
-			// The body checks this size too, but the result is made before it runs.
-			checked = append(checked, dim)
-			certs = append(certs, f.check(f.or(f.op(prim.Le, ir.Int(0), dim), f.op(prim.Eq, n, ir.Int(0))), invalidSize, dim)...)
+			certs = append(certs, f.axisProof(dim)...)
 		}
 		results[i] = f.b.Param("", ir.Type{Elem: f.elem(a), Shape: append([]ir.Atom{n}, dims[i]...)})
 	}

@@ -26,9 +26,9 @@ func (f *function) bindNames(p typed.Pattern, v value, env *frame) {
 		if len(p.Payload) == 0 {
 			break
 		}
-		payload := f.resolve(p.Type, env).payload(v, p.Type.(*typed.Sum).Index(p.Name))
+		payload := f.payload(f.resolve(p.Type, env), v, p.Type.(*typed.Sum).Index(p.Name))
 		for i, part := range p.Payload {
-			f.bindNames(part, payload[i], env)
+			f.bind(part, payload[i], env)
 		}
 	case *typed.Wildcard, *typed.LiteralPattern:
 	}
@@ -79,7 +79,7 @@ func (f *function) matches(p typed.Pattern, v value, env *frame) ir.Atom {
 		if len(p.Payload) == 0 || all == ir.Bool(false) {
 			break
 		}
-		payload := f.resolve(p.Type, env).payload(v, index)
+		payload := f.resolve(p.Type, env).slotsOf(v, index)
 		for i, part := range p.Payload {
 			all = f.and(all, f.matches(part, payload[i], env))
 		}
@@ -120,7 +120,7 @@ func (f *function) eachStarred(t typed.Type, v value, env *frame, visit func(ir.
 			if known, ok := v.(*variant); ok && known.index != index {
 				continue
 			}
-			for i, part := range s.payload(v, index) {
+			for i, part := range s.slotsOf(v, index) {
 				f.eachStarred(c.Payload[i], part, env, visit)
 			}
 		}

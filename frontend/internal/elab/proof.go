@@ -72,3 +72,13 @@ func (f *function) checkedSize(n ir.Atom) ir.Atom {
 // axisProof certifies the size of an index space. It checks a size again if its
 // proof stayed behind in a branch or a call, which may turn out to be dead code.
 func (f *function) axisProof(n ir.Atom) []ir.Name { return f.proof(f.checkedSize(n)) }
+
+// sizeAsValue returns a size that the program reads. That keeps the check by which it is not
+// negative, even if its array is never made.
+func (f *function) sizeAsValue(size ir.Atom) ir.Atom {
+	checked := f.proven(size)
+	if checked != size {
+		f.fact(checked).natural = true
+	}
+	return checked
+}

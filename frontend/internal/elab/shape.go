@@ -30,6 +30,8 @@ type shape struct {
 	source typed.Type // for the names of fields and constructors
 	// accumulator marks the () that stands for one.
 	accumulator bool
+	// hasSum is set if there is a sum anywhere in it.
+	hasSum bool
 	// For the limits: the shapes inside this one as a tree, their depth, and the largest rank.
 	inside, depth, rank int
 }
@@ -37,7 +39,9 @@ type shape struct {
 // measured fills in the counts of s from its parts. Polymorphism can make types that are
 // far larger than any that the type checker saw.
 func (f *function) measured(s *shape) *shape {
+	s.hasSum = s.kind == sumShape
 	for _, part := range s.parts {
+		s.hasSum = s.hasSum || part.hasSum
 		s.inside, s.depth, s.rank = s.inside+part.inside+1, max(s.depth, part.depth+1), max(s.rank, part.rank)
 	}
 	if s.kind == arrayShape {
@@ -129,43 +133,11 @@ func (s *shape) appendLeaves(list []leafShape, outer []*size) []leafShape {
 			break
 		}
 		for _, slot := range s.layout().slots {
-			list = append(list, leafShape{slot.elem, slices.Concat(outer, slot.dims)})
+			list = append(list, slot.inArrays(outer))
 		}
 	case functionShape:
 	}
 	return list
-}
-
-// sumLayout flattens a sum. Slot zero is the tag. Constructors share scalar
-// slots of the same type, and never arrays, since whether their sizes agree may
-// differ between two views of one type. An unused slot is zero, so two sums are
-// equal exactly if all their slots are.
-type sumLayout struct {
-	slots  []leafShape
-	places [][]int // for each constructor, the slot of each leaf of its payload
-}
-
-func (s *shape) layout() sumLayout {
-	layout := sumLayout{slots: []leafShape{{elem: prim.U8}}, places: make([][]int, len(s.parts))}
-	var scalars [prim.F64 + 1][]int
-	for c, payload := range s.parts {
-		var taken [prim.F64 + 1]int
-		for _, l := range payload.leaves() {
-			slot := len(layout.slots)
-			if len(l.dims) == 0 {
-				if taken[l.elem] == len(scalars[l.elem]) {
-					scalars[l.elem] = append(scalars[l.elem], slot)
-				}
-				slot = scalars[l.elem][taken[l.elem]]
-				taken[l.elem]++
-			}
-			if slot == len(layout.slots) {
-				layout.slots = append(layout.slots, l)
-			}
-			layout.places[c] = append(layout.places[c], slot)
-		}
-	}
-	return layout
 }
 
 // build makes a value of this shape from leaves, which next yields in order. A
@@ -204,18 +176,6 @@ func (s *shape) from(list []ir.Atom) value {
 		list = list[1:]
 		return next
 	})
-}
-
-// payload takes the payload of constructor c out of v, a sum of this shape.
-func (s *shape) payload(v value, c int) tuple {
-	if known, ok := v.(*variant); ok {
-		return known.payload
-	}
-	var list []ir.Atom
-	for _, slot := range s.layout().places[c] {
-		list = append(list, atomOf(v.(tuple)[slot]))
-	}
-	return s.parts[c].from(list).(tuple)
 }
 
 // text writes s as part of an Assert's message. dim writes each size.

@@ -103,7 +103,7 @@ func (d *describer) sum(described *imp.ValueType, public *typed.Sum, spelling *t
 	described.Kind = imp.Sum
 	layout := s.layout()
 	for i, slot := range layout.slots {
-		described.Fields = append(described.Fields, imp.Field{Name: strconv.Itoa(i), Type: d.leaf(leafShape{slot.elem, slices.Concat(outer, slot.dims)})})
+		described.Fields = append(described.Fields, imp.Field{Name: strconv.Itoa(i), Type: d.leaf(slot.inArrays(outer))})
 	}
 	var texts []string
 	for c, constructor := range public.Cases {
@@ -119,9 +119,10 @@ func (d *describer) sum(described *imp.ValueType, public *typed.Sum, spelling *t
 }
 
 func (d *describer) leaf(l leafShape) *imp.ValueType {
-	described := &imp.ValueType{Kind: imp.Plain, Text: arrayText(len(l.dims), l.elem.String()), Elem: l.elem, Rank: len(l.dims)}
-	for _, dim := range l.dims {
-		described.Sizes = append(described.Sizes, d.label(dim))
+	dims := withoutPresence(l, l.dims)
+	described := &imp.ValueType{Kind: imp.Plain, Text: arrayText(len(dims), l.elem.String()), Elem: l.elem, Rank: len(dims)}
+	for _, dim := range dims {
+		described.Sizes = append(described.Sizes, d.label(dim.unclamped()))
 	}
 	return described
 }

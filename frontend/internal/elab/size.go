@@ -1,12 +1,14 @@
 package elab
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
 	"github.com/futhgo/futhgo/frontend/internal/subst"
 	"github.com/futhgo/futhgo/frontend/internal/typed"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // size is a dimension of a shape: an expression that waits in its frame, or an
@@ -15,7 +17,24 @@ type size struct {
 	exp  typed.Exp
 	env  *frame
 	atom ir.Atom
+	// presence marks the dimension that says whether a sum has an array; see sum.go.
+	presence bool
+	// The size of a sum's array is the original, or zero where that is negative. Each
+	// of the two knows the other.
+	original, clamp *size
 }
+
+func (s *size) clamped() *size {
+	if s.original != nil || s.presence {
+		return s
+	}
+	if s.clamp == nil {
+		s.clamp = &size{exp: s.exp, env: s.env, atom: s.atom, original: s}
+	}
+	return s.clamp
+}
+
+func (s *size) unclamped() *size { return cmp.Or(s.original, s) }
 
 func sizeIn(e typed.Exp, env *frame) *size {
 	if _, hidden := e.(*typed.AnySize); hidden || e == nil {
@@ -38,8 +57,8 @@ func (s *size) variable() *typed.Binding {
 // peek finds the atom of s where that takes no statement.
 func (f *function) peek(s *size) (ir.Atom, bool) {
 	a, ok := f.lookUp(s)
-	if !ok || !a.IsVar() && !f.natural(a) {
-		return ir.Atom{}, false // see fitForTypes
+	if !ok || (!a.IsVar() || s.original != nil) && !f.natural(a) {
+		return ir.Atom{}, false // see fitForTypes and forceClamped
 	}
 	return a, true
 }
@@ -69,6 +88,9 @@ func (f *function) force(s *size) (ir.Atom, bool) {
 	if a, ok := f.peek(s); ok {
 		return a, true
 	}
+	if s.original != nil {
+		return f.forceClamped(s.original)
+	}
 	if s.exp == nil || !f.closed(s.exp, s.env) {
 		return ir.Atom{}, false
 	}
@@ -77,6 +99,19 @@ func (f *function) force(s *size) (ir.Atom, bool) {
 	env := s.env.child()
 	env.evaluated = map[typed.Exp]value{}
 	return f.fitForTypes(f.scalar(s.exp, env)), true
+}
+
+// forceClamped evaluates the size of an array that may be absent. So that n/0 does not fail
+// then, it leaves out the checks of operators, which are total.
+func (f *function) forceClamped(s *size) (ir.Atom, bool) {
+	defer f.restore(f.context)
+	f.unsafe = f.unsafe || s.exp != nil && isArithmetic(s.exp, "+", "-", "*", "/", "%", "//", "%%", "**")
+	a, ok := f.force(s)
+	if ok && !f.natural(a) {
+		a = f.op(prim.Max, ir.Int(0), a)
+		f.fact(a).natural = true
+	}
+	return a, ok
 }
 
 // forceAll evaluates the sizes of something without elements, for which any
@@ -94,7 +129,7 @@ func (f *function) forceAll(dims []*size) []ir.Atom {
 
 // decided reports whether force would succeed.
 func (f *function) decided(s *size) bool {
-	_, ok := f.peek(s)
+	_, ok := f.peek(s.unclamped())
 	return ok || s.exp != nil && f.closed(s.exp, s.env)
 }
 
@@ -133,7 +168,10 @@ func (f *function) closed(size typed.Exp, env *frame) bool {
 
 // harmless reports whether a size is plain arithmetic, which is cheap and cannot
 // fail, and so may be computed where the program would not have.
-func harmless(size typed.Exp) bool {
+func harmless(size typed.Exp) bool { return isArithmetic(size, "+", "-", "*") }
+
+// isArithmetic reports whether a size is made of numbers, variables and these operators.
+func isArithmetic(size typed.Exp, operators ...string) bool {
 	return everyPart(size, func(e typed.Exp) (ok, enter bool) {
 		switch e := e.(type) {
 		case *typed.IntLit, *typed.Apply:
@@ -141,7 +179,7 @@ func harmless(size typed.Exp) bool {
 		case *typed.Var:
 			name := e.Binding
 			if name.Kind == typed.Intrinsic {
-				return name.Name == "+" || name.Name == "-" || name.Name == "*", false
+				return slices.Contains(operators, name.Name), false
 			}
 			return e.Type == typed.I64 && len(e.SizeArgs) == 0, false
 		default:
@@ -248,6 +286,10 @@ func (f *function) learn(s *size, actual ir.Atom) ir.Atom {
 		}
 		return a
 	}
+	if s.original != nil && f.decided(s) {
+		return actual // it may have been clamped, and so says nothing
+	}
+	f.checkedSize(actual)
 	if name := s.variable(); name != nil && (name.Def == nil || name.Kind == typed.Unknown) {
 		s.env.bind(name, leaf(actual))
 	} else {

@@ -33,6 +33,9 @@ func (f *function) update(e *typed.Update, env *frame) value {
 		t = record.Fields[path[i].field].Type
 	}
 	v := f.eval(e.Value, env)
+	if slices.ContainsFunc(e.Path, isIndexed) {
+		v = f.padded(v, f.resolve(e.Value.Info().Type, env))
+	}
 	if target == nil {
 		target = f.eval(e.Target, env)
 	}
@@ -58,10 +61,11 @@ func (f *function) updated(target value, subscripts []subscript, path []step, v 
 	return fields
 }
 
+func isIndexed(step typed.Step) bool { return step.Field == "" }
+
 // targetComesLast holds for `a with [i] = a[j] with [j] = a[i]`, whose second value is read
 // from the old array, unless the target computes a size that the value may need.
 func (f *function) targetComesLast(e *typed.Update, env *frame) bool {
-	isIndexed := func(step typed.Step) bool { return step.Field == "" }
 	if _, chained := e.Target.(*typed.Update); !chained || !slices.ContainsFunc(e.Path, isIndexed) {
 		return false
 	}
