@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/backend/internal/narrow"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/source"
 )
 
 // API is Vulkan or OpenCL. Making one loads no driver.
@@ -127,7 +128,7 @@ type Arg struct {
 }
 
 // ErrOutOfMemory is wrapped by the error of an allocation that did not fit.
-var ErrOutOfMemory = errors.New("out of device memory")
+var ErrOutOfMemory = errors.New(source.OutOfMemory)
 
 // ErrDeviceLost is wrapped by the errors of a Device that can run nothing more.
 var ErrDeviceLost = errors.New("the device was lost")

@@ -83,6 +83,8 @@ func (info Info) Query(property imp.Property) int64 {
 		return info.MaxGroupSize
 	case imp.MaxSharedBytes:
 		return info.MaxSharedBytes
+	case imp.MaxBlockBytes:
+		return info.MaxBufferBytes
 	case imp.Capacity:
 		return info.Capacity
 	case imp.HasAtomics64:

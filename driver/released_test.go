@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -90,8 +91,8 @@ func (w workplace) checkConsumer() {
 func (w workplace) checkSurface() {
 	then, now := strings.Split(strings.TrimSpace(w.file("surface.txt")), "\n"), surface.Lines()
 	for _, line := range then {
-		if !slices.Contains(now, line) {
-			w.Errorf("the release had %q, which is gone", line)
+		if !slices.Contains(now, line) && !w.hasUpgradeStep(line) {
+			w.Errorf("the release had %q, which is gone, and the changelog does not say what to do", line)
 		}
 	}
 	added := func(prefix string) bool {
@@ -100,6 +101,13 @@ func (w workplace) checkSurface() {
 	if added("artifact ") && !added("artifact version ") {
 		w.Error("an artifact can now hold what the release cannot read, so raise artifact.Version")
 	}
+}
+
+// hasUpgradeStep reports whether a line of the surface is a flag or a pass that the changelog
+// names. What is stored can never go.
+func (w workplace) hasUpgradeStep(line string) bool {
+	name := regexp.MustCompile(`^disable .*| --\S+`).FindString(line)
+	return name != "" && strings.Contains(w.read("../CHANGELOG.md"), "`--"+strings.TrimLeft(name, " -")+"`")
 }
 
 const measuring = `echo '[1, 2]' | futhgo run nodes.fut --backend vulkan -e apply -n --tuning nodes.fut.tuning --report report.json

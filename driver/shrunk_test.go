@@ -18,3 +18,15 @@ func TestNarrowScanUnderOclgrind(t *testing.T) {
 	t.Parallel()
 	testPrograms(t, []string{"testdata/shrunk/narrow_scan.fut"}, host.PreferFlat, oclgrindEnvironment(t), "--backend", "opencl", "--default-group-size", "4")
 }
+
+// TestUnneededWork checks that nothing fails which a program has no need to compute.
+func TestUnneededWork(t *testing.T) {
+	t.Parallel()
+	folder := []string{"testdata/unneeded"}
+	testPrograms(t, folder, host.PreferOuter, nil, "--backend", "interp")
+	testPrograms(t, folder, host.PreferOuter, nil, "--backend", "opencl")
+	for _, prefer := range preferences {
+		testPrograms(t, folder, prefer, nil, "--backend", "interp", "--after", "expand")
+		testPrograms(t, folder, prefer, nil, "--backend", "vulkan")
+	}
+}

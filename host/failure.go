@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
+	"strings"
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -39,6 +40,9 @@ func (c *Context) guard(work func()) (err error) {
 		if !ended || err != nil {
 			// A kernel's failure came first, and may be the cause of the host's.
 			err = cmp.Or(c.abandon(), err)
+			if failure, ok := err.(*source.Failure); ok && strings.HasPrefix(failure.Message, source.OutOfMemory) {
+				err = memoryFailure{failure}
+			}
 			c.relieve(err)
 		}
 	}()

@@ -68,7 +68,7 @@ func AliasingOf(exp Exp, funs map[string]*Fun) Aliasing {
 		return Aliasing{Results: FromState}
 	case *Call:
 		return callOf(funs[e.Fun], e.Args)
-	case *Apply, *Convert, *Bitcast, *Assert, *Tunable, *Threshold, *Capacity, *Coalesces, *Limit, *SharedNeed, *Alloc, *LayoutOf, *Arena, *Carve,
+	case *Apply, *Convert, *Bitcast, *Assert, *Tunable, *Threshold, *Capacity, *Coalesces, *Limit, *SharedNeed, *Alloc, *Obtainable, *LayoutOf, *Arena, *Carve,
 		*Manifest, *ArrayLit, *ArrayConst, *Iota, *Replicate, *Scratch, *Concat, *Contribute, *Receipt,
 		*Derivative, *CustomAdjoint, *Sweep, *Fold, *SegMap, *SegReduce, *SegScan:
 	}

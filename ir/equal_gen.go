@@ -123,6 +123,9 @@ func Equal(x, y Node) bool {
 	case *Alloc:
 		y, ok := y.(*Alloc)
 		return ok && v.Alloc(x, y)
+	case *Obtainable:
+		y, ok := y.(*Obtainable)
+		return ok && v.Obtainable(x, y)
 	case *LayoutOf:
 		y, ok := y.(*LayoutOf)
 		return ok && v.LayoutOf(x, y)
@@ -546,6 +549,14 @@ func (v *comparer) Alloc(x, y *Alloc) bool {
 	return v.Poly(x.Count, y.Count)
 }
 
+func (v *comparer) Obtainable(x, y *Obtainable) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return x.Elem == y.Elem &&
+		v.Poly(x.Count, y.Count)
+}
+
 func (v *comparer) LayoutOf(x, y *LayoutOf) bool {
 	if x == nil || y == nil {
 		return x == y
@@ -927,6 +938,9 @@ func (v *comparer) Exp(x, y Exp) bool {
 	case *Alloc:
 		y, ok := y.(*Alloc)
 		return ok && v.Alloc(x, y)
+	case *Obtainable:
+		y, ok := y.(*Obtainable)
+		return ok && v.Obtainable(x, y)
 	case *LayoutOf:
 		y, ok := y.(*LayoutOf)
 		return ok && v.LayoutOf(x, y)

@@ -85,6 +85,8 @@ func Hash(x Node) uint64 {
 		v.Place(x)
 	case *Alloc:
 		v.Alloc(x)
+	case *Obtainable:
+		v.Obtainable(x)
 	case *LayoutOf:
 		v.LayoutOf(x)
 	case *Arena:
@@ -520,11 +522,20 @@ func (v *hasher) Alloc(x *Alloc) {
 	v.Poly(x.Count)
 }
 
-func (v *hasher) LayoutOf(x *LayoutOf) {
+func (v *hasher) Obtainable(x *Obtainable) {
 	if x == nil {
 		return
 	}
 	v.mix(45)
+	v.mix(maphash.Comparable(hashSeed, x.Elem))
+	v.Poly(x.Count)
+}
+
+func (v *hasher) LayoutOf(x *LayoutOf) {
+	if x == nil {
+		return
+	}
+	v.mix(46)
 	v.Use(x.Array)
 	v.mix(maphash.Comparable(hashSeed, x.Dim))
 }
@@ -533,19 +544,19 @@ func (v *hasher) Arena(x *Arena) {
 	if x == nil {
 		return
 	}
-	v.mix(46)
+	v.mix(47)
 	v.PartList(x.Parts)
 	v.MomentList(x.Live)
 }
 
 func (v *hasher) Part(x Part) {
-	v.mix(47)
+	v.mix(48)
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
 	v.Poly(x.Count)
 }
 
 func (v *hasher) Moment(x Moment) {
-	v.mix(48)
+	v.mix(49)
 	for _, e := range x.Parts {
 		v.mix(maphash.Comparable(hashSeed, e))
 	}
@@ -555,7 +566,7 @@ func (v *hasher) Room(x *Room) {
 	if x == nil {
 		return
 	}
-	v.mix(49)
+	v.mix(50)
 	v.Atom(x.Bytes)
 	v.Atom(x.Unmerged)
 	v.Atom(x.Floor)
@@ -565,7 +576,7 @@ func (v *hasher) Carve(x *Carve) {
 	if x == nil {
 		return
 	}
-	v.mix(50)
+	v.mix(51)
 	v.Atom(x.Offset)
 	v.Poly(x.Count)
 }
@@ -574,7 +585,7 @@ func (v *hasher) Operator(x *Operator) {
 	if x == nil {
 		return
 	}
-	v.mix(51)
+	v.mix(52)
 	v.AtomList(x.Neutral)
 	v.mix(maphash.Comparable(hashSeed, x.Commutative))
 	v.ParamList(x.Left)
@@ -583,7 +594,7 @@ func (v *hasher) Operator(x *Operator) {
 }
 
 func (v *hasher) Axis(x Axis) {
-	v.mix(52)
+	v.mix(53)
 	v.Atom(x.Size)
 	v.Param(x.Index)
 }
@@ -592,7 +603,7 @@ func (v *hasher) Sweep(x *Sweep) {
 	if x == nil {
 		return
 	}
-	v.mix(53)
+	v.mix(54)
 	v.OperatorList(x.Scans)
 	v.OperatorList(x.Reduces)
 	v.Axis(x.Axis)
@@ -600,7 +611,7 @@ func (v *hasher) Sweep(x *Sweep) {
 }
 
 func (v *hasher) Target(x Target) {
-	v.mix(54)
+	v.mix(55)
 	v.UseList(x.Dests)
 	v.mix(maphash.Comparable(hashSeed, x.Rank))
 	v.Operator(x.Combine)
@@ -610,7 +621,7 @@ func (v *hasher) Scatter(x *Scatter) {
 	if x == nil {
 		return
 	}
-	v.mix(55)
+	v.mix(56)
 	v.TargetList(x.Targets)
 	v.Axis(x.Axis)
 	v.Body(x.Body)
@@ -620,7 +631,7 @@ func (v *hasher) Workers(x *Workers) {
 	if x == nil {
 		return
 	}
-	v.mix(56)
+	v.mix(57)
 	v.Atom(x.Count)
 	v.Param(x.ID)
 }
@@ -629,7 +640,7 @@ func (v *hasher) Group(x *Group) {
 	if x == nil {
 		return
 	}
-	v.mix(57)
+	v.mix(58)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.Atom(x.Size)
 	v.Room(x.Room)
@@ -639,7 +650,7 @@ func (v *hasher) Tile(x *Tile) {
 	if x == nil {
 		return
 	}
-	v.mix(58)
+	v.mix(59)
 	v.mix(maphash.Comparable(hashSeed, x.Rows))
 }
 
@@ -647,7 +658,7 @@ func (v *hasher) SegMap(x *SegMap) {
 	if x == nil {
 		return
 	}
-	v.mix(59)
+	v.mix(60)
 	v.Group(x.Group)
 	v.Tile(x.Tile)
 	v.mix(maphash.Comparable(hashSeed, x.Interleaved))
@@ -660,7 +671,7 @@ func (v *hasher) SegScatter(x *SegScatter) {
 	if x == nil {
 		return
 	}
-	v.mix(60)
+	v.mix(61)
 	v.TargetList(x.Targets)
 	v.Workers(x.Workers)
 	v.AxisList(x.Space)
@@ -672,7 +683,7 @@ func (v *hasher) Prefix(x *Prefix) {
 	if x == nil {
 		return
 	}
-	v.mix(61)
+	v.mix(62)
 	v.OperatorList(x.Ops)
 	v.Body(x.Operands)
 	v.ParamList(x.Scanned)
@@ -682,7 +693,7 @@ func (v *hasher) SegReduce(x *SegReduce) {
 	if x == nil {
 		return
 	}
-	v.mix(62)
+	v.mix(63)
 	v.UseList(x.Scratch)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
@@ -693,7 +704,7 @@ func (v *hasher) SegScan(x *SegScan) {
 	if x == nil {
 		return
 	}
-	v.mix(63)
+	v.mix(64)
 	v.OperatorList(x.Ops)
 	v.AxisList(x.Space)
 	v.Body(x.Body)
@@ -703,7 +714,7 @@ func (v *hasher) SegHist(x *SegHist) {
 	if x == nil {
 		return
 	}
-	v.mix(64)
+	v.mix(65)
 	v.UseList(x.Scratch)
 	v.TargetList(x.Targets)
 	v.AxisList(x.Space)
@@ -714,7 +725,7 @@ func (v *hasher) Threshold(x *Threshold) {
 	if x == nil {
 		return
 	}
-	v.mix(66)
+	v.mix(67)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Version))
 	v.mix(maphash.Comparable(hashSeed, x.Role))
@@ -725,21 +736,21 @@ func (v *hasher) Capacity(x *Capacity) {
 	if x == nil {
 		return
 	}
-	v.mix(67)
+	v.mix(68)
 }
 
 func (v *hasher) Coalesces(x *Coalesces) {
 	if x == nil {
 		return
 	}
-	v.mix(68)
+	v.mix(69)
 }
 
 func (v *hasher) Limit(x *Limit) {
 	if x == nil {
 		return
 	}
-	v.mix(70)
+	v.mix(71)
 	v.mix(maphash.Comparable(hashSeed, x.Of))
 }
 
@@ -747,7 +758,7 @@ func (v *hasher) SharedNeed(x *SharedNeed) {
 	if x == nil {
 		return
 	}
-	v.mix(71)
+	v.mix(72)
 	v.mix(maphash.Comparable(hashSeed, x.Kernel))
 	v.AtomList(x.Sizes)
 }
@@ -756,7 +767,7 @@ func (v *hasher) Program(x *Program) {
 	if x == nil {
 		return
 	}
-	v.mix(73)
+	v.mix(74)
 	v.mix(maphash.Comparable(hashSeed, x.Stage))
 	v.ConstantList(x.Constants)
 	v.FunList(x.Funs)
@@ -767,7 +778,7 @@ func (v *hasher) Constant(x *Constant) {
 	if x == nil {
 		return
 	}
-	v.mix(74)
+	v.mix(75)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 	v.ParamList(x.Globals)
 }
@@ -776,7 +787,7 @@ func (v *hasher) Entry(x *Entry) {
 	if x == nil {
 		return
 	}
-	v.mix(75)
+	v.mix(76)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 }
 
@@ -784,7 +795,7 @@ func (v *hasher) Fun(x *Fun) {
 	if x == nil {
 		return
 	}
-	v.mix(76)
+	v.mix(77)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	for _, e := range x.Attrs {
 		v.mix(maphash.Comparable(hashSeed, e))
@@ -798,7 +809,7 @@ func (v *hasher) Body(x *Body) {
 	if x == nil {
 		return
 	}
-	v.mix(77)
+	v.mix(78)
 	v.StmList(x.Stms)
 	v.AtomList(x.Results)
 }
@@ -807,7 +818,7 @@ func (v *hasher) Stm(x *Stm) {
 	if x == nil {
 		return
 	}
-	v.mix(78)
+	v.mix(79)
 	v.UseList(x.Certs)
 	v.Exp(x.Exp)
 	v.ParamList(x.Results)
@@ -817,7 +828,7 @@ func (v *hasher) Stm(x *Stm) {
 }
 
 func (v *hasher) Param(x Param) {
-	v.mix(79)
+	v.mix(80)
 	v.Def(x.Name)
 	v.Type(x.Type)
 	v.mix(maphash.Comparable(hashSeed, x.Unique))
@@ -825,14 +836,14 @@ func (v *hasher) Param(x Param) {
 }
 
 func (v *hasher) Type(x Type) {
-	v.mix(80)
+	v.mix(81)
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
 	v.AtomList(x.Shape)
 	v.mix(maphash.Comparable(hashSeed, x.Space))
 }
 
 func (v *hasher) Atom(x Atom) {
-	v.mix(81)
+	v.mix(82)
 	v.Use(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Const))
 }
@@ -905,6 +916,8 @@ func (v *hasher) Exp(x Exp) {
 		v.Fold(x)
 	case *Alloc:
 		v.Alloc(x)
+	case *Obtainable:
+		v.Obtainable(x)
 	case *LayoutOf:
 		v.LayoutOf(x)
 	case *Arena:

@@ -47,6 +47,7 @@ type Mapper struct {
 	OnTerm          func(Term) Term
 	OnPlace         func(*Place) *Place
 	OnAlloc         func(*Alloc) *Alloc
+	OnObtainable    func(*Obtainable) *Obtainable
 	OnLayoutOf      func(*LayoutOf) *LayoutOf
 	OnArena         func(*Arena) *Arena
 	OnPart          func(Part) Part
@@ -160,6 +161,8 @@ func (v *Mapper) Node(x Node) Node {
 	case *Place:
 		return v.Place(x)
 	case *Alloc:
+		return v.Exp(x)
+	case *Obtainable:
 		return v.Exp(x)
 	case *LayoutOf:
 		return v.Exp(x)
@@ -1009,6 +1012,25 @@ func (v *Mapper) InAlloc(x *Alloc) *Alloc {
 	return new(y)
 }
 
+func (v *Mapper) Obtainable(x *Obtainable) *Obtainable {
+	if x == nil {
+		return nil
+	}
+	if v.OnObtainable != nil {
+		return v.OnObtainable(x)
+	}
+	return v.InObtainable(x)
+}
+
+func (v *Mapper) InObtainable(x *Obtainable) *Obtainable {
+	y := *x
+	y.Count = v.Poly(x.Count)
+	if samePoly(x.Count, y.Count) {
+		return x
+	}
+	return new(y)
+}
+
 func (v *Mapper) LayoutOf(x *LayoutOf) *LayoutOf {
 	if x == nil {
 		return nil
@@ -1781,6 +1803,8 @@ func (v *Mapper) InExp(x Exp) Exp {
 		return v.Fold(x)
 	case *Alloc:
 		return v.Alloc(x)
+	case *Obtainable:
+		return v.Obtainable(x)
 	case *LayoutOf:
 		return v.LayoutOf(x)
 	case *Arena:

@@ -426,6 +426,16 @@ type Alloc struct {
 func (*Alloc) isNode() {}
 func (*Alloc) isExp()  {}
 
+// Obtainable yields whether the device allows a block of Count elements. One whose
+// size overflows is not allowed.
+type Obtainable struct {
+	Elem  prim.Type
+	Count Poly
+}
+
+func (*Obtainable) isNode() {}
+func (*Obtainable) isExp()  {}
+
 // LayoutOf yields a part of an array's layout: the stride of dimension Dim, or
 // the offset where Dim is -1. It reads no element.
 type LayoutOf struct {
@@ -863,9 +873,9 @@ func (Param) isNode() {}
 // Type is a scalar, a regular array of scalars, or a memory block of them.
 type Type struct {
 	Elem prim.Type
-	// Shape holds an array's i64 sizes. One is negative only if another is zero or
-	// the array is never made. Two types are the same only if these atoms are; a
-	// Reshape changes one into another.
+	// Shape holds an array's i64 sizes. None is negative where the array is made, even
+	// beside a zero. Two types are the same only if these atoms are; a Reshape changes
+	// one into another.
 	Shape []Atom
 	// Space is set for a block, which has no shape.
 	Space Space

@@ -507,6 +507,21 @@ func (v *parser) Alloc() *Alloc {
 	return &x
 }
 
+func (v *parser) Obtainable() *Obtainable {
+	var x Obtainable
+	for field := range v.Fields("obtainable") {
+		switch field {
+		case "elem":
+			x.Elem = v.PrimType()
+		case "count":
+			x.Count = v.Poly()
+		default:
+			panic(v.UnknownField("obtainable", field))
+		}
+	}
+	return &x
+}
+
 func (v *parser) LayoutOf() *LayoutOf {
 	var x LayoutOf
 	for field := range v.Fields("layoutOf") {
@@ -1057,6 +1072,8 @@ func (v *parser) Exp() Exp {
 		return v.Fold()
 	case "alloc":
 		return v.Alloc()
+	case "obtainable":
+		return v.Obtainable()
 	case "layoutOf":
 		return v.LayoutOf()
 	case "arena":

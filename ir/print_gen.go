@@ -78,6 +78,8 @@ func (v *printer) Node(x Node) {
 		v.Place(x)
 	case *Alloc:
 		v.Alloc(x)
+	case *Obtainable:
+		v.Obtainable(x)
 	case *LayoutOf:
 		v.LayoutOf(x)
 	case *Arena:
@@ -573,6 +575,19 @@ func (v *printer) Space(x Space) {
 
 func (v *printer) Alloc(x *Alloc) {
 	v.Open("alloc")
+	if !samePoly(x.Count, Poly{}) {
+		v.Key("count")
+		v.Poly(x.Count)
+	}
+	v.Close()
+}
+
+func (v *printer) Obtainable(x *Obtainable) {
+	v.Open("obtainable")
+	if !isZero(x.Elem) {
+		v.Key("elem")
+		v.PrimType(x.Elem)
+	}
 	if !samePoly(x.Count, Poly{}) {
 		v.Key("count")
 		v.Poly(x.Count)
@@ -1089,6 +1104,8 @@ func (v *printer) Exp(x Exp) {
 		v.Fold(x)
 	case *Alloc:
 		v.Alloc(x)
+	case *Obtainable:
+		v.Obtainable(x)
 	case *LayoutOf:
 		v.LayoutOf(x)
 	case *Arena:

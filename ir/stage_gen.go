@@ -24,6 +24,12 @@ func Illegal(x Node, stage Stage) (found string) {
 		}
 		return found == ""
 	}
+	v.OnObtainable = func(x *Obtainable) bool {
+		if stage != Mem {
+			found = "Obtainable"
+		}
+		return found == ""
+	}
 	v.OnLayoutOf = func(x *LayoutOf) bool {
 		if stage != Mem {
 			found = "LayoutOf"

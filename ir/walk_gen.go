@@ -44,6 +44,7 @@ type Walker struct {
 	OnTerm          func(Term) bool
 	OnPlace         func(*Place) bool
 	OnAlloc         func(*Alloc) bool
+	OnObtainable    func(*Obtainable) bool
 	OnLayoutOf      func(*LayoutOf) bool
 	OnArena         func(*Arena) bool
 	OnPart          func(Part) bool
@@ -157,6 +158,8 @@ func (v *Walker) Node(x Node) {
 	case *Place:
 		v.Place(x)
 	case *Alloc:
+		v.Exp(x)
+	case *Obtainable:
 		v.Exp(x)
 	case *LayoutOf:
 		v.Exp(x)
@@ -642,6 +645,16 @@ func (v *Walker) InAlloc(x *Alloc) {
 	v.Poly(x.Count)
 }
 
+func (v *Walker) Obtainable(x *Obtainable) {
+	if x != nil && (v.OnObtainable == nil || v.OnObtainable(x)) {
+		v.InObtainable(x)
+	}
+}
+
+func (v *Walker) InObtainable(x *Obtainable) {
+	v.Poly(x.Count)
+}
+
 func (v *Walker) LayoutOf(x *LayoutOf) {
 	if x != nil && (v.OnLayoutOf == nil || v.OnLayoutOf(x)) {
 		v.InLayoutOf(x)
@@ -1087,6 +1100,8 @@ func (v *Walker) InExp(x Exp) {
 		v.Fold(x)
 	case *Alloc:
 		v.Alloc(x)
+	case *Obtainable:
+		v.Obtainable(x)
 	case *LayoutOf:
 		v.LayoutOf(x)
 	case *Arena:

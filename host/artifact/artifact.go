@@ -12,7 +12,7 @@ import (
 )
 
 // Version is that of the format that is written, and the latest that is read.
-const Version = 1
+const Version = 2
 
 const (
 	title      = "futhgo artifact "

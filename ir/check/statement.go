@@ -59,6 +59,10 @@ func (c *typer) statement(stm *ir.Stm) {
 	case *ir.Coalesces:
 		c.onHost()
 		c.yieldsScalar(prim.Bool)
+	case *ir.Obtainable:
+		c.onHost()
+		c.poly(e.Count)
+		c.yieldsScalar(prim.Bool)
 	case *ir.Capacity, *ir.Limit:
 		c.onHost()
 		c.yieldsScalar(prim.I64)

@@ -150,9 +150,11 @@ const (
 	// SerialGroups is 1 where an intra-group kernel is best run by groups of one
 	// thread. Only the host asks, since the answer also depends on the run's settings.
 	SerialGroups Property = 9
+	// MaxBlockBytes is the size of the largest block that the host may allocate.
+	MaxBlockBytes Property = 10
 )
 
-var propertyNames = []string{"isCPU", "maxGroupSize", "maxSharedBytes", "capacity", "hasAtomics64", "lockStep", "subgroupSize", "hasAtomicAddF32", "hasAtomicAddF64", "serialGroups"}
+var propertyNames = []string{"isCPU", "maxGroupSize", "maxSharedBytes", "capacity", "hasAtomics64", "lockStep", "subgroupSize", "hasAtomicAddF32", "hasAtomicAddF64", "serialGroups", "maxBlockBytes"}
 
 func (x Property) String() string {
 	return propertyNames[x]

@@ -54,18 +54,17 @@ func rowMajor(elem prim.Type, shape []int64, s *store) *array {
 	return &array{elem: elem, shape: shape, view: view{store: s, strides: strides}}
 }
 
-// elementCount is not ok if a size is negative or the product overflows. Beside a
-// zero anything goes, since a size may be hoisted out of a map over nothing, and
-// away from its check.
+func hasNegative(shape []int64) bool {
+	return slices.ContainsFunc(shape, func(size int64) bool { return size < 0 })
+}
+
+// elementCount is not ok if a size is negative or the product overflows.
 func elementCount(shape []int64) (count int64, ok bool) {
-	if slices.Contains(shape, 0) {
-		return 0, true
+	if hasNegative(shape) || slices.Contains(shape, 0) {
+		return 0, !hasNegative(shape)
 	}
 	count, ok = 1, true
 	for _, size := range shape {
-		if size < 0 {
-			return 0, false
-		}
 		high, low := bits.Mul64(uint64(count), uint64(size))
 		count, ok = int64(low), ok && high == 0 && low <= math.MaxInt64
 	}
@@ -84,8 +83,8 @@ func (f *frame) newArray(elem prim.Type, shape []int64) *array {
 	count, ok := elementCount(shape)
 	size := int64(elem.Size())
 	switch {
-	case !ok && slices.ContainsFunc(shape, func(n int64) bool { return n < 0 }):
-		panic(f.failuref("Cannot make an array of shape %s.", shapeText(shape)))
+	case hasNegative(shape):
+		panic(f.trapf("an array has the shape %s", shapeText(shape)))
 	case size > 0 && (!ok || count > maxArrayBytes/size):
 		panic(f.failuref("Out of memory: an array of type %s%v needs more than the interpreter's limit of %d bytes.",
 			shapeText(shape), elem, int64(maxArrayBytes)))

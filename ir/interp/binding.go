@@ -91,6 +91,9 @@ func (f *frame) bind(param *ir.Param, v value) {
 }
 
 func (f *frame) describedBy(param *ir.Param, a *array) *array {
+	if hasNegative(a.shape) {
+		panic(f.trapf("an array has the shape %s", shapeText(a.shape)))
+	}
 	for d, size := range param.Type.Shape {
 		if f.int(size) != a.shape[d] {
 			panic(f.trapf("an array of shape %s is bound to %s_%d, whose type says %s",

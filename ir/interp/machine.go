@@ -27,6 +27,8 @@ type Options struct {
 	Capacity int64
 	// MaxDepth bounds the calls in progress. The default is callstack.Limit.
 	MaxDepth int
+	// MaxSteps, if positive, bounds the statements that one call may run.
+	MaxSteps int64
 	// Trace receives what the program traces. The default is standard error.
 	Trace io.Writer
 }
@@ -54,7 +56,8 @@ type Machine struct {
 	calls []*frame
 	// passing holds values on their way to binders that they may be read from.
 	passing []value
-	kernels int // how many enclose the running statement
+	kernels int   // how many enclose the running statement
+	steps   int64 // of the call so far
 	// unmeasured counts the bytes of the arrays made since hasRoomFor last looked.
 	unmeasured int64
 }
@@ -131,6 +134,7 @@ func (m *Machine) Call(entry *ir.Entry, args []Value) (results []Value, err erro
 		}
 		m.calls, m.passing, m.kernels = nil, nil, 0
 	}()
+	m.steps = 0
 	f := m.enter(fun)
 	if err := f.passArguments(args); err != nil {
 		return nil, err

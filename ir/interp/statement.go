@@ -9,6 +9,9 @@ import (
 
 // run executes the statements of a body, whose results the caller then reads.
 func (f *frame) run(body *ir.Body) {
+	if f.steps += int64(len(body.Stms)) + 1; f.options.MaxSteps > 0 && f.steps > f.options.MaxSteps {
+		panic(f.trapf("it has not ended after %d steps", f.options.MaxSteps))
+	}
 	outer := f.stm
 	for _, stm := range body.Stms {
 		f.stm = stm
@@ -87,6 +90,8 @@ func (f *frame) execute(stm *ir.Stm) {
 		f.concat(e, f.fresh(&results[0]))
 	case *ir.Alloc:
 		f.alloc(e, &results[0])
+	case *ir.Obtainable:
+		f.obtainable(e)
 	case *ir.Arena:
 		f.pack(e, results)
 	case *ir.Carve:
@@ -227,6 +232,18 @@ func (f *frame) alloc(e *ir.Alloc, result *ir.Param) {
 		block.store.owned = map[int64]*store{}
 	}
 	f.slots[result.Name].array = block
+}
+
+func (f *frame) obtainable(e *ir.Obtainable) {
+	bytes := 0.0
+	for _, term := range e.Count.Terms {
+		product := float64(term.Coeff) * float64(e.Elem.Size())
+		for _, factor := range term.Factors {
+			product *= float64(f.int(factor))
+		}
+		bytes += product
+	}
+	f.yield(prim.BoolValue(bytes <= maxArrayBytes))
 }
 
 func (f *frame) layoutOf(e *ir.LayoutOf) {

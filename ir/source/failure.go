@@ -1,6 +1,8 @@
 package source
 
-import "strings"
+import (
+	"strings"
+)
 
 // Failure is a run-time error of a Futhark program: an assertion, a bounds
 // check or a size check that did not hold.
@@ -25,3 +27,6 @@ func (f *Failure) Error() string {
 	}
 	return text.String()
 }
+
+// OutOfMemory starts the message of a failure for lack of device memory.
+const OutOfMemory = "out of device memory"

@@ -42,6 +42,8 @@ type kernel struct {
 	passedBlocks map[ir.Name]bool
 	// givenBlocks are a thread function's parameters, which may be in any space.
 	givenBlocks map[ir.Name]bool
+	// checked has the certificates of the concatenations that the host has checked.
+	checked map[ir.Name][]ir.Name
 }
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
@@ -141,9 +143,7 @@ func (a *allocator) statement(stm *ir.Stm) {
 	case *ir.ArrayLit, *ir.ArrayConst, *ir.Iota, *ir.Replicate, *ir.Scratch:
 		place(a.fresh(stm.Results[0], nil))
 	case *ir.Concat:
-		if a.kernel == nil {
-			stm = a.checkedConcat(stm)
-		}
+		stm = a.checkedConcat(stm)
 		place(a.fresh(stm.Results[0], nil))
 	case *ir.If:
 		a.branch(stm, e)
@@ -163,7 +163,7 @@ func (a *allocator) statement(stm *ir.Stm) {
 		a.updatingKernel(a.withScratch(stm), e.Targets)
 	case *ir.Sweep, *ir.Scatter, *ir.Derivative, *ir.CustomAdjoint,
 		*ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Receipt,
-		*ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.LayoutOf, *ir.Arena, *ir.Carve:
+		*ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.Obtainable, *ir.LayoutOf, *ir.Arena, *ir.Carve:
 		panic(fmt.Sprintf("%v: %T cannot make an array at this stage", stm.Pos, e))
 	}
 }
@@ -239,13 +239,14 @@ func (a *allocator) inKernel(e ir.Exp, small []ir.Type) ir.Exp {
 	inside := storage.BoundIn(e)
 	varies := func(p ir.Param) bool { return inside.Varies(p.Type) }
 	outer := a.kernel
-	if outer == nil {
-		a.checkConcats(e, inside)
-	}
 	a.kernel = &kernel{inside: inside, small: small, group: storage.IsGroupKernel(e), passedBlocks: map[ir.Name]bool{}, usesPrivate: !storage.Any(e, func(stm *ir.Stm) bool {
 		return storage.IsControl(stm.Exp) && slices.ContainsFunc(stm.Results, varies)
 	})}
 	defer func() { a.kernel = outer }()
+	if outer == nil {
+		a.kernel.checked = map[ir.Name][]ir.Name{}
+		a.checkConcats(e)
+	}
 	m := ir.Mapper{OnBody: a.body}
 	return m.Exp(e)
 }

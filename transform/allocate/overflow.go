@@ -28,26 +28,37 @@ func elementCount(shape []ir.Atom) ir.Poly {
 	return count
 }
 
-// checkedConcat returns a concatenation of the host, with its check as a certificate.
+// checkedConcat returns a concatenation with its check as a certificate.
 func (a *allocator) checkedConcat(stm *ir.Stm) *ir.Stm {
 	checked := *stm
-	checked.Certs = append(slices.Clip(stm.Certs), a.checkTotal(stm, nil)...)
+	var certs []ir.Name
+	if a.kernel != nil {
+		certs = a.kernel.checked[stm.Results[0].Name]
+	}
+	if certs == nil {
+		certs = a.checkTotal(stm)
+	}
+	checked.Certs = slices.Concat(stm.Certs, certs)
 	return &checked
 }
 
-// checkConcats emits the checks for those in a kernel, whose sizes the host knows.
-func (a *allocator) checkConcats(kernel ir.Exp, inside storage.Inside) {
-	storage.Any(kernel, func(stm *ir.Stm) bool {
+// checkConcats emits the checks for those that every point of a kernel makes, whose sizes the
+// host knows. One under a branch or loop is checked where it stands.
+func (a *allocator) checkConcats(kernel ir.Exp) {
+	top := ir.Walker{OnStm: func(stm *ir.Stm) bool {
 		if _, ok := stm.Exp.(*ir.Concat); ok {
-			a.checkTotal(stm, inside)
+			a.kernel.checked[stm.Results[0].Name] = a.checkTotal(stm)
 		}
 		return false
-	})
+	}}
+	top.Exp(kernel)
 }
 
 // checkTotal skips the sizes of the function's own arguments, which exist and so are not absurd.
-func (a *allocator) checkTotal(stm *ir.Stm, inside storage.Inside) []ir.Name {
-	return storage.CheckConcat(a.b, stm, func(size ir.Atom) bool { return inside[size.Name] || a.givenSizes[size.Name] })
+func (a *allocator) checkTotal(stm *ir.Stm) []ir.Name {
+	return storage.CheckConcat(a.b, stm, func(size ir.Atom) bool {
+		return a.kernel != nil && a.kernel.inside[size.Name] || a.givenSizes[size.Name]
+	})
 }
 
 // givenSizes returns the variables in the shapes of a function's parameters.

@@ -60,7 +60,7 @@ func (a *allocator) threadFunction(fun *ir.Fun) *convention {
 	scratch := ir.Walker{OnStm: func(stm *ir.Stm) bool {
 		alloc, ok := stm.Exp.(*ir.Alloc)
 		if ok && stm.Results[0].Type.Space == ir.Device && !c.borrows(stm.Results[0].Name) {
-			c.memory = append(c.memory, loan{block: stm.Results[0], shape: shapeOf(alloc.Count)})
+			c.memory = append(c.memory, loan{block: stm.Results[0], shape: storage.ShapeOf(alloc.Count)})
 		}
 		return true
 	}}
@@ -108,18 +108,6 @@ func (a *allocator) placeResult(c *convention, value ir.Atom, own map[ir.Name]ir
 	}
 	c.memory = append(c.memory, loan{block: a.b.Lookup(a.home(value).Block), shape: t.Shape, isResult: true})
 	return value, len(c.params) + len(c.memory) - 1
-}
-
-// shapeOf returns a shape with count elements, which is a product.
-func shapeOf(count ir.Poly) []ir.Atom {
-	if len(count.Terms) == 0 {
-		return []ir.Atom{ir.Int(0)}
-	}
-	term := count.Terms[0]
-	if term.Coeff == 1 && len(term.Factors) > 0 {
-		return term.Factors
-	}
-	return append(slices.Clip(term.Factors), ir.Int(max(term.Coeff, 0)))
 }
 
 // spacing says where in a borrowed block the function's elements are.

@@ -15,6 +15,7 @@ func (f *flattener) arrayOperation(n nest, stm *ir.Stm) ir.Atom {
 	b, result := f.b, stm.Results[0]
 	shape := result.Type.Shape
 	f.demandRegular(shape...)
+	n = f.checked(n, shape...)
 	fill := func(element func(indices []ir.Atom) ir.Atom) ir.Atom {
 		inner := f.over(n, shape)
 		return f.segMap(inner, b.Body(func() []ir.Atom { return []ir.Atom{element(inner.indices()[n.depth():])} }))[0]

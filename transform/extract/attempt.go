@@ -3,8 +3,10 @@ package extract
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 )
 
@@ -49,6 +51,24 @@ func (f *flattener) demandRegular(sizes ...ir.Atom) {
 			f.refuse(fmt.Sprintf("%s differs between the points of the nest", spoken(f.b.Lookup(size.Name), "a size")))
 		}
 	}
+}
+
+// checked returns n behind a check of those sizes that may be negative. The points of a nest
+// check the sizes of their arrays, but the host needs them first, and only if there are points.
+func (f *flattener) checked(n nest, sizes ...ir.Atom) nest {
+	for _, size := range sizes {
+		if f.existing.IsNatural(size) || f.varies(size.Name) || slices.Contains(n.natural, size) {
+			continue
+		}
+		if n.natural = append(slices.Clip(n.natural), size); n.depth() > 0 {
+			f.speculated = true
+			check := &ir.Assert{Cond: f.b.Apply(prim.Le, ir.Int(0), size), Message: "Range 0..1..<{} is invalid.", Values: []ir.Atom{size}}
+			passed := f.b.Param("", ir.Scalar(prim.Unit))
+			f.b.Emit(&ir.Stm{Certs: f.hostCerts(n), Exp: check, Results: []ir.Param{passed}, Pos: f.b.Pos})
+			n = n.after([]ir.Name{passed.Name})
+		}
+	}
+	return n
 }
 
 // note records a decision about the versions of a statement. Inside a group

@@ -30,6 +30,9 @@ func (f *flattener) branch(n nest, stm *ir.Stm, e *ir.If) {
 	f.b.Emit(&ir.Stm{Certs: f.hostCerts(n), Exp: &ir.If{Cond: e.Cond, Then: hosted[0], Else: hosted[1]}, Results: results, Pos: stm.Pos})
 }
 
+// maxIdleTrips is how many trips the host may make for a nest without points.
+const maxIdleTrips = 1024
+
 // loop moves a For or While outside the nest.
 func (f *flattener) loop(n nest, stm *ir.Stm) {
 	init, state, body := ir.LoopOf(stm.Exp)
@@ -38,8 +41,8 @@ func (f *flattener) loop(n nest, stm *ir.Stm) {
 		f.refuse("a while loop ends at different times for different points")
 		return
 	}
-	// With no points, only stand-ins would say when such a loop ends.
-	if e, counted := stm.Exp.(*ir.For); (!counted || e.Trips.IsVar()) && n.depth() > 0 && !f.inGroup {
+	// With no points the loop must not run, since it may never end.
+	if e, counted := stm.Exp.(*ir.For); (!counted || e.Trips.IsVar() || e.Trips.Const.Bits > maxIdleTrips) && n.depth() > 0 && !f.inGroup {
 		f.speculated = true
 	}
 	var steering []ir.Atom

@@ -131,8 +131,7 @@ func (f *flattener) distribute(n nest, body *ir.Body, steering []ir.Atom) {
 // needed. Every point must get its own array to consume.
 func (f *flattener) hoist(n nest, stm *ir.Stm, steers, consumedLater bool) bool {
 	_, constant := stm.Exp.(*ir.ArrayConst)
-	_, indexes := stm.Exp.(*ir.Index) // its indices may be in range only if the nest has points
-	harmless := storage.IsArithmetic(stm.Exp) || storage.IsView(stm) && !indexes && !storage.MayAllocate(f.b, stm) || constant && !consumedLater
+	harmless := storage.IsArithmetic(stm.Exp) || storage.IsSafeView(stm) || constant && !consumedLater
 	if !harmless && (!steers || consumedLater && !allScalars(stm.Results)) {
 		return false
 	}

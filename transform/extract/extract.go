@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
@@ -45,6 +46,8 @@ type extractor struct {
 	inGroup bool
 	// filledWith has the scalar of each array that repeats one.
 	filledWith map[ir.Name]ir.Atom
+	// existing has the arrays that the host can name.
+	existing cost.Existing
 }
 
 func programOf(ctx *transform.Context, prog *ir.Program) *program {
@@ -109,6 +112,10 @@ func (p *program) function(fun *ir.Fun) *ir.Fun {
 	}
 	out := *p.prepare(fun, false)
 	x := &extractor{program: p, b: ir.BuilderFor(&out, p.globals), name: fun.Label(), filledWith: map[ir.Name]ir.Atom{}}
+	x.existing.Add(out.Params...)
+	for _, global := range ir.Free(&out) {
+		x.existing.Add(p.globals[global])
+	}
 	if out.Body = x.hostBody(x.makeAtomic(out.Body)); len(p.added) > 0 {
 		out.Body = p.callTwins(out.Body, false)
 	}
@@ -120,6 +127,7 @@ func (p *program) function(fun *ir.Fun) *ir.Fun {
 }
 
 func (x *extractor) hostBody(body *ir.Body) *ir.Body {
+	defer x.existing.Enter()()
 	return x.b.Body(func() []ir.Atom { return x.hostStms(body) })
 }
 
@@ -133,6 +141,7 @@ func (x *extractor) hostStms(body *ir.Body) []ir.Atom {
 // host emits a statement that is in no nest.
 func (x *extractor) host(stm *ir.Stm) {
 	x.noteReplicate(stm)
+	defer x.existing.Add(stm.Results...)
 	_, contributes := stm.Exp.(*ir.Contribute)
 	switch {
 	case storage.IsSOAC(stm.Exp):
@@ -148,6 +157,8 @@ func (x *extractor) host(stm *ir.Stm) {
 	case !x.inGroup && x.onlyScansMemory(stm) && x.tryNest(stm, (*flattener).onOneThread):
 	case x.inGroup && x.hasTwin(stm) && x.tryNest(stm, (*flattener).onOneThread):
 	case storage.IsControl(stm.Exp):
+		_, state, _ := ir.LoopOf(stm.Exp)
+		x.existing.Add(state...)
 		m := ir.Mapper{OnBody: x.hostBody}
 		x.b.Emit(m.Stm(stm))
 	default:
@@ -161,6 +172,8 @@ func (x *extractor) tryNest(stm *ir.Stm, extract func(*flattener, *ir.Stm)) bool
 	defer func() { x.b.Pos, x.b.Certs = pos, certs }()
 	x.b.Pos, x.b.Certs = stm.Pos, stm.Certs
 	f := &flattener{extractor: x, recipes: map[ir.Name]*recipe{}, sharing: map[ir.Name]ir.Name{}}
+	defer x.existing.Enter()()
+	x.existing.Add(stm.Results...)
 	f.pinAccumulators(stm)
 	own := *stm
 	own.Exp = ir.Copied(x.b, stm.Exp)

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,7 +42,9 @@ type deviceFun struct {
 	sizes []int
 	// allocates is set if it needs any memory, and private if a thread's own will do.
 	allocates, private bool
-	parallel           bool
+	// large is set if it needs more than its arguments and results take.
+	large    bool
+	parallel bool
 }
 
 const holdsParallelWork = "it holds parallelism"
@@ -255,6 +258,7 @@ func (p *program) judge(twin *ir.Fun) (device *deviceFun, obstacle string) {
 		return obstacle != ""
 	})
 	device.allocates = device.allocates || !allScalars(twin.Results)
+	obstacle = cmp.Or(obstacle, x.judgeMemory(twin, device))
 	sizes := p.memorySizes(x.b, twin)
 	for i, param := range twin.Params {
 		if sizes[param.Name] {
@@ -262,6 +266,25 @@ func (p *program) judge(twin *ir.Fun) (device *deviceFun, obstacle string) {
 		}
 	}
 	return device, obstacle
+}
+
+// judgeMemory finds out whether a twin is large. Its caller provides its memory whether or
+// not it is used, so a large array under a branch or loop is an obstacle.
+func (x *extractor) judgeMemory(twin *ir.Fun, device *deviceFun) (obstacle string) {
+	x.existing.Add(slices.Concat(twin.Params, twin.Results)...)
+	isLarge := func(stm *ir.Stm) bool {
+		callee := x.deviceCallee(stm)
+		return callee != nil && callee.large || (x.allocates(stm) || storage.IsControl(stm.Exp)) && slices.ContainsFunc(stm.Results, func(p ir.Param) bool {
+			return !x.existing.Covers(p.Type.Shape, func(ir.Atom) bool { return false })
+		})
+	}
+	for _, stm := range twin.Body.Stms {
+		device.large = device.large || isLarge(stm)
+		if x.existing.Add(stm.Results...); storage.Any(stm.Exp, isLarge) {
+			return fmt.Sprintf("a branch or loop at %v needs memory that may never be used", stm.Pos)
+		}
+	}
+	return ""
 }
 
 // callTwins sends the calls that threads make to the twins.

@@ -13,6 +13,8 @@ type nest struct {
 	axes []ir.Axis
 	// certs guard all the work in the nest.
 	certs []ir.Name
+	// natural are the sizes that those show not to be negative.
+	natural []ir.Atom
 	// outerOnly leaves all inner parallelism to the threads of the nest.
 	outerOnly bool
 }
@@ -91,6 +93,7 @@ func (f *flattener) anyVaries(atoms []ir.Atom) bool {
 // within returns n with one more axis.
 func (f *flattener) within(n nest, axis ir.Axis) nest {
 	f.demandRegular(axis.Size)
+	n = f.checked(n, axis.Size)
 	f.define(axis.Index.Name, recipe{})
 	f.widened++
 	n.axes = append(slices.Clip(n.axes), axis)
@@ -214,6 +217,7 @@ func (f *flattener) hostCerts(n nest) []ir.Name {
 func (f *flattener) launch(n nest, kernel ir.Exp, results []ir.Param) []ir.Atom {
 	for _, p := range results {
 		f.demandRegular(p.Type.Shape...)
+		n = f.checked(n, p.Type.Shape...)
 	}
 	if !f.spoilt() {
 		f.refuse(f.obstacleToThreads(kernel))

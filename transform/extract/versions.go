@@ -13,6 +13,9 @@ import (
 // mapNest extracts a map inside n, in every version that is of use, and returns
 // fresh arrays of the body's results. The attributes are those of stm.
 func (f *flattener) mapNest(n nest, stm *ir.Stm, axis ir.Axis, body *ir.Body) []ir.Atom {
+	for _, value := range body.Results {
+		n = f.checked(n, f.b.TypeOf(value).Shape...)
+	}
 	n = f.within(n, axis)
 	results := f.arraysFor(n, body.Results)
 	for _, p := range results {
@@ -118,7 +121,9 @@ func (f *flattener) version(n nest, body *ir.Body, results []ir.Param, finish fu
 	return f.b.Body(func() []ir.Atom {
 		empty := f.b.Body(func() (arrays []ir.Atom) {
 			for _, p := range results {
-				arrays = append(arrays, f.b.Let(p.Hint, p.Type, &ir.Scratch{}))
+				array := f.b.Param(p.Hint, p.Type)
+				f.b.Emit(&ir.Stm{Certs: f.hostCerts(n), Exp: &ir.Scratch{}, Results: []ir.Param{array}, Pos: f.b.Pos})
+				arrays = append(arrays, array.Atom())
 			}
 			return arrays
 		})

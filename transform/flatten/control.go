@@ -64,7 +64,8 @@ func (f *flattener) loop(s *space, stm *ir.Stm) {
 	init, state, _ := ir.LoopOf(stm.Exp)
 	packed := f.pack(s, state, init, f.holdFor)
 	if e, ok := stm.Exp.(*ir.For); ok && !f.varies(e.Trips.Name) {
-		packed = f.inStep(s, e, ir.Int(0), f.b.Convert(prim.I64, e.Trips), packed)
+		trips := f.b.Apply(prim.Select, f.b.Apply(prim.Lt, ir.Int(0), s.size), f.b.Convert(prim.I64, e.Trips), ir.Int(0))
+		packed = f.inStep(s, e, ir.Int(0), trips, packed)
 	} else {
 		packed = f.dwindling(s, stm.Exp, packed)
 	}

@@ -79,9 +79,8 @@ func (f *flattener) isFreeView(stm *ir.Stm) bool {
 func (f *flattener) hoists(r *recipe) bool {
 	stm := r.stms[0]
 	_, constant := stm.Exp.(*ir.ArrayConst)
-	_, traces := stm.Exp.(*ir.Trace)
-	return !slices.ContainsFunc(r.free, f.varies) && !traces &&
-		(storage.IsArithmetic(stm.Exp) || f.isFreeView(stm) || constant && !f.consumed(stm.Results[0].Name))
+	return !slices.ContainsFunc(r.free, f.varies) &&
+		(storage.IsArithmetic(stm.Exp) || storage.IsSafeView(stm) || constant && !f.consumed(stm.Results[0].Name))
 }
 
 // replays reports whether every kernel can run a statement for itself, and sets

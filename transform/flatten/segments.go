@@ -23,7 +23,10 @@ type segments struct {
 
 // count emits the number of elements in a shape. A size can be negative where a
 // check is about to fail.
-func (f *flattener) count(shape []ir.Atom) ir.Atom {
+func (f *flattener) count(shape []ir.Atom) ir.Atom { return f.b.Poly(ir.Product(f.clamped(shape)...)) }
+
+// clamped emits a shape with zero for each negative size.
+func (f *flattener) clamped(shape []ir.Atom) []ir.Atom {
 	sizes := make([]ir.Atom, len(shape))
 	for i, size := range shape {
 		if n, constant := size.Int(); constant {
@@ -32,7 +35,7 @@ func (f *flattener) count(shape []ir.Atom) ir.Atom {
 			sizes[i] = f.b.Apply(prim.Max, ir.Int(0), size)
 		}
 	}
-	return f.b.Poly(ir.Product(sizes...))
+	return sizes
 }
 
 // tooMany is more elements than any device holds. Counts of memory stop there, so that

@@ -94,7 +94,7 @@ func (f *flattener) load(s *space, p ir.Param, column ir.Atom) {
 		b.Bind([]ir.Param{p}, &ir.Receipt{Of: column.Name})
 		return
 	}
-	f.define(p, func() ir.Atom { return b.Index(column, ir.At(ir.Var(s.index))) })
+	f.define(p, func() ir.Atom { return b.Reshape(b.Index(column, ir.At(ir.Var(s.index))), p.Type.Shape) })
 	if p.Type.IsArray() {
 		f.settle(p, s, f.flat(column), func() ir.Atom { return b.Apply(prim.Mul, ir.Var(s.index), f.count(p.Type.Shape)) })
 	}
@@ -176,6 +176,12 @@ func (f *flattener) scan(s *space, ops []*ir.Operator, build func() []ir.Atom) [
 	axis, body := f.kernel(s, build)
 	results := make([]ir.Param, len(body.Results))
 	for i, value := range body.Results {
+		// A size may be negative if s has no points.
+		if shape := f.b.TypeOf(value).Shape; len(shape) > 0 && i >= ir.OperandCount(ops) {
+			shape = f.clamped(shape)
+			body.Stms = append(body.Stms, f.b.Collect(func() { value = f.b.Reshape(value, shape) })...)
+			body.Results[i] = value
+		}
 		results[i] = f.b.Param("", ir.ArrayOf(f.b.TypeOf(value), s.size))
 	}
 	if len(results) > 0 {

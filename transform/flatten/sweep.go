@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/operators"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
+	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 func (f *flattener) sweep(s *space, stm *ir.Stm, e *ir.Sweep) {
@@ -25,9 +26,13 @@ func (f *flattener) sweep(s *space, stm *ir.Stm, e *ir.Sweep) {
 	}
 }
 
-// isUnfit reports whether threads cannot apply an operator.
+// isUnfit reports whether threads cannot apply an operator. One that differs between points
+// gets a neutral element from the host, even if there are no points, so that must be small.
 func (f *flattener) isUnfit(op *ir.Operator) bool {
-	return op != nil && (slices.ContainsFunc(op.Left, f.isRagged) || f.surveyBody(op.Body, slices.Concat(op.Left, op.Right)...).ragged)
+	isLarge := func(p ir.Param) bool { return !storage.FitsPrivate(p.Type) }
+	return op != nil && (slices.ContainsFunc(op.Left, f.isRagged) ||
+		slices.ContainsFunc(op.Left, isLarge) && slices.ContainsFunc(ir.Free(op), f.varies) ||
+		f.surveyBody(op.Body, slices.Concat(op.Left, op.Right)...).ragged)
 }
 
 // operatorsApart emits a sweep as a map, and then each operator by itself. An
@@ -189,7 +194,11 @@ func (f *flattener) segmentedReduce(s *space, stm *ir.Stm, e *ir.Sweep) {
 		first := b.Apply(prim.Mul, position, piece)
 		return fold(first, b.Apply(prim.Min, piece, b.Apply(prim.Sub, size, first)))
 	})
-	totals := f.scanSegments(inner, position, e.Reduces, func() []ir.Atom { return sequential.RowsAt(b, partial, ir.Var(inner.index)) })
+	parts := f.fresh(stm.Results)
+	for i, column := range partial {
+		f.define(parts[i], func() ir.Atom { return b.Reshape(b.Index(column, ir.At(ir.Var(inner.index))), parts[i].Type.Shape) })
+	}
+	totals := f.scanSegments(inner, position, e.Reduces, func() []ir.Atom { return ir.Atoms(parts) })
 	r := recipeOf(b.Collect(func() {
 		f.become(stm, f.choose(b.Apply(prim.Lt, piece, size), func() []ir.Atom {
 			last := b.Apply(prim.Sub, b.Index(g.ends, ir.At(ir.Var(s.index))), ir.Int(1))

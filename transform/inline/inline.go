@@ -9,7 +9,7 @@ import (
 	"github.com/futhgo/futhgo/transform/simplify"
 )
 
-// Pass inlines and simplifies, and removes what is then unreachable.
+// Pass inlines and simplifies, and removes what is then unused.
 var Pass = transform.Pass{Name: "inline", From: ir.SOACs, To: ir.SOACs, Run: run}
 
 // inliner holds the program as it stands between two levels of the call graph. It
@@ -42,7 +42,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 			result.Constants = append(result.Constants, reached)
 		}
 	}
-	return transform.Prune(result), nil
+	return simplify.Trim(ctx, result)
 }
 
 func (in *inliner) level(ctx *transform.Context, nodes []*calls.Node) error {
@@ -62,7 +62,7 @@ func (in *inliner) level(ctx *transform.Context, nodes []*calls.Node) error {
 		if len(in.known) > 0 {
 			fun = ir.Substituter(in.known).Fun(fun)
 		}
-		funs[i] = simplify.Fun(fun, in.funs, in.globals)
+		funs[i] = simplify.BeforeTrimming(fun, in.funs, in.globals)
 		if verdicts[i] = in.judge(nodes[i], funs[i]); verdicts[i].barred {
 			funs[i] = new(*funs[i])
 			funs[i].Attrs = append(slices.Clip(fun.Attrs), "noinline")

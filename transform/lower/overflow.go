@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -58,6 +59,11 @@ func (l *lowerer) saturated(count ir.Poly) build.Value {
 		return l.poly(count)
 	}
 	return size.Lt(float(1<<63)).Select(l.poly(count), build.Int(math.MaxInt64))
+}
+
+func (l *lowerer) obtainable(e *ir.Obtainable) build.Value {
+	r := retracer{lowerer: l}
+	return r.poly(e.Count.Mul(ir.PolyConst(int64(e.Elem.Size())))).Le(build.Query(imp.MaxBlockBytes).To(prim.F64))
 }
 
 func (l *lowerer) checkSize(size build.Value) {

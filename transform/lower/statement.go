@@ -70,6 +70,8 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 
 	case *ir.Alloc:
 		l.alloc(&stm.Results[0], e.Count)
+	case *ir.Obtainable:
+		scalar(func(prim.Type) build.Value { return l.obtainable(e) })
 	case *ir.LayoutOf:
 		scalar(func(prim.Type) build.Value { return l.poly(l.array(e.Array).place.Part(e.Dim)) })
 	case *ir.Index:

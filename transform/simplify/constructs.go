@@ -135,7 +135,7 @@ func hasBodies(exp ir.Exp) bool {
 	case *ir.Identity, *ir.Opaque, *ir.Trace, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Call,
 		*ir.Index, *ir.Update, *ir.FlatIndex, *ir.FlatUpdate, *ir.Rearrange, *ir.Reshape, *ir.Manifest,
 		*ir.ArrayLit, *ir.ArrayConst, *ir.Iota, *ir.Replicate, *ir.Scratch, *ir.Concat, *ir.OpenAcc, *ir.Contribute, *ir.CloseAcc, *ir.Receipt,
-		*ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.LayoutOf, *ir.Arena, *ir.Carve:
+		*ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.Obtainable, *ir.LayoutOf, *ir.Arena, *ir.Carve:
 	}
 	return false
 }

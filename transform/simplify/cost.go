@@ -6,13 +6,13 @@ import (
 	"github.com/futhgo/futhgo/ir"
 )
 
-// cost is the set of things that a statement does beyond scalar arithmetic.
-type cost uint8
+// effects is the set of things that a statement does beyond scalar arithmetic.
+type effects uint8
 
 const (
 	// mayFail covers all that must not happen where the program would not do it:
-	// assertions, unchecked reads, arrays of unchecked size, and endless loops.
-	mayFail cost = 1 << iota
+	// assertions, unchecked reads, arrays that may be too large, and endless loops.
+	mayFail effects = 1 << iota
 	reads
 	builds // an array or a view
 	loops  // or calls
@@ -25,24 +25,33 @@ const (
 type costFinder struct {
 	*hoister
 	walker ir.Walker
-	total  cost
+	total  effects
 }
 
 func (f *costFinder) init(h *hoister) {
 	f.hoister = h
 	f.walker.OnStm = func(stm *ir.Stm) bool {
 		f.total |= f.own(stm)
-		return hasBodies(stm.Exp)
+		if !hasBodies(stm.Exp) {
+			return false
+		}
+		p, _ := asParallel(stm.Exp)
+		for _, axis := range p.space {
+			f.at(axis.Size.Name).counted++
+			defer func() { f.at(axis.Size.Name).counted-- }()
+		}
+		f.walker.Exp(stm.Exp)
+		return false
 	}
 }
 
-func (f *costFinder) of(stm *ir.Stm) cost {
+func (f *costFinder) of(stm *ir.Stm) effects {
 	f.total = 0
 	f.walker.Stm(stm)
 	return f.total
 }
 
-func (f *costFinder) own(stm *ir.Stm) (c cost) {
+func (f *costFinder) own(stm *ir.Stm) (c effects) {
 	if slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() }) {
 		c = builds
 	}
@@ -57,7 +66,7 @@ func (f *costFinder) own(stm *ir.Stm) (c cost) {
 		if c |= reads; !f.inBounds(e) {
 			c |= mayFail
 		}
-	case *ir.Assert, *ir.Update, *ir.FlatIndex, *ir.FlatUpdate, *ir.Reshape, *ir.Alloc, *ir.LayoutOf, *ir.Arena, *ir.Carve:
+	case *ir.Assert, *ir.Update, *ir.FlatIndex, *ir.FlatUpdate, *ir.Reshape, *ir.Alloc, *ir.Obtainable, *ir.LayoutOf, *ir.Arena, *ir.Carve:
 		c |= mayFail
 	case *ir.Iota, *ir.Replicate, *ir.Scratch:
 		c |= f.sizeRisk(stm)
@@ -72,7 +81,7 @@ func (f *costFinder) own(stm *ir.Stm) (c cost) {
 			c |= pinned
 		}
 	case *ir.Sweep:
-		if c |= spawns | f.sizeRisk(stm); !f.isValidSize(e.Axis.Size) {
+		if c |= spawns | f.sizeRisk(stm); ir.OperandCount(e.Reduces) == len(stm.Results) && !f.canSpeculate(e.Axis.Size) {
 			c |= mayFail
 		}
 	case *ir.Derivative, *ir.CustomAdjoint, *ir.Scatter, *ir.SegMap, *ir.SegReduce, *ir.SegScan, *ir.SegScatter, *ir.SegHist:
@@ -81,9 +90,9 @@ func (f *costFinder) own(stm *ir.Stm) (c cost) {
 	return c
 }
 
-func (f *costFinder) sizeRisk(stm *ir.Stm) cost {
+func (f *costFinder) sizeRisk(stm *ir.Stm) effects {
 	for _, result := range stm.Results {
-		if slices.ContainsFunc(result.Type.Shape, func(n ir.Atom) bool { return !f.isValidSize(n) }) {
+		if !f.canSpeculate(result.Type.Shape...) {
 			return mayFail
 		}
 	}

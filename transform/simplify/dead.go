@@ -27,6 +27,8 @@ type collector struct {
 	pending []ir.Name
 	needs   ir.Walker
 	bodies  ir.Mapper
+	// trimmer, if set, lets it drop single results and arguments of calls.
+	trimmer *trimmer
 }
 
 func newCollector(f *function) *collector {
@@ -37,9 +39,15 @@ func newCollector(f *function) *collector {
 }
 
 func (c *collector) run() *ir.Body {
+	c.mark(c.Body.Results...)
+	return c.sweep(c.Body)
+}
+
+// mark counts the uses of all that these values need.
+func (c *collector) mark(values ...ir.Atom) {
 	c.sites = cleared(c.sites, c.Names+1)
 	c.locate(c.Body)
-	c.needs.AtomList(c.Body.Results)
+	c.needs.AtomList(values)
 	for len(c.pending) > 0 {
 		at := c.sites[c.pending[len(c.pending)-1]]
 		c.pending = c.pending[:len(c.pending)-1]
@@ -49,7 +57,6 @@ func (c *collector) run() *ir.Body {
 			c.needResult(at.stm, int(at.index))
 		}
 	}
-	return c.sweep(c.Body)
 }
 
 func (c *collector) locate(body *ir.Body) {
@@ -114,6 +121,9 @@ func (c *collector) needResult(stm *ir.Stm, i int) {
 		c.needOperands(stm)
 	}
 	c.needs.AtomList(stm.Results[i].Type.Shape)
+	if call, ok := stm.Exp.(*ir.Call); ok && c.trimmer != nil {
+		c.needs.AtomList(kept(call.Args, c.trimmer.needs[call.Fun][i]))
+	}
 	if !hasBodies(stm.Exp) {
 		return
 	}
@@ -141,9 +151,11 @@ func (c *collector) needOperands(stm *ir.Stm) {
 	case *ir.While:
 		c.need(stm.Results[e.Cond].Name)
 	case *ir.Call:
-		c.needs.Call(e)
-		// A call yields all its results, and their types must be well scoped.
-		c.needs.ParamList(stm.Results)
+		if c.trimmer == nil {
+			c.needs.Call(e)
+			// It yields all its results, and their types must be well scoped.
+			c.needs.ParamList(stm.Results)
+		}
 	default:
 		if p, ok := asParallel(e); ok {
 			c.needs.AxisList(p.space)
@@ -193,6 +205,8 @@ func (c *collector) sweep(body *ir.Body) *ir.Body {
 		if hasBodies(stm.Exp) {
 			stm = c.dropDeadResults(stm)
 			stm = withExp(stm, c.bodies.Exp(stm.Exp))
+		} else if call, ok := stm.Exp.(*ir.Call); ok && c.trimmer != nil {
+			stm = c.trimmer.call(stm, call, c.used(stm.Results))
 		} else if e, ok := stm.Exp.(*ir.Manifest); ok && c.isOnlyUseOfFresh(e, stm) {
 			stm = withExp(stm, &ir.Identity{Value: ir.Var(e.Array)})
 		}
@@ -201,14 +215,19 @@ func (c *collector) sweep(body *ir.Body) *ir.Body {
 	return c.closeBody(body, start, body.Results)
 }
 
+func (c *collector) used(params []ir.Param) []bool {
+	used := make([]bool, len(params))
+	for i, p := range params {
+		used[i] = c.sites[p.Name].uses > 0
+	}
+	return used
+}
+
 func (c *collector) dropDeadResults(stm *ir.Stm) *ir.Stm {
 	if !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return c.sites[p.Name].uses == 0 }) {
 		return stm
 	}
-	keep := make([]bool, len(stm.Results))
-	for i, result := range stm.Results {
-		keep[i] = c.sites[result.Name].uses > 0
-	}
+	keep := c.used(stm.Results)
 	var exp ir.Exp
 	if e, ok := stm.Exp.(*ir.If); ok {
 		exp = &ir.If{Cond: e.Cond, Then: keptResults(e.Then, keep), Else: keptResults(e.Else, keep)}

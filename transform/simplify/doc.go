@@ -23,7 +23,8 @@
 //     depend on it: a kernel can only allocate arrays whose sizes are computed
 //     outside it.
 //
-// [BeforeDerivative] holds back the two rewrites that would spoil a gradient (slopes.go).
+// [BeforeDerivative] holds back the two rewrites that would spoil a gradient (slopes.go), and
+// [Trim] drops dead code across calls.
 //
 // # Certificates
 //

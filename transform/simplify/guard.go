@@ -11,25 +11,21 @@ import (
 // only if the body does:
 //
 //	for i < n { m = ms[k]; ... }    =>    m = if 0 < n { ms[k] } else { 0 }; for i < n { ... }
+//
+// So does an array for which there may be no memory. Its stand-in is empty, so all that needs
+// it goes under the same guard, and the body gets a view that has the sizes it expects:
+//
+//	for i < n { t: [k] = ...; ... }    =>    s, u: [s] = if 0 < n { k, ... } else { 0, [] }
+//	                                         for i < n { t: [k] = u[0:k]; ... }
 
 func (h *hoister) certainlyRuns(o *owner) bool {
 	return o.cond == ir.Bool(o.wanted) && !slices.ContainsFunc(o.counts, func(n ir.Atom) bool { return !h.isPositive(n) })
 }
 
-// canGuard reports whether there is a condition to guard with, and stand-ins for
-// the results. From an arm, that is only of use on the way out of a parallel body.
-func (h *hoister) canGuard(stm *ir.Stm, o *owner) bool {
-	if o.cond == (ir.Atom{}) || o.nest == inArm && h.parallel == 0 {
-		return false
-	}
-	for i, result := range stm.Results {
-		for _, size := range result.Type.Shape {
-			if !h.isValidSize(size) && !binds(stm.Results[:i], size) {
-				return false
-			}
-		}
-	}
-	return true
+// canGuard reports whether there is a condition to guard with. From an arm, that is
+// only of use on the way out of a parallel body.
+func (h *hoister) canGuard(o *owner) bool {
+	return o.cond != (ir.Atom{}) && (o.nest != inArm || h.parallel > 0)
 }
 
 func (h *hoister) apply(o *owner, op prim.Op, t prim.Type, args ...ir.Atom) ir.Atom {
@@ -60,31 +56,63 @@ func (h *hoister) placeGuarded(stm *ir.Stm, o *owner) {
 		h.place(withExp(stm, &ir.Assert{Cond: cond, Message: e.Message, Values: e.Values}))
 		return
 	}
-	inner := withResults(stm, stm.Exp, ir.Renamer(h.fresh, nil).ParamList(stm.Results))
-	h.depth++
-	for i := range inner.Results {
-		*h.at(inner.Results[i].Name) = placement{param: &inner.Results[i], depth: h.depth}
-	}
-	h.depth--
-	then := &ir.Body{Stms: []*ir.Stm{inner}, Results: ir.Atoms(inner.Results)}
-	h.place(&ir.Stm{Exp: &ir.If{Cond: runs, Then: then, Else: h.standIns(stm)}, Results: stm.Results, Pos: stm.Pos})
+	branch, _ := h.guarded([]*ir.Stm{stm})
+	branch.Exp.(*ir.If).Cond = runs
+	h.place(branch)
 }
 
-// standIns yields zeros of the statement's types. No result depends on them, but other
-// hoisted statements may compute with them.
-func (h *hoister) standIns(stm *ir.Stm) *ir.Body {
-	body := new(ir.Body)
-	sizes := map[ir.Name]ir.Atom{}
-	for _, result := range stm.Results {
-		value := ir.Const(prim.Value{Type: result.Type.Elem})
-		if result.Type.IsArray() {
-			blank := []ir.Param{{Name: h.fresh(), Type: ir.Substituter(sizes).Type(result.Type)}}
-			*h.at(blank[0].Name) = placement{param: &blank[0], depth: h.depth + 1}
-			body.Stms = append(body.Stms, &ir.Stm{Exp: &ir.Replicate{Value: value}, Results: blank, Pos: stm.Pos})
-			value = blank[0].Atom()
+// underOneGuard is guarded for the candidates that leave together, if there are any.
+func (h *hoister) underOneGuard(moving []candidate) (branch *ir.Stm, views []*ir.Stm) {
+	var stms []*ir.Stm
+	for _, c := range moving {
+		if c.together {
+			stms = append(stms, c.stm)
 		}
-		sizes[result.Name] = value
-		body.Results = append(body.Results, value)
 	}
-	return body
+	if stms == nil {
+		return nil, nil
+	}
+	return h.guarded(stms)
+}
+
+// maxStandIn is the largest constant size that a stand-in keeps.
+const maxStandIn = 16
+
+// guarded returns a branch, still without its condition, that runs the statements or else
+// yields zeros and empty arrays. It binds their scalars, and the views bind their arrays.
+func (h *hoister) guarded(stms []*ir.Stm) (branch *ir.Stm, views []*ir.Stm) {
+	then, otherwise := ir.Rename(&ir.Body{Stms: stms}, h.fresh, nil), new(ir.Body)
+	branch = &ir.Stm{Exp: &ir.If{Then: then, Else: otherwise}, Pos: stms[len(stms)-1].Pos}
+	yield := func(result ir.Param, value, standIn ir.Atom) {
+		branch.Results = append(branch.Results, result)
+		then.Results, otherwise.Results = append(then.Results, value), append(otherwise.Results, standIn)
+	}
+	for i, stm := range stms {
+		for k, result := range stm.Results {
+			inner, zero := then.Stms[i].Results[k], ir.Const(prim.Value{Type: result.Type.Elem})
+			if !result.Type.IsArray() {
+				yield(result, inner.Atom(), zero)
+				continue
+			}
+			array := ir.Param{Name: h.fresh(), Type: ir.Scalar(result.Type.Elem), Hint: result.Hint}
+			standIn := ir.Param{Name: h.fresh(), Type: array.Type}
+			view := &ir.Index{Array: array.Name}
+			for d, size := range result.Type.Shape {
+				own, empty := size, size
+				if n, constant := size.Int(); !constant || n < 0 || n > maxStandIn {
+					decided := ir.Param{Name: h.fresh(), Type: ir.Scalar(prim.I64)}
+					own, empty = decided.Atom(), ir.Int(0)
+					yield(decided, inner.Type.Shape[d], empty)
+				}
+				array.Type.Shape, standIn.Type.Shape = append(array.Type.Shape, own), append(standIn.Type.Shape, empty)
+				view.Slice = append(view.Slice, ir.Span(ir.Int(0), size, ir.Int(1)))
+			}
+			yield(array, inner.Atom(), standIn.Atom())
+			otherwise.Stms = append(otherwise.Stms, &ir.Stm{Exp: &ir.Replicate{Value: zero}, Results: []ir.Param{standIn}, Pos: stm.Pos})
+			views = append(views, &ir.Stm{Exp: view, Results: []ir.Param{result}, Pos: stm.Pos})
+		}
+	}
+	inside := ir.Walker{OnParam: func(p ir.Param) bool { *h.at(p.Name) = placement{param: &p, depth: h.depth + 1}; return false }}
+	inside.Exp(branch.Exp)
+	return branch, views
 }

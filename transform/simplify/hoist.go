@@ -3,6 +3,7 @@ package simplify
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -19,9 +20,8 @@ type placement struct {
 	isSize bool
 	// inLarge is set if it is the first result of a statement beyond maxFromArm.
 	inLarge bool
-	// sized and counted count the arrays in scope that have it as a size, and the
-	// enclosing loops and axes that count up to it.
-	sized, counted int32
+	// counted counts the enclosing loops and axes that count up to it.
+	counted int32
 	// limit is what it stays below, if it is an index.
 	limit ir.Atom
 }
@@ -55,6 +55,8 @@ type candidate struct {
 	inputs []int32
 	// guarded is set if it may run only where the body would.
 	guarded bool
+	// together is set if it makes a guarded array, or needs a statement that does.
+	together bool
 	// free is set if it costs next to nothing outside, and so do its inputs.
 	free, wanted bool
 	// held is set if it, or one of its inputs, had better run only where the body does.
@@ -73,8 +75,7 @@ type hoister struct {
 	// repeated and parallel count the enclosing bodies that run many times, and
 	// those that run in parallel.
 	repeated, parallel int
-	// sizedLog lists the sizes of the arrays in scope.
-	sizedLog []ir.Name
+	existing           cost.Existing
 
 	bodies ir.Mapper
 	owner  *owner
@@ -92,11 +93,15 @@ func newHoister(f *function) *hoister {
 	h.bodies = ir.Mapper{OnOperator: h.operator, OnBody: h.parallelBody}
 	h.findInputs = ir.Walker{OnUse: h.noteInput, OnStm: func(*ir.Stm) bool { return !h.variant }}
 	h.costs.init(h)
+	for _, global := range f.nearbyGlobals() {
+		h.existing.Add(f.globals[global])
+	}
 	return h
 }
 
 func (h *hoister) run() *ir.Body {
-	h.names, h.sizedLog = cleared(h.names, h.Names+1), h.sizedLog[:0]
+	h.names = cleared(h.names, h.Names+1)
+	defer h.existing.Enter()()
 	h.bind(h.Params)
 	for _, stm := range h.Body.Stms {
 		h.stm(stm)
@@ -119,12 +124,10 @@ func (h *hoister) bind(params []ir.Param) {
 		entry := h.at(p.Name)
 		entry.param, entry.depth, entry.candidate = p, h.depth, 0
 		for _, size := range p.Type.Shape {
-			entry := h.at(size.Name)
-			entry.isSize = true
-			entry.sized++
-			h.sizedLog = append(h.sizedLog, size.Name)
+			h.at(size.Name).isSize = true
 		}
 	}
+	h.existing.Add(params...)
 }
 
 func (h *hoister) bindIndex(index *ir.Param, limit ir.Atom) {
@@ -219,7 +222,7 @@ func (h *hoister) operator(op *ir.Operator) *ir.Operator {
 // body returns a body without its invariant statements, which it appends to the
 // body around it.
 func (h *hoister) body(body *ir.Body, o *owner, enter func()) *ir.Body {
-	start, sized := len(h.out), len(h.sizedLog)
+	start, leave := len(h.out), h.existing.Enter()
 	h.depth++
 	h.count(o, 1)
 	enter()
@@ -227,11 +230,7 @@ func (h *hoister) body(body *ir.Body, o *owner, enter func()) *ir.Body {
 		h.stm(stm)
 	}
 	h.count(o, -1)
-	for _, size := range h.sizedLog[sized:] {
-		h.at(size).sized--
-	}
-	h.sizedLog = h.sizedLog[:sized]
-
+	leave()
 	moving := h.choose(h.out[start:], o)
 	h.depth--
 	if len(moving) > 0 {
@@ -245,13 +244,19 @@ func (h *hoister) body(body *ir.Body, o *owner, enter func()) *ir.Body {
 		}
 		h.out = staying
 	}
+	together, views := h.underOneGuard(moving)
+	h.out = slices.Insert(h.out, start, views...)
 	body = h.closeBody(body, start, body.Results)
 	for _, c := range moving {
-		if c.guarded {
+		if c.guarded && !c.together {
 			h.placeGuarded(c.stm, o)
-		} else {
+		} else if !c.together {
 			h.place(c.stm)
 		}
+	}
+	if together != nil {
+		together.Exp.(*ir.If).Cond = h.runs(o)
+		h.place(together)
 	}
 	return body
 }
@@ -337,22 +342,24 @@ func (h *hoister) judge(c *candidate, o *owner) bool {
 	if !isView(stm.Exp) && h.makesExclusive(stm) {
 		return false
 	}
-	cost := h.costs.of(stm)
+	does := h.costs.of(stm)
 	_, isTable := stm.Exp.(*ir.ArrayConst)
-	if cost&(traces|pinned) != 0 || o.nest == inArm && !isTable && cost&(builds|loops|spawns) != 0 {
+	if does&(traces|pinned) != 0 || o.nest == inArm && !isTable && does&(builds|loops|spawns) != 0 {
 		return false
 	}
-	if c.guarded = cost&mayFail != 0 && !h.certainlyRuns(o); c.guarded && !h.canGuard(stm, o) {
+	if c.guarded = does&mayFail != 0 && !h.certainlyRuns(o); c.guarded && !h.canGuard(o) {
 		return false
 	}
-	isScalar, spoils := cost&(builds|loops|spawns) == 0, !h.certainlyRuns(o) && h.spoilsSlopes(stm)
-	if c.guarded = c.guarded || spoils && h.canGuard(stm, o); spoils && !isScalar && !c.guarded {
+	isScalar, spoils := does&(builds|loops|spawns) == 0, !h.certainlyRuns(o) && h.spoilsSlopes(stm)
+	if c.guarded = c.guarded || spoils && h.canGuard(o); spoils && !isScalar && !c.guarded {
 		return false
 	}
-	c.free = cost&^mayFail == 0 && !slices.ContainsFunc(c.inputs, func(i int32) bool { return !h.candidates[i].free })
+	c.together = c.guarded && slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() }) ||
+		slices.ContainsFunc(c.inputs, func(i int32) bool { return h.candidates[i].together })
+	c.free = does&^mayFail == 0 && !slices.ContainsFunc(c.inputs, func(i int32) bool { return !h.candidates[i].free })
 	c.held = isScalar && (spoils || slices.ContainsFunc(c.inputs, func(i int32) bool { return h.candidates[i].held }))
 	c.wanted = slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return h.at(p.Name).isSize }) ||
-		isTable && (o.nest != inArm || h.repeated > 0) || !c.held && h.worthMoving(c, cost, o)
+		isTable && (o.nest != inArm || h.repeated > 0) || !c.held && h.worthMoving(c, does, o)
 	return true
 }
 
@@ -361,7 +368,7 @@ func (h *hoister) judge(c *candidate, o *owner) bool {
 // Whatever leaves the outermost parallel body runs on the host, where reading an
 // element means waiting for the device. Little leaves a kernel, since extraction
 // has already decided what runs where.
-func (h *hoister) worthMoving(c *candidate, cost cost, o *owner) bool {
+func (h *hoister) worthMoving(c *candidate, does effects, o *owner) bool {
 	switch {
 	case o.nest == inArm:
 		return false
@@ -369,10 +376,10 @@ func (h *hoister) worthMoving(c *candidate, cost cost, o *owner) bool {
 		return true
 	case o.nest == inKernel:
 		return false
-	case cost&spawns != 0:
+	case does&spawns != 0:
 		return true
-	case cost&loops != 0:
-		return o.nest == inLoop || h.parallel > 0 || cost&(reads|builds) == 0
+	case does&loops != 0:
+		return o.nest == inLoop || h.parallel > 0 || does&(reads|builds) == 0
 	}
 	switch c.stm.Exp.(type) {
 	case *ir.Iota, *ir.Replicate, *ir.Manifest, *ir.Concat:
@@ -380,7 +387,7 @@ func (h *hoister) worthMoving(c *candidate, cost cost, o *owner) bool {
 	case *ir.ArrayLit:
 		return o.nest == inLoop
 	default:
-		return o.nest == inLoop && cost&builds == 0
+		return o.nest == inLoop && does&builds == 0
 	}
 }
 
@@ -402,14 +409,5 @@ func (h *hoister) isPositive(n ir.Atom) bool {
 	return n.Name > 0 && h.at(n.Name).counted > 0
 }
 
-// isValidSize reports whether an array of this size can be made here, unchecked.
-func (h *hoister) isValidSize(n ir.Atom) bool {
-	switch {
-	case n.Name > 0:
-		return h.at(n.Name).sized > 0 || h.at(n.Name).counted > 0
-	case n.Name < 0:
-		return h.isGlobalSize(n.Name)
-	default:
-		return n.Const.Int() >= 0
-	}
-}
+// canSpeculate reports whether an array of this shape can be made here, unchecked.
+func (h *hoister) canSpeculate(shape ...ir.Atom) bool { return h.existing.Covers(shape, h.isPositive) }

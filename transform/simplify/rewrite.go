@@ -121,16 +121,12 @@ func definition[E ir.Exp](r *rewriter, name ir.Name) (exp E, def *ir.Stm) {
 func (r *rewriter) inScope(a ir.Atom) bool { return a.Name <= 0 || r.lookup(a.Name).depth <= r.depth }
 
 // bindAll brings parameters into scope. Those of them that are sizes of the
-// others are not negative, except behind a literal zero: [0][n] is how a program
-// carries any number n in a type.
+// others are not negative.
 func (r *rewriter) bindAll(params []ir.Param, def *ir.Stm) {
 	for i := range params {
 		p := &params[i]
 		*r.lookup(p.Name) = variable{param: p, def: def, depth: r.depth, bounds: boundsOfType(p.Type.Elem)}
 		for _, size := range p.Type.Shape {
-			if size.Is(0) {
-				break
-			}
 			if size.Name > 0 {
 				if v := r.lookup(size.Name); v.def == def && v.depth == r.depth {
 					v.bounds.lo = max(v.bounds.lo, 0)
@@ -186,13 +182,22 @@ func without(certs []ir.Name, stm *ir.Stm) []ir.Name {
 
 // upToDate replaces the forwarded names in a statement, outside its bodies.
 func (r *rewriter) upToDate(stm *ir.Stm) *ir.Stm {
+	if call, ok := stm.Exp.(*ir.Call); ok && r.keepsArgumentChecks {
+		callee := r.funs[call.Fun]
+		if args := r.yield(call.Args, slices.Concat(callee.Params, callee.Results)); !slices.Equal(args, call.Args) {
+			stm = withExp(stm, &ir.Call{Fun: call.Fun, Args: args})
+		}
+	}
 	r.certs = r.certs[:0]
 	for _, cert := range stm.Certs {
 		if a := r.operand(ir.Var(cert)); a.IsVar() {
 			r.certs = appendNew(r.certs, a.Name)
 		}
 	}
-	exp, results := r.operands.Exp(stm.Exp), r.operands.ParamList(stm.Results)
+	exp, results := stm.Exp, r.operands.ParamList(stm.Results)
+	if _, calls := exp.(*ir.Call); !calls || !r.keepsArgumentChecks {
+		exp = r.operands.Exp(exp)
+	}
 	certs := stm.Certs
 	if !slices.Equal(certs, r.certs) {
 		certs = slices.Clone(r.certs)

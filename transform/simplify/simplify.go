@@ -57,6 +57,8 @@ type function struct {
 	classes *alias.Classes
 	// keepsSlopes is set by BeforeDerivative.
 	keepsSlopes bool
+	// keepsArgumentChecks is set by BeforeTrimming.
+	keepsArgumentChecks bool
 	// globalSizes is made when first needed.
 	globalSizes map[ir.Name]bool
 	// out is a stack: each open body has its statements so far, innermost last.
@@ -74,9 +76,6 @@ func (f *function) isGlobalSize(name ir.Name) bool {
 		f.globalSizes = map[ir.Name]bool{}
 		for _, global := range f.nearbyGlobals() {
 			for _, size := range f.globals[global].Type.Shape {
-				if size.Is(0) {
-					break
-				}
 				f.globalSizes[size.Name] = true
 			}
 		}

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/prim"
@@ -8,7 +9,9 @@ import (
 
 // compoundRules pass values through tuples, sums and arrays of bool, which become
 // several values in the IR.
-func compoundRules() []rule { return []rule{unzipped, pairedScan, matched, masked} }
+func compoundRules() []rule {
+	return []rule{unzipped, pairedScan, matched, carriedSum, arrayOfSums, masked}
+}
 
 // withPair binds the two arrays that a template makes. Its $0 and $1 are their names,
 // and the further words follow.
@@ -41,12 +44,38 @@ func pairedScan(s scope, k kind) *term {
 	return withPair(s, k, flag.within(size), element.within(size), template, nil, s.term(flag.within(size)), s.term(element.within(size)))
 }
 
-func matched(s scope, k kind) *term {
-	other := s.anyKind(1)
+// withSum takes apart a sum of the type k and another, which a template makes. Its $0 is the
+// sum's type, the further words follow, and choice makes a value of it.
+func withSum(s scope, k kind, template string, more []string, parts func(choice func(scope) *term) []*term) *term {
+	other := s.anyKind(2)
 	one, a := s.bind(k)
 	two, b := s.bind(other)
-	return form(k, "match ((if @ then #one @ else #two @) : #one ($2) | #two ($3))\n case #one $0 -> @\n case #two $1 -> @", words(a, b, k.String(), other.String()),
-		s.condition(), s.term(k), s.term(other), one.term(k), two.term(k))
+	sum := fmt.Sprintf("(#one (%v) | #two (%v))", k, other)
+	choice := func(s scope) *term {
+		return form(kind{}, "(if @ then #one @ else #two @) : $0", words(sum), s.condition(), s.term(k), s.term(other))
+	}
+	value := form(kind{}, template, append(words(sum), more...), parts(choice)...)
+	return form(k, "match @\n case #one $0 -> @\n case #two $1 -> @", words(a, b), value, one.term(k), two.term(k))
+}
+
+func matched(s scope, k kind) *term {
+	return withSum(s, k, pick(s.generator, "@", "opaque @", "copy @"), nil, func(choice func(scope) *term) []*term { return []*term{choice(s)} })
+}
+
+func carriedSum(s scope, k kind) *term {
+	inner, index := s.counting("3")
+	return withSum(s, k, "loop (last: $0) = @ for $1 < 3 do if @ then last else @", words(index), func(choice func(scope) *term) []*term {
+		return []*term{choice(s), inner.condition(), choice(inner)}
+	})
+}
+
+func arrayOfSums(s scope, k kind) *term {
+	inner, index := s.counting("2")
+	template := pick(s.generator, "let (a, b) = (@, tabulate 2 (\\$1 -> @)) in (b with [0] = copy a)[@ % 2]",
+		"(replicate 1 @ ++ tabulate 2 (\\$1 -> @))[@ % 3]")
+	return withSum(s, k, template, words(index), func(choice func(scope) *term) []*term {
+		return []*term{choice(s), choice(inner), s.leaf(scalar(prim.I64))}
+	})
 }
 
 func masked(s scope, k kind) *term {

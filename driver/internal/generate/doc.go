@@ -9,5 +9,6 @@
 // Every program has one right answer. Floats hold small whole numbers, so that sums do
 // not depend on their order; operators are associative, and those of histograms
 // commute; and a scatter writes one value to a place. A few programs index without a
-// guard, and may fail.
+// guard, and may fail; a few others must fail. Many hold hazards (hazards.go): branches that
+// nothing takes, absent payloads and unused results, which would fail if they were computed.
 package generate

@@ -15,6 +15,8 @@ type Program struct {
 	seed   uint64
 	params []variable
 	work   workload
+	// strict is set if all that can fail is needed for a result.
+	strict bool
 	// definitions are the constants, the functions and last main.
 	definitions []definition
 }
@@ -49,12 +51,13 @@ func New(seed uint64) *Program {
 		inner, param := inner.bind(f.param)
 		inner.fuel = 5
 		g.begin(6)
-		heading := fmt.Sprintf("#[noinline]\ndef %s (n: i64) (m: i64) (depth: i64) (%s: %v) : %v", f.name, param, f.param, f.returns)
+		heading := fmt.Sprintf("#[noinline]\ndef %s (n: i64) (m: i64) (depth: i64) (spare: i64) (%s: %v) : (%v, i64, i64)", f.name, param, f.param, f.returns)
 		body := inner.term(f.returns)
 		if g.oneIn(6) {
 			body = recursive(inner, f, body)
 		}
-		p.definitions = append(p.definitions, definition{f.name, heading, []*term{body}})
+		// Some calls use the second result, and none the third.
+		p.definitions = append(p.definitions, definition{f.name, heading, []*term{body, plain(kind{}, "spare"), plain(kind{}, "assert (§ == 0) n")}})
 		f.work = g.work
 		g.functions = append(g.functions, f)
 	}
@@ -73,6 +76,10 @@ func New(seed uint64) *Program {
 		}
 		main.bodies = append(main.bodies, top.term(k))
 	}
+	if !g.reckless && g.oneIn(8) {
+		p.strict, g.room = true, 4
+		main.bodies = append(main.bodies, failing(top))
+	}
 	p.definitions, p.work = append(p.definitions, main), g.work
 	return p
 }
@@ -81,13 +88,22 @@ func New(seed uint64) *Program {
 func recursive(s scope, f function, base *term) *term {
 	s.fuel = 3
 	after, result := s.bind(f.returns)
-	return form(f.returns, "if depth == 0 then @\n else let $0 = $1 n m (depth - 1) @ in @", words(result, f.name), base, s.term(f.param), after.term(f.returns))
+	return form(f.returns, "if depth == 0 then @\n else let ($0, _, _) = $1 n m (depth - 1) (spare / (1 - §)) @ in @", words(result, f.name), base, s.term(f.param), after.term(f.returns))
 }
 
 func (p *Program) random(stream uint64) *rand.Rand { return rand.New(rand.NewPCG(p.seed, stream)) }
 
-// Source is the program's text, without the definitions that nothing uses.
-func (p *Program) Source() (text string) {
+// Strict reports whether every failure of the defused program is one that no compiler may drop.
+func (p *Program) Strict() bool { return p.strict }
+
+// Source is the program's text.
+func (p *Program) Source() string { return strings.ReplaceAll(p.text(), mark, "1i64") }
+
+// Defused is the same program, but it would do no harm to run the code that it does not need.
+func (p *Program) Defused() string { return strings.ReplaceAll(p.text(), mark, "0i64") }
+
+// text leaves out the definitions that nothing uses.
+func (p *Program) text() (text string) {
 	for _, d := range slices.Backward(p.definitions) {
 		if d.name != "main" && !slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \n()[],", r) }), d.name) {
 			continue

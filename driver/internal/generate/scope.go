@@ -145,7 +145,7 @@ func (s scope) term(k kind) *term {
 		if len(k.sizes) > 0 {
 			rules = arrayRules()
 		}
-		rules = slices.Concat(rules, sharedRules(), compoundRules())
+		rules = slices.Concat(rules, sharedRules(), compoundRules(), hazardRules())
 		for range 4 {
 			if t := pick(s.generator, rules...)(s, k); t != nil {
 				return t

@@ -125,7 +125,8 @@ func call(s scope, k kind) *term {
 	}
 	s.charge(nil, f.work)
 	inner, name := s.bind(f.returns)
-	return form(k, "let $0 = $1 n m 1 @\n in @", words(name, f.name), s.term(f.param), inner.term(k))
+	template := pick(s.generator, "let ($0, _, _) = $1 n m 1 (1 / (1 - §)) @\n in @", "let ($0, spare, _) = $1 n m 1 m @\n in assert (spare == m) @")
+	return form(k, template, words(name, f.name), s.term(f.param), inner.term(k))
 }
 
 func hidden(s scope, k kind) *term {

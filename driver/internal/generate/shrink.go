@@ -27,7 +27,11 @@ func (t *term) shrink(faulty func() bool) {
 		return
 	}
 	original := *t
-	for _, smaller := range append([]*term{t.simplest()}, t.alike(t.kind)...) {
+	var candidates []*term
+	if t.kind.elem != 0 { // a sum has no kind
+		candidates = append([]*term{t.simplest()}, t.alike(t.kind)...)
+	}
+	for _, smaller := range candidates {
 		if *t = *smaller; faulty() {
 			t.shrink(faulty)
 			return

@@ -10,12 +10,15 @@ import (
 	"github.com/futhgo/futhgo/ir/imp"
 )
 
-// compare runs the cases. Where the program should fail it may also succeed, since an
-// unused check is dropped, but it may not read out of bounds.
+// compare runs the cases. Where the program fails it may also succeed, since an unused
+// check is dropped, unless it is strict. It may never read out of bounds.
 func compare(m machine.Machine, entry *imp.Signature, cases []expectation) error {
 	for _, c := range cases {
 		err := pipeline.Guard("running", func() error {
 			outcome, err := m.Run(entry, c.args, machine.Plan{})
+			if c.mustFail && err == nil {
+				return errors.New("it succeeds, and should fail")
+			}
 			if c.fails && (err == nil || isFailure(err)) {
 				return nil
 			}

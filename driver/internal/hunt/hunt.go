@@ -1,4 +1,4 @@
-// Package hunt looks for miscompilations. It runs a generated program in the
+// Package hunt looks for miscompilations. It runs a generated program, defused, in the
 // interpreter as the front end left it, and compares that with the interpreter after
 // each pass, or with a device, under each preference that matters.
 package hunt
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing/fstest"
 
 	"github.com/futhgo/futhgo/driver/internal/generate"
@@ -59,6 +60,9 @@ func Try(seed uint64, backend string, shrink bool) *Fault {
 // around those of subgroups and groups, are tried after the last.
 const smallCases = 2
 
+// maxSteps is far more than any generated program needs.
+const maxSteps = 50_000_000
+
 type hunter struct {
 	program *generate.Program
 	target  machine.Target
@@ -67,7 +71,7 @@ type hunter struct {
 // targetOf varies how a program runs with its seed. Small groups make small inputs
 // span several, and a race shows when the interpreter goes backwards.
 func targetOf(seed uint64, backend string) machine.Target {
-	target := machine.Target{Backend: backend, Backwards: seed%2 == 1}
+	target := machine.Target{Backend: backend, After: pipeline.FirstRunnable, Backwards: seed%2 == 1, MaxSteps: maxSteps}
 	target.Config.Verify = true
 	groupSizes := []int64{0, 0, 4, 24, 64}
 	target.Config.Tuning.DefaultGroupSize = groupSizes[seed%uint64(len(groupSizes))]
@@ -81,9 +85,9 @@ func (h hunter) preferring(prefer host.Preference) machine.Target {
 
 // expectation is what the unoptimised program does with some arguments.
 type expectation struct {
-	sizes         [2]int64
-	args, results []values.Value
-	fails         bool
+	sizes           [2]int64
+	args, results   []values.Value
+	fails, mustFail bool
 }
 
 var options = pipeline.Options{Jobs: 1, Verify: true}
@@ -126,19 +130,24 @@ func (h hunter) try() *Fault {
 	return fault
 }
 
-func (h hunter) reference() (program *ir.Program, cases []expectation, err error) {
+func elaborate(text string) (program *ir.Program, err error) {
 	err = pipeline.Guard(pipeline.Frontend, func() error {
-		files := fstest.MapFS{"random.fut": {Data: []byte(h.program.Source())}}
+		files := fstest.MapFS{"random.fut": {Data: []byte(text)}}
 		made, diagnostics := frontend.Compile("random.fut", frontend.Options{FS: files})
 		if program = made; diagnostics.HasErrors() {
 			return slices.DeleteFunc(diagnostics, func(d *diag.Diagnostic) bool { return d.Severity != diag.Error })
 		}
 		return nil
 	})
-	if err != nil {
+	return program, err
+}
+
+// reference returns the program to compile, and what its defused form does.
+func (h hunter) reference() (program *ir.Program, cases []expectation, err error) {
+	if program, err = elaborate(h.program.Defused()); err != nil {
 		return nil, nil, err
 	}
-	m, err := machine.Start(program, pipeline.Options{}, machine.Target{Backend: machine.Interp})
+	m, err := machine.Start(program, pipeline.Options{}, machine.Target{Backend: machine.Interp, After: pipeline.FirstRunnable})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -148,9 +157,13 @@ func (h hunter) reference() (program *ir.Program, cases []expectation, err error
 		if c.results, c.fails = outcome.Results, err != nil; c.fails && !isFailure(err) {
 			return nil, nil, err
 		}
+		c.mustFail = c.fails && h.program.Strict()
 		cases = append(cases, c)
 	}
-	return program, cases, nil
+	if h.program.Source() != h.program.Defused() {
+		program, err = elaborate(h.program.Source())
+	}
+	return program, cases, err
 }
 
 func (h hunter) onDevice(program *ir.Program, cases []expectation) *Fault {
@@ -174,7 +187,8 @@ func (h hunter) onDevice(program *ir.Program, cases []expectation) *Fault {
 	return nil
 }
 
+// isFailure reports whether a program has failed one of its own checks.
 func isFailure(err error) bool {
 	var failure *source.Failure
-	return errors.As(err, &failure)
+	return errors.As(err, &failure) && !strings.HasPrefix(failure.Message, "Unchecked")
 }

@@ -23,7 +23,10 @@ type interpreter struct {
 
 func interpret(program *ir.Program, options pipeline.Options, target Target) (Machine, error) {
 	step := target.After
-	if step == "" || step == pipeline.Frontend {
+	switch {
+	case step == "" && !hasTraces(program):
+		step = pipeline.WithoutDeadCode // so that it fails where a device would, and nowhere else
+	case step == "" || step == pipeline.Frontend:
 		step = pipeline.FirstRunnable
 	}
 	program, err := pipeline.Until(step, program, options)
@@ -33,6 +36,7 @@ func interpret(program *ir.Program, options pipeline.Options, target Target) (Ma
 	tuning := target.Config.Tuning
 	settings := interp.Options{
 		Backwards:        target.Backwards,
+		MaxSteps:         target.MaxSteps,
 		Tunables:         tuning.Params,
 		DefaultThreshold: tuning.DefaultThreshold,
 		Trace:            cmp.Or(target.Config.Trace, io.Discard),
@@ -78,4 +82,11 @@ func (m *interpreter) Run(signature *imp.Signature, args []values.Value, plan Pl
 		outcome.Results = append(outcome.Results, values.Value(output))
 	}
 	return outcome, err
+}
+
+// hasTraces reports whether a program traces anything, which prints even if it is unused.
+func hasTraces(program *ir.Program) (found bool) {
+	w := ir.Walker{OnTrace: func(*ir.Trace) bool { found = true; return false }}
+	w.FunList(program.Funs)
+	return found
 }

@@ -28,13 +28,15 @@ type Target struct {
 	// Device is a part of a device's name, or "#N". If empty, the best is taken.
 	Device  string
 	Options devices.Options
-	// After names the pass whose output the interpreter runs; by default, the front end.
+	// After names the pass whose output the interpreter runs; by default, the first without dead code.
 	After  string
 	Config host.Config
 	// Notices is told when Auto has to use the interpreter. It may be nil.
 	Notices io.Writer
 	// Backwards makes the interpreter run parallel iterations from the last to the first.
 	Backwards bool
+	// MaxSteps is as in interp.Options.
+	MaxSteps int64
 }
 
 // Open opens the target's device.

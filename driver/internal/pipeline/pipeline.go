@@ -24,6 +24,9 @@ const (
 // FirstRunnable is the earliest step whose output the interpreter can run.
 const FirstRunnable = "differentiate"
 
+// WithoutDeadCode is the earliest step whose output computes nothing that is unused.
+const WithoutDeadCode = "inline"
+
 // Options are the compile flags.
 type Options struct {
 	// Jobs bounds the parallelism, if it is positive.

@@ -17,6 +17,7 @@ import (
 	"github.com/futhgo/futhgo/transform/merge"
 	"github.com/futhgo/futhgo/transform/pull"
 	"github.com/futhgo/futhgo/transform/registers"
+	"github.com/futhgo/futhgo/transform/reserve"
 	"github.com/futhgo/futhgo/transform/resident"
 	"github.com/futhgo/futhgo/transform/scanfuse"
 	"github.com/futhgo/futhgo/transform/simplify"
@@ -76,6 +77,9 @@ func table() []transform.Pass {
 		// After coalescing, which must not place arrays in memory that only one thread
 		// sees, and before the shared blocks are packed.
 		registers.Pass,
+		// After coalescing, which needs the true sizes of blocks, and before merging, which
+		// takes allocations out of their branches.
+		reserve.Pass,
 		// After all that adds or removes a shared block, so that the guards are true.
 		arena.Pass,
 		// It tells the arenas which of their parts may overlap.

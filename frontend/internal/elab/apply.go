@@ -23,6 +23,7 @@ type code struct {
 	typeParams []*typed.TypeName
 	sizeParams []*typed.Binding
 	shown      []bool // the size parameters that are a dimension of some argument
+	inSum      []bool // those that are a dimension in a sum, which shows a negative one as zero
 	params     []typed.Pattern
 	result     typed.Type
 	body       typed.Exp
@@ -61,31 +62,34 @@ func (p *program) defCode(def *typed.Def) *code {
 	name := def.Binding
 	c := &code{
 		id: len(p.codes) + len(p.defs), name: name.Name, span: def.Span,
-		typeParams: name.TypeParams, sizeParams: name.SizeParams, shown: make([]bool, len(name.SizeParams)),
+		typeParams: name.TypeParams, sizeParams: name.SizeParams,
+		shown: make([]bool, len(name.SizeParams)), inSum: make([]bool, len(name.SizeParams)),
 		params: def.Params, result: def.Result.Type, body: def.Body, recursive: def.Recursive,
 	}
 	for _, attr := range def.Attrs {
 		c.attrs = append(c.attrs, attrText(attr))
 	}
 	for _, param := range def.Params {
-		c.noteShown(param.Info().Type)
+		c.noteSizes(param.Info().Type, c.shown)
 	}
 	c.allowance = allowance(def.Span, 1)
 	p.defs[def] = c
 	return c
 }
 
-func (c *code) noteShown(t typed.Type) {
+// noteSizes marks the size parameters that are dimensions of t.
+func (c *code) noteSizes(t typed.Type, marks []bool) {
 	switch t := t.(type) {
 	case *typed.Array:
 		if i := slices.Index(c.sizeParams, subst.AsVariable(t.Size)); i >= 0 {
-			c.shown[i] = true
+			marks[i] = true
 		}
-		c.noteShown(t.Elem)
+		c.noteSizes(t.Elem, marks)
 	case *typed.Record:
-		subst.EachPart(t, c.noteShown)
+		subst.EachPart(t, func(part typed.Type) { c.noteSizes(part, marks) })
+	case *typed.Sum:
+		subst.EachPart(t, func(part typed.Type) { c.noteSizes(part, c.inSum) })
 	case typed.Prim, *typed.Func, *typed.Named:
-	case *typed.Sum: // it shows a negative size as zero
 	}
 }
 
@@ -219,6 +223,11 @@ func (f *function) enter(c *closure) *frame {
 	}
 	for i, param := range c.code.params {
 		f.bind(param, c.args[i], env)
+	}
+	for _, param := range c.code.params {
+		if _, ignored := param.(*typed.Wildcard); ignored {
+			f.keepSizeChecks(param.Info().Type, env)
+		}
 	}
 	return env
 }

@@ -56,6 +56,7 @@ type scope struct {
 type fact struct {
 	binder  *ir.Param      // if it has no hint yet
 	natural bool           // not negative
+	size    ir.Atom        // what keepSizeChecks made it of
 	below   ir.Atom        // an index is less than this
 	iota    bool           // an i64 array whose elements are their positions
 	literal *ir.ArrayConst // an array's definition

@@ -1,6 +1,7 @@
 package elab
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/futhgo/futhgo/frontend/internal/typed"
@@ -129,20 +130,20 @@ func (f *function) checkInputs(args []value, shapes []*shape, env *frame) []ir.N
 	each(func(a *ir.Atom, dims []*size) {
 		for d, dim := range dims {
 			have := f.dims(*a)[d]
-			if _, seen := wanted[dim]; !seen {
+			if _, seen := wanted[dim]; !seen && !dim.presence {
 				wanted[dim] = have
 				if size, ok := f.force(dim); ok {
 					wanted[dim] = size
 				}
 			}
-			same = f.and(same, f.op(prim.Eq, have, wanted[dim]))
+			same = f.and(same, f.op(prim.Eq, have, cmp.Or(wanted[dim], have)))
 		}
 	})
 	certs := f.check(same, "entry point arguments have invalid sizes.")
 	each(func(a *ir.Atom, dims []*size) {
 		sizes := make([]ir.Atom, len(dims))
 		for d, dim := range dims {
-			sizes[d] = wanted[dim]
+			sizes[d] = cmp.Or(wanted[dim], f.dims(*a)[d])
 			f.prove(sizes[d], certs)
 		}
 		*a = f.conform(*a, sizes, certs...)

@@ -120,9 +120,6 @@ func (f *function) variable(e *typed.Var, env *frame) value {
 		if v == nil {
 			panic("elab: " + name.Name + " has no value at " + f.at.Location())
 		}
-		if name.Kind == typed.SizeParam && env.evaluated == nil {
-			return leaf(f.sizeAsValue(atomOf(v)))
-		}
 		if name.Def == nil || name.Kind == typed.Unknown {
 			return v
 		}
@@ -136,6 +133,7 @@ func (f *function) variable(e *typed.Var, env *frame) value {
 	for i, arg := range e.SizeArgs {
 		if c.code == nil || !c.code.shown[i] {
 			c.sizes[i] = sizeIn(arg, env)
+			c.sizes[i].unchecked = c.code != nil && c.code.inSum[i]
 		}
 	}
 	if c.arity() == 0 {

@@ -1,6 +1,10 @@
 package elab
 
 import (
+	"cmp"
+
+	"github.com/futhgo/futhgo/frontend/internal/subst"
+	"github.com/futhgo/futhgo/frontend/internal/typed"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -63,6 +67,7 @@ func (f *function) usable(size ir.Atom, certs []ir.Name) ir.Atom {
 
 // checkedSize checks that n is not negative, unless that is known.
 func (f *function) checkedSize(n ir.Atom) ir.Atom {
+	n = cmp.Or(f.fact(n).size, n)
 	if _, done := f.proofOf(n); done {
 		return n
 	}
@@ -73,12 +78,16 @@ func (f *function) checkedSize(n ir.Atom) ir.Atom {
 // proof stayed behind in a branch or a call, which may turn out to be dead code.
 func (f *function) axisProof(n ir.Atom) []ir.Name { return f.proof(f.checkedSize(n)) }
 
-// sizeAsValue returns a size that the program reads. That keeps the check by which it is not
-// negative, even if its array is never made.
-func (f *function) sizeAsValue(size ir.Atom) ir.Atom {
-	checked := f.proven(size)
-	if checked != size {
-		f.fact(checked).natural = true
+// keepSizeChecks is for an argument that is ignored but for its sizes, as that of length is.
+// Its arrays may never be made, so the sizes carry the checks by which they are not negative.
+func (f *function) keepSizeChecks(t typed.Type, env *frame) {
+	for array, ok := t.(*typed.Array); ok; array, ok = array.Elem.(*typed.Array) {
+		name := subst.AsVariable(array.Size)
+		if size, ok := env.values[name].(leaf); ok && !f.natural(ir.Atom(size)) {
+			if checked := f.proven(f.checkedSize(ir.Atom(size))); checked != ir.Atom(size) {
+				*f.fact(checked) = fact{natural: true, size: ir.Atom(size)}
+				env.bind(name, leaf(checked))
+			}
+		}
 	}
-	return checked
 }

@@ -19,6 +19,9 @@ type size struct {
 	atom ir.Atom
 	// presence marks the dimension that says whether a sum has an array; see sum.go.
 	presence bool
+	// unchecked is set for the size of an array that may be absent. So that n/0 does not fail
+	// then, it is computed without the checks of operators, which are total.
+	unchecked bool
 	// The size of a sum's array is the original, or zero where that is negative. Each
 	// of the two knows the other.
 	original, clamp *size
@@ -89,24 +92,22 @@ func (f *function) force(s *size) (ir.Atom, bool) {
 		return a, true
 	}
 	if s.original != nil {
-		return f.forceClamped(s.original)
+		return f.forceClamped(*s.original)
 	}
 	if s.exp == nil || !f.closed(s.exp, s.env) {
 		return ir.Atom{}, false
 	}
 	defer f.restore(f.context)
 	f.attrs, f.noinline = nil, false
+	f.unsafe = f.unsafe || s.unchecked && isArithmetic(s.exp, "+", "-", "*", "/", "%", "//", "%%", "**")
 	env := s.env.child()
 	env.evaluated = map[typed.Exp]value{}
 	return f.fitForTypes(f.scalar(s.exp, env)), true
 }
 
-// forceClamped evaluates the size of an array that may be absent. So that n/0 does not fail
-// then, it leaves out the checks of operators, which are total.
-func (f *function) forceClamped(s *size) (ir.Atom, bool) {
-	defer f.restore(f.context)
-	f.unsafe = f.unsafe || s.exp != nil && isArithmetic(s.exp, "+", "-", "*", "/", "%", "//", "%%", "**")
-	a, ok := f.force(s)
+func (f *function) forceClamped(original size) (ir.Atom, bool) {
+	original.unchecked = true
+	a, ok := f.force(&original)
 	if ok && !f.natural(a) {
 		a = f.op(prim.Max, ir.Int(0), a)
 		f.fact(a).natural = true
@@ -289,7 +290,6 @@ func (f *function) learn(s *size, actual ir.Atom) ir.Atom {
 	if s.original != nil && f.decided(s) {
 		return actual // it may have been clamped, and so says nothing
 	}
-	f.checkedSize(actual)
 	if name := s.variable(); name != nil && (name.Def == nil || name.Kind == typed.Unknown) {
 		s.env.bind(name, leaf(actual))
 	} else {

@@ -52,6 +52,16 @@ type Place struct {
 //ir:stage Mem
 type Alloc struct{ Count Poly }
 
+// Obtainable yields whether the device allows a block of Count elements. One whose
+// size overflows is not allowed.
+//
+//ir:variant Exp
+//ir:stage Mem
+type Obtainable struct {
+	Elem  PrimType
+	Count Poly
+}
+
 // LayoutOf yields a part of an array's layout: the stride of dimension Dim, or
 // the offset where Dim is -1. It reads no element.
 //

@@ -106,9 +106,9 @@ type Param struct {
 //ir:text custom
 type Type struct {
 	Elem PrimType
-	// Shape holds an array's i64 sizes. One is negative only if another is zero or
-	// the array is never made. Two types are the same only if these atoms are; a
-	// Reshape changes one into another.
+	// Shape holds an array's i64 sizes. None is negative where the array is made, even
+	// beside a zero. Two types are the same only if these atoms are; a Reshape changes
+	// one into another.
 	Shape []Atom
 	// Space is set for a block, which has no shape.
 	Space Space `ir:"stage=Mem"`

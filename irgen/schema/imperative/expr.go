@@ -112,6 +112,8 @@ const (
 	// SerialGroups is 1 where an intra-group kernel is best run by groups of one
 	// thread. Only the host asks, since the answer also depends on the run's settings.
 	SerialGroups
+	// MaxBlockBytes is the size of the largest block that the host may allocate.
+	MaxBlockBytes
 )
 
 // Query yields a property as an i64. In a kernel the specialiser folds it.

@@ -93,3 +93,14 @@ func IsCheap(op prim.Op) bool {
 		return false
 	}
 }
+
+// IsSafeView reports whether stm is a view that is valid wherever its operand is. The sizes
+// of a slice or a reshape may be right only where the program makes it.
+func IsSafeView(stm *ir.Stm) bool {
+	switch stm.Exp.(type) {
+	case *ir.Identity, *ir.Opaque, *ir.Rearrange:
+		return true
+	default:
+		return false
+	}
+}

@@ -66,3 +66,15 @@ func BoundIn(n ir.Node) Inside {
 func (in Inside) Varies(t ir.Type) bool {
 	return slices.ContainsFunc(t.Shape, func(size ir.Atom) bool { return in[size.Name] })
 }
+
+// ShapeOf returns a shape with count elements, which is a product.
+func ShapeOf(count ir.Poly) []ir.Atom {
+	if len(count.Terms) == 0 {
+		return []ir.Atom{ir.Int(0)}
+	}
+	term := count.Terms[0]
+	if term.Coeff == 1 && len(term.Factors) > 0 {
+		return term.Factors
+	}
+	return append(slices.Clip(term.Factors), ir.Int(max(term.Coeff, 0)))
+}

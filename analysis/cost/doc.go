@@ -1,0 +1,2 @@
+// Package cost estimates what running code takes.
+package cost

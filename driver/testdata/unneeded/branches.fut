@@ -1,0 +1,29 @@
+-- Memory is not needed for a branch or loop that no point enters.
+
+def lookup (k: i64) (x: i64) = (scan (+) 0 (map (+ x) (iota k)))[x]
+
+-- ==
+-- entry: in_branch in_loop in_call
+-- input { 4i64 [-1i64, 2] } output { [0i64, 9] }
+-- input { 4000000000000i64 [-1i64, -2] } output { [0i64, 0] }
+-- input { -4i64 [-1i64, -2] } output { [0i64, 0] }
+-- input { 4000000000000i64 [-1i64, 2] } error: [Oo]ut of (device )?memory
+entry in_branch k = map (\x -> if x < 0 then 0 else lookup k x)
+entry in_loop k = map (\x -> loop _ = 0 for _trip < x do lookup k x)
+#[noinline] def guarded k x = if x < 0 then 0 else lookup k x
+entry in_call k = map (guarded k)
+
+-- ==
+-- entry: by_flag
+-- input { false 4000000000000i64 [1i64, 2] } output { [0i64, 0] }
+-- input { true 4i64 [1i64, 2] } output { [3i64, 9] }
+entry by_flag (on: bool) k = map (\x -> if on then lookup k x else 0)
+
+-- What leaves a loop of no trips is not made either.
+-- ==
+-- entry: hoisted
+-- compiled input { 0i64 1000000i64 } output { 0i64 }
+-- input { 2i64 3i64 } output { 3i64 }
+entry hoisted (trips: i64) (n: i64) =
+  let xs = opaque (iota n)
+  in loop sum = 0 for i < trips do sum + (map (\x -> scan (+) 0 (map (+ x) xs)) xs)[i, i]
