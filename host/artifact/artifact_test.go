@@ -2,6 +2,7 @@ package artifact
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -36,10 +37,10 @@ func TestAnExecutableCarriesItsProgram(t *testing.T) {
 func TestDecodeNamesWhatIsWrong(t *testing.T) {
 	text := sample.Encode()
 	for input, want := range map[string]string{
-		"":                                  "not a compiled Futhark program",
-		strings.Replace(text, "1", "27", 1): "format version 27",
-		text[:20]:                           "cut short",
-		text[:len(text)-3]:                  "damaged",
+		"": "not a compiled Futhark program",
+		strings.Replace(text, strconv.Itoa(Version), "27", 1): "format version 27",
+		text[:20]:          "cut short",
+		text[:len(text)-3]: "damaged",
 	} {
 		if _, err := Decode(input); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", input, err, want)
