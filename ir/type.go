@@ -55,3 +55,12 @@ func SliceType(t Type, slice []DimIndex) Type {
 	}
 	return Type{Elem: t.Elem, Shape: append(shape, t.Shape[len(slice):]...)}
 }
+
+// Points returns the slice that fixes the leading dimensions at these indices.
+func Points(indices []Atom) []DimIndex {
+	slice := make([]DimIndex, len(indices))
+	for i, index := range indices {
+		slice[i] = At(index)
+	}
+	return slice
+}

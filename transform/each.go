@@ -7,7 +7,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // EachFun returns the program with every function rewritten.
@@ -29,7 +28,7 @@ func (c *Context) EachFun(prog *ir.Program, rewrite func(*ir.Fun) (*ir.Fun, erro
 func (c *Context) EachBody(prog *ir.Program, concerns func(*ir.Stm) bool, rewrite func(*ir.Builder, *ir.Fun) *ir.Body) (*ir.Program, error) {
 	globals := prog.Globals()
 	return c.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		if !storage.Any(fun.Body, concerns) {
+		if !ir.Any(fun.Body, concerns) {
 			return fun, nil
 		}
 		b, out := ir.BuilderFor(fun, globals), *fun

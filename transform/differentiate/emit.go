@@ -6,7 +6,6 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/ir/source"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // emitter adds to a builder the shapes of code that derivatives are made of.
@@ -50,10 +49,10 @@ func renamed[T ir.Node](b emitter, node T, subst map[ir.Name]ir.Atom) T {
 
 // inlined emits such a copy of a body, and returns its results.
 func (b emitter) inlined(body *ir.Body, subst map[ir.Name]ir.Atom) []ir.Atom {
-	return sequential.Splice(b.Builder, renamed(b, body, subst))
+	return b.Builder.Splice(renamed(b, body, subst))
 }
 
-func (b emitter) like(atoms []ir.Atom) []ir.Param { return sequential.Like(b.Builder, atoms) }
+func (b emitter) like(atoms []ir.Atom) []ir.Param { return b.Builder.Like(atoms) }
 
 func (b emitter) bind(results []ir.Param, e ir.Exp) []ir.Atom {
 	b.Bind(results, e)
@@ -86,7 +85,7 @@ func (b emitter) orZeros(a ir.Atom, t ir.Type) ir.Atom {
 }
 
 func (b emitter) at(array ir.Atom, indices ...ir.Atom) ir.Atom {
-	return b.Index(array, sequential.Points(indices)...)
+	return b.Index(array, ir.Points(indices)...)
 }
 
 // rows indexes each of the arrays.
@@ -100,7 +99,7 @@ func (b emitter) rows(arrays []ir.Atom, indices ...ir.Atom) []ir.Atom {
 }
 
 func (b emitter) update(array ir.Atom, slice []ir.DimIndex, value ir.Atom) ir.Atom {
-	return sequential.Update(b.Builder, array, slice, value)
+	return b.Builder.Update(array, slice, value)
 }
 
 func (b emitter) plus(i ir.Atom, n int64) ir.Atom { return b.Apply(prim.Add, i, ir.Int(n)) }
@@ -122,7 +121,7 @@ func (b emitter) swapped(array ir.Atom) ir.Atom {
 
 // inside computes whether the indices are within the leading sizes.
 func (b emitter) inside(indices, sizes []ir.Atom) ir.Atom {
-	return sequential.InBounds(b.Builder, indices, sizes)
+	return b.Builder.InBounds(indices, sizes)
 }
 
 // choose emits a branch whose arms yield the same types.
@@ -141,7 +140,7 @@ func (b emitter) justZeros(t ir.Type) func() []ir.Atom {
 func (b emitter) readOrZeros(array ir.Atom, indices []ir.Atom) ir.Atom {
 	t := b.TypeOf(array)
 	read := func() []ir.Atom { return []ir.Atom{b.at(array, indices...)} }
-	return b.choose(b.inside(indices, t.Shape), read, b.justZeros(ir.SliceType(t, sequential.Points(indices))))[0]
+	return b.choose(b.inside(indices, t.Shape), read, b.justZeros(ir.SliceType(t, ir.Points(indices))))[0]
 }
 
 // resultsOf makes the binders for a sweep.
@@ -234,7 +233,7 @@ func (b emitter) sum(t ir.Type) *ir.Operator {
 }
 
 func (b emitter) combine(op *ir.Operator, left, right []ir.Atom) []ir.Atom {
-	return sequential.Combine(b.Builder, op, left, right)
+	return b.Builder.Combine(op, left, right)
 }
 
 // scatter consumes the destinations, and writes to them from each point of a space.

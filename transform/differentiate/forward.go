@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // pusher is forward mode. It keeps every statement and mirrors it on tangents, so a
@@ -95,7 +94,7 @@ func (f *pusher) push(stm *ir.Stm) {
 		init, state, body := ir.LoopOf(e)
 		active := f.positions(state)
 		init, state = f.beside(init, active), f.withTwins(state, active)
-		loop := storage.WithState(e, init, state, f.liftedAt(body, active), func(cond int) int { return cond })
+		loop := ir.WithState(e, init, state, f.liftedAt(body, active), func(cond int) int { return cond })
 		f.Emit(withExp(stm, f.withTwins(stm.Results, active), loop))
 	case *ir.Call:
 		callee := f.program.derived(request{source: e.Fun}, where(e.Args, f.has), nil)

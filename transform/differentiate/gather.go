@@ -4,11 +4,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/fuse"
-	"github.com/futhgo/futhgo/transform/internal/storage"
-	"github.com/futhgo/futhgo/transform/pull"
+	"github.com/futhgo/futhgo/transform/fusion/fuse"
+	"github.com/futhgo/futhgo/transform/fusion/pull"
 )
 
 // The adjoint of a convolution's input is made by contributions, which need atomics:
@@ -180,7 +180,7 @@ func (g gatherer) emitGather(n *nest, array ir.Atom, saved map[ir.Name]ir.Atom) 
 		all = append(all, l.body.Stms...)
 	}
 	indices := n.contribution.Indices
-	place := &ir.Body{Stms: storage.NeededFor(&ir.Body{Stms: all}, indices...), Results: indices}
+	place := &ir.Body{Stms: uses.NeededFor(&ir.Body{Stms: all}, indices...), Results: indices}
 	return g.nest(t.Shape, func(at []ir.Atom) []ir.Atom {
 		return []ir.Atom{g.add(g.at(array, at...), g.total(space, t.Elem, func(point []ir.Atom) ir.Atom {
 			axes := map[ir.Name]ir.Atom{}

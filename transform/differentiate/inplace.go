@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // The return pass needs arrays as they were before they were updated. Mostly the forward
@@ -45,7 +44,7 @@ func observedLinks(body *ir.Body, position int) []link {
 	uses := map[ir.Name]int{}
 	count := ir.Walker{OnUse: func(name ir.Name) { uses[name]++ }}
 	count.Body(body)
-	for len(links) > 0 && !storage.IsControl(links[0].stm.Exp) && len(links[0].stm.Results) == 1 && uses[links[0].stm.Results[0].Name] == 1 {
+	for len(links) > 0 && !ir.IsControl(links[0].stm.Exp) && len(links[0].stm.Results) == 1 && uses[links[0].stm.Results[0].Name] == 1 {
 		links = links[1:]
 	}
 	return links

@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // nest is the sweeps, loops and branches around the only contribution to an accumulator.
@@ -14,7 +14,7 @@ import (
 type nest struct {
 	levels       []*level
 	contribution *ir.Contribute
-	inside       storage.Inside
+	inside       variance.Inside
 	// isAlone is set if the nest contributes to no other accumulator.
 	isAlone bool
 	// solved has, for each index of the place, the level whose axis moves it.
@@ -46,10 +46,10 @@ func nestOf(body *ir.Body, accumulator ir.Name) *nest {
 	}
 	found := contributors(body)
 	// Unlike a branch or loop, a sweep consumes nothing that the value may read after it.
-	if len(found) != 1 || !storage.IsSOAC(found[0].Exp) {
+	if len(found) != 1 || !ir.IsSOAC(found[0].Exp) {
 		return nil
 	}
-	n := &nest{inside: storage.BoundIn(found[0])}
+	n := &nest{inside: variance.BoundIn(found[0])}
 	n.isAlone = !ir.ContributesTo(found[0], func(name ir.Name) bool { return name != accumulator })
 	for {
 		l := &level{stm: found[0]}
@@ -93,7 +93,7 @@ func (n *nest) divide() bool {
 			need.Atom(branch.Cond)
 		}
 		shared := slices.ContainsFunc(n.levels[depth+1:], (*level).hasAxis)
-		inSweeps := !slices.ContainsFunc(n.levels[:depth+1], func(outer *level) bool { return !storage.IsSOAC(outer.stm.Exp) })
+		inSweeps := !slices.ContainsFunc(n.levels[:depth+1], func(outer *level) bool { return !ir.IsSOAC(outer.stm.Exp) })
 		for _, stm := range slices.Backward(l.body.Stms) {
 			wanted := picked(stm.Results, where(stm.Results, isNeeded))
 			canSave := inSweeps && !slices.ContainsFunc(wanted, func(p ir.Param) bool { return isUnit(p) || isArray(p) })
@@ -186,7 +186,7 @@ func (n *nest) emitRest(b emitter, depth int) (saved map[ir.Name]ir.Atom) {
 	// The receipts of a sweep would keep it alive, with nothing left to do.
 	var receipts []ir.Param
 	for i, p := range rest.Results {
-		if storage.IsSOAC(rest.Exp) && isReceipt(p) && !ir.Contributes(rest) {
+		if ir.IsSOAC(rest.Exp) && isReceipt(p) && !ir.Contributes(rest) {
 			receipts, rest.Results[i] = append(receipts, p), b.Param("", p.Type)
 		}
 	}

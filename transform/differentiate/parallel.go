@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // keptValue is a value in the body of a sweep, and an array that has it for each index.
@@ -136,7 +135,7 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept []keptVa
 			for k, d := range x.moving {
 				x.slice[d].Start = r.at(starts[k], i[0])
 			}
-			return sequential.InSlice(r.Builder, x.slice, i[1:])
+			return r.Builder.InSlice(x.slice, i[1:])
 		})
 	}
 }

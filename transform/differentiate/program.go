@@ -7,9 +7,8 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
-	"github.com/futhgo/futhgo/transform/fuse"
+	"github.com/futhgo/futhgo/transform/fusion/fuse"
 	"github.com/futhgo/futhgo/transform/inline"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/simplify"
 )
 
@@ -253,7 +252,7 @@ func (p *program) inlined(stm *ir.Stm) *ir.Fun {
 	}
 	size, constructs := 0, 0
 	eachStatement(callee.Body, func(stm *ir.Stm) {
-		if size++; storage.IsSOAC(stm.Exp) {
+		if size++; ir.IsSOAC(stm.Exp) {
 			constructs++
 		}
 	})

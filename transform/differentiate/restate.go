@@ -6,7 +6,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // restater replaces a statement by others of the same value that have simpler rules.
@@ -263,7 +262,7 @@ func (r restater) histogramBySorting(w write, n ir.Atom) {
 func (b emitter) sorted(n, most ir.Atom, key func(i ir.Atom) ir.Atom) (keys, order ir.Atom) {
 	bit := b.Axis(b.Apply(prim.Sub, ir.Int(64), b.Convert(prim.I64, b.Apply(prim.Clz, most))))
 	start := b.tabulate(n, func(i ir.Atom) []ir.Atom { return []ir.Atom{key(i), i} })
-	last := sequential.Loop(b.Builder, bit, start, func(state []ir.Atom) []ir.Atom {
+	last := b.Builder.Loop(bit, start, func(state []ir.Atom) []ir.Atom {
 		digit := func(i ir.Atom) ir.Atom {
 			return b.Apply(prim.And, b.Apply(prim.Shr, b.at(state[0], i), bit.Index.Atom()), ir.Int(1))
 		}

@@ -296,7 +296,7 @@ func (r *puller) pullPlain(result ir.Param, exp ir.Exp, seed term) {
 		r.accumulate(ir.Var(e.Array), seed)
 	case *ir.FlatIndex:
 		r.addEach(ir.Var(e.Array), seed.value, func(indices []ir.Atom) []ir.Atom {
-			return sequential.InFlatSlice(r.Builder, &ir.FlatUpdate{Offset: e.Offset, Strides: e.Strides}, indices)
+			return r.Builder.InFlatSlice(&ir.FlatUpdate{Offset: e.Offset, Strides: e.Strides}, indices)
 		})
 	case *ir.Update:
 		if r.has(e.Value) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // scope is a body of the return pass that is being made. Names grow with time, so a
@@ -181,5 +180,5 @@ func (r *puller) addEach(x, value ir.Atom, place func(indices []ir.Atom) []ir.At
 
 // contribute adds a term to an array that a sweep shares.
 func (r *puller) contribute(array ir.Name, t term) {
-	r.addEach(ir.Var(array), t.value, func(i []ir.Atom) []ir.Atom { return sequential.InSlice(r.Builder, t.slice, i) })
+	r.addEach(ir.Var(array), t.value, func(i []ir.Atom) []ir.Atom { return r.Builder.InSlice(t.slice, i) })
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // tape has what it takes to get the state of a loop at the start of any iteration.
@@ -43,7 +42,7 @@ func (b emitter) extended(stm *ir.Stm, more []ir.Atom, step func(state []ir.Atom
 	init, state, body := ir.LoopOf(stm.Exp)
 	added, results := b.like(more), b.like(more)
 	longer := b.body(func() []ir.Atom { return slices.Concat(body.Results, step(ir.Atoms(added))) })
-	loop := storage.WithState(stm.Exp, slices.Concat(init, more), slices.Concat(state, added), longer, func(cond int) int { return cond })
+	loop := ir.WithState(stm.Exp, slices.Concat(init, more), slices.Concat(state, added), longer, func(cond int) int { return cond })
 	b.Emit(withExp(stm, slices.Concat(stm.Results, results), loop))
 	return ir.Atoms(results)
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // term is a contribution to an adjoint: value, added at a slice. An adjoint stays a list
@@ -143,7 +142,7 @@ func (b emitter) addInPlace(array ir.Atom, t term, isZero bool) ir.Atom {
 	for d, dim := range t.slice {
 		if !dim.Fixed && dim != whole(shape[d]) {
 			return b.histogram(array, b.TypeOf(t.value).Shape, func(i []ir.Atom) []ir.Atom {
-				return append(sequential.InSlice(b.Builder, t.slice, i), b.at(t.value, i...))
+				return append(b.Builder.InSlice(t.slice, i), b.at(t.value, i...))
 			})
 		}
 	}

@@ -3,10 +3,11 @@ package extract
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // An accumulator that one thread owns becomes an array that it updates. All others
@@ -93,7 +94,7 @@ func (x *extractor) emitColumns(e *ir.Contribute, column *ir.Operator, certs []i
 	axis := b.Axis(row.Shape[0])
 	body := b.Body(func() []ir.Atom {
 		j := axis.Index.Atom()
-		emit(&ir.Contribute{Dests: e.Dests, Indices: append(slices.Clip(e.Indices), j), Values: sequential.RowsAt(b, e.Values, j), Combine: column}, nil)
+		emit(&ir.Contribute{Dests: e.Dests, Indices: append(slices.Clip(e.Indices), j), Values: b.RowsAt(e.Values, j), Combine: column}, nil)
 		return nil
 	})
 	b.Emit(&ir.Stm{Certs: certs, Exp: &ir.Sweep{Axis: axis, Body: body}, Pos: b.Pos})
@@ -104,7 +105,7 @@ func (x *extractor) emitColumns(e *ir.Contribute, column *ir.Operator, certs []i
 // while it retries. One that may hold a lock then must not fail.
 func (x *extractor) suitsAtomics(op *ir.Operator) bool {
 	mayLock := len(op.Left) > 1 || op.Left[0].Type.Elem.Size() > 4
-	return x.needsOnlyPrivate(op.Body) && !(mayLock && storage.Any(op.Body, func(stm *ir.Stm) bool {
+	return x.needsOnlyPrivate(op.Body) && !(mayLock && ir.Any(op.Body, func(stm *ir.Stm) bool {
 		switch stm.Exp.(type) {
 		case *ir.Assert, *ir.Call:
 			return true
@@ -120,7 +121,7 @@ func (f *flattener) pinAccumulators(stm *ir.Stm) {
 	if !ir.Contributes(stm) {
 		return
 	}
-	inside := storage.BoundIn(stm)
+	inside := variance.BoundIn(stm)
 	ir.ContributesTo(stm, func(open ir.Name) bool {
 		if !inside[open] {
 			f.define(open, recipe{})
@@ -141,7 +142,7 @@ func (f *flattener) openOrClose(n nest, stm *ir.Stm, array ir.Name) {
 	for _, receipts := range f.expand(n, ir.Vars(slices.DeleteFunc(slices.Clone(stm.Certs), func(c ir.Name) bool { return !f.varies(c) }))) {
 		certs = append(certs, b.Let("", ir.Scalar(prim.Unit), &ir.Receipt{Of: receipts.Name}).Name)
 	}
-	results := sequential.Like(b, []ir.Atom{whole})
+	results := b.Like([]ir.Atom{whole})
 	b.Emit(&ir.Stm{Certs: certs, Exp: e, Results: results, Pos: stm.Pos})
 	f.bind(n, stm.Results, ir.Atoms(results))
 	f.recipes[stm.Results[0].Name].open = !closes
@@ -155,7 +156,7 @@ func (f *flattener) contributingSweep(n nest, stm *ir.Stm, e *ir.Sweep) {
 	isReceipt := make([]bool, ir.OperandCount(e.Scans), len(stm.Results))
 	for _, op := range e.Reduces {
 		units := !slices.ContainsFunc(op.Left, func(p ir.Param) bool { return !p.Type.Same(ir.Scalar(prim.Unit)) }) &&
-			!storage.Any(op.Body, func(s *ir.Stm) bool { return !storage.IsView(s) })
+			!ir.Any(op.Body, func(s *ir.Stm) bool { return !effects.IsView(s) })
 		if isReceipt = append(isReceipt, slices.Repeat([]bool{units}, len(op.Left))...); !units {
 			sweep.Reduces = append(sweep.Reduces, op)
 		}

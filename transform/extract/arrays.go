@@ -5,8 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
+	"github.com/futhgo/futhgo/transform/internal/operators"
 )
 
 // arrayOperation returns the expanded result of a first-order statement that
@@ -36,7 +35,7 @@ func (f *flattener) arrayOperation(n nest, stm *ir.Stm) ir.Atom {
 		})
 	case *ir.Replicate:
 		return fill(func(i []ir.Atom) ir.Atom {
-			return b.Index(e.Value, sequential.Points(i[len(i)-b.TypeOf(e.Value).Rank():])...)
+			return b.Index(e.Value, ir.Points(i[len(i)-b.TypeOf(e.Value).Rank():])...)
 		})
 	case *ir.ArrayLit:
 		dest := scratch()
@@ -45,7 +44,7 @@ func (f *flattener) arrayOperation(n nest, stm *ir.Stm) ir.Atom {
 		}
 		return dest
 	case *ir.Concat:
-		dest, start := scratch(storage.CheckConcat(b, stm, func(size ir.Atom) bool { return f.varies(size.Name) })...), ir.Int(0)
+		dest, start := scratch(operators.CheckConcat(b, stm, func(size ir.Atom) bool { return f.varies(size.Name) })...), ir.Int(0)
 		for _, part := range ir.Vars(e.Arrays) {
 			rows := b.TypeOf(part).Shape[0]
 			dest = f.writeSlice(n, dest, []ir.DimIndex{ir.Span(start, rows, ir.Int(1))}, part)
@@ -56,7 +55,7 @@ func (f *flattener) arrayOperation(n nest, stm *ir.Stm) ir.Atom {
 		return f.writeSlice(n, f.expand(n, []ir.Atom{ir.Var(e.Array)})[0], e.Slice, e.Value)
 	case *ir.FlatUpdate:
 		return f.write(n, f.expand(n, []ir.Atom{ir.Var(e.Array)})[0], ir.Var(e.Value), func(from []ir.Atom) []ir.Atom {
-			return sequential.InFlatSlice(b, e, from)
+			return b.InFlatSlice(e, from)
 		})
 	default:
 		panic(fmt.Sprintf("%v: %T holds no parallelism", stm.Pos, e))
@@ -64,7 +63,7 @@ func (f *flattener) arrayOperation(n nest, stm *ir.Stm) ir.Atom {
 }
 
 func (f *flattener) writeSlice(n nest, dest ir.Atom, slice []ir.DimIndex, value ir.Atom) ir.Atom {
-	return f.write(n, dest, value, func(from []ir.Atom) []ir.Atom { return sequential.InSlice(f.b, slice, from) })
+	return f.write(n, dest, value, func(from []ir.Atom) []ir.Atom { return f.b.InSlice(slice, from) })
 }
 
 // write consumes the expanded array dest, and moves each element of value to the
@@ -74,8 +73,8 @@ func (f *flattener) write(n nest, dest, value ir.Atom, destination func(from []i
 	inner := f.over(n, b.TypeOf(value).Shape)
 	body := f.thread(inner, b.Body(func() []ir.Atom {
 		from := inner.indices()[n.depth():]
-		return append(append(n.indices(), destination(from)...), b.Index(value, sequential.Points(from)...))
+		return append(append(n.indices(), destination(from)...), b.Index(value, ir.Points(from)...))
 	}))
 	target := ir.Target{Dests: []ir.Name{dest.Name}, Rank: b.TypeOf(dest).Rank()}
-	return f.launch(inner, &ir.SegScatter{Targets: []ir.Target{target}, Space: inner.axes, Body: body}, sequential.Like(b, []ir.Atom{dest}))[0]
+	return f.launch(inner, &ir.SegScatter{Targets: []ir.Target{target}, Space: inner.axes, Body: body}, b.Like([]ir.Atom{dest}))[0]
 }

@@ -3,8 +3,8 @@ package extract
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // A branch or loop that all points take alike runs on the host, with the nest
@@ -60,7 +60,7 @@ func (f *flattener) loop(n nest, stm *ir.Stm) {
 	})
 	results := f.bindExcept(n, stm.Results, uniform)
 	f.shareExcept(uniform, ir.Atoms(results), ir.Atoms(state), init, hosted.Results)
-	loop := storage.WithState(stm.Exp, init, state, hosted, func(cond int) int { return cond })
+	loop := ir.WithState(stm.Exp, init, state, hosted, func(cond int) int { return cond })
 	f.b.Emit(&ir.Stm{Certs: f.hostCerts(n), Exp: loop, Results: results, Attrs: stm.Attrs, Pos: stm.Pos})
 }
 
@@ -79,7 +79,7 @@ func (f *flattener) uniformState(init []ir.Atom, state []ir.Param, body *ir.Body
 	}
 	for changed := true; changed; {
 		for i, stm := range body.Stms {
-			if !allScalars(stm.Results) && !storage.IsView(stm) || slices.ContainsFunc(free[i], varies) {
+			if !allScalars(stm.Results) && !effects.IsView(stm) || slices.ContainsFunc(free[i], varies) {
 				for _, p := range stm.Results {
 					tainted[p.Name] = true
 				}

@@ -3,9 +3,9 @@ package extract
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // replayLimit is the most statements that a value may cost for every kernel to
@@ -53,12 +53,12 @@ func (f *flattener) plan(body *ir.Body, steering []ir.Atom) plan {
 				for _, name := range ir.Free(stm) {
 					p.steering[name] = true
 				}
-			} else if storage.MayAllocate(f.b, stm) || storage.IsSOAC(stm.Exp) {
+			} else if effects.MayAllocate(f.b, stm) || ir.IsSOAC(stm.Exp) {
 				for _, cert := range stm.Certs {
 					p.steering[cert] = true
 				}
 			}
-			if storage.IsControl(stm.Exp) && holdsParallelism(f.b, stm) {
+			if ir.IsControl(stm.Exp) && holdsParallelism(f.b, stm) {
 				steer(controls(stm.Exp)...)
 			}
 		}
@@ -82,7 +82,7 @@ func controls(e ir.Exp) []ir.Atom {
 	}
 }
 
-func (p *program) holdsConsumption(stm *ir.Stm) bool { return storage.Any(stm, p.consumes) }
+func (p *program) holdsConsumption(stm *ir.Stm) bool { return ir.Any(stm, p.consumes) }
 
 // distribute gives every name of a body a recipe, or hoists it. The last
 // sequential statements stay pending, for the kernel that needs them. The host
@@ -116,7 +116,7 @@ func (f *flattener) distribute(n nest, body *ir.Body, steering []ir.Atom) {
 			f.flush(n, body.Stms[flushed:i], p, flushed)
 			flushed = i
 			if kernels, ok := f.attempt(func() []ir.Atom { f.parallel(n, stm); return nil }); ok {
-				sequential.Splice(f.b, kernels)
+				f.b.Splice(kernels)
 				flushed++
 				continue
 			}
@@ -131,7 +131,7 @@ func (f *flattener) distribute(n nest, body *ir.Body, steering []ir.Atom) {
 // needed. Every point must get its own array to consume.
 func (f *flattener) hoist(n nest, stm *ir.Stm, steers, consumedLater bool) bool {
 	_, constant := stm.Exp.(*ir.ArrayConst)
-	harmless := storage.IsArithmetic(stm.Exp) || storage.IsSafeView(stm) || constant && !consumedLater
+	harmless := effects.IsArithmetic(stm.Exp) || effects.IsSafeView(stm) || constant && !consumedLater
 	if !harmless && (!steers || consumedLater && !allScalars(stm.Results)) {
 		return false
 	}
@@ -155,8 +155,8 @@ func (f *flattener) replay(stm *ir.Stm, free []ir.Name, consumedLater bool) bool
 	r.cost = min(r.cost+1, replayLimit+1)
 	_, reads := stm.Exp.(*ir.Index)
 	_, asserts := stm.Exp.(*ir.Assert)
-	cheap := storage.IsArithmetic(stm.Exp) || asserts || reads && (!r.local || !consumedLater)
-	if !storage.IsView(stm) && (!cheap || r.cost > replayLimit) {
+	cheap := effects.IsArithmetic(stm.Exp) || asserts || reads && (!r.local || !consumedLater)
+	if !effects.IsView(stm) && (!cheap || r.cost > replayLimit) {
 		return false
 	}
 	f.define(stm.Results[0].Name, r)
@@ -223,7 +223,7 @@ func (f *flattener) parallel(n nest, stm *ir.Stm) {
 	defer func() { f.b.Pos = pos }()
 	f.b.Pos = stm.Pos
 	n = n.after(stm.Certs)
-	if stm.HasAttr("sequential_outer") && storage.IsSOAC(stm.Exp) {
+	if stm.HasAttr("sequential_outer") && ir.IsSOAC(stm.Exp) {
 		loop := ir.Copied(f.b, stm)
 		f.bind(n, stm.Results, f.instead(n, func() []ir.Atom { sequential.Outer(f.b, loop); return ir.Atoms(loop.Results) }))
 		return

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // expand returns, for each value, an array of it over the points of n.
@@ -58,7 +57,7 @@ func (f *flattener) isPending(value ir.Atom) bool {
 func (f *flattener) elementwise(n nest, array ir.Atom) ir.Atom {
 	inner := f.over(n, f.b.TypeOf(array).Shape)
 	return f.segMap(inner, f.b.Body(func() []ir.Atom {
-		return []ir.Atom{f.b.Index(array, sequential.Points(inner.indices()[n.depth():])...)}
+		return []ir.Atom{f.b.Index(array, ir.Points(inner.indices()[n.depth():])...)}
 	}))[0]
 }
 

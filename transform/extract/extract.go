@@ -10,7 +10,6 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // Pass extracts kernels.
@@ -144,7 +143,7 @@ func (x *extractor) host(stm *ir.Stm) {
 	defer x.existing.Add(stm.Results...)
 	_, contributes := stm.Exp.(*ir.Contribute)
 	switch {
-	case storage.IsSOAC(stm.Exp):
+	case ir.IsSOAC(stm.Exp):
 		inParallel := !stm.HasAttr("sequential") && !stm.HasAttr("sequential_outer")
 		if inParallel && x.tryNest(stm, func(f *flattener, stm *ir.Stm) { f.parallel(nest{}, stm) }) {
 			return
@@ -156,7 +155,7 @@ func (x *extractor) host(stm *ir.Stm) {
 	case contributes && x.tryNest(stm, (*flattener).onOneThread):
 	case !x.inGroup && x.onlyScansMemory(stm) && x.tryNest(stm, (*flattener).onOneThread):
 	case x.inGroup && x.hasTwin(stm) && x.tryNest(stm, (*flattener).onOneThread):
-	case storage.IsControl(stm.Exp):
+	case ir.IsControl(stm.Exp):
 		_, state, _ := ir.LoopOf(stm.Exp)
 		x.existing.Add(state...)
 		m := ir.Mapper{OnBody: x.hostBody}
@@ -179,8 +178,8 @@ func (x *extractor) tryNest(stm *ir.Stm, extract func(*flattener, *ir.Stm)) bool
 	own.Exp = ir.Copied(x.b, stm.Exp)
 	body, ok := f.attempt(func() []ir.Atom { extract(f, &own); return nil })
 	if ok {
-		sequential.Splice(x.b, body)
-	} else if storage.IsSOAC(stm.Exp) {
+		x.b.Splice(body)
+	} else if ir.IsSOAC(stm.Exp) {
 		x.note(stm, hostLoop+f.refused)
 	}
 	return ok
@@ -198,7 +197,7 @@ func (x *extractor) onlyScansMemory(stm *ir.Stm) bool {
 		device := x.deviceCallee(s)
 		return traces || device != nil && device.parallel || isParallel(x.b, s) || x.consumes(s)
 	}
-	return storage.Any(stm, reads) && !storage.Any(stm, needsHost)
+	return ir.Any(stm, reads) && !ir.Any(stm, needsHost)
 }
 
 func (x *extractor) thresholdName(version ir.Version) string {

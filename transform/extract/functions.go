@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/simplify"
 )
 
@@ -53,20 +54,20 @@ const holdsParallelWork = "it holds parallelism"
 func (p *program) findDeviceFunctions() {
 	p.onDevice, p.callees = map[string]*deviceFun{}, map[string]*callee{}
 	isArray := func(name ir.Name) bool { return p.globals[name].Type.IsArray() }
-	needsTwin := func(stm *ir.Stm) bool { return storage.IsSOAC(stm.Exp) || !allScalars(stm.Results) || p.needsHost(stm) }
+	needsTwin := func(stm *ir.Stm) bool { return ir.IsSOAC(stm.Exp) || !allScalars(stm.Results) || p.needsHost(stm) }
 	for _, node := range p.graph.BottomUp {
 		fun := node.Fun
-		if len(node.Sites) > 0 && !node.Recursive && allScalars(fun.Params) && !storage.Any(fun.Body, needsTwin) &&
+		if len(node.Sites) > 0 && !node.Recursive && allScalars(fun.Params) && !ir.Any(fun.Body, needsTwin) &&
 			!slices.ContainsFunc(ir.Free(fun), isArray) {
 			p.onDevice[fun.Name], p.callees[fun.Name] = &deviceFun{twin: fun.Name, private: true}, &callee{}
 		}
 	}
 	underSOAC := ir.Walker{OnCall: func(call *ir.Call) bool { p.study(p.graph.Node(call.Fun)); return false }}
 	outside := ir.Walker{OnStm: func(stm *ir.Stm) bool {
-		if storage.IsSOAC(stm.Exp) {
+		if ir.IsSOAC(stm.Exp) {
 			underSOAC.Stm(stm)
 		}
-		return storage.IsControl(stm.Exp)
+		return ir.IsControl(stm.Exp)
 	}}
 	for _, node := range p.graph.BottomUp {
 		if len(node.Callees) > 0 {
@@ -84,7 +85,7 @@ func (p *program) study(node *calls.Node) {
 	for _, inner := range node.Callees {
 		p.study(inner)
 	}
-	c := &callee{parallel: holdsParallelism(ir.BuilderFor(fun, p.globals), fun.Body) || storage.Any(fun.Body, func(stm *ir.Stm) bool {
+	c := &callee{parallel: holdsParallelism(ir.BuilderFor(fun, p.globals), fun.Body) || ir.Any(fun.Body, func(stm *ir.Stm) bool {
 		call, ok := stm.Exp.(*ir.Call)
 		return ok && p.callees[call.Fun] != nil && p.callees[call.Fun].parallel
 	})}
@@ -133,9 +134,9 @@ func (p *program) memorySizes(b *ir.Builder, fun *ir.Fun) map[ir.Name]bool {
 			sizes[size.Name] = true
 		}
 	}
-	storage.Any(fun.Body, func(stm *ir.Stm) bool {
+	ir.Any(fun.Body, func(stm *ir.Stm) bool {
 		add(p.sizeArgs(stm))
-		if !storage.IsView(stm) || storage.MayAllocate(b, stm) {
+		if !effects.IsView(stm) || effects.MayAllocate(b, stm) {
 			for _, result := range stm.Results {
 				add(result.Type.Shape)
 			}
@@ -153,10 +154,10 @@ func (p *program) memorySizes(b *ir.Builder, fun *ir.Fun) map[ir.Name]bool {
 // has fun's signature and calls the new function.
 func (p *program) withoutSizes(fun *ir.Fun) (sized, wrapper *ir.Fun) {
 	b := ir.BuilderFor(fun, p.globals)
-	inside := storage.BoundIn(fun.Body)
+	inside := variance.BoundIn(fun.Body)
 	var arithmetic []*ir.Stm
-	storage.Any(fun.Body, func(stm *ir.Stm) bool {
-		if storage.IsArithmetic(stm.Exp) && !slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return inside[name] }) {
+	ir.Any(fun.Body, func(stm *ir.Stm) bool {
+		if effects.IsArithmetic(stm.Exp) && !slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return inside[name] }) {
 			delete(inside, stm.Results[0].Name)
 			arithmetic = append(arithmetic, stm)
 		}
@@ -218,7 +219,7 @@ func (p *program) twinOf(fun *ir.Fun) *ir.Fun {
 	twin.Name, twin.Results = transform.UnusedName(fun.Name+"_thread", p.funs), slices.Clone(fun.Results)
 	twin.Attrs = append(slices.Clip(fun.Attrs), ir.ThreadFunction)
 	twin.Body = b.Body(func() []ir.Atom {
-		values := slices.Clone(sequential.Splice(b, sequential.Body(b, fun.Body)))
+		values := slices.Clone(b.Splice(sequential.Body(b, fun.Body)))
 		for i, result := range fun.Results {
 			if result.Type.IsArray() && !result.Unique {
 				values[i], twin.Results[i].Unique = b.Copy(values[i]), true
@@ -241,7 +242,7 @@ func (p *program) judge(twin *ir.Fun) (device *deviceFun, obstacle string) {
 			return nil, "it takes or returns an array without data"
 		}
 	}
-	inside := storage.BoundIn(twin.Body)
+	inside := variance.BoundIn(twin.Body)
 	for _, result := range twin.Results {
 		inside[result.Name] = true
 	}
@@ -249,12 +250,12 @@ func (p *program) judge(twin *ir.Fun) (device *deviceFun, obstacle string) {
 		return nil, "it decides the size of its result"
 	}
 	device = &deviceFun{twin: twin.Name, private: x.needsOnlyPrivate(twin.Body) && fitPrivate(twin.Results)}
-	storage.Any(twin.Body, func(stm *ir.Stm) bool {
+	ir.Any(twin.Body, func(stm *ir.Stm) bool {
 		// Such a result would be passed on as a block, and a parameter's may be in any space.
-		if storage.IsControl(stm.Exp) && slices.ContainsFunc(stm.Results, func(r ir.Param) bool { return inside.Varies(r.Type) }) {
+		if ir.IsControl(stm.Exp) && slices.ContainsFunc(stm.Results, func(r ir.Param) bool { return inside.Varies(r.Type) }) {
 			obstacle = fmt.Sprintf("a branch or loop at %v decides the size of an array", stm.Pos)
 		}
-		device.allocates = device.allocates || x.allocates(stm) || storage.IsControl(stm.Exp) && !allScalars(stm.Results)
+		device.allocates = device.allocates || x.allocates(stm) || ir.IsControl(stm.Exp) && !allScalars(stm.Results)
 		return obstacle != ""
 	})
 	device.allocates = device.allocates || !allScalars(twin.Results)
@@ -274,13 +275,13 @@ func (x *extractor) judgeMemory(twin *ir.Fun, device *deviceFun) (obstacle strin
 	x.existing.Add(slices.Concat(twin.Params, twin.Results)...)
 	isLarge := func(stm *ir.Stm) bool {
 		callee := x.deviceCallee(stm)
-		return callee != nil && callee.large || (x.allocates(stm) || storage.IsControl(stm.Exp)) && slices.ContainsFunc(stm.Results, func(p ir.Param) bool {
+		return callee != nil && callee.large || (x.allocates(stm) || ir.IsControl(stm.Exp)) && slices.ContainsFunc(stm.Results, func(p ir.Param) bool {
 			return !x.existing.Covers(p.Type.Shape, func(ir.Atom) bool { return false })
 		})
 	}
 	for _, stm := range twin.Body.Stms {
 		device.large = device.large || isLarge(stm)
-		if x.existing.Add(stm.Results...); storage.Any(stm.Exp, isLarge) {
+		if x.existing.Add(stm.Results...); ir.Any(stm.Exp, isLarge) {
 			return fmt.Sprintf("a branch or loop at %v needs memory that may never be used", stm.Pos)
 		}
 	}
@@ -297,7 +298,7 @@ func (p *program) callTwins(body *ir.Body, inThread bool) *ir.Body {
 	}
 	var host ir.Mapper
 	host.OnStm = func(stm *ir.Stm) *ir.Stm {
-		if storage.SpaceOf(stm.Exp) != nil {
+		if ir.SpaceOf(stm.Exp) != nil {
 			return threads.Stm(stm)
 		}
 		return host.InStm(stm)

@@ -181,7 +181,7 @@ func (f *flattener) behind(guards []ir.Name, r *recipe) *ir.Stm {
 // load binds p to this point's part of an expanded array. A kernel cannot
 // consume what is outside it, so one that consumes takes copies.
 func (f *flattener) load(n nest, p ir.Param, r *recipe, consuming bool) {
-	point := sequential.Points(n.indices()[:r.depth])
+	point := ir.Points(n.indices()[:r.depth])
 	if consuming && p.Type.IsArray() && !r.open && r.depth == n.depth() {
 		f.b.Bind([]ir.Param{p}, &ir.Manifest{Array: f.b.Index(r.array, point...).Name})
 	} else {
@@ -192,7 +192,7 @@ func (f *flattener) load(n nest, p ir.Param, r *recipe, consuming bool) {
 // guarded emits body so that none of it comes before the guards.
 func (f *flattener) guarded(body *ir.Body, guards []ir.Name) []ir.Atom {
 	if len(guards) == 0 {
-		return sequential.Splice(f.b, body)
+		return f.b.Splice(body)
 	}
 	for _, stm := range body.Stms {
 		later := *stm
@@ -231,7 +231,7 @@ func (f *flattener) launch(n nest, kernel ir.Exp, results []ir.Param) []ir.Atom 
 
 // arraysFor declares an array over n for each value.
 func (f *flattener) arraysFor(n nest, values []ir.Atom) []ir.Param {
-	params := sequential.Like(f.b, values)
+	params := f.b.Like(values)
 	for i := range params {
 		params[i].Type = n.expanded(params[i].Type)
 	}

@@ -3,10 +3,11 @@ package extract
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/inline"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/simplify"
 )
 
@@ -19,7 +20,7 @@ type preparer struct {
 	original ir.Name
 	// inside has the names of the outermost parallel construct, while in one, and
 	// fixed those of them that are arithmetic on names from outside.
-	inside  storage.Inside
+	inside  variance.Inside
 	fixed   map[ir.Name]bool
 	changed bool
 }
@@ -29,7 +30,7 @@ type preparer struct {
 func (p *program) prepare(fun *ir.Fun, inThread bool) *ir.Fun {
 	r := &preparer{program: p, b: ir.BuilderFor(fun, p.globals), original: ir.Name(fun.Names), fixed: map[ir.Name]bool{}}
 	if inThread {
-		r.inside = storage.BoundIn(fun.Body)
+		r.inside = variance.BoundIn(fun.Body)
 	}
 	r.bodies.OnBody = func(body *ir.Body) *ir.Body {
 		return r.b.Body(func() []ir.Atom {
@@ -53,7 +54,7 @@ func (r *preparer) varies(name ir.Name) bool {
 
 func (r *preparer) noteFixed(stm *ir.Stm) {
 	_, renames := stm.Exp.(*ir.Identity)
-	if (storage.IsArithmetic(stm.Exp) || renames) && !slices.ContainsFunc(ir.Free(stm.Exp), r.varies) {
+	if (effects.IsArithmetic(stm.Exp) || renames) && !slices.ContainsFunc(ir.Free(stm.Exp), r.varies) {
 		r.fixed[stm.Results[0].Name] = true
 	}
 }
@@ -65,8 +66,8 @@ func (r *preparer) statement(stm *ir.Stm) {
 			r.call(stm, r.funs[call.Fun])
 			return
 		}
-	} else if storage.IsSOAC(stm.Exp) {
-		r.inside = storage.BoundIn(stm.Exp)
+	} else if ir.IsSOAC(stm.Exp) {
+		r.inside = variance.BoundIn(stm.Exp)
 		defer func() { r.inside = nil }()
 	}
 	r.b.Emit(r.bodies.Stm(stm))

@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform/internal/operators"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // scatter returns the expanded results of a Scatter in n.
@@ -74,8 +73,8 @@ func (f *flattener) columnHistogram(n nest, e *ir.Scatter) []ir.Atom {
 	axis := f.b.Axis(target.Combine.Left[0].Type.Shape[0])
 	inner := f.within(f.within(n, e.Axis), axis)
 	body := f.thread(inner, f.b.Body(func() []ir.Atom {
-		values, j := sequential.Splice(f.b, e.Body), axis.Index.Atom()
-		return slices.Concat(values[:target.Rank], []ir.Atom{j}, sequential.RowsAt(f.b, values[target.Rank:], j))
+		values, j := f.b.Splice(e.Body), axis.Index.Atom()
+		return slices.Concat(values[:target.Rank], []ir.Atom{j}, f.b.RowsAt(values[target.Rank:], j))
 	}))
 	return f.segScatter(n, inner, []ir.Target{{Dests: target.Dests, Rank: target.Rank + 1}}, ops, body)
 }
@@ -102,5 +101,5 @@ func (f *flattener) segScatter(n, inner nest, targets []ir.Target, ops []*ir.Ope
 	if len(ops) > 0 {
 		kernel = &ir.SegHist{Targets: expanded, Space: inner.axes, Body: body}
 	}
-	return f.launch(inner, kernel, sequential.Like(f.b, dests))
+	return f.launch(inner, kernel, f.b.Like(dests))
 }

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 func (p *program) needsHost(stm *ir.Stm) bool {
@@ -22,22 +24,22 @@ func (p *program) needsHost(stm *ir.Stm) bool {
 // obstacleToThreads says why a kernel's threads cannot run its code, if they
 // cannot: all that they allocate must have its size before the launch.
 func (x *extractor) obstacleToThreads(kernel ir.Node) (obstacle string) {
-	inside := storage.BoundIn(kernel)
+	inside := variance.BoundIn(kernel)
 	varies := func(p ir.Param) bool { return inside.Varies(p.Type) }
 	allocates := func(stm *ir.Stm) bool {
-		return x.allocates(stm) || storage.IsControl(stm.Exp) &&
+		return x.allocates(stm) || ir.IsControl(stm.Exp) &&
 			slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() && !varies(p) })
 	}
-	storage.Any(kernel, func(stm *ir.Stm) bool {
+	ir.Any(kernel, func(stm *ir.Stm) bool {
 		switch _, state, body := ir.LoopOf(stm.Exp); {
-		case slices.ContainsFunc(state, varies) && storage.Any(body, allocates):
+		case slices.ContainsFunc(state, varies) && ir.Any(body, allocates):
 			// Such state is passed on in place, so the next iteration would overwrite it.
 			obstacle = fmt.Sprintf("the loop at %v makes arrays while its state changes size", stm.Pos)
 		case x.needsHost(stm):
 			obstacle = fmt.Sprintf("only the host can make the call or read the tuning parameter at %v", stm.Pos)
 		case inside.Varies(ir.Type{Shape: x.sizeArgs(stm)}):
 			obstacle = fmt.Sprintf("the memory for the call at %v is known only inside the kernel", stm.Pos)
-		case storage.MayAllocate(x.b, stm) && varies(stm.Results[0]):
+		case effects.MayAllocate(x.b, stm) && varies(stm.Results[0]):
 			obstacle = fmt.Sprintf("the size of %s at %v is known only inside the kernel", spoken(stm.Results[0], "an array"), stm.Pos)
 		}
 		return obstacle != ""
@@ -47,23 +49,23 @@ func (x *extractor) obstacleToThreads(kernel ir.Node) (obstacle string) {
 
 // needsOnlyPrivate reports whether sequential code fits in a thread's own memory.
 func (x *extractor) needsOnlyPrivate(code ir.Node) bool {
-	return !storage.Any(code, func(stm *ir.Stm) bool {
+	return !ir.Any(code, func(stm *ir.Stm) bool {
 		if device := x.deviceCallee(stm); device != nil {
 			return !device.private
 		}
-		return x.needsHost(stm) || (storage.MayAllocate(x.b, stm) || storage.IsControl(stm.Exp)) && !fitPrivate(stm.Results)
+		return x.needsHost(stm) || (effects.MayAllocate(x.b, stm) || ir.IsControl(stm.Exp)) && !fitPrivate(stm.Results)
 	})
 }
 
 func fitPrivate(params []ir.Param) bool {
-	return !slices.ContainsFunc(params, func(p ir.Param) bool { return !storage.FitsPrivate(p.Type) })
+	return !slices.ContainsFunc(params, func(p ir.Param) bool { return !cost.FitsPrivate(p.Type) })
 }
 
 // allocates reports whether a statement may need memory, other than for the
 // results of a branch or loop.
 func (x *extractor) allocates(stm *ir.Stm) bool {
 	device := x.deviceCallee(stm)
-	return device != nil && device.allocates || storage.MayAllocate(x.b, stm)
+	return device != nil && device.allocates || effects.MayAllocate(x.b, stm)
 }
 
 // sequentialLimit is the largest constant amount of inner parallelism that is
@@ -71,7 +73,7 @@ func (x *extractor) allocates(stm *ir.Stm) bool {
 const sequentialLimit = 16
 
 func isSmall(shape ...ir.Atom) bool {
-	n, constant := storage.Elements(shape)
+	n, constant := cost.Elements(shape)
 	return constant && n <= sequentialLimit
 }
 

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // mapNest extracts a map inside n, in every version that is of use, and returns
@@ -25,7 +24,7 @@ func (f *flattener) mapNest(n nest, stm *ir.Stm, axis ir.Axis, body *ir.Body) []
 		return ir.Atoms(results)
 	}
 	if chosen := f.versions(n, stm, body, results); chosen != nil {
-		return sequential.Splice(f.b, chosen)
+		return f.b.Splice(chosen)
 	}
 	f.refuse(f.refused)
 	return ir.Atoms(results)
@@ -53,13 +52,13 @@ func (f *flattener) versions(n nest, stm *ir.Stm, body *ir.Body, results []ir.Pa
 	intra := func(reason string, otherwise *ir.Body) *ir.Body {
 		if !f.ctx.Enabled(Intra) || f.inGroup {
 			reason = "such versions are disabled"
-		} else if ir.Contributes(body) || storage.Any(body, opens) {
+		} else if ir.Contributes(body) || ir.Any(body, opens) {
 			reason = "it writes to an accumulator"
 		}
 		return try("intra-group", reason, threads, func(values []ir.Atom) []ir.Atom { return f.intraGroup(threads, values, otherwise) })
 	}
 	var forced *ir.Body
-	if storage.Flattening(stm, "only_intra") != "" {
+	if Flattening(stm, "only_intra") != "" {
 		forced = intra("", nil)
 	} else if stm.HasAttr("sequential_inner") {
 		forced = outer("")
@@ -81,8 +80,8 @@ func (f *flattener) versions(n nest, stm *ir.Stm, body *ir.Body, results []ir.Pa
 	case f.inGroup || isPerfect(f.b, body):
 		return flat
 	}
-	inner := cmp.Or(intra(storage.Flattening(stm, "no_intra", "only_inner"), flat), flat)
-	if outer := outer(storage.Flattening(stm, "no_outer", "only_inner")); outer != nil {
+	inner := cmp.Or(intra(Flattening(stm, "no_intra", "only_inner"), flat), flat)
+	if outer := outer(Flattening(stm, "no_outer", "only_inner")); outer != nil {
 		return f.b.Body(func() []ir.Atom { return f.choose(f.enough(ir.Outer, f.points(n)), outer, inner) })
 	}
 	return inner
@@ -94,7 +93,7 @@ func (f *flattener) enough(version ir.Version, parallelism ir.Atom) ir.Atom {
 
 // choose emits a branch between two bodies whose results have the same types.
 func (f *flattener) choose(cond ir.Atom, then, otherwise *ir.Body) []ir.Atom {
-	results := sequential.Like(f.b, then.Results)
+	results := f.b.Like(then.Results)
 	f.b.Bind(results, &ir.If{Cond: cond, Then: then, Else: otherwise})
 	return ir.Atoms(results)
 }
@@ -139,7 +138,7 @@ func isPerfect(b *ir.Builder, body *ir.Body) bool {
 		case *ir.Index, *ir.Assert:
 			return true
 		default:
-			return storage.IsArithmetic(stm.Exp) || storage.IsView(stm)
+			return effects.IsArithmetic(stm.Exp) || effects.IsView(stm)
 		}
 	})
 	if len(work) != 1 {
@@ -149,4 +148,15 @@ func isPerfect(b *ir.Builder, body *ir.Body) bool {
 		return false
 	}
 	return isParallel(b, work[0])
+}
+
+// Flattening returns the attribute of stm that steers flattening in one of these
+// ways, as a reason, or else nothing.
+func Flattening(stm *ir.Stm, ways ...string) string {
+	for _, way := range ways {
+		if stm.HasAttr("flattening("+way+")") || stm.HasAttr("incremental_flattening("+way+")") {
+			return "the attribute " + way + " rules it out"
+		}
+	}
+	return ""
 }

@@ -7,8 +7,6 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/inline"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // instance is a function, and which of its arguments differ between points.
@@ -142,14 +140,14 @@ func split[T ir.Param | ir.Atom](in instance, all []T) (uniform, varying []T) {
 
 // isOnScalars reports whether a recursive function never touches an array.
 func (p *program) isOnScalars(fun *ir.Fun) bool {
-	return !slices.ContainsFunc(fun.Params, isArray) && !storage.Any(fun.Body, func(stm *ir.Stm) bool {
+	return !slices.ContainsFunc(fun.Params, isArray) && !ir.Any(fun.Body, func(stm *ir.Stm) bool {
 		switch e := stm.Exp.(type) {
 		case *ir.Index:
 			return true
 		case *ir.Call:
 			return e.Fun != fun.Name && !p.isPlain(stm)
 		default:
-			return storage.IsSOAC(e) || slices.ContainsFunc(stm.Results, isArray)
+			return ir.IsSOAC(e) || slices.ContainsFunc(stm.Results, isArray)
 		}
 	})
 }
@@ -159,11 +157,11 @@ func (f *flattener) oneByOne(s *space, stm *ir.Stm) bundle {
 	b, call := f.b, stm.Exp.(*ir.Call)
 	args := f.columns(s.again(), func() []ir.Atom { return call.Args })
 	axis := b.Axis(s.size)
-	return sequential.Loop(b, axis, f.blank(s.size, stm.Results), func(columns []ir.Atom) (next []ir.Atom) {
+	return b.Loop(axis, f.blank(s.size, stm.Results), func(columns []ir.Atom) (next []ir.Atom) {
 		results := f.fresh(stm.Results)
-		b.Bind(results, &ir.Call{Fun: call.Fun, Args: sequential.RowsAt(b, args, axis.Index.Atom())})
+		b.Bind(results, &ir.Call{Fun: call.Fun, Args: b.RowsAt(args, axis.Index.Atom())})
 		for i, column := range columns {
-			next = append(next, sequential.Update(b, column, []ir.DimIndex{ir.At(axis.Index.Atom())}, results[i].Atom()))
+			next = append(next, b.Update(column, []ir.DimIndex{ir.At(axis.Index.Atom())}, results[i].Atom()))
 		}
 		return next
 	})

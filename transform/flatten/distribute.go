@@ -3,10 +3,9 @@ package flatten
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // replayLimit is the most statements that a value may cost for every kernel to
@@ -72,7 +71,7 @@ func (f *flattener) become(stm *ir.Stm, values []ir.Atom) {
 
 func (f *flattener) isFreeView(stm *ir.Stm) bool {
 	_, traces := stm.Exp.(*ir.Trace)
-	return traces || storage.IsView(stm) && !storage.MayAllocate(f.b, stm)
+	return traces || effects.IsView(stm) && !effects.MayAllocate(f.b, stm)
 }
 
 // hoists reports whether the host can run a statement, even for a space without points.
@@ -80,7 +79,7 @@ func (f *flattener) hoists(r *recipe) bool {
 	stm := r.stms[0]
 	_, constant := stm.Exp.(*ir.ArrayConst)
 	return !slices.ContainsFunc(r.free, f.varies) &&
-		(storage.IsArithmetic(stm.Exp) || storage.IsSafeView(stm) || constant && !f.consumed(stm.Results[0].Name))
+		(effects.IsArithmetic(stm.Exp) || effects.IsSafeView(stm) || constant && !f.consumed(stm.Results[0].Name))
 }
 
 // replays reports whether every kernel can run a statement for itself, and sets
@@ -100,7 +99,7 @@ func (f *flattener) replays(r *recipe) bool {
 		return true
 	}
 	read, reads := stm.Exp.(*ir.Index)
-	return r.cost <= replayLimit && (storage.IsArithmetic(stm.Exp) || reads && (!f.varies(read.Array) || !f.consumed(read.Array)))
+	return r.cost <= replayLimit && (effects.IsArithmetic(stm.Exp) || reads && (!f.varies(read.Array) || !f.consumed(read.Array)))
 }
 
 // needsKernels reports whether stm must be taken apart, or else can be left to a
@@ -228,10 +227,10 @@ func (f *flattener) ofParts(parts []ir.Name, indices []ir.Atom) ir.Atom {
 // in the first each element of the second goes.
 func (f *flattener) updateOf(update ir.Exp) (dest, value ir.Atom, destination func(from []ir.Atom) []ir.Atom) {
 	if e, ok := update.(*ir.Update); ok {
-		return ir.Var(e.Array), e.Value, func(from []ir.Atom) []ir.Atom { return sequential.InSlice(f.b, e.Slice, from) }
+		return ir.Var(e.Array), e.Value, func(from []ir.Atom) []ir.Atom { return f.b.InSlice(e.Slice, from) }
 	}
 	e := update.(*ir.FlatUpdate)
-	return ir.Var(e.Array), ir.Var(e.Value), func(from []ir.Atom) []ir.Atom { return sequential.InFlatSlice(f.b, e, from) }
+	return ir.Var(e.Array), ir.Var(e.Value), func(from []ir.Atom) []ir.Atom { return f.b.InFlatSlice(e, from) }
 }
 
 // update writes in place, with a thread for each element.

@@ -10,7 +10,6 @@ import (
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/inline"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/simplify"
 )
 
@@ -119,10 +118,10 @@ func run(ctx *transform.Context, prog *ir.Program, g grain) (*ir.Program, error)
 // eachCall reports the calls that the host makes, and those under a parallel construct.
 func eachCall(body *ir.Body, byHost, byThreads func(name string)) {
 	threads := ir.Walker{OnCall: func(call *ir.Call) bool { byThreads(call.Fun); return false }}
-	storage.EachOnHost(body, func(stm *ir.Stm) {
+	ir.EachOnHost(body, func(stm *ir.Stm) {
 		if call, ok := stm.Exp.(*ir.Call); ok {
 			byHost(call.Fun)
-		} else if storage.IsSOAC(stm.Exp) {
+		} else if ir.IsSOAC(stm.Exp) {
 			threads.Stm(stm)
 		}
 	})
@@ -153,7 +152,7 @@ func (p *program) assemble(prog *ir.Program, hosted map[string]*ir.Fun) *ir.Prog
 	}
 	var redirect ir.Mapper
 	redirect.OnStm = func(stm *ir.Stm) *ir.Stm {
-		if storage.IsSOAC(stm.Exp) {
+		if ir.IsSOAC(stm.Exp) {
 			return stm
 		}
 		return redirect.InStm(stm)
@@ -189,9 +188,9 @@ func (p *program) flattenerFor(fun *ir.Fun) *flattener {
 // onHost returns a function with the nests that it starts flattened.
 func (p *program) onHost(fun *ir.Fun) *ir.Fun {
 	nested := p.isRecursive(fun.Name)
-	storage.EachOnHost(fun.Body, func(stm *ir.Stm) {
+	ir.EachOnHost(fun.Body, func(stm *ir.Stm) {
 		nested = nested || stm.HasAttr(writesParts) ||
-			storage.IsSOAC(stm.Exp) && !p.isAllPlain(stm.Exp)
+			ir.IsSOAC(stm.Exp) && !p.isAllPlain(stm.Exp)
 	})
 	if !nested {
 		return fun
@@ -223,10 +222,10 @@ func (f *flattener) host(stm *ir.Stm) {
 	switch {
 	case stm.HasAttr(writesParts):
 		f.at(stm, func() { f.outermostParts(stm) })
-	case storage.IsControl(stm.Exp):
+	case ir.IsControl(stm.Exp):
 		m := ir.Mapper{OnBody: f.hostBody}
 		f.b.Emit(m.Stm(stm))
-	case !storage.IsSOAC(stm.Exp) || stm.HasAttr("sequential"):
+	case !ir.IsSOAC(stm.Exp) || stm.HasAttr("sequential"):
 		f.b.Emit(stm)
 	case stm.HasAttr("sequential_outer"):
 		f.onHostInstead(func() { sequential.Outer(f.b, stm) })

@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // A map whose only dear statement is an irregular reduction of scalars need not be
@@ -34,7 +34,7 @@ func (f *flattener) asFold(stm *ir.Stm, differs func(ir.Name) bool) *ir.Stm {
 type folder struct {
 	*flattener
 	wide   *ir.Stm
-	inside storage.Inside
+	inside variance.Inside
 }
 
 // replaceDear returns a body with its only statement that is not cheap replaced. It returns
@@ -119,7 +119,7 @@ func (f *flattener) byFold(stm *ir.Stm, wide map[*ir.Stm]bool) bool {
 	if len(wide) != 1 {
 		return false
 	}
-	b, d := f.b, folder{f, slices.Collect(maps.Keys(wide))[0], storage.BoundIn(stm)}
+	b, d := f.b, folder{f, slices.Collect(maps.Keys(wide))[0], variance.BoundIn(stm)}
 	_, body := axisAndBody(stm.Exp)
 	folded := d.nest(body)
 	if folded == nil || ir.Contributes(body) {

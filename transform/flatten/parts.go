@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // The IR has no map with ragged results, so flatmap is a loop that writes one part
@@ -152,7 +151,7 @@ func (f *flattener) asSweep(stm *ir.Stm, l *partsLoop) (*ir.Sweep, []ir.Param) {
 // isTrimmed reports whether later code sees only the written part of the room.
 func (l *partsLoop) isTrimmed(stm *ir.Stm, later *ir.Body) bool {
 	written := []ir.DimIndex{ir.Span(ir.Int(0), stm.Results[l.counter].Atom(), ir.Int(1))}
-	used := ir.Free(storage.Without(later, func(s *ir.Stm) bool {
+	used := ir.Free(ir.Without(later, func(s *ir.Stm) bool {
 		read, ok := s.Exp.(*ir.Index)
 		return ok && slices.Equal(read.Slice, written)
 	}))

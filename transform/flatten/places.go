@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // place says where the arrays of all points are: each row-major, from its own
@@ -86,7 +85,7 @@ func (f *flattener) build(s *space, shape []ir.Atom, element func(indices []ir.A
 }
 
 func (f *flattener) element(array ir.Atom, indices []ir.Atom) ir.Atom {
-	return f.b.Index(array, sequential.Points(indices)...)
+	return f.b.Index(array, ir.Points(indices)...)
 }
 
 func (f *flattener) copyOf(s *space, array ir.Atom) place {
@@ -223,7 +222,7 @@ func (f *flattener) gather(s *space, params []ir.Param, packed bundle, from func
 
 // shifted returns a column of offsets into data that is preceded by more.
 func (f *flattener) shifted(offsets, by ir.Atom) ir.Atom {
-	return sequential.Tabulate(f.b, f.length(offsets), func(i ir.Atom) []ir.Atom {
+	return f.b.Tabulate(f.length(offsets), func(i ir.Atom) []ir.Atom {
 		return []ir.Atom{f.b.Apply(prim.Add, f.b.Index(offsets, ir.At(i)), by)}
 	})[0]
 }

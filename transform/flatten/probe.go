@@ -3,10 +3,9 @@ package flatten
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // probe emits code that finds the largest and the sum of the irregular widths in a
@@ -26,13 +25,13 @@ func (p *probe) sees(names []ir.Name) bool {
 }
 
 func (p *probe) hide(n ir.Node) {
-	for name := range storage.BoundIn(n) {
+	for name := range variance.BoundIn(n) {
 		p.hidden[name] = true
 	}
 }
 
 func (p *probe) holdsWide(n ir.Node) bool {
-	return storage.Any(n, func(stm *ir.Stm) bool { return p.wide[stm] })
+	return ir.Any(n, func(stm *ir.Stm) bool { return p.wide[stm] })
 }
 
 func nothingMeasured() []ir.Atom { return []ir.Atom{ir.Int(0), ir.Int(0)} }
@@ -46,7 +45,7 @@ func (p *probe) own(measured []ir.Atom, stm *ir.Stm) []ir.Atom {
 	if !p.wide[stm] {
 		return measured
 	}
-	if !storage.IsSOAC(stm.Exp) {
+	if !ir.IsSOAC(stm.Exp) {
 		p.blind = true
 		return measured
 	}
@@ -76,7 +75,7 @@ func (p *probe) compound(stm *ir.Stm) (measured []ir.Atom) {
 		p.at(stm, func() {
 			if e, ok := stm.Exp.(*ir.If); ok && !p.hidden[e.Cond.Name] {
 				measured = p.choose(e.Cond, func() []ir.Atom { return p.body(e.Then) }, func() []ir.Atom { return p.body(e.Else) })
-			} else if storage.IsSOAC(stm.Exp) {
+			} else if ir.IsSOAC(stm.Exp) {
 				measured = p.own(p.construct(stm), stm)
 			}
 		})
@@ -85,7 +84,7 @@ func (p *probe) compound(stm *ir.Stm) (measured []ir.Atom) {
 		// Only widths that are computed before it can be seen.
 		p.hide(stm)
 		measured = nothingMeasured()
-		storage.Any(stm, func(inner *ir.Stm) bool { measured = p.own(measured, inner); return false })
+		ir.Any(stm, func(inner *ir.Stm) bool { measured = p.own(measured, inner); return false })
 	}
 	return measured
 }
@@ -101,7 +100,7 @@ func (p *probe) construct(stm *ir.Stm) []ir.Atom {
 	if p.blind = p.blind || p.hidden[axis.Size.Name]; p.wide[stm] {
 		axis.Size = b.Apply(prim.Min, axis.Size, ir.Int(p.piece))
 	}
-	results := sequential.Like(b, nothingMeasured())
+	results := b.Like(nothingMeasured())
 	b.Bind(results, &ir.Sweep{
 		Reduces: slices.Concat(p.operator(prim.Max, ir.Int(0)), p.operator(prim.Add, ir.Int(0))),
 		Axis:    axis, Body: b.Body(func() []ir.Atom { return p.body(body) }),

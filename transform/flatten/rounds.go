@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // round is the state of a loop of the host in which each trip finishes some points.
@@ -87,8 +86,8 @@ func (f *flattener) appended(vector, used, more ir.Atom) (grown, nowUsed ir.Atom
 		Else: b.Body(func() []ir.Atom {
 			larger, filled := b.Apply(prim.Max, nowUsed, b.Apply(prim.Add, room, room)), ir.Span(ir.Int(0), used, ir.Int(1))
 			empty := b.Let("", ir.ArrayOf(roomy.Type.Row(), larger), &ir.Scratch{})
-			return []ir.Atom{larger, sequential.Update(b, empty, []ir.DimIndex{filled}, b.Index(vector, filled))}
+			return []ir.Atom{larger, b.Update(empty, []ir.DimIndex{filled}, b.Index(vector, filled))}
 		}),
 	})
-	return sequential.Update(b, roomy.Atom(), []ir.DimIndex{ir.Span(used, f.length(more), ir.Int(1))}, more), nowUsed
+	return b.Update(roomy.Atom(), []ir.DimIndex{ir.Span(used, f.length(more), ir.Int(1))}, more), nowUsed
 }

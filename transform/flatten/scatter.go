@@ -3,11 +3,11 @@ package flatten
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/operators"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // scatter writes to the destinations of all points at once, as one vector each.
@@ -66,7 +66,7 @@ func (f *flattener) yields(writes []write, inRow []ir.Atom) (values []ir.Atom) {
 	for _, w := range writes {
 		if !w.follows {
 			position := f.ravel(w.offset, slices.Concat(w.indices, inRow), w.shape)
-			values = append(values, f.b.Apply(prim.Select, sequential.InBounds(f.b, w.indices, w.shape), position, ir.Int(-1)))
+			values = append(values, f.b.Apply(prim.Select, f.b.InBounds(w.indices, w.shape), position, ir.Int(-1)))
 		}
 		values = append(values, f.element(w.value, inRow))
 	}
@@ -143,5 +143,5 @@ func (f *flattener) withoutOrderedAccumulators(body *ir.Body) *ir.Body {
 
 // isAtomic reports whether an operator is arithmetic on scalars.
 func (f *flattener) isAtomic(op *ir.Operator) bool {
-	return op == nil || !slices.ContainsFunc(op.Left, isArray) && !storage.Any(op.Body, func(stm *ir.Stm) bool { return !storage.IsArithmetic(stm.Exp) })
+	return op == nil || !slices.ContainsFunc(op.Left, isArray) && !ir.Any(op.Body, func(stm *ir.Stm) bool { return !effects.IsArithmetic(stm.Exp) })
 }

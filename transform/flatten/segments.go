@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // segments lay the elements of all points of a space end to end. They take memory
@@ -82,7 +81,7 @@ func (f *flattener) layout(s *space, shape []ir.Atom) *segments {
 	last := b.Apply(prim.Sub, g.total, ir.Int(1))
 	stretches := b.Apply(prim.Select, b.Apply(prim.Lt, last, ir.Int(0)), ir.Int(0),
 		b.Apply(prim.Add, b.Apply(prim.Quot, last, ir.Int(f.stretch)), ir.Int(2)))
-	g.firsts = sequential.Tabulate(b, stretches, func(stretch ir.Atom) []ir.Atom {
+	g.firsts = b.Tabulate(stretches, func(stretch ir.Atom) []ir.Atom {
 		element := b.Apply(prim.Min, b.Apply(prim.Mul, stretch, ir.Int(f.stretch)), last)
 		return []ir.Atom{f.search(g, element, ir.Int(0), b.Apply(prim.Sub, s.size, ir.Int(1)))}
 	})[0]
@@ -99,7 +98,7 @@ func (f *flattener) start(g *segments, i ir.Atom) ir.Atom {
 
 // before emits element i of the exclusive scan that goes with an inclusive one.
 func (f *flattener) before(sums, i ir.Atom) ir.Atom {
-	return sequential.When(f.b, f.b.Apply(prim.Lt, ir.Int(0), i), func() []ir.Atom {
+	return f.b.When(f.b.Apply(prim.Lt, ir.Int(0), i), func() []ir.Atom {
 		return []ir.Atom{f.b.Index(sums, ir.At(f.b.Apply(prim.Sub, i, ir.Int(1))))}
 	}, []ir.Atom{ir.Int(0)})[0]
 }
@@ -108,7 +107,7 @@ func (f *flattener) before(sums, i ir.Atom) ir.Atom {
 func (f *flattener) search(g *segments, element, low, high ir.Atom) ir.Atom {
 	b := f.b
 	init := []ir.Atom{b.Apply(prim.Lt, low, high), low, high}
-	state, results := sequential.Like(b, init), sequential.Like(b, init)
+	state, results := b.Like(init), b.Like(init)
 	b.Bind(results, &ir.While{Init: init, State: state, Body: b.Body(func() []ir.Atom {
 		low, high := state[1].Atom(), state[2].Atom()
 		middle := b.Apply(prim.Shr, b.Apply(prim.Add, low, high), ir.Int(1))

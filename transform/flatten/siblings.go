@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // A function that divides and conquers calls itself several times in one body:
@@ -24,7 +23,7 @@ const siblings = "with the call before"
 func (f *flattener) divides(stm *ir.Stm) bool {
 	call, ok := stm.Exp.(*ir.Call)
 	return ok && call.Fun == f.fun.Name && len(ir.AliasingOf(call, f.funs).Consumed) == 0 &&
-		storage.Any(f.fun.Body, func(inner *ir.Stm) bool { return storage.IsSOAC(inner.Exp) })
+		ir.Any(f.fun.Body, func(inner *ir.Stm) bool { return ir.IsSOAC(inner.Exp) })
 }
 
 // withSiblingsTogether moves each such call down to the next, if neither needs the other.

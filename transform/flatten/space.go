@@ -6,7 +6,6 @@ import (
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // space is a flat range of points, whose number the host knows.
@@ -152,7 +151,7 @@ func (f *flattener) point(s *space, index ir.Atom, build func() []ir.Atom) []ir.
 	code.Stms = append(code.Stms, last.Stms...)
 	code = ir.Rename(code, b.Fresh, map[ir.Name]ir.Atom{s.index: index})
 	b.DeclareAll(code)
-	return sequential.Splice(b, code)
+	return b.Splice(code)
 }
 
 // copyLast makes the last statement bind a copy of its array.
@@ -211,7 +210,7 @@ func (f *flattener) operator(op prim.Op, neutral ir.Atom) []*ir.Operator {
 
 // operatorOn returns an operator on tuples like its neutral element.
 func (f *flattener) operatorOn(neutral []ir.Atom, body func(left, right []ir.Atom) []ir.Atom) *ir.Operator {
-	op := &ir.Operator{Neutral: neutral, Left: sequential.Like(f.b, neutral), Right: sequential.Like(f.b, neutral)}
+	op := &ir.Operator{Neutral: neutral, Left: f.b.Like(neutral), Right: f.b.Like(neutral)}
 	op.Body = f.b.Body(func() []ir.Atom { return body(ir.Atoms(op.Left), ir.Atoms(op.Right)) })
 	return op
 }
@@ -278,7 +277,7 @@ func (f *flattener) flushFor(s *space, values []ir.Atom) {
 // choose emits a branch whose results have the same types in both arms.
 func (f *flattener) choose(cond ir.Atom, then, otherwise func() []ir.Atom) []ir.Atom {
 	e := &ir.If{Cond: cond, Then: f.b.Body(then), Else: f.b.Body(otherwise)}
-	results := sequential.Like(f.b, e.Then.Results)
+	results := f.b.Like(e.Then.Results)
 	f.b.Bind(results, e)
 	return ir.Atoms(results)
 }

@@ -3,8 +3,9 @@ package flatten
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // findings say how code fares if each point runs it on one thread.
@@ -36,7 +37,7 @@ type surveyor struct {
 	// the threads, since not all may get there.
 	divergent bool
 	// inLoop has the names that the enclosing loops bind, and is nil outside loops.
-	inLoop storage.Inside
+	inLoop variance.Inside
 	// sequential is set under a construct that the source wants sequential.
 	sequential  bool
 	allocations int
@@ -75,24 +76,24 @@ func (p *program) isPlain(stm *ir.Stm) bool {
 		}
 		return plain && !slices.ContainsFunc(stm.Results, isArray)
 	default:
-		return !storage.IsSOAC(e) && !slices.ContainsFunc(stm.Results, isArray)
+		return !ir.IsSOAC(e) && !slices.ContainsFunc(stm.Results, isArray)
 	}
 }
 
 func (p *program) isAllPlain(n ir.Node) bool {
-	return !storage.Any(n, func(stm *ir.Stm) bool { return !p.isPlain(stm) })
+	return !ir.Any(n, func(stm *ir.Stm) bool { return !p.isPlain(stm) })
 }
 
 // isCheap reports whether a statement only computes, reads, checks and branches.
 func (f *flattener) isCheap(stm *ir.Stm) bool {
-	return !storage.Any(stm, func(inner *ir.Stm) bool {
+	return !ir.Any(stm, func(inner *ir.Stm) bool {
 		switch inner.Exp.(type) {
 		case *ir.Index, *ir.Assert:
 			return false
 		case *ir.If:
 			return slices.ContainsFunc(inner.Results, isArray)
 		default:
-			return !storage.IsArithmetic(inner.Exp) && (!storage.IsView(inner) || storage.MayAllocate(f.b, inner))
+			return !effects.IsArithmetic(inner.Exp) && (!effects.IsView(inner) || effects.MayAllocate(f.b, inner))
 		}
 	})
 }
@@ -143,14 +144,14 @@ func (v *surveyor) statement(stm *ir.Stm) {
 		v.mark(stm.Results, true)
 		v.ragged = v.ragged || v.shapeDiffers(stm.Results[0])
 	default:
-		needsMemory = storage.MayAllocate(v.b, stm)
-		v.mark(stm.Results, v.divergent && !storage.IsArithmetic(e) && !storage.IsView(stm) || v.uses(stm))
+		needsMemory = effects.MayAllocate(v.b, stm)
+		v.mark(stm.Results, v.divergent && !effects.IsArithmetic(e) && !effects.IsView(stm) || v.uses(stm))
 	}
 	if needsMemory {
 		v.mark(stm.Results, true) // simplification has moved out the arrays that points can share
 		v.allocations++
 		v.ragged = v.ragged || slices.ContainsFunc(stm.Results, v.shapeDiffers)
-	} else if storage.IsControl(stm.Exp) && slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return isArray(p) && !v.shapeDiffers(p) }) {
+	} else if ir.IsControl(stm.Exp) && slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return isArray(p) && !v.shapeDiffers(p) }) {
 		v.allocations++
 	}
 }
@@ -177,7 +178,7 @@ func (v *surveyor) loop(stm *ir.Stm) {
 	init, state, body := ir.LoopOf(stm.Exp)
 	outer, before := v.inLoop, v.allocations
 	if outer == nil && !stm.HasAttr(writesParts) {
-		v.inLoop = storage.BoundIn(stm.Exp)
+		v.inLoop = variance.BoundIn(stm.Exp)
 	}
 	for i := range state {
 		v.mark(state[i:i+1], v.anyDiffers(init[i]))

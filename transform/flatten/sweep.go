@@ -3,11 +3,10 @@ package flatten
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/operators"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 func (f *flattener) sweep(s *space, stm *ir.Stm, e *ir.Sweep) {
@@ -29,7 +28,7 @@ func (f *flattener) sweep(s *space, stm *ir.Stm, e *ir.Sweep) {
 // isUnfit reports whether threads cannot apply an operator. One that differs between points
 // gets a neutral element from the host, even if there are no points, so that must be small.
 func (f *flattener) isUnfit(op *ir.Operator) bool {
-	isLarge := func(p ir.Param) bool { return !storage.FitsPrivate(p.Type) }
+	isLarge := func(p ir.Param) bool { return !cost.FitsPrivate(p.Type) }
 	return op != nil && (slices.ContainsFunc(op.Left, f.isRagged) ||
 		slices.ContainsFunc(op.Left, isLarge) && slices.ContainsFunc(ir.Free(op), f.varies) ||
 		f.surveyBody(op.Body, slices.Concat(op.Left, op.Right)...).ragged)
@@ -126,7 +125,7 @@ func (f *flattener) scanSegments(inner *space, position ir.Atom, ops []*ir.Opera
 			return append([]ir.Atom{first}, values...)
 		}
 		operands := values[:len(op.Neutral)]
-		operands = sequential.When(b, first, func() []ir.Atom { return sequential.Combine(b, op, op.Neutral, operands) }, operands)
+		operands = b.When(first, func() []ir.Atom { return b.Combine(op, op.Neutral, operands) }, operands)
 		return slices.Concat([]ir.Atom{ir.Var(inner.parent.index)}, operands, values[len(operands):])
 	})[1:]
 }
@@ -145,8 +144,8 @@ func sideBySide(ops []*ir.Operator) *ir.Operator {
 func (f *flattener) byFlags(op *ir.Operator) *ir.Operator {
 	b := f.b
 	return f.operatorOn(append([]ir.Atom{ir.Bool(false)}, op.Neutral...), func(left, right []ir.Atom) []ir.Atom {
-		return append([]ir.Atom{b.Apply(prim.Or, left[0], right[0])}, sequential.When(b, b.Apply(prim.Not, right[0]),
-			func() []ir.Atom { return sequential.Combine(b, op, left[1:], right[1:]) }, right[1:])...)
+		return append([]ir.Atom{b.Apply(prim.Or, left[0], right[0])}, b.When(b.Apply(prim.Not, right[0]),
+			func() []ir.Atom { return b.Combine(op, left[1:], right[1:]) }, right[1:])...)
 	})
 }
 
@@ -162,9 +161,9 @@ func (f *flattener) byNumbers(s *space, op *ir.Operator) *ir.Operator {
 		neutral = append(neutral, zero)
 	}
 	return f.operatorOn(neutral, func(left, right []ir.Atom) []ir.Atom {
-		return sequential.When(b, b.Apply(prim.Le, ir.Int(0), right[0]), func() []ir.Atom {
-			return append(right[:1:1], sequential.When(b, b.Apply(prim.Eq, left[0], right[0]), func() []ir.Atom {
-				return f.point(s, right[0], func() []ir.Atom { return sequential.Combine(b, op, left[1:], right[1:]) })
+		return b.When(b.Apply(prim.Le, ir.Int(0), right[0]), func() []ir.Atom {
+			return append(right[:1:1], b.When(b.Apply(prim.Eq, left[0], right[0]), func() []ir.Atom {
+				return f.point(s, right[0], func() []ir.Atom { return b.Combine(op, left[1:], right[1:]) })
 			}, right[1:])...)
 		}, left)
 	})
@@ -179,7 +178,7 @@ func (f *flattener) segmentedReduce(s *space, stm *ir.Stm, e *ir.Sweep) {
 		axis, results := b.Axis(count), f.fresh(stm.Results)
 		body := b.Body(func() []ir.Atom {
 			b.Bind([]ir.Param{e.Axis.Index}, &ir.Identity{Value: b.Apply(prim.Add, first, axis.Index.Atom())})
-			return sequential.Splice(b, e.Body)
+			return b.Splice(e.Body)
 		})
 		sweep := ir.Copied(b, &ir.Sweep{Reduces: e.Reduces, Axis: axis, Body: body})
 		b.Emit(&ir.Stm{Certs: b.Certs, Exp: sweep, Results: results, Attrs: []string{"sequential"}, Pos: b.Pos})
@@ -202,7 +201,7 @@ func (f *flattener) segmentedReduce(s *space, stm *ir.Stm, e *ir.Sweep) {
 	r := recipeOf(b.Collect(func() {
 		f.become(stm, f.choose(b.Apply(prim.Lt, piece, size), func() []ir.Atom {
 			last := b.Apply(prim.Sub, b.Index(g.ends, ir.At(ir.Var(s.index))), ir.Int(1))
-			return sequential.Copies(b, sequential.RowsAt(b, totals, last))
+			return b.Copies(b.RowsAt(totals, last))
 		}, func() []ir.Atom { return fold(ir.Int(0), size) }))
 	})...)
 	r.pending, s.pending = true, append(s.pending, r)

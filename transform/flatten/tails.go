@@ -6,8 +6,6 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/callstack"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // A function that calls itself only as the last thing that it does is a loop, which
@@ -69,7 +67,7 @@ func withTailsAsLoops(prog *ir.Program) *ir.Program {
 // asLoop returns a recursive function as a loop, or nil if it is of another kind.
 func asLoop(fun *ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
 	calls := tailCalls(fun, fun.Body)
-	if len(calls) == 0 || slices.ContainsFunc(fun.Results, isArray) || storage.Any(fun.Body, func(stm *ir.Stm) bool {
+	if len(calls) == 0 || slices.ContainsFunc(fun.Results, isArray) || ir.Any(fun.Body, func(stm *ir.Stm) bool {
 		call, ok := stm.Exp.(*ir.Call)
 		return ok && call.Fun == fun.Name && !slices.Contains(calls, call)
 	}) {
@@ -93,7 +91,7 @@ func asLoop(fun *ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
 		t.results, init = append(t.results, b.Param(result.Hint, result.Type)), append(init, ir.Const(prim.Value{Type: result.Type.Elem}))
 	}
 	t.depth = state[1].Atom()
-	loop, last := *fun, sequential.Like(b, init)
+	loop, last := *fun, b.Like(init)
 	body := ir.Substitute(t.body(fun.Body), current)
 	loop.Body = b.Body(func() []ir.Atom {
 		b.Bind(last, &ir.While{Init: init, State: append(state, t.results...), Body: body})
@@ -117,12 +115,12 @@ func (t *tailLoop) body(body *ir.Body) *ir.Body {
 	}
 	return b.Body(func() []ir.Atom {
 		if len(tailCalls(t.fun, body)) == 0 {
-			return next(ir.Bool(false), t.depth, ir.Atoms(t.fun.Params), sequential.Splice(b, body))
+			return next(ir.Bool(false), t.depth, ir.Atoms(t.fun.Params), b.Splice(body))
 		}
-		sequential.Splice(b, &ir.Body{Stms: body.Stms[:len(body.Stms)-1]})
+		b.Splice(&ir.Body{Stms: body.Stms[:len(body.Stms)-1]})
 		if e, ok := last.Exp.(*ir.If); ok {
 			branch := &ir.If{Cond: e.Cond, Then: t.body(e.Then), Else: t.body(e.Else)}
-			results := sequential.Like(b, branch.Then.Results)
+			results := b.Like(branch.Then.Results)
 			b.Emit(&ir.Stm{Certs: last.Certs, Exp: branch, Results: results, Pos: last.Pos})
 			return ir.Atoms(results)
 		}

@@ -3,10 +3,11 @@ package flatten
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // A loop over small ragged arrays, or one without parallelism, is better off in a
@@ -34,7 +35,7 @@ type room struct {
 // a vector of regular size.
 type padder struct {
 	*flattener
-	inside storage.Inside
+	inside variance.Inside
 	rooms  []room
 	// vectors has the vector of each array that has one.
 	vectors map[ir.Name]ir.Atom
@@ -45,12 +46,12 @@ type padder struct {
 func (f *flattener) byThreads(s *space, stm *ir.Stm) bool {
 	_, _, loop := ir.LoopOf(stm.Exp)
 	asked := stm.HasAttr("sequential") || f.inSequence
-	if stm.HasAttr(onTheHost) || stm.HasAttr(writesParts) || loop == nil && (!asked || !storage.IsSOAC(stm.Exp)) {
+	if stm.HasAttr(onTheHost) || stm.HasAttr(writesParts) || loop == nil && (!asked || !ir.IsSOAC(stm.Exp)) {
 		return false
 	}
 	copied := f.bodyOf(stm)
 	own, code := copied.Stms[0], sequential.Body(f.b, copied)
-	p := &padder{flattener: f, inside: storage.BoundIn(code), vectors: map[ir.Name]ir.Atom{}}
+	p := &padder{flattener: f, inside: variance.BoundIn(code), vectors: map[ir.Name]ir.Atom{}}
 	padded := p.body(code, func(results []ir.Atom) []ir.Atom { return results })
 	if len(p.rooms) == 0 || slices.ContainsFunc(own.Results, func(r ir.Param) bool { return p.inside.Varies(r.Type) }) || f.surveyBody(padded).ragged {
 		return false
@@ -81,8 +82,8 @@ func (f *flattener) byThreads(s *space, stm *ir.Stm) bool {
 }
 
 func (f *flattener) holdsParallelism(n ir.Node) bool {
-	return storage.Any(n, func(stm *ir.Stm) bool {
-		if !storage.IsSOAC(stm.Exp) || stm.HasAttr("sequential") {
+	return ir.Any(n, func(stm *ir.Stm) bool {
+		if !ir.IsSOAC(stm.Exp) || stm.HasAttr("sequential") {
 			return false
 		}
 		axis, _ := axisAndBody(stm.Exp)
@@ -143,9 +144,9 @@ func (p *padder) bind(array ir.Param, vector ir.Atom) {
 // fill emits a loop that makes a vector.
 func (p *padder) fill(t ir.Type, element func(indices []ir.Atom) ir.Atom) ir.Atom {
 	b, axis := p.b, p.b.Axis(p.count(t.Shape))
-	return sequential.Loop(b, axis, []ir.Atom{b.Let("", p.vectorFor(t), &ir.Scratch{})}, func(state []ir.Atom) []ir.Atom {
+	return b.Loop(axis, []ir.Atom{b.Let("", p.vectorFor(t), &ir.Scratch{})}, func(state []ir.Atom) []ir.Atom {
 		position := axis.Index.Atom()
-		return []ir.Atom{sequential.Update(b, state[0], []ir.DimIndex{ir.At(position)}, element(p.unravel(position, t.Shape)))}
+		return []ir.Atom{b.Update(state[0], []ir.DimIndex{ir.At(position)}, element(p.unravel(position, t.Shape)))}
 	})[0]
 }
 
@@ -189,7 +190,7 @@ func (p *padder) receiving(params []ir.Param) (binders []ir.Param, bind func()) 
 
 func (p *padder) statement(stm *ir.Stm) {
 	b, result := p.b, stm.Results[0]
-	if storage.IsControl(stm.Exp) {
+	if ir.IsControl(stm.Exp) {
 		p.control(stm)
 		return
 	}
@@ -203,7 +204,7 @@ func (p *padder) statement(stm *ir.Stm) {
 	case *ir.Identity, *ir.Opaque, *ir.Reshape:
 		if whole := ir.Var(ir.AliasingOf(e, nil).Operands[0]); p.vectors[whole.Name].IsVar() && ir.Product(b.TypeOf(whole).Shape...).Same(ir.Product(result.Type.Shape...)) {
 			p.bind(result, p.vectors[whole.Name])
-		} else if storage.MayAllocate(b, stm) {
+		} else if effects.MayAllocate(b, stm) {
 			p.bind(result, p.fill(result.Type, func(indices []ir.Atom) ir.Atom {
 				return p.element(whole, p.unravel(p.ravel(ir.Int(0), indices, result.Type.Shape), b.TypeOf(whole).Shape))
 			}))
@@ -215,12 +216,12 @@ func (p *padder) statement(stm *ir.Stm) {
 		shape, axis := b.TypeOf(value).Shape, b.Axis(p.count(b.TypeOf(value).Shape))
 		write := func(state []ir.Atom, from []ir.Atom) []ir.Atom {
 			position := p.ravel(ir.Int(0), destination(from), result.Type.Shape)
-			return []ir.Atom{sequential.Update(b, state[0], []ir.DimIndex{ir.At(position)}, p.element(value, from))}
+			return []ir.Atom{b.Update(state[0], []ir.DimIndex{ir.At(position)}, p.element(value, from))}
 		}
 		if vector := []ir.Atom{p.vector(dest)}; len(shape) == 0 {
 			p.bind(result, write(vector, nil)[0])
 		} else {
-			p.bind(result, sequential.Loop(b, axis, vector, func(state []ir.Atom) []ir.Atom { return write(state, p.unravel(axis.Index.Atom(), shape)) })[0])
+			p.bind(result, b.Loop(axis, vector, func(state []ir.Atom) []ir.Atom { return write(state, p.unravel(axis.Index.Atom(), shape)) })[0])
 		}
 	default:
 		if element := p.elementOf(stm); element != nil {
@@ -239,8 +240,8 @@ func (p *padder) control(stm *ir.Stm) {
 		init, state, body := ir.LoopOf(stm.Exp)
 		init = p.passing(state)(init)
 		binders, bind := p.receiving(state)
-		body = p.b.Body(func() []ir.Atom { bind(); return sequential.Splice(p.b, p.body(body, p.passing(state))) })
-		padded.Exp = storage.WithState(stm.Exp, init, binders, body, func(cond int) int { return cond })
+		body = p.b.Body(func() []ir.Atom { bind(); return p.b.Splice(p.body(body, p.passing(state))) })
+		padded.Exp = ir.WithState(stm.Exp, init, binders, body, func(cond int) int { return cond })
 	}
 	results, bind := p.receiving(stm.Results)
 	padded.Results = results

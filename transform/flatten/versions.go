@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/extract"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 const flattened = "is flattened into segmented operations"
@@ -34,7 +33,7 @@ func (f *flattener) versions(stm *ir.Stm) {
 		f.outermost(stm)
 	case !v.wide:
 		f.b.Emit(stm)
-	case storage.Flattening(stm, "no_outer", "only_inner") != "":
+	case extract.Flattening(stm, "no_outer", "only_inner") != "":
 		f.note(stm, flattened+": the width of an inner operation differs between points")
 		f.outermost(stm)
 	case !f.byFold(stm, v.wideStms):
@@ -78,7 +77,7 @@ func (f *flattener) extractionRefuses(stm *ir.Stm) bool {
 
 // wantsSequence reports whether a construct's attributes leave its irregular parts to threads.
 func wantsSequence(stm *ir.Stm) bool {
-	return stm.HasAttr("sequential_inner") || storage.Flattening(stm, "sequentialise_nonuniform", "only_intra") != ""
+	return stm.HasAttr("sequential_inner") || extract.Flattening(stm, "sequentialise_nonuniform", "only_intra") != ""
 }
 
 // byWidths emits a nest whose only irregularity is in the widths of some
@@ -95,7 +94,7 @@ func (f *flattener) byWidths(stm *ir.Stm, wide map[*ir.Stm]bool) {
 	f.note(stm, flattened+", unless its inner widths turn out short or even")
 	// Threads that all take about as long as the longest would number total/widest.
 	evenness := func() ir.Atom {
-		measured := sequential.Splice(b, measuring)
+		measured := b.Splice(measuring)
 		widest, total := measured[0], measured[1]
 		return b.Apply(prim.Select, b.Apply(prim.Le, widest, ir.Int(f.piece)), ir.Int(plenty), b.Apply(prim.Quot, total, widest))
 	}
@@ -131,7 +130,7 @@ func (f *flattener) threshold(kind string, parallelism ir.Atom) ir.Atom {
 
 // boundOfAll emits a bound on the widths in a nest that takes no kernel to find.
 func (f *flattener) boundOfAll(stm *ir.Stm, widths []ir.Atom) (ir.Atom, bool) {
-	inside, most := storage.BoundIn(stm), ir.Int(0)
+	inside, most := variance.BoundIn(stm), ir.Int(0)
 	for _, width := range widths {
 		bound, ok := f.bound(width, func(name ir.Name) bool { return !inside[name] }, boundDepth)
 		if !ok {

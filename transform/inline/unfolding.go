@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // maxArrays bounds the arrays behind one call under a parallel construct.
@@ -20,7 +20,7 @@ func CheckUnfolding(graph *calls.Graph) error {
 	for _, node := range graph.BottomUp {
 		if len(node.Sites) > 0 && !node.Recursive {
 			arrays[node.Fun.Name] = decidedSizes(node.Fun.Results)
-			storage.Any(node.Fun.Body, func(stm *ir.Stm) bool {
+			ir.Any(node.Fun.Body, func(stm *ir.Stm) bool {
 				arrays[node.Fun.Name] += arraysMade(stm, arrays)
 				return arrays[node.Fun.Name] > maxArrays
 			})
@@ -37,9 +37,9 @@ func CheckUnfolding(graph *calls.Graph) error {
 		if len(node.Callees) == 0 {
 			continue
 		}
-		storage.EachOnHost(node.Fun.Body, func(stm *ir.Stm) {
-			if excess == nil && storage.IsSOAC(stm.Exp) {
-				storage.Any(stm, makesTooMany)
+		ir.EachOnHost(node.Fun.Body, func(stm *ir.Stm) {
+			if excess == nil && ir.IsSOAC(stm.Exp) {
+				ir.Any(stm, makesTooMany)
 			}
 		})
 		if excess != nil {
@@ -56,14 +56,14 @@ func arraysMade(stm *ir.Stm, byCallee map[string]int) (n int) {
 	if call, ok := stm.Exp.(*ir.Call); ok {
 		return byCallee[call.Fun]
 	}
-	if storage.IsControl(stm.Exp) {
+	if ir.IsControl(stm.Exp) {
 		return decidedSizes(stm.Results)
 	}
 	if aliasing := ir.AliasingOf(stm.Exp, nil); aliasing.Results != ir.Fresh || len(aliasing.Consumed) > 0 {
 		return 0
 	}
 	for _, result := range stm.Results {
-		if result.Type.IsArray() && !storage.FitsPrivate(result.Type) {
+		if result.Type.IsArray() && !cost.FitsPrivate(result.Type) {
 			n++
 		}
 	}

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/internal/tiling"
 )
 
@@ -77,7 +76,7 @@ func (a *arranger) within(f *frame, body *ir.Body, binders ...ir.Param) *ir.Body
 	a.declare(binders...)
 	body = a.body(body)
 	a.around = a.around[:len(a.around)-1]
-	sequential.Splice(a.b, &ir.Body{Stms: f.before})
+	a.b.Splice(&ir.Body{Stms: f.before})
 	return body
 }
 
@@ -93,7 +92,7 @@ func (a *arranger) statement(stm *ir.Stm) *ir.Stm {
 		loop := *e
 		loop.Body, changed.Exp = a.within(&frame{isLoop: true}, e.Body, e.State...), &loop
 	default:
-		if space := storage.SpaceOf(e); len(space) > 0 && !storage.IsGroupKernel(e) {
+		if space := ir.SpaceOf(e); len(space) > 0 && !ir.IsGroupKernel(e) {
 			return a.kernel(stm, space)
 		}
 		return stm
@@ -102,7 +101,7 @@ func (a *arranger) statement(stm *ir.Stm) *ir.Stm {
 }
 
 func mayBeLong(elem prim.Type, row []ir.Atom) bool {
-	n, constant := storage.Elements(row)
+	n, constant := cost.Elements(row)
 	return elem != prim.Unit && (!constant || n*int64(elem.Size()) >= longRow)
 }
 

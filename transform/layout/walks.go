@@ -3,9 +3,9 @@ package layout
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // A walk is how the threads of a kernel each read along their own row of an array.
@@ -27,7 +27,7 @@ type counter struct {
 // finder looks for the walks in a kernel.
 type finder struct {
 	b      *ir.Builder
-	inside storage.Inside
+	inside variance.Inside
 	thread ir.Name
 	// from lists the counters that a scalar is computed from. A scalar that also
 	// depends on anything else in the kernel is not in it.
@@ -41,7 +41,7 @@ type finder struct {
 func walksIn(b *ir.Builder, kernel ir.Exp, space []ir.Axis) []*walk {
 	thread := space[len(space)-1].Index.Name
 	f := finder{
-		b: b, inside: storage.BoundIn(kernel), thread: thread, space: space,
+		b: b, inside: variance.BoundIn(kernel), thread: thread, space: space,
 		from: map[ir.Name][]counter{}, adjacent: map[ir.Name]bool{thread: true},
 	}
 	for _, axis := range space {

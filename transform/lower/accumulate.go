@@ -6,7 +6,6 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -30,7 +29,7 @@ func (l *lowerer) contribute(e *ir.Contribute) {
 // onlyPassesReceipts reports whether a kernel has nothing to do at run time.
 func onlyPassesReceipts(stm *ir.Stm, e *ir.SegMap) bool {
 	return e.Group == nil && !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.Elem != prim.Unit }) &&
-		!storage.Any(e.Body, func(s *ir.Stm) bool {
+		!ir.Any(e.Body, func(s *ir.Stm) bool {
 			switch s.Exp.(type) {
 			case *ir.Identity, *ir.Index, *ir.Apply:
 				return false

@@ -6,7 +6,6 @@ import (
 	"github.com/futhgo/futhgo/analysis/lastuse"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp/build"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
 
@@ -83,7 +82,7 @@ func (l *lowerer) bodyInto(variables []build.Value, body *ir.Body, dying lastuse
 }
 
 func (l *lowerer) branch(stm *ir.Stm, e *ir.If, dying lastuse.Stm) {
-	if stm.HasAttr(storage.OneThread) {
+	if stm.HasAttr(ir.OneThread) {
 		l.oneThread(e, dying)
 		return
 	}
@@ -94,7 +93,7 @@ func (l *lowerer) branch(stm *ir.Stm, e *ir.If, dying lastuse.Stm) {
 	l.bindAll(stm.Results, results)
 }
 
-// oneThread launches the first arm of a branch that is marked storage.OneThread.
+// oneThread launches the first arm of a branch that is marked ir.OneThread.
 // The second is empty, so all the blocks that the first is the last to use die there.
 func (l *lowerer) oneThread(e *ir.If, dying lastuse.Stm) {
 	l.later(func(l *lowerer) {

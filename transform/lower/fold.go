@@ -3,10 +3,10 @@ package lower
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -23,7 +23,7 @@ func (l *lowerer) sharedFold(e *ir.SegMap) *ir.Fold {
 		return nil
 	}
 	fold := leadingFold(e.Body)
-	if fold == nil || storage.Any(e.Body, mayWrite) {
+	if fold == nil || ir.Any(e.Body, mayWrite) {
 		return nil
 	}
 	// The operators are applied where the names of the kernel are not bound.
@@ -39,7 +39,7 @@ func (l *lowerer) sharedFold(e *ir.SegMap) *ir.Fold {
 }
 
 func holdsFold(n ir.Node) bool {
-	return storage.Any(n, func(stm *ir.Stm) bool { _, is := stm.Exp.(*ir.Fold); return is })
+	return ir.Any(n, func(stm *ir.Stm) bool { _, is := stm.Exp.(*ir.Fold); return is })
 }
 
 // firstFoldAt returns the position of the first statement that holds a Fold, or -1.
@@ -59,7 +59,7 @@ func armWithFold(e *ir.If) (arm *ir.Body, taken bool, other *ir.Body) {
 // after it loops.
 func leadingFold(body *ir.Body) *ir.Fold {
 	at := firstFoldAt(body)
-	if at < 0 || storage.Any(&ir.Body{Stms: body.Stms[at+1:]}, mayLoop) {
+	if at < 0 || ir.Any(&ir.Body{Stms: body.Stms[at+1:]}, mayLoop) {
 		return nil
 	}
 	switch e := body.Stms[at].Exp.(type) {
@@ -75,7 +75,7 @@ func leadingFold(body *ir.Body) *ir.Fold {
 
 func mayWrite(stm *ir.Stm) bool {
 	_, contributes := stm.Exp.(*ir.Contribute)
-	return contributes || !storage.IsView(stm) && slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return !p.Type.IsScalar() })
+	return contributes || !effects.IsView(stm) && slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return !p.Type.IsScalar() })
 }
 
 func mayLoop(stm *ir.Stm) bool {

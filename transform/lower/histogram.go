@@ -3,9 +3,9 @@ package lower
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp/build"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -56,7 +56,7 @@ func unreadFills(stms []*ir.Stm) map[ir.Name]*ir.Replicate {
 			read[e.Value.Name] = true
 		case *ir.Alloc, *ir.Assert:
 		default:
-			if !storage.IsArithmetic(e) {
+			if !effects.IsArithmetic(e) {
 				return fills
 			}
 		}

@@ -3,7 +3,6 @@ package lower
 import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // role says where a function runs.
@@ -56,7 +55,7 @@ func (f *roleFinder) onHost(name string) {
 		if call, ok := stm.Exp.(*ir.Call); ok {
 			f.onHost(call.Fun)
 		}
-		launches := storage.SpaceOf(stm.Exp) != nil || stm.HasAttr(storage.OneThread)
+		launches := ir.SpaceOf(stm.Exp) != nil || stm.HasAttr(ir.OneThread)
 		if launches && f.onDevice(stm) {
 			f.kernelsFail = true
 		}

@@ -3,10 +3,10 @@ package lower
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/internal/tiling"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
@@ -126,8 +126,8 @@ func (t *tile) stageNext(s *stagedLoop) {
 }
 
 // binds returns the names that staging a body binds.
-func (s *stagedLoop) binds(body *ir.Body) storage.Inside {
-	names := storage.BoundIn(body)
+func (s *stagedLoop) binds(body *ir.Body) variance.Inside {
+	names := variance.BoundIn(body)
 	for _, e := range s.Nest {
 		names[e.Index.Name] = true
 	}
@@ -135,7 +135,7 @@ func (s *stagedLoop) binds(body *ir.Body) storage.Inside {
 }
 
 // restore returns a function that gives names back the values that they have now.
-func (l *lowerer) restore(names storage.Inside) func() {
+func (l *lowerer) restore(names variance.Inside) func() {
 	saved := map[ir.Name]binding{}
 	for name := range names {
 		if l.bindings[name].param != nil {

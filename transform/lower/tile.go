@@ -7,7 +7,6 @@ import (
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/internal/tiling"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
@@ -338,7 +337,7 @@ func (t *tile) loop(loop *tiling.Loop) {
 	}
 	// Code that has no barrier in it is guarded as a whole.
 	around := t.guard
-	if storage.Any(e.Body, func(stm *ir.Stm) bool { return t.staged[t.plan.LoopAt(stm)] != nil }) {
+	if ir.Any(e.Body, func(stm *ir.Stm) bool { return t.staged[t.plan.LoopAt(stm)] != nil }) {
 		around = func(body func()) { body() }
 	}
 	if s := t.staged[loop]; s != nil {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // minRowToShare is the length below which a constant row is left to a thread's own loop,
@@ -22,7 +21,7 @@ const minRowToShare = 16
 func needlessThresholds(fun *ir.Fun) map[string]bool {
 	guards, needless := map[ir.Name]*ir.Threshold{}, map[string]bool{}
 	var versions []*ir.If
-	storage.EachOnHost(fun.Body, func(stm *ir.Stm) {
+	ir.EachOnHost(fun.Body, func(stm *ir.Stm) {
 		switch e := stm.Exp.(type) {
 		case *ir.Threshold:
 			guards[stm.Results[0].Name] = e
@@ -80,7 +79,7 @@ func readsOwnRow(space []ir.Axis, body *ir.Body) bool {
 	if length, constant := space[len(space)-1].Size.Int(); constant && length < minRowToShare {
 		return false
 	}
-	return storage.Any(body, func(stm *ir.Stm) bool {
+	return ir.Any(body, func(stm *ir.Stm) bool {
 		read, ok := stm.Exp.(*ir.Index)
 		return ok && len(read.Slice) >= len(space) &&
 			slices.EqualFunc(read.Slice[len(read.Slice)-len(space):], space, func(at ir.DimIndex, axis ir.Axis) bool {

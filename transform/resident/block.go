@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // block is element code that one thread will run.
@@ -49,7 +48,7 @@ func (r *rewriter) isUsedLater(p ir.Param) bool {
 	return v.lastUse != nil && v.lastUse.end >= r.now
 }
 
-// flush emits the pending block, as storage.OneThread describes.
+// flush emits the pending block, as ir.OneThread describes.
 func (r *rewriter) flush() {
 	b := r.pending
 	if r.pending = nil; b == nil || r.copyElement(b) {
@@ -81,7 +80,7 @@ func (r *rewriter) flush() {
 	}
 	r.b.Emit(&ir.Stm{
 		Exp:     &ir.If{Cond: ir.Bool(true), Then: ir.Rename(work, r.b.Fresh, nil), Else: idle},
-		Results: results, Attrs: []string{storage.OneThread}, Pos: b.stms[len(b.stms)-1].Pos,
+		Results: results, Attrs: []string{ir.OneThread}, Pos: b.stms[len(b.stms)-1].Pos,
 	})
 	for i, p := range scalars {
 		if results[i].Name != p.Name {

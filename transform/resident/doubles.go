@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // Many GPUs lack f64. A function that has it only in scalars of the host runs on those,
@@ -18,13 +17,13 @@ func bindsDouble(stm *ir.Stm) bool { return slices.ContainsFunc(stm.Results, isD
 // hasDoublesOnDevice reports whether a function has an array of f64, or a kernel that binds one.
 func hasDoublesOnDevice(fun *ir.Fun) bool {
 	isArrayOfDoubles := func(p ir.Param) bool { return isDouble(p) && isArray(p) }
-	return slices.ContainsFunc(fun.Params, isArrayOfDoubles) || storage.Any(fun.Body, func(stm *ir.Stm) bool {
-		return slices.ContainsFunc(stm.Results, isArrayOfDoubles) || isKernel(stm) && storage.Any(stm, bindsDouble)
+	return slices.ContainsFunc(fun.Params, isArrayOfDoubles) || ir.Any(fun.Body, func(stm *ir.Stm) bool {
+		return slices.ContainsFunc(stm.Results, isArrayOfDoubles) || isKernel(stm) && ir.Any(stm, bindsDouble)
 	})
 }
 
 // bringsDoubles reports whether a statement would be the first to need f64 of the device.
 func (p *plan) bringsDoubles(stm *ir.Stm) bool {
-	return !p.doublesOnDevice && (storage.Any(stm, bindsDouble) ||
+	return !p.doublesOnDevice && (ir.Any(stm, bindsDouble) ||
 		slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return isDouble(p.b.Lookup(name)) }))
 }

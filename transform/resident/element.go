@@ -3,9 +3,10 @@ package resident
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // traits describe *element code*: statements that one thread can run without any
@@ -46,7 +47,7 @@ func newClassifier(p *program, b *ir.Builder) *classifier {
 // notePortable must see callees before their callers, so recursion is never portable.
 func (p *program) notePortable(fun *ir.Fun) {
 	hasArray := func(stm *ir.Stm) bool { return slices.ContainsFunc(stm.Results, isArray) }
-	if slices.ContainsFunc(fun.Params, isArray) || storage.Any(fun.Body, hasArray) || len(ir.Free(fun)) > 0 {
+	if slices.ContainsFunc(fun.Params, isArray) || ir.Any(fun.Body, hasArray) || len(ir.Free(fun)) > 0 {
 		return
 	}
 	if t := newClassifier(p, nil).body(fun.Body); !t.foreign {
@@ -83,7 +84,7 @@ func (c *classifier) of(stm *ir.Stm) traits {
 	case *ir.Rearrange, *ir.FlatIndex:
 		return traits{}
 	case *ir.Reshape:
-		return traits{foreign: storage.MayAllocate(c.b, stm)}
+		return traits{foreign: effects.MayAllocate(c.b, stm)}
 	case *ir.Update:
 		c.origins[stm.Results[0].Name] = e.Array
 		return traits{foreign: c.b.TypeOf(e.Value).IsArray(), writes: true, cost: 2}
@@ -104,7 +105,7 @@ func (c *classifier) of(stm *ir.Stm) traits {
 }
 
 func costOf(op prim.Op) int {
-	if storage.IsCheap(op) {
+	if cost.IsCheap(op) {
 		return 1
 	}
 	switch op {

@@ -7,7 +7,6 @@ import (
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // kind says what may become of a statement of the host.
@@ -188,7 +187,7 @@ func (p *plan) kindOf(s *step) kind {
 	switch t := s.traits; {
 	case isKernel(stm):
 		return kernel
-	case t.foreign && (isBranch || storage.IsControl(stm.Exp) && launches(stm)):
+	case t.foreign && (isBranch || ir.IsControl(stm.Exp) && launches(stm)):
 		return control
 	case t.foreign, t.loops && !t.walksMemory(), !t.writes && slices.ContainsFunc(stm.Results, isArray), p.bringsDoubles(stm):
 		return fixed
@@ -206,7 +205,7 @@ func (p *plan) surveyStep(s *step) {
 	for _, name := range s.inputs {
 		p.use(name)
 	}
-	storage.Any(s.stm, func(stm *ir.Stm) bool {
+	ir.Any(s.stm, func(stm *ir.Stm) bool {
 		for _, array := range ir.AliasingOf(stm.Exp, p.funs).Consumed {
 			class := p.classes.Class(array)
 			p.consumed[class] = append(p.consumed[class], s.start)

@@ -6,7 +6,6 @@ import (
 	"github.com/futhgo/futhgo/analysis/globals"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // Pass keeps the scalars of every host function on the device.
@@ -39,7 +38,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 }
 
 func (p *program) function(fun *ir.Fun) *ir.Fun {
-	if !storage.Any(fun.Body, touchesElement) {
+	if !ir.Any(fun.Body, touchesElement) {
 		return fun
 	}
 	b := ir.BuilderFor(fun, p.globals)
@@ -54,9 +53,9 @@ func (p *program) function(fun *ir.Fun) *ir.Fun {
 	return &out
 }
 
-func isKernel(stm *ir.Stm) bool { return storage.SpaceOf(stm.Exp) != nil }
+func isKernel(stm *ir.Stm) bool { return ir.SpaceOf(stm.Exp) != nil }
 
-func launches(code ir.Node) bool { return storage.Any(code, isKernel) }
+func launches(code ir.Node) bool { return ir.Any(code, isKernel) }
 
 func touchesElement(stm *ir.Stm) bool {
 	switch stm.Exp.(type) {

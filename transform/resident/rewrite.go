@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // recipe is a statement that the host leaves to those who use its results.
@@ -95,7 +95,7 @@ func (r *rewriter) recipeOf(s *step) *recipe {
 			made.expires, made.lingers = min(made.expires, from.expires), min(made.lingers, from.lingers)
 		} else if t := r.b.Lookup(input).Type; t.IsArray() {
 			made.expires = min(made.expires, firstAfter(r.consumed[r.classes.Class(input)], s.start))
-			if _, constant := storage.Elements(t.Shape); !constant && r.at(input).known {
+			if _, constant := cost.Elements(t.Shape); !constant && r.at(input).known {
 				made.lingers = min(made.lingers, firstAfter(r.kernels, r.at(input).lastUse.end))
 			}
 		}
@@ -189,7 +189,7 @@ func (r *rewriter) control(stm *ir.Stm) {
 				r.keptIn(state[i].Name, p)
 			}
 		}
-		exp = storage.WithState(stm.Exp, init, state, r.body(body, passed), func(cond int) int { return cond })
+		exp = ir.WithState(stm.Exp, init, state, r.body(body, passed), func(cond int) int { return cond })
 	}
 	results := slices.Clone(stm.Results)
 	for i, p := range passed {

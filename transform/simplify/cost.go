@@ -6,13 +6,13 @@ import (
 	"github.com/futhgo/futhgo/ir"
 )
 
-// effects is the set of things that a statement does beyond scalar arithmetic.
-type effects uint8
+// effectSet is the set of things that a statement does beyond scalar arithmetic.
+type effectSet uint8
 
 const (
 	// mayFail covers all that must not happen where the program would not do it:
 	// assertions, unchecked reads, arrays that may be too large, and endless loops.
-	mayFail effects = 1 << iota
+	mayFail effectSet = 1 << iota
 	reads
 	builds // an array or a view
 	loops  // or calls
@@ -25,7 +25,7 @@ const (
 type costFinder struct {
 	*hoister
 	walker ir.Walker
-	total  effects
+	total  effectSet
 }
 
 func (f *costFinder) init(h *hoister) {
@@ -45,13 +45,13 @@ func (f *costFinder) init(h *hoister) {
 	}
 }
 
-func (f *costFinder) of(stm *ir.Stm) effects {
+func (f *costFinder) of(stm *ir.Stm) effectSet {
 	f.total = 0
 	f.walker.Stm(stm)
 	return f.total
 }
 
-func (f *costFinder) own(stm *ir.Stm) (c effects) {
+func (f *costFinder) own(stm *ir.Stm) (c effectSet) {
 	if slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() }) {
 		c = builds
 	}
@@ -90,7 +90,7 @@ func (f *costFinder) own(stm *ir.Stm) (c effects) {
 	return c
 }
 
-func (f *costFinder) sizeRisk(stm *ir.Stm) effects {
+func (f *costFinder) sizeRisk(stm *ir.Stm) effectSet {
 	for _, result := range stm.Results {
 		if !f.canSpeculate(result.Type.Shape...) {
 			return mayFail

@@ -368,7 +368,7 @@ func (h *hoister) judge(c *candidate, o *owner) bool {
 // Whatever leaves the outermost parallel body runs on the host, where reading an
 // element means waiting for the device. Little leaves a kernel, since extraction
 // has already decided what runs where.
-func (h *hoister) worthMoving(c *candidate, does effects, o *owner) bool {
+func (h *hoister) worthMoving(c *candidate, does effectSet, o *owner) bool {
 	switch {
 	case o.nest == inArm:
 		return false

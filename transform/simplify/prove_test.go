@@ -9,7 +9,6 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/passtest"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // operation defines one value of a claim from earlier ones. A select chooses by
@@ -98,7 +97,7 @@ func TestOnlyTrueClaimsAreProved(t *testing.T) {
 	for range 4000 {
 		c := randomClaim(random)
 		fun := Fun(passtest.Parse(t, c.String(), ir.SOACs).Funs[0], nil, nil)
-		if storage.Any(fun, func(stm *ir.Stm) bool { _, checks := stm.Exp.(*ir.Assert); return checks }) {
+		if ir.Any(fun, func(stm *ir.Stm) bool { _, checks := stm.Exp.(*ir.Assert); return checks }) {
 			continue
 		}
 		proved++

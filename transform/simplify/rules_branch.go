@@ -3,9 +3,9 @@ package simplify
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // branch rewrites an If, and returns what is left of it, if anything.
@@ -67,7 +67,7 @@ func isDear(stm *ir.Stm) bool {
 	case *ir.Identity, *ir.Convert, *ir.Bitcast:
 		return false
 	case *ir.Apply:
-		return !storage.IsCheap(e.Op)
+		return !cost.IsCheap(e.Op)
 	default:
 		return true
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // parallel rewrites a sweep, a scatter or a kernel, and returns what is left of
@@ -13,7 +12,7 @@ import (
 func (r *rewriter) parallel(stm *ir.Stm) *ir.Stm {
 	p, _ := asParallel(stm.Exp)
 	outer, extents, kernels := r.space, len(r.extents), r.kernels
-	if r.space = p.space; !storage.IsSOAC(stm.Exp) {
+	if r.space = p.space; !ir.IsSOAC(stm.Exp) {
 		r.kernels++
 	}
 	r.noteExtents(stm.Results)

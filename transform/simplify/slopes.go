@@ -6,7 +6,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // BeforeDerivative is like Fun, for a function that may yet be differentiated. It does
@@ -24,7 +23,7 @@ func BeforeDerivative(fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]
 // spoilsSlopes reports whether a statement must not be run in vain, since its derivative
 // may be infinite or NaN.
 func (f *function) spoilsSlopes(stm *ir.Stm) bool {
-	return f.keepsSlopes && storage.Any(stm, func(stm *ir.Stm) bool {
+	return f.keepsSlopes && ir.Any(stm, func(stm *ir.Stm) bool {
 		switch e := stm.Exp.(type) {
 		case *ir.Apply:
 			return e.Op.Result(e.Type).IsFloat() && !hasFiniteSlopes(e)

@@ -3,9 +3,10 @@ package sink
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // Pass sinks in every kernel.
@@ -15,14 +16,14 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
 		var host ir.Mapper
 		host.OnStm = func(stm *ir.Stm) *ir.Stm {
-			if storage.IsControl(stm.Exp) {
+			if ir.IsControl(stm.Exp) {
 				return host.InStm(stm)
 			}
 			kernel, isMap := stm.Exp.(*ir.SegMap)
-			if storage.SpaceOf(stm.Exp) == nil || isMap && (kernel.Group != nil || kernel.Tile != nil) || !storage.Any(stm, isBranch) {
+			if ir.SpaceOf(stm.Exp) == nil || isMap && (kernel.Group != nil || kernel.Tile != nil) || !ir.Any(stm, isBranch) {
 				return stm
 			}
-			s := &sinker{inside: storage.BoundIn(stm.Exp)}
+			s := &sinker{inside: variance.BoundIn(stm.Exp)}
 			s.bodies.OnBody = s.body
 			return s.bodies.Stm(stm)
 		}
@@ -36,7 +37,7 @@ const maxDepth = 12
 
 type sinker struct {
 	// inside has the kernel's own names. It overwrites no other array that it reads.
-	inside storage.Inside
+	inside variance.Inside
 	bodies ir.Mapper
 	depth  int
 }
@@ -51,7 +52,7 @@ func isDear(stm *ir.Stm) bool {
 	case *ir.Identity, *ir.Convert, *ir.Bitcast, *ir.If:
 		return false
 	case *ir.Apply:
-		return !storage.IsCheap(e.Op)
+		return !cost.IsCheap(e.Op)
 	default:
 		return true
 	}
@@ -113,14 +114,14 @@ func (s *sinker) distribute(body *ir.Body) *ir.Body {
 	var staying []*ir.Stm
 	for _, stm := range slices.Backward(body.Stms) {
 		place = usedIn[stm.Results[0].Name]
-		if place != nil && !storage.Any(stm, s.mustStay) && !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return usedIn[p.Name] != place }) {
+		if place != nil && !ir.Any(stm, s.mustStay) && !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return usedIn[p.Name] != place }) {
 			place.stms = append(place.stms, stm)
 			uses.Stm(stm)
 			continue
 		}
 		place, staying = nil, append(staying, stm)
 		branch, ok := stm.Exp.(*ir.If)
-		if !ok || !storage.Any(branch, isDear) {
+		if !ok || !ir.Any(branch, isDear) {
 			uses.Stm(stm)
 			continue
 		}

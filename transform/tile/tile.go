@@ -4,9 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 	"github.com/futhgo/futhgo/transform/internal/tiling"
 )
 
@@ -44,7 +45,7 @@ func (t *tiler) body(body *ir.Body, guard ir.Name) *ir.Body {
 		if kernel, ok := stm.Exp.(*ir.SegMap); ok {
 			return t.kernel(stm, kernel, guard)
 		}
-		if storage.IsControl(stm.Exp) {
+		if ir.IsControl(stm.Exp) {
 			return host.InStm(stm)
 		}
 		return stm
@@ -91,13 +92,13 @@ func choose(kernel *ir.SegMap) (plan *tiling.Plan, rows int) {
 }
 
 func (t *tiler) obstacle(kernel *ir.SegMap) string {
-	large := func(p ir.Param) bool { return !storage.FitsPrivate(p.Type) }
+	large := func(p ir.Param) bool { return !cost.FitsPrivate(p.Type) }
 	switch {
 	case ir.Contributes(kernel):
 		return "it writes to an accumulator"
-	case storage.Any(kernel.Body, func(stm *ir.Stm) bool {
+	case ir.Any(kernel.Body, func(stm *ir.Stm) bool {
 		_, calls := stm.Exp.(*ir.Call)
-		return (calls || storage.MayAllocate(t.b, stm) || storage.IsControl(stm.Exp)) && slices.ContainsFunc(stm.Results, large)
+		return (calls || effects.MayAllocate(t.b, stm) || ir.IsControl(stm.Exp)) && slices.ContainsFunc(stm.Results, large)
 	}):
 		return "each thread makes an array that is too large for its registers, or of no fixed size"
 	}
@@ -124,7 +125,7 @@ func (t *tiler) note(stm *ir.Stm, plan *tiling.Plan, text string) {
 	var shared []string
 	for _, loop := range plan.Loops {
 		for _, stage := range loop.Stages {
-			storage.Any(&ir.Body{Stms: stage.Stms}, func(stm *ir.Stm) bool {
+			ir.Any(&ir.Body{Stms: stage.Stms}, func(stm *ir.Stm) bool {
 				if tiling.IsLoad(stm) {
 					if hint := t.b.Lookup(stm.Exp.(*ir.Index).Array).Hint; hint != "" && !slices.Contains(shared, hint) {
 						shared = append(shared, hint)

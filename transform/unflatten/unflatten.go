@@ -3,10 +3,11 @@ package unflatten
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // Pass splits the axes of kernels.
@@ -62,7 +63,7 @@ func (s splitter) body(body *ir.Body) *ir.Body {
 				stm = s.split(stm, kernel, sizes[0], sizes[1])
 				stm.Certs = slices.Concat(stm.Certs, certs)
 			}
-		} else if storage.IsControl(stm.Exp) {
+		} else if ir.IsControl(stm.Exp) {
 			stm = inner.Stm(stm)
 		}
 		result.Stms = append(result.Stms, stm)
@@ -73,11 +74,11 @@ func (s splitter) body(body *ir.Body) *ir.Body {
 // checksFor returns the statements that make some certificates, and whether they can all come first.
 func checksFor(certs []ir.Name, stms []*ir.Stm) (checks []*ir.Stm, movable bool) {
 	if len(certs) > 0 {
-		checks = storage.NeededFor(&ir.Body{Stms: stms}, ir.Vars(certs)...)
+		checks = uses.NeededFor(&ir.Body{Stms: stms}, ir.Vars(certs)...)
 	}
 	return checks, !slices.ContainsFunc(checks, func(stm *ir.Stm) bool {
 		_, asserts := stm.Exp.(*ir.Assert)
-		return !asserts && !storage.IsArithmetic(stm.Exp)
+		return !asserts && !effects.IsArithmetic(stm.Exp)
 	})
 }
 

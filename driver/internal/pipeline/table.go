@@ -3,23 +3,23 @@ package pipeline
 import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
-	"github.com/futhgo/futhgo/transform/allocate"
-	"github.com/futhgo/futhgo/transform/arena"
-	"github.com/futhgo/futhgo/transform/coalesce"
 	"github.com/futhgo/futhgo/transform/differentiate"
-	"github.com/futhgo/futhgo/transform/expand"
 	"github.com/futhgo/futhgo/transform/extract"
 	"github.com/futhgo/futhgo/transform/flatten"
-	"github.com/futhgo/futhgo/transform/fuse"
-	"github.com/futhgo/futhgo/transform/globalparams"
+	"github.com/futhgo/futhgo/transform/fusion/fuse"
+	"github.com/futhgo/futhgo/transform/fusion/pull"
+	"github.com/futhgo/futhgo/transform/fusion/scanfuse"
+	"github.com/futhgo/futhgo/transform/globalparameters"
 	"github.com/futhgo/futhgo/transform/inline"
 	"github.com/futhgo/futhgo/transform/layout"
-	"github.com/futhgo/futhgo/transform/merge"
-	"github.com/futhgo/futhgo/transform/pull"
-	"github.com/futhgo/futhgo/transform/registers"
-	"github.com/futhgo/futhgo/transform/reserve"
+	"github.com/futhgo/futhgo/transform/memory/arena"
+	"github.com/futhgo/futhgo/transform/memory/coalesce"
+	"github.com/futhgo/futhgo/transform/memory/expand"
+	"github.com/futhgo/futhgo/transform/memory/explicitallocations"
+	"github.com/futhgo/futhgo/transform/memory/merge"
+	"github.com/futhgo/futhgo/transform/memory/registers"
+	"github.com/futhgo/futhgo/transform/memory/reserve"
 	"github.com/futhgo/futhgo/transform/resident"
-	"github.com/futhgo/futhgo/transform/scanfuse"
 	"github.com/futhgo/futhgo/transform/simplify"
 	"github.com/futhgo/futhgo/transform/sink"
 	"github.com/futhgo/futhgo/transform/tile"
@@ -69,9 +69,9 @@ func table() []transform.Pass {
 		// After the last simplification, which would take its blocks for plain branches.
 		resident.Pass,
 		// After the last simplification, so that only the globals still in use are passed.
-		globalparams.Pass,
+		globalparameters.Pass,
 		// Last on plain values: no pass after it may add an array.
-		allocate.Pass,
+		explicitallocations.Pass,
 		// While every block holds one array, and so that what it frees is not packed.
 		coalesce.Pass,
 		// After coalescing, which must not place arrays in memory that only one thread

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // MapFirst emits the map part of a construct by itself, and returns an array of
@@ -51,10 +50,10 @@ func rowsOf(b *ir.Builder, axis ir.Axis, body *ir.Body, value ir.Atom) ir.Atom {
 // Fold emits a scan or reduction of whole arrays.
 func Fold(b *ir.Builder, op *ir.Operator, scan bool, arrays []ir.Atom) []ir.Atom {
 	axis := b.Axis(b.TypeOf(arrays[0]).Shape[0])
-	e := &ir.Sweep{Axis: axis, Body: b.Body(func() []ir.Atom { return sequential.RowsAt(b, arrays, axis.Index.Atom()) })}
-	results := sequential.Like(b, op.Neutral)
+	e := &ir.Sweep{Axis: axis, Body: b.Body(func() []ir.Atom { return b.RowsAt(arrays, axis.Index.Atom()) })}
+	results := b.Like(op.Neutral)
 	if ops := []*ir.Operator{ir.Copied(b, op)}; scan {
-		e.Scans, results = ops, sequential.Like(b, arrays)
+		e.Scans, results = ops, b.Like(arrays)
 	} else {
 		e.Reduces = ops
 	}
@@ -65,11 +64,11 @@ func Fold(b *ir.Builder, op *ir.Operator, scan bool, arrays []ir.Atom) []ir.Atom
 // Scatter emits a Scatter of whole arrays: the indices, then the values.
 func Scatter(b *ir.Builder, target ir.Target, arrays []ir.Atom) []ir.Atom {
 	axis := b.Axis(b.TypeOf(arrays[0]).Shape[0])
-	results := sequential.Like(b, ir.Vars(target.Dests))
+	results := b.Like(ir.Vars(target.Dests))
 	b.Bind(results, &ir.Scatter{
 		Targets: []ir.Target{ir.Copied(b, target)},
 		Axis:    axis,
-		Body:    b.Body(func() []ir.Atom { return sequential.RowsAt(b, arrays, axis.Index.Atom()) }),
+		Body:    b.Body(func() []ir.Atom { return b.RowsAt(arrays, axis.Index.Atom()) }),
 	})
 	return ir.Atoms(results)
 }

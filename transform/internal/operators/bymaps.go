@@ -36,14 +36,14 @@ func treeReduce(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) []ir.Atom {
 	body := b.Body(func() []ir.Atom {
 		left := state[1].Atom()
 		runs := b.Apply(prim.Max, ir.Int(1), CeilDiv(b, left, ir.Int(treeFanIn)))
-		partial := sequential.Tabulate(b, runs, func(run ir.Atom) []ir.Atom {
+		partial := b.Tabulate(runs, func(run ir.Atom) []ir.Atom {
 			return overRun(b, run, ir.Int(treeFanIn), left, op.Neutral, folding(b, op, ir.Atoms(state[2:])))
 		})
 		return append([]ir.Atom{b.Apply(prim.Lt, ir.Int(1), runs), runs}, partial...)
 	})
 	init := append([]ir.Atom{ir.Bool(true), b.TypeOf(arrays[0]).Shape[0]}, arrays...)
 	b.Bind(results, &ir.While{Init: init, Cond: 0, State: state, Body: body})
-	return sequential.Copies(b, sequential.RowsAt(b, ir.Atoms(results[2:]), ir.Int(0)))
+	return b.Copies(b.RowsAt(ir.Atoms(results[2:]), ir.Int(0)))
 }
 
 // runScan scans arrays in linear work: it folds runs of them, scans the few totals,
@@ -52,13 +52,13 @@ func runScan(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) []ir.Atom {
 	size := b.TypeOf(arrays[0]).Shape[0]
 	length := b.Apply(prim.Min, ir.Int(treeFanIn), b.Apply(prim.Add, ir.Int(1), b.Apply(prim.Quot, size, ir.Int(treeFanIn))))
 	runs := CeilDiv(b, size, length)
-	before := doublingScan(b, op, sequential.Tabulate(b, runs, func(run ir.Atom) []ir.Atom {
+	before := doublingScan(b, op, b.Tabulate(runs, func(run ir.Atom) []ir.Atom {
 		// Each run folds the one before it, and so the first folds nothing.
 		end := b.Apply(prim.Select, b.Apply(prim.Eq, run, ir.Int(0)), b.Apply(prim.Neg, length), size)
 		return overRun(b, b.Apply(prim.Sub, run, ir.Int(1)), length, end, op.Neutral, folding(b, op, arrays))
 	}))
-	scanned := sequential.Tabulate(b, runs, func(run ir.Atom) []ir.Atom {
-		state := sequential.RowsAt(b, before, run)
+	scanned := b.Tabulate(runs, func(run ir.Atom) []ir.Atom {
+		state := b.RowsAt(before, run)
 		for _, neutral := range op.Neutral {
 			state = append(state, b.Let("prefixes", ir.ArrayOf(b.TypeOf(neutral), length), &ir.Scratch{}))
 		}
@@ -67,7 +67,7 @@ func runScan(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) []ir.Atom {
 			next := folding(b, op, arrays)(i, state[:n])
 			place := []ir.DimIndex{ir.At(b.Apply(prim.Sub, i, b.Apply(prim.Mul, run, length)))}
 			for k, prefixes := range state[n:] {
-				next = append(slices.Clip(next), sequential.Update(b, prefixes, place, next[k]))
+				next = append(slices.Clip(next), b.Update(prefixes, place, next[k]))
 			}
 			return next
 		})[n:]
@@ -83,7 +83,7 @@ func runScan(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) []ir.Atom {
 // folding is the step that takes one more row of the arrays into a fold.
 func folding(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) func(i ir.Atom, sofar []ir.Atom) []ir.Atom {
 	return func(i ir.Atom, sofar []ir.Atom) []ir.Atom {
-		return sequential.Combine(b, op, sofar, sequential.RowsAt(b, arrays, i))
+		return b.Combine(op, sofar, b.RowsAt(arrays, i))
 	}
 }
 
@@ -93,12 +93,12 @@ func doublingScan(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) []ir.Atom {
 	size := b.TypeOf(arrays[0]).Shape[0]
 	highest := b.Apply(prim.Max, ir.Int(0), b.Apply(prim.Sub, size, ir.Int(1)))
 	rounds := b.Axis(b.Apply(prim.Sub, ir.Int(64), b.Convert(prim.I64, b.Apply(prim.Clz, highest))))
-	return sequential.Loop(b, rounds, arrays, func(sofar []ir.Atom) []ir.Atom {
+	return b.Loop(rounds, arrays, func(sofar []ir.Atom) []ir.Atom {
 		reach := b.Apply(prim.Shl, ir.Int(1), rounds.Index.Atom())
-		return sequential.Tabulate(b, size, func(i ir.Atom) []ir.Atom {
-			own := sequential.RowsAt(b, sofar, i)
-			return sequential.When(b, b.Apply(prim.Le, reach, i), func() []ir.Atom {
-				return sequential.Combine(b, op, sequential.RowsAt(b, sofar, b.Apply(prim.Sub, i, reach)), own)
+		return b.Tabulate(size, func(i ir.Atom) []ir.Atom {
+			own := b.RowsAt(sofar, i)
+			return b.When(b.Apply(prim.Le, reach, i), func() []ir.Atom {
+				return b.Combine(op, b.RowsAt(sofar, b.Apply(prim.Sub, i, reach)), own)
 			}, own)
 		})
 	})
@@ -116,24 +116,24 @@ func HistogramByMaps(b *ir.Builder, target ir.Target, arrays []ir.Atom) []ir.Ato
 	size := b.TypeOf(arrays[0]).Shape[0]
 	length := b.Apply(prim.Max, b.Apply(prim.Max, ir.Int(treeFanIn), b.Poly(ir.Product(bins...))), CeilDiv(b, size, ir.Int(histogramChunks)))
 	runs := CeilDiv(b, size, length)
-	partial := sequential.Tabulate(b, runs, func(run ir.Atom) []ir.Atom {
+	partial := b.Tabulate(runs, func(run ir.Atom) []ir.Atom {
 		empty := make([]ir.Atom, len(dests))
 		for i, dest := range dests {
 			empty[i] = b.Let("partial", b.TypeOf(dest), &ir.Replicate{Value: op.Neutral[i]})
 		}
 		return overRun(b, run, length, size, empty, func(i ir.Atom, sofar []ir.Atom) []ir.Atom {
-			values := sequential.RowsAt(b, arrays, i)
+			values := b.RowsAt(arrays, i)
 			return sequential.Write(b, op, sofar, values[:target.Rank], values[target.Rank:])
 		})
 	})
 	var merge func(bin []ir.Atom) []ir.Atom
 	merge = func(bin []ir.Atom) []ir.Atom {
 		if len(bin) < len(bins) {
-			return sequential.Tabulate(b, bins[len(bin)], func(i ir.Atom) []ir.Atom { return merge(append(slices.Clip(bin), i)) })
+			return b.Tabulate(bins[len(bin)], func(i ir.Atom) []ir.Atom { return merge(append(slices.Clip(bin), i)) })
 		}
 		run := b.Axis(runs)
-		return sequential.Loop(b, run, sequential.RowsAt(b, dests, bin...), func(sofar []ir.Atom) []ir.Atom {
-			return sequential.Combine(b, op, sofar, sequential.RowsAt(b, partial, append([]ir.Atom{run.Index.Atom()}, bin...)...))
+		return b.Loop(run, b.RowsAt(dests, bin...), func(sofar []ir.Atom) []ir.Atom {
+			return b.Combine(op, sofar, b.RowsAt(partial, append([]ir.Atom{run.Index.Atom()}, bin...)...))
 		})
 	}
 	return merge(nil)
@@ -143,7 +143,7 @@ func HistogramByMaps(b *ir.Builder, target ir.Target, arrays []ir.Atom) []ir.Ato
 func overRun(b *ir.Builder, run, length, size ir.Atom, init []ir.Atom, step func(i ir.Atom, state []ir.Atom) []ir.Atom) []ir.Atom {
 	start := b.Apply(prim.Mul, run, length)
 	axis := b.Axis(b.Apply(prim.Min, length, b.Apply(prim.Sub, size, start)))
-	return sequential.Loop(b, axis, init, func(state []ir.Atom) []ir.Atom {
+	return b.Loop(axis, init, func(state []ir.Atom) []ir.Atom {
 		return step(b.Apply(prim.Add, start, axis.Index.Atom()), state)
 	})
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // An operator such as map2 (+) works on each column by itself, so the columns can
@@ -67,8 +66,8 @@ func FoldColumns(b *ir.Builder, column *ir.Operator, scan bool, arrays []ir.Atom
 		return views
 	}
 	columns := transposed(arrays)
-	folded := sequential.Tabulate(b, b.TypeOf(columns[0]).Shape[0], func(j ir.Atom) []ir.Atom {
-		return Fold(b, column, scan, sequential.RowsAt(b, columns, j))
+	folded := b.Tabulate(b.TypeOf(columns[0]).Shape[0], func(j ir.Atom) []ir.Atom {
+		return Fold(b, column, scan, b.RowsAt(columns, j))
 	})
 	if scan {
 		return transposed(folded)
@@ -81,13 +80,13 @@ func HistogramColumns(b *ir.Builder, target ir.Target, column *ir.Operator, arra
 	indices, values := arrays[:target.Rank], arrays[target.Rank:]
 	shape := b.TypeOf(values[0]).Shape
 	axis := b.Axis(b.Apply(prim.Mul, shape[0], shape[1]))
-	results := sequential.Like(b, ir.Vars(target.Dests))
+	results := b.Like(ir.Vars(target.Dests))
 	b.Bind(results, &ir.Scatter{
 		Targets: []ir.Target{{Dests: target.Dests, Rank: target.Rank + 1, Combine: ir.Copied(b, column)}},
 		Axis:    axis,
 		Body: b.Body(func() []ir.Atom {
 			i, j := b.Apply(prim.Quot, axis.Index.Atom(), shape[1]), b.Apply(prim.Rem, axis.Index.Atom(), shape[1])
-			return slices.Concat(sequential.RowsAt(b, indices, i), []ir.Atom{j}, sequential.RowsAt(b, values, i, j))
+			return slices.Concat(b.RowsAt(indices, i), []ir.Atom{j}, b.RowsAt(values, i, j))
 		}),
 	})
 	return ir.Atoms(results)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // Updates turns the accumulators that a body itself opens into arrays that are
@@ -96,7 +95,7 @@ func (u updater) statement(stm *ir.Stm) {
 
 // compound passes the arrays through a statement that holds contributions to them.
 func (u updater) compound(stm *ir.Stm) {
-	if !storage.IsControl(stm.Exp) {
+	if !ir.IsControl(stm.Exp) {
 		for _, part := range u.b.Collect(func() { Outer(u.b, stm) }) {
 			u.statement(part)
 		}
@@ -109,11 +108,11 @@ func (u updater) compound(stm *ir.Stm) {
 		out.Exp = &ir.If{Cond: e.Cond, Then: then, Else: u.body(e.Else, open)}
 	} else {
 		init, state, body := ir.LoopOf(stm.Exp)
-		more := Like(u.b, before)
+		more := u.b.Like(before)
 		u.advance(open, ir.Atoms(more))
-		out.Exp = storage.WithState(stm.Exp, slices.Concat(init, before), slices.Concat(state, more), u.body(body, open), func(cond int) int { return cond })
+		out.Exp = ir.WithState(stm.Exp, slices.Concat(init, before), slices.Concat(state, more), u.body(body, open), func(cond int) int { return cond })
 	}
-	after := Like(u.b, before)
+	after := u.b.Like(before)
 	out.Results = slices.Concat(stm.Results, after)
 	u.b.Emit(&out)
 	u.advance(open, ir.Atoms(after))

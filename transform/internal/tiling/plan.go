@@ -3,9 +3,10 @@ package tiling
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // Variance is the set of a tile's directions along which a value may change.
@@ -34,7 +35,7 @@ type Plan struct {
 	// keep their order, and a thread can have only one point.
 	MakesArrays bool
 
-	inside storage.Inside
+	inside variance.Inside
 	facts  map[ir.Name]fact
 	loops  map[*ir.Stm]*Loop
 	count  int
@@ -80,14 +81,14 @@ type Stage struct {
 func Of(kernel *ir.SegMap, rows int) *Plan {
 	p := &Plan{
 		ByPoint: ByColumn,
-		inside:  storage.BoundIn(kernel), facts: map[ir.Name]fact{}, loops: map[*ir.Stm]*Loop{},
+		inside:  variance.BoundIn(kernel), facts: map[ir.Name]fact{}, loops: map[*ir.Stm]*Loop{},
 	}
 	p.facts[kernel.Space[len(kernel.Space)-1].Index.Name] = fact{by: ByColumn, adjacent: true}
 	if rows != NoRows {
 		p.ByPoint |= ByRow
 		p.facts[kernel.Space[rows].Index.Name] = fact{by: ByRow}
 	}
-	p.MakesArrays = storage.Any(kernel.Body, makesArray)
+	p.MakesArrays = ir.Any(kernel.Body, makesArray)
 	p.body(kernel.Body, nil)
 	return p
 }
@@ -149,8 +150,8 @@ func (p *Plan) body(body *ir.Body, nest []*ir.For) {
 }
 
 func (p *Plan) derive(stm *ir.Stm, nest []*ir.For) fact {
-	f := fact{opaque: storage.Any(stm, isCostly)}
-	loaded := storage.Any(stm, IsLoad)
+	f := fact{opaque: ir.Any(stm, isCostly)}
+	loaded := ir.Any(stm, IsLoad)
 	for _, name := range ir.Free(stm) {
 		from := p.facts[name]
 		f.by, f.opaque = f.by|from.by, f.opaque || from.opaque
@@ -189,7 +190,7 @@ func isShort(nest []*ir.For) bool {
 	for _, e := range nest {
 		trips = append(trips, e.Trips)
 	}
-	n, constant := storage.Elements(trips)
+	n, constant := cost.Elements(trips)
 	return constant && n < leastTrips
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/transform/internal/storage"
 )
 
 // IsLoad reports whether a statement reads one element of an array.
@@ -39,7 +38,7 @@ func isCostly(stm *ir.Stm) bool {
 
 // MayFail reports whether code has an assertion or a call.
 func MayFail(n ir.Node) bool {
-	return storage.Any(n, func(stm *ir.Stm) bool {
+	return ir.Any(n, func(stm *ir.Stm) bool {
 		switch stm.Exp.(type) {
 		case *ir.Assert, *ir.Call:
 			return true
@@ -51,7 +50,7 @@ func MayFail(n ir.Node) bool {
 
 // Weight counts the statements in some code, at any depth.
 func Weight(n ir.Node) (count int64) {
-	storage.Any(n, func(*ir.Stm) bool { count++; return false })
+	ir.Any(n, func(*ir.Stm) bool { count++; return false })
 	return count
 }
 
@@ -99,7 +98,7 @@ func (p *Plan) SuitsCPU() bool {
 	}
 	straight := true
 	p.eachInStep(func(stm *ir.Stm, ofPoint bool) {
-		branches := ofPoint && (isCostly(stm) || storage.IsControl(stm.Exp) || MayFail(stm))
+		branches := ofPoint && (isCostly(stm) || ir.IsControl(stm.Exp) || MayFail(stm))
 		straight = straight && !branches
 	})
 	_, gathers := p.OwnReads()

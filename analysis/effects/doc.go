@@ -1,0 +1,2 @@
+// Package effects says what a statement does besides yielding its values.
+package effects

@@ -1,0 +1,2 @@
+// Package variance says how values differ between the points of a parallel construct.
+package variance

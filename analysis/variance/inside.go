@@ -1,0 +1,23 @@
+package variance
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+)
+
+// Inside is the set of names that a kernel binds.
+type Inside map[ir.Name]bool
+
+// BoundIn returns the names that a node binds.
+func BoundIn(n ir.Node) Inside {
+	inside := Inside{}
+	w := ir.Walker{OnParam: func(p ir.Param) bool { inside[p.Name] = true; return false }}
+	w.Node(n)
+	return inside
+}
+
+// Varies reports whether a size of t is known only inside the kernel.
+func (in Inside) Varies(t ir.Type) bool {
+	return slices.ContainsFunc(t.Shape, func(size ir.Atom) bool { return in[size.Name] })
+}

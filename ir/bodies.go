@@ -1,0 +1,46 @@
+package ir
+
+// Any reports whether test holds for a statement anywhere in n.
+func Any(n Node, test func(*Stm) bool) (found bool) {
+	w := Walker{
+		OnParam: func(Param) bool { return false },
+		OnStm: func(stm *Stm) bool {
+			found = found || test(stm)
+			return !found
+		},
+	}
+	w.Node(n)
+	return found
+}
+
+// EachOnHost visits the statements of a body, and of the branches and loops in it.
+func EachOnHost(body *Body, visit func(*Stm)) {
+	w := Walker{OnStm: func(stm *Stm) bool { visit(stm); return IsControl(stm.Exp) }}
+	w.Body(body)
+}
+
+// Without returns a body without the statements, at any depth, for which test
+// holds. It asks about them in program order.
+func Without(body *Body, test func(*Stm) bool) *Body {
+	var m Mapper
+	m.OnParam = func(p Param) Param { return p }
+	m.OnBody = func(body *Body) *Body {
+		rest := &Body{Results: body.Results}
+		for _, stm := range body.Stms {
+			if !test(stm) {
+				rest.Stms = append(rest.Stms, m.Stm(stm))
+			}
+		}
+		return rest
+	}
+	return m.Body(body)
+}
+
+// WithState returns a loop like e with this state and body. A While's condition
+// is at the index that moved gives for its old one.
+func WithState(e Exp, init []Atom, state []Param, body *Body, moved func(int) int) Exp {
+	if loop, ok := e.(*For); ok {
+		return &For{Init: init, Trips: loop.Trips, Index: loop.Index, State: state, Body: body}
+	}
+	return &While{Init: init, Cond: moved(e.(*While).Cond), State: state, Body: body}
+}

@@ -1,9 +1,0 @@
-package allocate
-
-import (
-	"testing"
-
-	"github.com/futhgo/futhgo/transform/internal/passtest"
-)
-
-func TestAllocation(t *testing.T) { passtest.Run(t, "testdata/*.ir", Pass) }

@@ -1,0 +1,259 @@
+package pull
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+)
+
+// span holds the numbers, in program order, of a statement and the last within it.
+type span struct{ start, end int }
+
+// producer is a map, or a nest of them.
+type producer struct {
+	stm      *ir.Stm
+	span     *span
+	products []*product
+	// bodies and levels count those around it.
+	bodies, levels int
+	onHost         bool
+	// receives is set once something is pulled into it.
+	receives bool
+	// flatViews follow it, and flatViewFor has the one that serves a read in it.
+	flatViews   []*ir.Stm
+	flatViewFor map[*ir.Stm]ir.Name
+}
+
+// product is one of its arrays.
+type product struct {
+	name  ir.Name
+	maker *producer
+	sites []*site
+	// escapes is set by any use that is not the read of an element.
+	escapes bool
+}
+
+func (p *producer) isOnlyRead() bool {
+	return slices.ContainsFunc(p.products, func(made *product) bool { return !made.escapes })
+}
+
+// access is a product, as seen through some reshapes and transposes.
+type access struct {
+	of    *product
+	views []*ir.Stm
+}
+
+// site is the read of an element.
+type site struct {
+	access
+	stm  *ir.Stm
+	read *ir.Index
+	body *ir.Body
+	// around is what lies between the map and the read, and holder the statement
+	// beside the map that holds it all.
+	around []level
+	holder *span
+	code   *element
+}
+
+// isFlattened reports whether the row-major number of the element is at hand.
+func (s *site) isFlattened() bool {
+	if len(s.views) == 0 {
+		return false
+	}
+	_, reshapes := s.views[0].Exp.(*ir.Reshape)
+	return reshapes
+}
+
+// level is a reason for code to run other than once.
+type level struct {
+	kind levelKind
+	// index counts up to size, unless it is zero.
+	index ir.Name
+	size  ir.Atom
+	owner *ir.Stm
+}
+
+type levelKind uint8
+
+const (
+	arm levelKind = iota
+	axis
+	sequential
+)
+
+// maxBetween bounds the levels and views between a map and a read.
+const maxBetween = 16
+
+// survey finds the maps of a function, and their uses.
+type survey struct {
+	funs      map[string]*ir.Fun
+	maps      []*producer
+	producers map[*ir.Stm]*producer
+	accesses  map[ir.Name]access
+	isView    map[ir.Name]bool
+	// defs has the statement of each local scalar, and bornAt the number of a binder.
+	defs   []*ir.Stm
+	bornAt []int
+	// consumptions are in program order.
+	consumptions []consumption
+
+	clock, axes int
+	open        []*span
+	levels      []level
+	// entering are the levels of the bodies of the present statement.
+	entering []level
+	walker   ir.Walker
+}
+
+type consumption struct {
+	array ir.Name
+	at    int
+}
+
+func surveyOf(fun *ir.Fun, funs map[string]*ir.Fun) *survey {
+	s := &survey{
+		funs: funs, producers: map[*ir.Stm]*producer{}, accesses: map[ir.Name]access{}, isView: map[ir.Name]bool{},
+		defs: make([]*ir.Stm, fun.Names+1), bornAt: make([]int, fun.Names+1),
+	}
+	s.walker = ir.Walker{
+		OnDef:  func(name ir.Name) { s.bornAt[name] = s.clock },
+		OnUse:  s.escape,
+		OnBody: func(body *ir.Body) bool { s.body(body); return false },
+		OnOperator: func(op *ir.Operator) bool {
+			outer := s.entering
+			s.entering = []level{{kind: axis}}
+			s.walker.InOperator(op)
+			s.entering = outer
+			return false
+		},
+	}
+	s.body(fun.Body)
+	return s
+}
+
+func (s *survey) escape(name ir.Name) {
+	if a, ok := s.accesses[name]; ok {
+		a.of.escapes = true
+	}
+}
+
+func (s *survey) body(body *ir.Body) {
+	entering, levels, axes := s.entering, len(s.levels), s.axes
+	s.levels, s.open = append(s.levels, entering...), append(s.open, nil)
+	if len(entering) > 0 && entering[0].kind == axis {
+		s.axes++
+	}
+	for _, stm := range body.Stms {
+		s.clock++
+		own := &span{start: s.clock}
+		s.open[len(s.open)-1] = own
+		s.stm(stm, body)
+		own.end = s.clock
+	}
+	s.walker.AtomList(body.Results)
+	s.entering, s.levels, s.axes, s.open = entering, s.levels[:levels], axes, s.open[:len(s.open)-1]
+}
+
+func (s *survey) stm(stm *ir.Stm, body *ir.Body) {
+	s.walker.ParamList(stm.Results)
+	switch e := stm.Exp.(type) {
+	case *ir.Apply, *ir.Convert:
+		s.defs[stm.Results[0].Name] = stm
+		return
+	case *ir.Index:
+		if stm.Results[0].Type.IsScalar() {
+			s.defs[stm.Results[0].Name] = stm
+			s.noteRead(stm, e, body)
+			return
+		}
+	case *ir.Reshape:
+		s.noteView(stm, e.Array)
+		return
+	case *ir.Rearrange:
+		s.isView[stm.Results[0].Name] = true
+		s.noteView(stm, e.Array)
+		return
+	default:
+	}
+	aliasing := ir.AliasingOf(stm.Exp, s.funs)
+	for _, array := range aliasing.Consumed {
+		s.consumptions = append(s.consumptions, consumption{array, s.clock})
+	}
+	if aliasing.Results == ir.FromOperands && len(stm.Results) == 1 {
+		s.isView[stm.Results[0].Name] = true
+	}
+	s.entering = levelsIn(stm)
+	s.walker.Exp(stm.Exp)
+	if _, body := asMap(stm); body != nil {
+		made := &producer{stm: stm, span: s.open[len(s.open)-1], bodies: len(s.open), levels: len(s.levels), onHost: s.axes == 0}
+		for _, result := range stm.Results {
+			made.products = append(made.products, &product{name: result.Name, maker: made})
+			s.accesses[result.Name] = access{of: made.products[len(made.products)-1]}
+		}
+		s.maps, s.producers[stm] = append(s.maps, made), made
+	}
+}
+
+func (s *survey) noteView(stm *ir.Stm, array ir.Name) {
+	s.isView[stm.Results[0].Name] = s.isView[stm.Results[0].Name] || s.isView[array]
+	if a, ok := s.accesses[array]; ok && len(a.views) < maxBetween {
+		s.accesses[stm.Results[0].Name] = access{a.of, append(slices.Clip(a.views), stm)}
+	} else {
+		s.escape(array)
+	}
+}
+
+func (s *survey) noteRead(stm *ir.Stm, read *ir.Index, body *ir.Body) {
+	a, ok := s.accesses[read.Array]
+	if !ok || len(s.levels)-a.of.maker.levels > maxBetween {
+		s.escape(read.Array)
+		return
+	}
+	maker := a.of.maker
+	at := &site{access: a, stm: stm, read: read, body: body, around: slices.Clone(s.levels[maker.levels:]), holder: s.open[maker.bodies-1]}
+	a.of.sites = append(a.of.sites, at)
+}
+
+func levelsIn(stm *ir.Stm) (levels []level) {
+	space := ir.SpaceOf(stm.Exp)
+	switch e := stm.Exp.(type) {
+	case *ir.If:
+		return []level{{kind: arm}}
+	case *ir.For:
+		return []level{{kind: sequential, index: e.Index.Name, size: e.Trips}}
+	case *ir.Fold:
+		return []level{{kind: sequential, index: e.Axis.Index.Name, size: e.Axis.Size}}
+	case *ir.While:
+		return []level{{kind: sequential}}
+	case *ir.Sweep:
+		space = []ir.Axis{e.Axis}
+	case *ir.Scatter:
+		space = []ir.Axis{e.Axis}
+	default:
+	}
+	for _, a := range space {
+		if a.Size.Is(1) {
+			a.Index.Name = 0
+		}
+		levels = append(levels, level{axis, a.Index.Name, a.Size, stm})
+	}
+	return levels
+}
+
+// asMap returns the parts of a sweep or a kernel that only maps, and was not told how.
+func asMap(stm *ir.Stm) ([]ir.Axis, *ir.Body) {
+	switch e := stm.Exp.(type) {
+	case *ir.Sweep:
+		if len(e.Scans)+len(e.Reduces)+len(stm.Attrs) == 0 {
+			return []ir.Axis{e.Axis}, e.Body
+		}
+	case *ir.SegMap:
+		// One of a single point is there to keep its code off the host.
+		if e.Group == nil && len(stm.Attrs) == 0 && slices.ContainsFunc(e.Space, func(a ir.Axis) bool { return !a.Size.Is(1) }) {
+			return e.Space, e.Body
+		}
+	default:
+	}
+	return nil, nil
+}

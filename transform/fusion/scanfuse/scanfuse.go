@@ -1,0 +1,77 @@
+package scanfuse
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/fusion/fuse"
+)
+
+// Pass fuses the scans of every function.
+// Disabling fusion disables it too.
+var Pass = transform.Pass{Name: "scanfuse", From: ir.GPU, To: ir.GPU, Optional: true, Run: run}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	if !ctx.Enabled(fuse.Pass.Name) {
+		return prog, nil
+	}
+	funs := prog.FunsByName()
+	return ctx.EachBody(prog, isScan, func(b *ir.Builder, fun *ir.Fun) *ir.Body {
+		f := &fuser{funs: funs, b: b, classes: alias.ClassesOf(fun, funs), decrements: map[ir.Name]ir.Atom{}}
+		f.findDecrements(fun.Body)
+		return f.body(fun.Body)
+	})
+}
+
+func isScan(stm *ir.Stm) bool {
+	_, is := stm.Exp.(*ir.SegScan)
+	return is
+}
+
+type fuser struct {
+	funs    map[string]*ir.Fun
+	b       *ir.Builder
+	classes *alias.Classes
+	// decrements has n for each name that is n-1.
+	decrements map[ir.Name]ir.Atom
+}
+
+func (f *fuser) body(body *ir.Body) *ir.Body {
+	pairs, moved := map[int]*pair{}, map[int]*pair{}
+	if slices.ContainsFunc(body.Stms, isScan) {
+		for _, p := range f.pairsIn(body) {
+			pairs[p.consumerAt], moved[p.scanAt] = p, p
+		}
+	}
+	// lasts has the array of one element that serves for the last of a scan.
+	lasts := map[ir.Name]ir.Name{}
+	reading := ir.Mapper{OnIndex: func(e *ir.Index) *ir.Index {
+		if last := lasts[e.Array]; last != 0 && f.isLast(e) {
+			return &ir.Index{Array: last, Slice: []ir.DimIndex{ir.At(ir.Int(0))}}
+		}
+		return e
+	}}
+	nested := ir.Mapper{OnBody: f.body}
+	return f.b.Body(func() []ir.Atom {
+		for at, stm := range body.Stms {
+			f.b.Pos = stm.Pos
+			if len(lasts) > 0 {
+				stm = reading.Stm(stm)
+			}
+			switch {
+			case moved[at] != nil:
+				moved[at].scan = stm
+				f.reduceEarly(moved[at], lasts)
+			case pairs[at] != nil:
+				f.join(pairs[at], stm, lasts)
+			case ir.IsControl(stm.Exp):
+				f.b.Emit(nested.Stm(stm))
+			default:
+				f.b.Emit(stm)
+			}
+		}
+		return body.Results
+	})
+}

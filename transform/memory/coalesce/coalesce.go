@@ -1,0 +1,148 @@
+package coalesce
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/lmad"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
+)
+
+// Pass removes copies, and the allocations that it leaves unused.
+var Pass = transform.Pass{Name: "coalesce", From: ir.Mem, To: ir.Mem, Optional: true, Run: run}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	globals, result := prog.Globals(), *prog
+	result.Funs = make([]*ir.Fun, len(prog.Funs))
+	notes := make([][]transform.Note, len(prog.Funs))
+	err := ctx.Each(prog.Funs, func(i int, fun *ir.Fun) error {
+		c := &coalescer{fun: fun, b: ir.BuilderFor(fun, globals), within: map[ir.Name]*target{}, explaining: ctx.Explaining()}
+		result.Funs[i], notes[i] = c.function(), c.notes
+		return nil
+	})
+	for _, own := range notes {
+		for _, note := range slices.Backward(own) {
+			ctx.Note(note)
+		}
+	}
+	return &result, err
+}
+
+// coalescer works on one function. The builder has the place that each array has by
+// now, and the binders in the statements are brought up to date only at the end.
+type coalescer struct {
+	fun *ir.Fun
+	b   *ir.Builder
+	// within gives the target that each moved array has gone into.
+	within map[ir.Name]*target
+	// These are made when the first copy is looked at.
+	scalars *lmad.Scalars
+	blocks  *blocks
+	views   map[ir.Name]*ir.Stm
+
+	explaining bool
+	notes      []transform.Note
+}
+
+func (c *coalescer) function() *ir.Fun {
+	body := c.body(c.fun.Body, nil)
+	if len(c.within) == 0 {
+		return c.fun
+	}
+	result := *c.fun
+	result.Body, result.Names = c.finish(body), c.b.Names()
+	return &result
+}
+
+func (c *coalescer) analyse() {
+	if c.scalars != nil {
+		return
+	}
+	c.scalars, c.blocks, c.views = lmad.ScalarsOf(c.fun), blocksOf(c.fun, c.b), map[ir.Name]*ir.Stm{}
+	w := ir.Walker{OnParam: skipParam, OnStm: func(stm *ir.Stm) bool {
+		if len(stm.Results) == 1 && stm.Results[0].Type.IsArray() && c.source(stm, 0) != 0 {
+			c.views[stm.Results[0].Name] = stm
+		}
+		return true
+	}}
+	w.Body(c.fun.Body)
+}
+
+func skipParam(ir.Param) bool { return false }
+
+// source returns the array that result i of a statement views or takes over, if any.
+func (c *coalescer) source(stm *ir.Stm, i int) ir.Name {
+	if _, isCall := stm.Exp.(*ir.Call); isCall {
+		return 0
+	}
+	switch aliasing := ir.AliasingOf(stm.Exp, nil); {
+	case len(aliasing.Operands) > 0:
+		return aliasing.Operands[0]
+	case len(aliasing.Consumed) > 0:
+		return aliasing.Consumed[i]
+	default:
+		return 0
+	}
+}
+
+// body removes the copies of a body, and then of those inside it. The kernel is the
+// SegMap whose body it is, if there is one.
+func (c *coalescer) body(body *ir.Body, kernel *ir.Stm) *ir.Body {
+	stms := body.Stms
+	if slices.ContainsFunc(stms, c.copiesArray) || kernel != nil && slices.ContainsFunc(body.Results, c.isArray) {
+		c.analyse()
+		s := c.scopeOf(body)
+		if kernel != nil {
+			c.tryAll(s, s.end, c.rowsOf(kernel, body))
+		}
+		for i := len(s.lines) - 1; i >= 0; i-- {
+			if at := s.lines[i]; c.copiesArray(at.stm) {
+				c.tryAll(s, at, c.copiesOf(at.stm))
+			}
+		}
+		stms = s.statements(0, len(s.lines))
+	}
+	result := &ir.Body{Stms: make([]*ir.Stm, len(stms)), Results: body.Results}
+	var owner *ir.Stm
+	inner := ir.Mapper{
+		OnParam: func(p ir.Param) ir.Param { return p },
+		OnBody: func(body *ir.Body) *ir.Body {
+			if _, isMap := owner.Exp.(*ir.SegMap); isMap {
+				return c.body(body, owner)
+			}
+			return c.body(body, nil)
+		},
+	}
+	for i, stm := range slices.Backward(stms) {
+		owner = stm
+		result.Stms[i] = inner.Stm(stm)
+	}
+	return result
+}
+
+func (c *coalescer) isArray(a ir.Atom) bool { return c.b.TypeOf(a).IsArray() }
+
+func (c *coalescer) home(array ir.Name) *ir.Place { return c.b.Lookup(array).Home }
+
+// finish writes the new places into the binders, and drops the allocations and
+// questions about layouts that nothing uses any more.
+func (c *coalescer) finish(body *ir.Body) *ir.Body {
+	place := ir.Mapper{OnParam: func(p ir.Param) ir.Param {
+		if c.within[p.Name] != nil {
+			p.Home = c.home(p.Name)
+		}
+		return p
+	}}
+	body = place.Body(body)
+	used := make([]bool, c.b.Names()+1)
+	w := ir.Walker{OnUse: func(name ir.Name) { used[max(name, 0)] = true }}
+	w.Body(body)
+	return ir.Without(body, func(stm *ir.Stm) bool {
+		switch stm.Exp.(type) {
+		case *ir.Alloc, *ir.LayoutOf:
+			return !used[stm.Results[0].Name]
+		default:
+			return false
+		}
+	})
+}

@@ -1,0 +1,153 @@
+package coalesce
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/actualvariables"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
+)
+
+// reason says why a copy stays, as the end of a sentence about its source. The empty
+// reason is none.
+type reason string
+
+const (
+	madeElsewhere reason = "it is made outside the function, loop, branch or kernel that copies it"
+	stillUsed     reason = "it is used again afterwards"
+	sameBlock     reason = "it is already in the memory of the destination"
+	tooFar        reason = "it is too far from its final place"
+	notReady      reason = "the destination, its size or a check on it depends on something that comes later"
+	mayOverlap    reason = "the destination may be read or written there while it is being made"
+	mayRepeat     reason = "the destination may have two elements at one address"
+	fasterMemory  reason = "it is read again while it is in faster memory"
+	privateTarget reason = "the destination is in a thread's private memory, and it is not"
+	betterLayout  reason = "its layout lets neighbouring threads touch neighbouring addresses"
+	layoutAsked   reason = "the copy is there to change the layout"
+)
+
+// The limits on what is walked for each copy: the statements between it and the start
+// of its source, and the chain of removed copies that its destination is at the end of.
+const (
+	maxWindow = 300
+	maxChain  = 16
+)
+
+// move is a source that is being considered for its target.
+type move struct {
+	*target
+	*scope
+	// The source is begun at first, and copied at last.
+	first, last *line
+	vars        *actualvariables.Set
+	places      map[ir.Name]*ir.Place
+	// raised are the lines that must come before first.
+	raised map[*line]bool
+}
+
+func (c *coalescer) tryAll(s *scope, at *line, targets []*target) {
+	for _, t := range slices.Backward(targets) {
+		if !c.hasElements(t) || c.home(t.source).Same(t.place) {
+			continue
+		}
+		m := &move{target: t, scope: s, last: at}
+		why := c.judge(m)
+		if why == "" {
+			c.apply(m)
+		}
+		c.explain(m, why)
+	}
+}
+
+func (c *coalescer) judge(m *move) reason {
+	block := c.home(m.source).Block
+	switch {
+	case block == m.place.Block:
+		return sameBlock
+	case m.binders[block] == nil:
+		return madeElsewhere
+	case m.usedAfter(block, m.last):
+		return stillUsed
+	}
+	if m.first = m.mentions[block][0]; m.last.index-m.first.index > maxWindow || m.chain() > maxChain {
+		return tooFar
+	}
+	m.vars = actualvariables.Of(m.source, m.statements(m.first.index, m.last.index), c.b.Lookup)
+	var pin actualvariables.Pin
+	if m.places, pin = m.vars.Move(m.place); pin != "" {
+		return reason(pin)
+	}
+	for _, check := range []func(*move) reason{c.checkLayout, c.checkSpace, c.prepare, c.checkOverlap} {
+		if why := check(m); why != "" {
+			return why
+		}
+	}
+	return ""
+}
+
+func (c *coalescer) apply(m *move) {
+	m.raise(m.raised, m.first, m.last)
+	root := m.vars.Vars[0]
+	old := c.home(root.Name)
+	for _, v := range m.vars.Vars {
+		c.place(c.b.Lookup(v.Name), m.places[v.Name], m.target)
+	}
+	if _, isBranch := root.Stm.Exp.(*ir.If); isBranch {
+		m.first.stm = c.deliverInArms(m.first.stm, root.Name, old)
+	}
+}
+
+func (c *coalescer) place(p ir.Param, home *ir.Place, t *target) {
+	p.Home = home
+	c.b.Declare(p)
+	c.within[p.Name] = t
+}
+
+// deliverInArms makes each arm copy a result to its new place, and the branch no
+// longer return the block and layout of the old one.
+func (c *coalescer) deliverInArms(stm *ir.Stm, result ir.Name, old *ir.Place) *ir.Stm {
+	describing := ir.Free(old)
+	gone := func(i int) bool {
+		p := stm.Results[i]
+		return slices.Contains(describing, p.Name) && !slices.Contains(c.b.Lookup(result).Type.Shape, p.Atom())
+	}
+	deliver := func(arm *ir.Body) *ir.Body {
+		body := &ir.Body{Stms: slices.Clip(arm.Stms)}
+		for i, value := range arm.Results {
+			if stm.Results[i].Name == result {
+				copied := c.b.Param(c.b.Lookup(value.Name).Hint, c.b.TypeOf(value))
+				c.place(copied, c.home(result), c.within[result])
+				body.Stms = append(body.Stms, &ir.Stm{Exp: &ir.Manifest{Array: value.Name}, Results: []ir.Param{c.b.Lookup(copied.Name)}, Pos: stm.Pos})
+				value = copied.Atom()
+			}
+			if !gone(i) {
+				body.Results = append(body.Results, value)
+			}
+		}
+		return body
+	}
+	e, branch := stm.Exp.(*ir.If), *stm
+	branch.Exp, branch.Results = &ir.If{Cond: e.Cond, Then: deliver(e.Then), Else: deliver(e.Else)}, nil
+	for i, p := range stm.Results {
+		if !gone(i) {
+			branch.Results = append(branch.Results, p)
+		}
+	}
+	return &branch
+}
+
+func (c *coalescer) explain(m *move, why reason) {
+	if !c.explaining {
+		return
+	}
+	note := transform.Note{Pos: m.stm.Pos, Topic: transform.Copies, Subject: c.b.Lookup(m.source).Hint}
+	if why != "" {
+		note.Text = fmt.Sprintf("copied to %s, because %s", m.what, why)
+	} else if _, isBranch := m.vars.Vars[0].Stm.Exp.(*ir.If); isBranch {
+		note.Text = fmt.Sprintf("copy removed: each arm of the branch delivers it to %s", m.what)
+	} else {
+		note.Text = fmt.Sprintf("copy removed: built directly in %s", m.what)
+	}
+	c.notes = append(c.notes, note)
+}

@@ -1,0 +1,253 @@
+package explicitallocations
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/variance"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
+)
+
+// Pass makes memory explicit.
+var Pass = transform.Pass{Name: "allocate", From: ir.GPU, To: ir.Mem, Run: run}
+
+// allocator works on one function. The builder knows each array's place.
+type allocator struct {
+	b       *ir.Builder
+	origins *origins
+	scratch scratchSizes
+	// tuned holds the tuning parameters.
+	tuned map[ir.Name]bool
+	// givenSizes are those of the arrays that the function is given.
+	givenSizes map[ir.Name]bool
+	// conventions are those of the thread functions.
+	conventions map[string]*convention
+	// kernel is set inside one, and in a thread function.
+	kernel *kernel
+}
+
+type kernel struct {
+	inside variance.Inside
+	// group is set for the code that all threads of a workgroup run together.
+	group bool
+	// usesPrivate is false where a branch or loop must pass on whatever block it
+	// is given, which it cannot do with a private one.
+	usesPrivate bool
+	// small are the types of tuned size that the host has found to fit there.
+	small []ir.Type
+	// passedBlocks are those that a branch or loop decides, and so may be any.
+	passedBlocks map[ir.Name]bool
+	// givenBlocks are a thread function's parameters, which may be in any space.
+	givenBlocks map[ir.Name]bool
+	// checked has the certificates of the concatenations that the host has checked.
+	checked map[ir.Name][]ir.Name
+}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	placed := *prog
+	placed.Constants = placeGlobals(prog)
+	globals, tuned := placed.Globals(), tunedGlobals(prog)
+	external := map[string]bool{}
+	for _, entry := range prog.Entries {
+		external[entry.Fun] = true
+	}
+	for _, constant := range prog.Constants {
+		external[constant.Fun] = true
+	}
+	conventions := map[string]*convention{}
+	start := func(fun *ir.Fun) *allocator {
+		a := &allocator{b: ir.BuilderFor(fun, globals), origins: originsIn(fun, conventions), conventions: conventions, scratch: scratchIn(fun)}
+		a.tuned, a.givenSizes = tunedNames(fun.Body), givenSizes(fun)
+		maps.Copy(a.tuned, tuned)
+		return a
+	}
+	// A caller must know what memory a thread function wants, so these go first.
+	for _, node := range calls.Of(prog).BottomUp {
+		if fun := node.Fun; fun.HasAttr(ir.ThreadFunction) {
+			conventions[fun.Name] = start(fun).threadFunction(fun)
+		}
+	}
+	return ctx.EachFun(&placed, func(fun *ir.Fun) (*ir.Fun, error) {
+		if c := conventions[fun.Name]; c != nil {
+			return c.fun, nil
+		}
+		return start(fun).function(fun, external[fun.Name]), nil
+	})
+}
+
+func (a *allocator) home(array ir.Atom) *ir.Place { return a.b.Lookup(array.Name).Home }
+
+func (a *allocator) statements(body *ir.Body) {
+	pos := a.b.Pos
+	for _, stm := range body.Stms {
+		a.b.Pos = stm.Pos
+		a.statement(stm)
+	}
+	a.b.Pos = pos
+}
+
+func (a *allocator) body(body *ir.Body) *ir.Body {
+	return a.b.Body(func() []ir.Atom { a.statements(body); return body.Results })
+}
+
+// emit emits stm with another expression and these results.
+func (a *allocator) emit(stm *ir.Stm, e ir.Exp, results ...ir.Param) {
+	placed := *stm
+	placed.Exp, placed.Results = e, results
+	a.b.Emit(&placed)
+}
+
+func at(p ir.Param, home *ir.Place) ir.Param {
+	p.Home = home
+	return p
+}
+
+func (a *allocator) statement(stm *ir.Stm) {
+	stm = a.sizeScratch(stm)
+	place := func(home *ir.Place) { a.emit(stm, stm.Exp, at(stm.Results[0], home)) }
+	if _, isCall := stm.Exp.(*ir.Call); !isCall && !holdsBodies(stm.Exp) && !stm.Results[0].Type.IsArray() {
+		a.b.Emit(stm)
+		return
+	}
+	switch e := stm.Exp.(type) {
+	case *ir.Identity:
+		place(a.home(e.Value))
+	case *ir.Opaque:
+		place(a.home(e.Value))
+	case *ir.Trace:
+		place(a.home(e.Value))
+	case *ir.Index:
+		place(a.home(ir.Var(e.Array)).Slice(e.Slice))
+	case *ir.FlatIndex:
+		place(a.home(ir.Var(e.Array)).FlatSlice(e.Offset, e.Strides))
+	case *ir.Rearrange:
+		place(a.home(ir.Var(e.Array)).Rearrange(e.Perm))
+	case *ir.Reshape:
+		a.reshape(stm, ir.Var(e.Array))
+	case *ir.Update:
+		place(a.home(ir.Var(e.Array)))
+	case *ir.FlatUpdate:
+		place(a.home(ir.Var(e.Array)))
+	case *ir.OpenAcc:
+		place(a.home(ir.Var(e.Array)))
+	case *ir.CloseAcc:
+		place(a.home(ir.Var(e.Array)))
+	case *ir.Contribute, *ir.Fold:
+		m := ir.Mapper{OnBody: a.body}
+		a.emit(stm, m.Exp(e), stm.Results...)
+	case *ir.Manifest:
+		place(a.fresh(stm.Results[0], e.Order))
+	case *ir.ArrayLit, *ir.ArrayConst, *ir.Iota, *ir.Replicate, *ir.Scratch:
+		place(a.fresh(stm.Results[0], nil))
+	case *ir.Concat:
+		stm = a.checkedConcat(stm)
+		place(a.fresh(stm.Results[0], nil))
+	case *ir.If:
+		a.branch(stm, e)
+	case *ir.For, *ir.While:
+		a.loop(stm)
+	case *ir.Call:
+		a.call(stm, e)
+	case *ir.SegMap:
+		a.producingKernel(stm, len(e.Space))
+	case *ir.SegReduce:
+		a.producingKernel(a.withScratch(stm), len(e.Space))
+	case *ir.SegScan:
+		a.producingKernel(stm, len(e.Space))
+	case *ir.SegScatter:
+		a.updatingKernel(stm, e.Targets)
+	case *ir.SegHist:
+		a.updatingKernel(a.withScratch(stm), e.Targets)
+	case *ir.Sweep, *ir.Scatter, *ir.Derivative, *ir.CustomAdjoint,
+		*ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Receipt,
+		*ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.Obtainable, *ir.LayoutOf, *ir.Arena, *ir.Carve:
+		panic(fmt.Sprintf("%v: %T cannot make an array at this stage", stm.Pos, e))
+	}
+}
+
+func holdsBodies(e ir.Exp) (found bool) {
+	w := ir.Walker{OnBody: func(*ir.Body) bool { found = true; return false }}
+	w.Exp(e)
+	return found
+}
+
+// fresh allocates the memory for an array, with its dimensions in this order or
+// else row-major.
+func (a *allocator) fresh(p ir.Param, order []int) *ir.Place {
+	space, count := ir.Device, elementCount(p.Type.Shape)
+	switch {
+	case a.kernel == nil:
+	case a.kernel.group:
+		space = ir.Shared
+	case a.kernel.usesPrivate && cost.FitsPrivate(p.Type):
+		space = ir.Private
+	case a.kernel.usesPrivate && slices.ContainsFunc(a.kernel.small, p.Type.Same):
+		space, count = ir.Private, ir.PolyConst(cost.PrivateRoom(p.Type.Elem))
+	}
+	block := a.b.Let(p.Hint, ir.BlockOf(p.Type.Elem, space), &ir.Alloc{Count: count})
+	if order == nil {
+		order = ir.InOrder(p.Type.Rank())
+	}
+	return ir.Ordered(block.Name, p.Type.Shape, order)
+}
+
+// copyTo copies an array to a place.
+func (a *allocator) copyTo(home *ir.Place, array ir.Atom) ir.Atom {
+	return a.another(array, home, &ir.Manifest{Array: array.Name})
+}
+
+func (a *allocator) copyOf(array ir.Atom) ir.Atom {
+	return a.copyTo(a.fresh(a.b.Lookup(array.Name), nil), array)
+}
+
+// another binds e to a new array like this one, at home.
+func (a *allocator) another(array ir.Atom, home *ir.Place, e ir.Exp) ir.Atom {
+	old := a.b.Lookup(array.Name)
+	p := at(a.b.Param(old.Hint, old.Type), home)
+	a.b.Bind([]ir.Param{p}, e)
+	return p.Atom()
+}
+
+// producingKernel allocates the results of a kernel with this many axes.
+func (a *allocator) producingKernel(stm *ir.Stm, axes int) {
+	results := slices.Clone(stm.Results)
+	for i, p := range results {
+		var order []int
+		if kernel, ok := stm.Exp.(*ir.SegMap); ok && kernel.Interleaved {
+			dims := ir.InOrder(p.Type.Rank())
+			order = slices.Concat(dims[axes:], dims[:axes])
+		}
+		results[i].Home = a.fresh(p, order)
+	}
+	a.launch(stm, results)
+}
+
+func (a *allocator) updatingKernel(stm *ir.Stm, targets []ir.Target) {
+	var results []ir.Param
+	for _, target := range targets {
+		for _, dest := range target.Dests {
+			results = append(results, at(stm.Results[len(results)], a.home(ir.Var(dest))))
+		}
+	}
+	a.launch(stm, results)
+}
+
+func (a *allocator) inKernel(e ir.Exp, small []ir.Type) ir.Exp {
+	inside := variance.BoundIn(e)
+	varies := func(p ir.Param) bool { return inside.Varies(p.Type) }
+	outer := a.kernel
+	a.kernel = &kernel{inside: inside, small: small, group: ir.IsGroupKernel(e), passedBlocks: map[ir.Name]bool{}, usesPrivate: !ir.Any(e, func(stm *ir.Stm) bool {
+		return ir.IsControl(stm.Exp) && slices.ContainsFunc(stm.Results, varies)
+	})}
+	defer func() { a.kernel = outer }()
+	if outer == nil {
+		a.kernel.checked = map[ir.Name][]ir.Name{}
+		a.checkConcats(e)
+	}
+	m := ir.Mapper{OnBody: a.body}
+	return m.Exp(e)
+}

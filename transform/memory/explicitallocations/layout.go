@@ -1,0 +1,30 @@
+package explicitallocations
+
+import (
+	"github.com/futhgo/futhgo/analysis/lmad"
+	"github.com/futhgo/futhgo/ir"
+)
+
+func (a *allocator) reshape(stm *ir.Stm, array ir.Atom) {
+	from, result := a.b.TypeOf(array).Shape, stm.Results[0]
+	home, ok := lmad.Reshaped(a.home(array), from, result.Type.Shape)
+	if !ok {
+		// The memory is sized by the result, as extraction was promised.
+		home = a.fresh(result, nil)
+		array = a.copyTo(ir.RowMajor(home.Block, from), array)
+	}
+	a.emit(stm, &ir.Reshape{Array: array.Name}, at(result, home))
+}
+
+// rowMajor returns an array as a row-major one, copying it if need be.
+func (a *allocator) rowMajor(array ir.Atom) ir.Atom {
+	home, shape := a.home(array), a.b.TypeOf(array).Shape
+	if unit, even := lmad.Step(shape, home.Strides); !even || !unit.Same(ir.PolyConst(1)) {
+		return a.copyOf(array)
+	}
+	exact := ir.RowMajor(home.Block, shape)
+	if exact.Offset = home.Offset; exact.Same(home) {
+		return array
+	}
+	return a.another(array, exact, &ir.Reshape{Array: array.Name})
+}

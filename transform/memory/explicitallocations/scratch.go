@@ -1,0 +1,131 @@
+package explicitallocations
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// scratchSizes has the sizes of the scratch of the reductions and histograms
+// inside groups. The host computes them before it asks how much shared memory a
+// kernel needs, so that they count.
+type scratchSizes struct {
+	// pending holds, by name, the group kernels whose sizes are not yet computed.
+	pending map[string]*ir.SegMap
+	of      map[ir.Exp]ir.Atom
+}
+
+func scratchIn(fun *ir.Fun) scratchSizes {
+	s := scratchSizes{map[string]*ir.SegMap{}, map[ir.Exp]ir.Atom{}}
+	w := ir.Walker{
+		OnParam: func(ir.Param) bool { return false },
+		OnSegMap: func(e *ir.SegMap) bool {
+			if e.Group != nil {
+				s.pending[e.Group.Name] = e
+			}
+			return false
+		},
+	}
+	w.Body(fun.Body)
+	return s
+}
+
+// sizeScratch emits the sizes for a group kernel, if stm is the first to need them.
+func (a *allocator) sizeScratch(stm *ir.Stm) *ir.Stm {
+	switch e := stm.Exp.(type) {
+	case *ir.SharedNeed:
+		if sizes := a.emitScratchSizes(e.Kernel); len(sizes) > 0 {
+			informed := *stm
+			informed.Exp = &ir.SharedNeed{Kernel: e.Kernel, Sizes: slices.Concat(e.Sizes, sizes)}
+			return &informed
+		}
+	case *ir.SegMap:
+		if e.Group != nil {
+			a.emitScratchSizes(e.Group.Name)
+		}
+	default:
+	}
+	return stm
+}
+
+func (a *allocator) emitScratchSizes(name string) (sizes []ir.Atom) {
+	kernel, b := a.scratch.pending[name], a.b
+	if kernel == nil {
+		return nil
+	}
+	delete(a.scratch.pending, name)
+	half := func(n ir.Atom) ir.Atom { return b.Apply(prim.Shr, n, ir.Int(1)) }
+	set := func(e ir.Exp, least int64, size ir.Atom) {
+		a.scratch.of[e] = b.Apply(prim.Max, ir.Int(least), b.Apply(prim.Min, size, half(kernel.Group.Size)))
+		sizes = append(sizes, a.scratch.of[e])
+	}
+	types := map[ir.Name]ir.Type{}
+	typeOf := func(array ir.Name) ir.Type {
+		if t, inside := types[array]; inside {
+			return t
+		}
+		return b.TypeOf(ir.Var(array))
+	}
+	w := ir.Walker{
+		OnParam: func(p ir.Param) bool { types[p.Name] = p.Type; return false },
+		OnSegReduce: func(e *ir.SegReduce) bool {
+			points := ir.PolyConst(1)
+			for _, axis := range e.Space {
+				points = points.Mul(ir.PolyOf(axis.Size))
+			}
+			set(e, 0, half(b.Poly(points)))
+			return false
+		},
+		OnSegHist: func(e *ir.SegHist) bool {
+			// A lock for each bin and one to spare, unless atomics will do.
+			locks, atomic := ir.PolyConst(1), true
+			for _, target := range e.Targets {
+				t := typeOf(target.Dests[0])
+				atomic = atomic && len(target.Dests) == 1 && (t.Elem == prim.I32 || t.Elem == prim.U32)
+				locks = locks.Add(ir.Product(t.Shape...))
+			}
+			varies := slices.ContainsFunc(ir.Free(locks), func(size ir.Name) bool { _, inside := types[size]; return inside })
+			switch {
+			case atomic:
+			case varies:
+				set(e, 2, kernel.Group.Size)
+			default:
+				set(e, 2, b.Poly(locks))
+			}
+			return false
+		},
+	}
+	w.SegMap(kernel)
+	return sizes
+}
+
+// withScratch allocates the scratch of a reduction or histogram that needs some.
+func (a *allocator) withScratch(stm *ir.Stm) *ir.Stm {
+	size, needed := a.scratch.of[stm.Exp]
+	if !needed {
+		return stm
+	}
+	vector := func(hint string, elem prim.Type) ir.Name {
+		p := a.b.Param(hint, ir.ArrayOf(ir.Scalar(elem), size))
+		a.b.Bind([]ir.Param{at(p, a.fresh(p, nil))}, &ir.Scratch{})
+		return p.Name
+	}
+	equipped := *stm
+	switch e := stm.Exp.(type) {
+	case *ir.SegReduce:
+		reduce := *e
+		for _, op := range e.Ops {
+			for _, operand := range op.Left {
+				reduce.Scratch = append(reduce.Scratch, vector("partials", operand.Type.Elem))
+			}
+		}
+		equipped.Exp = &reduce
+	case *ir.SegHist:
+		hist := *e
+		hist.Scratch = []ir.Name{vector("locks", prim.I32)}
+		equipped.Exp = &hist
+	default:
+	}
+	return &equipped
+}

@@ -1,0 +1,85 @@
+package explicitallocations
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// A thread's array whose sizes are constants and tuning parameters is private if
+// it is small, which is known only at run time. So its kernel has two versions,
+// which write the same results.
+
+// tunedNames returns the variables in n that are tuning parameters.
+func tunedNames(n ir.Node) map[ir.Name]bool {
+	tuned := map[ir.Name]bool{}
+	ir.Any(n, func(stm *ir.Stm) bool {
+		if _, ok := stm.Exp.(*ir.Tunable); ok {
+			tuned[stm.Results[0].Name] = true
+		}
+		return false
+	})
+	return tuned
+}
+
+// tunedGlobals returns the globals that are tuning parameters.
+func tunedGlobals(prog *ir.Program) map[ir.Name]bool {
+	globals, funs := map[ir.Name]bool{}, prog.FunsByName()
+	for _, constant := range prog.Constants {
+		body := funs[constant.Fun].Body
+		tuned := tunedNames(body)
+		for i, result := range body.Results {
+			if tuned[result.Name] {
+				globals[constant.Globals[i].Name] = true
+			}
+		}
+	}
+	return globals
+}
+
+// tunedArrays returns the types of such arrays in a kernel.
+func (a *allocator) tunedArrays(kernel ir.Exp) (types []ir.Type) {
+	if len(a.tuned) == 0 || a.kernel != nil || ir.IsGroupKernel(kernel) {
+		return nil
+	}
+	untuned := func(size ir.Atom) bool { return size.IsVar() && !a.tuned[size.Name] }
+	ir.Any(kernel, func(stm *ir.Stm) bool {
+		for _, p := range stm.Results {
+			if t := p.Type; (effects.MayAllocate(a.b, stm) || ir.IsControl(stm.Exp)) && t.Elem != prim.Unit &&
+				slices.ContainsFunc(t.Shape, ir.Atom.IsVar) && !slices.ContainsFunc(t.Shape, untuned) && !slices.ContainsFunc(types, t.Same) {
+				types = append(types, t)
+			}
+		}
+		return false
+	})
+	return types
+}
+
+// launch emits a kernel whose results have their places.
+func (a *allocator) launch(stm *ir.Stm, results []ir.Param) {
+	types := a.tunedArrays(stm.Exp)
+	if len(types) == 0 {
+		a.emit(stm, a.inKernel(stm.Exp, nil), results...)
+		return
+	}
+	small := ir.Bool(true)
+	for _, t := range types {
+		room := ir.Int(cost.PrivateRoom(t.Elem))
+		for _, size := range t.Shape { // so that the product cannot overflow
+			small = a.b.Apply(prim.And, small, a.b.Apply(prim.Le, size, room))
+		}
+		small = a.b.Apply(prim.And, small, a.b.Apply(prim.Le, a.b.Poly(ir.Product(t.Shape...)), room))
+	}
+	version := func(private []ir.Type) *ir.Body {
+		return a.b.Body(func() []ir.Atom {
+			own := ir.Copied(a.b, &ir.Stm{Exp: stm.Exp, Results: results})
+			a.origins.add(own)
+			a.emit(stm, a.inKernel(own.Exp, private), own.Results...)
+			return ir.Atoms(own.Results)
+		})
+	}
+	a.emit(stm, &ir.If{Cond: small, Then: version(types), Else: version(nil)}, results...)
+}

@@ -1,0 +1,176 @@
+package reserve
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/variance"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/source"
+	"github.com/futhgo/futhgo/transform"
+)
+
+// Pass guards the conditional allocations of threads.
+var Pass = transform.Pass{Name: "reserve", From: ir.Mem, To: ir.Mem, Run: run}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	isKernel := func(stm *ir.Stm) bool { return ir.SpaceOf(stm.Exp) != nil }
+	return ctx.EachBody(prog, isKernel, func(b *ir.Builder, fun *ir.Fun) *ir.Body {
+		var host ir.Mapper
+		host.OnParam = func(p ir.Param) ir.Param { return p }
+		host.OnBody = func(body *ir.Body) *ir.Body {
+			return b.Body(func() []ir.Atom {
+				for _, stm := range body.Stms {
+					if isKernel(stm) {
+						b.Emit(guardKernel(b, stm))
+					} else {
+						b.Emit(host.Stm(stm))
+					}
+				}
+				return body.Results
+			})
+		}
+		return host.Body(fun.Body)
+	})
+}
+
+// deviceCount returns the size of the device block that stm allocates, if it does.
+func deviceCount(stm *ir.Stm) (ir.Poly, bool) {
+	if e, ok := stm.Exp.(*ir.Alloc); ok && stm.Results[0].Type.Space == ir.Device && stm.Results[0].Type.Elem != prim.Unit {
+		return e.Count, true
+	}
+	return ir.Poly{}, false
+}
+
+const refusal = source.OutOfMemory + ": an array of one thread is beyond the device's limit for one"
+
+// guarder works on one kernel, and emits the host's code ahead of it.
+type guarder struct {
+	b        *ir.Builder
+	inside   variance.Inside
+	existing cost.Existing
+	// lanes counts the threads of a worker.
+	lanes ir.Atom
+	// granted has the counts that the host has computed, so that equal ones stay equal.
+	granted []grant
+}
+
+type grant struct {
+	reach
+	wanted            ir.Obtainable
+	obtainable, count ir.Atom
+	// passed certifies the host's own check, if it can tell whether the block is used.
+	passed ir.Atom
+}
+
+// reach says when threads get to a body: if the positive sizes are, and the conditions hold
+// and the negated ones do not. If it is divergent, it also depends on what only they know.
+type reach struct {
+	positive, conditions, negated []ir.Atom
+	divergent                     bool
+}
+
+func (r reach) same(s reach) bool {
+	return r.divergent == s.divergent && slices.Equal(r.positive, s.positive) && slices.Equal(r.conditions, s.conditions) && slices.Equal(r.negated, s.negated)
+}
+
+func guardKernel(b *ir.Builder, kernel *ir.Stm) *ir.Stm {
+	if !ir.Any(kernel, func(stm *ir.Stm) bool { _, allocates := deviceCount(stm); return allocates }) {
+		return kernel
+	}
+	g := &guarder{b: b, inside: variance.BoundIn(kernel.Exp), lanes: ir.Int(1)}
+	if e, ok := kernel.Exp.(*ir.SegMap); ok && e.Group != nil {
+		g.lanes = e.Group.Size
+	}
+	g.existing.Add(kernel.Results...)
+	for _, name := range ir.Free(kernel) {
+		g.existing.Add(b.Lookup(name))
+	}
+	b.Pos = kernel.Pos
+	return g.statement(kernel, reach{}, true)
+}
+
+// statement guards the allocations in the bodies of stm. Those of the kernel itself are certain.
+func (g *guarder) statement(stm *ir.Stm, outer reach, isKernel bool) *ir.Stm {
+	m := ir.Mapper{OnBody: func(body *ir.Body) *ir.Body {
+		r := outer
+		require := func(list *[]ir.Atom, a ir.Atom) {
+			if g.inside[a.Name] {
+				r.divergent = true
+			} else if a.IsVar() {
+				*list = append(slices.Clip(*list), a)
+			}
+		}
+		switch e := stm.Exp.(type) {
+		case *ir.If:
+			if body == e.Then {
+				require(&r.conditions, e.Cond)
+			} else {
+				require(&r.negated, e.Cond)
+			}
+		case *ir.For:
+			require(&r.positive, e.Trips)
+		case *ir.While:
+			require(&r.conditions, e.Init[e.Cond])
+		default:
+			for _, axis := range ir.SpaceOf(e) {
+				require(&r.positive, axis.Size)
+			}
+		}
+		return g.body(body, r, isKernel)
+	}}
+	return m.Stm(stm)
+}
+
+func (g *guarder) body(body *ir.Body, r reach, certain bool) *ir.Body {
+	defer g.existing.Enter()()
+	guarded := &ir.Body{Results: body.Results}
+	for _, stm := range body.Stms {
+		count, allocates := deviceCount(stm)
+		if !allocates {
+			guarded.Stms = append(guarded.Stms, g.statement(stm, r, false))
+			continue
+		}
+		t := ir.Type{Elem: stm.Results[0].Type.Elem, Shape: cost.ShapeOf(count)}
+		isPositive := func(size ir.Atom) bool { return slices.Contains(r.positive, size) }
+		if certain {
+			g.existing.Add(ir.Param{Type: t})
+		} else if len(count.Terms) > 1 || !g.existing.Covers(t.Shape, isPositive) {
+			given := g.grant(r, t.Elem, count)
+			if r.divergent {
+				passed := g.b.Param("", ir.Scalar(prim.Unit))
+				check := &ir.Stm{Exp: &ir.Assert{Cond: given.obtainable, Message: refusal}, Results: []ir.Param{passed}, Pos: stm.Pos}
+				guarded.Stms, given.passed = append(guarded.Stms, check), passed.Atom()
+			}
+			stm = &ir.Stm{Certs: []ir.Name{given.passed.Name}, Exp: &ir.Alloc{Count: ir.PolyOf(given.count)}, Results: stm.Results, Pos: stm.Pos}
+		}
+		guarded.Stms = append(guarded.Stms, stm)
+	}
+	return guarded
+}
+
+// grant emits the count that the host allocates in place of the wanted one.
+func (g *guarder) grant(r reach, elem prim.Type, count ir.Poly) grant {
+	b, wanted := g.b, ir.Obtainable{Elem: elem, Count: count.Mul(ir.PolyOf(g.lanes))}
+	if at := slices.IndexFunc(g.granted, func(given grant) bool { return given.same(r) && ir.Equal(&given.wanted, &wanted) }); at >= 0 {
+		return g.granted[at]
+	}
+	reached := ir.Bool(true)
+	for _, size := range r.positive {
+		reached = b.Apply(prim.And, reached, b.Apply(prim.Lt, ir.Const(prim.Value{Type: b.TypeOf(size).Elem}), size))
+	}
+	for _, cond := range r.conditions {
+		reached = b.Apply(prim.And, reached, cond)
+	}
+	for _, cond := range r.negated {
+		reached = b.Apply(prim.And, reached, b.Apply(prim.Not, cond))
+	}
+	given := grant{reach: r, wanted: wanted, obtainable: b.Let("", ir.Scalar(prim.Bool), &wanted)}
+	given.count = b.Apply(prim.Select, b.Apply(prim.And, reached, given.obtainable), b.Poly(count), ir.Int(0))
+	if !r.divergent {
+		given.passed = b.Let("", ir.Scalar(prim.Unit), &ir.Assert{Cond: b.Apply(prim.Or, b.Apply(prim.Not, reached), given.obtainable), Message: refusal})
+	}
+	g.granted = append(g.granted, given)
+	return given
+}
