@@ -34,9 +34,7 @@ func (b *Builder) Accumulate(arrays []Atom, build func(open []Atom)) []Atom {
 		open[i] = b.Let(b.Lookup(array.Name).Hint, b.TypeOf(array), &OpenAcc{Array: array.Name})
 	}
 	receipts := b.Receipts(func() { build(open) }, open)
-	certs := b.Certs
-	defer func() { b.Certs = certs }()
-	b.Certs = slices.Concat(certs, receipts)
+	defer b.Under(b.Pos, slices.Concat(b.Certs, receipts))()
 	closed := make([]Atom, len(arrays))
 	for i, array := range open {
 		closed[i] = b.Let(b.Lookup(array.Name).Hint, b.TypeOf(array), &CloseAcc{Array: array.Name})
@@ -55,10 +53,7 @@ func (b *Builder) Receipts(build func(), open []Atom) []Name {
 // Contribute emits a contribution, for Accumulate to gather. It copies the operator,
 // which may be nil.
 func (b *Builder) Contribute(open, indices, values []Atom, combine *Operator) {
-	e := &Contribute{Indices: indices, Values: values}
-	for _, dest := range open {
-		e.Dests = append(e.Dests, dest.Name)
-	}
+	e := &Contribute{Dests: NamesOf(open), Indices: indices, Values: values}
 	if combine != nil {
 		e.Combine = Copied(b, combine)
 	}
@@ -108,7 +103,7 @@ func (b *Builder) withReceipt(stm *Stm, ours func(Name) bool) (*Stm, Name) {
 			Neutral: []Atom{UnitAtom()}, Commutative: true, Left: []Param{left}, Right: []Param{right},
 			Body: yielding(&Body{}, 0, left.Name, right.Name),
 		}
-		at = OperandCount(e.Scans) + OperandCount(e.Reduces)
+		at = e.Folded()
 		sweep.Reduces, sweep.Body = append(slices.Clip(e.Reduces), both), yielding(e.Body, at)
 		out.Exp = &sweep
 	default:

@@ -55,3 +55,12 @@ func Names(params []Param) []Name {
 	}
 	return names
 }
+
+// NamesOf returns the names of atoms, which are zero for constants.
+func NamesOf(atoms []Atom) []Name {
+	names := make([]Name, len(atoms))
+	for i, a := range atoms {
+		names[i] = a.Name
+	}
+	return names
+}

@@ -85,10 +85,36 @@ func (b *Builder) DeclareAll(n Node) {
 }
 
 // Copied returns a copy of n that can stand beside it in the builder's function.
-func Copied[T Node](b *Builder, n T) T {
-	n = Rename(n, b.Fresh, nil)
+func Copied[T Node](b *Builder, n T) T { return Renamed(b, n, nil) }
+
+// Renamed is Copied with values for some free names. It adds the new names to them.
+func Renamed[T Node](b *Builder, n T, values map[Name]Atom) T {
+	n = Rename(n, b.Fresh, values)
 	b.DeclareAll(n)
 	return n
+}
+
+// Like declares a variable of the type of each atom.
+func (b *Builder) Like(atoms []Atom) []Param {
+	params := make([]Param, len(atoms))
+	for i, a := range atoms {
+		params[i] = b.Param("", b.TypeOf(a))
+		if a.IsVar() {
+			params[i].Hint = b.Lookup(a.Name).Hint
+		}
+	}
+	return params
+}
+
+// Instances declares a variable for each of params, whose types may name earlier ones.
+// Other sizes are replaced by their values, to which it adds the new names.
+func (b *Builder) Instances(params []Param, values map[Name]Atom) []Param {
+	instances := make([]Param, len(params))
+	for i, p := range params {
+		instances[i] = b.Param(p.Hint, Substitute(p.Type, values))
+		values[p.Name] = instances[i].Atom()
+	}
+	return instances
 }
 
 // Lookup returns the binder of a name.
@@ -116,10 +142,20 @@ func (b *Builder) TypeOf(a Atom) Type {
 	return Scalar(a.Const.Type)
 }
 
-// Emit appends a statement as it is, and declares its results.
-func (b *Builder) Emit(s *Stm) {
-	b.Declare(s.Results...)
-	b.stms = append(b.stms, s)
+// Under gives the statements that follow a position and certificates, until the
+// function that it returns is called: defer b.Under(stm.Pos, stm.Certs)().
+func (b *Builder) Under(pos source.Pos, certs []Name) (restore func()) {
+	oldPos, oldCerts := b.Pos, b.Certs
+	b.Pos, b.Certs = pos, certs
+	return func() { b.Pos, b.Certs = oldPos, oldCerts }
+}
+
+// Emit appends statements as they are, and declares their results.
+func (b *Builder) Emit(stms ...*Stm) {
+	for _, s := range stms {
+		b.Declare(s.Results...)
+	}
+	b.stms = append(b.stms, stms...)
 }
 
 // Bind appends a statement with these results.
@@ -132,6 +168,29 @@ func (b *Builder) Let(hint string, t Type, e Exp) Atom {
 	p := b.Param(hint, t)
 	b.Bind([]Param{p}, e)
 	return p.Atom()
+}
+
+// LetAll is Bind, and returns the results as atoms.
+func (b *Builder) LetAll(results []Param, e Exp) []Atom {
+	b.Bind(results, e)
+	return Atoms(results)
+}
+
+// Alias gives a value another name, which depends on the current certificates.
+func (b *Builder) Alias(value Atom) Atom { return b.Let("", b.TypeOf(value), &Identity{Value: value}) }
+
+// Define binds each result to its value.
+func (b *Builder) Define(results []Param, values ...Atom) {
+	for i, value := range values {
+		b.Bind([]Param{results[i]}, &Identity{Value: value})
+	}
+}
+
+// Finish returns a copy of the function being rewritten, with a new body.
+func (b *Builder) Finish(fun *Fun, body *Body) *Fun {
+	out := *fun
+	out.Body, out.Names = body, b.Names()
+	return &out
 }
 
 // Collect returns the statements that build appends, and keeps them out of the

@@ -13,7 +13,7 @@ func (b *Builder) Update(array Atom, slice []DimIndex, value Atom) Atom {
 func (b *Builder) RowsAt(arrays []Atom, indices ...Atom) []Atom {
 	rows := make([]Atom, len(arrays))
 	for i, array := range arrays {
-		rows[i] = b.Index(array, Points(indices)...)
+		rows[i] = b.At(array, indices...)
 	}
 	return rows
 }
@@ -55,4 +55,33 @@ func (b *Builder) InBounds(indices, shape []Atom) Atom {
 		inside = b.Apply(prim.And, inside, b.Apply(prim.Lt, b.Convert(prim.U64, index), b.Convert(prim.U64, shape[dim])))
 	}
 	return inside
+}
+
+// At reads the element or row at some indices.
+func (b *Builder) At(array Atom, indices ...Atom) Atom { return b.Index(array, Points(indices)...) }
+
+// Scratch emits an array whose elements are unwritten.
+func (b *Builder) Scratch(hint string, t Type) Atom { return b.Let(hint, t, &Scratch{}) }
+
+// Replicate repeats a value to make one of type t, unless that is a scalar.
+func (b *Builder) Replicate(t Type, value Atom) Atom {
+	if !t.IsArray() {
+		return value
+	}
+	return b.Let("", t, &Replicate{Value: value})
+}
+
+// Zeros returns a scalar zero, or emits an array of them.
+func (b *Builder) Zeros(t Type) Atom { return b.Replicate(t, Const(prim.Value{Type: t.Elem})) }
+
+// Unravel emits the indices of the element at a row-major position in a shape.
+func (b *Builder) Unravel(position Atom, shape []Atom) []Atom {
+	indices := make([]Atom, len(shape))
+	for d := len(shape) - 1; d > 0; d-- {
+		indices[d], position = b.Apply(prim.Rem, position, shape[d]), b.Apply(prim.Quot, position, shape[d])
+	}
+	if len(shape) > 0 {
+		indices[0] = position
+	}
+	return indices
 }

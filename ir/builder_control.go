@@ -1,62 +1,70 @@
 package ir
 
+import "slices"
+
+// Nested is Body for the body of a statement that is yet to be bound. That statement
+// will have the current certificates, so those inside it start without any.
+func (b *Builder) Nested(build func() []Atom) *Body {
+	defer b.Under(b.Pos, nil)()
+	return b.Body(build)
+}
+
 // Splice emits the statements of a body, and returns its results.
 func (b *Builder) Splice(body *Body) []Atom {
-	for _, stm := range body.Stms {
-		b.Emit(stm)
-	}
+	b.Emit(body.Stms...)
 	return body.Results
 }
 
-// Combine emits a copy of an operator's body, applied to these operands.
-func (b *Builder) Combine(op *Operator, left, right []Atom) []Atom {
-	operands := map[Name]Atom{}
-	for i := range op.Left {
-		operands[op.Left[i].Name], operands[op.Right[i].Name] = left[i], right[i]
-	}
-	body := Rename(op.Body, b.Fresh, operands)
-	b.DeclareAll(body)
-	return b.Splice(body)
+// Inline is Splice for a copy of a body, with these values for some of its free names.
+func (b *Builder) Inline(body *Body, values map[Name]Atom) []Atom {
+	return b.Splice(Renamed(b, body, values))
 }
 
-// Like declares a variable of the type of each atom.
-func (b *Builder) Like(atoms []Atom) []Param {
-	params := make([]Param, len(atoms))
-	for i, a := range atoms {
-		params[i] = b.Param("", b.TypeOf(a))
-		if a.IsVar() {
-			params[i].Hint = b.Lookup(a.Name).Hint
+// Rebuild returns a body in which rewrite has emitted what replaces each statement.
+func (b *Builder) Rebuild(body *Body, rewrite func(*Stm)) *Body {
+	return b.Body(func() []Atom {
+		for _, stm := range body.Stms {
+			rewrite(stm)
 		}
-	}
-	return params
+		return body.Results
+	})
+}
+
+// Just is the arm of a branch that only yields values.
+func Just(values ...Atom) func() []Atom { return func() []Atom { return values } }
+
+// If emits a branch whose arms yield the same types.
+func (b *Builder) If(cond Atom, then, otherwise func() []Atom) []Atom {
+	e := &If{Cond: cond, Then: b.Nested(then), Else: b.Nested(otherwise)}
+	return b.LetAll(b.Like(e.Then.Results), e)
+}
+
+// When emits an If that yields what then returns, or else otherwise.
+func (b *Builder) When(cond Atom, then func() []Atom, otherwise []Atom) []Atom {
+	return b.LetAll(b.Like(otherwise), &If{Cond: cond, Then: b.Nested(then), Else: &Body{Results: otherwise}})
 }
 
 // Loop emits a For whose state keeps its types, and returns the last state.
 func (b *Builder) Loop(axis Axis, init []Atom, step func(state []Atom) []Atom) []Atom {
 	state, results := b.Like(init), b.Like(init)
-	certs := b.Certs
-	b.Certs = nil
-	body := b.Body(func() []Atom { return step(Atoms(state)) })
-	b.Certs = certs
-	b.Bind(results, &For{Init: init, Trips: axis.Size, Index: axis.Index, State: state, Body: body})
-	return Atoms(results)
+	body := b.Nested(func() []Atom { return step(Atoms(state)) })
+	return b.LetAll(results, &For{Init: init, Trips: axis.Size, Index: axis.Index, State: state, Body: body})
 }
 
-// When emits an If that yields what then returns, or else otherwise.
-func (b *Builder) When(cond Atom, then func() []Atom, otherwise []Atom) []Atom {
-	results := b.Like(otherwise)
-	b.Bind(results, &If{Cond: cond, Then: b.Body(then), Else: &Body{Results: otherwise}})
-	return Atoms(results)
+// While is like Loop, but runs as long as the first value of the state is true.
+func (b *Builder) While(init []Atom, step func(state []Atom) []Atom) []Atom {
+	state, results := b.Like(init), b.Like(init)
+	body := b.Nested(func() []Atom { return step(Atoms(state)) })
+	return b.LetAll(results, &While{Init: init, State: state, Body: body})
 }
 
-// Tabulate emits a map.
-func (b *Builder) Tabulate(size Atom, element func(i Atom) []Atom) []Atom {
-	axis := b.Axis(size)
-	body := b.Body(func() []Atom { return element(axis.Index.Atom()) })
-	results := make([]Param, len(body.Results))
-	for i, value := range body.Results {
-		results[i] = b.Param("", ArrayOf(b.TypeOf(value), size))
+// Call emits a call with some attributes, and returns its results.
+func (b *Builder) Call(callee *Fun, args []Atom, attrs ...string) []Atom {
+	sizes := map[Name]Atom{}
+	for i, p := range callee.Params {
+		sizes[p.Name] = args[i]
 	}
-	b.Bind(results, &Sweep{Axis: axis, Body: body})
+	results := b.Instances(callee.Results, sizes)
+	b.Emit(&Stm{Certs: slices.Clip(b.Certs), Exp: &Call{Fun: callee.Name, Args: args}, Results: results, Attrs: attrs, Pos: b.Pos})
 	return Atoms(results)
 }

@@ -5,6 +5,23 @@ import "slices"
 // HasAttr reports whether the statement has this attribute.
 func (s *Stm) HasAttr(attr string) bool { return slices.Contains(s.Attrs, attr) }
 
+// With returns a statement like s that computes e.
+func (s *Stm) With(e Exp) *Stm { return s.Binding(s.Results, e) }
+
+// Binding returns a statement like s that binds these results to e.
+func (s *Stm) Binding(results []Param, e Exp) *Stm {
+	changed := *s
+	changed.Exp, changed.Results = e, results
+	return &changed
+}
+
+// After returns a statement like s that also depends on these certificates.
+func (s *Stm) After(certs []Name) *Stm {
+	changed := *s
+	changed.Certs = slices.Concat(certs, s.Certs)
+	return &changed
+}
+
 // HasAttr reports whether the function has this attribute.
 func (f *Fun) HasAttr(attr string) bool { return slices.Contains(f.Attrs, attr) }
 
@@ -46,6 +63,9 @@ func LoopOf(exp Exp) (init []Atom, state []Param, body *Body) {
 		return nil, nil, nil
 	}
 }
+
+// Folded counts the results of the scans and reductions, which precede the mapped ones.
+func (e *Sweep) Folded() int { return OperandCount(e.Scans) + OperandCount(e.Reduces) }
 
 // OperandCount counts the values on one side of all the operators.
 func OperandCount(ops []*Operator) (n int) {

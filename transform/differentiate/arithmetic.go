@@ -67,7 +67,7 @@ func (c arithmetic) atZero(a ir.Atom) ir.Atom {
 	case !a.IsVar() || !c.inner(a.Name):
 		return a
 	case a.Name == c.index:
-		return c.zeros(c.TypeOf(a))
+		return c.Zeros(c.TypeOf(a))
 	case present(c.computed[a.Name]):
 		return c.computed[a.Name]
 	}
@@ -77,7 +77,7 @@ func (c arithmetic) atZero(a ir.Atom) ir.Atom {
 		operands[name] = c.atZero(ir.Var(name))
 	}
 	if e, ok := def.Exp.(*ir.Convert); ok && e.Value.Name == c.index && c.index != 0 {
-		return c.zeros(def.Results[0].Type)
+		return c.Zeros(def.Results[0].Type)
 	}
 	c.computed[a.Name] = c.integer(def.Results[0].Type.Elem, ir.Substitute(def.Exp, operands))
 	return c.computed[a.Name]

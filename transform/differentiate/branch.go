@@ -70,12 +70,12 @@ func (r *puller) pullBranch(stm *ir.Stm, e *ir.If, undos []undo, seeds []term) {
 				a.body.Results, owned[name] = append(a.body.Results, sum.value), owned[name] && sum.owned
 			}
 		})...)
-		r.emitAll(a.before)
+		r.Emit(a.before...)
 	}
 
-	r.define(lent.names, mapped(ir.Vars(lent.arrays), r.takeOwned))
-	results := r.like(arms[0].body.Results)
-	apart := r.emitApart(withExp(stm, results, &ir.If{Cond: e.Cond, Then: &arms[0].body, Else: &arms[1].body}))
+	r.Define(lent.names, mapped(ir.Vars(lent.arrays), r.takeOwned)...)
+	results := r.Like(arms[0].body.Results)
+	apart := r.emitApart(stm.Binding(results, &ir.If{Cond: e.Cond, Then: &arms[0].body, Else: &arms[1].body}))
 	for i, u := range undos {
 		r.restore(u.consumed, results[i].Atom())
 	}

@@ -31,7 +31,7 @@ func dropCopies(fun *ir.Fun, funs map[string]*ir.Fun) *ir.Fun {
 		}
 		return &ir.Body{Results: body.Results, Stms: mapped(body.Stms, func(stm *ir.Stm) *ir.Stm {
 			if array := copied(stm); sole[array] && lastUser[array] == stm {
-				return withExp(stm, stm.Results, &ir.Identity{Value: ir.Var(array)})
+				return stm.With(&ir.Identity{Value: ir.Var(array)})
 			}
 			return stm
 		})}

@@ -19,7 +19,7 @@ func slopeOf(e *ir.Apply, i int) float64 {
 		return 0
 	}
 	b := emitter{ir.NewBuilder(nil)}
-	body := b.body(func() []ir.Atom { return []ir.Atom{b.scaled(e, b.Apply(e.Op, e.Args...), i, number(prim.F64, 1))} })
+	body := b.Nested(func() []ir.Atom { return []ir.Atom{b.scaled(e, b.Apply(e.Op, e.Args...), i, number(prim.F64, 1))} })
 	values := map[ir.Name]ir.Atom{}
 	for _, stm := range body.Stms {
 		values[stm.Results[0].Name] = evaluated(ir.Substitute(stm.Exp.(*ir.Apply), values))

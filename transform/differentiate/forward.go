@@ -67,7 +67,7 @@ func (f *pusher) withTwins(params []ir.Param, positions []int) []ir.Param {
 }
 
 func (f *pusher) lifted(body *ir.Body, yield func(results []ir.Atom) []ir.Atom) *ir.Body {
-	return f.body(func() []ir.Atom {
+	return f.Nested(func() []ir.Atom {
 		for _, stm := range body.Stms {
 			f.push(stm)
 		}
@@ -84,22 +84,22 @@ func (f *pusher) push(stm *ir.Stm) {
 		f.Emit(stm)
 		return
 	}
-	defer f.under(stm.Pos, stm.Certs)()
+	defer f.Under(stm.Pos, stm.Certs)()
 	switch e := stm.Exp.(type) {
 	case *ir.If:
 		active := f.positions(stm.Results)
 		branch := &ir.If{Cond: e.Cond, Then: f.liftedAt(e.Then, active), Else: f.liftedAt(e.Else, active)}
-		f.Emit(withExp(stm, f.withTwins(stm.Results, active), branch))
+		f.Emit(stm.Binding(f.withTwins(stm.Results, active), branch))
 	case *ir.For, *ir.While:
 		init, state, body := ir.LoopOf(e)
 		active := f.positions(state)
 		init, state = f.beside(init, active), f.withTwins(state, active)
 		loop := ir.WithState(e, init, state, f.liftedAt(body, active), func(cond int) int { return cond })
-		f.Emit(withExp(stm, f.withTwins(stm.Results, active), loop))
+		f.Emit(stm.Binding(f.withTwins(stm.Results, active), loop))
 	case *ir.Call:
 		callee := f.program.derived(request{source: e.Fun}, where(e.Args, f.has), nil)
 		call := &ir.Call{Fun: callee.Name, Args: f.beside(e.Args, where(e.Args, f.has))}
-		f.Emit(withExp(stm, slices.Concat(stm.Results, f.twins(stm.Results)), call))
+		f.Emit(stm.Binding(slices.Concat(stm.Results, f.twins(stm.Results)), call))
 		for _, p := range stm.Results {
 			if !f.hasParam(p) {
 				delete(f.tangents, p.Name)
@@ -148,7 +148,7 @@ func (f *pusher) mirror(stm *ir.Stm) ir.Atom {
 	case *ir.ArrayLit:
 		return let(&ir.ArrayLit{Rows: f.all(e.Rows)})
 	case *ir.Concat:
-		return let(&ir.Concat{Arrays: names(f.all(ir.Vars(e.Arrays)))})
+		return let(&ir.Concat{Arrays: ir.NamesOf(f.all(ir.Vars(e.Arrays)))})
 	case *ir.Iota:
 		return let(&ir.Iota{Start: f.tangent(e.Start), Stride: f.tangent(e.Stride)})
 	default:
@@ -196,7 +196,7 @@ func (f *pusher) pushSweep(stm *ir.Stm, e *ir.Sweep) {
 		return out
 	}
 	out := &ir.Sweep{Scans: lift(e.Scans), Reduces: lift(e.Reduces), Axis: e.Axis}
-	sizes = append(sizes, len(stm.Results)-ir.OperandCount(e.Scans)-ir.OperandCount(e.Reduces))
+	sizes = append(sizes, len(stm.Results)-e.Folded())
 	var results []ir.Param
 	out.Body = f.lifted(e.Body, func(values []ir.Atom) (all []ir.Atom) {
 		rest := stm.Results
@@ -207,7 +207,7 @@ func (f *pusher) pushSweep(stm *ir.Stm, e *ir.Sweep) {
 		}
 		return all
 	})
-	f.Emit(withExp(stm, results, out))
+	f.Emit(stm.Binding(results, out))
 }
 
 func (f *pusher) findsExtremes(target ir.Target) bool {
@@ -226,7 +226,7 @@ func (f *pusher) pushScatter(stm *ir.Stm, e *ir.Scatter) {
 	for _, w := range writes {
 		active := f.positions(w.results)
 		results = append(results, f.withTwins(w.results, active)...)
-		dests := names(f.beside(ir.Vars(w.Dests), active))
+		dests := ir.NamesOf(f.beside(ir.Vars(w.Dests), active))
 		if f.isSum(w.Combine) {
 			out.Targets = append(out.Targets, w.Target)
 			for k, i := range active {
@@ -251,19 +251,19 @@ func (f *pusher) pushScatter(stm *ir.Stm, e *ir.Scatter) {
 		}
 		return all
 	})
-	f.Emit(withExp(stm, results, out))
+	f.Emit(stm.Binding(results, out))
 }
 
 func (f *pusher) pushContribution(stm *ir.Stm, e *ir.Contribute) {
 	dests := ir.Vars(e.Dests)
 	active := where(dests, f.has)
 	if !f.isSum(e.Combine) {
-		both := &ir.Contribute{Dests: names(f.beside(dests, active)), Indices: e.Indices, Values: f.beside(e.Values, active)}
+		both := &ir.Contribute{Dests: ir.NamesOf(f.beside(dests, active)), Indices: e.Indices, Values: f.beside(e.Values, active)}
 		if e.Combine != nil {
 			f.markStatement(stm) // a later contribution may have made a destination active
 			both.Combine = f.liftedOperator(e.Combine, true)
 		}
-		f.Emit(withExp(stm, stm.Results, both))
+		f.Emit(stm.With(both))
 		return
 	}
 	unit := ir.Scalar(prim.Unit)
@@ -271,10 +271,10 @@ func (f *pusher) pushContribution(stm *ir.Stm, e *ir.Contribute) {
 	for _, i := range active {
 		if seed := f.tangents[e.Values[i].Name]; present(seed) {
 			receipts = append(receipts, f.Let("", unit, &ir.Contribute{
-				Dests: names(f.all(dests[i : i+1])), Indices: e.Indices, Values: []ir.Atom{seed}, Combine: f.sum(f.TypeOf(seed)),
+				Dests: ir.NamesOf(f.all(dests[i : i+1])), Indices: e.Indices, Values: []ir.Atom{seed}, Combine: f.sum(f.TypeOf(seed)),
 			}))
 		}
 	}
-	f.Certs = names(receipts)
-	f.define(stm.Results, []ir.Atom{ir.UnitAtom()})
+	f.Certs = ir.NamesOf(receipts)
+	f.Define(stm.Results, ir.UnitAtom())
 }

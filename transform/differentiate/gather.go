@@ -70,14 +70,14 @@ func (g gatherer) gathered(body *ir.Body, open *ir.Stm) *ir.Body {
 		return body
 	}
 	top, sum := n.levels[0].stm, none
-	return g.body(func() []ir.Atom {
+	return g.Nested(func() []ir.Atom {
 		for _, stm := range body.Stms {
 			switch e, closes := stm.Exp.(*ir.CloseAcc); {
 			case stm == open:
 			case stm == top:
 				sum = g.emitSum(n, open, n.emitRest(g.emitter, 0))
 			case closes && e.Array == accumulator.Name:
-				g.Emit(withExp(stm, stm.Results, &ir.Identity{Value: sum}))
+				g.Emit(stm.With(&ir.Identity{Value: sum}))
 			default:
 				g.Emit(stm)
 			}
@@ -89,7 +89,7 @@ func (g gatherer) gathered(body *ir.Body, open *ir.Stm) *ir.Body {
 // emitSum returns what the accumulator would be when it is closed.
 func (g gatherer) emitSum(n *nest, open *ir.Stm, saved map[ir.Name]ir.Atom) ir.Atom {
 	top, array := n.levels[0].stm, soleOperand(open.Exp)
-	defer g.under(top.Pos, slices.Concat(open.Certs, top.Certs))()
+	defer g.Under(top.Pos, slices.Concat(open.Certs, top.Certs))()
 	gather := func() []ir.Atom { return []ir.Atom{g.emitGather(n, array, saved)} }
 	pays := ir.Bool(true)
 	for d, l := range n.solved {
@@ -100,12 +100,12 @@ func (g gatherer) emitSum(n *nest, open *ir.Stm, saved map[ir.Name]ir.Atom) ir.A
 	if !pays.IsVar() {
 		return gather()[0]
 	}
-	return g.choose(pays, gather, func() []ir.Atom {
+	return g.If(pays, gather, func() []ir.Atom {
 		accumulator, closed := open.Results[0], g.Param("", open.Results[0].Type)
 		receipts := ir.Names(picked(top.Results, where(top.Results, isReceipt)))
 		closing := &ir.Stm{Certs: receipts, Exp: &ir.CloseAcc{Array: accumulator.Name}, Results: []ir.Param{closed}, Pos: top.Pos}
-		opening := withExp(open, open.Results, &ir.OpenAcc{Array: g.Copy(array).Name})
-		return g.inlined(&ir.Body{Stms: []*ir.Stm{opening, top, closing}, Results: []ir.Atom{closed.Atom()}}, nil)
+		opening := open.With(&ir.OpenAcc{Array: g.Copy(array).Name})
+		return g.Inline(&ir.Body{Stms: []*ir.Stm{opening, top, closing}, Results: []ir.Atom{closed.Atom()}}, nil)
 	})[0]
 }
 
@@ -181,8 +181,8 @@ func (g gatherer) emitGather(n *nest, array ir.Atom, saved map[ir.Name]ir.Atom) 
 	}
 	indices := n.contribution.Indices
 	place := &ir.Body{Stms: uses.NeededFor(&ir.Body{Stms: all}, indices...), Results: indices}
-	return g.nest(t.Shape, func(at []ir.Atom) []ir.Atom {
-		return []ir.Atom{g.add(g.at(array, at...), g.total(space, t.Elem, func(point []ir.Atom) ir.Atom {
+	return g.MapNest(t.Shape, func(at []ir.Atom) []ir.Atom {
+		return []ir.Atom{g.add(g.At(array, at...), g.total(space, t.Elem, func(point []ir.Atom) ir.Atom {
 			axes := map[ir.Name]ir.Atom{}
 			for k, l := range summed {
 				axes[l.axis.Index.Name] = point[k]
@@ -191,14 +191,14 @@ func (g gatherer) emitGather(n *nest, array ir.Atom, saved map[ir.Name]ir.Atom) 
 				axes[l.axis.Index.Name] = ir.Int(0)
 			}
 			exists := ir.Bool(true)
-			for d, offset := range g.inlined(place, maps.Clone(axes)) {
+			for d, offset := range g.Inline(place, maps.Clone(axes)) {
 				l := n.solved[d]
 				i := g.Apply(prim.Mul, g.Apply(prim.Sub, at[d], offset), ir.Int(l.slope))
 				exists = g.Apply(prim.And, exists, g.Apply(prim.And, g.Apply(prim.Le, ir.Int(0), i), g.Apply(prim.Lt, i, l.axis.Size)))
 				axes[l.axis.Index.Name] = i
 			}
-			return g.choose(exists, func() []ir.Atom {
-				return g.inlined(g.body(func() []ir.Atom { return n.emitValue(g.emitter, 0, saved) }), axes)
+			return g.If(exists, func() []ir.Atom {
+				return g.Inline(g.Nested(func() []ir.Atom { return n.emitValue(g.emitter, 0, saved) }), axes)
 			}, g.justZeros(ir.Scalar(t.Elem)))[0]
 		}))}
 	})[0]

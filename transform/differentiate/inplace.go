@@ -115,7 +115,7 @@ func (g region) changed(change func(ir.Atom) ir.Atom) region {
 // them last first. A branch makes them itself, so it returns the statement to run instead.
 // The regions have only steady sizes.
 func (r *puller) logged(stm *ir.Stm, position int, steady func(ir.Atom) bool) (*ir.Stm, []region) {
-	defer r.under(stm.Pos, stm.Certs)()
+	defer r.Under(stm.Pos, stm.Certs)()
 	l := linkOf(stm, position)
 	array := ir.Var(l.consumed)
 	switch e := stm.Exp.(type) {
@@ -123,8 +123,8 @@ func (r *puller) logged(stm *ir.Stm, position int, steady func(ir.Atom) bool) (*
 		return r.loggedBranch(stm, e, position, steady)
 	case *ir.Scatter:
 		if n, rank := e.Axis.Size, e.Targets[0].Rank; steady(n) {
-			all := r.tabulate(n, func(i ir.Atom) []ir.Atom {
-				indices := r.inlined(pruned(e.Body, e.Body.Results[:rank]), map[ir.Name]ir.Atom{e.Axis.Index.Name: i})
+			all := r.Tabulate(n, func(i ir.Atom) []ir.Atom {
+				indices := r.Inline(pruned(e.Body, e.Body.Results[:rank]), map[ir.Name]ir.Atom{e.Axis.Index.Name: i})
 				return append(slices.Clip(indices), r.readOrZeros(array, indices))
 			})
 			return stm, []region{{scattered: all[:rank], old: all[rank]}}
@@ -138,7 +138,7 @@ func (r *puller) logged(stm *ir.Stm, position int, steady func(ir.Atom) bool) (*
 			return region{slice: slice, old: read()[0]}
 		}
 		when := r.fixedInside(slice, t.Shape)
-		return region{slice: slice, when: when, old: r.choose(when, read, r.justZeros(ir.SliceType(t, slice)))[0]}
+		return region{slice: slice, when: when, old: r.If(when, read, r.justZeros(ir.SliceType(t, slice)))[0]}
 	})
 }
 
@@ -173,7 +173,7 @@ func boundIn(stm *ir.Stm) func(ir.Name) bool {
 // loggedChain is logged for the links of a body, which it returns with the copies in place.
 func (r *puller) loggedChain(body *ir.Body, links []link, steady func(ir.Atom) bool) (*ir.Body, []region) {
 	var regions []region
-	logged := r.body(func() []ir.Atom {
+	logged := r.Nested(func() []ir.Atom {
 		for _, stm := range body.Stms {
 			if last := len(links) - 1; last >= 0 && links[last].stm == stm {
 				var own []region
@@ -206,15 +206,15 @@ func (r *puller) loggedBranch(stm *ir.Stm, e *ir.If, position int, steady func(i
 				results = append(results, r.Param("", r.TypeOf(a)))
 				arms[k].Results = append(slices.Clip(arms[k].Results), a)
 				other := arms[1-k]
-				arms[1-k] = r.body(func() []ir.Atom {
-					r.emitAll(other.Stms)
-					return append(slices.Clip(other.Results), r.zeros(r.TypeOf(a)))
+				arms[1-k] = r.Nested(func() []ir.Atom {
+					r.Emit(other.Stms...)
+					return append(slices.Clip(other.Results), r.Zeros(r.TypeOf(a)))
 				})
 				return results[len(results)-1].Atom()
 			}))
 		}
 	}
-	return withExp(stm, results, &ir.If{Cond: e.Cond, Then: arms[0], Else: arms[1]}), all
+	return stm.Binding(results, &ir.If{Cond: e.Cond, Then: arms[0], Else: arms[1]}), all
 }
 
 // writeBack consumes an array, and returns it with what the regions held.
@@ -222,12 +222,12 @@ func (b emitter) writeBack(array ir.Atom, regions []region) ir.Atom {
 	for _, g := range regions {
 		write := func() []ir.Atom {
 			if len(g.scattered) == 0 {
-				return []ir.Atom{b.update(array, g.slice, g.old)}
+				return []ir.Atom{b.Update(array, g.slice, g.old)}
 			}
-			return b.scatterRows([]ir.Atom{array}, len(g.scattered), nil, b.TypeOf(g.old).Shape[0], b.rowsOf(append(slices.Clip(g.scattered), g.old)))
+			return b.Scatter([]ir.Atom{array}, len(g.scattered), nil, b.TypeOf(g.old).Shape[0], b.rowsOf(append(slices.Clip(g.scattered), g.old)))
 		}
 		if present(g.when) {
-			array = b.choose(g.when, write, just(array))[0]
+			array = b.If(g.when, write, ir.Just(array))[0]
 		} else {
 			array = write()[0]
 		}

@@ -22,7 +22,7 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	// binders describes the state or the results, up to the borrowed adjoints.
 	binders := func() []ir.Param {
 		subst := map[ir.Name]ir.Atom{}
-		params := r.instances(picked(state, carried), subst)
+		params := r.Instances(picked(state, carried), subst)
 		for _, p := range picked(state, active) {
 			params = append(params, r.Param(derivedHint(p), ir.Substitute(p.Type, subst)))
 		}
@@ -55,7 +55,7 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 				next = append(next, r.add(sofar[len(sofar)-1].Atom(), x.value))
 			} else {
 				sofar = append(sofar, r.Param("", ir.ArrayOf(row, t.trips)))
-				next = append(next, r.update(sofar[len(sofar)-1].Atom(), []ir.DimIndex{ir.At(trip)}, x.value))
+				next = append(next, r.Update(sofar[len(sofar)-1].Atom(), []ir.DimIndex{ir.At(trip)}, x.value))
 			}
 		}
 		loop.Body.Results = next
@@ -70,25 +70,25 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 		})...)
 	}
 
-	r.emitAll(s.before)
+	r.Emit(s.before...)
 	loop.Init = append(loop.Init, mapped(ir.Vars(s.loans.arrays), r.takeOwned)...)
 	for i, x := range exports {
 		if x.reach == fixed {
-			loop.Init = append(loop.Init, r.zeros(sofar[i].Type))
+			loop.Init = append(loop.Init, r.Zeros(sofar[i].Type))
 		} else {
-			loop.Init = append(loop.Init, r.Let("", sofar[i].Type, &ir.Scratch{}))
+			loop.Init = append(loop.Init, r.Scratch("", sofar[i].Type))
 		}
 	}
 	more := slices.Concat(s.loans.names, sofar)
 	loop.State = append(loop.State, more...)
-	results := append(binders(), r.like(ir.Atoms(more))...)
+	results := append(binders(), r.Like(ir.Atoms(more))...)
 	var recorded []ir.Param
 	if later != nil {
 		recorded = later.recordIn(loop)
 	}
-	apart := r.emitApart(withExp(stm, slices.Concat(results, recorded), loop))
+	apart := r.emitApart(stm.Binding(slices.Concat(results, recorded), loop))
 	if later != nil {
-		r.emitAll(later.sums)
+		r.Emit(later.sums...)
 		for i, x := range large {
 			r.receive(x, later.stm.Results[i].Atom())
 		}
@@ -125,11 +125,11 @@ func (r *puller) deferred(loop *ir.For, large []export) *deferral {
 	// The state stands first, as the results of something that cannot be repeated.
 	body := &ir.Body{Stms: append([]*ir.Stm{{Exp: &ir.Scratch{}, Results: loop.State}}, loop.Body.Stms...), Results: values}
 	e := &ir.Sweep{Axis: ir.Axis{Size: loop.Trips, Index: loop.Index}, Body: body}
-	d := &deferral{splitter: r.newSplitter(&ir.Stm{Exp: e, Results: r.like(values), Pos: r.Pos})}
+	d := &deferral{splitter: r.newSplitter(&ir.Stm{Exp: e, Results: r.Like(values), Pos: r.Pos})}
 	d.sums = r.Collect(func() {
 		neutrals := map[int]ir.Atom{}
 		for i, value := range values {
-			neutrals[i] = r.zeros(r.TypeOf(value))
+			neutrals[i] = r.Zeros(r.TypeOf(value))
 		}
 		for _, g := range d.groups(ir.InOrder(len(values))) {
 			d.sumColumns(g, neutrals)
@@ -146,9 +146,9 @@ func (d *deferral) recordIn(loop *ir.For) []ir.Param {
 	loop.Body.Stms = d.headStatements()[1:]
 	for i, result := range d.results {
 		rows := d.Param("tape", result.Type)
-		loop.Init, loop.State = append(loop.Init, d.Let("", rows.Type, &ir.Scratch{})), append(loop.State, rows)
+		loop.Init, loop.State = append(loop.Init, d.Scratch("", rows.Type)), append(loop.State, rows)
 		loop.Body.Stms = append(loop.Body.Stms, d.Collect(func() {
-			loop.Body.Results = append(loop.Body.Results, d.update(rows.Atom(), []ir.DimIndex{ir.At(loop.Index.Atom())}, d.values[i]))
+			loop.Body.Results = append(loop.Body.Results, d.Update(rows.Atom(), []ir.DimIndex{ir.At(loop.Index.Atom())}, d.values[i]))
 		})...)
 	}
 	return d.results
@@ -178,7 +178,7 @@ func (r *puller) stateAt(stm *ir.Stm, t *tape, trip ir.Atom, updated []ir.Atom) 
 			value = r.writeBack(updated[0], mapped(t.states[i], func(g region) region { return g.changed(recall) }))
 			updated = updated[1:]
 		case isUnit(p):
-			value = r.alias(r.zeros(ir.Substitute(p.Type, values)))
+			value = r.Alias(r.Zeros(ir.Substitute(p.Type, values)))
 		default:
 			value = recall(p.Atom())
 		}

@@ -120,20 +120,20 @@ func (n *nest) divide() bool {
 // value is zero if a branch leads away from the contribution.
 func (n *nest) emitValue(b emitter, depth int, saved map[ir.Name]ir.Atom) []ir.Atom {
 	if depth == len(n.levels) {
-		return []ir.Atom{b.alias(n.contribution.Values[0])}
+		return []ir.Atom{b.Alias(n.contribution.Values[0])}
 	}
 	l := n.levels[depth]
 	within := func() []ir.Atom {
 		for _, name := range l.saved {
 			point := mapped(n.levels[:depth+1], func(outer *level) ir.Atom { return outer.axis.Index.Atom() })
-			b.define([]ir.Param{b.Lookup(name)}, []ir.Atom{b.at(saved[name], point...)})
+			b.Define([]ir.Param{b.Lookup(name)}, b.At(saved[name], point...))
 		}
 		for _, stm := range l.repeated {
 			certified := *stm
 			certified.Certs = slices.Concat(b.Certs, stm.Certs)
 			b.Emit(&certified)
 		}
-		defer b.under(l.next.Pos, slices.Concat(b.Certs, l.next.Certs))()
+		defer b.Under(l.next.Pos, slices.Concat(b.Certs, l.next.Certs))()
 		return n.emitValue(b, depth+1, saved)
 	}
 	branch, ok := l.stm.Exp.(*ir.If)
@@ -142,9 +142,9 @@ func (n *nest) emitValue(b emitter, depth int, saved map[ir.Name]ir.Atom) []ir.A
 	}
 	nothing := b.justZeros(b.TypeOf(n.contribution.Values[0]))
 	if l.body == branch.Then {
-		return b.choose(branch.Cond, within, nothing)
+		return b.If(branch.Cond, within, nothing)
 	}
-	return b.choose(branch.Cond, nothing, within)
+	return b.If(branch.Cond, nothing, within)
 }
 
 // emitRest emits the nest from a depth on without the contribution, and returns an array
@@ -152,12 +152,12 @@ func (n *nest) emitValue(b emitter, depth int, saved map[ir.Name]ir.Atom) []ir.A
 func (n *nest) emitRest(b emitter, depth int) (saved map[ir.Name]ir.Atom) {
 	saved = map[ir.Name]ir.Atom{}
 	if depth == len(n.levels) {
-		b.define(n.levels[depth-1].next.Results, []ir.Atom{ir.UnitAtom()})
+		b.Define(n.levels[depth-1].next.Results, ir.UnitAtom())
 		return saved
 	}
 	l := n.levels[depth]
 	var more []ir.Param
-	body := b.body(func() []ir.Atom {
+	body := b.Nested(func() []ir.Atom {
 		values := map[ir.Name]ir.Atom{}
 		for _, stm := range l.body.Stms {
 			if stm == l.next {
@@ -182,7 +182,7 @@ func (n *nest) emitRest(b emitter, depth int) (saved map[ir.Name]ir.Atom) {
 		}
 		return old
 	}}
-	rest := withExp(l.stm, slices.Concat(l.stm.Results, more), replacing.Exp(l.stm.Exp))
+	rest := l.stm.Binding(slices.Concat(l.stm.Results, more), replacing.Exp(l.stm.Exp))
 	// The receipts of a sweep would keep it alive, with nothing left to do.
 	var receipts []ir.Param
 	for i, p := range rest.Results {
@@ -191,7 +191,7 @@ func (n *nest) emitRest(b emitter, depth int) (saved map[ir.Name]ir.Atom) {
 		}
 	}
 	b.Emit(rest)
-	b.define(receipts, mapped(receipts, func(ir.Param) ir.Atom { return ir.UnitAtom() }))
+	b.Define(receipts, mapped(receipts, func(ir.Param) ir.Atom { return ir.UnitAtom() })...)
 	return saved
 }
 

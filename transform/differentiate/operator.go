@@ -49,7 +49,7 @@ func prunedSweep(stm *ir.Stm, e *ir.Sweep, needed func(ir.Param) bool) *ir.Stm {
 		keep(1)
 	}
 	out.Body = pruned(e.Body, picked(e.Body.Results, kept))
-	return withExp(stm, picked(stm.Results, kept), out)
+	return stm.Binding(picked(stm.Results, kept), out)
 }
 
 // component is a part of an operator that works without the rest. It shares its
@@ -104,7 +104,7 @@ func (b emitter) onColumns(op *ir.Operator) *ir.Operator {
 
 // withNeutral copies an operator, and gives it a neutral element.
 func (b emitter) withNeutral(op *ir.Operator, neutral []ir.Atom) *ir.Operator {
-	out := *renamed(b, op, nil)
+	out := *ir.Copied(b.Builder, op)
 	out.Neutral = neutral
 	return &out
 }

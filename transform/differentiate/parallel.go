@@ -17,7 +17,7 @@ type keptValue struct {
 // scalars that its inner sweeps reduce to, for which it adds results. A sweep that only
 // reduces keeps nothing, since it often need not run at all.
 func (r *puller) keeping(stm *ir.Stm, e *ir.Sweep, results []ir.Param) (_ *ir.Stm, kept []keptValue) {
-	folded := ir.OperandCount(e.Scans) + ir.OperandCount(e.Reduces)
+	folded := e.Folded()
 	if folded == len(results) {
 		return stm, nil
 	}
@@ -38,7 +38,7 @@ func (r *puller) keeping(stm *ir.Stm, e *ir.Sweep, results []ir.Param) (_ *ir.St
 		}
 	}
 	longer := &ir.Sweep{Scans: e.Scans, Reduces: e.Reduces, Axis: e.Axis, Body: &ir.Body{Stms: e.Body.Stms, Results: yields}}
-	return withExp(stm, slices.Concat(stm.Results, more), longer), kept
+	return stm.Binding(slices.Concat(stm.Results, more), longer), kept
 }
 
 // pullSweep gets a sweep that restateSweep has left alone.
@@ -58,7 +58,7 @@ func (r *puller) pullSweep(stm *ir.Stm, e *ir.Sweep, kept []keptValue, seeds []t
 				r.give(op.Neutral[i], seed)
 				continue
 			}
-			own[i] = r.reversed(r.scan(n, r.sum(t), r.rowsOf([]ir.Atom{r.reversed(seed)}))[0])
+			own[i] = r.reversed(r.Scan(n, r.sum(t), r.rowsOf([]ir.Atom{r.reversed(seed)}))[0])
 			if r.has(op.Neutral[i]) {
 				r.give(op.Neutral[i], r.readOrZeros(own[i], []ir.Atom{ir.Int(0)}))
 			}
@@ -82,9 +82,9 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept []keptVa
 	var sums, others []export
 	e.Body.Stms = r.within(s, func() {
 		values := map[ir.Name]ir.Atom{axis.Index.Name: index}
-		body := renamed(r.emitter, body, values)
+		body := ir.Renamed(r.Builder, body, values)
 		for _, k := range kept {
-			r.known[values[k.name].Name] = r.at(k.array, index)
+			r.known[values[k.name].Name] = r.At(k.array, index)
 		}
 		t := r.run(body, nil)
 		r.backward(t, mapped(seeds(index), func(seed ir.Atom) term { return term{value: seed} }))
@@ -102,7 +102,7 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept []keptVa
 			}
 		}
 	})
-	r.emitAll(s.before)
+	r.Emit(s.before...)
 	for _, x := range sums {
 		e.Reduces, e.Body.Results = append(e.Reduces, r.sum(r.TypeOf(x.value))), append(e.Body.Results, x.value)
 	}
@@ -113,12 +113,12 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept []keptVa
 		}
 	}
 
-	params := r.resultsOf(e)
+	params := r.SweepResults(e)
 	for i, array := range s.opened.arrays {
 		r.Bind(s.opened.names[i:i+1], &ir.OpenAcc{Array: r.takeOwned(ir.Var(array)).Name})
 	}
-	receipts := r.Receipts(func() { r.Emit(withExp(stm, params, e)) }, ir.Atoms(s.opened.names))
-	restore := r.under(r.Pos, receipts)
+	receipts := r.Receipts(func() { r.Emit(stm.Binding(params, e)) }, ir.Atoms(s.opened.names))
+	restore := r.Under(r.Pos, receipts)
 	closed := mapped(s.opened.names, func(open ir.Param) ir.Atom { return r.Let(open.Hint, open.Type, &ir.CloseAcc{Array: open.Name}) })
 	restore()
 	for i, array := range s.opened.arrays {
@@ -133,9 +133,9 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept []keptVa
 		}
 		r.addEach(ir.Var(x.array), values, func(i []ir.Atom) []ir.Atom {
 			for k, d := range x.moving {
-				x.slice[d].Start = r.at(starts[k], i[0])
+				x.slice[d].Start = r.At(starts[k], i[0])
 			}
-			return r.Builder.InSlice(x.slice, i[1:])
+			return r.InSlice(x.slice, i[1:])
 		})
 	}
 }
@@ -152,29 +152,29 @@ func (r *puller) pullFold(stm *ir.Stm, e *ir.Sweep, op *ir.Operator, seeds []ir.
 	var prefixes []ir.Atom
 	var adjointAt generator
 	if len(e.Scans) > 0 {
-		prefixes = mapped(ir.Atoms(stm.Results), r.alias)
+		prefixes = mapped(ir.Atoms(stm.Results), r.Alias)
 		adjointAt = r.rowsOf(r.prefixAdjoints(n, op, xs, prefixes, active, seeds))
 	} else {
-		prefixes = r.scan(n, renamed(r.emitter, op, nil), r.rowsOf(xs))
-		flipped := r.operator(op.Neutral, false, func(later, earlier []ir.Atom) []ir.Atom { return r.combine(op, earlier, later) })
-		suffixes := mapped(r.scan(n, flipped, func(j ir.Atom) []ir.Atom { return r.rows(xs, r.mirrored(j, n)) }), r.reversed)
+		prefixes = r.Scan(n, ir.Copied(r.Builder, op), r.rowsOf(xs))
+		flipped := r.Operator(op.Neutral, false, func(later, earlier []ir.Atom) []ir.Atom { return r.Combine(op, earlier, later) })
+		suffixes := mapped(r.Scan(n, flipped, func(j ir.Atom) []ir.Atom { return r.rows(xs, r.mirrored(j, n)) }), r.reversed)
 		adjointAt = func(i ir.Atom) []ir.Atom {
 			next := r.plus(i, 1)
-			return r.choose(r.Apply(prim.Eq, next, n), just(seeds...), func() []ir.Atom {
+			return r.If(r.Apply(prim.Eq, next, n), ir.Just(seeds...), func() []ir.Atom {
 				return r.pull(op, r.rows(prefixes, i), r.rows(suffixes, next), active, seeds)
 			})
 		}
 		for k, i := range active {
 			if r.has(op.Neutral[i]) {
-				r.give(op.Neutral[i], r.choose(r.Apply(prim.Eq, n, ir.Int(0)), just(seeds[k]), r.justZeros(op.Left[i].Type))[0])
+				r.give(op.Neutral[i], r.If(r.Apply(prim.Eq, n, ir.Int(0)), ir.Just(seeds[k]), r.justZeros(op.Left[i].Type))[0])
 			}
 		}
 	}
 	axis := r.Axis(n)
-	steps := r.body(func() []ir.Atom {
+	steps := r.Nested(func() []ir.Atom {
 		i := axis.Index.Atom()
-		before := r.choose(r.Apply(prim.Eq, i, ir.Int(0)), just(op.Neutral...), func() []ir.Atom { return r.rows(prefixes, r.plus(i, -1)) })
-		return picked(r.combine(op, before, r.rows(xs, i)), active)
+		before := r.If(r.Apply(prim.Eq, i, ir.Int(0)), ir.Just(op.Neutral...), func() []ir.Atom { return r.rows(prefixes, r.plus(i, -1)) })
+		return picked(r.Combine(op, before, r.rows(xs, i)), active)
 	})
 	r.pullMap(stm, axis, steps, nil, adjointAt)
 }
@@ -188,18 +188,18 @@ func (r *puller) prefixAdjoints(n ir.Atom, op *ir.Operator, xs, ys []ir.Atom, ac
 	type stretch struct{ prefix, operands, adjoint []ir.Atom }
 	parts := func(s []ir.Atom) stretch { return stretch{s[1 : 1+width], s[1+width : 1+2*width], s[1+2*width:]} }
 	// A flag tells a real stretch from the neutral element.
-	empty := slices.Concat([]ir.Atom{ir.Bool(false)}, op.Neutral, op.Neutral, mapped(active, func(i int) ir.Atom { return r.zeros(op.Left[i].Type) }))
-	join := r.operator(empty, false, func(later, earlier []ir.Atom) []ir.Atom {
-		return r.choose(r.Apply(prim.And, later[0], earlier[0]), func() []ir.Atom {
+	empty := slices.Concat([]ir.Atom{ir.Bool(false)}, op.Neutral, op.Neutral, mapped(active, func(i int) ir.Atom { return r.Zeros(op.Left[i].Type) }))
+	join := r.Operator(empty, false, func(later, earlier []ir.Atom) []ir.Atom {
+		return r.If(r.Apply(prim.And, later[0], earlier[0]), func() []ir.Atom {
 			first, second := parts(earlier), parts(later)
 			adjoint := r.pull(op, first.prefix, first.operands, active, second.adjoint)
 			for i := range adjoint {
 				adjoint[i] = r.add(first.adjoint[i], adjoint[i])
 			}
-			return slices.Concat(earlier[:1], first.prefix, r.combine(op, first.operands, second.operands), adjoint)
-		}, func() []ir.Atom { return r.choose(later[0], just(later...), just(earlier...)) })
+			return slices.Concat(earlier[:1], first.prefix, r.Combine(op, first.operands, second.operands), adjoint)
+		}, func() []ir.Atom { return r.If(later[0], ir.Just(later...), ir.Just(earlier...)) })
 	})
-	all := r.scan(n, join, func(j ir.Atom) []ir.Atom {
+	all := r.Scan(n, join, func(j ir.Atom) []ir.Atom {
 		i := r.mirrored(j, n)
 		next := r.Apply(prim.Min, r.plus(i, 1), r.plus(n, -1)) // nothing is pulled through the last
 		return slices.Concat([]ir.Atom{ir.Bool(true)}, r.rows(ys, i), r.rows(xs, next), r.rows(seeds, i))
@@ -223,17 +223,17 @@ func (f formula) cofactor(x, seed, product, zeros ir.Atom) ir.Atom {
 
 func (r *puller) pullProduct(n, neutral, xs, seed ir.Atom) {
 	f := formula{r.emitter, r.TypeOf(xs).Elem}
-	ops := []*ir.Operator{r.primitive(prim.Mul, f.num(1)), r.sum(ir.Scalar(prim.I64))}
-	all, first := r.sweep(n, nil, ops, func(i ir.Atom) []ir.Atom { return f.factor(r.at(xs, i)) }), f.factor(neutral)
+	ops := []*ir.Operator{r.Primitive(prim.Mul, f.num(1)), r.sum(ir.Scalar(prim.I64))}
+	all, first := r.Sweep(n, nil, ops, func(i ir.Atom) []ir.Atom { return f.factor(r.At(xs, i)) }), f.factor(neutral)
 	product, zeros := f.mul(first[0], all[0]), r.add(first[1], all[1])
 	r.give(neutral, f.cofactor(neutral, seed, product, zeros))
-	r.handRows(xs, n, func(i ir.Atom) ir.Atom { return f.cofactor(r.at(xs, i), seed, product, zeros) })
+	r.handRows(xs, n, func(i ir.Atom) ir.Atom { return f.cofactor(r.At(xs, i), seed, product, zeros) })
 }
 
 // handRows adds to the first n rows of an array.
 func (r *puller) handRows(array, n ir.Atom, row func(i ir.Atom) ir.Atom) {
 	if r.has(array) {
-		rows := r.tabulate(n, func(i ir.Atom) []ir.Atom { return []ir.Atom{row(i)} })[0]
+		rows := r.Tabulate(n, func(i ir.Atom) []ir.Atom { return []ir.Atom{row(i)} })[0]
 		r.accumulate(array, term{slice: []ir.DimIndex{whole(n)}, value: rows, owned: true, fusible: true})
 	}
 }
@@ -255,18 +255,18 @@ func (r *puller) pullScatter(stm *ir.Stm, e *ir.Scatter, seeds []term) {
 // pullOverwrite gives the adjoint of a place to just one of the values that were written there.
 func (r *puller) pullOverwrite(w write, n ir.Atom, seeds []term) {
 	shape := w.results[0].Type.Shape[:w.Rank]
-	writers := r.Let("", ir.Type{Elem: prim.I64, Shape: shape}, &ir.Scratch{})
-	writers = r.scatterRows([]ir.Atom{writers}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom { return append(r.rows(w.indices, i), i) })[0]
+	writers := r.Scratch("", ir.Type{Elem: prim.I64, Shape: shape})
+	writers = r.Scatter([]ir.Atom{writers}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom { return append(r.rows(w.indices, i), i) })[0]
 	for _, k := range where(seeds, term.exists) {
 		row := r.TypeOf(w.values[k]).Row()
 		r.handRows(w.values[k], n, func(i ir.Atom) ir.Atom {
 			at := r.rows(w.indices, i)
-			won := r.Apply(prim.And, r.inside(at, shape), r.Apply(prim.Eq, r.readOrZeros(writers, at), i))
-			return r.choose(won, func() []ir.Atom { return []ir.Atom{r.at(seeds[k].value, at...)} }, r.justZeros(row))[0]
+			won := r.Apply(prim.And, r.InBounds(at, shape), r.Apply(prim.Eq, r.readOrZeros(writers, at), i))
+			return r.If(won, func() []ir.Atom { return []ir.Atom{r.At(seeds[k].value, at...)} }, r.justZeros(row))[0]
 		})
 		if dest := ir.Var(w.Dests[k]); r.has(dest) {
-			r.hand(dest, r.scatterRows([]ir.Atom{r.own(seeds[k], w.results[k].Type)}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom {
-				return append(r.rows(w.indices, i), r.zeros(row))
+			r.hand(dest, r.Scatter([]ir.Atom{r.own(seeds[k], w.results[k].Type)}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom {
+				return append(r.rows(w.indices, i), r.Zeros(row))
 			})[0])
 		}
 	}
@@ -275,16 +275,16 @@ func (r *puller) pullOverwrite(w write, n ir.Atom, seeds []term) {
 func (r *puller) pullProducts(w write, n, seed ir.Atom) {
 	dest, values := ir.Var(w.Dests[0]), w.values[0]
 	f, shape := formula{r.emitter, r.TypeOf(dest).Elem}, r.TypeOf(dest).Shape
-	bins := r.nest(shape, func(bin []ir.Atom) []ir.Atom { return f.factor(r.at(dest, bin...)) })
-	for k, op := range []*ir.Operator{r.primitive(prim.Mul, f.num(1)), r.sum(ir.Scalar(prim.I64))} {
-		bins[k] = r.scatterRows(bins[k:k+1], w.Rank, op, n, func(i ir.Atom) []ir.Atom { return append(r.rows(w.indices, i), f.factor(r.at(values, i))[k]) })[0]
+	bins := r.MapNest(shape, func(bin []ir.Atom) []ir.Atom { return f.factor(r.At(dest, bin...)) })
+	for k, op := range []*ir.Operator{r.Primitive(prim.Mul, f.num(1)), r.sum(ir.Scalar(prim.I64))} {
+		bins[k] = r.Scatter(bins[k:k+1], w.Rank, op, n, func(i ir.Atom) []ir.Atom { return append(r.rows(w.indices, i), f.factor(r.At(values, i))[k]) })[0]
 	}
 	cofactor := func(x ir.Atom, bin []ir.Atom) []ir.Atom {
-		return []ir.Atom{f.cofactor(x, r.at(seed, bin...), r.at(bins[0], bin...), r.at(bins[1], bin...))}
+		return []ir.Atom{f.cofactor(x, r.At(seed, bin...), r.At(bins[0], bin...), r.At(bins[1], bin...))}
 	}
-	r.hand(dest, r.nest(shape, func(bin []ir.Atom) []ir.Atom { return cofactor(r.at(dest, bin...), bin) })[0])
+	r.hand(dest, r.MapNest(shape, func(bin []ir.Atom) []ir.Atom { return cofactor(r.At(dest, bin...), bin) })[0])
 	r.handRows(values, n, func(i ir.Atom) ir.Atom {
 		bin := r.rows(w.indices, i)
-		return r.choose(r.inside(bin, shape), func() []ir.Atom { return cofactor(r.at(values, i), bin) }, just(f.num(0)))[0]
+		return r.If(r.InBounds(bin, shape), func() []ir.Atom { return cofactor(r.At(values, i), bin) }, ir.Just(f.num(0)))[0]
 	})
 }

@@ -125,7 +125,7 @@ func (p *program) outline(fun *ir.Fun) *ir.Fun {
 			return call(p.derived(how, active, ir.InOrder(len(values))), ir.Atoms(captured), e.Args, e.Seeds)
 		case *ir.CustomAdjoint:
 			value := &ir.Fun{Params: e.Params, Results: stm.Results, Body: e.Body, Pos: stm.Pos}
-			adjoint := &ir.Fun{Params: slices.Concat(e.Params, e.Values, e.Cotangents), Results: b.like(e.Args), Body: e.Adjoint, Pos: stm.Pos}
+			adjoint := &ir.Fun{Params: slices.Concat(e.Params, e.Values, e.Cotangents), Results: b.Like(e.Args), Body: e.Adjoint, Pos: stm.Pos}
 			captured := b.captured(value, adjoint)
 			f := p.extracted(fun.Name+"_custom", captured, value)
 			f.adjoint = p.extracted(fun.Name+"_adjoint", captured, adjoint)
@@ -143,7 +143,7 @@ func (b emitter) captured(funs ...*ir.Fun) []ir.Param {
 	for _, fun := range funs {
 		for _, name := range ir.Free(fun) {
 			if t := b.TypeOf(ir.Var(name)); t.IsArray() {
-				arrays, scalars = append(arrays, name), append(scalars, names(t.Shape)...)
+				arrays, scalars = append(arrays, name), append(scalars, ir.NamesOf(t.Shape)...)
 			} else {
 				scalars = append(scalars, name)
 			}
@@ -159,10 +159,10 @@ func (b emitter) captured(funs ...*ir.Fun) []ir.Param {
 func (p *program) extracted(name string, captured []ir.Param, part *ir.Fun) *function {
 	b := emitter{ir.NewBuilder(p.globals)}
 	b.Pos = part.Pos
-	fun := *renamed(b, &ir.Fun{Params: slices.Concat(captured, part.Params), Results: part.Results, Body: part.Body}, nil)
+	fun := *ir.Copied(b.Builder, &ir.Fun{Params: slices.Concat(captured, part.Params), Results: part.Results, Body: part.Body})
 	body := fun.Body
-	fun.Body = b.body(func() []ir.Atom {
-		b.emitAll(body.Stms)
+	fun.Body = b.Nested(func() []ir.Atom {
+		b.Emit(body.Stms...)
 		return mapped(body.Results, b.Copy)
 	})
 	fun.Name, fun.Results, fun.Names, fun.Pos = p.newName(name), mapped(fun.Results, unique), b.Names(), part.Pos

@@ -92,11 +92,11 @@ func (p *program) derived(how request, active, seeded []int) *ir.Fun {
 	source := p.signatures[how.source]
 	b := emitter{ir.NewBuilder(p.globals)}
 	subst := map[ir.Name]ir.Atom{}
-	fun := &ir.Fun{Attrs: source.Attrs, Params: b.instances(source.Params, subst), Pos: source.Pos}
+	fun := &ir.Fun{Attrs: source.Attrs, Params: b.Instances(source.Params, subst), Pos: source.Pos}
 	twins := func(params []ir.Param) []ir.Param {
 		return mapped(params, func(p ir.Param) ir.Param { return b.Param(derivedHint(p), p.Type) })
 	}
-	varied, results := picked(fun.Params, active), b.instances(source.Results, subst)
+	varied, results := picked(fun.Params, active), b.Instances(source.Results, subst)
 	switch {
 	case !how.reverse:
 		fun.Params, fun.Results = append(fun.Params, twins(varied)...), append(results, twins(results)...)
@@ -152,7 +152,7 @@ func (p *program) built(f *function) *ir.Fun {
 		for i, param := range source.Params {
 			arguments[param.Name] = fun.Params[i].Atom()
 		}
-		body := renamed(b, source.Body, arguments)
+		body := ir.Renamed(b.Builder, source.Body, arguments)
 		params, more := fun.Params[:len(source.Params)], ir.Atoms(fun.Params[len(source.Params):])
 		if f.reverse {
 			fun.Body = p.reverseBody(b, f, body, params, more)
@@ -169,12 +169,12 @@ func (p *program) built(f *function) *ir.Fun {
 }
 
 func (b emitter) tooDeep(results []ir.Param) *ir.Body {
-	return b.body(func() []ir.Atom {
+	return b.Nested(func() []ir.Atom {
 		message := fmt.Sprintf("Derivatives of a recursive or noinline function nest more than %d deep.", maxOrder)
 		b.Certs = []ir.Name{b.Let("", ir.Scalar(prim.Unit), &ir.Assert{Cond: ir.Bool(false), Message: message}).Name}
 		values := map[ir.Name]ir.Atom{}
 		return mapped(results, func(p ir.Param) ir.Atom {
-			values[p.Name] = b.Copy(b.alias(b.zeros(ir.Substitute(p.Type, values))))
+			values[p.Name] = b.Copy(b.Alias(b.Zeros(ir.Substitute(p.Type, values))))
 			return values[p.Name]
 		})
 	})

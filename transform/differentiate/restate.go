@@ -30,8 +30,8 @@ func (r restater) differentiated(build func()) {
 // operands makes an array of each result of a body.
 func (r restater) operands(stm *ir.Stm, axis ir.Axis, body *ir.Body) (arrays []ir.Atom) {
 	e := &ir.Sweep{Axis: axis, Body: body}
-	results := r.resultsOf(e)
-	r.differentiated(func() { r.Emit(withExp(stm, results, e)) })
+	results := r.SweepResults(e)
+	r.differentiated(func() { r.Emit(stm.Binding(results, e)) })
 	return ir.Atoms(results)
 }
 
@@ -58,22 +58,22 @@ func (r restater) restateSweep(stm *ir.Stm, e *ir.Sweep) bool {
 		return false
 	}
 	r.differentiated(func() {
-		folded := r.tabulate(op.Left[0].Type.Shape[0], func(j ir.Atom) []ir.Atom {
+		folded := r.Tabulate(op.Left[0].Type.Shape[0], func(j ir.Atom) []ir.Atom {
 			return r.fold(e.Axis.Size, isScan, r.withNeutral(column, r.rows(op.Neutral, j)), func(i ir.Atom) []ir.Atom { return r.rows(arrays, i, j) })
 		})
 		if isScan {
 			folded = mapped(folded, r.swapped)
 		}
-		r.define(stm.Results, folded)
+		r.Define(stm.Results, folded...)
 	})
 	return true
 }
 
 func (r restater) fold(n ir.Atom, isScan bool, op *ir.Operator, values generator) []ir.Atom {
 	if isScan {
-		return r.scan(n, op, values)
+		return r.Scan(n, op, values)
 	}
-	return r.reduce(n, op, values)
+	return r.Reduce(n, op, values)
 }
 
 // splitSweep separates the map from each component of each operator, but for the
@@ -110,9 +110,9 @@ func (r restater) splitSweep(stm *ir.Stm, e *ir.Sweep) {
 	arrays := mapped(parts, func(p part) []ir.Atom { return mapped(picked(e.Body.Results[p.first:], p.positions), arrayOf) })
 	head.Body = &ir.Body{Stms: e.Body.Stms, Results: values}
 	r.differentiated(func() {
-		r.Emit(withExp(stm, results, head))
+		r.Emit(stm.Binding(results, head))
 		for i, p := range parts {
-			r.define(picked(stm.Results[p.first:], p.positions), r.fold(e.Axis.Size, p.isScan, renamed(r.emitter, p.op, nil), r.rowsOf(arrays[i])))
+			r.Define(picked(stm.Results[p.first:], p.positions), r.fold(e.Axis.Size, p.isScan, ir.Copied(r.Builder, p.op), r.rowsOf(arrays[i]))...)
 		}
 	})
 }
@@ -120,17 +120,17 @@ func (r restater) splitSweep(stm *ir.Stm, e *ir.Sweep) {
 // findExtreme finds where a minimum or maximum first is, and runs the body there.
 func (r restater) findExtreme(stm *ir.Stm, e *ir.Sweep) {
 	kind, neutral := primitiveOf(e.Reduces[0]), e.Reduces[0].Neutral[0]
-	search := r.operator([]ir.Atom{neutral, ir.Int(-1)}, true, func(x, y []ir.Atom) []ir.Atom {
+	search := r.Operator([]ir.Atom{neutral, ir.Int(-1)}, true, func(x, y []ir.Atom) []ir.Atom {
 		best := r.Apply(kind, x[0], y[0])
 		earlier := r.Apply(prim.Or, r.Apply(prim.Ne, best, x[0]), r.Apply(prim.Lt, y[1], x[1]))
 		return []ir.Atom{best, r.Apply(prim.Select, r.Apply(prim.And, r.Apply(prim.Eq, best, y[0]), earlier), y[1], x[1])}
 	})
 	valueAt := func(i ir.Atom) []ir.Atom {
-		return r.inlined(e.Body, map[ir.Name]ir.Atom{e.Axis.Index.Name: i})
+		return r.Inline(e.Body, map[ir.Name]ir.Atom{e.Axis.Index.Name: i})
 	}
-	found := r.reduce(e.Axis.Size, search, func(i ir.Atom) []ir.Atom { return []ir.Atom{valueAt(i)[0], i} })[1]
+	found := r.Reduce(e.Axis.Size, search, func(i ir.Atom) []ir.Atom { return []ir.Atom{valueAt(i)[0], i} })[1]
 	r.differentiated(func() {
-		r.define(stm.Results, r.choose(r.Apply(prim.Lt, found, ir.Int(0)), just(neutral), func() []ir.Atom { return valueAt(found) }))
+		r.Define(stm.Results, r.If(r.Apply(prim.Lt, found, ir.Int(0)), ir.Just(neutral), func() []ir.Atom { return valueAt(found) })...)
 	})
 }
 
@@ -169,18 +169,14 @@ func (r restater) splitScatter(stm *ir.Stm, e *ir.Scatter) {
 		}
 		for _, part := range parts {
 			if part.op != nil {
-				part.op = renamed(r.emitter, part.op, nil)
+				part.op = ir.Copied(r.Builder, part.op)
 			}
 			r.differentiated(func() {
 				arrays := slices.Concat(w.indices, picked(w.values, part.positions))
-				r.define(picked(w.results, part.positions), r.scatterRows(ir.Vars(picked(w.Dests, part.positions)), w.Rank, part.op, e.Axis.Size, r.rowsOf(arrays)))
+				r.Define(picked(w.results, part.positions), r.Scatter(ir.Vars(picked(w.Dests, part.positions)), w.Rank, part.op, e.Axis.Size, r.rowsOf(arrays))...)
 			})
 		}
 	}
-}
-
-func (b emitter) scatterRows(dests []ir.Atom, rank int, op *ir.Operator, n ir.Atom, row generator) []ir.Atom {
-	return b.scatter(dests, rank, op, []ir.Atom{n}, func(i []ir.Atom) []ir.Atom { return row(i[0]) })
 }
 
 // histogramOfColumns makes the column one more index.
@@ -188,9 +184,9 @@ func (r restater) histogramOfColumns(w write, n ir.Atom) {
 	neutral := mapped(w.Combine.Neutral, func(row ir.Atom) ir.Atom { return r.readOrZeros(row, []ir.Atom{ir.Int(0)}) })
 	column := r.withNeutral(r.onColumns(w.Combine), neutral)
 	r.differentiated(func() {
-		r.define(w.results, r.scatter(ir.Vars(w.Dests), w.Rank+1, column, []ir.Atom{n, w.Combine.Left[0].Type.Shape[0]}, func(at []ir.Atom) []ir.Atom {
+		r.Define(w.results, r.ScatterOver(ir.Vars(w.Dests), w.Rank+1, column, []ir.Atom{n, w.Combine.Left[0].Type.Shape[0]}, func(at []ir.Atom) []ir.Atom {
 			return slices.Concat(r.rows(w.indices, at[0]), at[1:], r.rows(w.values, at...))
-		}))
+		})...)
 	})
 }
 
@@ -199,20 +195,20 @@ func (r restater) histogramOfColumns(w write, n ir.Atom) {
 func (r restater) findExtremes(w write, n ir.Atom, kind prim.Op) {
 	dest, values, nobody := ir.Var(w.Dests[0]), w.values[0], ir.Int(math.MaxInt64)
 	shape := r.TypeOf(dest).Shape
-	best := r.scatterRows([]ir.Atom{r.Copy(dest)}, w.Rank, r.primitive(kind, w.Combine.Neutral[0]), n, r.rowsOf(slices.Concat(w.indices, w.values)))[0]
-	winners := r.filled(ir.Type{Elem: prim.I64, Shape: shape}, nobody)
-	winners = r.scatterRows([]ir.Atom{winners}, w.Rank, r.primitive(prim.Min, nobody), n, func(i ir.Atom) []ir.Atom {
+	best := r.Scatter([]ir.Atom{r.Copy(dest)}, w.Rank, r.Primitive(kind, w.Combine.Neutral[0]), n, r.rowsOf(slices.Concat(w.indices, w.values)))[0]
+	winners := r.Replicate(ir.Type{Elem: prim.I64, Shape: shape}, nobody)
+	winners = r.Scatter([]ir.Atom{winners}, w.Rank, r.Primitive(prim.Min, nobody), n, func(i ir.Atom) []ir.Atom {
 		bin := r.rows(w.indices, i)
-		wins := r.Apply(prim.Eq, r.at(values, i), r.readOrZeros(best, bin))
+		wins := r.Apply(prim.Eq, r.At(values, i), r.readOrZeros(best, bin))
 		bin[0] = r.Apply(prim.Select, wins, bin[0], ir.Int(-1))
 		return append(bin, i)
 	})[0]
 	r.differentiated(func() {
-		r.define(w.results, r.nest(shape, func(bin []ir.Atom) []ir.Atom {
-			winner, old := r.at(winners, bin...), r.at(dest, bin...)
-			stays := r.Apply(prim.Or, r.Apply(prim.Eq, winner, nobody), r.Apply(prim.Eq, old, r.at(best, bin...)))
-			return r.choose(stays, just(old), func() []ir.Atom { return r.rows(w.values, winner) })
-		}))
+		r.Define(w.results, r.MapNest(shape, func(bin []ir.Atom) []ir.Atom {
+			winner, old := r.At(winners, bin...), r.At(dest, bin...)
+			stays := r.Apply(prim.Or, r.Apply(prim.Eq, winner, nobody), r.Apply(prim.Eq, old, r.At(best, bin...)))
+			return r.If(stays, ir.Just(old), func() []ir.Atom { return r.rows(w.values, winner) })
+		})...)
 	})
 }
 
@@ -231,29 +227,29 @@ func (r restater) histogramBySorting(w write, n ir.Atom) {
 	}
 	keys, order := r.sorted(n, bins, func(i ir.Atom) ir.Atom {
 		bin := r.rows(w.indices, i)
-		return r.Apply(prim.Select, r.inside(bin, shape), flat(bin), bins)
+		return r.Apply(prim.Select, r.InBounds(bin, shape), flat(bin), bins)
 	})
 	// differs tells whether the key at i is not that at a neighbouring place.
 	differs := func(i ir.Atom, step int64) ir.Atom {
 		beside := []ir.Atom{r.plus(i, step)}
-		outside := r.Apply(prim.Not, r.inside(beside, []ir.Atom{n}))
-		return r.Apply(prim.Or, outside, r.Apply(prim.Ne, r.at(keys, i), r.readOrZeros(keys, beside)))
+		outside := r.Apply(prim.Not, r.InBounds(beside, []ir.Atom{n}))
+		return r.Apply(prim.Or, outside, r.Apply(prim.Ne, r.At(keys, i), r.readOrZeros(keys, beside)))
 	}
-	ends := r.scatterRows([]ir.Atom{r.filled(ir.ArrayOf(ir.Scalar(prim.I64), bins), ir.Int(-1))}, 1, nil, n, func(i ir.Atom) []ir.Atom {
-		return []ir.Atom{r.Apply(prim.Select, differs(i, 1), r.at(keys, i), ir.Int(-1)), i}
+	ends := r.Scatter([]ir.Atom{r.Replicate(ir.ArrayOf(ir.Scalar(prim.I64), bins), ir.Int(-1))}, 1, nil, n, func(i ir.Atom) []ir.Atom {
+		return []ir.Atom{r.Apply(prim.Select, differs(i, 1), r.At(keys, i), ir.Int(-1)), i}
 	})[0]
 	r.differentiated(func() {
-		segmented := r.operator(append([]ir.Atom{ir.Bool(false)}, w.Combine.Neutral...), false, func(x, y []ir.Atom) []ir.Atom {
-			values := r.choose(y[0], just(y[1:]...), func() []ir.Atom { return r.combine(w.Combine, x[1:], y[1:]) })
+		segmented := r.Operator(append([]ir.Atom{ir.Bool(false)}, w.Combine.Neutral...), false, func(x, y []ir.Atom) []ir.Atom {
+			values := r.If(y[0], ir.Just(y[1:]...), func() []ir.Atom { return r.Combine(w.Combine, x[1:], y[1:]) })
 			return append([]ir.Atom{r.Apply(prim.Or, x[0], y[0])}, values...)
 		})
-		scanned := r.scan(n, segmented, func(i ir.Atom) []ir.Atom {
-			return append([]ir.Atom{differs(i, -1)}, r.rows(w.values, r.at(order, i))...)
+		scanned := r.Scan(n, segmented, func(i ir.Atom) []ir.Atom {
+			return append([]ir.Atom{differs(i, -1)}, r.rows(w.values, r.At(order, i))...)
 		})[1:]
-		r.define(w.results, r.nest(shape, func(bin []ir.Atom) []ir.Atom {
-			end, old := r.at(ends, flat(bin)), r.rows(dests, bin...)
-			return r.choose(r.Apply(prim.Lt, end, ir.Int(0)), just(old...), func() []ir.Atom { return r.combine(w.Combine, old, r.rows(scanned, end)) })
-		}))
+		r.Define(w.results, r.MapNest(shape, func(bin []ir.Atom) []ir.Atom {
+			end, old := r.At(ends, flat(bin)), r.rows(dests, bin...)
+			return r.If(r.Apply(prim.Lt, end, ir.Int(0)), ir.Just(old...), func() []ir.Atom { return r.Combine(w.Combine, old, r.rows(scanned, end)) })
+		})...)
 	})
 }
 
@@ -261,16 +257,16 @@ func (r restater) histogramBySorting(w write, n ir.Atom) {
 // each came from.
 func (b emitter) sorted(n, most ir.Atom, key func(i ir.Atom) ir.Atom) (keys, order ir.Atom) {
 	bit := b.Axis(b.Apply(prim.Sub, ir.Int(64), b.Convert(prim.I64, b.Apply(prim.Clz, most))))
-	start := b.tabulate(n, func(i ir.Atom) []ir.Atom { return []ir.Atom{key(i), i} })
-	last := b.Builder.Loop(bit, start, func(state []ir.Atom) []ir.Atom {
+	start := b.Tabulate(n, func(i ir.Atom) []ir.Atom { return []ir.Atom{key(i), i} })
+	last := b.Loop(bit, start, func(state []ir.Atom) []ir.Atom {
 		digit := func(i ir.Atom) ir.Atom {
-			return b.Apply(prim.And, b.Apply(prim.Shr, b.at(state[0], i), bit.Index.Atom()), ir.Int(1))
+			return b.Apply(prim.And, b.Apply(prim.Shr, b.At(state[0], i), bit.Index.Atom()), ir.Int(1))
 		}
-		ones := b.scan(n, b.sum(ir.Scalar(prim.I64)), func(i ir.Atom) []ir.Atom { return []ir.Atom{digit(i)} })[0]
-		dests := mapped(state, func(a ir.Atom) ir.Atom { return b.Let("", b.TypeOf(a), &ir.Scratch{}) })
-		return b.scatterRows(dests, 1, nil, n, func(i ir.Atom) []ir.Atom {
-			sofar := b.at(ones, i)
-			ifOne := b.mirrored(b.Apply(prim.Sub, b.at(ones, b.plus(n, -1)), sofar), n)
+		ones := b.Scan(n, b.sum(ir.Scalar(prim.I64)), func(i ir.Atom) []ir.Atom { return []ir.Atom{digit(i)} })[0]
+		dests := mapped(state, func(a ir.Atom) ir.Atom { return b.Scratch("", b.TypeOf(a)) })
+		return b.Scatter(dests, 1, nil, n, func(i ir.Atom) []ir.Atom {
+			sofar := b.At(ones, i)
+			ifOne := b.mirrored(b.Apply(prim.Sub, b.At(ones, b.plus(n, -1)), sofar), n)
 			place := b.Apply(prim.Select, b.Apply(prim.Eq, digit(i), ir.Int(0)), b.Apply(prim.Sub, i, sofar), ifOne)
 			return append([]ir.Atom{place}, b.rows(state, i)...)
 		})

@@ -37,7 +37,7 @@ func (p *program) newPuller(b emitter) *puller {
 // reverseBody makes the body of a derivative, which has more parameters than its source.
 func (p *program) reverseBody(b emitter, f *function, body *ir.Body, params []ir.Param, more []ir.Atom) *ir.Body {
 	r, active := p.newPuller(b), picked(params, f.active)
-	return b.body(func() (results []ir.Atom) {
+	return b.Nested(func() (results []ir.Atom) {
 		for _, param := range active {
 			r.mark(param, true)
 		}
@@ -62,7 +62,7 @@ func (p *program) reverseBody(b emitter, f *function, body *ir.Body, params []ir
 // pull emits the adjoints of some of an operator's left operands.
 func (r *puller) pull(op *ir.Operator, left, right []ir.Atom, positions []int, seeds []ir.Atom) []ir.Atom {
 	inner := r.program.newPuller(r.emitter)
-	left = mapped(left, r.alias)
+	left = mapped(left, r.Alias)
 	operands, terms := map[ir.Name]ir.Atom{}, make([]term, len(left))
 	for i := range left {
 		operands[op.Left[i].Name], operands[op.Right[i].Name] = left[i], right[i]
@@ -96,7 +96,7 @@ type step struct {
 // forward emits a copy of a body with values for its parameters. It consumes only copies
 // of arrays, except in the chains that end in the results at these positions.
 func (r *puller) forward(body *ir.Body, values map[ir.Name]ir.Atom, chains []int) *trail {
-	return r.run(renamed(r.emitter, body, values), chains)
+	return r.run(ir.Renamed(r.Builder, body, values), chains)
 }
 
 // run is forward for a body that is a copy already.
@@ -143,7 +143,7 @@ func (r *puller) matters(stm *ir.Stm) bool {
 func isUnit(p ir.Param) bool { return p.Type.Elem == prim.Unit }
 
 func (r *puller) record(t *trail, stm *ir.Stm) {
-	defer r.under(stm.Pos, stm.Certs)()
+	defer r.Under(stm.Pos, stm.Certs)()
 	matters := r.matters(stm)
 	if _, scatters := stm.Exp.(*ir.Scatter); scatters {
 		// What it is restated as is no link, so it is undone in a step of its own.
@@ -180,13 +180,13 @@ func (r *puller) rebound(t *trail, stm *ir.Stm) (_ *ir.Stm, rebind func()) {
 	for _, i := range positions {
 		results[i] = r.Param("", results[i].Type)
 	}
-	return withExp(stm, results, stm.Exp), func() {
+	return stm.Binding(results, stm.Exp), func() {
 		for _, i := range positions {
 			value := r.known[stm.Results[i].Name]
 			if !present(value) {
 				value = r.Copy(results[i].Atom())
 			}
-			r.define(stm.Results[i:i+1], []ir.Atom{value})
+			r.Define(stm.Results[i:i+1], value)
 		}
 	}
 }
@@ -230,7 +230,7 @@ func (r *puller) backward(t *trail, seeds []term) {
 }
 
 func (r *puller) unwind(s step) {
-	defer r.under(s.stm.Pos, s.stm.Certs)()
+	defer r.Under(s.stm.Pos, s.stm.Certs)()
 	seeds := make([]term, len(s.stm.Results))
 	for i, p := range s.stm.Results {
 		if r.hasParam(p) && !s.onlyUndoes {
@@ -292,21 +292,21 @@ func (r *puller) pullPlain(result ir.Param, exp ir.Exp, seed term) {
 		r.give(e.Value, r.Let("", r.TypeOf(e.Value), &ir.Bitcast{Value: seed.value}))
 	case *ir.Index:
 		// The value takes on the checks, as its term may be added far from here.
-		seed.slice, seed.value = e.Slice, r.alias(seed.value)
+		seed.slice, seed.value = e.Slice, r.Alias(seed.value)
 		r.accumulate(ir.Var(e.Array), seed)
 	case *ir.FlatIndex:
 		r.addEach(ir.Var(e.Array), seed.value, func(indices []ir.Atom) []ir.Atom {
-			return r.Builder.InFlatSlice(&ir.FlatUpdate{Offset: e.Offset, Strides: e.Strides}, indices)
+			return r.InFlatSlice(&ir.FlatUpdate{Offset: e.Offset, Strides: e.Strides}, indices)
 		})
 	case *ir.Update:
 		if r.has(e.Value) {
 			r.hand(e.Value, r.Copy(r.Index(seed.value, e.Slice...)))
 		}
-		r.hand(ir.Var(e.Array), r.update(r.own(seed, result.Type), e.Slice, r.zeros(r.TypeOf(e.Value))))
+		r.hand(ir.Var(e.Array), r.Update(r.own(seed, result.Type), e.Slice, r.Zeros(r.TypeOf(e.Value))))
 	case *ir.FlatUpdate:
 		part := r.TypeOf(ir.Var(e.Value))
 		r.hand(ir.Var(e.Value), r.Copy(r.Let("", part, &ir.FlatIndex{Array: seed.value.Name, Offset: e.Offset, Strides: e.Strides})))
-		cleared := &ir.FlatUpdate{Array: r.own(seed, result.Type).Name, Offset: e.Offset, Strides: e.Strides, Value: r.zeros(part).Name}
+		cleared := &ir.FlatUpdate{Array: r.own(seed, result.Type).Name, Offset: e.Offset, Strides: e.Strides, Value: r.Zeros(part).Name}
 		r.hand(ir.Var(e.Array), r.Let("", result.Type, cleared))
 	case *ir.Rearrange:
 		seed.value = r.Rearrange(seed.value, inverse(e.Perm))
@@ -314,7 +314,7 @@ func (r *puller) pullPlain(result ir.Param, exp ir.Exp, seed term) {
 	case *ir.ArrayLit:
 		for i, row := range e.Rows {
 			if r.has(row) {
-				r.give(row, r.at(seed.value, ir.Int(int64(i))))
+				r.give(row, r.At(seed.value, ir.Int(int64(i))))
 			}
 		}
 	case *ir.Concat:
@@ -326,16 +326,16 @@ func (r *puller) pullPlain(result ir.Param, exp ir.Exp, seed term) {
 		}
 	case *ir.Replicate:
 		row := r.TypeOf(e.Value)
-		r.hand(e.Value, r.Copy(r.nest(row.Shape, func(inner []ir.Atom) []ir.Atom {
+		r.hand(e.Value, r.Copy(r.MapNest(row.Shape, func(inner []ir.Atom) []ir.Atom {
 			outer := result.Type.Shape[:result.Type.Rank()-row.Rank()]
-			return []ir.Atom{r.total(outer, row.Elem, func(i []ir.Atom) ir.Atom { return r.at(seed.value, slices.Concat(i, inner)...) })}
+			return []ir.Atom{r.total(outer, row.Elem, func(i []ir.Atom) ir.Atom { return r.At(seed.value, slices.Concat(i, inner)...) })}
 		})[0]))
 	case *ir.Iota:
 		shape, elem := result.Type.Shape, result.Type.Elem
-		sum := r.total(shape, elem, func(i []ir.Atom) ir.Atom { return r.at(seed.value, i...) })
+		sum := r.total(shape, elem, func(i []ir.Atom) ir.Atom { return r.At(seed.value, i...) })
 		r.give(e.Start, sum)
 		r.give(shape[0], r.Convert(prim.I64, sum))
-		r.give(e.Stride, r.total(shape, elem, func(i []ir.Atom) ir.Atom { return r.Apply(prim.Mul, r.at(seed.value, i...), r.Convert(elem, i[0])) }))
+		r.give(e.Stride, r.total(shape, elem, func(i []ir.Atom) ir.Atom { return r.Apply(prim.Mul, r.At(seed.value, i...), r.Convert(elem, i[0])) }))
 	default:
 		r.accumulate(soleOperand(e), seed)
 	}
@@ -350,7 +350,7 @@ func (r *puller) pullCall(stm *ir.Stm, e *ir.Call, seeds []term) {
 		for i, seed := range seeds {
 			args = append(args, r.orZeros(seed.value, stm.Results[i].Type))
 		}
-		for i, adjoint := range r.call(custom.fun, args, nil) {
+		for i, adjoint := range r.Call(custom.fun, args) {
 			r.hand(e.Args[len(ordinary)+i], adjoint)
 		}
 	}
@@ -364,7 +364,7 @@ func (r *puller) pullCall(stm *ir.Stm, e *ir.Call, seeds []term) {
 			args = append(args, r.takeOwned(arg))
 		}
 	}
-	for k, adjoint := range r.call(r.program.derived(request{source: e.Fun, reverse: true}, active, seeded), args, stm.Attrs) {
+	for k, adjoint := range r.Call(r.program.derived(request{source: e.Fun, reverse: true}, active, seeded), args, stm.Attrs...) {
 		r.hand(e.Args[active[k]], adjoint)
 	}
 }

@@ -54,7 +54,7 @@ func (r *puller) newScope(l *loans) *scope {
 
 // within returns the statements that build emits in a scope.
 func (r *puller) within(s *scope, build func()) []*ir.Stm {
-	defer r.under(r.Pos, nil)()
+	defer r.Under(r.Pos, nil)()
 	r.scope = s
 	defer func() { r.scope = s.parent }()
 	return r.Collect(build)
@@ -62,7 +62,7 @@ func (r *puller) within(s *scope, build func()) []*ir.Stm {
 
 // ahead emits statements before the scope at hand.
 func (r *puller) ahead(build func()) {
-	defer r.under(r.Pos, nil)()
+	defer r.Under(r.Pos, nil)()
 	r.scope.before = append(r.scope.before, r.Collect(build)...)
 }
 
@@ -168,17 +168,17 @@ func (r *puller) addEach(x, value ir.Atom, place func(indices []ir.Atom) []ir.At
 	name, shape := r.original(x), r.TypeOf(value).Shape
 	sweep := r.scope.sharer(name)
 	if sweep == nil {
-		r.hand(x, r.histogram(r.takeOwned(x), shape, func(i []ir.Atom) []ir.Atom { return append(place(i), r.at(value, i...)) }))
+		r.hand(x, r.histogram(r.takeOwned(x), shape, func(i []ir.Atom) []ir.Atom { return append(place(i), r.At(value, i...)) }))
 		return
 	}
 	open := r.loan(&sweep.opened, name)
-	r.nest(shape, func(i []ir.Atom) []ir.Atom {
-		r.Contribute([]ir.Atom{open}, place(i), []ir.Atom{r.at(value, i...)}, r.sum(ir.Scalar(r.TypeOf(x).Elem)))
+	r.MapNest(shape, func(i []ir.Atom) []ir.Atom {
+		r.Contribute([]ir.Atom{open}, place(i), []ir.Atom{r.At(value, i...)}, r.sum(ir.Scalar(r.TypeOf(x).Elem)))
 		return nil
 	})
 }
 
 // contribute adds a term to an array that a sweep shares.
 func (r *puller) contribute(array ir.Name, t term) {
-	r.addEach(ir.Var(array), t.value, func(i []ir.Atom) []ir.Atom { return r.Builder.InSlice(t.slice, i) })
+	r.addEach(ir.Var(array), t.value, func(i []ir.Atom) []ir.Atom { return r.InSlice(t.slice, i) })
 }

@@ -63,7 +63,7 @@ func (s *splitter) headStatements() (stms []*ir.Stm) {
 
 func (s *splitter) emitHead() {
 	body := &ir.Body{Stms: s.headStatements()}
-	s.Emit(withExp(s.stm, s.results, &ir.Sweep{Scans: s.sweep.Scans, Reduces: s.reduces, Axis: s.sweep.Axis, Body: pruned(body, s.values)}))
+	s.Emit(s.stm.Binding(s.results, &ir.Sweep{Scans: s.sweep.Scans, Reduces: s.reduces, Axis: s.sweep.Axis, Body: pruned(body, s.values)}))
 }
 
 // member is an array that the body yields at a position: value, transposed by perm.
@@ -94,7 +94,7 @@ func (s *splitter) groups(positions []int) []*group {
 		e := g.stm.Exp.(*ir.Sweep)
 		values := mapped(g.members, func(m member) ir.Atom { return e.Body.Results[slices.Index(ir.Atoms(g.stm.Results), m.value)] })
 		only := &ir.Sweep{Axis: e.Axis, Body: pruned(e.Body, values)}
-		g.stm = withExp(g.stm, s.resultsOf(only), only)
+		g.stm = g.stm.Binding(s.SweepResults(only), only)
 	}
 	return groups
 }
@@ -125,13 +125,13 @@ func (s *splitter) producerOf(m *member) *ir.Stm {
 		}
 	}
 	if def != nil {
-		if e, ok := def.Exp.(*ir.Sweep); ok && slices.Index(ir.Atoms(def.Results), m.value) >= ir.OperandCount(e.Scans)+ir.OperandCount(e.Reduces) {
+		if e, ok := def.Exp.(*ir.Sweep); ok && slices.Index(ir.Atoms(def.Results), m.value) >= e.Folded() {
 			if _, _, ok := s.inputs(def, false); ok {
 				return def
 			}
 		}
 	}
-	return s.Collect(func() { m.value = s.tabulate(s.TypeOf(m.value).Shape[0], s.rowsOf([]ir.Atom{m.value}))[0] })[0]
+	return s.Collect(func() { m.value = s.Tabulate(s.TypeOf(m.value).Shape[0], s.rowsOf([]ir.Atom{m.value}))[0] })[0]
 }
 
 // distribute emits a sweep such that some of its mapped results come from perfect nests
@@ -143,20 +143,20 @@ func (b emitter) distribute(stm *ir.Stm, wanted []ir.Atom) {
 		b.Emit(stm)
 		return
 	}
-	defer b.under(stm.Pos, stm.Certs)()
+	defer b.Under(stm.Pos, stm.Certs)()
 	s := b.newSplitter(stm)
 	s.reduces = s.sweep.Reduces
 	s.keep(where(stm.Results, func(p ir.Param) bool { return !isWanted(p) })...)
 	// nest binds results of the sweep by a new one, around statements from its body.
 	nest := func(positions []int, body *ir.Body) {
 		axis := b.Axis(s.sweep.Axis.Size)
-		b.Bind(picked(stm.Results, positions), &ir.Sweep{Axis: axis, Body: b.body(func() []ir.Atom {
+		b.Bind(picked(stm.Results, positions), &ir.Sweep{Axis: axis, Body: b.Nested(func() []ir.Atom {
 			return s.replay(body, body, map[ir.Name]ir.Atom{s.sweep.Axis.Index.Name: axis.Index.Atom()})
 		})})
 	}
 	nests := b.Collect(func() {
 		for _, g := range s.groups(nested) {
-			nest(mapped(g.members, func(m member) int { return m.position }), b.body(func() (values []ir.Atom) {
+			nest(mapped(g.members, func(m member) int { return m.position }), b.Nested(func() (values []ir.Atom) {
 				b.Emit(g.stm)
 				for i, m := range g.members {
 					values = append(values, b.Rearrange(g.stm.Results[i].Atom(), m.perm))
@@ -169,7 +169,7 @@ func (b emitter) distribute(stm *ir.Stm, wanted []ir.Atom) {
 		}
 	})
 	s.emitHead()
-	b.emitAll(nests)
+	b.Emit(nests...)
 }
 
 // replay emits a copy of a body, after what its user needs from the sweep's own. The
@@ -177,9 +177,9 @@ func (b emitter) distribute(stm *ir.Stm, wanted []ir.Atom) {
 func (s *splitter) replay(user ir.Node, body *ir.Body, values map[ir.Name]ir.Atom) []ir.Atom {
 	repeated, saved, _ := s.inputs(user, true)
 	for _, name := range saved {
-		values[name] = s.at(s.save(name), values[s.sweep.Axis.Index.Name])
+		values[name] = s.At(s.save(name), values[s.sweep.Axis.Index.Name])
 	}
-	return s.inlined(&ir.Body{Stms: append(repeated, body.Stms...), Results: body.Results}, values)
+	return s.Inline(&ir.Body{Stms: append(repeated, body.Stms...), Results: body.Results}, values)
 }
 
 func (s *splitter) save(name ir.Name) ir.Atom {

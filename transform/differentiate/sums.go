@@ -44,7 +44,7 @@ func (b emitter) interchange(stm *ir.Stm) {
 		b.Emit(stm)
 		return
 	}
-	defer b.under(stm.Pos, stm.Certs)()
+	defer b.Under(stm.Pos, stm.Certs)()
 	s := b.newSplitter(stm)
 	var moved, short []int
 	neutrals := map[int]ir.Atom{}
@@ -72,7 +72,7 @@ func (b emitter) interchange(stm *ir.Stm) {
 		after = append(after, b.Collect(func() { s.sumColumns(group, neutrals) })...)
 	}
 	s.emitHead()
-	b.emitAll(after)
+	b.Emit(after...)
 }
 
 func isShort(t ir.Type) bool {
@@ -87,8 +87,8 @@ func (s *splitter) unroll(position int, neutral ir.Atom) []*ir.Stm {
 	var totals []ir.Atom
 	for j := range width {
 		op, total := s.sum(result.Type.Row()), s.Param("", result.Type.Row())
-		op.Neutral[0] = s.at(neutral, ir.Int(j))
-		s.stms = append(s.stms, s.Collect(func() { s.yield(total, s.at(s.sweep.Body.Results[position], ir.Int(j))) })...)
+		op.Neutral[0] = s.At(neutral, ir.Int(j))
+		s.stms = append(s.stms, s.Collect(func() { s.yield(total, s.At(s.sweep.Body.Results[position], ir.Int(j))) })...)
 		s.reduces, totals = append(s.reduces, op), append(totals, total.Atom())
 	}
 	return s.Collect(func() { s.Bind([]ir.Param{result}, &ir.ArrayLit{Rows: totals}) })
@@ -97,14 +97,14 @@ func (s *splitter) unroll(position int, neutral ir.Atom) []*ir.Stm {
 // sumColumns emits the sums of a group, with the axis of its map outermost.
 func (s *splitter) sumColumns(g *group, neutrals map[int]ir.Atom) {
 	inner := g.stm.Exp.(*ir.Sweep)
-	totals := s.tabulate(inner.Axis.Size, func(j ir.Atom) []ir.Atom {
+	totals := s.Tabulate(inner.Axis.Size, func(j ir.Atom) []ir.Atom {
 		e := &ir.Sweep{Axis: s.Axis(s.sweep.Axis.Size)}
 		for _, m := range g.members {
 			op := s.sum(s.TypeOf(m.value).Row())
-			op.Neutral[0] = s.at(s.Rearrange(neutrals[m.position], inverse(m.perm)), j)
+			op.Neutral[0] = s.At(s.Rearrange(neutrals[m.position], inverse(m.perm)), j)
 			e.Reduces = append(e.Reduces, op)
 		}
-		e.Body = s.body(func() []ir.Atom {
+		e.Body = s.Nested(func() []ir.Atom {
 			stms := mapped(inner.Body.Stms, func(stm *ir.Stm) *ir.Stm {
 				certified := *stm
 				certified.Certs = slices.Concat(g.stm.Certs, stm.Certs)
@@ -113,12 +113,12 @@ func (s *splitter) sumColumns(g *group, neutrals map[int]ir.Atom) {
 			column := &ir.Body{Stms: stms, Results: inner.Body.Results}
 			return s.replay(g.stm, column, map[ir.Name]ir.Atom{s.sweep.Axis.Index.Name: e.Axis.Index.Atom(), inner.Axis.Index.Name: j})
 		})
-		results := s.resultsOf(e)
+		results := s.SweepResults(e)
 		s.interchange(&ir.Stm{Exp: e, Results: results, Pos: s.stm.Pos})
 		return ir.Atoms(results)
 	})
 	for i, m := range g.members {
-		s.define(s.stm.Results[m.position:][:1], []ir.Atom{s.Rearrange(totals[i], m.perm)})
+		s.Define(s.stm.Results[m.position:][:1], s.Rearrange(totals[i], m.perm))
 	}
 }
 

@@ -40,24 +40,24 @@ func numberIn(attrs []string, name string) int64 {
 // emits the loop's old body and returns the next values.
 func (b emitter) extended(stm *ir.Stm, more []ir.Atom, step func(state []ir.Atom) []ir.Atom) (last []ir.Atom) {
 	init, state, body := ir.LoopOf(stm.Exp)
-	added, results := b.like(more), b.like(more)
-	longer := b.body(func() []ir.Atom { return slices.Concat(body.Results, step(ir.Atoms(added))) })
+	added, results := b.Like(more), b.Like(more)
+	longer := b.Nested(func() []ir.Atom { return slices.Concat(body.Results, step(ir.Atoms(added))) })
 	loop := ir.WithState(stm.Exp, slices.Concat(init, more), slices.Concat(state, added), longer, func(cond int) int { return cond })
-	b.Emit(withExp(stm, slices.Concat(stm.Results, results), loop))
+	b.Emit(stm.Binding(slices.Concat(stm.Results, results), loop))
 	return ir.Atoms(results)
 }
 
 // measure runs a loop for its number of iterations, and the largest value of each of the
 // state variables at these positions.
 func (r *puller) measure(stm *ir.Stm, sizes []int) (trips ir.Atom, largest []ir.Atom) {
-	stm = renamed(r.emitter, r.onCopies(stm, nil), nil)
+	stm = ir.Copied(r.Builder, r.onCopies(stm, nil))
 	_, state, body := ir.LoopOf(stm.Exp)
 	last := r.extended(stm, slices.Repeat([]ir.Atom{ir.Int(0)}, 1+len(sizes)), func(sofar []ir.Atom) []ir.Atom {
 		next := []ir.Atom{r.plus(sofar[0], 1)}
 		for k, i := range sizes {
 			next = append(next, r.Apply(prim.Max, sofar[1+k], state[i].Atom()))
 		}
-		r.emitAll(body.Stms)
+		r.Emit(body.Stms...)
 		return next
 	})
 	return last[0], last[1:]
@@ -92,7 +92,7 @@ func (r *puller) emitTaped(stm, original *ir.Stm) *tape {
 	body, recorded := r.planTape(stm, t)
 	start := []ir.Atom{ir.Int(0)}
 	for _, a := range recorded {
-		start = append(start, r.Let("tape", ir.ArrayOf(ir.Substitute(r.TypeOf(a), padded), capacity), &ir.Scratch{}))
+		start = append(start, r.Scratch("tape", ir.ArrayOf(ir.Substitute(r.TypeOf(a), padded), capacity)))
 	}
 	last := r.extended(stm, start, func(sofar []ir.Atom) []ir.Atom {
 		trip, next := sofar[0], slices.Clone(sofar)
@@ -104,16 +104,16 @@ func (r *puller) emitTaped(stm, original *ir.Stm) *tape {
 			fits = []ir.Name{r.Let("", ir.Scalar(prim.Unit), &ir.Assert{Cond: r.Apply(prim.Lt, trip, capacity), Message: message}).Name}
 		}
 		write := func(positions []int) {
-			defer r.under(r.Pos, fits)()
+			defer r.Under(r.Pos, fits)()
 			for _, k := range positions {
-				next[1+k] = r.update(sofar[1+k], recordAt(trip, r.TypeOf(recorded[k])), recorded[k])
+				next[1+k] = r.Update(sofar[1+k], recordAt(trip, r.TypeOf(recorded[k])), recorded[k])
 			}
 		}
 		isState := func(a ir.Atom) bool { return slices.Contains(ir.Atoms(state), a) }
 		write(where(recorded, isState))
-		r.emitAll(body.Stms)
+		r.Emit(body.Stms...)
 		write(where(recorded, func(a ir.Atom) bool { return !isState(a) }))
-		defer r.under(r.Pos, fits)()
+		defer r.Under(r.Pos, fits)()
 		next[0] = r.plus(trip, 1)
 		return next
 	})
@@ -185,21 +185,21 @@ func (r restater) stripMine(stm *ir.Stm, e *ir.For) bool {
 	var strips func(level int64, done ir.Atom, init []ir.Atom, results []ir.Param)
 	strips = func(level int64, done ir.Atom, init []ir.Atom, results []ir.Param) {
 		if level == depth {
-			r.Bind(results, &ir.If{Cond: r.Apply(prim.Lt, done, trips), Else: &ir.Body{Results: init}, Then: r.body(func() []ir.Atom {
+			r.Bind(results, &ir.If{Cond: r.Apply(prim.Lt, done, trips), Else: &ir.Body{Results: init}, Then: r.Nested(func() []ir.Atom {
 				values := map[ir.Name]ir.Atom{e.Index.Name: r.Convert(e.Index.Type.Elem, done)}
 				for i, p := range e.State {
 					values[p.Name] = init[i]
 				}
-				return r.inlined(e.Body, values)
+				return r.Inline(e.Body, values)
 			})})
 			return
 		}
-		axis, state := r.Axis(width), r.instances(e.State, map[ir.Name]ir.Atom{})
+		axis, state := r.Axis(width), r.Instances(e.State, map[ir.Name]ir.Atom{})
 		if level == 0 {
 			axis.Size = outermost
 		}
-		r.Bind(results, &ir.For{Init: init, Trips: axis.Size, Index: axis.Index, State: state, Body: r.body(func() []ir.Atom {
-			next := r.instances(e.State, map[ir.Name]ir.Atom{})
+		r.Bind(results, &ir.For{Init: init, Trips: axis.Size, Index: axis.Index, State: state, Body: r.Nested(func() []ir.Atom {
+			next := r.Instances(e.State, map[ir.Name]ir.Atom{})
 			strips(level+1, r.add(r.Apply(prim.Mul, done, width), axis.Index.Atom()), ir.Atoms(state), next)
 			return ir.Atoms(next)
 		})})

@@ -58,13 +58,13 @@ func (t term) isShifted(of ir.Type) bool {
 func (b emitter) pick(t term, at []ir.Atom) ir.Atom {
 	switch {
 	case t.isWhole():
-		return b.at(t.value, at...)
+		return b.At(t.value, at...)
 	case t.slice[0].Fixed:
 		here := ir.Bool(true)
 		for d, dim := range t.slice {
 			here = b.Apply(prim.And, here, b.Apply(prim.Eq, at[d], dim.Start))
 		}
-		return b.Apply(prim.Select, here, t.value, b.zeros(b.TypeOf(t.value)))
+		return b.Apply(prim.Select, here, t.value, b.Zeros(b.TypeOf(t.value)))
 	default:
 		from := slices.Clone(at)
 		for d, dim := range t.slice {
@@ -110,9 +110,9 @@ func (b emitter) summed(t ir.Type, terms []term, owned bool) term {
 	case usable:
 		sum = gathered[0]
 	case len(gathered) == 0:
-		sum.value = b.zeros(t)
+		sum.value = b.Zeros(t)
 	default:
-		sum.value = b.nest(t.Shape, func(at []ir.Atom) []ir.Atom {
+		sum.value = b.MapNest(t.Shape, func(at []ir.Atom) []ir.Atom {
 			element := none
 			for _, term := range gathered {
 				element = b.add(element, b.pick(term, at))
@@ -134,7 +134,7 @@ func (b emitter) addInPlace(array ir.Atom, t term, isZero bool) ir.Atom {
 		if !isZero {
 			value = b.add(b.Index(array, t.slice...), value)
 		}
-		return []ir.Atom{b.update(array, t.slice, value)}
+		return []ir.Atom{b.Update(array, t.slice, value)}
 	}
 	if !t.guarded {
 		return added()[0]
@@ -142,21 +142,21 @@ func (b emitter) addInPlace(array ir.Atom, t term, isZero bool) ir.Atom {
 	for d, dim := range t.slice {
 		if !dim.Fixed && dim != whole(shape[d]) {
 			return b.histogram(array, b.TypeOf(t.value).Shape, func(i []ir.Atom) []ir.Atom {
-				return append(b.Builder.InSlice(t.slice, i), b.at(t.value, i...))
+				return append(b.InSlice(t.slice, i), b.At(t.value, i...))
 			})
 		}
 	}
-	return b.choose(b.fixedInside(t.slice, shape), added, just(array))[0]
+	return b.If(b.fixedInside(t.slice, shape), added, ir.Just(array))[0]
 }
 
 // fixedInside computes whether the fixed positions of a slice are in range.
 func (b emitter) fixedInside(slice []ir.DimIndex, shape []ir.Atom) ir.Atom {
 	fixed := where(slice, func(d ir.DimIndex) bool { return d.Fixed })
-	return b.inside(mapped(picked(slice, fixed), func(d ir.DimIndex) ir.Atom { return d.Start }), picked(shape, fixed))
+	return b.InBounds(mapped(picked(slice, fixed), func(d ir.DimIndex) ir.Atom { return d.Start }), picked(shape, fixed))
 }
 
 // histogram consumes an array, and adds to it an element from each point of a space.
 func (b emitter) histogram(array ir.Atom, space []ir.Atom, point func(indices []ir.Atom) []ir.Atom) ir.Atom {
 	t := b.TypeOf(array)
-	return b.scatter([]ir.Atom{array}, t.Rank(), b.sum(ir.Scalar(t.Elem)), space, point)[0]
+	return b.ScatterOver([]ir.Atom{array}, t.Rank(), b.sum(ir.Scalar(t.Elem)), space, point)[0]
 }
