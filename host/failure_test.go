@@ -41,3 +41,10 @@ func TestAFailedCopyLeavesAValueAsItWas(t *testing.T) {
 	expect(t, fmt.Sprint(c.Download(second)), "[1u8, 2u8] <nil>")
 	c.Free(first, second)
 }
+
+func TestVerifyBlamesTheKernelThatBreaksARule(t *testing.T) {
+	c, device := start(t, `program{funs: [fun{name: "f", `+takesN+`, body: [launch{kernel: "k", groups: 1i64, groupSize: 8i64}, assign{var: _2, value: _1}]}],
+		kernels: [kernel{name: "k", body: [break{}]}]}`, Config{Verify: true})
+	expect(t, call(c, "f", 1), "internal error after specialising: kernel k: there is no loop to leave, in break{}")
+	expect(t, fmt.Sprint(device.prepared), "0")
+}

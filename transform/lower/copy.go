@@ -17,14 +17,18 @@ func isOne(p ir.Poly) bool {
 	return constant && n == 1
 }
 
-// mergedDims describes a copy in as few dimensions as the layouts are known to
-// allow. If the destination is contiguous along one, that is the last.
-func mergedDims(to, from array) (dims []copyDim) {
+// dimsOf returns the dimensions of a copy, in order.
+func dimsOf(to, from array) (dims []copyDim) {
 	for d, size := range from.shape {
-		if !size.Is(1) {
-			dims = append(dims, copyDim{ir.PolyOf(size), to.place.Strides[d], from.place.Strides[d]})
-		}
+		dims = append(dims, copyDim{ir.PolyOf(size), to.place.Strides[d], from.place.Strides[d]})
 	}
+	return dims
+}
+
+// merged describes a copy in as few dimensions as the layouts are known to
+// allow. If the destination is contiguous along one, that is the last.
+func merged(dims []copyDim) []copyDim {
+	dims = slices.DeleteFunc(dims, func(dim copyDim) bool { return isOne(dim.count) })
 	for outer := 0; outer < len(dims); outer++ {
 		for inner, dim := range dims {
 			if inner != outer && dims[outer].to.Same(dim.to.Mul(dim.count)) && dims[outer].from.Same(dim.from.Mul(dim.count)) {
@@ -57,16 +61,6 @@ func asTransposition(dims []copyDim) []copyDim {
 	return nil
 }
 
-// unmergedDims keeps every dimension, in order. A thread's registers hold the
-// elements that it meets in that order.
-func unmergedDims(to, from array) []copyDim {
-	dims := make([]copyDim, len(from.shape))
-	for d, size := range from.shape {
-		dims[d] = copyDim{ir.PolyOf(size), to.place.Strides[d], from.place.Strides[d]}
-	}
-	return dims
-}
-
 // reshaped returns the sizes of the dimensions, and the two arrays in those dimensions.
 func (l *lowerer) reshaped(dims []copyDim, to, from array) (sizes []build.Value, _, _ array) {
 	toPlace, fromPlace := *to.place, *from.place
@@ -83,9 +77,10 @@ func (l *lowerer) copy(to, from array) {
 	if to.elem == prim.Unit || to.place.Same(from.place) {
 		return
 	}
-	dims := mergedDims(to, from)
-	if l.inRegisters(to) || l.inRegisters(from) {
-		dims = unmergedDims(to, from)
+	dims := dimsOf(to, from)
+	// A thread's registers hold the elements that it visits in the original order.
+	if !l.inRegisters(to) && !l.inRegisters(from) {
+		dims = merged(dims)
 	}
 	strategy := kernels.Copy
 	if transposition := asTransposition(dims); transposition != nil && !l.b.OnDevice() {
@@ -106,7 +101,7 @@ func (l *lowerer) copy(to, from array) {
 
 // fill sets every element of an array to a scalar.
 func (l *lowerer) fill(to array, v build.Value) {
-	sizes, to, _ := l.reshaped(mergedDims(to, to), to, to)
+	sizes, to, _ := l.reshaped(merged(dimsOf(to, to)), to, to)
 	if l.b.OnDevice() || len(sizes) == 0 {
 		l.eachElement(sizes, func(index []build.Value) { l.b.Store(l.view(to).At(index...), v) })
 	} else {
@@ -119,15 +114,7 @@ func (l *lowerer) fill(to array, v build.Value) {
 func (l *lowerer) eachElement(sizes []build.Value, visit func(index []build.Value)) {
 	if l.isCooperative() {
 		l.group.Each(sizes, true, visit)
-		return
+	} else {
+		kernels.EachInOrder(l.b, sizes, visit)
 	}
-	var nest func(index []build.Value)
-	nest = func(index []build.Value) {
-		if len(index) == len(sizes) {
-			visit(index)
-			return
-		}
-		l.b.Repeat("i", sizes[len(index)], func(i build.Value) { nest(append(index, i)) })
-	}
-	nest(nil)
 }

@@ -69,8 +69,8 @@ func (l *lowerer) isFillDeferred(array ir.Name) bool {
 	return l.deferredFills[array] != nil && !l.isArray(l.deferredFills[array].Value)
 }
 
-// pendingFill returns the Fill and Initial of a kernels.Target whose arrays are all unfilled.
-// If only some are, it fills them now.
+// pendingFill returns the Fill and Initial of a kernels.Target whose arrays all have
+// their fills deferred. If only some have, it fills them now.
 func (l *lowerer) pendingFill(dests []ir.Name) (fill func(), initial []build.Value) {
 	unfilled := slices.DeleteFunc(slices.Clone(dests), func(dest ir.Name) bool { return !l.isFillDeferred(dest) })
 	fill = func() {

@@ -3,7 +3,7 @@ package lower
 import (
 	"cmp"
 	"fmt"
-	"strings"
+	"regexp"
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
@@ -101,17 +101,14 @@ func (p *program) constant(c *ir.Constant) *imp.Constant {
 	return lowered
 }
 
+var notInIdentifier = regexp.MustCompile(`[^a-zA-Z0-9]`)
+
 // kernelPrefixes returns a distinct identifier for each function.
 func kernelPrefixes(funs []*ir.Fun) []string {
 	prefixes := make([]string, len(funs))
 	uses := map[string]int{}
 	for i, fun := range funs {
-		plain := strings.Map(func(r rune) rune {
-			if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
-				return r
-			}
-			return '_'
-		}, fun.Label())
+		plain := notInIdentifier.ReplaceAllString(fun.Label(), "_")
 		if plain == "" || plain[0] <= '9' {
 			plain = "f" + plain
 		}

@@ -49,7 +49,7 @@ type tileVar struct {
 // position says which of the thread's rows and columns a batch is at.
 type position struct{ row, column build.Value }
 
-// tiledMap lowers a map in tiles, and also by plain, for where they do not suit.
+// tiledMap lowers a map in tiles. Plain lowers the untiled kernel, for sizes that tiles do not suit.
 func (l *lowerer) tiledMap(stm *ir.Stm, e *ir.SegMap, plain func()) {
 	plan := tiling.Of(e, e.Tile.Rows)
 	if e.Tile.Rows != tiling.NoRows && !plan.IsProduct() {
@@ -261,7 +261,8 @@ func (t *tile) batches(body *ir.Body, results []ir.Atom) (batches []batch) {
 }
 
 // body lowers a body, and calls yield at each point with the results bound. In the
-// kernel's own body the last batch leaves out the points that the tile only repeats.
+// kernel's own body the last batch leaves out the points past the end of the space, for which
+// the tile has only repeated the last one.
 func (t *tile) body(body *ir.Body, results []ir.Atom, outermost bool, yield func(position)) {
 	batches := t.batches(body, results)
 	for i, r := range batches {

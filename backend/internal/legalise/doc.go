@@ -22,5 +22,5 @@
 //
 // The rest avoids the faults of drivers; see Workarounds. barriers.go moves barriers
 // out of branches, loops.go keeps a driver from adding its own, nesting.go bounds how
-// deep branches nest, and hide.go hides what a driver would draw wrong conclusions from.
+// deep branches and breaks nest, and hide.go hides what a driver would draw wrong conclusions from.
 package legalise

@@ -56,3 +56,14 @@ entry many_checks (next: []i64) =
   let five i = next[next[next[next[next[i]]]]]
   let twenty i = five (five (five (five i)))
   in map (\i -> twenty (twenty (twenty (twenty (twenty i))))) (indices next)
+
+-- So are a hundred in the body of a loop.
+-- ==
+-- entry: many_checks_in_a_loop
+-- input { 2i64 [1i64, 2i64, 0i64] } output { [2i64, 0i64, 1i64] }
+-- input { 2i64 [1i64, 2i64, 5i64] } error: Index \[5\] out of bounds for array of shape \[3\]
+
+entry many_checks_in_a_loop (rounds: i64) (next: []i64) =
+  let five i = next[next[next[next[next[i]]]]]
+  let twenty i = five (five (five (five i)))
+  in map (\start -> loop i = start for _round < rounds do twenty (twenty (twenty (twenty (twenty i))))) (indices next)

@@ -17,27 +17,22 @@ func builtinName(kind, format string, numbers ...any) Name {
 	return Name{ID: "builtin_" + kind + "_" + fmt.Sprintf(format, numbers...), Kind: kind}
 }
 
-// asBits returns a view as one of unsigned integers of the same width.
-func asBits(v build.View) build.View {
-	v.Block = v.Block.As(v.Block.Type.Unsigned())
-	return v
-}
-
-// viewArgs flattens a view into arguments.
-func viewArgs(v build.View) []Value { return append([]Value{v.Block, v.Offset}, v.Strides...) }
-
-// takeView is the inverse of viewArgs, and also returns the remaining parameters.
-func takeView(params []Value, rank int) (build.View, []Value) {
-	return build.View{Block: params[0], Offset: params[1], Strides: params[2 : 2+rank]}, params[2+rank:]
-}
-
-// callCopier calls a built-in function that copies between two views.
-func callCopier(b *Builder, name Name, sizes []Value, to, from build.View, write func(b *Builder, sizes []Value, to, from build.View)) {
-	args := slices.Concat(viewArgs(asBits(to)), viewArgs(asBits(from)), sizes)
+// callBuiltin calls a built-in function on some arrays of one shape, and some scalars. It sees
+// the elements and the scalars as unsigned integers of the same width.
+func callBuiltin(b *Builder, name Name, sizes []Value, arrays Tuples, scalars []Value, write func(b *Builder, sizes []Value, arrays Tuples, scalars []Value)) {
+	args, rank := slices.Clone(sizes), len(sizes)
+	for _, view := range arrays {
+		args = slices.Concat(args, []Value{view.Block.As(view.Block.Type.Unsigned()), view.Offset}, view.Strides)
+	}
+	for _, v := range scalars {
+		args = append(args, v.Bits())
+	}
 	b.CallBuiltin(name.ID, args, func(b *Builder, params []Value) {
-		to, params := takeView(params, len(sizes))
-		from, sizes := takeView(params, len(sizes))
-		write(b, sizes, to, from)
+		views, rest := make(Tuples, len(arrays)), params[rank:]
+		for i := range views {
+			views[i], rest = build.View{Block: rest[0], Offset: rest[1], Strides: rest[2:][:rank]}, rest[2+rank:]
+		}
+		write(b, params[:rank], views, rest)
 	})
 }
 
@@ -51,7 +46,8 @@ func CopyRange(b *Builder, count Value, to, from build.Element) {
 // dimension. Layouts that turn out at run time to be row-major get a transfer.
 func Copy(b *Builder, sizes []Value, to, from build.View) {
 	name := builtinName("copy", "%dbit_%dd", to.Block.Type.Bits(), len(sizes))
-	callCopier(b, name, sizes, to, from, func(b *Builder, sizes []Value, to, from build.View) {
+	callBuiltin(b, name, sizes, Tuples{to, from}, nil, func(b *Builder, sizes []Value, arrays Tuples, _ []Value) {
+		to, from := arrays[0], arrays[1]
 		points := newSpace(b, sizes...)
 		rowMajor := build.Bool(true)
 		for d, dense := range points.strides(b) {
@@ -71,9 +67,8 @@ func copyGrid(name Name, sizes []Value, to build.View) code.Grid {
 // Fill sets every element of an array to a scalar.
 func Fill(b *Builder, sizes []Value, to build.View, v Value) {
 	name := builtinName("fill", "%dbit_%dd", v.Type.Bits(), len(sizes))
-	b.CallBuiltin(name.ID, slices.Concat([]Value{v.Bits()}, viewArgs(asBits(to)), sizes), func(b *Builder, params []Value) {
-		to, sizes := takeView(params[1:], len(sizes))
-		Map(b, name, sizes, func(index []Value) { b.Store(to.At(index...), params[0]) })
+	callBuiltin(b, name, sizes, Tuples{to}, []Value{v}, func(b *Builder, sizes []Value, to Tuples, v []Value) {
+		Map(b, name, sizes, func(index []Value) { to.store(b, v, index...) })
 	})
 }
 
@@ -92,11 +87,8 @@ func zeroedIf(b *Builder, needed Value, hint string, t prim.Type, count Value) V
 // Iota sets a vector of integers to start, start+step and so on.
 func Iota(b *Builder, count Value, to build.View, start, step Value) {
 	name := builtinName("iota", "%dbit", start.Type.Bits())
-	b.CallBuiltin(name.ID, append(viewArgs(asBits(to)), count, start.Bits(), step.Bits()), func(b *Builder, params []Value) {
-		to, params := takeView(params, 1)
-		count, start, step := params[0], params[1], params[2]
-		Map(b, name, []Value{count}, func(index []Value) {
-			b.Store(to.At(index...), start.Add(index[0].To(start.Type).Mul(step)))
-		})
+	callBuiltin(b, name, []Value{count}, Tuples{to}, []Value{start, step}, func(b *Builder, sizes []Value, to Tuples, scalars []Value) {
+		start, step := scalars[0], scalars[1]
+		Map(b, name, sizes, func(index []Value) { b.Store(to[0].At(index...), start.Add(index[0].To(start.Type).Mul(step))) })
 	})
 }

@@ -72,11 +72,12 @@ func (h histogram) privatisedOnCPU(b *Builder, name Name, threads Value) {
 		mine := b.Let("copy", me.Sub(direct.To(prim.I64)).AtLeast(0))
 		b.If(me.Lt(threads), func() {
 			for i, t := range h.plans {
-				b.IfElse(private, func() {
-					t.space.eachInOrder(b, func(bin []Value) { copies[i].store(b, t.Op.Neutral, prepend(mine, bin)...) })
-				}, func() {
+				eachBin := func(visit func(bin []Value)) {
+					b.If(t.space.total.Exceeds(0), func() { EachInOrder(b, t.space.sizes, visit) })
+				}
+				b.IfElse(private, func() { eachBin(func(bin []Value) { copies[i].store(b, t.Op.Neutral, prepend(mine, bin)...) }) }, func() {
 					if t.needsFill() {
-						t.space.eachInOrder(b, func(bin []Value) { t.Bins.store(b, t.Initial, bin...) })
+						eachBin(func(bin []Value) { t.Bins.store(b, t.Initial, bin...) })
 					}
 				})
 			}

@@ -63,7 +63,7 @@ const (
 // ReduceRagged runs a map in which each point reduces a row of its own width. It takes
 // two launches, and the host learns no width.
 //
-// In the first, a thread does all the work of a short row, and only lists a long one. The
+// In the first, a thread reduces a short row itself, and adds a long one to a work list. The
 // second has as many groups as fill the device, which take turns at the listed rows. The
 // rows of a class are about as long, so each is cut into as many parts as makes the class
 // fill its slots. A row that finds the slots taken needs no cutting, and goes to groupList.
@@ -92,8 +92,8 @@ type ragged struct {
 	op                           Operator
 	points                       space
 	groups, groupBits, groupSize Value
-	// A thread takes a row of up to short elements, a narrow team up to narrow, and a
-	// group up to a grain, which is a power of two.
+	// A thread takes a row of up to short elements, a team of coalescingLanes up to narrow,
+	// and a group up to a grain, which is a power of two.
 	short, narrow, grain, grainBits Value
 	// slots is the most rows that a class lists, and the most parts that it has.
 	slots Value
@@ -119,7 +119,7 @@ func planRagged(b *Builder, name Name, points space, op Operator, cost Cost) *ra
 	r.grain = b.Let("grain", isCPU().Select(build.Int(minGrainFor(cost)), r.groupSize.Times(chunk)).AtLeast(maxShortRow))
 	r.grainBits = b.Let("grain_bits", r.grain.Log2Floor())
 	r.narrow = b.Let("narrow", r.grain.AtMost(coalescingLanes*chunk))
-	// So many rows that a word cannot count them fill any device as they are.
+	// Rows too many to count in 32 bits fill any device with a thread each, so none is listed.
 	countable := points.total.Le(build.Int(math.MaxInt32))
 	r.short = b.Let("short", countable.Select(isScalarCPU().Select(r.grain, build.Int(maxShortRow)), build.Int(math.MaxInt64)))
 	r.maxListed = b.Let("max_listed", countable.Select(points.total, build.Int(0)))
@@ -200,9 +200,9 @@ func (r *ragged) seek(b *Builder, c cursor, header Value) {
 	})
 }
 
-// reduceLongRows is the second kernel. In each iteration of its loop a team either folds a part or, if
-// it has just finished the last part of a row, merges the totals of all. A group without
-// work still takes one iteration, so that no barrier is under a condition.
+// reduceLongRows is the second kernel. In each iteration of its loop a team either folds
+// a part or, if it has just finished the last part of a row, merges the totals of all. A group
+// without work still takes one iteration, so that no barrier is under a condition.
 func (r *ragged) reduceLongRows(b *Builder, body RowBody) {
 	header, isLast := b.Shared("header", prim.U32, build.Int(headerWords)), b.Shared("is_last", prim.I32, build.Int(1)).At(build.Int32(0))
 	b.For("word", build.LocalID(), build.Int32(headerWords), build.GroupSize(), func(word Value) { b.Store(header.At(word), b.Load(r.table.At(word))) })
@@ -221,7 +221,9 @@ func (r *ragged) reduceLongRows(b *Builder, body RowBody) {
 		})
 		size := build.GroupSize()
 		threads := alignedTeam(b.Let("bits", c.bits.To(prim.I32)), size.Exceeds(1), size.Gt(build.Int32(1).Shl(subgroupBits(size))))
-		threads.reduce(b, onlyWhere(b, a.active, r.op), total)
+		// An operator that can fail must not be applied where there are no elements at all.
+		threads.active = build.Bool(r.op.Speculatable).Or(a.active)
+		threads.reduce(b, r.op, total)
 
 		last := b.Var("last", build.Int32(0))
 		b.If(a.active.And(a.lane.Equals(0)), func() {
@@ -297,17 +299,4 @@ func (r *ragged) merge(b *Builder, c cursor, a assignment, total []Value) {
 		_, part := r.totals.poll(b, slot, math.MaxInt32)
 		r.op.combine(b, total, total, part)
 	})
-}
-
-// onlyWhere returns an operator that yields its left operand unless cond holds. One that
-// can fail must not be applied where there are no elements at all.
-func onlyWhere(b *Builder, cond Value, op Operator) Operator {
-	if apply := op.Apply; !op.Speculatable {
-		op.Apply = func(left, right []Value) []Value {
-			results := b.Vars("combined", left)
-			b.If(cond, func() { b.SetAll(results, apply(left, right)) })
-			return results
-		}
-	}
-	return op
 }

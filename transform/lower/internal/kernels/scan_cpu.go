@@ -8,12 +8,12 @@ import (
 const (
 	// maxScanGrain bounds the points of a group on a CPU, so that they stay in its cache.
 	maxScanGrain = 1 << 14
-	// cacheLineElements cachesOperands the tiles of threads in lock step in different sets of a cache.
+	// cacheLineElements keeps the tiles of threads in lock step in different sets of a cache.
 	cacheLineElements = 16
 	pollsOnCPU        = 1024
 )
 
-// scanOnCPU is the scan for a CPU. Each thread has a tile to itself, with no barrier
+// scanOnCPU gives each thread a tile to itself, with no barrier
 // and no shared memory. It goes over a part of a segment twice: for its total, and
 // then from the cache, once it knows what precedes it.
 func (s scan) scanOnCPU(b *Builder, name Name) {
@@ -52,7 +52,8 @@ func (s scan) scanRange(b *Builder, segment []Value, r indexRange, running []Val
 }
 
 // scanPart scans the next tile that no thread has taken. Drivers hand each core a
-// long run of groups, so numbering tiles by an atomic counter is what cachesOperands the cores side by side.
+// long run of groups, so numbering tiles by an atomic counter is what keeps
+// the cores side by side.
 func (s scan) scanPart(b *Builder, t tiling) {
 	op := s.op
 	// The bound changes nothing, but tells the specialiser the range.

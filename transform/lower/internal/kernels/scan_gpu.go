@@ -65,7 +65,7 @@ const (
 	onlyAggregates = -2
 )
 
-// kernel writes the kernel. Its loop makes one iteration, unless the group gives up waiting
+// kernel is the code of a group. Its loop makes one iteration, unless the group gives up waiting
 // for an earlier part. It then evaluates that one in place of its own, and its own
 // again at the end, so the source is written once.
 func (g gpuScan) kernel(b *Builder) {
@@ -181,7 +181,7 @@ func (g gpuScan) eachPoint(b *Builder, part Value, unroll bool, visit func(i Val
 // evaluate fills the elements with the operands of a part.
 func (g gpuScan) evaluate(b *Builder, part Value) {
 	if g.source.Cost == Light {
-		// Only an earlier kernel can have failed, and then no thread windows the operator.
+		// Only an earlier kernel can have failed, and then no thread runs the operator.
 		b.Guard(func() {
 			g.eachPoint(b, part, len(g.elements) <= maxUnrolledScalars, func(i Value, index []Value) { g.elements.store(b, g.source.Body(index), i) })
 		})

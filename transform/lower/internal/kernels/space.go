@@ -102,40 +102,26 @@ func (s space) strides(b *Builder) (strides []Value) {
 	return strides
 }
 
-// eachInOrder has one thread visit all the points.
-func (s space) eachInOrder(b *Builder, visit func(index []Value)) {
-	s.eachRow(b, build.Int(0), s.total, func(row []Value, r indexRange) { r.each(b, func(i Value) { visit(with(row, i)) }) })
+// EachInOrder has one thread visit all the points of a space, with a loop for each axis.
+func EachInOrder(b *Builder, sizes []Value, visit func(index []Value)) {
+	if len(sizes) == 0 {
+		visit(nil)
+		return
+	}
+	b.Repeat("i", sizes[0], func(i Value) { EachInOrder(b, sizes[1:], func(inner []Value) { visit(prepend(i, inner)) }) })
 }
 
 // eachRow visits the points whose numbers are in a range, a piece of a row at a time and so
 // without a division for each point.
 func (s space) eachRow(b *Builder, from, to Value, visit func(row []Value, r indexRange)) {
 	last := len(s.sizes) - 1
-	if build.Product(s.sizes[:last]...).Is(1) {
-		visit(s.point(b, from)[:last], contiguous(from, to))
+	outer, length := space{sizes: s.sizes[:last]}, s.sizes[last]
+	if build.Product(outer.sizes...).Is(1) {
+		visit(outer.point(b, from), contiguous(from, to))
 		return
 	}
-	b.If(from.Lt(to), func() {
-		index, left := b.Vars("index", s.point(b, from)), b.Var("left", to.Sub(from))
-		b.Loop(func() {
-			end := b.Var("end", index[last].Add(left).Min(s.sizes[last]))
-			visit(index[:last], contiguous(index[last], end))
-			b.Set(left, left.Sub(end.Sub(index[last])))
-			b.BreakIf(left.Equals(0))
-			b.Set(index[last], build.Int(0))
-			advance(b, index[:last], s.sizes)
-		})
+	b.For("row", b.Let("first_row", from.Quot(length)), b.Let("end_row", to.CeilDiv(length)), build.Int(1), func(row Value) {
+		start := b.Let("start", row.Mul(length))
+		visit(outer.point(b, row), contiguous(b.Let("from", from.Sub(start).AtLeast(0).Min(length)), b.Let("to", to.Sub(start).Min(length))))
 	})
-}
-
-// advance moves the variables of an index to the next point.
-func advance(b *Builder, index, sizes []Value) {
-	d := len(index) - 1
-	b.Set(index[d], index[d].Plus(1))
-	if d > 0 {
-		b.If(index[d].Eq(sizes[d]), func() {
-			b.Set(index[d], build.Int(0))
-			advance(b, index[:d], sizes)
-		})
-	}
 }

@@ -134,7 +134,7 @@ func (w TiledMap) tileOnCPU(b *Builder, tiled Value, body func(Tile)) {
 	w.Name = w.Name.With("vectors")
 	rows, columns := w.extents()
 	lanes := build.Int(1)
-	// A run that gathers is better left to the driver's compiler. In place, one lane could
+	// A tile without rows that gathers is better left to the driver's compiler. In place, one lane could
 	// overwrite a point before another has repeated it.
 	if !w.InPlace && (w.Rows >= 0 || !w.Gathers) {
 		lanes = b.Let("lanes", isScalarCPU().Select(columns.FloorPow2().AtMost(vectorLanes), lanes))
@@ -234,7 +234,8 @@ func (w TiledMap) shape2D(b *Builder) groupShape {
 	return s
 }
 
-// tileOnGPU is block and register tiling: it gives each group a tile, and stages what its points share in shared memory.
+// tileOnGPU is block and register tiling: it gives each group a tile, and stages what its
+// points share in shared memory.
 func (w TiledMap) tileOnGPU(b *Builder, tiled Value, body func(Tile)) {
 	w.Name = w.Name.With("tiles")
 	var s groupShape

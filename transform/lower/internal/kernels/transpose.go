@@ -25,7 +25,8 @@ const (
 // rows are contiguous in to and whose columns are contiguous in from.
 func Transpose(b *Builder, sizes []Value, to, from build.View) {
 	name := builtinName("transpose", "%dbit", to.Block.Type.Bits())
-	callCopier(b, name, sizes, to, from, func(b *Builder, sizes []Value, to, from build.View) {
+	callBuiltin(b, name, sizes, Tuples{to, from}, nil, func(b *Builder, sizes []Value, arrays Tuples, _ []Value) {
+		to, from := arrays[0], arrays[1]
 		rows, columns := sizes[1], sizes[2]
 		tiled := rows.Min(columns).Exceeds(1).And(rows.Mul(columns).Ge(build.Int(minTiledElements)))
 		to.Strides = []Value{to.Strides[0], to.Strides[1], build.Int(1)}
