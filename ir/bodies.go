@@ -13,6 +13,22 @@ func Any(n Node, test func(*Stm) bool) (found bool) {
 	return found
 }
 
+// Each visits the statements anywhere in n, each before those within it.
+func Each(n Node, visit func(*Stm)) { Any(n, func(stm *Stm) bool { visit(stm); return false }) }
+
+// MapOnHost returns a body with every statement changed, other than its branches and
+// loops, in which it does the same.
+func MapOnHost(body *Body, change func(*Stm) *Stm) *Body {
+	var m Mapper
+	m.OnStm = func(stm *Stm) *Stm {
+		if IsControl(stm.Exp) {
+			return m.InStm(stm)
+		}
+		return change(stm)
+	}
+	return m.Body(body)
+}
+
 // EachOnHost visits the statements of a body, and of the branches and loops in it.
 func EachOnHost(body *Body, visit func(*Stm)) {
 	w := Walker{OnStm: func(stm *Stm) bool { visit(stm); return IsControl(stm.Exp) }}

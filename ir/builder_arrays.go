@@ -74,6 +74,15 @@ func (b *Builder) Replicate(t Type, value Atom) Atom {
 // Zeros returns a scalar zero, or emits an array of them.
 func (b *Builder) Zeros(t Type) Atom { return b.Replicate(t, Const(prim.Value{Type: t.Elem})) }
 
+// Ravel emits the row-major position in a shape of the element at these indices.
+func (b *Builder) Ravel(indices, shape []Atom) Atom {
+	position := indices[0]
+	for d := 1; d < len(shape); d++ {
+		position = b.Apply(prim.Add, b.Apply(prim.Mul, position, shape[d]), indices[d])
+	}
+	return position
+}
+
 // Unravel emits the indices of the element at a row-major position in a shape.
 func (b *Builder) Unravel(position Atom, shape []Atom) []Atom {
 	indices := make([]Atom, len(shape))

@@ -30,6 +30,20 @@ func (b *Builder) Rebuild(body *Body, rewrite func(*Stm)) *Body {
 	})
 }
 
+// Rewrite is Rebuild at every depth. A statement stays, with its own bodies rewritten,
+// unless replace reports that it has emitted others instead.
+func (b *Builder) Rewrite(body *Body, replace func(*Stm) bool) *Body {
+	var m Mapper
+	m.OnBody = func(body *Body) *Body {
+		return b.Rebuild(body, func(stm *Stm) {
+			if !replace(stm) {
+				b.Emit(m.Stm(stm))
+			}
+		})
+	}
+	return m.Body(body)
+}
+
 // Just is the arm of a branch that only yields values.
 func Just(values ...Atom) func() []Atom { return func() []Atom { return values } }
 

@@ -7,6 +7,15 @@ func RowMajor(block Name, shape []Atom) *Place {
 	return Ordered(block, shape, InOrder(len(shape)))
 }
 
+// Inverse returns the permutation that undoes perm.
+func Inverse(perm []int) []int {
+	inverse := make([]int, len(perm))
+	for i, d := range perm {
+		inverse[d] = i
+	}
+	return inverse
+}
+
 // InOrder returns the permutation 0, 1, ..., n-1.
 func InOrder(n int) []int {
 	order := make([]int, n)

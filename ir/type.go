@@ -64,3 +64,27 @@ func Points(indices []Atom) []DimIndex {
 	}
 	return slice
 }
+
+// Starts returns the first position that a slice selects in each dimension.
+func Starts(slice []DimIndex) []Atom {
+	starts := make([]Atom, len(slice))
+	for i, d := range slice {
+		starts[i] = d.Start
+	}
+	return starts
+}
+
+// IsPoint reports whether a slice fixes its dimensions at just these indices.
+func IsPoint(slice []DimIndex, indices []Atom) bool {
+	return slices.EqualFunc(slice, indices, func(d DimIndex, index Atom) bool { return d == At(index) })
+}
+
+// HasArray reports whether one of params is an array.
+func HasArray(params []Param) bool {
+	return slices.ContainsFunc(params, func(p Param) bool { return p.Type.IsArray() })
+}
+
+// HasSizeIn reports whether one of params is a size of t.
+func (t Type) HasSizeIn(params []Param) bool {
+	return t.IsArray() && slices.ContainsFunc(params, func(p Param) bool { return slices.Contains(t.Shape, p.Atom()) })
+}

@@ -17,6 +17,9 @@ func BoundIn(n ir.Node) Inside {
 	return inside
 }
 
+// Has reports whether the kernel binds a name.
+func (in Inside) Has(name ir.Name) bool { return in[name] }
+
 // Varies reports whether a size of t is known only inside the kernel.
 func (in Inside) Varies(t ir.Type) bool {
 	return slices.ContainsFunc(t.Shape, func(size ir.Atom) bool { return in[size.Name] })

@@ -32,7 +32,7 @@ func (s session) operator(op prim.Op, t prim.Type) formula {
 }
 
 // isFunction reports whether the contract lets a float operator be a little off on any device.
-func isFunction(op prim.Op) bool { return op == prim.Pow || prim.Rsqrt <= op && op <= prim.Erfc }
+func isFunction(op prim.Op) bool { return op.Cost() == prim.Library || op == prim.Rsqrt }
 
 // tolerance says how far off a float operator may be. For a function it only checks that it is the
 // right one, on its special cases too: the reference, Go's package math, is itself hundreds of ulp

@@ -99,36 +99,131 @@ const (
 	ordered = numbers | bools
 )
 
+// Cost is the class of an operator's cost. Its value is about the number of instructions.
+type Cost int
+
+const (
+	// Simple operators take an instruction or two, so they are better done again than kept in memory.
+	Simple Cost = 1
+	// Slow ones take a slow instruction, or a short sequence.
+	Slow Cost = 8
+	// Library operators are calls of long functions.
+	Library Cost = 24
+)
+
+// property is a set of the facts that the methods of Op describe.
+type property uint8
+
+const (
+	commutative property = 1 << iota
+	associative
+	picksZero // between +0 and -0, by the order of its operands
+	finiteSlopes
+	stepwise
+	yieldsBool
+	yieldsCount // an i32
+)
+
+// ops holds all that is declared of each operator.
 var ops = [opCount]struct {
 	name  string
 	arity int
 	on    class
+	cost  Cost
+	is    property
 }{
 	{name: "none"},
-	Add: {"add", 2, numbers}, Sub: {"sub", 2, numbers}, Mul: {"mul", 2, numbers}, Div: {"div", 2, numbers},
-	Mod: {"mod", 2, ints}, Quot: {"quot", 2, ints}, Rem: {"rem", 2, numbers}, Pow: {"pow", 2, numbers},
-	Neg: {"neg", 1, numbers}, Abs: {"abs", 1, numbers}, Sgn: {"sgn", 1, numbers},
-	Min: {"min", 2, numbers}, Max: {"max", 2, numbers},
-	And: {"and", 2, ints | bools}, Or: {"or", 2, ints | bools}, Xor: {"xor", 2, ints | bools}, Not: {"not", 1, ints | bools},
-	Shl: {"shl", 2, ints}, Shr: {"shr", 2, ints}, MulHi: {"mul_hi", 2, ints},
-	PopCount: {"popc", 1, ints}, Clz: {"clz", 1, ints}, Ctz: {"ctz", 1, ints},
-	Eq: {"eq", 2, ordered}, Ne: {"ne", 2, ordered}, Lt: {"lt", 2, ordered}, Le: {"le", 2, ordered},
-	Select: {"select", 3, ordered | units},
-	IsNaN:  {"isnan", 1, floats}, IsInf: {"isinf", 1, floats},
-	Floor: {"floor", 1, floats}, Ceil: {"ceil", 1, floats}, Trunc: {"trunc", 1, floats}, Round: {"round", 1, floats},
-	Sqrt: {"sqrt", 1, floats}, Rsqrt: {"rsqrt", 1, floats}, Cbrt: {"cbrt", 1, floats}, Exp: {"exp", 1, floats},
-	Log: {"log", 1, floats}, Log2: {"log2", 1, floats}, Log10: {"log10", 1, floats}, Log1p: {"log1p", 1, floats},
-	Sin: {"sin", 1, floats}, Cos: {"cos", 1, floats}, Tan: {"tan", 1, floats},
-	Asin: {"asin", 1, floats}, Acos: {"acos", 1, floats}, Atan: {"atan", 1, floats}, Atan2: {"atan2", 2, floats},
-	SinPi: {"sinpi", 1, floats}, CosPi: {"cospi", 1, floats}, TanPi: {"tanpi", 1, floats},
-	AsinPi: {"asinpi", 1, floats}, AcosPi: {"acospi", 1, floats}, AtanPi: {"atanpi", 1, floats}, Atan2Pi: {"atan2pi", 2, floats},
-	Sinh: {"sinh", 1, floats}, Cosh: {"cosh", 1, floats}, Tanh: {"tanh", 1, floats},
-	Asinh: {"asinh", 1, floats}, Acosh: {"acosh", 1, floats}, Atanh: {"atanh", 1, floats},
-	Hypot: {"hypot", 2, floats}, Gamma: {"gamma", 1, floats}, Lgamma: {"lgamma", 1, floats},
-	Erf: {"erf", 1, floats}, Erfc: {"erfc", 1, floats}, Fma: {"fma", 3, floats},
-	Mad:       {"mad", 3, floats},
-	Nextafter: {"nextafter", 2, floats}, Copysign: {"copysign", 2, floats}, Ldexp: {"ldexp", 2, floats},
+	Add:       {"add", 2, numbers, Simple, commutative | associative | finiteSlopes},
+	Sub:       {"sub", 2, numbers, Simple, finiteSlopes},
+	Mul:       {"mul", 2, numbers, Simple, commutative | associative},
+	Div:       {"div", 2, numbers, Slow, 0},
+	Mod:       {"mod", 2, ints, Slow, 0},
+	Quot:      {"quot", 2, ints, Slow, 0},
+	Rem:       {"rem", 2, numbers, Slow, 0},
+	Pow:       {"pow", 2, numbers, Library, 0},
+	Neg:       {"neg", 1, numbers, Simple, finiteSlopes},
+	Abs:       {"abs", 1, numbers, Simple, 0},
+	Sgn:       {"sgn", 1, numbers, Simple, stepwise},
+	Min:       {"min", 2, numbers, Simple, commutative | associative | picksZero | finiteSlopes},
+	Max:       {"max", 2, numbers, Simple, commutative | associative | picksZero | finiteSlopes},
+	And:       {"and", 2, ints | bools, Simple, commutative | associative},
+	Or:        {"or", 2, ints | bools, Simple, commutative | associative},
+	Xor:       {"xor", 2, ints | bools, Simple, commutative | associative | stepwise},
+	Not:       {"not", 1, ints | bools, Simple, 0},
+	Shl:       {"shl", 2, ints, Simple, 0},
+	Shr:       {"shr", 2, ints, Simple, stepwise},
+	MulHi:     {"mul_hi", 2, ints, Slow, stepwise},
+	PopCount:  {"popc", 1, ints, Slow, stepwise | yieldsCount},
+	Clz:       {"clz", 1, ints, Slow, stepwise | yieldsCount},
+	Ctz:       {"ctz", 1, ints, Slow, stepwise | yieldsCount},
+	Eq:        {"eq", 2, ordered, Simple, commutative | stepwise | yieldsBool},
+	Ne:        {"ne", 2, ordered, Simple, commutative | stepwise | yieldsBool},
+	Lt:        {"lt", 2, ordered, Simple, stepwise | yieldsBool},
+	Le:        {"le", 2, ordered, Simple, stepwise | yieldsBool},
+	Select:    {"select", 3, ordered | units, Simple, finiteSlopes},
+	IsNaN:     {"isnan", 1, floats, Simple, stepwise | yieldsBool},
+	IsInf:     {"isinf", 1, floats, Simple, stepwise | yieldsBool},
+	Floor:     {"floor", 1, floats, Slow, stepwise},
+	Ceil:      {"ceil", 1, floats, Slow, stepwise},
+	Trunc:     {"trunc", 1, floats, Slow, stepwise},
+	Round:     {"round", 1, floats, Slow, stepwise},
+	Sqrt:      {"sqrt", 1, floats, Slow, 0},
+	Rsqrt:     {"rsqrt", 1, floats, Slow, 0},
+	Cbrt:      {"cbrt", 1, floats, Library, 0},
+	Exp:       {"exp", 1, floats, Library, 0},
+	Log:       {"log", 1, floats, Library, 0},
+	Log2:      {"log2", 1, floats, Library, 0},
+	Log10:     {"log10", 1, floats, Library, 0},
+	Log1p:     {"log1p", 1, floats, Library, 0},
+	Sin:       {"sin", 1, floats, Library, 0},
+	Cos:       {"cos", 1, floats, Library, 0},
+	Tan:       {"tan", 1, floats, Library, 0},
+	Asin:      {"asin", 1, floats, Library, 0},
+	Acos:      {"acos", 1, floats, Library, 0},
+	Atan:      {"atan", 1, floats, Library, 0},
+	Atan2:     {"atan2", 2, floats, Library, 0},
+	SinPi:     {"sinpi", 1, floats, Library, 0},
+	CosPi:     {"cospi", 1, floats, Library, 0},
+	TanPi:     {"tanpi", 1, floats, Library, 0},
+	AsinPi:    {"asinpi", 1, floats, Library, 0},
+	AcosPi:    {"acospi", 1, floats, Library, 0},
+	AtanPi:    {"atanpi", 1, floats, Library, 0},
+	Atan2Pi:   {"atan2pi", 2, floats, Library, 0},
+	Sinh:      {"sinh", 1, floats, Library, 0},
+	Cosh:      {"cosh", 1, floats, Library, 0},
+	Tanh:      {"tanh", 1, floats, Library, 0},
+	Asinh:     {"asinh", 1, floats, Library, 0},
+	Acosh:     {"acosh", 1, floats, Library, 0},
+	Atanh:     {"atanh", 1, floats, Library, 0},
+	Hypot:     {"hypot", 2, floats, Library, 0},
+	Gamma:     {"gamma", 1, floats, Library, 0},
+	Lgamma:    {"lgamma", 1, floats, Library, 0},
+	Erf:       {"erf", 1, floats, Library, 0},
+	Erfc:      {"erfc", 1, floats, Library, 0},
+	Fma:       {"fma", 3, floats, Slow, 0},
+	Nextafter: {"nextafter", 2, floats, Slow, 0},
+	Copysign:  {"copysign", 2, floats, Slow, 0},
+	Ldexp:     {"ldexp", 2, floats, Slow, 0},
+	Mad:       {"mad", 3, floats, Slow, 0},
 }
+
+func (op Op) is(p property) bool { return ops[op].is&p != 0 }
+
+// Cost returns the class of op's cost.
+func (op Op) Cost() Cost { return ops[op].cost }
+
+// Commutes reports whether exchanging the two operands changes no bit of the result.
+func (op Op) Commutes(t Type) bool { return op.is(commutative) && (!t.IsFloat() || !op.is(picksZero)) }
+
+// Reorders reports whether a reduction by op may take its operands in any order and
+// grouping. As in the language, that ignores the rounding of floats.
+func (op Op) Reorders() bool { return op.is(commutative) && op.is(associative) }
+
+// HasFiniteSlopes reports whether op's derivatives are finite whatever its operands are.
+func (op Op) HasFiniteSlopes() bool { return op.is(finiteSlopes) }
+
+// IsStepwise reports whether op's derivatives are zero wherever it has any.
+func (op Op) IsStepwise() bool { return op.is(stepwise) }
 
 // Ops returns every operator.
 func Ops() []Op {
@@ -173,10 +268,10 @@ func (op Op) Operand(t Type, i int) Type {
 
 // Result returns the type of the result when op works on t.
 func (op Op) Result(t Type) Type {
-	switch op {
-	case Eq, Ne, Lt, Le, IsNaN, IsInf:
+	switch {
+	case op.is(yieldsBool):
 		return Bool
-	case PopCount, Clz, Ctz:
+	case op.is(yieldsCount):
 		return I32
 	default:
 		return t

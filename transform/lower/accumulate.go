@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -29,12 +30,5 @@ func (l *lowerer) contribute(e *ir.Contribute) {
 // onlyPassesReceipts reports whether a kernel has nothing to do at run time.
 func onlyPassesReceipts(stm *ir.Stm, e *ir.SegMap) bool {
 	return e.Group == nil && !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.Elem != prim.Unit }) &&
-		!ir.Any(e.Body, func(s *ir.Stm) bool {
-			switch s.Exp.(type) {
-			case *ir.Identity, *ir.Index, *ir.Apply:
-				return false
-			default:
-				return true
-			}
-		})
+		effects.Only(e.Body, effects.Computes|effects.Loads|effects.Slices)
 }

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
@@ -11,30 +13,12 @@ const lightStatements = 24
 
 // costOf classifies the work of a kernel's body at one point.
 func costOf(body *ir.Body) kernels.Cost {
-	cost, statements := kernels.Light, 0
-	w := ir.Walker{OnStm: func(stm *ir.Stm) bool {
-		statements++
-		switch e := stm.Exp.(type) {
-		case *ir.Apply:
-			if prim.Rsqrt < e.Op && e.Op < prim.Fma || e.Op == prim.Pow && e.Type.IsFloat() {
-				cost = min(cost, kernels.Bounded) // it is a call of many instructions
-			}
-		case *ir.Convert, *ir.Bitcast, *ir.Identity, *ir.Index, *ir.If:
-		case *ir.Assert:
-			cost = min(cost, kernels.Bounded)
-		default:
-			cost = kernels.Unbounded
-		}
-		for _, result := range stm.Results {
-			if result.Type.IsArray() {
-				cost = min(cost, kernels.Bounded)
-			}
-		}
-		return cost != kernels.Unbounded
-	}}
-	w.Body(body)
-	if statements > lightStatements {
-		return min(cost, kernels.Bounded)
+	switch size := cost.SizeOf(body); {
+	case !size.Effects.Only(effects.Straight | effects.Slices):
+		return kernels.Unbounded
+	case !size.Effects.Only(effects.Scalar|effects.Loads) || size.Dearest == prim.Library || size.Statements > lightStatements:
+		return kernels.Bounded
+	default:
+		return kernels.Light
 	}
-	return cost
 }

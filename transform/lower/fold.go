@@ -38,9 +38,7 @@ func (l *lowerer) sharedFold(e *ir.SegMap) *ir.Fold {
 	return fold
 }
 
-func holdsFold(n ir.Node) bool {
-	return ir.Any(n, func(stm *ir.Stm) bool { _, is := stm.Exp.(*ir.Fold); return is })
-}
+func holdsFold(n ir.Node) bool { return ir.Any(n, ir.Is[*ir.Fold]) }
 
 // firstFoldAt returns the position of the first statement that holds a Fold, or -1.
 func firstFoldAt(body *ir.Body) int {
@@ -59,7 +57,7 @@ func armWithFold(e *ir.If) (arm *ir.Body, taken bool, other *ir.Body) {
 // after it loops.
 func leadingFold(body *ir.Body) *ir.Fold {
 	at := firstFoldAt(body)
-	if at < 0 || ir.Any(&ir.Body{Stms: body.Stms[at+1:]}, mayLoop) {
+	if at < 0 || effects.Any(&ir.Body{Stms: body.Stms[at+1:]}, effects.Loops|effects.Calls) {
 		return nil
 	}
 	switch e := body.Stms[at].Exp.(type) {
@@ -74,17 +72,7 @@ func leadingFold(body *ir.Body) *ir.Fold {
 }
 
 func mayWrite(stm *ir.Stm) bool {
-	_, contributes := stm.Exp.(*ir.Contribute)
-	return contributes || !effects.IsView(stm) && slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return !p.Type.IsScalar() })
-}
-
-func mayLoop(stm *ir.Stm) bool {
-	switch stm.Exp.(type) {
-	case *ir.For, *ir.While, *ir.Call, *ir.Fold:
-		return true
-	default:
-		return false
-	}
+	return effects.Of(stm).Has(effects.Arrays|effects.Accumulates) && !effects.IsView(stm)
 }
 
 // raggedReduce launches a map whose threads share this Fold.

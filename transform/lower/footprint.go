@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
@@ -46,15 +47,15 @@ func (l *lowerer) footprintsIn(kernel *ir.Stm) *footprints {
 
 // writtenBy returns the arrays that a statement itself writes.
 func writtenBy(stm *ir.Stm) (arrays []ir.Name) {
+	if !effects.Of(stm).Has(effects.Writes) {
+		return nil
+	}
 	switch e := stm.Exp.(type) {
 	case *ir.SegReduce:
 		arrays = slices.Clone(e.Scratch)
 	case *ir.SegHist:
 		arrays = slices.Clone(e.Scratch)
-	case *ir.Update, *ir.FlatUpdate, *ir.Manifest, *ir.ArrayLit, *ir.ArrayConst, *ir.Iota, *ir.Replicate, *ir.Concat,
-		*ir.SegMap, *ir.SegScatter, *ir.SegScan, *ir.Call:
 	default:
-		return nil
 	}
 	for _, result := range stm.Results {
 		if result.Type.IsArray() {
@@ -104,12 +105,7 @@ func (f *footprints) of(body *ir.Body) (access kernels.Access) {
 		for _, array := range writtenBy(stm) {
 			access.Writes |= f.memoryOf(array)
 		}
-		switch stm.Exp.(type) {
-		case *ir.Index, *ir.FlatIndex, *ir.Rearrange, *ir.Reshape, *ir.Identity, *ir.Opaque, *ir.Trace:
-			return !stm.Results[0].Type.IsArray() // a view reads nothing
-		default:
-			return true
-		}
+		return !effects.Of(stm).Has(effects.Views)
 	}
 	w.Body(body)
 	return access

@@ -1,11 +1,9 @@
 package lower
 
 import (
-	"slices"
-
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp/build"
-	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -14,12 +12,12 @@ func (l *lowerer) operator(ops ...*ir.Operator) kernels.Operator {
 	joint := kernels.Operator{Commutative: true, Speculatable: true}
 	widths := make([]int, len(ops))
 	for i, op := range ops {
-		neutral, primitives := l.values(op.Neutral), primitivesOf(op)
+		neutral, primitives := l.values(op.Neutral), op.Primitives()
 		widths[i] = len(neutral)
 		joint.Neutral = append(joint.Neutral, neutral...)
 		joint.Primitives = append(joint.Primitives, primitives...)
 		joint.Commutative = joint.Commutative && (op.Commutative || primitives != nil)
-		joint.Speculatable = joint.Speculatable && onlyComputes(op.Body)
+		joint.Speculatable = joint.Speculatable && effects.Only(op.Body, effects.Scalar)
 	}
 	if len(joint.Primitives) != len(joint.Neutral) {
 		joint.Primitives = nil
@@ -35,40 +33,4 @@ func (l *lowerer) operator(ops ...*ir.Operator) kernels.Operator {
 		return results
 	}
 	return joint
-}
-
-// primitivesOf returns the commutative scalar operator that op applies to each
-// part of its operands, or nil if it does anything else.
-func primitivesOf(op *ir.Operator) []prim.Op {
-	if len(op.Body.Stms) != len(op.Body.Results) {
-		return nil
-	}
-	primitives := make([]prim.Op, len(op.Body.Results))
-	for i, result := range op.Body.Results {
-		at := slices.IndexFunc(op.Body.Stms, func(s *ir.Stm) bool { return len(s.Results) == 1 && s.Results[0].Name == result.Name })
-		if at < 0 {
-			return nil
-		}
-		apply, ok := op.Body.Stms[at].Exp.(*ir.Apply)
-		if !ok || !slices.Contains([]prim.Op{prim.Add, prim.Mul, prim.Min, prim.Max, prim.And, prim.Or, prim.Xor}, apply.Op) ||
-			!slices.Contains(apply.Args, op.Left[i].Atom()) || !slices.Contains(apply.Args, op.Right[i].Atom()) {
-			return nil
-		}
-		primitives[i] = apply.Op
-	}
-	return primitives
-}
-
-// onlyComputes reports whether a body is safe on any values, even garbage.
-func onlyComputes(body *ir.Body) bool {
-	return !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool {
-		switch e := stm.Exp.(type) {
-		case *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Identity:
-			return false
-		case *ir.If:
-			return !onlyComputes(e.Then) || !onlyComputes(e.Else)
-		default:
-			return true
-		}
-	})
 }

@@ -3,6 +3,8 @@ package lower
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp/build"
@@ -58,7 +60,7 @@ func (t *tile) side(by tiling.Variance) kernels.Side {
 // barrierOrAbort synchronises the group. If any thread has failed, the tile is
 // incomplete, so all stop.
 func (t *tile) barrierOrAbort() {
-	if tiling.MayFail(t.kernel.Body) {
+	if effects.Any(t.kernel.Body, effects.Asserts|effects.Calls) {
 		t.l.b.BarrierOrAbort(t.l.b.Barrier)
 	} else {
 		t.l.b.Barrier()
@@ -102,7 +104,7 @@ func (t *tile) stageNext(s *stagedLoop) {
 		for i, stage := range s.Stages {
 			body := &ir.Body{Stms: stage.Stms}
 			defer t.l.restore(s.binds(body))()
-			s.layouts[i].Fill(b, left, tiling.Weight(body) <= unrolledPerSide, func(iteration, place build.Value) {
+			s.layouts[i].Fill(b, left, cost.SizeOf(body).Statements <= unrolledPerSide, func(iteration, place build.Value) {
 				number := b.Let("number", s.next.Add(iteration.To(prim.I64)))
 				for d, e := range slices.Backward(s.Nest) {
 					index := number

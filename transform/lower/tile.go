@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
@@ -62,7 +63,7 @@ func (l *lowerer) tiledMap(stm *ir.Stm, e *ir.SegMap, plain func()) {
 		for _, state := range loop.For().State {
 			bytes += int64(max(state.Type.Elem.Size(), 4))
 		}
-		w.StateBytes, w.Weight = max(w.StateBytes, bytes), max(w.Weight, tiling.Weight(loop.Rest))
+		w.StateBytes, w.Weight = max(w.StateBytes, bytes), max(w.Weight, int64(cost.SizeOf(loop.Rest).Statements))
 		for _, stage := range loop.Stages {
 			for _, p := range stage.Values {
 				// A device may give a whole word to a narrower element.
@@ -270,7 +271,7 @@ func (t *tile) body(body *ir.Body, results []ir.Atom, outermost bool, yield func
 			t.loop(r.loop)
 			continue
 		}
-		limit := int64(unrolledPerSide)
+		limit := unrolledPerSide
 		if r.by == t.plan.ByPoint {
 			limit = unrolledPerPoint
 		}
@@ -279,7 +280,7 @@ func (t *tile) body(body *ir.Body, results []ir.Atom, outermost bool, yield func
 			// Another thread may still be reading, as a repeat, a point that this one overwrites.
 			t.l.b.Emit(&imp.Barrier{Global: true})
 		}
-		t.each(r.by, !outermost || tiling.Weight(r.body) <= limit, func(at position) {
+		t.each(r.by, !outermost || cost.SizeOf(r.body).Statements <= limit, func(at position) {
 			matters := build.Bool(true)
 			if last && outermost && !t.hasOne(r.by) {
 				matters = t.owns(at)

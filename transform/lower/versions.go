@@ -81,9 +81,6 @@ func readsOwnRow(space []ir.Axis, body *ir.Body) bool {
 	}
 	return ir.Any(body, func(stm *ir.Stm) bool {
 		read, ok := stm.Exp.(*ir.Index)
-		return ok && len(read.Slice) >= len(space) &&
-			slices.EqualFunc(read.Slice[len(read.Slice)-len(space):], space, func(at ir.DimIndex, axis ir.Axis) bool {
-				return at.Fixed && at.Start == axis.Index.Atom()
-			})
+		return ok && len(read.Slice) >= len(space) && ir.IsPoint(read.Slice[len(read.Slice)-len(space):], ir.Indices(space))
 	})
 }

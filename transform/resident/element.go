@@ -6,7 +6,6 @@ import (
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // traits describe *element code*: statements that one thread can run without any
@@ -73,21 +72,11 @@ func (c *classifier) of(stm *ir.Stm) traits {
 			c.origins[stm.Results[0].Name] = e.Value.Name
 		}
 		return traits{}
-	case *ir.Apply:
-		return traits{cost: costOf(e.Op)}
-	case *ir.Convert, *ir.Bitcast:
-		return traits{cost: 1}
-	case *ir.Assert:
-		return traits{fails: true, cost: 1}
-	case *ir.Index:
-		return traits{reads: !isArray(stm.Results[0]), cost: 2}
-	case *ir.Rearrange, *ir.FlatIndex:
-		return traits{}
 	case *ir.Reshape:
 		return traits{foreign: effects.MayAllocate(c.b, stm)}
 	case *ir.Update:
 		c.origins[stm.Results[0].Name] = e.Array
-		return traits{foreign: c.b.TypeOf(e.Value).IsArray(), writes: true, cost: 2}
+		return traits{foreign: c.b.TypeOf(e.Value).IsArray(), writes: true, cost: cost.Instructions(stm)}
 	case *ir.Call:
 		t, ok := c.portable[e.Fun]
 		t.foreign = !ok
@@ -100,19 +89,11 @@ func (c *classifier) of(stm *ir.Stm) traits {
 		}
 		return t
 	default:
-		return traits{foreign: true}
-	}
-}
-
-func costOf(op prim.Op) int {
-	if cost.IsCheap(op) {
-		return 1
-	}
-	switch op {
-	case prim.Div, prim.Mod, prim.Quot, prim.Rem, prim.Sqrt:
-		return 8
-	default:
-		return 24
+		does := effects.Of(stm)
+		return traits{
+			foreign: !does.Only(effects.Straight|effects.Slices) || ir.Is[*ir.Tunable](stm),
+			reads:   does.Has(effects.Reads), fails: does.Has(effects.Asserts), cost: cost.Instructions(stm),
+		}
 	}
 }
 

@@ -125,27 +125,3 @@ func keptOperator(op *ir.Operator, keep []bool) *ir.Operator {
 		Left: kept(op.Left, keep), Right: kept(op.Right, keep), Body: keptResults(op.Body, keep),
 	}
 }
-
-// hasBodies reports whether an expression holds statements.
-func hasBodies(exp ir.Exp) bool {
-	switch exp.(type) {
-	case *ir.If, *ir.For, *ir.While, *ir.Sweep, *ir.Scatter, *ir.Fold,
-		*ir.SegMap, *ir.SegReduce, *ir.SegScan, *ir.SegScatter, *ir.SegHist:
-		return true
-	case *ir.Identity, *ir.Opaque, *ir.Trace, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Call,
-		*ir.Index, *ir.Update, *ir.FlatIndex, *ir.FlatUpdate, *ir.Rearrange, *ir.Reshape, *ir.Manifest,
-		*ir.ArrayLit, *ir.ArrayConst, *ir.Iota, *ir.Replicate, *ir.Scratch, *ir.Concat, *ir.OpenAcc, *ir.Contribute, *ir.CloseAcc, *ir.Receipt,
-		*ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.Obtainable, *ir.LayoutOf, *ir.Arena, *ir.Carve:
-	}
-	return false
-}
-
-// isView reports whether an expression only gives access to another's memory.
-func isView(exp ir.Exp) bool {
-	switch exp.(type) {
-	case *ir.Identity, *ir.Index, *ir.FlatIndex, *ir.Rearrange, *ir.Reshape:
-		return true
-	default:
-		return false
-	}
-}

@@ -3,6 +3,7 @@ package simplify
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 )
 
@@ -64,7 +65,7 @@ func (c *collector) locate(body *ir.Body) {
 		for i := range stm.Results {
 			c.sites[stm.Results[i].Name] = site{stm: stm, body: body, index: int32(i)}
 		}
-		if !hasBodies(stm.Exp) {
+		if !effects.HasBodies(stm.Exp) {
 			continue
 		}
 		if e, ok := stm.Exp.(*ir.If); ok {
@@ -124,7 +125,7 @@ func (c *collector) needResult(stm *ir.Stm, i int) {
 	if call, ok := stm.Exp.(*ir.Call); ok && c.trimmer != nil {
 		c.needs.AtomList(kept(call.Args, c.trimmer.needs[call.Fun][i]))
 	}
-	if !hasBodies(stm.Exp) {
+	if !effects.HasBodies(stm.Exp) {
 		return
 	}
 	if e, ok := stm.Exp.(*ir.If); ok {
@@ -202,7 +203,7 @@ func (c *collector) sweep(body *ir.Body) *ir.Body {
 		if len(stm.Results) == 0 || !c.sites[stm.Results[0].Name].opened {
 			continue
 		}
-		if hasBodies(stm.Exp) {
+		if effects.HasBodies(stm.Exp) {
 			stm = c.dropDeadResults(stm)
 			stm = withExp(stm, c.bodies.Exp(stm.Exp))
 		} else if call, ok := stm.Exp.(*ir.Call); ok && c.trimmer != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -85,14 +86,12 @@ type hoister struct {
 	inputs     []int32
 	variant    bool
 	findInputs ir.Walker
-	costs      costFinder
 }
 
 func newHoister(f *function) *hoister {
 	h := &hoister{function: f}
 	h.bodies = ir.Mapper{OnOperator: h.operator, OnBody: h.parallelBody}
 	h.findInputs = ir.Walker{OnUse: h.noteInput, OnStm: func(*ir.Stm) bool { return !h.variant }}
-	h.costs.init(h)
 	for _, global := range f.nearbyGlobals() {
 		h.existing.Add(f.globals[global])
 	}
@@ -140,7 +139,7 @@ const maxFromArm = 40
 
 func (h *hoister) stm(stm *ir.Stm) {
 	h.visited++
-	if before := h.visited; hasBodies(stm.Exp) {
+	if before := h.visited; effects.HasBodies(stm.Exp) {
 		stm = withExp(stm, h.compound(stm))
 		h.at(stm.Results[0].Name).inLarge = h.visited-before > maxFromArm
 	}
@@ -181,18 +180,13 @@ func (h *hoister) compound(stm *ir.Stm) ir.Exp {
 }
 
 func (h *hoister) parallelConstruct(stm *ir.Stm) ir.Exp {
-	p, _ := asParallel(stm.Exp)
-	o := &owner{nest: inKernel, stm: stm, cond: ir.Bool(true), wanted: true}
-	switch stm.Exp.(type) {
-	case *ir.Sweep, *ir.Scatter, *ir.Fold:
+	space := ir.AxesOf(stm.Exp)
+	o := &owner{nest: inKernel, stm: stm, counts: ir.Sizes(space), cond: ir.Bool(true), wanted: true}
+	if ir.SpaceOf(stm.Exp) == nil {
 		o.nest = inSweep
-	default:
-	}
-	for _, axis := range p.space {
-		o.counts = append(o.counts, axis.Size)
 	}
 	outerOwner, outerSpace := h.owner, h.space
-	h.owner, h.space = o, p.space
+	h.owner, h.space = o, space
 	exp := h.bodies.Exp(stm.Exp)
 	h.owner, h.space = outerOwner, outerSpace
 	return exp
@@ -339,24 +333,24 @@ func binds(params []ir.Param, a ir.Atom) bool {
 // judge decides whether an invariant statement can move, and whether it should.
 func (h *hoister) judge(c *candidate, o *owner) bool {
 	stm := c.stm
-	if !isView(stm.Exp) && h.makesExclusive(stm) {
+	if h.makesExclusive(stm) {
 		return false
 	}
-	does := h.costs.of(stm)
-	_, isTable := stm.Exp.(*ir.ArrayConst)
-	if does&(traces|pinned) != 0 || o.nest == inArm && !isTable && does&(builds|loops|spawns) != 0 {
+	does := h.effectsOf(stm)
+	isTable := ir.Is[*ir.ArrayConst](stm)
+	if does.Has(pinned) || o.nest == inArm && !isTable && does.Has(bulky) {
 		return false
 	}
-	if c.guarded = does&mayFail != 0 && !h.certainlyRuns(o); c.guarded && !h.canGuard(o) {
+	if c.guarded = does.Has(effects.MayFail) && !h.certainlyRuns(o); c.guarded && !h.canGuard(o) {
 		return false
 	}
-	isScalar, spoils := does&(builds|loops|spawns) == 0, !h.certainlyRuns(o) && h.spoilsSlopes(stm)
+	isScalar, spoils := !does.Has(bulky), !h.certainlyRuns(o) && h.spoilsSlopes(stm)
 	if c.guarded = c.guarded || spoils && h.canGuard(o); spoils && !isScalar && !c.guarded {
 		return false
 	}
-	c.together = c.guarded && slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() }) ||
+	c.together = c.guarded && ir.HasArray(stm.Results) ||
 		slices.ContainsFunc(c.inputs, func(i int32) bool { return h.candidates[i].together })
-	c.free = does&^mayFail == 0 && !slices.ContainsFunc(c.inputs, func(i int32) bool { return !h.candidates[i].free })
+	c.free = !does.Has(bulky|effects.Reads) && !slices.ContainsFunc(c.inputs, func(i int32) bool { return !h.candidates[i].free })
 	c.held = isScalar && (spoils || slices.ContainsFunc(c.inputs, func(i int32) bool { return h.candidates[i].held }))
 	c.wanted = slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return h.at(p.Name).isSize }) ||
 		isTable && (o.nest != inArm || h.repeated > 0) || !c.held && h.worthMoving(c, does, o)
@@ -368,7 +362,7 @@ func (h *hoister) judge(c *candidate, o *owner) bool {
 // Whatever leaves the outermost parallel body runs on the host, where reading an
 // element means waiting for the device. Little leaves a kernel, since extraction
 // has already decided what runs where.
-func (h *hoister) worthMoving(c *candidate, does effectSet, o *owner) bool {
+func (h *hoister) worthMoving(c *candidate, does effects.Set, o *owner) bool {
 	switch {
 	case o.nest == inArm:
 		return false
@@ -376,10 +370,10 @@ func (h *hoister) worthMoving(c *candidate, does effectSet, o *owner) bool {
 		return true
 	case o.nest == inKernel:
 		return false
-	case does&spawns != 0:
+	case does.Has(effects.Spawns):
 		return true
-	case does&loops != 0:
-		return o.nest == inLoop || h.parallel > 0 || does&(reads|builds) == 0
+	case does.Has(looping):
+		return o.nest == inLoop || h.parallel > 0 || !does.Has(effects.Reads|effects.Arrays)
 	}
 	switch c.stm.Exp.(type) {
 	case *ir.Iota, *ir.Replicate, *ir.Manifest, *ir.Concat:
@@ -387,7 +381,7 @@ func (h *hoister) worthMoving(c *candidate, does effectSet, o *owner) bool {
 	case *ir.ArrayLit:
 		return o.nest == inLoop
 	default:
-		return o.nest == inLoop && does&builds == 0
+		return o.nest == inLoop && !does.Has(effects.Arrays)
 	}
 }
 

@@ -3,6 +3,7 @@ package simplify
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/ir/source"
@@ -212,7 +213,7 @@ func (r *rewriter) stm(stm *ir.Stm) {
 	r.visited++
 	r.pos = stm.Pos
 	stm = r.upToDate(stm)
-	if hasBodies(stm.Exp) {
+	if effects.HasBodies(stm.Exp) {
 		r.compound(stm)
 	} else if _, contributes := stm.Exp.(*ir.Contribute); contributes {
 		r.keep(withExp(stm, r.bodies.Exp(stm.Exp)))

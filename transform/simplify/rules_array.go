@@ -3,6 +3,7 @@ package simplify
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 )
 
@@ -124,5 +125,5 @@ func (r *rewriter) flattenConcat(stm *ir.Stm, e *ir.Concat) bool {
 // would be lost with it.
 func (r *rewriter) isPlain(array ir.Name) bool {
 	def := r.lookup(array).def
-	return def == nil || len(def.Certs) == 0 && !hasBodies(def.Exp) && !isView(def.Exp)
+	return def == nil || len(def.Certs) == 0 && !effects.HasBodies(def.Exp) && !effects.IsView(def)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -43,8 +44,7 @@ func (r *rewriter) takeKnownArm(stm *ir.Stm, e *ir.If) bool {
 const maxSpeculated = 8
 
 func (r *rewriter) turnBranchToSelect(stm *ir.Stm, e *ir.If) bool {
-	if len(e.Then.Stms)+len(e.Else.Stms) > maxSpeculated ||
-		slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() }) ||
+	if len(e.Then.Stms)+len(e.Else.Stms) > maxSpeculated || ir.HasArray(stm.Results) ||
 		slices.ContainsFunc(e.Then.Stms, isDear) || slices.ContainsFunc(e.Else.Stms, isDear) || r.spoilsSlopes(stm) {
 		return false
 	}
@@ -60,18 +60,7 @@ func (r *rewriter) turnBranchToSelect(stm *ir.Stm, e *ir.If) bool {
 	return true
 }
 
-// isDear reports whether a statement is more than an instruction or two, or
-// could fail.
-func isDear(stm *ir.Stm) bool {
-	switch e := stm.Exp.(type) {
-	case *ir.Identity, *ir.Convert, *ir.Bitcast:
-		return false
-	case *ir.Apply:
-		return !cost.IsCheap(e.Op)
-	default:
-		return true
-	}
-}
+func isDear(stm *ir.Stm) bool { return !cost.IsCheap(stm, effects.Computes|effects.Views) }
 
 // liftBranchResults takes out of a branch the results that need none: a value that
 // both arms yield, a scalar that repeats an earlier result, and a choice between

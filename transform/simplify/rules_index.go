@@ -3,6 +3,7 @@ package simplify
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -260,7 +261,7 @@ func (r *rewriter) comesFromConcat(array ir.Name) bool {
 		case *ir.ArrayLit:
 			return def.Results[0].Type.Rank() > 1
 		default:
-			if !isView(e) {
+			if !effects.IsView(def) {
 				return false
 			}
 			array = ir.AliasingOf(e, nil).Operands[0]

@@ -59,7 +59,7 @@ func (r *rewriter) foldConstants(stm *ir.Stm, e *ir.Apply) bool {
 }
 
 func (r *rewriter) putConstantLast(stm *ir.Stm, e *ir.Apply) bool {
-	return commutes(e.Op, e.Type) && !e.Args[0].IsVar() && r.replaceByApply(stm, e.Op, e.Type, e.Args[1], e.Args[0])
+	return e.Op.Commutes(e.Type) && !e.Args[0].IsVar() && r.replaceByApply(stm, e.Op, e.Type, e.Args[1], e.Args[0])
 }
 
 func (r *rewriter) decideSelect(stm *ir.Stm, e *ir.Apply) bool {

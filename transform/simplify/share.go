@@ -3,8 +3,8 @@ package simplify
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // maxSharedSize bounds the statements with bodies that are compared with others.
@@ -37,7 +37,7 @@ func (e *expressions) add(hash uint64, stm *ir.Stm) {
 // shareRepeated forwards a statement to an earlier one that computes the same, or
 // else makes it available to later ones.
 func (r *rewriter) shareRepeated(stm *ir.Stm) bool {
-	if !r.shareable(stm) {
+	if effects.Of(stm).Has(effects.Hides|effects.Traces|effects.Consumes|effects.Accumulates) || r.makesExclusive(stm) {
 		return false
 	}
 	hash := hashOf(stm)
@@ -53,20 +53,11 @@ func (r *rewriter) shareRepeated(stm *ir.Stm) bool {
 	return true
 }
 
-func (r *rewriter) shareable(stm *ir.Stm) bool {
-	switch stm.Exp.(type) {
-	case *ir.Opaque, *ir.Trace, *ir.Update, *ir.FlatUpdate, *ir.OpenAcc, *ir.Contribute, *ir.CloseAcc:
-		return false
-	default:
-		return isView(stm.Exp) || !r.makesExclusive(stm)
-	}
-}
-
-// makesExclusive reports whether a result must have its memory to itself.
+// makesExclusive reports whether a statement makes an array that must have its memory to itself.
 func (f *function) makesExclusive(stm *ir.Stm) bool {
 	for i := range stm.Results {
 		if p := &stm.Results[i]; p.Type.IsArray() && f.classes.Exclusive(p.Name) {
-			return true
+			return !effects.IsView(stm) || effects.Of(stm).Has(effects.Hides)
 		}
 	}
 	return false
@@ -83,7 +74,7 @@ func hashOf(stm *ir.Stm) (hash uint64) {
 	if e, ok := stm.Exp.(*ir.Apply); ok {
 		hash = uint64(e.Op)<<8 | uint64(e.Type)
 		for _, arg := range e.Args {
-			if !commutes(e.Op, e.Type) {
+			if !e.Op.Commutes(e.Type) {
 				hash *= hashFactor
 			}
 			hash += hashAtom(arg)
@@ -105,20 +96,7 @@ func computeSame(a, b *ir.Stm) bool {
 	if x, ok := a.Exp.(*ir.Apply); ok {
 		y, ok := b.Exp.(*ir.Apply)
 		return ok && x.Op == y.Op && x.Type == y.Type &&
-			(slices.Equal(x.Args, y.Args) || commutes(x.Op, x.Type) && x.Args[0] == y.Args[1] && x.Args[1] == y.Args[0])
+			(slices.Equal(x.Args, y.Args) || x.Op.Commutes(x.Type) && x.Args[0] == y.Args[1] && x.Args[1] == y.Args[0])
 	}
 	return ir.Equal(&ir.Stm{Exp: a.Exp, Results: a.Results, Attrs: a.Attrs}, &ir.Stm{Exp: b.Exp, Results: b.Results, Attrs: b.Attrs})
-}
-
-// commutes leaves out the least and greatest of floats, which may tell the two
-// zeros apart.
-func commutes(op prim.Op, t prim.Type) bool {
-	switch op {
-	case prim.Add, prim.Mul, prim.And, prim.Or, prim.Xor, prim.Eq, prim.Ne:
-		return true
-	case prim.Min, prim.Max:
-		return !t.IsFloat()
-	default:
-		return false
-	}
 }

@@ -36,12 +36,6 @@ func (f *function) spoilsSlopes(stm *ir.Stm) bool {
 }
 
 func hasFiniteSlopes(e *ir.Apply) bool {
-	switch e.Op {
-	case prim.Add, prim.Sub, prim.Neg, prim.Min, prim.Max, prim.Select:
-		return true
-	case prim.Mul:
-		return !e.Args[1].IsVar() && math.Abs(e.Args[1].Const.Float()) <= math.MaxFloat64
-	default:
-		return false
-	}
+	byFiniteFactor := e.Op == prim.Mul && !e.Args[1].IsVar() && math.Abs(e.Args[1].Const.Float()) <= math.MaxFloat64
+	return byFiniteFactor || e.Op.HasFiniteSlopes()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
@@ -13,22 +14,17 @@ import (
 var Pass = transform.Pass{Name: "sink", From: ir.GPU, To: ir.GPU, Optional: true, Run: run}
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		var host ir.Mapper
-		host.OnStm = func(stm *ir.Stm) *ir.Stm {
-			if ir.IsControl(stm.Exp) {
-				return host.InStm(stm)
-			}
-			kernel, isMap := stm.Exp.(*ir.SegMap)
-			if ir.SpaceOf(stm.Exp) == nil || isMap && (kernel.Group != nil || kernel.Tile != nil) || !ir.Any(stm, isBranch) {
-				return stm
-			}
-			s := &sinker{inside: variance.BoundIn(stm.Exp)}
-			s.bodies.OnBody = s.body
-			return s.bodies.Stm(stm)
-		}
-		return host.Fun(fun), nil
-	})
+	return ctx.EachBody(prog, ir.Is[*ir.If], func(_ *ir.Builder, fun *ir.Fun) *ir.Body { return ir.MapOnHost(fun.Body, inKernel) })
+}
+
+func inKernel(stm *ir.Stm) *ir.Stm {
+	kernel, isMap := stm.Exp.(*ir.SegMap)
+	if ir.SpaceOf(stm.Exp) == nil || isMap && (kernel.Group != nil || kernel.Tile != nil) || !ir.Any(stm, ir.Is[*ir.If]) {
+		return stm
+	}
+	s := &sinker{inside: variance.BoundIn(stm.Exp)}
+	s.bodies.OnBody = s.body
+	return s.bodies.Stm(stm)
 }
 
 // maxDepth bounds the nested bodies that are looked at, since each is walked once for
@@ -42,33 +38,11 @@ type sinker struct {
 	depth  int
 }
 
-func isBranch(stm *ir.Stm) bool {
-	_, is := stm.Exp.(*ir.If)
-	return is
-}
-
-func isDear(stm *ir.Stm) bool {
-	switch e := stm.Exp.(type) {
-	case *ir.Identity, *ir.Convert, *ir.Bitcast, *ir.If:
-		return false
-	case *ir.Apply:
-		return !cost.IsCheap(e.Op)
-	default:
-		return true
-	}
-}
+func isDear(stm *ir.Stm) bool { return !cost.IsCheap(stm, effects.Scalar) }
 
 func (s *sinker) mustStay(stm *ir.Stm) bool {
-	switch e := stm.Exp.(type) {
-	case *ir.Identity, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.If, *ir.For, *ir.While:
-	case *ir.Index:
-		if s.inside[e.Array] {
-			return true
-		}
-	default:
-		return true
-	}
-	return slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() })
+	read, reads := stm.Exp.(*ir.Index)
+	return reads && s.inside[read.Array] || ir.Is[*ir.Fold](stm) || !effects.Of(stm).Only(effects.Scalar|effects.Loads|effects.Loops)
 }
 
 // arm collects, last first, the statements that move into one. The nil arm stands
@@ -84,7 +58,7 @@ func (s *sinker) body(body *ir.Body) *ir.Body {
 	if s.depth == maxDepth {
 		return body
 	}
-	if slices.ContainsFunc(body.Stms, isBranch) {
+	if slices.ContainsFunc(body.Stms, ir.Is[*ir.If]) {
 		body = s.distribute(body)
 	}
 	s.depth++
@@ -141,8 +115,7 @@ func (s *sinker) distribute(body *ir.Body) *ir.Body {
 	for i, stm := range staying {
 		if own, ok := arms[stm]; ok {
 			branch := stm.Exp.(*ir.If)
-			staying[i] = new(*stm)
-			staying[i].Exp = &ir.If{Cond: branch.Cond, Then: own[0].before(branch.Then), Else: own[1].before(branch.Else)}
+			staying[i] = stm.With(&ir.If{Cond: branch.Cond, Then: own[0].before(branch.Then), Else: own[1].before(branch.Else)})
 		}
 	}
 	return &ir.Body{Stms: staying, Results: body.Results}

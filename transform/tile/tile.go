@@ -126,7 +126,7 @@ func (t *tiler) note(stm *ir.Stm, plan *tiling.Plan, text string) {
 	for _, loop := range plan.Loops {
 		for _, stage := range loop.Stages {
 			ir.Any(&ir.Body{Stms: stage.Stms}, func(stm *ir.Stm) bool {
-				if tiling.IsLoad(stm) {
+				if effects.IsLoad(stm) {
 					if hint := t.b.Lookup(stm.Exp.(*ir.Index).Array).Hint; hint != "" && !slices.Contains(shared, hint) {
 						shared = append(shared, hint)
 					}

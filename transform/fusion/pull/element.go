@@ -3,7 +3,6 @@ package pull
 import (
 	"slices"
 
-	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -79,7 +78,7 @@ func (code *element) measure(stm *ir.Stm) bool {
 	switch e := stm.Exp.(type) {
 	case *ir.Identity, *ir.Convert, *ir.Bitcast, *ir.If:
 	case *ir.Apply:
-		code.dear = code.dear || !cost.IsCheap(e.Op)
+		code.dear = code.dear || e.Op.Cost() > prim.Simple
 	case *ir.Index:
 		code.reads = append(code.reads, e)
 	case *ir.Assert:

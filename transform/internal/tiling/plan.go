@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -151,7 +152,7 @@ func (p *Plan) body(body *ir.Body, nest []*ir.For) {
 
 func (p *Plan) derive(stm *ir.Stm, nest []*ir.For) fact {
 	f := fact{opaque: ir.Any(stm, isCostly)}
-	loaded := ir.Any(stm, IsLoad)
+	loaded := ir.Any(stm, effects.IsLoad)
 	for _, name := range ir.Free(stm) {
 		from := p.facts[name]
 		f.by, f.opaque = f.by|from.by, f.opaque || from.opaque

@@ -3,14 +3,9 @@ package tiling
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 )
-
-// IsLoad reports whether a statement reads one element of an array.
-func IsLoad(stm *ir.Stm) bool {
-	_, indexes := stm.Exp.(*ir.Index)
-	return indexes && stm.Results[0].Type.IsScalar()
-}
 
 // isView leaves out Reshape, which allocation may turn into a copy.
 func isView(stm *ir.Stm) bool {
@@ -36,27 +31,9 @@ func isCostly(stm *ir.Stm) bool {
 	}
 }
 
-// MayFail reports whether code has an assertion or a call.
-func MayFail(n ir.Node) bool {
-	return ir.Any(n, func(stm *ir.Stm) bool {
-		switch stm.Exp.(type) {
-		case *ir.Assert, *ir.Call:
-			return true
-		default:
-			return false
-		}
-	})
-}
-
-// Weight counts the statements in some code, at any depth.
-func Weight(n ir.Node) (count int64) {
-	ir.Any(n, func(*ir.Stm) bool { count++; return false })
-	return count
-}
-
 // loadsAcross reports whether a statement reads neighbouring elements at neighbouring columns.
 func (p *Plan) loadsAcross(stm *ir.Stm) bool {
-	if !IsLoad(stm) {
+	if !effects.IsLoad(stm) {
 		return false
 	}
 	slice := stm.Exp.(*ir.Index).Slice
@@ -79,7 +56,7 @@ func (p *Plan) eachInStep(visit func(stm *ir.Stm, ofPoint bool)) {
 // some of that is not side by side for neighbouring columns.
 func (p *Plan) OwnReads() (reads, gathers bool) {
 	p.eachInStep(func(stm *ir.Stm, ofPoint bool) {
-		if ofPoint && IsLoad(stm) {
+		if ofPoint && effects.IsLoad(stm) {
 			reads, gathers = true, gathers || !p.loadsAcross(stm)
 		}
 	})
@@ -98,7 +75,7 @@ func (p *Plan) SuitsCPU() bool {
 	}
 	straight := true
 	p.eachInStep(func(stm *ir.Stm, ofPoint bool) {
-		branches := ofPoint && (isCostly(stm) || ir.IsControl(stm.Exp) || MayFail(stm))
+		branches := ofPoint && (isCostly(stm) || ir.IsControl(stm.Exp) || effects.Any(stm, effects.Asserts|effects.Calls))
 		straight = straight && !branches
 	})
 	_, gathers := p.OwnReads()
@@ -110,7 +87,7 @@ func (p *Plan) SuitsCPU() bool {
 // places of arrays. Where it cannot tell, it takes a row's operand to be a row.
 func (p *Plan) AlongLoop(l *Loop, s Stage, home func(ir.Name) *ir.Place) bool {
 	for _, stm := range s.Stms {
-		if !IsLoad(stm) || p.facts[stm.Results[0].Name].loadedIn != l.For() {
+		if !effects.IsLoad(stm) || p.facts[stm.Results[0].Name].loadedIn != l.For() {
 			continue
 		}
 		e := stm.Exp.(*ir.Index)

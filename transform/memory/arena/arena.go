@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
@@ -152,19 +153,10 @@ func (a *anticipator) compute(n ir.Node) {
 		if _, done := a.known[name]; done || !isLater {
 			continue
 		}
-		if stm == nil || !isSafeAnywhere(stm.Exp) {
+		if stm == nil || !effects.Of(stm).Only(effects.Computes|effects.Queries|effects.Views|effects.Hides) {
 			panic(fmt.Sprintf("%v: the size %s of a shared block is not known before its kernel", a.b.Pos, ir.Print(ir.Var(name))))
 		}
 		a.compute(stm.Exp)
 		a.known[name] = a.b.Let(stm.Results[0].Hint, stm.Results[0].Type, ir.Substitute(stm.Exp, a.known))
-	}
-}
-
-func isSafeAnywhere(e ir.Exp) bool {
-	switch e.(type) {
-	case *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Identity, *ir.Opaque, *ir.Tunable, *ir.Limit:
-		return true
-	default:
-		return false
 	}
 }

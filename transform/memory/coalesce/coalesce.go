@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/lmad"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 )
@@ -134,15 +135,8 @@ func (c *coalescer) finish(body *ir.Body) *ir.Body {
 		return p
 	}}
 	body = place.Body(body)
-	used := make([]bool, c.b.Names()+1)
-	w := ir.Walker{OnUse: func(name ir.Name) { used[max(name, 0)] = true }}
-	w.Body(body)
+	used := uses.In(body)
 	return ir.Without(body, func(stm *ir.Stm) bool {
-		switch stm.Exp.(type) {
-		case *ir.Alloc, *ir.LayoutOf:
-			return !used[stm.Results[0].Name]
-		default:
-			return false
-		}
+		return (ir.Is[*ir.Alloc](stm) || ir.Is[*ir.LayoutOf](stm)) && !used.Has(stm.Results[0])
 	})
 }

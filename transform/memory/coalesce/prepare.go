@@ -3,6 +3,7 @@ package coalesce
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 )
 
@@ -42,19 +43,9 @@ func (c *coalescer) raiseAll(m *move, names []ir.Name) bool {
 
 // isScalarWork reports whether a statement is cheap, and writes no memory.
 func isScalarWork(stm *ir.Stm) bool {
-	cheap := true
-	w := ir.Walker{OnStm: func(stm *ir.Stm) bool {
-		switch stm.Exp.(type) {
-		case *ir.Alloc:
-		case *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Identity, *ir.Opaque, *ir.Assert, *ir.Tunable, *ir.Index, *ir.If:
-			cheap = cheap && !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return !p.Type.IsScalar() })
-		default:
-			cheap = false
-		}
-		return cheap
-	}}
-	w.Stm(stm)
-	return cheap
+	return !ir.Any(stm, func(stm *ir.Stm) bool {
+		return !ir.Is[*ir.Alloc](stm) && !effects.Of(stm).Only(effects.Straight|effects.Hides)
+	})
 }
 
 // raiseChecks raises the checks on an array that may come later: those of the views

@@ -70,11 +70,7 @@ func (a *allocator) emitScratchSizes(name string) (sizes []ir.Atom) {
 	w := ir.Walker{
 		OnParam: func(p ir.Param) bool { types[p.Name] = p.Type; return false },
 		OnSegReduce: func(e *ir.SegReduce) bool {
-			points := ir.PolyConst(1)
-			for _, axis := range e.Space {
-				points = points.Mul(ir.PolyOf(axis.Size))
-			}
-			set(e, 0, half(b.Poly(points)))
+			set(e, 0, half(b.Poly(ir.Product(ir.Sizes(e.Space)...))))
 			return false
 		},
 		OnSegHist: func(e *ir.SegHist) bool {

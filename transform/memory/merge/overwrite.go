@@ -3,6 +3,7 @@ package merge
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/interference"
 	"github.com/futhgo/futhgo/ir"
 )
@@ -107,15 +108,12 @@ func mentions(n ir.Node, block int, graph *interference.Graph) (count int) {
 func (m *merger) readsOnlyAt(stm *ir.Stm, input int, w write, graph *interference.Graph) bool {
 	harmless := 0
 	reads := ir.Walker{OnStm: func(inner *ir.Stm) bool {
-		switch e := inner.Exp.(type) {
-		case *ir.Index:
-			home := m.b.Lookup(e.Array).Home
-			if inner.Results[0].Type.IsArray() || home.Block == graph.Blocks[input].Results[0].Name && home.Slice(e.Slice).Offset.Same(w.element) {
+		if effects.IsView(inner) {
+			harmless += mentions(inner, input, graph)
+		} else if e, ok := inner.Exp.(*ir.Index); ok {
+			if home := m.b.Lookup(e.Array).Home; home.Block == graph.Blocks[input].Results[0].Name && home.Slice(e.Slice).Offset.Same(w.element) {
 				harmless += mentions(inner, input, graph)
 			}
-		case *ir.Rearrange, *ir.Reshape, *ir.FlatIndex, *ir.Identity:
-			harmless += mentions(inner, input, graph)
-		default:
 		}
 		return true
 	}}

@@ -62,8 +62,7 @@ func (o *owners) claim(array ir.Name, space []ir.Axis) {
 		return
 	}
 	shape := b.array.Type.Shape
-	fits := 0 < len(space) && len(space) <= len(shape) &&
-		slices.EqualFunc(space, shape[:len(space)], func(axis ir.Axis, size ir.Atom) bool { return axis.Size == size })
+	fits := 0 < len(space) && len(space) <= len(shape) && slices.Equal(ir.Sizes(space), shape[:len(space)])
 	b.shared = b.shared || !fits || b.axes != 0 && b.axes != len(space)
 	b.axes = len(space)
 }
@@ -157,9 +156,7 @@ func (o *owners) inner(stm *ir.Stm, space []ir.Axis, mapped []ir.Param) {
 	w := ir.Walker{
 		OnUse: o.share,
 		OnIndex: func(e *ir.Index) bool {
-			own := len(e.Slice) >= len(space) && slices.EqualFunc(space, e.Slice[:len(space)], func(axis ir.Axis, d ir.DimIndex) bool {
-				return d.Fixed && d.Start == axis.Index.Atom()
-			})
+			own := len(e.Slice) >= len(space) && ir.IsPoint(e.Slice[:len(space)], ir.Indices(space))
 			if own {
 				claim(e.Array)
 			}

@@ -1,0 +1,53 @@
+package cost
+
+import (
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// Instructions is about what one run of a statement takes, apart from its bodies, its callee
+// and the elements of the arrays that it makes.
+func Instructions(stm *ir.Stm) int {
+	if e, ok := stm.Exp.(*ir.Apply); ok {
+		return int(e.Op.Cost())
+	}
+	switch does := effects.Of(stm); {
+	case does.Has(effects.Reads | effects.Consumes):
+		return 2
+	case does.Has(effects.Computes | effects.Asserts):
+		return 1
+	default:
+		return 0
+	}
+}
+
+// IsCheap reports whether a statement has only the effects allowed, and is itself better
+// done again than kept in memory.
+func IsCheap(stm *ir.Stm, allowed effects.Set) bool {
+	return effects.Of(stm).Only(allowed) && Instructions(stm) < int(prim.Slow)
+}
+
+// Size measures code as it is written, at any depth.
+type Size struct {
+	// Constructs are the statements that spawn parallel work.
+	Statements, Constructs int
+	// Dearest is the highest class of an operator, or zero.
+	Dearest prim.Cost
+	Effects effects.Set
+}
+
+// SizeOf measures a node.
+func SizeOf(n ir.Node) (size Size) {
+	ir.Each(n, func(stm *ir.Stm) {
+		does := effects.Of(stm)
+		size.Statements++
+		size.Effects |= does
+		if e, ok := stm.Exp.(*ir.Apply); ok {
+			size.Dearest = max(size.Dearest, e.Op.Cost())
+		} else if does.Has(effects.Spawns) {
+			size.Constructs++
+		}
+	})
+	return size
+}

@@ -1,0 +1,115 @@
+package variance
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// Table follows the values inside a construct back to their sources: the names inside
+// that have no definition to follow, such as indices and the state of loops. It works on demand.
+type Table struct {
+	// FollowsChecks makes a value depend on its certificates and sizes too, as its computation does.
+	FollowsChecks bool
+
+	inside  func(ir.Name) bool
+	defs    map[ir.Name]*ir.Stm
+	sources map[ir.Name][]ir.Name
+	strides map[[2]ir.Name]stride
+}
+
+type stride struct {
+	step  int64
+	known bool
+}
+
+// New makes the table for the names that are inside. It follows only the definitions
+// given, to which the caller may add a name until it asks about it.
+func New(inside func(ir.Name) bool, defs map[ir.Name]*ir.Stm) *Table {
+	return &Table{inside: inside, defs: defs, sources: map[ir.Name][]ir.Name{}, strides: map[[2]ir.Name]stride{}}
+}
+
+// Sources returns, in order of name, those that some values are computed from.
+func (t *Table) Sources(values ...ir.Atom) (all []ir.Name) {
+	for _, value := range values {
+		all = append(all, t.sourcesOf(value.Name)...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func (t *Table) sourcesOf(name ir.Name) []ir.Name {
+	sources, known := t.sources[name]
+	if known || name <= 0 || !t.inside(name) {
+		return sources
+	}
+	if def := t.defs[name]; def != nil {
+		var code ir.Node = def.Exp
+		if t.FollowsChecks {
+			code = def
+		}
+		sources = t.Sources(ir.Vars(ir.Free(code))...)
+		for _, result := range def.Results {
+			t.sources[result.Name] = sources
+		}
+		return sources
+	}
+	return []ir.Name{name}
+}
+
+// Varies reports whether a value is computed from a source.
+func (t *Table) Varies(value ir.Atom, source ir.Name) bool {
+	return slices.Contains(t.sourcesOf(value.Name), source)
+}
+
+// Stride returns what an integer gains when an index gains one and the other sources
+// stay as they are, if that is a constant. It is zero for an invariant value of any type.
+func (t *Table) Stride(value ir.Atom, index ir.Name) (step int64, known bool) {
+	if !t.Varies(value, index) {
+		return 0, true
+	} else if value.Name == index {
+		return 1, true
+	}
+	key := [2]ir.Name{value.Name, index}
+	s, seen := t.strides[key]
+	if !seen {
+		s.step, s.known = t.strideOf(t.defs[value.Name], index)
+		t.strides[key] = s
+	}
+	return s.step, s.known
+}
+
+// strideOf follows only i64 arithmetic, since a narrower type may wrap at the next index.
+func (t *Table) strideOf(def *ir.Stm, index ir.Name) (int64, bool) {
+	if def.Results[0].Type.Elem != prim.I64 {
+		return 0, false
+	}
+	switch e := def.Exp.(type) {
+	case *ir.Identity:
+		return t.Stride(e.Value, index)
+	case *ir.Convert:
+		return 1, e.Value.Name == index
+	case *ir.Apply:
+		last := e.Args[len(e.Args)-1]
+		x, knowsX := t.Stride(e.Args[0], index)
+		y, knowsY := t.Stride(last, index)
+		factor, isConstant := last.Int()
+		switch e.Op {
+		case prim.Add:
+			return x + y, knowsX && knowsY
+		case prim.Sub:
+			return x - y, knowsX && knowsY
+		default:
+			return x * factor, knowsX && isConstant && e.Op == prim.Mul
+		}
+	default:
+		return 0, false
+	}
+}
+
+// Consecutive reports whether a value is one more at the next index.
+func (t *Table) Consecutive(value ir.Atom, index ir.Name) bool {
+	step, known := t.Stride(value, index)
+	return known && step == 1
+}
