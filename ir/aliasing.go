@@ -10,7 +10,7 @@ const (
 	// FromOperands results may alias Aliasing.Operands and each other, except the
 	// results that a callee declares unique, which are fresh.
 	FromOperands
-	// FromArms result i aliases result i of either arm of an If.
+	// FromArms result i aliases result i of any of the [ArmsOf] the expression.
 	FromArms
 	// FromState result i is a loop's last State[i], which aliases Init[i] and
 	// result i of the body. If the state is consumed, it is fresh instead and the
@@ -62,7 +62,7 @@ func AliasingOf(exp Exp, funs map[string]*Fun) Aliasing {
 		return scatterInto(e.Targets)
 	case *SegHist:
 		return scatterInto(e.Targets)
-	case *If:
+	case *If, *OneThread:
 		return Aliasing{Results: FromArms}
 	case *For, *While:
 		return Aliasing{Results: FromState}

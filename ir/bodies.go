@@ -1,5 +1,11 @@
 package ir
 
+// Is reports whether a statement computes an E, as in Any(body, Is[*If]).
+func Is[E Exp](stm *Stm) bool {
+	_, is := stm.Exp.(E)
+	return is
+}
+
 // Any reports whether test holds for a statement anywhere in n.
 func Any(n Node, test func(*Stm) bool) (found bool) {
 	w := Walker{
@@ -50,13 +56,4 @@ func Without(body *Body, test func(*Stm) bool) *Body {
 		return rest
 	}
 	return m.Body(body)
-}
-
-// WithState returns a loop like e with this state and body. A While's condition
-// is at the index that moved gives for its old one.
-func WithState(e Exp, init []Atom, state []Param, body *Body, moved func(int) int) Exp {
-	if loop, ok := e.(*For); ok {
-		return &For{Init: init, Trips: loop.Trips, Index: loop.Index, State: state, Body: body}
-	}
-	return &While{Init: init, Cond: moved(e.(*While).Cond), State: state, Body: body}
 }

@@ -186,6 +186,9 @@ func Equal(x, y Node) bool {
 	case *SegHist:
 		y, ok := y.(*SegHist)
 		return ok && v.SegHist(x, y)
+	case *OneThread:
+		y, ok := y.(*OneThread)
+		return ok && v.OneThread(x, y)
 	case *Threshold:
 		y, ok := y.(*Threshold)
 		return ok && v.Threshold(x, y)
@@ -725,6 +728,13 @@ func (v *comparer) SegHist(x, y *SegHist) bool {
 		v.Body(x.Body, y.Body)
 }
 
+func (v *comparer) OneThread(x, y *OneThread) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.Body(x.Body, y.Body)
+}
+
 func (v *comparer) Threshold(x, y *Threshold) bool {
 	if x == nil || y == nil {
 		return x == y
@@ -796,6 +806,7 @@ func (v *comparer) Fun(x, y *Fun) bool {
 	}
 	return x.Name == y.Name &&
 		slices.Equal(x.Attrs, y.Attrs) &&
+		x.PerThread == y.PerThread &&
 		v.ParamList(x.Params, y.Params) &&
 		v.ParamList(x.Results, y.Results) &&
 		v.Body(x.Body, y.Body)
@@ -971,6 +982,9 @@ func (v *comparer) Exp(x, y Exp) bool {
 	case *SegHist:
 		y, ok := y.(*SegHist)
 		return ok && v.SegHist(x, y)
+	case *OneThread:
+		y, ok := y.(*OneThread)
+		return ok && v.OneThread(x, y)
 	case *Threshold:
 		y, ok := y.(*Threshold)
 		return ok && v.Threshold(x, y)

@@ -127,6 +127,8 @@ func Hash(x Node) uint64 {
 		v.SegScan(x)
 	case *SegHist:
 		v.SegHist(x)
+	case *OneThread:
+		v.OneThread(x)
 	case *Threshold:
 		v.Threshold(x)
 	case *Capacity:
@@ -721,11 +723,19 @@ func (v *hasher) SegHist(x *SegHist) {
 	v.Body(x.Body)
 }
 
+func (v *hasher) OneThread(x *OneThread) {
+	if x == nil {
+		return
+	}
+	v.mix(66)
+	v.Body(x.Body)
+}
+
 func (v *hasher) Threshold(x *Threshold) {
 	if x == nil {
 		return
 	}
-	v.mix(67)
+	v.mix(68)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Version))
 	v.mix(maphash.Comparable(hashSeed, x.Role))
@@ -736,21 +746,21 @@ func (v *hasher) Capacity(x *Capacity) {
 	if x == nil {
 		return
 	}
-	v.mix(68)
+	v.mix(69)
 }
 
 func (v *hasher) Coalesces(x *Coalesces) {
 	if x == nil {
 		return
 	}
-	v.mix(69)
+	v.mix(70)
 }
 
 func (v *hasher) Limit(x *Limit) {
 	if x == nil {
 		return
 	}
-	v.mix(71)
+	v.mix(72)
 	v.mix(maphash.Comparable(hashSeed, x.Of))
 }
 
@@ -758,7 +768,7 @@ func (v *hasher) SharedNeed(x *SharedNeed) {
 	if x == nil {
 		return
 	}
-	v.mix(72)
+	v.mix(73)
 	v.mix(maphash.Comparable(hashSeed, x.Kernel))
 	v.AtomList(x.Sizes)
 }
@@ -767,7 +777,7 @@ func (v *hasher) Program(x *Program) {
 	if x == nil {
 		return
 	}
-	v.mix(74)
+	v.mix(75)
 	v.mix(maphash.Comparable(hashSeed, x.Stage))
 	v.ConstantList(x.Constants)
 	v.FunList(x.Funs)
@@ -778,7 +788,7 @@ func (v *hasher) Constant(x *Constant) {
 	if x == nil {
 		return
 	}
-	v.mix(75)
+	v.mix(76)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 	v.ParamList(x.Globals)
 }
@@ -787,7 +797,7 @@ func (v *hasher) Entry(x *Entry) {
 	if x == nil {
 		return
 	}
-	v.mix(76)
+	v.mix(77)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 }
 
@@ -795,11 +805,12 @@ func (v *hasher) Fun(x *Fun) {
 	if x == nil {
 		return
 	}
-	v.mix(77)
+	v.mix(78)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	for _, e := range x.Attrs {
 		v.mix(maphash.Comparable(hashSeed, e))
 	}
+	v.mix(maphash.Comparable(hashSeed, x.PerThread))
 	v.ParamList(x.Params)
 	v.ParamList(x.Results)
 	v.Body(x.Body)
@@ -809,7 +820,7 @@ func (v *hasher) Body(x *Body) {
 	if x == nil {
 		return
 	}
-	v.mix(78)
+	v.mix(79)
 	v.StmList(x.Stms)
 	v.AtomList(x.Results)
 }
@@ -818,7 +829,7 @@ func (v *hasher) Stm(x *Stm) {
 	if x == nil {
 		return
 	}
-	v.mix(79)
+	v.mix(80)
 	v.UseList(x.Certs)
 	v.Exp(x.Exp)
 	v.ParamList(x.Results)
@@ -828,7 +839,7 @@ func (v *hasher) Stm(x *Stm) {
 }
 
 func (v *hasher) Param(x Param) {
-	v.mix(80)
+	v.mix(81)
 	v.Def(x.Name)
 	v.Type(x.Type)
 	v.mix(maphash.Comparable(hashSeed, x.Unique))
@@ -836,14 +847,14 @@ func (v *hasher) Param(x Param) {
 }
 
 func (v *hasher) Type(x Type) {
-	v.mix(81)
+	v.mix(82)
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
 	v.AtomList(x.Shape)
 	v.mix(maphash.Comparable(hashSeed, x.Space))
 }
 
 func (v *hasher) Atom(x Atom) {
-	v.mix(82)
+	v.mix(83)
 	v.Use(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Const))
 }
@@ -938,6 +949,8 @@ func (v *hasher) Exp(x Exp) {
 		v.SegScan(x)
 	case *SegHist:
 		v.SegHist(x)
+	case *OneThread:
+		v.OneThread(x)
 	case *Threshold:
 		v.Threshold(x)
 	case *Capacity:

@@ -68,6 +68,7 @@ type Mapper struct {
 	OnSegReduce     func(*SegReduce) *SegReduce
 	OnSegScan       func(*SegScan) *SegScan
 	OnSegHist       func(*SegHist) *SegHist
+	OnOneThread     func(*OneThread) *OneThread
 	OnThreshold     func(*Threshold) *Threshold
 	OnCapacity      func(*Capacity) *Capacity
 	OnCoalesces     func(*Coalesces) *Coalesces
@@ -203,6 +204,8 @@ func (v *Mapper) Node(x Node) Node {
 	case *SegScan:
 		return v.Exp(x)
 	case *SegHist:
+		return v.Exp(x)
+	case *OneThread:
 		return v.Exp(x)
 	case *Threshold:
 		return v.Exp(x)
@@ -1465,6 +1468,25 @@ func (v *Mapper) InSegHist(x *SegHist) *SegHist {
 	return new(y)
 }
 
+func (v *Mapper) OneThread(x *OneThread) *OneThread {
+	if x == nil {
+		return nil
+	}
+	if v.OnOneThread != nil {
+		return v.OnOneThread(x)
+	}
+	return v.InOneThread(x)
+}
+
+func (v *Mapper) InOneThread(x *OneThread) *OneThread {
+	y := *x
+	y.Body = v.Body(x.Body)
+	if x.Body == y.Body {
+		return x
+	}
+	return new(y)
+}
+
 func (v *Mapper) Threshold(x *Threshold) *Threshold {
 	if x == nil {
 		return nil
@@ -1825,6 +1847,8 @@ func (v *Mapper) InExp(x Exp) Exp {
 		return v.SegScan(x)
 	case *SegHist:
 		return v.SegHist(x)
+	case *OneThread:
+		return v.OneThread(x)
 	case *Threshold:
 		return v.Threshold(x)
 	case *Capacity:

@@ -628,7 +628,7 @@ func (*SegScatter) isExp()  {}
 
 // Prefix makes a SegScatter of the host scan along the last axis of its space, and
 // binds the inclusive values for its body. Neither body makes an array. Operands may
-// run more than once for a point. Only passes after the last simplification meet one.
+// run more than once for a point.
 type Prefix struct {
 	Ops      []*Operator
 	Operands *Body
@@ -680,6 +680,16 @@ type SegHist struct {
 
 func (*SegHist) isNode() {}
 func (*SegHist) isExp()  {}
+
+// OneThread is a kernel of one thread, which yields the results of Body. Unlike a
+// SegMap it updates arrays in place. Body makes no array, and yields only certificates
+// and arrays from outside, as it has left them.
+type OneThread struct {
+	Body *Body
+}
+
+func (*OneThread) isNode() {}
+func (*OneThread) isExp()  {}
 
 // Version is a way to run a nest of maps other than flattening it.
 type Version uint8
@@ -812,8 +822,13 @@ func (*Entry) isNode() {}
 // Fun is a first-order function. No name is bound twice in it, not even in
 // disjoint scopes.
 type Fun struct {
-	Name  string
+	Name string
+	// Attrs are as in Stm.
 	Attrs []string
+	// PerThread is set for a thread function, which only single threads call. It is
+	// sequential. At the mem stage it allocates only private memory, its results are in
+	// blocks that it is given, and it takes blocks of any space for its device blocks.
+	PerThread bool
 	// Params may name earlier parameters and globals in their types.
 	Params []Param
 	// Results describe the values of Body. Their types may also name earlier
@@ -847,6 +862,7 @@ type Stm struct {
 	// loop decides is one more result, before the array that it describes.
 	Results []Param
 	// Attrs are source attributes without spaces, as in "flattening(no_outer)".
+	// What one pass has to tell another is a node or a field, and never an attribute.
 	Attrs []string
 	Pos   source.Pos
 }

@@ -32,7 +32,7 @@ func (v *parser) params() (params []Param) {
 func (v *parser) Fun() *Fun {
 	v.names = 0
 	v.Expect("fun")
-	f := &Fun{Name: v.String(), Params: v.params()}
+	f := &Fun{PerThread: v.Accept("thread"), Name: v.String(), Params: v.params()}
 	v.Expect(":")
 	f.Results = v.params()
 	f.Attrs, f.Pos = v.annotations()

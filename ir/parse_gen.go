@@ -878,6 +878,22 @@ func (v *parser) SegHist() *SegHist {
 	return &x
 }
 
+func (v *parser) OneThread() *OneThread {
+	var x OneThread
+	for field := range v.Fields("oneThread") {
+		switch field {
+		case "body":
+			x.Body = v.Body()
+		default:
+			panic(v.UnknownField("oneThread", field))
+		}
+	}
+	if x.Body == nil {
+		panic(v.MissingField("oneThread", "body"))
+	}
+	return &x
+}
+
 func (v *parser) Version() Version {
 	return Version(v.OneOf(versionNames))
 }
@@ -1094,6 +1110,8 @@ func (v *parser) Exp() Exp {
 		return v.SegScan()
 	case "segHist":
 		return v.SegHist()
+	case "oneThread":
+		return v.OneThread()
 	case "threshold":
 		return v.Threshold()
 	case "capacity":

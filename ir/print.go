@@ -43,6 +43,9 @@ func (v *printer) atoms(atoms []Atom) {
 
 func (v *printer) Fun(f *Fun) {
 	v.Word("fun ")
+	if f.PerThread {
+		v.Word("thread ")
+	}
 	v.String(f.Name)
 	v.Word(" (")
 	v.params(f.Params)

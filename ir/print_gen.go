@@ -120,6 +120,8 @@ func (v *printer) Node(x Node) {
 		v.SegScan(x)
 	case *SegHist:
 		v.SegHist(x)
+	case *OneThread:
+		v.OneThread(x)
 	case *Threshold:
 		v.Threshold(x)
 	case *Capacity:
@@ -930,6 +932,15 @@ func (v *printer) SegHist(x *SegHist) {
 	v.Close()
 }
 
+func (v *printer) OneThread(x *OneThread) {
+	v.Open("oneThread")
+	if x.Body != nil {
+		v.Key("body")
+		v.Body(x.Body)
+	}
+	v.Close()
+}
+
 func (v *printer) Version(x Version) {
 	v.Word(x.String())
 }
@@ -1126,6 +1137,8 @@ func (v *printer) Exp(x Exp) {
 		v.SegScan(x)
 	case *SegHist:
 		v.SegHist(x)
+	case *OneThread:
+		v.OneThread(x)
 	case *Threshold:
 		v.Threshold(x)
 	case *Capacity:

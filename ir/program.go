@@ -45,25 +45,6 @@ func (p *Program) Globals() map[Name]Param {
 	return globals
 }
 
-// ThreadFunction is the attribute, which no source can spell, of a function that
-// only single threads call. It is sequential. At the mem stage it allocates only
-// private memory, its results are in blocks that it is given, and it takes blocks
-// of any space for its device blocks.
-const ThreadFunction = "thread function"
-
-// LoopOf returns what a For and a While have in common, or nothing for another
-// expression.
-func LoopOf(exp Exp) (init []Atom, state []Param, body *Body) {
-	switch e := exp.(type) {
-	case *For:
-		return e.Init, e.State, e.Body
-	case *While:
-		return e.Init, e.State, e.Body
-	default:
-		return nil, nil, nil
-	}
-}
-
 // Folded counts the results of the scans and reductions, which precede the mapped ones.
 func (e *Sweep) Folded() int { return OperandCount(e.Scans) + OperandCount(e.Reduces) }
 
@@ -74,11 +55,3 @@ func OperandCount(ops []*Operator) (n int) {
 	}
 	return n
 }
-
-// OneThread is the attribute, which no source can spell, of a branch of the host
-// that becomes a kernel of one thread. Unlike a SegMap, it updates arrays in place.
-//
-// Its condition is true. The first arm allocates nothing, and yields only
-// certificates and arrays from outside that it has updated. The second is empty,
-// and yields those arrays as they were. So to the passes on memory it is host code.
-const OneThread = "one thread"

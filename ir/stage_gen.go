@@ -118,6 +118,13 @@ func Illegal(x Node, stage Stage) (found string) {
 		}
 		return found == ""
 	}
+	v.OnOneThread = func(x *OneThread) bool {
+		if stage != GPU &&
+			stage != Mem {
+			found = "OneThread"
+		}
+		return found == ""
+	}
 	v.OnCapacity = func(x *Capacity) bool {
 		if stage != GPU &&
 			stage != Mem {

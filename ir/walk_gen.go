@@ -65,6 +65,7 @@ type Walker struct {
 	OnSegReduce     func(*SegReduce) bool
 	OnSegScan       func(*SegScan) bool
 	OnSegHist       func(*SegHist) bool
+	OnOneThread     func(*OneThread) bool
 	OnThreshold     func(*Threshold) bool
 	OnCapacity      func(*Capacity) bool
 	OnCoalesces     func(*Coalesces) bool
@@ -200,6 +201,8 @@ func (v *Walker) Node(x Node) {
 	case *SegScan:
 		v.Exp(x)
 	case *SegHist:
+		v.Exp(x)
+	case *OneThread:
 		v.Exp(x)
 	case *Threshold:
 		v.Exp(x)
@@ -885,6 +888,16 @@ func (v *Walker) InSegHist(x *SegHist) {
 	v.Body(x.Body)
 }
 
+func (v *Walker) OneThread(x *OneThread) {
+	if x != nil && (v.OnOneThread == nil || v.OnOneThread(x)) {
+		v.InOneThread(x)
+	}
+}
+
+func (v *Walker) InOneThread(x *OneThread) {
+	v.Body(x.Body)
+}
+
 func (v *Walker) Threshold(x *Threshold) {
 	if x != nil && (v.OnThreshold == nil || v.OnThreshold(x)) {
 		v.InThreshold(x)
@@ -1122,6 +1135,8 @@ func (v *Walker) InExp(x Exp) {
 		v.SegScan(x)
 	case *SegHist:
 		v.SegHist(x)
+	case *OneThread:
+		v.OneThread(x)
 	case *Threshold:
 		v.Threshold(x)
 	case *Capacity:

@@ -33,34 +33,26 @@ func (o observer) stm(stm *ir.Stm) {
 	for _, array := range aliasing.Consumed {
 		o.consume(array)
 	}
-	if aliasing.Results == ir.Fresh {
-		return
-	}
-	var sibling ir.Name
-	for i, result := range stm.Results {
-		if !result.Type.IsArray() {
-			continue
-		}
-		switch e := stm.Exp.(type) {
-		case *ir.If:
-			o.alias(result.Name, e.Then.Results[i].Name)
-			o.alias(result.Name, e.Else.Results[i].Name)
-		case *ir.For, *ir.While:
-			init, state, body := ir.LoopOf(e)
-			o.alias(result.Name, state[i].Name)
-			o.alias(state[i].Name, init[i].Name)
-			o.alias(state[i].Name, body.Results[i].Name)
-		default:
-			if call, ok := e.(*ir.Call); ok && o.funs[call.Fun].Results[i].Unique {
+	switch aliasing.Results {
+	case ir.Fresh:
+	case ir.FromArms, ir.FromState:
+		ir.EachPassed(stm, func(to ir.Param, from ir.Atom) {
+			if to.Type.IsArray() {
+				o.alias(to.Name, from.Name)
+			}
+		})
+	case ir.FromOperands:
+		call, isCall := stm.Exp.(*ir.Call)
+		sources := aliasing.Operands
+		for i, result := range stm.Results {
+			if !result.Type.IsArray() || isCall && o.funs[call.Fun].Results[i].Unique {
 				continue
 			}
-			if sibling != 0 {
-				o.alias(result.Name, sibling)
-				continue
+			for _, source := range sources {
+				o.alias(result.Name, source)
 			}
-			sibling = result.Name
-			for _, operand := range aliasing.Operands {
-				o.alias(result.Name, operand)
+			if isCall { // its other results alias the operands through this one
+				sources = []ir.Name{result.Name}
 			}
 		}
 	}

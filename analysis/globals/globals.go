@@ -40,7 +40,7 @@ func OfDeviceFunctions(prog *ir.Program) map[string][]ir.Param {
 	inKernel := ir.Walker{OnCall: func(call *ir.Call) bool { visit(graph.Node(call.Fun)); return false }}
 	onHost := ir.Walker{OnStm: func(stm *ir.Stm) bool {
 		switch stm.Exp.(type) {
-		case *ir.SegMap, *ir.SegScatter, *ir.SegReduce, *ir.SegScan, *ir.SegHist:
+		case *ir.SegMap, *ir.SegScatter, *ir.SegReduce, *ir.SegScan, *ir.SegHist, *ir.OneThread:
 			inKernel.Stm(stm)
 			return false
 		default:

@@ -68,9 +68,11 @@ func (c *typer) alloc(e *ir.Alloc) {
 	c.poly(e.Count)
 	t := c.result().Type
 	_, constant := e.Count.Int()
-	switch {
+	switch _, alone := c.kernel.(*ir.OneThread); {
 	case !t.IsBlock():
 		c.failf("the result must be a block")
+	case alone:
+		c.failf("a kernel of one thread allocates")
 	case t.Space == ir.Private && !constant:
 		c.failf("the size of a private block is not a constant")
 	case t.Space == ir.Shared && !c.atGroupLevel():

@@ -27,10 +27,18 @@ func (c *typer) inKernel(fewestAxes int, space []ir.Axis, inside func()) {
 	c.kernel = outer
 }
 
-func (c *typer) atGroupLevel() bool {
-	kernel, ok := c.kernel.(*ir.SegMap)
-	return ok && kernel.Group != nil
+func (c *typer) oneThread(e *ir.OneThread) {
+	c.onHost()
+	results := c.stm.Results
+	if slices.ContainsFunc(results, func(p ir.Param) bool { return !p.Type.IsArray() && !p.Type.Same(ir.Scalar(prim.Unit)) }) {
+		c.failf("a kernel of one thread yields something other than arrays and certificates")
+	}
+	c.inKernel(0, nil, func() {
+		c.nested(func() { c.receive("result", results, c.body(e.Body), substitution{}) })
+	})
 }
+
+func (c *typer) atGroupLevel() bool { return ir.IsGroupKernel(c.kernel) }
 
 func (c *typer) inCombiningKernel() bool {
 	switch c.kernel.(type) {

@@ -91,7 +91,7 @@ func (c *typer) statement(stm *ir.Stm) {
 		finish = c.loop(e.Init, e.State, e.Body, func() {})
 	case *ir.Call:
 		callee, known := c.callee(e.Fun), substitution{}
-		c.receiveBlocks("parameter", callee.Params, e.Args, known, callee.HasAttr(ir.ThreadFunction))
+		c.receiveBlocks("parameter", callee.Params, e.Args, known, callee.PerThread)
 		finish = func() { c.receive("the callee's result", callee.Results, ir.Atoms(stm.Results), known) }
 
 	case *ir.Derivative:
@@ -179,6 +179,8 @@ func (c *typer) statement(stm *ir.Stm) {
 			c.failf("a tile has a group, or its rows are along no axis before the last")
 		}
 		c.inKernel(0, e.Space, func() { c.sweep(e.Space, e.Workers, nil, nil, e.Body) })
+	case *ir.OneThread:
+		c.oneThread(e)
 	case *ir.SegReduce:
 		c.inKernel(2, e.Space, func() { c.sweep(e.Space, nil, nil, e.Ops, e.Body) })
 	case *ir.SegScan:

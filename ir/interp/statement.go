@@ -119,6 +119,8 @@ func (f *frame) execute(stm *ir.Stm) {
 		f.scatter([]ir.Axis{e.Axis}, nil, e.Targets, e.Body, results)
 	case *ir.SegMap:
 		f.kernel(func() { f.segMap(e, results) })
+	case *ir.OneThread:
+		f.kernel(func() { f.arm(e.Body, results) })
 	case *ir.SegReduce:
 		f.spoil(e.Scratch)
 		f.kernel(func() { f.sweep(e.Space, nil, e.Ops, e.Body, results) })
@@ -186,10 +188,14 @@ func (f *frame) assert(e *ir.Assert) {
 }
 
 func (f *frame) branch(e *ir.If, results []ir.Param) {
-	arm := e.Else
 	if f.defined(f.scalar(e.Cond)).Bool() {
-		arm = e.Then
+		f.arm(e.Then, results)
+	} else {
+		f.arm(e.Else, results)
 	}
+}
+
+func (f *frame) arm(arm *ir.Body, results []ir.Param) {
 	f.run(arm)
 	for i, a := range arm.Results {
 		f.bind(&results[i], f.value(a))

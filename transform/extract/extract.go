@@ -106,7 +106,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 }
 
 func (p *program) function(fun *ir.Fun) *ir.Fun {
-	if fun.HasAttr(ir.ThreadFunction) {
+	if fun.PerThread {
 		return fun
 	}
 	out := *p.prepare(fun, false)

@@ -17,7 +17,7 @@ import (
 )
 
 // A function on scalars serves the host and threads alike. Any other that threads
-// call gets a sequential twin, marked ir.ThreadFunction, and the calls that end up
+// call gets a sequential twin, a thread function, and the calls that end up
 // inside kernels go to that.
 //
 // A thread's memory is allocated before the launch, so the sizes of the twin's
@@ -217,7 +217,7 @@ func (p *program) twinOf(fun *ir.Fun) *ir.Fun {
 	b := ir.BuilderFor(fun, p.globals)
 	twin := *fun
 	twin.Name, twin.Results = transform.UnusedName(fun.Name+"_thread", p.funs), slices.Clone(fun.Results)
-	twin.Attrs = append(slices.Clip(fun.Attrs), ir.ThreadFunction)
+	twin.PerThread = true
 	twin.Body = b.Body(func() []ir.Atom {
 		values := slices.Clone(b.Splice(sequential.Body(b, fun.Body)))
 		for i, result := range fun.Results {

@@ -44,7 +44,7 @@ type frame struct {
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	globals := prog.Globals()
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		if fun.HasAttr(ir.ThreadFunction) {
+		if fun.PerThread {
 			return fun, nil
 		}
 		a := &arranger{ctx: ctx, b: ir.BuilderFor(fun, globals), depth: map[ir.Name]int{}}

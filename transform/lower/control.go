@@ -82,10 +82,6 @@ func (l *lowerer) bodyInto(variables []build.Value, body *ir.Body, dying lastuse
 }
 
 func (l *lowerer) branch(stm *ir.Stm, e *ir.If, dying lastuse.Stm) {
-	if stm.HasAttr(ir.OneThread) {
-		l.oneThread(e, dying)
-		return
-	}
 	results := l.variables(stm.Results, l.b.Declare)
 	l.control().IfElse(l.value(e.Cond),
 		func() { l.bodyInto(results, e.Then, dying, 0) },
@@ -93,15 +89,12 @@ func (l *lowerer) branch(stm *ir.Stm, e *ir.If, dying lastuse.Stm) {
 	l.bindAll(stm.Results, results)
 }
 
-// oneThread launches the first arm of a branch that is marked ir.OneThread.
-// The second is empty, so all the blocks that the first is the last to use die there.
-func (l *lowerer) oneThread(e *ir.If, dying lastuse.Stm) {
+func (l *lowerer) oneThread(e *ir.OneThread) {
 	l.later(func(l *lowerer) {
 		l.b.Launch(code.Grid{Name: l.kernelName("serial"), Groups: build.Int(1), GroupSize: build.Int(1)}, func() {
-			l.b.Guard(func() { l.statements(e.Then, nil) })
+			l.b.Guard(func() { l.statements(e.Body, nil) })
 		})
 	})
-	l.bodyInto(nil, e.Else, dying, 1)
 }
 
 // startLoop returns the variables of a loop's state, which are also its results.

@@ -55,7 +55,7 @@ func (f *roleFinder) onHost(name string) {
 		if call, ok := stm.Exp.(*ir.Call); ok {
 			f.onHost(call.Fun)
 		}
-		launches := ir.SpaceOf(stm.Exp) != nil || stm.HasAttr(ir.OneThread)
+		launches := ir.IsKernel(stm.Exp)
 		if launches && f.onDevice(stm) {
 			f.kernelsFail = true
 		}

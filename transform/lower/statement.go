@@ -104,6 +104,8 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 		if !onlyPassesReceipts(stm, e) {
 			l.parallel(func(l *lowerer) { l.segMap(stm, e) })
 		}
+	case *ir.OneThread:
+		l.oneThread(e)
 	case *ir.SegScatter:
 		l.parallel(func(l *lowerer) { l.segScatter(e) })
 	case *ir.SegReduce:

@@ -48,40 +48,30 @@ func (r *rewriter) isUsedLater(p ir.Param) bool {
 	return v.lastUse != nil && v.lastUse.end >= r.now
 }
 
-// flush emits the pending block, as ir.OneThread describes.
+// flush emits the pending block, as a kernel of one thread.
 func (r *rewriter) flush() {
 	b := r.pending
 	if r.pending = nil; b == nil || r.copyElement(b) {
 		return
 	}
-	work, idle := &ir.Body{Stms: b.stms}, new(ir.Body)
+	work := &ir.Body{Stms: b.stms}
 	var results, scalars []ir.Param
 	for _, p := range b.results {
 		if !r.isUsedLater(p) {
 			continue
 		}
-		result, after, before := p, p.Atom(), p.Atom()
-		switch {
-		case isArray(p):
-			for b.binds(before.Name) {
-				before = ir.Var(r.origins[before.Name])
-			}
-		case p.Type.Elem == prim.Unit:
-			before = ir.UnitAtom()
-		default:
-			before = r.b.Let(p.Hint, cellType(p.Type), &ir.Scratch{})
+		result, after := p, p.Atom()
+		if !isArray(p) && p.Type.Elem != prim.Unit {
+			before := r.b.Let(p.Hint, cellType(p.Type), &ir.Scratch{})
 			written := r.newCell(p)
 			write := &ir.Update{Array: before.Name, Slice: onlyElement(), Value: p.Atom()}
 			work.Stms = append(work.Stms, &ir.Stm{Exp: write, Results: []ir.Param{written}, Pos: r.b.Pos})
 			result, after = r.newCell(p), written.Atom()
 		}
 		results, scalars = append(results, result), append(scalars, p)
-		work.Results, idle.Results = append(work.Results, after), append(idle.Results, before)
+		work.Results = append(work.Results, after)
 	}
-	r.b.Emit(&ir.Stm{
-		Exp:     &ir.If{Cond: ir.Bool(true), Then: ir.Rename(work, r.b.Fresh, nil), Else: idle},
-		Results: results, Attrs: []string{ir.OneThread}, Pos: b.stms[len(b.stms)-1].Pos,
-	})
+	r.b.Emit(&ir.Stm{Exp: &ir.OneThread{Body: ir.Rename(work, r.b.Fresh, nil)}, Results: results, Pos: b.stms[len(b.stms)-1].Pos})
 	for i, p := range scalars {
 		if results[i].Name != p.Name {
 			r.keptIn(results[i].Name, p)

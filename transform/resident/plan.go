@@ -254,7 +254,7 @@ func (p *plan) surveyKernel(stm *ir.Stm) {
 		OnCall: func(call *ir.Call) bool {
 			// Any of them may be a size of the memory that the callee borrows.
 			for _, arg := range call.Args {
-				if p.funs[call.Fun].HasAttr(ir.ThreadFunction) && p.b.TypeOf(arg).Elem == prim.I64 {
+				if p.funs[call.Fun].PerThread && p.b.TypeOf(arg).Elem == prim.I64 {
 					p.need(arg.Name)
 				}
 			}

@@ -164,7 +164,7 @@ func (r *rewriter) fill(s *step) {
 			next = r.b.Param(next.Hint, t)
 		}
 		write := &ir.Update{Array: array, Slice: []ir.DimIndex{ir.At(ir.Int(int64(i)))}, Value: row}
-		r.origins[next.Name], array = array, next.Name
+		array = next.Name
 		r.addToBlock(withExp(stm, write, []ir.Param{next}), []ir.Name{row.Name}, traits{writes: true})
 	}
 }

@@ -16,7 +16,7 @@ func (h *hoister) effectsOf(stm *ir.Stm) effects.Set {
 		if ir.HasArray(h.funs[e.Fun].Params) {
 			does |= effects.Reads
 		}
-		if h.funs[e.Fun].HasAttr(ir.ThreadFunction) {
+		if h.funs[e.Fun].PerThread {
 			does |= pinned
 		}
 	case *ir.Index:

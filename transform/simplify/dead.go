@@ -71,9 +71,9 @@ func (c *collector) locate(body *ir.Body) {
 		if e, ok := stm.Exp.(*ir.If); ok {
 			c.locate(e.Then)
 			c.locate(e.Else)
-		} else if l, ok := asLoop(stm.Exp); ok {
-			c.locateInner(stm, l.state, 0)
-			c.locate(l.body)
+		} else if _, state, body := ir.LoopOf(stm.Exp); body != nil {
+			c.locateInner(stm, state, 0)
+			c.locate(body)
 		} else {
 			c.locateParallel(stm)
 		}
@@ -81,7 +81,7 @@ func (c *collector) locate(body *ir.Body) {
 }
 
 func (c *collector) locateParallel(stm *ir.Stm) {
-	p, _ := asParallel(stm.Exp)
+	p := ir.ParallelOf(stm.Exp)
 	first := 0
 	locateOperator := func(op *ir.Operator, results int) {
 		if op != nil {
@@ -91,13 +91,13 @@ func (c *collector) locateParallel(stm *ir.Stm) {
 		}
 		first += results
 	}
-	for _, op := range p.operators {
+	for _, op := range p.Ops {
 		locateOperator(op, len(op.Neutral))
 	}
-	for _, target := range p.targets {
+	for _, target := range p.Targets {
 		locateOperator(target.Combine, len(target.Dests))
 	}
-	c.locate(p.body)
+	c.locate(p.Body)
 }
 
 func (c *collector) locateInner(stm *ir.Stm, params []ir.Param, first int) {
@@ -123,7 +123,7 @@ func (c *collector) needResult(stm *ir.Stm, i int) {
 	}
 	c.needs.AtomList(stm.Results[i].Type.Shape)
 	if call, ok := stm.Exp.(*ir.Call); ok && c.trimmer != nil {
-		c.needs.AtomList(kept(call.Args, c.trimmer.needs[call.Fun][i]))
+		c.needs.AtomList(ir.Kept(call.Args, c.trimmer.needs[call.Fun][i]))
 	}
 	if !effects.HasBodies(stm.Exp) {
 		return
@@ -131,13 +131,12 @@ func (c *collector) needResult(stm *ir.Stm, i int) {
 	if e, ok := stm.Exp.(*ir.If); ok {
 		c.need(e.Then.Results[i].Name)
 		c.need(e.Else.Results[i].Name)
-	} else if l, ok := asLoop(stm.Exp); ok {
-		c.need(l.init[i].Name)
-		c.need(l.body.Results[i].Name)
-		c.needs.AtomList(l.state[i].Type.Shape)
+	} else if init, state, body := ir.LoopOf(stm.Exp); body != nil {
+		c.need(init[i].Name)
+		c.need(body.Results[i].Name)
+		c.needs.AtomList(state[i].Type.Shape)
 	} else {
-		p, _ := asParallel(stm.Exp)
-		c.needParallelResult(p, i)
+		c.needParallelResult(ir.ParallelOf(stm.Exp), i)
 	}
 }
 
@@ -158,15 +157,15 @@ func (c *collector) needOperands(stm *ir.Stm) {
 			c.needs.ParamList(stm.Results)
 		}
 	default:
-		if p, ok := asParallel(e); ok {
-			c.needs.AxisList(p.space)
+		if p := ir.ParallelOf(e); p.Body != nil {
+			c.needs.AxisList(p.Space)
 		} else {
 			c.needs.Exp(e)
 		}
 	}
 }
 
-func (c *collector) needParallelResult(p parallel, i int) {
+func (c *collector) needParallelResult(p ir.Parallel, i int) {
 	needComponent := func(op *ir.Operator) {
 		if op != nil {
 			c.need(op.Neutral[i].Name)
@@ -174,18 +173,18 @@ func (c *collector) needParallelResult(p parallel, i int) {
 			c.needs.AtomList(op.Left[i].Type.Shape)
 		}
 	}
-	yields := p.body.Results
-	if p.targets == nil {
+	yields := p.Body.Results
+	if p.Targets == nil {
 		c.need(yields[i].Name)
 	}
-	for _, op := range p.operators {
+	for _, op := range p.Ops {
 		if i < len(op.Neutral) {
 			needComponent(op)
 			return
 		}
 		i -= len(op.Neutral)
 	}
-	for _, target := range p.targets {
+	for _, target := range p.Targets {
 		if i < len(target.Dests) {
 			c.need(target.Dests[i])
 			c.needs.AtomList(yields[:target.Rank])
@@ -228,17 +227,7 @@ func (c *collector) dropDeadResults(stm *ir.Stm) *ir.Stm {
 	if !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return c.sites[p.Name].uses == 0 }) {
 		return stm
 	}
-	keep := c.used(stm.Results)
-	var exp ir.Exp
-	if e, ok := stm.Exp.(*ir.If); ok {
-		exp = &ir.If{Cond: e.Cond, Then: keptResults(e.Then, keep), Else: keptResults(e.Else, keep)}
-	} else if l, ok := asLoop(stm.Exp); ok {
-		exp = l.keeping(stm.Exp, keep)
-	} else {
-		p, _ := asParallel(stm.Exp)
-		exp = p.keeping(stm.Exp, keep)
-	}
-	return withResults(stm, exp, kept(stm.Results, keep))
+	return stm.Keeping(c.used(stm.Results))
 }
 
 // isOnlyUseOfFresh reports whether a copy can take over its source, even if it is

@@ -182,7 +182,7 @@ func (h *hoister) compound(stm *ir.Stm) ir.Exp {
 func (h *hoister) parallelConstruct(stm *ir.Stm) ir.Exp {
 	space := ir.AxesOf(stm.Exp)
 	o := &owner{nest: inKernel, stm: stm, counts: ir.Sizes(space), cond: ir.Bool(true), wanted: true}
-	if ir.SpaceOf(stm.Exp) == nil {
+	if !ir.IsKernel(stm.Exp) {
 		o.nest = inSweep
 	}
 	outerOwner, outerSpace := h.owner, h.space

@@ -104,8 +104,8 @@ func (r *rewriter) liftBranchResults(stm *ir.Stm, e *ir.If) *ir.Stm {
 	if len(results) == 0 {
 		return nil
 	}
-	fitted := &ir.If{Cond: e.Cond, Then: r.fitted(keptResults(e.Then, keep), results), Else: r.fitted(keptResults(e.Else, keep), results)}
-	r.keepWithRepeats(withResults(stm, fitted, results), stm, repeats)
+	fitted := &ir.If{Cond: e.Cond, Then: r.fitted(e.Then.Keeping(keep), results), Else: r.fitted(e.Else.Keeping(keep), results)}
+	r.keepWithRepeats(stm.Binding(results, fitted), stm, repeats)
 	return nil
 }
 
@@ -121,7 +121,7 @@ func (r *rewriter) remainingResults(stm *ir.Stm, keep []bool, repeats [][2]int) 
 	for _, repeat := range repeats {
 		gone[stm.Results[repeat[0]].Name] = stm.Results[repeat[1]].Atom()
 	}
-	return ir.Substituter(gone).ParamList(kept(stm.Results, keep))
+	return ir.Substituter(gone).ParamList(ir.Kept(stm.Results, keep))
 }
 
 func (r *rewriter) keepWithRepeats(stm, old *ir.Stm, repeats [][2]int) {

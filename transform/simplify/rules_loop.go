@@ -74,10 +74,23 @@ func countStms(body *ir.Body) (n int) {
 	return n
 }
 
+// loop is a For or a While.
+type loop struct {
+	init  []ir.Atom
+	state []ir.Param
+	body  *ir.Body
+	// cond is the position of a While's condition in state, or -1.
+	cond int
+}
+
 // liftInvariantState removes the state that always has its initial value, and
 // scalar state that always equals earlier state.
 func (r *rewriter) liftInvariantState(stm *ir.Stm) *ir.Stm {
-	l, _ := asLoop(stm.Exp)
+	l := loop{cond: -1}
+	l.init, l.state, l.body = ir.LoopOf(stm.Exp)
+	if e, ok := stm.Exp.(*ir.While); ok {
+		l.cond = e.Cond
+	}
 	invariant, repeats := l.invariantState(), l.repeatedState()
 	if len(repeats) == 0 && !slices.Contains(invariant, true) {
 		return stm
@@ -94,7 +107,7 @@ func (r *rewriter) liftInvariantState(stm *ir.Stm) *ir.Stm {
 		keep[repeat[0]], gone[l.state[repeat[0]].Name] = false, l.state[repeat[1]].Atom()
 	}
 	if results := r.remainingResults(stm, keep, repeats); len(results) > 0 {
-		r.keepWithRepeats(withResults(stm, ir.Substituter(gone).Exp(l.keeping(stm.Exp, keep)), results), stm, repeats)
+		r.keepWithRepeats(stm.Binding(results, ir.Substituter(gone).Exp(stm.Keeping(keep).Exp)), stm, repeats)
 	}
 	return nil
 }

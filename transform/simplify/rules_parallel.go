@@ -10,9 +10,9 @@ import (
 // parallel rewrites a sweep, a scatter or a kernel, and returns what is left of
 // it, if anything.
 func (r *rewriter) parallel(stm *ir.Stm) *ir.Stm {
-	p, _ := asParallel(stm.Exp)
+	p := ir.ParallelOf(stm.Exp)
 	outer, extents, kernels := r.space, len(r.extents), r.kernels
-	if r.space = p.space; !ir.IsSOAC(stm.Exp) {
+	if r.space = p.Space; !ir.IsSOAC(stm.Exp) {
 		r.kernels++
 	}
 	r.noteExtents(stm.Results)
@@ -47,9 +47,8 @@ func (r *rewriter) operator(op *ir.Operator) *ir.Operator {
 // liftPlainArrays takes out of a sweep the mapped values that only make a
 // replicate, an iota or a copy, which later reads can see through.
 func (r *rewriter) liftPlainArrays(stm *ir.Stm, e *ir.Sweep) *ir.Stm {
-	p, _ := asParallel(e)
 	var keep []bool
-	for i := ir.OperandCount(p.operators); i < len(stm.Results); i++ {
+	for i := e.Folded(); i < len(stm.Results); i++ {
 		exp, certs := r.plainArray(stm, e.Axis, e.Body.Results[i])
 		if exp == nil {
 			continue
@@ -66,7 +65,7 @@ func (r *rewriter) liftPlainArrays(stm *ir.Stm, e *ir.Sweep) *ir.Stm {
 	case !slices.Contains(keep, true):
 		return nil
 	default:
-		return withResults(stm, p.keeping(e, keep), kept(stm.Results, keep))
+		return stm.Keeping(keep)
 	}
 }
 

@@ -111,37 +111,10 @@ func withExp(stm *ir.Stm, exp ir.Exp) *ir.Stm {
 	if exp == stm.Exp {
 		return stm
 	}
-	return &ir.Stm{Certs: stm.Certs, Exp: exp, Results: stm.Results, Attrs: stm.Attrs, Pos: stm.Pos}
-}
-
-// withResults returns the statement with another expression and other results.
-func withResults(stm *ir.Stm, exp ir.Exp, results []ir.Param) *ir.Stm {
-	return &ir.Stm{Certs: stm.Certs, Exp: exp, Results: results, Attrs: stm.Attrs, Pos: stm.Pos}
-}
-
-// kept returns the elements whose flag is set, which is xs itself if all are.
-func kept[T any](xs []T, keep []bool) []T {
-	if !slices.Contains(keep, false) {
-		return xs
-	}
-	var ys []T
-	for i, x := range xs {
-		if keep[i] {
-			ys = append(ys, x)
-		}
-	}
-	return ys
+	return stm.With(exp)
 }
 
 func allKept(n int) []bool { return slices.Repeat([]bool{true}, n) }
-
-// keptResults returns the body with only some of its results.
-func keptResults(body *ir.Body, keep []bool) *ir.Body {
-	if !slices.Contains(keep, false) {
-		return body
-	}
-	return &ir.Body{Stms: body.Stms, Results: kept(body.Results, keep)}
-}
 
 // cleared returns a table of n zero entries, in the memory of an old one.
 func cleared[T any](table []T, n int) []T {

@@ -61,7 +61,7 @@ func Trim(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 			}
 		}
 		if slices.Contains(keep, true) {
-			out.Constants = append(out.Constants, &ir.Constant{Fun: t.versionFor(constant.Fun, keep).fun.Name, Globals: kept(constant.Globals, keep)})
+			out.Constants = append(out.Constants, &ir.Constant{Fun: t.versionFor(constant.Fun, keep).fun.Name, Globals: ir.Kept(constant.Globals, keep)})
 			t.finish(&reads)
 		}
 	}
@@ -123,7 +123,7 @@ func (t *trimmer) call(stm *ir.Stm, e *ir.Call, keep []bool) *ir.Stm {
 	if v.fun.Name == e.Fun && !slices.Contains(keep, false) && !slices.Contains(v.params, false) {
 		return stm
 	}
-	return withResults(stm, &ir.Call{Fun: v.fun.Name, Args: kept(e.Args, v.params)}, kept(stm.Results, keep))
+	return stm.Binding(ir.Kept(stm.Results, keep), &ir.Call{Fun: v.fun.Name, Args: ir.Kept(e.Args, v.params)})
 }
 
 func (t *trimmer) versionFor(name string, results []bool) *version {
@@ -132,7 +132,7 @@ func (t *trimmer) versionFor(name string, results []bool) *version {
 	}
 	fun := t.funs[name]
 	params := make([]bool, len(fun.Params))
-	for _, needs := range kept(t.needs[name], results) {
+	for _, needs := range ir.Kept(t.needs[name], results) {
 		for i, needed := range needs {
 			params[i] = params[i] || needed
 		}
@@ -162,7 +162,7 @@ func (t *trimmer) finish(w *ir.Walker) {
 	for len(t.pending) > 0 {
 		v := t.pending[0]
 		t.pending = t.pending[1:]
-		v.fun.Params, v.fun.Results, v.fun.Body = kept(v.of.Params, v.params), kept(v.of.Results, v.results), keptResults(v.of.Body, v.results)
+		v.fun.Params, v.fun.Results, v.fun.Body = ir.Kept(v.of.Params, v.params), ir.Kept(v.of.Results, v.results), v.of.Body.Keeping(v.results)
 		v.fun.Body = t.collectorFor(v.fun).run()
 		w.Fun(v.fun)
 	}

@@ -123,7 +123,7 @@ type SegScatter struct {
 
 // Prefix makes a SegScatter of the host scan along the last axis of its space, and
 // binds the inclusive values for its body. Neither body makes an array. Operands may
-// run more than once for a point. Only passes after the last simplification meet one.
+// run more than once for a point.
 type Prefix struct {
 	Ops      []*Operator
 	Operands *Body
@@ -173,6 +173,14 @@ type SegHist struct {
 	Space   []Axis
 	Body    *Body
 }
+
+// OneThread is a kernel of one thread, which yields the results of Body. Unlike a
+// SegMap it updates arrays in place. Body makes no array, and yields only certificates
+// and arrays from outside, as it has left them.
+//
+//ir:variant Exp
+//ir:stage GPU Mem
+type OneThread struct{ Body *Body }
 
 // Version is a way to run a nest of maps other than flattening it.
 type Version uint8

@@ -44,8 +44,13 @@ type Entry struct {
 //
 //ir:text custom
 type Fun struct {
-	Name  string
+	Name string
+	// Attrs are as in Stm.
 	Attrs []string
+	// PerThread is set for a thread function, which only single threads call. It is
+	// sequential. At the mem stage it allocates only private memory, its results are in
+	// blocks that it is given, and it takes blocks of any space for its device blocks.
+	PerThread bool
 	// Params may name earlier parameters and globals in their types.
 	Params []Param
 	// Results describe the values of Body. Their types may also name earlier
@@ -80,6 +85,7 @@ type Stm struct {
 	// loop decides is one more result, before the array that it describes.
 	Results []Param
 	// Attrs are source attributes without spaces, as in "flattening(no_outer)".
+	// What one pass has to tell another is a node or a field, and never an attribute.
 	Attrs []string
 	Pos   Pos `ir:"blind"`
 }

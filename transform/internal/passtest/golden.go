@@ -105,7 +105,7 @@ func Parse(t testing.TB, text string, stage ir.Stage) *ir.Program {
 	t.Helper()
 	whole := strings.Contains(text, "program{")
 	if !whole {
-		first := strings.Index(text, `fun "`) + 1
+		first := strings.Index("\n"+text, "\nfun ") + 1
 		text = "program{funs: [" + text[:first] + strings.ReplaceAll(text[first:], "\nfun ", "\n, fun ") + "\n]}"
 	}
 	prog, err := ir.Parse(text)

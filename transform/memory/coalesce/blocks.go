@@ -33,7 +33,8 @@ func blocksOf(fun *ir.Fun, b *ir.Builder) *blocks {
 			return false
 		},
 		OnStm: func(stm *ir.Stm) bool {
-			for i, result := range stm.Results {
+			ir.EachPassed(stm, func(to ir.Param, from ir.Atom) { join(to, from) })
+			for _, result := range stm.Results {
 				switch e := stm.Exp.(type) {
 				case *ir.Alloc:
 					k.allocated[result.Name] = true
@@ -41,11 +42,6 @@ func blocksOf(fun *ir.Fun, b *ir.Builder) *blocks {
 					k.flat = true
 				case *ir.Identity:
 					join(result, e.Value)
-				case *ir.If:
-					join(result, e.Then.Results[i], e.Else.Results[i])
-				case *ir.For, *ir.While:
-					init, state, body := ir.LoopOf(e)
-					join(result, init[i], state[i].Atom(), body.Results[i])
 				case *ir.Call:
 					join(result, e.Args...)
 					join(result, ir.Atoms(stm.Results)...)

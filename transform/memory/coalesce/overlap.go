@@ -32,7 +32,7 @@ func (c *coalescer) accesses(stm *ir.Stm, visit func(access)) {
 	w.OnStm = func(stm *ir.Stm) bool {
 		rereads := false
 		switch e := stm.Exp.(type) {
-		case *ir.If, *ir.For, *ir.While:
+		case *ir.If, *ir.For, *ir.While, *ir.OneThread:
 			return true
 		case *ir.Identity, *ir.Opaque, *ir.FlatIndex, *ir.Rearrange, *ir.Reshape, *ir.LayoutOf, *ir.Scratch, *ir.Apply:
 			return false

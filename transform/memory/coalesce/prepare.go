@@ -44,7 +44,8 @@ func (c *coalescer) raiseAll(m *move, names []ir.Name) bool {
 // isScalarWork reports whether a statement is cheap, and writes no memory.
 func isScalarWork(stm *ir.Stm) bool {
 	return !ir.Any(stm, func(stm *ir.Stm) bool {
-		return !ir.Is[*ir.Alloc](stm) && !effects.Of(stm).Only(effects.Straight|effects.Hides)
+		onlyChecks := ir.Is[*ir.OneThread](stm) && !ir.HasArray(stm.Results)
+		return !ir.Is[*ir.Alloc](stm) && !onlyChecks && !effects.Of(stm).Only(effects.Straight|effects.Hides)
 	})
 }
 
@@ -63,7 +64,7 @@ func (c *coalescer) raiseChecks(m *move, array ir.Name) bool {
 		i := slices.IndexFunc(l.stm.Results, func(result ir.Param) bool { return result.Name == array })
 		doubtful := slices.ContainsFunc(p.Type.Shape, isDoubtful)
 		switch e := l.stm.Exp.(type) {
-		case *ir.If, *ir.While, *ir.Call:
+		case *ir.If, *ir.OneThread, *ir.While, *ir.Call:
 			// The checks may be inside.
 			return !doubtful && (p.Home.Block != m.place.Block || c.within[array] != nil)
 		case *ir.For:

@@ -67,7 +67,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	}
 	// A caller must know what memory a thread function wants, so these go first.
 	for _, node := range calls.Of(prog).BottomUp {
-		if fun := node.Fun; fun.HasAttr(ir.ThreadFunction) {
+		if fun := node.Fun; fun.PerThread {
 			conventions[fun.Name] = start(fun).threadFunction(fun)
 		}
 	}
@@ -148,6 +148,8 @@ func (a *allocator) statement(stm *ir.Stm) {
 		place(a.fresh(stm.Results[0], nil))
 	case *ir.If:
 		a.branch(stm, e)
+	case *ir.OneThread:
+		a.oneThread(stm, e)
 	case *ir.For, *ir.While:
 		a.loop(stm)
 	case *ir.Call:
@@ -234,6 +236,16 @@ func (a *allocator) updatingKernel(stm *ir.Stm, targets []ir.Target) {
 		}
 	}
 	a.launch(stm, results)
+}
+
+func (a *allocator) oneThread(stm *ir.Stm, e *ir.OneThread) {
+	body, results := a.body(e.Body), slices.Clone(stm.Results)
+	for i, value := range body.Results {
+		if results[i].Type.IsArray() {
+			results[i].Home = a.home(value)
+		}
+	}
+	a.emit(stm, &ir.OneThread{Body: body}, results...)
 }
 
 func (a *allocator) inKernel(e ir.Exp, small []ir.Type) ir.Exp {

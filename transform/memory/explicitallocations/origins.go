@@ -56,6 +56,10 @@ func (o *origins) sources(e ir.Exp) (sources []ir.Name) {
 				sources[i] = result.Name
 			}
 		}
+	case *ir.OneThread:
+		for _, result := range e.Body.Results {
+			sources = append(sources, result.Name)
+		}
 	case *ir.For, *ir.While:
 		init, state, body := ir.LoopOf(e)
 		sources = make([]ir.Name, len(state))

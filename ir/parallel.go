@@ -1,0 +1,129 @@
+package ir
+
+import "slices"
+
+// Parallel is what sweeps, folds, scatters and kernels have in common. The results are
+// those of Ops and then the mapped values, or else the Dests of Targets.
+type Parallel struct {
+	Ops     []*Operator
+	Targets []Target
+	Workers *Workers
+	Space   []Axis
+	Scan    *Prefix
+	Body    *Body
+}
+
+// ParallelOf returns that view of e. For another expression it has no Body.
+func ParallelOf(e Exp) Parallel {
+	switch e := e.(type) {
+	case *Sweep:
+		return Parallel{Ops: slices.Concat(e.Scans, e.Reduces), Space: []Axis{e.Axis}, Body: e.Body}
+	case *Fold:
+		return Parallel{Ops: e.Ops, Space: []Axis{e.Axis}, Body: e.Body}
+	case *Scatter:
+		return Parallel{Targets: e.Targets, Space: []Axis{e.Axis}, Body: e.Body}
+	case *SegMap:
+		return Parallel{Workers: e.Workers, Space: e.Space, Body: e.Body}
+	case *SegReduce:
+		return Parallel{Ops: e.Ops, Space: e.Space, Body: e.Body}
+	case *SegScan:
+		return Parallel{Ops: e.Ops, Space: e.Space, Body: e.Body}
+	case *SegScatter:
+		return Parallel{Targets: e.Targets, Workers: e.Workers, Space: e.Space, Scan: e.Scan, Body: e.Body}
+	case *SegHist:
+		return Parallel{Targets: e.Targets, Space: e.Space, Body: e.Body}
+	case *OneThread:
+		return Parallel{Body: e.Body}
+	default:
+		return Parallel{}
+	}
+}
+
+// Binders returns what the construct binds for its body besides the indices.
+func (p Parallel) Binders() (binders []Param) {
+	if p.Workers != nil {
+		binders = append(binders, p.Workers.ID)
+	}
+	if p.Scan != nil {
+		binders = append(binders, p.Scan.Scanned...)
+	}
+	return binders
+}
+
+// WithWorkers returns a SegMap or a SegScatter like e, with these workers and this body.
+func WithWorkers(e Exp, workers *Workers, body *Body) Exp {
+	if kernel, ok := e.(*SegMap); ok {
+		kernel = new(*kernel)
+		kernel.Workers, kernel.Body = workers, body
+		return kernel
+	}
+	kernel := new(*e.(*SegScatter))
+	kernel.Workers, kernel.Body = workers, body
+	return kernel
+}
+
+// IsSOAC reports whether e is a parallel construct of the soacs stage.
+func IsSOAC(e Exp) bool {
+	switch e.(type) {
+	case *Sweep, *Scatter:
+		return true
+	default:
+		return false
+	}
+}
+
+// IsKernel reports whether e is a kernel or, inside a group, parallel work of that group.
+func IsKernel(e Exp) bool {
+	switch e.(type) {
+	case *SegMap, *SegScatter, *SegReduce, *SegScan, *SegHist, *OneThread:
+		return true
+	default:
+		return false
+	}
+}
+
+// GroupOf returns the Group of a kernel that gives each of its points a workgroup, or nil.
+func GroupOf(e Exp) *Group {
+	if kernel, ok := e.(*SegMap); ok {
+		return kernel.Group
+	}
+	return nil
+}
+
+// IsGroupKernel reports whether e gives each of its points a workgroup.
+func IsGroupKernel(e Exp) bool { return GroupOf(e) != nil }
+
+// SpaceOf returns the index space of a kernel, or nil for another expression.
+func SpaceOf(e Exp) []Axis {
+	if !IsKernel(e) {
+		return nil
+	}
+	return ParallelOf(e).Space
+}
+
+// AxesOf returns the axes along which a kernel, sweep, scatter, fold or For runs its
+// body, or nil for another expression.
+func AxesOf(e Exp) []Axis {
+	if loop, ok := e.(*For); ok {
+		return []Axis{{Size: loop.Trips, Index: loop.Index}}
+	}
+	return ParallelOf(e).Space
+}
+
+// Indices returns the index of each axis.
+func Indices(axes []Axis) []Atom {
+	indices := make([]Atom, len(axes))
+	for i, axis := range axes {
+		indices[i] = axis.Index.Atom()
+	}
+	return indices
+}
+
+// Sizes returns the size of each axis.
+func Sizes(axes []Axis) []Atom {
+	sizes := make([]Atom, len(axes))
+	for i, axis := range axes {
+		sizes[i] = axis.Size
+	}
+	return sizes
+}
