@@ -2,6 +2,7 @@ package globals
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/calls"
@@ -53,4 +54,15 @@ func OfDeviceFunctions(prog *ir.Program) map[string][]ir.Param {
 		}
 	}
 	return needs
+}
+
+// maxNearby is how many globals every function can afford to look through.
+const maxNearby = 64
+
+// Nearby returns, in any order, all the globals or, if they are many, those that a function names.
+func Nearby(fun *ir.Fun, all map[ir.Name]ir.Param) []ir.Name {
+	if len(all) <= maxNearby {
+		return slices.Collect(maps.Keys(all))
+	}
+	return ir.Free(fun)
 }

@@ -3,8 +3,8 @@ package lmad
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // LMAD is a set of addresses in one block. Without dimensions it is one address.
@@ -50,16 +50,18 @@ func InBounds(shape []ir.Atom, slice []ir.DimIndex) (facts []ir.Poly) {
 	return facts
 }
 
-// Disjoint reports whether two sets certainly have no address in common, given
-// that each of the facts is at least zero.
-func (s *Scalars) Disjoint(a, b LMAD, facts []ir.Poly) bool {
-	strides := slices.Concat(a.Strides, b.Strides)
-	p := s.prover(strides, facts)
-	return p.nonzero(p.address(a).Sub(p.address(b)), moduli(strides))
+// Disjoint reports whether two sets certainly have no address in common, if nothing that
+// is given is negative.
+func Disjoint(known *ranges.Facts, a, b LMAD, given []ir.Poly) bool {
+	strides := slices.Clone(a.Strides)
+	for _, stride := range b.Strides {
+		strides = append(strides, ir.Poly{}.Sub(stride))
+	}
+	return known.NeverReaches(a.Offset, b.Offset, slices.Concat(a.Shape, b.Shape), strides, given)
 }
 
 // Injective reports whether all elements certainly have addresses of their own.
-func (s *Scalars) Injective(l LMAD, facts []ir.Poly) bool {
+func Injective(known *ranges.Facts, l LMAD, given []ir.Poly) bool {
 	one := ir.PolyConst(1)
 	for first := range l.Shape {
 		// The distances between elements whose indices first differ here.
@@ -69,31 +71,11 @@ func (s *Scalars) Injective(l LMAD, facts []ir.Poly) bool {
 			distances.Offset = distances.Offset.Sub(reach.Mul(l.Strides[d]))
 			distances.Shape = append(distances.Shape, reach.Add(l.Shape[d]))
 		}
-		if !s.Disjoint(distances, LMAD{}, facts) {
+		if !Disjoint(known, distances, LMAD{}, given) {
 			return false
 		}
 	}
 	return true
-}
-
-// NonNegative reports whether an i64 is certainly at least zero.
-func (s *Scalars) NonNegative(a ir.Atom) bool {
-	if !a.IsVar() {
-		return a.Const.Int() >= 0
-	}
-	known, asked := s.nonNegative[a.Name]
-	if asked {
-		return known
-	}
-	// A long sum of sizes is settled a link at a time.
-	if e, ok := s.of(a.Name).def.(*ir.Apply); ok && (e.Op == prim.Add || e.Op == prim.Mul) && e.Args[1].IsVar() {
-		known = s.NonNegative(e.Args[0]) && s.NonNegative(e.Args[1])
-	} else {
-		p := s.prover(nil, nil)
-		known = p.nonNegative(p.expand(ir.PolyOf(a)))
-	}
-	s.nonNegative[a.Name] = known
-	return known
 }
 
 // Step returns the distance between elements, if it is the same throughout these

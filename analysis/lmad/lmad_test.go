@@ -4,12 +4,13 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/ir"
 )
 
 // scene has the sizes n and m, a loop index i below n, the unknown k, and next = i+1.
 type scene struct {
-	*Scalars
+	known            *ranges.Facts
 	n, m, i, k, next ir.Poly
 }
 
@@ -20,7 +21,7 @@ func newScene(t *testing.T) scene {
 		t.Fatal(err)
 	}
 	of := func(name ir.Name) ir.Poly { return ir.PolyOf(ir.Var(name)) }
-	return scene{Scalars: ScalarsOf(prog.Funs[0]), n: of(1), m: of(2), k: of(3), i: of(4), next: of(5)}
+	return scene{known: ranges.Of(prog.Funs[0], nil), n: of(1), m: of(2), k: of(3), i: of(4), next: of(5)}
 }
 
 var c = ir.PolyConst
@@ -59,7 +60,7 @@ func TestDisjoint(t *testing.T) {
 		"constant tiles":       {set(c(17), c(3), c(10), c(3), c(1)), set(c(23), c(3), c(10), c(4), c(1)), nil, true},
 		"backwards and before": {set(s.i, s.next, c(-1)), set(s.next), nil, true},
 	} {
-		if got := s.Disjoint(test.a, test.b, test.facts); got != test.want || got != s.Disjoint(test.b, test.a, test.facts) {
+		if got := Disjoint(s.known, test.a, test.b, test.facts); got != test.want || got != Disjoint(s.known, test.b, test.a, test.facts) {
 			t.Errorf("%s: got %v, want %v both ways", name, got, test.want)
 		}
 	}
@@ -67,10 +68,10 @@ func TestDisjoint(t *testing.T) {
 
 func TestInjective(t *testing.T) {
 	s := newScene(t)
-	if !s.Injective(set(s.k, s.n, s.m, s.m, c(1)), nil) || !s.Injective(set(c(0), c(3), c(1), c(4), c(3)), nil) {
+	if !Injective(s.known, set(s.k, s.n, s.m, s.m, c(1)), nil) || !Injective(s.known, set(c(0), c(3), c(1), c(4), c(3)), nil) {
 		t.Error("a dense layout is not seen to be injective")
 	}
-	if s.Injective(set(c(0), s.n, s.k), nil) || s.Injective(set(c(0), c(3), c(2), c(3), c(1)), nil) {
+	if Injective(s.known, set(c(0), s.n, s.k), nil) || Injective(s.known, set(c(0), c(3), c(2), c(3), c(1)), nil) {
 		t.Error("a layout that may repeat an address is called injective")
 	}
 }
@@ -105,7 +106,7 @@ func TestDisjointIsNeverWrong(t *testing.T) {
 	proved := 0
 	for range 1500 {
 		a, b, fact := randomSet(), randomSet(), pick(c(0), s.k, s.m.Sub(s.k).Sub(c(1)))
-		if !s.Disjoint(a, b, []ir.Poly{fact}) {
+		if !Disjoint(s.known, a, b, []ir.Poly{fact}) {
 			continue
 		}
 		proved++
@@ -128,25 +129,5 @@ func TestDisjointIsNeverWrong(t *testing.T) {
 	}
 	if proved < 100 {
 		t.Errorf("only %d pairs were proved disjoint", proved)
-	}
-}
-
-func TestQuotientsOfAnIndex(t *testing.T) {
-	prog, err := ir.Parse(`program{funs: [fun "f" (n_1: i64, k_2: i64) : () {
-		let width_3: i64 = max.i64(k_2, 1i64)
-		let = for{trips: n_1, index: i_4: i64, body: {
-			let row_5: i64 = quot.i64(i_4, width_3)
-			let column_6: i64 = rem.i64(i_4, width_3)
-			let byAny_7: i64 = quot.i64(i_4, k_2)
-			let ofAny_8: i64 = rem.i64(k_2, width_3)
-			yield }} yield }]}`)
-	if err != nil {
-		t.Fatal(err)
-	}
-	s := ScalarsOf(prog.Funs[0])
-	for name, want := range []bool{3: true, 4: true, 5: true, 6: true, 7: false, 8: false} {
-		if name >= 3 && s.NonNegative(ir.Var(ir.Name(name))) != want {
-			t.Errorf("whether name %d is certainly not negative is not %v", name, want)
-		}
 	}
 }

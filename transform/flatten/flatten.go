@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
@@ -55,9 +56,9 @@ type flattener struct {
 	b   *ir.Builder
 	// name is that of the function that is being made.
 	name string
-	// classes and scalars are made when first needed.
+	// classes and ranges are made when first needed.
 	classes *alias.Classes
-	scalars *scalars
+	ranges  *ranges.Facts
 	// recipes has every name that varies. All others are in scope on the host.
 	recipes map[ir.Name]*recipe
 	places  map[ir.Name]place

@@ -54,10 +54,8 @@ func (f *flattener) operatorsApart(stm *ir.Stm, e *ir.Sweep) (results []ir.Atom)
 
 // filledWith returns the scalar of an array that repeats one.
 func (f *flattener) filledWith(array ir.Name) (ir.Atom, bool) {
-	if stm := f.definitions().of[array]; stm != nil {
-		if e, ok := stm.Exp.(*ir.Replicate); ok && f.b.TypeOf(e.Value).IsScalar() {
-			return e.Value, true
-		}
+	if e, ok := f.facts().Definition(array).(*ir.Replicate); ok && f.b.TypeOf(e.Value).IsScalar() {
+		return e.Value, true
 	}
 	return ir.Atom{}, false
 }

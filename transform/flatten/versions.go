@@ -132,7 +132,7 @@ func (f *flattener) threshold(kind string, parallelism ir.Atom) ir.Atom {
 func (f *flattener) boundOfAll(stm *ir.Stm, widths []ir.Atom) (ir.Atom, bool) {
 	inside, most := variance.BoundIn(stm), ir.Int(0)
 	for _, width := range widths {
-		bound, ok := f.bound(width, func(name ir.Name) bool { return !inside[name] }, boundDepth)
+		bound, ok := f.facts().Estimate(width, func(name ir.Name) bool { return !inside[name] && f.b.Lookup(name).Type.Same(i64) })
 		if !ok {
 			return most, false
 		}

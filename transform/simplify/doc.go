@@ -13,10 +13,10 @@
 // anything:
 //
 //  1. The rewriter goes down the function with what it knows of every name: its
-//     definition, what replaces it, and the bounds of an integer. It tries the
-//     rules (rules_*.go) on each statement, and shares repeated ones. An assertion
-//     that the bounds leave open may still be proved (prove.go), or made once for a
-//     whole kernel (witness.go).
+//     definition, what replaces it, and the range of an integer (package ranges).
+//     It tries the rules (rules_*.go) on each statement, and shares repeated ones.
+//     An assertion that cannot be proved may still be made once for a whole kernel
+//     (witness.go).
 //  2. The collector keeps what the results need, down to single results of
 //     branches, loops and operators (dead.go).
 //  3. The hoister moves invariant statements outwards (hoist.go). Later passes

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/globals"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -92,7 +93,7 @@ func newHoister(f *function) *hoister {
 	h := &hoister{function: f}
 	h.bodies = ir.Mapper{OnOperator: h.operator, OnBody: h.parallelBody}
 	h.findInputs = ir.Walker{OnUse: h.noteInput, OnStm: func(*ir.Stm) bool { return !h.variant }}
-	for _, global := range f.nearbyGlobals() {
+	for _, global := range globals.Nearby(&f.Fun, f.globals) {
 		h.existing.Add(f.globals[global])
 	}
 	return h

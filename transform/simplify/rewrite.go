@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/ir/source"
@@ -21,9 +22,6 @@ type variable struct {
 	forwarded, stillBound bool
 	value                 ir.Atom
 	certs                 []ir.Name
-	bounds                bounds
-	// limit is what it counts up to, if it is an index.
-	limit ir.Atom
 }
 
 // rewriter applies the rules, in one walk down a function.
@@ -51,15 +49,14 @@ type rewriter struct {
 	bodies ir.Mapper
 	space  []ir.Axis
 
-	available   expressions
-	assumptions []assumption
-	conditions  []condition
-	extents     []extent
-	prover      prover
+	available expressions
+	ranges    *ranges.Facts
+	// unprovable has the assertions that a later round need not try, unless they change.
+	unprovable map[*ir.Stm]bool
 }
 
 func newRewriter(f *function) *rewriter {
-	r := &rewriter{function: f, globalVars: map[ir.Name]*variable{}}
+	r := &rewriter{function: f, globalVars: map[ir.Name]*variable{}, ranges: ranges.New(&f.Fun, f.globals), unprovable: map[*ir.Stm]bool{}}
 	r.operands = ir.Mapper{
 		OnAtom: r.operand,
 		OnUse:  func(name ir.Name) ir.Name { return r.operand(ir.Var(name)).Name },
@@ -73,7 +70,7 @@ func (r *rewriter) run() *ir.Body {
 	r.locals = cleared(r.locals, r.Names+1)
 	return r.body(r.Body, r.Results, func() {
 		r.bindAll(r.Params, nil)
-		r.noteExtents(r.Params)
+		r.assumeArrays(r.Params)
 	})
 }
 
@@ -87,11 +84,7 @@ func (r *rewriter) lookup(name ir.Name) *variable {
 	}
 	v := r.globalVars[name]
 	if v == nil {
-		param := r.globals[name]
-		v = &variable{param: &param, bounds: boundsOfType(param.Type.Elem)}
-		if r.isGlobalSize(name) {
-			v.bounds.lo = 0
-		}
+		v = &variable{param: new(r.globals[name])}
 		r.globalVars[name] = v
 	}
 	return v
@@ -121,19 +114,28 @@ func definition[E ir.Exp](r *rewriter, name ir.Name) (exp E, def *ir.Stm) {
 // inScope reports whether an atom from a body that was just left is usable here.
 func (r *rewriter) inScope(a ir.Atom) bool { return a.Name <= 0 || r.lookup(a.Name).depth <= r.depth }
 
-// bindAll brings parameters into scope. Those of them that are sizes of the
-// others are not negative.
+// bindAll brings into scope the results of a statement, or parameters if that is nil.
 func (r *rewriter) bindAll(params []ir.Param, def *ir.Stm) {
 	for i := range params {
-		p := &params[i]
-		*r.lookup(p.Name) = variable{param: p, def: def, depth: r.depth, bounds: boundsOfType(p.Type.Elem)}
-		for _, size := range p.Type.Shape {
-			if size.Name > 0 {
-				if v := r.lookup(size.Name); v.def == def && v.depth == r.depth {
-					v.bounds.lo = max(v.bounds.lo, 0)
-				}
-			}
-		}
+		*r.lookup(params[i].Name) = variable{param: &params[i], def: def, depth: r.depth}
+	}
+	if def == nil {
+		r.ranges.Bind(params, nil)
+	} else {
+		r.ranges.Bind(params, def.Exp)
+	}
+}
+
+// bindIndex brings into scope an index that counts up to size.
+func (r *rewriter) bindIndex(index *ir.Param, size ir.Atom) {
+	*r.lookup(index.Name) = variable{param: index, depth: r.depth}
+	r.ranges.BindIndex(*index, size)
+}
+
+// assumeArrays is for arrays that the open scope has or is making.
+func (r *rewriter) assumeArrays(arrays []ir.Param) {
+	for _, p := range arrays {
+		r.ranges.AssumeArray(p.Type.Elem, p.Type.Shape...)
 	}
 }
 
@@ -285,7 +287,6 @@ func (r *rewriter) emit(stm *ir.Stm) {
 
 func (r *rewriter) keep(stm *ir.Stm) {
 	r.bindAll(stm.Results, stm)
-	r.deriveBounds(stm)
 	r.out = append(r.out, stm)
 }
 
@@ -392,8 +393,7 @@ func (r *rewriter) passCertificatesOn(stm *ir.Stm) bool {
 // body rewrites a body in a scope of its own, which enter sets up. Its results
 // are for the receivers, where those have types that name each other.
 func (r *rewriter) body(body *ir.Body, receivers []ir.Param, enter func()) *ir.Body {
-	start, available, assumptions, pos := len(r.out), r.available.mark(), len(r.assumptions), r.pos
-	conditions, extents := len(r.conditions), len(r.extents)
+	start, available, assumptions, pos := len(r.out), r.available.mark(), r.ranges.Mark(), r.pos
 	r.depth++
 	enter()
 	for _, stm := range body.Stms {
@@ -402,8 +402,8 @@ func (r *rewriter) body(body *ir.Body, receivers []ir.Param, enter func()) *ir.B
 	results := r.yield(body.Results, receivers)
 	r.depth--
 	r.available.release(available)
-	r.retract(assumptions)
-	r.pos, r.conditions, r.extents = pos, r.conditions[:conditions], r.extents[:extents]
+	r.ranges.Release(assumptions)
+	r.pos = pos
 	return r.closeBody(body, start, results)
 }
 

@@ -14,8 +14,8 @@ func (r *rewriter) branch(stm *ir.Stm, e *ir.If) *ir.Stm {
 	if r.takeKnownArm(stm, e) {
 		return nil
 	}
-	then := r.body(e.Then, stm.Results, func() { r.enterArm(e.Cond, true) })
-	otherwise := r.body(e.Else, stm.Results, func() { r.enterArm(e.Cond, false) })
+	then := r.body(e.Then, stm.Results, func() { r.ranges.Assume(e.Cond, true) })
+	otherwise := r.body(e.Else, stm.Results, func() { r.ranges.Assume(e.Cond, false) })
 	if then != e.Then || otherwise != e.Else {
 		e = &ir.If{Cond: e.Cond, Then: then, Else: otherwise}
 		stm = withExp(stm, e)
@@ -27,7 +27,7 @@ func (r *rewriter) branch(stm *ir.Stm, e *ir.If) *ir.Stm {
 }
 
 func (r *rewriter) takeKnownArm(stm *ir.Stm, e *ir.If) bool {
-	value, known := r.truth(e.Cond)
+	value, known := r.ranges.Truth(e.Cond)
 	if !known {
 		return false
 	}

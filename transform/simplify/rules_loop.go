@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // forLoop rewrites a For, and returns what is left of it, if anything.
@@ -23,13 +22,13 @@ func (r *rewriter) forLoop(stm *ir.Stm, e *ir.For) *ir.Stm {
 }
 
 func (r *rewriter) whileLoop(stm *ir.Stm, e *ir.While) *ir.Stm {
-	if value, known := r.truth(e.Init[e.Cond]); known && !value {
+	if value, known := r.ranges.Truth(e.Init[e.Cond]); known && !value {
 		r.forwardAll(stm.Results, e.Init, stm.Certs)
 		return nil
 	}
 	body := r.body(e.Body, e.State, func() {
 		r.bindAll(e.State, nil)
-		r.assume(condition{e.State[e.Cond].Atom(), true}, nil)
+		r.ranges.Assume(e.State[e.Cond].Atom(), true)
 	})
 	if body != e.Body {
 		stm = withExp(stm, &ir.While{Init: e.Init, Cond: e.Cond, State: e.State, Body: body})
@@ -46,9 +45,9 @@ func (r *rewriter) unrollLoop(stm *ir.Stm, e *ir.For) bool {
 	t := e.Index.Type.Elem
 	trips, known := e.Trips.Int()
 	switch {
-	case t == prim.U64 && r.boundsOf(e.Trips).lo < 0:
+	case !r.ranges.Interval(e.Trips).Ordered(t):
 		return false
-	case r.boundsOf(e.Trips).hi <= 0:
+	case r.ranges.Interval(e.Trips).Hi <= 0:
 		trips = 0
 	case !known, trips > 1 && (!stm.HasAttr("unroll") || trips > maxUnrolled/int64(1+countStms(e.Body))):
 		return false

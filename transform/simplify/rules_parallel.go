@@ -11,13 +11,14 @@ import (
 // it, if anything.
 func (r *rewriter) parallel(stm *ir.Stm) *ir.Stm {
 	p := ir.ParallelOf(stm.Exp)
-	outer, extents, kernels := r.space, len(r.extents), r.kernels
+	outer, assumptions, kernels := r.space, r.ranges.Mark(), r.kernels
 	if r.space = p.Space; !ir.IsSOAC(stm.Exp) {
 		r.kernels++
 	}
-	r.noteExtents(stm.Results)
+	r.assumeArrays(stm.Results)
 	stm = withExp(stm, r.bodies.Exp(stm.Exp))
-	r.space, r.extents, r.kernels = outer, r.extents[:extents], kernels
+	r.ranges.Release(assumptions)
+	r.space, r.kernels = outer, kernels
 	if sweep, ok := stm.Exp.(*ir.Sweep); ok {
 		return r.liftPlainArrays(stm, sweep)
 	}
@@ -28,7 +29,7 @@ func (r *rewriter) parallelBody(body *ir.Body) *ir.Body {
 	return r.body(body, nil, func() {
 		for i := range r.space {
 			r.bindIndex(&r.space[i].Index, r.space[i].Size)
-			r.noteExtent(extent{r.space[i].Size, ir.Int(1)})
+			r.ranges.AssumeArray(prim.I64, r.space[i].Size)
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -63,7 +64,7 @@ func (r *rewriter) putConstantLast(stm *ir.Stm, e *ir.Apply) bool {
 }
 
 func (r *rewriter) decideSelect(stm *ir.Stm, e *ir.Apply) bool {
-	if value, known := r.truth(e.Args[0]); known && !value {
+	if value, known := r.ranges.Truth(e.Args[0]); known && !value {
 		return r.become(stm, e.Args[2])
 	} else if known || e.Args[1] == e.Args[2] {
 		return r.become(stm, e.Args[1])
@@ -95,7 +96,7 @@ func (r *rewriter) cancelNegation(stm *ir.Stm, e *ir.Apply) bool {
 		return false
 	}
 	if e.Type == prim.Bool {
-		if value, known := r.truth(e.Args[0]); known {
+		if value, known := r.ranges.Truth(e.Args[0]); known {
 			return r.become(stm, ir.Bool(!value))
 		}
 	}
@@ -142,7 +143,7 @@ func (r *rewriter) dropFloatNeutral(stm *ir.Stm, e *ir.Apply) bool {
 
 func (r *rewriter) decideLogic(stm *ir.Stm, e *ir.Apply) bool {
 	for i, arg := range e.Args {
-		value, known := r.truth(arg)
+		value, known := r.ranges.Truth(arg)
 		switch other := e.Args[1-i]; {
 		case !known:
 		case e.Op == prim.And && !value, e.Op == prim.Or && value:
@@ -235,16 +236,21 @@ func (r *rewriter) decideByBounds(stm *ir.Stm, e *ir.Apply) bool {
 	case prim.Le:
 		return r.below(t, x, y, 0) && r.become(stm, ir.Bool(true)) || r.below(t, y, x, 1) && r.become(stm, ir.Bool(false))
 	case prim.Eq, prim.Ne:
-		return (r.atMost(x, y, 1) || r.atMost(y, x, 1)) && r.become(stm, ir.Bool(e.Op == prim.Ne))
+		return (r.ranges.AtMost(x, y, 1) || r.ranges.AtMost(y, x, 1)) && r.become(stm, ir.Bool(e.Op == prim.Ne))
 	case prim.Min:
 		return r.below(t, x, y, 0) && r.become(stm, x) || r.below(t, y, x, 0) && r.become(stm, y)
 	case prim.Max:
 		return r.below(t, x, y, 0) && r.become(stm, y) || r.below(t, y, x, 0) && r.become(stm, x)
 	case prim.Mod, prim.Rem:
-		return r.boundsOf(x).lo >= 0 && r.atMost(x, y, 1) && r.become(stm, x)
+		return r.ranges.Interval(x).NonNegative() && r.ranges.AtMost(x, y, 1) && r.become(stm, x)
 	default:
 		return false
 	}
+}
+
+// below reports whether a + gap <= b for certain, in the order of the type t.
+func (r *rewriter) below(t prim.Type, a, b ir.Atom, gap int64) bool {
+	return r.ranges.Interval(a).Ordered(t) && r.ranges.AtMost(a, b, gap)
 }
 
 // cheapenDivision shifts and masks for a power of two, and drops the correction
@@ -255,14 +261,14 @@ func (r *rewriter) cheapenDivision(stm *ir.Stm, e *ir.Apply) bool {
 	if !floors && !divides && e.Op != prim.Rem {
 		return false
 	}
-	natural := !e.Type.IsSigned() || r.boundsOf(x).lo >= 0
+	natural := !e.Type.IsSigned() || r.ranges.Interval(x).NonNegative()
 	if n, ok := y.Int(); ok && n > 0 && n&(n-1) == 0 && (floors || natural) {
 		if divides {
 			return r.replaceByApply(stm, prim.Shr, e.Type, x, intOf(e.Type, int64(bits.TrailingZeros64(uint64(n)))))
 		}
 		return r.replaceByApply(stm, prim.And, e.Type, x, intOf(e.Type, n-1))
 	}
-	if !floors || !e.Type.IsSigned() || !natural || r.boundsOf(y).lo < 0 {
+	if !floors || !e.Type.IsSigned() || !natural || r.ranges.Interval(y).Lo < 0 {
 		return false
 	}
 	if divides {
@@ -290,8 +296,7 @@ func (r *rewriter) skipConversion(stm *ir.Stm, e *ir.Convert) bool {
 	if !from.IsInt() || !between.IsInt() || !to.IsInt() {
 		return false
 	}
-	value, room := r.boundsOf(inner.Value), boundsOfType(between)
-	return (to.Size() <= between.Size() || room.lo <= value.lo && value.hi <= room.hi) && r.replace(stm, &ir.Convert{Value: inner.Value})
+	return (to.Size() <= between.Size() || r.ranges.Interval(inner.Value).Within(between.Interval())) && r.replace(stm, &ir.Convert{Value: inner.Value})
 }
 
 func (r *rewriter) foldBitcast(stm *ir.Stm, e *ir.Bitcast) bool {
@@ -303,6 +308,30 @@ func (r *rewriter) foldBitcast(stm *ir.Stm, e *ir.Bitcast) bool {
 }
 
 func (r *rewriter) dropTrueAssertion(stm *ir.Stm, e *ir.Assert) bool {
-	value, known := r.truth(e.Cond)
+	value, known := r.ranges.Truth(e.Cond)
 	return known && value && r.become(stm, ir.UnitAtom())
+}
+
+// dropProvedConditions takes from an assertion the parts that cannot fail.
+func (r *rewriter) dropProvedConditions(stm *ir.Stm, e *ir.Assert) bool {
+	if _, def := definition[*ir.Apply](r, e.Cond.Name); def == nil || r.unprovable[stm] {
+		return false
+	}
+	r.unprovable[stm] = true
+	rest := r.unproved(r.ranges.Prover(), e.Cond, ranges.ConditionDepth)
+	return rest != e.Cond && r.replace(stm, &ir.Assert{Cond: rest, Message: e.Message, Values: e.Values})
+}
+
+// unproved returns what is left of a conjunction. The upper limit of an index comes
+// last, and goes first, since it may show that the index does not wrap.
+func (r *rewriter) unproved(p *ranges.Prover, cond ir.Atom, depth int) ir.Atom {
+	if args := r.appliedBy(prim.And, cond); args != nil && depth > 0 {
+		second := r.unproved(p, args[1], depth-1)
+		if first := r.unproved(p, args[0], depth-1); first != args[0] || second != args[1] {
+			return r.resolved(r.apply(prim.And, prim.Bool, first, second))
+		}
+	} else if p.Proves(cond) {
+		return ir.Bool(true)
+	}
+	return cond
 }

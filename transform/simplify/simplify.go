@@ -1,7 +1,6 @@
 package simplify
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/alias"
@@ -59,8 +58,6 @@ type function struct {
 	keepsSlopes bool
 	// keepsArgumentChecks is set by BeforeTrimming.
 	keepsArgumentChecks bool
-	// globalSizes is made when first needed.
-	globalSizes map[ir.Name]bool
 	// out is a stack: each open body has its statements so far, innermost last.
 	out []*ir.Stm
 }
@@ -68,30 +65,6 @@ type function struct {
 func (f *function) fresh() ir.Name {
 	f.Names++
 	return ir.Name(f.Names)
-}
-
-// isGlobalSize reports whether a global is a size of a global array.
-func (f *function) isGlobalSize(name ir.Name) bool {
-	if f.globalSizes == nil {
-		f.globalSizes = map[ir.Name]bool{}
-		for _, global := range f.nearbyGlobals() {
-			for _, size := range f.globals[global].Type.Shape {
-				f.globalSizes[size.Name] = true
-			}
-		}
-	}
-	return f.globalSizes[name]
-}
-
-// maxGlobals is how many globals every function can afford to look through.
-const maxGlobals = 64
-
-// nearbyGlobals returns all the globals or, if they are many, those that it names.
-func (f *function) nearbyGlobals() []ir.Name {
-	if len(f.globals) <= maxGlobals {
-		return slices.Collect(maps.Keys(f.globals))
-	}
-	return ir.Free(&f.Fun)
 }
 
 // closeBody makes a body of the statements from out[start] on. It is the very

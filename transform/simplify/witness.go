@@ -17,8 +17,9 @@ import (
 // counted is an index of the open body plus an offset, and the limits put on it.
 type counted struct {
 	value, index, offset ir.Atom
-	limit                ir.Atom
-	hasFloor             bool
+	// The index runs up to count, and the value must stay below limit.
+	count, limit ir.Atom
+	hasFloor     bool
 }
 
 // witnesses is what the condition of an assertion compares.
@@ -43,23 +44,18 @@ func (r *rewriter) checkOnlyFirstFailure(stm *ir.Stm, e *ir.Assert) bool {
 		}
 	}
 	for _, c := range w.found {
-		if c.limit == (ir.Atom{}) || !c.hasFloor && !r.isNatural(c.offset) {
+		if c.limit == (ir.Atom{}) || !c.hasFloor && !r.ranges.Prover().NonNegative(c.offset) {
 			return false
 		}
 	}
 	first := map[ir.Name]ir.Atom{}
 	for _, c := range w.found {
 		startsInside := r.apply(prim.And, prim.Bool, r.apply(prim.Le, prim.I64, ir.Int(0), c.offset), r.apply(prim.Lt, prim.I64, c.offset, c.limit))
-		leaves := r.apply(prim.Lt, prim.I64, r.apply(prim.Sub, prim.I64, c.limit, c.offset), r.lookup(c.index.Name).limit)
+		leaves := r.apply(prim.Lt, prim.I64, r.apply(prim.Sub, prim.I64, c.limit, c.offset), c.count)
 		first[c.value.Name] = r.apply(prim.Select, prim.I64, r.apply(prim.And, prim.Bool, startsInside, leaves), c.limit, c.offset)
 	}
 	values := ir.Substituter(first).AtomList(e.Values)
 	return r.replace(stm, &ir.Assert{Cond: w.instantiate(e.Cond, first), Message: e.Message, Values: values})
-}
-
-func (r *rewriter) isNatural(a ir.Atom) bool {
-	r.prover.start(r)
-	return r.prover.holds(r.prover.valueOf(a))
 }
 
 func (w *witnesses) varies(a ir.Atom) bool { return a.Name > 0 && w.lookup(a.Name).depth == w.depth }
@@ -107,7 +103,8 @@ func (w *witnesses) counting(value ir.Atom) *counted {
 			c.index, c.offset = args[1], args[0]
 		}
 	}
-	if !w.varies(c.index) || w.varies(c.offset) || w.lookup(c.index.Name).limit == (ir.Atom{}) ||
+	count, isIndex := w.ranges.Limit(c.index.Name)
+	if c.count = count; !isIndex || !w.varies(c.index) || w.varies(c.offset) ||
 		slices.ContainsFunc(w.found, func(other counted) bool { return other.index == c.index }) {
 		return nil
 	}

@@ -3,7 +3,7 @@ package coalesce
 import (
 	"slices"
 
-	"github.com/futhgo/futhgo/analysis/lmad"
+	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
@@ -17,7 +17,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	result.Funs = make([]*ir.Fun, len(prog.Funs))
 	notes := make([][]transform.Note, len(prog.Funs))
 	err := ctx.Each(prog.Funs, func(i int, fun *ir.Fun) error {
-		c := &coalescer{fun: fun, b: ir.BuilderFor(fun, globals), within: map[ir.Name]*target{}, explaining: ctx.Explaining()}
+		c := &coalescer{fun: fun, globals: globals, b: ir.BuilderFor(fun, globals), within: map[ir.Name]*target{}, explaining: ctx.Explaining()}
 		result.Funs[i], notes[i] = c.function(), c.notes
 		return nil
 	})
@@ -32,14 +32,15 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 // coalescer works on one function. The builder has the place that each array has by
 // now, and the binders in the statements are brought up to date only at the end.
 type coalescer struct {
-	fun *ir.Fun
-	b   *ir.Builder
+	fun     *ir.Fun
+	globals map[ir.Name]ir.Param
+	b       *ir.Builder
 	// within gives the target that each moved array has gone into.
 	within map[ir.Name]*target
 	// These are made when the first copy is looked at.
-	scalars *lmad.Scalars
-	blocks  *blocks
-	views   map[ir.Name]*ir.Stm
+	ranges *ranges.Facts
+	blocks *blocks
+	views  map[ir.Name]*ir.Stm
 
 	explaining bool
 	notes      []transform.Note
@@ -56,10 +57,10 @@ func (c *coalescer) function() *ir.Fun {
 }
 
 func (c *coalescer) analyse() {
-	if c.scalars != nil {
+	if c.ranges != nil {
 		return
 	}
-	c.scalars, c.blocks, c.views = lmad.ScalarsOf(c.fun), blocksOf(c.fun, c.b), map[ir.Name]*ir.Stm{}
+	c.ranges, c.blocks, c.views = ranges.Of(c.fun, c.globals), blocksOf(c.fun, c.b), map[ir.Name]*ir.Stm{}
 	w := ir.Walker{OnParam: skipParam, OnStm: func(stm *ir.Stm) bool {
 		if len(stm.Results) == 1 && stm.Results[0].Type.IsArray() && c.source(stm, 0) != 0 {
 			c.views[stm.Results[0].Name] = stm

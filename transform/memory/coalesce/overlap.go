@@ -142,8 +142,8 @@ func (c *coalescer) nearIn(m *move, stms ...*ir.Stm) (near []access) {
 func (c *coalescer) allMiss(m *move, accesses []access, region lmad.LMAD) bool {
 	return !slices.ContainsFunc(accesses, func(a access) bool {
 		p := c.b.Lookup(a.array)
-		return p.Home.Block != m.place.Block || !c.scalars.Disjoint(
-			region, lmad.Of(p.Home.Slice(a.slice), ir.SliceType(p.Type, a.slice).Shape),
+		return p.Home.Block != m.place.Block || !lmad.Disjoint(
+			c.ranges, region, lmad.Of(p.Home.Slice(a.slice), ir.SliceType(p.Type, a.slice).Shape),
 			slices.Concat(m.facts, c.factsOf(a.array, a.slice)))
 	})
 }

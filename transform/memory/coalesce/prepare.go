@@ -54,7 +54,7 @@ func isScalarWork(stm *ir.Stm) bool {
 // "xs ++ iota m", a negative m would leave no room for xs.
 func (c *coalescer) raiseChecks(m *move, array ir.Name) bool {
 	own := c.b.Lookup(m.source).Type.Shape
-	isDoubtful := func(size ir.Atom) bool { return !slices.Contains(own, size) && !c.scalars.NonNegative(size) }
+	isDoubtful := func(size ir.Atom) bool { return !slices.Contains(own, size) && !c.ranges.NonNegativeSize(size) }
 	for array != 0 {
 		l := m.binders[array]
 		if l == nil || l.index < m.first.index || m.vars.Has(array) {
