@@ -45,6 +45,12 @@ func WithState(e Exp, init []Atom, state []Param, body *Body, moved func(int) in
 	return &While{Init: init, Cond: moved(e.(*While).Cond), State: state, Body: body}
 }
 
+// WithBody returns a loop like e with another body.
+func WithBody(e Exp, body *Body) Exp {
+	init, state, _ := LoopOf(e)
+	return WithState(e, init, state, body, func(cond int) int { return cond })
+}
+
 // EachPassed visits every value that a statement with arms, or a loop, hands on to
 // one of its results or state variables.
 func EachPassed(stm *Stm, visit func(to Param, from Atom)) {

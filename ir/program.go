@@ -18,7 +18,7 @@ func (s *Stm) Binding(results []Param, e Exp) *Stm {
 // After returns a statement like s that also depends on these certificates.
 func (s *Stm) After(certs []Name) *Stm {
 	changed := *s
-	changed.Certs = slices.Concat(certs, s.Certs)
+	changed.Certs = slices.Concat(s.Certs, certs)
 	return &changed
 }
 

@@ -25,6 +25,7 @@ const (
 	Asserts                     // may end the program with a message
 	Branches                    // runs one of two bodies
 	Loops                       // runs a body many times in turn
+	Folds                       // loops in a way that a kernel may share between its threads
 	Calls                       // a function, which may do anything
 	Spawns                      // parallel work
 	Traces                      // prints
@@ -98,8 +99,10 @@ func ofExp(exp ir.Exp) Set {
 		return Allocates | Unchecked
 	case *ir.If:
 		return Branches
-	case *ir.For, *ir.While, *ir.Fold:
+	case *ir.For, *ir.While:
 		return Loops | Unchecked
+	case *ir.Fold:
+		return Loops | Folds | Unchecked
 	case *ir.Call:
 		return Calls | Writes | Unchecked
 	case *ir.Sweep, *ir.SegMap, *ir.SegReduce, *ir.SegScan, *ir.Derivative, *ir.CustomAdjoint:

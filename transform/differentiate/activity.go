@@ -3,6 +3,7 @@ package differentiate
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -14,11 +15,11 @@ type activity struct {
 	// indicesVary makes the index of a sweep, and an iota, vary with the size.
 	indicesVary bool
 	// integers has the definitions of integer scalars that are plain arithmetic.
-	integers map[ir.Name]*ir.Stm
+	integers uses.Definitions
 }
 
 func newActivity(indicesVary bool) *activity {
-	return &activity{set: map[ir.Name]bool{}, indicesVary: indicesVary, integers: map[ir.Name]*ir.Stm{}}
+	return &activity{set: map[ir.Name]bool{}, indicesVary: indicesVary, integers: uses.Definitions{}}
 }
 
 func (a *activity) has(x ir.Atom) bool       { return a.set[x.Name] }

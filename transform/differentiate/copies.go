@@ -3,38 +3,37 @@ package differentiate
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 )
 
 // dropCopies removes the copies that the return pass turned out not to need: those of
 // an array that its body made, and that has no alias and no later use.
 func dropCopies(fun *ir.Fun, funs map[string]*ir.Fun) *ir.Fun {
+	classes := alias.ClassesOf(fun, funs)
 	var m ir.Mapper
 	m.OnBody = func(body *ir.Body) *ir.Body {
 		body = m.InBody(body)
-		if !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { return copied(stm) != 0 }) {
+		if !slices.ContainsFunc(body.Stms, ir.Is[*ir.Manifest]) {
 			return body
 		}
-		sole, lastUser := map[ir.Name]bool{}, map[ir.Name]*ir.Stm{}
-		for _, stm := range body.Stms {
+		stms, lastUse, unaliased := slices.Clone(body.Stms), uses.LifetimesIn(body, classes, funs).LastUse, map[ir.Name]bool{}
+		for i, stm := range body.Stms {
+			if array := copied(stm); unaliased[array] && lastUse[array] == i {
+				stms[i] = stm.With(&ir.Identity{Value: ir.Var(array)})
+			}
 			fresh := ir.AliasingOf(stm.Exp, funs).Results == ir.Fresh
-			aliases := !fresh && slices.ContainsFunc(stm.Results, isArray)
-			for _, name := range ir.Free(stm) {
-				lastUser[name], sole[name] = stm, sole[name] && !aliases
+			if !fresh && ir.HasArray(stm.Results) {
+				for _, name := range ir.Free(stm) {
+					delete(unaliased, name)
+				}
 			}
 			for _, p := range stm.Results {
-				sole[p.Name] = fresh
+				unaliased[p.Name] = fresh
 			}
 		}
-		for _, result := range body.Results {
-			delete(sole, result.Name)
-		}
-		return &ir.Body{Results: body.Results, Stms: mapped(body.Stms, func(stm *ir.Stm) *ir.Stm {
-			if array := copied(stm); sole[array] && lastUser[array] == stm {
-				return stm.With(&ir.Identity{Value: ir.Var(array)})
-			}
-			return stm
-		})}
+		return &ir.Body{Stms: stms, Results: body.Results}
 	}
 	return m.Fun(fun)
 }

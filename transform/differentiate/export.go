@@ -34,13 +34,13 @@ func (r *puller) reachOf(t term, index ir.Name) reach {
 	c := r.arithmetic(index)
 	result := fixed
 	for _, d := range t.slice {
-		slope, ok := c.slope(d.Start, 0)
+		stride, ok := c.stride(d.Start)
 		switch {
 		case !d.Fixed && (!c.invariant(d.Start) || !c.invariant(d.Count) || !c.invariant(d.Stride)):
 			return irregular
-		case !ok, slope != 0 && result != fixed:
+		case !ok, stride != 0 && result != fixed:
 			result = roaming
-		case slope != 0:
+		case stride != 0:
 			result = marching
 		}
 	}
@@ -55,15 +55,15 @@ func (r *puller) export(array ir.Name, t term, index ir.Name, count ir.Atom) exp
 	var row []ir.Atom
 	r.ahead(func() {
 		for i, d := range t.slice {
-			slope, ok := c.slope(d.Start, 0)
+			stride, ok := c.stride(d.Start)
 			switch {
 			case !d.Fixed:
 				out.slice[i] = ir.Span(c.atZero(d.Start), c.atZero(d.Count), c.atZero(d.Stride))
 				row = append(row, out.slice[i].Count)
-			case ok && slope == 0:
+			case ok && stride == 0:
 				out.slice[i].Start = c.atZero(d.Start)
 			case out.reach == marching:
-				out.slice[i], out.axis = ir.Span(c.atZero(d.Start), count, ir.Int(slope)), len(row)
+				out.slice[i], out.axis = ir.Span(c.atZero(d.Start), count, ir.Int(stride)), len(row)
 			default:
 				out.moving = append(out.moving, i)
 			}

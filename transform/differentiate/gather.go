@@ -27,7 +27,7 @@ import (
 // gatherer knows the integer arithmetic of a function.
 type gatherer struct {
 	emitter
-	integers map[ir.Name]*ir.Stm
+	integers uses.Definitions
 }
 
 // gatherContributions takes a tidy function, and leaves it so.
@@ -48,18 +48,16 @@ func (p *program) gatherContributions(original *ir.Fun) *ir.Fun {
 	m.OnBody = func(body *ir.Body) *ir.Body {
 		body = m.InBody(body)
 		for _, stm := range body.Stms {
-			if _, opens := stm.Exp.(*ir.OpenAcc); opens {
+			if ir.Is[*ir.OpenAcc](stm) {
 				body = g.gathered(body, stm)
 			}
 		}
 		return body
 	}
-	out := *fun
-	if out.Body = m.Body(fun.Body); out.Body == fun.Body {
-		return original
+	if body := m.Body(fun.Body); body != fun.Body {
+		return p.tidy(g.Finish(fun, body), p.nested)
 	}
-	out.Names = g.Names()
-	return p.tidy(&out, p.nested)
+	return original
 }
 
 // gathered returns a body without the accumulator that a statement opens, if it can.
@@ -70,19 +68,16 @@ func (g gatherer) gathered(body *ir.Body, open *ir.Stm) *ir.Body {
 		return body
 	}
 	top, sum := n.levels[0].stm, none
-	return g.Nested(func() []ir.Atom {
-		for _, stm := range body.Stms {
-			switch e, closes := stm.Exp.(*ir.CloseAcc); {
-			case stm == open:
-			case stm == top:
-				sum = g.emitSum(n, open, n.emitRest(g.emitter, 0))
-			case closes && e.Array == accumulator.Name:
-				g.Emit(stm.With(&ir.Identity{Value: sum}))
-			default:
-				g.Emit(stm)
-			}
+	return g.Rebuild(body, func(stm *ir.Stm) {
+		switch e, closes := stm.Exp.(*ir.CloseAcc); {
+		case stm == open:
+		case stm == top:
+			sum = g.emitSum(n, open, n.emitRest(g.emitter, 0))
+		case closes && e.Array == accumulator.Name:
+			g.Emit(stm.With(&ir.Identity{Value: sum}))
+		default:
+			g.Emit(stm)
 		}
-		return body.Results
 	})
 }
 
@@ -120,7 +115,7 @@ func (g gatherer) solve(n *nest, shape []ir.Atom) bool {
 		for _, l := range n.axes() {
 			index := l.axis.Index.Name
 			inner := func(name ir.Name) bool { return name == index || n.inside[name] && !isAxis(name) }
-			c := arithmetic{integers: g.integers, inner: inner, index: index}
+			c := g.arithmeticIn(g.integers, inner, index)
 			moving := where(indices, func(a ir.Atom) bool { return !c.invariant(a) })
 			if len(moving) != 1 || n.solved[moving[0]] != nil {
 				continue
@@ -128,8 +123,8 @@ func (g gatherer) solve(n *nest, shape []ir.Atom) bool {
 			d := moving[0]
 			// The branch has a copy of the nest, which must not contribute to anything else.
 			suits := certain && g.covers(n, l, shape[d]) || !certain && l.axis.Size.IsVar() && n.isAlone
-			if slope, ok := c.slope(indices[d], 0); ok && slope*slope == 1 && suits {
-				n.solved[d], l.slope = l, slope
+			if stride, ok := c.stride(indices[d]); ok && stride*stride == 1 && suits {
+				n.solved[d], l.stride = l, stride
 			}
 		}
 	}
@@ -154,17 +149,19 @@ func (g gatherer) covers(n *nest, l *level, size ir.Atom) bool {
 	})
 }
 
+// maxExpansion is how far back a size is followed.
+const maxExpansion = 8
+
 // expanded follows the sums and differences that make a size.
 func (g gatherer) expanded(size ir.Atom, depth int) ir.Poly {
-	if def := g.integers[size.Name]; def != nil && depth < maxArithmeticDepth {
-		switch e, ok := def.Exp.(*ir.Apply); {
-		case ok && e.Op == prim.Add:
-			return g.expanded(e.Args[0], depth+1).Add(g.expanded(e.Args[1], depth+1))
-		case ok && e.Op == prim.Sub:
-			return g.expanded(e.Args[0], depth+1).Sub(g.expanded(e.Args[1], depth+1))
-		case ok && e.Op == prim.Max && e.Args[1].Is(0):
-			return g.expanded(e.Args[0], depth+1)
-		}
+	switch e := g.integers.Apply(size, prim.Add, prim.Sub, prim.Max); {
+	case e == nil || depth == maxExpansion:
+	case e.Op == prim.Add:
+		return g.expanded(e.Args[0], depth+1).Add(g.expanded(e.Args[1], depth+1))
+	case e.Op == prim.Sub:
+		return g.expanded(e.Args[0], depth+1).Sub(g.expanded(e.Args[1], depth+1))
+	case e.Args[1].Is(0):
+		return g.expanded(e.Args[0], depth+1)
 	}
 	return ir.PolyOf(size)
 }
@@ -173,7 +170,7 @@ func (g gatherer) expanded(size ir.Atom, depth int) ir.Poly {
 // array of each saved value.
 func (g gatherer) emitGather(n *nest, array ir.Atom, saved map[ir.Name]ir.Atom) ir.Atom {
 	t := g.TypeOf(array)
-	summed := slices.DeleteFunc(n.axes(), func(l *level) bool { return l.slope != 0 })
+	summed := slices.DeleteFunc(n.axes(), func(l *level) bool { return l.stride != 0 })
 	space := mapped(summed, func(l *level) ir.Atom { return g.Apply(prim.Max, l.axis.Size, ir.Int(0)) })
 	var all []*ir.Stm
 	for _, l := range n.levels {
@@ -193,7 +190,7 @@ func (g gatherer) emitGather(n *nest, array ir.Atom, saved map[ir.Name]ir.Atom) 
 			exists := ir.Bool(true)
 			for d, offset := range g.Inline(place, maps.Clone(axes)) {
 				l := n.solved[d]
-				i := g.Apply(prim.Mul, g.Apply(prim.Sub, at[d], offset), ir.Int(l.slope))
+				i := g.Apply(prim.Mul, g.Apply(prim.Sub, at[d], offset), ir.Int(l.stride))
 				exists = g.Apply(prim.And, exists, g.Apply(prim.And, g.Apply(prim.Le, ir.Int(0), i), g.Apply(prim.Lt, i, l.axis.Size)))
 				axes[l.axis.Index.Name] = i
 			}

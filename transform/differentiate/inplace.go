@@ -3,6 +3,7 @@ package differentiate
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -41,10 +42,8 @@ func chainOf(body *ir.Body, position int) (links []link, start ir.Name) {
 // a copy those are dead code, and need not be done and undone.
 func observedLinks(body *ir.Body, position int) []link {
 	links, _ := chainOf(body, position)
-	uses := map[ir.Name]int{}
-	count := ir.Walker{OnUse: func(name ir.Name) { uses[name]++ }}
-	count.Body(body)
-	for len(links) > 0 && !ir.IsControl(links[0].stm.Exp) && len(links[0].stm.Results) == 1 && uses[links[0].stm.Results[0].Name] == 1 {
+	used := uses.In(body)
+	for len(links) > 0 && !ir.IsControl(links[0].stm.Exp) && len(links[0].stm.Results) == 1 && used[links[0].stm.Results[0].Name] == 1 {
 		links = links[1:]
 	}
 	return links
@@ -78,7 +77,7 @@ func linkOf(stm *ir.Stm, position int) link {
 		}
 	default:
 	}
-	if slices.ContainsFunc(stm.Results[:position], func(p ir.Param) bool { return isSizeIn(p, stm.Results[position:position+1]) }) {
+	if stm.Results[position].Type.HasSizeIn(stm.Results[:position]) {
 		return link{}
 	}
 	return l
@@ -146,7 +145,7 @@ func (r *puller) logged(stm *ir.Stm, position int, steady func(ir.Atom) bool) (*
 // dimension in which an update's place is not known before the link runs.
 func (r *puller) covering(l link, steady func(ir.Atom) bool) (cover [][]ir.DimIndex) {
 	_, direct := l.stm.Exp.(*ir.Update)
-	c := arithmetic{r.emitter, r.integers, boundIn(l.stm), 0, map[ir.Name]ir.Atom{}}
+	c := r.arithmeticIn(r.integers, boundIn(l.stm), 0)
 	shape := r.Lookup(l.consumed).Type.Shape
 	for _, slice := range l.slices {
 		slice = slices.Clone(slice)
@@ -173,16 +172,13 @@ func boundIn(stm *ir.Stm) func(ir.Name) bool {
 // loggedChain is logged for the links of a body, which it returns with the copies in place.
 func (r *puller) loggedChain(body *ir.Body, links []link, steady func(ir.Atom) bool) (*ir.Body, []region) {
 	var regions []region
-	logged := r.Nested(func() []ir.Atom {
-		for _, stm := range body.Stms {
-			if last := len(links) - 1; last >= 0 && links[last].stm == stm {
-				var own []region
-				stm, own = r.logged(stm, links[last].position, steady)
-				links, regions = links[:last], append(own, regions...)
-			}
-			r.Emit(stm)
+	logged := r.Rebuild(body, func(stm *ir.Stm) {
+		if last := len(links) - 1; last >= 0 && links[last].stm == stm {
+			var own []region
+			stm, own = r.logged(stm, links[last].position, steady)
+			links, regions = links[:last], append(own, regions...)
 		}
-		return body.Results
+		r.Emit(stm)
 	})
 	return logged, regions
 }
@@ -206,10 +202,7 @@ func (r *puller) loggedBranch(stm *ir.Stm, e *ir.If, position int, steady func(i
 				results = append(results, r.Param("", r.TypeOf(a)))
 				arms[k].Results = append(slices.Clip(arms[k].Results), a)
 				other := arms[1-k]
-				arms[1-k] = r.Nested(func() []ir.Atom {
-					r.Emit(other.Stms...)
-					return append(slices.Clip(other.Results), r.Zeros(r.TypeOf(a)))
-				})
+				arms[1-k] = r.Nested(func() []ir.Atom { return append(slices.Clip(r.Splice(other)), r.Zeros(r.TypeOf(a))) })
 				return results[len(results)-1].Atom()
 			}))
 		}
@@ -277,7 +270,7 @@ func (r *puller) undo(stm *ir.Stm, u undo) {
 // tiedToChains tells which other results of a statement may alias an array of a chain.
 // Restoring the array would not bring those back.
 func (r *puller) tiedToChains(t *trail, stm *ir.Stm) func(ir.Param) bool {
-	if len(t.inPlace) == 0 || !slices.ContainsFunc(stm.Results, isArray) || ir.AliasingOf(stm.Exp, r.program.signatures).Results == ir.Fresh {
+	if len(t.inPlace) == 0 || !ir.HasArray(stm.Results) || ir.AliasingOf(stm.Exp, r.program.signatures).Results == ir.Fresh {
 		return func(ir.Param) bool { return false }
 	}
 	classes, tied := r.classesIn(stm), map[ir.Name]bool{}

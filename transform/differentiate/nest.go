@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -25,9 +26,9 @@ type nest struct {
 type level struct {
 	stm, next *ir.Stm
 	body      *ir.Body
-	// axis is zero for a branch. If it is solved for, slope is 1 or -1.
-	axis  ir.Axis
-	slope int64
+	// axis is zero for a branch. If it is solved for, stride is 1 or -1.
+	axis   ir.Axis
+	stride int64
 	// The value needs these statements to be repeated, and these of the body's scalars saved.
 	repeated []*ir.Stm
 	saved    []ir.Name
@@ -83,19 +84,16 @@ func nestOf(body *ir.Body, accumulator ir.Name) *nest {
 // divide decides what the value repeats and what it saves. It fails if that would do dear
 // work more often than the nest does, or needs the state of a loop.
 func (n *nest) divide() bool {
-	needed := map[ir.Name]bool{}
-	need := ir.Walker{OnUse: func(name ir.Name) { needed[name] = true }}
-	need.AtomList(n.contribution.Values)
-	isNeeded := func(p ir.Param) bool { return needed[p.Name] }
+	needed := uses.In(&ir.Body{Results: n.contribution.Values})
 	for depth, l := range slices.Backward(n.levels) {
-		need.UseList(l.next.Certs)
+		needed.Add(&ir.Body{Results: ir.Vars(l.next.Certs)})
 		if branch, ok := l.next.Exp.(*ir.If); ok {
-			need.Atom(branch.Cond)
+			needed.Add(branch.Cond)
 		}
 		shared := slices.ContainsFunc(n.levels[depth+1:], (*level).hasAxis)
 		inSweeps := !slices.ContainsFunc(n.levels[:depth+1], func(outer *level) bool { return !ir.IsSOAC(outer.stm.Exp) })
 		for _, stm := range slices.Backward(l.body.Stms) {
-			wanted := picked(stm.Results, where(stm.Results, isNeeded))
+			wanted := picked(stm.Results, where(stm.Results, needed.Has))
 			canSave := inSweeps && !slices.ContainsFunc(wanted, func(p ir.Param) bool { return isUnit(p) || isArray(p) })
 			switch cheap, float := isCheap(stm); {
 			case len(wanted) == 0:
@@ -105,11 +103,11 @@ func (n *nest) divide() bool {
 				return false
 			default:
 				l.repeated = append(l.repeated, stm)
-				need.Stm(stm)
+				needed.Add(stm)
 			}
 		}
 		slices.Reverse(l.repeated)
-		if _, state, _ := ir.LoopOf(l.stm.Exp); slices.ContainsFunc(state, isNeeded) {
+		if _, state, _ := ir.LoopOf(l.stm.Exp); slices.ContainsFunc(state, needed.Has) {
 			return false
 		}
 	}
@@ -129,9 +127,7 @@ func (n *nest) emitValue(b emitter, depth int, saved map[ir.Name]ir.Atom) []ir.A
 			b.Define([]ir.Param{b.Lookup(name)}, b.At(saved[name], point...))
 		}
 		for _, stm := range l.repeated {
-			certified := *stm
-			certified.Certs = slices.Concat(b.Certs, stm.Certs)
-			b.Emit(&certified)
+			b.Emit(stm.After(b.Certs))
 		}
 		defer b.Under(l.next.Pos, slices.Concat(b.Certs, l.next.Certs))()
 		return n.emitValue(b, depth+1, saved)

@@ -3,6 +3,7 @@ package differentiate
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/operators"
@@ -11,30 +12,18 @@ import (
 // pruned returns the part of a body that computes some values. It also drops the
 // unneeded results of the sweeps in it, so that what it still names is really used.
 func pruned(body *ir.Body, results []ir.Atom) *ir.Body {
-	needed := map[ir.Name]bool{}
-	need := ir.Walker{OnUse: func(name ir.Name) { needed[name] = true }}
-	need.AtomList(results)
-	isNeeded := func(p ir.Param) bool { return needed[p.Name] }
-	out := &ir.Body{Results: results}
-	for _, stm := range slices.Backward(body.Stms) {
-		if !slices.ContainsFunc(stm.Results, isNeeded) {
-			continue
-		}
-		if e, ok := stm.Exp.(*ir.Sweep); ok {
-			stm = prunedSweep(stm, e, isNeeded)
-		}
-		need.Stm(stm)
-		out.Stms = append(out.Stms, stm)
-	}
-	slices.Reverse(out.Stms)
-	return out
+	return uses.Prune(body, results, prunedSweep)
 }
 
-func prunedSweep(stm *ir.Stm, e *ir.Sweep, needed func(ir.Param) bool) *ir.Stm {
+func prunedSweep(stm *ir.Stm, used uses.Counts) *ir.Stm {
+	e, ok := stm.Exp.(*ir.Sweep)
+	if !ok {
+		return stm
+	}
 	var kept []int
 	next := 0
 	keep := func(n int) bool {
-		wanted := slices.ContainsFunc(stm.Results[next:next+n], needed)
+		wanted := slices.ContainsFunc(stm.Results[next:next+n], used.Has)
 		for i := 0; wanted && i < n; i++ {
 			kept = append(kept, next+i)
 		}
@@ -114,24 +103,14 @@ func primitiveOf(op *ir.Operator) prim.Op {
 	if op == nil || len(op.Left) != 1 {
 		return 0
 	}
-	var e *ir.Apply
-	same := map[ir.Name]ir.Atom{}
-	for _, stm := range op.Body.Stms {
-		if name, ok := stm.Exp.(*ir.Identity); ok {
-			same[stm.Results[0].Name] = name.Value
-		} else if apply, ok := stm.Exp.(*ir.Apply); ok && op.Body.Results[0] == stm.Results[0].Atom() {
-			e = ir.Substitute(apply, same)
-		} else {
-			return 0
-		}
-	}
-	if e == nil || len(e.Args) != 2 || !slices.Contains(e.Args, op.Left[0].Atom()) || !slices.Contains(e.Args, op.Right[0].Atom()) {
+	switch primitives := op.Primitives(); {
+	case primitives == nil:
 		return 0
-	}
-	if e.Type == prim.Bool && e.Op == prim.Or {
+	case primitives[0] == prim.Or && op.Left[0].Type.Elem == prim.Bool:
 		return prim.Add // as in emitter.add
+	default:
+		return primitives[0]
 	}
-	return e.Op
 }
 
 // elementOp is primitiveOf for the elements of arrays of any rank.
@@ -155,7 +134,7 @@ func operandArrays(axis ir.Axis, body *ir.Body) []ir.Atom {
 	sources := map[ir.Name]ir.Atom{}
 	for _, stm := range body.Stms {
 		e, ok := stm.Exp.(*ir.Index)
-		if !ok || len(stm.Certs) > 0 || !slices.Equal(e.Slice, []ir.DimIndex{ir.At(axis.Index.Atom())}) || present(sources[e.Array]) {
+		if !ok || len(stm.Certs) > 0 || !ir.IsPoint(e.Slice, []ir.Atom{axis.Index.Atom()}) || present(sources[e.Array]) {
 			return nil
 		}
 		sources[stm.Results[0].Name] = ir.Var(e.Array)

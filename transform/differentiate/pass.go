@@ -48,32 +48,12 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	return &out, nil
 }
 
-// eachStatement visits statements at all depths.
-func eachStatement(node ir.Node, visit func(*ir.Stm)) {
-	var w ir.Walker
-	w.OnStm = func(stm *ir.Stm) bool {
-		visit(stm)
-		if _, plain := stm.Exp.(*ir.Apply); !plain {
-			w.Exp(stm.Exp)
-		}
-		return false
-	}
-	w.Node(node)
-}
-
-func differentiates(fun *ir.Fun) (found bool) {
-	eachStatement(fun.Body, func(stm *ir.Stm) {
-		switch stm.Exp.(type) {
-		case *ir.Derivative, *ir.CustomAdjoint:
-			found = true
-		default:
-		}
-	})
-	return found
+func differentiates(fun *ir.Fun) bool {
+	return ir.Any(fun.Body, func(stm *ir.Stm) bool { return ir.Is[*ir.Derivative](stm) || ir.Is[*ir.CustomAdjoint](stm) })
 }
 
 func (p *program) callees(fun *ir.Fun) (callees []*function) {
-	eachStatement(fun.Body, func(stm *ir.Stm) {
+	ir.Each(fun.Body, func(stm *ir.Stm) {
 		if e, ok := stm.Exp.(*ir.Call); ok {
 			callees = append(callees, p.functions[e.Fun])
 		}
@@ -161,10 +141,7 @@ func (p *program) extracted(name string, captured []ir.Param, part *ir.Fun) *fun
 	b.Pos = part.Pos
 	fun := *ir.Copied(b.Builder, &ir.Fun{Params: slices.Concat(captured, part.Params), Results: part.Results, Body: part.Body})
 	body := fun.Body
-	fun.Body = b.Nested(func() []ir.Atom {
-		b.Emit(body.Stms...)
-		return mapped(body.Results, b.Copy)
-	})
+	fun.Body = b.Nested(func() []ir.Atom { return b.Copies(b.Splice(body)) })
 	fun.Name, fun.Results, fun.Names, fun.Pos = p.newName(name), mapped(fun.Results, unique), b.Names(), part.Pos
 	return p.define(&fun)
 }

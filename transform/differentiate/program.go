@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
@@ -209,24 +210,15 @@ func (p *program) prepare(f *function) *ir.Fun {
 	}
 	f.preparing = true
 	defer func() { f.preparing = false }()
-	b := emitter{ir.BuilderFor(fun, p.globals)}
-	var m ir.Mapper
-	m.OnBody = func(body *ir.Body) *ir.Body {
-		return b.Body(func() []ir.Atom {
-			for _, stm := range body.Stms {
-				if callee := p.inlined(stm); callee != nil {
-					inline.Call(b.Builder, stm, callee)
-				} else {
-					b.Emit(m.Stm(stm))
-				}
-			}
-			return body.Results
-		})
-	}
-	out := *fun
-	out.Body = m.Body(fun.Body)
-	out.Names = b.Names()
-	f.prepared = p.tidy(&out, true)
+	b := ir.BuilderFor(fun, p.globals)
+	body := b.Rewrite(fun.Body, func(stm *ir.Stm) bool {
+		callee := p.inlined(stm)
+		if callee != nil {
+			inline.Call(b, stm, callee)
+		}
+		return callee != nil
+	})
+	f.prepared = p.tidy(b.Finish(fun, body), true)
 	return f.prepared
 }
 
@@ -241,7 +233,7 @@ func (p *program) inlined(stm *ir.Stm) *ir.Fun {
 		return nil
 	}
 	limit := maxScalarCallee
-	if slices.ContainsFunc(f.fun.Params, isArray) {
+	if ir.HasArray(f.fun.Params) {
 		limit = maxArrayCallee
 	} else if f.fun.HasAttr("noinline") || stm.HasAttr("noinline") {
 		return nil
@@ -250,13 +242,8 @@ func (p *program) inlined(stm *ir.Stm) *ir.Fun {
 	if callee == nil || f.direct {
 		return callee
 	}
-	size, constructs := 0, 0
-	eachStatement(callee.Body, func(stm *ir.Stm) {
-		if size++; ir.IsSOAC(stm.Exp) {
-			constructs++
-		}
-	})
-	if size > limit || f.sites > 1 && constructs > maxSharedConstructs || slices.Contains(p.callees(callee), f) {
+	size := cost.SizeOf(callee.Body)
+	if size.Statements > limit || f.sites > 1 && size.Constructs > maxSharedConstructs || slices.Contains(p.callees(callee), f) {
 		return nil
 	}
 	return callee

@@ -218,16 +218,9 @@ func (r restater) histogramBySorting(w write, n ir.Atom) {
 	dests := ir.Vars(w.Dests)
 	shape := r.TypeOf(dests[0]).Shape[:w.Rank]
 	bins := r.Poly(ir.Product(shape...))
-	flat := func(bin []ir.Atom) ir.Atom {
-		key := ir.Int(0)
-		for d, i := range bin {
-			key = r.add(r.Apply(prim.Mul, key, shape[d]), i)
-		}
-		return key
-	}
 	keys, order := r.sorted(n, bins, func(i ir.Atom) ir.Atom {
 		bin := r.rows(w.indices, i)
-		return r.Apply(prim.Select, r.InBounds(bin, shape), flat(bin), bins)
+		return r.Apply(prim.Select, r.InBounds(bin, shape), r.Ravel(bin, shape), bins)
 	})
 	// differs tells whether the key at i is not that at a neighbouring place.
 	differs := func(i ir.Atom, step int64) ir.Atom {
@@ -247,7 +240,7 @@ func (r restater) histogramBySorting(w write, n ir.Atom) {
 			return append([]ir.Atom{differs(i, -1)}, r.rows(w.values, r.At(order, i))...)
 		})[1:]
 		r.Define(w.results, r.MapNest(shape, func(bin []ir.Atom) []ir.Atom {
-			end, old := r.At(ends, flat(bin)), r.rows(dests, bin...)
+			end, old := r.At(ends, r.Ravel(bin, shape)), r.rows(dests, bin...)
 			return r.If(r.Apply(prim.Lt, end, ir.Int(0)), ir.Just(old...), func() []ir.Atom { return r.Combine(w.Combine, old, r.rows(scanned, end)) })
 		})...)
 	})

@@ -119,11 +119,11 @@ func (r *puller) run(body *ir.Body, chains []int) *trail {
 // withSumsOnly turns into updates those active accumulators that do anything but add,
 // since their rule would need the contributions in order.
 func (r *puller) withSumsOnly(body *ir.Body) *ir.Body {
-	if !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { _, opens := stm.Exp.(*ir.OpenAcc); return opens }) {
+	if !slices.ContainsFunc(body.Stms, ir.Is[*ir.OpenAcc]) {
 		return body
 	}
 	ordered := map[ir.Name]bool{}
-	eachStatement(body, func(stm *ir.Stm) {
+	ir.Each(body, func(stm *ir.Stm) {
 		if e, ok := stm.Exp.(*ir.Contribute); ok && r.hasAny(ir.Vars(e.Dests)) && !r.isSum(e.Combine) {
 			for _, dest := range e.Dests {
 				ordered[dest] = true
@@ -145,7 +145,7 @@ func isUnit(p ir.Param) bool { return p.Type.Elem == prim.Unit }
 func (r *puller) record(t *trail, stm *ir.Stm) {
 	defer r.Under(stm.Pos, stm.Certs)()
 	matters := r.matters(stm)
-	if _, scatters := stm.Exp.(*ir.Scatter); scatters {
+	if ir.Is[*ir.Scatter](stm) {
 		// What it is restated as is no link, so it is undone in a step of its own.
 		_, undos := r.undoable(t, stm)
 		defer func() { t.steps = append(t.steps, step{stm: stm, undos: undos, onlyUndoes: true}) }()
@@ -207,7 +207,7 @@ func (r *puller) restate(t *trail, stm *ir.Stm) bool {
 
 // onCopies returns a statement that consumes copies, which it emits, of all but some arrays.
 func (r *puller) onCopies(stm *ir.Stm, except map[ir.Name]bool) *ir.Stm {
-	if _, closes := stm.Exp.(*ir.CloseAcc); closes {
+	if ir.Is[*ir.CloseAcc](stm) {
 		return stm
 	}
 	copies := map[ir.Name]ir.Atom{}
@@ -309,7 +309,7 @@ func (r *puller) pullPlain(result ir.Param, exp ir.Exp, seed term) {
 		cleared := &ir.FlatUpdate{Array: r.own(seed, result.Type).Name, Offset: e.Offset, Strides: e.Strides, Value: r.Zeros(part).Name}
 		r.hand(ir.Var(e.Array), r.Let("", result.Type, cleared))
 	case *ir.Rearrange:
-		seed.value = r.Rearrange(seed.value, inverse(e.Perm))
+		seed.value = r.Rearrange(seed.value, ir.Inverse(e.Perm))
 		r.accumulate(ir.Var(e.Array), seed)
 	case *ir.ArrayLit:
 		for i, row := range e.Rows {

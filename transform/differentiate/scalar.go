@@ -11,9 +11,6 @@ import (
 // not always zero.
 func varies(e *ir.Apply, i int) bool {
 	switch e.Op {
-	case prim.Sgn, prim.Xor, prim.Shr, prim.MulHi, prim.PopCount, prim.Clz, prim.Ctz, prim.Eq, prim.Ne, prim.Lt, prim.Le,
-		prim.IsNaN, prim.IsInf, prim.Floor, prim.Ceil, prim.Trunc, prim.Round:
-		return false
 	case prim.And, prim.Or:
 		return e.Type == prim.Bool
 	case prim.Select:
@@ -23,7 +20,7 @@ func varies(e *ir.Apply, i int) bool {
 	case prim.Pow, prim.Mod, prim.Rem:
 		return i == 0 || e.Type.IsFloat()
 	default:
-		return true
+		return !e.Op.IsStepwise()
 	}
 }
 

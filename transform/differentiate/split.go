@@ -3,6 +3,9 @@ package differentiate
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -15,7 +18,7 @@ type splitter struct {
 	sweep *ir.Sweep
 	// stms is the body, and defs has its statement for each name.
 	stms []*ir.Stm
-	defs map[ir.Name]*ir.Stm
+	defs uses.Definitions
 
 	reduces []*ir.Operator
 	results []ir.Param
@@ -29,18 +32,10 @@ func (b emitter) newSplitter(stm *ir.Stm) *splitter {
 	e := stm.Exp.(*ir.Sweep)
 	s := &splitter{
 		emitter: b, stm: stm, sweep: e, stms: slices.Clone(e.Body.Stms),
-		defs: map[ir.Name]*ir.Stm{}, saved: map[ir.Name]ir.Atom{}, copies: map[*ir.Stm][]*ir.Stm{},
+		defs: uses.Definitions{}, saved: map[ir.Name]ir.Atom{}, copies: map[*ir.Stm][]*ir.Stm{},
 	}
-	s.note(s.stms)
+	s.defs.Add(s.stms...)
 	return s
-}
-
-func (s *splitter) note(stms []*ir.Stm) {
-	for _, stm := range stms {
-		for _, p := range stm.Results {
-			s.defs[p.Name] = stm
-		}
-	}
 }
 
 func (s *splitter) yield(result ir.Param, value ir.Atom) {
@@ -86,7 +81,7 @@ func (s *splitter) groups(positions []int) []*group {
 		if at := slices.Index(s.stms, g.stm); at >= 0 {
 			parts := s.Collect(func() { s.distribute(g.stm, mapped(g.members, func(m member) ir.Atom { return m.value })) })
 			s.stms = slices.Replace(s.stms, at, at+1, parts...)
-			s.note(parts)
+			s.defs.Add(parts...)
 		}
 	}
 	groups := s.byProducer(positions)
@@ -245,13 +240,10 @@ func (s *splitter) hasInputs(stm *ir.Stm) bool {
 // isCheap reports whether a statement is about as cheap to repeat as its value is to load,
 // and whether it is arithmetic on floats.
 func isCheap(stm *ir.Stm) (cheap, float bool) {
-	switch e := stm.Exp.(type) {
-	case *ir.Apply:
-		simple := []prim.Op{prim.Add, prim.Sub, prim.Mul, prim.Neg, prim.Abs, prim.Min, prim.Max, prim.Select, prim.Eq, prim.Ne, prim.Lt, prim.Le}
-		return !e.Type.IsFloat() || slices.Contains(simple, e.Op), e.Type.IsFloat()
-	case *ir.Identity, *ir.Convert, *ir.Assert, *ir.Index, *ir.FlatIndex, *ir.Rearrange, *ir.Reshape, *ir.Replicate, *ir.Iota:
-		return true, false
-	default:
-		return false, false
+	if e, ok := stm.Exp.(*ir.Apply); ok {
+		return !e.Type.IsFloat() || e.Op.Cost() == prim.Simple, e.Type.IsFloat()
 	}
+	// The simplifier reads an iota or a replicate without making it.
+	return cost.IsCheap(stm, effects.Computes|effects.Asserts|effects.Loads|effects.Slices|effects.Regroups) ||
+		ir.Is[*ir.Iota](stm) || ir.Is[*ir.Replicate](stm), false
 }

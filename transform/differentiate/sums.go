@@ -22,18 +22,8 @@ func (p *program) interchangeSums(fun *ir.Fun) *ir.Fun {
 	b := emitter{ir.BuilderFor(fun, p.globals)}
 	var m ir.Mapper
 	m.OnOperator = func(op *ir.Operator) *ir.Operator { return op }
-	m.OnBody = func(body *ir.Body) *ir.Body {
-		return b.Body(func() []ir.Atom {
-			for _, stm := range body.Stms {
-				b.interchange(m.Stm(stm))
-			}
-			return body.Results
-		})
-	}
-	out := *fun
-	out.Body = m.Body(fun.Body)
-	out.Names = b.Names()
-	return &out
+	m.OnBody = func(body *ir.Body) *ir.Body { return b.Rebuild(body, func(stm *ir.Stm) { b.interchange(m.Stm(stm)) }) }
+	return b.Finish(fun, m.Body(fun.Body))
 }
 
 // interchange emits a statement without sums of arrays.
@@ -101,15 +91,11 @@ func (s *splitter) sumColumns(g *group, neutrals map[int]ir.Atom) {
 		e := &ir.Sweep{Axis: s.Axis(s.sweep.Axis.Size)}
 		for _, m := range g.members {
 			op := s.sum(s.TypeOf(m.value).Row())
-			op.Neutral[0] = s.At(s.Rearrange(neutrals[m.position], inverse(m.perm)), j)
+			op.Neutral[0] = s.At(s.Rearrange(neutrals[m.position], ir.Inverse(m.perm)), j)
 			e.Reduces = append(e.Reduces, op)
 		}
 		e.Body = s.Nested(func() []ir.Atom {
-			stms := mapped(inner.Body.Stms, func(stm *ir.Stm) *ir.Stm {
-				certified := *stm
-				certified.Certs = slices.Concat(g.stm.Certs, stm.Certs)
-				return &certified
-			})
+			stms := mapped(inner.Body.Stms, func(stm *ir.Stm) *ir.Stm { return stm.After(g.stm.Certs) })
 			column := &ir.Body{Stms: stms, Results: inner.Body.Results}
 			return s.replay(g.stm, column, map[ir.Name]ir.Atom{s.sweep.Axis.Index.Name: e.Axis.Index.Atom(), inner.Axis.Index.Name: j})
 		})
@@ -120,12 +106,4 @@ func (s *splitter) sumColumns(g *group, neutrals map[int]ir.Atom) {
 	for i, m := range g.members {
 		s.Define(s.stm.Results[m.position:][:1], s.Rearrange(totals[i], m.perm))
 	}
-}
-
-func inverse(perm []int) []int {
-	out := make([]int, len(perm))
-	for i, d := range perm {
-		out[d] = i
-	}
-	return out
 }

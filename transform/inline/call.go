@@ -3,6 +3,7 @@ package inline
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/source"
 )
@@ -24,8 +25,7 @@ func instantiate(call *ir.Stm, callee *ir.Fun, fresh func() ir.Name) []*ir.Stm {
 		subst[callee.Params[i].Name] = arg
 	}
 	positions := map[source.Pos]source.Pos{}
-	m := ir.Substituter(subst)
-	m.OnDef = ir.Renamer(fresh, subst).OnDef
+	m := ir.Renamer(fresh, subst)
 	m.OnStm = func(original *ir.Stm) *ir.Stm {
 		stm := m.InStm(original)
 		if stm == original {
@@ -37,7 +37,8 @@ func instantiate(call *ir.Stm, callee *ir.Fun, fresh func() ir.Name) []*ir.Stm {
 			positions[stm.Pos] = pos
 		}
 		stm.Pos = pos
-		if takesAttrs(stm.Exp) {
+		// A source attribute means nothing on other statements.
+		if effects.Of(stm).Has(effects.Spawns | effects.Loops | effects.Calls) {
 			stm.Attrs = union(stm.Attrs, call.Attrs, "noinline")
 		}
 		return stm
@@ -49,22 +50,12 @@ func instantiate(call *ir.Stm, callee *ir.Fun, fresh func() ir.Name) []*ir.Stm {
 	}
 	for i, value := range body.Results {
 		var exp ir.Exp = &ir.Identity{Value: value}
-		if namesAny(call.Results[i].Type, call.Results[:i]) {
+		if call.Results[i].Type.HasSizeIn(call.Results[:i]) {
 			exp = &ir.Reshape{Array: value.Name}
 		}
 		stms = append(stms, &ir.Stm{Certs: call.Certs, Exp: exp, Results: call.Results[i : i+1 : i+1], Pos: call.Pos})
 	}
 	return stms
-}
-
-// takesAttrs reports whether a source attribute could mean anything on exp.
-func takesAttrs(exp ir.Exp) bool {
-	switch exp.(type) {
-	case *ir.Sweep, *ir.Scatter, *ir.For, *ir.While, *ir.Call:
-		return true
-	default:
-		return false
-	}
 }
 
 // union returns own and what is new in more, with one exception.
@@ -75,8 +66,4 @@ func union[T comparable](own, more []T, except T) []T {
 		}
 	}
 	return own
-}
-
-func namesAny(t ir.Type, params []ir.Param) bool {
-	return t.IsArray() && slices.ContainsFunc(params, func(p ir.Param) bool { return slices.Contains(t.Shape, p.Atom()) })
 }

@@ -2,6 +2,8 @@ package inline
 
 import (
 	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 )
 
@@ -44,27 +46,16 @@ type verdict struct {
 
 // judge decides by a function's simplified form whether its callers take it in.
 func (in *inliner) judge(n *calls.Node, simplified *ir.Fun) (v verdict) {
-	size, constructs, growth := 0, 0, scalarGrowth
-	w := ir.Walker{
-		OnStm: func(stm *ir.Stm) bool {
-			size++
-			switch e := stm.Exp.(type) {
-			case *ir.Sweep, *ir.Scatter:
-				constructs++
-			case *ir.Call:
-				v.expanded += in.verdicts[e.Fun].expanded
-			default:
-			}
-			return true
-		},
-		OnType: func(t ir.Type) bool {
-			if t.IsArray() {
-				growth = arrayGrowth
-			}
-			return false
-		},
+	code, growth := cost.SizeOf(simplified.Body), scalarGrowth
+	size, constructs := code.Statements, code.Constructs
+	if code.Effects.Has(effects.Arrays) || ir.HasArray(simplified.Params) || ir.HasArray(simplified.Results) {
+		growth = arrayGrowth
 	}
-	w.Fun(simplified)
+	ir.Each(simplified.Body, func(stm *ir.Stm) {
+		if call, ok := stm.Exp.(*ir.Call); ok {
+			v.expanded += in.verdicts[call.Fun].expanded
+		}
+	})
 	copies := len(n.Sites) - 1
 	grows := size*copies > growth || constructs > fewConstructs && constructs*copies > constructGrowth
 	asked := simplified.HasAttr("inline") && size*copies <= askedGrowth

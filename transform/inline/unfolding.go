@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 )
@@ -59,7 +60,7 @@ func arraysMade(stm *ir.Stm, byCallee map[string]int) (n int) {
 	if ir.IsControl(stm.Exp) {
 		return decidedSizes(stm.Results)
 	}
-	if aliasing := ir.AliasingOf(stm.Exp, nil); aliasing.Results != ir.Fresh || len(aliasing.Consumed) > 0 {
+	if effects.Of(stm).Has(effects.Views | effects.Consumes) {
 		return 0
 	}
 	for _, result := range stm.Results {
@@ -74,7 +75,7 @@ func arraysMade(stm *ir.Stm, byCallee map[string]int) (n int) {
 // are only views, a thread cannot call the function that has them.
 func decidedSizes(results []ir.Param) (n int) {
 	for i, result := range results {
-		if namesAny(result.Type, results[:i]) {
+		if result.Type.HasSizeIn(results[:i]) {
 			n++
 		}
 	}

@@ -42,16 +42,9 @@ type frame struct {
 }
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	globals := prog.Globals()
-	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		if fun.PerThread {
-			return fun, nil
-		}
-		a := &arranger{ctx: ctx, b: ir.BuilderFor(fun, globals), depth: map[ir.Name]int{}}
-		arranged := *fun
-		arranged.Body = a.body(fun.Body)
-		arranged.Names = a.b.Names()
-		return &arranged, nil
+	isKernel := func(stm *ir.Stm) bool { return ir.SpaceOf(stm.Exp) != nil }
+	return ctx.EachBody(prog, isKernel, func(b *ir.Builder, fun *ir.Fun) *ir.Body {
+		return (&arranger{ctx: ctx, b: b, depth: map[ir.Name]int{}}).body(fun.Body)
 	})
 }
 
@@ -62,12 +55,9 @@ func (a *arranger) declare(params ...ir.Param) {
 }
 
 func (a *arranger) body(body *ir.Body) *ir.Body {
-	return a.b.Body(func() []ir.Atom {
-		for _, stm := range body.Stms {
-			a.b.Emit(a.statement(stm))
-			a.declare(stm.Results...)
-		}
-		return body.Results
+	return a.b.Rebuild(body, func(stm *ir.Stm) {
+		a.b.Emit(a.statement(stm))
+		a.declare(stm.Results...)
 	})
 }
 
@@ -76,33 +66,28 @@ func (a *arranger) within(f *frame, body *ir.Body, binders ...ir.Param) *ir.Body
 	a.declare(binders...)
 	body = a.body(body)
 	a.around = a.around[:len(a.around)-1]
-	a.b.Splice(&ir.Body{Stms: f.before})
+	a.b.Emit(f.before...)
 	return body
 }
 
 func (a *arranger) statement(stm *ir.Stm) *ir.Stm {
-	changed := *stm
 	switch e := stm.Exp.(type) {
 	case *ir.If:
-		changed.Exp = &ir.If{Cond: e.Cond, Then: a.within(&frame{cond: e.Cond, taken: true}, e.Then), Else: a.within(&frame{cond: e.Cond}, e.Else)}
+		return stm.With(&ir.If{Cond: e.Cond, Then: a.within(&frame{cond: e.Cond, taken: true}, e.Then), Else: a.within(&frame{cond: e.Cond}, e.Else)})
 	case *ir.For:
-		loop := *e
-		loop.Body, changed.Exp = a.within(&frame{isLoop: true}, e.Body, append(slices.Clip(e.State), e.Index)...), &loop
+		return stm.With(ir.WithBody(e, a.within(&frame{isLoop: true}, e.Body, append(slices.Clip(e.State), e.Index)...)))
 	case *ir.While:
-		loop := *e
-		loop.Body, changed.Exp = a.within(&frame{isLoop: true}, e.Body, e.State...), &loop
+		return stm.With(ir.WithBody(e, a.within(&frame{isLoop: true}, e.Body, e.State...)))
 	default:
 		if space := ir.SpaceOf(e); len(space) > 0 && !ir.IsGroupKernel(e) {
 			return a.kernel(stm, space)
 		}
 		return stm
 	}
-	return &changed
 }
 
 func mayBeLong(elem prim.Type, row []ir.Atom) bool {
-	n, constant := cost.Elements(row)
-	return elem != prim.Unit && (!constant || n*int64(elem.Size()) >= longRow)
+	return elem != prim.Unit && !cost.AtMost(cost.Bytes(ir.Type{Elem: elem, Shape: row}), longRow-1)
 }
 
 // choice is what a kernel's first version would do.
@@ -120,7 +105,7 @@ func (a *arranger) kernel(stm *ir.Stm, space []ir.Axis) *ir.Stm {
 	}
 	m, isMap := stm.Exp.(*ir.SegMap)
 	if !isMap || m.Tile == nil || m.Tile.Rows == tiling.NoRows {
-		c.walks = walksIn(a.b, stm.Exp, space)
+		c.walks = walksIn(a.b, stm)
 	}
 	for _, w := range c.walks {
 		array := a.b.Lookup(w.array)
@@ -137,11 +122,7 @@ func (a *arranger) kernel(stm *ir.Stm, space []ir.Axis) *ir.Stm {
 	b := a.b
 	b.Pos = stm.Pos
 	version := func(e ir.Exp) []ir.Atom {
-		own := *stm
-		own.Exp = e
-		renamed := ir.Rename(&own, b.Fresh, nil)
-		b.Emit(renamed)
-		return ir.Atoms(renamed.Results)
+		return b.Inline(&ir.Body{Stms: []*ir.Stm{stm.With(e)}, Results: ir.Atoms(stm.Results)}, nil)
 	}
 	cond := a.worthwhile(c)
 	coalesced := b.Body(func() []ir.Atom {

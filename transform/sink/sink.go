@@ -42,7 +42,7 @@ func isDear(stm *ir.Stm) bool { return !cost.IsCheap(stm, effects.Scalar) }
 
 func (s *sinker) mustStay(stm *ir.Stm) bool {
 	read, reads := stm.Exp.(*ir.Index)
-	return reads && s.inside[read.Array] || ir.Is[*ir.Fold](stm) || !effects.Of(stm).Only(effects.Scalar|effects.Loads|effects.Loops)
+	return reads && s.inside[read.Array] || !effects.Of(stm).Only(effects.Scalar|effects.Loads|effects.Loops)
 }
 
 // arm collects, last first, the statements that move into one. The nil arm stands

@@ -3,6 +3,7 @@ package tile
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/tiling"
@@ -17,39 +18,27 @@ func contractProducts(body *ir.Body, plan *tiling.Plan) *ir.Body {
 		if loop == nil {
 			return stm
 		}
-		e, contracted := *loop.For(), *stm
-		e.Body, contracted.Exp = contractSums(e.State, m.Body(e.Body), plan), &e
-		return &contracted
+		e := *loop.For()
+		e.Body = contractSums(e.State, m.Body(e.Body), plan)
+		return stm.With(&e)
 	}
 	return m.Body(body)
 }
 
 func contractSums(state []ir.Param, body *ir.Body, plan *tiling.Plan) *ir.Body {
-	uses := map[ir.Name]int{}
-	w := ir.Walker{OnUse: func(name ir.Name) { uses[name]++ }}
-	w.Body(body)
-	stms := slices.Clone(body.Stms)
-	find := func(a ir.Atom, op prim.Op) (int, *ir.Apply) {
-		for i, stm := range stms {
-			if e, ok := stm.Exp.(*ir.Apply); ok && stm.Results[0].Name == a.Name && e.Op == op && len(stm.Certs) == 0 {
-				return i, e
-			}
-		}
-		return 0, nil
-	}
+	used, unchecked, stms := uses.In(body), uses.Definitions{}, slices.Clone(body.Stms)
+	unchecked.Add(slices.DeleteFunc(slices.Clone(stms), func(stm *ir.Stm) bool { return len(stm.Certs) > 0 })...)
 	for i, sum := range state {
-		if t := sum.Type.Elem; t != prim.F32 && t != prim.F64 {
-			continue
-		}
-		at, add := find(body.Results[i], prim.Add)
-		if add == nil || !slices.Contains(add.Args, sum.Atom()) {
+		add := unchecked.Apply(body.Results[i], prim.Add)
+		if add == nil || add.Type != prim.F32 && add.Type != prim.F64 || !slices.Contains(add.Args, sum.Atom()) {
 			continue
 		}
 		term := add.Args[1-slices.Index(add.Args, sum.Atom())]
-		if from, mul := find(term, prim.Mul); mul != nil && uses[term.Name] == 1 && plan.Variance(term.Name) == plan.ByPoint {
-			fused := *stms[at]
-			fused.Exp, stms[at] = &ir.Apply{Op: prim.Mad, Type: add.Type, Args: append(slices.Clip(mul.Args), sum.Atom())}, &fused
-			stms = slices.Delete(stms, from, from+1)
+		if mul := unchecked.Apply(term, prim.Mul); mul != nil && used[term.Name] == 1 && plan.Variance(term.Name) == plan.ByPoint {
+			at := slices.Index(stms, unchecked[body.Results[i].Name])
+			stms[at] = stms[at].With(&ir.Apply{Op: prim.Mad, Type: add.Type, Args: append(slices.Clip(mul.Args), sum.Atom())})
+			stms = slices.DeleteFunc(stms, func(stm *ir.Stm) bool { return stm == unchecked[term.Name] })
+			delete(unchecked, body.Results[i].Name)
 		}
 	}
 	return &ir.Body{Stms: stms, Results: body.Results}

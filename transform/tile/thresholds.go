@@ -24,24 +24,15 @@ func worthOf(plan *tiling.Plan) int64 {
 	return 1
 }
 
-// favourTiles scales the parallelism that thresholds are asked about, by the name of their answer.
-func (t *tiler) favourTiles(body *ir.Body) *ir.Body {
-	var m ir.Mapper
-	m.OnBody = func(body *ir.Body) *ir.Body {
-		return t.b.Body(func() []ir.Atom {
-			for _, stm := range body.Stms {
-				e, ok := stm.Exp.(*ir.Threshold)
-				if !ok || e.Version != ir.Outer || t.worth[stm.Results[0].Name] <= 1 {
-					t.b.Emit(m.Stm(stm))
-					continue
-				}
-				t.b.Pos = stm.Pos
-				scaled, threshold := *stm, *e
-				threshold.Parallelism, scaled.Exp = t.b.Apply(prim.Mul, e.Parallelism, ir.Int(t.worth[stm.Results[0].Name])), &threshold
-				t.b.Emit(&scaled)
-			}
-			return body.Results
-		})
+// favourTiles scales the parallelism that a threshold is asked about, if it guards a tiled kernel.
+func (t *tiler) favourTiles(stm *ir.Stm) (replaced bool) {
+	e, ok := stm.Exp.(*ir.Threshold)
+	if !ok || e.Version != ir.Outer || t.worth[stm.Results[0].Name] <= 1 {
+		return false
 	}
-	return m.Body(body)
+	t.b.Pos = stm.Pos
+	scaled := *e
+	scaled.Parallelism = t.b.Apply(prim.Mul, e.Parallelism, ir.Int(t.worth[stm.Results[0].Name]))
+	t.b.Emit(stm.With(&scaled))
+	return true
 }

@@ -23,15 +23,13 @@ type tiler struct {
 }
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	globals := prog.Globals()
-	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		t := &tiler{ctx: ctx, b: ir.BuilderFor(fun, globals), worth: map[ir.Name]int64{}}
-		tiled := *fun
-		if tiled.Body = t.body(fun.Body, 0); len(t.worth) > 0 {
-			tiled.Body = t.favourTiles(tiled.Body)
+	return ctx.EachBody(prog, ir.Is[*ir.For], func(b *ir.Builder, fun *ir.Fun) *ir.Body {
+		t := &tiler{ctx: ctx, b: b, worth: map[ir.Name]int64{}}
+		body := t.body(fun.Body, 0)
+		if len(t.worth) == 0 {
+			return body
 		}
-		tiled.Names = t.b.Names()
-		return &tiled, nil
+		return b.Rewrite(body, t.favourTiles)
 	})
 }
 
@@ -55,7 +53,7 @@ func (t *tiler) body(body *ir.Body, guard ir.Name) *ir.Body {
 
 func (t *tiler) kernel(stm *ir.Stm, kernel *ir.SegMap, guard ir.Name) *ir.Stm {
 	last := len(kernel.Space) - 1
-	if kernel.Group != nil || last < 0 || kernel.Space[last].Size.Is(1) || !slices.ContainsFunc(kernel.Body.Stms, isFor) {
+	if kernel.Group != nil || last < 0 || kernel.Space[last].Size.Is(1) || !slices.ContainsFunc(kernel.Body.Stms, ir.Is[*ir.For]) {
 		return stm
 	}
 	plan, rows := choose(kernel)
@@ -68,17 +66,12 @@ func (t *tiler) kernel(stm *ir.Stm, kernel *ir.SegMap, guard ir.Name) *ir.Stm {
 	}
 	t.note(stm, plan, describe(plan))
 	t.worth[guard] = max(t.worth[guard], worthOf(plan))
-	tiled, marked := *stm, *kernel
-	tiled.Exp, marked.Tile = &marked, &ir.Tile{Rows: rows}
+	marked := *kernel
+	marked.Tile = &ir.Tile{Rows: rows}
 	if plan.IsProduct() {
 		marked.Body = contractProducts(kernel.Body, plan)
 	}
-	return &tiled
-}
-
-func isFor(stm *ir.Stm) bool {
-	_, ok := stm.Exp.(*ir.For)
-	return ok
+	return stm.With(&marked)
 }
 
 // choose prefers the innermost axis that makes the kernel a product.
@@ -97,8 +90,7 @@ func (t *tiler) obstacle(kernel *ir.SegMap) string {
 	case ir.Contributes(kernel):
 		return "it writes to an accumulator"
 	case ir.Any(kernel.Body, func(stm *ir.Stm) bool {
-		_, calls := stm.Exp.(*ir.Call)
-		return (calls || effects.MayAllocate(t.b, stm) || ir.IsControl(stm.Exp)) && slices.ContainsFunc(stm.Results, large)
+		return (ir.Is[*ir.Call](stm) || effects.MayAllocate(t.b, stm) || ir.IsControl(stm.Exp)) && slices.ContainsFunc(stm.Results, large)
 	}):
 		return "each thread makes an array that is too large for its registers, or of no fixed size"
 	}
@@ -125,13 +117,12 @@ func (t *tiler) note(stm *ir.Stm, plan *tiling.Plan, text string) {
 	var shared []string
 	for _, loop := range plan.Loops {
 		for _, stage := range loop.Stages {
-			ir.Any(&ir.Body{Stms: stage.Stms}, func(stm *ir.Stm) bool {
+			ir.Each(&ir.Body{Stms: stage.Stms}, func(stm *ir.Stm) {
 				if effects.IsLoad(stm) {
 					if hint := t.b.Lookup(stm.Exp.(*ir.Index).Array).Hint; hint != "" && !slices.Contains(shared, hint) {
 						shared = append(shared, hint)
 					}
 				}
-				return false
 			})
 		}
 	}

@@ -54,21 +54,22 @@ func (f *fuser) body(body *ir.Body) *ir.Body {
 
 func countParallel(body *ir.Body) (n int) {
 	for _, stm := range body.Stms {
-		if _, _, ok := axisAndBody(stm); ok {
+		if ir.IsSOAC(stm.Exp) {
 			n++
 		}
 	}
 	return n
 }
 
-func axisAndBody(stm *ir.Stm) (axis ir.Axis, body *ir.Body, ok bool) {
+// axisAndBody returns no body unless a statement is a sweep or a scatter.
+func axisAndBody(stm *ir.Stm) (ir.Axis, *ir.Body) {
 	switch e := stm.Exp.(type) {
 	case *ir.Sweep:
-		return e.Axis, e.Body, true
+		return e.Axis, e.Body
 	case *ir.Scatter:
-		return e.Axis, e.Body, true
+		return e.Axis, e.Body
 	default:
-		return ir.Axis{}, nil, false
+		return ir.Axis{}, nil
 	}
 }
 

@@ -33,7 +33,7 @@ func (o *outputs) add(results []ir.Param, values []ir.Atom) {
 // build makes the statement of a group: the members' bodies in order, over the
 // axis of the last.
 func (p *plan) build(g *group, outer *ir.Body, position int) *ir.Stm {
-	axis, _, _ := axisAndBody(g.last)
+	axis, _ := axisAndBody(g.last)
 	sweep := &ir.Sweep{Axis: axis, Body: new(ir.Body)}
 	joint := &ir.Stm{Certs: g.certs, Exp: sweep, Attrs: g.last.Attrs, Pos: g.last.Pos}
 	rows := map[ir.Name]ir.Atom{}
@@ -51,13 +51,13 @@ func (p *plan) build(g *group, outer *ir.Body, position int) *ir.Stm {
 			joint.Exp = &ir.Scatter{Targets: targets, Axis: axis, Body: sweep.Body}
 			mapped.add(member.Results, body.Results)
 		case *ir.Sweep:
-			scans, folds := ir.OperandCount(e.Scans), ir.OperandCount(e.Scans)+ir.OperandCount(e.Reduces)
+			scans, folds := ir.OperandCount(e.Scans), e.Folded()
 			sweep.Scans, sweep.Reduces = append(sweep.Scans, e.Scans...), append(sweep.Reduces, e.Reduces...)
 			scanned.add(member.Results[:scans], body.Results[:scans])
 			reduced.add(member.Results[scans:folds], body.Results[scans:folds])
 			for k := folds; k < len(member.Results); k++ {
 				rows[member.Results[k].Name] = body.Results[k]
-				if p.products[member.Results[k].Name].lastUse > position {
+				if p.LastUse[member.Results[k].Name] > position {
 					mapped.add(member.Results[k:k+1], body.Results[k:k+1])
 				}
 			}
@@ -74,7 +74,7 @@ func (p *plan) build(g *group, outer *ir.Body, position int) *ir.Stm {
 // readingRows returns a member's body over another index, with the values in rows
 // in place of the arrays that would have been made of them.
 func readingRows(member *ir.Stm, index ir.Name, rows map[ir.Name]ir.Atom) *ir.Body {
-	axis, body, _ := axisAndBody(member)
+	axis, body := axisAndBody(member)
 	var m ir.Mapper
 	m.OnUse = func(name ir.Name) ir.Name {
 		if name == axis.Index.Name {
@@ -88,12 +88,10 @@ func readingRows(member *ir.Stm, index ir.Name, rows map[ir.Name]ir.Atom) *ir.Bo
 		if !fused {
 			return stm
 		}
-		rest := stm.Exp.(*ir.Index).Slice[1:]
-		stm = new(*stm)
-		if stm.Exp = (&ir.Identity{Value: row}); len(rest) > 0 {
-			stm.Exp = &ir.Index{Array: row.Name, Slice: rest}
+		if rest := stm.Exp.(*ir.Index).Slice[1:]; len(rest) > 0 {
+			return stm.With(&ir.Index{Array: row.Name, Slice: rest})
 		}
-		return stm
+		return stm.With(&ir.Identity{Value: row})
 	}
 	return m.Body(body)
 }

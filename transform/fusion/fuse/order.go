@@ -3,6 +3,7 @@ package fuse
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 )
 
@@ -27,17 +28,12 @@ func withLateArithmetic(body *ir.Body) *ir.Body {
 		}
 	}
 	for _, stm := range body.Stms {
-		switch stm.Exp.(type) {
-		case *ir.Apply, *ir.Convert:
-			if slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return swept[name] || waiting[name] != nil }) {
-				waiting[stm.Results[0].Name] = stm
-				continue
-			}
-		case *ir.Sweep:
-			for _, result := range stm.Results {
-				swept[result.Name] = true
-			}
-		default:
+		if effects.IsArithmetic(stm.Exp) && slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return swept[name] || waiting[name] != nil }) {
+			waiting[stm.Results[0].Name] = stm
+			continue
+		}
+		for _, result := range stm.Results {
+			swept[result.Name] = ir.Is[*ir.Sweep](stm)
 		}
 		emit(stm)
 	}

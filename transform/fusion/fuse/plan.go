@@ -3,6 +3,8 @@ package fuse
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/uses"
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 )
 
@@ -21,8 +23,8 @@ const maxSideBySide = 16
 type group struct {
 	// into is the group that has taken this one over.
 	into *group
-	// closed is set once it can sink no further.
-	closed bool
+	// limit is the first position to which it cannot sink.
+	limit int
 	// members are positions, in no order.
 	members []int
 	last    *ir.Stm
@@ -45,6 +47,9 @@ func (g *group) current() *group {
 	return g
 }
 
+// close keeps a group where it is.
+func (g *group) close() { g.limit = 0 }
+
 func (g *group) onlyMaps() bool { return !g.scans && !g.reduces }
 
 func (g *group) absorb(p *group) {
@@ -53,6 +58,7 @@ func (g *group) absorb(p *group) {
 		g.members, p.members = p.members, g.members
 	}
 	g.members, g.certs = append(g.members, p.members...), append(p.certs, g.certs...)
+	g.limit = min(g.limit, p.limit)
 	g.lastUse, g.results = max(g.lastUse, p.lastUse), g.results+p.results
 	g.scans, g.reduces = g.scans || p.scans, g.reduces || p.reduces
 	g.ordered, g.nested = g.ordered || p.ordered, g.nested || p.nested
@@ -60,6 +66,7 @@ func (g *group) absorb(p *group) {
 
 // plan divides the sweeps and scatters of a body into groups.
 type plan struct {
+	uses.Lifetimes
 	products map[ir.Name]*product
 	// groups has the group that each position started, if any.
 	groups []*group
@@ -67,24 +74,16 @@ type plan struct {
 }
 
 func (f *fuser) plan(body *ir.Body, direction direction) *plan {
-	summaries, products := f.summarise(body)
-	p := &plan{products: products, groups: make([]*group, len(body.Stms))}
-	readers := map[ir.Name][]*group{}
+	p := &plan{Lifetimes: uses.LifetimesIn(body, f.classes, f.funs), products: map[ir.Name]*product{}, groups: make([]*group, len(body.Stms))}
 	lastReader, lastReduction := map[ir.Name]*group{}, map[ir.Atom]*group{}
 	for position, stm := range body.Stms {
-		s := &summaries[position]
-		for _, class := range s.consumes {
-			for _, reader := range readers[class] {
-				reader.current().closed = true
-			}
-			delete(readers, class)
-		}
+		s := p.summarise(stm, position)
 		for _, name := range s.others {
-			p.makerOf(name).closed = true
+			p.makerOf(name).close()
 		}
 		for _, name := range s.inputs {
-			if made := products[name]; made != nil && (!made.mapped || direction == sideBySide) {
-				p.makerOf(name).closed = true
+			if made := p.products[name]; made != nil && (!made.mapped || direction == sideBySide) {
+				p.makerOf(name).close()
 			}
 		}
 		g := p.start(stm, position, s)
@@ -93,19 +92,16 @@ func (f *fuser) plan(body *ir.Body, direction direction) *plan {
 		}
 		for _, name := range s.inputs {
 			if direction == sideBySide {
-				p.joinNeighbour(g, lastReader[name])
+				p.joinNeighbour(g, lastReader[name], position)
 				lastReader[name] = g
-			} else if products[name] != nil {
+			} else if p.products[name] != nil {
 				p.joinProducer(g, p.makerOf(name), position)
 			}
 		}
 		// Reductions have no arrays to keep alive, so they are joined just to save launches.
 		if direction == sideBySide && onlyReduces(stm) {
-			p.joinNeighbour(g, lastReduction[g.width])
+			p.joinNeighbour(g, lastReduction[g.width], position)
 			lastReduction[g.width] = g
-		}
-		for _, class := range s.reads {
-			readers[class] = append(readers[class], g)
 		}
 	}
 	return p
@@ -118,12 +114,12 @@ func onlyReduces(stm *ir.Stm) bool {
 
 func (p *plan) makerOf(name ir.Name) *group { return p.groups[p.products[name].maker].current() }
 
-func (p *plan) start(stm *ir.Stm, position int, s *summary) *group {
-	axis, _, ok := axisAndBody(stm)
-	if !ok {
+func (p *plan) start(stm *ir.Stm, position int, s summary) *group {
+	axis, body := axisAndBody(stm)
+	if body == nil {
 		return nil
 	}
-	g := &group{members: []int{position}, last: stm, width: axis.Size, results: len(stm.Results), nested: s.nested}
+	g := &group{members: []int{position}, limit: p.Overwritten[position], last: stm, width: axis.Size, results: len(stm.Results), nested: s.nested}
 	p.groups[position] = g
 	sweep, ok := stm.Exp.(*ir.Sweep)
 	if !ok {
@@ -134,7 +130,7 @@ func (p *plan) start(stm *ir.Stm, position int, s *summary) *group {
 	g.scans, g.reduces = len(sweep.Scans) > 0, len(sweep.Reduces) > 0
 	g.ordered = slices.ContainsFunc(sweep.Reduces, func(op *ir.Operator) bool { return !op.Commutative })
 	for _, result := range stm.Results {
-		g.lastUse = max(g.lastUse, p.products[result.Name].lastUse)
+		g.lastUse = max(g.lastUse, p.LastUse[result.Name])
 	}
 	return g
 }
@@ -146,7 +142,7 @@ func (p *plan) join(g, other *group) {
 
 // joinProducer sinks a producer into the consumer at position, or else closes it.
 func (p *plan) joinProducer(g, producer *group, position int) {
-	if producer == g || producer.closed {
+	if producer == g || producer.limit <= position {
 		return
 	}
 	vanishes := producer.onlyMaps() && producer.lastUse <= position
@@ -156,7 +152,7 @@ func (p *plan) joinProducer(g, producer *group, position int) {
 		g.scans && producer.reduces, g.reduces && producer.scans,
 		g.nested && !producer.onlyMaps(),
 		producer.width != g.width && (!vanishes || !p.alwaysReads(g, producer)):
-		producer.closed = true
+		producer.close()
 	default:
 		p.join(g, producer)
 	}
@@ -166,16 +162,13 @@ func (p *plan) joinProducer(g, producer *group, position int) {
 // index, under no checks but those made before it starts. Then the producer is at
 // least as wide, even if its width has another name, as after a size coercion.
 func (p *plan) alwaysReads(g, producer *group) bool {
-	axis, body, _ := axisAndBody(g.last)
-	inner := map[ir.Name]bool{}
+	axis, body := axisAndBody(g.last)
+	inside := variance.BoundIn(body)
 	for _, stm := range body.Stms {
 		if array := readsAt(stm, axis.Index.Name); p.products[array] != nil && p.makerOf(array) == producer &&
-			!slices.ContainsFunc(stm.Certs, func(cert ir.Name) bool { return inner[cert] }) {
+			!slices.ContainsFunc(stm.Certs, inside.Has) {
 			g.certs = append(g.certs, stm.Certs...)
 			return true
-		}
-		for _, result := range stm.Results {
-			inner[result.Name] = true
 		}
 	}
 	return false
@@ -183,12 +176,12 @@ func (p *plan) alwaysReads(g, producer *group) bool {
 
 // joinNeighbour joins sweeps with an input in common, if one kind of kernel suits
 // them both.
-func (p *plan) joinNeighbour(g, neighbour *group) {
+func (p *plan) joinNeighbour(g, neighbour *group, position int) {
 	if neighbour == nil {
 		return
 	}
 	n := neighbour.current()
-	if n != g && !n.closed && n.width == g.width && slices.Equal(n.last.Attrs, g.last.Attrs) &&
+	if n != g && position < n.limit && n.width == g.width && slices.Equal(n.last.Attrs, g.last.Attrs) &&
 		!n.nested && !g.nested && n.scans == g.scans && n.ordered == g.ordered &&
 		n.scatters == g.scatters && n.combines == g.combines && n.results+g.results <= maxSideBySide {
 		p.join(g, n)

@@ -3,6 +3,8 @@ package pull
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -10,16 +12,14 @@ import (
 
 // element is the code that computes one element of a product, from its indices.
 type element struct {
-	indices []ir.Name
+	indices []ir.Atom
 	stms    []*ir.Stm
 	// certs are those of the inner maps.
 	certs []ir.Name
 	value ir.Atom
 
-	// size counts all statements, and reads are among them.
-	size               int
-	reads              []*ir.Index
-	fails, loops, dear bool
+	cost.Size
+	reads []*ir.Index
 }
 
 // maxElement bounds the code of an element. The simplifier can share that much, as it
@@ -30,9 +30,14 @@ const maxElement = 100
 // sequential code on scalars.
 func elementOf(stm *ir.Stm, result ir.Name) *element {
 	code := new(element)
-	if !code.enter(stm, result) || code.size > maxElement {
+	if !code.enter(stm, result) || code.Statements > maxElement {
 		return nil
 	}
+	ir.Each(code.body(), func(stm *ir.Stm) {
+		if read, ok := stm.Exp.(*ir.Index); ok {
+			code.reads = append(code.reads, read)
+		}
+	})
 	return code
 }
 
@@ -41,9 +46,7 @@ func (code *element) enter(stm *ir.Stm, result ir.Name) bool {
 	if body == nil || len(body.Stms) > 4*maxElement {
 		return false
 	}
-	for _, a := range space {
-		code.indices = append(code.indices, a.Index.Name)
-	}
+	code.indices = append(code.indices, ir.Indices(space)...)
 	at := slices.Index(ir.Names(stm.Results), result)
 	code.value = body.Results[at]
 	needed := uses.NeededFor(body, code.value)
@@ -55,7 +58,7 @@ func (code *element) enter(stm *ir.Stm, result ir.Name) bool {
 	}
 	// What comes before the inner map will be repeated for each of its elements.
 	inner := needed[len(needed)-1]
-	if !code.add(needed[:len(needed)-1]) || code.loops || code.dear {
+	if !code.add(needed[:len(needed)-1]) || code.loops() || code.Dearest > prim.Simple {
 		return false
 	}
 	code.certs = append(code.certs, inner.Certs...)
@@ -63,34 +66,19 @@ func (code *element) enter(stm *ir.Stm, result ir.Name) bool {
 }
 
 func (code *element) add(stms []*ir.Stm) bool {
+	if !effects.Only(&ir.Body{Stms: stms}, effects.Straight|effects.Loops) {
+		return false
+	}
 	for _, stm := range stms {
 		if len(code.certs) > 0 {
-			stm = new(*stm)
-			stm.Certs = slices.Concat(stm.Certs, code.certs)
+			stm = stm.After(code.certs)
 		}
 		code.stms = append(code.stms, stm)
 	}
-	return !ir.Any(&ir.Body{Stms: stms}, func(stm *ir.Stm) bool { return !code.measure(stm) })
+	code.Size = cost.SizeOf(code.body())
+	return true
 }
 
-func (code *element) measure(stm *ir.Stm) bool {
-	code.size++
-	switch e := stm.Exp.(type) {
-	case *ir.Identity, *ir.Convert, *ir.Bitcast, *ir.If:
-	case *ir.Apply:
-		code.dear = code.dear || e.Op.Cost() > prim.Simple
-	case *ir.Index:
-		code.reads = append(code.reads, e)
-	case *ir.Assert:
-		code.fails = true
-	case *ir.For, *ir.While:
-		code.loops = true
-	default:
-		return false
-	}
-	return !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() })
-}
-
-func (code *element) isOwnIndex(read *ir.Index) bool {
-	return slices.EqualFunc(read.Slice, code.indices, func(d ir.DimIndex, index ir.Name) bool { return d == ir.At(ir.Var(index)) })
-}
+func (code *element) body() *ir.Body { return &ir.Body{Stms: code.stms} }
+func (code *element) loops() bool    { return code.Effects.Has(effects.Loops) }
+func (code *element) fails() bool    { return code.Effects.Has(effects.Asserts) }

@@ -3,12 +3,13 @@ package pull
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// maxTrivial bounds the statements of an element that may be computed many times.
-const maxTrivial = 5
+// maxTrivial bounds the instructions of an element that may be computed many times.
+const maxTrivial = 6
 
 // choose decides which reads are replaced, and reports whether any is.
 func (p *puller) choose() bool {
@@ -79,7 +80,7 @@ func (p *puller) isReadOnce(products []*product) bool {
 	for _, made := range products {
 		at := made.sites[0]
 		if len(made.sites) > 1 || at.body != first.body || !slices.Equal(at.read.Slice, first.read.Slice) ||
-			!slices.EqualFunc(at.views, first.views, isSameView) || at.code.fails && !p.readsAll(at) {
+			!slices.EqualFunc(at.views, first.views, isSameView) || at.code.fails() && !p.readsAll(at) {
 			return false
 		}
 		for _, read := range at.code.reads {
@@ -96,21 +97,16 @@ func (p *puller) isReadOnce(products []*product) bool {
 			wanted = append(wanted, l.index)
 		}
 	}
-	inOrder := slices.Equal(indices, wanted) && !slices.ContainsFunc(first.views, isTranspose)
+	inOrder := slices.Equal(indices, wanted) && !slices.ContainsFunc(first.views, ir.Is[*ir.Rearrange])
 	slices.Sort(indices)
 	slices.Sort(wanted)
-	loops := slices.ContainsFunc(products, func(made *product) bool { return made.sites[0].code.loops })
+	loops := slices.ContainsFunc(products, func(made *product) bool { return made.sites[0].code.loops() })
 	// The host would wait for each element that it reads, and a loop over arrays is
 	// tiled and laid out best in a map of its own.
 	if len(wanted) == 0 && (loops || len(reads) > 1) || loops && len(reads) > len(products) {
 		return false
 	}
 	return distinct && slices.Equal(slices.Compact(indices), wanted) && (inOrder || len(reads) <= len(products) && !loops)
-}
-
-func isTranspose(view *ir.Stm) bool {
-	_, is := view.Exp.(*ir.Rearrange)
-	return is
 }
 
 func isSameView(a, b *ir.Stm) bool {
@@ -130,7 +126,7 @@ func (p *puller) readsAll(at *site) bool {
 			return false
 		}
 	}
-	return len(around) > 0 && !slices.ContainsFunc(at.views, isTranspose)
+	return len(around) > 0 && !slices.ContainsFunc(at.views, ir.Is[*ir.Rearrange])
 }
 
 // indicesOf returns the indices around a site that choose its element, outermost
@@ -148,7 +144,7 @@ func (p *puller) indicesOf(at *site) (indices []ir.Name, distinct bool) {
 			indices = append(indices, a.Name)
 			return true
 		}
-		e := p.arithmetic(a)
+		e := p.defs.Apply(a, prim.Add, prim.Sub, prim.Mul)
 		switch {
 		case e == nil || steps == 0:
 			return false
@@ -157,8 +153,8 @@ func (p *puller) indicesOf(at *site) (indices []ir.Name, distinct bool) {
 		}
 		// As in row*m + j, for a j that is below m.
 		for i, j := range e.Args {
-			row, l := p.arithmetic(e.Args[1-i]), levelOf(j)
-			if e.Op == prim.Add && l >= 0 && row != nil && row.Op == prim.Mul && slices.Contains(row.Args, at.around[l].size) {
+			row, l := p.defs.Apply(e.Args[1-i], prim.Mul), levelOf(j)
+			if e.Op == prim.Add && l >= 0 && row != nil && slices.Contains(row.Args, at.around[l].size) {
 				return follow(e.Args[1-i], steps-1) && follow(j, 0)
 			}
 		}
@@ -171,26 +167,15 @@ func (p *puller) indicesOf(at *site) (indices []ir.Name, distinct bool) {
 // maxSteps is how far an index is followed.
 const maxSteps = 6
 
-func (p *puller) arithmetic(a ir.Atom) *ir.Apply {
-	if def := p.defs[max(a.Name, 0)]; def != nil {
-		if e, ok := def.Exp.(*ir.Apply); ok && (e.Op == prim.Add || e.Op == prim.Sub || e.Op == prim.Mul) {
-			return e
-		}
-	}
-	return nil
-}
-
+// isTrivial reports whether an element is hardly dearer to compute than to read.
 func (p *puller) isTrivial(made *product) bool {
 	code := made.sites[0].code
-	if !made.maker.onHost || code.size > maxTrivial || code.fails || code.loops || code.dear || len(code.reads) > 1 {
+	if !made.maker.onHost || code.fails() || code.loops() || len(code.reads) > 1 ||
+		len(code.reads) == 1 && !ir.IsPoint(code.reads[0].Slice, code.indices) {
 		return false
 	}
-	for _, read := range code.reads {
-		if !code.isOwnIndex(read) || p.b.Lookup(read.Array).Type.Elem.Size() > p.b.Lookup(made.name).Type.Elem.Size() {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(made.sites, p.isReused)
+	takes, bytes := cost.Of(code.body()), p.b.Lookup(made.name).Type.Elem.Size()
+	return cost.AtMost(takes.Work, maxTrivial) && cost.AtMost(takes.Loaded, int64(bytes)) && !slices.ContainsFunc(made.sites, p.isReused)
 }
 
 // isReused reports whether a kernel reads the same element for many values of an
@@ -201,16 +186,9 @@ func (p *puller) isReused(at *site) bool {
 		if inKernel = inKernel || l.kind == axis; !inKernel || l.kind == arm || l.size.Is(1) {
 			continue
 		}
-		if !slices.ContainsFunc(at.read.Slice, func(d ir.DimIndex) bool { return p.dependsOn(d.Start.Name, l.index, maxSteps) }) {
+		if !slices.ContainsFunc(at.read.Slice, func(d ir.DimIndex) bool { return p.values.Varies(d.Start, l.index) }) {
 			return true
 		}
 	}
 	return false
-}
-
-func (p *puller) dependsOn(name, index ir.Name, steps int) bool {
-	if name <= 0 || name == index || steps == 0 || p.defs[name] == nil {
-		return name == index && index != 0
-	}
-	return slices.ContainsFunc(ir.Free(p.defs[name].Exp), func(input ir.Name) bool { return p.dependsOn(input, index, steps-1) })
 }

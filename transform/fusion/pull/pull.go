@@ -4,8 +4,10 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/uses"
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/fusion/fuse"
 	"github.com/futhgo/futhgo/transform/simplify"
@@ -34,11 +36,11 @@ func Fun(fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir
 		if !slices.ContainsFunc(s.maps, (*producer).isOnlyRead) {
 			break
 		}
-		p := &puller{survey: s, b: ir.BuilderFor(fun, globals), classes: alias.ClassesOf(fun, funs)}
+		p := newPuller(s, fun, globals)
 		if !p.choose() {
 			break
 		}
-		fun = simplify.Fun(p.rewrite(fun), funs, globals)
+		fun = simplify.Fun(p.b.Finish(fun, p.b.Rewrite(fun.Body, p.replace)), funs, globals)
 	}
 	return fun
 }
@@ -48,90 +50,64 @@ type puller struct {
 	b       *ir.Builder
 	classes *alias.Classes
 	chosen  map[*ir.Stm]*site
+	// defs has the arithmetic and the loads, which values follows.
+	defs   uses.Definitions
+	values *variance.Table
 }
 
-// rewrite leaves the maps in place, as dead code.
-func (p *puller) rewrite(fun *ir.Fun) *ir.Fun {
-	var m ir.Mapper
-	m.OnBody = func(body *ir.Body) *ir.Body {
-		return p.b.Body(func() []ir.Atom {
-			for _, stm := range body.Stms {
-				if at := p.chosen[stm]; at != nil {
-					p.compute(at)
-					continue
-				}
-				p.b.Emit(m.Stm(stm))
-				if made := p.producers[stm]; made != nil {
-					for _, view := range made.flatViews {
-						p.b.Emit(view)
-					}
-				}
-			}
-			return body.Results
-		})
+func newPuller(s *survey, fun *ir.Fun, globals map[ir.Name]ir.Param) *puller {
+	defs := uses.Definitions{}
+	ir.Each(fun.Body, func(stm *ir.Stm) {
+		if effects.Of(stm).Only(effects.Computes | effects.Loads) {
+			defs.Add(stm)
+		}
+	})
+	values := variance.New(func(ir.Name) bool { return true }, defs)
+	return &puller{survey: s, b: ir.BuilderFor(fun, globals), classes: alias.ClassesOf(fun, s.funs), defs: defs, values: values}
+}
+
+// replace leaves the maps in place, as dead code.
+func (p *puller) replace(stm *ir.Stm) (replaced bool) {
+	if made := p.producers[stm]; made != nil {
+		p.b.Emit(made.flatViews...)
+	} else if at := p.chosen[stm]; at != nil {
+		p.compute(at)
+		return true
 	}
-	out := *fun
-	out.Body = m.Body(fun.Body)
-	out.Names = p.b.Names()
-	return &out
+	return false
 }
 
 // compute emits the code of an element in place of its read.
 func (p *puller) compute(at *site) {
 	code, certs := at.code, slices.Concat(at.stm.Certs, at.of.maker.stm.Certs)
 	p.b.Pos = at.stm.Pos
-	var indices []ir.Atom
-	for _, d := range at.read.Slice {
-		indices = append(indices, d.Start)
-	}
+	indices := ir.Starts(at.read.Slice)
 	var flat ir.Atom
 	for _, view := range slices.Backward(at.views) {
 		certs = append(certs, view.Certs...)
 		switch e := view.Exp.(type) {
 		case *ir.Rearrange:
-			original := make([]ir.Atom, len(indices))
-			for i, dim := range e.Perm {
-				original[dim] = indices[i]
-			}
-			indices = original
+			indices = ir.Permuted(indices, ir.Inverse(e.Perm))
 		case *ir.Reshape:
-			flat = p.linear(indices, view.Results[0].Type.Shape)
-			indices = p.split(flat, p.b.Lookup(e.Array).Type.Shape)
+			flat = p.b.Ravel(indices, view.Results[0].Type.Shape)
+			indices = p.b.Unravel(flat, p.b.Lookup(e.Array).Type.Shape)
 		default:
 		}
 	}
 	names := map[ir.Name]ir.Atom{}
 	for d, index := range code.indices {
-		names[index] = indices[d]
+		names[index.Name] = indices[d]
 	}
 	rename := ir.Renamer(p.b.Fresh, names)
 	for _, original := range code.stms {
-		stm := new(*rename.Stm(original))
+		stm := rename.Stm(original).After(certs)
 		if view := at.of.maker.flatViewFor[original]; view != 0 && at.isFlattened() {
 			stm.Exp = &ir.Index{Array: view, Slice: []ir.DimIndex{ir.At(flat)}}
 		}
-		stm.Certs = slices.Concat(stm.Certs, certs)
 		p.b.Emit(stm)
 	}
 	result := ir.Substitute(&ir.Stm{Certs: code.certs, Exp: &ir.Identity{Value: code.value}}, names)
 	p.b.Emit(&ir.Stm{Certs: slices.Concat(result.Certs, certs), Exp: result.Exp, Results: at.stm.Results, Pos: at.stm.Pos})
-}
-
-func (p *puller) linear(indices, shape []ir.Atom) ir.Atom {
-	flat := indices[0]
-	for d := 1; d < len(shape); d++ {
-		flat = p.b.Apply(prim.Add, p.b.Apply(prim.Mul, flat, shape[d]), indices[d])
-	}
-	return flat
-}
-
-func (p *puller) split(flat ir.Atom, shape []ir.Atom) []ir.Atom {
-	indices := make([]ir.Atom, len(shape))
-	for d := len(shape) - 1; d > 0; d-- {
-		indices[d], flat = p.b.Apply(prim.Rem, flat, shape[d]), p.b.Apply(prim.Quot, flat, shape[d])
-	}
-	indices[0] = flat
-	return indices
 }
 
 // flattenInputs plans flat views of the arrays that a flattened map reads at its own
@@ -140,7 +116,7 @@ func (p *puller) flattenInputs(at *site) {
 	maker, shape := at.of.maker, p.b.Lookup(at.of.name).Type.Shape
 	for _, stm := range at.code.stms {
 		read, ok := stm.Exp.(*ir.Index)
-		if !ok || !at.code.isOwnIndex(read) || maker.flatViewFor[stm] != 0 || p.isView[read.Array] {
+		if !ok || !ir.IsPoint(read.Slice, at.code.indices) || maker.flatViewFor[stm] != 0 || p.isView[read.Array] {
 			continue
 		}
 		if t := p.b.Lookup(read.Array).Type; slices.Equal(t.Shape, shape) {

@@ -3,6 +3,7 @@ package pull
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 )
 
@@ -19,7 +20,7 @@ type producer struct {
 	onHost         bool
 	// receives is set once something is pulled into it.
 	receives bool
-	// flatViews follow it, and flatViewFor has the one that serves a read in it.
+	// flatViews precede it, and flatViewFor has the one that serves a read in it.
 	flatViews   []*ir.Stm
 	flatViewFor map[*ir.Stm]ir.Name
 }
@@ -58,11 +59,7 @@ type site struct {
 
 // isFlattened reports whether the row-major number of the element is at hand.
 func (s *site) isFlattened() bool {
-	if len(s.views) == 0 {
-		return false
-	}
-	_, reshapes := s.views[0].Exp.(*ir.Reshape)
-	return reshapes
+	return len(s.views) > 0 && ir.Is[*ir.Reshape](s.views[0])
 }
 
 // level is a reason for code to run other than once.
@@ -92,8 +89,7 @@ type survey struct {
 	producers map[*ir.Stm]*producer
 	accesses  map[ir.Name]access
 	isView    map[ir.Name]bool
-	// defs has the statement of each local scalar, and bornAt the number of a binder.
-	defs   []*ir.Stm
+	// bornAt has the number of the statement that binds each name.
 	bornAt []int
 	// consumptions are in program order.
 	consumptions []consumption
@@ -114,7 +110,7 @@ type consumption struct {
 func surveyOf(fun *ir.Fun, funs map[string]*ir.Fun) *survey {
 	s := &survey{
 		funs: funs, producers: map[*ir.Stm]*producer{}, accesses: map[ir.Name]access{}, isView: map[ir.Name]bool{},
-		defs: make([]*ir.Stm, fun.Names+1), bornAt: make([]int, fun.Names+1),
+		bornAt: make([]int, fun.Names+1),
 	}
 	s.walker = ir.Walker{
 		OnDef:  func(name ir.Name) { s.bornAt[name] = s.clock },
@@ -159,11 +155,9 @@ func (s *survey) stm(stm *ir.Stm, body *ir.Body) {
 	s.walker.ParamList(stm.Results)
 	switch e := stm.Exp.(type) {
 	case *ir.Apply, *ir.Convert:
-		s.defs[stm.Results[0].Name] = stm
 		return
 	case *ir.Index:
 		if stm.Results[0].Type.IsScalar() {
-			s.defs[stm.Results[0].Name] = stm
 			s.noteRead(stm, e, body)
 			return
 		}
@@ -216,23 +210,16 @@ func (s *survey) noteRead(stm *ir.Stm, read *ir.Index, body *ir.Body) {
 }
 
 func levelsIn(stm *ir.Stm) (levels []level) {
-	space := ir.SpaceOf(stm.Exp)
-	switch e := stm.Exp.(type) {
-	case *ir.If:
+	does, axes := effects.Of(stm), ir.AxesOf(stm.Exp)
+	switch {
+	case does.Has(effects.Branches):
 		return []level{{kind: arm}}
-	case *ir.For:
-		return []level{{kind: sequential, index: e.Index.Name, size: e.Trips}}
-	case *ir.Fold:
-		return []level{{kind: sequential, index: e.Axis.Index.Name, size: e.Axis.Size}}
-	case *ir.While:
+	case does.Has(effects.Loops) && axes == nil:
 		return []level{{kind: sequential}}
-	case *ir.Sweep:
-		space = []ir.Axis{e.Axis}
-	case *ir.Scatter:
-		space = []ir.Axis{e.Axis}
-	default:
+	case does.Has(effects.Loops):
+		return []level{{kind: sequential, index: axes[0].Index.Name, size: axes[0].Size}}
 	}
-	for _, a := range space {
+	for _, a := range axes {
 		if a.Size.Is(1) {
 			a.Index.Name = 0
 		}

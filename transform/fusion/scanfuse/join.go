@@ -14,9 +14,7 @@ func (f *fuser) valuesOf(scan *ir.SegScan, values []ir.Atom, space []ir.Axis) *i
 	for d, axis := range scan.Space {
 		names[axis.Index.Name] = space[d].Index.Atom()
 	}
-	body := ir.Rename(&ir.Body{Stms: uses.NeededFor(scan.Body, values...), Results: values}, f.b.Fresh, names)
-	f.b.DeclareAll(body)
-	return body
+	return ir.Renamed(f.b, &ir.Body{Stms: uses.NeededFor(scan.Body, values...), Results: values}, names)
 }
 
 func (f *fuser) newLast(array ir.Param) ir.Param {
@@ -32,7 +30,7 @@ func (f *fuser) reduceEarly(p *pair, lasts map[ir.Name]ir.Name) {
 	reduce := &ir.SegReduce{Space: []ir.Axis{f.b.Axis(ir.Int(1)), f.b.Axis(scan.Space[0].Size)}}
 	for _, op := range scan.Ops {
 		own := *ir.Rename(op, f.b.Fresh, nil)
-		own.Commutative = own.Commutative || commutes(op)
+		own.Commutative = own.Commutative || op.Primitives() != nil
 		reduce.Ops = append(reduce.Ops, &own)
 	}
 	operands := ir.OperandCount(scan.Ops)
@@ -43,22 +41,6 @@ func (f *fuser) reduceEarly(p *pair, lasts map[ir.Name]ir.Name) {
 		lasts[array.Name] = totals[i].Name
 	}
 	f.b.Emit(&ir.Stm{Certs: p.scan.Certs, Exp: reduce, Results: totals, Pos: p.scan.Pos})
-}
-
-// commutes recognises an operator on integers or bools that works part by part.
-func commutes(op *ir.Operator) bool {
-	for i, result := range op.Body.Results {
-		at := slices.IndexFunc(op.Body.Stms, func(stm *ir.Stm) bool { return stm.Results[0].Name == result.Name })
-		if at < 0 {
-			return false
-		}
-		e, ok := op.Body.Stms[at].Exp.(*ir.Apply)
-		if !ok || !slices.Contains([]prim.Op{prim.Add, prim.Mul, prim.Min, prim.Max, prim.And, prim.Or, prim.Xor}, e.Op) ||
-			!slices.Contains(e.Args, op.Left[i].Atom()) || !slices.Contains(e.Args, op.Right[i].Atom()) {
-			return false
-		}
-	}
-	return true
 }
 
 // joint is a kernel in the making.
@@ -93,17 +75,14 @@ func (f *fuser) join(p *pair, consumer *ir.Stm, lasts map[ir.Name]ir.Name) {
 	reading.OnStm = func(stm *ir.Stm) *ir.Stm {
 		if read, ok := stm.Exp.(*ir.Index); ok {
 			if i := slices.Index(ir.Names(p.scan.Results), read.Array); i >= 0 {
-				return &ir.Stm{Certs: stm.Certs, Exp: &ir.Identity{Value: values[i]}, Results: stm.Results, Pos: stm.Pos}
+				return stm.With(&ir.Identity{Value: values[i]})
 			}
 		}
 		return reading.InStm(stm)
 	}
 
 	j := &joint{fuser: f, certs: certs, kernel: &ir.SegScatter{Space: space, Scan: prefix}}
-	var point []ir.Atom
-	for _, axis := range space {
-		point = append(point, axis.Index.Atom())
-	}
+	point := ir.Indices(space)
 	var body *ir.Body
 	if e, ok := consumer.Exp.(*ir.SegScatter); ok {
 		body = reading.Body(e.Body)

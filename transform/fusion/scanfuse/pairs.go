@@ -3,6 +3,8 @@ package scanfuse
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -13,10 +15,8 @@ type pair struct {
 	scan               *ir.Stm
 	scanAt, consumerAt int
 	// fates has one for each result of the scan.
-	fates []fate
-	// overwrittenAt is the first statement that consumes an input of the scan.
-	overwrittenAt int
-	refused       bool
+	fates   []fate
+	refused bool
 }
 
 // fate says who needs a result of a scan, beside the consumer at its own index.
@@ -38,15 +38,6 @@ type result struct {
 	index int
 }
 
-func (f *fuser) findDecrements(body *ir.Body) {
-	ir.Any(body, func(stm *ir.Stm) bool {
-		if e, ok := stm.Exp.(*ir.Apply); ok && e.Op == prim.Add && e.Args[1] == ir.Int(-1) {
-			f.decrements[stm.Results[0].Name] = e.Args[0]
-		}
-		return false
-	})
-}
-
 // isLast reports whether e reads the last element of a vector.
 func (f *fuser) isLast(e *ir.Index) bool {
 	shape := f.b.Lookup(e.Array).Type.Shape
@@ -56,16 +47,13 @@ func (f *fuser) isLast(e *ir.Index) bool {
 	if n, constant := shape[0].Int(); constant {
 		return e.Slice[0].Start.Is(n - 1)
 	}
-	return f.decrements[e.Slice[0].Start.Name] == shape[0]
-}
-
-func isAt(e *ir.Index, space []ir.Axis) bool {
-	return slices.EqualFunc(e.Slice, space, func(d ir.DimIndex, axis ir.Axis) bool { return d == ir.At(axis.Index.Atom()) })
+	index := f.defs.Apply(e.Slice[0].Start, prim.Add)
+	return index != nil && slices.Equal(index.Args, []ir.Atom{shape[0], ir.Int(-1)})
 }
 
 // pairsIn returns the pairs that can be joined, of which no two have one consumer.
 func (f *fuser) pairsIn(body *ir.Body) (pairs []*pair) {
-	results, readers := map[ir.Name]result{}, map[ir.Name][]*pair{}
+	results := map[ir.Name]result{}
 	var at int
 	var space []ir.Axis
 	use := func(name ir.Name, atOwnIndex bool) {
@@ -88,19 +76,9 @@ func (f *fuser) pairsIn(body *ir.Body) (pairs []*pair) {
 		if r, ok := results[e.Array]; ok && r.index < ir.OperandCount(r.of.exp().Ops) && f.isLast(e) {
 			lasts = append(lasts, r)
 		} else {
-			use(e.Array, space != nil && isAt(e, space))
+			use(e.Array, space != nil && ir.IsPoint(e.Slice, ir.Indices(space)))
 		}
 		return false
-	}
-	w.OnStm = func(stm *ir.Stm) bool {
-		for _, array := range ir.AliasingOf(stm.Exp, f.funs).Consumed {
-			class := f.classes.Class(array)
-			for _, reader := range readers[class] {
-				reader.overwrittenAt = min(reader.overwrittenAt, at)
-			}
-			delete(readers, class)
-		}
-		return true
 	}
 	for i, stm := range body.Stms {
 		at, space, lasts = i, ir.SpaceOf(stm.Exp), lasts[:0]
@@ -109,15 +87,10 @@ func (f *fuser) pairsIn(body *ir.Body) (pairs []*pair) {
 			fate, late := &r.of.fates[r.index], r.of.consumerAt != 0 && r.of.consumerAt < at
 			fate.lastEarly, fate.lastLate = fate.lastEarly || !late, fate.lastLate || late
 		}
-		if isScan(stm) {
-			p := &pair{scan: stm, scanAt: i, fates: make([]fate, len(stm.Results)), overwrittenAt: len(body.Stms)}
+		if ir.Is[*ir.SegScan](stm) {
+			p := &pair{scan: stm, scanAt: i, fates: make([]fate, len(stm.Results))}
 			for k, array := range stm.Results {
 				results[array.Name] = result{p, k}
-			}
-			for _, name := range ir.Free(stm.Exp) {
-				if f.b.Lookup(name).Type.IsArray() {
-					readers[f.classes.Class(name)] = append(readers[f.classes.Class(name)], p)
-				}
 			}
 			pairs = append(pairs, p)
 		}
@@ -125,9 +98,9 @@ func (f *fuser) pairsIn(body *ir.Body) (pairs []*pair) {
 	at = len(body.Stms)
 	w.AtomList(body.Results)
 
-	taken := map[int]bool{}
+	taken, overwritten := map[int]bool{}, uses.LifetimesIn(body, f.classes, f.funs).Overwritten
 	return slices.DeleteFunc(pairs, func(p *pair) bool {
-		if p.refused || p.consumerAt == 0 || p.overwrittenAt <= p.consumerAt || taken[p.consumerAt] || !f.suits(p, body.Stms[p.consumerAt]) {
+		if p.refused || p.consumerAt == 0 || overwritten[p.scanAt] <= p.consumerAt || taken[p.consumerAt] || !f.suits(p, body.Stms[p.consumerAt]) {
 			return true
 		}
 		taken[p.consumerAt] = true
@@ -140,20 +113,8 @@ const maxStatements = 80
 
 // isLight reports whether code is short, and works on scalars without loops.
 func isLight(stms []*ir.Stm) bool {
-	count := 0
-	return !ir.Any(&ir.Body{Stms: stms}, func(stm *ir.Stm) bool {
-		switch stm.Exp.(type) {
-		case *ir.Identity, *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Index, *ir.If:
-			count++
-			return count > maxStatements || makesArray(stm)
-		default:
-			return true
-		}
-	})
-}
-
-func makesArray(stm *ir.Stm) bool {
-	return slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() })
+	size := cost.SizeOf(&ir.Body{Stms: stms})
+	return size.Statements <= maxStatements && size.Effects.Only(effects.Straight)
 }
 
 func (f *fuser) suits(p *pair, consumer *ir.Stm) bool {
@@ -168,12 +129,11 @@ func (f *fuser) suits(p *pair, consumer *ir.Stm) bool {
 	default:
 	}
 	scan := p.exp()
-	isPlain := func(a ir.Atom) bool { t := f.b.TypeOf(a); return t.IsScalar() && t.Elem != prim.Unit }
-	isOdd := func(a ir.Atom) bool { return !isPlain(a) }
+	isArrayOrUnit := func(a ir.Atom) bool { t := f.b.TypeOf(a); return t.IsArray() || t.Elem == prim.Unit }
 	mapped := scan.Body.Results[ir.OperandCount(scan.Ops):]
 	if body == nil || len(consumer.Attrs) > 0 || !isLight(body.Stms) || !isLight(uses.NeededFor(scan.Body, mapped...)) ||
-		slices.ContainsFunc(body.Results, isOdd) || slices.ContainsFunc(scan.Body.Results, isOdd) || ir.Any(scan, makesArray) ||
-		!slices.EqualFunc(scan.Space, ir.SpaceOf(consumer.Exp), func(a, b ir.Axis) bool { return a.Size == b.Size }) {
+		slices.ContainsFunc(body.Results, isArrayOrUnit) || slices.ContainsFunc(scan.Body.Results, isArrayOrUnit) || effects.Any(scan, effects.Arrays) ||
+		!slices.Equal(ir.Sizes(scan.Space), ir.Sizes(ir.SpaceOf(consumer.Exp))) {
 		return false
 	}
 	return !p.needsReduction() || f.reductionPays(p)
@@ -190,13 +150,7 @@ func (f *fuser) reductionPays(p *pair) bool {
 			saved += 2 * array.Type.Elem.Size()
 		}
 	}
-	ir.Any(scan.Body, func(stm *ir.Stm) bool {
-		if _, reads := stm.Exp.(*ir.Index); reads {
-			saved -= stm.Results[0].Type.Elem.Size()
-		}
-		return false
-	})
-	return isLight(scan.Body.Stms) && saved >= minSaving
+	return isLight(scan.Body.Stms) && cost.AtMost(cost.Of(scan.Body).Loaded, int64(saved-minSaving))
 }
 
 // minSaving is the bytes a point that make up for the launches of a reduction.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/fusion/fuse"
@@ -18,29 +19,22 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 		return prog, nil
 	}
 	funs := prog.FunsByName()
-	return ctx.EachBody(prog, isScan, func(b *ir.Builder, fun *ir.Fun) *ir.Body {
-		f := &fuser{funs: funs, b: b, classes: alias.ClassesOf(fun, funs), decrements: map[ir.Name]ir.Atom{}}
-		f.findDecrements(fun.Body)
+	return ctx.EachBody(prog, ir.Is[*ir.SegScan], func(b *ir.Builder, fun *ir.Fun) *ir.Body {
+		f := &fuser{funs: funs, b: b, classes: alias.ClassesOf(fun, funs), defs: uses.DefinitionsIn(fun.Body)}
 		return f.body(fun.Body)
 	})
-}
-
-func isScan(stm *ir.Stm) bool {
-	_, is := stm.Exp.(*ir.SegScan)
-	return is
 }
 
 type fuser struct {
 	funs    map[string]*ir.Fun
 	b       *ir.Builder
 	classes *alias.Classes
-	// decrements has n for each name that is n-1.
-	decrements map[ir.Name]ir.Atom
+	defs    uses.Definitions
 }
 
 func (f *fuser) body(body *ir.Body) *ir.Body {
 	pairs, moved := map[int]*pair{}, map[int]*pair{}
-	if slices.ContainsFunc(body.Stms, isScan) {
+	if slices.ContainsFunc(body.Stms, ir.Is[*ir.SegScan]) {
 		for _, p := range f.pairsIn(body) {
 			pairs[p.consumerAt], moved[p.scanAt] = p, p
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -36,7 +37,11 @@ type Plan struct {
 	// keep their order, and a thread can have only one point.
 	MakesArrays bool
 
+	column ir.Name
 	inside variance.Inside
+	// values follows defs, which leaves out the loops that may run in step.
+	values *variance.Table
+	defs   uses.Definitions
 	facts  map[ir.Name]fact
 	loops  map[*ir.Stm]*Loop
 	count  int
@@ -47,8 +52,6 @@ type fact struct {
 	by Variance
 	// opaque is set unless any thread can compute the value cheaply from the indices.
 	opaque bool
-	// adjacent is set if the value is one more at each column than at the one before.
-	adjacent bool
 	// loadedIn is the loop in whose own body the value's computation reads memory.
 	loadedIn *ir.For
 	// stm is nil for indices and loop state. Order numbers the statements.
@@ -81,10 +84,12 @@ type Stage struct {
 // Of plans tiles whose rows lie along the given axis, at the gpu or the mem stage.
 func Of(kernel *ir.SegMap, rows int) *Plan {
 	p := &Plan{
-		ByPoint: ByColumn,
-		inside:  variance.BoundIn(kernel), facts: map[ir.Name]fact{}, loops: map[*ir.Stm]*Loop{},
+		ByPoint: ByColumn, column: kernel.Space[len(kernel.Space)-1].Index.Name,
+		inside: variance.BoundIn(kernel), defs: uses.Definitions{}, facts: map[ir.Name]fact{}, loops: map[*ir.Stm]*Loop{},
 	}
-	p.facts[kernel.Space[len(kernel.Space)-1].Index.Name] = fact{by: ByColumn, adjacent: true}
+	p.values = variance.New(p.inside.Has, p.defs)
+	p.values.FollowsChecks = true
+	p.facts[p.column] = fact{by: ByColumn}
 	if rows != NoRows {
 		p.ByPoint |= ByRow
 		p.facts[kernel.Space[rows].Index.Name] = fact{by: ByRow}
@@ -151,19 +156,15 @@ func (p *Plan) body(body *ir.Body, nest []*ir.For) {
 }
 
 func (p *Plan) derive(stm *ir.Stm, nest []*ir.For) fact {
+	p.defs.Add(stm)
 	f := fact{opaque: ir.Any(stm, isCostly)}
-	loaded := ir.Any(stm, effects.IsLoad)
+	for _, source := range p.values.Sources(ir.Atoms(stm.Results)...) {
+		f.by |= p.facts[source].by
+	}
+	loaded := effects.Any(stm, effects.Reads)
 	for _, name := range ir.Free(stm) {
-		from := p.facts[name]
-		f.by, f.opaque = f.by|from.by, f.opaque || from.opaque
-		loaded = loaded || len(nest) > 0 && from.loadedIn == nest[len(nest)-1]
-	}
-	if e, ok := stm.Exp.(*ir.Apply); ok && (e.Op == prim.Add || e.Op == prim.Sub) {
-		x, y := p.facts[e.Args[0].Name], p.facts[e.Args[1].Name]
-		f.adjacent = x.adjacent && y.by&ByColumn == 0 || e.Op == prim.Add && y.adjacent && x.by&ByColumn == 0
-	}
-	if e, ok := stm.Exp.(*ir.Identity); ok {
-		f.adjacent = p.facts[e.Value.Name].adjacent
+		f.opaque = f.opaque || p.facts[name].opaque
+		loaded = loaded || len(nest) > 0 && p.facts[name].loadedIn == nest[len(nest)-1]
 	}
 	if loaded && len(nest) > 0 {
 		f.loadedIn = nest[len(nest)-1]

@@ -8,37 +8,23 @@ import (
 )
 
 // isView leaves out Reshape, which allocation may turn into a copy.
-func isView(stm *ir.Stm) bool {
-	switch stm.Exp.(type) {
-	case *ir.Index, *ir.FlatIndex, *ir.Rearrange, *ir.Identity:
-		return stm.Results[0].Type.IsArray()
-	default:
-		return false
-	}
-}
+func isView(stm *ir.Stm) bool { return effects.Of(stm)|effects.Unchecked == effects.Slices }
 
-func makesArray(stm *ir.Stm) bool {
-	return !isView(stm) && slices.ContainsFunc(stm.Results, func(r ir.Param) bool { return !r.Type.IsScalar() })
-}
+func makesArray(stm *ir.Stm) bool { return effects.Of(stm).Has(effects.Arrays) && !isView(stm) }
 
-// isCostly reports whether a statement itself is more than arithmetic, a check, a read or a branch.
-func isCostly(stm *ir.Stm) bool {
-	switch stm.Exp.(type) {
-	case *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Identity, *ir.Index, *ir.FlatIndex, *ir.Rearrange, *ir.If:
-		return makesArray(stm)
-	default:
-		return true
-	}
-}
+// isCostly reports whether a statement itself is more than arithmetic, a check, a read, a view or a branch.
+func isCostly(stm *ir.Stm) bool { return !effects.Of(stm).Only(effects.Straight) && !isView(stm) }
 
 // loadsAcross reports whether a statement reads neighbouring elements at neighbouring columns.
 func (p *Plan) loadsAcross(stm *ir.Stm) bool {
 	if !effects.IsLoad(stm) {
 		return false
 	}
-	slice := stm.Exp.(*ir.Index).Slice
-	byColumn := func(d ir.DimIndex) bool { return p.Variance(d.Start.Name)&ByColumn != 0 }
-	return p.facts[slice[len(slice)-1].Start.Name].adjacent && !slices.ContainsFunc(slice[:len(slice)-1], byColumn)
+	indices := ir.Starts(stm.Exp.(*ir.Index).Slice)
+	outer, last := indices[:len(indices)-1], indices[len(indices)-1]
+	return p.values.Consecutive(last, p.column) &&
+		!slices.ContainsFunc(p.values.Sources(last), func(source ir.Name) bool { return p.facts[source].opaque }) &&
+		!slices.ContainsFunc(outer, func(index ir.Atom) bool { return p.Variance(index.Name)&ByColumn != 0 })
 }
 
 // eachInStep visits the statements of the loops that run in step, other than such loops.
@@ -75,8 +61,7 @@ func (p *Plan) SuitsCPU() bool {
 	}
 	straight := true
 	p.eachInStep(func(stm *ir.Stm, ofPoint bool) {
-		branches := ofPoint && (isCostly(stm) || ir.IsControl(stm.Exp) || effects.Any(stm, effects.Asserts|effects.Calls))
-		straight = straight && !branches
+		straight = straight && (!ofPoint || effects.Of(stm).Only(effects.Computes|effects.Loads|effects.Slices))
 	})
 	_, gathers := p.OwnReads()
 	return straight && (!gathers || slices.ContainsFunc(p.Loops[0].For().State, func(s ir.Param) bool { return s.Type.Elem.IsFloat() }))
