@@ -23,7 +23,6 @@ import (
 	"github.com/futhgo/futhgo/transform/simplify"
 	"github.com/futhgo/futhgo/transform/sink"
 	"github.com/futhgo/futhgo/transform/tile"
-	"github.com/futhgo/futhgo/transform/unflatten"
 )
 
 // table lists the passes in the order in which they run, each with the reason for
@@ -54,9 +53,6 @@ func table() []transform.Pass {
 		simplify.Pass.At(ir.GPU),
 		// A histogram or reduction of rows now reads single elements.
 		pull.Pass.At(ir.GPU),
-		// After simplification, which drops other uses of the flat results, and before all
-		// that looks at the axes of a kernel.
-		unflatten.Pass,
 		// After the last simplification, which hoists the trips of loops out of kernels,
 		// and would drop the marks.
 		tile.Pass,

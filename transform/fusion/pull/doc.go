@@ -22,5 +22,6 @@
 //
 // It gives up if what the map reads is overwritten before the read, or if an element
 // that may fail would be skipped. It also runs on kernels, since extraction turns
-// reads of rows into reads of elements.
+// reads of rows into reads of elements. There a map that cannot be pulled through a
+// reshape takes on the new shape instead (reshape.go).
 package pull

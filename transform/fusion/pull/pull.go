@@ -42,6 +42,9 @@ func Fun(fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir
 		}
 		fun = simplify.Fun(p.b.Finish(fun, p.b.Rewrite(fun.Body, p.replace)), funs, globals)
 	}
+	if shaped := withShapedKernels(fun, globals); shaped != fun {
+		return simplify.Fun(shaped, funs, globals)
+	}
 	return fun
 }
 

@@ -1,9 +1,0 @@
-package unflatten
-
-import (
-	"testing"
-
-	"github.com/futhgo/futhgo/transform/internal/passtest"
-)
-
-func TestUnflatten(t *testing.T) { passtest.Run(t, "testdata/*.ir", Pass) }
