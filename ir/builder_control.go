@@ -82,3 +82,8 @@ func (b *Builder) Call(callee *Fun, args []Atom, attrs ...string) []Atom {
 	b.Emit(&Stm{Certs: slices.Clip(b.Certs), Exp: &Call{Fun: callee.Name, Args: args}, Results: results, Attrs: attrs, Pos: b.Pos})
 	return Atoms(results)
 }
+
+// IfOne is If for one value.
+func (b *Builder) IfOne(cond Atom, then, otherwise func() Atom) Atom {
+	return b.If(cond, func() []Atom { return []Atom{then()} }, func() []Atom { return []Atom{otherwise()} })[0]
+}

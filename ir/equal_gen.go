@@ -459,7 +459,8 @@ func (v *comparer) For(x, y *For) bool {
 		v.Atom(x.Trips, y.Trips) &&
 		v.Param(x.Index, y.Index) &&
 		v.ParamList(x.State, y.State) &&
-		v.Body(x.Body, y.Body)
+		v.Body(x.Body, y.Body) &&
+		x.WritesParts == y.WritesParts
 }
 
 func (v *comparer) While(x, y *While) bool {

@@ -423,6 +423,7 @@ func (v *hasher) For(x *For) {
 	v.Param(x.Index)
 	v.ParamList(x.State)
 	v.Body(x.Body)
+	v.mix(maphash.Comparable(hashSeed, x.WritesParts))
 }
 
 func (v *hasher) While(x *While) {

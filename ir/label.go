@@ -15,3 +15,11 @@ func (f *Fun) Label() string {
 	}
 	return stem
 }
+
+// Spoken returns a variable's name in the source, quoted for a message, if it has one.
+func (p Param) Spoken(otherwise string) string {
+	if p.Hint == "" {
+		return otherwise
+	}
+	return "`" + p.Hint + "`"
+}

@@ -291,6 +291,9 @@ type For struct {
 	Index Param
 	State []Param
 	Body  *Body
+	// WritesParts is a fact that flattening finds: no trip depends on another, except that each
+	// appends to the same arrays, of which only what is written is used.
+	WritesParts bool
 }
 
 func (*For) isNode() {}

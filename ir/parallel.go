@@ -39,6 +39,17 @@ func ParallelOf(e Exp) Parallel {
 	}
 }
 
+// Operators returns Ops, and then those of the targets.
+func (p Parallel) Operators() []*Operator {
+	ops := slices.Clip(p.Ops)
+	for _, target := range p.Targets {
+		if target.Combine != nil {
+			ops = append(ops, target.Combine)
+		}
+	}
+	return ops
+}
+
 // Binders returns what the construct binds for its body besides the indices.
 func (p Parallel) Binders() (binders []Param) {
 	if p.Workers != nil {

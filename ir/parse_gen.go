@@ -370,6 +370,8 @@ func (v *parser) For() *For {
 			x.State = v.ParamList()
 		case "body":
 			x.Body = v.Body()
+		case "writesParts":
+			x.WritesParts = v.Bool()
 		default:
 			panic(v.UnknownField("for", field))
 		}

@@ -463,6 +463,10 @@ func (v *printer) For(x *For) {
 		v.Key("body")
 		v.Body(x.Body)
 	}
+	if !isZero(x.WritesParts) {
+		v.Key("writesParts")
+		v.Bool(x.WritesParts)
+	}
 	v.Close()
 }
 

@@ -55,9 +55,7 @@ func (x *extractor) emitAtomic(stm *ir.Stm, e *ir.Contribute) (atomic bool) {
 		b.Emit(&ir.Stm{Certs: stm.Certs, Exp: &own, Results: stm.Results, Pos: stm.Pos})
 		return own.Combine == nil || x.suitsAtomics(own.Combine)
 	}
-	pos, certs := b.Pos, b.Certs
-	defer func() { b.Pos, b.Certs = pos, certs }()
-	b.Pos, b.Certs = stm.Pos, nil
+	defer b.Under(stm.Pos, nil)()
 	parts := []*ir.Contribute{e}
 	var column *ir.Operator
 	if e.Combine == nil { // the rows may differ in shape
@@ -105,53 +103,44 @@ func (x *extractor) emitColumns(e *ir.Contribute, column *ir.Operator, certs []i
 // while it retries. One that may hold a lock then must not fail.
 func (x *extractor) suitsAtomics(op *ir.Operator) bool {
 	mayLock := len(op.Left) > 1 || op.Left[0].Type.Elem.Size() > 4
-	return x.needsOnlyPrivate(op.Body) && !(mayLock && ir.Any(op.Body, func(stm *ir.Stm) bool {
-		switch stm.Exp.(type) {
-		case *ir.Assert, *ir.Call:
-			return true
-		default:
-			return false
-		}
-	}))
+	return x.needsOnlyPrivate(op.Body) && (!mayLock || !effects.Any(op.Body, effects.Asserts|effects.Calls))
 }
 
 // pinAccumulators makes those of the host vary, so that no contribution to them
 // leaves the nest for being the same at all points.
-func (f *flattener) pinAccumulators(stm *ir.Stm) {
+func (f *nestExtractor) pinAccumulators(stm *ir.Stm) {
 	if !ir.Contributes(stm) {
 		return
 	}
 	inside := variance.BoundIn(stm)
 	ir.ContributesTo(stm, func(open ir.Name) bool {
 		if !inside[open] {
-			f.define(open, recipe{})
+			f.Pin(open)
 		}
 		return false
 	})
 }
 
 // openOrClose does to the expanded array what stm does to each point's part.
-func (f *flattener) openOrClose(n nest, stm *ir.Stm, array ir.Name) {
+func (f *nestExtractor) openOrClose(n nest, stm *ir.Stm) {
 	b, certs := f.b, f.hostCerts(n.after(stm.Certs))
-	whole := f.expand(n, ir.Vars([]ir.Name{array}))[0]
+	whole := f.expand(n, ir.Vars(ir.AliasingOf(stm.Exp, nil).Consumed))[0]
 	var e ir.Exp = &ir.OpenAcc{Array: whole.Name}
-	_, closes := stm.Exp.(*ir.CloseAcc)
-	if closes {
+	if _, closes := stm.Exp.(*ir.CloseAcc); closes {
 		e = &ir.CloseAcc{Array: whole.Name}
 	}
-	for _, receipts := range f.expand(n, ir.Vars(slices.DeleteFunc(slices.Clone(stm.Certs), func(c ir.Name) bool { return !f.varies(c) }))) {
+	for _, receipts := range f.expand(n, ir.Vars(f.guards(nest{certs: stm.Certs}))) {
 		certs = append(certs, b.Let("", ir.Scalar(prim.Unit), &ir.Receipt{Of: receipts.Name}).Name)
 	}
 	results := b.Like([]ir.Atom{whole})
 	b.Emit(&ir.Stm{Certs: certs, Exp: e, Results: results, Pos: stm.Pos})
 	f.bind(n, stm.Results, ir.Atoms(results))
-	f.recipes[stm.Results[0].Name].open = !closes
 }
 
 // contributingSweep extracts a sweep with its receipts as mapped values, since a
 // reduction would cost a launch and limit what the body may do. The host needs only
 // to know that the kernel has run.
-func (f *flattener) contributingSweep(n nest, stm *ir.Stm, e *ir.Sweep) {
+func (f *nestExtractor) contributingSweep(n nest, stm *ir.Stm, e *ir.Sweep) {
 	sweep := &ir.Sweep{Scans: e.Scans, Axis: e.Axis, Body: &ir.Body{Stms: e.Body.Stms}}
 	isReceipt := make([]bool, ir.OperandCount(e.Scans), len(stm.Results))
 	for _, op := range e.Reduces {
@@ -179,9 +168,4 @@ func (f *flattener) contributingSweep(n nest, stm *ir.Stm, e *ir.Sweep) {
 	for i, receipt := range receipts {
 		f.b.Bind([]ir.Param{receipt}, &ir.Receipt{Of: expanded[len(others)+i].Name})
 	}
-}
-
-func opens(stm *ir.Stm) bool {
-	_, ok := stm.Exp.(*ir.OpenAcc)
-	return ok
 }

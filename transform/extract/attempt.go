@@ -27,7 +27,7 @@ type progress struct {
 const noInnerParallelism = "it has no inner parallelism"
 
 // attempt builds a body, and reports whether it is of use.
-func (f *flattener) attempt(build func() []ir.Atom) (body *ir.Body, ok bool) {
+func (f *nestExtractor) attempt(build func() []ir.Atom) (body *ir.Body, ok bool) {
 	before, notes := f.progress, len(f.notes)
 	f.refusal = ""
 	body = f.b.Body(build)
@@ -40,24 +40,24 @@ func (f *flattener) attempt(build func() []ir.Atom) (body *ir.Body, ok bool) {
 }
 
 // refuse spoils the attempt, unless the reason is empty.
-func (f *flattener) refuse(reason string) { f.refusal = cmp.Or(f.refusal, reason) }
+func (f *nestExtractor) refuse(reason string) { f.refusal = cmp.Or(f.refusal, reason) }
 
-func (f *flattener) spoilt() bool { return f.refusal != "" }
+func (f *nestExtractor) spoilt() bool { return f.refusal != "" }
 
 // demandRegular spoils the attempt unless all points agree on these sizes.
-func (f *flattener) demandRegular(sizes ...ir.Atom) {
+func (f *nestExtractor) demandRegular(sizes ...ir.Atom) {
 	for _, size := range sizes {
-		if !f.spoilt() && f.varies(size.Name) {
-			f.refuse(fmt.Sprintf("%s differs between the points of the nest", spoken(f.b.Lookup(size.Name), "a size")))
+		if !f.spoilt() && f.Varies(size.Name) {
+			f.refuse(fmt.Sprintf("%s differs between the points of the nest", f.b.Lookup(size.Name).Spoken("a size")))
 		}
 	}
 }
 
 // checked returns n behind a check of those sizes that may be negative. The points of a nest
 // check the sizes of their arrays, but the host needs them first, and only if there are points.
-func (f *flattener) checked(n nest, sizes ...ir.Atom) nest {
+func (f *nestExtractor) checked(n nest, sizes ...ir.Atom) nest {
 	for _, size := range sizes {
-		if f.existing.IsNatural(size) || f.varies(size.Name) || slices.Contains(n.natural, size) {
+		if f.existing.IsNatural(size) || f.Varies(size.Name) || slices.Contains(n.natural, size) {
 			continue
 		}
 		if n.natural = append(slices.Clip(n.natural), size); n.depth() > 0 {
@@ -77,12 +77,4 @@ func (x *extractor) note(stm *ir.Stm, text string) {
 	if !x.inGroup {
 		x.notes = append(x.notes, transform.Note{Pos: stm.Pos, Topic: transform.Versions, Text: text})
 	}
-}
-
-// spoken returns a variable's name in the source, if it has one.
-func spoken(p ir.Param, otherwise string) string {
-	if p.Hint == "" {
-		return otherwise
-	}
-	return "`" + p.Hint + "`"
 }

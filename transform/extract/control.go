@@ -3,7 +3,7 @@ package extract
 import (
 	"slices"
 
-	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
 )
 
@@ -12,15 +12,21 @@ import (
 // the others are expanded.
 
 // branch moves an If outside the nest.
-func (f *flattener) branch(n nest, stm *ir.Stm, e *ir.If) {
+func (f *nestExtractor) branch(n nest, stm *ir.Stm, e *ir.If) {
 	arms := []*ir.Body{e.Then, e.Else}
 	hosted := make([]*ir.Body, len(arms))
 	for i, arm := range arms {
-		hosted[i] = &ir.Body{Stms: f.b.Collect(func() { f.distribute(n, arm, sizesAmong(stm.Results, arm.Results)) })}
+		var steering []ir.Atom
+		for k, p := range stm.Results {
+			if n.steering[p.Name] {
+				steering = append(steering, arm.Results[k])
+			}
+		}
+		hosted[i] = &ir.Body{Stms: f.b.Collect(func() { f.distribute(n, arm, steering) })}
 	}
 	uniform := make([]bool, len(stm.Results))
 	for i, p := range stm.Results {
-		uniform[i] = p.Type.IsScalar() && !f.varies(e.Then.Results[i].Name) && !f.varies(e.Else.Results[i].Name)
+		uniform[i] = p.Type.IsScalar() && !f.Varies(e.Then.Results[i].Name) && !f.Varies(e.Else.Results[i].Name)
 	}
 	for i, arm := range arms {
 		hosted[i].Stms = append(hosted[i].Stms, f.b.Collect(func() { hosted[i].Results = f.expandExcept(n, arm.Results, uniform) })...)
@@ -34,9 +40,16 @@ func (f *flattener) branch(n nest, stm *ir.Stm, e *ir.If) {
 const maxIdleTrips = 1024
 
 // loop moves a For or While outside the nest.
-func (f *flattener) loop(n nest, stm *ir.Stm) {
+func (f *nestExtractor) loop(n nest, stm *ir.Stm) {
 	init, state, body := ir.LoopOf(stm.Exp)
-	uniform := f.uniformState(init, state, body)
+	survey := regularity.Survey{Builder: f.b, Callees: f.program, Given: f.Varies}.Of(&ir.Body{Stms: []*ir.Stm{stm}})
+	uniform := make([]bool, len(state))
+	var steering []ir.Atom
+	for i, p := range state {
+		if uniform[i] = !survey.Varies(p.Atom()); uniform[i] {
+			steering = append(steering, body.Results[i])
+		}
+	}
 	if while, ok := stm.Exp.(*ir.While); ok && !uniform[while.Cond] {
 		f.refuse("a while loop ends at different times for different points")
 		return
@@ -44,12 +57,6 @@ func (f *flattener) loop(n nest, stm *ir.Stm) {
 	// With no points the loop must not run, since it may never end.
 	if e, counted := stm.Exp.(*ir.For); (!counted || e.Trips.IsVar() || e.Trips.Const.Bits > maxIdleTrips) && n.depth() > 0 && !f.inGroup {
 		f.speculated = true
-	}
-	var steering []ir.Atom
-	for i, result := range body.Results {
-		if uniform[i] {
-			steering = append(steering, result)
-		}
 	}
 	init = f.expandExcept(n, init, uniform)
 	state = f.bindExcept(n, state, uniform)
@@ -64,48 +71,7 @@ func (f *flattener) loop(n nest, stm *ir.Stm) {
 	f.b.Emit(&ir.Stm{Certs: f.hostCerts(n), Exp: loop, Results: results, Attrs: stm.Attrs, Pos: stm.Pos})
 }
 
-// uniformState finds the scalars of a loop's state that no varying value reaches.
-func (f *flattener) uniformState(init []ir.Atom, state []ir.Param, body *ir.Body) []bool {
-	tainted := map[ir.Name]bool{}
-	varies := func(name ir.Name) bool { return tainted[name] || f.varies(name) }
-	free := make([][]ir.Name, len(body.Stms))
-	for i, stm := range body.Stms {
-		free[i] = ir.Free(stm)
-	}
-	uniform := make([]bool, len(state))
-	for i, p := range state {
-		uniform[i] = p.Type.IsScalar() && !f.varies(init[i].Name)
-		tainted[p.Name] = !uniform[i]
-	}
-	for changed := true; changed; {
-		for i, stm := range body.Stms {
-			if !allScalars(stm.Results) && !effects.IsView(stm) || slices.ContainsFunc(free[i], varies) {
-				for _, p := range stm.Results {
-					tainted[p.Name] = true
-				}
-			}
-		}
-		changed = false
-		for i, p := range state {
-			if uniform[i] && varies(body.Results[i].Name) {
-				uniform[i], tainted[p.Name], changed = false, true, true
-			}
-		}
-	}
-	return uniform
-}
-
-// sizesAmong returns the values whose parameters are sizes of later ones.
-func sizesAmong(params []ir.Param, values []ir.Atom) (sizes []ir.Atom) {
-	for i, p := range params {
-		if slices.ContainsFunc(params[i:], func(q ir.Param) bool { return slices.Contains(q.Type.Shape, p.Atom()) }) {
-			sizes = append(sizes, values[i])
-		}
-	}
-	return sizes
-}
-
-func (f *flattener) expandExcept(n nest, values []ir.Atom, uniform []bool) []ir.Atom {
+func (f *nestExtractor) expandExcept(n nest, values []ir.Atom, uniform []bool) []ir.Atom {
 	var varying []ir.Atom
 	for i, value := range values {
 		if !uniform[i] {
@@ -124,7 +90,7 @@ func (f *flattener) expandExcept(n nest, values []ir.Atom, uniform []bool) []ir.
 
 // bindExcept returns the host's binders for params: itself for a uniform one,
 // and otherwise the array that it is bound to.
-func (f *flattener) bindExcept(n nest, params []ir.Param, uniform []bool) []ir.Param {
+func (f *nestExtractor) bindExcept(n nest, params []ir.Param, uniform []bool) []ir.Param {
 	hosted := slices.Clone(params)
 	for i, p := range params {
 		if !uniform[i] {
@@ -135,7 +101,7 @@ func (f *flattener) bindExcept(n nest, params []ir.Param, uniform []bool) []ir.P
 	return hosted
 }
 
-func (f *flattener) shareExcept(uniform []bool, results []ir.Atom, sources ...[]ir.Atom) {
+func (f *nestExtractor) shareExcept(uniform []bool, results []ir.Atom, sources ...[]ir.Atom) {
 	for i, result := range results {
 		for _, source := range sources {
 			if !uniform[i] {

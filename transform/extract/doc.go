@@ -9,11 +9,11 @@
 //	       then segMap i < n { s = for j < m { ... }; yield s }    the outer version
 //	       else segReduce + (i < n, j < m) { yield xs[i, j] }      the flat version
 //
-// The flat version distributes the nest of maps over the statements of its body.
-// Each value of the body is then either hoisted to the host, replayed in every
-// kernel that needs it, or expanded to an array with an element for each point of
-// the nest (see recipe). Loops and branches that all points take alike move
-// outside the nest.
+// This is incremental flattening. The flat version distributes the nest over the
+// statements of its body (package distribute). A value that passes from one kernel to
+// the next is expanded to an array with an element for each point, and loops and branches
+// that all points take alike are interchanged with the nest (control.go). A third version,
+// by intra-group extraction, gives each point a workgroup (intragroup.go).
 //
 // It gives up on a version in which the size of an array differs between the
 // points of a nest, or in which a thread would recurse; package flatten rewrites such

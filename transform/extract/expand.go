@@ -1,13 +1,12 @@
 package extract
 
 import (
-	"slices"
-
+	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
 )
 
 // expand returns, for each value, an array of it over the points of n.
-func (f *flattener) expand(n nest, values []ir.Atom) []ir.Atom {
+func (f *nestExtractor) expand(n nest, values []ir.Atom) []ir.Atom {
 	if n.depth() == 0 {
 		return values
 	}
@@ -15,11 +14,11 @@ func (f *flattener) expand(n nest, values []ir.Atom) []ir.Atom {
 	var slots []int
 	var computed []ir.Atom
 	for i, value := range values {
-		switch r := f.recipes[value.Name]; {
+		switch {
 		case f.isExpanded(n, value):
-			arrays[i] = r.array
-		case !n.outerOnly && !isSmall(f.b.TypeOf(value).Shape...) && !f.isPending(value):
-			arrays[i] = f.elementwise(n, value)
+			arrays[i] = f.expansions[f.RecipeOf(value.Name)].array
+		case !n.outerOnly && !regularity.IsSmall(f.b.TypeOf(value).Shape...) && !f.IsPending(value):
+			arrays[i] = f.elementwise(n, f.b.TypeOf(value).Shape, func(indices []ir.Atom) ir.Atom { return f.b.At(value, indices...) })
 		default:
 			slots, computed = append(slots, i), append(computed, value)
 		}
@@ -31,7 +30,7 @@ func (f *flattener) expand(n nest, values []ir.Atom) []ir.Atom {
 }
 
 // expandFresh is like expand, but no two of the arrays share memory.
-func (f *flattener) expandFresh(n nest, values []ir.Atom) []ir.Atom {
+func (f *nestExtractor) expandFresh(n nest, values []ir.Atom) []ir.Atom {
 	arrays := f.expand(n, values)
 	taken := map[ir.Name]bool{}
 	for i, array := range arrays {
@@ -44,32 +43,25 @@ func (f *flattener) expandFresh(n nest, values []ir.Atom) []ir.Atom {
 	return arrays
 }
 
-func (f *flattener) isExpanded(n nest, value ir.Atom) bool {
-	r := f.recipes[value.Name]
-	return r != nil && r.array.IsVar() && r.depth == n.depth()
+func (f *nestExtractor) isExpanded(n nest, value ir.Atom) bool {
+	return f.expansions[f.RecipeOf(value.Name)].depth == n.depth()
 }
 
-func (f *flattener) isPending(value ir.Atom) bool {
-	return slices.ContainsFunc(f.needed([]ir.Name{value.Name}), func(name ir.Name) bool { return f.recipes[name].pending })
-}
-
-// elementwise expands an array with a thread for each of its elements.
-func (f *flattener) elementwise(n nest, array ir.Atom) ir.Atom {
-	inner := f.over(n, f.b.TypeOf(array).Shape)
-	return f.segMap(inner, f.b.Body(func() []ir.Atom {
-		return []ir.Atom{f.b.Index(array, ir.Points(inner.indices()[n.depth():])...)}
-	}))[0]
+// elementwise makes an array of this shape at each point of n, with a thread for each element.
+func (f *nestExtractor) elementwise(n nest, shape []ir.Atom, element func(indices []ir.Atom) ir.Atom) ir.Atom {
+	inner := f.over(n, shape)
+	return f.segMap(inner, f.b.Body(func() []ir.Atom { return []ir.Atom{element(inner.indices()[n.depth():])} }))[0]
 }
 
 // over returns n with an axis for each size.
-func (f *flattener) over(n nest, sizes []ir.Atom) nest {
+func (f *nestExtractor) over(n nest, sizes []ir.Atom) nest {
 	for _, size := range sizes {
 		n = f.within(n, f.b.Axis(size))
 	}
 	return n
 }
 
-func (f *flattener) root(array ir.Name) ir.Name {
+func (f *nestExtractor) root(array ir.Name) ir.Name {
 	for f.sharing[array] != 0 {
 		array = f.sharing[array]
 	}
@@ -77,7 +69,7 @@ func (f *flattener) root(array ir.Name) ir.Name {
 }
 
 // mayShare records that expanded arrays may be one and the same.
-func (f *flattener) mayShare(first ir.Atom, others ...ir.Atom) {
+func (f *nestExtractor) mayShare(first ir.Atom, others ...ir.Atom) {
 	for _, other := range others {
 		if x, y := f.root(first.Name), f.root(other.Name); x != y {
 			f.sharing[y] = x

@@ -3,12 +3,13 @@ package extract
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/internal/distribute"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
@@ -49,26 +50,10 @@ type extractor struct {
 	existing cost.Existing
 }
 
-func programOf(ctx *transform.Context, prog *ir.Program) *program {
-	p := &program{ctx: ctx, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog)}
-	p.findDeviceFunctions()
-	return p
-}
-
-const hostLoop = "runs as a host loop around parallel kernels: "
-
-// NeedsHostLoop reports whether a construct of fun, which calls functions of prog,
-// would have no version.
-func NeedsHostLoop(ctx *transform.Context, fun *ir.Fun, prog *ir.Program) (needs bool) {
-	listening := *ctx
-	listening.OnNote = func(note transform.Note) { needs = needs || strings.HasPrefix(note.Text, hostLoop) }
-	programOf(&listening, &ir.Program{Constants: prog.Constants, Funs: append(slices.Clip(prog.Funs), fun), Entries: []*ir.Entry{{Fun: fun.Name}}}).function(fun)
-	return needs
-}
-
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	prog = transform.Prune(prog)
-	p := programOf(ctx, prog)
+	p := &program{ctx: ctx, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog)}
+	p.findDeviceFunctions()
 
 	// Only what is still called is extracted, a round for each depth of calls.
 	extracted := map[string]*ir.Fun{}
@@ -141,20 +126,19 @@ func (x *extractor) hostStms(body *ir.Body) []ir.Atom {
 func (x *extractor) host(stm *ir.Stm) {
 	x.noteReplicate(stm)
 	defer x.existing.Add(stm.Results...)
-	_, contributes := stm.Exp.(*ir.Contribute)
 	switch {
 	case ir.IsSOAC(stm.Exp):
 		inParallel := !stm.HasAttr("sequential") && !stm.HasAttr("sequential_outer")
-		if inParallel && x.tryNest(stm, func(f *flattener, stm *ir.Stm) { f.parallel(nest{}, stm) }) {
+		if inParallel && x.tryNest(stm, func(f *nestExtractor, stm *ir.Stm) { f.parallel(nest{}, stm) }) {
 			return
 		}
-		if stm.HasAttr("sequential") && x.tryNest(stm, (*flattener).onOneThread) {
+		if stm.HasAttr("sequential") && x.tryNest(stm, (*nestExtractor).onOneThread) {
 			return
 		}
 		x.hostStms(x.b.Body(func() []ir.Atom { sequential.Outer(x.b, stm); return nil }))
-	case contributes && x.tryNest(stm, (*flattener).onOneThread):
-	case !x.inGroup && x.onlyScansMemory(stm) && x.tryNest(stm, (*flattener).onOneThread):
-	case x.inGroup && x.hasTwin(stm) && x.tryNest(stm, (*flattener).onOneThread):
+	case ir.Is[*ir.Contribute](stm) && x.tryNest(stm, (*nestExtractor).onOneThread):
+	case !x.inGroup && x.onlyScansMemory(stm) && x.tryNest(stm, (*nestExtractor).onOneThread):
+	case x.inGroup && x.hasTwin(stm) && x.tryNest(stm, (*nestExtractor).onOneThread):
 	case ir.IsControl(stm.Exp):
 		_, state, _ := ir.LoopOf(stm.Exp)
 		x.existing.Add(state...)
@@ -166,11 +150,9 @@ func (x *extractor) host(stm *ir.Stm) {
 }
 
 // tryNest emits what extract makes of stm, unless that turns out irregular.
-func (x *extractor) tryNest(stm *ir.Stm, extract func(*flattener, *ir.Stm)) bool {
-	pos, certs := x.b.Pos, x.b.Certs
-	defer func() { x.b.Pos, x.b.Certs = pos, certs }()
-	x.b.Pos, x.b.Certs = stm.Pos, stm.Certs
-	f := &flattener{extractor: x, recipes: map[ir.Name]*recipe{}, sharing: map[ir.Name]ir.Name{}}
+func (x *extractor) tryNest(stm *ir.Stm, extract func(*nestExtractor, *ir.Stm)) bool {
+	defer x.b.Under(stm.Pos, stm.Certs)()
+	f := &nestExtractor{extractor: x, Distributor: distribute.New(x.b, x.funs), expansions: map[*distribute.Recipe]expansion{}, sharing: map[ir.Name]ir.Name{}}
 	defer x.existing.Enter()()
 	x.existing.Add(stm.Results...)
 	f.pinAccumulators(stm)
@@ -180,7 +162,7 @@ func (x *extractor) tryNest(stm *ir.Stm, extract func(*flattener, *ir.Stm)) bool
 	if ok {
 		x.b.Splice(body)
 	} else if ir.IsSOAC(stm.Exp) {
-		x.note(stm, hostLoop+f.refused)
+		x.note(stm, "runs as a host loop around parallel kernels: "+f.refused)
 	}
 	return ok
 }
@@ -188,26 +170,16 @@ func (x *extractor) tryNest(stm *ir.Stm, extract func(*flattener, *ir.Stm)) bool
 // onlyScansMemory reports whether stm is a sequential loop that reads arrays to
 // compute scalars. On the host it would wait for the device at every read.
 func (x *extractor) onlyScansMemory(stm *ir.Stm) bool {
-	if _, _, body := ir.LoopOf(stm.Exp); body == nil || !allScalars(stm.Results) {
+	if _, _, body := ir.LoopOf(stm.Exp); body == nil || ir.AnyArray(stm.Results) || !ir.Any(stm, ir.Is[*ir.Index]) {
 		return false
 	}
-	reads := func(s *ir.Stm) bool { _, ok := s.Exp.(*ir.Index); return ok }
-	needsHost := func(s *ir.Stm) bool {
-		_, traces := s.Exp.(*ir.Trace)
+	return !ir.Any(stm, func(s *ir.Stm) bool {
 		device := x.deviceCallee(s)
-		return traces || device != nil && device.parallel || isParallel(x.b, s) || x.consumes(s)
-	}
-	return ir.Any(stm, reads) && !ir.Any(stm, needsHost)
+		return ir.Is[*ir.Trace](s) || device != nil && device.parallel || regularity.IsParallel(x.b, s) || len(ir.AliasingOf(s.Exp, x.funs).Consumed) > 0
+	})
 }
 
 func (x *extractor) thresholdName(version ir.Version) string {
 	x.thresholds++
 	return fmt.Sprintf("%s.%v_%d", x.name, version, x.thresholds)
 }
-
-func allScalars(params []ir.Param) bool {
-	return !slices.ContainsFunc(params, func(p ir.Param) bool { return p.Type.IsArray() })
-}
-
-// consumes reports whether a statement itself consumes an array.
-func (p *program) consumes(stm *ir.Stm) bool { return len(ir.AliasingOf(stm.Exp, p.funs).Consumed) > 0 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -54,10 +55,10 @@ const holdsParallelWork = "it holds parallelism"
 func (p *program) findDeviceFunctions() {
 	p.onDevice, p.callees = map[string]*deviceFun{}, map[string]*callee{}
 	isArray := func(name ir.Name) bool { return p.globals[name].Type.IsArray() }
-	needsTwin := func(stm *ir.Stm) bool { return ir.IsSOAC(stm.Exp) || !allScalars(stm.Results) || p.needsHost(stm) }
+	needsTwin := func(stm *ir.Stm) bool { return ir.IsSOAC(stm.Exp) || ir.AnyArray(stm.Results) || p.needsHost(stm) }
 	for _, node := range p.graph.BottomUp {
 		fun := node.Fun
-		if len(node.Sites) > 0 && !node.Recursive && allScalars(fun.Params) && !ir.Any(fun.Body, needsTwin) &&
+		if len(node.Sites) > 0 && !node.Recursive && !ir.AnyArray(fun.Params) && !ir.Any(fun.Body, needsTwin) &&
 			!slices.ContainsFunc(ir.Free(fun), isArray) {
 			p.onDevice[fun.Name], p.callees[fun.Name] = &deviceFun{twin: fun.Name, private: true}, &callee{}
 		}
@@ -85,7 +86,7 @@ func (p *program) study(node *calls.Node) {
 	for _, inner := range node.Callees {
 		p.study(inner)
 	}
-	c := &callee{parallel: holdsParallelism(ir.BuilderFor(fun, p.globals), fun.Body) || ir.Any(fun.Body, func(stm *ir.Stm) bool {
+	c := &callee{parallel: regularity.HoldsParallelism(ir.BuilderFor(fun, p.globals), fun.Body, p) || ir.Any(fun.Body, func(stm *ir.Stm) bool {
 		call, ok := stm.Exp.(*ir.Call)
 		return ok && p.callees[call.Fun] != nil && p.callees[call.Fun].parallel
 	})}
@@ -155,14 +156,7 @@ func (p *program) memorySizes(b *ir.Builder, fun *ir.Fun) map[ir.Name]bool {
 func (p *program) withoutSizes(fun *ir.Fun) (sized, wrapper *ir.Fun) {
 	b := ir.BuilderFor(fun, p.globals)
 	inside := variance.BoundIn(fun.Body)
-	var arithmetic []*ir.Stm
-	ir.Any(fun.Body, func(stm *ir.Stm) bool {
-		if effects.IsArithmetic(stm.Exp) && !slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return inside[name] }) {
-			delete(inside, stm.Results[0].Name)
-			arithmetic = append(arithmetic, stm)
-		}
-		return false
-	})
+	arithmetic := invariantArithmetic(fun.Body, inside)
 	wanted, moved := p.memorySizes(b, fun), map[*ir.Stm]bool{}
 	for _, stm := range slices.Backward(arithmetic) {
 		if moved[stm] = wanted[stm.Results[0].Name]; moved[stm] {
@@ -190,11 +184,7 @@ func (p *program) withoutSizes(fun *ir.Fun) (sized, wrapper *ir.Fun) {
 	for _, stm := range arithmetic {
 		sized.Params = append(slices.Clip(sized.Params), stm.Results[0])
 	}
-	var m ir.Mapper
-	m.OnBody = func(body *ir.Body) *ir.Body {
-		return m.InBody(&ir.Body{Stms: slices.DeleteFunc(slices.Clone(body.Stms), func(stm *ir.Stm) bool { return moved[stm] }), Results: body.Results})
-	}
-	sized.Body = m.Body(fun.Body)
+	sized.Body = without(fun.Body, arithmetic)
 
 	call := &ir.Stm{Exp: &ir.Call{Fun: sized.Name, Args: ir.Atoms(sized.Params)}}
 	wrapper = new(*fun)
@@ -255,10 +245,10 @@ func (p *program) judge(twin *ir.Fun) (device *deviceFun, obstacle string) {
 		if ir.IsControl(stm.Exp) && slices.ContainsFunc(stm.Results, func(r ir.Param) bool { return inside.Varies(r.Type) }) {
 			obstacle = fmt.Sprintf("a branch or loop at %v decides the size of an array", stm.Pos)
 		}
-		device.allocates = device.allocates || x.allocates(stm) || ir.IsControl(stm.Exp) && !allScalars(stm.Results)
+		device.allocates = device.allocates || x.allocates(stm) || ir.IsControl(stm.Exp) && ir.AnyArray(stm.Results)
 		return obstacle != ""
 	})
-	device.allocates = device.allocates || !allScalars(twin.Results)
+	device.allocates = device.allocates || ir.AnyArray(twin.Results)
 	obstacle = cmp.Or(obstacle, x.judgeMemory(twin, device))
 	sizes := p.memorySizes(x.b, twin)
 	for i, param := range twin.Params {
@@ -296,14 +286,12 @@ func (p *program) callTwins(body *ir.Body, inThread bool) *ir.Body {
 	if inThread {
 		return threads.Body(body)
 	}
-	var host ir.Mapper
-	host.OnStm = func(stm *ir.Stm) *ir.Stm {
-		if ir.SpaceOf(stm.Exp) != nil {
+	return ir.MapOnHost(body, func(stm *ir.Stm) *ir.Stm {
+		if ir.IsKernel(stm.Exp) {
 			return threads.Stm(stm)
 		}
-		return host.InStm(stm)
-	}
-	return host.Body(body)
+		return stm
+	})
 }
 
 // deviceCallee returns what stm calls, if it is a call that threads can make.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -16,7 +15,7 @@ import (
 //
 // The kernel runs if it is wide enough and fits the device, and otherwise runs
 // the other version. Without one, not fitting is an error.
-func (f *flattener) intraGroup(n nest, values []ir.Atom, otherwise *ir.Body) []ir.Atom {
+func (f *nestExtractor) intraGroup(n nest, values []ir.Atom, otherwise *ir.Body) []ir.Atom {
 	b := f.b
 	body := f.point(n, &ir.Body{Results: values})
 	f.inGroup = true
@@ -49,7 +48,7 @@ func (f *flattener) intraGroup(n nest, values []ir.Atom, otherwise *ir.Body) []i
 }
 
 // extreme emits the least or the greatest width of the steps.
-func (f *flattener) extreme(op prim.Op, steps []step) ir.Atom {
+func (f *nestExtractor) extreme(op prim.Op, steps []step) ir.Atom {
 	found := f.b.Poly(steps[0].width)
 	for i := 1; i < len(steps); i++ {
 		if s := steps[i]; !slices.ContainsFunc(steps[:i], func(earlier step) bool { return earlier.width.Same(s.width) }) {
@@ -61,27 +60,12 @@ func (f *flattener) extreme(op prim.Op, steps []step) ir.Atom {
 
 // hoistArithmetic moves to the host the scalar operations, at any depth of a
 // group's body, that need nothing from inside the kernel.
-func (f *flattener) hoistArithmetic(n nest, body *ir.Body) *ir.Body {
-	inside := variance.BoundIn(&ir.SegMap{Space: n.axes, Body: body})
-	var hoisted []*ir.Stm
-	var m ir.Mapper
-	m.OnBody = func(body *ir.Body) *ir.Body {
-		rest := &ir.Body{Results: body.Results}
-		for _, stm := range body.Stms {
-			if effects.IsArithmetic(stm.Exp) && !slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return inside[name] }) {
-				delete(inside, stm.Results[0].Name)
-				hoisted = append(hoisted, stm)
-			} else {
-				rest.Stms = append(rest.Stms, m.Stm(stm))
-			}
-		}
-		return rest
-	}
-	body = m.Body(body)
+func (f *nestExtractor) hoistArithmetic(n nest, body *ir.Body) *ir.Body {
+	hoisted := invariantArithmetic(body, variance.BoundIn(&ir.SegMap{Space: n.axes, Body: body}))
+	body = without(body, hoisted)
 	// Other kernels may replay these statements under their present names.
 	names := map[ir.Name]ir.Atom{}
-	own := ir.Rename(&ir.Body{Stms: hoisted}, f.b.Fresh, names)
-	f.b.Splice(own)
+	f.b.Inline(&ir.Body{Stms: hoisted}, names)
 	return ir.Substitute(body, names)
 }
 
@@ -108,7 +92,7 @@ func (s groupShape) hottest() []step {
 
 // groupShapeOf refuses a kernel without inner parallelism, and one in which the
 // host cannot know a width or the shape of an array that a branch or loop yields.
-func (f *flattener) groupShapeOf(kernel *ir.SegMap) (shape groupShape) {
+func (f *nestExtractor) groupShapeOf(kernel *ir.SegMap) (shape groupShape) {
 	inside := variance.BoundIn(kernel)
 	var operations, copies []step
 	loops := 0
@@ -116,7 +100,7 @@ func (f *flattener) groupShapeOf(kernel *ir.SegMap) (shape groupShape) {
 	w.OnStm = func(stm *ir.Stm) bool {
 		for _, p := range stm.Results {
 			if inside.Varies(p.Type) && ir.IsControl(stm.Exp) {
-				f.refuse(fmt.Sprintf("a branch or loop at %v decides the size of %s", stm.Pos, spoken(p, "an array")))
+				f.refuse(fmt.Sprintf("a branch or loop at %v decides the size of %s", stm.Pos, p.Spoken("an array")))
 			}
 			shape.sizes = append(shape.sizes, p.Type.Shape...)
 		}

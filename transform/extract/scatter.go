@@ -8,13 +8,8 @@ import (
 )
 
 // scatter returns the expanded results of a Scatter in n.
-func (f *flattener) scatter(n nest, stm *ir.Stm, e *ir.Scatter) []ir.Atom {
-	var ops []*ir.Operator
-	for _, target := range e.Targets {
-		if target.Combine != nil {
-			ops = append(ops, target.Combine)
-		}
-	}
+func (f *nestExtractor) scatter(n nest, stm *ir.Stm, e *ir.Scatter) []ir.Atom {
+	ops := ir.ParallelOf(e).Operators()
 	kernelOps, fit := f.kernelOperators(ops)
 	if fit && (len(ops) == 0 || len(ops) == len(e.Targets)) {
 		inner := f.within(n, e.Axis)
@@ -28,36 +23,18 @@ func (f *flattener) scatter(n nest, stm *ir.Stm, e *ir.Scatter) []ir.Atom {
 	if results := f.columnHistogram(n, e); results != nil {
 		return results
 	}
-	return f.instead(n, func() (results []ir.Atom) {
-		arrays := operators.MapFirst(f.b, stm.Attrs, e.Axis, e.Body, len(e.Body.Results))
-		for _, target := range e.Targets {
-			own := arrays[:target.Rank+len(target.Dests)]
-			arrays = arrays[len(own):]
-			if f.scattersDirectly(target, !readsOnly(e.Body) || len(e.Targets) > 1) {
-				results = append(results, operators.Scatter(f.b, target, own)...)
-			} else if column := f.columnOperator(target.Combine); column != nil {
-				results = append(results, operators.HistogramColumns(f.b, target, column, own)...)
-			} else {
-				results = append(results, operators.HistogramByMaps(f.b, target, own)...)
-			}
-		}
-		return results
+	simpler := !readsOnly(e.Body) || len(e.Targets) > 1 // or else the histogram has had its try
+	return f.instead(n, func() []ir.Atom {
+		return operators.Apart(f.b, stm, func(op *ir.Operator) (*ir.Operator, bool) {
+			column := f.columnOperator(op)
+			return column, simpler && (column != nil || f.fitsKernel(op))
+		})
 	})
-}
-
-// scattersDirectly reports whether a target can have a kernel, once the map part
-// is split off. If that made nothing simpler, a histogram has had its try.
-func (f *flattener) scattersDirectly(target ir.Target, simpler bool) bool {
-	if target.Combine == nil {
-		return true
-	}
-	_, fit := f.kernelOperators([]*ir.Operator{target.Combine})
-	return simpler && (fit || f.columnOperator(target.Combine) != nil)
 }
 
 // columnHistogram gives the columns of a histogram of vectors an axis of their own,
 // so that the kernel finds them without a division. It returns nil for any other.
-func (f *flattener) columnHistogram(n nest, e *ir.Scatter) []ir.Atom {
+func (f *nestExtractor) columnHistogram(n nest, e *ir.Scatter) []ir.Atom {
 	target := e.Targets[0]
 	if len(e.Targets) > 1 || target.Combine == nil || target.Combine.Left[0].Type.Rank() != 1 || !readsOnly(e.Body) {
 		return nil
@@ -81,7 +58,7 @@ func (f *flattener) columnHistogram(n nest, e *ir.Scatter) []ir.Atom {
 
 // segScatter emits a kernel over inner that writes to the targets of each point
 // of n. The point's indices go before those that the body yields.
-func (f *flattener) segScatter(n, inner nest, targets []ir.Target, ops []*ir.Operator, body *ir.Body) []ir.Atom {
+func (f *nestExtractor) segScatter(n, inner nest, targets []ir.Target, ops []*ir.Operator, body *ir.Body) []ir.Atom {
 	var expanded []ir.Target
 	var dests, results []ir.Atom
 	values := body.Results

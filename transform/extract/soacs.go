@@ -9,7 +9,7 @@ import (
 )
 
 // sweep returns the expanded results of a Sweep in n.
-func (f *flattener) sweep(n nest, stm *ir.Stm, e *ir.Sweep) []ir.Atom {
+func (f *nestExtractor) sweep(n nest, stm *ir.Stm, e *ir.Sweep) []ir.Atom {
 	ops := slices.Concat(e.Scans, e.Reduces)
 	if len(ops) == 0 {
 		return f.mapNest(n, stm, e.Axis, e.Body)
@@ -24,25 +24,18 @@ func (f *flattener) sweep(n nest, stm *ir.Stm, e *ir.Sweep) []ir.Atom {
 			return f.segReduce(inner, stm, kernelOps, body)
 		}
 	}
-	return f.instead(n, func() (results []ir.Atom) {
-		arrays := operators.MapFirst(f.b, stm.Attrs, e.Axis, e.Body, ir.OperandCount(ops))
-		for i, op := range ops {
-			operands := arrays[len(results):][:len(op.Neutral)]
-			_, fit := f.kernelOperators(ops[i : i+1])
-			switch scan, column := i < len(e.Scans), f.columnOperator(op); {
-			case column != nil:
-				results = append(results, operators.FoldColumns(f.b, column, scan, operands)...)
-			case fit && (!readsOnly(e.Body) || len(ops) > 1): // or else this is what just failed
-				results = append(results, operators.Fold(f.b, op, scan, operands)...)
-			default:
-				results = append(results, operators.FoldByMaps(f.b, op, scan, operands)...)
-			}
-		}
-		return append(results, arrays[len(results):]...)
+	simpler := !readsOnly(e.Body) || len(ops) > 1 // or else the operator by itself is what just failed
+	return f.instead(n, func() []ir.Atom {
+		return operators.Apart(f.b, stm, func(op *ir.Operator) (*ir.Operator, bool) { return f.columnOperator(op), simpler && f.fitsKernel(op) })
 	})
 }
 
-func (f *flattener) segReduce(inner nest, stm *ir.Stm, ops []*ir.Operator, body *ir.Body) []ir.Atom {
+func (f *nestExtractor) fitsKernel(op *ir.Operator) bool {
+	_, fit := f.kernelOperators([]*ir.Operator{op})
+	return fit
+}
+
+func (f *nestExtractor) segReduce(inner nest, stm *ir.Stm, ops []*ir.Operator, body *ir.Body) []ir.Atom {
 	segments := nest{axes: inner.axes[:inner.depth()-1]}
 	plain := segments.depth() == 0
 	if plain {
@@ -51,16 +44,16 @@ func (f *flattener) segReduce(inner nest, stm *ir.Stm, ops []*ir.Operator, body 
 	space := append(slices.Clip(segments.axes), inner.axes[inner.depth()-1])
 	arrays := f.launch(inner, &ir.SegReduce{Ops: ops, Space: space, Body: body}, f.arraysFor(segments, ir.Atoms(stm.Results)))
 	if plain {
-		return f.firstRows(arrays)
+		return f.b.RowsAt(arrays, ir.Int(0))
 	}
 	return arrays
 }
 
 // kernelOperators returns the operators as sequential code, if a kernel can hold
 // them: they take scalars, need no memory, and are the same for all segments.
-func (f *flattener) kernelOperators(ops []*ir.Operator) (converted []*ir.Operator, fit bool) {
+func (f *nestExtractor) kernelOperators(ops []*ir.Operator) (converted []*ir.Operator, fit bool) {
 	for _, op := range ops {
-		if !allScalars(op.Left) || slices.ContainsFunc(ir.Free(op), f.varies) {
+		if ir.AnyArray(op.Left) || slices.ContainsFunc(ir.Free(op), f.Varies) {
 			return nil, false
 		}
 		own := *op
@@ -74,8 +67,8 @@ func (f *flattener) kernelOperators(ops []*ir.Operator) (converted []*ir.Operato
 
 // fusedBody returns the map part of a reduction, scan or histogram as code for
 // its kernel, or nil if that part is better off in a nest of its own.
-func (f *flattener) fusedBody(inner nest, stm *ir.Stm, body *ir.Body) *ir.Body {
-	if holdsParallelism(f.b, body) && !stm.HasAttr("sequential_inner") {
+func (f *nestExtractor) fusedBody(inner nest, stm *ir.Stm, body *ir.Body) *ir.Body {
+	if f.holdsParallelism(body) && !stm.HasAttr("sequential_inner") {
 		return nil
 	}
 	if code := f.thread(inner, body); f.needsOnlyPrivate(code) && !ir.Contributes(code) {
@@ -86,7 +79,7 @@ func (f *flattener) fusedBody(inner nest, stm *ir.Stm, body *ir.Body) *ir.Body {
 
 // readsOnly reports whether a body does nothing but index.
 func readsOnly(body *ir.Body) bool {
-	return !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { _, reads := stm.Exp.(*ir.Index); return !reads })
+	return !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { return !ir.Is[*ir.Index](stm) })
 }
 
 // noteReplicate remembers the value that fills an array, for columnOperator.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 )
@@ -21,30 +22,41 @@ func (p *program) needsHost(stm *ir.Stm) bool {
 	}
 }
 
-// obstacleToThreads says why a kernel's threads cannot run its code, if they
-// cannot: all that they allocate must have its size before the launch.
+// obstacleToThreads says why a kernel's threads cannot run its code, if they cannot.
 func (x *extractor) obstacleToThreads(kernel ir.Node) (obstacle string) {
 	inside := variance.BoundIn(kernel)
-	varies := func(p ir.Param) bool { return inside.Varies(p.Type) }
-	allocates := func(stm *ir.Stm) bool {
-		return x.allocates(stm) || ir.IsControl(stm.Exp) &&
-			slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.IsArray() && !varies(p) })
-	}
-	ir.Any(kernel, func(stm *ir.Stm) bool {
-		switch _, state, body := ir.LoopOf(stm.Exp); {
-		case slices.ContainsFunc(state, varies) && ir.Any(body, allocates):
-			// Such state is passed on in place, so the next iteration would overwrite it.
-			obstacle = fmt.Sprintf("the loop at %v makes arrays while its state changes size", stm.Pos)
-		case x.needsHost(stm):
+	if ir.Any(kernel, func(stm *ir.Stm) bool {
+		if x.needsHost(stm) {
 			obstacle = fmt.Sprintf("only the host can make the call or read the tuning parameter at %v", stm.Pos)
-		case inside.Varies(ir.Type{Shape: x.sizeArgs(stm)}):
+		} else if inside.Varies(ir.Type{Shape: x.sizeArgs(stm)}) {
 			obstacle = fmt.Sprintf("the memory for the call at %v is known only inside the kernel", stm.Pos)
-		case effects.MayAllocate(x.b, stm) && varies(stm.Results[0]):
-			obstacle = fmt.Sprintf("the size of %s at %v is known only inside the kernel", spoken(stm.Results[0], "an array"), stm.Pos)
 		}
 		return obstacle != ""
-	})
+	}) {
+		return obstacle
+	}
+	survey := regularity.Survey{Builder: x.b, Callees: x.program, Given: func(name ir.Name) bool { return inside[name] }, InThread: true}
+	bodies := ir.Walker{OnBody: func(body *ir.Body) bool {
+		if found := survey.Of(body); found.Ragged() {
+			obstacle = found.Obstacle.String()
+		}
+		return false
+	}}
+	bodies.Node(kernel)
 	return obstacle
+}
+
+// Summary and IsParallel make a program the regularity.Callees of prepared code, in which every
+// call that is left is one for a thread to make.
+func (p *program) Summary(call *ir.Stm, _ func(int) bool, _ bool) regularity.Summary {
+	device := p.deviceCallee(call)
+	return regularity.Summary{Allocates: device != nil && device.allocates}
+}
+
+func (*program) IsParallel(*ir.Call) bool { return false }
+
+func (x *extractor) holdsParallelism(n ir.Node) bool {
+	return regularity.HoldsParallelism(x.b, n, x.program)
 }
 
 // needsOnlyPrivate reports whether sequential code fits in a thread's own memory.
@@ -68,44 +80,23 @@ func (x *extractor) allocates(stm *ir.Stm) bool {
 	return device != nil && device.allocates || effects.MayAllocate(x.b, stm)
 }
 
-// sequentialLimit is the largest constant amount of inner parallelism that is
-// not worth a thread for each element.
-const sequentialLimit = 16
-
-func isSmall(shape ...ir.Atom) bool {
-	n, constant := cost.Elements(shape)
-	return constant && n <= sequentialLimit
+// invariantArithmetic returns the scalar operations, at any depth of a body, that need nothing
+// from inside it. It takes their results out of that set.
+func invariantArithmetic(body *ir.Body, inside variance.Inside) (stms []*ir.Stm) {
+	ir.Each(body, func(stm *ir.Stm) {
+		if effects.IsArithmetic(stm.Exp) && !slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return inside[name] }) {
+			delete(inside, stm.Results[0].Name)
+			stms = append(stms, stm)
+		}
+	})
+	return stms
 }
 
-// isParallel reports whether a statement itself has parallelism to offer a nest.
-func isParallel(b *ir.Builder, stm *ir.Stm) bool {
-	if stm.HasAttr("sequential") || stm.HasAttr("sequential_outer") {
-		return false
+// without returns a body without some of the statements at any depth of it.
+func without(body *ir.Body, stms []*ir.Stm) *ir.Body {
+	gone := map[*ir.Stm]bool{}
+	for _, stm := range stms {
+		gone[stm] = true
 	}
-	switch e := stm.Exp.(type) {
-	case *ir.Sweep:
-		return !isSmall(e.Axis.Size) || slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return !isSmall(p.Type.Shape...) })
-	case *ir.Scatter:
-		return !isSmall(e.Axis.Size)
-	case *ir.Manifest, *ir.Iota, *ir.Replicate, *ir.Concat:
-		return !isSmall(stm.Results[0].Type.Shape...)
-	case *ir.ArrayLit:
-		return !isSmall(stm.Results[0].Type.Row().Shape...)
-	case *ir.Update:
-		return !isSmall(b.TypeOf(e.Value).Shape...)
-	case *ir.FlatUpdate:
-		return !isSmall(b.Lookup(e.Value).Type.Shape...)
-	default:
-		return false
-	}
-}
-
-// holdsParallelism reports whether any statement in n does.
-func holdsParallelism(b *ir.Builder, n ir.Node) (found bool) {
-	w := ir.Walker{OnStm: func(stm *ir.Stm) bool {
-		found = found || isParallel(b, stm)
-		return !found && !stm.HasAttr("sequential")
-	}}
-	w.Node(n)
-	return found
+	return ir.Without(body, func(stm *ir.Stm) bool { return gone[stm] })
 }

@@ -5,13 +5,15 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/distribute"
 )
 
 // mapNest extracts a map inside n, in every version that is of use, and returns
 // fresh arrays of the body's results. The attributes are those of stm.
-func (f *flattener) mapNest(n nest, stm *ir.Stm, axis ir.Axis, body *ir.Body) []ir.Atom {
+func (f *nestExtractor) mapNest(n nest, stm *ir.Stm, axis ir.Axis, body *ir.Body) []ir.Atom {
 	for _, value := range body.Results {
 		n = f.checked(n, f.b.TypeOf(value).Shape...)
 	}
@@ -32,7 +34,7 @@ func (f *flattener) mapNest(n nest, stm *ir.Stm, axis ir.Axis, body *ir.Body) []
 
 // versions returns the code that picks one: outer if the nest fills the device,
 // else intra-group if that fits and is wide enough, else flat.
-func (f *flattener) versions(n nest, stm *ir.Stm, body *ir.Body, results []ir.Param) *ir.Body {
+func (f *nestExtractor) versions(n nest, stm *ir.Stm, body *ir.Body, results []ir.Param) *ir.Body {
 	threads := n
 	threads.outerOnly = true
 	// try builds a version, unless there is a reason not to.
@@ -52,13 +54,13 @@ func (f *flattener) versions(n nest, stm *ir.Stm, body *ir.Body, results []ir.Pa
 	intra := func(reason string, otherwise *ir.Body) *ir.Body {
 		if !f.ctx.Enabled(Intra) || f.inGroup {
 			reason = "such versions are disabled"
-		} else if ir.Contributes(body) || ir.Any(body, opens) {
+		} else if ir.Contributes(body) || ir.Any(body, ir.Is[*ir.OpenAcc]) {
 			reason = "it writes to an accumulator"
 		}
 		return try("intra-group", reason, threads, func(values []ir.Atom) []ir.Atom { return f.intraGroup(threads, values, otherwise) })
 	}
 	var forced *ir.Body
-	if Flattening(stm, "only_intra") != "" {
+	if distribute.Attribute(stm, "only_intra") != "" {
 		forced = intra("", nil)
 	} else if stm.HasAttr("sequential_inner") {
 		forced = outer("")
@@ -73,36 +75,34 @@ func (f *flattener) versions(n nest, stm *ir.Stm, body *ir.Body, results []ir.Pa
 	case flat == nil:
 		return outer("")
 	case f.widened == widened:
-		if holdsParallelism(f.b, body) {
+		if f.holdsParallelism(body) {
 			f.note(stm, "has only an outer version: its inner parallelism differs between points, or is in a branch or loop that does")
 		}
 		return flat
 	case f.inGroup || isPerfect(f.b, body):
 		return flat
 	}
-	inner := cmp.Or(intra(Flattening(stm, "no_intra", "only_inner"), flat), flat)
-	if outer := outer(Flattening(stm, "no_outer", "only_inner")); outer != nil {
+	inner := cmp.Or(intra(distribute.Attribute(stm, "no_intra", "only_inner"), flat), flat)
+	if outer := outer(distribute.Attribute(stm, "no_outer", "only_inner")); outer != nil {
 		return f.b.Body(func() []ir.Atom { return f.choose(f.enough(ir.Outer, f.points(n)), outer, inner) })
 	}
 	return inner
 }
 
-func (f *flattener) enough(version ir.Version, parallelism ir.Atom) ir.Atom {
+func (f *nestExtractor) enough(version ir.Version, parallelism ir.Atom) ir.Atom {
 	return f.b.Let("", ir.Scalar(prim.Bool), &ir.Threshold{Name: f.thresholdName(version), Version: version, Parallelism: parallelism})
 }
 
 // choose emits a branch between two bodies whose results have the same types.
-func (f *flattener) choose(cond ir.Atom, then, otherwise *ir.Body) []ir.Atom {
-	results := f.b.Like(then.Results)
-	f.b.Bind(results, &ir.If{Cond: cond, Then: then, Else: otherwise})
-	return ir.Atoms(results)
+func (f *nestExtractor) choose(cond ir.Atom, then, otherwise *ir.Body) []ir.Atom {
+	return f.b.LetAll(f.b.Like(then.Results), &ir.If{Cond: cond, Then: then, Else: otherwise})
 }
 
-func (f *flattener) points(n nest) ir.Atom { return f.b.Poly(ir.Product(n.sizes()...)) }
+func (f *nestExtractor) points(n nest) ir.Atom { return f.b.Poly(ir.Product(n.sizes()...)) }
 
 // version distributes n over a copy of body, and leaves its results to finish.
 // It returns nil if that is irregular.
-func (f *flattener) version(n nest, body *ir.Body, results []ir.Param, finish func([]ir.Atom) []ir.Atom) *ir.Body {
+func (f *nestExtractor) version(n nest, body *ir.Body, results []ir.Param, finish func([]ir.Atom) []ir.Atom) *ir.Body {
 	before := f.speculated
 	defer func() { f.speculated = before }()
 	f.speculated = false
@@ -134,12 +134,7 @@ func (f *flattener) version(n nest, body *ir.Body, results []ir.Param, finish fu
 // so that flattening it costs nothing.
 func isPerfect(b *ir.Builder, body *ir.Body) bool {
 	work := slices.DeleteFunc(slices.Clone(body.Stms), func(stm *ir.Stm) bool {
-		switch stm.Exp.(type) {
-		case *ir.Index, *ir.Assert:
-			return true
-		default:
-			return effects.IsArithmetic(stm.Exp) || effects.IsView(stm)
-		}
+		return effects.IsView(stm) || effects.Of(stm).Only(effects.Straight&^effects.Branches)
 	})
 	if len(work) != 1 {
 		return len(work) == 0
@@ -147,16 +142,5 @@ func isPerfect(b *ir.Builder, body *ir.Body) bool {
 	if sweep, ok := work[0].Exp.(*ir.Sweep); ok && len(sweep.Scans)+len(sweep.Reduces) > 0 {
 		return false
 	}
-	return isParallel(b, work[0])
-}
-
-// Flattening returns the attribute of stm that steers flattening in one of these
-// ways, as a reason, or else nothing.
-func Flattening(stm *ir.Stm, ways ...string) string {
-	for _, way := range ways {
-		if stm.HasAttr("flattening("+way+")") || stm.HasAttr("incremental_flattening("+way+")") {
-			return "the attribute " + way + " rules it out"
-		}
-	}
-	return ""
+	return regularity.IsParallel(b, work[0])
 }

@@ -3,32 +3,13 @@ package flatten
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/inline"
 )
-
-// instance is a function, and which of its arguments differ between points.
-type instance struct {
-	fun string
-	// varying has a byte for each parameter, which is 1 if it varies.
-	varying string
-}
-
-func (in instance) varies(param int) bool { return in.varying[param] == 1 }
-
-func instanceOf(fun *ir.Fun, varies func(param int) bool) instance {
-	varying, names := make([]byte, len(fun.Params)), map[ir.Name]bool{}
-	for i, p := range fun.Params {
-		if varies(i) || slices.ContainsFunc(p.Type.Shape, func(size ir.Atom) bool { return names[size.Name] }) {
-			varying[i], names[p.Name] = 1, true
-		}
-	}
-	return instance{fun.Name, string(varying)}
-}
-
-func (p *program) isRecursive(fun string) bool { return p.graph.Node(fun).Recursive }
 
 // fewCalls is the number of points below which the host recurses on scalars
 // faster than a level of kernels starts.
@@ -37,7 +18,7 @@ const fewCalls = 512
 // call inlines a function, unless it is recursive.
 func (f *flattener) call(s *space, stms []*ir.Stm) {
 	stm, fun := stms[0], f.funs[stms[0].Exp.(*ir.Call).Fun]
-	if !f.isRecursive(fun.Name) {
+	if !f.callees.IsRecursive(fun.Name) {
 		f.instead(s, stm, func() { inline.Call(f.b, stm, fun) })
 		return
 	}
@@ -56,18 +37,18 @@ func (f *flattener) recurse(s *space, stms []*ir.Stm) (results []bundle) {
 	b, first := f.b, stms[0].Exp.(*ir.Call)
 	fun := f.funs[first.Fun]
 	// Within a lifted function no fewer arguments vary, which bounds its versions.
-	in := instanceOf(fun, func(i int) bool {
-		return f.varies(first.Args[i].Name) || fun.Params[i].Unique || f.lifting.fun == fun.Name && f.lifting.varies(i) ||
+	in := regularity.InstanceOf(fun, func(i int) bool {
+		return f.Varies(first.Args[i].Name) || fun.Params[i].Unique || f.lifting.Fun == fun.Name && f.lifting.Varies(i) ||
 			slices.ContainsFunc(stms, func(stm *ir.Stm) bool { return stm.Exp.(*ir.Call).Args[i] != first.Args[i] })
 	})
 	times := func(n int) ir.Atom { return b.Poly(ir.Product(s.size, ir.Int(int64(n)))) }
 	points := times(len(stms))
 	together := func() []ir.Atom {
-		uniform, _ := split(in, first.Args)
-		_, params := split(in, fun.Params)
+		uniform, _ := regularity.Split(in, first.Args)
+		_, params := regularity.Split(in, fun.Params)
 		var packed bundle
 		for i, stm := range stms {
-			_, values := split(in, stm.Exp.(*ir.Call).Args)
+			_, values := regularity.Split(in, stm.Exp.(*ir.Call).Args)
 			switch more := f.pack(s.again(), params, values, f.holdAmong(stms, fun)); i {
 			case 0:
 				packed = more
@@ -88,7 +69,7 @@ func (f *flattener) recurse(s *space, stms []*ir.Stm) (results []bundle) {
 		apart = func() []ir.Atom { return f.oneByOne(s, stms[0]) }
 		text += ", or in a host loop while there are few"
 	}
-	if f.lifting.fun != fun.Name {
+	if f.lifting.Fun != fun.Name {
 		f.note(stms[0], text)
 	}
 	packed := f.hostBranch(points, fun.Results, few, apart, together)
@@ -126,29 +107,13 @@ func bySignature(p ir.Param) hold {
 	return shared
 }
 
-// split returns the parameters or arguments that all points share, and the others.
-func split[T ir.Param | ir.Atom](in instance, all []T) (uniform, varying []T) {
-	for i, x := range all {
-		if in.varies(i) {
-			varying = append(varying, x)
-		} else {
-			uniform = append(uniform, x)
-		}
-	}
-	return uniform, varying
-}
-
 // isOnScalars reports whether a recursive function never touches an array.
 func (p *program) isOnScalars(fun *ir.Fun) bool {
-	return !slices.ContainsFunc(fun.Params, isArray) && !ir.Any(fun.Body, func(stm *ir.Stm) bool {
-		switch e := stm.Exp.(type) {
-		case *ir.Index:
-			return true
-		case *ir.Call:
-			return e.Fun != fun.Name && !p.isPlain(stm)
-		default:
-			return ir.IsSOAC(e) || slices.ContainsFunc(stm.Results, isArray)
+	return !ir.AnyArray(fun.Params) && !ir.Any(fun.Body, func(stm *ir.Stm) bool {
+		if call, ok := stm.Exp.(*ir.Call); ok {
+			return call.Fun != fun.Name && !p.callees.IsPlain(stm)
 		}
+		return effects.Of(stm).Has(effects.Reads | effects.Spawns | effects.Arrays)
 	})
 }
 
@@ -169,15 +134,15 @@ func (f *flattener) oneByOne(s *space, stm *ir.Stm) bundle {
 
 // lift returns the version of a function that takes a number of points, the
 // arguments that they share, and a bundle of the others, and returns a bundle.
-func (p *program) lift(in instance) *ir.Fun {
+func (p *program) lift(in regularity.Instance) *ir.Fun {
 	if lifted := p.lifted[in]; lifted != nil {
 		return lifted
 	}
-	fun := p.funs[in.fun]
+	fun := p.funs[in.Fun]
 	f := p.flattenerFor(fun)
 	f.lifting = in
 	points := f.b.Param("points", i64)
-	uniform, varying := split(in, fun.Params)
+	uniform, varying := regularity.Split(in, fun.Params)
 	// No column shares memory with anything, so none dies with a vector.
 	carriers := func(params []ir.Param, columnsAreFresh bool) (all []ir.Param) {
 		for i, p := range params {

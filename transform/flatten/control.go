@@ -19,13 +19,13 @@ func (f *flattener) partition(s *space, cond ir.Atom) partition {
 	ranks := f.scan(s, f.operator(prim.Add, ir.Int(0)), func() []ir.Atom { return []ir.Atom{b.Convert(prim.I64, cond)} })[0]
 	count := f.before(ranks, s.size)
 	position := func() ir.Atom {
-		rank := b.Index(ranks, ir.At(i))
+		rank := b.At(ranks, i)
 		return b.Apply(prim.Select, cond, b.Apply(prim.Sub, rank, ir.Int(1)), b.Apply(prim.Add, count, b.Apply(prim.Sub, i, rank)))
 	}
 	order := f.write(s, into(b.Let("order", ir.ArrayOf(i64, s.size), &ir.Scratch{})), func() []ir.Atom { return []ir.Atom{position(), i} })[0]
 	return partition{
-		yes:      f.child(s, count, func(k ir.Atom) ir.Atom { return b.Index(order, ir.At(k)) }),
-		no:       f.child(s, b.Apply(prim.Sub, s.size, count), func(k ir.Atom) ir.Atom { return b.Index(order, ir.At(b.Apply(prim.Add, count, k))) }),
+		yes:      f.child(s, count, func(k ir.Atom) ir.Atom { return b.At(order, k) }),
+		no:       f.child(s, b.Apply(prim.Sub, s.size, count), func(k ir.Atom) ir.Atom { return b.At(order, b.Apply(prim.Add, count, k)) }),
 		position: position,
 	}
 }
@@ -45,7 +45,7 @@ func (f *flattener) hostBranch(n ir.Atom, params []ir.Param, cond ir.Atom, then,
 
 // branch runs each arm over the points that take it.
 func (f *flattener) branch(s *space, stm *ir.Stm, e *ir.If) {
-	if !f.varies(e.Cond.Name) {
+	if !f.Varies(e.Cond.Name) {
 		arm := func(body *ir.Body) func() []ir.Atom {
 			return func() []ir.Atom { return f.bundled(s.again(), body, stm.Results, f.holdFor) }
 		}
@@ -63,7 +63,7 @@ func (f *flattener) branch(s *space, stm *ir.Stm, e *ir.If) {
 func (f *flattener) loop(s *space, stm *ir.Stm) {
 	init, state, _ := ir.LoopOf(stm.Exp)
 	packed := f.pack(s, state, init, f.holdFor)
-	if e, ok := stm.Exp.(*ir.For); ok && !f.varies(e.Trips.Name) {
+	if e, ok := stm.Exp.(*ir.For); ok && !f.Varies(e.Trips.Name) {
 		trips := f.b.Apply(prim.Select, f.b.Apply(prim.Lt, ir.Int(0), s.size), f.b.Convert(prim.I64, e.Trips), ir.Int(0))
 		packed = f.inStep(s, e, ir.Int(0), trips, packed)
 	} else {
@@ -95,7 +95,7 @@ func (f *flattener) inStep(s *space, e *ir.For, first, end ir.Atom, packed bundl
 func (f *flattener) goesOn(s *space, e *ir.While, packed bundle) (cond ir.Atom) {
 	packed.each(e.State, func(i int, _, column ir.Atom) {
 		if i == e.Cond {
-			cond = f.b.Index(column, ir.At(ir.Var(s.index)))
+			cond = f.b.At(column, ir.Var(s.index))
 		}
 	})
 	return cond

@@ -17,10 +17,9 @@
 // a whole space in one call. A loop that is better off in threads gets room for
 // its arrays from a first pass (threads.go), and tail recursion becomes a loop (tails.go).
 //
-// Every value that differs between points has a recipe: thread code that computes
-// it, loads it, or views it in a flat array (space.go). So whatever is regular stays
-// as it was written, and only the statements that survey.go objects to are taken
-// apart. A nest that threads could run as it is keeps that version too, for when
+// The body of a nest is distributed as that of a regular one is (package distribute).
+// Whatever is regular stays as it was written, and only the statements that package
+// regularity objects to are taken apart. A nest that threads could run as it is keeps that version too, for when
 // its inner widths turn out short or even (versions.go). If all that is irregular in it
 // is one reduction of scalars, it is not taken apart at all (folds.go).
 //

@@ -6,10 +6,12 @@ import (
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/analysis/ranges"
+	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/inline"
+	"github.com/futhgo/futhgo/transform/internal/distribute"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 	"github.com/futhgo/futhgo/transform/simplify"
 )
@@ -36,17 +38,13 @@ func passWith(g grain) transform.Pass {
 type program struct {
 	grain
 	ctx *transform.Context
-	// source is the program that the pass was given, with tail recursion as loops.
-	source *ir.Program
 	// funs has the functions as threads would run them, and the lifted ones.
 	funs    map[string]*ir.Fun
 	globals map[ir.Name]ir.Param
 	graph   *calls.Graph
-	// plain remembers which functions work on scalars alone, without recursion.
-	plain     map[string]bool
-	summaries map[instance]*summary
-	lifted    map[instance]*ir.Fun
-	added     []*ir.Fun
+	callees *regularity.Program
+	lifted  map[regularity.Instance]*ir.Fun
+	added   []*ir.Fun
 }
 
 // flattener works on one function.
@@ -59,11 +57,14 @@ type flattener struct {
 	// classes and ranges are made when first needed.
 	classes *alias.Classes
 	ranges  *ranges.Facts
-	// recipes has every name that varies. All others are in scope on the host.
-	recipes map[ir.Name]*recipe
-	places  map[ir.Name]place
+	*distribute.Distributor
+	places map[ir.Name]place
+	// siblings has the group of each call that is made with others; see siblings.go.
+	siblings map[*ir.Stm][]*ir.Stm
+	// inThreads says, by its first result, where each version of a loop is to run; see threads.go.
+	inThreads map[ir.Name]bool
 	// lifting is the instance that the function is being lifted for, if any.
-	lifting instance
+	lifting regularity.Instance
 	// inSequence is set in a nest whose source wants its irregular parts sequential.
 	inSequence bool
 	thresholds int
@@ -73,9 +74,10 @@ type flattener struct {
 func run(ctx *transform.Context, prog *ir.Program, g grain) (*ir.Program, error) {
 	prog = withTailsAsLoops(prog)
 	p := &program{
-		grain: g, ctx: ctx, source: prog, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog),
-		plain: map[string]bool{}, summaries: map[instance]*summary{}, lifted: map[instance]*ir.Fun{},
+		grain: g, ctx: ctx, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog),
+		lifted: map[regularity.Instance]*ir.Fun{},
 	}
+	p.callees = regularity.NewProgram(p.funs, p.graph, func(fun *ir.Fun) regularity.Survey { return p.flattenerFor(fun).survey() })
 	if err := inline.CheckUnfolding(p.graph); err != nil {
 		return nil, err
 	}
@@ -151,18 +153,12 @@ func (p *program) assemble(prog *ir.Program, hosted map[string]*ir.Fun) *ir.Prog
 			names[fun.Name] = transform.UnusedName(fun.Name+"_flat", p.funs)
 		}
 	}
-	var redirect ir.Mapper
-	redirect.OnStm = func(stm *ir.Stm) *ir.Stm {
-		if ir.IsSOAC(stm.Exp) {
-			return stm
+	redirect := func(stm *ir.Stm) *ir.Stm {
+		if call, ok := stm.Exp.(*ir.Call); ok && names[call.Fun] != "" {
+			stm = new(*stm)
+			stm.Exp = &ir.Call{Fun: names[call.Fun], Args: call.Args}
 		}
-		return redirect.InStm(stm)
-	}
-	redirect.OnCall = func(call *ir.Call) *ir.Call {
-		if name := names[call.Fun]; name != "" {
-			return &ir.Call{Fun: name, Args: call.Args}
-		}
-		return call
+		return stm
 	}
 	out := *prog
 	out.Funs = nil
@@ -177,51 +173,59 @@ func (p *program) assemble(prog *ir.Program, hosted map[string]*ir.Fun) *ir.Prog
 		} else if own == nil || byThreads[fun.Name] {
 			continue
 		}
-		out.Funs = append(out.Funs, redirect.Fun(own))
+		if body := ir.MapOnHost(own.Body, redirect); body != own.Body {
+			own = new(*own)
+			own.Body = body
+		}
+		out.Funs = append(out.Funs, own)
 	}
 	return &out
 }
 
 func (p *program) flattenerFor(fun *ir.Fun) *flattener {
-	return &flattener{program: p, fun: fun, name: fun.Name, b: ir.BuilderFor(fun, p.globals), recipes: map[ir.Name]*recipe{}, places: map[ir.Name]place{}}
+	b := ir.BuilderFor(fun, p.globals)
+	return &flattener{
+		program: p, fun: fun, name: fun.Name, b: b, Distributor: distribute.New(b, p.funs),
+		places: map[ir.Name]place{}, siblings: map[*ir.Stm][]*ir.Stm{}, inThreads: map[ir.Name]bool{},
+	}
+}
+
+// survey starts one of thread code in the nest that is being flattened.
+func (f *flattener) survey() regularity.Survey {
+	return regularity.Survey{Builder: f.b, Callees: f.callees, Given: f.Varies, IsShort: f.isShort, InThread: true, Sequential: f.inSequence}
 }
 
 // onHost returns a function with the nests that it starts flattened.
 func (p *program) onHost(fun *ir.Fun) *ir.Fun {
-	nested := p.isRecursive(fun.Name)
+	nested := p.callees.IsRecursive(fun.Name)
 	ir.EachOnHost(fun.Body, func(stm *ir.Stm) {
-		nested = nested || stm.HasAttr(writesParts) ||
-			ir.IsSOAC(stm.Exp) && !p.isAllPlain(stm.Exp)
+		nested = nested || writesParts(stm) ||
+			ir.IsSOAC(stm.Exp) && !p.callees.IsPlain(stm.Exp)
 	})
 	if !nested {
 		return fun
 	}
 	f := p.flattenerFor(fun)
-	out := *fun
-	out.Body = f.hostBody(fun.Body)
-	if out.Names = f.b.Names(); !f.changed {
-		return fun
+	if body := f.hostBody(fun.Body); f.changed {
+		return f.b.Finish(fun, body)
 	}
-	return &out
+	return fun
 }
 
 func (f *flattener) hostBody(body *ir.Body) *ir.Body {
-	return f.b.Body(func() []ir.Atom {
-		for stms := f.withSiblingsTogether(body).Stms; len(stms) > 0; stms = stms[len(group(stms)):] {
-			if calls := group(stms); len(calls) > 1 {
-				f.atAll(calls, func() { f.outermostCalls(calls) })
-			} else {
-				f.host(stms[0])
-			}
+	return f.b.Rebuild(f.withSiblingsTogether(body), func(stm *ir.Stm) {
+		if calls := f.group(stm); len(calls) > 1 {
+			f.at(stm, func() { f.outermostCalls(calls) })
+		} else if len(calls) == 1 {
+			f.host(stm)
 		}
-		return body.Results
 	})
 }
 
 // host emits a statement that is in no nest.
 func (f *flattener) host(stm *ir.Stm) {
 	switch {
-	case stm.HasAttr(writesParts):
+	case writesParts(stm):
 		f.at(stm, func() { f.outermostParts(stm) })
 	case ir.IsControl(stm.Exp):
 		m := ir.Mapper{OnBody: f.hostBody}
@@ -242,21 +246,14 @@ func (f *flattener) onHostInstead(build func()) {
 	}
 }
 
-// at gives what build emits the position and the certificates of stm.
+// at gives what build emits the position of stm, and the certificates of all its group.
 func (f *flattener) at(stm *ir.Stm, build func()) {
-	pos, certs := f.b.Pos, f.b.Certs
-	f.b.Pos, f.b.Certs = stm.Pos, slices.Concat(certs, stm.Certs)
-	build()
-	f.b.Pos, f.b.Certs = pos, certs
-}
-
-// atAll is like at, with the certificates of several statements.
-func (f *flattener) atAll(stms []*ir.Stm, build func()) {
-	if len(stms) == 0 {
-		build()
-		return
+	certs := f.b.Certs
+	for _, member := range f.group(stm) {
+		certs = slices.Concat(certs, member.Certs)
 	}
-	f.at(stms[len(stms)-1], func() { f.atAll(stms[:len(stms)-1], build) })
+	defer f.b.Under(stm.Pos, certs)()
+	build()
 }
 
 // outermost flattens the body of a construct that is in no nest. The construct
@@ -280,14 +277,9 @@ func (f *flattener) outermost(stm *ir.Stm) {
 }
 
 func axisAndBody(e ir.Exp) (ir.Axis, *ir.Body) {
-	if sweep, ok := e.(*ir.Sweep); ok {
-		return sweep.Axis, sweep.Body
-	}
-	scatter := e.(*ir.Scatter)
-	return scatter.Axis, scatter.Body
+	p := ir.ParallelOf(e)
+	return p.Space[0], p.Body
 }
-
-func isArray(p ir.Param) bool { return p.Type.IsArray() }
 
 func (f *flattener) note(stm *ir.Stm, text string) {
 	f.ctx.Note(transform.Note{Pos: stm.Pos, Topic: transform.Versions, Text: text})

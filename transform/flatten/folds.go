@@ -17,7 +17,7 @@ import (
 // must be the same at all points, but for their certificates.
 func (f *flattener) asFold(stm *ir.Stm, differs func(ir.Name) bool) *ir.Stm {
 	e, ok := stm.Exp.(*ir.Sweep)
-	if !ok || ir.OperandCount(e.Reduces) != len(stm.Results) || slices.ContainsFunc(stm.Results, isArray) || !f.isAllPlain(e) || ir.Contributes(e) {
+	if !ok || ir.OperandCount(e.Reduces) != len(stm.Results) || ir.AnyArray(stm.Results) || !f.callees.IsPlain(e) || ir.Contributes(e) {
 		return nil
 	}
 	for _, op := range e.Reduces {
@@ -40,7 +40,7 @@ type folder struct {
 // replaceDear returns a body with its only statement that is not cheap replaced. It returns
 // nil if there is no such statement, or no replacement.
 func (d folder) replaceDear(body *ir.Body, replace func(*ir.Stm) *ir.Stm) *ir.Body {
-	isDear := func(stm *ir.Stm) bool { return !d.isCheap(stm) }
+	isDear := func(stm *ir.Stm) bool { return !d.isStraight(stm) }
 	at := slices.IndexFunc(body.Stms, isDear)
 	if at < 0 || slices.ContainsFunc(body.Stms[at+1:], isDear) {
 		return nil
@@ -58,7 +58,7 @@ func (d folder) nest(body *ir.Body) *ir.Body {
 		return point
 	}
 	return d.replaceDear(body, func(stm *ir.Stm) *ir.Stm {
-		if !isMap(stm.Exp) || len(stm.Attrs) > 0 || slices.ContainsFunc(body.Stms, isBranch) {
+		if !isMap(stm.Exp) || len(stm.Attrs) > 0 || slices.ContainsFunc(body.Stms, ir.Is[*ir.If]) {
 			return nil
 		}
 		// A thread may be left to loop over a constant size.
@@ -85,9 +85,9 @@ func (d folder) point(body *ir.Body) *ir.Body {
 			return nil
 		}
 		branch := *stm
-		if arm := d.point(e.Then); arm != nil && d.isAllPlain(e.Else) {
+		if arm := d.point(e.Then); arm != nil && d.callees.IsPlain(e.Else) {
 			branch.Exp = &ir.If{Cond: e.Cond, Then: arm, Else: e.Else}
-		} else if arm = d.point(e.Else); arm != nil && d.isAllPlain(e.Then) {
+		} else if arm = d.point(e.Else); arm != nil && d.callees.IsPlain(e.Then) {
 			branch.Exp = &ir.If{Cond: e.Cond, Then: e.Then, Else: arm}
 		} else {
 			return nil
@@ -99,11 +99,6 @@ func (d folder) point(body *ir.Body) *ir.Body {
 func isMap(e ir.Exp) bool {
 	sweep, ok := e.(*ir.Sweep)
 	return ok && len(sweep.Scans)+len(sweep.Reduces) == 0
-}
-
-func isBranch(stm *ir.Stm) bool {
-	_, is := stm.Exp.(*ir.If)
-	return is
 }
 
 // withBody returns a map with another body.
@@ -126,7 +121,7 @@ func (f *flattener) byFold(stm *ir.Stm, wide map[*ir.Stm]bool) bool {
 		return false
 	}
 	if !isMap(stm.Exp) {
-		f.apart(stm)
+		f.apartOnHost(stm)
 		return true
 	}
 	f.changed = true

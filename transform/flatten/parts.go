@@ -17,8 +17,10 @@ import (
 // Flattening it lays the parts end to end anyway, which leaves the room and its
 // measuring dead. So f runs once, as a recursion through it needs.
 
-// writesParts is the attribute, which no source can spell, of such a loop.
-const writesParts = "writes parts"
+func writesParts(stm *ir.Stm) bool {
+	loop, ok := stm.Exp.(*ir.For)
+	return ok && loop.WritesParts
+}
 
 // partsLoop is such a loop as a map.
 type partsLoop struct {
@@ -35,7 +37,7 @@ type partsLoop struct {
 // asParts takes a loop apart, or returns nil if it is of another kind.
 func asParts(stm *ir.Stm) *partsLoop {
 	e, ok := stm.Exp.(*ir.For)
-	if !ok || !e.Index.Type.Same(i64) || !slices.ContainsFunc(e.State, isArray) {
+	if !ok || !e.Index.Type.Same(i64) || !ir.AnyArray(e.State) {
 		return nil
 	}
 	counter := slices.IndexFunc(e.State, func(p ir.Param) bool { return p.Type.Same(i64) })
@@ -105,7 +107,8 @@ func (p *program) markParts(fun *ir.Fun) *ir.Fun {
 			case l == nil:
 				continue
 			case slices.Contains(l.isPart, true) && l.isTrimmed(stm, &ir.Body{Stms: body.Stms[i+1:], Results: body.Results}):
-				marked.Attrs = append(slices.Clip(stm.Attrs), writesParts)
+				loop := *stm.Exp.(*ir.For)
+				loop.WritesParts, marked.Exp = true, &loop
 			case !slices.Contains(l.isPart, true) && startsFromScratch(stm, body.Stms[:i]):
 				if f == nil {
 					f = p.flattenerFor(fun)
@@ -183,7 +186,7 @@ func (f *flattener) outermostParts(stm *ir.Stm) {
 	f.note(stm, flattened+": it joins arrays whose sizes may differ")
 	results, s := f.trimmed(stm, l), f.spaceOf(l.axis)
 	f.distribute(s, l.body)
-	f.flushFor(s, l.body.Results)
+	f.flush(s, l.body.Results)
 	rows := f.layout(s, []ir.Atom{f.length(l.body.Results[slices.Index(l.isPart, true)])})
 	b.Bind(results[l.counter:][:1], &ir.Identity{Value: rows.total})
 	taken := map[ir.Atom]bool{}
@@ -202,7 +205,7 @@ func (f *flattener) parts(s *space, stm *ir.Stm) {
 	results := f.trimmed(stm, l)
 	inner, g := f.along(s, l.axis)
 	f.distribute(inner, l.body)
-	f.flushFor(inner, l.body.Results)
+	f.flush(inner, l.body.Results)
 	rows, i := f.layout(inner, []ir.Atom{f.length(l.body.Results[slices.Index(l.isPart, true)])}), ir.Var(s.index)
 	f.define(results[l.counter], func() ir.Atom {
 		return f.b.Apply(prim.Sub, f.start(rows, f.start(g, f.b.Apply(prim.Add, i, ir.Int(1)))), f.start(rows, f.start(g, i)))

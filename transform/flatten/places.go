@@ -81,15 +81,11 @@ func (f *flattener) laidOut(g *segments, data ir.Atom) place {
 func (f *flattener) build(s *space, shape []ir.Atom, element func(indices []ir.Atom) ir.Atom) place {
 	g := f.layout(s, shape)
 	inner, position := f.elements(s, g)
-	return f.laidOut(g, f.column(inner, func() ir.Atom { return element(f.unravel(position, shape)) }))
-}
-
-func (f *flattener) element(array ir.Atom, indices []ir.Atom) ir.Atom {
-	return f.b.Index(array, ir.Points(indices)...)
+	return f.laidOut(g, f.column(inner, func() ir.Atom { return element(f.b.Unravel(position, shape)) }))
 }
 
 func (f *flattener) copyOf(s *space, array ir.Atom) place {
-	return f.build(s, f.b.TypeOf(array).Shape, func(indices []ir.Atom) ir.Atom { return f.element(array, indices) })
+	return f.build(s, f.b.TypeOf(array).Shape, func(indices []ir.Atom) ir.Atom { return f.b.At(array, indices...) })
 }
 
 // placed returns the place of an array, or of a copy if that is not held so.
@@ -105,11 +101,11 @@ func (f *flattener) placeOf(array ir.Name) (at place, ok bool) {
 	if at, ok = f.places[array]; ok {
 		return at, true
 	}
-	r := f.recipes[array]
+	r := f.RecipeOf(array)
 	if r == nil {
 		return place{data: f.flat(ir.Var(array)), offset: ir.Int(0)}, true
 	}
-	stm := r.stms[0]
+	stm := r.Stms[0]
 	var whole ir.Name
 	var starts []ir.Atom
 	switch e := stm.Exp.(type) {
@@ -181,7 +177,7 @@ func (f *flattener) pack(s *space, params []ir.Param, values []ir.Atom, holdFor 
 	data, scalars := make([]ir.Atom, len(values)), slices.Clone(values)
 	for i, value := range values {
 		if params[i].Type.IsArray() {
-			f.flushFor(s, values)
+			f.flush(s, values)
 			at := f.placed(s, value, holdFor(params[i]))
 			data[i], scalars[i] = at.data, at.offset
 		}
@@ -199,7 +195,7 @@ func (f *flattener) unpack(s *space, params []ir.Param, packed bundle, holdFor f
 			f.load(s, params[i], column)
 			return
 		}
-		at := place{data: data, offset: f.derive(func() ir.Atom { return f.b.Index(column, ir.At(ir.Var(s.index))) })}
+		at := place{data: data, offset: f.derive(func() ir.Atom { return f.b.At(column, ir.Var(s.index)) })}
 		if holdFor(params[i]) != shared {
 			at.owner = s.index
 		}
@@ -223,7 +219,7 @@ func (f *flattener) gather(s *space, params []ir.Param, packed bundle, from func
 // shifted returns a column of offsets into data that is preceded by more.
 func (f *flattener) shifted(offsets, by ir.Atom) ir.Atom {
 	return f.b.Tabulate(f.length(offsets), func(i ir.Atom) []ir.Atom {
-		return []ir.Atom{f.b.Apply(prim.Add, f.b.Index(offsets, ir.At(i)), by)}
+		return []ir.Atom{f.b.Apply(prim.Add, f.b.At(offsets, i), by)}
 	})[0]
 }
 

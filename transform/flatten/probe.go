@@ -3,6 +3,7 @@ package flatten
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -58,7 +59,7 @@ func (p *probe) body(body *ir.Body) []ir.Atom {
 	measured := nothingMeasured()
 	for _, stm := range body.Stms {
 		switch {
-		case p.isCheap(stm) && p.sees(ir.Free(stm)):
+		case p.isStraight(stm) && p.sees(ir.Free(stm)):
 			p.b.Emit(stm)
 		case p.holdsWide(stm):
 			measured = p.add(measured, p.compound(stm))
@@ -74,7 +75,7 @@ func (p *probe) compound(stm *ir.Stm) (measured []ir.Atom) {
 	if p.sees(stm.Certs) {
 		p.at(stm, func() {
 			if e, ok := stm.Exp.(*ir.If); ok && !p.hidden[e.Cond.Name] {
-				measured = p.choose(e.Cond, func() []ir.Atom { return p.body(e.Then) }, func() []ir.Atom { return p.body(e.Else) })
+				measured = p.b.If(e.Cond, func() []ir.Atom { return p.body(e.Then) }, func() []ir.Atom { return p.body(e.Else) })
 			} else if ir.IsSOAC(stm.Exp) {
 				measured = p.own(p.construct(stm), stm)
 			}
@@ -106,4 +107,11 @@ func (p *probe) construct(stm *ir.Stm) []ir.Atom {
 		Axis:    axis, Body: b.Body(func() []ir.Atom { return p.body(body) }),
 	})
 	return ir.Atoms(results)
+}
+
+// isStraight reports whether a statement only computes, reads, checks and branches on scalars.
+func (f *flattener) isStraight(stm *ir.Stm) bool {
+	return !ir.Any(stm, func(inner *ir.Stm) bool {
+		return !effects.Of(inner).Only(effects.Straight) && (!effects.IsView(inner) || effects.MayAllocate(f.b, inner))
+	})
 }

@@ -48,7 +48,7 @@ func (f *flattener) rounds(s *space, state, results []ir.Param, init bundle, ste
 	now, during := f.declareRound(s, state, results)
 	last, after := f.declareRound(s, state, results)
 	b.Bind(after, &ir.While{Init: first.atoms(), State: during, Body: b.Body(func() []ir.Atom {
-		next, left := step(f.child(s, now.count, func(k ir.Atom) ir.Atom { return b.Index(now.points, ir.At(k)) }), now)
+		next, left := step(f.child(s, now.count, func(k ir.Atom) ir.Atom { return b.At(now.points, k) }), now)
 		next.more, next.count = b.Apply(prim.Lt, ir.Int(0), left.size), left.size
 		next.points = f.column(left, func() ir.Atom { return ir.Var(s.index) })
 		return next.atoms()

@@ -6,14 +6,13 @@ import (
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform/internal/operators"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
 // scatter writes to the destinations of all points at once, as one vector each.
 func (f *flattener) scatter(s *space, stm *ir.Stm, e *ir.Scatter) {
-	if slices.ContainsFunc(e.Targets, func(t ir.Target) bool { return !f.isDirect(t) }) {
-		f.instead(s, stm, func() { f.become(stm, f.targetsApart(stm, e)) })
+	if slices.ContainsFunc(e.Targets, func(t ir.Target) bool { return !f.combinesElements(t.Combine) }) {
+		f.instead(s, stm, func() { f.apart(stm) })
 		return
 	}
 	var targets []ir.Target
@@ -37,7 +36,7 @@ func (f *flattener) scatter(s *space, stm *ir.Stm, e *ir.Scatter) {
 	}
 	var written []ir.Atom
 	if slices.ContainsFunc(writes, write.hasRows) {
-		f.flushFor(inner, e.Body.Results)
+		f.flush(inner, e.Body.Results)
 		for _, target := range targets {
 			written = append(written, f.writeRows(inner, target, writes[len(written):][:len(target.Dests)])...)
 		}
@@ -68,7 +67,7 @@ func (f *flattener) yields(writes []write, inRow []ir.Atom) (values []ir.Atom) {
 			position := f.ravel(w.offset, slices.Concat(w.indices, inRow), w.shape)
 			values = append(values, f.b.Apply(prim.Select, f.b.InBounds(w.indices, w.shape), position, ir.Int(-1)))
 		}
-		values = append(values, f.element(w.value, inRow))
+		values = append(values, f.b.At(w.value, inRow...))
 	}
 	return values
 }
@@ -76,7 +75,7 @@ func (f *flattener) yields(writes []write, inRow []ir.Atom) (values []ir.Atom) {
 func (f *flattener) writeRows(s *space, target ir.Target, writes []write) []ir.Atom {
 	row := f.b.TypeOf(writes[0].value).Shape
 	inner, position := f.elements(s, f.layout(s, row))
-	return f.write(inner, []ir.Target{target}, func() []ir.Atom { return f.yields(writes, f.unravel(position, row)) })
+	return f.write(inner, []ir.Target{target}, func() []ir.Atom { return f.yields(writes, f.b.Unravel(position, row)) })
 }
 
 // destinations returns the places of a target's arrays, and the flat targets for them.
@@ -101,39 +100,22 @@ func (f *flattener) destinations(s *space, target ir.Target) (places []place, fl
 	return places, flat
 }
 
-// isDirect reports whether a target's operator serves all points, element by element.
-func (f *flattener) isDirect(target ir.Target) bool {
-	op := target.Combine
-	return op == nil || !slices.ContainsFunc(op.Left, isArray) && !slices.ContainsFunc(ir.Free(op), f.varies) && !f.isUnfit(op)
-}
-
-// targetsApart emits a scatter as a map, and then each target by itself.
-func (f *flattener) targetsApart(stm *ir.Stm, e *ir.Scatter) (results []ir.Atom) {
-	arrays := operators.MapFirst(f.b, stm.Attrs, e.Axis, e.Body, len(e.Body.Results))
-	for _, target := range e.Targets {
-		own := arrays[:target.Rank+len(target.Dests)]
-		if arrays = arrays[len(own):]; f.isDirect(target) {
-			results = append(results, operators.Scatter(f.b, target, own)...)
-		} else if column := operators.Column(f.b, target.Combine, f.filledWith); column != nil {
-			results = append(results, operators.HistogramColumns(f.b, target, column, own)...)
-		} else {
-			results = append(results, operators.HistogramByMaps(f.b, target, own)...)
-		}
-	}
-	return results
+// combinesElements reports whether a target's operator serves all points, element by element.
+func (f *flattener) combinesElements(op *ir.Operator) bool {
+	return op == nil || !ir.AnyArray(op.Left) && !slices.ContainsFunc(ir.Free(op), f.Varies) && !f.isUnfit(op)
 }
 
 // withoutOrderedAccumulators turns those that a body opens into plain arrays, unless
 // atomics can serve them. The others are opened for all points at once, and each
 // point contributes to a view of its part.
 func (f *flattener) withoutOrderedAccumulators(body *ir.Body) *ir.Body {
-	if !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { _, opens := stm.Exp.(*ir.OpenAcc); return opens }) {
+	if !slices.ContainsFunc(body.Stms, ir.Is[*ir.OpenAcc]) {
 		return body
 	}
 	ordered := map[ir.Name]bool{}
 	w := ir.Walker{OnContribute: func(e *ir.Contribute) bool {
 		for _, dest := range e.Dests {
-			ordered[dest] = ordered[dest] || !f.isAtomic(e.Combine)
+			ordered[dest] = ordered[dest] || !isAtomic(e.Combine)
 		}
 		return false
 	}}
@@ -142,6 +124,6 @@ func (f *flattener) withoutOrderedAccumulators(body *ir.Body) *ir.Body {
 }
 
 // isAtomic reports whether an operator is arithmetic on scalars.
-func (f *flattener) isAtomic(op *ir.Operator) bool {
-	return op == nil || !slices.ContainsFunc(op.Left, isArray) && !ir.Any(op.Body, func(stm *ir.Stm) bool { return !effects.IsArithmetic(stm.Exp) })
+func isAtomic(op *ir.Operator) bool {
+	return op == nil || !ir.AnyArray(op.Left) && effects.Only(op.Body, effects.Computes)
 }

@@ -70,12 +70,12 @@ func (f *flattener) layout(s *space, shape []ir.Atom) *segments {
 	}
 	g := &segments{of: s, count: count}
 	s.layouts = append(s.layouts, g)
-	if !f.anyVaries(shape) {
+	if !f.AnyVaries(shape...) {
 		g.width = f.count(shape)
 		g.total = f.cappedCount(append(slices.Clip(shape), s.size))
 		return g
 	}
-	sum := f.operatorOn([]ir.Atom{ir.Int(0)}, func(left, right []ir.Atom) []ir.Atom { return []ir.Atom{f.cappedSum(left[0], right[0])} })
+	sum := b.Operator([]ir.Atom{ir.Int(0)}, false, func(left, right []ir.Atom) []ir.Atom { return []ir.Atom{f.cappedSum(left[0], right[0])} })
 	g.ends = f.scan(s, []*ir.Operator{sum}, func() []ir.Atom { return []ir.Atom{f.cappedCount(shape)} })[0]
 	g.total = f.start(g, s.size)
 	last := b.Apply(prim.Sub, g.total, ir.Int(1))
@@ -99,23 +99,20 @@ func (f *flattener) start(g *segments, i ir.Atom) ir.Atom {
 // before emits element i of the exclusive scan that goes with an inclusive one.
 func (f *flattener) before(sums, i ir.Atom) ir.Atom {
 	return f.b.When(f.b.Apply(prim.Lt, ir.Int(0), i), func() []ir.Atom {
-		return []ir.Atom{f.b.Index(sums, ir.At(f.b.Apply(prim.Sub, i, ir.Int(1))))}
+		return []ir.Atom{f.b.At(sums, f.b.Apply(prim.Sub, i, ir.Int(1)))}
 	}, []ir.Atom{ir.Int(0)})[0]
 }
 
 // search emits a binary search for the segment of an element, from low to high inclusive.
 func (f *flattener) search(g *segments, element, low, high ir.Atom) ir.Atom {
 	b := f.b
-	init := []ir.Atom{b.Apply(prim.Lt, low, high), low, high}
-	state, results := b.Like(init), b.Like(init)
-	b.Bind(results, &ir.While{Init: init, State: state, Body: b.Body(func() []ir.Atom {
-		low, high := state[1].Atom(), state[2].Atom()
+	return b.While([]ir.Atom{b.Apply(prim.Lt, low, high), low, high}, func(state []ir.Atom) []ir.Atom {
+		low, high := state[1], state[2]
 		middle := b.Apply(prim.Shr, b.Apply(prim.Add, low, high), ir.Int(1))
-		earlier := b.Apply(prim.Lt, element, b.Index(g.ends, ir.At(middle)))
+		earlier := b.Apply(prim.Lt, element, b.At(g.ends, middle))
 		low, high = b.Apply(prim.Select, earlier, low, b.Apply(prim.Add, middle, ir.Int(1))), b.Apply(prim.Select, earlier, middle, high)
 		return []ir.Atom{b.Apply(prim.Lt, low, high), low, high}
-	})})
-	return results[1].Atom()
+	})[1]
 }
 
 // elements makes the space of all the elements, and returns each one's position
@@ -127,7 +124,7 @@ func (f *flattener) elements(s *space, g *segments) (inner *space, position ir.A
 			return b.Apply(prim.Quot, k, g.width)
 		}
 		stretch := b.Apply(prim.Quot, k, ir.Int(f.stretch))
-		return f.search(g, k, b.Index(g.firsts, ir.At(stretch)), b.Index(g.firsts, ir.At(b.Apply(prim.Add, stretch, ir.Int(1)))))
+		return f.search(g, k, b.At(g.firsts, stretch), b.At(g.firsts, b.Apply(prim.Add, stretch, ir.Int(1))))
 	})
 	return inner, f.derive(func() ir.Atom { return b.Apply(prim.Sub, ir.Var(inner.index), f.start(g, ir.Var(s.index))) })
 }
@@ -138,18 +135,6 @@ func (f *flattener) along(s *space, axis ir.Axis) (*space, *segments) {
 	inner, position := f.elements(s, g)
 	f.define(axis.Index, func() ir.Atom { return position })
 	return inner, g
-}
-
-// unravel emits the indices of a row-major position in a shape.
-func (f *flattener) unravel(position ir.Atom, shape []ir.Atom) []ir.Atom {
-	indices := make([]ir.Atom, len(shape))
-	for d := len(shape) - 1; d > 0; d-- {
-		indices[d], position = f.b.Apply(prim.Rem, position, shape[d]), f.b.Apply(prim.Quot, position, shape[d])
-	}
-	if len(shape) > 0 {
-		indices[0] = position
-	}
-	return indices
 }
 
 // ravel emits the row-major position of the first element that has these leading indices.

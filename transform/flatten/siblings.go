@@ -14,10 +14,6 @@ import (
 // Those calls are made as one, on several times as many points. So the calls that
 // the host makes are as many as the levels of the recursion, and not as its nodes.
 
-// siblings is the attribute, which no source can spell, of a call that is made
-// together with the one before it.
-const siblings = "with the call before"
-
 // divides reports whether stm is a call of the function at work by itself, which
 // has parallelism to gain, and consumes nothing.
 func (f *flattener) divides(stm *ir.Stm) bool {
@@ -35,6 +31,11 @@ func (f *flattener) withSiblingsTogether(body *ir.Body) *ir.Body {
 	var out, group, waiting []*ir.Stm
 	held := map[ir.Name]bool{}
 	release := func() {
+		for i, call := range group {
+			if f.siblings[call] = nil; i == 0 {
+				f.siblings[call] = group
+			}
+		}
 		out, group, waiting = slices.Concat(out, group, waiting), nil, nil
 		clear(held)
 	}
@@ -50,10 +51,6 @@ func (f *flattener) withSiblingsTogether(body *ir.Body) *ir.Body {
 		case !f.divides(stm):
 			out = append(out, stm)
 			continue
-		case len(group) > 0:
-			marked := *stm
-			marked.Attrs = append(slices.Clip(stm.Attrs), siblings)
-			group = append(group, &marked)
 		default:
 			group = append(group, stm)
 		}
@@ -79,13 +76,13 @@ func (f *flattener) overwritesAny(stm *ir.Stm, others []*ir.Stm) bool {
 	})
 }
 
-// group returns the first statement, and the calls that are made with it.
-func group(stms []*ir.Stm) []*ir.Stm {
-	n := 1
-	for n < len(stms) && stms[n].HasAttr(siblings) {
-		n++
+// group returns a statement and the calls that are made with it. That is nothing for a call
+// that is made with an earlier one.
+func (f *flattener) group(stm *ir.Stm) []*ir.Stm {
+	if group, ok := f.siblings[stm]; ok {
+		return group
 	}
-	return stms[:n]
+	return []*ir.Stm{stm}
 }
 
 // outermostCalls makes sibling calls that are in no nest, as those of one point.
@@ -95,7 +92,7 @@ func (f *flattener) outermostCalls(stms []*ir.Stm) {
 	for i, packed := range f.recurse(s, stms) {
 		results := stms[i].Results
 		packed.each(results, func(k int, data, column ir.Atom) {
-			value := f.b.Index(column, ir.At(ir.Int(0)))
+			value := f.b.At(column, ir.Int(0))
 			if data.IsVar() {
 				if value = f.rowMajor(data, value, results[k].Type); f.consumed(results[k].Name) || f.classes.Exclusive(results[k].Name) {
 					value = f.b.Copy(value) // the siblings share the vector

@@ -12,16 +12,16 @@ import (
 func (f *flattener) sweep(s *space, stm *ir.Stm, e *ir.Sweep) {
 	ops := slices.Concat(e.Scans, e.Reduces)
 	fit := !slices.ContainsFunc(ops, f.isUnfit)
-	switch fold := f.asFold(stm, f.varies); {
+	switch fold := f.asFold(stm, f.Varies); {
 	case fit && len(e.Reduces) == 0:
 		f.segmentedScan(s, stm, e)
-	case fold != nil && f.varies(e.Axis.Size.Name):
+	case fold != nil && f.Varies(e.Axis.Size.Name):
 		f.foldInColumns(s, fold)
-	case fit && ir.OperandCount(e.Reduces) == len(stm.Results) && f.varies(e.Axis.Size.Name) &&
-		!ir.Contributes(e.Body) && !f.surveyBody(e.Body, e.Axis.Index).irregular():
+	case fit && ir.OperandCount(e.Reduces) == len(stm.Results) && f.Varies(e.Axis.Size.Name) &&
+		!ir.Contributes(e.Body) && !f.survey().Of(e.Body, e.Axis.Index).Irregular():
 		f.segmentedReduce(s, stm, e)
 	default:
-		f.instead(s, stm, func() { f.become(stm, f.operatorsApart(stm, e)) })
+		f.instead(s, stm, func() { f.apart(stm) })
 	}
 }
 
@@ -30,26 +30,19 @@ func (f *flattener) sweep(s *space, stm *ir.Stm, e *ir.Sweep) {
 func (f *flattener) isUnfit(op *ir.Operator) bool {
 	isLarge := func(p ir.Param) bool { return !cost.FitsPrivate(p.Type) }
 	return op != nil && (slices.ContainsFunc(op.Left, f.isRagged) ||
-		slices.ContainsFunc(op.Left, isLarge) && slices.ContainsFunc(ir.Free(op), f.varies) ||
-		f.surveyBody(op.Body, slices.Concat(op.Left, op.Right)...).ragged)
+		slices.ContainsFunc(op.Left, isLarge) && slices.ContainsFunc(ir.Free(op), f.Varies) ||
+		f.survey().Of(op.Body, slices.Concat(op.Left, op.Right)...).Ragged())
 }
 
-// operatorsApart emits a sweep as a map, and then each operator by itself. An
-// unfit one is applied from plain maps.
-func (f *flattener) operatorsApart(stm *ir.Stm, e *ir.Sweep) (results []ir.Atom) {
-	ops := slices.Concat(e.Scans, e.Reduces)
-	arrays := operators.MapFirst(f.b, stm.Attrs, e.Axis, e.Body, ir.OperandCount(ops))
-	for i, op := range ops {
-		operands, scan := arrays[len(results):][:len(op.Neutral)], i < len(e.Scans)
-		if !f.isUnfit(op) {
-			results = append(results, operators.Fold(f.b, op, scan, operands)...)
-		} else if column := operators.Column(f.b, op, f.filledWith); column != nil {
-			results = append(results, operators.FoldColumns(f.b, column, scan, operands)...)
-		} else {
-			results = append(results, operators.FoldByMaps(f.b, op, scan, operands)...)
+// apart emits a construct as a map, and then each operator or target by itself.
+func (f *flattener) apart(stm *ir.Stm) {
+	_, scatters := stm.Exp.(*ir.Scatter)
+	f.b.Define(stm.Results, operators.Apart(f.b, stm, func(op *ir.Operator) (*ir.Operator, bool) {
+		if scatters && f.combinesElements(op) || !scatters && !f.isUnfit(op) {
+			return nil, true
 		}
-	}
-	return append(results, arrays[len(results):]...)
+		return operators.Column(f.b, op, f.filledWith), false
+	})...)
 }
 
 // filledWith returns the scalar of an array that repeats one.
@@ -67,11 +60,11 @@ func (f *flattener) segmentedScan(s *space, stm *ir.Stm, e *ir.Sweep) {
 	var regular []ir.Atom
 	taken := map[ir.Atom]bool{}
 	for i, value := range e.Body.Results {
-		if !f.anyVaries(f.b.TypeOf(value).Shape) {
+		if !f.AnyVaries(f.b.TypeOf(value).Shape...) {
 			regular = append(regular, value)
 			continue
 		}
-		f.flushFor(inner, e.Body.Results)
+		f.flush(inner, e.Body.Results)
 		f.view(stm.Results[i], f.joined(inner, g, value, taken))
 	}
 	var columns []ir.Atom
@@ -81,7 +74,7 @@ func (f *flattener) segmentedScan(s *space, stm *ir.Stm, e *ir.Sweep) {
 		columns = f.scanSegments(inner, e.Axis.Index.Atom(), e.Scans, func() []ir.Atom { return regular })
 	}
 	for _, p := range stm.Results {
-		if row := p.Type.Row().Shape; !f.anyVaries(row) {
+		if row := p.Type.Row().Shape; !f.AnyVaries(row...) {
 			offset := f.derive(func() ir.Atom { return f.b.Apply(prim.Mul, f.start(g, ir.Var(s.index)), f.count(row)) })
 			f.view(p, place{data: f.flat(columns[0]), offset: offset, owner: s.index, compact: true})
 			columns = columns[1:]
@@ -112,7 +105,7 @@ func (f *flattener) joined(inner *space, g *segments, array ir.Atom, taken map[i
 // that it has this position in, and returns a column for each value.
 func (f *flattener) scanSegments(inner *space, position ir.Atom, ops []*ir.Operator, build func() []ir.Atom) []ir.Atom {
 	b, op := f.b, sideBySide(ops)
-	byNumber := slices.ContainsFunc(ir.Free(op), f.varies)
+	byNumber := slices.ContainsFunc(ir.Free(op), f.Varies)
 	lifted := f.byFlags(op)
 	if byNumber {
 		lifted = f.byNumbers(inner.parent, op)
@@ -141,7 +134,7 @@ func sideBySide(ops []*ir.Operator) *ir.Operator {
 // byFlags lifts an operator to operands that say whether a segment starts in them.
 func (f *flattener) byFlags(op *ir.Operator) *ir.Operator {
 	b := f.b
-	return f.operatorOn(append([]ir.Atom{ir.Bool(false)}, op.Neutral...), func(left, right []ir.Atom) []ir.Atom {
+	return b.Operator(append([]ir.Atom{ir.Bool(false)}, op.Neutral...), false, func(left, right []ir.Atom) []ir.Atom {
 		return append([]ir.Atom{b.Apply(prim.Or, left[0], right[0])}, b.When(b.Apply(prim.Not, right[0]),
 			func() []ir.Atom { return b.Combine(op, left[1:], right[1:]) }, right[1:])...)
 	})
@@ -152,13 +145,9 @@ func (f *flattener) byFlags(op *ir.Operator) *ir.Operator {
 func (f *flattener) byNumbers(s *space, op *ir.Operator) *ir.Operator {
 	b, neutral := f.b, []ir.Atom{ir.Int(-1)}
 	for _, p := range op.Left {
-		zero := ir.Const(prim.Value{Type: p.Type.Elem})
-		if p.Type.IsArray() {
-			zero = b.Let("", p.Type, &ir.Replicate{Value: zero})
-		}
-		neutral = append(neutral, zero)
+		neutral = append(neutral, b.Zeros(p.Type))
 	}
-	return f.operatorOn(neutral, func(left, right []ir.Atom) []ir.Atom {
+	return b.Operator(neutral, false, func(left, right []ir.Atom) []ir.Atom {
 		return b.When(b.Apply(prim.Le, ir.Int(0), right[0]), func() []ir.Atom {
 			return append(right[:1:1], b.When(b.Apply(prim.Eq, left[0], right[0]), func() []ir.Atom {
 				return f.point(s, right[0], func() []ir.Atom { return b.Combine(op, left[1:], right[1:]) })
@@ -193,17 +182,13 @@ func (f *flattener) segmentedReduce(s *space, stm *ir.Stm, e *ir.Sweep) {
 	})
 	parts := f.fresh(stm.Results)
 	for i, column := range partial {
-		f.define(parts[i], func() ir.Atom { return b.Reshape(b.Index(column, ir.At(ir.Var(inner.index))), parts[i].Type.Shape) })
+		f.define(parts[i], func() ir.Atom { return b.Reshape(b.At(column, ir.Var(inner.index)), parts[i].Type.Shape) })
 	}
 	totals := f.scanSegments(inner, position, e.Reduces, func() []ir.Atom { return ir.Atoms(parts) })
-	r := recipeOf(b.Collect(func() {
-		f.become(stm, f.choose(b.Apply(prim.Lt, piece, size), func() []ir.Atom {
-			last := b.Apply(prim.Sub, b.Index(g.ends, ir.At(ir.Var(s.index))), ir.Int(1))
+	f.Postpone(stm.Results, func() {
+		b.Define(stm.Results, b.If(b.Apply(prim.Lt, piece, size), func() []ir.Atom {
+			last := b.Apply(prim.Sub, b.At(g.ends, ir.Var(s.index)), ir.Int(1))
 			return b.Copies(b.RowsAt(totals, last))
-		}, func() []ir.Atom { return fold(ir.Int(0), size) }))
-	})...)
-	r.pending, s.pending = true, append(s.pending, r)
-	for _, p := range stm.Results {
-		f.recipes[p.Name] = r
-	}
+		}, func() []ir.Atom { return fold(ir.Int(0), size) })...)
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/distribute"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
@@ -18,12 +19,6 @@ import (
 
 // waste bounds how many times more room a class gets than its points need.
 const waste = 4
-
-// Attributes, which no source can spell, that settle how a loop is run.
-const (
-	inThreads = "in threads"
-	onTheHost = "on the host"
-)
 
 // room is the host's number of elements for the arrays of a ragged shape.
 type room struct {
@@ -46,14 +41,15 @@ type padder struct {
 func (f *flattener) byThreads(s *space, stm *ir.Stm) bool {
 	_, _, loop := ir.LoopOf(stm.Exp)
 	asked := stm.HasAttr("sequential") || f.inSequence
-	if stm.HasAttr(onTheHost) || stm.HasAttr(writesParts) || loop == nil && (!asked || !ir.IsSOAC(stm.Exp)) {
+	inThreads, settled := f.inThreads[stm.Results[0].Name]
+	if settled && !inThreads || writesParts(stm) || loop == nil && (!asked || !ir.IsSOAC(stm.Exp)) {
 		return false
 	}
 	copied := f.bodyOf(stm)
 	own, code := copied.Stms[0], sequential.Body(f.b, copied)
 	p := &padder{flattener: f, inside: variance.BoundIn(code), vectors: map[ir.Name]ir.Atom{}}
 	padded := p.body(code, func(results []ir.Atom) []ir.Atom { return results })
-	if len(p.rooms) == 0 || slices.ContainsFunc(own.Results, func(r ir.Param) bool { return p.inside.Varies(r.Type) }) || f.surveyBody(padded).ragged {
+	if len(p.rooms) == 0 || slices.ContainsFunc(own.Results, func(r ir.Param) bool { return p.inside.Varies(r.Type) }) || f.survey().Of(padded).Ragged() {
 		return false
 	}
 	need := f.derive(func() ir.Atom {
@@ -63,21 +59,20 @@ func (f *flattener) byThreads(s *space, stm *ir.Stm) bool {
 		}
 		return sum
 	})
-	if asked || stm.HasAttr(inThreads) || !f.holdsParallelism(stm) {
+	if asked || inThreads || !f.holdsParallelism(stm) {
 		f.note(stm, "runs in threads, whose arrays are sized by a first pass")
 		f.unpack(s, stm.Results, f.byClasses(s, own.Results, need, p.rooms, padded), always(owned))
 		return true
 	}
 	limit := f.b.Apply(prim.Select, f.threshold("small", ir.Int(plenty)), ir.Int(f.small), ir.Int(-1))
-	arm := func(attr string) func() []ir.Atom {
+	arm := func(inThreads bool) func() []ir.Atom {
 		return func() []ir.Atom {
-			version := *ir.Copied(f.b, stm)
-			version.Attrs = append(slices.Clip(stm.Attrs), attr)
-			f.b.Emit(&version)
-			return ir.Atoms(version.Results)
+			version := f.bodyOf(stm)
+			f.inThreads[version.Results[0].Name] = inThreads
+			return f.b.Splice(version)
 		}
 	}
-	f.instead(s, stm, func() { f.become(stm, f.choose(f.b.Apply(prim.Le, need, limit), arm(inThreads), arm(onTheHost))) })
+	f.instead(s, stm, func() { f.b.Define(stm.Results, f.b.If(f.b.Apply(prim.Le, need, limit), arm(true), arm(false))...) })
 	return true
 }
 
@@ -105,14 +100,14 @@ func (f *flattener) byClasses(s *space, results []ir.Param, need ir.Atom, rooms 
 			b.Bind([]ir.Param{r.size}, &ir.Identity{Value: greatest(p.no, func() ir.Atom { return f.cappedCount(r.shape) })})
 		}
 		f.distribute(p.no, body)
-		f.flushFor(p.no, body.Results)
+		f.flush(p.no, body.Results)
 		now.finished, now.used = f.retire(s, p.no, results, body.Results, now)
 		return now, p.yes
 	})
 }
 
 // pads reports whether a type is ragged, with sizes that are known beforehand.
-func (p *padder) pads(t ir.Type) bool { return p.anyVaries(t.Shape) && !p.inside.Varies(t) }
+func (p *padder) pads(t ir.Type) bool { return p.AnyVaries(t.Shape...) && !p.inside.Varies(t) }
 
 // vectorFor returns the type of the vector for a type that is padded.
 func (p *padder) vectorFor(t ir.Type) ir.Type {
@@ -124,10 +119,7 @@ func (p *padder) vectorFor(t ir.Type) ir.Type {
 }
 
 func (p *padder) body(body *ir.Body, finish func(results []ir.Atom) []ir.Atom) *ir.Body {
-	certs := p.b.Certs
-	defer func() { p.b.Certs = certs }()
-	p.b.Certs = nil
-	return p.b.Body(func() []ir.Atom {
+	return p.b.Nested(func() []ir.Atom {
 		for _, stm := range body.Stms {
 			p.at(stm, func() { p.statement(stm) })
 		}
@@ -146,7 +138,7 @@ func (p *padder) fill(t ir.Type, element func(indices []ir.Atom) ir.Atom) ir.Ato
 	b, axis := p.b, p.b.Axis(p.count(t.Shape))
 	return b.Loop(axis, []ir.Atom{b.Let("", p.vectorFor(t), &ir.Scratch{})}, func(state []ir.Atom) []ir.Atom {
 		position := axis.Index.Atom()
-		return []ir.Atom{b.Update(state[0], []ir.DimIndex{ir.At(position)}, element(p.unravel(position, t.Shape)))}
+		return []ir.Atom{b.Update(state[0], []ir.DimIndex{ir.At(position)}, element(p.b.Unravel(position, t.Shape)))}
 	})[0]
 }
 
@@ -155,7 +147,7 @@ func (p *padder) vector(array ir.Atom) ir.Atom {
 	if vector, ok := p.vectors[array.Name]; ok {
 		return vector
 	}
-	return p.fill(p.b.TypeOf(array), func(indices []ir.Atom) ir.Atom { return p.element(array, indices) })
+	return p.fill(p.b.TypeOf(array), func(indices []ir.Atom) ir.Atom { return p.b.At(array, indices...) })
 }
 
 // passing returns what passes values on to params.
@@ -206,25 +198,25 @@ func (p *padder) statement(stm *ir.Stm) {
 			p.bind(result, p.vectors[whole.Name])
 		} else if effects.MayAllocate(b, stm) {
 			p.bind(result, p.fill(result.Type, func(indices []ir.Atom) ir.Atom {
-				return p.element(whole, p.unravel(p.ravel(ir.Int(0), indices, result.Type.Shape), b.TypeOf(whole).Shape))
+				return p.b.At(whole, p.b.Unravel(p.ravel(ir.Int(0), indices, result.Type.Shape), b.TypeOf(whole).Shape)...)
 			}))
 		} else {
 			b.Emit(stm)
 		}
 	case *ir.Update, *ir.FlatUpdate:
-		dest, value, destination := p.updateOf(e)
+		dest, value, destination := distribute.UpdateOf(p.b, e)
 		shape, axis := b.TypeOf(value).Shape, b.Axis(p.count(b.TypeOf(value).Shape))
 		write := func(state []ir.Atom, from []ir.Atom) []ir.Atom {
 			position := p.ravel(ir.Int(0), destination(from), result.Type.Shape)
-			return []ir.Atom{b.Update(state[0], []ir.DimIndex{ir.At(position)}, p.element(value, from))}
+			return []ir.Atom{b.Update(state[0], []ir.DimIndex{ir.At(position)}, p.b.At(value, from...))}
 		}
 		if vector := []ir.Atom{p.vector(dest)}; len(shape) == 0 {
 			p.bind(result, write(vector, nil)[0])
 		} else {
-			p.bind(result, b.Loop(axis, vector, func(state []ir.Atom) []ir.Atom { return write(state, p.unravel(axis.Index.Atom(), shape)) })[0])
+			p.bind(result, b.Loop(axis, vector, func(state []ir.Atom) []ir.Atom { return write(state, p.b.Unravel(axis.Index.Atom(), shape)) })[0])
 		}
 	default:
-		if element := p.elementOf(stm); element != nil {
+		if element := distribute.ElementOf(p.b, stm); element != nil {
 			p.bind(result, p.fill(result.Type, element))
 		} else {
 			b.Emit(stm)

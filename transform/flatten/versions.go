@@ -7,8 +7,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
-	"github.com/futhgo/futhgo/transform"
-	"github.com/futhgo/futhgo/transform/extract"
+	"github.com/futhgo/futhgo/transform/internal/distribute"
 )
 
 const flattened = "is flattened into segmented operations"
@@ -16,68 +15,36 @@ const flattened = "is flattened into segmented operations"
 // versions emits a construct that is in no nest: as it is, with a Fold, flattened, or
 // both as it is and flattened.
 func (f *flattener) versions(stm *ir.Stm) {
-	if slices.ContainsFunc(operatorsOf(stm.Exp), f.isUnfit) {
-		f.apart(stm)
+	if slices.ContainsFunc(ir.ParallelOf(stm.Exp).Operators(), f.isUnfit) {
+		f.apartOnHost(stm)
 		return
 	}
 	axis, body := axisAndBody(stm.Exp)
-	v := f.surveyor(false, axis.Index)
-	v.sequential = wantsSequence(stm)
-	v.body(body)
-	switch {
-	case v.ragged:
-		f.note(stm, flattened+": it recurses, or the size of an array differs between points")
+	survey := f.survey()
+	survey.InThread, survey.Sequential = false, wantsSequence(stm)
+	switch found := survey.Of(body, axis.Index); {
+	case found.Ragged():
+		f.note(stm, flattened+": "+found.Obstacle.String())
 		f.outermost(stm)
-	case f.surveyBody(body, axis.Index).ragged && f.extractionRefuses(stm):
-		f.note(stm, flattened+": the size of an array is known only inside it")
-		f.outermost(stm)
-	case !v.wide:
+	case len(found.Wide) == 0:
 		f.b.Emit(stm)
-	case extract.Flattening(stm, "no_outer", "only_inner") != "":
+	case distribute.Attribute(stm, "no_outer", "only_inner") != "":
 		f.note(stm, flattened+": the width of an inner operation differs between points")
 		f.outermost(stm)
-	case !f.byFold(stm, v.wideStms):
-		f.byWidths(stm, v.wideStms)
+	case !f.byFold(stm, found.Wide):
+		f.byWidths(stm, found.Wide)
 	}
 }
 
-// apart emits a construct that is in no nest as a map, and then its operators or targets.
-func (f *flattener) apart(stm *ir.Stm) {
+// apartOnHost takes apart a construct that is in no nest.
+func (f *flattener) apartOnHost(stm *ir.Stm) {
 	f.changed = true
-	f.onHostInstead(func() {
-		if e, ok := stm.Exp.(*ir.Sweep); ok {
-			f.become(stm, f.operatorsApart(stm, e))
-		} else {
-			f.become(stm, f.targetsApart(stm, stm.Exp.(*ir.Scatter)))
-		}
-	})
-}
-
-// extractionRefuses tries a nest by itself. Where all points agree on a size that is
-// computed inside, extraction can often, but not always, move that to the host.
-func (f *flattener) extractionRefuses(stm *ir.Stm) bool {
-	trial := &ir.Fun{
-		Name: transform.UnusedName("trial", f.funs), Results: stm.Results, Names: f.b.Names(),
-		Body: &ir.Body{Stms: []*ir.Stm{stm}, Results: ir.Atoms(stm.Results)},
-	}
-	var pass func(name ir.Name)
-	pass = func(name ir.Name) {
-		if name > 0 && !slices.Contains(ir.Names(trial.Params), name) {
-			for _, size := range f.b.Lookup(name).Type.Shape {
-				pass(size.Name)
-			}
-			trial.Params = append(trial.Params, f.b.Lookup(name))
-		}
-	}
-	for _, name := range ir.Free(stm) {
-		pass(name)
-	}
-	return extract.NeedsHostLoop(f.ctx, trial, f.source)
+	f.onHostInstead(func() { f.apart(stm) })
 }
 
 // wantsSequence reports whether a construct's attributes leave its irregular parts to threads.
 func wantsSequence(stm *ir.Stm) bool {
-	return stm.HasAttr("sequential_inner") || extract.Flattening(stm, "sequentialise_nonuniform", "only_intra") != ""
+	return stm.HasAttr("sequential_inner") || distribute.Attribute(stm, "sequentialise_nonuniform", "only_intra") != ""
 }
 
 // byWidths emits a nest whose only irregularity is in the widths of some
@@ -100,7 +67,7 @@ func (f *flattener) byWidths(stm *ir.Stm, wide map[*ir.Stm]bool) {
 	}
 	var threads ir.Atom
 	if bound, ok := f.boundOfAll(stm, p.widths); ok {
-		threads = f.chooseOne(b.Apply(prim.Le, bound, ir.Int(f.piece)), func() ir.Atom { return ir.Int(plenty) }, evenness)
+		threads = f.b.IfOne(b.Apply(prim.Le, bound, ir.Int(f.piece)), func() ir.Atom { return ir.Int(plenty) }, evenness)
 	} else {
 		threads = evenness()
 	}

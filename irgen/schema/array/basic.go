@@ -80,6 +80,9 @@ type For struct {
 	Index Param
 	State []Param
 	Body  *Body
+	// WritesParts is a fact that flattening finds: no trip depends on another, except that each
+	// appends to the same arrays, of which only what is written is used.
+	WritesParts bool
 }
 
 // While is like For, but runs as long as State[Cond], a bool, is true.

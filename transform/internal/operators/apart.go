@@ -12,10 +12,60 @@ import (
 	"github.com/futhgo/futhgo/ir"
 )
 
-// MapFirst emits the map part of a construct by itself, and returns an array of
+// A Method says how to apply an operator: to each column by itself if column is set, as it is
+// if direct, and otherwise from plain maps.
+type Method func(op *ir.Operator) (column *ir.Operator, direct bool)
+
+// Apart emits a sweep or scatter as a map, and then each of its operators or targets by itself.
+func Apart(b *ir.Builder, stm *ir.Stm, method Method) (results []ir.Atom) {
+	if e, ok := stm.Exp.(*ir.Scatter); ok {
+		arrays := mapFirst(b, stm.Attrs, e.Axis, e.Body, len(e.Body.Results))
+		for _, target := range e.Targets {
+			own := arrays[:target.Rank+len(target.Dests)]
+			arrays, results = arrays[len(own):], append(results, applyTarget(b, target, method, own)...)
+		}
+		return results
+	}
+	e := stm.Exp.(*ir.Sweep)
+	arrays := mapFirst(b, stm.Attrs, e.Axis, e.Body, e.Folded())
+	for i, op := range slices.Concat(e.Scans, e.Reduces) {
+		results = append(results, applyOperator(b, op, i < len(e.Scans), method, arrays[len(results):][:len(op.Neutral)])...)
+	}
+	return append(results, arrays[len(results):]...)
+}
+
+func applyOperator(b *ir.Builder, op *ir.Operator, scan bool, method Method, arrays []ir.Atom) []ir.Atom {
+	switch column, direct := method(op); {
+	case column != nil:
+		return foldColumns(b, column, scan, arrays)
+	case direct:
+		return fold(b, op, scan, arrays)
+	case scan:
+		return runScan(b, op, arrays)
+	default:
+		return treeReduce(b, op, arrays)
+	}
+}
+
+// applyTarget gets arrays of the indices, and then of the values.
+func applyTarget(b *ir.Builder, target ir.Target, method Method, arrays []ir.Atom) []ir.Atom {
+	if target.Combine != nil {
+		switch column, direct := method(target.Combine); {
+		case direct:
+		case column != nil:
+			return histogramColumns(b, target, column, arrays)
+		default:
+			return histogramByMaps(b, target, arrays)
+		}
+	}
+	rows := func(i ir.Atom) []ir.Atom { return b.RowsAt(arrays, i) }
+	return b.Scatter(ir.Vars(target.Dests), target.Rank, ir.Copied(b, target).Combine, b.TypeOf(arrays[0]).Shape[0], rows)
+}
+
+// mapFirst emits the map part of a construct by itself, and returns an array of
 // each value. The first operands values are only read, so where such a value is
 // the row of an array, that array serves.
-func MapFirst(b *ir.Builder, attrs []string, axis ir.Axis, body *ir.Body, operands int) []ir.Atom {
+func mapFirst(b *ir.Builder, attrs []string, axis ir.Axis, body *ir.Body, operands int) []ir.Atom {
 	arrays := make([]ir.Atom, len(body.Results))
 	var results []ir.Param
 	mapped := &ir.Body{Stms: body.Stms}
@@ -47,28 +97,11 @@ func rowsOf(b *ir.Builder, axis ir.Axis, body *ir.Body, value ir.Atom) ir.Atom {
 	return ir.Atom{}
 }
 
-// Fold emits a scan or reduction of whole arrays.
-func Fold(b *ir.Builder, op *ir.Operator, scan bool, arrays []ir.Atom) []ir.Atom {
-	axis := b.Axis(b.TypeOf(arrays[0]).Shape[0])
-	e := &ir.Sweep{Axis: axis, Body: b.Body(func() []ir.Atom { return b.RowsAt(arrays, axis.Index.Atom()) })}
-	results := b.Like(op.Neutral)
-	if ops := []*ir.Operator{ir.Copied(b, op)}; scan {
-		e.Scans, results = ops, b.Like(arrays)
-	} else {
-		e.Reduces = ops
+// fold emits a scan or reduction of whole arrays.
+func fold(b *ir.Builder, op *ir.Operator, scan bool, arrays []ir.Atom) []ir.Atom {
+	emit := b.Reduce
+	if scan {
+		emit = b.Scan
 	}
-	b.Bind(results, e)
-	return ir.Atoms(results)
-}
-
-// Scatter emits a Scatter of whole arrays: the indices, then the values.
-func Scatter(b *ir.Builder, target ir.Target, arrays []ir.Atom) []ir.Atom {
-	axis := b.Axis(b.TypeOf(arrays[0]).Shape[0])
-	results := b.Like(ir.Vars(target.Dests))
-	b.Bind(results, &ir.Scatter{
-		Targets: []ir.Target{ir.Copied(b, target)},
-		Axis:    axis,
-		Body:    b.Body(func() []ir.Atom { return b.RowsAt(arrays, axis.Index.Atom()) }),
-	})
-	return ir.Atoms(results)
+	return emit(b.TypeOf(arrays[0]).Shape[0], ir.Copied(b, op), func(i ir.Atom) []ir.Atom { return b.RowsAt(arrays, i) })
 }

@@ -15,14 +15,6 @@ import (
 // treeFanIn is how many elements a thread combines in a row.
 const treeFanIn = 32
 
-// FoldByMaps scans or reduces whole arrays.
-func FoldByMaps(b *ir.Builder, op *ir.Operator, scan bool, arrays []ir.Atom) []ir.Atom {
-	if scan {
-		return runScan(b, op, arrays)
-	}
-	return treeReduce(b, op, arrays)
-}
-
 // treeReduce reduces arrays in rounds, each of which folds runs of treeFanIn.
 func treeReduce(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) []ir.Atom {
 	shrinking := func() []ir.Param {
@@ -104,13 +96,13 @@ func doublingScan(b *ir.Builder, op *ir.Operator, arrays []ir.Atom) []ir.Atom {
 	})
 }
 
-// histogramChunks bounds the private histograms of HistogramByMaps.
+// histogramChunks bounds the private histograms of histogramByMaps.
 const histogramChunks = 4096
 
-// HistogramByMaps gives each run of the indices and values a histogram of its
+// histogramByMaps gives each run of the indices and values a histogram of its
 // own, and then combines those bin by bin. A run is at least as long as there
 // are bins, so the memory is bounded by the input's and the destination's.
-func HistogramByMaps(b *ir.Builder, target ir.Target, arrays []ir.Atom) []ir.Atom {
+func histogramByMaps(b *ir.Builder, target ir.Target, arrays []ir.Atom) []ir.Atom {
 	op, dests := target.Combine, ir.Vars(target.Dests)
 	bins := b.TypeOf(dests[0]).Shape[:target.Rank]
 	size := b.TypeOf(arrays[0]).Shape[0]

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // An operator such as map2 (+) works on each column by itself, so the columns can
@@ -47,16 +46,13 @@ func Column(b *ir.Builder, op *ir.Operator, filledWith func(array ir.Name) (ir.A
 	}
 	for i, p := range column.Left {
 		neutral, _ := filledWith(op.Neutral[i].Name)
-		if p.Type.IsArray() {
-			neutral = b.Let("", p.Type, &ir.Replicate{Value: neutral})
-		}
-		column.Neutral = append(column.Neutral, neutral)
+		column.Neutral = append(column.Neutral, b.Replicate(p.Type, neutral))
 	}
 	return column
 }
 
-// FoldColumns scans or reduces each column of the arrays.
-func FoldColumns(b *ir.Builder, column *ir.Operator, scan bool, arrays []ir.Atom) []ir.Atom {
+// foldColumns scans or reduces each column of the arrays.
+func foldColumns(b *ir.Builder, column *ir.Operator, scan bool, arrays []ir.Atom) []ir.Atom {
 	transposed := func(arrays []ir.Atom) (views []ir.Atom) {
 		for _, array := range arrays {
 			perm := ir.InOrder(b.TypeOf(array).Rank())
@@ -67,7 +63,7 @@ func FoldColumns(b *ir.Builder, column *ir.Operator, scan bool, arrays []ir.Atom
 	}
 	columns := transposed(arrays)
 	folded := b.Tabulate(b.TypeOf(columns[0]).Shape[0], func(j ir.Atom) []ir.Atom {
-		return Fold(b, column, scan, b.RowsAt(columns, j))
+		return fold(b, column, scan, b.RowsAt(columns, j))
 	})
 	if scan {
 		return transposed(folded)
@@ -75,19 +71,10 @@ func FoldColumns(b *ir.Builder, column *ir.Operator, scan bool, arrays []ir.Atom
 	return folded
 }
 
-// HistogramColumns makes the column one more index of a histogram.
-func HistogramColumns(b *ir.Builder, target ir.Target, column *ir.Operator, arrays []ir.Atom) []ir.Atom {
+// histogramColumns makes the column one more index of a histogram.
+func histogramColumns(b *ir.Builder, target ir.Target, column *ir.Operator, arrays []ir.Atom) []ir.Atom {
 	indices, values := arrays[:target.Rank], arrays[target.Rank:]
-	shape := b.TypeOf(values[0]).Shape
-	axis := b.Axis(b.Apply(prim.Mul, shape[0], shape[1]))
-	results := b.Like(ir.Vars(target.Dests))
-	b.Bind(results, &ir.Scatter{
-		Targets: []ir.Target{{Dests: target.Dests, Rank: target.Rank + 1, Combine: ir.Copied(b, column)}},
-		Axis:    axis,
-		Body: b.Body(func() []ir.Atom {
-			i, j := b.Apply(prim.Quot, axis.Index.Atom(), shape[1]), b.Apply(prim.Rem, axis.Index.Atom(), shape[1])
-			return slices.Concat(b.RowsAt(indices, i), []ir.Atom{j}, b.RowsAt(values, i, j))
-		}),
+	return b.ScatterOver(ir.Vars(target.Dests), target.Rank+1, ir.Copied(b, column), b.TypeOf(values[0]).Shape[:2], func(at []ir.Atom) []ir.Atom {
+		return slices.Concat(b.RowsAt(indices, at[0]), at[1:], b.RowsAt(values, at...))
 	})
-	return ir.Atoms(results)
 }
