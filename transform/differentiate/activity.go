@@ -97,19 +97,6 @@ func (a *activity) markStatement(stm *ir.Stm) {
 	case *ir.Convert:
 		a.noteInteger(stm)
 		from(e.Value)
-	case *ir.Identity, *ir.Opaque, *ir.Trace, *ir.Index, *ir.FlatIndex, *ir.Rearrange, *ir.Reshape, *ir.Manifest,
-		*ir.Replicate, *ir.OpenAcc, *ir.CloseAcc:
-		from(soleOperand(e))
-	case *ir.Bitcast:
-		from(e.Value)
-	case *ir.Update:
-		from(ir.Var(e.Array), e.Value)
-	case *ir.FlatUpdate:
-		from(ir.Var(e.Array), ir.Var(e.Value))
-	case *ir.ArrayLit:
-		from(e.Rows...)
-	case *ir.Concat:
-		from(ir.Vars(e.Arrays)...)
 	case *ir.Iota:
 		from(e.Start, e.Stride)
 		a.mark(results[0], a.indicesVary && a.has(results[0].Type.Shape[0]))
@@ -150,6 +137,7 @@ func (a *activity) markStatement(stm *ir.Stm) {
 			}
 		}
 	default:
+		from(dataOf(e)...)
 	}
 }
 
@@ -159,28 +147,32 @@ func (a *activity) noteInteger(stm *ir.Stm) {
 	}
 }
 
-// soleOperand returns the one value that a view, copy or fill is made of, or none.
-func soleOperand(exp ir.Exp) ir.Atom {
+// withData returns an expression that only moves data, with that data changed. Its
+// indices and sizes stay. The derivative of such an expression is itself, on derivatives.
+func withData(exp ir.Exp, change func(ir.Atom) ir.Atom) ir.Exp {
+	array := func(name ir.Name) ir.Name { return change(ir.Var(name)).Name }
 	switch e := exp.(type) {
-	case *ir.Identity:
-		return e.Value
-	case *ir.Opaque:
-		return e.Value
-	case *ir.Trace:
-		return e.Value
-	case *ir.Replicate:
-		return e.Value
-	case *ir.Manifest:
-		return ir.Var(e.Array)
-	case *ir.OpenAcc:
-		return ir.Var(e.Array)
-	case *ir.CloseAcc:
-		return ir.Var(e.Array)
-	case *ir.Index, *ir.FlatIndex, *ir.Rearrange, *ir.Reshape:
-		return ir.Var(ir.AliasingOf(e, nil).Operands[0])
+	case *ir.Update:
+		return &ir.Update{Array: array(e.Array), Slice: e.Slice, Value: change(e.Value)}
+	case *ir.FlatUpdate:
+		return &ir.FlatUpdate{Array: array(e.Array), Offset: e.Offset, Strides: e.Strides, Value: array(e.Value)}
+	case *ir.Index:
+		return &ir.Index{Array: array(e.Array), Slice: e.Slice}
+	case *ir.FlatIndex:
+		return &ir.FlatIndex{Array: array(e.Array), Offset: e.Offset, Strides: e.Strides}
+	case *ir.Identity, *ir.Opaque, *ir.Trace, *ir.Convert, *ir.Bitcast, *ir.Rearrange, *ir.Reshape, *ir.Manifest,
+		*ir.Replicate, *ir.Iota, *ir.ArrayLit, *ir.Concat, *ir.OpenAcc, *ir.CloseAcc:
+		m := ir.Mapper{OnAtom: change, OnUse: array}
+		return m.Exp(e)
 	default:
-		return none
+		return e
 	}
+}
+
+// dataOf returns the operands that withData changes.
+func dataOf(e ir.Exp) (data []ir.Atom) {
+	withData(e, func(a ir.Atom) ir.Atom { data = append(data, a); return a })
+	return data
 }
 
 // write is a target of a scatter, with its share of the operands and results.

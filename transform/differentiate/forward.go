@@ -120,7 +120,6 @@ func (f *pusher) push(stm *ir.Stm) {
 // mirror returns the tangent of a statement without bodies.
 func (f *pusher) mirror(stm *ir.Stm) ir.Atom {
 	result := stm.Results[0]
-	let := func(e ir.Exp) ir.Atom { return f.Let(derivedHint(result), result.Type, e) }
 	switch e := stm.Exp.(type) {
 	case *ir.Apply:
 		if e.Op == prim.Select {
@@ -133,27 +132,10 @@ func (f *pusher) mirror(stm *ir.Stm) ir.Atom {
 			}
 		}
 		return sum
-	case *ir.Convert:
-		return let(&ir.Convert{Value: f.tangent(e.Value)})
-	case *ir.Bitcast:
-		return let(&ir.Bitcast{Value: f.tangent(e.Value)})
-	case *ir.Identity, *ir.Opaque, *ir.Trace:
-		return let(&ir.Identity{Value: f.tangent(soleOperand(e))})
-	case *ir.Replicate:
-		return let(&ir.Replicate{Value: f.tangent(e.Value)})
-	case *ir.Update:
-		return let(&ir.Update{Array: f.tangent(ir.Var(e.Array)).Name, Slice: e.Slice, Value: f.tangent(e.Value)})
-	case *ir.FlatUpdate:
-		return let(&ir.FlatUpdate{Array: f.tangent(ir.Var(e.Array)).Name, Offset: e.Offset, Strides: e.Strides, Value: f.tangent(ir.Var(e.Value)).Name})
-	case *ir.ArrayLit:
-		return let(&ir.ArrayLit{Rows: f.all(e.Rows)})
-	case *ir.Concat:
-		return let(&ir.Concat{Arrays: ir.NamesOf(f.all(ir.Vars(e.Arrays)))})
-	case *ir.Iota:
-		return let(&ir.Iota{Start: f.tangent(e.Start), Stride: f.tangent(e.Stride)})
+	case *ir.Opaque, *ir.Trace:
+		return f.Let(derivedHint(result), result.Type, &ir.Identity{Value: f.tangent(dataOf(e)[0])})
 	default:
-		array := soleOperand(e)
-		return let(ir.Substitute(e, map[ir.Name]ir.Atom{array.Name: f.tangent(array)}))
+		return f.Let(derivedHint(result), result.Type, withData(e, f.tangent))
 	}
 }
 

@@ -83,7 +83,7 @@ func (g gatherer) gathered(body *ir.Body, open *ir.Stm) *ir.Body {
 
 // emitSum returns what the accumulator would be when it is closed.
 func (g gatherer) emitSum(n *nest, open *ir.Stm, saved map[ir.Name]ir.Atom) ir.Atom {
-	top, array := n.levels[0].stm, soleOperand(open.Exp)
+	top, array := n.levels[0].stm, dataOf(open.Exp)[0]
 	defer g.Under(top.Pos, slices.Concat(open.Certs, top.Certs))()
 	gather := func() []ir.Atom { return []ir.Atom{g.emitGather(n, array, saved)} }
 	pays := ir.Bool(true)

@@ -133,7 +133,7 @@ func (r *puller) logged(stm *ir.Stm, position int, steady func(ir.Atom) bool) (*
 	t := r.TypeOf(array)
 	return stm, mapped(r.covering(l, steady), func(slice []ir.DimIndex) region {
 		read := func() []ir.Atom { return []ir.Atom{r.Copy(r.Index(array, slice...))} }
-		if _, certain := stm.Exp.(*ir.Update); certain {
+		if ir.Is[*ir.Update](stm) {
 			return region{slice: slice, old: read()[0]}
 		}
 		when := r.fixedInside(slice, t.Shape)
@@ -144,7 +144,7 @@ func (r *puller) logged(stm *ir.Stm, position int, steady func(ir.Atom) bool) (*
 // covering emits slices that hold all that a link overwrites. They have the whole of each
 // dimension in which an update's place is not known before the link runs.
 func (r *puller) covering(l link, steady func(ir.Atom) bool) (cover [][]ir.DimIndex) {
-	_, direct := l.stm.Exp.(*ir.Update)
+	direct := ir.Is[*ir.Update](l.stm)
 	c := r.arithmeticIn(r.integers, boundIn(l.stm), 0)
 	shape := r.Lookup(l.consumed).Type.Shape
 	for _, slice := range l.slices {

@@ -24,7 +24,7 @@ func (r *puller) keeping(stm *ir.Stm, e *ir.Sweep, results []ir.Param) (_ *ir.St
 	var more []ir.Param
 	yields := slices.Clip(e.Body.Results)
 	for _, inner := range e.Body.Stms {
-		_, isSweep := inner.Exp.(*ir.Sweep)
+		isSweep := ir.Is[*ir.Sweep](inner)
 		if cheap, float := isCheap(inner); !isSweep && (cheap || !float) {
 			continue
 		}

@@ -337,7 +337,9 @@ func (r *puller) pullPlain(result ir.Param, exp ir.Exp, seed term) {
 		r.give(shape[0], r.Convert(prim.I64, sum))
 		r.give(e.Stride, r.total(shape, elem, func(i []ir.Atom) ir.Atom { return r.Apply(prim.Mul, r.At(seed.value, i...), r.Convert(elem, i[0])) }))
 	default:
-		r.accumulate(soleOperand(e), seed)
+		for _, operand := range dataOf(e) {
+			r.accumulate(operand, seed)
+		}
 	}
 }
 

@@ -63,14 +63,11 @@ func countParallel(body *ir.Body) (n int) {
 
 // axisAndBody returns no body unless a statement is a sweep or a scatter.
 func axisAndBody(stm *ir.Stm) (ir.Axis, *ir.Body) {
-	switch e := stm.Exp.(type) {
-	case *ir.Sweep:
-		return e.Axis, e.Body
-	case *ir.Scatter:
-		return e.Axis, e.Body
-	default:
+	if !ir.IsSOAC(stm.Exp) {
 		return ir.Axis{}, nil
 	}
+	p := ir.ParallelOf(stm.Exp)
+	return p.Space[0], p.Body
 }
 
 // readsAt returns the array that a statement indexes first by index, or zero.

@@ -83,12 +83,10 @@ func (f *fuser) join(p *pair, consumer *ir.Stm, lasts map[ir.Name]ir.Name) {
 
 	j := &joint{fuser: f, certs: certs, kernel: &ir.SegScatter{Space: space, Scan: prefix}}
 	point := ir.Indices(space)
-	var body *ir.Body
+	body := reading.Body(ir.ParallelOf(consumer.Exp).Body)
 	if e, ok := consumer.Exp.(*ir.SegScatter); ok {
-		body = reading.Body(e.Body)
 		j.kernel.Targets, j.results, j.yields = slices.Clone(e.Targets), slices.Clone(consumer.Results), slices.Clone(body.Results)
 	} else {
-		body = reading.Body(consumer.Exp.(*ir.SegMap).Body)
 		for i, array := range consumer.Results {
 			j.write(array, point, body.Results[i])
 		}

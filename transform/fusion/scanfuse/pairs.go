@@ -118,20 +118,13 @@ func isLight(stms []*ir.Stm) bool {
 }
 
 func (f *fuser) suits(p *pair, consumer *ir.Stm) bool {
-	var body *ir.Body
-	switch e := consumer.Exp.(type) {
-	case *ir.SegMap:
-		if e.Group == nil {
-			body = e.Body
-		}
-	case *ir.SegScatter:
-		body = e.Body
-	default:
+	if !ir.Is[*ir.SegMap](consumer) && !ir.Is[*ir.SegScatter](consumer) || ir.IsGroupKernel(consumer.Exp) {
+		return false
 	}
-	scan := p.exp()
+	scan, body := p.exp(), ir.ParallelOf(consumer.Exp).Body
 	isArrayOrUnit := func(a ir.Atom) bool { t := f.b.TypeOf(a); return t.IsArray() || t.Elem == prim.Unit }
 	mapped := scan.Body.Results[ir.OperandCount(scan.Ops):]
-	if body == nil || len(consumer.Attrs) > 0 || !isLight(body.Stms) || !isLight(uses.NeededFor(scan.Body, mapped...)) ||
+	if len(consumer.Attrs) > 0 || !isLight(body.Stms) || !isLight(uses.NeededFor(scan.Body, mapped...)) ||
 		slices.ContainsFunc(body.Results, isArrayOrUnit) || slices.ContainsFunc(scan.Body.Results, isArrayOrUnit) || effects.Any(scan, effects.Arrays) ||
 		!slices.Equal(ir.Sizes(scan.Space), ir.Sizes(ir.SpaceOf(consumer.Exp))) {
 		return false

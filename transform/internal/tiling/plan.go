@@ -39,12 +39,12 @@ type Plan struct {
 
 	column ir.Name
 	inside variance.Inside
-	// values follows defs, which leaves out the loops that may run in step.
-	values *variance.Table
-	defs   uses.Definitions
-	facts  map[ir.Name]fact
-	loops  map[*ir.Stm]*Loop
-	count  int
+	// derived has the statements so far, other than loops that may run in step. Values follows them.
+	derived ir.Body
+	defs    uses.Definitions
+	values  *variance.Table
+	facts   map[ir.Name]fact
+	loops   map[*ir.Stm]*Loop
 }
 
 // fact is what is known of a name that the kernel binds.
@@ -54,9 +54,6 @@ type fact struct {
 	opaque bool
 	// loadedIn is the loop in whose own body the value's computation reads memory.
 	loadedIn *ir.For
-	// stm is nil for indices and loop state. Order numbers the statements.
-	stm   *ir.Stm
-	order int
 }
 
 // Loop is a loop whose trips the host knows, outside any branch or other kind of loop.
@@ -128,7 +125,7 @@ func (p *Plan) Needs(body *ir.Body) []ir.Name {
 		seen[name] = true
 	}
 	for i := 0; i < len(needs); i++ {
-		if stm := p.facts[needs[i]].stm; stm != nil && isView(stm) {
+		if stm := p.defs[needs[i]]; stm != nil && isView(stm) {
 			for _, name := range ir.Free(stm.Results[0]) {
 				if !seen[name] {
 					seen[name], needs = true, append(needs, name)
@@ -147,8 +144,6 @@ func (p *Plan) body(body *ir.Body, nest []*ir.For) {
 		} else {
 			f = p.derive(stm, nest)
 		}
-		p.count++
-		f.stm, f.order = stm, p.count
 		for _, result := range stm.Results {
 			p.facts[result.Name] = f
 		}
@@ -156,6 +151,7 @@ func (p *Plan) body(body *ir.Body, nest []*ir.For) {
 }
 
 func (p *Plan) derive(stm *ir.Stm, nest []*ir.For) fact {
+	p.derived.Stms = append(p.derived.Stms, stm)
 	p.defs.Add(stm)
 	f := fact{opaque: ir.Any(stm, isCostly)}
 	for _, source := range p.values.Sources(ir.Atoms(stm.Results)...) {
@@ -226,34 +222,19 @@ func (p *Plan) stage(l *Loop) {
 		if len(stms) == 0 {
 			continue
 		}
-		slices.Reverse(stms)
-		s := Stage{By: Variance(by), Stms: p.withInputs(stms)}
-		for _, stm := range stms {
+		s := Stage{By: Variance(by)}
+		var results []ir.Atom
+		for _, stm := range slices.Backward(stms) {
+			results = append(results, ir.Atoms(stm.Results)...)
 			for i, r := range stm.Results {
 				if needed[r.Name] && r.Type.Elem != prim.Unit {
 					s.Values = append(s.Values, &stm.Results[i])
 				}
 			}
 		}
+		s.Stms = uses.NeededFor(&p.derived, results...)
 		l.Stages = append(l.Stages, s)
 	}
 	slices.Reverse(rest)
 	l.Rest = &ir.Body{Stms: rest, Results: e.Body.Results}
-}
-
-// withInputs returns statements and all of the kernel's that they depend on, in order.
-func (p *Plan) withInputs(stms []*ir.Stm) []*ir.Stm {
-	all, taken := slices.Clone(stms), map[*ir.Stm]bool{nil: true}
-	for _, stm := range stms {
-		taken[stm] = true
-	}
-	for i := 0; i < len(all); i++ {
-		for _, name := range ir.Free(all[i]) {
-			if stm := p.facts[name].stm; !taken[stm] {
-				taken[stm], all = true, append(all, stm)
-			}
-		}
-	}
-	slices.SortFunc(all, func(x, y *ir.Stm) int { return p.facts[x.Results[0].Name].order - p.facts[y.Results[0].Name].order })
-	return all
 }

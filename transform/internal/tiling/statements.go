@@ -77,7 +77,7 @@ func (p *Plan) AlongLoop(l *Loop, s Stage, home func(ir.Name) *ir.Place) bool {
 		}
 		e := stm.Exp.(*ir.Index)
 		var place *ir.Place
-		if view := p.facts[e.Array].stm; view != nil {
+		if view := p.defs[e.Array]; view != nil {
 			place = view.Results[0].Home
 		} else {
 			place = home(e.Array)
@@ -86,7 +86,7 @@ func (p *Plan) AlongLoop(l *Loop, s Stage, home func(ir.Name) *ir.Place) bool {
 		if d := slices.IndexFunc(place.Strides, ir.PolyConst(1).Same); d >= 0 {
 			adjacent = d
 		}
-		if index := e.Slice[adjacent].Start.Name; p.Variance(index) == 0 || p.facts[index].stm == nil {
+		if index := e.Slice[adjacent].Start.Name; p.Variance(index) == 0 || p.defs[index] == nil {
 			return p.Variance(index) == 0
 		}
 	}
