@@ -7,6 +7,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
@@ -109,7 +110,7 @@ func at(p ir.Param, home *ir.Place) ir.Param {
 func (a *allocator) statement(stm *ir.Stm) {
 	stm = a.sizeScratch(stm)
 	place := func(home *ir.Place) { a.emit(stm, stm.Exp, at(stm.Results[0], home)) }
-	if _, isCall := stm.Exp.(*ir.Call); !isCall && !holdsBodies(stm.Exp) && !stm.Results[0].Type.IsArray() {
+	if _, isCall := stm.Exp.(*ir.Call); !isCall && !effects.HasBodies(stm.Exp) && !stm.Results[0].Type.IsArray() {
 		a.b.Emit(stm)
 		return
 	}
@@ -169,12 +170,6 @@ func (a *allocator) statement(stm *ir.Stm) {
 		*ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.Obtainable, *ir.LayoutOf, *ir.Arena, *ir.Carve:
 		panic(fmt.Sprintf("%v: %T cannot make an array at this stage", stm.Pos, e))
 	}
-}
-
-func holdsBodies(e ir.Exp) (found bool) {
-	w := ir.Walker{OnBody: func(*ir.Body) bool { found = true; return false }}
-	w.Exp(e)
-	return found
 }
 
 // fresh allocates the memory for an array, with its dimensions in this order or
