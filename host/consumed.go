@@ -2,6 +2,7 @@ package host
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/futhgo/futhgo/backend"
@@ -76,18 +77,16 @@ func (c *Context) isWorthABackup(b *block, w write) bool {
 	return float64(b.bytes) <= cost && c.mayRunLong(c.pace.entry)
 }
 
-// inRounds is loop, which also tells a call that can be cancelled how many rounds it has.
-func (c *Context) inRounds(count func(*frame) float64, loop statement) statement {
-	return func(f *frame) flow {
-		if c.pace.ctx == nil {
-			return loop(f)
+// inRounds returns what comes before and after a loop, to tell a call that can be cancelled how
+// many rounds it has. The count outside the loop waits in the slot saved.
+func (c *Context) inRounds(count func(*frame) float64, saved int32) (enter, leave statement) {
+	enter = func(f *frame) {
+		if c.pace.ctx != nil {
+			f.slots[saved].bits = math.Float64bits(c.pace.rounds)
+			c.pace.rounds *= max(count(f), 1)
 		}
-		outer := c.pace.rounds
-		c.pace.rounds *= max(count(f), 1)
-		next := loop(f)
-		c.pace.rounds = outer
-		return next
 	}
+	return enter, func(f *frame) { c.pace.rounds = math.Float64frombits(f.slots[saved].bits) }
 }
 
 // backUp reports whether there was room.

@@ -196,18 +196,3 @@ func TestScatteredLoadsSeldomWait(t *testing.T) {
 		t.Errorf("a million loads made %d reads", device.reads)
 	}
 }
-
-func TestTheQuickOperatorsAgreeWithPrim(t *testing.T) {
-	samples := []uint64{0, 1, 0x7f, 0x80, 0x8000, 1 << 31, 1 << 63, 1<<63 - 1, 1<<64 - 1}
-	for elem := prim.Bool; elem <= prim.U64; elem++ {
-		for _, op := range prim.Ops() {
-			for i := 0; op.Arity() == 2 && op.Accepts(elem) && i < len(samples)*len(samples); i++ {
-				x, y := prim.FromBits(elem, samples[i/len(samples)]), prim.FromBits(elem, samples[i%len(samples)])
-				got := apply(op, elem, []expression{constant(x.Bits), constant(y.Bits)})(nil)
-				if want := prim.Eval(op, elem, x, y); got != want.Bits {
-					t.Fatalf("%v %v %v: got bits %x, want %v", op, x, y, got, want)
-				}
-			}
-		}
-	}
-}

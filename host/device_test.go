@@ -76,7 +76,7 @@ func (*ledger) Close() error { return nil }
 
 // start parses a program and exposes each function that has only i64 parameters and
 // results. The test fails if a call leaks a block, or Close a buffer.
-func start(t *testing.T, text string, config Config) (*Context, *ledger) {
+func start(t testing.TB, text string, config Config) (*Context, *ledger) {
 	t.Helper()
 	program, err := imp.Parse(text)
 	if err != nil {

@@ -7,8 +7,9 @@
 //	results, err := context.Call("main", []host.Value{xs})
 //	output, err := context.Download(results[0])
 //
-// Nothing is done before it is needed. A host function becomes a tree of closures
-// when it is first called (function.go, statement.go, expression.go), a constant is
+// Nothing is done before it is needed. When a host function is first called, its scalar
+// code becomes instructions of a register machine (assemble.go, instruction.go), and the
+// rest closures (function.go, statement.go, expression.go). A constant is
 // computed before the first entry point that can read it (constants.go), and a
 // kernel is specialised and built at its first launch (launch.go).
 //

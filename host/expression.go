@@ -10,8 +10,6 @@ type expression func(*frame) uint64
 
 func constant(bits uint64) expression { return func(*frame) uint64 { return bits } }
 
-func truth(b bool) uint64 { return prim.BoolValue(b).Bits }
-
 func (k compiler) expression(e imp.Expr) expression {
 	switch e := e.(type) {
 	case *imp.Const:
@@ -19,13 +17,13 @@ func (k compiler) expression(e imp.Expr) expression {
 	case *imp.Ref:
 		v := k.variable(e.Var)
 		return func(f *frame) uint64 { return v.in(f).bits }
-	case *imp.Apply:
-		return apply(e.Op, e.Type, each(e.Args, k.expression))
-	case *imp.Convert:
-		x := k.expression(e.Value)
-		return func(f *frame) uint64 { return prim.Convert(e.To, prim.Value{Bits: x(f), Type: e.From}).Bits }
-	case *imp.Bitcast:
-		return k.expression(e.Value)
+	case *imp.Apply, *imp.Convert, *imp.Bitcast:
+		a := k.assembler()
+		result, code := a.register(e), a.routine
+		return func(f *frame) uint64 {
+			code.run(f)
+			return f.slots[result].bits
+		}
 	case *imp.Load:
 		from := k.address(e.From)
 		return func(f *frame) uint64 {
@@ -61,57 +59,4 @@ func (k compiler) integer(e imp.Expr) func(*frame) int64 {
 func (k compiler) address(a imp.Address) func(*frame) (*block, int64) {
 	v, index, size := k.variable(a.Block), k.integer(a.Index), int64(a.Type.Size())
 	return func(f *frame) (*block, int64) { return v.in(f).block, index(f) * size }
-}
-
-func apply(op prim.Op, t prim.Type, args []expression) expression {
-	first, second := op.Operand(t, 0), op.Operand(t, 1)
-	x := args[0]
-	switch len(args) {
-	case 1:
-		return func(f *frame) uint64 { return prim.Eval(op, t, prim.Value{Bits: x(f), Type: first}).Bits }
-	case 2:
-		y := args[1]
-		if fast := applyToIntegers(op, t, x, y); fast != nil {
-			return fast
-		}
-		return func(f *frame) uint64 {
-			return prim.Eval(op, t, prim.Value{Bits: x(f), Type: first}, prim.Value{Bits: y(f), Type: second}).Bits
-		}
-	}
-	y, z := args[1], args[2]
-	return func(f *frame) uint64 {
-		return prim.Eval(op, t, prim.Value{Bits: x(f), Type: first}, prim.Value{Bits: y(f), Type: t}, prim.Value{Bits: z(f), Type: t}).Bits
-	}
-}
-
-// applyToIntegers spares the operators of sizes and bounds checks, which are most of
-// host code, the dispatch in prim.Eval. It returns nil for the others.
-func applyToIntegers(op prim.Op, t prim.Type, x, y expression) expression {
-	if t.IsFloat() {
-		return nil
-	}
-	mask, sign := prim.FromBits(t, ^uint64(0)).Bits, uint64(0)
-	if t.IsSigned() {
-		sign = 1 << (t.Bits() - 1) // flipping it makes the signed order the unsigned one
-	}
-	switch op {
-	case prim.Add:
-		return func(f *frame) uint64 { return (x(f) + y(f)) & mask }
-	case prim.Sub:
-		return func(f *frame) uint64 { return (x(f) - y(f)) & mask }
-	case prim.Mul:
-		return func(f *frame) uint64 { return (x(f) * y(f)) & mask }
-	case prim.And:
-		return func(f *frame) uint64 { return x(f) & y(f) }
-	case prim.Or:
-		return func(f *frame) uint64 { return x(f) | y(f) }
-	case prim.Eq:
-		return func(f *frame) uint64 { return truth(x(f) == y(f)) }
-	case prim.Lt:
-		return func(f *frame) uint64 { return truth(x(f)^sign < y(f)^sign) }
-	case prim.Le:
-		return func(f *frame) uint64 { return truth(x(f)^sign <= y(f)^sign) }
-	default:
-		return nil
-	}
 }

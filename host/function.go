@@ -2,6 +2,7 @@ package host
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/futhgo/futhgo/ir/callstack"
 	"github.com/futhgo/futhgo/ir/imp"
@@ -12,17 +13,24 @@ import (
 // maxCallersShown is how many calls an error names.
 const maxCallersShown = 16
 
-// A function is a host function, and its closures once it has been called.
+// A function is a host function, and its routine once it has been called.
 type function struct {
 	source *imp.Fun
-	body   statement
-	slots  int
+	body   *routine
+	// slots is how a frame starts: the variables by name, and then constants and temporaries.
+	slots []slot
 	// blocks lists the variables that must let go of a block when the function ends.
 	blocks []imp.Name
 	// results is where run collects them.
 	results []slot
 	// spare holds finished frames for reuse.
 	spare []*frame
+}
+
+// newSlot adds a register to the frames, which starts with these bits.
+func (fun *function) newSlot(bits uint64) int32 {
+	fun.slots = append(fun.slots, slot{bits: bits})
+	return int32(len(fun.slots) - 1)
 }
 
 // A frame is a running function.
@@ -63,7 +71,7 @@ func (c *Context) enter(fun *function, calledAt source.Pos) *frame {
 	if last := len(fun.spare) - 1; last >= 0 {
 		f, fun.spare = fun.spare[last], fun.spare[:last]
 	} else {
-		f = &frame{function: fun, slots: make([]slot, fun.slots)}
+		f = &frame{function: fun, slots: slices.Clone(fun.slots)}
 	}
 	f.caller, f.calledAt, f.depth = c.top, calledAt, depth
 	c.top = f
@@ -90,7 +98,7 @@ func (c *Context) run(fun *function, args []slot, keep func(results []slot)) {
 	for i, param := range fun.source.Params {
 		f.slots[param.Name].assign(args[i])
 	}
-	fun.body(f)
+	fun.body.run(f)
 	results := fun.results
 	for i, result := range fun.source.Results {
 		if results[i] = f.slots[result.Name]; results[i].block != nil {
@@ -104,25 +112,36 @@ func (c *Context) run(fun *function, args []slot, keep func(results []slot)) {
 	c.leave()
 }
 
-// A compiler turns one function into closures.
+// A compiler translates one function.
 type compiler struct {
 	*Context
-	locals map[imp.Name]imp.Decl
+	function *function
+	locals   map[imp.Name]imp.Decl
+	// mentions counts the reads and writes of each variable.
+	mentions map[imp.Name]int
 }
 
 func (c *Context) compile(fun *function) {
-	k := compiler{c, map[imp.Name]imp.Decl{}}
+	k, last := compiler{c, fun, map[imp.Name]imp.Decl{}, map[imp.Name]int{}}, imp.Name(0)
 	for _, decls := range [][]imp.Decl{fun.source.Params, fun.source.Results, fun.source.Locals} {
 		for _, decl := range decls {
 			k.locals[decl.Name] = decl
-			fun.slots = max(fun.slots, int(decl.Name)+1)
+			last = max(last, decl.Name)
 			if decl.Space != imp.NoSpace {
 				fun.blocks = append(fun.blocks, decl.Name)
 			}
 		}
 	}
 	fun.results = make([]slot, len(fun.source.Results))
-	fun.body = k.sequence(fun.source.Body)
+	fun.slots = make([]slot, last+1)
+	mentions := imp.Walker{OnUse: func(name imp.Name) { k.mentions[name]++ }}
+	mentions.StmtList(fun.source.Body)
+	for _, result := range fun.source.Results {
+		k.mentions[result.Name]++
+	}
+	a := k.assembler()
+	a.sequence(fun.source.Body)
+	fun.body = a.routine
 }
 
 func (k compiler) declOf(name imp.Name) imp.Decl {
@@ -173,21 +192,21 @@ func (k compiler) call(s *imp.Call) statement {
 		panic("host code makes a call that fits no function: " + s.Fun)
 	}
 	args, results := each(s.Args, k.argument), each(s.Results, k.variable)
-	return func(f *frame) flow {
-		inner := k.enter(callee, s.Pos)
+	return func(f *frame) {
+		inner, rounds := k.enter(callee, s.Pos), k.pace.rounds
 		for i, arg := range args {
 			inner.slots[callee.source.Params[i].Name].assign(arg(f))
 		}
 		if callstack.IsFull(inner.depth) {
-			callstack.Continue(func() { callee.body(inner) })
+			callstack.Continue(func() { callee.body.run(inner) })
 		} else {
-			callee.body(inner)
+			callee.body.run(inner)
 		}
 		for i, result := range results {
 			result.in(f).assign(inner.slots[callee.source.Results[i].Name])
 		}
 		k.leave()
-		return onward
+		k.pace.rounds = rounds // it may have returned from inside a loop
 	}
 }
 

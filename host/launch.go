@@ -82,10 +82,10 @@ func (k compiler) launch(s *imp.Launch) statement {
 	// No call happens between filling these and using them, so recursion is safe.
 	var chosen []int64
 	slots, args := make([]slot, len(arguments)), make([]backend.Arg, len(arguments))
-	return func(f *frame) flow {
+	return func(f *frame) {
 		groups := groupCount(f)
 		if groups == 0 {
-			return onward
+			return
 		}
 		if groups < 0 || groups > math.MaxInt32 {
 			k.fail(target.source.Pos, fmt.Sprintf("too much parallel work for one launch: the limit is %d groups", math.MaxInt32))
@@ -117,7 +117,6 @@ func (k compiler) launch(s *imp.Launch) statement {
 			k.failures.suspect(f.callers())
 		}
 		k.dispatch(v, groups, fitted)
-		return onward
 	}
 }
 

@@ -12,7 +12,7 @@ func (k compiler) pack(s *imp.Pack) statement {
 	counts := each(s.Parts, func(part imp.Part) func(*frame) int64 { return k.integer(part.Count) })
 	results := each(s.Results, k.variable)
 	var sizes, packed, numbers []int64
-	return func(f *frame) flow {
+	return func(f *frame) {
 		sizes = evaluate(f, sizes, counts)
 		for i, part := range s.Parts {
 			sizes[i] = pack.Bytes(part.Type.Size(), sizes[i])
@@ -23,6 +23,5 @@ func (k compiler) pack(s *imp.Pack) statement {
 		for i, result := range results {
 			result.in(f).bits = uint64(numbers[i])
 		}
-		return onward
 	}
 }
