@@ -2,6 +2,7 @@ package lmad
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/futhgo/futhgo/analysis/ranges"
@@ -46,23 +47,52 @@ func TestDisjoint(t *testing.T) {
 		facts []ir.Poly
 		want  bool
 	}{
-		"neighbouring rows":    {row(s.i), row(s.next), nil, true},
-		"one row":              {row(s.i), row(s.next.Sub(c(1))), nil, false},
-		"unrelated rows":       {row(s.i), row(s.k), nil, false},
-		"parts":                {set(c(0), s.n, c(1)), set(s.n, s.m, c(1)), nil, true},
-		"parts that touch":     {set(c(0), s.n.Add(c(1)), c(1)), set(s.n, s.m, c(1)), nil, false},
-		"even and odd":         {set(c(0), s.n, c(2)), set(c(1), s.m, c(2)), nil, true},
-		"columns":              {column(s.k), column(s.k.Add(c(1))), inside, true},
-		"columns that wrap":    {column(s.k), column(s.k.Add(c(1))), nil, false},
-		"row and column":       {row(s.i), column(s.k), inside, false},
-		"tiles side by side":   {tile(c(0), c(0), s.n, s.k), tile(s.i, s.k, c(2), s.m.Sub(s.k)), inside, true},
-		"tiles with an edge":   {tile(c(0), c(0), s.n, s.k.Add(c(1))), tile(s.i, s.k, c(2), s.m.Sub(s.k)), inside, false},
-		"constant tiles":       {set(c(17), c(3), c(10), c(3), c(1)), set(c(23), c(3), c(10), c(4), c(1)), nil, true},
-		"backwards and before": {set(s.i, s.next, c(-1)), set(s.next), nil, true},
+		"neighbouring rows":     {row(s.i), row(s.next), nil, true},
+		"one row":               {row(s.i), row(s.next.Sub(c(1))), nil, false},
+		"unrelated rows":        {row(s.i), row(s.k), nil, false},
+		"parts":                 {set(c(0), s.n, c(1)), set(s.n, s.m, c(1)), nil, true},
+		"parts that touch":      {set(c(0), s.n.Add(c(1)), c(1)), set(s.n, s.m, c(1)), nil, false},
+		"even and odd":          {set(c(0), s.n, c(2)), set(c(1), s.m, c(2)), nil, true},
+		"columns":               {column(s.k), column(s.k.Add(c(1))), inside, true},
+		"columns that wrap":     {column(s.k), column(s.k.Add(c(1))), nil, false},
+		"row and column":        {row(s.i), column(s.k), inside, false},
+		"tiles side by side":    {tile(c(0), c(0), s.n, s.k), tile(s.i, s.k, c(2), s.m.Sub(s.k)), inside, true},
+		"tiles with an edge":    {tile(c(0), c(0), s.n, s.k.Add(c(1))), tile(s.i, s.k, c(2), s.m.Sub(s.k)), inside, false},
+		"constant tiles":        {set(c(17), c(3), c(10), c(3), c(1)), set(c(23), c(3), c(10), c(4), c(1)), nil, true},
+		"a factor of two terms": {set(s.i, s.i, s.k), set(s.m.Mul(s.i).Add(c(1))), inside, true},
+		"an index below n":      {set(s.i.Add(s.n)), set(s.i), nil, true},
+		"backwards and before":  {set(s.i, s.next, c(-1)), set(s.next), nil, true},
 	} {
 		if got := Disjoint(s.known, test.a, test.b, test.facts); got != test.want || got != Disjoint(s.known, test.b, test.a, test.facts) {
 			t.Errorf("%s: got %v, want %v both ways", name, got, test.want)
 		}
+	}
+}
+
+// TestBlocksOfAFactorisation has the blocks below the diagonal block k of an n by n matrix of
+// 32 by 32 blocks, and an element to the right of those, with all the facts that slices repeat.
+func TestBlocksOfAFactorisation(t *testing.T) {
+	prog, err := ir.Parse(`program{funs: [fun "f" (n_1: i64) : () {
+		let = for{trips: n_1, index: k_2: i64, body: {
+		let first_3: i64 = add.i64(k_2, 1i64) let rest_4: i64 = sub.i64(n_1, first_3)
+		let = for{trips: rest_4, index: i_5: i64, body: { let row_6: i64 = add.i64(first_3, i_5)
+		let = for{trips: rest_4, index: j_7: i64, body: { let column_8: i64 = add.i64(first_3, j_7)
+		let = for{trips: 1024i64, index: within_9: i64, body: { yield }} yield }} yield }} yield }} yield }]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	of := func(name ir.Name) ir.Poly { return ir.PolyOf(ir.Var(name)) }
+	known, n, rest := ranges.Of(prog.Funs[0], nil), ir.Var(1), ir.Var(4)
+	block := func(row, column ir.Name) ir.Poly { return of(row).Mul(of(1)).Add(of(column)).Mul(c(1024)) }
+	given := slices.Concat(
+		InBounds([]ir.Atom{n, n}, []ir.DimIndex{ir.Span(ir.Var(3), rest, ir.Int(1)), ir.At(ir.Var(2))}),
+		InBounds([]ir.Atom{n, n}, []ir.DimIndex{ir.At(ir.Var(6)), ir.At(ir.Var(8))}))
+	below := set(block(3, 2), of(4), of(1).Mul(c(1024)), c(32), c(32), c(32), c(1))
+	if !Disjoint(known, below, set(block(6, 8).Add(of(9))), slices.Repeat(given, 3)) {
+		t.Error("a column of blocks is not seen to miss those to its right")
+	}
+	if Disjoint(known, below, set(block(6, 2).Add(of(9))), given) {
+		t.Error("a column of blocks is said to miss one of its own")
 	}
 }
 

@@ -5,7 +5,8 @@ import "slices"
 // fact is a sum that is not negative.
 type fact struct {
 	sum
-	// A condition may also be used once to bring in a later unknown.
+	// A condition, which comes from a branch, a caller or an index, also bounds the unknowns
+	// after its leading one. That brings in a later unknown, so it is inUse only once in a proof.
 	isCondition, inUse bool
 }
 
@@ -58,6 +59,7 @@ func (s *system) holds(goal sum) bool {
 // too, or conditions in which it does not. That is how 0 <= i < n shows that n is positive.
 func (s *system) cancels(goal sum, byTail bool) bool {
 	lead := goal.summands[0]
+	recurs := len(goal.summands) > 1 && goal.summands[1].of.first() == lead.of.first()
 	for i := len(s.facts) - 1; i >= 0 && s.fuel > 0; i-- {
 		f := s.facts[i]
 		candidates := f.summands[:1]
@@ -67,18 +69,26 @@ func (s *system) cancels(goal sum, byTail bool) bool {
 			}
 		}
 		for _, x := range candidates {
-			if x.of.first() != lead.of.first() || (x.coeff < 0) != (lead.coeff < 0) || f.isHuge() && !goal.isHuge() {
+			sameSign := (x.coeff < 0) == (lead.coeff < 0)
+			if x.of.first() != lead.of.first() || !sameSign && !recurs || f.isHuge() && !goal.isHuge() {
 				continue
 			}
 			s.fuel--
 			s.facts[i].inUse = f.inUse || byTail
-			proved := s.holdsBy(goal, f.sum, x)
+			proved := recurs && s.holdsByFactor(goal, f.sum, x) || sameSign && s.holdsBy(goal, f.sum, x)
 			if s.facts[i].inUse = f.inUse; proved {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// holdsByFactor cancels all the multiples of x in goal at once. In m*i - k*i, that takes only
+// m - k not to be negative.
+func (s *system) holdsByFactor(goal, fact sum, x summand) bool {
+	factor := goal.over(x)
+	return len(factor.summands) > 1 && s.holds(factor) && s.holds(goal.minus(factor.times(fact)))
 }
 
 // holdsBy cancels the leading summand of goal against the summand x of a fact. For
@@ -88,9 +98,6 @@ func (s *system) holdsBy(goal, fact sum, x summand) bool {
 	scale, times := summand{coeff: magnitude(x.coeff)}, magnitude(lead.coeff)
 	if times%scale.coeff == 0 {
 		scale.coeff, times = 1, times/scale.coeff
-	}
-	if by := goal.over(x); magnitude(x.coeff) == 1 && len(by.summands) > 1 && s.holds(by) && s.holds(goal.minus(by.times(fact))) {
-		return true
 	}
 	by, divides := lead.of.over(x.of)
 	if !divides {
