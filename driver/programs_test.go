@@ -18,6 +18,8 @@ import (
 	"github.com/futhgo/futhgo/host"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/simplify"
 )
 
 // programFolders hold the Futhark programs that every test here is run on.
@@ -69,6 +71,41 @@ func TestEveryPass(t *testing.T) {
 				}
 			}
 			previous = current
+		}
+	})
+}
+
+// TestSimplifyAfterEveryPass simplifies each program once more after each pass in turn, and
+// checks and interprets what the rest of the table makes of that. It skips the simplifications
+// that change nothing.
+func TestSimplifyAfterEveryPass(t *testing.T) {
+	eachProgram(t, func(t *testing.T, path string) {
+		source := tester.Open(path, tester.Options{}).ForDevices()
+		if source == nil {
+			return
+		}
+		var stages []*ir.Program
+		keep := func(_ string, program *ir.Program) { stages = append(stages, program) }
+		if _, err := pipeline.Optimise(source, pipeline.Options{After: keep}); err != nil {
+			t.Fatal(err)
+		}
+		steps := pipeline.Steps()[1:]
+		for i, before := range stages {
+			if i > 0 && ir.Equal(before, stages[i-1]) {
+				continue
+			}
+			after, err := pipeline.Apply([]transform.Pass{simplify.Pass.At(before.Stage)}, before, pipeline.Options{})
+			if err == nil && ir.Equal(before, after) {
+				continue
+			}
+			program := tester.Open(path, tester.Options{Compile: pipeline.Options{Verify: true, SimplifyAfter: steps[i]}})
+			for _, prefer := range machine.Preferences(before) {
+				target := machine.Target{Backend: machine.Interp, After: steps[len(steps)-1]}
+				target.Config.Tuning.Prefer = prefer
+				if failures := program.Run(target).Failures; len(failures) > 0 {
+					t.Fatalf("simplified after %s, preferring %v:\n%s", steps[i], prefer, strings.Join(failures, "\n"))
+				}
+			}
 		}
 	})
 }

@@ -41,6 +41,32 @@ func EachOnHost(body *Body, visit func(*Stm)) {
 	w.Body(body)
 }
 
+// WithoutAllocations takes from a body, at any depth, the allocations for which test holds.
+// Their certificates go to the statements that make arrays in their blocks, so that the checks
+// on their sizes stay alive where they were.
+func WithoutAllocations(body *Body, test func(block Param) bool) (allocations []*Stm, rest *Body) {
+	certs := map[Name][]Name{}
+	m := Mapper{OnParam: func(p Param) Param { return p }}
+	m.OnBody = func(body *Body) *Body {
+		rest := &Body{Results: body.Results}
+		for _, stm := range body.Stms {
+			if Is[*Alloc](stm) && test(stm.Results[0]) {
+				allocations, certs[stm.Results[0].Name] = append(allocations, &Stm{Exp: stm.Exp, Results: stm.Results, Pos: stm.Pos}), stm.Certs
+				continue
+			}
+			for _, p := range stm.Results {
+				if p.Home != nil && len(certs[p.Home.Block]) > 0 {
+					stm = stm.After(certs[p.Home.Block])
+				}
+			}
+			rest.Stms = append(rest.Stms, m.Stm(stm))
+		}
+		return rest
+	}
+	rest = m.Body(body)
+	return allocations, rest
+}
+
 // Without returns a body without the statements, at any depth, for which test
 // holds. It asks about them in program order.
 func Without(body *Body, test func(*Stm) bool) *Body {

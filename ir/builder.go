@@ -16,45 +16,39 @@ type Builder struct {
 	Certs []Name
 
 	globals map[Name]Param
-	// binders has the locals, after a zero one, and slots the index there of each name.
-	// Most of a function's names are of statements that earlier passes removed.
-	binders []Param
-	slots   []int32
-	// unread is a function whose binders are recorded at the first need, since a pass
+	binders Table[Param]
+	names   int
+	// unread is code whose binders are recorded at the first need, since a pass
 	// often finds nothing to do.
-	unread *Fun
-	stms   []*Stm
+	unread Node
+	// host knows the names around the kernel that this builder works on, if it is a fork.
+	host *Builder
+	stms []*Stm
 }
 
 // NewBuilder starts a new function. It reads globals, and does not change them.
-func NewBuilder(globals map[Name]Param) *Builder {
-	return &Builder{globals: globals, binders: make([]Param, 1, 64), slots: make([]int32, 1, 64)}
-}
+func NewBuilder(globals map[Name]Param) *Builder { return &Builder{globals: globals} }
 
 // BuilderFor starts the rewriting of fun, whose names it knows and avoids.
 func BuilderFor(fun *Fun, globals map[Name]Param) *Builder {
-	return &Builder{Pos: fun.Pos, globals: globals, binders: make([]Param, 1), slots: make([]int32, fun.Names+1, fun.Names+64), unread: fun}
+	return &Builder{Pos: fun.Pos, globals: globals, names: fun.Names, unread: fun}
 }
 
-// read records the binders of the function that is being rewritten.
 func (b *Builder) read() {
-	fun := b.unread
-	b.unread = nil
-	count := 0
-	counter := Walker{OnParam: func(Param) bool { count++; return false }}
-	counter.Fun(fun)
-	b.binders = slices.Grow(b.binders, count+count/2)
-	b.DeclareAll(fun)
+	if code := b.unread; code != nil {
+		b.unread = nil
+		b.DeclareAll(code)
+	}
 }
 
 // Fresh returns a new name.
 func (b *Builder) Fresh() Name {
-	b.slots = append(b.slots, 0)
-	return Name(b.Names())
+	b.names++
+	return Name(b.names)
 }
 
 // Names is the largest name so far, for Fun.Names.
-func (b *Builder) Names() int { return len(b.slots) - 1 }
+func (b *Builder) Names() int { return b.names }
 
 // Param declares a new variable.
 func (b *Builder) Param(hint string, t Type) Param {
@@ -65,16 +59,9 @@ func (b *Builder) Param(hint string, t Type) Param {
 
 // Declare records binders that were made elsewhere.
 func (b *Builder) Declare(params ...Param) {
-	if b.unread != nil {
-		b.read()
-	}
+	b.read()
 	for _, p := range params {
-		if slot := b.slots[p.Name]; slot != 0 {
-			b.binders[slot] = p
-		} else {
-			b.slots[p.Name] = int32(len(b.binders))
-			b.binders = append(b.binders, p)
-		}
+		*b.binders.At(p.Name) = p
 	}
 }
 
@@ -119,14 +106,15 @@ func (b *Builder) Instances(params []Param, values map[Name]Atom) []Param {
 
 // Lookup returns the binder of a name.
 func (b *Builder) Lookup(name Name) Param {
-	if b.unread != nil {
-		b.read()
-	}
-	var p Param
 	if name < 0 {
-		p = b.globals[name]
-	} else if int(name) < len(b.slots) {
-		p = b.binders[b.slots[name]]
+		if global, ok := b.globals[name]; ok {
+			return global
+		}
+	}
+	b.read()
+	p := b.binders.Get(name)
+	if p.Name == 0 && b.host != nil {
+		return b.host.Lookup(name)
 	}
 	if p.Name == 0 {
 		panic(fmt.Sprintf("name %d is not declared", name))
@@ -153,7 +141,9 @@ func (b *Builder) Under(pos source.Pos, certs []Name) (restore func()) {
 // Emit appends statements as they are, and declares their results.
 func (b *Builder) Emit(stms ...*Stm) {
 	for _, s := range stms {
-		b.Declare(s.Results...)
+		if b.unread != Node(s) { // or it is a fork's own statement, as it was
+			b.Declare(s.Results...)
+		}
 	}
 	b.stms = append(b.stms, stms...)
 }

@@ -104,6 +104,18 @@ func GroupOf(e Exp) *Group {
 // IsGroupKernel reports whether e gives each of its points a workgroup.
 func IsGroupKernel(e Exp) bool { return GroupOf(e) != nil }
 
+// GroupKernels returns those in host code, by the names of their groups. Of several with
+// one name it has the first.
+func GroupKernels(host *Body) map[string]*SegMap {
+	kernels := map[string]*SegMap{}
+	EachOnHost(host, func(stm *Stm) {
+		if group := GroupOf(stm.Exp); group != nil && kernels[group.Name] == nil {
+			kernels[group.Name] = stm.Exp.(*SegMap)
+		}
+	})
+	return kernels
+}
+
 // SpaceOf returns the index space of a kernel, or nil for another expression.
 func SpaceOf(e Exp) []Axis {
 	if !IsKernel(e) {

@@ -3,8 +3,9 @@
 // it to [Context.Run].
 //
 // A pass never changes its input. It works on one function at a time through
-// [Context.EachFun], which runs them in parallel and writes each result to its
-// own slot, so neither the output nor the error depends on the number of jobs.
+// [Context.EachFun], or on one kernel through [Context.EachKernel]. Those run in
+// parallel and write each result to its own slot, and new names are numbered in program
+// order, so neither the output nor the error depends on the number of jobs.
 //
 // A pass fails in one of two ways. [Unsupported] tells the user what the program
 // asks for that cannot be compiled. Anything else, a panic included, is a bug in

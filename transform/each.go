@@ -3,6 +3,7 @@ package transform
 import (
 	"cmp"
 	"runtime"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -41,26 +42,60 @@ func (c *Context) EachBody(prog *ir.Program, concerns func(*ir.Stm) bool, rewrit
 // Each calls work on all the functions in parallel, and returns the error of the
 // first in the list that failed.
 func (c *Context) Each(funs []*ir.Fun, work func(i int, fun *ir.Fun) error) error {
-	jobs := c.Jobs
-	if jobs <= 0 {
-		jobs = runtime.GOMAXPROCS(0)
+	return c.inParallel(len(funs), func(i int) error {
+		return c.guard(funs[i].Name, func() error { return work(i, funs[i]) })
+	})
+}
+
+// Parallel calls work on n parts of a function at once, and panics with the error of
+// the first that failed.
+func (c *Context) Parallel(fun string, n int, work func(i int)) {
+	err := c.inParallel(n, func(i int) error {
+		return c.guard(fun, func() error { work(i); return nil })
+	})
+	if err != nil {
+		panic(err)
 	}
-	failures := make([]error, len(funs))
+}
+
+// inParallel runs the tasks itself, and takes on a helper whenever a job is free. So tasks
+// may have tasks of their own, and the number of jobs bounds them all together.
+func (c *Context) inParallel(n int, task func(i int) error) error {
+	helpers, jobs := cmp.Or(c.helpers, new(atomic.Int64)), cmp.Or(max(c.Jobs, 0), runtime.GOMAXPROCS(0))
+	if c.Explaining() {
+		jobs = 1 // so that the notes are in order
+	}
+	failures := make([]error, n)
 	var group errgroup.Group
-	group.SetLimit(jobs)
-	for i, fun := range funs {
-		task := func() error {
-			failures[i] = c.guard(fun.Name, func() error { return work(i, fun) })
-			return failures[i]
+	var next atomic.Int64
+	var work func() error
+	work = func() error {
+		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+			if busy := helpers.Load(); i+1 < n && int(busy)+1 < jobs && helpers.CompareAndSwap(busy, busy+1) {
+				group.Go(func() error { defer helpers.Add(-1); return work() })
+			}
+			if failures[i] = task(i); failures[i] != nil {
+				next.Store(int64(n)) // all earlier tasks have begun, so the first failure is among them
+			}
 		}
-		if jobs > 1 && len(funs) > 1 {
-			group.Go(task)
-		} else if err := task(); err != nil {
-			return err
-		}
+		return nil
 	}
-	if group.Wait() != nil {
-		return cmp.Or(failures...)
-	}
-	return nil
+	_ = work()
+	helpers.Add(-1) // another can have this job while it waits
+	defer helpers.Add(1)
+	return cmp.Or(group.Wait(), cmp.Or(failures...))
+}
+
+// EachKernel rewrites the kernels of a function in parallel. In place of each come the
+// statements that rewrite emits, to a builder of its own that also knows the names of host.
+func (c *Context) EachKernel(host *ir.Builder, fun *ir.Fun, rewrite func(b *ir.Builder, kernel *ir.Stm)) *ir.Fun {
+	return host.Fork(fun, ir.IsKernel, func(n int, work func(int)) { c.Parallel(fun.Name, n, work) }, rewrite)
+}
+
+// AllKernels is EachKernel on every function.
+func (c *Context) AllKernels(prog *ir.Program, rewrite func(b *ir.Builder, kernel *ir.Stm)) (*ir.Program, error) {
+	globals := prog.Globals()
+	return c.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
+		return c.EachKernel(ir.HostBuilderFor(fun, globals), fun, rewrite), nil
+	})
 }

@@ -1,8 +1,10 @@
 package transform
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/futhgo/futhgo/ir"
 )
@@ -28,7 +30,7 @@ func (p Pass) At(stage ir.Stage) Pass {
 // Context holds the options of one compilation. The zero Context runs every
 // pass, on all processors, and verifies nothing.
 type Context struct {
-	// Jobs bounds the functions that are worked on at once, if it is positive.
+	// Jobs bounds the functions and kernels that are worked on at once, if it is positive.
 	Jobs int
 	// Disabled names optional passes to leave out.
 	Disabled []string
@@ -37,17 +39,18 @@ type Context struct {
 	Verify func(*ir.Program) error
 	// After, if set, sees the output of every pass that ran.
 	After func(Pass, *ir.Program)
-	// OnNote, if set, hears what the passes decide. It is called from all jobs, so
-	// in a fixed order only with one.
+	// OnNote, if set, hears what the passes decide. There is then only one job.
 	OnNote func(Note)
 
 	pass string
+	// helpers counts the jobs at work besides the first.
+	helpers *atomic.Int64
 }
 
 // For returns a context whose internal errors name this pass.
 func (c *Context) For(pass string) *Context {
 	named := *c
-	named.pass = pass
+	named.pass, named.helpers = pass, cmp.Or(c.helpers, new(atomic.Int64))
 	return &named
 }
 

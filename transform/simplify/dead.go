@@ -26,8 +26,10 @@ type collector struct {
 	*function
 	sites   []site
 	pending []ir.Name
-	needs   ir.Walker
-	bodies  ir.Mapper
+	// needs marks all that it meets, and launch all that a parallel construct uses
+	// for the sake of no single result.
+	needs, launch ir.Walker
+	bodies        ir.Mapper
 	// trimmer, if set, lets it drop single results and arguments of calls.
 	trimmer *trimmer
 }
@@ -35,6 +37,13 @@ type collector struct {
 func newCollector(f *function) *collector {
 	c := &collector{function: f}
 	c.needs = ir.Walker{OnUse: c.need}
+	c.launch = ir.Walker{
+		OnUse:      c.need,
+		OnBody:     func(*ir.Body) bool { return false },
+		OnOperator: func(*ir.Operator) bool { return false },
+		OnTarget:   func(ir.Target) bool { return false },
+		OnPrefix:   func(scan *ir.Prefix) bool { c.needs.Prefix(scan); return false },
+	}
 	c.bodies = ir.Mapper{OnBody: c.sweep}
 	return c
 }
@@ -97,6 +106,10 @@ func (c *collector) locateParallel(stm *ir.Stm) {
 	for _, target := range p.Targets {
 		locateOperator(target.Combine, len(target.Dests))
 	}
+	if p.Scan != nil {
+		within := ir.Walker{OnBody: func(body *ir.Body) bool { c.locate(body); return false }}
+		within.Prefix(p.Scan)
+	}
 	c.locate(p.Body)
 }
 
@@ -121,7 +134,7 @@ func (c *collector) needResult(stm *ir.Stm, i int) {
 		first.opened = true
 		c.needOperands(stm)
 	}
-	c.needs.AtomList(stm.Results[i].Type.Shape)
+	c.needDescription(&stm.Results[i])
 	if call, ok := stm.Exp.(*ir.Call); ok && c.trimmer != nil {
 		c.needs.AtomList(ir.Kept(call.Args, c.trimmer.needs[call.Fun][i]))
 	}
@@ -134,9 +147,16 @@ func (c *collector) needResult(stm *ir.Stm, i int) {
 	} else if init, state, body := ir.LoopOf(stm.Exp); body != nil {
 		c.need(init[i].Name)
 		c.need(body.Results[i].Name)
-		c.needs.AtomList(state[i].Type.Shape)
+		c.needDescription(&state[i])
 	} else {
 		c.needParallelResult(ir.ParallelOf(stm.Exp), i)
+	}
+}
+
+// needDescription marks the sizes and the place of an array.
+func (c *collector) needDescription(p *ir.Param) {
+	if p.Type.IsArray() {
+		c.needs.Param(*p)
 	}
 }
 
@@ -157,8 +177,8 @@ func (c *collector) needOperands(stm *ir.Stm) {
 			c.needs.ParamList(stm.Results)
 		}
 	default:
-		if p := ir.ParallelOf(e); p.Body != nil {
-			c.needs.AxisList(p.Space)
+		if effects.HasBodies(e) {
+			c.launch.Exp(e)
 		} else {
 			c.needs.Exp(e)
 		}
@@ -233,7 +253,7 @@ func (c *collector) dropDeadResults(stm *ir.Stm) *ir.Stm {
 // isOnlyUseOfFresh reports whether a copy can take over its source, even if it is
 // then consumed: the source is made in the same body, and for nothing else.
 func (c *collector) isOnlyUseOfFresh(e *ir.Manifest, stm *ir.Stm) bool {
-	if e.Order != nil || e.Array < 0 {
+	if c.placed || e.Order != nil || e.Array < 0 {
 		return false
 	}
 	from := c.sites[e.Array]

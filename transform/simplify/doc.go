@@ -1,5 +1,5 @@
-// Package simplify makes a function smaller and cheaper, at the SOACs and GPU
-// stages. It turns
+// Package simplify makes a function smaller and cheaper, and can follow any
+// pass. It turns
 //
 //	is = iota n
 //	ys = sweep i < n { j = is[i]; ok = assert (j < n); k = m * 2; x = xs[j] after ok; x + k }
@@ -25,6 +25,14 @@
 //
 // [BeforeDerivative] holds back the two rewrites that would spoil a gradient (slopes.go), and
 // [Trim] drops dead code across calls.
+//
+// # Memory
+//
+// At the mem stage an array's elements are where its place says only from its statement to
+// its last use, since coalescing and merging give the block other uses. So no statement moves,
+// none reads another array than it did, and no array or block is shared or remade. One round
+// rewrites scalars, shares reads and views, and drops dead code. A repeated read is safe to
+// share: an array that can still be named has not changed, and the later read goes.
 //
 // # Certificates
 //

@@ -195,6 +195,7 @@ func (h *hoister) parallelConstruct(stm *ir.Stm) ir.Exp {
 
 func (h *hoister) parallelBody(body *ir.Body) *ir.Body {
 	return h.body(body, h.owner, func() {
+		h.bind(ir.ParallelOf(h.owner.stm.Exp).Binders())
 		for i := range h.space {
 			h.bindIndex(&h.space[i].Index, h.space[i].Size)
 		}

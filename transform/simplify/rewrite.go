@@ -45,9 +45,9 @@ type rewriter struct {
 	// gathers in certs what the forwarded operands bring with them.
 	operands ir.Mapper
 	certs    []ir.Name
-	// bodies rewrites the bodies of a parallel construct over space.
-	bodies ir.Mapper
-	space  []ir.Axis
+	// bodies rewrites those of the innermost parallel construct.
+	bodies    ir.Mapper
+	construct ir.Parallel
 
 	available expressions
 	ranges    *ranges.Facts
@@ -235,7 +235,14 @@ func (r *rewriter) applyRules(stm *ir.Stm) bool {
 	case *ir.Bitcast:
 		return r.passCertificatesOn(stm) || r.foldBitcast(stm, e)
 	case *ir.Assert:
-		return r.dropTrueAssertion(stm, e) || r.dropProvedConditions(stm, e) || r.checkOnlyFirstFailure(stm, e)
+		return r.dropTrueAssertion(stm, e) || r.dropProvedConditions(stm, e) || !r.placed && r.checkOnlyFirstFailure(stm, e)
+	default:
+		return !r.placed && r.applyArrayRules(stm)
+	}
+}
+
+func (r *rewriter) applyArrayRules(stm *ir.Stm) bool {
+	switch e := stm.Exp.(type) {
 	case *ir.Index:
 		return r.rewriteIndex(stm, e)
 	case *ir.Update:
@@ -318,6 +325,9 @@ func (r *rewriter) forward(result *ir.Param, value ir.Atom, certs []ir.Name) boo
 // certified binds a new name to a value under certificates.
 func (r *rewriter) certified(value ir.Atom, certs []ir.Name) ir.Atom {
 	result := ir.Param{Name: r.fresh(), Type: r.typeOf(value)}
+	if result.Type.IsArray() {
+		result.Home = r.lookup(value.Name).param.Home
+	}
 	r.keep(&ir.Stm{Certs: certs, Exp: &ir.Identity{Value: value}, Results: []ir.Param{result}, Pos: r.pos})
 	return result.Atom()
 }
@@ -408,8 +418,8 @@ func (r *rewriter) body(body *ir.Body, receivers []ir.Param, enter func()) *ir.B
 }
 
 // yield brings a body's results up to date. Results have no certificates, so a
-// value with some needs a statement. A size cannot have one, since it must stay
-// the very atom in its array's type, and hands them to that array.
+// value with some needs a statement. A size or a part of a place cannot have one, since
+// it must stay the very atom that describes its array, and hands them to that array.
 func (r *rewriter) yield(results []ir.Atom, receivers []ir.Param) []ir.Atom {
 	if !slices.ContainsFunc(results, func(a ir.Atom) bool { return a.Name > 0 && r.lookup(a.Name).forwarded }) {
 		return results
@@ -421,7 +431,7 @@ func (r *rewriter) yield(results []ir.Atom, receivers []ir.Param) []ir.Atom {
 		value, certs := r.resolved(a), v.certs
 		if len(certs) > 0 && len(receivers) > 0 {
 			for j := i + 1; j < len(receivers); j++ {
-				if slices.Contains(receivers[j].Type.Shape, receivers[i].Atom()) {
+				if describes(receivers[i], receivers[j]) {
 					handed[j], certs = union(handed[j], v.certs), nil
 				}
 			}
@@ -439,6 +449,10 @@ func (r *rewriter) yield(results []ir.Atom, receivers []ir.Param) []ir.Atom {
 		}
 	}
 	return yielded
+}
+
+func describes(part, array ir.Param) bool {
+	return slices.Contains(array.Type.Shape, part.Atom()) || array.Home != nil && slices.Contains(ir.Free(array.Home), part.Name)
 }
 
 // splice rewrites the statements of a body into the open one, after certs.

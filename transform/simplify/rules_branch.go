@@ -11,7 +11,7 @@ import (
 
 // branch rewrites an If, and returns what is left of it, if anything.
 func (r *rewriter) branch(stm *ir.Stm, e *ir.If) *ir.Stm {
-	if r.takeKnownArm(stm, e) {
+	if !r.isPlaced(stm) && r.takeKnownArm(stm, e) {
 		return nil
 	}
 	then := r.body(e.Then, stm.Results, func() { r.ranges.Assume(e.Cond, true) })
@@ -19,6 +19,9 @@ func (r *rewriter) branch(stm *ir.Stm, e *ir.If) *ir.Stm {
 	if then != e.Then || otherwise != e.Else {
 		e = &ir.If{Cond: e.Cond, Then: then, Else: otherwise}
 		stm = withExp(stm, e)
+	}
+	if r.isPlaced(stm) {
+		return stm
 	}
 	if r.turnBranchToSelect(stm, e) {
 		return nil

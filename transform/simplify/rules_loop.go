@@ -8,7 +8,7 @@ import (
 
 // forLoop rewrites a For, and returns what is left of it, if anything.
 func (r *rewriter) forLoop(stm *ir.Stm, e *ir.For) *ir.Stm {
-	if r.unrollLoop(stm, e) {
+	if !r.isPlaced(stm) && r.unrollLoop(stm, e) {
 		return nil
 	}
 	body := r.body(e.Body, e.State, func() {
@@ -22,7 +22,7 @@ func (r *rewriter) forLoop(stm *ir.Stm, e *ir.For) *ir.Stm {
 }
 
 func (r *rewriter) whileLoop(stm *ir.Stm, e *ir.While) *ir.Stm {
-	if value, known := r.ranges.Truth(e.Init[e.Cond]); known && !value {
+	if value, known := r.ranges.Truth(e.Init[e.Cond]); known && !value && !r.isPlaced(stm) {
 		r.forwardAll(stm.Results, e.Init, stm.Certs)
 		return nil
 	}
@@ -91,7 +91,7 @@ func (r *rewriter) liftInvariantState(stm *ir.Stm) *ir.Stm {
 		l.cond = e.Cond
 	}
 	invariant, repeats := l.invariantState(), l.repeatedState()
-	if len(repeats) == 0 && !slices.Contains(invariant, true) {
+	if r.isPlaced(stm) || len(repeats) == 0 && !slices.Contains(invariant, true) {
 		return stm
 	}
 	keep, gone := allKept(len(l.state)), map[ir.Name]ir.Atom{}

@@ -10,15 +10,14 @@ import (
 // parallel rewrites a sweep, a scatter or a kernel, and returns what is left of
 // it, if anything.
 func (r *rewriter) parallel(stm *ir.Stm) *ir.Stm {
-	p := ir.ParallelOf(stm.Exp)
-	outer, assumptions, kernels := r.space, r.ranges.Mark(), r.kernels
-	if r.space = p.Space; !ir.IsSOAC(stm.Exp) {
+	outer, assumptions, kernels := r.construct, r.ranges.Mark(), r.kernels
+	if r.construct = ir.ParallelOf(stm.Exp); !ir.IsSOAC(stm.Exp) {
 		r.kernels++
 	}
 	r.assumeArrays(stm.Results)
 	stm = withExp(stm, r.bodies.Exp(stm.Exp))
 	r.ranges.Release(assumptions)
-	r.space, r.kernels = outer, kernels
+	r.construct, r.kernels = outer, kernels
 	if sweep, ok := stm.Exp.(*ir.Sweep); ok {
 		return r.liftPlainArrays(stm, sweep)
 	}
@@ -27,9 +26,10 @@ func (r *rewriter) parallel(stm *ir.Stm) *ir.Stm {
 
 func (r *rewriter) parallelBody(body *ir.Body) *ir.Body {
 	return r.body(body, nil, func() {
-		for i := range r.space {
-			r.bindIndex(&r.space[i].Index, r.space[i].Size)
-			r.ranges.AssumeArray(prim.I64, r.space[i].Size)
+		r.bindAll(r.construct.Binders(), nil)
+		for _, axis := range r.construct.Space {
+			r.bindIndex(&axis.Index, axis.Size)
+			r.ranges.AssumeArray(prim.I64, axis.Size)
 		}
 	})
 }

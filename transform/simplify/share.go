@@ -54,7 +54,11 @@ func (r *rewriter) shareRepeated(stm *ir.Stm) bool {
 }
 
 // makesExclusive reports whether a statement makes an array that must have its memory to itself.
+// At the mem stage all must, since their blocks may be in other use before and after.
 func (f *function) makesExclusive(stm *ir.Stm) bool {
+	if f.placed {
+		return f.isPlaced(stm) && !effects.IsView(stm) || ir.Is[*ir.Arena](stm)
+	}
 	for i := range stm.Results {
 		if p := &stm.Results[i]; p.Type.IsArray() && f.classes.Exclusive(p.Name) {
 			return !effects.IsView(stm) || effects.Of(stm).Has(effects.Hides)

@@ -4,17 +4,28 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 )
 
-// Pass simplifies every function. Pass.At(ir.GPU) is the same after kernel
-// extraction.
+// Pass simplifies every function. Pass.At gives the same at a later stage.
 var Pass = transform.Pass{Name: "simplify", From: ir.SOACs, To: ir.SOACs, Run: run}
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	funs, globals := prog.FunsByName(), prog.Globals()
-	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) { return Fun(fun, funs, globals), nil })
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
+		f := &function{Fun: *fun, funs: funs, globals: globals, placed: prog.Stage == ir.Mem}
+		f.keepsArgumentChecks = prog.Stage == ir.SOACs // since calls may yet be trimmed
+		return f.simplified(fun), nil
+	})
+}
+
+// WithoutDeadCode returns a function of the mem stage, less what its results do not need.
+func WithoutDeadCode(fun *ir.Fun) *ir.Fun {
+	f := &function{Fun: *fun, placed: true}
+	f.Body = newCollector(f).run()
+	return &f.Fun
 }
 
 // maxRounds bounds the work on a function. Most need three or four.
@@ -28,7 +39,20 @@ func Fun(fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir
 
 // simplified returns the very function that f was made of, if nothing changes.
 func (f *function) simplified(fun *ir.Fun) *ir.Fun {
-	f.classes = alias.ClassesOf(fun, f.funs)
+	if f.placed {
+		f.Body = newRewriter(f).run()
+		f.Body = newCollector(f).run()
+	} else {
+		f.runRounds()
+	}
+	if f.Body == fun.Body {
+		return fun
+	}
+	return new(f.Fun)
+}
+
+func (f *function) runRounds() {
+	f.classes = alias.ClassesOf(&f.Fun, f.funs)
 	rewriter, collector, hoister := newRewriter(f), newCollector(f), newHoister(f)
 	for range maxRounds {
 		before := f.Body
@@ -38,13 +62,9 @@ func (f *function) simplified(fun *ir.Fun) *ir.Fun {
 			f.classes = alias.ClassesOf(&f.Fun, f.funs)
 		}
 		if f.Body = hoister.run(); f.Body == before {
-			break
+			return
 		}
 	}
-	if f.Body == fun.Body {
-		return fun
-	}
-	return new(f.Fun)
 }
 
 // function is what the three walks share: the function as it is now, its
@@ -54,6 +74,8 @@ type function struct {
 	funs    map[string]*ir.Fun
 	globals map[ir.Name]ir.Param
 	classes *alias.Classes
+	// placed is set at the mem stage, which needs no classes.
+	placed bool
 	// keepsSlopes is set by BeforeDerivative.
 	keepsSlopes bool
 	// keepsArgumentChecks is set by BeforeTrimming.
@@ -66,6 +88,10 @@ func (f *function) fresh() ir.Name {
 	f.Names++
 	return ir.Name(f.Names)
 }
+
+// isPlaced reports whether a statement yields memory whose use has been decided. It keeps
+// its form, and only its operands and the statements in its bodies are rewritten.
+func (f *function) isPlaced(stm *ir.Stm) bool { return f.placed && effects.Of(stm).Has(effects.Arrays) }
 
 // closeBody makes a body of the statements from out[start] on. It is the very
 // body that it replaces if they are the same, which is how a round sees that it

@@ -37,7 +37,7 @@ func (f *Fault) String() string {
 // Try returns the fault in the program of a seed, if there is one. The backend is a
 // device's, or machine.Interp for the passes.
 func Try(seed uint64, backend string, shrink bool) *Fault {
-	h := hunter{generate.New(seed), targetOf(seed, backend)}
+	h := hunter{generate.New(seed), targetOf(seed, backend), optionsOf(seed)}
 	fault := h.try()
 	if fault == nil {
 		return nil
@@ -66,6 +66,16 @@ const maxSteps = 50_000_000
 type hunter struct {
 	program *generate.Program
 	target  machine.Target
+	options pipeline.Options
+}
+
+// optionsOf simplifies once more after some pass, for one seed in three.
+func optionsOf(seed uint64) pipeline.Options {
+	options := pipeline.Options{Jobs: 1, Verify: true}
+	if passes := pipeline.Steps()[1:]; seed%3 == 0 {
+		options.SimplifyAfter = passes[seed/3%uint64(len(passes))]
+	}
+	return options
 }
 
 // targetOf varies how a program runs with its seed. Small groups make small inputs
@@ -90,8 +100,6 @@ type expectation struct {
 	fails, mustFail bool
 }
 
-var options = pipeline.Options{Jobs: 1, Verify: true}
-
 func (h hunter) try() *Fault {
 	program, cases, err := h.reference()
 	if err != nil {
@@ -115,9 +123,10 @@ func (h hunter) try() *Fault {
 			}
 		}
 	}
-	observed := options
+	observed, isTrimmed := h.options, false
 	observed.After = func(step string, current *ir.Program) {
-		if fault == nil && !ir.Equal(current, previous) {
+		isTrimmed = isTrimmed || step == pipeline.WithoutDeadCode
+		if fault == nil && isTrimmed && !ir.Equal(current, previous) {
 			interpret(step, current, cases[:smallCases])
 		}
 		previous = current
@@ -167,11 +176,11 @@ func (h hunter) reference() (program *ir.Program, cases []expectation, err error
 }
 
 func (h hunter) onDevice(program *ir.Program, cases []expectation) *Fault {
-	optimised, err := pipeline.Optimise(program, options)
+	optimised, err := pipeline.Optimise(program, h.options)
 	if err != nil {
 		return &Fault{Where: "compiling", Cause: err}
 	}
-	compiled, err := pipeline.LowerOptimised(optimised, options)
+	compiled, err := pipeline.LowerOptimised(optimised, h.options)
 	if err != nil {
 		return &Fault{Where: "compiling", Cause: err}
 	}

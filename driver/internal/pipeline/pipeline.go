@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/extract"
 	"github.com/futhgo/futhgo/transform/lower"
+	"github.com/futhgo/futhgo/transform/simplify"
 )
 
 // The names of the steps before and after the table.
@@ -38,6 +40,8 @@ type Options struct {
 	Verify bool
 	// Disabled names optional passes to leave out.
 	Disabled []string
+	// SimplifyAfter names one of the Steps that a further simplification follows, for tests.
+	SimplifyAfter string
 	// OnNote is as in transform.Context.
 	OnNote func(transform.Note)
 	// After, if set, sees the output of each pass.
@@ -49,7 +53,7 @@ type Options struct {
 // Optional names what can be disabled.
 func Optional() []string {
 	optional := []string{extract.Intra}
-	for _, pass := range table() {
+	for _, pass := range table {
 		if pass.Optional && !slices.Contains(optional, pass.Name) {
 			optional = append(optional, pass.Name)
 		}
@@ -82,7 +86,7 @@ func (o Options) context() *transform.Context {
 // each row of the table. A pass that runs again is "simplify.2", "simplify.3".
 func Steps() []string {
 	steps, runs := []string{Frontend}, map[string]int{}
-	for _, pass := range table() {
+	for _, pass := range table {
 		name := pass.Name
 		if runs[name]++; runs[name] > 1 {
 			name = fmt.Sprintf("%s.%d", name, runs[name])
@@ -103,10 +107,14 @@ func CheckStep(step string) error {
 // Until runs the table up to and including one of the Steps. A program that is past
 // the first stage joins at the first row that takes its stage.
 func Until(step string, program *ir.Program, options Options) (*ir.Program, error) {
-	if err := CheckStep(step); err != nil {
+	steps := Steps()
+	if err := cmp.Or(CheckStep(step), checkOrder(steps)); err != nil {
 		return nil, err
 	}
-	passes := table()[:slices.Index(Steps(), step)]
+	passes := slices.Clone(table[:slices.Index(steps, step)])
+	if at := slices.Index(steps, options.SimplifyAfter); 0 < at && at <= len(passes) {
+		passes = slices.Insert(passes, at, simplify.Pass.At(passes[at-1].To))
+	}
 	passes = slices.DeleteFunc(passes, func(pass transform.Pass) bool { return pass.From < program.Stage })
 	if len(passes) == 0 {
 		return program, nil
@@ -116,14 +124,13 @@ func Until(step string, program *ir.Program, options Options) (*ir.Program, erro
 
 // Select finds the named passes for a program at the given stage, to give to Apply.
 func Select(names []string, stage ir.Stage) ([]transform.Pass, error) {
-	all := table()
 	var passes []transform.Pass
 	for _, name := range names {
-		i := slices.IndexFunc(all, func(pass transform.Pass) bool { return pass.Name == name && pass.From == stage })
+		i := slices.IndexFunc(table, func(pass transform.Pass) bool { return pass.Name == name && pass.From == stage })
 		if i < 0 {
 			return nil, fmt.Errorf("no pass %q takes the %v stage", name, stage)
 		}
-		passes, stage = append(passes, all[i]), all[i].To
+		passes, stage = append(passes, table[i]), table[i].To
 	}
 	return passes, nil
 }

@@ -1,6 +1,9 @@
 package pipeline
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/differentiate"
@@ -25,62 +28,75 @@ import (
 	"github.com/futhgo/futhgo/transform/tile"
 )
 
-// table lists the passes in the order in which they run, each with the reason for
-// its place. The runner checks that their stages meet. Lowering follows the last: it
-// leaves the array IR, so it is no transform.Pass.
-func table() []transform.Pass {
-	return []transform.Pass{
-		// First, since no other pass knows its nodes, and so that all improve what it makes.
-		differentiate.Pass,
-		// Early, since no later pass sees through a call. It leaves every function
-		// simplified.
-		inline.Pass,
-		// After simplification, which gives equal widths one name and lets a sweep
-		// read an array directly and not through views.
-		fuse.Pass,
-		// Fusion leaves copies of scalars, and repeated reads.
-		simplify.Pass,
-		// After fusion, so that it moves a whole chain of maps at once.
-		pull.Pass,
-		// After fusion, so that it lays out only the arrays that are really made, and after
-		// simplification, which takes from a nest the sizes that do not vary in it.
-		flatten.Pass,
-		// After fusion, which knows only nested constructs, and after simplification,
-		// which hoists the sizes that a kernel needs before its launch.
-		extract.Pass,
-		// Extraction repeats statements in kernels that may not need them, and turns
-		// inner sweeps into loops, whose sizes must leave the kernel before allocation.
-		simplify.Pass.At(ir.GPU),
-		// A histogram or reduction of rows now reads single elements.
-		pull.Pass.At(ir.GPU),
-		// After the last simplification, which hoists the trips of loops out of kernels,
-		// and would drop the marks.
-		tile.Pass,
-		// After tiling, since what is staged needs no transposition.
-		layout.Pass,
-		// After tiling and layout, which look for reads outside branches.
-		sink.Pass,
-		// After the last simplification, which does not know a scatter that scans.
-		scanfuse.Pass,
-		// After the last simplification, which would take its blocks for plain branches.
-		resident.Pass,
-		// After the last simplification, so that only the globals still in use are passed.
-		globalparameters.Pass,
-		// Last on plain values: no pass after it may add an array.
-		explicitallocations.Pass,
-		// While every block holds one array, and so that what it frees is not packed.
-		coalesce.Pass,
-		// After coalescing, which must not place arrays in memory that only one thread
-		// sees, and before the shared blocks are packed.
-		registers.Pass,
-		// After coalescing, which needs the true sizes of blocks, and before merging, which
-		// takes allocations out of their branches.
-		reserve.Pass,
-		// After all that adds or removes a shared block, so that the guards are true.
-		arena.Pass,
-		// It tells the arenas which of their parts may overlap.
-		merge.Pass,
-		// Last, so that the passes on memory see each thread's blocks as its own.
-		expand.Pass,
+// table lists the passes in the order in which they run. The runner checks that their
+// stages meet, and constraints has the reasons for the rest of the order. Lowering follows
+// the last: it leaves the array IR, so it is no transform.Pass.
+var table = []transform.Pass{
+	differentiate.Pass,
+	inline.Pass,
+	fuse.Pass,
+	simplify.Pass,
+	pull.Pass,
+	flatten.Pass,
+
+	extract.Pass,
+	simplify.Pass.At(ir.GPU),
+	pull.Pass.At(ir.GPU),
+	tile.Pass,
+	layout.Pass,
+	sink.Pass,
+	scanfuse.Pass,
+	resident.Pass,
+	globalparameters.Pass,
+
+	explicitallocations.Pass,
+	coalesce.Pass,
+	registers.Pass,
+	reserve.Pass,
+	arena.Pass,
+	merge.Pass,
+	expand.Pass,
+	simplify.Pass.At(ir.Mem),
+}
+
+// constraint says why one of the Steps comes before another.
+type constraint struct{ first, then, why string }
+
+// constraints are checked before every run of the table. A further simplification may follow any pass.
+var constraints = []constraint{
+	{"differentiate", "inline", "no other pass knows the nodes of derivatives"},
+	{"inline", "fuse", "fusion sees through no call or view, and needs equal widths to have one name"},
+	{"fuse", "simplify", "fusion leaves copies of scalars, and repeated reads"},
+	{"fuse", "pull", "a fused chain of maps moves at once"},
+	{"fuse", "flatten", "only the arrays that are really made should be laid out"},
+	{"simplify", "flatten", "sizes that do not vary in a nest must have left it"},
+	{"flatten", "extract", "extraction needs regular nests"},
+	{"simplify", "extract", "the sizes that a kernel needs must be known before its launch"},
+	{"extract", "simplify.2", "extraction repeats statements in kernels that may not need them"},
+	{"simplify.2", "pull.2", "a histogram or reduction of rows reads single elements only then"},
+	{"simplify.2", "tile", "the trips of a tiled loop must have left the kernel"},
+	{"tile", "layout", "what is staged needs no transposition"},
+	{"layout", "sink", "tiling and layout look for reads outside branches"},
+	{"scanfuse", "resident", "the passes before it look at no kernel of one thread"},
+	{"simplify.2", "globalparams", "only the globals still in use should be passed"},
+	{"simplify.2", "allocate", "the sizes of a thread's arrays must have left the kernel"},
+	{"coalesce", "registers", "coalescing must not place arrays in memory that only one thread sees"},
+	{"coalesce", "reserve", "coalescing needs the true sizes of blocks"},
+	{"coalesce", "merge", "coalescing needs every block to hold one array"},
+	{"coalesce", "arena", "the shared blocks that it frees must not be packed"},
+	{"registers", "arena", "the guard of a version must count only the blocks that stay shared"},
+	{"reserve", "merge", "merging takes allocations out of their branches"},
+	{"arena", "merge", "merging tells the arenas which of their parts may overlap"},
+	{"merge", "expand", "the passes on memory must see each thread's blocks as its own"},
+	{"expand", "simplify.3", "the passes on memory leave copies of scalars, and repeated arithmetic"},
+}
+
+// checkOrder reports the first constraint that these steps break.
+func checkOrder(steps []string) error {
+	for _, c := range constraints {
+		if first := slices.Index(steps, c.first); first < 0 || first >= slices.Index(steps, c.then) {
+			return fmt.Errorf("pass %s must come before %s: %s", c.first, c.then, c.why)
+		}
 	}
+	return nil
 }

@@ -16,59 +16,32 @@ var Pass = transform.Pass{Name: "arena", From: ir.Mem, To: ir.Mem, Run: run}
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	globals := prog.Globals()
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		if !ir.Any(fun.Body, concernsGroups) {
-			return fun, nil
-		}
-		h := &host{b: ir.BuilderFor(fun, globals), carved: map[*ir.SegMap]*ir.SegMap{}}
-		h.nested = ir.Mapper{OnBody: h.body, OnParam: func(p ir.Param) ir.Param { return p }}
-		gathered := *fun
-		gathered.Body = h.body(fun.Body)
-		gathered.Names = h.b.Names()
-		return &gathered, nil
+		h := &host{b: ir.HostBuilderFor(fun, globals), carved: map[*ir.SegMap]*ir.SegMap{}}
+		return h.b.Finish(fun, h.b.OnHost(fun.Body, h.statement)), nil
 	})
-}
-
-func concernsGroups(stm *ir.Stm) bool {
-	_, asks := stm.Exp.(*ir.SharedNeed)
-	return asks || ir.IsGroupKernel(stm.Exp)
 }
 
 // host rewrites the host code of one function.
 type host struct {
-	b      *ir.Builder
-	nested ir.Mapper
+	b *ir.Builder
 	// carved has the new form of each kernel whose arena has been emitted.
 	carved map[*ir.SegMap]*ir.SegMap
 }
 
-func (h *host) body(body *ir.Body) *ir.Body {
-	return h.b.Body(func() []ir.Atom {
-		for i, stm := range body.Stms {
-			h.b.Pos = stm.Pos
-			changed := *stm
-			switch need, asks := stm.Exp.(*ir.SharedNeed); {
-			case asks:
-				changed.Exp = &ir.Identity{Value: h.need(need.Kernel, body.Stms[i+1:])}
-			case ir.IsGroupKernel(stm.Exp):
-				changed.Exp = h.carve(stm.Exp.(*ir.SegMap), body.Stms[i:i+1])
-			case ir.IsControl(stm.Exp):
-				changed.Exp = h.nested.Exp(stm.Exp)
-			}
-			h.b.Emit(&changed)
-		}
-		return body.Results
-	})
+func (h *host) statement(stm *ir.Stm, coming []*ir.Stm) {
+	if need, asks := stm.Exp.(*ir.SharedNeed); asks {
+		stm = stm.With(&ir.Identity{Value: h.need(need.Kernel, coming)})
+	} else if ir.IsGroupKernel(stm.Exp) {
+		stm = stm.With(h.carve(stm.Exp.(*ir.SegMap), []*ir.Stm{stm}))
+	}
+	h.b.Emit(stm)
 }
 
 // need emits the arena of the first kernel of this name in the statements to come,
 // and returns its size. The kernel may have been found dead.
 func (h *host) need(name string, coming []*ir.Stm) ir.Atom {
-	var kernel *ir.SegMap
 	for i := range coming {
-		if ir.Any(coming[i], func(stm *ir.Stm) bool {
-			kernel, _ = stm.Exp.(*ir.SegMap)
-			return kernel != nil && kernel.Group != nil && kernel.Group.Name == name
-		}) {
+		if kernel := ir.GroupKernels(&ir.Body{Stms: coming[i : i+1]})[name]; kernel != nil {
 			if room := h.carve(kernel, coming[:i+1]).Group.Room; room != nil {
 				return room.Bytes
 			}
@@ -84,11 +57,11 @@ func (h *host) carve(kernel *ir.SegMap, coming []*ir.Stm) *ir.SegMap {
 	if done := h.carved[kernel]; done != nil {
 		return done
 	}
-	allocations, body := withoutSharedAllocations(kernel.Body)
+	allocations, body := ir.WithoutAllocations(kernel.Body, func(block ir.Param) bool { return block.Type.Space == ir.Shared })
 	if len(allocations) == 0 {
 		return kernel
 	}
-	early := newAnticipator(h.b, coming)
+	early := newAnticipator(h.b, coming, kernel)
 	arena := &ir.Arena{Live: []ir.Moment{{Parts: ir.InOrder(len(allocations))}}}
 	number := func(hint string) ir.Param { return h.b.Param(hint, ir.Scalar(prim.I64)) }
 	results := []ir.Param{number("bytes"), number("unmerged"), number("floor")}
@@ -97,7 +70,7 @@ func (h *host) carve(kernel *ir.SegMap, coming []*ir.Stm) *ir.SegMap {
 		block, count, offset := stm.Results[0], early.poly(stm.Exp.(*ir.Alloc).Count), number("offset")
 		arena.Parts = append(arena.Parts, ir.Part{Elem: block.Type.Elem, Count: count, Hint: block.Hint, Pos: stm.Pos})
 		results = append(results, offset)
-		head = append(head, &ir.Stm{Exp: &ir.Carve{Offset: offset.Atom(), Count: count}, Results: stm.Results, Pos: stm.Pos})
+		head = append(head, stm.With(&ir.Carve{Offset: offset.Atom(), Count: count}))
 	}
 	h.b.Bind(results, arena)
 
@@ -108,17 +81,6 @@ func (h *host) carve(kernel *ir.SegMap, coming []*ir.Stm) *ir.SegMap {
 	return &carved
 }
 
-func withoutSharedAllocations(body *ir.Body) (allocations []*ir.Stm, rest *ir.Body) {
-	rest = ir.Without(body, func(stm *ir.Stm) bool {
-		_, allocates := stm.Exp.(*ir.Alloc)
-		if allocates = allocates && stm.Results[0].Type.Space == ir.Shared; allocates {
-			allocations = append(allocations, stm)
-		}
-		return allocates
-	})
-	return allocations, rest
-}
-
 // anticipator computes sizes ahead of the statements that define them.
 type anticipator struct {
 	b *ir.Builder
@@ -127,12 +89,14 @@ type anticipator struct {
 	known map[ir.Name]ir.Atom
 }
 
-func newAnticipator(b *ir.Builder, coming []*ir.Stm) *anticipator {
+func newAnticipator(b *ir.Builder, coming []*ir.Stm, kernel ir.Exp) *anticipator {
 	a := &anticipator{b, map[ir.Name]*ir.Stm{}, map[ir.Name]ir.Atom{}}
 	var w ir.Walker
 	w.OnParam = func(p ir.Param) bool { a.later[p.Name] = nil; return false }
 	w.OnStm = func(stm *ir.Stm) bool {
-		w.Exp(stm.Exp)
+		if stm.Exp == kernel || !ir.IsKernel(stm.Exp) {
+			w.Exp(stm.Exp)
+		}
 		for _, p := range stm.Results {
 			a.later[p.Name] = stm
 		}

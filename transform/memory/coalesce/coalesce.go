@@ -4,29 +4,24 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/ranges"
-	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/simplify"
 )
 
 // Pass removes copies, and the allocations that it leaves unused.
 var Pass = transform.Pass{Name: "coalesce", From: ir.Mem, To: ir.Mem, Optional: true, Run: run}
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	globals, result := prog.Globals(), *prog
-	result.Funs = make([]*ir.Fun, len(prog.Funs))
-	notes := make([][]transform.Note, len(prog.Funs))
-	err := ctx.Each(prog.Funs, func(i int, fun *ir.Fun) error {
+	globals := prog.Globals()
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
 		c := &coalescer{fun: fun, globals: globals, b: ir.BuilderFor(fun, globals), within: map[ir.Name]*target{}, explaining: ctx.Explaining()}
-		result.Funs[i], notes[i] = c.function(), c.notes
-		return nil
-	})
-	for _, own := range notes {
-		for _, note := range slices.Backward(own) {
+		fun = c.function()
+		for _, note := range slices.Backward(c.notes) {
 			ctx.Note(note)
 		}
-	}
-	return &result, err
+		return fun, nil
+	})
 }
 
 // coalescer works on one function. The builder has the place that each array has by
@@ -51,9 +46,14 @@ func (c *coalescer) function() *ir.Fun {
 	if len(c.within) == 0 {
 		return c.fun
 	}
-	result := *c.fun
-	result.Body, result.Names = c.finish(body), c.b.Names()
-	return &result
+	placing := ir.Mapper{OnParam: func(p ir.Param) ir.Param {
+		if c.within[p.Name] != nil {
+			p.Home = c.home(p.Name)
+		}
+		return p
+	}}
+	// The passes that follow must not make room for the blocks that are now unused.
+	return simplify.WithoutDeadCode(c.b.Finish(c.fun, placing.Body(body)))
 }
 
 func (c *coalescer) analyse() {
@@ -125,19 +125,3 @@ func (c *coalescer) body(body *ir.Body, kernel *ir.Stm) *ir.Body {
 func (c *coalescer) isArray(a ir.Atom) bool { return c.b.TypeOf(a).IsArray() }
 
 func (c *coalescer) home(array ir.Name) *ir.Place { return c.b.Lookup(array).Home }
-
-// finish writes the new places into the binders, and drops the allocations and
-// questions about layouts that nothing uses any more.
-func (c *coalescer) finish(body *ir.Body) *ir.Body {
-	place := ir.Mapper{OnParam: func(p ir.Param) ir.Param {
-		if c.within[p.Name] != nil {
-			p.Home = c.home(p.Name)
-		}
-		return p
-	}}
-	body = place.Body(body)
-	used := uses.In(body)
-	return ir.Without(body, func(stm *ir.Stm) bool {
-		return (ir.Is[*ir.Alloc](stm) || ir.Is[*ir.LayoutOf](stm)) && !used.Has(stm.Results[0])
-	})
-}

@@ -1,8 +1,6 @@
 package expand
 
 import (
-	"fmt"
-
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
@@ -16,70 +14,25 @@ var Pass = transform.Pass{Name: "expand", From: ir.Mem, To: ir.Mem, Run: run}
 const budget = 1 << 30
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	globals := prog.Globals()
-	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		b := ir.BuilderFor(fun, globals)
-		var host ir.Mapper
-		host.OnParam = func(p ir.Param) ir.Param { return p }
-		host.OnBody = func(body *ir.Body) *ir.Body {
-			return b.Body(func() []ir.Atom {
-				for _, stm := range body.Stms {
-					b.Emit(statement(b, &host, stm))
-				}
-				return body.Results
-			})
+	return ctx.AllKernels(prog, func(b *ir.Builder, stm *ir.Stm) {
+		if ir.Any(stm, isDeviceAllocation) {
+			stm = stm.With(withWorkers(b, stm.Exp))
 		}
-		expanded := *fun
-		expanded.Body = host.Body(fun.Body)
-		expanded.Names = b.Names()
-		return &expanded, nil
+		b.Emit(stm)
 	})
 }
 
-func statement(b *ir.Builder, host *ir.Mapper, stm *ir.Stm) *ir.Stm {
-	b.Pos = stm.Pos
-	expanded := *stm
-	switch e := stm.Exp.(type) {
-	case *ir.SegMap:
-		widened := *e
-		widened.Workers, widened.Body = kernel(b, e.Group, e.Space, e.Body)
-		expanded.Exp = &widened
-	case *ir.SegScatter:
-		widened := *e
-		widened.Workers, widened.Body = kernel(b, nil, e.Space, e.Body)
-		expanded.Exp = &widened
-	case *ir.SegReduce, *ir.SegScan, *ir.SegHist:
-		if len(deviceAllocations(e)) > 0 {
-			panic(fmt.Sprintf("%v: %T allocates device memory", stm.Pos, e))
-		}
-	default:
-		return host.Stm(stm)
-	}
-	return &expanded
-}
+func isDeviceBlock(block ir.Param) bool { return block.Type.Space == ir.Device }
 
 func isDeviceAllocation(stm *ir.Stm) bool {
-	_, allocates := stm.Exp.(*ir.Alloc)
-	return allocates && stm.Results[0].Type.Space == ir.Device
+	return ir.Is[*ir.Alloc](stm) && isDeviceBlock(stm.Results[0])
 }
 
-func deviceAllocations(n ir.Node) (found []*ir.Stm) {
-	w := ir.Walker{OnStm: func(stm *ir.Stm) bool {
-		if isDeviceAllocation(stm) {
-			found = append(found, stm)
-		}
-		return true
-	}}
-	w.Node(n)
-	return found
-}
-
-// kernel emits the allocations of a kernel's body, and returns the body without them.
-func kernel(b *ir.Builder, group *ir.Group, space []ir.Axis, body *ir.Body) (*ir.Workers, *ir.Body) {
-	allocations := deviceAllocations(body)
-	if len(allocations) == 0 {
-		return nil, body
-	}
+// withWorkers emits the allocations of a SegMap or SegScatter, which are the only kernels
+// to have any, and returns it without them.
+func withWorkers(b *ir.Builder, kernel ir.Exp) ir.Exp {
+	p, group := ir.ParallelOf(kernel), ir.GroupOf(kernel)
+	allocations, body := ir.WithoutAllocations(p.Body, isDeviceBlock)
 	lanes := ir.Int(1) // the threads of a worker
 	if group != nil {
 		lanes = group.Size
@@ -90,10 +43,7 @@ func kernel(b *ir.Builder, group *ir.Group, space []ir.Axis, body *ir.Body) (*ir
 		counts[i] = b.Apply(prim.Max, ir.Int(0), b.Poly(stm.Exp.(*ir.Alloc).Count))
 		bytes = bytes.Add(ir.Product(counts[i], lanes, ir.Int(int64(stm.Results[0].Type.Elem.Size()))))
 	}
-	points := ir.PolyConst(1)
-	for _, axis := range space {
-		points = points.Mul(ir.PolyOf(axis.Size))
-	}
+	points := ir.Product(ir.Sizes(p.Space)...)
 	busy := b.Apply(prim.Quot, b.Let("", ir.Scalar(prim.I64), &ir.Capacity{}), lanes)
 	affordable := b.Apply(prim.Quot, ir.Int(budget), b.Poly(bytes))
 	count := b.Apply(prim.Min, b.Poly(points), b.Apply(prim.Max, ir.Int(1), b.Apply(prim.Min, busy, affordable)))
@@ -105,28 +55,17 @@ func kernel(b *ir.Builder, group *ir.Group, space []ir.Axis, body *ir.Body) (*ir
 	}
 	threads, first := ir.Product(count, lanes), ir.Product(workers.ID.Atom(), lanes)
 	if group == nil {
-		return workers, interleave(body, blocks, threads, first)
+		return ir.WithWorkers(kernel, workers, interleave(body, blocks, threads, first))
 	}
-	byLanes := func(body *ir.Body) (*ir.Workers, *ir.Body) {
-		if len(deviceAllocations(body)) == 0 {
-			return nil, body
+	return ir.WithWorkers(kernel, workers, ir.MapOnHost(p.Body, func(stm *ir.Stm) *ir.Stm {
+		if !ir.Any(stm, isDeviceAllocation) {
+			return stm
 		}
 		lane := b.Param("lane", ir.Scalar(prim.I64))
-		return &ir.Workers{Count: lanes, ID: lane}, interleave(body, blocks, threads, first.Add(ir.PolyOf(lane.Atom())))
-	}
-	inner := ir.Mapper{
-		OnSegMap: func(e *ir.SegMap) *ir.SegMap {
-			widened := *e
-			widened.Workers, widened.Body = byLanes(e.Body)
-			return &widened
-		},
-		OnSegScatter: func(e *ir.SegScatter) *ir.SegScatter {
-			widened := *e
-			widened.Workers, widened.Body = byLanes(e.Body)
-			return &widened
-		},
-	}
-	return workers, inner.Body(body)
+		_, inner := ir.WithoutAllocations(ir.ParallelOf(stm.Exp).Body, isDeviceBlock)
+		inner = interleave(inner, blocks, threads, first.Add(ir.PolyOf(lane.Atom())))
+		return stm.With(ir.WithWorkers(stm.Exp, &ir.Workers{Count: lanes, ID: lane}, inner))
+	}))
 }
 
 // interleave moves the arrays in the blocks to the share of one of the threads.
@@ -137,5 +76,5 @@ func interleave(body *ir.Body, blocks map[ir.Name]bool, threads, thread ir.Poly)
 		}
 		return home
 	}}
-	return m.Body(ir.Without(body, isDeviceAllocation))
+	return m.Body(body)
 }

@@ -60,24 +60,35 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 		external[constant.Fun] = true
 	}
 	conventions := map[string]*convention{}
-	start := func(fun *ir.Fun) *allocator {
-		a := &allocator{b: ir.BuilderFor(fun, globals), origins: originsIn(fun, conventions), conventions: conventions, scratch: scratchIn(fun)}
-		a.tuned, a.givenSizes = tunedNames(fun.Body), givenSizes(fun)
+	start := func(b *ir.Builder, fun *ir.Fun) *allocator {
+		a := &allocator{b: b, origins: originsIn(fun.Body, conventions), conventions: conventions, givenSizes: givenSizes(fun)}
+		a.scratch, a.tuned = scratchSizes{ir.GroupKernels(fun.Body), map[ir.Exp]ir.Atom{}}, tunedNames(fun.Body)
 		maps.Copy(a.tuned, tuned)
 		return a
 	}
 	// A caller must know what memory a thread function wants, so these go first.
 	for _, node := range calls.Of(prog).BottomUp {
 		if fun := node.Fun; fun.PerThread {
-			conventions[fun.Name] = start(fun).threadFunction(fun)
+			conventions[fun.Name] = start(ir.BuilderFor(fun, globals), fun).threadFunction(fun)
 		}
 	}
 	return ctx.EachFun(&placed, func(fun *ir.Fun) (*ir.Fun, error) {
 		if c := conventions[fun.Name]; c != nil {
 			return c.fun, nil
 		}
-		return start(fun).function(fun, external[fun.Name]), nil
+		host := start(ir.HostBuilderFor(fun, globals), fun)
+		return ctx.EachKernel(host.b, host.function(fun, external[fun.Name]), host.hostKernel), nil
 	})
+}
+
+// hostKernel allocates inside a kernel, once all the arrays of the host have their places.
+func (a allocator) hostKernel(b *ir.Builder, kernel *ir.Stm) {
+	a.b, a.origins = b, &origins{first: map[ir.Name]ir.Name{}, conventions: a.conventions}
+	if ir.Is[*ir.OneThread](kernel) {
+		b.Emit(kernel)
+	} else {
+		a.launch(kernel)
+	}
 }
 
 func (a *allocator) home(array ir.Atom) *ir.Place { return a.b.Lookup(array.Name).Home }
@@ -97,9 +108,7 @@ func (a *allocator) body(body *ir.Body) *ir.Body {
 
 // emit emits stm with another expression and these results.
 func (a *allocator) emit(stm *ir.Stm, e ir.Exp, results ...ir.Param) {
-	placed := *stm
-	placed.Exp, placed.Results = e, results
-	a.b.Emit(&placed)
+	a.b.Emit(stm.Binding(results, e))
 }
 
 func at(p ir.Param, home *ir.Place) ir.Param {
@@ -220,7 +229,7 @@ func (a *allocator) producingKernel(stm *ir.Stm, axes int) {
 		}
 		results[i].Home = a.fresh(p, order)
 	}
-	a.launch(stm, results)
+	a.placedKernel(stm.Binding(results, stm.Exp))
 }
 
 func (a *allocator) updatingKernel(stm *ir.Stm, targets []ir.Target) {
@@ -230,10 +239,19 @@ func (a *allocator) updatingKernel(stm *ir.Stm, targets []ir.Target) {
 			results = append(results, at(stm.Results[len(results)], a.home(ir.Var(dest))))
 		}
 	}
-	a.launch(stm, results)
+	a.placedKernel(stm.Binding(results, stm.Exp))
+}
+
+// placedKernel emits one whose results have their places. On the host, hostKernel does the rest.
+func (a *allocator) placedKernel(stm *ir.Stm) {
+	if a.kernel != nil {
+		stm = stm.With(a.inKernel(stm.Exp, nil))
+	}
+	a.b.Emit(stm)
 }
 
 func (a *allocator) oneThread(stm *ir.Stm, e *ir.OneThread) {
+	a.b.DeclareAll(e)
 	body, results := a.body(e.Body), slices.Clone(stm.Results)
 	for i, value := range body.Results {
 		if results[i].Type.IsArray() {
@@ -244,6 +262,7 @@ func (a *allocator) oneThread(stm *ir.Stm, e *ir.OneThread) {
 }
 
 func (a *allocator) inKernel(e ir.Exp, small []ir.Type) ir.Exp {
+	a.origins.add(e)
 	inside := variance.BoundIn(e)
 	varies := func(p ir.Param) bool { return inside.Varies(p.Type) }
 	outer := a.kernel

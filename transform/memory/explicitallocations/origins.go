@@ -11,17 +11,20 @@ type origins struct {
 	conventions map[string]*convention
 }
 
-func originsIn(fun *ir.Fun, conventions map[string]*convention) *origins {
+func originsIn(code ir.Node, conventions map[string]*convention) *origins {
 	o := &origins{first: map[ir.Name]ir.Name{}, conventions: conventions}
-	o.add(fun.Body)
+	o.add(code)
 	return o
 }
 
+// add leaves out what is inside the kernels with a space, which passes no place out.
 func (o *origins) add(code ir.Node) {
 	var w ir.Walker
 	w.OnParam = func(ir.Param) bool { return false }
 	w.OnStm = func(stm *ir.Stm) bool {
-		w.Exp(stm.Exp)
+		if !ir.IsKernel(stm.Exp) || ir.Is[*ir.OneThread](stm) {
+			w.Exp(stm.Exp)
+		}
 		for i, source := range o.sources(stm.Exp) {
 			if source != 0 {
 				o.first[stm.Results[i].Name] = o.of(source)

@@ -30,7 +30,6 @@ func elementCount(shape []ir.Atom) ir.Poly {
 
 // checkedConcat returns a concatenation with its check as a certificate.
 func (a *allocator) checkedConcat(stm *ir.Stm) *ir.Stm {
-	checked := *stm
 	var certs []ir.Name
 	if a.kernel != nil {
 		certs = a.kernel.checked[stm.Results[0].Name]
@@ -38,8 +37,7 @@ func (a *allocator) checkedConcat(stm *ir.Stm) *ir.Stm {
 	if certs == nil {
 		certs = a.checkTotal(stm)
 	}
-	checked.Certs = slices.Concat(stm.Certs, certs)
-	return &checked
+	return stm.After(certs)
 }
 
 // checkConcats emits the checks for those that every point of a kernel makes, whose sizes the

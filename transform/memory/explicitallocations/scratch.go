@@ -16,29 +16,12 @@ type scratchSizes struct {
 	of      map[ir.Exp]ir.Atom
 }
 
-func scratchIn(fun *ir.Fun) scratchSizes {
-	s := scratchSizes{map[string]*ir.SegMap{}, map[ir.Exp]ir.Atom{}}
-	w := ir.Walker{
-		OnParam: func(ir.Param) bool { return false },
-		OnSegMap: func(e *ir.SegMap) bool {
-			if e.Group != nil {
-				s.pending[e.Group.Name] = e
-			}
-			return false
-		},
-	}
-	w.Body(fun.Body)
-	return s
-}
-
 // sizeScratch emits the sizes for a group kernel, if stm is the first to need them.
 func (a *allocator) sizeScratch(stm *ir.Stm) *ir.Stm {
 	switch e := stm.Exp.(type) {
 	case *ir.SharedNeed:
 		if sizes := a.emitScratchSizes(e.Kernel); len(sizes) > 0 {
-			informed := *stm
-			informed.Exp = &ir.SharedNeed{Kernel: e.Kernel, Sizes: slices.Concat(e.Sizes, sizes)}
-			return &informed
+			return stm.With(&ir.SharedNeed{Kernel: e.Kernel, Sizes: slices.Concat(e.Sizes, sizes)})
 		}
 	case *ir.SegMap:
 		if e.Group != nil {
@@ -107,21 +90,16 @@ func (a *allocator) withScratch(stm *ir.Stm) *ir.Stm {
 		a.b.Bind([]ir.Param{at(p, a.fresh(p, nil))}, &ir.Scratch{})
 		return p.Name
 	}
-	equipped := *stm
-	switch e := stm.Exp.(type) {
-	case *ir.SegReduce:
-		reduce := *e
-		for _, op := range e.Ops {
-			for _, operand := range op.Left {
-				reduce.Scratch = append(reduce.Scratch, vector("partials", operand.Type.Elem))
-			}
-		}
-		equipped.Exp = &reduce
-	case *ir.SegHist:
+	if e, ok := stm.Exp.(*ir.SegHist); ok {
 		hist := *e
 		hist.Scratch = []ir.Name{vector("locks", prim.I32)}
-		equipped.Exp = &hist
-	default:
+		return stm.With(&hist)
 	}
-	return &equipped
+	reduce := *stm.Exp.(*ir.SegReduce)
+	for _, op := range reduce.Ops {
+		for _, operand := range op.Left {
+			reduce.Scratch = append(reduce.Scratch, vector("partials", operand.Type.Elem))
+		}
+	}
+	return stm.With(&reduce)
 }

@@ -133,10 +133,7 @@ func (a *allocator) borrow(c *convention) {
 		}
 		return home
 	}}
-	body := ir.Without(c.fun.Body, func(stm *ir.Stm) bool {
-		_, allocates := stm.Exp.(*ir.Alloc)
-		return allocates && c.borrows(stm.Results[0].Name)
-	})
+	_, body := ir.WithoutAllocations(c.fun.Body, func(block ir.Param) bool { return c.borrows(block.Name) })
 	c.fun.Body, c.fun.Results = m.Body(body), m.ParamList(c.fun.Results)
 }
 

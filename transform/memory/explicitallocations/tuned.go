@@ -13,14 +13,13 @@ import (
 // it is small, which is known only at run time. So its kernel has two versions,
 // which write the same results.
 
-// tunedNames returns the variables in n that are tuning parameters.
-func tunedNames(n ir.Node) map[ir.Name]bool {
+// tunedNames returns the variables of host code that are tuning parameters.
+func tunedNames(host *ir.Body) map[ir.Name]bool {
 	tuned := map[ir.Name]bool{}
-	ir.Any(n, func(stm *ir.Stm) bool {
-		if _, ok := stm.Exp.(*ir.Tunable); ok {
+	ir.EachOnHost(host, func(stm *ir.Stm) {
+		if ir.Is[*ir.Tunable](stm) {
 			tuned[stm.Results[0].Name] = true
 		}
-		return false
 	})
 	return tuned
 }
@@ -42,7 +41,7 @@ func tunedGlobals(prog *ir.Program) map[ir.Name]bool {
 
 // tunedArrays returns the types of such arrays in a kernel.
 func (a *allocator) tunedArrays(kernel ir.Exp) (types []ir.Type) {
-	if len(a.tuned) == 0 || a.kernel != nil || ir.IsGroupKernel(kernel) {
+	if len(a.tuned) == 0 || ir.IsGroupKernel(kernel) {
 		return nil
 	}
 	untuned := func(size ir.Atom) bool { return size.IsVar() && !a.tuned[size.Name] }
@@ -58,9 +57,9 @@ func (a *allocator) tunedArrays(kernel ir.Exp) (types []ir.Type) {
 	return types
 }
 
-// launch emits a kernel whose results have their places.
-func (a *allocator) launch(stm *ir.Stm, results []ir.Param) {
-	types := a.tunedArrays(stm.Exp)
+// launch emits a kernel of the host, or its two versions.
+func (a *allocator) launch(stm *ir.Stm) {
+	results, types := stm.Results, a.tunedArrays(stm.Exp)
 	if len(types) == 0 {
 		a.emit(stm, a.inKernel(stm.Exp, nil), results...)
 		return
@@ -76,7 +75,6 @@ func (a *allocator) launch(stm *ir.Stm, results []ir.Param) {
 	version := func(private []ir.Type) *ir.Body {
 		return a.b.Body(func() []ir.Atom {
 			own := ir.Copied(a.b, &ir.Stm{Exp: stm.Exp, Results: results})
-			a.origins.add(own)
 			a.emit(stm, a.inKernel(own.Exp, private), own.Results...)
 			return ir.Atoms(own.Results)
 		})

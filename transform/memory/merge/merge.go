@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/interference"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
@@ -21,82 +22,52 @@ func passWith(analyse analyser) transform.Pass {
 	run := func(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 		globals := prog.Globals()
 		return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-			if !ir.Any(fun.Body, makesBlocksInKernel) {
-				return fun, nil
-			}
-			m := &merger{ctx: ctx, b: ir.BuilderFor(fun, globals), analyse: analyse, arenas: map[ir.Atom]*ir.Stm{}}
-			m.nested = ir.Mapper{OnBody: m.hostBody, OnParam: func(p ir.Param) ir.Param { return p }}
-			merged := *fun
-			merged.Body = m.hostBody(fun.Body)
-			merged.Names = m.b.Names()
-			return &merged, nil
+			host, arenas := ir.HostBuilderFor(fun, globals), map[ir.Atom]*ir.Stm{}
+			fun = host.Finish(fun, ir.MapOnHost(fun.Body, func(stm *ir.Stm) *ir.Stm {
+				if ir.Is[*ir.Arena](stm) {
+					stm = new(*stm)
+					arenas[stm.Results[0].Atom()] = stm
+				}
+				return stm
+			}))
+			return ctx.EachKernel(host, fun, func(b *ir.Builder, kernel *ir.Stm) {
+				b.Emit((&merger{ctx, b, analyse, arenas}).kernel(kernel))
+			}), nil
 		})
 	}
 	return transform.Pass{Name: "merge", From: ir.Mem, To: ir.Mem, Optional: true, Run: run}
 }
 
-func makesBlocksInKernel(stm *ir.Stm) bool {
-	return ir.SpaceOf(stm.Exp) != nil && ir.Any(stm.Exp, func(inner *ir.Stm) bool {
-		return len(inner.Results) == 1 && inner.Results[0].Type.IsBlock()
-	})
-}
-
-// merger rewrites one function.
+// merger rewrites one kernel.
 type merger struct {
 	ctx     *transform.Context
 	b       *ir.Builder
 	analyse analyser
-	nested  ir.Mapper
-	// arenas has the new statement of each arena, by its first result. It is emitted
-	// before its kernel is seen, and completed then.
+	// arenas has the new statement of each arena, by its first result, for its kernel to complete.
 	arenas map[ir.Atom]*ir.Stm
 }
 
-func (m *merger) hostBody(body *ir.Body) *ir.Body {
-	return m.b.Body(func() []ir.Atom {
-		for _, stm := range body.Stms {
-			m.b.Pos = stm.Pos
-			changed := *stm
-			switch e := stm.Exp.(type) {
-			case *ir.Arena:
-				m.arenas[stm.Results[0].Atom()] = &changed
-			case *ir.SegMap, *ir.SegScatter:
-				if makesBlocksInKernel(stm) {
-					changed.Exp = m.kernel(e, variance.BoundIn(e))
-				}
-			case *ir.If, *ir.For, *ir.While:
-				changed.Exp = m.nested.Exp(e)
-			default:
-			}
-			m.b.Emit(&changed)
-		}
-		return body.Results
-	})
-}
-
 // kernel merges the blocks of the threads first, and then those of their group.
-func (m *merger) kernel(e ir.Exp, inside variance.Inside) ir.Exp {
-	threads := ir.Mapper{
-		OnParam: func(p ir.Param) ir.Param { return p },
-		OnSegMap: func(e *ir.SegMap) *ir.SegMap {
-			merged := *e
-			merged.Body = m.thread(e.Body, inside)
-			return &merged
-		},
-		OnSegScatter: func(e *ir.SegScatter) *ir.SegScatter {
-			merged := *e
-			merged.Body = m.thread(e.Body, inside)
-			return &merged
-		},
+func (m *merger) kernel(kernel *ir.Stm) *ir.Stm {
+	if !effects.Any(kernel, effects.Reserves) {
+		return kernel
 	}
-	if !ir.IsGroupKernel(e) {
-		return threads.Exp(e)
+	inside := variance.BoundIn(kernel.Exp)
+	inThreads := func(stm *ir.Stm) *ir.Stm {
+		if !ir.Is[*ir.SegMap](stm) && !ir.Is[*ir.SegScatter](stm) {
+			return stm
+		}
+		return stm.With(ir.WithWorkers(stm.Exp, nil, m.thread(ir.ParallelOf(stm.Exp).Body, inside)))
 	}
-	merged := *e.(*ir.SegMap)
-	if merged.Body = threads.Body(merged.Body); merged.Group.Room != nil {
-		merged.Body = m.group(merged.Body, m.arenas[merged.Group.Room.Bytes])
+	group := ir.GroupOf(kernel.Exp)
+	if group == nil {
+		return inThreads(kernel)
 	}
-	return &merged
+	body := ir.MapOnHost(ir.ParallelOf(kernel.Exp).Body, inThreads)
+	if group.Room != nil {
+		body = m.group(body, m.arenas[group.Room.Bytes])
+	}
+	return kernel.With(ir.WithWorkers(kernel.Exp, nil, body))
 }
 
 func (m *merger) group(body *ir.Body, arena *ir.Stm) *ir.Body {

@@ -39,9 +39,8 @@ func (m *merger) thread(body *ir.Body, inside variance.Inside) *ir.Body {
 	if len(head) == 0 {
 		return body
 	}
-	rest := ir.Substitute(ir.Without(body, func(stm *ir.Stm) bool {
-		return len(stm.Results) == 1 && merged[stm.Results[0].Name].IsVar()
-	}), merged)
+	_, rest := ir.WithoutAllocations(body, func(block ir.Param) bool { return merged[block.Name].IsVar() })
+	rest = ir.Substitute(rest, merged)
 	return &ir.Body{Stms: append(head, rest.Stms...), Results: rest.Results}
 }
 

@@ -19,16 +19,9 @@ const threadBytes = 512
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	globals := prog.Globals()
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		m := mover{ctx: ctx, needs: map[string]*ir.SharedNeed{}, kernels: map[string]*moves{}}
-		m.find(fun.Body)
-		if len(m.kernels) == 0 {
-			return fun, nil
-		}
-		m.b = ir.BuilderFor(fun, globals)
-		moved := *fun
-		moved.Body = m.rewrite(fun.Body)
-		moved.Names = m.b.Names()
-		return &moved, nil
+		m := mover{ctx: ctx, b: ir.HostBuilderFor(fun, globals), needs: map[string]*ir.SharedNeed{}, kernels: map[string]*moves{}}
+		ir.EachOnHost(fun.Body, m.find)
+		return m.b.Finish(fun, m.b.OnHost(fun.Body, m.rewrite)), nil
 	})
 }
 
@@ -46,18 +39,12 @@ type moves struct {
 	groupSize ir.Atom
 }
 
-func (m *mover) find(body *ir.Body) {
-	w := ir.Walker{
-		OnParam:      func(ir.Param) bool { return false },
-		OnSharedNeed: func(e *ir.SharedNeed) bool { m.needs[e.Kernel] = e; return false },
-		OnSegMap: func(e *ir.SegMap) bool {
-			if e.Group != nil && m.needs[e.Group.Name] != nil {
-				m.choose(e, m.needs[e.Group.Name])
-			}
-			return false
-		},
+func (m *mover) find(stm *ir.Stm) {
+	if need, asks := stm.Exp.(*ir.SharedNeed); asks {
+		m.needs[need.Kernel] = need
+	} else if group := ir.GroupOf(stm.Exp); group != nil && m.needs[group.Name] != nil {
+		m.choose(stm.Exp.(*ir.SegMap), m.needs[group.Name])
 	}
-	w.Body(body)
 }
 
 func (m *mover) choose(kernel *ir.SegMap, need *ir.SharedNeed) {
@@ -91,39 +78,23 @@ func (b *block) settle() bool {
 	return t.Elem != prim.Unit && elements > 0 && cost.FitsPrivate(row) && (!b.copied || b.axes == t.Rank())
 }
 
-func (m *mover) rewrite(body *ir.Body) *ir.Body {
-	var host ir.Mapper
-	host.OnParam = func(p ir.Param) ir.Param { return p }
-	host.OnSegMap = func(e *ir.SegMap) *ir.SegMap {
-		if e.Group == nil || m.kernels[e.Group.Name] == nil {
-			return e
-		}
-		return m.kernels[e.Group.Name].apply(e)
+func (m *mover) rewrite(stm *ir.Stm, _ []*ir.Stm) {
+	if need, asks := stm.Exp.(*ir.SharedNeed); asks && m.kernels[need.Kernel] != nil {
+		m.countOverflow(stm, m.kernels[need.Kernel])
+	} else if group := ir.GroupOf(stm.Exp); group != nil && m.kernels[group.Name] != nil {
+		m.b.Emit(stm.With(m.kernels[group.Name].apply(stm.Exp.(*ir.SegMap))))
+	} else {
+		m.b.Emit(stm)
 	}
-	host.OnBody = func(body *ir.Body) *ir.Body {
-		return m.b.Body(func() []ir.Atom {
-			for _, stm := range body.Stms {
-				if need, ok := stm.Exp.(*ir.SharedNeed); ok && m.kernels[need.Kernel] != nil {
-					m.countOverflow(stm, m.kernels[need.Kernel])
-				} else {
-					m.b.Emit(host.Stm(stm))
-				}
-			}
-			return body.Results
-		})
-	}
-	return host.Body(body)
 }
 
 // countOverflow emits a SharedNeed, plus the arrays that are too large for their
 // threads. A device that has the shared memory for those has the registers too.
 func (m *mover) countOverflow(stm *ir.Stm, moved *moves) {
 	b := m.b
-	b.Pos = stm.Pos
-	arena := *stm
-	arena.Results = []ir.Param{b.Param("need", ir.Scalar(prim.I64))}
-	b.Emit(&arena)
-	need, room := arena.Results[0].Atom(), b.Apply(prim.Mul, moved.groupSize, ir.Int(threadBytes))
+	arena := b.Param("need", ir.Scalar(prim.I64))
+	b.Emit(stm.Binding([]ir.Param{arena}, stm.Exp))
+	need, room := arena.Atom(), b.Apply(prim.Mul, moved.groupSize, ir.Int(threadBytes))
 	for _, block := range moved.order {
 		t := block.array.Type
 		bytes := b.Poly(ir.Product(t.Shape...).Mul(ir.PolyConst(int64(t.Elem.Size()))))
@@ -138,11 +109,10 @@ func (moved *moves) apply(kernel *ir.SegMap) *ir.SegMap {
 		if len(stm.Results) != 1 || moved.blocks[stm.Results[0].Name] == nil {
 			return m.InStm(stm)
 		}
-		alloc, result := *stm, stm.Results[0]
+		result := stm.Results[0]
 		b := moved.blocks[result.Name]
 		result.Type.Space = ir.Private
-		alloc.Exp, alloc.Results = &ir.Alloc{Count: ir.Product(b.array.Type.Shape[b.axes:]...)}, []ir.Param{result}
-		return &alloc
+		return stm.Binding([]ir.Param{result}, &ir.Alloc{Count: ir.Product(b.array.Type.Shape[b.axes:]...)})
 	}
 	m.OnParam = func(p ir.Param) ir.Param {
 		if p.Home == nil || moved.blocks[p.Home.Block] == nil {

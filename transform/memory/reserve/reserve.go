@@ -15,24 +15,7 @@ import (
 var Pass = transform.Pass{Name: "reserve", From: ir.Mem, To: ir.Mem, Run: run}
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	isKernel := func(stm *ir.Stm) bool { return ir.SpaceOf(stm.Exp) != nil }
-	return ctx.EachBody(prog, isKernel, func(b *ir.Builder, fun *ir.Fun) *ir.Body {
-		var host ir.Mapper
-		host.OnParam = func(p ir.Param) ir.Param { return p }
-		host.OnBody = func(body *ir.Body) *ir.Body {
-			return b.Body(func() []ir.Atom {
-				for _, stm := range body.Stms {
-					if isKernel(stm) {
-						b.Emit(guardKernel(b, stm))
-					} else {
-						b.Emit(host.Stm(stm))
-					}
-				}
-				return body.Results
-			})
-		}
-		return host.Body(fun.Body)
-	})
+	return ctx.AllKernels(prog, func(b *ir.Builder, kernel *ir.Stm) { b.Emit(guardKernel(b, kernel)) })
 }
 
 // deviceCount returns the size of the device block that stm allocates, if it does.
@@ -80,14 +63,13 @@ func guardKernel(b *ir.Builder, kernel *ir.Stm) *ir.Stm {
 		return kernel
 	}
 	g := &guarder{b: b, inside: variance.BoundIn(kernel.Exp), lanes: ir.Int(1)}
-	if e, ok := kernel.Exp.(*ir.SegMap); ok && e.Group != nil {
-		g.lanes = e.Group.Size
+	if group := ir.GroupOf(kernel.Exp); group != nil {
+		g.lanes = group.Size
 	}
 	g.existing.Add(kernel.Results...)
 	for _, name := range ir.Free(kernel) {
 		g.existing.Add(b.Lookup(name))
 	}
-	b.Pos = kernel.Pos
 	return g.statement(kernel, reach{}, true)
 }
 
@@ -143,7 +125,7 @@ func (g *guarder) body(body *ir.Body, r reach, certain bool) *ir.Body {
 				check := &ir.Stm{Exp: &ir.Assert{Cond: given.obtainable, Message: refusal}, Results: []ir.Param{passed}, Pos: stm.Pos}
 				guarded.Stms, given.passed = append(guarded.Stms, check), passed.Atom()
 			}
-			stm = &ir.Stm{Certs: []ir.Name{given.passed.Name}, Exp: &ir.Alloc{Count: ir.PolyOf(given.count)}, Results: stm.Results, Pos: stm.Pos}
+			stm = stm.With(&ir.Alloc{Count: ir.PolyOf(given.count)}).After([]ir.Name{given.passed.Name})
 		}
 		guarded.Stms = append(guarded.Stms, stm)
 	}
