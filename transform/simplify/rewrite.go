@@ -17,6 +17,8 @@ type variable struct {
 	def *ir.Stm
 	// depth counts the bodies around its binder.
 	depth int32
+	// isPerPoint is set if it is bound in a parallel construct, or in a thread's function.
+	isPerPoint bool
 	// If it is forwarded, its users take value instead, and certs with it. If it
 	// is also stillBound, it has a statement that a body can yield.
 	forwarded, stillBound bool
@@ -114,10 +116,12 @@ func definition[E ir.Exp](r *rewriter, name ir.Name) (exp E, def *ir.Stm) {
 // inScope reports whether an atom from a body that was just left is usable here.
 func (r *rewriter) inScope(a ir.Atom) bool { return a.Name <= 0 || r.lookup(a.Name).depth <= r.depth }
 
+func (r *rewriter) isPerPoint() bool { return r.construct.Body != nil || r.PerThread }
+
 // bindAll brings into scope the results of a statement, or parameters if that is nil.
 func (r *rewriter) bindAll(params []ir.Param, def *ir.Stm) {
 	for i := range params {
-		*r.lookup(params[i].Name) = variable{param: &params[i], def: def, depth: r.depth}
+		*r.lookup(params[i].Name) = variable{param: &params[i], def: def, depth: r.depth, isPerPoint: r.isPerPoint()}
 	}
 	if def == nil {
 		r.ranges.Bind(params, nil)
@@ -128,7 +132,7 @@ func (r *rewriter) bindAll(params []ir.Param, def *ir.Stm) {
 
 // bindIndex brings into scope an index that counts up to size.
 func (r *rewriter) bindIndex(index *ir.Param, size ir.Atom) {
-	*r.lookup(index.Name) = variable{param: index, depth: r.depth}
+	*r.lookup(index.Name) = variable{param: index, depth: r.depth, isPerPoint: r.isPerPoint()}
 	r.ranges.BindIndex(*index, size)
 }
 

@@ -43,7 +43,16 @@ func (r *rewriter) joinReshapes(stm *ir.Stm, e *ir.Reshape) bool {
 // array itself.
 func (r *rewriter) refillInNewShape(stm *ir.Stm, array ir.Name) bool {
 	fill, def := definition[*ir.Replicate](r, array)
-	return def != nil && r.inOpenBody(def) && !r.typeOf(fill.Value).IsArray() && r.replace(stm, fill, def)
+	return def != nil && r.canRemake(stm, def) && !r.typeOf(fill.Value).IsArray() && r.replace(stm, fill, def)
+}
+
+// canRemake reports whether a view may become an array of its own. Unlike the view, that
+// needs memory, so its sizes must not differ between threads where its source's do not.
+func (r *rewriter) canRemake(view, source *ir.Stm) bool {
+	mayVary := func(size ir.Atom) bool {
+		return size.Name > 0 && r.lookup(size.Name).isPerPoint && !slices.Contains(source.Results[0].Type.Shape, size)
+	}
+	return r.inOpenBody(source) && !slices.ContainsFunc(view.Results[0].Type.Shape, mayVary)
 }
 
 func (r *rewriter) dropCopy(stm *ir.Stm, e *ir.Manifest) bool {
