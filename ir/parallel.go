@@ -34,9 +34,12 @@ func ParallelOf(e Exp) Parallel {
 		return Parallel{Targets: e.Targets, Space: e.Space, Body: e.Body}
 	case *OneThread:
 		return Parallel{Body: e.Body}
-	default:
-		return Parallel{}
+	case *Apply, *Convert, *Bitcast, *Assert, *Tunable, *Identity, *Opaque, *Trace, *Index, *FlatIndex, *Rearrange, *Reshape, *Update,
+		*FlatUpdate, *Manifest, *ArrayLit, *ArrayConst, *Iota, *Replicate, *Scratch, *Concat, *OpenAcc, *Contribute, *CloseAcc, *Receipt,
+		*If, *For, *While, *Call, *Derivative, *CustomAdjoint, *Threshold, *Capacity, *Coalesces, *Limit, *SharedNeed, *Alloc,
+		*Obtainable, *LayoutOf, *Arena, *Carve:
 	}
+	return Parallel{}
 }
 
 // Operators returns Ops, and then those of the targets.

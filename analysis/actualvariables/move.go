@@ -53,9 +53,13 @@ func (s *Set) follow(v Var, from *ir.Place) *ir.Place {
 		return from.Rearrange(e.Perm)
 	case *ir.Reshape:
 		return s.reshaped(from, v.from, v.Name)
-	default:
-		return from
+	case *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Identity, *ir.Opaque, *ir.Trace, *ir.Update, *ir.FlatUpdate,
+		*ir.Manifest, *ir.ArrayLit, *ir.ArrayConst, *ir.Iota, *ir.Replicate, *ir.Scratch, *ir.Concat, *ir.OpenAcc, *ir.Contribute,
+		*ir.CloseAcc, *ir.Receipt, *ir.If, *ir.For, *ir.While, *ir.Call, *ir.Derivative, *ir.CustomAdjoint, *ir.Sweep, *ir.Scatter,
+		*ir.Fold, *ir.SegMap, *ir.SegScatter, *ir.SegReduce, *ir.SegScan, *ir.SegHist, *ir.OneThread, *ir.Threshold, *ir.Capacity,
+		*ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.Obtainable, *ir.LayoutOf, *ir.Arena, *ir.Carve:
 	}
+	return from
 }
 
 // undo is the inverse of follow, for a variable on the path.

@@ -40,13 +40,10 @@ func OfDeviceFunctions(prog *ir.Program) map[string][]ir.Param {
 	}
 	inKernel := ir.Walker{OnCall: func(call *ir.Call) bool { visit(graph.Node(call.Fun)); return false }}
 	onHost := ir.Walker{OnStm: func(stm *ir.Stm) bool {
-		switch stm.Exp.(type) {
-		case *ir.SegMap, *ir.SegScatter, *ir.SegReduce, *ir.SegScan, *ir.SegHist, *ir.OneThread:
+		if ir.IsKernel(stm.Exp) {
 			inKernel.Stm(stm)
-			return false
-		default:
-			return true
 		}
+		return !ir.IsKernel(stm.Exp)
 	}}
 	for _, node := range graph.BottomUp {
 		if len(node.Callees) > 0 {

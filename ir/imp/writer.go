@@ -31,9 +31,10 @@ func MapBodies(stmt Stmt, rewrite func([]Stmt) []Stmt) Stmt {
 		return &loop
 	case *Loop:
 		return &Loop{Body: rewrite(s.Body)}
-	default:
-		return stmt
+	case *Assign, *Store, *Break, *Return, *Call, *Barrier, *Fence, *Atomic, *Shuffle, *Alloc, *Release, *FailureBlock, *Launch, *Copy,
+		*Upload, *Raise, *Trace, *Pack:
 	}
+	return stmt
 }
 
 // ContainsStmt reports whether one of the statements, or one inside them, passes a test.

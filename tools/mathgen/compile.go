@@ -55,7 +55,7 @@ func withoutBranch(stm *ir.Stm) []*ir.Stm {
 		return []*ir.Stm{stm}
 	}
 	both := slices.Concat(branch.Then.Stms, branch.Else.Stms)
-	if len(both) > selectLimit || slices.ContainsFunc(both, isControlFlow) {
+	if len(both) > selectLimit || slices.ContainsFunc(both, func(stm *ir.Stm) bool { return ir.IsControl(stm.Exp) }) {
 		return []*ir.Stm{stm}
 	}
 	for i, result := range stm.Results {
@@ -63,13 +63,4 @@ func withoutBranch(stm *ir.Stm) []*ir.Stm {
 		both = append(both, &ir.Stm{Results: []ir.Param{result}, Exp: choice})
 	}
 	return both
-}
-
-func isControlFlow(stm *ir.Stm) bool {
-	switch stm.Exp.(type) {
-	case *ir.If, *ir.For, *ir.While:
-		return true
-	default:
-		return false
-	}
 }

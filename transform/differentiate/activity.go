@@ -164,9 +164,12 @@ func withData(exp ir.Exp, change func(ir.Atom) ir.Atom) ir.Exp {
 		*ir.Replicate, *ir.Iota, *ir.ArrayLit, *ir.Concat, *ir.OpenAcc, *ir.CloseAcc:
 		m := ir.Mapper{OnAtom: change, OnUse: array}
 		return m.Exp(e)
-	default:
-		return e
+	case *ir.Apply, *ir.Assert, *ir.Tunable, *ir.ArrayConst, *ir.Scratch, *ir.Contribute, *ir.Receipt, *ir.If, *ir.For, *ir.While,
+		*ir.Call, *ir.Derivative, *ir.CustomAdjoint, *ir.Sweep, *ir.Scatter, *ir.Fold, *ir.SegMap, *ir.SegScatter, *ir.SegReduce,
+		*ir.SegScan, *ir.SegHist, *ir.OneThread, *ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc,
+		*ir.Obtainable, *ir.LayoutOf, *ir.Arena, *ir.Carve:
 	}
+	return exp
 }
 
 // dataOf returns the operands that withData changes.

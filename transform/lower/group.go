@@ -64,20 +64,11 @@ func (g *group) steps(body *ir.Body) {
 		case uniform > 0:
 			g.noteRegisters(step.Stms)
 			g.Uniform(g.memory.of(step).Reads, lower)
-		case isControlFlow(step.Stms[0].Exp):
+		case ir.IsControl(step.Stms[0].Exp):
 			lower()
 		default:
 			g.Cooperative(g.memory.of(step), lower)
 		}
-	}
-}
-
-func isControlFlow(e ir.Exp) bool {
-	switch e.(type) {
-	case *ir.If, *ir.For, *ir.While:
-		return true
-	default:
-		return false
 	}
 }
 

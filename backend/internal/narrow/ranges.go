@@ -102,7 +102,8 @@ func (f *function) ranges(body []imp.Stmt) {
 			}
 		case *imp.Loop:
 			f.ranges(s.Body)
-		default:
+		case *imp.Store, *imp.Break, *imp.Return, *imp.Call, *imp.Barrier, *imp.Fence, *imp.Atomic, *imp.Shuffle, *imp.Alloc, *imp.Release,
+			*imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 )
@@ -15,7 +16,7 @@ func (d describer) arrays(stm *ir.Stm) {
 	fresh, relation := isFresh(stm.Exp), "in place in"
 	if fresh {
 		relation = "together with"
-	} else if isView(stm.Exp) {
+	} else if effects.IsView(stm) {
 		relation = "a view of"
 	}
 	if manifest, ok := stm.Exp.(*ir.Manifest); ok {

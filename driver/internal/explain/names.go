@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/ir/source"
@@ -57,22 +58,13 @@ func isFresh(e ir.Exp) bool {
 	}
 }
 
-func isView(e ir.Exp) bool {
-	switch e.(type) {
-	case *ir.Index, *ir.FlatIndex, *ir.Rearrange, *ir.Reshape:
-		return true
-	default:
-		return false
-	}
-}
-
 // noteArray lets an unnamed array go by the name of what updates it in place, as the
 // zeros do in "let counts = hist ...".
 func (g *glossary) noteArray(array ir.Param, stm *ir.Stm) {
 	tenants := g.tenants[array.Home.Block]
 	if isFresh(stm.Exp) {
 		g.tenants[array.Home.Block] = append(tenants, array.Name)
-	} else if len(tenants) > 0 && !isView(stm.Exp) {
+	} else if len(tenants) > 0 && !effects.IsView(stm) {
 		if made := g.binders[tenants[len(tenants)-1]]; made.Hint == "" && made.Home.Same(array.Home) {
 			made.Hint = array.Hint
 			g.binders[made.Name] = made

@@ -82,7 +82,7 @@ func failing(s scope) *term {
 	s.fuel = 2
 	rows := pick(s.generator, "n", "m", "0")
 	return form(i64, "let k = @ % 4 let xs = @ in "+pick(s.generator,
-		"xs[k]", "100 / k", "assert (k > 0) k", "i64.sum (iota (k - 1))", "i64.sum (opaque xs[k:])", "i64.sum (opaque (xs :> [k]i64))",
+		"xs[k]", "100 / k", "assert (k > 0) k", "i64.sum (iota (k - 1))", "i64.sum (opaque xs[k:])", "i64.sum (opaque (xs :> [k + 1]i64))",
 		"i64.sum (scan (+) 0 (replicate (k - 1) 2))",
 		"length (transpose (map (\\i -> replicate (k - 1) i) (iota $0)))",
 		"i64.sum (opaque (indices (transpose (map (\\r -> r[:k - 4]) (replicate $0 xs))) ++ iota 9))",

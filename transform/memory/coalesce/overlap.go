@@ -47,7 +47,10 @@ func (c *coalescer) accesses(stm *ir.Stm, visit func(access)) {
 			return false
 		case *ir.SegScan:
 			rereads = true
-		default:
+		case *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Trace, *ir.FlatUpdate, *ir.Manifest, *ir.ArrayLit, *ir.ArrayConst,
+			*ir.Iota, *ir.Replicate, *ir.Concat, *ir.OpenAcc, *ir.Contribute, *ir.CloseAcc, *ir.Receipt, *ir.Call, *ir.Derivative,
+			*ir.CustomAdjoint, *ir.Sweep, *ir.Scatter, *ir.Fold, *ir.SegMap, *ir.SegScatter, *ir.SegReduce, *ir.SegHist, *ir.Threshold,
+			*ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.Obtainable, *ir.Arena, *ir.Carve:
 		}
 		operands.Exp(stm.Exp)
 		for _, result := range stm.Results {
