@@ -34,13 +34,7 @@ func (a array) slice(slice []ir.DimIndex) array {
 }
 
 // at fixes the leading indices.
-func (a array) at(index ...ir.Atom) array {
-	slice := make([]ir.DimIndex, len(index))
-	for d, i := range index {
-		slice[d] = ir.At(i)
-	}
-	return a.slice(slice)
-}
+func (a array) at(index ...ir.Atom) array { return a.slice(ir.Points(index)) }
 
 // element returns the first element of an array.
 func (l *lowerer) element(a array) build.Element {

@@ -33,20 +33,16 @@ func (l *lowerer) statements(body *ir.Body, deaths *lastuse.Body) {
 		l.findDeferredFills(body.Stms)
 	}
 	for i, stm := range body.Stms {
-		var dying lastuse.Stm
-		if deaths != nil {
-			dying = deaths.Stms[i]
-		}
 		if l.b.Pos = stm.Pos; !stm.Pos.Known() {
 			l.b.Pos = outer
 		}
-		if deaths != nil {
-			l.guardSizes(stm)
+		if deaths == nil {
+			l.statement(stm, lastuse.Stm{})
+			continue
 		}
-		l.statement(stm, dying)
-		if deaths != nil {
-			l.release(dying.After)
-		}
+		l.guardSizes(stm)
+		l.statement(stm, deaths.Stms[i])
+		l.release(deaths.Stms[i].After)
 	}
 	l.b.Pos = outer
 }

@@ -12,10 +12,7 @@ import (
 // copyDim is a dimension of a copy: a count, and its stride in each array.
 type copyDim struct{ count, to, from ir.Poly }
 
-func isOne(p ir.Poly) bool {
-	n, constant := p.Int()
-	return constant && n == 1
-}
+func isOne(p ir.Poly) bool { return p.Same(ir.PolyConst(1)) }
 
 // dimsOf returns the dimensions of a copy, in order.
 func dimsOf(to, from array) (dims []copyDim) {

@@ -12,8 +12,7 @@ import (
 func (l *lowerer) segHist(e *ir.SegHist) {
 	targets := make([]kernels.Target, len(e.Targets))
 	for i, t := range e.Targets {
-		dests := l.params(t.Dests)
-		targets[i] = kernels.Target{Sizes: l.values(dests[0].Type.Shape), Bins: l.tuples(dests), Op: l.operator(t.Combine)}
+		targets[i] = kernels.Target{Sizes: l.values(l.array(t.Dests[0]).shape), Bins: l.tuples(t.Dests), Op: l.operator(t.Combine)}
 		targets[i].Op.Commutative = true
 		targets[i].Fill, targets[i].Initial = l.pendingFill(t.Dests)
 	}

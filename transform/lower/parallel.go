@@ -16,22 +16,14 @@ func (l *lowerer) parallel(lower func(*lowerer)) {
 	}
 }
 
-func (l *lowerer) sizes(space []ir.Axis) []build.Value {
-	sizes := make([]build.Value, len(space))
-	for d, axis := range space {
-		sizes[d] = l.value(axis.Size)
-	}
-	return sizes
-}
+func (l *lowerer) sizes(space []ir.Axis) []build.Value { return l.values(ir.Sizes(space)) }
 
 // enter binds the indices of a space, and returns them.
 func (l *lowerer) enter(space []ir.Axis, index []build.Value) []ir.Atom {
-	point := make([]ir.Atom, len(space))
 	for d := range space {
 		l.bind(&space[d].Index, index[d])
-		point[d] = space[d].Index.Atom()
 	}
-	return point
+	return ir.Indices(space)
 }
 
 func (l *lowerer) writeRows(arrays []ir.Param, point, values []ir.Atom) {
@@ -56,9 +48,9 @@ func (l *lowerer) source(space []ir.Axis, body *ir.Body, mapped []ir.Param) kern
 }
 
 // tuples returns the views of the arrays that are not of units.
-func (l *lowerer) tuples(arrays []ir.Param) (tuples kernels.Tuples) {
-	for i := range arrays {
-		if a := arrayOf(&arrays[i]); a.elem != prim.Unit {
+func (l *lowerer) tuples(arrays []ir.Name) (tuples kernels.Tuples) {
+	for _, name := range arrays {
+		if a := l.array(name); a.elem != prim.Unit {
 			tuples = append(tuples, l.view(a))
 		}
 	}
@@ -127,9 +119,9 @@ func (l *lowerer) segScatter(e *ir.SegScatter) {
 
 func (l *lowerer) segReduce(stm *ir.Stm, e *ir.SegReduce) {
 	n := ir.OperandCount(e.Ops)
-	sizes, op, source, results := l.sizes(e.Space), l.operator(e.Ops...), l.source(e.Space, e.Body, stm.Results[n:]), l.tuples(stm.Results[:n])
+	sizes, op, source, results := l.sizes(e.Space), l.operator(e.Ops...), l.source(e.Space, e.Body, stm.Results[n:]), l.tuples(ir.Names(stm.Results[:n]))
 	if l.isCooperative() {
-		l.group.Reduce(sizes, op, source.Body, results, l.tuples(l.params(e.Scratch)))
+		l.group.Reduce(sizes, op, source.Body, results, l.tuples(e.Scratch))
 	} else {
 		kernels.Reduce(l.b, l.kernelName("reduce"), sizes, op, source, results.Writer(l.b))
 	}
@@ -137,18 +129,10 @@ func (l *lowerer) segReduce(stm *ir.Stm, e *ir.SegReduce) {
 
 func (l *lowerer) segScan(stm *ir.Stm, e *ir.SegScan) {
 	n := ir.OperandCount(e.Ops)
-	sizes, op, source, results := l.sizes(e.Space), l.operator(e.Ops...), l.source(e.Space, e.Body, stm.Results[n:]), l.tuples(stm.Results[:n])
+	sizes, op, source, results := l.sizes(e.Space), l.operator(e.Ops...), l.source(e.Space, e.Body, stm.Results[n:]), l.tuples(ir.Names(stm.Results[:n]))
 	if l.isCooperative() {
 		l.group.Scan(sizes, op, source.Body, results)
 	} else {
 		kernels.Scan(l.b, l.kernelName("scan"), sizes, op, source, results)
 	}
-}
-
-func (l *lowerer) params(names []ir.Name) []ir.Param {
-	params := make([]ir.Param, len(names))
-	for i, name := range names {
-		params[i] = *l.lookup(name).param
-	}
-	return params
 }

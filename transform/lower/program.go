@@ -31,8 +31,12 @@ func Program(ctx *transform.Context, prog *ir.Program) (result *imp.Program, tun
 
 	var functions, launches []task
 	for i, prefix := range kernelPrefixes(prog.Funs) {
-		for _, stage := range whole.roles[prog.Funs[i].Name].stages() {
-			functions = append(functions, task{whole.newLowerer(prog.Funs[i], stage, prefix), (*lowerer).function})
+		fun := prog.Funs[i]
+		if whole.roles[fun.Name].onHost {
+			functions = append(functions, task{whole.newLowerer(fun, imp.OnHost, prefix), (*lowerer).function})
+		}
+		if whole.roles[fun.Name].onDevice {
+			functions = append(functions, task{whole.newLowerer(fun, imp.OnDevice, prefix), (*lowerer).function})
 		}
 	}
 	if err := runAll(ctx, functions); err != nil {
@@ -82,7 +86,7 @@ func runAll(ctx *transform.Context, tasks []task) error {
 
 // program holds what the functions share. They only read it.
 type program struct {
-	roles   roleTable
+	roles   map[string]*role
 	globals map[ir.Name]ir.Param
 	// entries has the public name of each function that is an entry point.
 	entries map[string]string

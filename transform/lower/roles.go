@@ -1,9 +1,6 @@
 package lower
 
-import (
-	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/imp"
-)
+import "github.com/futhgo/futhgo/ir"
 
 // role says where a function runs.
 type role struct {
@@ -12,22 +9,10 @@ type role struct {
 	fallible bool
 }
 
-func (r role) stages() (stages []imp.Stage) {
-	if r.onHost {
-		stages = append(stages, imp.OnHost)
-	}
-	if r.onDevice {
-		stages = append(stages, imp.OnDevice)
-	}
-	return stages
-}
-
-type roleTable map[string]*role
-
 // findRoles follows the calls from the entry points and the constants. It also reports
 // whether any kernel can fail.
-func findRoles(prog *ir.Program) (roles roleTable, kernelsFail bool) {
-	f := roleFinder{funs: prog.FunsByName(), roles: roleTable{}}
+func findRoles(prog *ir.Program) (roles map[string]*role, kernelsFail bool) {
+	f := roleFinder{funs: prog.FunsByName(), roles: map[string]*role{}}
 	for _, fun := range prog.Funs {
 		f.roles[fun.Name] = &role{}
 	}
@@ -42,7 +27,7 @@ func findRoles(prog *ir.Program) (roles roleTable, kernelsFail bool) {
 
 type roleFinder struct {
 	funs        map[string]*ir.Fun
-	roles       roleTable
+	roles       map[string]*role
 	kernelsFail bool
 }
 

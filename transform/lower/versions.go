@@ -37,17 +37,17 @@ func needlessThresholds(fun *ir.Fun) map[string]bool {
 		}
 	})
 	for _, branch := range versions {
-		space, body := onlySegmentedOp(branch.Else, guards)
-		if guard := guards[branch.Cond.Name]; body != nil && (guard.Version == ir.Intra || readsOwnRow(space, body)) {
+		op := onlySegmentedOp(branch.Else, guards)
+		if guard := guards[branch.Cond.Name]; op.Body != nil && (guard.Version == ir.Intra || readsOwnRow(op.Space, op.Body)) {
 			needless[guard.Name] = true
 		}
 	}
 	return needless
 }
 
-// onlySegmentedOp returns the space and body of the reduction or scan that host code comes down
+// onlySegmentedOp returns the reduction or scan that host code comes down
 // to when it takes no version, if its other kernels have only a point for each segment.
-func onlySegmentedOp(host *ir.Body, guards map[ir.Name]*ir.Threshold) (space []ir.Axis, body *ir.Body) {
+func onlySegmentedOp(host *ir.Body, guards map[ir.Name]*ir.Threshold) (op ir.Parallel) {
 	folds, deepest := 0, 0
 	var visit func(host *ir.Body) (plain bool)
 	visit = func(host *ir.Body) bool {
@@ -55,10 +55,8 @@ func onlySegmentedOp(host *ir.Body, guards map[ir.Name]*ir.Threshold) (space []i
 			switch e := stm.Exp.(type) {
 			case *ir.If:
 				return guards[e.Cond.Name] == nil && !visit(e.Then) || !visit(e.Else)
-			case *ir.SegReduce:
-				folds, space, body = folds+1, e.Space, e.Body
-			case *ir.SegScan:
-				folds, space, body = folds+1, e.Space, e.Body
+			case *ir.SegReduce, *ir.SegScan:
+				folds, op = folds+1, ir.ParallelOf(e)
 			case *ir.SegMap:
 				deepest = max(deepest, len(e.Space))
 			case *ir.SegScatter, *ir.SegHist, *ir.For, *ir.While, *ir.Call, *ir.Manifest, *ir.Concat:
@@ -68,10 +66,10 @@ func onlySegmentedOp(host *ir.Body, guards map[ir.Name]*ir.Threshold) (space []i
 			return false
 		})
 	}
-	if !visit(host) || folds != 1 || deepest >= len(space) {
-		return nil, nil
+	if !visit(host) || folds != 1 || deepest >= len(op.Space) {
+		return ir.Parallel{}
 	}
-	return space, body
+	return op
 }
 
 // readsOwnRow reports whether a body indexes some array by all the axes of its space, in order.

@@ -136,28 +136,21 @@ func atomicUpdatesOf(op Operator) []atomicUpdate {
 	return updates
 }
 
-// hardware returns the atomic instruction that is the operator, if there is one.
+// atomicOps has the operators that are one atomic instruction on integers.
+var atomicOps = map[prim.Op]imp.AtomicOp{
+	prim.And: imp.AtomicAnd, prim.Or: imp.AtomicOr, prim.Xor: imp.AtomicXor,
+	prim.Add: imp.AtomicAdd, prim.Min: imp.AtomicMin, prim.Max: imp.AtomicMax,
+}
+
+// hardware returns the atomic instruction that is the operator, if there is one. Only a
+// bitwise one can work on a part of a word.
 func (u atomicUpdate) hardware() (imp.AtomicOp, bool) {
 	if u.Primitives == nil || u.Neutral[0].Type.IsFloat() {
 		return 0, false
 	}
-	narrow := u.Neutral[0].Type.Size() < 4
-	switch u.Primitives[0] {
-	case prim.And:
-		return imp.AtomicAnd, true
-	case prim.Or:
-		return imp.AtomicOr, true
-	case prim.Xor:
-		return imp.AtomicXor, true
-	case prim.Add:
-		return imp.AtomicAdd, !narrow
-	case prim.Min:
-		return imp.AtomicMin, !narrow
-	case prim.Max:
-		return imp.AtomicMax, !narrow
-	default:
-		return 0, false
-	}
+	op, ok := atomicOps[u.Primitives[0]]
+	bitwise := op == imp.AtomicAnd || op == imp.AtomicOr || op == imp.AtomicXor
+	return op, ok && (bitwise || u.Neutral[0].Type.Size() >= 4)
 }
 
 // mayNeedLock reports whether the update takes more than 32-bit atomics, which every
