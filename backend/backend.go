@@ -2,6 +2,7 @@ package backend
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/futhgo/futhgo/backend/internal/legalise"
 	"github.com/futhgo/futhgo/backend/internal/narrow"
@@ -112,6 +113,15 @@ type Specialised struct {
 // Buffer is device memory, of the device that allocated it.
 type Buffer interface {
 	Bytes() int64
+}
+
+// CheckRange fails unless a range lies inside a buffer. A driver need not notice one that
+// strays into a neighbour.
+func CheckRange(b Buffer, offset, bytes int64) error {
+	if offset < 0 || bytes < 0 || bytes > b.Bytes()-offset {
+		return fmt.Errorf("%d bytes at offset %d are outside a buffer of %d", bytes, offset, b.Bytes())
+	}
+	return nil
 }
 
 // Kernel is a kernel that a device has prepared.

@@ -30,16 +30,17 @@ func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int6
 	if narrower != nil {
 		kernel, target.Prepare, guard = narrower.Kernel(kernel), narrower.Fun, narrower.Guard()
 	}
-	result, err := legalise.Kernel(prog, kernel, target)
+	legal, funs, err := legalise.Kernel(prog, kernel, target)
+	needs := legalise.NeedsOf(legal, funs)
 	if err == nil {
-		err = info.supports(result.Needs)
+		err = info.supports(needs)
 	}
 	if err != nil {
 		return nil, InKernel(kernel, err)
 	}
-	scalar := &Specialised{Kernel: result.Kernel, Funs: result.Funs, GroupSize: groupSize, Needs: result.Needs, guard: guard}
+	scalar := &Specialised{Kernel: legal, Funs: funs, GroupSize: groupSize, Needs: needs, guard: guard}
 	// A fence means a lock, which one lane would hold while another waits for it.
-	if !info.Vectorise || result.Needs.Fences {
+	if !info.Vectorise || needs.Fences {
 		return scalar, nil
 	}
 	vectorised := *scalar
@@ -108,8 +109,8 @@ func (info Info) supports(needs legalise.Needs) error {
 		needed, present bool
 		name            string
 	}{
-		{needs.Type(prim.I64, prim.U64), info.Features.Int64, "64-bit integers"},
-		{needs.Type(prim.F64), info.Features.Float64, "64-bit floats (f64)"},
+		{needs.Int64, info.Features.Int64, "64-bit integers"},
+		{needs.Float64, info.Features.Float64, "64-bit floats (f64)"},
 		{needs.Atomics64, info.Features.Atomics64, "64-bit atomics"},
 	} {
 		if feature.needed && !feature.present {

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"testing"
 
 	"github.com/futhgo/futhgo/backend"
@@ -18,11 +19,7 @@ func testSteadyWork(s session) {
 	args, word := make([]backend.Arg, 3), make([]byte, 4)
 
 	var failure error
-	try := func(err error) {
-		if err != nil {
-			failure = err
-		}
-	}
+	try := func(err error) { failure = cmp.Or(failure, err) }
 	allocations := testing.AllocsPerRun(runs, func() {
 		for n := range int64(launches) {
 			args[0], args[1], args[2] = blockArg(b), blockArg(a), intArg(prim.I32, n)

@@ -85,7 +85,6 @@ func (api) Open(index int) (backend.Device, error) {
 }
 
 func describe(d cl.Device) backend.Info {
-	has := extensionsOf(d).has
 	// Oclgrind claims to be both, and is most use as a check on what GPUs run.
 	isCPU := d.Number(cl.Type)&(cl.TypeCPU|cl.TypeGPU) == cl.TypeCPU
 	threadsPerUnit := int64(2048)
@@ -103,8 +102,8 @@ func describe(d cl.Device) backend.Info {
 		Capacity:       max(d.Number(cl.MaxComputeUnits), 1) * threadsPerUnit,
 		Features: backend.Features{
 			Int64:     hasInt64(d),
-			Float64:   has("cl_khr_fp64"),
-			Atomics64: has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics"),
+			Float64:   has(d, "cl_khr_fp64"),
+			Atomics64: has(d, "cl_khr_int64_base_atomics") && has(d, "cl_khr_int64_extended_atomics"),
 		},
 		Native:        clc.Native,
 		Workarounds:   backend.Workarounds{PredicateBarriers: isCPU},
@@ -125,7 +124,7 @@ func describe(d cl.Device) backend.Info {
 }
 
 func hasInt64(d cl.Device) bool {
-	return d.Text(cl.Profile) == "FULL_PROFILE" || extensionsOf(d).has("cles_khr_int64")
+	return d.Text(cl.Profile) == "FULL_PROFILE" || has(d, "cles_khr_int64")
 }
 
 func whyUnusable(d cl.Device) string {

@@ -67,10 +67,7 @@ func (b *buffer) Bytes() int64 { return b.bytes }
 
 // within finds the driver's buffer, given that a range lies inside it.
 func within(b backend.Buffer, offset, bytes int64) (cl.Memory, error) {
-	if offset < 0 || bytes < 0 || offset > b.Bytes()-bytes {
-		return 0, fmt.Errorf("%d bytes at offset %d are outside a buffer of %d", bytes, offset, b.Bytes())
-	}
-	return b.(*buffer).memory, nil
+	return b.(*buffer).memory, backend.CheckRange(b, offset, bytes)
 }
 
 func (d *device) Info() backend.Info { return d.info }

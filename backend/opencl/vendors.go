@@ -19,22 +19,19 @@ const (
 	plainOptions = "-cl-std=CL1.2 -w"
 )
 
-// extensions are those of a device.
-type extensions []string
-
-func extensionsOf(d cl.Device) extensions { return strings.Fields(d.Text(cl.Extensions)) }
-
-func (e extensions) has(name string) bool { return slices.Contains(e, name) }
+func has(d cl.Device, extension string) bool {
+	return slices.Contains(strings.Fields(d.Text(cl.Extensions)), extension)
+}
 
 // asGPU adds what OpenCL 1.2 lacks and a GPU's driver may have: subgroups and atomic
 // sums of floats. Intel's driver for CPUs has subgroups too, which serve to test a GPU's strategies.
 // PoCL's shuffles would be barriers, which it is slow to build.
 func asGPU(info backend.Info, d cl.Device) backend.Info {
-	switch e := extensionsOf(d); {
-	case e.has("cl_nv_device_attribute_query") && d.Number(cl.NVIDIAGeneration) >= pascal:
+	switch {
+	case has(d, "cl_nv_device_attribute_query") && d.Number(cl.NVIDIAGeneration) >= pascal:
 		info.SubgroupSize, info.LockStep = warp, warp
 		info.Features.AtomicAddF32, info.Features.AtomicAddF64 = true, true
-	case e.has("cl_intel_subgroups"), e.has("cl_khr_subgroup_shuffle") && takesVersion3(d):
+	case has(d, "cl_intel_subgroups"), has(d, "cl_khr_subgroup_shuffle") && takesVersion3(d):
 		info.SubgroupSize, info.LockStep = clc.PortableSubgroup, clc.PortableSubgroup
 	}
 	if info.SubgroupSize > 1 {
@@ -54,7 +51,7 @@ func isIntelCPU(d cl.Device) bool {
 // a fence for the whole device have names. NVIDIA's has those in its assembly language.
 func takesVersion3(d cl.Device) bool {
 	return d.Number(cl.Type)&cl.TypeCPU == 0 && strings.HasPrefix(d.Text(cl.Version), "OpenCL 3.") &&
-		!extensionsOf(d).has("cl_nv_device_attribute_query")
+		!has(d, "cl_nv_device_attribute_query")
 }
 
 // buildOptions returns the options to try in turn. The last leave out all that is only

@@ -29,10 +29,10 @@ type device struct {
 	memory memory
 	queue  queue
 	// staging carries large transfers to and from memory that the host cannot map.
-	staging *block
+	staging *buffer
 }
 
-func (p *physical) open() (*device, error) {
+func (p *physical) open() (backend.Device, error) {
 	info := p.describe()
 	d := &device{physical: p, info: info, options: emit.Options{Float32: p.details.Float32, Float64: p.details.Float64}, pushed: new([emit.PushBytes]byte)}
 	d.queue.watched = !info.CPU

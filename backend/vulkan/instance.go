@@ -65,11 +65,7 @@ func (api) Open(index int) (backend.Device, error) {
 	if info := p.describe(); info.Unusable != "" {
 		return nil, fmt.Errorf("cannot use the Vulkan device %q: %s", info.Name, info.Unusable)
 	}
-	d, err := p.open()
-	if err != nil {
-		return nil, err
-	}
-	return d, nil
+	return p.open()
 }
 
 // loaderNames are the names that the loader has where no development package is installed.

@@ -11,6 +11,7 @@ import (
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/vulkan/internal/shim"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -63,20 +64,12 @@ func probeLoops(d backend.Device) string {
 }
 
 func runProbe(d backend.Device) (uint32, error) {
-	const out, trips, i, sum = 1, 2, 3, 4
-	word := func(n int64) imp.Expr { return imp.Int(prim.I32, n) }
-	kernel, err := d.Prepare(&backend.Specialised{GroupSize: 1, Kernel: &imp.Kernel{
-		Name:   "probe",
-		Params: []imp.Decl{{Name: out, Space: imp.Device}, {Name: trips, Type: prim.I32}},
-		Locals: []imp.Decl{{Name: i, Type: prim.I32}, {Name: sum, Type: prim.I32}},
-		Body: []imp.Stmt{
-			&imp.Assign{Var: sum, Value: word(0)},
-			&imp.For{Var: i, From: word(0), To: imp.Var(trips), Step: word(1), Body: []imp.Stmt{
-				&imp.Assign{Var: sum, Value: imp.Op(prim.Add, prim.I32, imp.Op(prim.Mul, prim.I32, word(3), imp.Var(sum)), imp.Var(i))},
-			}},
-			&imp.Store{To: imp.Address{Block: out, Type: prim.I32, Index: word(0)}, Value: imp.Var(sum)},
-		},
-	}})
+	var b build.Builder
+	out, trips := b.Param("out", prim.I32, imp.Device), b.Param("trips", prim.I32, imp.NoSpace)
+	sum := b.Var("sum", build.Int32(0))
+	b.Repeat("i", trips, func(i build.Value) { b.Set(sum, sum.Times(3).Add(i)) })
+	b.Store(out.At(build.Int32(0)), sum)
+	kernel, err := d.Prepare(&backend.Specialised{GroupSize: 1, Kernel: b.Kernel("probe")})
 	if err != nil {
 		return 0, err
 	}

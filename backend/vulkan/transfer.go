@@ -3,7 +3,7 @@
 package vulkan
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/futhgo/futhgo/backend"
@@ -13,13 +13,9 @@ import (
 // stagingBytes is the size of the pieces in which a large transfer is staged.
 const stagingBytes = 8 << 20
 
-// locate returns where a range of the buffer starts in its block. The check
-// matters: the driver would not notice a range that strays into a neighbour.
+// locate returns where a range of the buffer starts in its block.
 func (b *buffer) locate(offset, bytes int64) (int64, error) {
-	if offset < 0 || bytes < 0 || bytes > b.bytes-offset {
-		return 0, fmt.Errorf("%d bytes at offset %d are outside a buffer of %d", bytes, offset, b.bytes)
-	}
-	return b.span.offset + offset, nil
+	return b.span.offset + offset, backend.CheckRange(b, offset, bytes)
 }
 
 // Write waits only if data is large, and the buffer is in use or cannot be mapped.
@@ -34,7 +30,10 @@ func (d *device) Write(to backend.Buffer, offset int64, data []byte) error {
 		return d.queueWrite(b, at, data)
 	}
 	if !direct {
-		return d.stageWrite(b.block, at, data)
+		return d.inPieces(offset, data, func(offset int64, piece []byte) error {
+			copy(d.staging.block.mapped, piece)
+			return cmp.Or(d.Copy(b, offset, d.staging, 0, int64(len(piece))), d.Wait())
+		})
 	}
 	if d.queue.inUse(b) {
 		if err := d.Wait(); err != nil {
@@ -57,20 +56,6 @@ func (d *device) queueWrite(to *buffer, at int64, data []byte) error {
 	return q.end(bytes / 4)
 }
 
-func (d *device) stageWrite(to *block, at int64, data []byte) error {
-	if err := d.needStaging(); err != nil {
-		return err
-	}
-	for piece := range slices.Chunk(data, stagingBytes) {
-		copy(d.staging.mapped, piece)
-		if err := d.copyAndWait(to, at, d.staging, 0, int64(len(piece))); err != nil {
-			return err
-		}
-		at += stagingBytes
-	}
-	return nil
-}
-
 func (d *device) Read(from backend.Buffer, offset int64, data []byte) error {
 	b := from.(*buffer)
 	at, err := b.locate(offset, int64(len(data)))
@@ -78,7 +63,9 @@ func (d *device) Read(from backend.Buffer, offset int64, data []byte) error {
 		return err
 	}
 	if b.block.mapped == nil && len(data) > 0 {
-		return d.stageRead(b.block, at, data)
+		return d.inPieces(offset, data, func(offset int64, piece []byte) error {
+			return cmp.Or(d.Copy(d.staging, 0, b, offset, int64(len(piece))), d.Read(d.staging, 0, piece))
+		})
 	}
 	if err := d.Wait(); err != nil || len(data) == 0 {
 		return err
@@ -87,37 +74,22 @@ func (d *device) Read(from backend.Buffer, offset int64, data []byte) error {
 	return nil
 }
 
-func (d *device) stageRead(from *block, at int64, data []byte) error {
-	if err := d.needStaging(); err != nil {
-		return err
-	}
-	for piece := range slices.Chunk(data, stagingBytes) {
-		if err := d.copyAndWait(d.staging, 0, from, at, int64(len(piece))); err != nil {
+// inPieces cuts a transfer into pieces that fit the staging buffer, through which move takes each.
+func (d *device) inPieces(offset int64, data []byte, move func(offset int64, piece []byte) error) error {
+	if d.staging == nil {
+		host, err := d.memory.hostBlock(stagingBytes)
+		if err != nil {
 			return err
 		}
-		copy(piece, d.staging.mapped)
-		at += stagingBytes
+		d.staging = &buffer{block: host, bytes: stagingBytes}
+	}
+	for piece := range slices.Chunk(data, stagingBytes) {
+		if err := move(offset, piece); err != nil {
+			return err
+		}
+		offset += stagingBytes
 	}
 	return nil
-}
-
-func (d *device) needStaging() (err error) {
-	if d.staging == nil {
-		d.staging, err = d.memory.hostBlock(stagingBytes)
-	}
-	return err
-}
-
-func (d *device) copyAndWait(to *block, toOffset int64, from *block, fromOffset, bytes int64) error {
-	commands, _, err := d.queue.begin(0)
-	if err != nil {
-		return err
-	}
-	shim.Copy(commands, to.handle, toOffset, from.handle, fromOffset, bytes)
-	if err := d.queue.end(0); err != nil {
-		return err
-	}
-	return d.Wait()
 }
 
 func (d *device) Copy(to backend.Buffer, toOffset int64, from backend.Buffer, fromOffset, bytes int64) error {

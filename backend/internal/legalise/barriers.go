@@ -65,17 +65,22 @@ func (f *function) predicateWork(body []imp.Stmt, g guard) {
 func (f *function) predicateAround(stmt imp.Stmt, g guard) {
 	switch s := stmt.(type) {
 	case *imp.If:
-		taken := f.testWhen(g.active(), f.ValueOf(s.Cond))
-		f.predicate(s.Then, guard{taken, g.going})
-		if len(s.Else) > 0 {
-			f.predicate(s.Else, guard{f.testWhen(g.active(), taken.Not()), g.going})
-		}
+		f.eachArm(s, g.active(), func(arm []imp.Stmt, taken Value) { f.predicate(arm, guard{taken, g.going}) })
 	case *imp.For:
 		f.predicateFor(s, g)
 	case *imp.Loop:
 		f.predicateLoop(f.testWhen(g.active(), build.Bool(true)), s.Body, func() {})
 	default:
 		f.Emit(s)
+	}
+}
+
+// eachArm takes a branch apart. It visits each arm with a variable that holds where that is to run.
+func (f *function) eachArm(s *imp.If, active Value, visit func(arm []imp.Stmt, taken Value)) {
+	taken := f.testWhen(active, f.ValueOf(s.Cond))
+	visit(s.Then, taken)
+	if len(s.Else) > 0 {
+		visit(s.Else, f.testWhen(active, taken.Not()))
 	}
 }
 

@@ -1,6 +1,7 @@
 package legalise
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -38,24 +39,18 @@ type Workarounds struct {
 
 // Needs is what the rewritten code asks of a device.
 type Needs struct {
-	types     [prim.F64 + 1]bool
-	Atomics64 bool
+	Int64, Float64, Atomics64 bool
 	// Fences and GlobalBarriers are the ways in which threads pass data through device memory.
 	Fences, GlobalBarriers, Shuffles bool
 	// ArenaSizes is the bitwise or of the sizes of the elements in the arena.
 	ArenaSizes int
 }
 
-// Type reports whether any of the types is computed with or stored.
-func (n Needs) Type(types ...prim.Type) bool {
-	return slices.ContainsFunc(types, func(t prim.Type) bool { return n.types[t] })
-}
-
-func needsOf(kernel *imp.Kernel, funs []*imp.Fun) (n Needs) {
-	need := func(types ...prim.Type) bool {
-		for _, t := range types {
-			n.types[t] = true
-		}
+// NeedsOf takes what Kernel returned.
+func NeedsOf(kernel *imp.Kernel, funs []*imp.Fun) (n Needs) {
+	need := func(t prim.Type) bool {
+		n.Int64 = n.Int64 || t == prim.I64 || t == prim.U64
+		n.Float64 = n.Float64 || t == prim.F64
 		return true
 	}
 	w := imp.Walker{
@@ -64,8 +59,8 @@ func needsOf(kernel *imp.Kernel, funs []*imp.Fun) (n Needs) {
 		OnShuffle: func(*imp.Shuffle) bool { n.Shuffles = true; return true },
 		OnBarrier: func(s *imp.Barrier) bool { n.GlobalBarriers = n.GlobalBarriers || s.Global; return true },
 		OnApply:   func(e *imp.Apply) bool { return need(e.Type) },
-		OnConvert: func(e *imp.Convert) bool { return need(e.From, e.To) },
-		OnBitcast: func(e *imp.Bitcast) bool { return need(e.From, e.To) },
+		OnConvert: func(e *imp.Convert) bool { return need(e.From) && need(e.To) },
+		OnBitcast: func(e *imp.Bitcast) bool { return need(e.From) && need(e.To) },
 		OnAddress: func(a imp.Address) bool {
 			if a.Block == Arena {
 				n.ArenaSizes |= a.Type.Size()
@@ -81,15 +76,8 @@ func needsOf(kernel *imp.Kernel, funs []*imp.Fun) (n Needs) {
 	return n
 }
 
-// Result is a legal kernel with the functions that it needs, callees first.
-type Result struct {
-	Kernel *imp.Kernel
-	Funs   []*imp.Fun
-	Needs  Needs
-}
-
-// Kernel rewrites a kernel of prog.
-func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (Result, error) {
+// Kernel rewrites a kernel of prog, and returns it with the functions that it needs, callees first.
+func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (*imp.Kernel, []*imp.Fun, error) {
 	l := &linker{Target: target, prog: prog, linked: map[version]string{}}
 	f := l.newFunction(false, kernel.Variables())
 	for i, static := range kernel.Statics {
@@ -111,7 +99,7 @@ func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (Result, error
 	legal := f.Kernel(kernel.Name)
 	legal.ArenaBytes = f.arenaBytes(kernel.ArenaBytes)
 	legal.MayFail, legal.GroupLevel, legal.Pos = kernel.MayFail, kernel.GroupLevel, kernel.Pos
-	return Result{Kernel: legal, Funs: funs, Needs: needsOf(legal, funs)}, l.err
+	return legal, funs, l.err
 }
 
 // finish applies the rewrites that work on a whole legal body, once all of the kernel's are there.
@@ -150,11 +138,7 @@ type linker struct {
 	err error
 }
 
-func (l *linker) fail(err error) {
-	if l.err == nil {
-		l.err = err
-	}
-}
+func (l *linker) fail(err error) { l.err = cmp.Or(l.err, err) }
 
 // link rewrites a function unless that is done, and returns the name to call. Its
 // parameters at the positions in blocks become blocks like those.

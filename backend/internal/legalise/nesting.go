@@ -41,11 +41,7 @@ func (f *function) sideBySide(body []imp.Stmt, active Value) {
 	for i, stmt := range body {
 		if branch, ok := stmt.(*imp.If); ok {
 			f.when(active, f.unnest(body[start:i], deepestBranch))
-			taken := f.testWhen(active, f.ValueOf(branch.Cond))
-			f.sideBySide(branch.Then, taken)
-			if len(branch.Else) > 0 {
-				f.sideBySide(branch.Else, f.testWhen(active, taken.Not()))
-			}
+			f.eachArm(branch, active, f.sideBySide)
 			start = i + 1
 		}
 	}

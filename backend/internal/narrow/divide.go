@@ -14,12 +14,11 @@ func isDivision(e *imp.Apply) bool {
 
 // divideNarrow builds a 64-bit division as an i32, or returns nil if it cannot.
 func (f *function) divideNarrow(e *imp.Apply) imp.Expr {
-	x, y := f.rangeOf(e.Args[0]), f.rangeOf(e.Args[1])
-	if !fitsI32(x) || !x.Ordered(e.Type) {
+	if !f.exact(e.Type, e.Args[0]) {
 		return nil
 	}
 	d := f.divisor(e.Args[1], prim.I32)
-	if d == nil && (!fitsI32(y) || !y.Ordered(e.Type)) {
+	if d == nil && !f.exact(e.Type, e.Args[1]) {
 		return nil
 	}
 	return f.divide(e, prim.I32, d, f.low)

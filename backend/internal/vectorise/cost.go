@@ -104,12 +104,7 @@ func costsOfOp(e *imp.Apply) (scalar, vector float64) {
 
 // isInstruction reports whether a float operator needs no call into the driver's library.
 func isInstruction(op prim.Op) bool {
-	switch op {
-	case prim.IsNaN, prim.IsInf, prim.Floor, prim.Ceil, prim.Trunc, prim.Round, prim.Sqrt, prim.Fma, prim.Mad, prim.Copysign:
-		return true
-	default:
-		return op.Accepts(prim.I32) && op != prim.Pow && op != prim.Rem
-	}
+	return op.Cost() != prim.Library && op != prim.Rem && op != prim.Rsqrt && op != prim.Nextafter && op != prim.Ldexp
 }
 
 // isWidened reports whether a factor is a u32 in 64 bits, which one instruction multiplies.

@@ -22,10 +22,10 @@ func (q *Queue) bytes(data []byte) uintptr {
 }
 
 // Flush has the device start on what is queued.
-func (q *Queue) Flush() error { return q.call(&flush, q.queue) }
+func (q *Queue) Flush() error { return q.call(flush, q.queue) }
 
 // Finish waits for all that is queued.
-func (q *Queue) Finish() error { return q.call(&finish, q.queue) }
+func (q *Queue) Finish() error { return q.call(finish, q.queue) }
 
 // Write copies data to a buffer. Unless it waits, data must stay pinned and
 // unchanged until the queue has been waited for.
@@ -34,22 +34,22 @@ func (q *Queue) Write(to Memory, offset int64, data []byte, wait bool) error {
 	if wait {
 		blocking = 1
 	}
-	return q.call(&enqueueWriteBuffer, q.queue, uintptr(to), blocking, uintptr(offset), uintptr(len(data)), q.bytes(data), 0, 0, 0)
+	return q.call(enqueueWriteBuffer, q.queue, uintptr(to), blocking, uintptr(offset), uintptr(len(data)), q.bytes(data), 0, 0, 0)
 }
 
 // Read waits for all that is queued, and fills data.
 func (q *Queue) Read(from Memory, offset int64, data []byte) error {
-	return q.call(&enqueueReadBuffer, q.queue, uintptr(from), 1, uintptr(offset), uintptr(len(data)), q.bytes(data), 0, 0, 0)
+	return q.call(enqueueReadBuffer, q.queue, uintptr(from), 1, uintptr(offset), uintptr(len(data)), q.bytes(data), 0, 0, 0)
 }
 
 // Copy queues a copy between disjoint ranges.
 func (q *Queue) Copy(to Memory, toOffset int64, from Memory, fromOffset, bytes int64) error {
-	return q.call(&enqueueCopyBuffer, q.queue, uintptr(from), uintptr(to), uintptr(fromOffset), uintptr(toOffset), uintptr(bytes), 0, 0, 0)
+	return q.call(enqueueCopyBuffer, q.queue, uintptr(from), uintptr(to), uintptr(fromOffset), uintptr(toOffset), uintptr(bytes), 0, 0, 0)
 }
 
 // SetScalar sets a kernel's argument to the first size bytes of bits.
 func (q *Queue) SetScalar(kernel Kernel, index, size int, bits uint64) error {
-	return q.call(&setKernelArg, uintptr(kernel), uintptr(index), uintptr(size), q.word(0, bits))
+	return q.call(setKernelArg, uintptr(kernel), uintptr(index), uintptr(size), q.word(0, bits))
 }
 
 // SetMemory sets a kernel's pointer argument.
@@ -59,6 +59,6 @@ func (q *Queue) SetMemory(kernel Kernel, index int, memory Memory) error {
 
 // Launch queues the threads from first on, in groups of groupSize.
 func (q *Queue) Launch(kernel Kernel, first, threads, groupSize int64) error {
-	return q.call(&enqueueNDRangeKernel, q.queue, uintptr(kernel), 1,
+	return q.call(enqueueNDRangeKernel, q.queue, uintptr(kernel), 1,
 		q.word(0, uint64(first)), q.word(1, uint64(threads)), q.word(2, uint64(groupSize)), 0, 0, 0)
 }

@@ -3,6 +3,7 @@
 package cl
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 
@@ -15,59 +16,51 @@ type function struct {
 	address uintptr
 }
 
-var (
-	getPlatformIDs          = function{name: "clGetPlatformIDs"}
-	getPlatformInfo         = function{name: "clGetPlatformInfo"}
-	getDeviceIDs            = function{name: "clGetDeviceIDs"}
-	getDeviceInfo           = function{name: "clGetDeviceInfo"}
-	createContext           = function{name: "clCreateContext"}
-	releaseContext          = function{name: "clReleaseContext"}
-	createCommandQueue      = function{name: "clCreateCommandQueue"}
-	releaseCommandQueue     = function{name: "clReleaseCommandQueue"}
-	createBuffer            = function{name: "clCreateBuffer"}
-	releaseMemObject        = function{name: "clReleaseMemObject"}
-	createProgramWithSource = function{name: "clCreateProgramWithSource"}
-	createProgramWithBinary = function{name: "clCreateProgramWithBinary"}
-	getProgramInfo          = function{name: "clGetProgramInfo"}
-	buildProgram            = function{name: "clBuildProgram"}
-	getProgramBuildInfo     = function{name: "clGetProgramBuildInfo"}
-	releaseProgram          = function{name: "clReleaseProgram"}
-	createKernel            = function{name: "clCreateKernel"}
-	releaseKernel           = function{name: "clReleaseKernel"}
-	setKernelArg            = function{name: "clSetKernelArg"}
-	enqueueNDRangeKernel    = function{name: "clEnqueueNDRangeKernel"}
-	enqueueReadBuffer       = function{name: "clEnqueueReadBuffer"}
-	enqueueWriteBuffer      = function{name: "clEnqueueWriteBuffer"}
-	enqueueCopyBuffer       = function{name: "clEnqueueCopyBuffer"}
-	flush                   = function{name: "clFlush"}
-	finish                  = function{name: "clFinish"}
-)
+var declared []*function
 
-var (
-	loadOnce  sync.Once
-	loadError error
-)
-
-func load() error {
-	loadOnce.Do(func() {
-		library, err := openLibrary()
-		for _, f := range []*function{
-			&getPlatformIDs, &getPlatformInfo, &getDeviceIDs, &getDeviceInfo, &createContext, &releaseContext,
-			&createCommandQueue, &releaseCommandQueue, &createBuffer, &releaseMemObject, &createProgramWithSource,
-			&createProgramWithBinary, &getProgramInfo,
-			&buildProgram, &getProgramBuildInfo, &releaseProgram, &createKernel, &releaseKernel, &setKernelArg,
-			&enqueueNDRangeKernel, &enqueueReadBuffer, &enqueueWriteBuffer, &enqueueCopyBuffer, &flush, &finish,
-		} {
-			if err == nil {
-				f.address, err = findSymbol(library, f.name)
-			}
-		}
-		if err != nil {
-			loadError = fmt.Errorf("cannot load the OpenCL library: %w", err)
-		}
-	})
-	return loadError
+func declare(name string) *function {
+	declared = append(declared, &function{name: name})
+	return declared[len(declared)-1]
 }
+
+var (
+	getPlatformIDs          = declare("clGetPlatformIDs")
+	getPlatformInfo         = declare("clGetPlatformInfo")
+	getDeviceIDs            = declare("clGetDeviceIDs")
+	getDeviceInfo           = declare("clGetDeviceInfo")
+	createContext           = declare("clCreateContext")
+	releaseContext          = declare("clReleaseContext")
+	createCommandQueue      = declare("clCreateCommandQueue")
+	releaseCommandQueue     = declare("clReleaseCommandQueue")
+	createBuffer            = declare("clCreateBuffer")
+	releaseMemObject        = declare("clReleaseMemObject")
+	createProgramWithSource = declare("clCreateProgramWithSource")
+	createProgramWithBinary = declare("clCreateProgramWithBinary")
+	getProgramInfo          = declare("clGetProgramInfo")
+	buildProgram            = declare("clBuildProgram")
+	getProgramBuildInfo     = declare("clGetProgramBuildInfo")
+	releaseProgram          = declare("clReleaseProgram")
+	createKernel            = declare("clCreateKernel")
+	releaseKernel           = declare("clReleaseKernel")
+	setKernelArg            = declare("clSetKernelArg")
+	enqueueNDRangeKernel    = declare("clEnqueueNDRangeKernel")
+	enqueueReadBuffer       = declare("clEnqueueReadBuffer")
+	enqueueWriteBuffer      = declare("clEnqueueWriteBuffer")
+	enqueueCopyBuffer       = declare("clEnqueueCopyBuffer")
+	flush                   = declare("clFlush")
+	finish                  = declare("clFinish")
+)
+
+var load = sync.OnceValue(func() error {
+	library, err := openLibrary()
+	for i := 0; i < len(declared) && err == nil; i++ {
+		declared[i].address, err = findSymbol(library, declared[i].name)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot load the OpenCL library: %w", err)
+	}
+	return nil
+})
 
 // call runs a function that returns a status.
 //
@@ -99,29 +92,20 @@ const (
 	noPlatform         Status = -1001
 )
 
+var meanings = map[Status]string{
+	DeviceNotAvailable: "the device is not available",
+	-3:                 "the driver has no compiler",
+	AllocationFailure:  "device memory ran out",
+	OutOfResources:     "the device ran out of resources, or a kernel crashed",
+	OutOfHostMemory:    "host memory ran out",
+	-11:                "the build failed",
+	-30:                "an argument is invalid",
+	InvalidQueue:       "the queue no longer works",
+	-54:                "the group is too large for this kernel; choose a smaller group size",
+	-55:                "the group is too large for this kernel; choose a smaller group size",
+	InvalidBufferSize:  "the buffer is too large",
+}
+
 func (s Status) Error() string {
-	meaning := "see the OpenCL specification"
-	switch s {
-	case DeviceNotAvailable:
-		meaning = "the device is not available"
-	case -3:
-		meaning = "the driver has no compiler"
-	case AllocationFailure:
-		meaning = "device memory ran out"
-	case OutOfResources:
-		meaning = "the device ran out of resources, or a kernel crashed"
-	case OutOfHostMemory:
-		meaning = "host memory ran out"
-	case -11:
-		meaning = "the build failed"
-	case -30:
-		meaning = "an argument is invalid"
-	case InvalidQueue:
-		meaning = "the queue no longer works"
-	case -54, -55:
-		meaning = "the group is too large for this kernel; choose a smaller group size"
-	case InvalidBufferSize:
-		meaning = "the buffer is too large"
-	}
-	return fmt.Sprintf("error %d (%s)", int32(s), meaning)
+	return fmt.Sprintf("error %d (%s)", int32(s), cmp.Or(meanings[s], "see the OpenCL specification"))
 }

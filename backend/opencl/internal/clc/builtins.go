@@ -10,10 +10,8 @@ import (
 
 // builtin notes the use of one overload of a function of OpenCL C, and returns its name.
 func (p *Program) builtin(attributes, result, name string, params ...string) string {
-	prototype := fmt.Sprintf("%s __attribute__((overloadable%s)) %s(%s);\n", result, attributes, name, strings.Join(params, ", "))
-	if p.isNew(prototype) {
-		p.prototypes.WriteString(prototype)
-	}
+	prototype := fmt.Sprintf("%s __attribute__((overloadable%s)) %s(%s);", result, attributes, name, strings.Join(params, ", "))
+	p.define(&p.prototypes, prototype, "%s", prototype)
 	return name
 }
 
@@ -50,11 +48,7 @@ func (p *Program) mad(typeName string) string {
 
 // bitcast names the built-in macro that reads bits as a type.
 func (p *Program) bitcast(typeName string) string {
-	name := "as_" + typeName
-	if p.isNew(name) {
-		fmt.Fprintf(&p.prototypes, "#define %s(x) __builtin_astype((x), %s)\n", name, typeName)
-	}
-	return name
+	return p.define(&p.prototypes, "as_"+typeName, "#define as_%[1]s(x) __builtin_astype((x), %[1]s)", typeName)
 }
 
 // SelfContained is Source for a compiler based on Clang that has not read its

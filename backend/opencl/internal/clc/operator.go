@@ -1,6 +1,7 @@
 package clc
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -76,22 +77,12 @@ func (f *function) applyFloat(e *imp.Apply) (text string, infix bool) {
 	case prim.Neg:
 		return "-" + f.operand(e.Args[0]), true
 	}
-	return f.callBuiltin(floatBuiltin(e.Op), e), false
+	return f.callBuiltin(cmp.Or(floatBuiltins[e.Op], e.Op.String()), e), false
 }
 
-func floatBuiltin(op prim.Op) string {
-	switch op {
-	case prim.Abs, prim.Min, prim.Max:
-		return "f" + op.String()
-	case prim.Rem:
-		return "fmod"
-	case prim.Round:
-		return "rint"
-	case prim.Gamma:
-		return "tgamma"
-	default:
-		return op.String()
-	}
+// floatBuiltins has the functions that OpenCL C does not call by their operator's name.
+var floatBuiltins = map[prim.Op]string{
+	prim.Abs: "fabs", prim.Min: "fmin", prim.Max: "fmax", prim.Rem: "fmod", prim.Round: "rint", prim.Gamma: "tgamma",
 }
 
 func (f *function) applyInteger(e *imp.Apply) (text string, infix bool) {

@@ -82,29 +82,25 @@ type callee struct {
 	name string
 }
 
-func (p *Program) isNew(key string) bool {
-	if p.defined[key] {
-		return false
-	}
+// define returns name, after writing its definition to a part of the source unless that is done.
+func (p *Program) define(part *strings.Builder, name, format string, args ...any) string {
 	if p.defined == nil {
 		p.defined = map[string]bool{}
 	}
-	p.defined[key] = true
-	return true
+	if !p.defined[name] {
+		p.defined[name] = true
+		fmt.Fprintf(part, format+"\n", args...)
+	}
+	return name
 }
 
 func (p *Program) enable(extension string) {
-	if p.isNew(extension) {
-		fmt.Fprintf(&p.pragmas, "#pragma OPENCL EXTENSION %s : enable\n", extension)
-	}
+	p.define(&p.pragmas, extension, "#pragma OPENCL EXTENSION %s : enable", extension)
 }
 
 // helper returns name, whose definition the program then holds.
 func (p *Program) helper(name, format string, args ...any) string {
-	if p.isNew(name) {
-		fmt.Fprintf(&p.helpers, format+"\n", args...)
-	}
-	return name
+	return p.define(&p.helpers, name, format, args...)
 }
 
 func (u *unit) kernel(kernel *imp.Kernel) string {

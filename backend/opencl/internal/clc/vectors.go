@@ -37,10 +37,7 @@ func (p *Program) valueType(t prim.Type, vector bool) string {
 func (p *Program) vectorType(t prim.Type) string {
 	element := p.typeName(laneType(t))
 	name := fmt.Sprint(element, imp.Lanes)
-	if p.isNew(name) {
-		fmt.Fprintf(&p.prototypes, "typedef %s __attribute__((ext_vector_type(%d))) %s;\n", element, imp.Lanes, name)
-	}
-	return name
+	return p.define(&p.prototypes, name, "typedef %s __attribute__((ext_vector_type(%d))) %s;", element, imp.Lanes, name)
 }
 
 func (p *Program) laneNumbers(t prim.Type) string {

@@ -19,7 +19,7 @@ type Options struct {
 // emitter holds what the functions of a module share.
 type emitter struct {
 	options Options
-	module  spirv.Module
+	module  *spirv.Module
 	pushed  spirv.Pointer
 	// coherent is set if threads may pass data through device memory.
 	coherent bool
@@ -49,7 +49,7 @@ type variable struct {
 // Kernel returns the words of a module, and where it expects its arguments.
 func Kernel(kernel *backend.Specialised, options Options) ([]uint32, Layout) {
 	layout := layoutOf(kernel.Kernel)
-	e := &emitter{options: options, callees: map[string]callee{}}
+	e := &emitter{options: options, module: spirv.NewModule(), callees: map[string]callee{}}
 	e.coherent, e.shuffles = kernel.Needs.Fences || kernel.Needs.GlobalBarriers, kernel.Needs.Shuffles
 	e.pushed = e.module.PushConstants(layout.members())
 	e.declareArena(kernel)

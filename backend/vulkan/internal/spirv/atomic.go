@@ -1,15 +1,5 @@
 package spirv
 
-import "slices"
-
-const (
-	opAtomicStore Op = 228
-	opAtomicFAdd  Op = 6035
-
-	canAtomicFloat32Add capability = 6033
-	canAtomicFloat64Add capability = 6034
-)
-
 // AtomicStore writes a 32-bit integer that other threads may be reading, without
 // ordering other accesses.
 func (f *Function) AtomicStore(at Pointer, value ID) {
@@ -36,8 +26,4 @@ func (f *Function) AtomicAddFloat(address ID, width int, value ID) ID {
 	}
 	at := f.Op(opConvertUToPtr, m.pointer(Buffer, m.Float(width)), address)
 	return f.Op(opAtomicFAdd, m.Float(width), at, m.Word(scopeDevice), m.Word(semanticsRelaxed), value)
-}
-
-func (m *Module) addsFloatsAtomically() bool {
-	return slices.Contains(m.capabilities, canAtomicFloat32Add) || slices.Contains(m.capabilities, canAtomicFloat64Add)
 }

@@ -74,9 +74,6 @@ func (f *Function) BuiltIn(which BuiltIn, component uint32) ID {
 // builtIn returns the variable of an input.
 func (m *Module) builtIn(which BuiltIn, typ ID) ID {
 	if m.builtIns[which] == 0 {
-		if m.builtIns == nil {
-			m.builtIns = map[BuiltIn]ID{}
-		}
 		m.builtIns[which] = m.global(input, typ).ID
 		m.decorations.add(opDecorate, m.builtIns[which], decorationBuiltIn, uint32(which))
 	}
@@ -106,9 +103,6 @@ type cell struct {
 func (f *Function) At(address ID, width int, coherent bool) Pointer {
 	m, key := f.module, cell{width, coherent}
 	if m.cells[key] == 0 {
-		if m.cells == nil {
-			m.cells = map[cell]ID{}
-		}
 		m.cells[key] = m.block(Member{Width: width})
 		if coherent {
 			m.decorations.add(opMemberDecorate, m.cells[key], 0, decorationCoherent)

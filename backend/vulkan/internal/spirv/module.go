@@ -25,7 +25,7 @@ func literal(text string) []uint32 {
 	return words
 }
 
-// Module is a module under construction. The zero Module is empty.
+// Module is a module under construction.
 type Module struct {
 	last         ID
 	capabilities []capability
@@ -39,6 +39,11 @@ type Module struct {
 	interned map[declaration]ID
 	builtIns map[BuiltIn]ID
 	cells    map[cell]ID
+}
+
+// NewModule returns an empty module.
+func NewModule() *Module {
+	return &Module{interned: map[declaration]ID{}, builtIns: map[BuiltIn]ID{}, cells: map[cell]ID{}}
 }
 
 func (m *Module) fresh() ID {
@@ -87,18 +92,15 @@ func (m *Module) Assemble(entry EntryPoint) []uint32 {
 		if width == 64 {
 			controls = entry.Float64
 		}
-		if controls.KeepSpecials {
-			m.require(canSignedZeroInfNanPreserve)
-			modes.add(opExecutionMode, entry.Function, modeSignedZeroInfNanPreserve, uint32(width))
+		ask := func(wanted bool, needed capability, mode uint32) {
+			if wanted {
+				m.require(needed)
+				modes.add(opExecutionMode, entry.Function, mode, uint32(width))
+			}
 		}
-		if controls.KeepDenormals {
-			m.require(canDenormPreserve)
-			modes.add(opExecutionMode, entry.Function, modeDenormPreserve, uint32(width))
-		}
-		if controls.RoundToEven {
-			m.require(canRoundingModeRTE)
-			modes.add(opExecutionMode, entry.Function, modeRoundingModeRTE, uint32(width))
-		}
+		ask(controls.KeepSpecials, canSignedZeroInfNanPreserve, modeSignedZeroInfNanPreserve)
+		ask(controls.KeepDenormals, canDenormPreserve, modeDenormPreserve)
+		ask(controls.RoundToEven, canRoundingModeRTE, modeRoundingModeRTE)
 	}
 	m.require(canShader)
 	m.require(canBufferAddresses)
@@ -111,7 +113,7 @@ func (m *Module) Assemble(entry EntryPoint) []uint32 {
 	if slices.Contains(m.capabilities, canSharedLayout) {
 		head.add(opExtension, literal("SPV_KHR_workgroup_memory_explicit_layout")...)
 	}
-	if m.addsFloatsAtomically() {
+	if slices.Contains(m.capabilities, canAtomicFloat32Add) || slices.Contains(m.capabilities, canAtomicFloat64Add) {
 		head.add(opExtension, literal("SPV_EXT_shader_atomic_float_add")...)
 	}
 	if m.glsl != 0 {

@@ -7,47 +7,50 @@ type Op uint32
 
 // Opcodes that only the builder uses.
 const (
-	opName              Op = 5
-	opExtension         Op = 10
-	opExtInstImport     Op = 11
-	opExtInst           Op = 12
-	opMemoryModel       Op = 14
-	opEntryPoint        Op = 15
-	opExecutionMode     Op = 16
-	opCapability        Op = 17
-	opTypeVoid          Op = 19
-	opTypeBool          Op = 20
-	opTypeInt           Op = 21
-	opTypeFloat         Op = 22
-	opTypeVector        Op = 23
-	opTypeArray         Op = 28
-	opTypeStruct        Op = 30
-	opTypePointer       Op = 32
-	opTypeFunction      Op = 33
-	opConstantTrue      Op = 41
-	opConstantFalse     Op = 42
-	opConstant          Op = 43
-	opFunction          Op = 54
-	opFunctionParameter Op = 55
-	opFunctionEnd       Op = 56
-	opFunctionCall      Op = 57
-	opVariable          Op = 59
-	opLoad              Op = 61
-	opStore             Op = 62
-	opAccessChain       Op = 65
-	opDecorate          Op = 71
-	opMemberDecorate    Op = 72
-	opCompositeExtract  Op = 81
-	opConvertUToPtr     Op = 120
-	opControlBarrier    Op = 224
-	opMemoryBarrier     Op = 225
-	opLoopMerge         Op = 246
-	opSelectionMerge    Op = 247
-	opLabel             Op = 248
-	opBranch            Op = 249
-	opBranchConditional Op = 250
-	opReturn            Op = 253
-	opReturnValue       Op = 254
+	opName                   Op = 5
+	opExtension              Op = 10
+	opExtInstImport          Op = 11
+	opExtInst                Op = 12
+	opMemoryModel            Op = 14
+	opEntryPoint             Op = 15
+	opExecutionMode          Op = 16
+	opCapability             Op = 17
+	opTypeVoid               Op = 19
+	opTypeBool               Op = 20
+	opTypeInt                Op = 21
+	opTypeFloat              Op = 22
+	opTypeVector             Op = 23
+	opTypeArray              Op = 28
+	opTypeStruct             Op = 30
+	opTypePointer            Op = 32
+	opTypeFunction           Op = 33
+	opConstantTrue           Op = 41
+	opConstantFalse          Op = 42
+	opConstant               Op = 43
+	opFunction               Op = 54
+	opFunctionParameter      Op = 55
+	opFunctionEnd            Op = 56
+	opFunctionCall           Op = 57
+	opVariable               Op = 59
+	opLoad                   Op = 61
+	opStore                  Op = 62
+	opAccessChain            Op = 65
+	opDecorate               Op = 71
+	opMemberDecorate         Op = 72
+	opCompositeExtract       Op = 81
+	opConvertUToPtr          Op = 120
+	opControlBarrier         Op = 224
+	opMemoryBarrier          Op = 225
+	opAtomicStore            Op = 228
+	opLoopMerge              Op = 246
+	opSelectionMerge         Op = 247
+	opLabel                  Op = 248
+	opBranch                 Op = 249
+	opBranchConditional      Op = 250
+	opReturn                 Op = 253
+	opReturnValue            Op = 254
+	opGroupNonUniformShuffle Op = 345
+	opAtomicFAdd             Op = 6035
 )
 
 // Opcodes for Function.Op.
@@ -146,6 +149,8 @@ const (
 	canInt64Atomics             capability = 12
 	canInt16                    capability = 22
 	canInt8                     capability = 39
+	canGroupNonUniform          capability = 61
+	canGroupNonUniformShuffle   capability = 65
 	canSharedLayout             capability = 4428
 	canSharedLayout8            capability = 4429
 	canSharedLayout16           capability = 4430
@@ -155,6 +160,8 @@ const (
 	canSignedZeroInfNanPreserve capability = 4466
 	canRoundingModeRTE          capability = 4467
 	canBufferAddresses          capability = 5347
+	canAtomicFloat32Add         capability = 6033
+	canAtomicFloat64Add         capability = 6034
 )
 
 // Class is a storage class.
@@ -172,10 +179,13 @@ const (
 // BuiltIn is an input that the device supplies.
 type BuiltIn uint32
 
-// Each is a vector of three 32-bit integers.
+// The first two are vectors of three 32-bit integers, and those of subgroups one such integer.
 const (
-	WorkgroupID       BuiltIn = 26
-	LocalInvocationID BuiltIn = 27
+	WorkgroupID               BuiltIn = 26
+	LocalInvocationID         BuiltIn = 27
+	SubgroupSize              BuiltIn = 36
+	SubgroupID                BuiltIn = 40
+	SubgroupLocalInvocationID BuiltIn = 41
 )
 
 const (
@@ -203,6 +213,7 @@ const (
 
 	scopeDevice    = 1
 	scopeWorkgroup = 2
+	scopeSubgroup  = 3
 
 	semanticsRelaxed         = 0
 	semanticsAcquireRelease  = 0x8

@@ -1,21 +1,5 @@
 package spirv
 
-// Each of these built-ins is one 32-bit integer.
-const (
-	SubgroupSize              BuiltIn = 36
-	SubgroupID                BuiltIn = 40
-	SubgroupLocalInvocationID BuiltIn = 41
-)
-
-const (
-	opGroupNonUniformShuffle Op = 345
-
-	canGroupNonUniform        capability = 61
-	canGroupNonUniformShuffle capability = 65
-
-	scopeSubgroup = 3
-)
-
 // SubgroupBuiltIn returns one of the inputs that describe subgroups.
 func (f *Function) SubgroupBuiltIn(which BuiltIn) ID {
 	m := f.module

@@ -11,36 +11,24 @@ type declaration struct {
 	rest  string
 }
 
-// intern returns the ID for a declaration, and whether it has yet to be written.
-func (m *Module) intern(op Op, operands []uint32) (id ID, isNew bool) {
+// intern returns the ID of a type or constant, and declares it the first time. The ID
+// goes before the operand at a position.
+func (m *Module) intern(op Op, position int, operands []uint32) ID {
 	key := declaration{op: op, count: len(operands)}
 	key.rest = string(Bytes(operands[copy(key.first[:], operands):]))
-	if id, ok := m.interned[key]; ok {
-		return id, false
-	}
-	if m.interned == nil {
-		m.interned = map[declaration]ID{}
-	}
-	m.interned[key] = m.fresh()
-	return m.last, true
-}
-
-func (m *Module) declareType(op Op, operands ...uint32) ID {
-	id, isNew := m.intern(op, operands)
-	if isNew {
-		m.declarations.add(op, append([]uint32{id}, operands...)...)
+	id, known := m.interned[key]
+	if !known {
+		id = m.fresh()
+		m.interned[key] = id
+		m.declarations.add(op, slices.Concat(operands[:position], []ID{id}, operands[position:])...)
 	}
 	return id
 }
+
+func (m *Module) declareType(op Op, operands ...uint32) ID { return m.intern(op, 0, operands) }
 
 // declareConstant takes the constant's type and then its value.
-func (m *Module) declareConstant(op Op, operands ...uint32) ID {
-	id, isNew := m.intern(op, operands)
-	if isNew {
-		m.declarations.add(op, append([]uint32{operands[0], id}, operands[1:]...)...)
-	}
-	return id
-}
+func (m *Module) declareConstant(op Op, operands ...uint32) ID { return m.intern(op, 1, operands) }
 
 // Void is the result type of a function without a result.
 func (m *Module) Void() ID { return m.declareType(opTypeVoid) }
