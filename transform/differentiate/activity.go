@@ -29,7 +29,11 @@ func (a *activity) hasAny(xs []ir.Atom) bool { return slices.ContainsFunc(xs, a.
 // positions lists those of the active params.
 func (a *activity) positions(params []ir.Param) []int { return where(params, a.hasParam) }
 
-func (a *activity) yields(stm *ir.Stm) bool { return slices.ContainsFunc(stm.Results, a.hasParam) }
+// matters reports whether a statement has an active result or effect.
+func (a *activity) matters(stm *ir.Stm) bool {
+	return slices.ContainsFunc(stm.Results, a.hasParam) ||
+		slices.ContainsFunc(stm.Results, isUnit) && ir.ContributesTo(stm, func(open ir.Name) bool { return a.set[open] })
+}
 
 // mark makes p active if the condition holds.
 func (a *activity) mark(p ir.Param, condition bool) {
@@ -87,19 +91,16 @@ func (a *activity) write(dests []ir.Name, op *ir.Operator, values []ir.Atom) []i
 
 func (a *activity) markStatement(stm *ir.Stm) {
 	results := stm.Results
-	from := func(operands ...ir.Atom) { a.mark(results[0], a.hasAny(operands)) }
+	if (ir.Is[*ir.Apply](stm) || ir.Is[*ir.Convert](stm)) && results[0].Type.Elem.IsInt() {
+		a.integers.Add(stm)
+	}
 	switch e := stm.Exp.(type) {
 	case *ir.Apply:
-		a.noteInteger(stm)
 		for i, arg := range e.Args {
 			a.mark(results[0], a.has(arg) && varies(e, i))
 		}
-	case *ir.Convert:
-		a.noteInteger(stm)
-		from(e.Value)
 	case *ir.Iota:
-		from(e.Start, e.Stride)
-		a.mark(results[0], a.indicesVary && a.has(results[0].Type.Shape[0]))
+		a.mark(results[0], a.hasAny(dataOf(e)) || a.indicesVary && a.has(results[0].Type.Shape[0]))
 	case *ir.Call:
 		for _, p := range results {
 			a.mark(p, a.hasAny(e.Args) && !isSizeIn(p, results))
@@ -117,14 +118,11 @@ func (a *activity) markStatement(stm *ir.Stm) {
 	case *ir.Sweep:
 		a.mark(e.Axis.Index, a.indicesVary && a.has(e.Axis.Size))
 		a.markBody(e.Body)
-		values := e.Body.Results
-		for _, op := range slices.Concat(e.Scans, e.Reduces) {
-			n := len(op.Left)
-			a.markOperator(op, values[:n])
-			a.flow(results[:n], ir.Atoms(op.Left))
-			results, values = results[n:], values[n:]
+		for _, c := range foldsOf(e) {
+			a.markOperator(c.op, picked(e.Body.Results, c.positions))
+			a.flow(picked(results, c.positions), ir.Atoms(c.op.Left))
 		}
-		a.flow(results, values)
+		a.flow(results[e.Folded():], e.Body.Results[e.Folded():])
 	case *ir.Scatter:
 		a.markBody(e.Body)
 		for _, w := range writesOf(stm, e, e.Body.Results) {
@@ -137,13 +135,7 @@ func (a *activity) markStatement(stm *ir.Stm) {
 			}
 		}
 	default:
-		from(dataOf(e)...)
-	}
-}
-
-func (a *activity) noteInteger(stm *ir.Stm) {
-	if result := stm.Results[0]; result.Type.Elem.IsInt() {
-		a.integers[result.Name] = stm
+		a.mark(results[0], a.hasAny(dataOf(e)))
 	}
 }
 

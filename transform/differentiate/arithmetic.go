@@ -51,9 +51,6 @@ func (c arithmetic) atZero(a ir.Atom) ir.Atom {
 	for _, name := range ir.Free(def.Exp) {
 		operands[name] = c.atZero(ir.Var(name))
 	}
-	if e, ok := def.Exp.(*ir.Convert); ok && e.Value.Name == c.index && c.index != 0 {
-		return c.Zeros(def.Results[0].Type)
-	}
 	c.computed[a.Name] = c.integer(def.Results[0].Type.Elem, ir.Substitute(def.Exp, operands))
 	return c.computed[a.Name]
 }

@@ -18,21 +18,15 @@ type arm struct {
 func (r *puller) pullBranch(stm *ir.Stm, e *ir.If, undos []undo, seeds []term) {
 	lent := &loans{}
 	var arms []*arm
-	var arrays []ir.Name
 	for _, body := range []*ir.Body{e.Then, e.Else} {
 		a := &arm{scope: r.newScope(lent)}
 		a.body.Stms = r.within(a.scope, func() {
 			r.backward(r.forward(body, nil, mapped(undos, func(u undo) int { return u.position })), seeds)
 			for _, u := range undos {
-				a.body.Results = append(a.body.Results, r.current(a.parent.current(ir.Var(u.consumed))))
+				a.body.Results = append(a.body.Results, r.current(ir.Substitute(ir.Var(u.consumed), a.parent.restored)))
 			}
 			a.exports, _ = r.exportsOfControl(0, none)
 		})
-		for _, name := range a.free() {
-			if !slices.Contains(arrays, name) {
-				arrays = append(arrays, name)
-			}
-		}
 		arms = append(arms, a)
 	}
 
@@ -49,6 +43,7 @@ func (r *puller) pullBranch(stm *ir.Stm, e *ir.If, undos []undo, seeds []term) {
 			slots[i][at] = x.value
 		}
 	}
+	arrays := slices.Compact(slices.Sorted(slices.Values(slices.Concat(arms[0].free(), arms[1].free()))))
 	// An array needs no loan if each arm has an adjoint for all of it.
 	owned := map[ir.Name]bool{}
 	for _, name := range arrays {

@@ -26,16 +26,6 @@ func (b emitter) orZeros(a ir.Atom, t ir.Type) ir.Atom {
 	return b.Zeros(t)
 }
 
-// rows indexes each of the arrays.
-func (b emitter) rows(arrays []ir.Atom, indices ...ir.Atom) []ir.Atom {
-	return mapped(arrays, func(array ir.Atom) ir.Atom {
-		if !present(array) {
-			return none
-		}
-		return b.At(array, indices...)
-	})
-}
-
 func (b emitter) plus(i ir.Atom, n int64) ir.Atom { return b.Apply(prim.Add, i, ir.Int(n)) }
 
 // mirrored is the index that is as far from the end of n as i is from the start.
@@ -44,13 +34,6 @@ func (b emitter) mirrored(i, n ir.Atom) ir.Atom { return b.Apply(prim.Sub, b.plu
 func (b emitter) reversed(array ir.Atom) ir.Atom {
 	n := b.TypeOf(array).Shape[0]
 	return b.Index(array, ir.Span(b.plus(n, -1), n, ir.Int(-1)))
-}
-
-// swapped exchanges the two outer dimensions.
-func (b emitter) swapped(array ir.Atom) ir.Atom {
-	perm := ir.InOrder(b.TypeOf(array).Rank())
-	perm[0], perm[1] = 1, 0
-	return b.Rearrange(array, perm)
 }
 
 func (b emitter) justZeros(t ir.Type) func() []ir.Atom {
@@ -68,7 +51,7 @@ func (b emitter) readOrZeros(array ir.Atom, indices []ir.Atom) ir.Atom {
 type generator func(i ir.Atom) []ir.Atom
 
 func (b emitter) rowsOf(arrays []ir.Atom) generator {
-	return func(i ir.Atom) []ir.Atom { return b.rows(arrays, i) }
+	return func(i ir.Atom) []ir.Atom { return b.RowsAt(arrays, i) }
 }
 
 // add adds two scalars or arrays, either of which may be none.
@@ -97,8 +80,27 @@ func (b emitter) total(shape []ir.Atom, elem prim.Type, value func(indices []ir.
 }
 
 // sum makes the addition of values of a type, and emits its neutral element.
-func (b emitter) sum(t ir.Type) *ir.Operator {
-	return b.Operator([]ir.Atom{b.Zeros(t)}, true, func(x, y []ir.Atom) []ir.Atom { return []ir.Atom{b.add(x[0], y[0])} })
+func (b emitter) sum(t ir.Type) *ir.Operator { return b.sumFrom(b.Zeros(t)) }
+
+func (b emitter) sumFrom(neutral ir.Atom) *ir.Operator {
+	return b.Operator([]ir.Atom{neutral}, true, func(x, y []ir.Atom) []ir.Atom { return []ir.Atom{b.add(x[0], y[0])} })
+}
+
+// twin declares a variable for the derivative of another.
+func (b emitter) twin(p ir.Param) ir.Param {
+	if p.Hint != "" {
+		p.Hint = "d" + p.Hint
+	}
+	return b.Param(p.Hint, p.Type)
+}
+
+// bindings gives each parameter the value at its position.
+func bindings(params []ir.Param, values []ir.Atom) map[ir.Name]ir.Atom {
+	bound := map[ir.Name]ir.Atom{}
+	for i, p := range params {
+		bound[p.Name] = values[i]
+	}
+	return bound
 }
 
 func mapped[T, U any](xs []T, f func(T) U) []U {

@@ -49,17 +49,10 @@ func (f *pusher) beside(values []ir.Atom, positions []int) []ir.Atom {
 // twins makes a binder for the tangent of each parameter.
 func (f *pusher) twins(params []ir.Param) []ir.Param {
 	return mapped(params, func(p ir.Param) ir.Param {
-		twin := f.Param(derivedHint(p), p.Type)
+		twin := f.twin(p)
 		f.tangents[p.Name] = twin.Atom()
 		return twin
 	})
-}
-
-func derivedHint(p ir.Param) string {
-	if p.Hint == "" {
-		return ""
-	}
-	return "d" + p.Hint
 }
 
 func (f *pusher) withTwins(params []ir.Param, positions []int) []ir.Param {
@@ -80,7 +73,7 @@ func (f *pusher) liftedAt(body *ir.Body, positions []int) *ir.Body {
 }
 
 func (f *pusher) push(stm *ir.Stm) {
-	if !f.yields(stm) && !ir.ContributesTo(stm, func(open ir.Name) bool { return f.set[open] }) {
+	if !f.matters(stm) {
 		f.Emit(stm)
 		return
 	}
@@ -133,59 +126,53 @@ func (f *pusher) mirror(stm *ir.Stm) ir.Atom {
 		}
 		return sum
 	case *ir.Opaque, *ir.Trace:
-		return f.Let(derivedHint(result), result.Type, &ir.Identity{Value: f.tangent(dataOf(e)[0])})
+		return f.Alias(f.tangent(dataOf(e)[0]))
 	default:
-		return f.Let(derivedHint(result), result.Type, withData(e, f.tangent))
+		return f.LetAll([]ir.Param{f.twin(result)}, withData(e, f.tangent))[0]
 	}
 }
 
-// liftedOperator works on values and then the tangents of the active ones. Where values
-// tie, their tangents may not, so it keeps the order of its operands.
-func (f *pusher) liftedOperator(op *ir.Operator, commutative bool) *ir.Operator {
-	active := f.positions(op.Left)
-	if active == nil {
-		return op
+// liftedOperator works on n values and then the tangents of the active ones. The tangents of
+// a sum get sums of their own, which in a histogram need no lock. Where values tie, their
+// tangents may not, so a sweep keeps the order of its operands.
+func (f *pusher) liftedOperator(op *ir.Operator, n int, active []int, inSweep bool) []component {
+	all := ir.InOrder(n + len(active))
+	if op == nil || active == nil {
+		return []component{{op, all}}
+	} else if !f.isSum(op) {
+		return []component{{&ir.Operator{
+			Neutral: f.beside(op.Neutral, active), Commutative: !inSweep,
+			Left: f.withTwins(op.Left, active), Right: f.withTwins(op.Right, active), Body: f.liftedAt(op.Body, active),
+		}, all}}
 	}
-	return &ir.Operator{
-		Neutral: f.beside(op.Neutral, active), Commutative: commutative,
-		Left: f.withTwins(op.Left, active), Right: f.withTwins(op.Right, active), Body: f.liftedAt(op.Body, active),
+	parts := []component{{op, all[:n]}}
+	for k, i := range active {
+		sum := f.sum(op.Left[i].Type)
+		if inSweep && f.has(op.Neutral[i]) {
+			sum.Neutral[0] = f.tangent(op.Neutral[i])
+		}
+		parts = append(parts, component{sum, []int{n + k}})
 	}
+	return parts
 }
 
-// tangentSum adds the tangents of operand i of a sum.
-func (f *pusher) tangentSum(op *ir.Operator, i int) *ir.Operator {
-	sum := f.sum(op.Left[i].Type)
-	if f.has(op.Neutral[i]) {
-		sum.Neutral = f.all(op.Neutral[i : i+1])
-	}
-	return sum
-}
-
+// pushSweep follows the results of each operator by their tangents, and so the mapped ones.
 func (f *pusher) pushSweep(stm *ir.Stm, e *ir.Sweep) {
-	// Each group of results is followed by its tangents.
-	var sizes []int
 	lift := func(ops []*ir.Operator) (out []*ir.Operator) {
 		for _, op := range ops {
-			if sizes = append(sizes, len(op.Left)); !f.isSum(op) {
-				out = append(out, f.liftedOperator(op, false))
-				continue
-			}
-			out = append(out, op)
-			for _, i := range f.positions(op.Left) {
-				out = append(out, f.tangentSum(op, i))
+			for _, c := range f.liftedOperator(op, len(op.Left), f.positions(op.Left), true) {
+				out = append(out, c.op)
 			}
 		}
 		return out
 	}
 	out := &ir.Sweep{Scans: lift(e.Scans), Reduces: lift(e.Reduces), Axis: e.Axis}
-	sizes = append(sizes, len(stm.Results)-e.Folded())
 	var results []ir.Param
 	out.Body = f.lifted(e.Body, func(values []ir.Atom) (all []ir.Atom) {
-		rest := stm.Results
-		for _, n := range sizes {
-			active := f.positions(rest[:n])
-			all, results = append(all, f.beside(values[:n], active)...), append(results, f.withTwins(rest[:n], active)...)
-			values, rest = values[n:], rest[n:]
+		for _, c := range append(foldsOf(e), component{positions: ir.InOrder(len(values))[e.Folded():]}) {
+			own := picked(stm.Results, c.positions)
+			all = append(all, f.beside(picked(values, c.positions), f.positions(own))...)
+			results = append(results, f.withTwins(own, f.positions(own))...)
 		}
 		return all
 	})
@@ -198,37 +185,27 @@ func (f *pusher) findsExtremes(target ir.Target) bool {
 	})
 }
 
-// pushScatter gives the tangents of a sum targets of their own, which need no lock.
 func (f *pusher) pushScatter(stm *ir.Stm, e *ir.Scatter) {
 	if slices.ContainsFunc(e.Targets, f.findsExtremes) && (restater{emitter: f.emitter, activity: f.activity, next: f.push}).restateScatter(stm, e) {
 		return
 	}
 	out, writes := &ir.Scatter{Axis: e.Axis}, writesOf(stm, e, e.Body.Results)
 	var results []ir.Param
-	for _, w := range writes {
+	parts := make([][]component, len(writes))
+	for k, w := range writes {
 		active := f.positions(w.results)
 		results = append(results, f.withTwins(w.results, active)...)
 		dests := ir.NamesOf(f.beside(ir.Vars(w.Dests), active))
-		if f.isSum(w.Combine) {
-			out.Targets = append(out.Targets, w.Target)
-			for k, i := range active {
-				out.Targets = append(out.Targets, ir.Target{Dests: dests[len(w.Dests)+k:][:1:1], Rank: w.Rank, Combine: f.sum(w.Combine.Left[i].Type)})
-			}
-			continue
+		parts[k] = f.liftedOperator(w.Combine, len(w.Dests), active, false)
+		for _, c := range parts[k] {
+			out.Targets = append(out.Targets, ir.Target{Dests: picked(dests, c.positions), Rank: w.Rank, Combine: c.op})
 		}
-		if w.Dests = dests; w.Combine != nil {
-			w.Combine = f.liftedOperator(w.Combine, true)
-		}
-		out.Targets = append(out.Targets, w.Target)
 	}
 	out.Body = f.lifted(e.Body, func([]ir.Atom) (all []ir.Atom) {
-		for _, w := range writes {
-			all = slices.Concat(all, w.indices, w.values)
-			for _, i := range f.positions(w.results) {
-				if f.isSum(w.Combine) {
-					all = append(all, w.indices...)
-				}
-				all = append(all, f.tangent(w.values[i]))
+		for k, w := range writes {
+			values := f.beside(w.values, f.positions(w.results))
+			for _, c := range parts[k] {
+				all = slices.Concat(all, w.indices, picked(values, c.positions))
 			}
 		}
 		return all
@@ -236,27 +213,18 @@ func (f *pusher) pushScatter(stm *ir.Stm, e *ir.Scatter) {
 	f.Emit(stm.Binding(results, out))
 }
 
+// pushContribution adds nothing to the sum of a tangent that is known to be zero.
 func (f *pusher) pushContribution(stm *ir.Stm, e *ir.Contribute) {
-	dests := ir.Vars(e.Dests)
-	active := where(dests, f.has)
-	if !f.isSum(e.Combine) {
-		both := &ir.Contribute{Dests: ir.NamesOf(f.beside(dests, active)), Indices: e.Indices, Values: f.beside(e.Values, active)}
-		if e.Combine != nil {
-			f.markStatement(stm) // a later contribution may have made a destination active
-			both.Combine = f.liftedOperator(e.Combine, true)
-		}
-		f.Emit(stm.With(both))
-		return
-	}
-	unit := ir.Scalar(prim.Unit)
-	receipts := []ir.Atom{f.Let("", unit, e)}
-	for _, i := range active {
-		if seed := f.tangents[e.Values[i].Name]; present(seed) {
-			receipts = append(receipts, f.Let("", unit, &ir.Contribute{
-				Dests: ir.NamesOf(f.all(dests[i : i+1])), Indices: e.Indices, Values: []ir.Atom{seed}, Combine: f.sum(f.TypeOf(seed)),
-			}))
+	active := where(ir.Vars(e.Dests), f.has)
+	f.markStatement(stm) // a later contribution may have made a destination active
+	dests, values := ir.NamesOf(f.beside(ir.Vars(e.Dests), active)), f.beside(e.Values, active)
+	var receipts []ir.Name
+	for k, c := range f.liftedOperator(e.Combine, len(e.Dests), active, false) {
+		if k == 0 || present(f.tangents[e.Values[active[k-1]].Name]) {
+			part := &ir.Contribute{Dests: picked(dests, c.positions), Indices: e.Indices, Values: picked(values, c.positions), Combine: c.op}
+			receipts = append(receipts, f.Let("", ir.Scalar(prim.Unit), part).Name)
 		}
 	}
-	f.Certs = ir.NamesOf(receipts)
+	f.Certs = receipts
 	f.Define(stm.Results, ir.UnitAtom())
 }

@@ -248,23 +248,12 @@ func (r *puller) undoable(t *trail, stm *ir.Stm) (_ *ir.Stm, undos []undo) {
 	return stm, undos
 }
 
-func (s *scope) current(array ir.Atom) ir.Atom {
-	if restored, ok := s.restored[array.Name]; ok {
-		return restored
-	}
-	return array
-}
-
-func (r *puller) current(array ir.Atom) ir.Atom { return r.scope.current(array) }
+func (r *puller) current(array ir.Atom) ir.Atom { return ir.Substitute(array, r.scope.restored) }
 
 // restore makes another name stand for an array from here on.
 func (r *puller) restore(array ir.Name, restored ir.Atom) {
 	r.scope.restored[array], r.originals[restored.Name] = restored, r.original(ir.Var(array))
 	r.mark(r.Lookup(restored.Name), r.set[array])
-}
-
-func (r *puller) undo(stm *ir.Stm, u undo) {
-	r.restore(u.consumed, r.writeBack(r.current(stm.Results[u.position].Atom()), u.regions))
 }
 
 // tiedToChains tells which other results of a statement may alias an array of a chain.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // pullLoop runs the iterations backwards. The state of that loop is the sizes that vary,
@@ -24,16 +23,16 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 		subst := map[ir.Name]ir.Atom{}
 		params := r.Instances(picked(state, carried), subst)
 		for _, p := range picked(state, active) {
-			params = append(params, r.Param(derivedHint(p), ir.Substitute(p.Type, subst)))
+			params = append(params, r.twin(ir.Substitute(p, subst)))
 		}
 		return params
 	}
 	s := r.newScope(&loans{})
 	loop.Index, loop.State, loop.Body = r.Axis(t.trips).Index, binders(), &ir.Body{}
 	var exports, large []export
-	var sofar []ir.Param
+	var trip ir.Atom
 	loop.Body.Stms = r.within(s, func() {
-		trip := r.mirrored(loop.Index.Atom(), t.trips)
+		trip = r.mirrored(loop.Index.Atom(), t.trips)
 		values := r.stateAt(stm, t, trip, ir.Atoms(loop.State[len(sizes):len(carried)]))
 		current := mapped(state, func(p ir.Param) ir.Atom { return values[p.Name] })
 		adjoints := make([]term, len(state))
@@ -47,48 +46,40 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 		for _, name := range s.free() {
 			r.borrow(name)
 		}
-		next = append(next, mapped(ir.Vars(s.loans.arrays), r.takeOwned)...)
-		for _, x := range exports {
-			row := r.TypeOf(x.value)
-			if x.reach == fixed {
-				sofar = append(sofar, r.Param("", row))
-				next = append(next, r.add(sofar[len(sofar)-1].Atom(), x.value))
-			} else {
-				sofar = append(sofar, r.Param("", ir.ArrayOf(row, t.trips)))
-				next = append(next, r.Update(sofar[len(sofar)-1].Atom(), []ir.DimIndex{ir.At(trip)}, x.value))
-			}
-		}
-		loop.Body.Results = next
+		loop.Body.Results = append(next, mapped(ir.Vars(s.loans.arrays), r.takeOwned)...)
 	})
 
-	later := r.deferred(loop, large)
+	later, sums := r.deferred(loop, large)
 	if later == nil {
 		loop.Body.Stms = append(loop.Body.Stms, r.within(s, func() {
 			for _, x := range large {
 				r.contribute(x.array, x.term)
 			}
 		})...)
+	} else {
+		loop.Body.Stms = later.headStatements()[1:]
 	}
 
 	r.Emit(s.before...)
 	loop.Init = append(loop.Init, mapped(ir.Vars(s.loans.arrays), r.takeOwned)...)
-	for i, x := range exports {
+	loop.State = append(loop.State, s.loans.names...)
+	results := append(binders(), r.Like(ir.Atoms(s.loans.names))...)
+	exported := mapped(exports, func(x export) ir.Param {
 		if x.reach == fixed {
-			loop.Init = append(loop.Init, r.Zeros(sofar[i].Type))
-		} else {
-			loop.Init = append(loop.Init, r.Scratch("", sofar[i].Type))
+			return r.carry(loop, r.Zeros(r.TypeOf(x.value)), func(sofar ir.Atom) ir.Atom { return r.add(sofar, x.value) })
 		}
-	}
-	more := slices.Concat(s.loans.names, sofar)
-	loop.State = append(loop.State, more...)
-	results := append(binders(), r.Like(ir.Atoms(more))...)
+		return r.carryRows(loop, trip, x.value)
+	})
 	var recorded []ir.Param
 	if later != nil {
-		recorded = later.recordIn(loop)
+		for _, value := range later.values {
+			r.carryRows(loop, loop.Index.Atom(), value)
+		}
+		recorded = later.results
 	}
-	apart := r.emitApart(stm.Binding(slices.Concat(results, recorded), loop))
+	apart := r.emitApart(stm.Binding(slices.Concat(results, exported, recorded), loop))
 	if later != nil {
-		r.Emit(later.sums...)
+		r.Emit(sums...)
 		for i, x := range large {
 			r.receive(x, later.stm.Results[i].Atom())
 		}
@@ -103,55 +94,50 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 		r.accumulate(x, term{value: results[k].Atom(), owned: apart(results[k])})
 	}
 	for i, x := range exports {
-		r.receive(x, results[len(results)-len(exports)+i].Atom())
+		r.receive(x, exported[i].Atom())
 	}
 }
 
-// deferral moves sums of arrays out of a loop in a sweep. The loop records the few values
-// that they are made of, such as the two vectors of an outer product. The sweep can then take
-// the sums apart in its turn, rather than all its points contributing in every iteration.
-type deferral struct {
-	// The splitter takes the loop's body for that of a sweep that yields the sums.
-	*splitter
-	sums []*ir.Stm
+// carry gives a loop one more state variable, and returns a binder for its last value.
+func (b emitter) carry(loop *ir.For, init ir.Atom, step func(sofar ir.Atom) ir.Atom) ir.Param {
+	state := b.Param("", b.TypeOf(init))
+	loop.Init, loop.State = append(loop.Init, init), append(loop.State, state)
+	next := b.Nested(func() []ir.Atom { return []ir.Atom{step(state.Atom())} })
+	loop.Body.Stms, loop.Body.Results = append(loop.Body.Stms, next.Stms...), append(loop.Body.Results, next.Results...)
+	return b.Param("", state.Type)
 }
 
-// deferred returns nil if the loop would have to record more than vectors.
-func (r *puller) deferred(loop *ir.For, large []export) *deferral {
+// carryRows is carry for an array, of which each iteration writes one row.
+func (b emitter) carryRows(loop *ir.For, at, row ir.Atom) ir.Param {
+	unwritten := b.Scratch("", ir.ArrayOf(b.TypeOf(row), loop.Trips))
+	return b.carry(loop, unwritten, func(rows ir.Atom) ir.Atom { return b.Update(rows, []ir.DimIndex{ir.At(at)}, row) })
+}
+
+// deferred moves sums of arrays out of a loop in a sweep. The loop records the few values
+// that they are made of, such as the two vectors of an outer product. The sweep can then take
+// the sums apart in its turn, rather than all its points contributing in every iteration.
+//
+// The splitter takes the loop's body for that of a sweep that yields the sums. It is nil if
+// the loop would have to record more than vectors.
+func (r *puller) deferred(loop *ir.For, large []export) (_ *splitter, sums []*ir.Stm) {
 	if large == nil {
-		return nil
+		return nil, nil
 	}
 	values := mapped(large, func(x export) ir.Atom { return x.value })
 	// The state stands first, as the results of something that cannot be repeated.
 	body := &ir.Body{Stms: append([]*ir.Stm{{Exp: &ir.Scratch{}, Results: loop.State}}, loop.Body.Stms...), Results: values}
 	e := &ir.Sweep{Axis: ir.Axis{Size: loop.Trips, Index: loop.Index}, Body: body}
-	d := &deferral{splitter: r.newSplitter(&ir.Stm{Exp: e, Results: r.Like(values), Pos: r.Pos})}
-	d.sums = r.Collect(func() {
-		neutrals := map[int]ir.Atom{}
-		for i, value := range values {
-			neutrals[i] = r.Zeros(r.TypeOf(value))
-		}
-		for _, g := range d.groups(ir.InOrder(len(values))) {
-			d.sumColumns(g, neutrals)
+	s := r.newSplitter(&ir.Stm{Exp: e, Results: r.Like(values), Pos: r.Pos})
+	sums = r.Collect(func() {
+		neutrals := mapped(values, func(value ir.Atom) ir.Atom { return r.Zeros(r.TypeOf(value)) })
+		for _, g := range s.groups(ir.InOrder(len(values))) {
+			s.sumColumns(g, neutrals)
 		}
 	})
-	if slices.ContainsFunc(d.values, func(value ir.Atom) bool { return r.TypeOf(value).Rank() > 1 }) {
-		return nil
+	if slices.ContainsFunc(s.values, func(value ir.Atom) bool { return r.TypeOf(value).Rank() > 1 }) {
+		return nil, nil
 	}
-	return d
-}
-
-// recordIn gives the loop more state, and returns the results for that.
-func (d *deferral) recordIn(loop *ir.For) []ir.Param {
-	loop.Body.Stms = d.headStatements()[1:]
-	for i, result := range d.results {
-		rows := d.Param("tape", result.Type)
-		loop.Init, loop.State = append(loop.Init, d.Scratch("", rows.Type)), append(loop.State, rows)
-		loop.Body.Stms = append(loop.Body.Stms, d.Collect(func() {
-			loop.Body.Results = append(loop.Body.Results, d.Update(rows.Atom(), []ir.DimIndex{ir.At(loop.Index.Atom())}, d.values[i]))
-		})...)
-	}
-	return d.results
+	return s, sums
 }
 
 // stateAt emits the index and the state at the start of an iteration, under names of
@@ -160,10 +146,7 @@ func (r *puller) stateAt(stm *ir.Stm, t *tape, trip ir.Atom, updated []ir.Atom) 
 	_, state, _ := ir.LoopOf(stm.Exp)
 	values := map[ir.Name]ir.Atom{}
 	if e, ok := stm.Exp.(*ir.For); ok {
-		values[e.Index.Name] = trip
-		if elem := e.Index.Type.Elem; elem != prim.I64 {
-			values[e.Index.Name] = r.arithmetic(0).integer(elem, &ir.Convert{Value: trip})
-		}
+		values[e.Index.Name] = r.Convert(e.Index.Type.Elem, trip)
 	}
 	recall := func(a ir.Atom) ir.Atom {
 		if rows, ok := t.rows[a.Name]; ok {

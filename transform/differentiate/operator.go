@@ -20,33 +20,37 @@ func prunedSweep(stm *ir.Stm, used uses.Counts) *ir.Stm {
 	if !ok {
 		return stm
 	}
-	var kept []int
-	next := 0
-	keep := func(n int) bool {
-		wanted := slices.ContainsFunc(stm.Results[next:next+n], used.Has)
-		for i := 0; wanted && i < n; i++ {
-			kept = append(kept, next+i)
+	keep := mapped(stm.Results, used.Has)
+	for _, c := range foldsOf(e) {
+		wanted := slices.Contains(picked(keep, c.positions), true)
+		for _, i := range c.positions {
+			keep[i] = wanted
 		}
-		next += n
-		return wanted
 	}
-	keepOperators := func(ops []*ir.Operator) []*ir.Operator {
-		return picked(ops, where(ops, func(op *ir.Operator) bool { return keep(len(op.Left)) }))
-	}
-	out := &ir.Sweep{Scans: keepOperators(e.Scans), Reduces: keepOperators(e.Reduces), Axis: e.Axis}
-	for next < len(stm.Results) {
-		keep(1)
-	}
-	out.Body = pruned(e.Body, picked(e.Body.Results, kept))
-	return stm.Binding(picked(stm.Results, kept), out)
+	stm = stm.Keeping(keep)
+	e = stm.Exp.(*ir.Sweep)
+	e.Body = pruned(e.Body, e.Body.Results)
+	return stm
 }
 
-// component is a part of an operator that works without the rest. It shares its
-// binders with the whole.
+// component is an operator that works on the values at some positions, without the rest.
+// If it is a part of another, it shares its binders with the whole.
 type component struct {
 	op        *ir.Operator
 	positions []int
 }
+
+// foldsOf returns the scans and then the reductions of a sweep.
+func foldsOf(e *ir.Sweep) []component {
+	rest := ir.InOrder(e.Folded())
+	return mapped(slices.Concat(e.Scans, e.Reduces), func(op *ir.Operator) component {
+		c := component{op, rest[:len(op.Left)]}
+		rest = rest[len(op.Left):]
+		return c
+	})
+}
+
+func (c component) isScanOf(e *ir.Sweep) bool { return c.positions[0] < ir.OperandCount(e.Scans) }
 
 // componentsOf finds the parts of an operator such as (+, max).
 func componentsOf(op *ir.Operator) (parts []component) {
@@ -81,21 +85,10 @@ func componentsOf(op *ir.Operator) (parts []component) {
 }
 
 // onColumns returns what an operator such as map2 (+) does to one element of its
-// operands, or nil if it is not like that. The result has no neutral element yet.
-func (b emitter) onColumns(op *ir.Operator) *ir.Operator {
-	var column *ir.Operator
+// operands, or nil if it is not like that. The caller must give the result a neutral element.
+func (b emitter) onColumns(op *ir.Operator) (column *ir.Operator) {
 	b.Collect(func() { column = operators.Column(b.Builder, op, func(ir.Name) (ir.Atom, bool) { return none, true }) })
-	if column != nil {
-		clear(column.Neutral)
-	}
 	return column
-}
-
-// withNeutral copies an operator, and gives it a neutral element.
-func (b emitter) withNeutral(op *ir.Operator, neutral []ir.Atom) *ir.Operator {
-	out := *ir.Copied(b.Builder, op)
-	out.Neutral = neutral
-	return &out
 }
 
 // primitiveOf returns the scalar operator that op is, or zero.

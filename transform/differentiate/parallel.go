@@ -1,23 +1,18 @@
 package differentiate
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// keptValue is a value in the body of a sweep, and an array that has it for each index.
-type keptValue struct {
-	name  ir.Name
-	array ir.Atom
-}
-
 // keeping spares the return pass of a map the dear values that the map yields, and the
 // scalars that its inner sweeps reduce to, for which it adds results. A sweep that only
-// reduces keeps nothing, since it often need not run at all.
-func (r *puller) keeping(stm *ir.Stm, e *ir.Sweep, results []ir.Param) (_ *ir.Stm, kept []keptValue) {
-	folded := e.Folded()
+// reduces keeps nothing, since it often need not run at all. It returns an array of each.
+func (r *puller) keeping(stm *ir.Stm, e *ir.Sweep, results []ir.Param) (*ir.Stm, map[ir.Name]ir.Atom) {
+	folded, kept := e.Folded(), map[ir.Name]ir.Atom{}
 	if folded == len(results) {
 		return stm, nil
 	}
@@ -30,10 +25,10 @@ func (r *puller) keeping(stm *ir.Stm, e *ir.Sweep, results []ir.Param) (_ *ir.St
 		}
 		for _, p := range inner.Results {
 			if at := slices.Index(e.Body.Results[folded:], p.Atom()); at >= 0 {
-				kept = append(kept, keptValue{p.Name, results[folded+at].Atom()})
+				kept[p.Name] = results[folded+at].Atom()
 			} else if isSweep && !isArray(p) && !isUnit(p) {
 				more, yields = append(more, r.Param(p.Hint, ir.ArrayOf(p.Type, e.Axis.Size))), append(yields, p.Atom())
-				kept = append(kept, keptValue{p.Name, more[len(more)-1].Atom()})
+				kept[p.Name] = more[len(more)-1].Atom()
 			}
 		}
 	}
@@ -42,39 +37,41 @@ func (r *puller) keeping(stm *ir.Stm, e *ir.Sweep, results []ir.Param) (_ *ir.St
 }
 
 // pullSweep gets a sweep that restateSweep has left alone.
-func (r *puller) pullSweep(stm *ir.Stm, e *ir.Sweep, kept []keptValue, seeds []term) {
-	n, rest := e.Axis.Size, valuesOf(seeds)
+func (r *puller) pullSweep(stm *ir.Stm, e *ir.Sweep, kept map[ir.Name]ir.Atom, seeds []term) {
 	// Each operand of a scan gets an array of adjoints, and that of a reduction one for all.
-	var adjoints []ir.Atom
-	for k, op := range slices.Concat(e.Scans, e.Reduces) {
-		own := slices.Clone(rest[:len(op.Left)])
-		if rest = rest[len(own):]; slices.ContainsFunc(own, present) && !r.isSum(op) {
-			r.pullFold(stm, e, op, own)
+	adjoints := valuesOf(seeds)
+	for _, c := range foldsOf(e) {
+		own := picked(adjoints, c.positions)
+		if slices.ContainsFunc(own, present) && !r.isSum(c.op) {
+			r.pullFold(stm, e, c.op, own)
 			return
 		}
-		for _, i := range where(own, present) {
-			seed, t := own[i], op.Left[i].Type
-			if k >= len(e.Scans) {
-				r.give(op.Neutral[i], seed)
+		for _, k := range where(own, present) {
+			i, neutral := c.positions[k], c.op.Neutral[k]
+			if !c.isScanOf(e) {
+				r.give(neutral, adjoints[i])
 				continue
 			}
-			own[i] = r.reversed(r.Scan(n, r.sum(t), r.rowsOf([]ir.Atom{r.reversed(seed)}))[0])
-			if r.has(op.Neutral[i]) {
-				r.give(op.Neutral[i], r.readOrZeros(own[i], []ir.Atom{ir.Int(0)}))
+			adjoints[i] = r.reversed(r.Scan(e.Axis.Size, r.sum(c.op.Left[k].Type), r.rowsOf([]ir.Atom{r.reversed(adjoints[i])}))[0])
+			if r.has(neutral) {
+				r.give(neutral, r.readOrZeros(adjoints[i], []ir.Atom{ir.Int(0)}))
 			}
 		}
-		adjoints = append(adjoints, own...)
 	}
-	scanned := ir.OperandCount(e.Scans)
-	r.pullMap(stm, e.Axis, e.Body, kept, func(i ir.Atom) []ir.Atom {
-		return slices.Concat(r.rows(adjoints[:scanned], i), adjoints[scanned:], r.rows(rest, i))
+	r.pullMap(stm, e.Axis, e.Body, kept, func(index ir.Atom) []ir.Atom {
+		for _, i := range where(adjoints, present) {
+			if i < ir.OperandCount(e.Scans) || i >= e.Folded() {
+				adjoints[i] = r.At(adjoints[i], index)
+			}
+		}
+		return adjoints
 	})
 }
 
 // pullMap emits the return pass of a body at each index. What it adds to a free variable
 // becomes a reduction, a mapped result or a histogram, by the reach of the term, or else
 // goes to an accumulator.
-func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept []keptValue, seeds generator) {
+func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept map[ir.Name]ir.Atom, seeds generator) {
 	s := r.newScope(nil)
 	e := &ir.Sweep{Axis: r.Axis(axis.Size), Body: &ir.Body{}}
 	index := e.Axis.Index.Atom()
@@ -83,8 +80,8 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept []keptVa
 	e.Body.Stms = r.within(s, func() {
 		values := map[ir.Name]ir.Atom{axis.Index.Name: index}
 		body := ir.Renamed(r.Builder, body, values)
-		for _, k := range kept {
-			r.known[values[k.name].Name] = r.At(k.array, index)
+		for _, name := range slices.Sorted(maps.Keys(kept)) {
+			r.known[values[name].Name] = r.At(kept[name], index)
 		}
 		t := r.run(body, nil)
 		r.backward(t, mapped(seeds(index), func(seed ir.Atom) term { return term{value: seed} }))
@@ -114,13 +111,9 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept []keptVa
 	}
 
 	params := r.SweepResults(e)
-	for i, array := range s.opened.arrays {
-		r.Bind(s.opened.names[i:i+1], &ir.OpenAcc{Array: r.takeOwned(ir.Var(array)).Name})
-	}
-	receipts := r.Receipts(func() { r.Emit(stm.Binding(params, e)) }, ir.Atoms(s.opened.names))
-	restore := r.Under(r.Pos, receipts)
-	closed := mapped(s.opened.names, func(open ir.Param) ir.Atom { return r.Let(open.Hint, open.Type, &ir.CloseAcc{Array: open.Name}) })
-	restore()
+	closed := r.Accumulate(mapped(ir.Vars(s.opened.arrays), r.takeOwned), func(open []ir.Atom) {
+		r.Emit(stm.Binding(params, ir.Substitute(e, bindings(s.opened.names, open))))
+	})
 	for i, array := range s.opened.arrays {
 		r.hand(ir.Var(array), closed[i])
 	}
@@ -157,11 +150,11 @@ func (r *puller) pullFold(stm *ir.Stm, e *ir.Sweep, op *ir.Operator, seeds []ir.
 	} else {
 		prefixes = r.Scan(n, ir.Copied(r.Builder, op), r.rowsOf(xs))
 		flipped := r.Operator(op.Neutral, false, func(later, earlier []ir.Atom) []ir.Atom { return r.Combine(op, earlier, later) })
-		suffixes := mapped(r.Scan(n, flipped, func(j ir.Atom) []ir.Atom { return r.rows(xs, r.mirrored(j, n)) }), r.reversed)
+		suffixes := mapped(r.Scan(n, flipped, func(j ir.Atom) []ir.Atom { return r.RowsAt(xs, r.mirrored(j, n)) }), r.reversed)
 		adjointAt = func(i ir.Atom) []ir.Atom {
 			next := r.plus(i, 1)
 			return r.If(r.Apply(prim.Eq, next, n), ir.Just(seeds...), func() []ir.Atom {
-				return r.pull(op, r.rows(prefixes, i), r.rows(suffixes, next), active, seeds)
+				return r.pull(op, r.RowsAt(prefixes, i), r.RowsAt(suffixes, next), active, seeds)
 			})
 		}
 		for k, i := range active {
@@ -173,8 +166,8 @@ func (r *puller) pullFold(stm *ir.Stm, e *ir.Sweep, op *ir.Operator, seeds []ir.
 	axis := r.Axis(n)
 	steps := r.Nested(func() []ir.Atom {
 		i := axis.Index.Atom()
-		before := r.If(r.Apply(prim.Eq, i, ir.Int(0)), ir.Just(op.Neutral...), func() []ir.Atom { return r.rows(prefixes, r.plus(i, -1)) })
-		return picked(r.Combine(op, before, r.rows(xs, i)), active)
+		before := r.If(r.Apply(prim.Eq, i, ir.Int(0)), ir.Just(op.Neutral...), func() []ir.Atom { return r.RowsAt(prefixes, r.plus(i, -1)) })
+		return picked(r.Combine(op, before, r.RowsAt(xs, i)), active)
 	})
 	r.pullMap(stm, axis, steps, nil, adjointAt)
 }
@@ -202,7 +195,7 @@ func (r *puller) prefixAdjoints(n ir.Atom, op *ir.Operator, xs, ys []ir.Atom, ac
 	all := r.Scan(n, join, func(j ir.Atom) []ir.Atom {
 		i := r.mirrored(j, n)
 		next := r.Apply(prim.Min, r.plus(i, 1), r.plus(n, -1)) // nothing is pulled through the last
-		return slices.Concat([]ir.Atom{ir.Bool(true)}, r.rows(ys, i), r.rows(xs, next), r.rows(seeds, i))
+		return slices.Concat([]ir.Atom{ir.Bool(true)}, r.RowsAt(ys, i), r.RowsAt(xs, next), r.RowsAt(seeds, i))
 	})
 	return mapped(parts(all).adjoint, r.reversed)
 }
@@ -247,7 +240,7 @@ func (r *puller) pullScatter(stm *ir.Stm, e *ir.Scatter, seeds []term) {
 	case isFloatProduct(w.Combine):
 		r.pullProducts(w, n, seeds[0].value)
 	default:
-		r.handRows(w.values[0], n, func(i ir.Atom) ir.Atom { return r.readOrZeros(seeds[0].value, r.rows(w.indices, i)) })
+		r.handRows(w.values[0], n, func(i ir.Atom) ir.Atom { return r.readOrZeros(seeds[0].value, r.RowsAt(w.indices, i)) })
 		r.accumulate(ir.Var(w.Dests[0]), seeds[0])
 	}
 }
@@ -256,17 +249,17 @@ func (r *puller) pullScatter(stm *ir.Stm, e *ir.Scatter, seeds []term) {
 func (r *puller) pullOverwrite(w write, n ir.Atom, seeds []term) {
 	shape := w.results[0].Type.Shape[:w.Rank]
 	writers := r.Scratch("", ir.Type{Elem: prim.I64, Shape: shape})
-	writers = r.Scatter([]ir.Atom{writers}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom { return append(r.rows(w.indices, i), i) })[0]
+	writers = r.Scatter([]ir.Atom{writers}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom { return append(r.RowsAt(w.indices, i), i) })[0]
 	for _, k := range where(seeds, term.exists) {
 		row := r.TypeOf(w.values[k]).Row()
 		r.handRows(w.values[k], n, func(i ir.Atom) ir.Atom {
-			at := r.rows(w.indices, i)
+			at := r.RowsAt(w.indices, i)
 			won := r.Apply(prim.And, r.InBounds(at, shape), r.Apply(prim.Eq, r.readOrZeros(writers, at), i))
 			return r.If(won, func() []ir.Atom { return []ir.Atom{r.At(seeds[k].value, at...)} }, r.justZeros(row))[0]
 		})
 		if dest := ir.Var(w.Dests[k]); r.has(dest) {
 			r.hand(dest, r.Scatter([]ir.Atom{r.own(seeds[k], w.results[k].Type)}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom {
-				return append(r.rows(w.indices, i), r.Zeros(row))
+				return append(r.RowsAt(w.indices, i), r.Zeros(row))
 			})[0])
 		}
 	}
@@ -277,14 +270,14 @@ func (r *puller) pullProducts(w write, n, seed ir.Atom) {
 	f, shape := formula{r.emitter, r.TypeOf(dest).Elem}, r.TypeOf(dest).Shape
 	bins := r.MapNest(shape, func(bin []ir.Atom) []ir.Atom { return f.factor(r.At(dest, bin...)) })
 	for k, op := range []*ir.Operator{r.Primitive(prim.Mul, f.num(1)), r.sum(ir.Scalar(prim.I64))} {
-		bins[k] = r.Scatter(bins[k:k+1], w.Rank, op, n, func(i ir.Atom) []ir.Atom { return append(r.rows(w.indices, i), f.factor(r.At(values, i))[k]) })[0]
+		bins[k] = r.Scatter(bins[k:k+1], w.Rank, op, n, func(i ir.Atom) []ir.Atom { return append(r.RowsAt(w.indices, i), f.factor(r.At(values, i))[k]) })[0]
 	}
 	cofactor := func(x ir.Atom, bin []ir.Atom) []ir.Atom {
 		return []ir.Atom{f.cofactor(x, r.At(seed, bin...), r.At(bins[0], bin...), r.At(bins[1], bin...))}
 	}
 	r.hand(dest, r.MapNest(shape, func(bin []ir.Atom) []ir.Atom { return cofactor(r.At(dest, bin...), bin) })[0])
 	r.handRows(values, n, func(i ir.Atom) ir.Atom {
-		bin := r.rows(w.indices, i)
+		bin := r.RowsAt(w.indices, i)
 		return r.If(r.InBounds(bin, shape), func() []ir.Atom { return cofactor(r.At(values, i), bin) }, ir.Just(f.num(0)))[0]
 	})
 }

@@ -18,15 +18,8 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 		ctx: ctx, globals: prog.Globals(), signatures: prog.FunsByName(),
 		functions: map[string]*function{}, byRequest: map[request]*function{},
 	}
-	var reached []*function
-	for _, fun := range prog.Funs {
-		reached = append(reached, p.define(p.outline(fun)))
-	}
+	roots := mapped(prog.Funs, func(fun *ir.Fun) *function { return p.define(p.outline(fun)) })
 	p.findNested()
-	seen := map[*function]bool{}
-	for _, f := range reached {
-		seen[f] = true
-	}
 	for _, f := range p.functions {
 		if f.fun.Body != nil {
 			for _, callee := range p.callees(f.fun) {
@@ -36,16 +29,22 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	}
 	out := *prog
 	out.Funs = nil
-	for ; len(reached) > 0; reached = reached[1:] {
-		fun := p.built(reached[0])
+	explore(roots, func(f *function) []*function {
+		fun := p.built(f)
 		out.Funs = append(out.Funs, fun)
-		for _, callee := range p.callees(fun) {
-			if !seen[callee] {
-				seen[callee], reached = true, append(reached, callee)
-			}
+		return p.callees(fun)
+	})
+	return &out, nil
+}
+
+// explore visits some functions and those that the visits return, each once. It skips nil.
+func explore(pending []*function, visit func(*function) []*function) {
+	seen := map[*function]bool{nil: true}
+	for ; len(pending) > 0; pending = pending[1:] {
+		if f := pending[0]; !seen[f] {
+			seen[f], pending = true, append(pending, visit(f)...)
 		}
 	}
-	return &out, nil
 }
 
 func differentiates(fun *ir.Fun) bool {
@@ -67,17 +66,13 @@ func (p *program) findNested() {
 	for request := range p.byRequest {
 		pending = append(pending, p.functions[request.source])
 	}
-	seen := map[*function]bool{}
-	for ; len(pending) > 0 && !p.nested; pending = pending[1:] {
-		if f := pending[0]; f.fun.Body == nil {
+	explore(pending, func(f *function) []*function {
+		if f.fun.Body == nil {
 			p.nested = true
-		} else if !seen[f] {
-			seen[f], pending = true, append(pending, p.callees(f.fun)...)
-			if f.adjoint != nil {
-				pending = append(pending, f.adjoint)
-			}
+			return nil
 		}
-	}
+		return append(p.callees(f.fun), f.adjoint)
+	})
 }
 
 // outline moves the bodies of a function's derivatives and custom adjoints to functions

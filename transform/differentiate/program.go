@@ -94,22 +94,19 @@ func (p *program) derived(how request, active, seeded []int) *ir.Fun {
 	b := emitter{ir.NewBuilder(p.globals)}
 	subst := map[ir.Name]ir.Atom{}
 	fun := &ir.Fun{Attrs: source.Attrs, Params: b.Instances(source.Params, subst), Pos: source.Pos}
-	twins := func(params []ir.Param) []ir.Param {
-		return mapped(params, func(p ir.Param) ir.Param { return b.Param(derivedHint(p), p.Type) })
-	}
 	varied, results := picked(fun.Params, active), b.Instances(source.Results, subst)
 	switch {
 	case !how.reverse:
-		fun.Params, fun.Results = append(fun.Params, twins(varied)...), append(results, twins(results)...)
+		fun.Params, fun.Results = append(fun.Params, mapped(varied, b.twin)...), append(results, mapped(results, b.twin)...)
 		for k, i := range slices.Concat(ir.InOrder(len(source.Params)), active) {
 			fun.Params[k].Unique = source.Params[i].Unique
 		}
 	case how.direct:
-		fun.Params, fun.Results = append(fun.Params, twins(results)...), append(results, twins(varied)...)
+		fun.Params, fun.Results = append(fun.Params, mapped(results, b.twin)...), append(results, mapped(varied, b.twin)...)
 	default:
-		sofar := mapped(twins(picked(varied, where(varied, isArray))), unique)
-		fun.Params = slices.Concat(fun.Params, picked(results, sizesIn(results)), twins(picked(results, seeded)), sofar)
-		fun.Results = twins(varied)
+		sofar := mapped(mapped(picked(varied, where(varied, isArray)), b.twin), unique)
+		fun.Params = slices.Concat(fun.Params, picked(results, sizesIn(results)), mapped(picked(results, seeded), b.twin), sofar)
+		fun.Results = mapped(varied, b.twin)
 	}
 	suffix := "_jvp"
 	if how.reverse {
@@ -149,11 +146,7 @@ func (p *program) built(f *function) *ir.Fun {
 		if source == nil {
 			return nil
 		}
-		arguments := map[ir.Name]ir.Atom{}
-		for i, param := range source.Params {
-			arguments[param.Name] = fun.Params[i].Atom()
-		}
-		body := ir.Renamed(b.Builder, source.Body, arguments)
+		body := ir.Renamed(b.Builder, source.Body, bindings(source.Params, ir.Atoms(fun.Params)))
 		params, more := fun.Params[:len(source.Params)], ir.Atoms(fun.Params[len(source.Params):])
 		if f.reverse {
 			fun.Body = p.reverseBody(b, f, body, params, more)

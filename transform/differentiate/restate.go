@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/operators"
 )
 
 // restater replaces a statement by others of the same value that have simpler rules.
@@ -25,14 +26,6 @@ func (r restater) differentiated(build func()) {
 		r.markStatement(stm)
 		r.next(stm)
 	}
-}
-
-// operands makes an array of each result of a body.
-func (r restater) operands(stm *ir.Stm, axis ir.Axis, body *ir.Body) (arrays []ir.Atom) {
-	e := &ir.Sweep{Axis: axis, Body: body}
-	results := r.SweepResults(e)
-	r.differentiated(func() { r.Emit(stm.Binding(results, e)) })
-	return ir.Atoms(results)
 }
 
 // restateSweep leaves sweeps that only map and add, and lone scans and reductions of
@@ -58,46 +51,30 @@ func (r restater) restateSweep(stm *ir.Stm, e *ir.Sweep) bool {
 		return false
 	}
 	r.differentiated(func() {
-		folded := r.Tabulate(op.Left[0].Type.Shape[0], func(j ir.Atom) []ir.Atom {
-			return r.fold(e.Axis.Size, isScan, r.withNeutral(column, r.rows(op.Neutral, j)), func(i ir.Atom) []ir.Atom { return r.rows(arrays, i, j) })
-		})
-		if isScan {
-			folded = mapped(folded, r.swapped)
-		}
-		r.Define(stm.Results, folded...)
+		r.Define(stm.Results, operators.FoldColumns(r.Builder, isScan, e.Axis.Size, arrays, func(j ir.Atom) *ir.Operator {
+			column.Neutral = r.RowsAt(op.Neutral, j)
+			return column
+		})...)
 	})
 	return true
-}
-
-func (r restater) fold(n ir.Atom, isScan bool, op *ir.Operator, values generator) []ir.Atom {
-	if isScan {
-		return r.Scan(n, op, values)
-	}
-	return r.Reduce(n, op, values)
 }
 
 // splitSweep separates the map from each component of each operator, but for the
 // reductions of units, which must stay with the contributions that they stand for.
 func (r restater) splitSweep(stm *ir.Stm, e *ir.Sweep) {
-	type part struct {
-		component
-		isScan bool
-		first  int
-	}
-	var parts []part
+	var parts []component
 	var staying []int
-	head, first := &ir.Sweep{Axis: e.Axis}, 0
-	for i, op := range slices.Concat(e.Scans, e.Reduces) {
-		if i >= len(e.Scans) && len(op.Left) == 1 && (op.Left[0].Type.Elem == prim.Unit || r.isSum(op)) {
-			head.Reduces, staying = append(head.Reduces, op), append(staying, first)
-		} else {
-			for _, c := range componentsOf(op) {
-				parts = append(parts, part{c, i < len(e.Scans), first})
-			}
+	head := &ir.Sweep{Axis: e.Axis}
+	for _, whole := range foldsOf(e) {
+		if op := whole.op; !whole.isScanOf(e) && len(op.Left) == 1 && (isUnit(op.Left[0]) || r.isSum(op)) {
+			head.Reduces, staying = append(head.Reduces, op), append(staying, whole.positions...)
+			continue
 		}
-		first += len(op.Left)
+		for _, c := range componentsOf(whole.op) {
+			parts = append(parts, component{c.op, picked(whole.positions, c.positions)})
+		}
 	}
-	staying = append(staying, ir.InOrder(len(stm.Results))[first:]...)
+	staying = append(staying, ir.InOrder(len(stm.Results))[e.Folded():]...)
 	results, values := picked(stm.Results, staying), picked(e.Body.Results, staying)
 	arrayOf := func(value ir.Atom) ir.Atom {
 		at := slices.Index(values[len(head.Reduces):], value)
@@ -107,12 +84,12 @@ func (r restater) splitSweep(stm *ir.Stm, e *ir.Sweep) {
 		values, results = append(values, value), append(results, r.Param("", ir.ArrayOf(r.TypeOf(value), e.Axis.Size)))
 		return results[len(results)-1].Atom()
 	}
-	arrays := mapped(parts, func(p part) []ir.Atom { return mapped(picked(e.Body.Results[p.first:], p.positions), arrayOf) })
+	arrays := mapped(parts, func(c component) []ir.Atom { return mapped(picked(e.Body.Results, c.positions), arrayOf) })
 	head.Body = &ir.Body{Stms: e.Body.Stms, Results: values}
 	r.differentiated(func() {
 		r.Emit(stm.Binding(results, head))
-		for i, p := range parts {
-			r.Define(picked(stm.Results[p.first:], p.positions), r.fold(e.Axis.Size, p.isScan, ir.Copied(r.Builder, p.op), r.rowsOf(arrays[i]))...)
+		for i, c := range parts {
+			r.Define(picked(stm.Results, c.positions), operators.Fold(r.Builder, c.op, c.isScanOf(e), e.Axis.Size, arrays[i])...)
 		}
 	})
 }
@@ -144,13 +121,15 @@ func (r restater) restateScatter(stm *ir.Stm, e *ir.Scatter) bool {
 		return true
 	}
 	w, n := writesOf(stm, e, arrays)[0], e.Axis.Size
-	switch kind := primitiveOf(op); {
-	case op == nil, r.isSum(op), r.divides && isFloatProduct(op):
+	if op == nil || r.isSum(op) || r.divides && isFloatProduct(op) {
 		return false
+	}
+	switch kind, column := primitiveOf(op), r.onColumns(op); {
 	case isExtreme(kind):
 		r.findExtremes(w, n, kind)
-	case r.onColumns(op) != nil:
-		r.histogramOfColumns(w, n)
+	case column != nil:
+		column.Neutral = mapped(op.Neutral, func(row ir.Atom) ir.Atom { return r.readOrZeros(row, []ir.Atom{ir.Int(0)}) })
+		r.differentiated(func() { r.Define(w.results, operators.HistogramColumns(r.Builder, w.Target, column, n, arrays)...) })
 	default:
 		r.histogramBySorting(w, n)
 	}
@@ -162,7 +141,10 @@ func isFloatProduct(op *ir.Operator) bool {
 }
 
 func (r restater) splitScatter(stm *ir.Stm, e *ir.Scatter) {
-	for _, w := range writesOf(stm, e, r.operands(stm, e.Axis, e.Body)) {
+	head := &ir.Sweep{Axis: e.Axis, Body: e.Body}
+	operands := r.SweepResults(head)
+	r.differentiated(func() { r.Emit(stm.Binding(operands, head)) })
+	for _, w := range writesOf(stm, e, ir.Atoms(operands)) {
 		parts := []component{{nil, ir.InOrder(len(w.Dests))}}
 		if w.Combine != nil {
 			parts = componentsOf(w.Combine)
@@ -179,17 +161,6 @@ func (r restater) splitScatter(stm *ir.Stm, e *ir.Scatter) {
 	}
 }
 
-// histogramOfColumns makes the column one more index.
-func (r restater) histogramOfColumns(w write, n ir.Atom) {
-	neutral := mapped(w.Combine.Neutral, func(row ir.Atom) ir.Atom { return r.readOrZeros(row, []ir.Atom{ir.Int(0)}) })
-	column := r.withNeutral(r.onColumns(w.Combine), neutral)
-	r.differentiated(func() {
-		r.Define(w.results, r.ScatterOver(ir.Vars(w.Dests), w.Rank+1, column, []ir.Atom{n, w.Combine.Left[0].Type.Shape[0]}, func(at []ir.Atom) []ir.Atom {
-			return slices.Concat(r.rows(w.indices, at[0]), at[1:], r.rows(w.values, at...))
-		})...)
-	})
-}
-
 // findExtremes finds the first value that wins each bin, and reads it. The destination
 // comes before all values.
 func (r restater) findExtremes(w write, n ir.Atom, kind prim.Op) {
@@ -198,7 +169,7 @@ func (r restater) findExtremes(w write, n ir.Atom, kind prim.Op) {
 	best := r.Scatter([]ir.Atom{r.Copy(dest)}, w.Rank, r.Primitive(kind, w.Combine.Neutral[0]), n, r.rowsOf(slices.Concat(w.indices, w.values)))[0]
 	winners := r.Replicate(ir.Type{Elem: prim.I64, Shape: shape}, nobody)
 	winners = r.Scatter([]ir.Atom{winners}, w.Rank, r.Primitive(prim.Min, nobody), n, func(i ir.Atom) []ir.Atom {
-		bin := r.rows(w.indices, i)
+		bin := r.RowsAt(w.indices, i)
 		wins := r.Apply(prim.Eq, r.At(values, i), r.readOrZeros(best, bin))
 		bin[0] = r.Apply(prim.Select, wins, bin[0], ir.Int(-1))
 		return append(bin, i)
@@ -207,7 +178,7 @@ func (r restater) findExtremes(w write, n ir.Atom, kind prim.Op) {
 		r.Define(w.results, r.MapNest(shape, func(bin []ir.Atom) []ir.Atom {
 			winner, old := r.At(winners, bin...), r.At(dest, bin...)
 			stays := r.Apply(prim.Or, r.Apply(prim.Eq, winner, nobody), r.Apply(prim.Eq, old, r.At(best, bin...)))
-			return r.If(stays, ir.Just(old), func() []ir.Atom { return r.rows(w.values, winner) })
+			return r.If(stays, ir.Just(old), func() []ir.Atom { return r.RowsAt(w.values, winner) })
 		})...)
 	})
 }
@@ -219,7 +190,7 @@ func (r restater) histogramBySorting(w write, n ir.Atom) {
 	shape := r.TypeOf(dests[0]).Shape[:w.Rank]
 	bins := r.Poly(ir.Product(shape...))
 	keys, order := r.sorted(n, bins, func(i ir.Atom) ir.Atom {
-		bin := r.rows(w.indices, i)
+		bin := r.RowsAt(w.indices, i)
 		return r.Apply(prim.Select, r.InBounds(bin, shape), r.Ravel(bin, shape), bins)
 	})
 	// differs tells whether the key at i is not that at a neighbouring place.
@@ -237,11 +208,11 @@ func (r restater) histogramBySorting(w write, n ir.Atom) {
 			return append([]ir.Atom{r.Apply(prim.Or, x[0], y[0])}, values...)
 		})
 		scanned := r.Scan(n, segmented, func(i ir.Atom) []ir.Atom {
-			return append([]ir.Atom{differs(i, -1)}, r.rows(w.values, r.At(order, i))...)
+			return append([]ir.Atom{differs(i, -1)}, r.RowsAt(w.values, r.At(order, i))...)
 		})[1:]
 		r.Define(w.results, r.MapNest(shape, func(bin []ir.Atom) []ir.Atom {
-			end, old := r.At(ends, r.Ravel(bin, shape)), r.rows(dests, bin...)
-			return r.If(r.Apply(prim.Lt, end, ir.Int(0)), ir.Just(old...), func() []ir.Atom { return r.Combine(w.Combine, old, r.rows(scanned, end)) })
+			end, old := r.At(ends, r.Ravel(bin, shape)), r.RowsAt(dests, bin...)
+			return r.If(r.Apply(prim.Lt, end, ir.Int(0)), ir.Just(old...), func() []ir.Atom { return r.Combine(w.Combine, old, r.RowsAt(scanned, end)) })
 		})...)
 	})
 }
@@ -261,7 +232,7 @@ func (b emitter) sorted(n, most ir.Atom, key func(i ir.Atom) ir.Atom) (keys, ord
 			sofar := b.At(ones, i)
 			ifOne := b.mirrored(b.Apply(prim.Sub, b.At(ones, b.plus(n, -1)), sofar), n)
 			place := b.Apply(prim.Select, b.Apply(prim.Eq, digit(i), ir.Int(0)), b.Apply(prim.Sub, i, sofar), ifOne)
-			return append([]ir.Atom{place}, b.rows(state, i)...)
+			return append([]ir.Atom{place}, b.RowsAt(state, i)...)
 		})
 	})
 	return last[0], last[1]

@@ -63,10 +63,7 @@ func (p *program) reverseBody(b emitter, f *function, body *ir.Body, params []ir
 func (r *puller) pull(op *ir.Operator, left, right []ir.Atom, positions []int, seeds []ir.Atom) []ir.Atom {
 	inner := r.program.newPuller(r.emitter)
 	left = mapped(left, r.Alias)
-	operands, terms := map[ir.Name]ir.Atom{}, make([]term, len(left))
-	for i := range left {
-		operands[op.Left[i].Name], operands[op.Right[i].Name] = left[i], right[i]
-	}
+	operands, terms := bindings(slices.Concat(op.Left, op.Right), slices.Concat(left, right)), make([]term, len(left))
 	for k, i := range positions {
 		inner.set[left[i].Name], terms[i].value = true, seeds[k]
 	}
@@ -90,7 +87,7 @@ type step struct {
 	onlyUndoes bool
 	tape       *tape
 	// kept gives, for some values in the body of a sweep, an array of them.
-	kept []keptValue
+	kept map[ir.Name]ir.Atom
 }
 
 // forward emits a copy of a body with values for its parameters. It consumes only copies
@@ -133,11 +130,6 @@ func (r *puller) withSumsOnly(body *ir.Body) *ir.Body {
 	body = sequential.Updates(r.Builder, body, func(open ir.Name) bool { return !ordered[open] })
 	r.markBody(body)
 	return body
-}
-
-// matters reports whether a statement has an active result or effect.
-func (r *puller) matters(stm *ir.Stm) bool {
-	return r.yields(stm) || slices.ContainsFunc(stm.Results, isUnit) && ir.ContributesTo(stm, func(open ir.Name) bool { return r.set[open] })
 }
 
 func isUnit(p ir.Param) bool { return p.Type.Elem == prim.Unit }
@@ -246,7 +238,7 @@ func (r *puller) unwind(s step) {
 	}
 	for _, u := range s.undos {
 		if !needed || s.tape == nil || !s.tape.states[u.position].undone() {
-			r.undo(s.stm, u)
+			r.restore(u.consumed, r.writeBack(r.current(s.stm.Results[u.position].Atom()), u.regions))
 		}
 	}
 	if !needed {

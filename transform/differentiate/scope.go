@@ -1,6 +1,8 @@
 package differentiate
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
@@ -9,15 +11,12 @@ import (
 // scope is a body of the return pass that is being made. Names grow with time, so a
 // name is bound in the scope if it is above the mark.
 type scope struct {
-	parent   *scope
-	mark     ir.Name
-	parallel bool
-	terms    map[ir.Name][]term
-	// order lists the keys of terms, and may list more.
-	order []ir.Name
+	parent *scope
+	mark   ir.Name
+	terms  map[ir.Name][]term
 
 	// A branch or loop updates the adjoint of a free array in place, and so borrows it.
-	// The arms of a branch share their loans.
+	// The arms of a branch share their loans, and those of a sweep are nil.
 	loans    *loans
 	borrowed map[ir.Name]bool
 	// A sweep opens it as an accumulator instead.
@@ -38,8 +37,7 @@ type loans struct {
 
 func (r *puller) loan(l *loans, array ir.Name) ir.Atom {
 	if !slices.Contains(l.arrays, array) {
-		p := r.Lookup(array)
-		l.arrays, l.names = append(l.arrays, array), append(l.names, r.Param(derivedHint(p), p.Type))
+		l.arrays, l.names = append(l.arrays, array), append(l.names, r.twin(r.Lookup(array)))
 	}
 	return l.names[slices.Index(l.arrays, array)].Atom()
 }
@@ -47,7 +45,7 @@ func (r *puller) loan(l *loans, array ir.Name) ir.Atom {
 // newScope makes that of a sweep if there are no loans.
 func (r *puller) newScope(l *loans) *scope {
 	return &scope{
-		parent: r.scope, mark: ir.Name(r.Names()), parallel: l == nil, loans: l, terms: map[ir.Name][]term{},
+		parent: r.scope, mark: ir.Name(r.Names()), loans: l, terms: map[ir.Name][]term{},
 		borrowed: map[ir.Name]bool{}, restored: map[ir.Name]ir.Atom{}, hoisted: map[ir.Name]ir.Atom{},
 	}
 }
@@ -67,17 +65,12 @@ func (r *puller) ahead(build func()) {
 }
 
 // original returns the name under which a variable's adjoint is kept.
-func (r *puller) original(x ir.Atom) ir.Name {
-	if name, ok := r.originals[x.Name]; ok {
-		return name
-	}
-	return x.Name
-}
+func (r *puller) original(x ir.Atom) ir.Name { return cmp.Or(r.originals[x.Name], x.Name) }
 
 // sharer returns the outermost sweep whose points all add to a variable, if any.
 func (s *scope) sharer(name ir.Name) (outermost *scope) {
 	for ; s.parent != nil && name <= s.mark; s = s.parent {
-		if s.parallel {
+		if s.loans == nil {
 			outermost = s
 		}
 	}
@@ -85,14 +78,8 @@ func (s *scope) sharer(name ir.Name) (outermost *scope) {
 }
 
 // free lists the variables from outside that have terms.
-func (s *scope) free() (free []ir.Name) {
-	seen := map[ir.Name]bool{}
-	for _, name := range s.order {
-		if name <= s.mark && len(s.terms[name]) > 0 && !seen[name] {
-			seen[name], free = true, append(free, name)
-		}
-	}
-	return free
+func (s *scope) free() []ir.Name {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.terms)), func(name ir.Name) bool { return name > s.mark })
 }
 
 // mergeWindow bounds the search for an earlier term of the same element.
@@ -115,9 +102,6 @@ func (r *puller) accumulate(x ir.Atom, t term) {
 				return
 			}
 		}
-	}
-	if len(terms) == 0 {
-		s.order = append(s.order, name)
 	}
 	s.terms[name] = append(terms, t)
 }

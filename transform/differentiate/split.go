@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/uses"
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -14,8 +15,9 @@ import (
 // arrays of the values that those maps need and that are too dear to compute again.
 type splitter struct {
 	emitter
-	stm   *ir.Stm
-	sweep *ir.Sweep
+	stm    *ir.Stm
+	sweep  *ir.Sweep
+	inside variance.Inside
 	// stms is the body, and defs has its statement for each name.
 	stms []*ir.Stm
 	defs uses.Definitions
@@ -31,7 +33,7 @@ type splitter struct {
 func (b emitter) newSplitter(stm *ir.Stm) *splitter {
 	e := stm.Exp.(*ir.Sweep)
 	s := &splitter{
-		emitter: b, stm: stm, sweep: e, stms: slices.Clone(e.Body.Stms),
+		emitter: b, stm: stm, sweep: e, inside: variance.BoundIn(e), stms: slices.Clone(e.Body.Stms),
 		defs: uses.Definitions{}, saved: map[ir.Name]ir.Atom{}, copies: map[*ir.Stm][]*ir.Stm{},
 	}
 	s.defs.Add(s.stms...)
@@ -220,11 +222,7 @@ func (s *splitter) inputs(user ir.Node, repeatFloats bool) (repeated []*ir.Stm, 
 }
 
 // canSave reports whether a value has the same shape at every index.
-func (s *splitter) canSave(name ir.Name) bool {
-	return !slices.ContainsFunc(s.Lookup(name).Type.Shape, func(size ir.Atom) bool {
-		return s.defs[size.Name] != nil || size == s.sweep.Axis.Index.Atom()
-	})
-}
+func (s *splitter) canSave(name ir.Name) bool { return !s.inside.Varies(s.Lookup(name).Type) }
 
 // hasInputs reports whether all that a statement needs can be saved or repeated.
 func (s *splitter) hasInputs(stm *ir.Stm) bool {

@@ -37,27 +37,25 @@ func (b emitter) interchange(stm *ir.Stm) {
 	defer b.Under(stm.Pos, stm.Certs)()
 	s := b.newSplitter(stm)
 	var moved, short []int
-	neutrals := map[int]ir.Atom{}
-	next := ir.OperandCount(e.Scans)
-	s.keep(ir.InOrder(next)...)
-	for _, op := range e.Reduces {
-		t := op.Left[0].Type
-		switch neutrals[next] = op.Neutral[0]; {
-		case !isArraySum(op):
-			s.reduces = append(s.reduces, op)
-			s.keep(ir.InOrder(next + len(op.Left))[next:]...)
-		case isShort(t):
-			short = append(short, next)
+	var neutrals []ir.Atom
+	for _, c := range foldsOf(e) {
+		switch neutrals = append(neutrals, c.op.Neutral...); {
+		case c.isScanOf(e):
+			s.keep(c.positions...)
+		case !isArraySum(c.op):
+			s.reduces = append(s.reduces, c.op)
+			s.keep(c.positions...)
+		case isShort(c.op.Left[0].Type):
+			short = append(short, c.positions...)
 		default:
-			moved = append(moved, next)
+			moved = append(moved, c.positions...)
 		}
-		next += len(op.Left)
 	}
 	var after []*ir.Stm
 	for _, i := range short {
 		after = append(after, s.unroll(i, neutrals[i])...)
 	}
-	s.keep(ir.InOrder(len(stm.Results))[next:]...)
+	s.keep(ir.InOrder(len(stm.Results))[e.Folded():]...)
 	for _, group := range s.groups(moved) {
 		after = append(after, b.Collect(func() { s.sumColumns(group, neutrals) })...)
 	}
@@ -76,8 +74,7 @@ func (s *splitter) unroll(position int, neutral ir.Atom) []*ir.Stm {
 	width, _ := result.Type.Shape[0].Int()
 	var totals []ir.Atom
 	for j := range width {
-		op, total := s.sum(result.Type.Row()), s.Param("", result.Type.Row())
-		op.Neutral[0] = s.At(neutral, ir.Int(j))
+		op, total := s.sumFrom(s.At(neutral, ir.Int(j))), s.Param("", result.Type.Row())
 		s.stms = append(s.stms, s.Collect(func() { s.yield(total, s.At(s.sweep.Body.Results[position], ir.Int(j))) })...)
 		s.reduces, totals = append(s.reduces, op), append(totals, total.Atom())
 	}
@@ -85,14 +82,12 @@ func (s *splitter) unroll(position int, neutral ir.Atom) []*ir.Stm {
 }
 
 // sumColumns emits the sums of a group, with the axis of its map outermost.
-func (s *splitter) sumColumns(g *group, neutrals map[int]ir.Atom) {
+func (s *splitter) sumColumns(g *group, neutrals []ir.Atom) {
 	inner := g.stm.Exp.(*ir.Sweep)
 	totals := s.Tabulate(inner.Axis.Size, func(j ir.Atom) []ir.Atom {
 		e := &ir.Sweep{Axis: s.Axis(s.sweep.Axis.Size)}
 		for _, m := range g.members {
-			op := s.sum(s.TypeOf(m.value).Row())
-			op.Neutral[0] = s.At(s.Rearrange(neutrals[m.position], ir.Inverse(m.perm)), j)
-			e.Reduces = append(e.Reduces, op)
+			e.Reduces = append(e.Reduces, s.sumFrom(s.At(s.Rearrange(neutrals[m.position], ir.Inverse(m.perm)), j)))
 		}
 		e.Body = s.Nested(func() []ir.Atom {
 			stms := mapped(inner.Body.Stms, func(stm *ir.Stm) *ir.Stm { return stm.After(g.stm.Certs) })

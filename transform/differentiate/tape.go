@@ -186,10 +186,8 @@ func (r restater) stripMine(stm *ir.Stm, e *ir.For) bool {
 	strips = func(level int64, done ir.Atom, init []ir.Atom, results []ir.Param) {
 		if level == depth {
 			r.Bind(results, &ir.If{Cond: r.Apply(prim.Lt, done, trips), Else: &ir.Body{Results: init}, Then: r.Nested(func() []ir.Atom {
-				values := map[ir.Name]ir.Atom{e.Index.Name: r.Convert(e.Index.Type.Elem, done)}
-				for i, p := range e.State {
-					values[p.Name] = init[i]
-				}
+				values := bindings(e.State, init)
+				values[e.Index.Name] = r.Convert(e.Index.Type.Elem, done)
 				return r.Inline(e.Body, values)
 			})})
 			return

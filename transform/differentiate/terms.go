@@ -21,13 +21,9 @@ type term struct {
 	guarded bool
 }
 
-func (t term) exists() bool  { return present(t.value) }
-func (t term) isWhole() bool { return len(t.slice) == 0 }
-func (t term) isPoint(of ir.Type) bool {
-	return len(t.slice) == of.Rank() && !slices.ContainsFunc(t.slice, isSpan)
-}
-
-func isSpan(d ir.DimIndex) bool { return !d.Fixed }
+func (t term) exists() bool            { return present(t.value) }
+func (t term) isWhole() bool           { return len(t.slice) == 0 }
+func (t term) isPoint(of ir.Type) bool { return ir.SliceType(of, t.slice).IsScalar() }
 
 func whole(size ir.Atom) ir.DimIndex { return ir.Span(ir.Int(0), size, ir.Int(1)) }
 

@@ -22,24 +22,24 @@ func Apart(b *ir.Builder, stm *ir.Stm, method Method) (results []ir.Atom) {
 		arrays := mapFirst(b, stm.Attrs, e.Axis, e.Body, len(e.Body.Results))
 		for _, target := range e.Targets {
 			own := arrays[:target.Rank+len(target.Dests)]
-			arrays, results = arrays[len(own):], append(results, applyTarget(b, target, method, own)...)
+			arrays, results = arrays[len(own):], append(results, applyTarget(b, target, method, e.Axis.Size, own)...)
 		}
 		return results
 	}
 	e := stm.Exp.(*ir.Sweep)
 	arrays := mapFirst(b, stm.Attrs, e.Axis, e.Body, e.Folded())
 	for i, op := range slices.Concat(e.Scans, e.Reduces) {
-		results = append(results, applyOperator(b, op, i < len(e.Scans), method, arrays[len(results):][:len(op.Neutral)])...)
+		results = append(results, applyOperator(b, op, i < len(e.Scans), method, e.Axis.Size, arrays[len(results):][:len(op.Neutral)])...)
 	}
 	return append(results, arrays[len(results):]...)
 }
 
-func applyOperator(b *ir.Builder, op *ir.Operator, scan bool, method Method, arrays []ir.Atom) []ir.Atom {
+func applyOperator(b *ir.Builder, op *ir.Operator, scan bool, method Method, size ir.Atom, arrays []ir.Atom) []ir.Atom {
 	switch column, direct := method(op); {
 	case column != nil:
-		return foldColumns(b, column, scan, arrays)
+		return FoldColumns(b, scan, size, arrays, func(ir.Atom) *ir.Operator { return column })
 	case direct:
-		return fold(b, op, scan, arrays)
+		return Fold(b, op, scan, size, arrays)
 	case scan:
 		return runScan(b, op, arrays)
 	default:
@@ -48,18 +48,18 @@ func applyOperator(b *ir.Builder, op *ir.Operator, scan bool, method Method, arr
 }
 
 // applyTarget gets arrays of the indices, and then of the values.
-func applyTarget(b *ir.Builder, target ir.Target, method Method, arrays []ir.Atom) []ir.Atom {
+func applyTarget(b *ir.Builder, target ir.Target, method Method, size ir.Atom, arrays []ir.Atom) []ir.Atom {
 	if target.Combine != nil {
 		switch column, direct := method(target.Combine); {
 		case direct:
 		case column != nil:
-			return histogramColumns(b, target, column, arrays)
+			return HistogramColumns(b, target, column, size, arrays)
 		default:
 			return histogramByMaps(b, target, arrays)
 		}
 	}
 	rows := func(i ir.Atom) []ir.Atom { return b.RowsAt(arrays, i) }
-	return b.Scatter(ir.Vars(target.Dests), target.Rank, ir.Copied(b, target).Combine, b.TypeOf(arrays[0]).Shape[0], rows)
+	return b.Scatter(ir.Vars(target.Dests), target.Rank, ir.Copied(b, target).Combine, size, rows)
 }
 
 // mapFirst emits the map part of a construct by itself, and returns an array of
@@ -97,11 +97,11 @@ func rowsOf(b *ir.Builder, axis ir.Axis, body *ir.Body, value ir.Atom) ir.Atom {
 	return ir.Atom{}
 }
 
-// fold emits a scan or reduction of whole arrays.
-func fold(b *ir.Builder, op *ir.Operator, scan bool, arrays []ir.Atom) []ir.Atom {
+// Fold emits a scan or reduction of the first rows of arrays, with a copy of the operator.
+func Fold(b *ir.Builder, op *ir.Operator, scan bool, size ir.Atom, arrays []ir.Atom) []ir.Atom {
 	emit := b.Reduce
 	if scan {
 		emit = b.Scan
 	}
-	return emit(b.TypeOf(arrays[0]).Shape[0], ir.Copied(b, op), func(i ir.Atom) []ir.Atom { return b.RowsAt(arrays, i) })
+	return emit(size, ir.Copied(b, op), func(i ir.Atom) []ir.Atom { return b.RowsAt(arrays, i) })
 }

@@ -51,8 +51,8 @@ func Column(b *ir.Builder, op *ir.Operator, filledWith func(array ir.Name) (ir.A
 	return column
 }
 
-// foldColumns scans or reduces each column of the arrays.
-func foldColumns(b *ir.Builder, column *ir.Operator, scan bool, arrays []ir.Atom) []ir.Atom {
+// FoldColumns is Fold for each column of the arrays, with the operator that column gives for it.
+func FoldColumns(b *ir.Builder, scan bool, size ir.Atom, arrays []ir.Atom, column func(j ir.Atom) *ir.Operator) []ir.Atom {
 	transposed := func(arrays []ir.Atom) (views []ir.Atom) {
 		for _, array := range arrays {
 			perm := ir.InOrder(b.TypeOf(array).Rank())
@@ -63,7 +63,7 @@ func foldColumns(b *ir.Builder, column *ir.Operator, scan bool, arrays []ir.Atom
 	}
 	columns := transposed(arrays)
 	folded := b.Tabulate(b.TypeOf(columns[0]).Shape[0], func(j ir.Atom) []ir.Atom {
-		return fold(b, column, scan, b.RowsAt(columns, j))
+		return Fold(b, column(j), scan, size, b.RowsAt(columns, j))
 	})
 	if scan {
 		return transposed(folded)
@@ -71,10 +71,12 @@ func foldColumns(b *ir.Builder, column *ir.Operator, scan bool, arrays []ir.Atom
 	return folded
 }
 
-// histogramColumns makes the column one more index of a histogram.
-func histogramColumns(b *ir.Builder, target ir.Target, column *ir.Operator, arrays []ir.Atom) []ir.Atom {
+// HistogramColumns makes the column one more index of a histogram, given arrays of its
+// indices and then of its values.
+func HistogramColumns(b *ir.Builder, target ir.Target, column *ir.Operator, size ir.Atom, arrays []ir.Atom) []ir.Atom {
 	indices, values := arrays[:target.Rank], arrays[target.Rank:]
-	return b.ScatterOver(ir.Vars(target.Dests), target.Rank+1, ir.Copied(b, column), b.TypeOf(values[0]).Shape[:2], func(at []ir.Atom) []ir.Atom {
+	space := []ir.Atom{size, b.TypeOf(values[0]).Shape[1]}
+	return b.ScatterOver(ir.Vars(target.Dests), target.Rank+1, ir.Copied(b, column), space, func(at []ir.Atom) []ir.Atom {
 		return slices.Concat(b.RowsAt(indices, at[0]), at[1:], b.RowsAt(values, at...))
 	})
 }
