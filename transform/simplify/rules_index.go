@@ -273,7 +273,7 @@ func (r *rewriter) readConcat(t ir.Type, arrays []ir.Name, slice []ir.DimIndex) 
 
 // comesFromConcat reports whether reading the array could lead to a Concat.
 func (r *rewriter) comesFromConcat(array ir.Name) bool {
-	for array > 0 {
+	for array > 0 && r.typeOf(ir.Var(array)).IsArray() {
 		def := r.lookup(array).def
 		if def == nil {
 			return false

@@ -27,3 +27,12 @@ entry by_flag (on: bool) k = map (\x -> if on then lookup k x else 0)
 entry hoisted (trips: i64) (n: i64) =
   let xs = opaque (iota n)
   in loop sum = 0 for i < trips do sum + (map (\x -> scan (+) 0 (map (+ x) xs)) xs)[i, i]
+
+-- A map that is known to have no points needs nothing for them.
+-- ==
+-- entry: no_points
+-- input { 3i64 } output { empty([0]i64) }
+entry no_points (trips: i64) =
+  let size = 4000000000000
+  let swapped (x: i64) = loop (a, b) = (replicate size x, replicate size 2) for _trip < trips do (b, a)
+  in map (\x -> (swapped x).0[0]) (opaque (iota 0))

@@ -15,7 +15,7 @@
 // array; lowering emits nothing for a copy whose source is in place. A copy goes if
 //
 //   - the source is made in the same body, dies at the copy, and is not pinned (see
-//     package actualvars);
+//     package actualvariables);
 //   - the destination's allocation, the names in its place, and the checks on its
 //     size and bounds can all come before the source is begun (prepare.go);
 //   - nothing else that touches the destination from then on may overlap it

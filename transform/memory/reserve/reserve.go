@@ -77,27 +77,27 @@ func guardKernel(b *ir.Builder, kernel *ir.Stm) *ir.Stm {
 func (g *guarder) statement(stm *ir.Stm, outer reach, isKernel bool) *ir.Stm {
 	m := ir.Mapper{OnBody: func(body *ir.Body) *ir.Body {
 		r := outer
-		require := func(list *[]ir.Atom, a ir.Atom) {
+		require := func(list *[]ir.Atom, a ir.Atom, wanted bool) {
 			if g.inside[a.Name] {
 				r.divergent = true
-			} else if a.IsVar() {
+			} else if a.IsVar() || (a.Const.Int() > 0) != wanted {
 				*list = append(slices.Clip(*list), a)
 			}
 		}
 		switch e := stm.Exp.(type) {
 		case *ir.If:
 			if body == e.Then {
-				require(&r.conditions, e.Cond)
+				require(&r.conditions, e.Cond, true)
 			} else {
-				require(&r.negated, e.Cond)
+				require(&r.negated, e.Cond, false)
 			}
 		case *ir.For:
-			require(&r.positive, e.Trips)
+			require(&r.positive, e.Trips, true)
 		case *ir.While:
-			require(&r.conditions, e.Init[e.Cond])
+			require(&r.conditions, e.Init[e.Cond], true)
 		default:
 			for _, axis := range ir.SpaceOf(e) {
-				require(&r.positive, axis.Size)
+				require(&r.positive, axis.Size, true)
 			}
 		}
 		return g.body(body, r, isKernel)
