@@ -58,9 +58,14 @@ func (s *splitter) headStatements() (stms []*ir.Stm) {
 	return stms
 }
 
+// emitHead prunes no body that contributes. In the return pass a contribution has no
+// receipt until its accumulator is closed, so it would look dead.
 func (s *splitter) emitHead() {
-	body := &ir.Body{Stms: s.headStatements()}
-	s.Emit(s.stm.Binding(s.results, &ir.Sweep{Scans: s.sweep.Scans, Reduces: s.reduces, Axis: s.sweep.Axis, Body: pruned(body, s.values)}))
+	body := &ir.Body{Stms: s.headStatements(), Results: s.values}
+	if !ir.Contributes(body) {
+		body = pruned(body, s.values)
+	}
+	s.Emit(s.stm.Binding(s.results, &ir.Sweep{Scans: s.sweep.Scans, Reduces: s.reduces, Axis: s.sweep.Axis, Body: body}))
 }
 
 // member is an array that the body yields at a position: value, transposed by perm.
@@ -90,10 +95,23 @@ func (s *splitter) groups(positions []int) []*group {
 	for _, g := range groups {
 		e := g.stm.Exp.(*ir.Sweep)
 		values := mapped(g.members, func(m member) ir.Atom { return e.Body.Results[slices.Index(ir.Atoms(g.stm.Results), m.value)] })
-		only := &ir.Sweep{Axis: e.Axis, Body: pruned(e.Body, values)}
+		only := &ir.Sweep{Axis: e.Axis, Body: pruned(s.withoutContributions(e.Body), values)}
 		g.stm = g.stm.Binding(s.SweepResults(only), only)
 	}
 	return groups
+}
+
+// withoutContributions drops those to accumulators outside a body, which only the head must make.
+func (s *splitter) withoutContributions(body *ir.Body) *ir.Body {
+	inside := variance.BoundIn(body)
+	return s.Rewrite(body, func(stm *ir.Stm) bool {
+		e, ok := stm.Exp.(*ir.Contribute)
+		if !ok || inside.Has(e.Dests[0]) {
+			return false
+		}
+		s.Define(stm.Results, ir.UnitAtom())
+		return true
+	})
 }
 
 func (s *splitter) byProducer(positions []int) (groups []*group) {

@@ -190,3 +190,20 @@ entry convolution [r] [h] [w] (k: [r][r]f64) (x: [h][w]f64) =
 -- input { 2i64 [1.0, 2.0, 3.0, 4.0, 5.0, 6.0] } output { [10.0, 36.0, 32.0, 0.0, 0.0, 0.0] }
 entry some_windows (count: i64) (xs: []f64) =
   vjp (\xs -> f64.sum (tabulate count (\i -> f64.sum (tabulate 2 (\a -> f64.i64 (a + 1) * xs[i + a])) ** 2))) xs 1
+
+-- The gradient of a recurrence per row, less the slopes that forward mode finds.
+def gradient_errors [n] (step: [n][n]f64 -> [n]f64 -> [n]f64 -> i64 -> f64) (ws: [n][n]f64) =
+  let f ws = f64.sum (map (\xs -> f64.sum (loop hs = xs for _i < n do tabulate n (step ws xs hs))) ws)
+  let slope i j = jvp f ws (tabulate_2d n n (\k l -> f64.bool (k == i && l == j)))
+  in map2 (map2 (-)) (vjp f ws 1) (tabulate_2d n n slope)
+
+-- The sum for the weights moves out of the loop. The contributions to xs stay, and are made once.
+-- ==
+-- entry: contributes_beside_sum contributes_in_branch_of_sum
+-- input { [[1.0, 2.0], [3.0, -1.0]] } output { [[0.0, 0.0], [0.0, 0.0]] }
+entry contributes_beside_sum [n] (ws: [n][n]f64) =
+  gradient_errors (\ws xs hs r -> f64.sum (map2 (*) ws[r] hs) + xs[(r * r + 1) % n]) ws
+
+entry contributes_in_branch_of_sum [n] (ws: [n][n]f64) =
+  let scaled (xs: [n]f64) r c x = if c % 2 == 0 then x * xs[i64.f64 xs[r] % n] else x
+  in gradient_errors (\ws xs hs r -> f64.sum (tabulate n (\c -> scaled xs r c (ws[r, c] * hs[c])))) ws
