@@ -12,11 +12,21 @@ func Any(n Node, test func(*Stm) bool) (found bool) {
 		OnParam: func(Param) bool { return false },
 		OnStm: func(stm *Stm) bool {
 			found = found || test(stm)
-			return !found
+			switch stm.Exp.(type) {
+			case *Apply, *Index, *Convert, *Assert: // the commonest that hold no statement
+				return false
+			default:
+				return !found
+			}
 		},
 	}
 	w.Node(n)
 	return found
+}
+
+// Exceeds reports whether n holds more than so many statements, and counts no further.
+func Exceeds(n Node, statements int) bool {
+	return Any(n, func(*Stm) bool { statements--; return statements < 0 })
 }
 
 // Each visits the statements anywhere in n, each before those within it.

@@ -15,15 +15,13 @@ func HostBuilderFor(fun *Fun, globals map[Name]Param) *Builder {
 func (b *Builder) OnHost(body *Body, rewrite func(stm *Stm, rest []*Stm)) *Body {
 	m := Mapper{OnParam: func(p Param) Param { return p }}
 	m.OnBody = func(body *Body) *Body {
-		return b.Body(func() []Atom {
-			for i, stm := range body.Stms {
-				if b.Pos = stm.Pos; IsControl(stm.Exp) {
-					b.Emit(m.Stm(stm))
-				} else {
-					rewrite(stm, body.Stms[i+1:])
-				}
+		rest := body.Stms
+		return b.Rebuild(body, func(stm *Stm) {
+			if b.Pos, rest = stm.Pos, rest[1:]; IsControl(stm.Exp) {
+				b.Emit(m.Stm(stm))
+			} else {
+				rewrite(stm, rest)
 			}
-			return body.Results
 		})
 	}
 	return m.Body(body)

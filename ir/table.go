@@ -28,3 +28,12 @@ func (t *Table[T]) add(page int) {
 	t.pages = append(t.pages, make([]*[pageSize]T, max(0, page+1-len(t.pages)))...)
 	t.pages[page] = new([pageSize]T)
 }
+
+// Clear makes all entries zero, and keeps their memory.
+func (t *Table[T]) Clear() {
+	for _, page := range t.pages {
+		if page != nil {
+			clear(page[:])
+		}
+	}
+}

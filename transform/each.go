@@ -3,6 +3,7 @@ package transform
 import (
 	"cmp"
 	"runtime"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -89,7 +90,12 @@ func (c *Context) inParallel(n int, task func(i int) error) error {
 // EachKernel rewrites the kernels of a function in parallel. In place of each come the
 // statements that rewrite emits, to a builder of its own that also knows the names of host.
 func (c *Context) EachKernel(host *ir.Builder, fun *ir.Fun, rewrite func(b *ir.Builder, kernel *ir.Stm)) *ir.Fun {
-	return host.Fork(fun, ir.IsKernel, func(n int, work func(int)) { c.Parallel(fun.Name, n, work) }, rewrite)
+	return c.EachChosen(host, fun, ir.IsKernel, rewrite)
+}
+
+// EachChosen is EachKernel for any statements of the host but its branches and loops.
+func (c *Context) EachChosen(host *ir.Builder, fun *ir.Fun, chosen func(ir.Exp) bool, rewrite func(*ir.Builder, *ir.Stm)) *ir.Fun {
+	return host.Fork(fun, chosen, func(n int, work func(int)) { c.Parallel(fun.Name, n, work) }, rewrite)
 }
 
 // AllKernels is EachKernel on every function.
@@ -98,4 +104,18 @@ func (c *Context) AllKernels(prog *ir.Program, rewrite func(b *ir.Builder, kerne
 	return c.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
 		return c.EachKernel(ir.HostBuilderFor(fun, globals), fun, rewrite), nil
 	})
+}
+
+// Survey returns what look finds out about each kernel of a function, in parallel.
+func Survey[T any](c *Context, host *ir.Builder, fun *ir.Fun, look func(b *ir.Builder, kernel *ir.Stm) T) map[*ir.Stm]T {
+	var lock sync.Mutex
+	found := map[*ir.Stm]T{}
+	c.EachKernel(host, fun, func(b *ir.Builder, kernel *ir.Stm) {
+		finding := look(b, kernel)
+		b.Emit(kernel)
+		lock.Lock()
+		defer lock.Unlock()
+		found[kernel] = finding
+	})
+	return found
 }

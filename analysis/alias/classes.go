@@ -26,6 +26,12 @@ func ClassesOf(fun *ir.Fun, funs map[string]*ir.Fun) *Classes {
 			c.mark(fun.Body.Results[i].Name, returnedUnique)
 		}
 	}
+	// With every path as short as can be, questions write nothing and may be asked at once.
+	for name, parent := range c.parent {
+		if parent != 0 {
+			c.parent[name] = c.Class(parent)
+		}
+	}
 	return c
 }
 

@@ -56,7 +56,7 @@ func (g *Graph) Levels() (levels [][]*Node) {
 
 // Of returns the call graph of a program.
 func Of(prog *ir.Program) *Graph {
-	s := search{Graph: &Graph{nodes: make(map[string]*Node, len(prog.Funs))}, computes: map[ir.Name]*Node{}}
+	s := search{Graph: &Graph{nodes: make(map[string]*Node, len(prog.Funs))}, computes: map[ir.Name]*Node{}, entries: len(prog.Entries)}
 	for _, fun := range prog.Funs {
 		s.nodes[fun.Name] = &Node{Fun: fun}
 	}
@@ -81,9 +81,13 @@ type search struct {
 	computes map[ir.Name]*Node
 	stack    []*Node
 	visited  int
+	entries  int
 }
 
 func (s *search) findEdges(n *Node) {
+	if len(s.nodes) == s.entries {
+		return // nothing calls an entry point
+	}
 	addOnce := func(list *[]*Node, to *Node) {
 		if to.lastUser != n {
 			to.lastUser = n

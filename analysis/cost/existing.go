@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
@@ -29,6 +30,15 @@ func (e *Existing) Add(params ...ir.Param) {
 			}
 		}
 	}
+}
+
+// Clone returns a set of the arrays that are in scope now.
+func (e *Existing) Clone() Existing {
+	bySize := maps.Clone(e.bySize)
+	for size, types := range bySize {
+		bySize[size] = slices.Clone(types)
+	}
+	return Existing{bySize: bySize}
 }
 
 // Enter opens a scope, and returns what closes it.

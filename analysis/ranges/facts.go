@@ -2,6 +2,7 @@ package ranges
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/futhgo/futhgo/analysis/globals"
 	"github.com/futhgo/futhgo/ir"
@@ -12,8 +13,10 @@ import (
 type Facts struct {
 	fun          *ir.Fun
 	globalParams map[ir.Name]ir.Param
-	locals       []variable
-	globals      map[ir.Name]*variable
+	// nearby lists the globals whose sizes matter.
+	nearby  func() []ir.Name
+	locals  []variable
+	globals map[ir.Name]*variable
 	// groups counts the calls of Bind.
 	groups int32
 
@@ -21,6 +24,9 @@ type Facts struct {
 	undo        []savedBounds
 	comparisons []comparison
 	extents     []extent
+
+	// fork is set in the facts of one kernel.
+	fork *fork
 
 	prover           Prover
 	nonNegativeSizes map[ir.Name]bool
@@ -41,8 +47,9 @@ func anyValueOf(t prim.Type) variable {
 }
 
 // New returns facts in which no name of the function is bound yet.
-func New(fun *ir.Fun, globals map[ir.Name]ir.Param) *Facts {
-	return &Facts{fun: fun, globalParams: globals, locals: make([]variable, 0, fun.Names+1), nonNegativeSizes: map[ir.Name]bool{}}
+func New(fun *ir.Fun, params map[ir.Name]ir.Param) *Facts {
+	nearby := sync.OnceValue(func() []ir.Name { return globals.Nearby(fun, params) })
+	return &Facts{fun: fun, globalParams: params, nearby: nearby, locals: make([]variable, 0, fun.Names+1), nonNegativeSizes: map[ir.Name]bool{}}
 }
 
 // Of returns what holds of each name of a function wherever that name is in scope.
@@ -61,6 +68,7 @@ func Of(fun *ir.Fun, globals map[ir.Name]ir.Param) *Facts {
 		},
 	}
 	w.Body(fun.Body)
+	f.Share()
 	return f
 }
 
@@ -68,6 +76,9 @@ func Of(fun *ir.Fun, globals map[ir.Name]ir.Param) *Facts {
 func (f *Facts) lookup(name ir.Name) *variable {
 	if name < 0 {
 		return f.global(name)
+	}
+	if f.fork != nil {
+		return f.fork.lookup(name)
 	}
 	for int(name) >= len(f.locals) {
 		f.locals = append(f.locals, anyValueOf(prim.I64))
@@ -78,7 +89,7 @@ func (f *Facts) lookup(name ir.Name) *variable {
 func (f *Facts) global(name ir.Name) *variable {
 	if f.globals == nil {
 		f.globals = map[ir.Name]*variable{}
-		for _, array := range globals.Nearby(f.fun, f.globalParams) {
+		for _, array := range f.nearby() {
 			for _, size := range f.globalParams[array].Type.Shape {
 				if size.IsVar() {
 					f.global(size.Name).Lo = 0
@@ -98,7 +109,7 @@ func (f *Facts) Bind(params []ir.Param, def ir.Exp) {
 	f.groups++
 	for i := range params {
 		p := &params[i]
-		v := f.lookup(p.Name)
+		v := f.binder(p.Name)
 		*v = anyValueOf(p.Type.Elem)
 		v.group, v.def = f.groups, def
 		for _, size := range p.Type.Shape {

@@ -30,6 +30,7 @@ func (u *unit) checkTypes(fun *ir.Fun) *needs {
 	if illegal := ir.Illegal(fun, u.stage); illegal != "" {
 		c.failf("%s has no place at the %v stage", illegal, u.stage)
 	}
+	c.attributes(fun.Attrs)
 	for i := range fun.Params {
 		c.declare(&fun.Params[i])
 	}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,7 @@ func (c *typer) statement(stm *ir.Stm) {
 	for _, cert := range stm.Certs {
 		c.want("a certificate", ir.Var(cert), prim.Unit)
 	}
+	c.attributes(stm.Attrs)
 	// finish checks what can be checked only once the results are in scope.
 	var finish func()
 	switch e := stm.Exp.(type) {
@@ -202,6 +204,17 @@ func (c *typer) statement(stm *ir.Stm) {
 		finish()
 	}
 }
+
+// attributes refuses what no source can spell, so that no pass hides a node in one.
+func (c *typer) attributes(attrs []string) {
+	for _, attr := range attrs {
+		if !sourceAttribute.MatchString(attr) {
+			c.failf("no source can spell the attribute %q", attr)
+		}
+	}
+}
+
+var sourceAttribute = regexp.MustCompile(`^[\pL\pN_'(),]+$`)
 
 // result is the only one of the statement at hand.
 func (c *typer) result() *ir.Param {

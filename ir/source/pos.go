@@ -29,9 +29,10 @@ type link struct {
 }
 
 // At returns a position without callers.
-func At(file string, line, column int) Pos {
-	return Pos{unique.Make(link{at: Location{file, line, column}})}
-}
+func At(file string, line, column int) Pos { return Location{file, line, column}.CalledFrom(Pos{}) }
+
+// CalledFrom returns the position of l with the chain of call.
+func (l Location) CalledFrom(call Pos) Pos { return Pos{unique.Make(link{l, call})} }
 
 // Known reports whether p is somewhere.
 func (p Pos) Known() bool { return p != Pos{} }

@@ -39,7 +39,7 @@ func (p *program) gatherContributions(original *ir.Fun) *ir.Fun {
 	// speculates, so it is not for a function that may be differentiated again.
 	fun := original
 	if !p.nested && p.ctx.Enabled(fuse.Pass.Name) && p.ctx.Enabled(pull.Pass.Name) {
-		fun = pull.Fun(fun, p.signatures, p.globals)
+		fun = pull.Fun(p.ctx, fun, p.signatures, p.globals)
 	}
 	known := newActivity(false)
 	known.markBody(fun.Body)

@@ -177,9 +177,9 @@ func (b emitter) tooDeep(results []ir.Param) *ir.Body {
 // simplified needs to know whether the function may yet be differentiated.
 func (p *program) simplified(fun *ir.Fun, beforeDerivative bool) *ir.Fun {
 	if beforeDerivative {
-		return simplify.BeforeDerivative(fun, p.signatures, p.globals)
+		return simplify.BeforeDerivative(p.ctx, fun, p.signatures, p.globals)
 	}
-	return simplify.Fun(fun, p.signatures, p.globals)
+	return simplify.Fun(p.ctx, fun, p.signatures, p.globals)
 }
 
 // tidy simplifies and fuses a function.

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/calls"
@@ -48,6 +49,9 @@ type extractor struct {
 	filledWith map[ir.Name]ir.Atom
 	// existing has the arrays that the host can name.
 	existing cost.Existing
+	// forks has an extractor for each large nest that is left for later, when they all run
+	// in parallel. It is nil inside a nest.
+	forks map[ir.Exp]*extractor
 }
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
@@ -100,15 +104,30 @@ func (p *program) function(fun *ir.Fun) *ir.Fun {
 	for _, global := range ir.Free(&out) {
 		x.existing.Add(p.globals[global])
 	}
-	if out.Body = x.hostBody(x.makeAtomic(out.Body)); len(p.added) > 0 {
+	x.forks = map[ir.Exp]*extractor{}
+	out.Body = x.hostBody(x.makeAtomic(out.Body))
+	x.tell()
+	isForked := func(e ir.Exp) bool { return x.forks[e] != nil }
+	out = *p.ctx.EachChosen(x.b, x.b.Finish(&out, out.Body), isForked, func(b *ir.Builder, stm *ir.Stm) {
+		fork := x.forks[stm.Exp]
+		fork.b = b
+		fork.host(stm)
+		fork.tell()
+	})
+	if len(p.added) > 0 {
 		out.Body = p.callTwins(out.Body, false)
-	}
-	out.Names = x.b.Names()
-	for _, note := range x.notes {
-		p.ctx.Note(note)
 	}
 	return &out
 }
+
+func (x *extractor) tell() {
+	for _, note := range x.notes {
+		x.ctx.Note(note)
+	}
+}
+
+// largeNest is the number of statements beyond which a nest is worth a fork.
+const largeNest = 100
 
 func (x *extractor) hostBody(body *ir.Body) *ir.Body {
 	defer x.existing.Enter()()
@@ -127,6 +146,10 @@ func (x *extractor) host(stm *ir.Stm) {
 	x.noteReplicate(stm)
 	defer x.existing.Add(stm.Results...)
 	switch {
+	case x.forks != nil && ir.IsSOAC(stm.Exp) && ir.Exceeds(stm, largeNest):
+		name := fmt.Sprint(x.name, ".nest_", len(x.forks)+1)
+		x.forks[stm.Exp] = &extractor{program: x.program, name: name, filledWith: maps.Clone(x.filledWith), existing: x.existing.Clone()}
+		x.b.Emit(stm)
 	case ir.IsSOAC(stm.Exp):
 		inParallel := !stm.HasAttr("sequential") && !stm.HasAttr("sequential_outer")
 		if inParallel && x.tryNest(stm, func(f *nestExtractor, stm *ir.Stm) { f.parallel(nest{}, stm) }) {
@@ -152,6 +175,8 @@ func (x *extractor) host(stm *ir.Stm) {
 // tryNest emits what extract makes of stm, unless that turns out irregular.
 func (x *extractor) tryNest(stm *ir.Stm, extract func(*nestExtractor, *ir.Stm)) bool {
 	defer x.b.Under(stm.Pos, stm.Certs)()
+	defer func(forks map[ir.Exp]*extractor) { x.forks = forks }(x.forks)
+	x.forks = nil
 	f := &nestExtractor{extractor: x, Distributor: distribute.New(x.b, x.funs), expansions: map[*distribute.Recipe]expansion{}, sharing: map[ir.Name]ir.Name{}}
 	defer x.existing.Enter()()
 	x.existing.Add(stm.Results...)

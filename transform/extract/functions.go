@@ -218,7 +218,7 @@ func (p *program) twinOf(fun *ir.Fun) *ir.Fun {
 		return values
 	})
 	twin.Names = b.Names()
-	return simplify.Fun(&twin, p.funs, p.globals)
+	return simplify.Fun(p.ctx, &twin, p.funs, p.globals)
 }
 
 // judge says what a thread needs to call a twin, or why it cannot.

@@ -45,7 +45,7 @@ func (p *program) prepare(fun *ir.Fun, inThread bool) *ir.Fun {
 	if prepared.Names = r.b.Names(); !r.changed {
 		return fun
 	}
-	return simplify.Fun(&prepared, p.funs, p.globals)
+	return simplify.Fun(p.ctx, &prepared, p.funs, p.globals)
 }
 
 func (r *preparer) varies(name ir.Name) bool {

@@ -110,7 +110,7 @@ func run(ctx *transform.Context, prog *ir.Program, g grain) (*ir.Program, error)
 		if fun == before[fun.Name] {
 			return fun, nil
 		}
-		return simplify.Fun(fun, funs, p.globals), nil
+		return simplify.Fun(ctx, fun, funs, p.globals), nil
 	})
 	if err != nil {
 		return nil, err

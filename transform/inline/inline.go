@@ -62,7 +62,7 @@ func (in *inliner) level(ctx *transform.Context, nodes []*calls.Node) error {
 		if len(in.known) > 0 {
 			fun = ir.Substituter(in.known).Fun(fun)
 		}
-		funs[i] = simplify.BeforeTrimming(fun, in.funs, in.globals)
+		funs[i] = simplify.BeforeTrimming(ctx, fun, in.funs, in.globals)
 		if verdicts[i] = in.judge(nodes[i], funs[i]); verdicts[i].barred {
 			funs[i] = new(*funs[i])
 			funs[i].Attrs = append(slices.Clip(fun.Attrs), "noinline")

@@ -24,8 +24,9 @@ const (
 
 // arranger works on the host code of one function.
 type arranger struct {
-	ctx *transform.Context
-	b   *ir.Builder
+	ctx     *transform.Context
+	b       *ir.Builder
+	choices map[*ir.Stm]choice
 	// around lists the branches and loops around the present statement, and depth says
 	// in how many of them each name is bound.
 	around []*frame
@@ -42,9 +43,11 @@ type frame struct {
 }
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	isKernel := func(stm *ir.Stm) bool { return ir.SpaceOf(stm.Exp) != nil }
-	return ctx.EachBody(prog, isKernel, func(b *ir.Builder, fun *ir.Fun) *ir.Body {
-		return (&arranger{ctx: ctx, b: b, depth: map[ir.Name]int{}}).body(fun.Body)
+	globals := prog.Globals()
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
+		a := &arranger{ctx: ctx, b: ir.HostBuilderFor(fun, globals), depth: map[ir.Name]int{}}
+		a.choices = transform.Survey(ctx, a.b, fun, choose)
+		return a.b.Finish(fun, a.body(fun.Body)), nil
 	})
 }
 
@@ -79,8 +82,8 @@ func (a *arranger) statement(stm *ir.Stm) *ir.Stm {
 	case *ir.While:
 		return stm.With(ir.WithBody(e, a.within(&frame{isLoop: true}, e.Body, e.State...)))
 	default:
-		if space := ir.SpaceOf(e); len(space) > 0 && !ir.IsGroupKernel(e) {
-			return a.kernel(stm, space)
+		if c := a.choices[stm]; len(c.rows) > 0 {
+			return a.kernel(stm, c)
 		}
 		return stm
 	}
@@ -98,17 +101,22 @@ type choice struct {
 	rows []ir.Type
 }
 
-func (a *arranger) kernel(stm *ir.Stm, space []ir.Axis) *ir.Stm {
-	c := choice{threads: space[len(space)-1].Size}
+// choose returns a choice without rows if a kernel needs no other version.
+func choose(b *ir.Builder, stm *ir.Stm) (c choice) {
+	space := ir.SpaceOf(stm.Exp)
+	if len(space) == 0 || ir.IsGroupKernel(stm.Exp) {
+		return c
+	}
+	c.threads = space[len(space)-1].Size
 	if n, constant := c.threads.Int(); constant && n < fewestThreads || ir.Contributes(stm) {
-		return stm
+		return c
 	}
 	m, isMap := stm.Exp.(*ir.SegMap)
 	if !isMap || m.Tile == nil || m.Tile.Rows == tiling.NoRows {
-		c.walks = walksIn(a.b, stm)
+		c.walks = walksIn(b, stm)
 	}
 	for _, w := range c.walks {
-		array := a.b.Lookup(w.array)
+		array := b.Lookup(w.array)
 		c.rows = append(c.rows, ir.Type{Elem: array.Type.Elem, Shape: array.Type.Shape[w.dim+1:]})
 	}
 	for _, p := range stm.Results {
@@ -116,9 +124,10 @@ func (a *arranger) kernel(stm *ir.Stm, space []ir.Axis) *ir.Stm {
 			c.rows = append(c.rows, ir.Type{Elem: p.Type.Elem, Shape: p.Type.Shape[len(space):]})
 		}
 	}
-	if len(c.rows) == 0 {
-		return stm
-	}
+	return c
+}
+
+func (a *arranger) kernel(stm *ir.Stm, c choice) *ir.Stm {
 	b := a.b
 	b.Pos = stm.Pos
 	version := func(e ir.Exp) []ir.Atom {

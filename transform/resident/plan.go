@@ -60,8 +60,10 @@ type value struct {
 type plan struct {
 	*classifier
 	classes *alias.Classes
-	values  []value
-	steps   map[*ir.Stm]*step
+	// values are those of the names in bound.
+	values ir.Table[value]
+	bound  []ir.Name
+	steps  map[*ir.Stm]*step
 	// open has the present step of each enclosing body.
 	open         []*step
 	clock, loops int
@@ -79,7 +81,7 @@ type plan struct {
 
 func newPlan(prog *program, b *ir.Builder, classes *alias.Classes, fun *ir.Fun) *plan {
 	p := &plan{
-		classifier: newClassifier(prog, b), classes: classes, values: make([]value, fun.Names+1),
+		classifier: newClassifier(prog, b), classes: classes,
 		steps: map[*ir.Stm]*step{}, consumed: map[ir.Name][]int{}, doublesOnDevice: hasDoublesOnDevice(fun),
 	}
 	p.survey(fun.Body, nil)
@@ -92,13 +94,10 @@ func newPlan(prog *program, b *ir.Builder, classes *alias.Classes, fun *ir.Fun) 
 	return p
 }
 
-// at returns the entry of a name. Constants, globals and new names share one, which
-// is never resident.
+// at returns the entry of a name. Constants and globals share one. That and those of
+// new names are never resident.
 func (p *plan) at(name ir.Name) *value {
-	if name <= 0 || int(name) >= len(p.values) {
-		return &p.values[0]
-	}
-	return &p.values[name]
+	return p.values.At(max(name, 0))
 }
 
 func (p *plan) isResident(name ir.Name) bool { return p.at(name).level > 0 }
@@ -120,6 +119,7 @@ func (p *plan) use(name ir.Name) {
 func (p *plan) bind(params []ir.Param, def *step) {
 	for _, param := range params {
 		v := p.at(param.Name)
+		p.bound = append(p.bound, param.Name)
 		v.known, v.depth, v.loops, v.def = true, len(p.open), p.loops, def
 		for _, size := range param.Type.Shape {
 			p.use(size.Name)
@@ -328,8 +328,8 @@ func (p *plan) hold(s *step) {
 }
 
 func (p *plan) spreadLevels() {
-	for i := range p.values {
-		p.values[i].level = 0
+	for _, name := range p.bound {
+		p.at(name).level = 0
 	}
 	var raised []*value
 	raise := func(name ir.Name, level int) {

@@ -38,7 +38,9 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 }
 
 func (p *program) function(fun *ir.Fun) *ir.Fun {
-	if !ir.Any(fun.Body, touchesElement) {
+	touchesElement := false
+	ir.EachOnHost(fun.Body, func(stm *ir.Stm) { touchesElement = touchesElement || ir.Is[*ir.Index](stm) || ir.Is[*ir.Update](stm) })
+	if !touchesElement {
 		return fun
 	}
 	b := ir.BuilderFor(fun, p.globals)
@@ -56,12 +58,3 @@ func (p *program) function(fun *ir.Fun) *ir.Fun {
 func isKernel(stm *ir.Stm) bool { return ir.SpaceOf(stm.Exp) != nil }
 
 func launches(code ir.Node) bool { return ir.Any(code, isKernel) }
-
-func touchesElement(stm *ir.Stm) bool {
-	switch stm.Exp.(type) {
-	case *ir.Index, *ir.Update:
-		return true
-	default:
-		return false
-	}
-}

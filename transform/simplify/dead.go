@@ -24,7 +24,7 @@ type site struct {
 // name, so state that only feeds itself is dead however deep the loops nest.
 type collector struct {
 	*function
-	sites   []site
+	sites   ir.Table[site]
 	pending []ir.Name
 	// needs marks all that it meets, and launch all that a parallel construct uses
 	// for the sake of no single result.
@@ -32,6 +32,11 @@ type collector struct {
 	bodies        ir.Mapper
 	// trimmer, if set, lets it drop single results and arguments of calls.
 	trimmer *trimmer
+	// inputs are the needed names that no statement binds.
+	inputs []ir.Name
+	// See fork.go. The waiting statements are large ones of which some result is needed.
+	large   map[*ir.Stm]*collected
+	waiting []*ir.Stm
 }
 
 func newCollector(f *function) *collector {
@@ -49,17 +54,25 @@ func newCollector(f *function) *collector {
 }
 
 func (c *collector) run() *ir.Body {
+	if c.ctx != nil {
+		c.collectLarge()
+	}
 	c.mark(c.Body.Results...)
 	return c.sweep(c.Body)
 }
 
 // mark counts the uses of all that these values need.
 func (c *collector) mark(values ...ir.Atom) {
-	c.sites = cleared(c.sites, c.Names+1)
+	c.sites.Clear()
+	c.inputs = nil
 	c.locate(c.Body)
 	c.needs.AtomList(values)
-	for len(c.pending) > 0 {
-		at := c.sites[c.pending[len(c.pending)-1]]
+	for len(c.pending)+len(c.waiting) > 0 {
+		if len(c.pending) == 0 {
+			c.settleLast()
+			continue
+		}
+		at := c.sites.At(c.pending[len(c.pending)-1])
 		c.pending = c.pending[:len(c.pending)-1]
 		if at.inner {
 			c.need(at.stm.Results[at.index].Name)
@@ -72,9 +85,9 @@ func (c *collector) mark(values ...ir.Atom) {
 func (c *collector) locate(body *ir.Body) {
 	for _, stm := range body.Stms {
 		for i := range stm.Results {
-			c.sites[stm.Results[i].Name] = site{stm: stm, body: body, index: int32(i)}
+			*c.sites.At(stm.Results[i].Name) = site{stm: stm, body: body, index: int32(i)}
 		}
-		if !effects.HasBodies(stm.Exp) {
+		if !effects.HasBodies(stm.Exp) || c.large[stm] != nil {
 			continue
 		}
 		if e, ok := stm.Exp.(*ir.If); ok {
@@ -115,7 +128,7 @@ func (c *collector) locateParallel(stm *ir.Stm) {
 
 func (c *collector) locateInner(stm *ir.Stm, params []ir.Param, first int) {
 	for i := range params {
-		c.sites[params[i].Name] = site{stm: stm, index: int32(first + i), inner: true}
+		*c.sites.At(params[i].Name) = site{stm: stm, index: int32(first + i), inner: true}
 	}
 }
 
@@ -123,15 +136,24 @@ func (c *collector) need(name ir.Name) {
 	if name <= 0 {
 		return
 	}
-	at := &c.sites[name]
+	at := c.sites.At(name)
 	if at.uses++; at.uses == 1 && at.stm != nil {
 		c.pending = append(c.pending, name)
+	} else if at.uses == 1 {
+		c.inputs = append(c.inputs, name)
 	}
 }
 
 func (c *collector) needResult(stm *ir.Stm, i int) {
-	if first := &c.sites[stm.Results[0].Name]; !first.opened {
-		first.opened = true
+	first := c.sites.At(stm.Results[0].Name)
+	isFirst := !first.opened
+	if first.opened = true; effects.HasBodies(stm.Exp) && c.large[stm] != nil {
+		if isFirst {
+			c.waiting = append(c.waiting, stm)
+		}
+		return
+	}
+	if isFirst {
 		c.needOperands(stm)
 	}
 	c.needDescription(&stm.Results[i])
@@ -219,10 +241,12 @@ func (c *collector) needParallelResult(p ir.Parallel, i int) {
 func (c *collector) sweep(body *ir.Body) *ir.Body {
 	start := len(c.out)
 	for _, stm := range body.Stms {
-		if len(stm.Results) == 0 || !c.sites[stm.Results[0].Name].opened {
+		if len(stm.Results) == 0 || !c.sites.At(stm.Results[0].Name).opened {
 			continue
 		}
-		if effects.HasBodies(stm.Exp) {
+		if effects.HasBodies(stm.Exp) && c.large[stm] != nil {
+			stm = c.large[stm].stm
+		} else if effects.HasBodies(stm.Exp) {
 			stm = c.dropDeadResults(stm)
 			stm = withExp(stm, c.bodies.Exp(stm.Exp))
 		} else if call, ok := stm.Exp.(*ir.Call); ok && c.trimmer != nil {
@@ -238,13 +262,13 @@ func (c *collector) sweep(body *ir.Body) *ir.Body {
 func (c *collector) used(params []ir.Param) []bool {
 	used := make([]bool, len(params))
 	for i, p := range params {
-		used[i] = c.sites[p.Name].uses > 0
+		used[i] = c.sites.At(p.Name).uses > 0
 	}
 	return used
 }
 
 func (c *collector) dropDeadResults(stm *ir.Stm) *ir.Stm {
-	if !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return c.sites[p.Name].uses == 0 }) {
+	if !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return c.sites.At(p.Name).uses == 0 }) {
 		return stm
 	}
 	return stm.Keeping(c.used(stm.Results))
@@ -256,8 +280,8 @@ func (c *collector) isOnlyUseOfFresh(e *ir.Manifest, stm *ir.Stm) bool {
 	if c.placed || e.Order != nil || e.Array < 0 {
 		return false
 	}
-	from := c.sites[e.Array]
-	if from.uses != 1 || from.body != c.sites[stm.Results[0].Name].body {
+	from := c.sites.At(e.Array)
+	if from.uses != 1 || from.body != c.sites.At(stm.Results[0].Name).body {
 		return false
 	}
 	if ordered, ok := from.stm.Exp.(*ir.Manifest); ok && ordered.Order != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/internal/passtest"
 )
 
@@ -96,7 +97,7 @@ func TestOnlyTrueClaimsAreProved(t *testing.T) {
 	edges := []int64{-128, -127, -100, -3, -2, -1, 0, 1, 2, 3, 5, 28, 63, 64, 100, 126, 127}
 	for range 4000 {
 		c := randomClaim(random)
-		fun := Fun(passtest.Parse(t, c.String(), ir.SOACs).Funs[0], nil, nil)
+		fun := Fun(new(transform.Context), passtest.Parse(t, c.String(), ir.SOACs).Funs[0], nil, nil)
 		if ir.Any(fun, func(stm *ir.Stm) bool { _, checks := stm.Exp.(*ir.Assert); return checks }) {
 			continue
 		}

@@ -55,10 +55,17 @@ type rewriter struct {
 	ranges    *ranges.Facts
 	// unprovable has the assertions that a later round need not try, unless they change.
 	unprovable map[*ir.Stm]bool
+
+	// See fork.go. A fork has a host, and keeps the names that it makes in newer.
+	host  *rewriter
+	newer ir.Table[variable]
+	forks map[*ir.Stm]*fork
+	// lifting has the first result of each sweep that the host must not pass over.
+	lifting map[ir.Name]bool
 }
 
-func newRewriter(f *function) *rewriter {
-	r := &rewriter{function: f, globalVars: map[ir.Name]*variable{}, ranges: ranges.New(&f.Fun, f.globals), unprovable: map[*ir.Stm]bool{}}
+func newRewriter(f *function, known *ranges.Facts) *rewriter {
+	r := &rewriter{function: f, ranges: known, globalVars: map[ir.Name]*variable{}, unprovable: map[*ir.Stm]bool{}, lifting: map[ir.Name]bool{}}
 	r.operands = ir.Mapper{
 		OnAtom: r.operand,
 		OnUse:  func(name ir.Name) ir.Name { return r.operand(ir.Var(name)).Name },
@@ -69,15 +76,18 @@ func newRewriter(f *function) *rewriter {
 }
 
 func (r *rewriter) run() *ir.Body {
-	r.locals = cleared(r.locals, r.Names+1)
-	return r.body(r.Body, r.Results, func() {
+	r.locals, r.forks, r.available = cleared(r.locals, r.Names+1), map[*ir.Stm]*fork{}, expressions{byHash: r.available.byHash}
+	return r.joined(r.body(r.Body, r.Results, func() {
 		r.bindAll(r.Params, nil)
 		r.assumeArrays(r.Params)
-	})
+	}))
 }
 
 // lookup returns what is known of a name, which is valid until the next new name.
 func (r *rewriter) lookup(name ir.Name) *variable {
+	if r.host != nil && int(name) >= len(r.locals) {
+		return r.newer.At(name - ir.Name(len(r.locals)))
+	}
 	if name >= 0 {
 		for int(name) >= len(r.locals) {
 			r.locals = append(r.locals, variable{})

@@ -94,6 +94,9 @@ func (r *rewriter) liftInvariantState(stm *ir.Stm) *ir.Stm {
 	if r.isPlaced(stm) || len(repeats) == 0 && !slices.Contains(invariant, true) {
 		return stm
 	}
+	if r.construct.Body == nil { // the kernels in a loop of the host may name the state that goes
+		stm = r.joined(&ir.Body{Stms: []*ir.Stm{stm}}).Stms[0]
+	}
 	keep, gone := allKept(len(l.state)), map[ir.Name]ir.Atom{}
 	for i, is := range invariant {
 		if is {

@@ -10,6 +10,9 @@ import (
 // parallel rewrites a sweep, a scatter or a kernel, and returns what is left of
 // it, if anything.
 func (r *rewriter) parallel(stm *ir.Stm) *ir.Stm {
+	if r.passOver(stm) {
+		return stm
+	}
 	outer, assumptions, kernels := r.construct, r.ranges.Mark(), r.kernels
 	if r.construct = ir.ParallelOf(stm.Exp); !ir.IsSOAC(stm.Exp) {
 		r.kernels++
@@ -18,7 +21,9 @@ func (r *rewriter) parallel(stm *ir.Stm) *ir.Stm {
 	stm = withExp(stm, r.bodies.Exp(stm.Exp))
 	r.ranges.Release(assumptions)
 	r.construct, r.kernels = outer, kernels
-	if sweep, ok := stm.Exp.(*ir.Sweep); ok {
+	if sweep, ok := stm.Exp.(*ir.Sweep); ok && r.host != nil && outer.Body == nil {
+		return r.leaveLiftingToHost(stm, sweep)
+	} else if ok {
 		return r.liftPlainArrays(stm, sweep)
 	}
 	return stm
@@ -78,14 +83,23 @@ func (r *rewriter) plainArray(stm *ir.Stm, axis ir.Axis, value ir.Atom) (ir.Exp,
 	if value == axis.Index.Atom() {
 		return &ir.Iota{Start: ir.Int(0), Stride: ir.Int(1)}, stm.Certs
 	}
-	read, def := definition[*ir.Index](r, value.Name)
-	if def == nil || len(read.Slice) != 1 || read.Slice[0] != ir.At(axis.Index.Atom()) || !r.inScope(ir.Var(read.Array)) ||
-		slices.ContainsFunc(def.Certs, func(cert ir.Name) bool { return !r.inScope(ir.Var(cert)) }) {
+	def := r.readsRow(axis, value)
+	if def == nil {
 		return nil, nil
 	}
 	certs := union(stm.Certs, def.Certs)
-	rows := &ir.Index{Array: read.Array, Slice: []ir.DimIndex{ir.Span(ir.Int(0), axis.Size, ir.Int(1))}}
+	rows := &ir.Index{Array: def.Exp.(*ir.Index).Array, Slice: []ir.DimIndex{ir.Span(ir.Int(0), axis.Size, ir.Int(1))}}
 	return &ir.Manifest{Array: r.let(ir.ArrayOf(def.Results[0].Type, axis.Size), rows, certs).Name}, certs
+}
+
+// readsRow returns the definition of a value that is the row at a sweep's index of an array from outside.
+func (r *rewriter) readsRow(axis ir.Axis, value ir.Atom) *ir.Stm {
+	read, def := definition[*ir.Index](r, value.Name)
+	if def == nil || len(read.Slice) != 1 || read.Slice[0] != ir.At(axis.Index.Atom()) || !r.inScope(ir.Var(read.Array)) ||
+		slices.ContainsFunc(def.Certs, func(cert ir.Name) bool { return !r.inScope(ir.Var(cert)) }) {
+		return nil
+	}
+	return def
 }
 
 // maxRecomputed bounds the operations that are repeated to save a read.

@@ -314,7 +314,7 @@ func (r *rewriter) dropTrueAssertion(stm *ir.Stm, e *ir.Assert) bool {
 
 // dropProvedConditions takes from an assertion the parts that cannot fail.
 func (r *rewriter) dropProvedConditions(stm *ir.Stm, e *ir.Assert) bool {
-	if _, def := definition[*ir.Apply](r, e.Cond.Name); def == nil || r.unprovable[stm] {
+	if _, def := definition[*ir.Apply](r, e.Cond.Name); def == nil || r.unprovable[stm] || r.host != nil && r.host.unprovable[stm] {
 		return false
 	}
 	r.unprovable[stm] = true

@@ -13,24 +13,62 @@ const maxSharedSize = 100
 
 // expressions holds the statements in scope, by the hash of what they compute.
 type expressions struct {
-	byHash map[uint64]*ir.Stm
+	byHash map[uint64]expression
 	added  []uint64
+	// forks counts them or, in a fork, is its number. Released has the statements that were
+	// in scope at some, for those to find through host.
+	forks    int
+	released map[uint64][]expression
+	host     *expressions
+}
+
+// expression is a statement that is in scope at the forks from one number to before another.
+type expression struct {
+	stm         *ir.Stm
+	from, until int
 }
 
 func (e *expressions) mark() int { return len(e.added) }
 
 func (e *expressions) release(mark int) {
 	for _, hash := range e.added[mark:] {
+		if e.released != nil && e.byHash[hash].from < e.forks {
+			e.released[hash] = append(e.released[hash], expression{e.byHash[hash].stm, e.byHash[hash].from, e.forks})
+		}
 		delete(e.byHash, hash)
 	}
 	e.added = e.added[:mark]
 }
 
+// noteFork returns the number of a new one.
+func (e *expressions) noteFork() int {
+	if e.released == nil {
+		e.released = map[uint64][]expression{}
+	}
+	e.forks++
+	return e.forks - 1
+}
+
+func (e *expressions) find(hash uint64) *ir.Stm {
+	if x, ok := e.byHash[hash]; ok || e.host == nil {
+		return x.stm
+	}
+	if x, ok := e.host.byHash[hash]; ok && x.from <= e.forks {
+		return x.stm
+	}
+	for _, x := range e.host.released[hash] {
+		if x.from <= e.forks && e.forks < x.until {
+			return x.stm
+		}
+	}
+	return nil
+}
+
 func (e *expressions) add(hash uint64, stm *ir.Stm) {
 	if e.byHash == nil {
-		e.byHash = map[uint64]*ir.Stm{}
+		e.byHash = map[uint64]expression{}
 	}
-	e.byHash[hash] = stm
+	e.byHash[hash] = expression{stm: stm, from: e.forks}
 	e.added = append(e.added, hash)
 }
 
@@ -41,7 +79,7 @@ func (r *rewriter) shareRepeated(stm *ir.Stm) bool {
 		return false
 	}
 	hash := hashOf(stm)
-	earlier := r.available.byHash[hash]
+	earlier := r.available.find(hash)
 	if earlier == nil {
 		r.available.add(hash, stm)
 		return false

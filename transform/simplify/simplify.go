@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 )
@@ -15,17 +16,15 @@ var Pass = transform.Pass{Name: "simplify", From: ir.SOACs, To: ir.SOACs, Run: r
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	funs, globals := prog.FunsByName(), prog.Globals()
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		f := &function{Fun: *fun, funs: funs, globals: globals, placed: prog.Stage == ir.Mem}
+		f := &function{ctx: ctx, Fun: *fun, funs: funs, globals: globals, placed: prog.Stage == ir.Mem}
 		f.keepsArgumentChecks = prog.Stage == ir.SOACs // since calls may yet be trimmed
 		return f.simplified(fun), nil
 	})
 }
 
-// WithoutDeadCode returns a function of the mem stage, less what its results do not need.
-func WithoutDeadCode(fun *ir.Fun) *ir.Fun {
-	f := &function{Fun: *fun, placed: true}
-	f.Body = newCollector(f).run()
-	return &f.Fun
+// WithoutDeadCode returns a body of the mem stage, less what its results do not need.
+func WithoutDeadCode(body *ir.Body) *ir.Body {
+	return newCollector(&function{Fun: ir.Fun{Body: body}, placed: true}).run()
 }
 
 // maxRounds bounds the work on a function. Most need three or four.
@@ -33,14 +32,14 @@ const maxRounds = 16
 
 // Fun simplifies one function, and keeps its signature. Of funs it reads only
 // which parameters and results of the callees are unique.
-func Fun(fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
-	return (&function{Fun: *fun, funs: funs, globals: globals}).simplified(fun)
+func Fun(ctx *transform.Context, fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
+	return (&function{ctx: ctx, Fun: *fun, funs: funs, globals: globals}).simplified(fun)
 }
 
 // simplified returns the very function that f was made of, if nothing changes.
 func (f *function) simplified(fun *ir.Fun) *ir.Fun {
 	if f.placed {
-		f.Body = newRewriter(f).run()
+		f.Body = newRewriter(f, ranges.New(&f.Fun, f.globals)).run()
 		f.Body = newCollector(f).run()
 	} else {
 		f.runRounds()
@@ -53,7 +52,7 @@ func (f *function) simplified(fun *ir.Fun) *ir.Fun {
 
 func (f *function) runRounds() {
 	f.classes = alias.ClassesOf(&f.Fun, f.funs)
-	rewriter, collector, hoister := newRewriter(f), newCollector(f), newHoister(f)
+	rewriter, collector, hoister := newRewriter(f, ranges.New(&f.Fun, f.globals)), newCollector(f), newHoister(f)
 	for range maxRounds {
 		before := f.Body
 		f.Body = rewriter.run()
@@ -71,6 +70,7 @@ func (f *function) runRounds() {
 // surroundings, and the statements of the bodies that are being rebuilt.
 type function struct {
 	ir.Fun
+	ctx     *transform.Context
 	funs    map[string]*ir.Fun
 	globals map[ir.Name]ir.Param
 	classes *alias.Classes

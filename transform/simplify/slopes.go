@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform"
 )
 
 // BeforeDerivative is like Fun, for a function that may yet be differentiated. It does
@@ -16,8 +17,8 @@ import (
 // the product could be made first and dropped, but x would then get zero times y, which
 // is NaN. The same goes for a product that leaves a loop of no iterations, so it stays
 // there, or leaves under a guard if it is part of a loop or a map.
-func BeforeDerivative(fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
-	return (&function{Fun: *fun, funs: funs, globals: globals, keepsSlopes: true}).simplified(fun)
+func BeforeDerivative(ctx *transform.Context, fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
+	return (&function{ctx: ctx, Fun: *fun, funs: funs, globals: globals, keepsSlopes: true}).simplified(fun)
 }
 
 // spoilsSlopes reports whether a statement must not be run in vain, since its derivative

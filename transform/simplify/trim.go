@@ -20,8 +20,8 @@ import (
 
 // BeforeTrimming is like Fun, for a function whose calls [Trim] will see. The checks on an
 // argument stay with that argument, so that they can go with it.
-func BeforeTrimming(fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
-	return (&function{Fun: *fun, funs: funs, globals: globals, keepsArgumentChecks: true}).simplified(fun)
+func BeforeTrimming(ctx *transform.Context, fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
+	return (&function{ctx: ctx, Fun: *fun, funs: funs, globals: globals, keepsArgumentChecks: true}).simplified(fun)
 }
 
 type trimmer struct {
@@ -76,7 +76,7 @@ func Trim(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 		if fun.Body == t.funs[fun.Name].Body {
 			return fun, nil
 		}
-		return Fun(fun, funs, t.globals), nil
+		return Fun(ctx, fun, funs, t.globals), nil
 	})
 }
 
@@ -110,7 +110,7 @@ func (t *trimmer) collectorFor(fun *ir.Fun) *collector {
 func (c *collector) paramsNeededFor(result int) []bool {
 	c.mark(append([]ir.Atom{c.Body.Results[result]}, c.Results[result].Type.Shape...)...)
 	for _, param := range c.Params {
-		if c.sites[param.Name].uses > 0 {
+		if c.sites.At(param.Name).uses > 0 {
 			c.needs.Type(param.Type)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 var Pass = transform.Pass{Name: "sink", From: ir.GPU, To: ir.GPU, Optional: true, Run: run}
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	return ctx.EachBody(prog, ir.Is[*ir.If], func(_ *ir.Builder, fun *ir.Fun) *ir.Body { return ir.MapOnHost(fun.Body, inKernel) })
+	return ctx.AllKernels(prog, func(b *ir.Builder, kernel *ir.Stm) { b.Emit(inKernel(kernel)) })
 }
 
 func inKernel(stm *ir.Stm) *ir.Stm {

@@ -20,16 +20,25 @@ type tiler struct {
 	b   *ir.Builder
 	// worth holds, for the condition of a branch, what the points in its first arm count for.
 	worth map[ir.Name]int64
+	tiled map[*ir.Stm]tiled
+}
+
+// tiled is a kernel with its mark, and what each of its points counts for.
+type tiled struct {
+	kernel *ir.Stm
+	worth  int64
 }
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	return ctx.EachBody(prog, ir.Is[*ir.For], func(b *ir.Builder, fun *ir.Fun) *ir.Body {
-		t := &tiler{ctx: ctx, b: b, worth: map[ir.Name]int64{}}
+	globals := prog.Globals()
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
+		t := &tiler{b: ir.HostBuilderFor(fun, globals), worth: map[ir.Name]int64{}}
+		t.tiled = transform.Survey(ctx, t.b, fun, func(b *ir.Builder, kernel *ir.Stm) tiled { return (&tiler{ctx: ctx, b: b}).kernel(kernel) })
 		body := t.body(fun.Body, 0)
 		if len(t.worth) == 0 {
-			return body
+			return fun, nil
 		}
-		return b.Rewrite(body, t.favourTiles)
+		return t.b.Finish(fun, t.b.Rewrite(body, t.favourTiles)), nil
 	})
 }
 
@@ -40,8 +49,9 @@ func (t *tiler) body(body *ir.Body, guard ir.Name) *ir.Body {
 		return &ir.If{Cond: e.Cond, Then: t.body(e.Then, e.Cond.Name), Else: t.body(e.Else, 0)}
 	}
 	host.OnStm = func(stm *ir.Stm) *ir.Stm {
-		if kernel, ok := stm.Exp.(*ir.SegMap); ok {
-			return t.kernel(stm, kernel, guard)
+		if made := t.tiled[stm]; made.kernel != nil {
+			t.worth[guard] = max(t.worth[guard], made.worth)
+			return made.kernel
 		}
 		if ir.IsControl(stm.Exp) {
 			return host.InStm(stm)
@@ -51,27 +61,27 @@ func (t *tiler) body(body *ir.Body, guard ir.Name) *ir.Body {
 	return host.Body(body)
 }
 
-func (t *tiler) kernel(stm *ir.Stm, kernel *ir.SegMap, guard ir.Name) *ir.Stm {
-	last := len(kernel.Space) - 1
-	if kernel.Group != nil || last < 0 || kernel.Space[last].Size.Is(1) || !slices.ContainsFunc(kernel.Body.Stms, ir.Is[*ir.For]) {
-		return stm
+func (t *tiler) kernel(stm *ir.Stm) (none tiled) {
+	kernel, isMap := stm.Exp.(*ir.SegMap)
+	if !isMap || kernel.Group != nil || len(kernel.Space) == 0 || kernel.Space[len(kernel.Space)-1].Size.Is(1) ||
+		!slices.ContainsFunc(kernel.Body.Stms, ir.Is[*ir.For]) {
+		return none
 	}
 	plan, rows := choose(kernel)
 	if !plan.IsProduct() && !plan.Staged(0) && !plan.SuitsCPU() {
-		return stm
+		return none
 	}
 	if reason := t.obstacle(kernel); reason != "" {
 		t.note(stm, plan, "is not tiled: "+reason)
-		return stm
+		return none
 	}
 	t.note(stm, plan, describe(plan))
-	t.worth[guard] = max(t.worth[guard], worthOf(plan))
 	marked := *kernel
 	marked.Tile = &ir.Tile{Rows: rows}
 	if plan.IsProduct() {
 		marked.Body = contractProducts(kernel.Body, plan)
 	}
-	return stm.With(&marked)
+	return tiled{stm.With(&marked), worthOf(plan)}
 }
 
 // choose prefers the innermost axis that makes the kernel a product.

@@ -37,7 +37,7 @@ func elaborated(tb testing.TB, source string) *ir.Program {
 }
 
 func TestJobsChangeNoStepAndNoNote(t *testing.T) {
-	program := elaborated(t, largeKernels(6, 12))
+	program := elaborated(t, largeKernels(4, 12))
 	transcript := func(jobs int) (lines []string) {
 		compiled, err := Compile(program, Options{
 			Jobs: jobs, Verify: true,

@@ -80,7 +80,7 @@ func position(at diag.Span, caller *callSite) source.Pos {
 		return outer
 	}
 	line, column := at.File.LineColumn(at.Start)
-	return source.At(at.File.Name, line, column).CalledFrom(outer)
+	return source.Location{File: at.File.Name, Line: line, Column: column}.CalledFrom(outer)
 }
 
 // fact returns a place for the facts about a; it is good until the next call.

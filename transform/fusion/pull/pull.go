@@ -26,11 +26,11 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 		return prog, nil
 	}
 	funs, globals := prog.FunsByName(), prog.Globals()
-	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) { return Fun(fun, funs, globals), nil })
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) { return Fun(ctx, fun, funs, globals), nil })
 }
 
 // Fun pulls in one function. Of funs it reads only the signatures of the callees.
-func Fun(fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
+func Fun(ctx *transform.Context, fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
 	for range maxRounds {
 		s := surveyOf(fun, funs)
 		if !slices.ContainsFunc(s.maps, (*producer).isOnlyRead) {
@@ -40,10 +40,10 @@ func Fun(fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir
 		if !p.choose() {
 			break
 		}
-		fun = simplify.Fun(p.b.Finish(fun, p.b.Rewrite(fun.Body, p.replace)), funs, globals)
+		fun = simplify.Fun(ctx, p.b.Finish(fun, p.b.Rewrite(fun.Body, p.replace)), funs, globals)
 	}
 	if shaped := withShapedKernels(fun, globals); shaped != fun {
-		return simplify.Fun(shaped, funs, globals)
+		return simplify.Fun(ctx, shaped, funs, globals)
 	}
 	return fun
 }

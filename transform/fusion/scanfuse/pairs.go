@@ -47,7 +47,7 @@ func (f *fuser) isLast(e *ir.Index) bool {
 	if n, constant := shape[0].Int(); constant {
 		return e.Slice[0].Start.Is(n - 1)
 	}
-	index := f.defs.Apply(e.Slice[0].Start, prim.Add)
+	index := f.defs().Apply(e.Slice[0].Start, prim.Add)
 	return index != nil && slices.Equal(index.Args, []ir.Atom{shape[0], ir.Int(-1)})
 }
 
@@ -98,9 +98,13 @@ func (f *fuser) pairsIn(body *ir.Body) (pairs []*pair) {
 	at = len(body.Stms)
 	w.AtomList(body.Results)
 
-	taken, overwritten := map[int]bool{}, uses.LifetimesIn(body, f.classes, f.funs).Overwritten
+	pairs = slices.DeleteFunc(pairs, func(p *pair) bool { return p.refused || p.consumerAt == 0 })
+	if len(pairs) == 0 {
+		return nil
+	}
+	taken, overwritten := map[int]bool{}, uses.LifetimesIn(body, f.classes(), f.funs).Overwritten
 	return slices.DeleteFunc(pairs, func(p *pair) bool {
-		if p.refused || p.consumerAt == 0 || overwritten[p.scanAt] <= p.consumerAt || taken[p.consumerAt] || !f.suits(p, body.Stms[p.consumerAt]) {
+		if overwritten[p.scanAt] <= p.consumerAt || taken[p.consumerAt] || !f.suits(p, body.Stms[p.consumerAt]) {
 			return true
 		}
 		taken[p.consumerAt] = true

@@ -2,6 +2,7 @@ package scanfuse
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/uses"
@@ -20,16 +21,18 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	}
 	funs := prog.FunsByName()
 	return ctx.EachBody(prog, ir.Is[*ir.SegScan], func(b *ir.Builder, fun *ir.Fun) *ir.Body {
-		f := &fuser{funs: funs, b: b, classes: alias.ClassesOf(fun, funs), defs: uses.DefinitionsIn(fun.Body)}
+		f := &fuser{funs: funs, b: b, classes: sync.OnceValue(func() *alias.Classes { return alias.ClassesOf(fun, funs) })}
+		f.defs = sync.OnceValue(func() uses.Definitions { return uses.DefinitionsIn(fun.Body) })
 		return f.body(fun.Body)
 	})
 }
 
 type fuser struct {
-	funs    map[string]*ir.Fun
-	b       *ir.Builder
-	classes *alias.Classes
-	defs    uses.Definitions
+	funs map[string]*ir.Fun
+	b    *ir.Builder
+	// These look at the whole function, which most scans give no cause for.
+	classes func() *alias.Classes
+	defs    func() uses.Definitions
 }
 
 func (f *fuser) body(body *ir.Body) *ir.Body {

@@ -1,6 +1,9 @@
 package coalesce
 
-import "github.com/futhgo/futhgo/ir"
+import (
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/ir"
+)
 
 // blocks knows which names of blocks may stand for the same memory. Branches, loops
 // and calls give a block more names.
@@ -9,49 +12,68 @@ type blocks struct {
 	// order numbers the blocks by where they are bound.
 	order     map[ir.Name]int
 	allocated map[ir.Name]bool
+	// views has the statement of each array that views or takes over another.
+	views map[ir.Name]*ir.Stm
 	// flat is set if the function slices by strides of its own, with which two
 	// elements of an array may be at one address.
 	flat bool
 }
 
-func blocksOf(fun *ir.Fun, b *ir.Builder) *blocks {
-	k := &blocks{parent: map[ir.Name]ir.Name{}, order: map[ir.Name]int{}, allocated: map[ir.Name]bool{}}
-	join := func(p ir.Param, values ...ir.Atom) {
-		for _, value := range values {
-			if t := b.TypeOf(value); p.Type.IsBlock() && t.IsBlock() && t.Elem == p.Type.Elem {
-				if x, y := k.class(p.Name), k.class(value.Name); x != y {
-					k.parent[x] = y
-				}
+func blocksOf(fun *ir.Fun, globals map[ir.Name]ir.Param) *blocks {
+	k := &blocks{parent: map[ir.Name]ir.Name{}, order: map[ir.Name]int{}, allocated: map[ir.Name]bool{}, views: map[ir.Name]*ir.Stm{}}
+	types := map[ir.Name]ir.Type{}
+	declare := func(params []ir.Param) {
+		for _, p := range params {
+			if p.Type.IsBlock() {
+				k.order[p.Name], types[p.Name] = len(k.order)+1, p.Type
 			}
 		}
 	}
-	w := ir.Walker{
-		OnParam: func(p ir.Param) bool {
-			if p.Type.IsBlock() {
-				k.order[p.Name] = len(k.order) + 1
+	join := func(p ir.Param, values ...ir.Atom) {
+		for _, value := range values {
+			t, isLocal := types[value.Name]
+			if !isLocal {
+				t = globals[value.Name].Type
 			}
-			return false
-		},
-		OnStm: func(stm *ir.Stm) bool {
-			ir.EachPassed(stm, func(to ir.Param, from ir.Atom) { join(to, from) })
-			for _, result := range stm.Results {
-				switch e := stm.Exp.(type) {
-				case *ir.Alloc:
-					k.allocated[result.Name] = true
-				case *ir.FlatIndex:
-					k.flat = true
-				case *ir.Identity:
-					join(result, e.Value)
-				case *ir.Call:
-					join(result, e.Args...)
-					join(result, ir.Atoms(stm.Results)...)
-				default:
-				}
+			if x, y := k.class(p.Name), k.class(value.Name); p.Type.IsBlock() && t.IsBlock() && t.Elem == p.Type.Elem && x != y {
+				k.parent[x] = y
 			}
-			return true
-		},
+		}
 	}
-	w.Fun(fun)
+	declare(fun.Params)
+	var w ir.Walker
+	w.OnStm = func(stm *ir.Stm) bool {
+		if !effects.HasBodies(stm.Exp) && !effects.Of(stm).Has(effects.Arrays) {
+			return false
+		}
+		_, state, _ := ir.LoopOf(stm.Exp)
+		declare(state)
+		w.Exp(stm.Exp)
+		declare(stm.Results)
+		ir.EachPassed(stm, func(to ir.Param, from ir.Atom) { join(to, from) })
+		for _, result := range stm.Results {
+			switch e := stm.Exp.(type) {
+			case *ir.Alloc:
+				k.allocated[result.Name] = true
+			case *ir.FlatIndex:
+				k.flat = true
+			case *ir.Identity:
+				join(result, e.Value)
+			case *ir.Call:
+				join(result, e.Args...)
+				join(result, ir.Atoms(stm.Results)...)
+			default:
+			}
+		}
+		if len(stm.Results) == 1 && stm.Results[0].Type.IsArray() && source(stm, 0) != 0 {
+			k.views[stm.Results[0].Name] = stm
+		}
+		return false
+	}
+	w.Body(fun.Body)
+	for block := range k.parent {
+		k.class(block) // so that no later call writes
+	}
 	return k
 }
 
@@ -60,7 +82,7 @@ func (k *blocks) class(block ir.Name) ir.Name {
 	for k.parent[root] != 0 {
 		root = k.parent[root]
 	}
-	for block != root {
+	for block != root && k.parent[block] != root {
 		block, k.parent[block] = k.parent[block], root
 	}
 	return root

@@ -1,7 +1,9 @@
 package coalesce
 
 import (
+	"maps"
 	"slices"
+	"sync"
 
 	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/ir"
@@ -15,36 +17,57 @@ var Pass = transform.Pass{Name: "coalesce", From: ir.Mem, To: ir.Mem, Optional: 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	globals := prog.Globals()
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		c := &coalescer{fun: fun, globals: globals, b: ir.BuilderFor(fun, globals), within: map[ir.Name]*target{}, explaining: ctx.Explaining()}
-		fun = c.function()
-		for _, note := range slices.Backward(c.notes) {
-			ctx.Note(note)
-		}
-		return fun, nil
+		whole := analysesOf(fun, globals)
+		host := &coalescer{analyses: whole, b: ir.BuilderFor(fun, globals), within: map[ir.Name]*target{}, ctx: ctx}
+		fun = host.b.Finish(fun, host.coalesced(fun.Body))
+		return ctx.EachKernel(ir.HostBuilderFor(fun, globals), fun, func(b *ir.Builder, kernel *ir.Stm) {
+			c := &coalescer{analyses: whole, b: b, within: maps.Clone(host.within), ctx: ctx, inKernel: true}
+			b.Emit(c.coalesced(&ir.Body{Stms: []*ir.Stm{kernel}, Results: ir.Atoms(kernel.Results)}).Stms...)
+		}), nil
 	})
 }
 
-// coalescer works on one function. The builder has the place that each array has by
-// now, and the binders in the statements are brought up to date only at the end.
+// coalescer works on the host code of a function, and then another on each kernel. The builder
+// has the place that each array has by now, and the binders are brought up to date only at the end.
 type coalescer struct {
-	fun     *ir.Fun
-	globals map[ir.Name]ir.Param
-	b       *ir.Builder
+	analyses
+	ctx      *transform.Context
+	b        *ir.Builder
+	inKernel bool
 	// within gives the target that each moved array has gone into.
 	within map[ir.Name]*target
-	// These are made when the first copy is looked at.
-	ranges *ranges.Facts
-	blocks *blocks
-	views  map[ir.Name]*ir.Stm
-
-	explaining bool
-	notes      []transform.Note
+	prover *ranges.Facts
+	notes  []transform.Note
 }
 
-func (c *coalescer) function() *ir.Fun {
-	body := c.body(c.fun.Body, nil)
-	if len(c.within) == 0 {
-		return c.fun
+// analyses are of a whole function as it was, and are made at the first need.
+type analyses struct {
+	facts  func() *ranges.Facts
+	blocks func() *blocks
+}
+
+func analysesOf(fun *ir.Fun, globals map[ir.Name]ir.Param) analyses {
+	return analyses{
+		sync.OnceValue(func() *ranges.Facts { return ranges.Of(fun, globals) }),
+		sync.OnceValue(func() *blocks { return blocksOf(fun, globals) }),
+	}
+}
+
+func (c *coalescer) ranges() *ranges.Facts {
+	if c.prover == nil {
+		c.prover = c.facts().Fork()
+	}
+	return c.prover
+}
+
+func (c *coalescer) coalesced(code *ir.Body) *ir.Body {
+	movedBefore := len(c.within)
+	body := c.body(code, nil)
+	for _, note := range slices.Backward(c.notes) {
+		c.ctx.Note(note)
+	}
+	if len(c.within) == movedBefore {
+		return code
 	}
 	placing := ir.Mapper{OnParam: func(p ir.Param) ir.Param {
 		if c.within[p.Name] != nil {
@@ -53,27 +76,13 @@ func (c *coalescer) function() *ir.Fun {
 		return p
 	}}
 	// The passes that follow must not make room for the blocks that are now unused.
-	return simplify.WithoutDeadCode(c.b.Finish(c.fun, placing.Body(body)))
-}
-
-func (c *coalescer) analyse() {
-	if c.ranges != nil {
-		return
-	}
-	c.ranges, c.blocks, c.views = ranges.Of(c.fun, c.globals), blocksOf(c.fun, c.b), map[ir.Name]*ir.Stm{}
-	w := ir.Walker{OnParam: skipParam, OnStm: func(stm *ir.Stm) bool {
-		if len(stm.Results) == 1 && stm.Results[0].Type.IsArray() && c.source(stm, 0) != 0 {
-			c.views[stm.Results[0].Name] = stm
-		}
-		return true
-	}}
-	w.Body(c.fun.Body)
+	return simplify.WithoutDeadCode(placing.Body(body))
 }
 
 func skipParam(ir.Param) bool { return false }
 
 // source returns the array that result i of a statement views or takes over, if any.
-func (c *coalescer) source(stm *ir.Stm, i int) ir.Name {
+func source(stm *ir.Stm, i int) ir.Name {
 	if _, isCall := stm.Exp.(*ir.Call); isCall {
 		return 0
 	}
@@ -92,7 +101,6 @@ func (c *coalescer) source(stm *ir.Stm, i int) ir.Name {
 func (c *coalescer) body(body *ir.Body, kernel *ir.Stm) *ir.Body {
 	stms := body.Stms
 	if slices.ContainsFunc(stms, c.copiesArray) || kernel != nil && slices.ContainsFunc(body.Results, c.isArray) {
-		c.analyse()
 		s := c.scopeOf(body)
 		if kernel != nil {
 			c.tryAll(s, s.end, c.rowsOf(kernel, body))
@@ -116,8 +124,9 @@ func (c *coalescer) body(body *ir.Body, kernel *ir.Stm) *ir.Body {
 		},
 	}
 	for i, stm := range slices.Backward(stms) {
-		owner = stm
-		result.Stms[i] = inner.Stm(stm)
+		if result.Stms[i], owner = stm, stm; c.inKernel || !ir.IsKernel(stm.Exp) {
+			result.Stms[i] = inner.Stm(stm)
+		}
 	}
 	return result
 }

@@ -138,7 +138,7 @@ func (c *coalescer) deliverInArms(stm *ir.Stm, result ir.Name, old *ir.Place) *i
 }
 
 func (c *coalescer) explain(m *move, why reason) {
-	if !c.explaining {
+	if !c.ctx.Explaining() {
 		return
 	}
 	note := transform.Note{Pos: m.stm.Pos, Topic: transform.Copies, Subject: c.b.Lookup(m.source).Hint}

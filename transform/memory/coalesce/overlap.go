@@ -110,7 +110,7 @@ func (c *coalescer) checkOverlap(m *move) reason {
 // isNear reports whether an array that is not moving could be in the way.
 func (c *coalescer) isNear(m *move, array ir.Name) bool {
 	if block := c.home(array).Block; block != m.place.Block {
-		return c.blocks.mayBeOne(block, m.place.Block)
+		return c.blocks().mayBeOne(block, m.place.Block)
 	}
 	return !isBeside(m.target, c.within[array])
 }
@@ -146,7 +146,7 @@ func (c *coalescer) allMiss(m *move, accesses []access, region lmad.LMAD) bool {
 	return !slices.ContainsFunc(accesses, func(a access) bool {
 		p := c.b.Lookup(a.array)
 		return p.Home.Block != m.place.Block || !lmad.Disjoint(
-			c.ranges, region, lmad.Of(p.Home.Slice(a.slice), ir.SliceType(p.Type, a.slice).Shape),
+			c.ranges(), region, lmad.Of(p.Home.Slice(a.slice), ir.SliceType(p.Type, a.slice).Shape),
 			slices.Concat(m.facts, c.factsOf(a.array, a.slice)))
 	})
 }

@@ -32,7 +32,7 @@ func (c *coalescer) checkLayout(m *move) reason {
 	case !keepsInnermost && !slices.EqualFunc(old, ir.RowMajor(0, root.Type.Shape).Strides, ir.Poly.Same):
 		return betterLayout
 	case slices.ContainsFunc(m.place.Strides, isZero),
-		(isFlat || c.blocks.flat) && !lmad.Injective(c.ranges, lmad.Of(m.place, c.b.Lookup(m.source).Type.Shape), m.facts):
+		(isFlat || c.blocks().flat) && !lmad.Injective(c.ranges(), lmad.Of(m.place, c.b.Lookup(m.source).Type.Shape), m.facts):
 		return mayRepeat
 	default:
 		return ""

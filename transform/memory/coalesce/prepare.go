@@ -54,7 +54,7 @@ func isScalarWork(stm *ir.Stm) bool {
 // "xs ++ iota m", a negative m would leave no room for xs.
 func (c *coalescer) raiseChecks(m *move, array ir.Name) bool {
 	own := c.b.Lookup(m.source).Type.Shape
-	isDoubtful := func(size ir.Atom) bool { return !slices.Contains(own, size) && !c.ranges.NonNegativeSize(size) }
+	isDoubtful := func(size ir.Atom) bool { return !slices.Contains(own, size) && !c.ranges().NonNegativeSize(size) }
 	for array != 0 {
 		l := m.binders[array]
 		if l == nil || l.index < m.first.index || m.vars.Has(array) {
@@ -78,9 +78,9 @@ func (c *coalescer) raiseChecks(m *move, array ir.Name) bool {
 		case *ir.Concat:
 			return !doubtful || c.raiseChecksOfAll(m, e.Arrays)
 		case *ir.Update, *ir.FlatUpdate:
-			array = c.source(l.stm, i)
+			array = source(l.stm, i)
 		default:
-			if array = c.source(l.stm, i); (doubtful || array != 0) && !c.raiseAll(m, l.stm.Certs) {
+			if array = source(l.stm, i); (doubtful || array != 0) && !c.raiseAll(m, l.stm.Certs) {
 				return false
 			}
 		}

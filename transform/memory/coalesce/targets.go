@@ -104,8 +104,8 @@ func (c *coalescer) factsOf(array ir.Name, slice []ir.DimIndex) []ir.Poly {
 	if t := c.within[array]; t != nil {
 		facts = append(facts, t.facts[:min(len(t.facts), maxInheritedFacts)]...)
 	}
-	for stm, n := c.views[array], 0; stm != nil && n < maxViewChain; stm, n = c.views[array], n+1 {
-		array = c.source(stm, 0)
+	for stm, n := c.blocks().views[array], 0; stm != nil && n < maxViewChain; stm, n = c.blocks().views[array], n+1 {
+		array = source(stm, 0)
 		if e, ok := stm.Exp.(*ir.Index); ok {
 			facts = append(facts, lmad.InBounds(c.b.Lookup(array).Type.Shape, e.Slice)...)
 		}
