@@ -3,8 +3,10 @@ package transform
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/futhgo/futhgo/ir"
@@ -69,5 +71,24 @@ func TestEachFunReportsTheFirstFailure(t *testing.T) {
 		if err := failFrom20(limit); err != limit {
 			t.Errorf("%d jobs: got %v, want %v", jobs, err, limit)
 		}
+	}
+}
+
+func TestJobsBoundNestedTasks(t *testing.T) {
+	const jobs = 3
+	ctx := (&Context{Jobs: jobs}).For("p")
+	var running, done atomic.Int64
+	ctx.Parallel("f", 8, func(int) {
+		ctx.Parallel("f", 8, func(int) {
+			if now := running.Add(1); now > jobs {
+				t.Errorf("%d tasks run at once", now)
+			}
+			runtime.Gosched()
+			running.Add(-1)
+			done.Add(1)
+		})
+	})
+	if done.Load() != 64 {
+		t.Errorf("%d tasks ran", done.Load())
 	}
 }

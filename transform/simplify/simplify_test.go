@@ -10,3 +10,5 @@ import (
 func TestRules(t *testing.T) { passtest.Run(t, "testdata/*.ir", Pass) }
 
 func TestKernels(t *testing.T) { passtest.Run(t, "testdata/gpu/*.ir", Pass.At(ir.GPU)) }
+
+func TestMemory(t *testing.T) { passtest.Run(t, "testdata/mem/*.ir", Pass.At(ir.Mem)) }
