@@ -75,6 +75,22 @@ func AliasingOf(exp Exp, funs map[string]*Fun) Aliasing {
 	return Aliasing{}
 }
 
+// SourceOf returns the array that result i of an expression views or takes over, or zero.
+// A call, a branch and a loop have none.
+func SourceOf(exp Exp, i int) Name {
+	if _, isCall := exp.(*Call); isCall {
+		return 0
+	}
+	switch aliasing := AliasingOf(exp, nil); {
+	case len(aliasing.Operands) > 0:
+		return aliasing.Operands[0]
+	case len(aliasing.Consumed) > 0:
+		return aliasing.Consumed[i]
+	default:
+		return 0
+	}
+}
+
 func viewOf(operand Name) Aliasing {
 	if operand == 0 {
 		return Aliasing{}

@@ -1,6 +1,10 @@
 package ir
 
-import "github.com/futhgo/futhgo/ir/prim"
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir/prim"
+)
 
 // Var returns the atom of a variable.
 func Var(name Name) Atom { return Atom{Name: name} }
@@ -64,3 +68,14 @@ func NamesOf(atoms []Atom) []Name {
 	}
 	return names
 }
+
+// Position returns where a name is among params, or -1.
+func Position(params []Param, name Name) int {
+	return slices.IndexFunc(params, func(p Param) bool { return p.Name == name })
+}
+
+// Binds reports whether a name is among params.
+func Binds(params []Param, name Name) bool { return Position(params, name) >= 0 }
+
+// IsArray reports whether p names one.
+func (p Param) IsArray() bool { return p.Type.IsArray() }

@@ -28,10 +28,8 @@ func (b *Builder) OnHost(body *Body, rewrite func(stm *Stm, rest []*Stm)) *Body 
 }
 
 // Fork replaces some statements of a function's host code by what rewrite emits for each,
-// to a builder of its own. Those only read b, so each, which must call work with every
-// number below n, may do so in any order and at once. They all number their new names from
-// the same start, and those are then shifted apart.
-func (b *Builder) Fork(fun *Fun, chosen func(Exp) bool, each func(n int, work func(int)), rewrite func(*Builder, *Stm)) *Fun {
+// to a builder of its own. Those only read b, so they can work at once.
+func (b *Builder) Fork(fun *Fun, chosen func(Exp) bool, each Tasks, rewrite func(*Builder, *Stm)) *Fun {
 	var stms []*Stm
 	EachOnHost(fun.Body, func(stm *Stm) {
 		if chosen(stm.Exp) {
@@ -42,20 +40,11 @@ func (b *Builder) Fork(fun *Fun, chosen func(Exp) bool, each func(n int, work fu
 		return fun
 	}
 	b.read()
-	start, made, counts := b.names, make([][]*Stm, len(stms)), make([]int, len(stms))
-	each(len(stms), func(i int) {
+	start := b.names
+	made := Apart(&b.names, len(stms), each, func(i int) ([]*Stm, int) {
 		fork := &Builder{Pos: stms[i].Pos, globals: b.globals, names: start, unread: stms[i], host: b}
 		rewrite(fork, stms[i])
-		made[i], counts[i] = fork.stms, fork.names-start
-	})
-	shifts := make([]int, len(stms))
-	for i, count := range counts {
-		shifts[i], b.names = b.names-start, b.names+count
-	}
-	each(len(stms), func(i int) {
-		if counts[i] > 0 && shifts[i] > 0 {
-			made[i] = Shifter(Name(start), shifts[i]).StmList(made[i])
-		}
+		return fork.stms, fork.names
 	})
 	return b.Finish(fun, b.OnHost(fun.Body, func(stm *Stm, _ []*Stm) {
 		if chosen(stm.Exp) {
@@ -67,8 +56,27 @@ func (b *Builder) Fork(fun *Fun, chosen func(Exp) bool, each func(n int, work fu
 	}))
 }
 
-// Shifter returns a Mapper that adds a number to every name beyond last.
-func Shifter(last Name, by int) *Mapper {
+// Tasks calls work with every number below n, in any order and perhaps at once.
+type Tasks func(n int, work func(i int))
+
+// Apart runs n tasks that each make statements, with new names from *names on up to the one that
+// it returns. It shifts those apart in the order of the tasks, and adds them all to *names.
+func Apart(names *int, n int, each Tasks, task func(i int) (stms []*Stm, last int)) [][]*Stm {
+	start, made, lasts, shifts := *names, make([][]*Stm, n), make([]int, n), make([]int, n)
+	each(n, func(i int) { made[i], lasts[i] = task(i) })
+	for i, last := range lasts {
+		shifts[i], *names = *names-start, *names+last-start
+	}
+	each(n, func(i int) {
+		if lasts[i] > start && shifts[i] > 0 {
+			made[i] = shifter(Name(start), shifts[i]).StmList(made[i])
+		}
+	})
+	return made
+}
+
+// shifter adds a number to every name beyond last.
+func shifter(last Name, by int) *Mapper {
 	shift := func(name Name) Name {
 		if name > last {
 			return name + Name(by)

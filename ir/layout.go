@@ -96,3 +96,22 @@ func (p *Place) Spread(first, step Poly) *Place {
 func (p *Place) Rearrange(perm []int) *Place {
 	return &Place{Block: p.Block, Offset: p.Offset, Strides: Permuted(p.Strides, perm)}
 }
+
+// Through returns the place of a result of e whose [SourceOf] is at p. That of a Reshape
+// is for package lmad to find.
+func (p *Place) Through(e Exp) *Place {
+	switch e := e.(type) {
+	case *Index:
+		return p.Slice(e.Slice)
+	case *FlatIndex:
+		return p.FlatSlice(e.Offset, e.Strides)
+	case *Rearrange:
+		return p.Rearrange(e.Perm)
+	case *Reshape, *Apply, *Convert, *Bitcast, *Assert, *Tunable, *Identity, *Opaque, *Trace, *Update, *FlatUpdate,
+		*Manifest, *ArrayLit, *ArrayConst, *Iota, *Replicate, *Scratch, *Concat, *OpenAcc, *Contribute,
+		*CloseAcc, *Receipt, *If, *For, *While, *Call, *Derivative, *CustomAdjoint, *Sweep, *Scatter,
+		*Fold, *SegMap, *SegScatter, *SegReduce, *SegScan, *SegHist, *OneThread, *Threshold, *Capacity,
+		*Coalesces, *Limit, *SharedNeed, *Alloc, *Obtainable, *LayoutOf, *Arena, *Carve:
+	}
+	return p
+}

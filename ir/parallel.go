@@ -53,6 +53,40 @@ func (p Parallel) Operators() []*Operator {
 	return ops
 }
 
+// Component is what one result of a parallel construct is made of.
+type Component struct {
+	// Yields are the values of the body that go into it: a target's indices, and then its own.
+	Yields []Atom
+	// Dest is the array that it takes over, if any.
+	Dest Name
+	// It is component Index of Op, if that is not nil.
+	Op    *Operator
+	Index int
+}
+
+// Component describes result i. The view of another expression has none.
+func (p Parallel) Component(i int) Component {
+	if p.Body == nil {
+		return Component{}
+	}
+	yields := p.Body.Results
+	for _, target := range p.Targets {
+		if i < len(target.Dests) {
+			return Component{append(slices.Clip(yields[:target.Rank]), yields[target.Rank+i]), target.Dests[i], target.Combine, i}
+		}
+		i, yields = i-len(target.Dests), yields[target.Rank+len(target.Dests):]
+	}
+	own := Component{Yields: yields[i : i+1], Index: i}
+	for _, op := range p.Ops {
+		if own.Index < len(op.Neutral) {
+			own.Op = op
+			break
+		}
+		own.Index -= len(op.Neutral)
+	}
+	return own
+}
+
 // Binders returns what the construct binds for its body besides the indices.
 func (p Parallel) Binders() (binders []Param) {
 	if p.Workers != nil {

@@ -25,21 +25,6 @@ func (c *Context) EachFun(prog *ir.Program, rewrite func(*ir.Fun) (*ir.Fun, erro
 	return &result, nil
 }
 
-// EachBody gives a new body to every function that has a statement of which concerns
-// holds. The builder knows the function's names, and supplies any new ones.
-func (c *Context) EachBody(prog *ir.Program, concerns func(*ir.Stm) bool, rewrite func(*ir.Builder, *ir.Fun) *ir.Body) (*ir.Program, error) {
-	globals := prog.Globals()
-	return c.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		if !ir.Any(fun.Body, concerns) {
-			return fun, nil
-		}
-		b, out := ir.BuilderFor(fun, globals), *fun
-		out.Body = rewrite(b, fun)
-		out.Names = b.Names()
-		return &out, nil
-	})
-}
-
 // Each calls work on all the functions in parallel, and returns the error of the
 // first in the list that failed.
 func (c *Context) Each(funs []*ir.Fun, work func(i int, fun *ir.Fun) error) error {
@@ -48,14 +33,13 @@ func (c *Context) Each(funs []*ir.Fun, work func(i int, fun *ir.Fun) error) erro
 	})
 }
 
-// Parallel calls work on n parts of a function at once, and panics with the error of
-// the first that failed.
-func (c *Context) Parallel(fun string, n int, work func(i int)) {
-	err := c.inParallel(n, func(i int) error {
-		return c.guard(fun, func() error { work(i); return nil })
-	})
-	if err != nil {
-		panic(err)
+// Tasks works on parts of a function at once, and panics with the error of the first that failed.
+func (c *Context) Tasks(fun string) ir.Tasks {
+	return func(n int, work func(i int)) {
+		task := func(i int) error { return c.guard(fun, func() error { work(i); return nil }) }
+		if err := c.inParallel(n, task); err != nil {
+			panic(err)
+		}
 	}
 }
 
@@ -90,12 +74,7 @@ func (c *Context) inParallel(n int, task func(i int) error) error {
 // EachKernel rewrites the kernels of a function in parallel. In place of each come the
 // statements that rewrite emits, to a builder of its own that also knows the names of host.
 func (c *Context) EachKernel(host *ir.Builder, fun *ir.Fun, rewrite func(b *ir.Builder, kernel *ir.Stm)) *ir.Fun {
-	return c.EachChosen(host, fun, ir.IsKernel, rewrite)
-}
-
-// EachChosen is EachKernel for any statements of the host but its branches and loops.
-func (c *Context) EachChosen(host *ir.Builder, fun *ir.Fun, chosen func(ir.Exp) bool, rewrite func(*ir.Builder, *ir.Stm)) *ir.Fun {
-	return host.Fork(fun, chosen, func(n int, work func(int)) { c.Parallel(fun.Name, n, work) }, rewrite)
+	return host.Fork(fun, ir.IsKernel, c.Tasks(fun.Name), rewrite)
 }
 
 // AllKernels is EachKernel on every function.

@@ -78,8 +78,8 @@ func TestJobsBoundNestedTasks(t *testing.T) {
 	const jobs = 3
 	ctx := (&Context{Jobs: jobs}).For("p")
 	var running, done atomic.Int64
-	ctx.Parallel("f", 8, func(int) {
-		ctx.Parallel("f", 8, func(int) {
+	ctx.Tasks("f")(8, func(int) {
+		ctx.Tasks("f")(8, func(int) {
 			if now := running.Add(1); now > jobs {
 				t.Errorf("%d tasks run at once", now)
 			}

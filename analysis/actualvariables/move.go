@@ -44,33 +44,17 @@ func (s *Set) Move(to *ir.Place) (map[ir.Name]*ir.Place, Pin) {
 
 // follow returns the place of a variable, given that of the array that it is from.
 func (s *Set) follow(v Var, from *ir.Place) *ir.Place {
-	switch e := v.Stm.Exp.(type) {
-	case *ir.Index:
-		return from.Slice(e.Slice)
-	case *ir.FlatIndex:
-		return from.FlatSlice(e.Offset, e.Strides)
-	case *ir.Rearrange:
-		return from.Rearrange(e.Perm)
-	case *ir.Reshape:
+	if ir.Is[*ir.Reshape](v.Stm) {
 		return s.reshaped(from, v.from, v.Name)
-	case *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Identity, *ir.Opaque, *ir.Trace, *ir.Update, *ir.FlatUpdate,
-		*ir.Manifest, *ir.ArrayLit, *ir.ArrayConst, *ir.Iota, *ir.Replicate, *ir.Scratch, *ir.Concat, *ir.OpenAcc, *ir.Contribute,
-		*ir.CloseAcc, *ir.Receipt, *ir.If, *ir.For, *ir.While, *ir.Call, *ir.Derivative, *ir.CustomAdjoint, *ir.Sweep, *ir.Scatter,
-		*ir.Fold, *ir.SegMap, *ir.SegScatter, *ir.SegReduce, *ir.SegScan, *ir.SegHist, *ir.OneThread, *ir.Threshold, *ir.Capacity,
-		*ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.Obtainable, *ir.LayoutOf, *ir.Arena, *ir.Carve:
 	}
-	return from
+	return from.Through(v.Stm.Exp)
 }
 
 // undo is the inverse of follow, for a variable on the path.
 func (s *Set) undo(v Var, place *ir.Place) *ir.Place {
 	switch e := v.Stm.Exp.(type) {
 	case *ir.Rearrange:
-		inverse := make([]int, len(e.Perm))
-		for i, dim := range e.Perm {
-			inverse[dim] = i
-		}
-		return place.Rearrange(inverse)
+		return place.Rearrange(ir.Inverse(e.Perm))
 	case *ir.Reshape:
 		return s.reshaped(place, v.Name, v.from)
 	default:

@@ -1,8 +1,6 @@
 package actualvariables
 
 import (
-	"slices"
-
 	"github.com/futhgo/futhgo/ir"
 )
 
@@ -112,7 +110,7 @@ func (s *Set) addResult(stm *ir.Stm, i int, nested bool) {
 	if !stm.Results[i].Type.IsArray() || !s.inBlock(v.Name) {
 		return
 	}
-	ownMemory := slices.ContainsFunc(stm.Results[:i], func(p ir.Param) bool { return p.Name == s.block })
+	ownMemory := ir.Binds(stm.Results[:i], s.block)
 	switch e := stm.Exp.(type) {
 	case *ir.If:
 		if !ownMemory {
@@ -130,11 +128,7 @@ func (s *Set) addResult(stm *ir.Stm, i int, nested bool) {
 	case *ir.Call:
 		s.pin(DecidedByCall)
 	default:
-		if aliasing := ir.AliasingOf(e, nil); aliasing.Results == ir.FromOperands {
-			v.from = aliasing.Operands[0]
-		} else if len(aliasing.Consumed) > 0 {
-			v.from = aliasing.Consumed[i]
-		}
+		v.from = ir.SourceOf(e, i)
 	}
 	if v.from != 0 && !s.Has(v.from) || v.from == 0 && len(s.Vars) > 0 && !s.refills(v) {
 		s.pin(SharesBlock)

@@ -39,15 +39,13 @@ func OfDeviceFunctions(prog *ir.Program) map[string][]ir.Param {
 		return needs[node.Fun.Name]
 	}
 	inKernel := ir.Walker{OnCall: func(call *ir.Call) bool { visit(graph.Node(call.Fun)); return false }}
-	onHost := ir.Walker{OnStm: func(stm *ir.Stm) bool {
-		if ir.IsKernel(stm.Exp) {
-			inKernel.Stm(stm)
-		}
-		return !ir.IsKernel(stm.Exp)
-	}}
 	for _, node := range graph.BottomUp {
 		if len(node.Callees) > 0 {
-			onHost.Body(node.Fun.Body)
+			ir.EachOnHost(node.Fun.Body, func(stm *ir.Stm) {
+				if ir.IsKernel(stm.Exp) {
+					inKernel.Stm(stm)
+				}
+			})
 		}
 	}
 	return needs

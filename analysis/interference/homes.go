@@ -1,24 +1,16 @@
 package interference
 
-import "github.com/futhgo/futhgo/ir"
+import (
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/ir"
+)
 
 func blocksIn(body *ir.Body, space ir.Space) (blocks []*ir.Stm) {
-	w := ir.Walker{
-		OnParam: func(ir.Param) bool { return false },
-		OnStm: func(stm *ir.Stm) bool {
-			switch stm.Exp.(type) {
-			case *ir.Alloc, *ir.Carve:
-				if stm.Results[0].Type.Space == space {
-					blocks = append(blocks, stm)
-				}
-			case *ir.If, *ir.For, *ir.While:
-				return true
-			default:
-			}
-			return false
-		},
-	}
-	w.Body(body)
+	ir.EachOnHost(body, func(stm *ir.Stm) {
+		if effects.Of(stm).Has(effects.Reserves) && stm.Results[0].Type.Space == space {
+			blocks = append(blocks, stm)
+		}
+	})
 	return blocks
 }
 
@@ -51,28 +43,15 @@ func homesIn(body *ir.Body, blocks []*ir.Stm) *homes {
 }
 
 func (h *homes) follow(stm *ir.Stm) {
-	pass := func(to []ir.Param, from ...[]ir.Atom) {
-		for i, p := range to {
-			for _, values := range from {
-				if p.Type.IsBlock() {
-					h.sources[p.Name] = append(h.sources[p.Name], values[i].Name)
-				}
-			}
+	ir.EachPassed(stm, func(to ir.Param, from ir.Atom) {
+		if to.Type.IsBlock() {
+			h.sources[to.Name] = append(h.sources[to.Name], from.Name)
 		}
-	}
-	switch e := stm.Exp.(type) {
-	case *ir.If:
-		pass(stm.Results, e.Then.Results, e.Else.Results)
-	case *ir.For, *ir.While:
-		init, state, body := ir.LoopOf(e)
-		pass(state, init, body.Results)
-		pass(stm.Results, init, body.Results)
-	default:
-		// A call, or anything else that yields a block, may yield any that it is given.
-		for _, p := range stm.Results {
-			if p.Type.IsBlock() {
-				h.sources[p.Name] = ir.Free(e)
-			}
+	})
+	// A call, or anything else that yields a block, may yield any that it is given.
+	for _, p := range stm.Results {
+		if p.Type.IsBlock() && !ir.IsControl(stm.Exp) {
+			h.sources[p.Name] = ir.Free(stm.Exp)
 		}
 	}
 }

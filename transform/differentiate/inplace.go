@@ -27,7 +27,7 @@ type link struct {
 func chainOf(body *ir.Body, position int) (links []link, start ir.Name) {
 	start = body.Results[position].Name
 	for _, stm := range slices.Backward(body.Stms) {
-		if at := slices.IndexFunc(stm.Results, func(p ir.Param) bool { return p.Name == start }); at >= 0 {
+		if at := ir.Position(stm.Results, start); at >= 0 {
 			l := linkOf(stm, at)
 			if l.slices == nil {
 				return nil, 0

@@ -108,7 +108,7 @@ func (p *program) function(fun *ir.Fun) *ir.Fun {
 	out.Body = x.hostBody(x.makeAtomic(out.Body))
 	x.tell()
 	isForked := func(e ir.Exp) bool { return x.forks[e] != nil }
-	out = *p.ctx.EachChosen(x.b, x.b.Finish(&out, out.Body), isForked, func(b *ir.Builder, stm *ir.Stm) {
+	out = *x.b.Fork(x.b.Finish(&out, out.Body), isForked, p.ctx.Tasks(fun.Name), func(b *ir.Builder, stm *ir.Stm) {
 		fork := x.forks[stm.Exp]
 		fork.b = b
 		fork.host(stm)

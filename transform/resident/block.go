@@ -43,7 +43,7 @@ func (r *rewriter) addToBlock(stm *ir.Stm, inputs []ir.Name, t traits) {
 func (r *rewriter) isUsedLater(p ir.Param) bool {
 	v := r.at(p.Name)
 	if !v.known {
-		return !isArray(p)
+		return !p.IsArray()
 	}
 	return v.lastUse != nil && v.lastUse.end >= r.now
 }
@@ -61,7 +61,7 @@ func (r *rewriter) flush() {
 			continue
 		}
 		result, after := p, p.Atom()
-		if !isArray(p) && p.Type.Elem != prim.Unit {
+		if !p.IsArray() && p.Type.Elem != prim.Unit {
 			before := r.b.Let(p.Hint, cellType(p.Type), &ir.Scratch{})
 			written := r.newCell(p)
 			write := &ir.Update{Array: before.Name, Slice: onlyElement(), Value: p.Atom()}
@@ -89,7 +89,7 @@ func (r *rewriter) copyElement(b *block) bool {
 	slice := slices.Clone(read.Slice)
 	slice[len(slice)-1] = ir.Span(slice[len(slice)-1].Start, ir.Int(1), ir.Int(1))
 	view := r.newCell(stm.Results[0])
-	r.b.Emit(withExp(stm, &ir.Index{Array: read.Array, Slice: slice}, []ir.Param{view}))
+	r.b.Emit(stm.Binding([]ir.Param{view}, &ir.Index{Array: read.Array, Slice: slice}))
 	r.keptIn(r.b.Copy(view.Atom()).Name, stm.Results[0])
 	return true
 }

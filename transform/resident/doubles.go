@@ -16,7 +16,7 @@ func bindsDouble(stm *ir.Stm) bool { return slices.ContainsFunc(stm.Results, isD
 
 // hasDoublesOnDevice reports whether a function has an array of f64, or a kernel that binds one.
 func hasDoublesOnDevice(fun *ir.Fun) bool {
-	isArrayOfDoubles := func(p ir.Param) bool { return isDouble(p) && isArray(p) }
+	isArrayOfDoubles := func(p ir.Param) bool { return isDouble(p) && p.IsArray() }
 	return slices.ContainsFunc(fun.Params, isArrayOfDoubles) || ir.Any(fun.Body, func(stm *ir.Stm) bool {
 		return slices.ContainsFunc(stm.Results, isArrayOfDoubles) || isKernel(stm) && ir.Any(stm, bindsDouble)
 	})

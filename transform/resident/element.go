@@ -45,16 +45,13 @@ func newClassifier(p *program, b *ir.Builder) *classifier {
 
 // notePortable must see callees before their callers, so recursion is never portable.
 func (p *program) notePortable(fun *ir.Fun) {
-	hasArray := func(stm *ir.Stm) bool { return slices.ContainsFunc(stm.Results, isArray) }
-	if slices.ContainsFunc(fun.Params, isArray) || ir.Any(fun.Body, hasArray) || len(ir.Free(fun)) > 0 {
+	if ir.HasArray(fun.Params) || effects.Any(fun.Body, effects.Arrays) || len(ir.Free(fun)) > 0 {
 		return
 	}
 	if t := newClassifier(p, nil).body(fun.Body); !t.foreign {
 		p.portable[fun.Name] = t
 	}
 }
-
-func isArray(p ir.Param) bool { return p.Type.IsArray() }
 
 func (c *classifier) body(body *ir.Body) (t traits) {
 	for _, stm := range body.Stms {
@@ -68,7 +65,7 @@ func (c *classifier) body(body *ir.Body) (t traits) {
 func (c *classifier) of(stm *ir.Stm) traits {
 	switch e := stm.Exp.(type) {
 	case *ir.Identity:
-		if isArray(stm.Results[0]) {
+		if stm.Results[0].IsArray() {
 			c.origins[stm.Results[0].Name] = e.Value.Name
 		}
 		return traits{}
@@ -110,7 +107,7 @@ func (c *classifier) control(stm *ir.Stm) traits {
 		t = c.body(body).and(traits{loops: true})
 	}
 	for i, result := range stm.Results {
-		if t.foreign || !isArray(result) {
+		if t.foreign || !result.IsArray() {
 			continue
 		}
 		var origin ir.Name
@@ -132,13 +129,9 @@ func (c *classifier) control(stm *ir.Stm) traits {
 func (c *classifier) originBefore(body *ir.Body, i int) ir.Name {
 	array := body.Results[i].Name
 	for _, stm := range slices.Backward(body.Stms) {
-		if origin := c.origins[array]; origin != 0 && binds(stm, array) {
+		if origin := c.origins[array]; origin != 0 && ir.Binds(stm.Results, array) {
 			array = origin
 		}
 	}
 	return array
-}
-
-func binds(stm *ir.Stm, name ir.Name) bool {
-	return slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Name == name })
 }

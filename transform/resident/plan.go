@@ -130,7 +130,7 @@ func (p *plan) bind(params []ir.Param, def *step) {
 
 // passOn notes that a branch or loop hands from to to. A certificate has no cell.
 func (p *plan) passOn(from ir.Atom, to ir.Param, spreads bool) {
-	if isArray(to) {
+	if to.IsArray() {
 		return
 	}
 	if to.Type.Elem == prim.Unit {
@@ -189,7 +189,7 @@ func (p *plan) kindOf(s *step) kind {
 		return kernel
 	case t.foreign && (isBranch || ir.IsControl(stm.Exp) && launches(stm)):
 		return control
-	case t.foreign, t.loops && !t.walksMemory(), !t.writes && slices.ContainsFunc(stm.Results, isArray), p.bringsDoubles(stm):
+	case t.foreign, t.loops && !t.walksMemory(), !t.writes && ir.HasArray(stm.Results), p.bringsDoubles(stm):
 		return fixed
 	default:
 		return movable
@@ -229,7 +229,7 @@ func (p *plan) surveyStep(s *step) {
 func (p *plan) surveyMovable(s *step) {
 	p.movers = append(p.movers, s)
 	for _, result := range s.stm.Results {
-		if isArray(result) {
+		if result.IsArray() {
 			continue
 		}
 		if _, isRead := s.stm.Exp.(*ir.Index); isRead && result.Type.Elem == prim.Unit {
@@ -296,7 +296,7 @@ func (p *plan) surveyControl(s *step) {
 	for i, param := range state {
 		p.passOn(init[i], param, false)
 		p.passOn(body.Results[i], param, true)
-		if v := p.at(param.Name); !isArray(param) {
+		if v := p.at(param.Name); !param.IsArray() {
 			v.isState, v.dependents = true, append(v.dependents, stm.Results[i].Name)
 			p.states = append(p.states, param.Name)
 		}
@@ -309,7 +309,7 @@ func (p *plan) spreadNeeds() {
 		name := p.needs[len(p.needs)-1]
 		p.needs = p.needs[:len(p.needs)-1]
 		v := p.at(name)
-		if !v.known || v.needed || isArray(p.b.Lookup(name)) {
+		if !v.known || v.needed || p.b.Lookup(name).IsArray() {
 			continue
 		}
 		v.needed = true
@@ -340,7 +340,7 @@ func (p *plan) spreadLevels() {
 	}
 	for _, s := range p.movers {
 		for _, result := range s.stm.Results {
-			if (s.traits.reads || s.traits.walksMemory()) && !isArray(result) {
+			if (s.traits.reads || s.traits.walksMemory()) && !result.IsArray() {
 				raise(result.Name, math.MaxInt)
 			}
 		}

@@ -49,12 +49,9 @@ func (p *program) function(fun *ir.Fun) *ir.Fun {
 		return fun
 	}
 	r := &rewriter{plan: plan, recipes: map[ir.Name]*recipe{}}
-	out := *fun
-	out.Body = r.body(fun.Body, nil)
-	out.Names = b.Names()
-	return &out
+	return b.Finish(fun, r.body(fun.Body, nil))
 }
 
-func isKernel(stm *ir.Stm) bool { return ir.SpaceOf(stm.Exp) != nil }
+func isKernel(stm *ir.Stm) bool { return ir.IsKernel(stm.Exp) }
 
 func launches(code ir.Node) bool { return ir.Any(code, isKernel) }

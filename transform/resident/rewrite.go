@@ -53,7 +53,7 @@ func (r *rewriter) step(s *step) {
 		r.fill(s)
 	case s.kind == movable && r.moves(s):
 		r.move(s)
-	case s.kind == movable && r.pending != nil && !s.held && s.traits.writes && len(s.stm.Results) == 1 && isArray(s.stm.Results[0]):
+	case s.kind == movable && r.pending != nil && !s.held && s.traits.writes && len(s.stm.Results) == 1 && s.stm.Results[0].IsArray():
 		r.addToBlock(s.stm, s.inputs, s.traits)
 	default:
 		if r.pending != nil && !r.pending.canBeOvertakenBy(s) {
@@ -81,7 +81,7 @@ func (r *rewriter) move(s *step) {
 		}
 	}
 	r.addToBlock(s.stm, s.inputs, t)
-	if slices.ContainsFunc(results, func(p ir.Param) bool { return !isArray(p) && !r.isResident(p.Name) }) {
+	if slices.ContainsFunc(results, func(p ir.Param) bool { return !p.IsArray() && !r.isResident(p.Name) }) {
 		r.now = s.end + 1
 		r.flush()
 	}
@@ -153,7 +153,7 @@ func (r *rewriter) fill(s *step) {
 			fill.Space = append(fill.Space, r.b.Axis(size))
 		}
 		r.flush()
-		r.b.Emit(r.selfSufficient(withExp(stm, fill, stm.Results), s.inputs))
+		r.b.Emit(r.selfSufficient(stm.Binding(stm.Results, fill), s.inputs))
 		return
 	}
 	rows := stm.Exp.(*ir.ArrayLit).Rows
@@ -165,12 +165,8 @@ func (r *rewriter) fill(s *step) {
 		}
 		write := &ir.Update{Array: array, Slice: []ir.DimIndex{ir.At(ir.Int(int64(i)))}, Value: row}
 		array = next.Name
-		r.addToBlock(withExp(stm, write, []ir.Param{next}), []ir.Name{row.Name}, traits{writes: true})
+		r.addToBlock(stm.Binding([]ir.Param{next}, write), []ir.Name{row.Name}, traits{writes: true})
 	}
-}
-
-func withExp(stm *ir.Stm, exp ir.Exp, results []ir.Param) *ir.Stm {
-	return &ir.Stm{Certs: stm.Certs, Exp: exp, Results: results, Attrs: stm.Attrs, Pos: stm.Pos}
 }
 
 // control lets a branch or a loop of the host pass cells for its resident scalars.
@@ -197,7 +193,7 @@ func (r *rewriter) control(stm *ir.Stm) {
 			results[i] = r.newCell(p)
 		}
 	}
-	r.b.Emit(withExp(stm, exp, results))
+	r.b.Emit(stm.Binding(results, exp))
 	for i, p := range stm.Results {
 		if results[i].Name != p.Name {
 			r.keptIn(results[i].Name, p)
@@ -247,7 +243,7 @@ func (r *rewriter) cellsFor(values []ir.Atom, receivers []ir.Param) []ir.Atom {
 			own := r.b.Param(receiver.Hint, receiver.Type)
 			stm, inputs := &ir.Stm{Exp: &ir.Identity{Value: values[i]}, Results: []ir.Param{own}, Pos: r.b.Pos}, []ir.Name{values[i].Name}
 			if _, isRead := made.stm.Exp.(*ir.Index); isRead && r.pending == nil {
-				stm, inputs = withExp(made.stm, made.stm.Exp, stm.Results), made.inputs
+				stm, inputs = made.stm.Binding(stm.Results, made.stm.Exp), made.inputs
 			}
 			r.addToBlock(stm, inputs, traits{})
 			values[i] = own.Atom()

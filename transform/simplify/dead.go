@@ -29,6 +29,7 @@ type collector struct {
 	// needs marks all that it meets, and launch all that a parallel construct uses
 	// for the sake of no single result.
 	needs, launch ir.Walker
+	locator       ir.Walker
 	bodies        ir.Mapper
 	// trimmer, if set, lets it drop single results and arguments of calls.
 	trimmer *trimmer
@@ -49,6 +50,7 @@ func newCollector(f *function) *collector {
 		OnTarget:   func(ir.Target) bool { return false },
 		OnPrefix:   func(scan *ir.Prefix) bool { c.needs.Prefix(scan); return false },
 	}
+	c.locator = ir.Walker{OnBody: func(body *ir.Body) bool { c.locate(body); return false }}
 	c.bodies = ir.Mapper{OnBody: c.sweep}
 	return c
 }
@@ -87,49 +89,24 @@ func (c *collector) locate(body *ir.Body) {
 		for i := range stm.Results {
 			*c.sites.At(stm.Results[i].Name) = site{stm: stm, body: body, index: int32(i)}
 		}
-		if !effects.HasBodies(stm.Exp) || c.large[stm] != nil {
-			continue
-		}
-		if e, ok := stm.Exp.(*ir.If); ok {
-			c.locate(e.Then)
-			c.locate(e.Else)
-		} else if _, state, body := ir.LoopOf(stm.Exp); body != nil {
-			c.locateInner(stm, state, 0)
-			c.locate(body)
-		} else {
-			c.locateParallel(stm)
+		if effects.HasBodies(stm.Exp) && c.large[stm] == nil {
+			c.locateWithin(stm)
 		}
 	}
 }
 
-func (c *collector) locateParallel(stm *ir.Stm) {
+func (c *collector) locateWithin(stm *ir.Stm) {
+	_, state, _ := ir.LoopOf(stm.Exp)
 	p := ir.ParallelOf(stm.Exp)
-	first := 0
-	locateOperator := func(op *ir.Operator, results int) {
-		if op != nil {
-			c.locateInner(stm, op.Left, first)
-			c.locateInner(stm, op.Right, first)
-			c.locate(op.Body)
+	for i := range stm.Results {
+		inner := site{stm: stm, index: int32(i), inner: true}
+		if state != nil {
+			*c.sites.At(state[i].Name) = inner
+		} else if own := p.Component(i); own.Op != nil {
+			*c.sites.At(own.Op.Left[own.Index].Name), *c.sites.At(own.Op.Right[own.Index].Name) = inner, inner
 		}
-		first += results
 	}
-	for _, op := range p.Ops {
-		locateOperator(op, len(op.Neutral))
-	}
-	for _, target := range p.Targets {
-		locateOperator(target.Combine, len(target.Dests))
-	}
-	if p.Scan != nil {
-		within := ir.Walker{OnBody: func(body *ir.Body) bool { c.locate(body); return false }}
-		within.Prefix(p.Scan)
-	}
-	c.locate(p.Body)
-}
-
-func (c *collector) locateInner(stm *ir.Stm, params []ir.Param, first int) {
-	for i := range params {
-		*c.sites.At(params[i].Name) = site{stm: stm, index: int32(first + i), inner: true}
-	}
+	c.locator.Exp(stm.Exp)
 }
 
 func (c *collector) need(name ir.Name) {
@@ -171,7 +148,7 @@ func (c *collector) needResult(stm *ir.Stm, i int) {
 		c.need(body.Results[i].Name)
 		c.needDescription(&state[i])
 	} else {
-		c.needParallelResult(ir.ParallelOf(stm.Exp), i)
+		c.needComponent(ir.ParallelOf(stm.Exp).Component(i))
 	}
 }
 
@@ -207,34 +184,13 @@ func (c *collector) needOperands(stm *ir.Stm) {
 	}
 }
 
-func (c *collector) needParallelResult(p ir.Parallel, i int) {
-	needComponent := func(op *ir.Operator) {
-		if op != nil {
-			c.need(op.Neutral[i].Name)
-			c.need(op.Body.Results[i].Name)
-			c.needs.AtomList(op.Left[i].Type.Shape)
-		}
-	}
-	yields := p.Body.Results
-	if p.Targets == nil {
-		c.need(yields[i].Name)
-	}
-	for _, op := range p.Ops {
-		if i < len(op.Neutral) {
-			needComponent(op)
-			return
-		}
-		i -= len(op.Neutral)
-	}
-	for _, target := range p.Targets {
-		if i < len(target.Dests) {
-			c.need(target.Dests[i])
-			c.needs.AtomList(yields[:target.Rank])
-			c.need(yields[target.Rank+i].Name)
-			needComponent(target.Combine)
-			return
-		}
-		i, yields = i-len(target.Dests), yields[target.Rank+len(target.Dests):]
+func (c *collector) needComponent(own ir.Component) {
+	c.needs.AtomList(own.Yields)
+	c.need(own.Dest)
+	if op, i := own.Op, own.Index; op != nil {
+		c.need(op.Neutral[i].Name)
+		c.need(op.Body.Results[i].Name)
+		c.needDescription(&op.Left[i])
 	}
 }
 

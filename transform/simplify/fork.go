@@ -49,28 +49,24 @@ func (r *rewriter) joined(body *ir.Body) *ir.Body {
 			forks = append(forks, f)
 		}
 	})
-	last := r.Names
-	r.lookup(ir.Name(last))
+	r.lookup(ir.Name(r.Names))
 	r.ranges.Share()
-	rewriters, shifts := make([]*rewriter, len(forks)), make([]int, len(forks))
-	r.ctx.Parallel(r.Name, len(forks), func(i int) {
+	rewriters := make([]*rewriter, len(forks))
+	made := ir.Apart(&r.Names, len(forks), r.ctx.Tasks(r.Name), func(i int) ([]*ir.Stm, int) {
 		own := *r.function
 		own.out = nil
 		k := newRewriter(&own, forks[i].ranges)
 		k.host, k.locals, k.depth, k.pos = r, r.locals, forks[i].depth, forks[i].stm.Pos
 		k.available.host, k.available.forks = &r.available, forks[i].number
-		rewriters[i], forks[i].stm = k, k.parallel(forks[i].stm)
+		rewriters[i] = k
+		stm := k.parallel(forks[i].stm)
+		return []*ir.Stm{stm}, k.Names
 	})
 	for i, k := range rewriters {
-		shifts[i], r.Names = r.Names-last, r.Names+k.Names-last
+		forks[i].stm = made[i][0]
 		maps.Copy(r.unprovable, k.unprovable)
 		maps.Copy(r.lifting, k.lifting)
 	}
-	r.ctx.Parallel(r.Name, len(forks), func(i int) {
-		if shifts[i] > 0 && rewriters[i].Names > last {
-			forks[i].stm = ir.Shifter(ir.Name(last), shifts[i]).Stm(forks[i].stm)
-		}
-	})
 	return ir.MapOnHost(body, func(stm *ir.Stm) *ir.Stm {
 		if f := r.forks[stm]; f != nil {
 			delete(r.forks, stm)
@@ -112,7 +108,7 @@ func (c *collector) collectLarge() {
 	for i, stm := range large {
 		c.large[stm] = &collected{order: i}
 	}
-	c.ctx.Parallel(c.Name, len(large), func(i int) {
+	c.ctx.Tasks(c.Name)(len(large), func(i int) {
 		own := newCollector(&function{funs: c.funs, placed: c.placed})
 		own.Body = &ir.Body{Stms: large[i : i+1], Results: ir.Atoms(large[i].Results)}
 		made := c.large[large[i]]
@@ -131,7 +127,7 @@ func (c *collector) settleLast() {
 		return
 	}
 	delete(c.large, stm)
-	c.locateParallel(stm)
+	c.locateWithin(stm)
 	c.sites.At(stm.Results[0].Name).opened = false
 	c.pending = ir.Names(ir.Kept(stm.Results, used))
 }

@@ -321,15 +321,11 @@ func (h *hoister) noteInput(name ir.Name) {
 func (h *hoister) noteOuterSizes(results []ir.Param) {
 	for i := 0; i < len(results) && !h.variant; i++ {
 		for _, size := range results[i].Type.Shape {
-			if size.IsVar() && !binds(results[:i], size) {
+			if size.IsVar() && !ir.Binds(results[:i], size.Name) {
 				h.noteInput(size.Name)
 			}
 		}
 	}
-}
-
-func binds(params []ir.Param, a ir.Atom) bool {
-	return slices.ContainsFunc(params, func(p ir.Param) bool { return p.Name == a.Name })
 }
 
 // judge decides whether an invariant statement can move, and whether it should.

@@ -229,7 +229,7 @@ func (r *rewriter) readInEachArm(stm *ir.Stm, e *ir.Index, from *ir.If, def *ir.
 		slices.ContainsFunc(ir.Free(from), r.classes.Consumed) || !r.inOpenBody(def) && !effects.Any(from, effects.Allocates) {
 		return false
 	}
-	at := slices.IndexFunc(def.Results, func(p ir.Param) bool { return p.Name == e.Array })
+	at := ir.Position(def.Results, e.Array)
 	reading := func(arm *ir.Body) *ir.Body {
 		arm = ir.Rename(arm, r.fresh, nil)
 		element := []ir.Param{{Name: r.fresh(), Type: stm.Results[0].Type}}

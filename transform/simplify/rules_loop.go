@@ -125,7 +125,7 @@ func (l loop) invariantState() []bool {
 		}
 		if next == l.init[i] || next.Name == l.state[i].Name {
 			invariant[i] = true
-		} else if j := slices.IndexFunc(l.state, func(p ir.Param) bool { return p.Name == next.Name }); j >= 0 && l.init[j] == l.init[i] {
+		} else if j := ir.Position(l.state, next.Name); j >= 0 && l.init[j] == l.init[i] {
 			invariant[i], passedOn[i] = true, j
 		}
 	}

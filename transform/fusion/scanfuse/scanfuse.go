@@ -19,11 +19,15 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	if !ctx.Enabled(fuse.Pass.Name) {
 		return prog, nil
 	}
-	funs := prog.FunsByName()
-	return ctx.EachBody(prog, ir.Is[*ir.SegScan], func(b *ir.Builder, fun *ir.Fun) *ir.Body {
+	funs, globals := prog.FunsByName(), prog.Globals()
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
+		if !ir.Any(fun.Body, ir.Is[*ir.SegScan]) {
+			return fun, nil
+		}
+		b := ir.BuilderFor(fun, globals)
 		f := &fuser{funs: funs, b: b, classes: sync.OnceValue(func() *alias.Classes { return alias.ClassesOf(fun, funs) })}
 		f.defs = sync.OnceValue(func() uses.Definitions { return uses.DefinitionsIn(fun.Body) })
-		return f.body(fun.Body)
+		return b.Finish(fun, f.body(fun.Body)), nil
 	})
 }
 

@@ -65,7 +65,7 @@ func blocksOf(fun *ir.Fun, globals map[ir.Name]ir.Param) *blocks {
 			default:
 			}
 		}
-		if len(stm.Results) == 1 && stm.Results[0].Type.IsArray() && source(stm, 0) != 0 {
+		if len(stm.Results) == 1 && stm.Results[0].Type.IsArray() && ir.SourceOf(stm.Exp, 0) != 0 {
 			k.views[stm.Results[0].Name] = stm
 		}
 		return false

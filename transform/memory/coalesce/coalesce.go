@@ -81,21 +81,6 @@ func (c *coalescer) coalesced(code *ir.Body) *ir.Body {
 
 func skipParam(ir.Param) bool { return false }
 
-// source returns the array that result i of a statement views or takes over, if any.
-func source(stm *ir.Stm, i int) ir.Name {
-	if _, isCall := stm.Exp.(*ir.Call); isCall {
-		return 0
-	}
-	switch aliasing := ir.AliasingOf(stm.Exp, nil); {
-	case len(aliasing.Operands) > 0:
-		return aliasing.Operands[0]
-	case len(aliasing.Consumed) > 0:
-		return aliasing.Consumed[i]
-	default:
-		return 0
-	}
-}
-
 // body removes the copies of a body, and then of those inside it. The kernel is the
 // SegMap whose body it is, if there is one.
 func (c *coalescer) body(body *ir.Body, kernel *ir.Stm) *ir.Body {

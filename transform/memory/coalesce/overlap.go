@@ -199,7 +199,7 @@ func (c *coalescer) tripsKeepAhead(m *move, e *ir.For) bool {
 		}
 		region, trip := c.regionOf(m, update.Array), ir.PolyOf(e.Index.Atom())
 		// The rows must be the same ones in every trip.
-		isState := slices.ContainsFunc(e.State, func(p ir.Param) bool { return p.Name == update.Array })
+		isState := ir.Binds(e.State, update.Array)
 		return isState && len(update.Slice) > 0 && update.Slice[0] == ir.At(e.Index.Atom()) &&
 			c.allMiss(m, c.nearIn(m, e.Body.Stms[:at]...), region.Rows(ir.Poly{}, trip)) &&
 			c.allMiss(m, c.nearIn(m, e.Body.Stms[at:]...), region.Rows(ir.Poly{}, trip.Add(ir.PolyConst(1))))

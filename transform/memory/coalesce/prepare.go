@@ -61,7 +61,7 @@ func (c *coalescer) raiseChecks(m *move, array ir.Name) bool {
 			return true
 		}
 		p := c.b.Lookup(array)
-		i := slices.IndexFunc(l.stm.Results, func(result ir.Param) bool { return result.Name == array })
+		i := ir.Position(l.stm.Results, array)
 		doubtful := slices.ContainsFunc(p.Type.Shape, isDoubtful)
 		switch e := l.stm.Exp.(type) {
 		case *ir.If, *ir.OneThread, *ir.While, *ir.Call:
@@ -78,9 +78,9 @@ func (c *coalescer) raiseChecks(m *move, array ir.Name) bool {
 		case *ir.Concat:
 			return !doubtful || c.raiseChecksOfAll(m, e.Arrays)
 		case *ir.Update, *ir.FlatUpdate:
-			array = source(l.stm, i)
+			array = ir.SourceOf(l.stm.Exp, i)
 		default:
-			if array = source(l.stm, i); (doubtful || array != 0) && !c.raiseAll(m, l.stm.Certs) {
+			if array = ir.SourceOf(l.stm.Exp, i); (doubtful || array != 0) && !c.raiseAll(m, l.stm.Certs) {
 				return false
 			}
 		}

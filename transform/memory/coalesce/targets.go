@@ -105,7 +105,7 @@ func (c *coalescer) factsOf(array ir.Name, slice []ir.DimIndex) []ir.Poly {
 		facts = append(facts, t.facts[:min(len(t.facts), maxInheritedFacts)]...)
 	}
 	for stm, n := c.blocks().views[array], 0; stm != nil && n < maxViewChain; stm, n = c.blocks().views[array], n+1 {
-		array = source(stm, 0)
+		array = ir.SourceOf(stm.Exp, 0)
 		if e, ok := stm.Exp.(*ir.Index); ok {
 			facts = append(facts, lmad.InBounds(c.b.Lookup(array).Type.Shape, e.Slice)...)
 		}

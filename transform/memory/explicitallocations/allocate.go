@@ -94,12 +94,11 @@ func (a allocator) hostKernel(b *ir.Builder, kernel *ir.Stm) {
 func (a *allocator) home(array ir.Atom) *ir.Place { return a.b.Lookup(array.Name).Home }
 
 func (a *allocator) statements(body *ir.Body) {
-	pos := a.b.Pos
+	defer a.b.Under(a.b.Pos, a.b.Certs)()
 	for _, stm := range body.Stms {
 		a.b.Pos = stm.Pos
 		a.statement(stm)
 	}
-	a.b.Pos = pos
 }
 
 func (a *allocator) body(body *ir.Body) *ir.Body {
@@ -124,28 +123,10 @@ func (a *allocator) statement(stm *ir.Stm) {
 		return
 	}
 	switch e := stm.Exp.(type) {
-	case *ir.Identity:
-		place(a.home(e.Value))
-	case *ir.Opaque:
-		place(a.home(e.Value))
-	case *ir.Trace:
-		place(a.home(e.Value))
-	case *ir.Index:
-		place(a.home(ir.Var(e.Array)).Slice(e.Slice))
-	case *ir.FlatIndex:
-		place(a.home(ir.Var(e.Array)).FlatSlice(e.Offset, e.Strides))
-	case *ir.Rearrange:
-		place(a.home(ir.Var(e.Array)).Rearrange(e.Perm))
+	case *ir.Identity, *ir.Opaque, *ir.Trace, *ir.Index, *ir.FlatIndex, *ir.Rearrange, *ir.Update, *ir.FlatUpdate, *ir.OpenAcc, *ir.CloseAcc:
+		place(a.home(ir.Var(ir.SourceOf(e, 0))).Through(e))
 	case *ir.Reshape:
 		a.reshape(stm, ir.Var(e.Array))
-	case *ir.Update:
-		place(a.home(ir.Var(e.Array)))
-	case *ir.FlatUpdate:
-		place(a.home(ir.Var(e.Array)))
-	case *ir.OpenAcc:
-		place(a.home(ir.Var(e.Array)))
-	case *ir.CloseAcc:
-		place(a.home(ir.Var(e.Array)))
 	case *ir.Contribute, *ir.Fold:
 		m := ir.Mapper{OnBody: a.body}
 		a.emit(stm, m.Exp(e), stm.Results...)
@@ -164,16 +145,8 @@ func (a *allocator) statement(stm *ir.Stm) {
 		a.loop(stm)
 	case *ir.Call:
 		a.call(stm, e)
-	case *ir.SegMap:
-		a.producingKernel(stm, len(e.Space))
-	case *ir.SegReduce:
-		a.producingKernel(a.withScratch(stm), len(e.Space))
-	case *ir.SegScan:
-		a.producingKernel(stm, len(e.Space))
-	case *ir.SegScatter:
-		a.updatingKernel(stm, e.Targets)
-	case *ir.SegHist:
-		a.updatingKernel(a.withScratch(stm), e.Targets)
+	case *ir.SegMap, *ir.SegReduce, *ir.SegScan, *ir.SegScatter, *ir.SegHist:
+		a.placeResults(a.withScratch(stm))
 	case *ir.Sweep, *ir.Scatter, *ir.Derivative, *ir.CustomAdjoint,
 		*ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Receipt,
 		*ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.Obtainable, *ir.LayoutOf, *ir.Arena, *ir.Carve:
@@ -218,36 +191,23 @@ func (a *allocator) another(array ir.Atom, home *ir.Place, e ir.Exp) ir.Atom {
 	return p.Atom()
 }
 
-// producingKernel allocates the results of a kernel with this many axes.
-func (a *allocator) producingKernel(stm *ir.Stm, axes int) {
-	results := slices.Clone(stm.Results)
+// placeResults emits a kernel with places for its results. On the host, hostKernel does the rest.
+func (a *allocator) placeResults(stm *ir.Stm) {
+	results, e := slices.Clone(stm.Results), stm.Exp
 	for i, p := range results {
-		var order []int
-		if kernel, ok := stm.Exp.(*ir.SegMap); ok && kernel.Interleaved {
-			dims := ir.InOrder(p.Type.Rank())
-			order = slices.Concat(dims[axes:], dims[:axes])
-		}
-		results[i].Home = a.fresh(p, order)
-	}
-	a.placedKernel(stm.Binding(results, stm.Exp))
-}
-
-func (a *allocator) updatingKernel(stm *ir.Stm, targets []ir.Target) {
-	var results []ir.Param
-	for _, target := range targets {
-		for _, dest := range target.Dests {
-			results = append(results, at(stm.Results[len(results)], a.home(ir.Var(dest))))
+		if dest := ir.SourceOf(e, i); dest != 0 {
+			results[i].Home = a.home(ir.Var(dest))
+		} else if kernel, ok := e.(*ir.SegMap); ok && kernel.Interleaved {
+			dims, axes := ir.InOrder(p.Type.Rank()), len(kernel.Space)
+			results[i].Home = a.fresh(p, slices.Concat(dims[axes:], dims[:axes]))
+		} else {
+			results[i].Home = a.fresh(p, nil)
 		}
 	}
-	a.placedKernel(stm.Binding(results, stm.Exp))
-}
-
-// placedKernel emits one whose results have their places. On the host, hostKernel does the rest.
-func (a *allocator) placedKernel(stm *ir.Stm) {
 	if a.kernel != nil {
-		stm = stm.With(a.inKernel(stm.Exp, nil))
+		e = a.inKernel(e, nil)
 	}
-	a.b.Emit(stm)
+	a.emit(stm, e, results...)
 }
 
 func (a *allocator) oneThread(stm *ir.Stm, e *ir.OneThread) {
