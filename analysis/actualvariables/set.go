@@ -1,6 +1,8 @@
 package actualvariables
 
 import (
+	"cmp"
+
 	"github.com/futhgo/futhgo/ir"
 )
 
@@ -81,11 +83,7 @@ func Of(array ir.Name, stms []*ir.Stm, lookup func(ir.Name) ir.Param) *Set {
 	return s
 }
 
-func (s *Set) pin(reason Pin) {
-	if s.Pinned == "" {
-		s.Pinned = reason
-	}
-}
+func (s *Set) pin(reason Pin) { s.Pinned = cmp.Or(s.Pinned, reason) }
 
 // Has reports whether an array is one of the set.
 func (s *Set) Has(array ir.Name) bool {
@@ -139,8 +137,7 @@ func (s *Set) addResult(stm *ir.Stm, i int, nested bool) {
 // refills reports whether a fresh array exactly replaces the root.
 func (s *Set) refills(v Var) bool {
 	root, p := s.lookup(s.Vars[0].Name), s.lookup(v.Name)
-	_, isBranch := v.Stm.Exp.(*ir.If)
-	return !isBranch && root.Home.Same(p.Home) && root.Type.Same(p.Type)
+	return !ir.Is[*ir.If](v.Stm) && root.Home.Same(p.Home) && root.Type.Same(p.Type)
 }
 
 func (s *Set) findPath(array ir.Name) {

@@ -69,3 +69,17 @@ func TestClasses(t *testing.T) {
 		t.Error("a new name must count as consumed, and a global never")
 	}
 }
+
+func TestOrigins(t *testing.T) {
+	main, _, named := parse(t)
+	origins := NewOrigins(func(call *ir.Call) []ir.Name { return []ir.Name{call.Args[1].Name, 0} })
+	origins.Add(main.Body)
+	// The loop swaps two of its arrays, and the branch chooses between two.
+	for array, want := range map[string]string{
+		"p1": "p", "a1": "a1", "g1": "g", "row": "row", "either": "either", "written": "either", "f1": "f", "h1": "h1", "made": "made",
+	} {
+		if got := origins.Of(named[array]); got != named[want] {
+			t.Errorf("%s is in the place of name %d, want that of %s", array, got, want)
+		}
+	}
+}

@@ -54,6 +54,39 @@ func (g *Graph) Levels() (levels [][]*Node) {
 	return levels
 }
 
+// Site is a call, and the name of its function.
+type Site struct {
+	*ir.Stm
+	Callee string
+}
+
+// In returns the calls that the host makes in a body, and those under a parallel construct or a kernel.
+func In(body *ir.Body) (byHost, byThreads []Site) {
+	ir.EachOnHost(body, func(stm *ir.Stm) {
+		if call, ok := stm.Exp.(*ir.Call); ok {
+			byHost = append(byHost, Site{stm, call.Fun})
+		} else if ir.IsSOAC(stm.Exp) || ir.IsKernel(stm.Exp) {
+			ir.Each(stm, func(inner *ir.Stm) {
+				if call, ok := inner.Exp.(*ir.Call); ok {
+					byThreads = append(byThreads, Site{inner, call.Fun})
+				}
+			})
+		}
+	})
+	return byHost, byThreads
+}
+
+// ByThreads returns the calls under a parallel construct or a kernel, in all reachable functions.
+func (g *Graph) ByThreads() (sites []Site) {
+	for _, node := range g.BottomUp {
+		if len(node.Callees) > 0 {
+			_, own := In(node.Fun.Body)
+			sites = append(sites, own...)
+		}
+	}
+	return sites
+}
+
 // Of returns the call graph of a program.
 func Of(prog *ir.Program) *Graph {
 	s := search{Graph: &Graph{nodes: make(map[string]*Node, len(prog.Funs))}, computes: map[ir.Name]*Node{}, entries: len(prog.Entries)}

@@ -44,3 +44,16 @@ func TestGraph(t *testing.T) {
 		t.Error("an unreachable function has a node")
 	}
 }
+
+func TestIn(t *testing.T) {
+	body := calling("main", "first").Body
+	body.Stms = append(body.Stms, &ir.Stm{Exp: &ir.If{
+		Then: calling("", "second").Body,
+		Else: &ir.Body{Stms: []*ir.Stm{{Exp: &ir.Sweep{Body: calling("", "mapped").Body}}, {Exp: &ir.OneThread{Body: calling("", "alone").Body}}}},
+	}})
+	byHost, byThreads := In(body)
+	isOf := func(site Site, callee string) bool { return site.Callee == callee }
+	if !slices.EqualFunc(byHost, []string{"first", "second"}, isOf) || !slices.EqualFunc(byThreads, []string{"mapped", "alone"}, isOf) {
+		t.Errorf("the host calls %v and threads call %v", byHost, byThreads)
+	}
+}

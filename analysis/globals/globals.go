@@ -38,15 +38,8 @@ func OfDeviceFunctions(prog *ir.Program) map[string][]ir.Param {
 		needs[node.Fun.Name] = slices.CompactFunc(found, func(a, b ir.Param) bool { return a.Name == b.Name })
 		return needs[node.Fun.Name]
 	}
-	inKernel := ir.Walker{OnCall: func(call *ir.Call) bool { visit(graph.Node(call.Fun)); return false }}
-	for _, node := range graph.BottomUp {
-		if len(node.Callees) > 0 {
-			ir.EachOnHost(node.Fun.Body, func(stm *ir.Stm) {
-				if ir.IsKernel(stm.Exp) {
-					inKernel.Stm(stm)
-				}
-			})
-		}
+	for _, site := range graph.ByThreads() {
+		visit(graph.Node(site.Callee))
 	}
 	return needs
 }

@@ -5,55 +5,70 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/alias"
-	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 )
 
-// Lifetimes are positions among the statements of a body. Its results come after them all.
-type Lifetimes struct {
-	// LastUse has that of each array that a statement of the body binds, or else zero.
-	LastUse map[ir.Name]int
-	// Overwritten has, for each statement, the first later one that consumes memory that
-	// it uses. The statement can sink only to before that.
-	Overwritten []int
+// Last returns the position of the last statement of a body to use each name that is
+// in scope there. The body's results come after them all.
+func Last(body *ir.Body) map[ir.Name]int {
+	last := map[ir.Name]int{}
+	for at, stm := range body.Stms {
+		for _, name := range ir.Free(stm) {
+			last[name] = at
+		}
+	}
+	for _, result := range body.Results {
+		last[result.Name] = len(body.Stms)
+	}
+	return last
 }
 
-// LifetimesIn analyses a body of the function that classes are for. It looks callees up in funs.
-func LifetimesIn(body *ir.Body, classes *alias.Classes, funs map[string]*ir.Fun) Lifetimes {
-	at := len(body.Stms)
-	l := Lifetimes{map[ir.Name]int{}, slices.Repeat([]int{math.MaxInt}, at+1)}
-	for _, stm := range body.Stms {
-		for _, p := range stm.Results {
-			if p.Type.IsArray() {
-				l.LastUse[p.Name] = 0
-			}
-		}
+// Positions are numbers of statements, in ascending order.
+type Positions []int
+
+// FirstAfter returns the first that is beyond at, or else the largest int.
+func (p Positions) FirstAfter(at int) int {
+	if i, _ := slices.BinarySearch(p, at+1); i < len(p) {
+		return p[i]
 	}
-	// nextConsumer has, for a class, the first statement after the present one that consumes it.
-	nextConsumer := map[ir.Name]int{}
-	var consumed []ir.Name
-	var w ir.Walker
-	w.OnUse = func(name ir.Name) {
-		if last, own := l.LastUse[name]; own && last < at {
-			l.LastUse[name] = at
-		}
-		if classes.Consumed(name) && nextConsumer[classes.Class(name)] > at {
-			l.Overwritten[at] = min(l.Overwritten[at], nextConsumer[classes.Class(name)])
-		}
+	return math.MaxInt
+}
+
+// Overwrites has the positions at which each class of arrays is consumed. Code that
+// reads an array can sink only to before the next of them.
+type Overwrites struct {
+	classes *alias.Classes
+	funs    map[string]*ir.Fun
+	of      map[ir.Name]Positions
+}
+
+// NewOverwrites is for a caller with its own numbering. It looks callees up in funs.
+func NewOverwrites(classes *alias.Classes, funs map[string]*ir.Fun) Overwrites {
+	return Overwrites{classes, funs, map[ir.Name]Positions{}}
+}
+
+// OverwritesIn numbers the statements of a body, and counts those inside one as part of it.
+func OverwritesIn(body *ir.Body, classes *alias.Classes, funs map[string]*ir.Fun) Overwrites {
+	o := NewOverwrites(classes, funs)
+	for at, stm := range body.Stms {
+		ir.Each(stm, func(inner *ir.Stm) { o.Add(inner, at) })
 	}
-	w.OnStm = func(stm *ir.Stm) bool {
-		if effects.Of(stm).Has(effects.Consumes | effects.Calls) {
-			consumed = append(consumed, ir.AliasingOf(stm.Exp, funs).Consumed...)
-		}
-		return true
+	return o
+}
+
+// Add records what a statement itself consumes. Positions must not descend.
+func (o Overwrites) Add(stm *ir.Stm, at int) {
+	for _, array := range ir.AliasingOf(stm.Exp, o.funs).Consumed {
+		class := o.classes.Class(array)
+		o.of[class] = append(o.of[class], at)
 	}
-	w.AtomList(body.Results)
-	for at--; at >= 0; at-- {
-		consumed = consumed[:0]
-		w.Stm(body.Stms[at])
-		for _, array := range consumed {
-			nextConsumer[classes.Class(array)] = at
-		}
+}
+
+// FirstAfter returns the first position beyond at that may overwrite any of the names.
+func (o Overwrites) FirstAfter(at int, names ...ir.Name) int {
+	first := math.MaxInt
+	for _, name := range names {
+		first = min(first, o.of[o.classes.Class(name)].FirstAfter(at))
 	}
-	return l
+	return first
 }

@@ -69,12 +69,18 @@ func (d Definitions) Add(stms ...*ir.Stm) {
 	}
 }
 
+// Exp returns the expression that binds a name, or nil.
+func (d Definitions) Exp(name ir.Name) ir.Exp {
+	if def := d[name]; def != nil {
+		return def.Exp
+	}
+	return nil
+}
+
 // Apply returns the application of one of some operators that defines a, or nil.
 func (d Definitions) Apply(a ir.Atom, ops ...prim.Op) *ir.Apply {
-	if def := d[a.Name]; def != nil {
-		if e, ok := def.Exp.(*ir.Apply); ok && slices.Contains(ops, e.Op) {
-			return e
-		}
+	if e, ok := d.Exp(a.Name).(*ir.Apply); ok && slices.Contains(ops, e.Op) {
+		return e
 	}
 	return nil
 }

@@ -45,14 +45,21 @@ func TestCountsAndNeeds(t *testing.T) {
 	}
 }
 
-func TestLifetimes(t *testing.T) {
+func TestLast(t *testing.T) {
 	body, named := parse(t)
-	l := LifetimesIn(body, alias.ClassesOf(&ir.Fun{Body: body, Names: 100}, nil), nil)
-	if want := map[ir.Name]int{named["view"]: 1, named["unused"]: 0, named["written"]: 5}; !maps.Equal(l.LastUse, want) {
-		t.Errorf("the last uses are %v, want %v", l.LastUse, want)
+	want := map[ir.Name]int{named["n"]: 4, named["xs"]: 4, named["view"]: 1, named["x"]: 2, named["square"]: 4, named["written"]: 5}
+	if got := Last(body); !maps.Equal(got, want) {
+		t.Errorf("the last uses are %v, want %v", got, want)
 	}
+}
+
+func TestOverwrites(t *testing.T) {
+	body, _ := parse(t)
+	overwrites := OverwritesIn(body, alias.ClassesOf(&ir.Fun{Body: body, Names: 100}, nil), nil)
 	const never = math.MaxInt
-	if want := []int{4, 4, never, never, never, never}; !slices.Equal(l.Overwritten, want) {
-		t.Errorf("inputs are overwritten at %v, want %v", l.Overwritten, want)
+	for at, want := range []int{4, 4, never, never, never} {
+		if got := overwrites.FirstAfter(at, ir.Free(body.Stms[at])...); got != want {
+			t.Errorf("the inputs of statement %d are overwritten at %d, want %d", at, got, want)
+		}
 	}
 }

@@ -3,7 +3,6 @@ package differentiate
 import (
 	"slices"
 
-	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 )
@@ -11,14 +10,13 @@ import (
 // dropCopies removes the copies that the return pass turned out not to need: those of
 // an array that its body made, and that has no alias and no later use.
 func dropCopies(fun *ir.Fun, funs map[string]*ir.Fun) *ir.Fun {
-	classes := alias.ClassesOf(fun, funs)
 	var m ir.Mapper
 	m.OnBody = func(body *ir.Body) *ir.Body {
 		body = m.InBody(body)
 		if !slices.ContainsFunc(body.Stms, ir.Is[*ir.Manifest]) {
 			return body
 		}
-		stms, lastUse, unaliased := slices.Clone(body.Stms), uses.LifetimesIn(body, classes, funs).LastUse, map[ir.Name]bool{}
+		stms, lastUse, unaliased := slices.Clone(body.Stms), uses.Last(body), map[ir.Name]bool{}
 		for i, stm := range body.Stms {
 			if array := copied(stm); unaliased[array] && lastUse[array] == i {
 				stms[i] = stm.With(&ir.Identity{Value: ir.Var(array)})

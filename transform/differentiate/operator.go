@@ -84,13 +84,6 @@ func componentsOf(op *ir.Operator) (parts []component) {
 	return parts
 }
 
-// onColumns returns what an operator such as map2 (+) does to one element of its
-// operands, or nil if it is not like that. The caller must give the result a neutral element.
-func (b emitter) onColumns(op *ir.Operator) (column *ir.Operator) {
-	b.Collect(func() { column = operators.Column(b.Builder, op, func(ir.Name) (ir.Atom, bool) { return none, true }) })
-	return column
-}
-
 // primitiveOf returns the scalar operator that op is, or zero.
 func primitiveOf(op *ir.Operator) prim.Op {
 	if op == nil || len(op.Left) != 1 {
@@ -108,7 +101,7 @@ func primitiveOf(op *ir.Operator) prim.Op {
 
 // elementOp is primitiveOf for the elements of arrays of any rank.
 func (b emitter) elementOp(op *ir.Operator) prim.Op {
-	if column := b.onColumns(op); column != nil {
+	if column := operators.OnColumns(b.Builder, op); column != nil {
 		return b.elementOp(column)
 	}
 	return primitiveOf(op)

@@ -46,7 +46,7 @@ func (r restater) restateSweep(stm *ir.Stm, e *ir.Sweep) bool {
 		r.splitSweep(stm, e)
 		return true
 	}
-	column := r.onColumns(op)
+	column := operators.OnColumns(r.Builder, op)
 	if column == nil {
 		return false
 	}
@@ -124,7 +124,7 @@ func (r restater) restateScatter(stm *ir.Stm, e *ir.Scatter) bool {
 	if op == nil || r.isSum(op) || r.divides && isFloatProduct(op) {
 		return false
 	}
-	switch kind, column := primitiveOf(op), r.onColumns(op); {
+	switch kind, column := primitiveOf(op), operators.OnColumns(r.Builder, op); {
 	case isExtreme(kind):
 		r.findExtremes(w, n, kind)
 	case column != nil:

@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/operators"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
@@ -22,20 +23,17 @@ func (x *extractor) makeAtomic(body *ir.Body) *ir.Body {
 	ordered := map[ir.Name]bool{}
 	var m ir.Mapper
 	m.OnBody = func(body *ir.Body) *ir.Body {
-		body = x.b.Body(func() []ir.Atom {
-			for _, stm := range body.Stms {
-				x.noteReplicate(stm)
-				e, ok := stm.Exp.(*ir.Contribute)
-				if !ok {
-					x.b.Emit(m.Stm(stm))
-				} else if !x.emitAtomic(stm, e) {
-					x.note(stm, "is contributed to in sequence: no atomic can apply its operator")
-					for _, dest := range e.Dests {
-						ordered[dest] = true
-					}
+		body = x.b.Rebuild(body, func(stm *ir.Stm) {
+			x.noteReplicates(stm)
+			e, ok := stm.Exp.(*ir.Contribute)
+			if !ok {
+				x.b.Emit(m.Stm(stm))
+			} else if !x.emitAtomic(stm, e) {
+				x.note(stm, "is contributed to in sequence: no atomic can apply its operator")
+				for _, dest := range e.Dests {
+					ordered[dest] = true
 				}
 			}
-			return body.Results
 		})
 		return sequential.Updates(x.b, body, func(open ir.Name) bool { return !ordered[open] })
 	}
@@ -63,7 +61,7 @@ func (x *extractor) emitAtomic(stm *ir.Stm, e *ir.Contribute) (atomic bool) {
 		for i := range e.Dests {
 			parts = append(parts, &ir.Contribute{Dests: e.Dests[i : i+1], Indices: e.Indices, Values: e.Values[i : i+1]})
 		}
-	} else if column = x.columnOperator(e.Combine); column == nil {
+	} else if column = operators.Column(x.b, e.Combine, x.replicates); column == nil {
 		b.Emit(stm)
 		return false
 	}
@@ -161,9 +159,7 @@ func (f *nestExtractor) contributingSweep(n nest, stm *ir.Stm, e *ir.Sweep) {
 		}
 	}
 	sweep.Body.Results = append(sweep.Body.Results, yielded...)
-	own := *stm
-	own.Exp, own.Results = sweep, slices.Concat(others, arrays)
-	expanded := f.sweep(n, &own, sweep)
+	expanded := f.sweep(n, stm.Binding(slices.Concat(others, arrays), sweep), sweep)
 	f.bind(n, others, expanded)
 	for i, receipt := range receipts {
 		f.b.Bind([]ir.Param{receipt}, &ir.Receipt{Of: expanded[len(others)+i].Name})

@@ -24,15 +24,15 @@ func (f *nestExtractor) branch(n nest, stm *ir.Stm, e *ir.If) {
 		}
 		hosted[i] = &ir.Body{Stms: f.b.Collect(func() { f.distribute(n, arm, steering) })}
 	}
-	uniform := make([]bool, len(stm.Results))
+	varying := make([]bool, len(stm.Results))
 	for i, p := range stm.Results {
-		uniform[i] = p.Type.IsScalar() && !f.Varies(e.Then.Results[i].Name) && !f.Varies(e.Else.Results[i].Name)
+		varying[i] = !p.Type.IsScalar() || f.AnyVaries(e.Then.Results[i], e.Else.Results[i])
 	}
 	for i, arm := range arms {
-		hosted[i].Stms = append(hosted[i].Stms, f.b.Collect(func() { hosted[i].Results = f.expandExcept(n, arm.Results, uniform) })...)
+		hosted[i].Stms = append(hosted[i].Stms, f.b.Collect(func() { hosted[i].Results = f.expandVarying(n, arm.Results, varying) })...)
 	}
-	results := f.bindExcept(n, stm.Results, uniform)
-	f.shareExcept(uniform, ir.Atoms(results), hosted[0].Results, hosted[1].Results)
+	results := f.bindVarying(n, stm.Results, varying)
+	f.shareVarying(varying, ir.Atoms(results), hosted[0].Results, hosted[1].Results)
 	f.b.Emit(&ir.Stm{Certs: f.hostCerts(n), Exp: &ir.If{Cond: e.Cond, Then: hosted[0], Else: hosted[1]}, Results: results, Pos: stm.Pos})
 }
 
@@ -43,14 +43,14 @@ const maxIdleTrips = 1024
 func (f *nestExtractor) loop(n nest, stm *ir.Stm) {
 	init, state, body := ir.LoopOf(stm.Exp)
 	survey := regularity.Survey{Builder: f.b, Callees: f.program, Given: f.Varies}.Of(&ir.Body{Stms: []*ir.Stm{stm}})
-	uniform := make([]bool, len(state))
+	varying := make([]bool, len(state))
 	var steering []ir.Atom
 	for i, p := range state {
-		if uniform[i] = !survey.Varies(p.Atom()); uniform[i] {
+		if varying[i] = survey.Varies(p.Atom()); !varying[i] {
 			steering = append(steering, body.Results[i])
 		}
 	}
-	if while, ok := stm.Exp.(*ir.While); ok && !uniform[while.Cond] {
+	if while, ok := stm.Exp.(*ir.While); ok && varying[while.Cond] {
 		f.refuse("a while loop ends at different times for different points")
 		return
 	}
@@ -58,42 +58,36 @@ func (f *nestExtractor) loop(n nest, stm *ir.Stm) {
 	if e, counted := stm.Exp.(*ir.For); (!counted || e.Trips.IsVar() || e.Trips.Const.Bits > maxIdleTrips) && n.depth() > 0 && !f.inGroup {
 		f.speculated = true
 	}
-	init = f.expandExcept(n, init, uniform)
-	state = f.bindExcept(n, state, uniform)
+	init = f.expandVarying(n, init, varying)
+	state = f.bindVarying(n, state, varying)
 	hosted := f.b.Body(func() []ir.Atom {
 		f.distribute(n, body, steering)
 		f.demandRegular(steering...)
-		return f.expandExcept(n, body.Results, uniform)
+		return f.expandVarying(n, body.Results, varying)
 	})
-	results := f.bindExcept(n, stm.Results, uniform)
-	f.shareExcept(uniform, ir.Atoms(results), ir.Atoms(state), init, hosted.Results)
+	results := f.bindVarying(n, stm.Results, varying)
+	f.shareVarying(varying, ir.Atoms(results), ir.Atoms(state), init, hosted.Results)
 	loop := ir.WithState(stm.Exp, init, state, hosted, func(cond int) int { return cond })
 	f.b.Emit(&ir.Stm{Certs: f.hostCerts(n), Exp: loop, Results: results, Attrs: stm.Attrs, Pos: stm.Pos})
 }
 
-func (f *nestExtractor) expandExcept(n nest, values []ir.Atom, uniform []bool) []ir.Atom {
-	var varying []ir.Atom
-	for i, value := range values {
-		if !uniform[i] {
-			varying = append(varying, value)
-		}
-	}
-	arrays := f.expand(n, varying)
+func (f *nestExtractor) expandVarying(n nest, values []ir.Atom, varying []bool) []ir.Atom {
+	arrays := f.expand(n, ir.Kept(values, varying))
 	values = slices.Clone(values)
 	for i := range values {
-		if !uniform[i] {
+		if varying[i] {
 			values[i], arrays = arrays[0], arrays[1:]
 		}
 	}
 	return values
 }
 
-// bindExcept returns the host's binders for params: itself for a uniform one,
+// bindVarying returns the host's binders for params: itself for a uniform one,
 // and otherwise the array that it is bound to.
-func (f *nestExtractor) bindExcept(n nest, params []ir.Param, uniform []bool) []ir.Param {
+func (f *nestExtractor) bindVarying(n nest, params []ir.Param, varying []bool) []ir.Param {
 	hosted := slices.Clone(params)
 	for i, p := range params {
-		if !uniform[i] {
+		if varying[i] {
 			hosted[i] = f.b.Param(p.Hint, n.expanded(p.Type))
 			f.bind(n, params[i:i+1], []ir.Atom{hosted[i].Atom()})
 		}
@@ -101,11 +95,11 @@ func (f *nestExtractor) bindExcept(n nest, params []ir.Param, uniform []bool) []
 	return hosted
 }
 
-func (f *nestExtractor) shareExcept(uniform []bool, results []ir.Atom, sources ...[]ir.Atom) {
+func (f *nestExtractor) shareVarying(varying []bool, results []ir.Atom, sources ...[]ir.Atom) {
 	for i, result := range results {
 		for _, source := range sources {
-			if !uniform[i] {
-				f.mayShare(result, source[i])
+			if varying[i] {
+				f.sharing.Join(source[i].Name, result.Name)
 			}
 		}
 	}

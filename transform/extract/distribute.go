@@ -20,15 +20,13 @@ type regular struct {
 // values if they do not vary.
 func (f *nestExtractor) distribute(n nest, body *ir.Body, steering []ir.Atom) {
 	if n.depth() == 0 {
-		f.hostStms(body)
+		f.hostStms(body.Stms)
 		return
 	}
 	if n.outerOnly || !f.holdsParallelism(body) {
 		body = sequential.Updates(f.b, body, nil)
 	}
-	for _, stm := range body.Stms {
-		f.noteReplicate(stm)
-	}
+	f.noteReplicates(body.Stms...)
 	n.steering = f.steering(body, steering)
 	f.Distribute(regular{f, n}, body)
 }
@@ -85,9 +83,7 @@ func (r regular) Hoist(stm *ir.Stm, harmless bool) bool {
 		return false
 	}
 	r.speculated = r.speculated || !harmless
-	hoisted := *stm
-	hoisted.Certs = slices.Concat(stm.Certs, r.hostCerts(r.nest))
-	r.host(&hoisted)
+	r.host(stm.After(r.hostCerts(r.nest)))
 	return true
 }
 
@@ -125,11 +121,9 @@ func (r regular) NeedsKernels(stm *ir.Stm) bool {
 }
 
 func (r regular) Split(stm *ir.Stm) bool {
-	switch stm.Exp.(type) {
-	case *ir.OpenAcc, *ir.CloseAcc:
+	if ir.Is[*ir.OpenAcc](stm) || ir.Is[*ir.CloseAcc](stm) {
 		r.openOrClose(r.nest, stm)
 		return true
-	default:
 	}
 	kernels, ok := r.attempt(func() []ir.Atom { r.parallel(r.nest, stm); return nil })
 	if ok {

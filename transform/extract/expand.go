@@ -34,7 +34,7 @@ func (f *nestExtractor) expandFresh(n nest, values []ir.Atom) []ir.Atom {
 	arrays := f.expand(n, values)
 	taken := map[ir.Name]bool{}
 	for i, array := range arrays {
-		if root := f.root(array.Name); taken[root] {
+		if root := f.sharing.Class(array.Name); taken[root] {
 			arrays[i] = f.b.Copy(array)
 		} else {
 			taken[root] = true
@@ -59,20 +59,4 @@ func (f *nestExtractor) over(n nest, sizes []ir.Atom) nest {
 		n = f.within(n, f.b.Axis(size))
 	}
 	return n
-}
-
-func (f *nestExtractor) root(array ir.Name) ir.Name {
-	for f.sharing[array] != 0 {
-		array = f.sharing[array]
-	}
-	return array
-}
-
-// mayShare records that expanded arrays may be one and the same.
-func (f *nestExtractor) mayShare(first ir.Atom, others ...ir.Atom) {
-	for _, other := range others {
-		if x, y := f.root(first.Name), f.root(other.Name); x != y {
-			f.sharing[y] = x
-		}
-	}
 }

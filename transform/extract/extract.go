@@ -5,9 +5,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/regularity"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/internal/distribute"
@@ -45,8 +47,8 @@ type extractor struct {
 	// inGroup is set while the "host" is a workgroup, whose kernels are its
 	// threads at work.
 	inGroup bool
-	// filledWith has the scalar of each array that repeats one.
-	filledWith map[ir.Name]ir.Atom
+	// replicates has the arrays that repeat a value, which may be neutral elements.
+	replicates uses.Definitions
 	// existing has the arrays that the host can name.
 	existing cost.Existing
 	// forks has an extractor for each large nest that is left for later, when they all run
@@ -99,7 +101,7 @@ func (p *program) function(fun *ir.Fun) *ir.Fun {
 		return fun
 	}
 	out := *p.prepare(fun, false)
-	x := &extractor{program: p, b: ir.BuilderFor(&out, p.globals), name: fun.Label(), filledWith: map[ir.Name]ir.Atom{}}
+	x := &extractor{program: p, b: ir.BuilderFor(&out, p.globals), name: fun.Label(), replicates: uses.Definitions{}}
 	x.existing.Add(out.Params...)
 	for _, global := range ir.Free(&out) {
 		x.existing.Add(p.globals[global])
@@ -131,24 +133,23 @@ const largeNest = 100
 
 func (x *extractor) hostBody(body *ir.Body) *ir.Body {
 	defer x.existing.Enter()()
-	return x.b.Body(func() []ir.Atom { return x.hostStms(body) })
+	return x.b.Rebuild(body, x.host)
 }
 
-func (x *extractor) hostStms(body *ir.Body) []ir.Atom {
-	for _, stm := range body.Stms {
+func (x *extractor) hostStms(stms []*ir.Stm) {
+	for _, stm := range stms {
 		x.host(stm)
 	}
-	return body.Results
 }
 
 // host emits a statement that is in no nest.
 func (x *extractor) host(stm *ir.Stm) {
-	x.noteReplicate(stm)
+	x.noteReplicates(stm)
 	defer x.existing.Add(stm.Results...)
 	switch {
 	case x.forks != nil && ir.IsSOAC(stm.Exp) && ir.Exceeds(stm, largeNest):
 		name := fmt.Sprint(x.name, ".nest_", len(x.forks)+1)
-		x.forks[stm.Exp] = &extractor{program: x.program, name: name, filledWith: maps.Clone(x.filledWith), existing: x.existing.Clone()}
+		x.forks[stm.Exp] = &extractor{program: x.program, name: name, replicates: maps.Clone(x.replicates), existing: x.existing.Clone()}
 		x.b.Emit(stm)
 	case ir.IsSOAC(stm.Exp):
 		inParallel := !stm.HasAttr("sequential") && !stm.HasAttr("sequential_outer")
@@ -158,7 +159,7 @@ func (x *extractor) host(stm *ir.Stm) {
 		if stm.HasAttr("sequential") && x.tryNest(stm, (*nestExtractor).onOneThread) {
 			return
 		}
-		x.hostStms(x.b.Body(func() []ir.Atom { sequential.Outer(x.b, stm); return nil }))
+		x.hostStms(x.b.Collect(func() { sequential.Outer(x.b, stm) }))
 	case ir.Is[*ir.Contribute](stm) && x.tryNest(stm, (*nestExtractor).onOneThread):
 	case !x.inGroup && x.onlyScansMemory(stm) && x.tryNest(stm, (*nestExtractor).onOneThread):
 	case x.inGroup && x.hasTwin(stm) && x.tryNest(stm, (*nestExtractor).onOneThread):
@@ -177,13 +178,12 @@ func (x *extractor) tryNest(stm *ir.Stm, extract func(*nestExtractor, *ir.Stm)) 
 	defer x.b.Under(stm.Pos, stm.Certs)()
 	defer func(forks map[ir.Exp]*extractor) { x.forks = forks }(x.forks)
 	x.forks = nil
-	f := &nestExtractor{extractor: x, Distributor: distribute.New(x.b, x.funs), expansions: map[*distribute.Recipe]expansion{}, sharing: map[ir.Name]ir.Name{}}
+	f := &nestExtractor{extractor: x, Distributor: distribute.New(x.b, x.funs), expansions: map[*distribute.Recipe]expansion{}, sharing: alias.Partition{}}
 	defer x.existing.Enter()()
 	x.existing.Add(stm.Results...)
 	f.pinAccumulators(stm)
-	own := *stm
-	own.Exp = ir.Copied(x.b, stm.Exp)
-	body, ok := f.attempt(func() []ir.Atom { extract(f, &own); return nil })
+	own := stm.With(ir.Copied(x.b, stm.Exp))
+	body, ok := f.attempt(func() []ir.Atom { extract(f, own); return nil })
 	if ok {
 		x.b.Splice(body)
 	} else if ir.IsSOAC(stm.Exp) {

@@ -9,6 +9,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/regularity"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -63,17 +64,8 @@ func (p *program) findDeviceFunctions() {
 			p.onDevice[fun.Name], p.callees[fun.Name] = &deviceFun{twin: fun.Name, private: true}, &callee{}
 		}
 	}
-	underSOAC := ir.Walker{OnCall: func(call *ir.Call) bool { p.study(p.graph.Node(call.Fun)); return false }}
-	outside := ir.Walker{OnStm: func(stm *ir.Stm) bool {
-		if ir.IsSOAC(stm.Exp) {
-			underSOAC.Stm(stm)
-		}
-		return ir.IsControl(stm.Exp)
-	}}
-	for _, node := range p.graph.BottomUp {
-		if len(node.Callees) > 0 {
-			outside.Body(node.Fun.Body)
-		}
+	for _, site := range p.graph.ByThreads() {
+		p.study(p.graph.Node(site.Callee))
 	}
 }
 
@@ -127,25 +119,18 @@ func (p *program) sizeArgs(stm *ir.Stm) (sizes []ir.Atom) {
 	return sizes
 }
 
-// memorySizes returns the names on which the memory that fun needs may depend.
-func (p *program) memorySizes(b *ir.Builder, fun *ir.Fun) map[ir.Name]bool {
-	sizes := map[ir.Name]bool{}
-	add := func(atoms []ir.Atom) {
-		for _, size := range atoms {
-			sizes[size.Name] = true
-		}
-	}
-	ir.Any(fun.Body, func(stm *ir.Stm) bool {
-		add(p.sizeArgs(stm))
+// memorySizes returns the values on which the memory that fun needs may depend.
+func (p *program) memorySizes(b *ir.Builder, fun *ir.Fun) (sizes []ir.Atom) {
+	ir.Each(fun.Body, func(stm *ir.Stm) {
+		sizes = append(sizes, p.sizeArgs(stm)...)
 		if !effects.IsView(stm) || effects.MayAllocate(b, stm) {
 			for _, result := range stm.Results {
-				add(result.Type.Shape)
+				sizes = append(sizes, result.Type.Shape...)
 			}
 		}
-		return false
 	})
 	for _, value := range fun.Body.Results {
-		add(b.TypeOf(value).Shape)
+		sizes = append(sizes, b.TypeOf(value).Shape...)
 	}
 	return sizes
 }
@@ -156,16 +141,9 @@ func (p *program) memorySizes(b *ir.Builder, fun *ir.Fun) map[ir.Name]bool {
 func (p *program) withoutSizes(fun *ir.Fun) (sized, wrapper *ir.Fun) {
 	b := ir.BuilderFor(fun, p.globals)
 	inside := variance.BoundIn(fun.Body)
-	arithmetic := invariantArithmetic(fun.Body, inside)
-	wanted, moved := p.memorySizes(b, fun), map[*ir.Stm]bool{}
-	for _, stm := range slices.Backward(arithmetic) {
-		if moved[stm] = wanted[stm.Results[0].Name]; moved[stm] {
-			for _, name := range ir.Free(stm) {
-				wanted[name] = true
-			}
-		}
-	}
-	arithmetic = slices.DeleteFunc(arithmetic, func(stm *ir.Stm) bool { return !moved[stm] })
+	sizes := p.memorySizes(b, fun)
+	arithmetic := uses.NeededFor(&ir.Body{Stms: invariantArithmetic(fun.Body, inside)}, sizes...)
+	wanted := uses.In(&ir.Body{Stms: arithmetic, Results: sizes})
 
 	sized = new(*fun)
 	sized.Results = slices.Clone(fun.Results)
@@ -192,7 +170,7 @@ func (p *program) withoutSizes(fun *ir.Fun) (sized, wrapper *ir.Fun) {
 	for _, result := range sized.Results {
 		own := b.Param(result.Hint, result.Type)
 		value, isKnown := known[result.Name]
-		if !isKnown || !wanted[value.Name] || result.Type.IsArray() {
+		if !isKnown || value.IsVar() && wanted[value.Name] == 0 || result.Type.IsArray() {
 			value = own.Atom()
 		}
 		call.Results, wrapper.Body.Results = append(call.Results, own), append(wrapper.Body.Results, value)
@@ -252,7 +230,7 @@ func (p *program) judge(twin *ir.Fun) (device *deviceFun, obstacle string) {
 	obstacle = cmp.Or(obstacle, x.judgeMemory(twin, device))
 	sizes := p.memorySizes(x.b, twin)
 	for i, param := range twin.Params {
-		if sizes[param.Name] {
+		if slices.Contains(sizes, param.Atom()) {
 			device.sizes = append(device.sizes, i)
 		}
 	}

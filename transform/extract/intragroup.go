@@ -105,7 +105,7 @@ func (f *nestExtractor) groupShapeOf(kernel *ir.SegMap) (shape groupShape) {
 			shape.sizes = append(shape.sizes, p.Type.Shape...)
 		}
 		if space := ir.SpaceOf(stm.Exp); space != nil {
-			sizes := nest{axes: space}.sizes()
+			sizes := ir.Sizes(space)
 			if inside.Varies(ir.Type{Shape: sizes}) {
 				f.refuse("the width of an inner operation is known only inside the group")
 			}

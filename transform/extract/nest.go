@@ -3,6 +3,7 @@ package extract
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform/internal/distribute"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
@@ -47,8 +48,8 @@ type nestExtractor struct {
 	*distribute.Distributor
 	// expansions has the array behind each recipe that only reads one.
 	expansions map[*distribute.Recipe]expansion
-	// sharing is a union-find of the expanded arrays that may share memory.
-	sharing map[ir.Name]ir.Name
+	// sharing has in one class the expanded arrays that may share memory.
+	sharing alias.Partition
 	progress
 	// refused is why the last attempt that failed did so.
 	refused string
@@ -93,9 +94,7 @@ func (f *nestExtractor) point(n nest, body *ir.Body) *ir.Body {
 	defer f.b.Under(f.b.Pos, guards)()
 	return f.Point(f.b.Body(func() (results []ir.Atom) {
 		for _, stm := range body.Stms {
-			later := *stm
-			later.Certs = slices.Concat(stm.Certs, guards)
-			f.b.Emit(&later)
+			f.b.Emit(stm.After(guards))
 		}
 		for _, result := range body.Results {
 			results = append(results, f.b.Alias(result))

@@ -32,20 +32,11 @@ func (p *program) prepare(fun *ir.Fun, inThread bool) *ir.Fun {
 	if inThread {
 		r.inside = variance.BoundIn(fun.Body)
 	}
-	r.bodies.OnBody = func(body *ir.Body) *ir.Body {
-		return r.b.Body(func() []ir.Atom {
-			for _, stm := range body.Stms {
-				r.statement(stm)
-			}
-			return body.Results
-		})
+	r.bodies.OnBody = func(body *ir.Body) *ir.Body { return r.b.Rebuild(body, r.statement) }
+	if body := r.bodies.Body(fun.Body); r.changed {
+		return simplify.Fun(p.ctx, r.b.Finish(fun, body), p.funs, p.globals)
 	}
-	prepared := *fun
-	prepared.Body = r.bodies.Body(fun.Body)
-	if prepared.Names = r.b.Names(); !r.changed {
-		return fun
-	}
-	return simplify.Fun(p.ctx, &prepared, p.funs, p.globals)
+	return fun
 }
 
 func (r *preparer) varies(name ir.Name) bool {
@@ -53,8 +44,7 @@ func (r *preparer) varies(name ir.Name) bool {
 }
 
 func (r *preparer) noteFixed(stm *ir.Stm) {
-	_, renames := stm.Exp.(*ir.Identity)
-	if (effects.IsArithmetic(stm.Exp) || renames) && !slices.ContainsFunc(ir.Free(stm.Exp), r.varies) {
+	if (effects.IsArithmetic(stm.Exp) || ir.Is[*ir.Identity](stm)) && !slices.ContainsFunc(ir.Free(stm.Exp), r.varies) {
 		r.fixed[stm.Results[0].Name] = true
 	}
 }
@@ -92,9 +82,7 @@ func (r *preparer) call(stm *ir.Stm, fun *ir.Fun) {
 	note := transform.Note{Pos: stm.Pos, Topic: transform.Calls, Subject: sourceName(fun), Text: "stays a function, which threads call"}
 	if obstacle == "" {
 		r.changed = r.changed || c.wrapper != nil
-		for _, s := range stms {
-			r.b.Emit(s)
-		}
+		r.b.Emit(stms...)
 	} else {
 		r.changed, note.Text = true, "is inlined: "+obstacle
 		for _, s := range r.b.Collect(func() { inline.Call(r.b, stm, fun) }) {

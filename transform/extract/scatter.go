@@ -26,7 +26,7 @@ func (f *nestExtractor) scatter(n nest, stm *ir.Stm, e *ir.Scatter) []ir.Atom {
 	simpler := !readsOnly(e.Body) || len(e.Targets) > 1 // or else the histogram has had its try
 	return f.instead(n, func() []ir.Atom {
 		return operators.Apart(f.b, stm, func(op *ir.Operator) (*ir.Operator, bool) {
-			column := f.columnOperator(op)
+			column := operators.Column(f.b, op, f.replicates)
 			return column, simpler && (column != nil || f.fitsKernel(op))
 		})
 	})
@@ -39,7 +39,7 @@ func (f *nestExtractor) columnHistogram(n nest, e *ir.Scatter) []ir.Atom {
 	if len(e.Targets) > 1 || target.Combine == nil || target.Combine.Left[0].Type.Rank() != 1 || !readsOnly(e.Body) {
 		return nil
 	}
-	column := f.columnOperator(target.Combine)
+	column := operators.Column(f.b, target.Combine, f.replicates)
 	if column == nil {
 		return nil
 	}

@@ -26,7 +26,9 @@ func (f *nestExtractor) sweep(n nest, stm *ir.Stm, e *ir.Sweep) []ir.Atom {
 	}
 	simpler := !readsOnly(e.Body) || len(ops) > 1 // or else the operator by itself is what just failed
 	return f.instead(n, func() []ir.Atom {
-		return operators.Apart(f.b, stm, func(op *ir.Operator) (*ir.Operator, bool) { return f.columnOperator(op), simpler && f.fitsKernel(op) })
+		return operators.Apart(f.b, stm, func(op *ir.Operator) (*ir.Operator, bool) {
+			return operators.Column(f.b, op, f.replicates), simpler && f.fitsKernel(op)
+		})
 	})
 }
 
@@ -82,13 +84,12 @@ func readsOnly(body *ir.Body) bool {
 	return !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { return !ir.Is[*ir.Index](stm) })
 }
 
-// noteReplicate remembers the value that fills an array, for columnOperator.
-func (x *extractor) noteReplicate(stm *ir.Stm) {
-	if e, ok := stm.Exp.(*ir.Replicate); ok && x.b.TypeOf(e.Value).IsScalar() {
-		x.filledWith[stm.Results[0].Name] = e.Value
+// noteReplicates ignores other statements, since a nest may bind such a name again, to a
+// read of the array that it has stored.
+func (x *extractor) noteReplicates(stms ...*ir.Stm) {
+	for _, stm := range stms {
+		if ir.Is[*ir.Replicate](stm) {
+			x.replicates.Add(stm)
+		}
 	}
-}
-
-func (x *extractor) columnOperator(op *ir.Operator) *ir.Operator {
-	return operators.Column(x.b, op, func(array ir.Name) (ir.Atom, bool) { value, ok := x.filledWith[array]; return value, ok })
 }

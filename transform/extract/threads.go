@@ -35,7 +35,7 @@ func (x *extractor) obstacleToThreads(kernel ir.Node) (obstacle string) {
 	}) {
 		return obstacle
 	}
-	survey := regularity.Survey{Builder: x.b, Callees: x.program, Given: func(name ir.Name) bool { return inside[name] }, InThread: true}
+	survey := regularity.Survey{Builder: x.b, Callees: x.program, Given: inside.Has, InThread: true}
 	bodies := ir.Walker{OnBody: func(body *ir.Body) bool {
 		if found := survey.Of(body); found.Ragged() {
 			obstacle = found.Obstacle.String()
@@ -84,7 +84,7 @@ func (x *extractor) allocates(stm *ir.Stm) bool {
 // from inside it. It takes their results out of that set.
 func invariantArithmetic(body *ir.Body, inside variance.Inside) (stms []*ir.Stm) {
 	ir.Each(body, func(stm *ir.Stm) {
-		if effects.IsArithmetic(stm.Exp) && !slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return inside[name] }) {
+		if effects.IsArithmetic(stm.Exp) && !slices.ContainsFunc(ir.Free(stm), inside.Has) {
 			delete(inside, stm.Results[0].Name)
 			stms = append(stms, stm)
 		}

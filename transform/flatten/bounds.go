@@ -1,17 +1,6 @@
 package flatten
 
-import (
-	"github.com/futhgo/futhgo/analysis/ranges"
-	"github.com/futhgo/futhgo/ir"
-)
-
-// facts returns the range analysis of the function as it was before flattening.
-func (f *flattener) facts() *ranges.Facts {
-	if f.ranges == nil {
-		f.ranges = ranges.Of(f.fun, f.globals)
-	}
-	return f.ranges
-}
+import "github.com/futhgo/futhgo/ir"
 
 // isShort reports whether a width is likely below a constant that a thread can fold. An
 // estimate will do, since it only chooses between versions that mean the same.

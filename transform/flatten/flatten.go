@@ -2,11 +2,13 @@ package flatten
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/analysis/regularity"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
@@ -54,9 +56,10 @@ type flattener struct {
 	b   *ir.Builder
 	// name is that of the function that is being made.
 	name string
-	// classes and ranges are made when first needed.
-	classes *alias.Classes
-	ranges  *ranges.Facts
+	// These analyse the function as it was before flattening, when first called.
+	classes func() *alias.Classes
+	facts   func() *ranges.Facts
+	defs    func() uses.Definitions
 	*distribute.Distributor
 	places map[ir.Name]place
 	// siblings has the group of each call that is made with others; see siblings.go.
@@ -94,7 +97,10 @@ func run(ctx *transform.Context, prog *ir.Program, g grain) (*ir.Program, error)
 		if hosted[name] = p.funs[name]; p.graph.Node(name) != nil {
 			hosted[name] = p.onHost(p.funs[name])
 		}
-		eachCall(hosted[name].Body, visit, func(string) {})
+		byHost, _ := calls.In(hosted[name].Body)
+		for _, site := range byHost {
+			visit(site.Callee)
+		}
 	}
 	for _, node := range p.graph.BottomUp {
 		if node.IsEntry || node.Constant != nil {
@@ -118,33 +124,24 @@ func run(ctx *transform.Context, prog *ir.Program, g grain) (*ir.Program, error)
 	return transform.Prune(out), nil
 }
 
-// eachCall reports the calls that the host makes, and those under a parallel construct.
-func eachCall(body *ir.Body, byHost, byThreads func(name string)) {
-	threads := ir.Walker{OnCall: func(call *ir.Call) bool { byThreads(call.Fun); return false }}
-	ir.EachOnHost(body, func(stm *ir.Stm) {
-		if call, ok := stm.Exp.(*ir.Call); ok {
-			byHost(call.Fun)
-		} else if ir.IsSOAC(stm.Exp) {
-			threads.Stm(stm)
-		}
-	})
-}
-
 // assemble puts the host's versions of functions in place of the originals. Where
 // threads still call an original, the host's version stands beside it.
 func (p *program) assemble(prog *ir.Program, hosted map[string]*ir.Fun) *ir.Program {
 	all := slices.Concat(prog.Funs, p.added)
 	byThreads := map[string]bool{}
-	var reach func(name string)
-	reach = func(name string) {
-		if !byThreads[name] {
-			byThreads[name] = true
-			eachCall(p.funs[name].Body, reach, reach)
+	var reach func(sites []calls.Site)
+	reach = func(sites []calls.Site) {
+		for _, site := range sites {
+			if !byThreads[site.Callee] {
+				byThreads[site.Callee] = true
+				reach(slices.Concat(calls.In(p.funs[site.Callee].Body)))
+			}
 		}
 	}
 	for _, fun := range all {
 		if hosted[fun.Name] != nil {
-			eachCall(hosted[fun.Name].Body, func(string) {}, reach)
+			_, sites := calls.In(hosted[fun.Name].Body)
+			reach(sites)
 		}
 	}
 	names := map[string]string{}
@@ -155,8 +152,7 @@ func (p *program) assemble(prog *ir.Program, hosted map[string]*ir.Fun) *ir.Prog
 	}
 	redirect := func(stm *ir.Stm) *ir.Stm {
 		if call, ok := stm.Exp.(*ir.Call); ok && names[call.Fun] != "" {
-			stm = new(*stm)
-			stm.Exp = &ir.Call{Fun: names[call.Fun], Args: call.Args}
+			return stm.With(&ir.Call{Fun: names[call.Fun], Args: call.Args})
 		}
 		return stm
 	}
@@ -186,7 +182,10 @@ func (p *program) flattenerFor(fun *ir.Fun) *flattener {
 	b := ir.BuilderFor(fun, p.globals)
 	return &flattener{
 		program: p, fun: fun, name: fun.Name, b: b, Distributor: distribute.New(b, p.funs),
-		places: map[ir.Name]place{}, siblings: map[*ir.Stm][]*ir.Stm{}, inThreads: map[ir.Name]bool{},
+		classes: sync.OnceValue(func() *alias.Classes { return alias.ClassesOf(fun, p.funs) }),
+		facts:   sync.OnceValue(func() *ranges.Facts { return ranges.Of(fun, p.globals) }),
+		defs:    sync.OnceValue(func() uses.Definitions { return uses.DefinitionsIn(fun.Body) }),
+		places:  map[ir.Name]place{}, siblings: map[*ir.Stm][]*ir.Stm{}, inThreads: map[ir.Name]bool{},
 	}
 }
 
@@ -214,9 +213,9 @@ func (p *program) onHost(fun *ir.Fun) *ir.Fun {
 
 func (f *flattener) hostBody(body *ir.Body) *ir.Body {
 	return f.b.Rebuild(f.withSiblingsTogether(body), func(stm *ir.Stm) {
-		if calls := f.group(stm); len(calls) > 1 {
-			f.at(stm, func() { f.outermostCalls(calls) })
-		} else if len(calls) == 1 {
+		if group := f.group(stm); len(group) > 1 {
+			f.at(stm, func() { f.outermostCalls(group) })
+		} else if len(group) == 1 {
 			f.host(stm)
 		}
 	})
@@ -265,15 +264,16 @@ func (f *flattener) outermost(stm *ir.Stm) {
 	f.inSequence = wantsSequence(stm)
 	f.distribute(s, body)
 	f.inSequence = false
-	last := *stm
-	switch axis, body := f.kernel(s, func() []ir.Atom { return body.Results }); e := stm.Exp.(type) {
-	case *ir.Sweep:
-		last.Exp = &ir.Sweep{Scans: e.Scans, Reduces: e.Reduces, Axis: axis, Body: body}
-	case *ir.Scatter:
-		last.Exp = &ir.Scatter{Targets: e.Targets, Axis: axis, Body: body}
-	default:
+	axis, body = f.kernel(s, ir.Just(body.Results...))
+	f.b.Emit(over(stm, axis, body))
+}
+
+// over returns a sweep or scatter like stm, with this axis and body.
+func over(stm *ir.Stm, axis ir.Axis, body *ir.Body) *ir.Stm {
+	if e, ok := stm.Exp.(*ir.Sweep); ok {
+		return stm.With(&ir.Sweep{Scans: e.Scans, Reduces: e.Reduces, Axis: axis, Body: body})
 	}
-	f.b.Emit(&last)
+	return stm.With(&ir.Scatter{Targets: stm.Exp.(*ir.Scatter).Targets, Axis: axis, Body: body})
 }
 
 func axisAndBody(e ir.Exp) (ir.Axis, *ir.Body) {
@@ -283,14 +283,6 @@ func axisAndBody(e ir.Exp) (ir.Axis, *ir.Body) {
 
 func (f *flattener) note(stm *ir.Stm, text string) {
 	f.ctx.Note(transform.Note{Pos: stm.Pos, Topic: transform.Versions, Text: text})
-}
-
-// consumed reports whether the elements of an array may be overwritten.
-func (f *flattener) consumed(array ir.Name) bool {
-	if f.classes == nil {
-		f.classes = alias.ClassesOf(f.fun, f.funs)
-	}
-	return f.classes.Consumed(array)
 }
 
 var (

@@ -25,9 +25,7 @@ func (f *flattener) asFold(stm *ir.Stm, differs func(ir.Name) bool) *ir.Stm {
 			return nil
 		}
 	}
-	fold := *stm
-	fold.Exp = &ir.Fold{Ops: e.Reduces, Axis: e.Axis, Body: e.Body}
-	return &fold
+	return stm.With(&ir.Fold{Ops: e.Reduces, Axis: e.Axis, Body: e.Body})
 }
 
 // folder makes a Fold of the one wide statement of a nest.
@@ -64,7 +62,7 @@ func (d folder) nest(body *ir.Body) *ir.Body {
 		// A thread may be left to loop over a constant size.
 		if axis, inner := axisAndBody(stm.Exp); axis.Size.IsVar() && !d.inside[axis.Size.Name] {
 			if inner = d.nest(inner); inner != nil {
-				return withBody(stm, inner)
+				return over(stm, axis, inner)
 			}
 		}
 		return nil
@@ -78,21 +76,19 @@ func (d folder) point(body *ir.Body) *ir.Body {
 	}
 	return d.replaceDear(body, func(stm *ir.Stm) *ir.Stm {
 		if stm == d.wide {
-			return d.asFold(stm, func(name ir.Name) bool { return d.inside[name] })
+			return d.asFold(stm, d.inside.Has)
 		}
 		e, ok := stm.Exp.(*ir.If)
 		if !ok {
 			return nil
 		}
-		branch := *stm
 		if arm := d.point(e.Then); arm != nil && d.callees.IsPlain(e.Else) {
-			branch.Exp = &ir.If{Cond: e.Cond, Then: arm, Else: e.Else}
-		} else if arm = d.point(e.Else); arm != nil && d.callees.IsPlain(e.Then) {
-			branch.Exp = &ir.If{Cond: e.Cond, Then: e.Then, Else: arm}
-		} else {
-			return nil
+			return stm.With(&ir.If{Cond: e.Cond, Then: arm, Else: e.Else})
 		}
-		return &branch
+		if arm := d.point(e.Else); arm != nil && d.callees.IsPlain(e.Then) {
+			return stm.With(&ir.If{Cond: e.Cond, Then: e.Then, Else: arm})
+		}
+		return nil
 	})
 }
 
@@ -101,21 +97,13 @@ func isMap(e ir.Exp) bool {
 	return ok && len(sweep.Scans)+len(sweep.Reduces) == 0
 }
 
-// withBody returns a map with another body.
-func withBody(stm *ir.Stm, body *ir.Body) *ir.Stm {
-	axis, _ := axisAndBody(stm.Exp)
-	changed := *stm
-	changed.Exp = &ir.Sweep{Axis: axis, Body: body}
-	return &changed
-}
-
 // byFold emits a nest whose one wide statement can be a Fold, and reports whether it is one.
 func (f *flattener) byFold(stm *ir.Stm, wide map[*ir.Stm]bool) bool {
 	if len(wide) != 1 {
 		return false
 	}
 	b, d := f.b, folder{f, slices.Collect(maps.Keys(wide))[0], variance.BoundIn(stm)}
-	_, body := axisAndBody(stm.Exp)
+	axis, body := axisAndBody(stm.Exp)
 	folded := d.nest(body)
 	if folded == nil || ir.Contributes(body) {
 		return false
@@ -129,10 +117,10 @@ func (f *flattener) byFold(stm *ir.Stm, wide map[*ir.Stm]bool) bool {
 	row, _ := axisAndBody(d.wide.Exp)
 	bound, known := f.boundOfAll(stm, []ir.Atom{row.Size})
 	if !known {
-		b.Emit(withBody(stm, folded))
+		b.Emit(over(stm, axis, folded))
 		return true
 	}
-	b.Bind(stm.Results, &ir.If{Cond: b.Apply(prim.Le, bound, ir.Int(f.piece)), Then: f.bodyOf(stm), Else: f.bodyOf(withBody(stm, folded))})
+	b.Bind(stm.Results, &ir.If{Cond: b.Apply(prim.Le, bound, ir.Int(f.piece)), Then: f.bodyOf(stm), Else: f.bodyOf(over(stm, axis, folded))})
 	return true
 }
 

@@ -3,6 +3,7 @@ package flatten
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -130,13 +131,13 @@ func (p *program) markParts(fun *ir.Fun) *ir.Fun {
 
 // startsFromScratch reports whether nothing is written in a loop's arrays at first,
 // which tells the loop of a flatmap from those that the source wants sequential.
-func startsFromScratch(loop *ir.Stm, earlier []*ir.Stm) bool {
+func startsFromScratch(loop *ir.Stm, stms []*ir.Stm) bool {
+	earlier := uses.Definitions{}
+	earlier.Add(stms...)
 	init, _, _ := ir.LoopOf(loop.Exp)
 	return !slices.ContainsFunc(init, func(array ir.Atom) bool {
-		return array.IsVar() && !slices.ContainsFunc(earlier, func(stm *ir.Stm) bool {
-			_, unwritten := stm.Exp.(*ir.Scratch)
-			return unwritten && stm.Results[0].Name == array.Name
-		})
+		_, unwritten := earlier.Exp(array.Name).(*ir.Scratch)
+		return array.IsVar() && !unwritten
 	})
 }
 

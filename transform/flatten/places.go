@@ -34,7 +34,7 @@ const (
 )
 
 func (f *flattener) holdFor(p ir.Param) hold {
-	if p.Type.IsArray() && f.consumed(p.Name) {
+	if p.Type.IsArray() && f.classes().Consumed(p.Name) {
 		return owned
 	}
 	return shared
@@ -110,7 +110,7 @@ func (f *flattener) placeOf(array ir.Name) (at place, ok bool) {
 	var starts []ir.Atom
 	switch e := stm.Exp.(type) {
 	case *ir.Identity, *ir.Opaque, *ir.Trace, *ir.Reshape:
-		whole = ir.AliasingOf(e, nil).Operands[0]
+		whole = ir.SourceOf(e, 0)
 	case *ir.Index:
 		for i, d := range e.Slice {
 			if starts = append(starts, d.Start); !d.Fixed && (i < len(e.Slice)-1 || !d.Stride.Is(1)) {

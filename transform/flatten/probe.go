@@ -1,6 +1,7 @@
 package flatten
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/effects"
@@ -25,11 +26,7 @@ func (p *probe) sees(names []ir.Name) bool {
 	return !slices.ContainsFunc(names, func(name ir.Name) bool { return p.hidden[name] })
 }
 
-func (p *probe) hide(n ir.Node) {
-	for name := range variance.BoundIn(n) {
-		p.hidden[name] = true
-	}
-}
+func (p *probe) hide(n ir.Node) { maps.Copy(p.hidden, variance.BoundIn(n)) }
 
 func (p *probe) holdsWide(n ir.Node) bool {
 	return ir.Any(n, func(stm *ir.Stm) bool { return p.wide[stm] })
@@ -85,7 +82,7 @@ func (p *probe) compound(stm *ir.Stm) (measured []ir.Atom) {
 		// Only widths that are computed before it can be seen.
 		p.hide(stm)
 		measured = nothingMeasured()
-		ir.Any(stm, func(inner *ir.Stm) bool { measured = p.own(measured, inner); return false })
+		ir.Each(stm, func(inner *ir.Stm) { measured = p.own(measured, inner) })
 	}
 	return measured
 }

@@ -70,8 +70,8 @@ func (f *flattener) overwritesAny(stm *ir.Stm, others []*ir.Stm) bool {
 	}
 	return slices.ContainsFunc(alias.Consumed(stm, f.funs), func(dest ir.Name) bool {
 		return slices.ContainsFunc(used, func(name ir.Name) bool {
-			return f.b.Lookup(name).Type.IsArray() && f.consumed(name) &&
-				(int(max(name, dest)) > f.fun.Names || f.classes.Class(name) == f.classes.Class(dest))
+			return f.b.Lookup(name).Type.IsArray() && f.classes().Consumed(name) &&
+				(int(max(name, dest)) > f.fun.Names || f.classes().Class(name) == f.classes().Class(dest))
 		})
 	})
 }
@@ -94,7 +94,7 @@ func (f *flattener) outermostCalls(stms []*ir.Stm) {
 		packed.each(results, func(k int, data, column ir.Atom) {
 			value := f.b.At(column, ir.Int(0))
 			if data.IsVar() {
-				if value = f.rowMajor(data, value, results[k].Type); f.consumed(results[k].Name) || f.classes.Exclusive(results[k].Name) {
+				if value = f.rowMajor(data, value, results[k].Type); f.classes().Exclusive(results[k].Name) {
 					value = f.b.Copy(value) // the siblings share the vector
 				}
 			}

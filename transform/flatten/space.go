@@ -124,15 +124,10 @@ func (f *flattener) reduce(s *space, op prim.Op, neutral ir.Atom, build func() i
 
 // write emits a scatter over s, and returns the new destinations.
 func (f *flattener) write(s *space, targets []ir.Target, build func() []ir.Atom) []ir.Atom {
-	var results []ir.Param
-	for _, target := range targets {
-		for _, dest := range target.Dests {
-			results = append(results, f.b.Param("", f.b.Lookup(dest).Type))
-		}
-	}
-	axis, body := f.kernel(s, build)
-	f.b.Bind(results, &ir.Scatter{Targets: targets, Axis: axis, Body: body})
-	return ir.Atoms(results)
+	e := &ir.Scatter{Targets: targets}
+	results := f.b.Like(ir.Vars(ir.AliasingOf(e, nil).Consumed))
+	e.Axis, e.Body = f.kernel(s, build)
+	return f.b.LetAll(results, e)
 }
 
 // into is the target of a plain scatter into vectors of one size.

@@ -41,16 +41,8 @@ func (f *flattener) apart(stm *ir.Stm) {
 		if scatters && f.combinesElements(op) || !scatters && !f.isUnfit(op) {
 			return nil, true
 		}
-		return operators.Column(f.b, op, f.filledWith), false
+		return operators.Column(f.b, op, f.defs()), false
 	})...)
-}
-
-// filledWith returns the scalar of an array that repeats one.
-func (f *flattener) filledWith(array ir.Name) (ir.Atom, bool) {
-	if e, ok := f.facts().Definition(array).(*ir.Replicate); ok && f.b.TypeOf(e.Value).IsScalar() {
-		return e.Value, true
-	}
-	return ir.Atom{}, false
 }
 
 // segmentedScan flattens a sweep that only maps and scans.

@@ -91,33 +91,25 @@ func asLoop(fun *ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
 		t.results, init = append(t.results, b.Param(result.Hint, result.Type)), append(init, ir.Const(prim.Value{Type: result.Type.Elem}))
 	}
 	t.depth = state[1].Atom()
-	loop, last := *fun, b.Like(init)
+	last := b.Like(init)
 	body := ir.Substitute(t.body(fun.Body), current)
-	loop.Body = b.Body(func() []ir.Atom {
+	return b.Finish(fun, b.Body(func() []ir.Atom {
 		b.Bind(last, &ir.While{Init: init, State: append(state, t.results...), Body: body})
 		return ir.Atoms(last[len(state):])
-	})
-	loop.Names = b.Names()
-	return &loop
+	}))
 }
 
 // body returns a body that yields the next state instead of results.
 func (t *tailLoop) body(body *ir.Body) *ir.Body {
 	b, last := t.b, tail(body)
 	next := func(more, depth ir.Atom, args, results []ir.Atom) []ir.Atom {
-		state := []ir.Atom{more, depth}
-		for i, arg := range args {
-			if t.changing[i] {
-				state = append(state, arg)
-			}
-		}
-		return append(state, results...)
+		return slices.Concat([]ir.Atom{more, depth}, ir.Kept(args, t.changing), results)
 	}
 	return b.Body(func() []ir.Atom {
 		if len(tailCalls(t.fun, body)) == 0 {
 			return next(ir.Bool(false), t.depth, ir.Atoms(t.fun.Params), b.Splice(body))
 		}
-		b.Splice(&ir.Body{Stms: body.Stms[:len(body.Stms)-1]})
+		b.Emit(body.Stms[:len(body.Stms)-1]...)
 		if e, ok := last.Exp.(*ir.If); ok {
 			branch := &ir.If{Cond: e.Cond, Then: t.body(e.Then), Else: t.body(e.Else)}
 			results := b.Like(branch.Then.Results)

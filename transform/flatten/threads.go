@@ -194,7 +194,7 @@ func (p *padder) statement(stm *ir.Stm) {
 	case *ir.Scratch:
 		p.bind(result, b.Let(result.Hint, p.vectorFor(result.Type), e))
 	case *ir.Identity, *ir.Opaque, *ir.Reshape:
-		if whole := ir.Var(ir.AliasingOf(e, nil).Operands[0]); p.vectors[whole.Name].IsVar() && ir.Product(b.TypeOf(whole).Shape...).Same(ir.Product(result.Type.Shape...)) {
+		if whole := ir.Var(ir.SourceOf(e, 0)); p.vectors[whole.Name].IsVar() && ir.Product(b.TypeOf(whole).Shape...).Same(ir.Product(result.Type.Shape...)) {
 			p.bind(result, p.vectors[whole.Name])
 		} else if effects.MayAllocate(b, stm) {
 			p.bind(result, p.fill(result.Type, func(indices []ir.Atom) ir.Atom {

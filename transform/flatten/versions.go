@@ -71,12 +71,11 @@ func (f *flattener) byWidths(stm *ir.Stm, wide map[*ir.Stm]bool) {
 	} else {
 		threads = evenness()
 	}
-	flat := *stm
-	flat.Results = f.fresh(stm.Results)
+	flat := stm.Binding(f.fresh(stm.Results), stm.Exp)
 	b.Bind(stm.Results, &ir.If{
 		Cond: f.threshold("even", threads),
 		Then: f.bodyOf(stm),
-		Else: b.Body(func() []ir.Atom { f.outermost(&flat); return ir.Atoms(flat.Results) }),
+		Else: b.Body(func() []ir.Atom { f.outermost(flat); return ir.Atoms(flat.Results) }),
 	})
 }
 

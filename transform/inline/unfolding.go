@@ -27,25 +27,10 @@ func CheckUnfolding(graph *calls.Graph) error {
 			})
 		}
 	}
-	var excess *ir.Stm
-	makesTooMany := func(stm *ir.Stm) bool {
-		if call, ok := stm.Exp.(*ir.Call); ok && arrays[call.Fun] > maxArrays {
-			excess = stm
-		}
-		return excess != nil
-	}
-	for _, node := range graph.BottomUp {
-		if len(node.Callees) == 0 {
-			continue
-		}
-		ir.EachOnHost(node.Fun.Body, func(stm *ir.Stm) {
-			if excess == nil && ir.IsSOAC(stm.Exp) {
-				ir.Any(stm, makesTooMany)
-			}
-		})
-		if excess != nil {
+	for _, site := range graph.ByThreads() {
+		if arrays[site.Callee] > maxArrays {
 			what := fmt.Sprintf("a call under a parallel construct that makes arrays in more than %d places, counting each call on the way,", maxArrays)
-			return &transform.Unsupported{What: what, Pos: excess.Pos}
+			return &transform.Unsupported{What: what, Pos: site.Pos}
 		}
 	}
 	return nil

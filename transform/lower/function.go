@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/futhgo/futhgo/analysis/lastuse"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
@@ -29,7 +30,7 @@ type lowerer struct {
 	// needless has the names of the thresholds that are imp.Tunable.Needless.
 	needless map[string]bool
 	// arithmetic has the sums, products and maxima of i64s so far.
-	arithmetic map[ir.Name]*ir.Apply
+	arithmetic uses.Definitions
 	// deferredFills has the replicate, if any, that comes just before a target's histogram.
 	deferredFills map[ir.Name]*ir.Replicate
 
@@ -53,7 +54,7 @@ type binding struct {
 func (p *program) newLowerer(fun *ir.Fun, stage imp.Stage, kernelPrefix string) *lowerer {
 	return &lowerer{
 		program: p, fun: fun, b: code.New(fun.Name, p.entries[fun.Name], stage, p.options), kernelPrefix: kernelPrefix,
-		bindings: make([]binding, fun.Names+1), arithmetic: map[ir.Name]*ir.Apply{}, deferredFills: map[ir.Name]*ir.Replicate{},
+		bindings: make([]binding, fun.Names+1), arithmetic: uses.Definitions{}, deferredFills: map[ir.Name]*ir.Replicate{},
 	}
 }
 

@@ -19,12 +19,10 @@ const mostRetraced = 32
 
 // guardSizes comes before each statement on the host.
 func (l *lowerer) guardSizes(stm *ir.Stm) {
-	var space []ir.Axis
+	var sizes []ir.Atom
 	switch e := stm.Exp.(type) {
 	case *ir.Apply:
-		if e.Type == prim.I64 && (e.Op == prim.Add || e.Op == prim.Mul || e.Op == prim.Max) {
-			l.arithmetic[stm.Results[0].Name] = e
-		}
+		l.arithmetic.Add(stm)
 	case *ir.Alloc:
 		// The run time itself checks a product of factors, and that none is negative.
 		r := retracer{lowerer: l}
@@ -32,17 +30,9 @@ func (l *lowerer) guardSizes(stm *ir.Stm) {
 			l.checkSize(size)
 		}
 	// Any other construct has a result as large as its space.
-	case *ir.SegReduce:
-		space = e.Space
-	case *ir.SegHist:
-		space = e.Space
-	case *ir.SegScatter:
-		space = e.Space
+	case *ir.SegReduce, *ir.SegHist, *ir.SegScatter:
+		sizes = ir.Sizes(ir.SpaceOf(e))
 	default:
-	}
-	var sizes []ir.Atom
-	for _, axis := range space {
-		sizes = append(sizes, axis.Size)
 	}
 	r := retracer{lowerer: l}
 	if size := r.poly(ir.Product(sizes...)); r.growth > 0 || len(sizes) > 1 {
@@ -107,7 +97,7 @@ func joined(op prim.Op, soFar, next build.Value) build.Value {
 }
 
 func (r *retracer) atom(a ir.Atom) build.Value {
-	e := r.arithmetic[a.Name]
+	e := r.arithmetic.Apply(a, prim.Add, prim.Mul, prim.Max)
 	if e == nil || r.steps == mostRetraced {
 		return r.value(a).To(prim.F64)
 	}

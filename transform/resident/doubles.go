@@ -18,7 +18,7 @@ func bindsDouble(stm *ir.Stm) bool { return slices.ContainsFunc(stm.Results, isD
 func hasDoublesOnDevice(fun *ir.Fun) bool {
 	isArrayOfDoubles := func(p ir.Param) bool { return isDouble(p) && p.IsArray() }
 	return slices.ContainsFunc(fun.Params, isArrayOfDoubles) || ir.Any(fun.Body, func(stm *ir.Stm) bool {
-		return slices.ContainsFunc(stm.Results, isArrayOfDoubles) || isKernel(stm) && ir.Any(stm, bindsDouble)
+		return slices.ContainsFunc(stm.Results, isArrayOfDoubles) || ir.IsKernel(stm.Exp) && ir.Any(stm, bindsDouble)
 	})
 }
 

@@ -1,8 +1,7 @@
 package resident
 
 import (
-	"slices"
-
+	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
@@ -32,15 +31,15 @@ func (t traits) walksMemory() bool { return t.loops && (t.reads || t.writes) }
 // classifier finds the traits of the statements in one function.
 type classifier struct {
 	*program
-	b     *ir.Builder
-	known map[*ir.Stm]traits
-	// origins has, for an array that element code yields, the one before that
-	// statement whose place it takes.
-	origins map[ir.Name]ir.Name
+	b       *ir.Builder
+	known   map[*ir.Stm]traits
+	origins *alias.Origins
 }
 
-func newClassifier(p *program, b *ir.Builder) *classifier {
-	return &classifier{program: p, b: b, known: map[*ir.Stm]traits{}, origins: map[ir.Name]ir.Name{}}
+func newClassifier(p *program, b *ir.Builder, fun *ir.Fun) *classifier {
+	origins := alias.NewOrigins(func(*ir.Call) []ir.Name { return nil })
+	origins.Add(fun.Body)
+	return &classifier{program: p, b: b, known: map[*ir.Stm]traits{}, origins: origins}
 }
 
 // notePortable must see callees before their callers, so recursion is never portable.
@@ -48,7 +47,7 @@ func (p *program) notePortable(fun *ir.Fun) {
 	if ir.HasArray(fun.Params) || effects.Any(fun.Body, effects.Arrays) || len(ir.Free(fun)) > 0 {
 		return
 	}
-	if t := newClassifier(p, nil).body(fun.Body); !t.foreign {
+	if t := newClassifier(p, nil, fun).body(fun.Body); !t.foreign {
 		p.portable[fun.Name] = t
 	}
 }
@@ -64,15 +63,9 @@ func (c *classifier) body(body *ir.Body) (t traits) {
 
 func (c *classifier) of(stm *ir.Stm) traits {
 	switch e := stm.Exp.(type) {
-	case *ir.Identity:
-		if stm.Results[0].IsArray() {
-			c.origins[stm.Results[0].Name] = e.Value.Name
-		}
-		return traits{}
 	case *ir.Reshape:
 		return traits{foreign: effects.MayAllocate(c.b, stm)}
 	case *ir.Update:
-		c.origins[stm.Results[0].Name] = e.Array
 		return traits{foreign: c.b.TypeOf(e.Value).IsArray(), writes: true, cost: cost.Instructions(stm)}
 	case *ir.Call:
 		t, ok := c.portable[e.Fun]
@@ -95,43 +88,18 @@ func (c *classifier) of(stm *ir.Stm) traits {
 }
 
 // control accepts a branch or a loop only if each of its arrays stays in one place.
-func (c *classifier) control(stm *ir.Stm) traits {
-	branch, isBranch := stm.Exp.(*ir.If)
-	init, state, body := ir.LoopOf(stm.Exp)
-	var t traits
-	if isBranch {
-		if t = c.body(branch.Then); !t.foreign {
-			t = t.and(c.body(branch.Else))
-		}
-	} else {
+func (c *classifier) control(stm *ir.Stm) (t traits) {
+	for _, arm := range ir.ArmsOf(stm.Exp) {
+		t = t.and(c.body(arm))
+	}
+	if _, _, body := ir.LoopOf(stm.Exp); body != nil {
 		t = c.body(body).and(traits{loops: true})
 	}
-	for i, result := range stm.Results {
-		if t.foreign || !result.IsArray() {
-			continue
-		}
-		var origin ir.Name
-		if isBranch {
-			origin = c.originBefore(branch.Then, i)
-			t.foreign = origin != c.originBefore(branch.Else, i)
-		} else {
-			origin = init[i].Name
-			t.foreign = c.originBefore(body, i) != state[i].Name
-		}
-		t.foreign = t.foreign || !c.b.Lookup(origin).Type.Same(result.Type)
-		c.origins[result.Name] = origin
+	for _, result := range stm.Results {
+		t.foreign = t.foreign || result.IsArray() && c.origins.Of(result.Name) == result.Name
 	}
+	ir.EachPassed(stm, func(to ir.Param, from ir.Atom) {
+		t.foreign = t.foreign || to.IsArray() && !c.b.TypeOf(from).Same(to.Type)
+	})
 	return t
-}
-
-// originBefore follows a result of a body back to an array that the body did not
-// make, or else to a view.
-func (c *classifier) originBefore(body *ir.Body, i int) ir.Name {
-	array := body.Results[i].Name
-	for _, stm := range slices.Backward(body.Stms) {
-		if origin := c.origins[array]; origin != 0 && ir.Binds(stm.Results, array) {
-			array = origin
-		}
-	}
-	return array
 }

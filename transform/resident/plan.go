@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -42,9 +43,9 @@ type step struct {
 // value is what the plan knows of a name that the host binds.
 type value struct {
 	known bool
-	// depth counts the bodies around its binder, and loops those that are loops.
-	depth, loops int
-	def          *step
+	// loops counts those around its binder.
+	loops int
+	def   *step
 	// lastUse is the last step in the binder's own body that has a use in it.
 	lastUse *step
 	needed  bool
@@ -61,28 +62,26 @@ type plan struct {
 	*classifier
 	classes *alias.Classes
 	// values are those of the names in bound.
-	values ir.Table[value]
-	bound  []ir.Name
-	steps  map[*ir.Stm]*step
-	// open has the present step of each enclosing body.
-	open         []*step
+	values       ir.Table[value]
+	bound        []ir.Name
+	steps        map[*ir.Stm]*step
 	clock, loops int
 	// movers and states are the movable steps and fillers, and the scalar state of
 	// the host's loops.
 	movers []*step
 	states []ir.Name
-	// kernels has the start of each, and consumed of the steps that consume a class.
-	kernels  []int
-	consumed map[ir.Name][]int
-	needs    []ir.Name
+	// kernels and overwrites go by the starts of steps.
+	kernels    uses.Positions
+	overwrites uses.Overwrites
+	needs      []ir.Name
 	// doublesOnDevice is set if the device needs f64 whatever the plan.
 	doublesOnDevice bool
 }
 
 func newPlan(prog *program, b *ir.Builder, classes *alias.Classes, fun *ir.Fun) *plan {
 	p := &plan{
-		classifier: newClassifier(prog, b), classes: classes,
-		steps: map[*ir.Stm]*step{}, consumed: map[ir.Name][]int{}, doublesOnDevice: hasDoublesOnDevice(fun),
+		classifier: newClassifier(prog, b, fun), classes: classes,
+		steps: map[*ir.Stm]*step{}, overwrites: uses.NewOverwrites(classes, prog.funs), doublesOnDevice: hasDoublesOnDevice(fun),
 	}
 	p.survey(fun.Body, nil)
 	p.needAll(fun.Body.Results)
@@ -110,21 +109,12 @@ func (p *plan) needAll(atoms []ir.Atom) {
 	}
 }
 
-func (p *plan) use(name ir.Name) {
-	if v := p.at(name); v.known {
-		v.lastUse = p.open[v.depth-1]
-	}
-}
-
 func (p *plan) bind(params []ir.Param, def *step) {
 	for _, param := range params {
 		v := p.at(param.Name)
 		p.bound = append(p.bound, param.Name)
-		v.known, v.depth, v.loops, v.def = true, len(p.open), p.loops, def
-		for _, size := range param.Type.Shape {
-			p.use(size.Name)
-			p.need(size.Name)
-		}
+		v.known, v.loops, v.def = true, p.loops, def
+		p.needAll(param.Type.Shape)
 	}
 }
 
@@ -144,13 +134,10 @@ func (p *plan) passOn(from ir.Atom, to ir.Param, spreads bool) {
 
 func (p *plan) enter(stm *ir.Stm) *step {
 	p.clock++
-	s := &step{stm: stm, start: p.clock, end: p.clock, loops: p.loops}
-	p.open[len(p.open)-1] = s
-	return s
+	return &step{stm: stm, start: p.clock, end: p.clock, loops: p.loops}
 }
 
 func (p *plan) survey(body *ir.Body, state []ir.Param) {
-	p.open = append(p.open, nil)
 	p.bind(state, nil)
 	for _, stm := range body.Stms {
 		s := p.enter(stm)
@@ -159,11 +146,15 @@ func (p *plan) survey(body *ir.Body, state []ir.Param) {
 		s.end = p.clock
 		p.bind(stm.Results, s)
 	}
-	p.enter(nil)
-	for _, result := range body.Results {
-		p.use(result.Name)
+	end := p.enter(nil)
+	// For a name from further out, the survey of its own body has the last word.
+	for name, at := range uses.Last(body) {
+		if v := p.at(name); at == len(body.Stms) {
+			v.lastUse = end
+		} else {
+			v.lastUse = p.steps[body.Stms[at]]
+		}
 	}
-	p.open = p.open[:len(p.open)-1]
 }
 
 // maxLiteral bounds the elements of a literal that a block writes one by one.
@@ -183,11 +174,10 @@ func (p *plan) kindOf(s *step) kind {
 	default:
 	}
 	s.traits = p.of(stm)
-	_, isBranch := stm.Exp.(*ir.If)
 	switch t := s.traits; {
-	case isKernel(stm):
+	case ir.IsKernel(stm.Exp):
 		return kernel
-	case t.foreign && (isBranch || ir.IsControl(stm.Exp) && launches(stm)):
+	case t.foreign && (ir.Is[*ir.If](stm) || ir.IsControl(stm.Exp) && launches(stm)):
 		return control
 	case t.foreign, t.loops && !t.walksMemory(), !t.writes && ir.HasArray(stm.Results), p.bringsDoubles(stm):
 		return fixed
@@ -202,16 +192,7 @@ func (p *plan) surveyStep(s *step) {
 		return
 	}
 	s.inputs = ir.Free(s.stm)
-	for _, name := range s.inputs {
-		p.use(name)
-	}
-	ir.Any(s.stm, func(stm *ir.Stm) bool {
-		for _, array := range ir.AliasingOf(stm.Exp, p.funs).Consumed {
-			class := p.classes.Class(array)
-			p.consumed[class] = append(p.consumed[class], s.start)
-		}
-		return false
-	})
+	ir.Each(s.stm, func(stm *ir.Stm) { p.overwrites.Add(stm, s.start) })
 	switch s.kind {
 	case kernel:
 		p.kernels = append(p.kernels, s.start)
@@ -232,7 +213,7 @@ func (p *plan) surveyMovable(s *step) {
 		if result.IsArray() {
 			continue
 		}
-		if _, isRead := s.stm.Exp.(*ir.Index); isRead && result.Type.Elem == prim.Unit {
+		if ir.Is[*ir.Index](s.stm) && result.Type.Elem == prim.Unit {
 			p.need(result.Name)
 		}
 		for _, input := range s.inputs {
@@ -266,13 +247,10 @@ func (p *plan) surveyKernel(stm *ir.Stm) {
 
 func (p *plan) surveyControl(s *step) {
 	stm := s.stm
-	operand := func(name ir.Name) { p.use(name); p.need(name) }
-	for _, cert := range stm.Certs {
-		operand(cert)
-	}
+	p.needs = append(p.needs, stm.Certs...)
 	switch e := stm.Exp.(type) {
 	case *ir.If:
-		operand(e.Cond.Name)
+		p.need(e.Cond.Name)
 		for _, arm := range []*ir.Body{e.Then, e.Else} {
 			p.survey(arm, nil)
 			for i, result := range stm.Results {
@@ -281,15 +259,12 @@ func (p *plan) surveyControl(s *step) {
 		}
 		return
 	case *ir.For:
-		operand(e.Trips.Name)
+		p.need(e.Trips.Name)
 	case *ir.While:
 		p.need(e.State[e.Cond].Name)
 	default:
 	}
 	init, state, body := ir.LoopOf(stm.Exp)
-	for _, first := range init {
-		p.use(first.Name)
-	}
 	p.loops++
 	p.survey(body, state)
 	p.loops--
@@ -363,8 +338,7 @@ func (p *plan) waitOutsideLoops() {
 		}
 	}
 	for _, s := range p.movers {
-		_, isLiteral := s.stm.Exp.(*ir.ArrayLit)
-		if t := s.traits; !t.reads && !t.loops && (t.writes || t.fails || isLiteral) {
+		if t := s.traits; !t.reads && !t.loops && (t.writes || t.fails || ir.Is[*ir.ArrayLit](s.stm)) {
 			if level := p.levelOfInputs(s); 0 < level && level <= s.loops {
 				p.hold(s)
 			}
@@ -385,11 +359,3 @@ func (p *plan) moves(s *step) bool {
 }
 
 func (p *plan) movesAnything() bool { return slices.ContainsFunc(p.movers, p.moves) }
-
-// firstAfter returns the first of some ascending positions that is beyond one.
-func firstAfter(positions []int, position int) int {
-	if i, _ := slices.BinarySearch(positions, position+1); i < len(positions) {
-		return positions[i]
-	}
-	return math.MaxInt
-}

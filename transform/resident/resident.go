@@ -52,6 +52,6 @@ func (p *program) function(fun *ir.Fun) *ir.Fun {
 	return b.Finish(fun, r.body(fun.Body, nil))
 }
 
-func isKernel(stm *ir.Stm) bool { return ir.IsKernel(stm.Exp) }
-
-func launches(code ir.Node) bool { return ir.Any(code, isKernel) }
+func launches(code ir.Node) bool {
+	return ir.Any(code, func(stm *ir.Stm) bool { return ir.IsKernel(stm.Exp) })
+}

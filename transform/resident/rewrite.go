@@ -53,7 +53,7 @@ func (r *rewriter) step(s *step) {
 		r.fill(s)
 	case s.kind == movable && r.moves(s):
 		r.move(s)
-	case s.kind == movable && r.pending != nil && !s.held && s.traits.writes && len(s.stm.Results) == 1 && s.stm.Results[0].IsArray():
+	case s.kind == movable && r.pending != nil && !s.held && s.traits.writes && len(s.stm.Results) == 1 && ir.HasArray(s.stm.Results):
 		r.addToBlock(s.stm, s.inputs, s.traits)
 	default:
 		if r.pending != nil && !r.pending.canBeOvertakenBy(s) {
@@ -68,7 +68,7 @@ func (r *rewriter) move(s *step) {
 	t, results := s.traits, s.stm.Results
 	joins := r.pending != nil && slices.ContainsFunc(s.inputs, r.pending.binds)
 	certifies := slices.ContainsFunc(results, func(p ir.Param) bool { return p.Type.Elem == prim.Unit })
-	if _, joinsCerts := s.stm.Exp.(*ir.Identity); joinsCerts && certifies && !joins {
+	if ir.Is[*ir.Identity](s.stm) && certifies && !joins {
 		r.b.Emit(s.stm)
 		return
 	}
@@ -94,9 +94,9 @@ func (r *rewriter) recipeOf(s *step) *recipe {
 			made.cost += from.cost
 			made.expires, made.lingers = min(made.expires, from.expires), min(made.lingers, from.lingers)
 		} else if t := r.b.Lookup(input).Type; t.IsArray() {
-			made.expires = min(made.expires, firstAfter(r.consumed[r.classes.Class(input)], s.start))
+			made.expires = min(made.expires, r.overwrites.FirstAfter(s.start, input))
 			if _, constant := cost.Elements(t.Shape); !constant && r.at(input).known {
-				made.lingers = min(made.lingers, firstAfter(r.kernels, r.at(input).lastUse.end))
+				made.lingers = min(made.lingers, r.kernels.FirstAfter(r.at(input).lastUse.end))
 			}
 		}
 	}
@@ -153,7 +153,7 @@ func (r *rewriter) fill(s *step) {
 			fill.Space = append(fill.Space, r.b.Axis(size))
 		}
 		r.flush()
-		r.b.Emit(r.selfSufficient(stm.Binding(stm.Results, fill), s.inputs))
+		r.b.Emit(r.selfSufficient(stm.With(fill), s.inputs))
 		return
 	}
 	rows := stm.Exp.(*ir.ArrayLit).Rows
@@ -242,7 +242,7 @@ func (r *rewriter) cellsFor(values []ir.Atom, receivers []ir.Param) []ir.Atom {
 		if made := r.recipes[values[i].Name]; made != nil && r.cellOf(values[i].Name) == 0 {
 			own := r.b.Param(receiver.Hint, receiver.Type)
 			stm, inputs := &ir.Stm{Exp: &ir.Identity{Value: values[i]}, Results: []ir.Param{own}, Pos: r.b.Pos}, []ir.Name{values[i].Name}
-			if _, isRead := made.stm.Exp.(*ir.Index); isRead && r.pending == nil {
+			if ir.Is[*ir.Index](made.stm) && r.pending == nil {
 				stm, inputs = made.stm.Binding(stm.Results, made.stm.Exp), made.inputs
 			}
 			r.addToBlock(stm, inputs, traits{})

@@ -57,7 +57,7 @@ func (p *plan) build(g *group, outer *ir.Body, position int) *ir.Stm {
 			reduced.add(member.Results[scans:folds], body.Results[scans:folds])
 			for k := folds; k < len(member.Results); k++ {
 				rows[member.Results[k].Name] = body.Results[k]
-				if p.LastUse[member.Results[k].Name] > position {
+				if p.lastUse[member.Results[k].Name] > position {
 					mapped.add(member.Results[k:k+1], body.Results[k:k+1])
 				}
 			}

@@ -66,15 +66,19 @@ func (g *group) absorb(p *group) {
 
 // plan divides the sweeps and scatters of a body into groups.
 type plan struct {
-	uses.Lifetimes
-	products map[ir.Name]*product
+	lastUse    map[ir.Name]int
+	overwrites uses.Overwrites
+	products   map[ir.Name]*product
 	// groups has the group that each position started, if any.
 	groups []*group
 	joins  int
 }
 
 func (f *fuser) plan(body *ir.Body, direction direction) *plan {
-	p := &plan{Lifetimes: uses.LifetimesIn(body, f.classes, f.funs), products: map[ir.Name]*product{}, groups: make([]*group, len(body.Stms))}
+	p := &plan{
+		lastUse: uses.Last(body), overwrites: uses.OverwritesIn(body, f.classes, f.funs),
+		products: map[ir.Name]*product{}, groups: make([]*group, len(body.Stms)),
+	}
 	lastReader, lastReduction := map[ir.Name]*group{}, map[ir.Atom]*group{}
 	for position, stm := range body.Stms {
 		s := p.summarise(stm, position)
@@ -119,7 +123,8 @@ func (p *plan) start(stm *ir.Stm, position int, s summary) *group {
 	if body == nil {
 		return nil
 	}
-	g := &group{members: []int{position}, limit: p.Overwritten[position], last: stm, width: axis.Size, results: len(stm.Results), nested: s.nested}
+	limit := p.overwrites.FirstAfter(position, ir.Free(stm)...)
+	g := &group{members: []int{position}, limit: limit, last: stm, width: axis.Size, results: len(stm.Results), nested: s.nested}
 	p.groups[position] = g
 	sweep, ok := stm.Exp.(*ir.Sweep)
 	if !ok {
@@ -130,7 +135,7 @@ func (p *plan) start(stm *ir.Stm, position int, s summary) *group {
 	g.scans, g.reduces = len(sweep.Scans) > 0, len(sweep.Reduces) > 0
 	g.ordered = slices.ContainsFunc(sweep.Reduces, func(op *ir.Operator) bool { return !op.Commutative })
 	for _, result := range stm.Results {
-		g.lastUse = max(g.lastUse, p.LastUse[result.Name])
+		g.lastUse = max(g.lastUse, p.lastUse[result.Name])
 	}
 	return g
 }

@@ -14,21 +14,11 @@ const maxTrivial = 6
 // choose decides which reads are replaced, and reports whether any is.
 func (p *puller) choose() bool {
 	p.chosen = map[*ir.Stm]*site{}
-	overwritten := map[ir.Name][]int{}
-	for _, c := range p.consumptions {
-		class := p.classes.Class(c.array)
-		overwritten[class] = append(overwritten[class], c.at)
-	}
 	for _, maker := range p.maps {
 		if maker.receives || !maker.isOnlyRead() {
 			continue
 		}
-		var possible []*product
-		for _, made := range maker.products {
-			if p.isPossible(made, overwritten) {
-				possible = append(possible, made)
-			}
-		}
+		possible := slices.DeleteFunc(slices.Clone(maker.products), func(made *product) bool { return !p.isPossible(made) })
 		if len(possible) < len(maker.products) || !p.isReadOnce(possible) {
 			possible = slices.DeleteFunc(possible, func(made *product) bool { return !p.isTrivial(made) })
 		}
@@ -55,7 +45,7 @@ func (p *puller) accept(at *site) {
 }
 
 // isPossible also gives the sites their code.
-func (p *puller) isPossible(made *product, overwritten map[ir.Name][]int) bool {
+func (p *puller) isPossible(made *product) bool {
 	if made.escapes || len(made.sites) == 0 {
 		return false
 	}
@@ -68,9 +58,7 @@ func (p *puller) isPossible(made *product, overwritten map[ir.Name][]int) bool {
 	}
 	last := made.sites[len(made.sites)-1].holder.end
 	return !slices.ContainsFunc(code.reads, func(read *ir.Index) bool {
-		positions := overwritten[p.classes.Class(read.Array)]
-		next, _ := slices.BinarySearch(positions, made.maker.span.start)
-		return next < len(positions) && positions[next] <= last
+		return p.overwrites.FirstAfter(made.maker.span.start, read.Array) <= last
 	})
 }
 

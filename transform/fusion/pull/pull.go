@@ -32,11 +32,11 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 // Fun pulls in one function. Of funs it reads only the signatures of the callees.
 func Fun(ctx *transform.Context, fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
 	for range maxRounds {
-		s := surveyOf(fun, funs)
+		s := surveyOf(fun)
 		if !slices.ContainsFunc(s.maps, (*producer).isOnlyRead) {
 			break
 		}
-		p := newPuller(s, fun, globals)
+		p := newPuller(s, fun, funs, globals)
 		if !p.choose() {
 			break
 		}
@@ -50,23 +50,28 @@ func Fun(ctx *transform.Context, fun *ir.Fun, funs map[string]*ir.Fun, globals m
 
 type puller struct {
 	*survey
-	b       *ir.Builder
-	classes *alias.Classes
-	chosen  map[*ir.Stm]*site
-	// defs has the arithmetic and the loads, which values follows.
+	b      *ir.Builder
+	chosen map[*ir.Stm]*site
 	defs   uses.Definitions
+	// overwrites numbers the statements in program order, as the survey does.
+	overwrites uses.Overwrites
+	// values follows the arithmetic and the loads.
 	values *variance.Table
 }
 
-func newPuller(s *survey, fun *ir.Fun, globals map[ir.Name]ir.Param) *puller {
-	defs := uses.Definitions{}
+func newPuller(s *survey, fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *puller {
+	p := &puller{survey: s, b: ir.BuilderFor(fun, globals), defs: uses.Definitions{}, overwrites: uses.NewOverwrites(alias.ClassesOf(fun, funs), funs)}
+	followed, clock := uses.Definitions{}, 0
 	ir.Each(fun.Body, func(stm *ir.Stm) {
+		clock++
+		p.overwrites.Add(stm, clock)
+		p.defs.Add(stm)
 		if effects.Of(stm).Only(effects.Computes | effects.Loads) {
-			defs.Add(stm)
+			followed.Add(stm)
 		}
 	})
-	values := variance.New(func(ir.Name) bool { return true }, defs)
-	return &puller{survey: s, b: ir.BuilderFor(fun, globals), classes: alias.ClassesOf(fun, s.funs), defs: defs, values: values}
+	p.values = variance.New(func(ir.Name) bool { return true }, followed)
+	return p
 }
 
 // replace leaves the maps in place, as dead code.
@@ -119,7 +124,7 @@ func (p *puller) flattenInputs(at *site) {
 	maker, shape := at.of.maker, p.b.Lookup(at.of.name).Type.Shape
 	for _, stm := range at.code.stms {
 		read, ok := stm.Exp.(*ir.Index)
-		if !ok || !ir.IsPoint(read.Slice, at.code.indices) || maker.flatViewFor[stm] != 0 || p.isView[read.Array] {
+		if !ok || !ir.IsPoint(read.Slice, at.code.indices) || maker.flatViewFor[stm] != 0 || p.mayBeStrided(read.Array) {
 			continue
 		}
 		if t := p.b.Lookup(read.Array).Type; slices.Equal(t.Shape, shape) {
@@ -130,4 +135,13 @@ func (p *puller) flattenInputs(at *site) {
 			})...)
 		}
 	}
+}
+
+// mayBeStrided reports whether a flat view of an array may take a copy.
+func (p *puller) mayBeStrided(array ir.Name) bool {
+	def := p.defs[array]
+	if def != nil && ir.Is[*ir.Reshape](def) {
+		return p.mayBeStrided(ir.SourceOf(def.Exp, 0))
+	}
+	return def != nil && len(def.Results) == 1 && effects.Of(def).Has(effects.Views|effects.Calls)
 }

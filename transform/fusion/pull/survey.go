@@ -84,15 +84,11 @@ const maxBetween = 16
 
 // survey finds the maps of a function, and their uses.
 type survey struct {
-	funs      map[string]*ir.Fun
 	maps      []*producer
 	producers map[*ir.Stm]*producer
 	accesses  map[ir.Name]access
-	isView    map[ir.Name]bool
 	// bornAt has the number of the statement that binds each name.
 	bornAt []int
-	// consumptions are in program order.
-	consumptions []consumption
 
 	clock, axes int
 	open        []*span
@@ -102,16 +98,8 @@ type survey struct {
 	walker   ir.Walker
 }
 
-type consumption struct {
-	array ir.Name
-	at    int
-}
-
-func surveyOf(fun *ir.Fun, funs map[string]*ir.Fun) *survey {
-	s := &survey{
-		funs: funs, producers: map[*ir.Stm]*producer{}, accesses: map[ir.Name]access{}, isView: map[ir.Name]bool{},
-		bornAt: make([]int, fun.Names+1),
-	}
+func surveyOf(fun *ir.Fun) *survey {
+	s := &survey{producers: map[*ir.Stm]*producer{}, accesses: map[ir.Name]access{}, bornAt: make([]int, fun.Names+1)}
 	s.walker = ir.Walker{
 		OnDef:  func(name ir.Name) { s.bornAt[name] = s.clock },
 		OnUse:  s.escape,
@@ -161,21 +149,10 @@ func (s *survey) stm(stm *ir.Stm, body *ir.Body) {
 			s.noteRead(stm, e, body)
 			return
 		}
-	case *ir.Reshape:
-		s.noteView(stm, e.Array)
-		return
-	case *ir.Rearrange:
-		s.isView[stm.Results[0].Name] = true
-		s.noteView(stm, e.Array)
+	case *ir.Reshape, *ir.Rearrange:
+		s.noteView(stm, ir.SourceOf(e, 0))
 		return
 	default:
-	}
-	aliasing := ir.AliasingOf(stm.Exp, s.funs)
-	for _, array := range aliasing.Consumed {
-		s.consumptions = append(s.consumptions, consumption{array, s.clock})
-	}
-	if aliasing.Results == ir.FromOperands && len(stm.Results) == 1 {
-		s.isView[stm.Results[0].Name] = true
 	}
 	s.entering = levelsIn(stm)
 	s.walker.Exp(stm.Exp)
@@ -190,7 +167,6 @@ func (s *survey) stm(stm *ir.Stm, body *ir.Body) {
 }
 
 func (s *survey) noteView(stm *ir.Stm, array ir.Name) {
-	s.isView[stm.Results[0].Name] = s.isView[stm.Results[0].Name] || s.isView[array]
 	if a, ok := s.accesses[array]; ok && len(a.views) < maxBetween {
 		s.accesses[stm.Results[0].Name] = access{a.of, append(slices.Clip(a.views), stm)}
 	} else {

@@ -102,9 +102,9 @@ func (f *fuser) pairsIn(body *ir.Body) (pairs []*pair) {
 	if len(pairs) == 0 {
 		return nil
 	}
-	taken, overwritten := map[int]bool{}, uses.LifetimesIn(body, f.classes(), f.funs).Overwritten
+	taken, overwrites := map[int]bool{}, uses.OverwritesIn(body, f.classes(), f.funs)
 	return slices.DeleteFunc(pairs, func(p *pair) bool {
-		if overwritten[p.scanAt] <= p.consumerAt || taken[p.consumerAt] || !f.suits(p, body.Stms[p.consumerAt]) {
+		if overwrites.FirstAfter(p.scanAt, ir.Free(p.scan)...) <= p.consumerAt || taken[p.consumerAt] || !f.suits(p, body.Stms[p.consumerAt]) {
 			return true
 		}
 		taken[p.consumerAt] = true

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -39,18 +40,12 @@ func (d *Distributor) Instead(n Nest, body *ir.Body) { d.distribute(n, body, d.c
 
 func (d *Distributor) distribute(n Nest, body *ir.Body, consumedAfter bool) {
 	defer func(outer bool) { d.consumedLater = outer }(d.consumedLater)
-	recipes, lastUse, lastConsumer := make([]*Recipe, len(body.Stms)), map[ir.Name]int{}, -1
+	recipes, lastUse, lastConsumer := make([]*Recipe, len(body.Stms)), uses.Last(body), -1
 	for i, stm := range body.Stms {
 		recipes[i] = d.recipe(stm)
-		for _, name := range recipes[i].free {
-			lastUse[name] = i
-		}
 		if ir.Any(stm, func(inner *ir.Stm) bool { return len(ir.AliasingOf(inner.Exp, d.funs).Consumed) > 0 }) {
 			lastConsumer = i
 		}
-	}
-	for _, result := range body.Results {
-		lastUse[result.Name] = len(body.Stms)
 	}
 	// recent are the values that have been defined since the last flush.
 	var recent []ir.Atom
@@ -64,7 +59,7 @@ func (d *Distributor) distribute(n Nest, body *ir.Body, consumedAfter bool) {
 		default:
 			split := n.NeedsKernels(stm)
 			if split {
-				d.Flush(n, slices.DeleteFunc(recent, func(a ir.Atom) bool { last, used := lastUse[a.Name]; return !used || last < i })...)
+				d.Flush(n, slices.DeleteFunc(recent, func(a ir.Atom) bool { return lastUse[a.Name] < i })...)
 				recent, split = nil, n.Split(stm)
 			}
 			if !split {
@@ -81,8 +76,7 @@ func (d *Distributor) hoist(n Nest, stm *ir.Stm) bool {
 	if effects.IsArithmetic(stm.Exp) || effects.IsSafeView(stm) {
 		return n.Hoist(stm, true)
 	}
-	_, constant := stm.Exp.(*ir.ArrayConst)
-	return (!ir.AnyArray(stm.Results) || !d.consumedLater) && n.Hoist(stm, constant)
+	return (!ir.AnyArray(stm.Results) || !d.consumedLater) && n.Hoist(stm, ir.Is[*ir.ArrayConst](stm))
 }
 
 // replays reports whether every kernel can run a statement for itself, and sets its cost. An
@@ -99,21 +93,16 @@ func (d *Distributor) replays(n Nest, r *Recipe) bool {
 	if len(stm.Results) != 1 || stm.Results[0].Type.Same(ir.Scalar(prim.Unit)) && !n.ReplaysChecks() {
 		return false
 	}
-	_, traces := stm.Exp.(*ir.Trace)
-	if traces || effects.IsView(stm) {
+	if effects.Of(stm).Has(effects.Views) {
 		return !effects.MayAllocate(d.b, stm) || !d.AnyVaries(stm.Results[0].Type.Shape...)
 	}
-	_, reads := stm.Exp.(*ir.Index)
-	_, checks := stm.Exp.(*ir.Assert)
-	return r.cost <= replayLimit && (effects.IsArithmetic(stm.Exp) || checks || reads && (!r.local || !d.consumedLater))
+	return r.cost <= replayLimit && (effects.IsArithmetic(stm.Exp) || ir.Is[*ir.Assert](stm) || effects.IsLoad(stm) && (!r.local || !d.consumedLater))
 }
 
 // guarded puts the statement of a recipe behind more certificates.
 func guarded(r *Recipe, guards []ir.Name) *Recipe {
 	if len(guards) > 0 {
-		stm := *r.Stms[0]
-		stm.Certs = slices.Concat(stm.Certs, guards)
-		r.Stms, r.free = []*ir.Stm{&stm}, append(r.free, guards...)
+		r.Stms, r.free = []*ir.Stm{r.Stms[0].After(guards)}, append(r.free, guards...)
 	}
 	return r
 }

@@ -150,7 +150,6 @@ func (d *Distributor) consumedFromOutside(recipes []*Recipe) []ir.Name {
 
 // withCopy returns statements that bind the result of stm to a copy of its array.
 func (d *Distributor) withCopy(stm *ir.Stm) []*ir.Stm {
-	original := *stm
-	original.Results = []ir.Param{d.b.Param("", stm.Results[0].Type)}
-	return []*ir.Stm{&original, {Exp: &ir.Manifest{Array: original.Results[0].Name}, Results: stm.Results, Pos: stm.Pos}}
+	original := stm.Binding([]ir.Param{d.b.Param("", stm.Results[0].Type)}, stm.Exp)
+	return []*ir.Stm{original, {Exp: &ir.Manifest{Array: original.Results[0].Name}, Results: stm.Results, Pos: stm.Pos}}
 }

@@ -9,6 +9,7 @@ package operators
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 )
 
@@ -68,9 +69,9 @@ func applyTarget(b *ir.Builder, target ir.Target, method Method, size ir.Atom, a
 func mapFirst(b *ir.Builder, attrs []string, axis ir.Axis, body *ir.Body, operands int) []ir.Atom {
 	arrays := make([]ir.Atom, len(body.Results))
 	var results []ir.Param
-	mapped := &ir.Body{Stms: body.Stms}
+	mapped, defs := &ir.Body{Stms: body.Stms}, uses.DefinitionsIn(body)
 	for i, value := range body.Results {
-		if arrays[i] = rowsOf(b, axis, body, value); i >= operands || !arrays[i].IsVar() {
+		if arrays[i] = rowsOf(b, axis, defs, value); i >= operands || !arrays[i].IsVar() {
 			p := b.Param("", ir.ArrayOf(b.TypeOf(value), axis.Size))
 			arrays[i], results, mapped.Results = p.Atom(), append(results, p), append(mapped.Results, value)
 		}
@@ -81,15 +82,12 @@ func mapFirst(b *ir.Builder, attrs []string, axis ir.Axis, body *ir.Body, operan
 	return arrays
 }
 
-// rowsOf returns the array from outside body whose rows along axis value takes,
+// rowsOf returns the array from outside defs whose rows along axis value takes,
 // if there is one.
-func rowsOf(b *ir.Builder, axis ir.Axis, body *ir.Body, value ir.Atom) ir.Atom {
-	defining := func(name ir.Name) int {
-		return slices.IndexFunc(body.Stms, func(stm *ir.Stm) bool { return slices.Contains(ir.Names(stm.Results), name) })
-	}
-	if at := defining(value.Name); at >= 0 && len(body.Stms[at].Certs) == 0 {
-		read, ok := body.Stms[at].Exp.(*ir.Index)
-		if ok && slices.Equal(read.Slice, []ir.DimIndex{ir.At(axis.Index.Atom())}) && defining(read.Array) < 0 &&
+func rowsOf(b *ir.Builder, axis ir.Axis, defs uses.Definitions, value ir.Atom) ir.Atom {
+	if def := defs[value.Name]; def != nil && len(def.Certs) == 0 {
+		read, ok := def.Exp.(*ir.Index)
+		if ok && ir.IsPoint(read.Slice, []ir.Atom{axis.Index.Atom()}) && defs[read.Array] == nil &&
 			b.Lookup(read.Array).Type.Shape[0] == axis.Size {
 			return ir.Var(read.Array)
 		}

@@ -118,17 +118,12 @@ func histogramByMaps(b *ir.Builder, target ir.Target, arrays []ir.Atom) []ir.Ato
 			return sequential.Write(b, op, sofar, values[:target.Rank], values[target.Rank:])
 		})
 	})
-	var merge func(bin []ir.Atom) []ir.Atom
-	merge = func(bin []ir.Atom) []ir.Atom {
-		if len(bin) < len(bins) {
-			return b.Tabulate(bins[len(bin)], func(i ir.Atom) []ir.Atom { return merge(append(slices.Clip(bin), i)) })
-		}
+	return b.MapNest(bins, func(bin []ir.Atom) []ir.Atom {
 		run := b.Axis(runs)
 		return b.Loop(run, b.RowsAt(dests, bin...), func(sofar []ir.Atom) []ir.Atom {
 			return b.Combine(op, sofar, b.RowsAt(partial, append([]ir.Atom{run.Index.Atom()}, bin...)...))
 		})
-	}
-	return merge(nil)
+	})
 }
 
 // overRun loops over the indices below size in one run of this length.

@@ -3,16 +3,36 @@ package operators
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 )
 
 // An operator such as map2 (+) works on each column by itself, so the columns can
 // be segments, and the operator a scalar one.
 
-// Column returns what op does to one column, or nil if it does more
-// than that. It emits the neutral element, for which filledWith gives the scalar of
-// an array that repeats one.
-func Column(b *ir.Builder, op *ir.Operator, filledWith func(array ir.Name) (ir.Atom, bool)) *ir.Operator {
+// Column is OnColumns with a neutral element, which it emits. It returns nil unless defs
+// shows that each of op's repeats one scalar.
+func Column(b *ir.Builder, op *ir.Operator, defs uses.Definitions) *ir.Operator {
+	var scalars []ir.Atom
+	for _, neutral := range op.Neutral {
+		e, ok := defs.Exp(neutral.Name).(*ir.Replicate)
+		if !ok || !b.TypeOf(e.Value).IsScalar() {
+			return nil
+		}
+		scalars = append(scalars, e.Value)
+	}
+	column := OnColumns(b, op)
+	if column != nil {
+		for i, p := range column.Left {
+			column.Neutral[i] = b.Replicate(p.Type, scalars[i])
+		}
+	}
+	return column
+}
+
+// OnColumns returns what op does to one column, or nil if it does more than that.
+// The neutral element is left for the caller to fill in.
+func OnColumns(b *ir.Builder, op *ir.Operator) *ir.Operator {
 	if len(op.Body.Stms) != 1 || !slices.Equal(op.Body.Results, ir.Atoms(op.Body.Stms[0].Results)) {
 		return nil
 	}
@@ -21,10 +41,7 @@ func Column(b *ir.Builder, op *ir.Operator, filledWith func(array ir.Name) (ir.A
 		return nil
 	}
 	column, elements := &ir.Operator{Commutative: op.Commutative}, map[ir.Name]ir.Param{}
-	for i, neutral := range op.Neutral {
-		if _, uniform := filledWith(neutral.Name); !uniform {
-			return nil
-		}
+	for i := range op.Left {
 		left, right := b.Param("", op.Left[i].Type.Row()), b.Param("", op.Left[i].Type.Row())
 		elements[op.Left[i].Name], elements[op.Right[i].Name] = left, right
 		column.Left, column.Right = append(column.Left, left), append(column.Right, right)
@@ -44,10 +61,7 @@ func Column(b *ir.Builder, op *ir.Operator, filledWith func(array ir.Name) (ir.A
 	if slices.ContainsFunc(ir.Free(column), func(name ir.Name) bool { return name == sweep.Axis.Index.Name || elements[name].Name != 0 }) {
 		return nil
 	}
-	for i, p := range column.Left {
-		neutral, _ := filledWith(op.Neutral[i].Name)
-		column.Neutral = append(column.Neutral, b.Replicate(p.Type, neutral))
-	}
+	column.Neutral = make([]ir.Atom, len(op.Neutral))
 	return column
 }
 

@@ -53,19 +53,14 @@ func (u updater) advance(open []ir.Name, arrays []ir.Atom) {
 
 // body rewrites a body, which then also yields the arrays of these accumulators.
 func (u updater) body(body *ir.Body, yields []ir.Name) *ir.Body {
-	return u.b.Body(func() []ir.Atom {
-		for _, stm := range body.Stms {
-			u.statement(stm)
-		}
-		return slices.Concat(body.Results, u.arrays(yields))
-	})
+	body = u.b.Rebuild(body, u.statement)
+	body.Results = slices.Concat(body.Results, u.arrays(yields))
+	return body
 }
 
 func (u updater) statement(stm *ir.Stm) {
 	b := u.b
-	pos, certs := b.Pos, b.Certs
-	defer func() { b.Pos, b.Certs = pos, certs }()
-	b.Pos, b.Certs = stm.Pos, stm.Certs
+	defer b.Under(stm.Pos, stm.Certs)()
 	switch e := stm.Exp.(type) {
 	case *ir.OpenAcc:
 		if name := stm.Results[0].Name; u.replaces(name) {

@@ -18,12 +18,7 @@ func Body(b *ir.Builder, body *ir.Body) *ir.Body {
 	var m ir.Mapper
 	m.OnType = func(t ir.Type) ir.Type { return t }
 	m.OnBody = func(body *ir.Body) *ir.Body {
-		return Updates(b, b.Body(func() []ir.Atom {
-			for _, stm := range body.Stms {
-				Outer(b, m.Stm(stm))
-			}
-			return body.Results
-		}), nil)
+		return Updates(b, b.Rebuild(body, func(stm *ir.Stm) { Outer(b, m.Stm(stm)) }), nil)
 	}
 	return m.Body(body)
 }
@@ -31,9 +26,7 @@ func Body(b *ir.Builder, body *ir.Body) *ir.Body {
 // Outer emits a Sweep or Scatter as a loop around its body, and any other
 // statement as it is.
 func Outer(b *ir.Builder, stm *ir.Stm) {
-	pos, certs := b.Pos, b.Certs
-	defer func() { b.Pos, b.Certs = pos, certs }()
-	b.Pos, b.Certs = stm.Pos, stm.Certs
+	defer b.Under(stm.Pos, stm.Certs)()
 	switch e := stm.Exp.(type) {
 	case *ir.Sweep:
 		sweep(b, stm.Results, e)
@@ -81,12 +74,7 @@ func sweep(b *ir.Builder, results []ir.Param, e *ir.Sweep) {
 }
 
 func scatter(b *ir.Builder, results []ir.Param, e *ir.Scatter) {
-	var init []ir.Atom
-	for _, target := range e.Targets {
-		for _, dest := range target.Dests {
-			init = append(init, ir.Var(dest))
-		}
-	}
+	init := ir.Vars(ir.AliasingOf(e, nil).Consumed)
 	last := b.Loop(e.Axis, init, func(dests []ir.Atom) (next []ir.Atom) {
 		values := b.Splice(e.Body)
 		for _, target := range e.Targets {
@@ -96,26 +84,18 @@ func scatter(b *ir.Builder, results []ir.Param, e *ir.Scatter) {
 		}
 		return next
 	})
-	for i, result := range results {
-		b.Bind([]ir.Param{result}, &ir.Identity{Value: last[i]})
-	}
+	b.Define(results, last...)
 }
 
 // Write emits one step of a scatter or, given an operator, of a histogram.
 func Write(b *ir.Builder, combine *ir.Operator, dests, indices, values []ir.Atom) []ir.Atom {
 	return b.When(b.InBounds(indices, b.TypeOf(dests[0]).Shape), func() []ir.Atom {
-		place := ir.Points(indices)
 		updated := slices.Clone(values)
 		if combine != nil {
-			for i, dest := range dests {
-				updated[i] = b.Index(dest, place...)
-			}
-			for i, value := range b.Combine(combine, slices.Clone(updated), values) {
-				updated[i] = b.Copy(value) // it may be a row of a destination
-			}
+			updated = b.Copies(b.Combine(combine, b.RowsAt(dests, indices...), values)) // one may be a row of a destination
 		}
 		for i, dest := range dests {
-			updated[i] = b.Update(dest, place, updated[i])
+			updated[i] = b.Update(dest, ir.Points(indices), updated[i])
 		}
 		return updated
 	}, dests)

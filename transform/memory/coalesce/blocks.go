@@ -1,26 +1,28 @@
 package coalesce
 
 import (
+	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 )
 
 // blocks knows which names of blocks may stand for the same memory. Branches, loops
 // and calls give a block more names.
 type blocks struct {
-	parent map[ir.Name]ir.Name
+	classes alias.Partition
 	// order numbers the blocks by where they are bound.
 	order     map[ir.Name]int
 	allocated map[ir.Name]bool
 	// views has the statement of each array that views or takes over another.
-	views map[ir.Name]*ir.Stm
+	views uses.Definitions
 	// flat is set if the function slices by strides of its own, with which two
 	// elements of an array may be at one address.
 	flat bool
 }
 
 func blocksOf(fun *ir.Fun, globals map[ir.Name]ir.Param) *blocks {
-	k := &blocks{parent: map[ir.Name]ir.Name{}, order: map[ir.Name]int{}, allocated: map[ir.Name]bool{}, views: map[ir.Name]*ir.Stm{}}
+	k := &blocks{classes: alias.Partition{}, order: map[ir.Name]int{}, allocated: map[ir.Name]bool{}, views: uses.Definitions{}}
 	types := map[ir.Name]ir.Type{}
 	declare := func(params []ir.Param) {
 		for _, p := range params {
@@ -35,8 +37,8 @@ func blocksOf(fun *ir.Fun, globals map[ir.Name]ir.Param) *blocks {
 			if !isLocal {
 				t = globals[value.Name].Type
 			}
-			if x, y := k.class(p.Name), k.class(value.Name); p.Type.IsBlock() && t.IsBlock() && t.Elem == p.Type.Elem && x != y {
-				k.parent[x] = y
+			if p.Type.IsBlock() && t.IsBlock() && t.Elem == p.Type.Elem {
+				k.classes.Join(p.Name, value.Name)
 			}
 		}
 	}
@@ -66,26 +68,13 @@ func blocksOf(fun *ir.Fun, globals map[ir.Name]ir.Param) *blocks {
 			}
 		}
 		if len(stm.Results) == 1 && stm.Results[0].Type.IsArray() && ir.SourceOf(stm.Exp, 0) != 0 {
-			k.views[stm.Results[0].Name] = stm
+			k.views.Add(stm)
 		}
 		return false
 	}
 	w.Body(fun.Body)
-	for block := range k.parent {
-		k.class(block) // so that no later call writes
-	}
+	k.classes.Settle()
 	return k
-}
-
-func (k *blocks) class(block ir.Name) ir.Name {
-	root := block
-	for k.parent[root] != 0 {
-		root = k.parent[root]
-	}
-	for block != root && k.parent[block] != root {
-		block, k.parent[block] = k.parent[block], root
-	}
-	return root
 }
 
 // mayBeOne is for two different names that are in scope together. A new allocation
@@ -95,5 +84,5 @@ func (k *blocks) mayBeOne(a, b ir.Name) bool {
 	if k.order[a] > k.order[b] {
 		a, b = b, a
 	}
-	return !k.allocated[b] && k.class(a) == k.class(b)
+	return !k.allocated[b] && k.classes.Class(a) == k.classes.Class(b)
 }

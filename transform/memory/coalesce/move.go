@@ -46,6 +46,9 @@ type move struct {
 	raised map[*line]bool
 }
 
+// isOfBranch reports whether the source begins as a result of a branch.
+func (m *move) isOfBranch() bool { return ir.Is[*ir.If](m.vars.Vars[0].Stm) }
+
 func (c *coalescer) tryAll(s *scope, at *line, targets []*target) {
 	for _, t := range slices.Backward(targets) {
 		if !c.hasElements(t) || c.home(t.source).Same(t.place) {
@@ -93,7 +96,7 @@ func (c *coalescer) apply(m *move) {
 	for _, v := range m.vars.Vars {
 		c.place(c.b.Lookup(v.Name), m.places[v.Name], m.target)
 	}
-	if _, isBranch := root.Stm.Exp.(*ir.If); isBranch {
+	if m.isOfBranch() {
 		m.first.stm = c.deliverInArms(m.first.stm, root.Name, old)
 	}
 }
@@ -107,34 +110,21 @@ func (c *coalescer) place(p ir.Param, home *ir.Place, t *target) {
 // deliverInArms makes each arm copy a result to its new place, and the branch no
 // longer return the block and layout of the old one.
 func (c *coalescer) deliverInArms(stm *ir.Stm, result ir.Name, old *ir.Place) *ir.Stm {
-	describing := ir.Free(old)
-	gone := func(i int) bool {
-		p := stm.Results[i]
-		return slices.Contains(describing, p.Name) && !slices.Contains(c.b.Lookup(result).Type.Shape, p.Atom())
-	}
-	deliver := func(arm *ir.Body) *ir.Body {
-		body := &ir.Body{Stms: slices.Clip(arm.Stms)}
-		for i, value := range arm.Results {
-			if stm.Results[i].Name == result {
-				copied := c.b.Param(c.b.Lookup(value.Name).Hint, c.b.TypeOf(value))
-				c.place(copied, c.home(result), c.within[result])
-				body.Stms = append(body.Stms, &ir.Stm{Exp: &ir.Manifest{Array: value.Name}, Results: []ir.Param{c.b.Lookup(copied.Name)}, Pos: stm.Pos})
-				value = copied.Atom()
-			}
-			if !gone(i) {
-				body.Results = append(body.Results, value)
-			}
-		}
-		return body
-	}
-	e, branch := stm.Exp.(*ir.If), *stm
-	branch.Exp, branch.Results = &ir.If{Cond: e.Cond, Then: deliver(e.Then), Else: deliver(e.Else)}, nil
+	describing, keep := ir.Free(old), make([]bool, len(stm.Results))
 	for i, p := range stm.Results {
-		if !gone(i) {
-			branch.Results = append(branch.Results, p)
-		}
+		keep[i] = !slices.Contains(describing, p.Name) || slices.Contains(c.b.Lookup(result).Type.Shape, p.Atom())
 	}
-	return &branch
+	at := slices.Index(ir.Names(stm.Results), result)
+	deliver := func(arm *ir.Body) *ir.Body {
+		value, values := arm.Results[at], slices.Clone(arm.Results)
+		copied := c.b.Param(c.b.Lookup(value.Name).Hint, c.b.TypeOf(value))
+		c.place(copied, c.home(result), c.within[result])
+		values[at] = copied.Atom()
+		copying := &ir.Stm{Exp: &ir.Manifest{Array: value.Name}, Results: []ir.Param{c.b.Lookup(copied.Name)}, Pos: stm.Pos}
+		return &ir.Body{Stms: append(slices.Clip(arm.Stms), copying), Results: values}
+	}
+	e := stm.Exp.(*ir.If)
+	return stm.With(&ir.If{Cond: e.Cond, Then: deliver(e.Then), Else: deliver(e.Else)}).Keeping(keep)
 }
 
 func (c *coalescer) explain(m *move, why reason) {
@@ -144,7 +134,7 @@ func (c *coalescer) explain(m *move, why reason) {
 	note := transform.Note{Pos: m.stm.Pos, Topic: transform.Copies, Subject: c.b.Lookup(m.source).Hint}
 	if why != "" {
 		note.Text = fmt.Sprintf("copied to %s, because %s", m.what, why)
-	} else if _, isBranch := m.vars.Vars[0].Stm.Exp.(*ir.If); isBranch {
+	} else if m.isOfBranch() {
 		note.Text = fmt.Sprintf("copy removed: each arm of the branch delivers it to %s", m.what)
 	} else {
 		note.Text = fmt.Sprintf("copy removed: built directly in %s", m.what)

@@ -3,6 +3,7 @@ package coalesce
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/lmad"
 	"github.com/futhgo/futhgo/ir"
 )
@@ -30,14 +31,13 @@ func (c *coalescer) accesses(stm *ir.Stm, visit func(access)) {
 	}
 	w.OnParam = skipParam
 	w.OnStm = func(stm *ir.Stm) bool {
-		rereads := false
 		switch e := stm.Exp.(type) {
 		case *ir.If, *ir.For, *ir.While, *ir.OneThread:
 			return true
 		case *ir.Identity, *ir.Opaque, *ir.FlatIndex, *ir.Rearrange, *ir.Reshape, *ir.LayoutOf, *ir.Scratch, *ir.Apply:
 			return false
 		case *ir.Index:
-			if stm.Results[0].Type.IsScalar() {
+			if effects.IsLoad(stm) {
 				visit(access{array: e.Array, slice: e.Slice, reads: true})
 			}
 			return false
@@ -45,17 +45,15 @@ func (c *coalescer) accesses(stm *ir.Stm, visit func(access)) {
 			operands.Atom(e.Value)
 			visit(access{array: stm.Results[0].Name, slice: e.Slice, writes: true})
 			return false
-		case *ir.SegScan:
-			rereads = true
 		case *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Trace, *ir.FlatUpdate, *ir.Manifest, *ir.ArrayLit, *ir.ArrayConst,
 			*ir.Iota, *ir.Replicate, *ir.Concat, *ir.OpenAcc, *ir.Contribute, *ir.CloseAcc, *ir.Receipt, *ir.Call, *ir.Derivative,
 			*ir.CustomAdjoint, *ir.Sweep, *ir.Scatter, *ir.Fold, *ir.SegMap, *ir.SegScatter, *ir.SegReduce, *ir.SegHist, *ir.Threshold,
-			*ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.Obtainable, *ir.Arena, *ir.Carve:
+			*ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.Obtainable, *ir.Arena, *ir.Carve, *ir.SegScan:
 		}
 		operands.Exp(stm.Exp)
 		for _, result := range stm.Results {
 			if result.Type.IsArray() {
-				visit(access{array: result.Name, reads: rereads, writes: true})
+				visit(access{array: result.Name, reads: ir.Is[*ir.SegScan](stm), writes: true})
 			}
 		}
 		return false
@@ -80,9 +78,9 @@ func (c *coalescer) checkOverlap(m *move) reason {
 				writes++
 			}
 		})
-		if _, isBranch := l.stm.Exp.(*ir.If); isBranch && m.vars.Vars[0].Stm == l.stm {
+		if e, isBranch := l.stm.Exp.(*ir.If); isBranch && m.vars.Vars[0].Stm == l.stm {
 			// Its arms will write last of all, by a copy of what they yield.
-			begun, near = true, c.nearYields(m, l.stm)
+			begun, near = true, c.near(m, slices.Concat(e.Then.Results, e.Else.Results))
 		} else if !begun && writes == 0 {
 			continue
 		}
@@ -122,11 +120,6 @@ func (c *coalescer) near(m *move, values []ir.Atom) (near []access) {
 		}
 	}
 	return near
-}
-
-func (c *coalescer) nearYields(m *move, branch *ir.Stm) []access {
-	e := branch.Exp.(*ir.If)
-	return c.near(m, slices.Concat(e.Then.Results, e.Else.Results))
 }
 
 func (c *coalescer) nearIn(m *move, stms ...*ir.Stm) (near []access) {

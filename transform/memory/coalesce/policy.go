@@ -7,22 +7,14 @@ import (
 	"github.com/futhgo/futhgo/ir"
 )
 
-func isZero(p ir.Poly) bool { return len(p.Terms) == 0 }
-
-func isOne(p ir.Poly) bool {
-	n, _ := p.Int()
-	return n == 1
-}
-
 // checkLayout keeps the layouts that were chosen on purpose, and refuses a target
 // that cannot hold all of its elements at once.
 func (c *coalescer) checkLayout(m *move) reason {
 	root := c.b.Lookup(m.vars.Vars[0].Name)
 	old, moved := root.Home.Strides, m.places[root.Name].Strides
-	_, isBranch := m.vars.Vars[0].Stm.Exp.(*ir.If)
-	_, isFlat := m.stm.Exp.(*ir.FlatUpdate)
+	isOne, isZero := ir.PolyConst(1).Same, ir.PolyConst(0).Same
 	// The dimension along which the root is contiguous stays so.
-	keepsInnermost := isBranch
+	keepsInnermost := m.isOfBranch()
 	for d := range old {
 		keepsInnermost = keepsInnermost || isOne(old[d]) && isOne(moved[d]) && !root.Type.Shape[d].Is(1)
 	}
@@ -32,7 +24,7 @@ func (c *coalescer) checkLayout(m *move) reason {
 	case !keepsInnermost && !slices.EqualFunc(old, ir.RowMajor(0, root.Type.Shape).Strides, ir.Poly.Same):
 		return betterLayout
 	case slices.ContainsFunc(m.place.Strides, isZero),
-		(isFlat || c.blocks().flat) && !lmad.Injective(c.ranges(), lmad.Of(m.place, c.b.Lookup(m.source).Type.Shape), m.facts):
+		(ir.Is[*ir.FlatUpdate](m.stm) || c.blocks().flat) && !lmad.Injective(c.ranges(), lmad.Of(m.place, c.b.Lookup(m.source).Type.Shape), m.facts):
 		return mayRepeat
 	default:
 		return ""

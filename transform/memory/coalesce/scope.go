@@ -71,12 +71,7 @@ func (s *scope) statements(from, to int) []*ir.Stm {
 }
 
 func (s *scope) usedAfter(block ir.Name, at *line) bool {
-	for _, l := range slices.Backward(s.mentions[block]) {
-		if l.index > at.index {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.mentions[block], func(l *line) bool { return l.index > at.index })
 }
 
 // raise moves some lines, in their order, to just before an earlier one.

@@ -82,10 +82,7 @@ func (c *coalescer) copiesOf(stm *ir.Stm) (targets []*target) {
 
 // rowsOf lists the copies of what a kernel's body yields, to its rows of the results.
 func (c *coalescer) rowsOf(kernel *ir.Stm, body *ir.Body) (targets []*target) {
-	var point []ir.DimIndex
-	for _, axis := range kernel.Exp.(*ir.SegMap).Space {
-		point = append(point, ir.At(axis.Index.Atom()))
-	}
+	point := ir.Points(ir.Indices(ir.SpaceOf(kernel.Exp)))
 	for i, value := range body.Results {
 		if dest := kernel.Results[i].Name; c.isArray(value) {
 			facts := c.factsOf(dest, nil)

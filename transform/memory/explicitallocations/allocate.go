@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
@@ -19,12 +20,12 @@ var Pass = transform.Pass{Name: "allocate", From: ir.GPU, To: ir.Mem, Run: run}
 // allocator works on one function. The builder knows each array's place.
 type allocator struct {
 	b       *ir.Builder
-	origins *origins
+	origins *alias.Origins
 	scratch scratchSizes
 	// tuned holds the tuning parameters.
 	tuned map[ir.Name]bool
-	// givenSizes are those of the arrays that the function is given.
-	givenSizes map[ir.Name]bool
+	// given has the arrays that the function is given.
+	given cost.Existing
 	// conventions are those of the thread functions.
 	conventions map[string]*convention
 	// kernel is set inside one, and in a thread function.
@@ -61,7 +62,10 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	}
 	conventions := map[string]*convention{}
 	start := func(b *ir.Builder, fun *ir.Fun) *allocator {
-		a := &allocator{b: b, origins: originsIn(fun.Body, conventions), conventions: conventions, givenSizes: givenSizes(fun)}
+		a := &allocator{b: b, conventions: conventions}
+		a.origins = alias.NewOrigins(a.takenFor)
+		a.origins.Add(fun.Body)
+		a.given.Add(fun.Params...)
 		a.scratch, a.tuned = scratchSizes{ir.GroupKernels(fun.Body), map[ir.Exp]ir.Atom{}}, tunedNames(fun.Body)
 		maps.Copy(a.tuned, tuned)
 		return a
@@ -83,7 +87,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 
 // hostKernel allocates inside a kernel, once all the arrays of the host have their places.
 func (a allocator) hostKernel(b *ir.Builder, kernel *ir.Stm) {
-	a.b, a.origins = b, &origins{first: map[ir.Name]ir.Name{}, conventions: a.conventions}
+	a.b, a.origins = b, alias.NewOrigins(a.takenFor)
 	if ir.Is[*ir.OneThread](kernel) {
 		b.Emit(kernel)
 	} else {
@@ -118,7 +122,7 @@ func at(p ir.Param, home *ir.Place) ir.Param {
 func (a *allocator) statement(stm *ir.Stm) {
 	stm = a.sizeScratch(stm)
 	place := func(home *ir.Place) { a.emit(stm, stm.Exp, at(stm.Results[0], home)) }
-	if _, isCall := stm.Exp.(*ir.Call); !isCall && !effects.HasBodies(stm.Exp) && !stm.Results[0].Type.IsArray() {
+	if !ir.Is[*ir.Call](stm) && !effects.HasBodies(stm.Exp) && !stm.Results[0].Type.IsArray() {
 		a.b.Emit(stm)
 		return
 	}
@@ -222,7 +226,7 @@ func (a *allocator) oneThread(stm *ir.Stm, e *ir.OneThread) {
 }
 
 func (a *allocator) inKernel(e ir.Exp, small []ir.Type) ir.Exp {
-	a.origins.add(e)
+	a.origins.Add(e)
 	inside := variance.BoundIn(e)
 	varies := func(p ir.Param) bool { return inside.Varies(p.Type) }
 	outer := a.kernel

@@ -83,10 +83,8 @@ func (a *allocator) carriages(state []ir.Param, body *ir.Body) []carriage {
 	}
 	carriages := make([]carriage, len(state))
 	for i, p := range state {
-		if p.Type.IsArray() && !a.origins.keeps(state, body, i) {
+		if p.Type.IsArray() && !a.origins.Keeps(state, body, i) {
 			carriages[i] = moving
-		} else {
-			carriages[i] = inPlace
 		}
 	}
 	return carriages

@@ -55,17 +55,6 @@ func (a *allocator) checkConcats(kernel ir.Exp) {
 // checkTotal skips the sizes of the function's own arguments, which exist and so are not absurd.
 func (a *allocator) checkTotal(stm *ir.Stm) []ir.Name {
 	return operators.CheckConcat(a.b, stm, func(size ir.Atom) bool {
-		return a.kernel != nil && a.kernel.inside[size.Name] || a.givenSizes[size.Name]
+		return a.kernel != nil && a.kernel.inside[size.Name] || size.IsVar() && a.given.IsNatural(size)
 	})
-}
-
-// givenSizes returns the variables in the shapes of a function's parameters.
-func givenSizes(fun *ir.Fun) map[ir.Name]bool {
-	given := map[ir.Name]bool{}
-	for _, p := range fun.Params {
-		for _, size := range p.Type.Shape {
-			given[size.Name] = size.IsVar()
-		}
-	}
-	return given
 }

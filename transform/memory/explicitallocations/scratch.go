@@ -3,6 +3,7 @@ package explicitallocations
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -43,15 +44,9 @@ func (a *allocator) emitScratchSizes(name string) (sizes []ir.Atom) {
 		a.scratch.of[e] = b.Apply(prim.Max, ir.Int(least), b.Apply(prim.Min, size, half(kernel.Group.Size)))
 		sizes = append(sizes, a.scratch.of[e])
 	}
-	types := map[ir.Name]ir.Type{}
-	typeOf := func(array ir.Name) ir.Type {
-		if t, inside := types[array]; inside {
-			return t
-		}
-		return b.TypeOf(ir.Var(array))
-	}
+	b.DeclareAll(kernel)
+	inside := variance.BoundIn(kernel)
 	w := ir.Walker{
-		OnParam: func(p ir.Param) bool { types[p.Name] = p.Type; return false },
 		OnSegReduce: func(e *ir.SegReduce) bool {
 			set(e, 0, half(b.Poly(ir.Product(ir.Sizes(e.Space)...))))
 			return false
@@ -60,14 +55,13 @@ func (a *allocator) emitScratchSizes(name string) (sizes []ir.Atom) {
 			// A lock for each bin and one to spare, unless atomics will do.
 			locks, atomic := ir.PolyConst(1), true
 			for _, target := range e.Targets {
-				t := typeOf(target.Dests[0])
+				t := b.Lookup(target.Dests[0]).Type
 				atomic = atomic && len(target.Dests) == 1 && (t.Elem == prim.I32 || t.Elem == prim.U32)
 				locks = locks.Add(ir.Product(t.Shape...))
 			}
-			varies := slices.ContainsFunc(ir.Free(locks), func(size ir.Name) bool { _, inside := types[size]; return inside })
 			switch {
 			case atomic:
-			case varies:
+			case slices.ContainsFunc(ir.Free(locks), inside.Has):
 				set(e, 2, kernel.Group.Size)
 			default:
 				set(e, 2, b.Poly(locks))

@@ -19,9 +19,9 @@ func (a *allocator) maker(state []ir.Param, body *ir.Body, i int) *ir.Stm {
 	if k.group || k.usesPrivate && (cost.FitsPrivate(t) || slices.ContainsFunc(k.small, t.Same)) {
 		return nil
 	}
-	root := a.origins.of(body.Results[i].Name)
+	root := a.origins.Of(body.Results[i].Name)
 	for other, result := range body.Results {
-		if other != i && a.origins.of(result.Name) == root {
+		if other != i && a.origins.Of(result.Name) == root {
 			return nil
 		}
 	}

@@ -33,6 +33,19 @@ type loan struct {
 	isResult bool
 }
 
+// takenFor returns the argument whose place each result of a call takes, or zero.
+func (a *allocator) takenFor(call *ir.Call) (args []ir.Name) {
+	if c := a.conventions[call.Fun]; c != nil {
+		args = make([]ir.Name, len(c.places))
+		for i, place := range c.places {
+			if 0 <= place && place < len(call.Args) {
+				args[i] = call.Args[place].Name
+			}
+		}
+	}
+	return args
+}
+
 func (a *allocator) threadFunction(fun *ir.Fun) *convention {
 	a.kernel = &kernel{inside: variance.BoundIn(fun.Body), usesPrivate: true, passedBlocks: map[ir.Name]bool{}}
 	placed := *fun
@@ -44,9 +57,7 @@ func (a *allocator) threadFunction(fun *ir.Fun) *convention {
 	placed.Body = a.b.Body(func() []ir.Atom {
 		stms := a.b.Collect(func() { a.statements(fun.Body) })
 		own := ownBlocks(stms)
-		for _, stm := range stms {
-			a.b.Emit(stm)
-		}
+		a.b.Emit(stms...)
 		values := slices.Clone(fun.Body.Results)
 		for i, value := range values {
 			place := -1
@@ -58,14 +69,12 @@ func (a *allocator) threadFunction(fun *ir.Fun) *convention {
 		}
 		return values
 	})
-	scratch := ir.Walker{OnStm: func(stm *ir.Stm) bool {
+	ir.Each(placed.Body, func(stm *ir.Stm) {
 		alloc, ok := stm.Exp.(*ir.Alloc)
 		if ok && stm.Results[0].Type.Space == ir.Device && !c.borrows(stm.Results[0].Name) {
 			c.memory = append(c.memory, loan{block: stm.Results[0], shape: cost.ShapeOf(alloc.Count)})
 		}
-		return true
-	}}
-	scratch.Body(placed.Body)
+	})
 	a.borrow(c)
 	placed.Names = a.b.Names()
 	return c
@@ -151,7 +160,7 @@ func (a *allocator) threadCall(stm *ir.Stm, e *ir.Call, c *convention) {
 		a.kernel.usesPrivate = usesPrivate
 		a.b.Bind([]ir.Param{p}, &ir.Scratch{})
 		arrays = append(arrays, p.Atom())
-		args = append(args, ir.Var(p.Home.Block), a.layoutOf(p.Atom(), -1), a.layoutOf(p.Atom(), p.Type.Rank()-1), p.Atom())
+		args = append(args, a.sendSpaced(p.Atom())...)
 	}
 	results := slices.Clone(stm.Results)
 	for i, place := range c.places {

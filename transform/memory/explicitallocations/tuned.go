@@ -45,14 +45,13 @@ func (a *allocator) tunedArrays(kernel ir.Exp) (types []ir.Type) {
 		return nil
 	}
 	untuned := func(size ir.Atom) bool { return size.IsVar() && !a.tuned[size.Name] }
-	ir.Any(kernel, func(stm *ir.Stm) bool {
+	ir.Each(kernel, func(stm *ir.Stm) {
 		for _, p := range stm.Results {
 			if t := p.Type; (effects.MayAllocate(a.b, stm) || ir.IsControl(stm.Exp)) && t.Elem != prim.Unit &&
 				slices.ContainsFunc(t.Shape, ir.Atom.IsVar) && !slices.ContainsFunc(t.Shape, untuned) && !slices.ContainsFunc(types, t.Same) {
 				types = append(types, t)
 			}
 		}
-		return false
 	})
 	return types
 }
