@@ -146,6 +146,9 @@ func (p *program) built(f *function) *ir.Fun {
 		if source == nil {
 			return nil
 		}
+		if f.reverse {
+			source = p.withClampedSizes(source)
+		}
 		body := ir.Renamed(b.Builder, source.Body, bindings(source.Params, ir.Atoms(fun.Params)))
 		params, more := fun.Params[:len(source.Params)], ir.Atoms(fun.Params[len(source.Params):])
 		if f.reverse {

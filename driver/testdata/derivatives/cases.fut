@@ -207,3 +207,13 @@ entry contributes_beside_sum [n] (ws: [n][n]f64) =
 entry contributes_in_branch_of_sum [n] (ws: [n][n]f64) =
   let scaled (xs: [n]f64) r c x = if c % 2 == 0 then x * xs[i64.f64 xs[r] % n] else x
   in gradient_errors (\ws xs hs r -> f64.sum (tabulate n (\c -> scaled xs r c (ws[r, c] * hs[c])))) ws
+
+-- The number of rows is negative only where there is no point to take them.
+-- ==
+-- entry: rows_for_no_points
+-- input { empty([0][0]f64) } output { empty([0][0]f64) }
+-- input { [[1.0, 2.0], [3.0, 4.0]] } output { [[4.0, 8.0], [0.0, 0.0]] }
+entry rows_for_no_points [n] (rows: [n][n]f64) =
+  let weight row = f64.sum (map2 (*) row (scan f64.max 0 row))
+  let at rows i = f64.sum (take (n - 1 - 2 % n) (map (\row -> f64.i64 i + weight row) rows))
+  in vjp (\rows -> f64.sum (tabulate n (at rows))) rows 1
