@@ -55,7 +55,7 @@ func (f *nestExtractor) loop(n nest, stm *ir.Stm) {
 		return
 	}
 	// With no points the loop must not run, since it may never end.
-	if e, counted := stm.Exp.(*ir.For); (!counted || e.Trips.IsVar() || e.Trips.Const.Bits > maxIdleTrips) && n.depth() > 0 && !f.inGroup {
+	if e, counted := stm.Exp.(*ir.For); (!counted || e.Trips.IsVar() || e.Trips.Const.Bits > maxIdleTrips) && n.depth() > 0 {
 		f.speculated = true
 	}
 	init = f.expandVarying(n, init, varying)

@@ -36,3 +36,12 @@ entry no_points (trips: i64) =
   let size = 4000000000000
   let swapped (x: i64) = loop (a, b) = (replicate size x, replicate size 2) for _trip < trips do (b, a)
   in map (\x -> (swapped x).0[0]) (opaque (iota 0))
+
+-- Nor does a workgroup run the loop of an inner map that has no points.
+-- ==
+-- entry: idle_group
+-- input { [1i64, 2] 0i64 1000000000000i64 } output { [1i64, 2] }
+-- input { [1i64, 2] 2i64 1i64 } output { [13i64, 18] }
+entry idle_group (xs: []i64) (width: i64) (trips: i64) =
+  let summed (x: i64) = loop ys = map (+ x) xs for _trip < trips do scan (+) 0 ys
+  in map (\x -> x + i64.sum (tabulate width (\i -> (summed (x + i))[1]))) xs
