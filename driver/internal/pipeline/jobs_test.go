@@ -16,11 +16,11 @@ import (
 func largeKernels(nests, steps int) string {
 	var text strings.Builder
 	text.WriteString("def step (k: f32) (x: f32) (y: f32) = if x < y * k then f32.sqrt (x * x + k) - y else x / (k + y * y)\n")
-	text.WriteString("entry main [n][m] (a0: [n][m]f32) =\n")
+	text.WriteString("entry main [l][n][m] (a0: [l][n][m]f32) =\n")
 	for nest := 1; nest <= nests; nest++ {
-		fmt.Fprintf(&text, "  let a%d = tabulate n (\\i -> scan (+) 0 (tabulate m (\\j ->\n    let x = a%d[i, j]\n", nest, nest-1)
+		fmt.Fprintf(&text, "  let a%d = tabulate_2d l n (\\h i -> scan (+) 0 (tabulate m (\\j ->\n    let x = a%d[h, i, j]\n", nest, nest-1)
 		for step := 1; step <= steps; step++ {
-			fmt.Fprintf(&text, "    let x = step %d.%d x a%d[(i + %d) %% n, (j * %d) %% m]\n", nest, step, nest-1, step, step)
+			fmt.Fprintf(&text, "    let x = step %d.%d x a%d[(h + 1) %% l, (i + %d) %% n, (j * %d) %% m]\n", nest, step, nest-1, step, step)
 		}
 		text.WriteString("    in x)))\n")
 	}
@@ -61,7 +61,7 @@ func TestJobsChangeNoStepAndNoNote(t *testing.T) {
 
 // BenchmarkJobs goes from source to the stored text, as `futhgo compile` does.
 func BenchmarkJobs(b *testing.B) {
-	source := largeKernels(36, 60)
+	source := largeKernels(36, 40)
 	for _, jobs := range []int{1, 2} {
 		b.Run(fmt.Sprint(jobs), func(b *testing.B) {
 			for b.Loop() {
