@@ -78,6 +78,8 @@ type hoister struct {
 	// those that run in parallel.
 	repeated, parallel int
 	existing           cost.Existing
+	// inGroup is set for the code that the threads of a workgroup run together.
+	inGroup bool
 
 	bodies ir.Mapper
 	owner  *owner
@@ -186,10 +188,10 @@ func (h *hoister) parallelConstruct(stm *ir.Stm) ir.Exp {
 	if !ir.IsKernel(stm.Exp) {
 		o.nest = inSweep
 	}
-	outerOwner, outerSpace := h.owner, h.space
-	h.owner, h.space = o, space
+	outerOwner, outerSpace, inGroup := h.owner, h.space, h.inGroup
+	h.owner, h.space, h.inGroup = o, space, ir.IsGroupKernel(stm.Exp)
 	exp := h.bodies.Exp(stm.Exp)
-	h.owner, h.space = outerOwner, outerSpace
+	h.owner, h.space, h.inGroup = outerOwner, outerSpace, inGroup
 	return exp
 }
 
@@ -348,6 +350,9 @@ func (h *hoister) judge(c *candidate, o *owner) bool {
 	}
 	c.together = c.guarded && ir.HasArray(stm.Results) ||
 		slices.ContainsFunc(c.inputs, func(i int32) bool { return h.candidates[i].together })
+	if c.together && h.inGroup {
+		return false // the branch would decide the size of an array in shared memory
+	}
 	c.free = !does.Has(bulky|effects.Reads) && !slices.ContainsFunc(c.inputs, func(i int32) bool { return !h.candidates[i].free })
 	c.held = isScalar && (spoils || slices.ContainsFunc(c.inputs, func(i int32) bool { return h.candidates[i].held }))
 	c.wanted = slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return h.at(p.Name).isSize }) ||
