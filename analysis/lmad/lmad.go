@@ -98,11 +98,7 @@ func Step(shape []ir.Atom, strides []ir.Poly) (ir.Poly, bool) {
 
 // spaced returns row-major strides in which elements are unit apart.
 func spaced(shape []ir.Atom, unit ir.Poly) []ir.Poly {
-	strides := ir.RowMajor(0, shape).Strides
-	for i := range strides {
-		strides[i] = strides[i].Mul(unit)
-	}
-	return strides
+	return ir.RowMajor(0, shape).Spread(ir.Poly{}, unit).Strides
 }
 
 // Regrouped returns how many leading and trailing dimensions a reshape leaves alone.

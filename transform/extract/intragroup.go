@@ -128,12 +128,7 @@ func (f *nestExtractor) groupShapeOf(kernel *ir.SegMap) (shape groupShape) {
 	if wide := slices.DeleteFunc(slices.Clone(shape.steps), func(s step) bool { return s.width.Same(ir.PolyConst(1)) }); len(wide) > 0 {
 		shape.steps = wide
 	}
-	seen := map[ir.Name]bool{0: true}
-	shape.sizes = slices.DeleteFunc(shape.sizes, func(size ir.Atom) bool {
-		repeated := seen[size.Name]
-		seen[size.Name] = true
-		return repeated || inside[size.Name]
-	})
+	shape.sizes = ir.Vars(slices.DeleteFunc(ir.Free(ir.Type{Shape: shape.sizes}), inside.Has))
 	if len(shape.steps) == 0 {
 		f.refuse(noInnerParallelism)
 	}

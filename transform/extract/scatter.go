@@ -67,9 +67,8 @@ func (f *nestExtractor) segScatter(n, inner nest, targets []ir.Target, ops []*ir
 		if len(ops) > 0 {
 			wide.Combine = ops[i]
 		}
-		for _, dest := range f.expand(n, ir.Vars(target.Dests)) {
-			wide.Dests, dests = append(wide.Dests, dest.Name), append(dests, dest)
-		}
+		own := f.expand(n, ir.Vars(target.Dests))
+		wide.Dests, dests = ir.NamesOf(own), append(dests, own...)
 		count := target.Rank + len(target.Dests)
 		expanded, results, values = append(expanded, wide), slices.Concat(results, n.indices(), values[:count]), values[count:]
 	}

@@ -59,8 +59,7 @@ func (f *flattener) recurse(s *space, stms []*ir.Stm) (results []bundle) {
 			}
 		}
 		results := f.carriers(points, fun.Results)
-		b.Bind(results, &ir.Call{Fun: f.lift(in).Name, Args: slices.Concat([]ir.Atom{points}, uniform, packed)})
-		return ir.Atoms(results)
+		return b.LetAll(results, &ir.Call{Fun: f.lift(in).Name, Args: slices.Concat([]ir.Atom{points}, uniform, packed)})
 	}
 	few, apart := b.Apply(prim.Eq, points, ir.Int(0)), func() []ir.Atom { return f.blank(points, fun.Results) }
 	text := "recurses level by level, for all points at once"
@@ -123,10 +122,9 @@ func (f *flattener) oneByOne(s *space, stm *ir.Stm) bundle {
 	args := f.columns(s.again(), func() []ir.Atom { return call.Args })
 	axis := b.Axis(s.size)
 	return b.Loop(axis, f.blank(s.size, stm.Results), func(columns []ir.Atom) (next []ir.Atom) {
-		results := f.fresh(stm.Results)
-		b.Bind(results, &ir.Call{Fun: call.Fun, Args: b.RowsAt(args, axis.Index.Atom())})
+		results := b.LetAll(f.fresh(stm.Results), &ir.Call{Fun: call.Fun, Args: b.RowsAt(args, axis.Index.Atom())})
 		for i, column := range columns {
-			next = append(next, b.Update(column, []ir.DimIndex{ir.At(axis.Index.Atom())}, results[i].Atom()))
+			next = append(next, b.Update(column, []ir.DimIndex{ir.At(axis.Index.Atom())}, results[i]))
 		}
 		return next
 	})

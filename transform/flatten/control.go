@@ -38,9 +38,7 @@ func (f *flattener) bundled(s *space, body *ir.Body, params []ir.Param, holdFor 
 
 // hostBranch emits a branch between two bundles for n points.
 func (f *flattener) hostBranch(n ir.Atom, params []ir.Param, cond ir.Atom, then, otherwise func() []ir.Atom) bundle {
-	results := f.carriers(n, params)
-	f.b.Bind(results, &ir.If{Cond: cond, Then: f.b.Body(then), Else: f.b.Body(otherwise)})
-	return ir.Atoms(results)
+	return f.b.LetAll(f.carriers(n, params), &ir.If{Cond: cond, Then: f.b.Body(then), Else: f.b.Body(otherwise)})
 }
 
 // branch runs each arm over the points that take it.
@@ -84,11 +82,10 @@ func (f *flattener) trip(s *space, loop ir.Exp, packed bundle) bundle {
 func (f *flattener) inStep(s *space, e *ir.For, first, end ir.Atom, packed bundle) bundle {
 	b := f.b
 	axis, state, results := b.Axis(b.Apply(prim.Sub, end, first)), f.carriers(s.size, e.State), f.carriers(s.size, e.State)
-	b.Bind(results, &ir.For{Init: packed, Trips: axis.Size, Index: axis.Index, State: state, Body: b.Body(func() []ir.Atom {
+	return b.LetAll(results, &ir.For{Init: packed, Trips: axis.Size, Index: axis.Index, State: state, Body: b.Body(func() []ir.Atom {
 		b.Bind([]ir.Param{e.Index}, &ir.Identity{Value: b.Convert(e.Index.Type.Elem, b.Apply(prim.Add, first, axis.Index.Atom()))})
 		return f.trip(s, e, ir.Atoms(state))
 	})})
-	return ir.Atoms(results)
 }
 
 // goesOn emits a point's condition in the bundled state of a While.

@@ -98,12 +98,10 @@ func (p *probe) construct(stm *ir.Stm) []ir.Atom {
 	if p.blind = p.blind || p.hidden[axis.Size.Name]; p.wide[stm] {
 		axis.Size = b.Apply(prim.Min, axis.Size, ir.Int(p.piece))
 	}
-	results := b.Like(nothingMeasured())
-	b.Bind(results, &ir.Sweep{
+	return b.LetAll(b.Like(nothingMeasured()), &ir.Sweep{
 		Reduces: slices.Concat(p.operator(prim.Max, ir.Int(0)), p.operator(prim.Add, ir.Int(0))),
 		Axis:    axis, Body: b.Body(func() []ir.Atom { return p.body(body) }),
 	})
-	return ir.Atoms(results)
 }
 
 // isStraight reports whether a statement only computes, reads, checks and branches on scalars.

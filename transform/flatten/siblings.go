@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 )
 
@@ -29,7 +30,7 @@ func (f *flattener) withSiblingsTogether(body *ir.Body) *ir.Body {
 	}
 	// The group of calls and all that waits for it are held back until they must run.
 	var out, group, waiting []*ir.Stm
-	held := map[ir.Name]bool{}
+	held := uses.Definitions{}
 	release := func() {
 		for i, call := range group {
 			if f.siblings[call] = nil; i == 0 {
@@ -40,7 +41,7 @@ func (f *flattener) withSiblingsTogether(body *ir.Body) *ir.Body {
 		clear(held)
 	}
 	for _, stm := range body.Stms {
-		waits := slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return held[name] })
+		waits := slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return held[name] != nil })
 		if waits && f.divides(stm) || len(group) > 0 && f.overwritesAny(stm, slices.Concat(group, waiting)) {
 			release()
 			waits = false
@@ -54,9 +55,7 @@ func (f *flattener) withSiblingsTogether(body *ir.Body) *ir.Body {
 		default:
 			group = append(group, stm)
 		}
-		for _, p := range stm.Results {
-			held[p.Name] = true
-		}
+		held.Add(stm)
 	}
 	release()
 	return &ir.Body{Stms: out, Results: body.Results}

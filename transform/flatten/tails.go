@@ -94,8 +94,7 @@ func asLoop(fun *ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
 	last := b.Like(init)
 	body := ir.Substitute(t.body(fun.Body), current)
 	return b.Finish(fun, b.Body(func() []ir.Atom {
-		b.Bind(last, &ir.While{Init: init, State: append(state, t.results...), Body: body})
-		return ir.Atoms(last[len(state):])
+		return b.LetAll(last, &ir.While{Init: init, State: append(state, t.results...), Body: body})[len(state):]
 	}))
 }
 

@@ -3,6 +3,7 @@ package resident
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -12,13 +13,13 @@ type block struct {
 	// stms are its own statements, and the recipes that those use.
 	stms     []*ir.Stm
 	replayed map[*recipe]bool
-	// results are those of its own statements, and bound their names.
+	// results are those of its own statements, and bound has what binds each.
 	results []ir.Param
-	bound   map[ir.Name]bool
+	bound   uses.Definitions
 	fails   bool
 }
 
-func (b *block) binds(name ir.Name) bool { return b.bound[name] }
+func (b *block) binds(name ir.Name) bool { return b.bound[name] != nil }
 
 // canBeOvertakenBy reports whether the host can do a later step before it launches
 // the block. Of two checks that fail, the first in the program is reported.
@@ -29,14 +30,12 @@ func (b *block) canBeOvertakenBy(s *step) bool {
 
 func (r *rewriter) addToBlock(stm *ir.Stm, inputs []ir.Name, t traits) {
 	if r.pending == nil {
-		r.pending = &block{replayed: map[*recipe]bool{}, bound: map[ir.Name]bool{}}
+		r.pending = &block{replayed: map[*recipe]bool{}, bound: uses.Definitions{}}
 	}
 	b := r.pending
 	b.stms = append(r.replay(b.stms, inputs, b.replayed), stm)
 	b.results, b.fails = append(b.results, stm.Results...), b.fails || t.fails
-	for _, result := range stm.Results {
-		b.bound[result.Name] = true
-	}
+	b.bound.Add(stm)
 }
 
 // isUsedLater holds for a new scalar too, which is only made to be put in a cell.

@@ -251,12 +251,9 @@ func (p *plan) surveyControl(s *step) {
 	switch e := stm.Exp.(type) {
 	case *ir.If:
 		p.need(e.Cond.Name)
-		for _, arm := range []*ir.Body{e.Then, e.Else} {
-			p.survey(arm, nil)
-			for i, result := range stm.Results {
-				p.passOn(arm.Results[i], result, true)
-			}
-		}
+		p.survey(e.Then, nil)
+		p.survey(e.Else, nil)
+		ir.EachPassed(stm, func(to ir.Param, from ir.Atom) { p.passOn(from, to, true) })
 		return
 	case *ir.For:
 		p.need(e.Trips.Name)

@@ -75,13 +75,7 @@ func (p *plan) build(g *group, outer *ir.Body, position int) *ir.Stm {
 // in place of the arrays that would have been made of them.
 func readingRows(member *ir.Stm, index ir.Name, rows map[ir.Name]ir.Atom) *ir.Body {
 	axis, body := axisAndBody(member)
-	var m ir.Mapper
-	m.OnUse = func(name ir.Name) ir.Name {
-		if name == axis.Index.Name {
-			return index
-		}
-		return name
-	}
+	m := ir.Substituter(map[ir.Name]ir.Atom{axis.Index.Name: ir.Var(index)})
 	m.OnStm = func(stm *ir.Stm) *ir.Stm {
 		stm = m.InStm(stm)
 		row, fused := rows[readsAt(stm, index)]

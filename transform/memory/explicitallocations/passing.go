@@ -76,14 +76,13 @@ func (a *allocator) sendWhole(array ir.Atom) []ir.Atom {
 		return withBlock(a.copyOf(array))
 	}
 	results := a.receive(a.b.Param(p.Hint, p.Type), whole)
-	a.b.Bind(results, &ir.If{
+	return a.b.LetAll(results, &ir.If{
 		Cond: a.b.Apply(prim.Eq, a.layoutOf(array, -1), ir.Int(0)),
 		Then: a.b.Body(func() []ir.Atom {
 			return withBlock(a.another(array, ir.RowMajor(home.Block, p.Type.Shape), &ir.Reshape{Array: array.Name}))
 		}),
 		Else: a.b.Body(func() []ir.Atom { return withBlock(a.copyOf(array)) }),
 	})
-	return ir.Atoms(results)
 }
 
 func (a *allocator) receiveAll(params []ir.Param, how passing) (all []ir.Param) {
