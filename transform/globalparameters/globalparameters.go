@@ -34,7 +34,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 }
 
 func split(params []ir.Param) (scalars, arrays []ir.Param) {
-	if i := slices.IndexFunc(params, func(p ir.Param) bool { return p.Type.IsArray() }); i >= 0 {
+	if i := slices.IndexFunc(params, ir.Param.IsArray); i >= 0 {
 		return params[:i], params[i:]
 	}
 	return params, nil

@@ -19,7 +19,7 @@ import (
 //	                                         for i < n { t: [k] = u[0:k]; ... }
 
 func (h *hoister) certainlyRuns(o *owner) bool {
-	return o.cond == ir.Bool(o.wanted) && !slices.ContainsFunc(o.counts, func(n ir.Atom) bool { return !h.isPositive(n) })
+	return o.cond == ir.Bool(o.wanted) && !slices.ContainsFunc(o.space, func(axis ir.Axis) bool { return !h.isPositive(axis.Size) })
 }
 
 // canGuard reports whether there is a condition to guard with. From an arm, that is
@@ -42,7 +42,7 @@ func (h *hoister) runs(o *owner) ir.Atom {
 	if o.runs = o.cond; !o.wanted {
 		o.runs = h.apply(o, prim.Not, prim.Bool, o.cond)
 	}
-	for _, n := range o.counts {
+	for _, n := range ir.Sizes(o.space) {
 		t := h.typeOf(n).Elem
 		o.runs = h.apply(o, prim.And, prim.Bool, o.runs, h.apply(o, prim.Lt, t, intOf(t, 0), n))
 	}

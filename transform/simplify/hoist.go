@@ -42,8 +42,8 @@ const (
 type owner struct {
 	nest nest
 	stm  *ir.Stm
-	// The body runs if the counts are all positive and cond is as wanted.
-	counts []ir.Atom
+	// The body runs if the sizes of the space are all positive and cond is as wanted.
+	space  []ir.Axis
 	cond   ir.Atom
 	wanted bool
 	// runs says so as one bool, once a guard has needed it.
@@ -83,7 +83,6 @@ type hoister struct {
 
 	bodies ir.Mapper
 	owner  *owner
-	space  []ir.Axis
 
 	candidates []candidate
 	inputs     []int32
@@ -132,10 +131,6 @@ func (h *hoister) bind(params []ir.Param) {
 	h.existing.Add(params...)
 }
 
-func (h *hoister) bindIndex(index *ir.Param, limit ir.Atom) {
-	*h.at(index.Name) = placement{param: index, depth: h.depth, limit: limit}
-}
-
 // maxFromArm bounds the statements that may leave an arm as one. Looking into larger
 // ones would take quadratic time on a chain of "else if".
 const maxFromArm = 40
@@ -157,25 +152,17 @@ func (h *hoister) place(stm *ir.Stm) {
 func (h *hoister) compound(stm *ir.Stm) ir.Exp {
 	switch e := stm.Exp.(type) {
 	case *ir.If:
-		then := h.body(e.Then, &owner{nest: inArm, stm: stm, cond: e.Cond, wanted: true}, func() {})
-		otherwise := h.body(e.Else, &owner{nest: inArm, stm: stm, cond: e.Cond}, func() {})
+		then := h.body(e.Then, &owner{nest: inArm, stm: stm, cond: e.Cond, wanted: true})
+		otherwise := h.body(e.Else, &owner{nest: inArm, stm: stm, cond: e.Cond})
 		if then != e.Then || otherwise != e.Else {
 			return &ir.If{Cond: e.Cond, Then: then, Else: otherwise}
 		}
 	case *ir.For:
-		o := &owner{nest: inLoop, stm: stm, counts: []ir.Atom{e.Trips}, cond: ir.Bool(true), wanted: true}
-		body := h.body(e.Body, o, func() {
-			h.bindIndex(&e.Index, e.Trips)
-			h.bind(e.State)
-		})
-		if body != e.Body {
-			return &ir.For{Init: e.Init, Trips: e.Trips, Index: e.Index, State: e.State, Body: body}
-		}
+		o := &owner{nest: inLoop, stm: stm, space: ir.AxesOf(e), cond: ir.Bool(true), wanted: true}
+		return withBody(e, h.body(e.Body, o, e.State))
 	case *ir.While:
-		body := h.body(e.Body, &owner{nest: inLoop, stm: stm, cond: e.Init[e.Cond], wanted: true}, func() { h.bind(e.State) })
-		if body != e.Body {
-			return &ir.While{Init: e.Init, Cond: e.Cond, State: e.State, Body: body}
-		}
+		o := &owner{nest: inLoop, stm: stm, cond: e.Init[e.Cond], wanted: true}
+		return withBody(e, h.body(e.Body, o, e.State))
 	default:
 		return h.parallelConstruct(stm)
 	}
@@ -183,47 +170,39 @@ func (h *hoister) compound(stm *ir.Stm) ir.Exp {
 }
 
 func (h *hoister) parallelConstruct(stm *ir.Stm) ir.Exp {
-	space := ir.AxesOf(stm.Exp)
-	o := &owner{nest: inKernel, stm: stm, counts: ir.Sizes(space), cond: ir.Bool(true), wanted: true}
+	outer, inGroup := h.owner, h.inGroup
+	h.inGroup = ir.IsGroupKernel(stm.Exp)
+	h.owner = &owner{nest: inKernel, stm: stm, space: ir.AxesOf(stm.Exp), cond: ir.Bool(true), wanted: true}
 	if !ir.IsKernel(stm.Exp) {
-		o.nest = inSweep
+		h.owner.nest = inSweep
 	}
-	outerOwner, outerSpace, inGroup := h.owner, h.space, h.inGroup
-	h.owner, h.space, h.inGroup = o, space, ir.IsGroupKernel(stm.Exp)
 	exp := h.bodies.Exp(stm.Exp)
-	h.owner, h.space, h.inGroup = outerOwner, outerSpace, inGroup
+	h.owner, h.inGroup = outer, inGroup
 	return exp
 }
 
 func (h *hoister) parallelBody(body *ir.Body) *ir.Body {
-	return h.body(body, h.owner, func() {
-		h.bind(ir.ParallelOf(h.owner.stm.Exp).Binders())
-		for i := range h.space {
-			h.bindIndex(&h.space[i].Index, h.space[i].Size)
-		}
-	})
+	return h.body(body, h.owner, ir.ParallelOf(h.owner.stm.Exp).Binders())
 }
 
 // operator has no guard to offer: that of a histogram does not run for indices
 // that are out of range.
 func (h *hoister) operator(op *ir.Operator) *ir.Operator {
-	body := h.body(op.Body, &owner{nest: h.owner.nest, stm: h.owner.stm}, func() {
-		h.bind(op.Left)
-		h.bind(op.Right)
-	})
-	if body == op.Body {
-		return op
-	}
-	return &ir.Operator{Neutral: op.Neutral, Commutative: op.Commutative, Left: op.Left, Right: op.Right, Body: body}
+	return combiningBy(op, h.body(op.Body, &owner{nest: h.owner.nest, stm: h.owner.stm}, op.Left, op.Right))
 }
 
 // body returns a body without its invariant statements, which it appends to the
-// body around it.
-func (h *hoister) body(body *ir.Body, o *owner, enter func()) *ir.Body {
+// body around it. The binders are what the owner binds for it besides the indices.
+func (h *hoister) body(body *ir.Body, o *owner, binders ...[]ir.Param) *ir.Body {
 	start, leave := len(h.out), h.existing.Enter()
 	h.depth++
 	h.count(o, 1)
-	enter()
+	for _, params := range binders {
+		h.bind(params)
+	}
+	for i, axis := range o.space {
+		*h.at(axis.Index.Name) = placement{param: &o.space[i].Index, depth: h.depth, limit: axis.Size}
+	}
 	for _, stm := range body.Stms {
 		h.stm(stm)
 	}
@@ -261,8 +240,8 @@ func (h *hoister) body(body *ir.Body, o *owner, enter func()) *ir.Body {
 
 // count notes that a body is entered or left.
 func (h *hoister) count(o *owner, by int) {
-	for _, n := range o.counts {
-		entry := h.at(n.Name)
+	for _, axis := range o.space {
+		entry := h.at(axis.Size.Name)
 		entry.isSize = true
 		entry.counted += int32(by)
 	}

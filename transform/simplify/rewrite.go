@@ -245,9 +245,9 @@ func (r *rewriter) applyRules(stm *ir.Stm) bool {
 	case *ir.Apply:
 		return r.passCertificatesOn(stm) || r.rewriteApply(stm, e)
 	case *ir.Convert:
-		return r.passCertificatesOn(stm) || r.foldConversion(stm, e) || r.skipConversion(stm, e)
+		return r.passCertificatesOn(stm) || r.foldCast(stm, e.Value, prim.Convert) || r.skipConversion(stm, e)
 	case *ir.Bitcast:
-		return r.passCertificatesOn(stm) || r.foldBitcast(stm, e)
+		return r.passCertificatesOn(stm) || r.foldCast(stm, e.Value, prim.Bitcast)
 	case *ir.Assert:
 		return r.dropTrueAssertion(stm, e) || r.dropProvedConditions(stm, e) || !r.placed && r.checkOnlyFirstFailure(stm, e)
 	default:
@@ -408,8 +408,7 @@ func (r *rewriter) passCertificatesOn(stm *ir.Stm) bool {
 	}
 	result := &stm.Results[0]
 	if v := r.lookup(result.Name); v.forwarded {
-		value, certs := v.value, union(stm.Certs, v.certs)
-		return r.forward(result, value, certs)
+		return r.forward(result, v.value, union(stm.Certs, v.certs))
 	}
 	return r.forward(result, result.Atom(), stm.Certs)
 }

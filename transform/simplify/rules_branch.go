@@ -70,8 +70,8 @@ func isDear(stm *ir.Stm) bool { return !cost.IsCheap(stm, effects.Computes|effec
 // two scalars from outside. Where that choice is a size, the arms' arrays are
 // reshaped to it.
 func (r *rewriter) liftBranchResults(stm *ir.Stm, e *ir.If) *ir.Stm {
-	var keep []bool
-	var firstWith map[[2]ir.Atom]int
+	keep := allKept(len(stm.Results))
+	firstWith := map[[2]ir.Atom]int{}
 	var repeats [][2]int
 	for i := range stm.Results {
 		result := &stm.Results[i]
@@ -87,20 +87,12 @@ func (r *rewriter) liftBranchResults(stm *ir.Stm, e *ir.If) *ir.Stm {
 		case repeated:
 			repeats = append(repeats, [2]int{i, first})
 		default:
-			if i+1 < len(stm.Results) {
-				if firstWith == nil {
-					firstWith = map[[2]ir.Atom]int{}
-				}
-				firstWith[[2]ir.Atom{yes, no}] = i
-			}
+			firstWith[[2]ir.Atom{yes, no}] = i
 			continue
-		}
-		if keep == nil {
-			keep = allKept(len(stm.Results))
 		}
 		keep[i] = false
 	}
-	if keep == nil {
+	if !slices.Contains(keep, false) {
 		return stm
 	}
 	results := r.remainingResults(stm, keep, repeats)

@@ -105,10 +105,7 @@ func (r *rewriter) indexThroughFlatSlice(stm *ir.Stm, slice []ir.DimIndex, from 
 }
 
 func (r *rewriter) indexThroughRearrange(stm *ir.Stm, slice []ir.DimIndex, from *ir.Rearrange, def *ir.Stm) bool {
-	original := make([]ir.DimIndex, len(slice))
-	for i, dim := range from.Perm {
-		original[dim] = slice[i]
-	}
+	original := ir.Permuted(slice, ir.Inverse(from.Perm))
 	return r.replace(stm, &ir.Index{Array: from.Array, Slice: original}, def)
 }
 

@@ -3,6 +3,7 @@ package simplify
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 )
 
@@ -15,10 +16,7 @@ func (r *rewriter) forLoop(stm *ir.Stm, e *ir.For) *ir.Stm {
 		r.bindIndex(&e.Index, e.Trips)
 		r.bindAll(e.State, nil)
 	})
-	if body != e.Body {
-		stm = withExp(stm, &ir.For{Init: e.Init, Trips: e.Trips, Index: e.Index, State: e.State, Body: body})
-	}
-	return r.liftInvariantState(stm)
+	return r.liftInvariantState(withExp(stm, withBody(e, body)))
 }
 
 func (r *rewriter) whileLoop(stm *ir.Stm, e *ir.While) *ir.Stm {
@@ -30,10 +28,7 @@ func (r *rewriter) whileLoop(stm *ir.Stm, e *ir.While) *ir.Stm {
 		r.bindAll(e.State, nil)
 		r.ranges.Assume(e.State[e.Cond].Atom(), true)
 	})
-	if body != e.Body {
-		stm = withExp(stm, &ir.While{Init: e.Init, Cond: e.Cond, State: e.State, Body: body})
-	}
-	return r.liftInvariantState(stm)
+	return r.liftInvariantState(withExp(stm, withBody(e, body)))
 }
 
 // maxUnrolled bounds the statements that #[unroll] may make of one loop.
@@ -49,7 +44,7 @@ func (r *rewriter) unrollLoop(stm *ir.Stm, e *ir.For) bool {
 		return false
 	case r.ranges.Interval(e.Trips).Hi <= 0:
 		trips = 0
-	case !known, trips > 1 && (!stm.HasAttr("unroll") || trips > maxUnrolled/int64(1+countStms(e.Body))):
+	case !known, trips > 1 && (!stm.HasAttr("unroll") || trips > maxUnrolled/int64(1+cost.SizeOf(e.Body).Statements)):
 		return false
 	}
 	state := e.Init
@@ -65,12 +60,6 @@ func (r *rewriter) unrollLoop(stm *ir.Stm, e *ir.For) bool {
 	}
 	r.forwardAll(stm.Results, state, stm.Certs)
 	return true
-}
-
-func countStms(body *ir.Body) (n int) {
-	w := ir.Walker{OnStm: func(*ir.Stm) bool { n++; return true }}
-	w.Body(body)
-	return n
 }
 
 // loop is a For or a While.

@@ -40,33 +40,26 @@ func (r *rewriter) parallelBody(body *ir.Body) *ir.Body {
 }
 
 func (r *rewriter) operator(op *ir.Operator) *ir.Operator {
-	body := r.body(op.Body, nil, func() {
+	return combiningBy(op, r.body(op.Body, nil, func() {
 		r.bindAll(op.Left, nil)
 		r.bindAll(op.Right, nil)
-	})
-	if body == op.Body {
-		return op
-	}
-	return &ir.Operator{Neutral: op.Neutral, Commutative: op.Commutative, Left: op.Left, Right: op.Right, Body: body}
+	}))
 }
 
 // liftPlainArrays takes out of a sweep the mapped values that only make a
 // replicate, an iota or a copy, which later reads can see through.
 func (r *rewriter) liftPlainArrays(stm *ir.Stm, e *ir.Sweep) *ir.Stm {
-	var keep []bool
+	keep := allKept(len(stm.Results))
 	for i := e.Folded(); i < len(stm.Results); i++ {
 		exp, certs := r.plainArray(stm, e.Axis, e.Body.Results[i])
 		if exp == nil {
 			continue
 		}
-		if keep == nil {
-			keep = allKept(len(stm.Results))
-		}
 		keep[i] = false
 		r.stm(&ir.Stm{Certs: certs, Exp: exp, Results: stm.Results[i : i+1 : i+1], Pos: stm.Pos})
 	}
 	switch {
-	case keep == nil:
+	case !slices.Contains(keep, false):
 		return stm
 	case !slices.Contains(keep, true):
 		return nil
@@ -124,5 +117,5 @@ func (r *rewriter) recomputeMappedElement(stm *ir.Stm, e *ir.Index, from *ir.Swe
 	}
 	body := ir.Rename(from.Body, r.fresh, map[ir.Name]ir.Atom{from.Axis.Index.Name: e.Slice[0].Start})
 	r.splice(body, nil)
-	return r.become(stm, body.Results[slices.Index(ir.Names(def.Results), e.Array)], def)
+	return r.become(stm, body.Results[ir.Position(def.Results, e.Array)], def)
 }

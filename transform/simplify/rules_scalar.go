@@ -277,12 +277,13 @@ func (r *rewriter) cheapenDivision(stm *ir.Stm, e *ir.Apply) bool {
 	return r.replaceByApply(stm, prim.Rem, e.Type, x, y)
 }
 
-func (r *rewriter) foldConversion(stm *ir.Stm, e *ir.Convert) bool {
+// foldCast removes a conversion or a bitcast of a constant, or to the type that its operand has.
+func (r *rewriter) foldCast(stm *ir.Stm, value ir.Atom, cast func(prim.Type, prim.Value) prim.Value) bool {
 	to := stm.Results[0].Type.Elem
-	if !e.Value.IsVar() {
-		return r.become(stm, ir.Const(prim.Convert(to, e.Value.Const)))
+	if !value.IsVar() {
+		return r.become(stm, ir.Const(cast(to, value.Const)))
 	}
-	return r.typeOf(e.Value).Elem == to && r.become(stm, e.Value)
+	return r.typeOf(value).Elem == to && r.become(stm, value)
 }
 
 // skipConversion goes straight from one integer type to a third, if the one in
@@ -297,14 +298,6 @@ func (r *rewriter) skipConversion(stm *ir.Stm, e *ir.Convert) bool {
 		return false
 	}
 	return (to.Size() <= between.Size() || r.ranges.Interval(inner.Value).Within(between.Interval())) && r.replace(stm, &ir.Convert{Value: inner.Value})
-}
-
-func (r *rewriter) foldBitcast(stm *ir.Stm, e *ir.Bitcast) bool {
-	to := stm.Results[0].Type.Elem
-	if !e.Value.IsVar() {
-		return r.become(stm, ir.Const(prim.Bitcast(to, e.Value.Const)))
-	}
-	return r.typeOf(e.Value).Elem == to && r.become(stm, e.Value)
 }
 
 func (r *rewriter) dropTrueAssertion(stm *ir.Stm, e *ir.Assert) bool {

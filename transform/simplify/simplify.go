@@ -113,14 +113,23 @@ func withExp(stm *ir.Stm, exp ir.Exp) *ir.Stm {
 	return stm.With(exp)
 }
 
+// withBody returns the loop with another body.
+func withBody(loop ir.Exp, body *ir.Body) ir.Exp {
+	if _, _, old := ir.LoopOf(loop); body == old {
+		return loop
+	}
+	return ir.WithBody(loop, body)
+}
+
+// combiningBy returns the operator with another body.
+func combiningBy(op *ir.Operator, body *ir.Body) *ir.Operator {
+	if body == op.Body {
+		return op
+	}
+	return &ir.Operator{Neutral: op.Neutral, Commutative: op.Commutative, Left: op.Left, Right: op.Right, Body: body}
+}
+
 func allKept(n int) []bool { return slices.Repeat([]bool{true}, n) }
 
 // cleared returns a table of n zero entries, in the memory of an old one.
-func cleared[T any](table []T, n int) []T {
-	if cap(table) < n {
-		return make([]T, n, n+n/8+8)
-	}
-	table = table[:n]
-	clear(table)
-	return table
-}
+func cleared[T any](table []T, n int) []T { return append(table[:0], make([]T, n)...) }

@@ -79,10 +79,7 @@ func (m *merger) writesOf(stm *ir.Stm, graph *interference.Graph) (writes []writ
 	default:
 		return nil
 	}
-	var point []ir.DimIndex
-	for _, axis := range space {
-		point = append(point, ir.At(axis.Index.Atom()))
-	}
+	point := ir.Points(ir.Indices(space))
 	for _, result := range stm.Results {
 		blocks := graph.BlocksOf(result.Name)
 		if len(space) > 0 && result.Type.Rank() == len(space) && len(blocks) == 1 && mentions(stm, blocks[0], graph) == 1 {
@@ -107,7 +104,7 @@ func mentions(n ir.Node, block int, graph *interference.Graph) (count int) {
 // each point, the element that the point writes elsewhere.
 func (m *merger) readsOnlyAt(stm *ir.Stm, input int, w write, graph *interference.Graph) bool {
 	harmless := 0
-	reads := ir.Walker{OnStm: func(inner *ir.Stm) bool {
+	ir.Each(stm.Exp, func(inner *ir.Stm) {
 		if effects.IsView(inner) {
 			harmless += mentions(inner, input, graph)
 		} else if e, ok := inner.Exp.(*ir.Index); ok {
@@ -115,8 +112,6 @@ func (m *merger) readsOnlyAt(stm *ir.Stm, input int, w write, graph *interferenc
 				harmless += mentions(inner, input, graph)
 			}
 		}
-		return true
-	}}
-	reads.Exp(stm.Exp)
+	})
 	return harmless == mentions(stm, input, graph)
 }

@@ -56,7 +56,7 @@ func colour(graph *interference.Graph, inside variance.Inside) (colours [][]int)
 		}
 	}
 	for block, stm := range graph.Blocks {
-		if slices.ContainsFunc(ir.Free(countOf(stm)), func(size ir.Name) bool { return inside[size] }) {
+		if slices.ContainsFunc(ir.Free(countOf(stm)), inside.Has) {
 			continue
 		}
 		admits := func(members []int) bool {
