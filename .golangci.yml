@@ -4,13 +4,9 @@ linters:
   default: none
   enable:
     - errcheck
-    - gochecksumtype
     - govet
     - staticcheck
     - unused
-  settings:
-    gochecksumtype:
-      default-signifies-exhaustive: true
 
 formatters:
   enable:

@@ -29,6 +29,7 @@ fuzz: setup
 # golangci-lint takes neither ./... nor work across modules, so each is named.
 lint: $(LINT)
 	go vet work
+	go run ./tools/switches work
 	$(LINT) run --allow-parallel-runners $(addsuffix /...,$(MODULES))
 
 $(LINT):

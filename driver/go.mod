@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/dave/jennifer v1.7.1
+	github.com/futhgo/futhgo/analysis v0.2.0
 	github.com/futhgo/futhgo/backend v0.2.0
 	github.com/futhgo/futhgo/backend/opencl v0.2.0
 	github.com/futhgo/futhgo/backend/vulkan v0.2.0
@@ -20,7 +21,6 @@ require (
 	github.com/agnivade/levenshtein v1.2.1 // indirect
 	github.com/cpuguy83/go-md2man/v2 v2.0.7 // indirect
 	github.com/ebitengine/purego v0.11.3 // indirect
-	github.com/futhgo/futhgo/analysis v0.2.0 // indirect
 	github.com/russross/blackfriday/v2 v2.1.0 // indirect
 	github.com/vulkan-go/vulkan v0.0.0-20221209234627-c0a353ae26c8 // indirect
 	github.com/x448/float16 v0.8.4 // indirect

@@ -51,7 +51,7 @@ func (a *assembler) register(e imp.Expr) int32 {
 
 func (a *assembler) assign(to int32, e imp.Expr) {
 	var in instruction
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *imp.Apply:
 		in = operation(e.Op, e.Type, each(e.Args, a.register)...)
 	case *imp.Convert:
@@ -72,7 +72,7 @@ func (a *assembler) assign(to int32, e imp.Expr) {
 
 func (a *assembler) sequence(stmts []imp.Stmt) {
 	for i, s := range stmts {
-		switch s := s.(type) {
+		switch s := s.(type) { // partial
 		case *imp.Assign:
 			switch {
 			case !a.isRegister(s.Var):

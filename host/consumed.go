@@ -135,7 +135,7 @@ func (c *Context) mayRunLong(e *entry) bool {
 		visited := map[string]bool{e.source.Fun: true}
 		var walker imp.Walker
 		walker.OnStmt = func(s imp.Stmt) bool {
-			switch s := s.(type) {
+			switch s := s.(type) { // partial
 			case *imp.For, *imp.Loop:
 				*e.repeats = true
 			case *imp.Call:
@@ -145,7 +145,6 @@ func (c *Context) mayRunLong(e *entry) bool {
 					visited[s.Fun] = true
 					walker.StmtList(c.functions[s.Fun].source.Body)
 				}
-			default:
 			}
 			return !*e.repeats
 		}

@@ -86,7 +86,7 @@ func (b *Builder) withReceipt(stm *Stm, ours func(Name) bool) (*Stm, Name) {
 		return &Body{Stms: stms, Results: slices.Insert(slices.Clone(body.Results), at, all.Atom())}
 	}
 	out, at := *stm, len(stm.Results)
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *If:
 		out.Exp = &If{Cond: e.Cond, Then: yielding(e.Then, at), Else: yielding(e.Else, at)}
 	case *For:
@@ -106,7 +106,6 @@ func (b *Builder) withReceipt(stm *Stm, ours func(Name) bool) (*Stm, Name) {
 		at = e.Folded()
 		sweep.Reduces, sweep.Body = append(slices.Clip(e.Reduces), both), yielding(e.Body, at)
 		out.Exp = &sweep
-	default:
 	}
 	if out.Exp == stm.Exp {
 		panic(fmt.Sprintf("%v: a receipt cannot leave a %T", stm.Pos, stm.Exp))

@@ -12,7 +12,7 @@ func Any(n Node, test func(*Stm) bool) (found bool) {
 		OnParam: func(Param) bool { return false },
 		OnStm: func(stm *Stm) bool {
 			found = found || test(stm)
-			switch stm.Exp.(type) {
+			switch stm.Exp.(type) { // partial
 			case *Apply, *Index, *Convert, *Assert: // the commonest that hold no statement
 				return false
 			default:

@@ -2,7 +2,7 @@ package ir
 
 // IsControl reports whether e is a branch or a loop.
 func IsControl(e Exp) bool {
-	switch e.(type) {
+	switch e.(type) { // partial
 	case *If, *For, *While:
 		return true
 	default:
@@ -13,7 +13,7 @@ func IsControl(e Exp) bool {
 // ArmsOf returns the bodies of which e runs one, once, and yields its results as they
 // are: the two of an If, or that of a OneThread.
 func ArmsOf(e Exp) []*Body {
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *If:
 		return []*Body{e.Then, e.Else}
 	case *OneThread:
@@ -26,7 +26,7 @@ func ArmsOf(e Exp) []*Body {
 // LoopOf returns what a For and a While have in common, or nothing for another
 // expression.
 func LoopOf(exp Exp) (init []Atom, state []Param, body *Body) {
-	switch e := exp.(type) {
+	switch e := exp.(type) { // partial
 	case *For:
 		return e.Init, e.State, e.Body
 	case *While:

@@ -59,7 +59,7 @@ func parallelKeeping(old Exp, keep []bool) Exp {
 	alive := func(ops []*Operator) []*Operator {
 		return slices.Clip(slices.DeleteFunc(ops, func(op *Operator) bool { return op == nil }))
 	}
-	switch e := old.(type) {
+	switch e := old.(type) { // partial
 	case *Sweep:
 		return &Sweep{Scans: alive(ops[:len(e.Scans)]), Reduces: alive(ops[len(e.Scans):]), Axis: e.Axis, Body: body}
 	case *Fold:
@@ -82,7 +82,6 @@ func parallelKeeping(old Exp, keep []bool) Exp {
 		if ops = alive(ops); len(ops) > 0 {
 			return &SegScan{Ops: ops, Space: e.Space, Body: body}
 		}
-	default:
 	}
 	return &SegMap{Space: p.Space, Body: body}
 }

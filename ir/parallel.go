@@ -112,7 +112,7 @@ func WithWorkers(e Exp, workers *Workers, body *Body) Exp {
 
 // IsSOAC reports whether e is a parallel construct of the soacs stage.
 func IsSOAC(e Exp) bool {
-	switch e.(type) {
+	switch e.(type) { // partial
 	case *Sweep, *Scatter:
 		return true
 	default:
@@ -122,7 +122,7 @@ func IsSOAC(e Exp) bool {
 
 // IsKernel reports whether e is a kernel or, inside a group, parallel work of that group.
 func IsKernel(e Exp) bool {
-	switch e.(type) {
+	switch e.(type) { // partial
 	case *SegMap, *SegScatter, *SegReduce, *SegScan, *SegHist, *OneThread:
 		return true
 	default:

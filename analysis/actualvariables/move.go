@@ -52,7 +52,7 @@ func (s *Set) follow(v Var, from *ir.Place) *ir.Place {
 
 // undo is the inverse of follow, for a variable on the path.
 func (s *Set) undo(v Var, place *ir.Place) *ir.Place {
-	switch e := v.Stm.Exp.(type) {
+	switch e := v.Stm.Exp.(type) { // partial
 	case *ir.Rearrange:
 		return place.Rearrange(ir.Inverse(e.Perm))
 	case *ir.Reshape:

@@ -109,7 +109,7 @@ func (s *Set) addResult(stm *ir.Stm, i int, nested bool) {
 		return
 	}
 	ownMemory := ir.Binds(stm.Results[:i], s.block)
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		if !ownMemory {
 			v.from, v.also = e.Then.Results[i].Name, e.Else.Results[i].Name
@@ -147,7 +147,7 @@ func (s *Set) findPath(array ir.Name) {
 			return
 		}
 		v := s.Vars[s.index[array]]
-		switch v.Stm.Exp.(type) {
+		switch v.Stm.Exp.(type) { // partial
 		case *ir.Index, *ir.FlatIndex:
 			s.pin(PartOfLarger)
 		case *ir.Rearrange, *ir.Reshape:

@@ -13,7 +13,7 @@ type observer struct {
 func (o observer) observe(node ir.Node) {
 	var w ir.Walker
 	w.OnStm = func(stm *ir.Stm) bool {
-		switch stm.Exp.(type) {
+		switch stm.Exp.(type) { // partial
 		case *ir.Apply, *ir.Convert, *ir.Assert:
 		case *ir.Index:
 			if stm.Results[0].Type.IsArray() {

@@ -46,7 +46,7 @@ func (o *Origins) Keeps(state []ir.Param, body *ir.Body, i int) bool {
 
 // sources returns the operand that each result of e takes the place of, or zero.
 func (o *Origins) sources(e ir.Exp) (sources []ir.Name) {
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *ir.Identity:
 		return []ir.Name{e.Value.Name}
 	case *ir.If:

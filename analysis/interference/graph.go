@@ -90,7 +90,7 @@ func (g *Graph) blocksOfAll(live arrays) (blocks []int) {
 func (g *Graph) body(body *ir.Body, live arrays) {
 	g.step(nil, &ir.Body{Results: body.Results}, live)
 	for _, stm := range slices.Backward(body.Stms) {
-		switch e := stm.Exp.(type) {
+		switch e := stm.Exp.(type) { // partial
 		case *ir.If:
 			forget(live, stm.Results)
 			beforeElse := maps.Clone(live)

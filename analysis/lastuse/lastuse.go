@@ -95,7 +95,7 @@ func (s *scanner) body(body *ir.Body) *bodyUses {
 }
 
 func (s *scanner) stm(stm *ir.Stm) (uses stmUses) {
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		uses.bodies = []*bodyUses{s.body(e.Then), s.body(e.Else)}
 		uses.used = union(uses.bodies[0].free, uses.bodies[1].free)

@@ -144,7 +144,7 @@ func (s *Survey) bodies(followed bool, bodies ...*ir.Body) {
 
 func (s *Survey) statement(stm *ir.Stm) {
 	needsMemory := false
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		s.branch(stm, e)
 	case *ir.For, *ir.While:

@@ -85,7 +85,7 @@ func (t *Table) strideOf(def *ir.Stm, index ir.Name) (int64, bool) {
 	if def.Results[0].Type.Elem != prim.I64 {
 		return 0, false
 	}
-	switch e := def.Exp.(type) {
+	switch e := def.Exp.(type) { // partial
 	case *ir.Identity:
 		return t.Stride(e.Value, index)
 	case *ir.Convert:

@@ -19,7 +19,7 @@ func (c *typer) isOpen(name ir.Name) bool { return name > 0 && c.locals[name].op
 // noteOpen follows an accumulator into its views.
 func (c *typer) noteOpen(stm *ir.Stm) {
 	open := false
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.OpenAcc:
 		open = true
 	case *ir.Index:
@@ -28,7 +28,6 @@ func (c *typer) noteOpen(stm *ir.Stm) {
 		open = c.isOpen(e.Array)
 	case *ir.Identity:
 		open = c.isOpen(e.Value.Name)
-	default:
 	}
 	if open {
 		c.locals[stm.Results[0].Name].open = true

@@ -201,7 +201,7 @@ func (c *consumer) body(body *ir.Body) []roots {
 }
 
 func (c *consumer) statement(stm *ir.Stm) {
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		c.branch(e, stm.Results)
 	case *ir.OneThread:

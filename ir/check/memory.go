@@ -85,14 +85,13 @@ func (c *typer) alloc(e *ir.Alloc) {
 // scratch checks the vectors that a group lends to a reduction or a histogram.
 func (c *typer) scratch(kernel ir.Exp) {
 	var vectors []ir.Name
-	switch e := kernel.(type) {
+	switch e := kernel.(type) { // partial
 	case *ir.SegReduce:
 		if vectors = e.Scratch; c.stage == ir.Mem && c.atGroupLevel() {
 			c.count("vectors of scratch", len(vectors), ir.OperandCount(e.Ops))
 		}
 	case *ir.SegHist:
 		vectors = e.Scratch
-	default:
 	}
 	for _, name := range vectors {
 		if vector := c.array(name); vector.Type.Rank() != 1 || c.inRegisters(vector) {

@@ -41,7 +41,7 @@ func (c *typer) oneThread(e *ir.OneThread) {
 func (c *typer) atGroupLevel() bool { return ir.IsGroupKernel(c.kernel) }
 
 func (c *typer) inCombiningKernel() bool {
-	switch c.kernel.(type) {
+	switch c.kernel.(type) { // partial
 	case *ir.SegReduce, *ir.SegScan, *ir.SegHist:
 		return true
 	default:

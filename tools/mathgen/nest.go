@@ -69,7 +69,7 @@ func nest(stmts []imp.Stmt, counts map[imp.Name]tally) []imp.Stmt {
 		return substitute.InExpr(e)
 	}
 	for _, s := range stmts {
-		switch old := imp.MapBodies(s, func(body []imp.Stmt) []imp.Stmt { return nest(body, counts) }).(type) {
+		switch old := imp.MapBodies(s, func(body []imp.Stmt) []imp.Stmt { return nest(body, counts) }).(type) { // partial
 		case *imp.Assign:
 			s = &imp.Assign{Var: old.Var, Value: substitute.Expr(old.Value)}
 		case *imp.If:

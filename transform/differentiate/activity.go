@@ -94,7 +94,7 @@ func (a *activity) markStatement(stm *ir.Stm) {
 	if (ir.Is[*ir.Apply](stm) || ir.Is[*ir.Convert](stm)) && results[0].Type.Elem.IsInt() {
 		a.integers.Add(stm)
 	}
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Apply:
 		for i, arg := range e.Args {
 			a.mark(results[0], a.has(arg) && varies(e, i))

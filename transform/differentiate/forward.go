@@ -78,7 +78,7 @@ func (f *pusher) push(stm *ir.Stm) {
 		return
 	}
 	defer f.Under(stm.Pos, stm.Certs)()
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		active := f.positions(stm.Results)
 		branch := &ir.If{Cond: e.Cond, Then: f.liftedAt(e.Then, active), Else: f.liftedAt(e.Else, active)}
@@ -113,7 +113,7 @@ func (f *pusher) push(stm *ir.Stm) {
 // mirror returns the tangent of a statement without bodies.
 func (f *pusher) mirror(stm *ir.Stm) ir.Atom {
 	result := stm.Results[0]
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Apply:
 		if e.Op == prim.Select {
 			return f.Apply(prim.Select, e.Args[0], f.tangent(e.Args[1]), f.tangent(e.Args[2]))

@@ -59,7 +59,7 @@ func linkOf(stm *ir.Stm, position int) link {
 		}
 		return start
 	}
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Update:
 		l.consumed, l.slices = e.Array, [][]ir.DimIndex{e.Slice}
 	case *ir.Scatter:
@@ -75,7 +75,6 @@ func linkOf(stm *ir.Stm, position int) link {
 		if l.consumed = init[position].Name; follow(body) != state[position].Name {
 			return link{}
 		}
-	default:
 	}
 	if stm.Results[position].Type.HasSizeIn(stm.Results[:position]) {
 		return link{}
@@ -117,7 +116,7 @@ func (r *puller) logged(stm *ir.Stm, position int, steady func(ir.Atom) bool) (*
 	defer r.Under(stm.Pos, stm.Certs)()
 	l := linkOf(stm, position)
 	array := ir.Var(l.consumed)
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		return r.loggedBranch(stm, e, position, steady)
 	case *ir.Scatter:
@@ -128,7 +127,6 @@ func (r *puller) logged(stm *ir.Stm, position int, steady func(ir.Atom) bool) (*
 			})
 			return stm, []region{{scattered: all[:rank], old: all[rank]}}
 		}
-	default:
 	}
 	t := r.TypeOf(array)
 	return stm, mapped(r.covering(l, steady), func(slice []ir.DimIndex) region {

@@ -54,7 +54,7 @@ func nestOf(body *ir.Body, accumulator ir.Name) *nest {
 	n.isAlone = !ir.ContributesTo(found[0], func(name ir.Name) bool { return name != accumulator })
 	for {
 		l := &level{stm: found[0]}
-		switch e := l.stm.Exp.(type) {
+		switch e := l.stm.Exp.(type) { // partial
 		case *ir.Contribute:
 			if len(e.Dests) > 1 {
 				return nil

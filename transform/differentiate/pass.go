@@ -89,7 +89,7 @@ func (p *program) outline(fun *ir.Fun) *ir.Fun {
 		call := func(callee *ir.Fun, args ...[]ir.Atom) *ir.Stm {
 			return &ir.Stm{Certs: stm.Certs, Exp: &ir.Call{Fun: callee.Name, Args: slices.Concat(args...)}, Results: stm.Results}
 		}
-		switch e := stm.Exp.(type) {
+		switch e := stm.Exp.(type) { // partial
 		case *ir.Derivative:
 			values := stm.Results[:len(e.Body.Results)]
 			inner := &ir.Fun{Params: e.Params, Results: values, Body: e.Body, Pos: stm.Pos}

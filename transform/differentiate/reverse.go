@@ -185,7 +185,7 @@ func (r *puller) rebound(t *trail, stm *ir.Stm) (_ *ir.Stm, rebind func()) {
 
 func (r *puller) restate(t *trail, stm *ir.Stm) bool {
 	rs := restater{r.emitter, r.activity, func(stm *ir.Stm) { r.record(t, stm) }, !r.program.nested}
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Sweep:
 		return rs.restateSweep(stm, e)
 	case *ir.Scatter:
@@ -245,7 +245,7 @@ func (r *puller) unwind(s step) {
 		return
 	}
 	stm := ir.Substitute(s.stm, r.scope.restored)
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		r.pullBranch(stm, e, s.undos, seeds)
 	case *ir.For, *ir.While:
@@ -271,7 +271,7 @@ func (r *puller) unwind(s step) {
 
 // pullPlain has the rules for statements without bodies.
 func (r *puller) pullPlain(result ir.Param, exp ir.Exp, seed term) {
-	switch e := exp.(type) {
+	switch e := exp.(type) { // partial
 	case *ir.Apply:
 		for i, arg := range e.Args {
 			if r.has(arg) && varies(e, i) {

@@ -19,7 +19,7 @@ func (f *nestExtractor) arrayOperation(n nest, stm *ir.Stm) ir.Atom {
 		b.Emit(&ir.Stm{Certs: append(f.hostCerts(n), certs...), Exp: &ir.Scratch{}, Results: []ir.Param{p}, Pos: stm.Pos})
 		return p.Atom()
 	}
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Scratch:
 		return scratch()
 	case *ir.ArrayLit:

@@ -64,7 +64,7 @@ func (f *nestExtractor) steering(body *ir.Body, values []ir.Atom) map[ir.Name]bo
 
 // controls returns the atoms that decide which way a branch or loop goes.
 func controls(e ir.Exp) []ir.Atom {
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *ir.If:
 		return []ir.Atom{e.Cond}
 	case *ir.For:
@@ -96,7 +96,7 @@ func (r regular) NeedsKernels(stm *ir.Stm) bool {
 	if n.outerOnly {
 		return false
 	}
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Contribute: // whatever its operator holds
 		return false
 	case *ir.OpenAcc, *ir.CloseAcc:
@@ -115,7 +115,6 @@ func (r regular) NeedsKernels(stm *ir.Stm) bool {
 		return !f.Varies(controls(e)[0].Name) && f.holdsParallelism(stm)
 	case *ir.While:
 		return !f.Varies(e.Init[e.Cond].Name) && f.holdsParallelism(stm)
-	default:
 	}
 	return f.holdsParallelism(stm) && !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return f.AnyVaries(p.Type.Shape...) })
 }
@@ -145,7 +144,7 @@ func (f *nestExtractor) parallel(n nest, stm *ir.Stm) {
 		f.bind(n, stm.Results, f.instead(n, func() []ir.Atom { sequential.Outer(f.b, loop); return ir.Atoms(loop.Results) }))
 		return
 	}
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Sweep:
 		if ir.Contributes(e.Body) {
 			f.contributingSweep(n, stm, e)

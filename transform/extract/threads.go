@@ -12,7 +12,7 @@ import (
 )
 
 func (p *program) needsHost(stm *ir.Stm) bool {
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Call:
 		return p.onDevice[e.Fun] == nil
 	case *ir.Tunable, *ir.Threshold, *ir.Receipt:

@@ -62,14 +62,13 @@ func (n flatNest) NeedsKernels(stm *ir.Stm) bool {
 			return true
 		}
 	}
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Update:
 		if f.places[e.Array].owner == s.index { // a thread would copy the whole array
 			return true
 		}
 	case *ir.OpenAcc, *ir.CloseAcc:
 		return true
-	default:
 	}
 	return f.survey().Of(&ir.Body{Stms: []*ir.Stm{stm}}).Irregular()
 }
@@ -80,7 +79,7 @@ func (f *flattener) flatten(s *space, stm *ir.Stm) {
 	if f.byThreads(s, stm) {
 		return
 	}
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Sweep:
 		f.sweep(s, stm, e)
 	case *ir.Scatter:
@@ -103,7 +102,7 @@ func (f *flattener) flatten(s *space, stm *ir.Stm) {
 // array returns the place of the array that a first-order statement makes or updates.
 func (f *flattener) array(s *space, stm *ir.Stm) place {
 	b, t := f.b, stm.Results[0].Type
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Scratch:
 		g := f.layout(s, t.Shape)
 		return f.laidOut(g, b.Let(stm.Results[0].Hint, ir.ArrayOf(ir.Scalar(t.Elem), g.total), e))

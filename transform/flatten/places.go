@@ -108,7 +108,7 @@ func (f *flattener) placeOf(array ir.Name) (at place, ok bool) {
 	stm := r.Stms[0]
 	var whole ir.Name
 	var starts []ir.Atom
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Identity, *ir.Opaque, *ir.Trace, *ir.Reshape:
 		whole = ir.SourceOf(e, 0)
 	case *ir.Index:

@@ -41,14 +41,13 @@ func tail(body *ir.Body) *ir.Stm {
 
 // tailCalls returns the calls that fun makes of itself at the ends of a body.
 func tailCalls(fun *ir.Fun, body *ir.Body) []*ir.Call {
-	switch e := tail(body).Exp.(type) {
+	switch e := tail(body).Exp.(type) { // partial
 	case *ir.If:
 		return slices.Concat(tailCalls(fun, e.Then), tailCalls(fun, e.Else))
 	case *ir.Call:
 		if e.Fun == fun.Name {
 			return []*ir.Call{e}
 		}
-	default:
 	}
 	return nil
 }

@@ -190,7 +190,7 @@ func (p *padder) statement(stm *ir.Stm) {
 		b.Emit(stm)
 		return
 	}
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Scratch:
 		p.bind(result, b.Let(result.Hint, p.vectorFor(result.Type), e))
 	case *ir.Identity, *ir.Opaque, *ir.Reshape:

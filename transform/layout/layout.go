@@ -74,7 +74,7 @@ func (a *arranger) within(f *frame, body *ir.Body, binders ...ir.Param) *ir.Body
 }
 
 func (a *arranger) statement(stm *ir.Stm) *ir.Stm {
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		return stm.With(&ir.If{Cond: e.Cond, Then: a.within(&frame{cond: e.Cond, taken: true}, e.Then), Else: a.within(&frame{cond: e.Cond}, e.Else)})
 	case *ir.For:

@@ -60,7 +60,7 @@ func leadingFold(body *ir.Body) *ir.Fold {
 	if at < 0 || effects.Any(&ir.Body{Stms: body.Stms[at+1:]}, effects.Loops|effects.Calls) {
 		return nil
 	}
-	switch e := body.Stms[at].Exp.(type) {
+	switch e := body.Stms[at].Exp.(type) { // partial
 	case *ir.Fold:
 		return e
 	case *ir.If:

@@ -50,12 +50,11 @@ func writtenBy(stm *ir.Stm) (arrays []ir.Name) {
 	if !effects.Of(stm).Has(effects.Writes) {
 		return nil
 	}
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.SegReduce:
 		arrays = slices.Clone(e.Scratch)
 	case *ir.SegHist:
 		arrays = slices.Clone(e.Scratch)
-	default:
 	}
 	for _, result := range stm.Results {
 		if result.Type.IsArray() {

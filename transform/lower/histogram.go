@@ -47,7 +47,7 @@ func (l *lowerer) findDeferredFills(stms []*ir.Stm) {
 func unreadFills(stms []*ir.Stm) map[ir.Name]*ir.Replicate {
 	fills, read := map[ir.Name]*ir.Replicate{}, map[ir.Name]bool{}
 	for _, stm := range slices.Backward(stms) {
-		switch e := stm.Exp.(type) {
+		switch e := stm.Exp.(type) { // partial
 		case *ir.Replicate:
 			if name := stm.Results[0].Name; !read[name] {
 				fills[name] = e

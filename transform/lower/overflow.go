@@ -20,7 +20,7 @@ const mostRetraced = 32
 // guardSizes comes before each statement on the host.
 func (l *lowerer) guardSizes(stm *ir.Stm) {
 	var sizes []ir.Atom
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Apply:
 		l.arithmetic.Add(stm)
 	case *ir.Alloc:
@@ -32,7 +32,6 @@ func (l *lowerer) guardSizes(stm *ir.Stm) {
 	// Any other construct has a result as large as its space.
 	case *ir.SegReduce, *ir.SegHist, *ir.SegScatter:
 		sizes = ir.Sizes(ir.SpaceOf(e))
-	default:
 	}
 	r := retracer{lowerer: l}
 	if size := r.poly(ir.Product(sizes...)); r.growth > 0 || len(sizes) > 1 {

@@ -22,7 +22,7 @@ func needlessThresholds(fun *ir.Fun) map[string]bool {
 	guards, needless := map[ir.Name]*ir.Threshold{}, map[string]bool{}
 	var versions []*ir.If
 	ir.EachOnHost(fun.Body, func(stm *ir.Stm) {
-		switch e := stm.Exp.(type) {
+		switch e := stm.Exp.(type) { // partial
 		case *ir.Threshold:
 			guards[stm.Results[0].Name] = e
 		case *ir.Apply:
@@ -33,7 +33,6 @@ func needlessThresholds(fun *ir.Fun) map[string]bool {
 			if guards[e.Cond.Name] != nil {
 				versions = append(versions, e)
 			}
-		default:
 		}
 	})
 	for _, branch := range versions {
@@ -52,7 +51,7 @@ func onlySegmentedOp(host *ir.Body, guards map[ir.Name]*ir.Threshold) (op ir.Par
 	var visit func(host *ir.Body) (plain bool)
 	visit = func(host *ir.Body) bool {
 		return !slices.ContainsFunc(host.Stms, func(stm *ir.Stm) bool {
-			switch e := stm.Exp.(type) {
+			switch e := stm.Exp.(type) { // partial
 			case *ir.If:
 				return guards[e.Cond.Name] == nil && !visit(e.Then) || !visit(e.Else)
 			case *ir.SegReduce, *ir.SegScan:
@@ -61,7 +60,6 @@ func onlySegmentedOp(host *ir.Body, guards map[ir.Name]*ir.Threshold) (op ir.Par
 				deepest = max(deepest, len(e.Space))
 			case *ir.SegScatter, *ir.SegHist, *ir.For, *ir.While, *ir.Call, *ir.Manifest, *ir.Concat:
 				return true
-			default:
 			}
 			return false
 		})

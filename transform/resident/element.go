@@ -62,7 +62,7 @@ func (c *classifier) body(body *ir.Body) (t traits) {
 }
 
 func (c *classifier) of(stm *ir.Stm) traits {
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Reshape:
 		return traits{foreign: effects.MayAllocate(c.b, stm)}
 	case *ir.Update:

@@ -162,7 +162,7 @@ const maxLiteral = 64
 
 func (p *plan) kindOf(s *step) kind {
 	stm := s.stm
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Replicate:
 		if !p.b.TypeOf(e.Value).IsArray() {
 			return filler
@@ -171,7 +171,6 @@ func (p *plan) kindOf(s *step) kind {
 		if stm.Results[0].Type.Rank() == 1 && len(e.Rows) <= maxLiteral {
 			return filler
 		}
-	default:
 	}
 	s.traits = p.of(stm)
 	switch t := s.traits; {
@@ -248,7 +247,7 @@ func (p *plan) surveyKernel(stm *ir.Stm) {
 func (p *plan) surveyControl(s *step) {
 	stm := s.stm
 	p.needs = append(p.needs, stm.Certs...)
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		p.need(e.Cond.Name)
 		p.survey(e.Then, nil)
@@ -259,7 +258,6 @@ func (p *plan) surveyControl(s *step) {
 		p.need(e.Trips.Name)
 	case *ir.While:
 		p.need(e.State[e.Cond].Name)
-	default:
 	}
 	init, state, body := ir.LoopOf(stm.Exp)
 	p.loops++

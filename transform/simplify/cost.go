@@ -11,7 +11,7 @@ import (
 // where the hoister's surroundings show that it is safe.
 func (h *hoister) effectsOf(stm *ir.Stm) effects.Set {
 	does := effects.Of(stm)
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Call:
 		if ir.HasArray(h.funs[e.Fun].Params) {
 			does |= effects.Reads
@@ -27,7 +27,6 @@ func (h *hoister) effectsOf(stm *ir.Stm) effects.Set {
 		if h.hasSafeSizes(stm) {
 			does &^= effects.Unchecked
 		}
-	default:
 	}
 	if effects.HasBodies(stm.Exp) {
 		does |= h.effectsWithin(stm)

@@ -162,7 +162,7 @@ func (c *collector) needDescription(p *ir.Param) {
 // needOperands marks what a statement needs whichever of its results are.
 func (c *collector) needOperands(stm *ir.Stm) {
 	c.needs.UseList(stm.Certs)
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		c.need(e.Cond.Name)
 	case *ir.For:

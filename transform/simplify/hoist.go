@@ -150,7 +150,7 @@ func (h *hoister) place(stm *ir.Stm) {
 }
 
 func (h *hoister) compound(stm *ir.Stm) ir.Exp {
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		then := h.body(e.Then, &owner{nest: inArm, stm: stm, cond: e.Cond, wanted: true})
 		otherwise := h.body(e.Else, &owner{nest: inArm, stm: stm, cond: e.Cond})
@@ -357,7 +357,7 @@ func (h *hoister) worthMoving(c *candidate, does effects.Set, o *owner) bool {
 	case does.Has(looping):
 		return o.nest == inLoop || h.parallel > 0 || !does.Has(effects.Reads|effects.Arrays)
 	}
-	switch c.stm.Exp.(type) {
+	switch c.stm.Exp.(type) { // partial
 	case *ir.Iota, *ir.Replicate, *ir.Manifest, *ir.Concat:
 		return !c.guarded
 	case *ir.ArrayLit:

@@ -239,7 +239,7 @@ func (r *rewriter) stm(stm *ir.Stm) {
 }
 
 func (r *rewriter) applyRules(stm *ir.Stm) bool {
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Identity:
 		return r.propagateCopy(stm, e)
 	case *ir.Apply:
@@ -256,7 +256,7 @@ func (r *rewriter) applyRules(stm *ir.Stm) bool {
 }
 
 func (r *rewriter) applyArrayRules(stm *ir.Stm) bool {
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Index:
 		return r.rewriteIndex(stm, e)
 	case *ir.Update:
@@ -280,7 +280,7 @@ func (r *rewriter) applyArrayRules(stm *ir.Stm) bool {
 
 func (r *rewriter) compound(stm *ir.Stm) {
 	before := r.visited
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		stm = r.branch(stm, e)
 	case *ir.For:

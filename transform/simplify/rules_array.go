@@ -66,7 +66,7 @@ func (r *rewriter) remakeInsteadOfCopy(stm *ir.Stm, e *ir.Manifest) bool {
 	if def == nil {
 		return false
 	}
-	switch from := def.Exp.(type) {
+	switch from := def.Exp.(type) { // partial
 	case *ir.Iota, *ir.Scratch:
 		return r.replace(stm, from, def)
 	case *ir.Replicate:

@@ -21,7 +21,7 @@ func (r *rewriter) rewriteIndex(stm *ir.Stm, e *ir.Index) bool {
 		return false
 	}
 	scalar := !stm.Results[0].Type.IsArray()
-	switch from := def.Exp.(type) {
+	switch from := def.Exp.(type) { // partial
 	case *ir.Index:
 		return r.indexThroughSlice(stm, e.Slice, from, def)
 	case *ir.FlatIndex:
@@ -275,7 +275,7 @@ func (r *rewriter) comesFromConcat(array ir.Name) bool {
 		if def == nil {
 			return false
 		}
-		switch e := def.Exp.(type) {
+		switch e := def.Exp.(type) { // partial
 		case *ir.Concat:
 			return true
 		case *ir.Manifest:

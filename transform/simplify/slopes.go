@@ -25,7 +25,7 @@ func BeforeDerivative(ctx *transform.Context, fun *ir.Fun, funs map[string]*ir.F
 // may be infinite or NaN.
 func (f *function) spoilsSlopes(stm *ir.Stm) bool {
 	return f.keepsSlopes && ir.Any(stm, func(stm *ir.Stm) bool {
-		switch e := stm.Exp.(type) {
+		switch e := stm.Exp.(type) { // partial
 		case *ir.Apply:
 			return e.Op.Result(e.Type).IsFloat() && !hasFiniteSlopes(e)
 		case *ir.Call:

@@ -63,7 +63,7 @@ func (f *function) predicateWork(body []imp.Stmt, g guard) {
 
 // predicateAround is predicate for a statement that is or holds a barrier.
 func (f *function) predicateAround(stmt imp.Stmt, g guard) {
-	switch s := stmt.(type) {
+	switch s := stmt.(type) { // partial
 	case *imp.If:
 		f.eachArm(s, g.active(), func(arm []imp.Stmt, taken Value) { f.predicate(arm, guard{taken, g.going}) })
 	case *imp.For:
@@ -124,7 +124,7 @@ func (f *function) testWhen(active, cond Value) Value {
 
 // breaks reports whether a statement can leave the loop around it.
 func breaks(stmt imp.Stmt) bool {
-	switch s := stmt.(type) {
+	switch s := stmt.(type) { // partial
 	case *imp.Break:
 		return true
 	case *imp.If:

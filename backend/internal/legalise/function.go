@@ -48,7 +48,7 @@ func (f *function) stmts(body []imp.Stmt) {
 }
 
 func jumps(stmt imp.Stmt) bool {
-	switch stmt.(type) {
+	switch stmt.(type) { // partial
 	case *imp.Break, *imp.Return:
 		return true
 	default:

@@ -24,7 +24,7 @@ func (f *function) hideConstants(body []imp.Stmt) []imp.Stmt {
 	}
 	var m imp.Mapper
 	m.OnExpr = func(expr imp.Expr) imp.Expr {
-		switch e := expr.(type) {
+		switch e := expr.(type) { // partial
 		case *imp.Const, *imp.Convert, *imp.Bitcast:
 			return hide(f.ValueOf(m.InExpr(e))).Expr
 		case *imp.Apply:

@@ -66,7 +66,7 @@ func (f *function) inWords(body []imp.Stmt) []imp.Stmt {
 func (w *widener) body(body []imp.Stmt) []imp.Stmt {
 	return w.Collect(func() {
 		for _, stmt := range body {
-			switch s := stmt.(type) {
+			switch s := stmt.(type) { // partial
 			case *imp.Store:
 				w.store(s.To, w.value(s.Value))
 			case *imp.If:
@@ -86,7 +86,7 @@ func (w *widener) body(body []imp.Stmt) []imp.Stmt {
 
 // value rewrites an expression, and emits what must run before it.
 func (w *widener) value(expr imp.Expr) Value {
-	switch e := expr.(type) {
+	switch e := expr.(type) { // partial
 	case *imp.Const:
 		return build.Const(e.Value).To(w.held(e.Value.Type))
 	case *imp.Convert:

@@ -109,7 +109,7 @@ func (f *function) invariant(expr imp.Expr, budget *int) imp.Expr {
 	if s := f.rangeOf(expr); s.IsPoint() {
 		return imp.Int(t, s.Lo)
 	}
-	switch e := f.chosen(expr).(type) {
+	switch e := f.chosen(expr).(type) { // partial
 	case *imp.Ref:
 		if v := &f.vars[e.Var]; v.parameter {
 			return imp.Var(imp.Name(slices.IndexFunc(f.params, func(param imp.Decl) bool { return param.Name == e.Var })))
@@ -128,7 +128,6 @@ func (f *function) invariant(expr imp.Expr, budget *int) imp.Expr {
 			}
 		}
 		return imp.Op(e.Op, e.Type, args...)
-	default:
 	}
 	return nil
 }

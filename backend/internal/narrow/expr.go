@@ -59,7 +59,7 @@ func (f *function) low(e imp.Expr) imp.Expr {
 
 // narrowed is low where the last step needs no 64-bit operation, and is else nil.
 func (f *function) narrowed(expr imp.Expr) imp.Expr {
-	switch e := expr.(type) {
+	switch e := expr.(type) { // partial
 	case *imp.Ref:
 		if f.demand(e.Var, needsLow); f.isNarrow(e.Var) {
 			return e
@@ -128,7 +128,7 @@ func (f *function) onLowHalves(e *imp.Apply, t prim.Type) imp.Expr {
 
 // rebuilt is whole for an expression whose own result is computed at full width.
 func (f *function) rebuilt(expr imp.Expr) imp.Expr {
-	switch e := expr.(type) {
+	switch e := expr.(type) { // partial
 	case *imp.Ref:
 		f.demand(e.Var, needsAll)
 	case *imp.Convert:
@@ -146,7 +146,6 @@ func (f *function) rebuilt(expr imp.Expr) imp.Expr {
 			}
 			return f.onLowHalves(e, prim.I32)
 		}
-	default:
 	}
 	return f.mapper.InExpr(expr)
 }

@@ -107,7 +107,7 @@ func reciprocal(d uint64, width int) (multiplier, shift uint64) {
 
 // evaluate computes what invariant returned. A parameter has the type t.
 func evaluate(expr imp.Expr, t prim.Type, scalars []uint64) prim.Value {
-	switch e := expr.(type) {
+	switch e := expr.(type) { // partial
 	case *imp.Ref:
 		return prim.FromBits(t, scalars[e.Var])
 	case *imp.Convert:

@@ -181,7 +181,7 @@ func (f *function) body(stmts []imp.Stmt) []imp.Stmt {
 
 func (f *function) stmts(stmts []imp.Stmt) {
 	for _, stmt := range stmts {
-		switch s := stmt.(type) {
+		switch s := stmt.(type) { // partial
 		case *imp.Assign:
 			if f.vars[s.Var].need != needsNothing {
 				f.out.Emit(&imp.Assign{Var: s.Var, Value: f.valueFor(s.Var, s.Value)})

@@ -16,7 +16,7 @@ func (p *plan) isProfitable() bool {
 // mostlyConsecutive guesses whether an index is mostly consecutive, as it is if it has
 // been clamped or wrapped around.
 func (p *plan) mostlyConsecutive(expr imp.Expr) bool {
-	switch e := expr.(type) {
+	switch e := expr.(type) { // partial
 	case *imp.Ref:
 		return p.facts[e.Var].shape == consecutive || p.facts[e.Var].mostlyConsecutive
 	case *imp.Convert:
@@ -29,7 +29,6 @@ func (p *plan) mostlyConsecutive(expr imp.Expr) bool {
 			return slices.ContainsFunc(e.Args, p.mostlyConsecutive)
 		default:
 		}
-	default:
 	}
 	return false
 }
@@ -56,7 +55,7 @@ func (p *plan) costs(r *region) (scalar, vector float64) {
 		},
 	}
 	for _, st := range r.steps {
-		switch s := st.stmt.(type) {
+		switch s := st.stmt.(type) { // partial
 		case *imp.If:
 			w.Expr(s.Cond)
 		case *imp.For, *imp.Loop:

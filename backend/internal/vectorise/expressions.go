@@ -66,7 +66,7 @@ func (p *plan) vector(expr imp.Expr, active build.Value) build.Value {
 	} else if s == consecutive {
 		return ascending(p.ValueOf(expr))
 	}
-	switch e := expr.(type) {
+	switch e := expr.(type) { // partial
 	case *imp.Apply:
 		return p.apply(e, active)
 	case *imp.Convert:

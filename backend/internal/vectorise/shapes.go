@@ -112,7 +112,7 @@ func (p *plan) buildRegion(r *region, body []imp.Stmt) {
 			st.inner = append(st.inner, inner)
 			return inner
 		}
-		switch s := stmt.(type) {
+		switch s := stmt.(type) { // partial
 		case *imp.Assign, *imp.Store, *imp.Atomic:
 			mention.Stmt(s)
 		case *imp.If:
@@ -162,7 +162,7 @@ func (p *plan) diverge(r *region) {
 
 func (p *plan) findShapes(r *region) {
 	for _, st := range r.steps {
-		switch s := st.stmt.(type) {
+		switch s := st.stmt.(type) { // partial
 		case *imp.Assign:
 			p.assign(s.Var, p.shapeOf(s.Value), r)
 			p.facts[s.Var].mostlyConsecutive = p.mostlyConsecutive(s.Value)
@@ -197,7 +197,6 @@ func (p *plan) findShapes(r *region) {
 			if onlySome {
 				p.diverge(loop)
 			}
-		default:
 		}
 		for _, inner := range st.inner {
 			p.findShapes(inner)
@@ -211,7 +210,7 @@ func (p *plan) ownedByLane(block imp.Name) bool {
 }
 
 func (p *plan) shapeOf(expr imp.Expr) shape {
-	switch e := expr.(type) {
+	switch e := expr.(type) { // partial
 	case *imp.Ref:
 		return max(p.facts[e.Var].shape, uniform)
 	case *imp.Load:
@@ -240,7 +239,6 @@ func (p *plan) shapeOf(expr imp.Expr) shape {
 			}
 		}
 		return result
-	default:
 	}
 	return uniform
 }

@@ -137,7 +137,7 @@ func (p *plan) takeFirstLane(outer []build.Value, mask build.Value, then func())
 
 func (p *plan) region(r *region, m masks) {
 	for _, st := range r.steps {
-		switch s := st.stmt.(type) {
+		switch s := st.stmt.(type) { // partial
 		case *imp.Assign:
 			variable, value := p.held(s.Var), p.valueFor(s.Var, s.Value, m.active)
 			if p.partial(s.Var, r) {

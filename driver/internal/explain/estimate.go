@@ -44,7 +44,7 @@ func (e *estimate) compute(variable ir.Name) prim.Value {
 		e.collector.used[name] = true
 		return assume(size)
 	}
-	switch exp := e.exp(variable).(type) {
+	switch exp := e.exp(variable).(type) { // partial
 	case *ir.Apply:
 		var args []prim.Value
 		for _, arg := range exp.Args {

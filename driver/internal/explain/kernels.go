@@ -56,7 +56,7 @@ func (d describer) statement(stm *ir.Stm) {
 		d.pos = stm.Pos
 	}
 	d.arrays(stm)
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		if threshold := d.thresholdIn(e.Cond); threshold != nil {
 			d.versions(threshold, e)
@@ -81,7 +81,6 @@ func (d describer) statement(stm *ir.Stm) {
 		d.parallel("reduction", e.Space, e.Ops)
 	case *ir.SegScan:
 		d.parallel("scan", e.Space, e.Ops)
-	default:
 	}
 	walker := ir.Walker{OnBody: func(body *ir.Body) bool {
 		d.body(body)
@@ -92,7 +91,7 @@ func (d describer) statement(stm *ir.Stm) {
 
 // thresholdIn finds the threshold that a condition rests on, if any.
 func (d describer) thresholdIn(cond ir.Atom) *ir.Threshold {
-	switch e := d.exp(cond.Name).(type) {
+	switch e := d.exp(cond.Name).(type) { // partial
 	case *ir.Threshold:
 		return e
 	case *ir.Apply:
@@ -101,7 +100,6 @@ func (d describer) thresholdIn(cond ir.Atom) *ir.Threshold {
 				return d.thresholdIn(e.Args[i])
 			}
 		}
-	default:
 	}
 	return nil
 }

@@ -50,7 +50,7 @@ func (names sourceNames) of(hint string, pos source.Pos, elem prim.Type) string 
 
 // isFresh reports whether an expression makes arrays, and does not just pass them on.
 func isFresh(e ir.Exp) bool {
-	switch e.(type) {
+	switch e.(type) { // partial
 	case *ir.SegMap, *ir.SegScan, *ir.SegReduce, *ir.Concat, *ir.Iota, *ir.Replicate, *ir.ArrayLit, *ir.ArrayConst, *ir.Scratch, *ir.Manifest:
 		return true
 	default:

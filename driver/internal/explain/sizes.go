@@ -115,14 +115,13 @@ func (g *glossary) spell(a ir.Atom, depth int) formula {
 	if !a.IsVar() {
 		return formula{strings.TrimSuffix(a.Const.String(), a.Const.Type.String()), word}
 	}
-	switch e := g.exp(a.Name).(type) {
+	switch e := g.exp(a.Name).(type) { // partial
 	case *ir.Limit:
 		return formula{"limit", word}
 	case *ir.Apply, *ir.Convert, *ir.Identity:
 		if g.binders[a.Name].Hint == "" && depth > 0 {
 			return g.spellExp(e, depth-1)
 		}
-	default:
 	}
 	return formula{g.name(a.Name), word}
 }
@@ -173,7 +172,7 @@ func (g *glossary) spellExp(e ir.Exp, depth int) formula {
 
 // operands returns those of a scalar computation, or nil for any other expression.
 func operands(e ir.Exp) []ir.Atom {
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *ir.Apply:
 		return e.Args
 	case *ir.Convert:

@@ -44,7 +44,7 @@ func spellLater(visible *scope.Scope, params []syntax.TypeParam, t syntax.Type) 
 
 func (s speller) pattern(p syntax.Pat) *typed.Spelling {
 	spelling := &typed.Spelling{Parts: map[string]*typed.Spelling{}}
-	switch p := p.(type) {
+	switch p := p.(type) { // partial
 	case *syntax.ParensPat:
 		return s.pattern(p.Pat)
 	case *syntax.AttrPat:
@@ -59,7 +59,6 @@ func (s speller) pattern(p syntax.Pat) *typed.Spelling {
 		for _, field := range p.Fields {
 			spelling.Parts[field.Name.Name] = s.pattern(field.Pat)
 		}
-	default:
 	}
 	return spelling
 }

@@ -131,7 +131,7 @@ func (c *checker) name(leaf value, variable *typed.Binding) value {
 
 // variable returns the value of a name, or of a field of one, without using it.
 func (c *checker) variable(e typed.Exp) (name *typed.Binding, v value, ok bool) {
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *typed.Var:
 		if e.Binding.Kind == typed.Global || e.Binding.Kind == typed.Intrinsic {
 			return e.Binding, c.global(e), true
@@ -141,7 +141,6 @@ func (c *checker) variable(e typed.Exp) (name *typed.Binding, v value, ok bool) 
 		if name, v, ok = c.variable(e.Record); ok {
 			return name, v.field(fieldIndex(e.Record.Info().Type, e.Field)), true
 		}
-	default:
 	}
 	return nil, value{}, false
 }
@@ -208,7 +207,7 @@ func (c *checker) consume(e typed.Exp, v value) {
 
 // nameOf returns the variable that e is, or is a field of; or "".
 func nameOf(e typed.Exp) string {
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *typed.Var:
 		return e.Binding.Name
 	case *typed.Project:
@@ -245,7 +244,7 @@ func (c *checker) stillAlive(operands ...operand) {
 // sizes checks that the sizes in a written type consume nothing from outside themselves.
 func (c *checker) sizes(t typed.Type) {
 	typed.EachSize(t, func(size typed.Exp) {
-		switch size.(type) {
+		switch size.(type) { // partial
 		case *typed.Var, *typed.IntLit, *typed.AnySize:
 		default:
 			if apply, ok := size.(*typed.Apply); ok && apply.Leaves != nil {

@@ -33,7 +33,7 @@ func (c *checker) escapes(at diag.Span, rows []row, t typed.Type) string {
 }
 
 func (c *checker) exp(e typed.Exp) {
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *typed.Match:
 		rows := make([]row, len(e.Arms))
 		for i, arm := range e.Arms {
@@ -54,7 +54,6 @@ func (c *checker) exp(e typed.Exp) {
 		if form, ok := e.Form.(*typed.ForIn); ok {
 			c.irrefutable(form.Elem)
 		}
-	default:
 	}
 	typed.EachChild(e, c.exp)
 }

@@ -227,7 +227,7 @@ func (m *mentionCollector) exp(e typed.Exp) {
 		return
 	}
 	m.typ(e.Info().Type)
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *typed.Var:
 		if kind := e.Binding.Kind; kind != typed.Global && kind != typed.Intrinsic && isNew(&m.seenValues, e.Binding) {
 			m.values = append(m.values, e.Binding)
@@ -246,13 +246,12 @@ func (m *mentionCollector) exp(e typed.Exp) {
 		m.signature(e.Def.Params, e.Def.Result.Type)
 	case *typed.Lambda:
 		m.signature(e.Params, e.Result.Type)
-	default:
 	}
 	typed.EachChild(e, m.exp)
 }
 
 func (m *mentionCollector) size(e typed.Exp) {
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case nil, *typed.AnySize, *typed.IntLit:
 		return
 	case *typed.Var:
@@ -260,7 +259,6 @@ func (m *mentionCollector) size(e typed.Exp) {
 			m.exp(e)
 			return
 		}
-	default:
 	}
 	if isNew(&m.seenSizes, e) {
 		m.sizes = append(m.sizes, e)

@@ -136,7 +136,7 @@ func (f *function) emit(results []ir.Param, e ir.Exp, certs ...ir.Name) []ir.Ato
 		slices.Sort(stm.Certs)
 		stm.Certs = slices.Compact(stm.Certs)
 	}
-	switch e.(type) {
+	switch e.(type) { // partial
 	case *ir.Sweep, *ir.Scatter, *ir.For, *ir.While:
 		stm.Attrs = f.attrs
 	case *ir.Assert:
@@ -149,7 +149,6 @@ func (f *function) emit(results []ir.Param, e ir.Exp, certs ...ir.Name) []ir.Ato
 		} else if slices.Contains(f.attrs, "inline") {
 			stm.Attrs = []string{"inline"}
 		}
-	default:
 	}
 	f.b.Emit(stm)
 	for i := range results {

@@ -92,7 +92,7 @@ func copyAt(fun *ir.Fun, overlaps []check.Overlap, funs map[string]*ir.Fun) {
 
 // consumedSlots lists the operands that an expression from this package may consume.
 func consumedSlots(e ir.Exp, funs map[string]*ir.Fun) (slots []*ir.Name) {
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *ir.Update:
 		slots = append(slots, &e.Array)
 	case *ir.FlatUpdate:

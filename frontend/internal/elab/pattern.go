@@ -109,7 +109,7 @@ func (f *function) eachStarred(t typed.Type, v value, env *frame, visit func(ir.
 	if !typed.HasUnique(t) {
 		return
 	}
-	switch t := t.(type) {
+	switch t := t.(type) { // partial
 	case *typed.Record:
 		for i, field := range t.Fields {
 			f.eachStarred(field.Type, v.(tuple)[i], env, visit)

@@ -186,7 +186,7 @@ func (s *shape) text(dim func(*size) string) string {
 			parts = append(parts, part.text(dim))
 		}
 	}
-	switch t := s.source.(type) {
+	switch t := s.source.(type) { // partial
 	case nil: // a payload
 		return strings.Join(parts, " ")
 	case *typed.Array:

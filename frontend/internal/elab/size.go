@@ -67,7 +67,7 @@ func (f *function) peek(s *size) (ir.Atom, bool) {
 }
 
 func (f *function) lookUp(s *size) (ir.Atom, bool) {
-	switch e := s.exp.(type) {
+	switch e := s.exp.(type) { // partial
 	case nil:
 		return s.atom, s.atom != ir.Atom{}
 	case *typed.IntLit:
@@ -153,7 +153,7 @@ func everyPart(e typed.Exp, test func(typed.Exp) (ok, enter bool)) bool {
 // closed reports whether env binds all the variables of a size.
 func (f *function) closed(size typed.Exp, env *frame) bool {
 	return everyPart(size, func(e typed.Exp) (ok, enter bool) {
-		switch e := e.(type) {
+		switch e := e.(type) { // partial
 		case *typed.AnySize:
 			return false, false
 		case *typed.Var:
@@ -174,7 +174,7 @@ func harmless(size typed.Exp) bool { return isArithmetic(size, "+", "-", "*") }
 // isArithmetic reports whether a size is made of numbers, variables and these operators.
 func isArithmetic(size typed.Exp, operators ...string) bool {
 	return everyPart(size, func(e typed.Exp) (ok, enter bool) {
-		switch e := e.(type) {
+		switch e := e.(type) { // partial
 		case *typed.IntLit, *typed.Apply:
 			return true, true
 		case *typed.Var:
@@ -199,7 +199,7 @@ func (p *program) sizeKey(e typed.Exp) string {
 		typed.EachChild(e, func(child typed.Exp) { head += p.sizeKey(child) + " " })
 		return "(" + head + ")"
 	}
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *typed.IntLit:
 		key = strconv.FormatInt(e.Value, 10)
 	case *typed.Var:
@@ -221,7 +221,6 @@ func (p *program) sizeKey(e typed.Exp) string {
 		if !slices.ContainsFunc(e.Subscripts, func(s typed.Subscript) bool { return s.Index == nil }) {
 			key = children("[")
 		}
-	default:
 	}
 	if key == "" {
 		key = "#" + strconv.Itoa(len(p.sizeKeys))
@@ -248,7 +247,7 @@ func (f *function) fit(t typed.Type, v value, env *frame) value {
 	if !f.hasArray(v) {
 		return v
 	}
-	switch t := t.(type) {
+	switch t := t.(type) { // partial
 	case *typed.Named:
 		return v
 	case *typed.Record:
@@ -257,7 +256,6 @@ func (f *function) fit(t typed.Type, v value, env *frame) value {
 			fields[i] = f.fit(field.Type, fields[i], env)
 		}
 		return fields
-	default:
 	}
 	s := f.resolve(t, env)
 	if known, ok := v.(*variant); ok {

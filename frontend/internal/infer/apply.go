@@ -205,7 +205,7 @@ func (in *inferrer) operatorSection(e *syntax.OpSection) typed.Exp {
 	withRight := func(right typed.Exp) typed.Exp {
 		return in.section(e.Span, func(left typed.Exp) typed.Exp { return in.binary(e.Span, operator, left, right) })
 	}
-	switch right.(type) {
+	switch right.(type) { // partial
 	case *typed.Var, *typed.IntLit, *typed.FloatLit:
 		return withRight(right)
 	default:

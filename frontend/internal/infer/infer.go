@@ -193,7 +193,7 @@ func (in *inferrer) declaredResult(result syntax.Type, body syntax.Exp) (typed.T
 
 // resultSpan is the part of body that gives its value, where an error about that belongs.
 func resultSpan(body syntax.Exp) diag.Span {
-	switch e := body.(type) {
+	switch e := body.(type) { // partial
 	case *syntax.Let:
 		return resultSpan(e.Body)
 	case *syntax.LetFun:

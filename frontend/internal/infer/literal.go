@@ -21,7 +21,7 @@ type literal struct {
 func (in *inferrer) number(span diag.Span, e syntax.Exp, negative bool) typed.Exp {
 	l := literal{negative: negative}
 	suffix, among := "", numbers
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *syntax.IntLit:
 		l.node, l.integer, suffix = &typed.IntLit{}, e, e.Suffix
 	case *syntax.FloatLit:

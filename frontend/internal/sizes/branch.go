@@ -29,7 +29,7 @@ func (s *sizer) zip(a, b typed.Type, adopt func(*lazy, typed.Type) bool, combine
 		parts = parts[1:]
 		return s.zip(part, other, adopt, combine)
 	}
-	switch a := a.(type) {
+	switch a := a.(type) { // partial
 	case *typed.Array:
 		return &typed.Array{Size: combine(a.Size, b.(*typed.Array).Size), Elem: next(a.Elem)}
 	case *typed.Named:

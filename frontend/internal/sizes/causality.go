@@ -66,7 +66,7 @@ func (c *causality) function(params []typed.Pattern, body typed.Exp) {
 }
 
 func (c *causality) exp(e typed.Exp) {
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *typed.Var:
 		c.compute(e.Binds...)
 		c.need(e.Span, "this", e.Type)

@@ -106,7 +106,7 @@ func (s *sizer) isSize(e typed.Exp) bool {
 }
 
 func hasBinding(e typed.Exp) (found bool) {
-	switch e.(type) {
+	switch e.(type) { // partial
 	case *typed.Loop, *typed.Match:
 		return true
 	default:
@@ -120,7 +120,7 @@ func hasBinding(e typed.Exp) (found bool) {
 }
 
 func (s *sizer) consumes(e typed.Exp) (found bool) {
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *typed.Update:
 		return true
 	case *typed.Apply:
@@ -129,7 +129,6 @@ func (s *sizer) consumes(e typed.Exp) (found bool) {
 			f := s.unfold(t).(*typed.Func)
 			found, t = found || f.Consuming, f.Result.Type
 		}
-	default:
 	}
 	typed.EachChild(e, func(child typed.Exp) { found = found || s.consumes(child) })
 	return found

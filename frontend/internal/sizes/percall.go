@@ -141,7 +141,7 @@ func (needed neededSizes) add(e typed.Exp) (perCall *typed.Binding) {
 			}
 		})
 	}
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *typed.Var:
 		for i, arg := range e.TypeArgs {
 			if e.Binding.TypeParams[i].Lifted == typed.Unlifted {
@@ -155,7 +155,6 @@ func (needed neededSizes) add(e typed.Exp) (perCall *typed.Binding) {
 		}
 	case *typed.ArrayLit:
 		typed.EachSize(e.Type, need)
-	default:
 	}
 	return perCall
 }

@@ -191,7 +191,7 @@ func (s *sizer) openSkeleton(skeleton typed.Type, span diag.Span, time int, capt
 }
 
 func isSizeless(t typed.Type) bool {
-	switch t := t.(type) {
+	switch t := t.(type) { // partial
 	case *typed.Array, *typed.Func:
 		return false
 	case *typed.Named:

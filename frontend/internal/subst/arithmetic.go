@@ -24,7 +24,7 @@ func leavesOf(e *typed.Apply) []*typed.Var {
 		if arg.Size != nil || arg.Value.Info().Type != typed.I64 {
 			return nil
 		}
-		switch operand := arg.Value.(type) {
+		switch operand := arg.Value.(type) { // partial
 		case *typed.IntLit:
 			continue
 		case *typed.Var:
@@ -33,7 +33,6 @@ func leavesOf(e *typed.Apply) []*typed.Var {
 			}
 		case *typed.Apply:
 			more = leavesOf(operand)
-		default:
 		}
 		for _, leaf := range more {
 			if !slices.ContainsFunc(leaves, func(other *typed.Var) bool { return other.Binding == leaf.Binding }) {

@@ -23,7 +23,7 @@ func SizeOf(b *typed.Binding) typed.Exp {
 // affect which size it is.
 func Bare(e typed.Exp) typed.Exp {
 	for {
-		switch wrapper := e.(type) {
+		switch wrapper := e.(type) { // partial
 		case *typed.Ascribe:
 			e = wrapper.Value
 		case *typed.Attributed:
@@ -52,7 +52,7 @@ func Binders(e typed.Exp) []*typed.Binding {
 			typed.EachName(p, func(b *typed.Binding) { names = append(names, b) })
 		}
 	}
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *typed.Lambda:
 		add(e.Params...)
 	case *typed.Let:
@@ -74,7 +74,6 @@ func Binders(e typed.Exp) []*typed.Binding {
 			add(form.Elem)
 		case *typed.While:
 		}
-	default:
 	}
 	return names
 }
@@ -87,7 +86,7 @@ func EachFree(size typed.Exp, visit func(*typed.Binding)) {
 		}
 		return
 	}
-	switch size := size.(type) {
+	switch size := size.(type) { // partial
 	case *typed.Var:
 		visit(size.Binding)
 	case *typed.IntLit, nil:

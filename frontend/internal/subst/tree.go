@@ -65,7 +65,7 @@ func (m *Mapper) Exp(e typed.Exp) typed.Exp {
 // copyOnce keeps the parts of sizes shared. In a chain of `drop (f xs) xs`, each size holds
 // the one before several times, in the types of its parts, so copies would grow exponentially.
 func (m *Mapper) copyOnce(e typed.Exp) typed.Exp {
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *typed.Var:
 		return m.Use(e)
 	case *typed.IntLit:
@@ -74,7 +74,6 @@ func (m *Mapper) copyOnce(e typed.Exp) typed.Exp {
 		if m.copied[e] == nil && m.keepsLeaves(e) {
 			return e
 		}
-	default:
 	}
 	if !m.inSize {
 		return m.copyExp(e)

@@ -237,7 +237,7 @@ func WithUnique(t typed.Type, unique bool) typed.Type {
 
 // Liftedness is the least liftedness of a type parameter that can stand for t.
 func Liftedness(t typed.Type) typed.Lifted {
-	switch t := t.(type) {
+	switch t := t.(type) { // partial
 	case *typed.Func:
 		return typed.FullyLifted
 	case *typed.Named:

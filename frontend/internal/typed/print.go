@@ -126,7 +126,7 @@ func (p *printer) exp(e Exp, nested bool) {
 	if p.shapeOnly {
 		return
 	}
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case nil, *AnySize:
 	case *Var:
 		p.put(e.Binding.Name)

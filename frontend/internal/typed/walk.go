@@ -122,7 +122,7 @@ func EachSize(t Type, visit func(Exp)) {
 // ResultSpan is the part of body that gives its value, where an error about that belongs.
 func ResultSpan(body Exp) diag.Span {
 	for {
-		switch e := body.(type) {
+		switch e := body.(type) { // partial
 		case *Let:
 			body = e.Body
 		case *LetFunc:

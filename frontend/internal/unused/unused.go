@@ -28,7 +28,7 @@ type checker struct {
 }
 
 func (c *checker) exp(e typed.Exp) {
-	switch e := e.(type) {
+	switch e := e.(type) { // partial
 	case *typed.Var:
 		c.used[e.Binding] = true
 	case *typed.Apply:
@@ -57,7 +57,6 @@ func (c *checker) exp(e typed.Exp) {
 		}
 	case *typed.Ascribe, *typed.Coerce:
 		c.sizes(e.Info().Type)
-	default:
 	}
 	typed.EachChild(e, c.exp)
 }

@@ -117,7 +117,7 @@ func (b *Builder) Vars(hint string, values []Value) []Value {
 // Let evaluates v here. A constant or variable is returned as it is, so the
 // result is not to be assigned, and follows a variable that is.
 func (b *Builder) Let(hint string, v Value) Value {
-	switch v.Expr.(type) {
+	switch v.Expr.(type) { // partial
 	case *imp.Const, *imp.Ref:
 		return v
 	default:
@@ -145,12 +145,11 @@ func (b *Builder) SetAll(variables, values []Value) (temporaries []Value) {
 	values = slices.Clone(values)
 	for i, v := range values {
 		endangered := i > 0
-		switch e := v.Expr.(type) {
+		switch e := v.Expr.(type) { // partial
 		case *imp.Const:
 			endangered = false
 		case *imp.Ref:
 			endangered = overwritten[e.Var]
-		default:
 		}
 		if endangered {
 			values[i] = b.Var("next", v)

@@ -45,7 +45,7 @@ func (b *Builder) nestIf(chosen Value, nest Nest, body func(index []Value)) {
 func (b *Builder) fill(chosen Value, hole *imp.Loop, stmts []imp.Stmt) {
 	at := slices.IndexFunc(stmts, func(s imp.Stmt) bool { return holds(s, hole) })
 	b.If(chosen, func() { b.Emit(stmts[:at]...) })
-	switch s := stmts[at].(type) {
+	switch s := stmts[at].(type) { // partial
 	case *imp.If:
 		b.If(chosen.Not().Or(Value{Expr: s.Cond, Type: chosen.Type}), func() { b.fill(chosen, hole, s.Then) })
 	case *imp.For:

@@ -45,7 +45,7 @@ func (p *plan) build(g *group, outer *ir.Body, position int) *ir.Stm {
 		body := readingRows(member, axis.Index.Name, rows)
 		joint.Certs = append(joint.Certs, member.Certs...)
 		sweep.Body.Stms = append(sweep.Body.Stms, body.Stms...)
-		switch e := member.Exp.(type) {
+		switch e := member.Exp.(type) { // partial
 		case *ir.Scatter:
 			targets = append(targets, e.Targets...)
 			joint.Exp = &ir.Scatter{Targets: targets, Axis: axis, Body: sweep.Body}
@@ -61,7 +61,6 @@ func (p *plan) build(g *group, outer *ir.Body, position int) *ir.Stm {
 					mapped.add(member.Results[k:k+1], body.Results[k:k+1])
 				}
 			}
-		default:
 		}
 	}
 	slices.Sort(joint.Certs)

@@ -56,7 +56,7 @@ func (p *plan) summarise(stm *ir.Stm, position int) (s summary) {
 // yieldsArrays reports whether the values at one index of a sweep or scatter are arrays.
 func yieldsArrays(stm *ir.Stm) bool {
 	var ranks []int
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Scatter:
 		for _, target := range e.Targets {
 			ranks = append(ranks, slices.Repeat([]int{target.Rank}, len(target.Dests))...)
@@ -64,7 +64,6 @@ func yieldsArrays(stm *ir.Stm) bool {
 	case *ir.Sweep:
 		ranks = slices.Repeat([]int{1}, len(stm.Results))
 		clear(ranks[ir.OperandCount(e.Scans):e.Folded()])
-	default:
 	}
 	return !slices.EqualFunc(stm.Results, ranks, func(result ir.Param, rank int) bool { return result.Type.Rank() == rank })
 }

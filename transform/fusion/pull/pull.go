@@ -93,13 +93,12 @@ func (p *puller) compute(at *site) {
 	var flat ir.Atom
 	for _, view := range slices.Backward(at.views) {
 		certs = append(certs, view.Certs...)
-		switch e := view.Exp.(type) {
+		switch e := view.Exp.(type) { // partial
 		case *ir.Rearrange:
 			indices = ir.Permuted(indices, ir.Inverse(e.Perm))
 		case *ir.Reshape:
 			flat = p.b.Ravel(indices, view.Results[0].Type.Shape)
 			indices = p.b.Unravel(flat, p.b.Lookup(e.Array).Type.Shape)
-		default:
 		}
 	}
 	names := map[ir.Name]ir.Atom{}

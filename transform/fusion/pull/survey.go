@@ -141,7 +141,7 @@ func (s *survey) body(body *ir.Body) {
 
 func (s *survey) stm(stm *ir.Stm, body *ir.Body) {
 	s.walker.ParamList(stm.Results)
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Apply, *ir.Convert:
 		return
 	case *ir.Index:
@@ -152,7 +152,6 @@ func (s *survey) stm(stm *ir.Stm, body *ir.Body) {
 	case *ir.Reshape, *ir.Rearrange:
 		s.noteView(stm, ir.SourceOf(e, 0))
 		return
-	default:
 	}
 	s.entering = levelsIn(stm)
 	s.walker.Exp(stm.Exp)
@@ -206,7 +205,7 @@ func levelsIn(stm *ir.Stm) (levels []level) {
 
 // asMap returns the parts of a sweep or a kernel that only maps, and was not told how.
 func asMap(stm *ir.Stm) ([]ir.Axis, *ir.Body) {
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Sweep:
 		if len(e.Scans)+len(e.Reduces)+len(stm.Attrs) == 0 {
 			return []ir.Axis{e.Axis}, e.Body
@@ -216,7 +215,6 @@ func asMap(stm *ir.Stm) ([]ir.Axis, *ir.Body) {
 		if e.Group == nil && len(stm.Attrs) == 0 && slices.ContainsFunc(e.Space, func(a ir.Axis) bool { return !a.Size.Is(1) }) {
 			return e.Space, e.Body
 		}
-	default:
 	}
 	return nil, nil
 }

@@ -8,7 +8,7 @@ import (
 // ElementOf returns what emits one element of the array that stm makes, or nil unless it makes
 // one from nothing but its operands.
 func ElementOf(b *ir.Builder, stm *ir.Stm) func(indices []ir.Atom) ir.Atom {
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Manifest:
 		return func(i []ir.Atom) ir.Atom { return b.At(ir.Var(e.Array), i...) }
 	case *ir.Iota:

@@ -61,7 +61,7 @@ func (u updater) body(body *ir.Body, yields []ir.Name) *ir.Body {
 func (u updater) statement(stm *ir.Stm) {
 	b := u.b
 	defer b.Under(stm.Pos, stm.Certs)()
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.OpenAcc:
 		if name := stm.Results[0].Name; u.replaces(name) {
 			b.Bind(stm.Results, &ir.Identity{Value: ir.Var(e.Array)})

@@ -27,7 +27,7 @@ func Body(b *ir.Builder, body *ir.Body) *ir.Body {
 // statement as it is.
 func Outer(b *ir.Builder, stm *ir.Stm) {
 	defer b.Under(stm.Pos, stm.Certs)()
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Sweep:
 		sweep(b, stm.Results, e)
 	case *ir.Scatter:

@@ -54,7 +54,7 @@ func blocksOf(fun *ir.Fun, globals map[ir.Name]ir.Param) *blocks {
 		declare(stm.Results)
 		ir.EachPassed(stm, func(to ir.Param, from ir.Atom) { join(to, from) })
 		for _, result := range stm.Results {
-			switch e := stm.Exp.(type) {
+			switch e := stm.Exp.(type) { // partial
 			case *ir.Alloc:
 				k.allocated[result.Name] = true
 			case *ir.FlatIndex:
@@ -64,7 +64,6 @@ func blocksOf(fun *ir.Fun, globals map[ir.Name]ir.Param) *blocks {
 			case *ir.Call:
 				join(result, e.Args...)
 				join(result, ir.Atoms(stm.Results)...)
-			default:
 			}
 		}
 		if len(stm.Results) == 1 && stm.Results[0].Type.IsArray() && ir.SourceOf(stm.Exp, 0) != 0 {

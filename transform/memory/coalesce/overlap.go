@@ -90,14 +90,13 @@ func (c *coalescer) checkOverlap(m *move) reason {
 		begun = true
 	}
 	var others []ir.Atom
-	switch e := m.stm.Exp.(type) {
+	switch e := m.stm.Exp.(type) { // partial
 	case *ir.SegMap:
 		others = m.yields
 	case *ir.Concat:
 		others = ir.Vars(e.Arrays)
 	case *ir.ArrayLit:
 		others = e.Rows
-	default:
 	}
 	if !c.allMiss(m, c.near(m, others), whole) {
 		return mayOverlap
@@ -147,7 +146,7 @@ func (c *coalescer) allMiss(m *move, accesses []access, region lmad.LMAD) bool {
 // readsRowsInTime is for the statement that first writes the source, a row at a
 // time. It reports whether that touches each row of the target only before the write.
 func (c *coalescer) readsRowsInTime(m *move, stm *ir.Stm) bool {
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.SegMap:
 		return c.pointsKeepToOwnRows(m, stm, e)
 	case *ir.For:

@@ -34,7 +34,7 @@ func (t *target) chain() (length int) {
 }
 
 func (c *coalescer) copiesArray(stm *ir.Stm) bool {
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Manifest, *ir.Concat, *ir.FlatUpdate:
 		return true
 	case *ir.Update:
@@ -58,7 +58,7 @@ func (c *coalescer) copiesOf(stm *ir.Stm) (targets []*target) {
 		targets = append(targets, t)
 		return t
 	}
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Manifest:
 		add("the new array", e.Array, dest.Home)
 	case *ir.Update:
@@ -75,7 +75,6 @@ func (c *coalescer) copiesOf(stm *ir.Stm) (targets []*target) {
 			add("its part of the concatenation", part, &ir.Place{Block: dest.Home.Block, Offset: offset, Strides: dest.Home.Strides}, e.Arrays...)
 			offset = offset.Add(ir.PolyOf(c.b.Lookup(part).Type.Shape[0]).Mul(dest.Home.Strides[0]))
 		}
-	default:
 	}
 	return targets
 }

@@ -19,7 +19,7 @@ type scratchSizes struct {
 
 // sizeScratch emits the sizes for a group kernel, if stm is the first to need them.
 func (a *allocator) sizeScratch(stm *ir.Stm) *ir.Stm {
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.SharedNeed:
 		if sizes := a.emitScratchSizes(e.Kernel); len(sizes) > 0 {
 			return stm.With(&ir.SharedNeed{Kernel: e.Kernel, Sizes: slices.Concat(e.Sizes, sizes)})
@@ -28,7 +28,6 @@ func (a *allocator) sizeScratch(stm *ir.Stm) *ir.Stm {
 		if e.Group != nil {
 			a.emitScratchSizes(e.Group.Name)
 		}
-	default:
 	}
 	return stm
 }

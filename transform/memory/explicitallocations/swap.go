@@ -26,12 +26,11 @@ func (a *allocator) maker(state []ir.Param, body *ir.Body, i int) *ir.Stm {
 		}
 	}
 	for _, stm := range body.Stms {
-		switch stm.Exp.(type) {
+		switch stm.Exp.(type) { // partial
 		case *ir.Scratch, *ir.Replicate, *ir.Iota, *ir.Manifest, *ir.Concat:
 			if p := stm.Results[0]; p.Name == root && p.Type.Same(t) && readsScattered(body, state[i].Name) {
 				return stm
 			}
-		default:
 		}
 	}
 	return nil
@@ -42,12 +41,11 @@ func (a *allocator) maker(state []ir.Param, body *ir.Body, i int) *ir.Stm {
 func readsScattered(body *ir.Body, array ir.Name) bool {
 	indices := map[ir.Name]bool{}
 	return ir.Any(body, func(stm *ir.Stm) bool {
-		switch e := stm.Exp.(type) {
+		switch e := stm.Exp.(type) { // partial
 		case *ir.For:
 			indices[e.Index.Name] = true
 		case *ir.Index:
 			return e.Array == array && (!e.Slice[0].Fixed || !indices[e.Slice[0].Start.Name])
-		default:
 		}
 		return false
 	})

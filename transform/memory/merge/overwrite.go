@@ -71,7 +71,7 @@ func (m *merger) writesOf(stm *ir.Stm, graph *interference.Graph) (writes []writ
 		return nil
 	}
 	var space []ir.Axis
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.SegMap:
 		space = e.Space
 	case *ir.SegScan:

@@ -99,7 +99,7 @@ func (o *owners) body(body *ir.Body) {
 }
 
 func (o *owners) statement(stm *ir.Stm) {
-	switch e := stm.Exp.(type) {
+	switch e := stm.Exp.(type) { // partial
 	case *ir.Alloc:
 		if result := stm.Results[0]; result.Type.Space == ir.Shared {
 			o.blocks[result.Name] = &block{alloc: stm}

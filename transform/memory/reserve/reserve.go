@@ -84,7 +84,7 @@ func (g *guarder) statement(stm *ir.Stm, outer reach, isKernel bool) *ir.Stm {
 				*list = append(slices.Clip(*list), a)
 			}
 		}
-		switch e := stm.Exp.(type) {
+		switch e := stm.Exp.(type) { // partial
 		case *ir.If:
 			if body == e.Then {
 				require(&r.conditions, e.Cond, true)

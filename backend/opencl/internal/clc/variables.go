@@ -60,7 +60,7 @@ func (f *function) findScopes(body []imp.Stmt, block *scope) {
 		f.mention(name)
 	}
 	for _, stmt := range body {
-		switch s := stmt.(type) {
+		switch s := stmt.(type) { // partial
 		case *imp.Assign:
 			reads.Expr(s.Value)
 			assigns(s.Var, s, block)
