@@ -88,8 +88,3 @@ func HasArray(params []Param) bool {
 func (t Type) HasSizeIn(params []Param) bool {
 	return t.IsArray() && slices.ContainsFunc(params, func(p Param) bool { return slices.Contains(t.Shape, p.Atom()) })
 }
-
-// AnyArray reports whether one of params is an array.
-func AnyArray(params []Param) bool {
-	return slices.ContainsFunc(params, func(p Param) bool { return p.Type.IsArray() })
-}

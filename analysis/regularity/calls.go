@@ -88,7 +88,7 @@ func (p *Program) IsPlain(code ir.Node) bool {
 			return false
 		}
 		call, calls := stm.Exp.(*ir.Call)
-		return ir.IsSOAC(stm.Exp) || ir.AnyArray(stm.Results) || calls && !p.remembered(p.plain, call.Fun, func(fun *ir.Fun) bool { return p.IsPlain(fun.Body) })
+		return ir.IsSOAC(stm.Exp) || ir.HasArray(stm.Results) || calls && !p.remembered(p.plain, call.Fun, func(fun *ir.Fun) bool { return p.IsPlain(fun.Body) })
 	})
 }
 

@@ -158,7 +158,7 @@ func (s *Survey) statement(stm *ir.Stm) {
 		s.mark(s.depends(stm), stm.Results...)
 		if p := ir.ParallelOf(e); p.Body != nil {
 			s.construct(stm, p)
-			needsMemory = ir.AnyArray(stm.Results)
+			needsMemory = ir.HasArray(stm.Results)
 		} else {
 			needsMemory = effects.MayAllocate(s.Builder, stm)
 		}
@@ -177,7 +177,7 @@ func (s *Survey) statement(stm *ir.Stm) {
 // statement to it, and otherwise each result is like the values that it comes from.
 func (s *Survey) results(stm *ir.Stm, followed bool, sources func(i int) []ir.Atom) {
 	if !followed {
-		s.mark(s.InThread || ir.AnyArray(stm.Results) || s.Varies(ir.Vars(ir.Free(stm))...), stm.Results...)
+		s.mark(s.InThread || ir.HasArray(stm.Results) || s.Varies(ir.Vars(ir.Free(stm))...), stm.Results...)
 		return
 	}
 	for i, p := range stm.Results {

@@ -195,7 +195,7 @@ func (x *extractor) tryNest(stm *ir.Stm, extract func(*nestExtractor, *ir.Stm)) 
 // onlyScansMemory reports whether stm is a sequential loop that reads arrays to
 // compute scalars. On the host it would wait for the device at every read.
 func (x *extractor) onlyScansMemory(stm *ir.Stm) bool {
-	if _, _, body := ir.LoopOf(stm.Exp); body == nil || ir.AnyArray(stm.Results) || !ir.Any(stm, ir.Is[*ir.Index]) {
+	if _, _, body := ir.LoopOf(stm.Exp); body == nil || ir.HasArray(stm.Results) || !ir.Any(stm, ir.Is[*ir.Index]) {
 		return false
 	}
 	return !ir.Any(stm, func(s *ir.Stm) bool {

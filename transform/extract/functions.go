@@ -56,10 +56,10 @@ const holdsParallelWork = "it holds parallelism"
 func (p *program) findDeviceFunctions() {
 	p.onDevice, p.callees = map[string]*deviceFun{}, map[string]*callee{}
 	isArray := func(name ir.Name) bool { return p.globals[name].Type.IsArray() }
-	needsTwin := func(stm *ir.Stm) bool { return ir.IsSOAC(stm.Exp) || ir.AnyArray(stm.Results) || p.needsHost(stm) }
+	needsTwin := func(stm *ir.Stm) bool { return ir.IsSOAC(stm.Exp) || ir.HasArray(stm.Results) || p.needsHost(stm) }
 	for _, node := range p.graph.BottomUp {
 		fun := node.Fun
-		if len(node.Sites) > 0 && !node.Recursive && !ir.AnyArray(fun.Params) && !ir.Any(fun.Body, needsTwin) &&
+		if len(node.Sites) > 0 && !node.Recursive && !ir.HasArray(fun.Params) && !ir.Any(fun.Body, needsTwin) &&
 			!slices.ContainsFunc(ir.Free(fun), isArray) {
 			p.onDevice[fun.Name], p.callees[fun.Name] = &deviceFun{twin: fun.Name, private: true}, &callee{}
 		}
@@ -223,10 +223,10 @@ func (p *program) judge(twin *ir.Fun) (device *deviceFun, obstacle string) {
 		if ir.IsControl(stm.Exp) && slices.ContainsFunc(stm.Results, func(r ir.Param) bool { return inside.Varies(r.Type) }) {
 			obstacle = fmt.Sprintf("a branch or loop at %v decides the size of an array", stm.Pos)
 		}
-		device.allocates = device.allocates || x.allocates(stm) || ir.IsControl(stm.Exp) && ir.AnyArray(stm.Results)
+		device.allocates = device.allocates || x.allocates(stm) || ir.IsControl(stm.Exp) && ir.HasArray(stm.Results)
 		return obstacle != ""
 	})
-	device.allocates = device.allocates || ir.AnyArray(twin.Results)
+	device.allocates = device.allocates || ir.HasArray(twin.Results)
 	obstacle = cmp.Or(obstacle, x.judgeMemory(twin, device))
 	sizes := p.memorySizes(x.b, twin)
 	for i, param := range twin.Params {

@@ -55,7 +55,7 @@ func (f *nestExtractor) segReduce(inner nest, stm *ir.Stm, ops []*ir.Operator, b
 // them: they take scalars, need no memory, and are the same for all segments.
 func (f *nestExtractor) kernelOperators(ops []*ir.Operator) (converted []*ir.Operator, fit bool) {
 	for _, op := range ops {
-		if ir.AnyArray(op.Left) || slices.ContainsFunc(ir.Free(op), f.Varies) {
+		if ir.HasArray(op.Left) || slices.ContainsFunc(ir.Free(op), f.Varies) {
 			return nil, false
 		}
 		own := *op

@@ -108,7 +108,7 @@ func bySignature(p ir.Param) hold {
 
 // isOnScalars reports whether a recursive function never touches an array.
 func (p *program) isOnScalars(fun *ir.Fun) bool {
-	return !ir.AnyArray(fun.Params) && !ir.Any(fun.Body, func(stm *ir.Stm) bool {
+	return !ir.HasArray(fun.Params) && !ir.Any(fun.Body, func(stm *ir.Stm) bool {
 		if call, ok := stm.Exp.(*ir.Call); ok {
 			return call.Fun != fun.Name && !p.callees.IsPlain(stm)
 		}

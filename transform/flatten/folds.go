@@ -17,7 +17,7 @@ import (
 // must be the same at all points, but for their certificates.
 func (f *flattener) asFold(stm *ir.Stm, differs func(ir.Name) bool) *ir.Stm {
 	e, ok := stm.Exp.(*ir.Sweep)
-	if !ok || ir.OperandCount(e.Reduces) != len(stm.Results) || ir.AnyArray(stm.Results) || !f.callees.IsPlain(e) || ir.Contributes(e) {
+	if !ok || ir.OperandCount(e.Reduces) != len(stm.Results) || ir.HasArray(stm.Results) || !f.callees.IsPlain(e) || ir.Contributes(e) {
 		return nil
 	}
 	for _, op := range e.Reduces {

@@ -38,7 +38,7 @@ type partsLoop struct {
 // asParts takes a loop apart, or returns nil if it is of another kind.
 func asParts(stm *ir.Stm) *partsLoop {
 	e, ok := stm.Exp.(*ir.For)
-	if !ok || !e.Index.Type.Same(i64) || !ir.AnyArray(e.State) {
+	if !ok || !e.Index.Type.Same(i64) || !ir.HasArray(e.State) {
 		return nil
 	}
 	counter := slices.IndexFunc(e.State, func(p ir.Param) bool { return p.Type.Same(i64) })

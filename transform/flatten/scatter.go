@@ -102,7 +102,7 @@ func (f *flattener) destinations(s *space, target ir.Target) (places []place, fl
 
 // combinesElements reports whether a target's operator serves all points, element by element.
 func (f *flattener) combinesElements(op *ir.Operator) bool {
-	return op == nil || !ir.AnyArray(op.Left) && !slices.ContainsFunc(ir.Free(op), f.Varies) && !f.isUnfit(op)
+	return op == nil || !ir.HasArray(op.Left) && !slices.ContainsFunc(ir.Free(op), f.Varies) && !f.isUnfit(op)
 }
 
 // withoutOrderedAccumulators turns those that a body opens into plain arrays, unless
@@ -125,5 +125,5 @@ func (f *flattener) withoutOrderedAccumulators(body *ir.Body) *ir.Body {
 
 // isAtomic reports whether an operator is arithmetic on scalars.
 func isAtomic(op *ir.Operator) bool {
-	return op == nil || !ir.AnyArray(op.Left) && effects.Only(op.Body, effects.Computes)
+	return op == nil || !ir.HasArray(op.Left) && effects.Only(op.Body, effects.Computes)
 }

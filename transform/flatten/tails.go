@@ -66,7 +66,7 @@ func withTailsAsLoops(prog *ir.Program) *ir.Program {
 // asLoop returns a recursive function as a loop, or nil if it is of another kind.
 func asLoop(fun *ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
 	calls := tailCalls(fun, fun.Body)
-	if len(calls) == 0 || ir.AnyArray(fun.Results) || ir.Any(fun.Body, func(stm *ir.Stm) bool {
+	if len(calls) == 0 || ir.HasArray(fun.Results) || ir.Any(fun.Body, func(stm *ir.Stm) bool {
 		call, ok := stm.Exp.(*ir.Call)
 		return ok && call.Fun == fun.Name && !slices.Contains(calls, call)
 	}) {

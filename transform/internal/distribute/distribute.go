@@ -76,7 +76,7 @@ func (d *Distributor) hoist(n Nest, stm *ir.Stm) bool {
 	if effects.IsArithmetic(stm.Exp) || effects.IsSafeView(stm) {
 		return n.Hoist(stm, true)
 	}
-	return (!ir.AnyArray(stm.Results) || !d.consumedLater) && n.Hoist(stm, ir.Is[*ir.ArrayConst](stm))
+	return (!ir.HasArray(stm.Results) || !d.consumedLater) && n.Hoist(stm, ir.Is[*ir.ArrayConst](stm))
 }
 
 // replays reports whether every kernel can run a statement for itself, and sets its cost. An
