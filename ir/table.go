@@ -1,39 +1,68 @@
 package ir
 
+import "sync/atomic"
+
 const pageSize = 64
 
 // Table has an entry for each local name. It takes memory only around the names in
 // use, since those of a kernel are few among a function's, and most of a function's
-// are of statements that earlier passes removed. The zero Table is all zeros.
-type Table[T any] struct{ pages []*[pageSize]T }
+// are of statements that earlier passes removed.
+type Table[T any] struct {
+	// Initial is what each entry starts as.
+	Initial T
+	pages   []atomic.Pointer[[pageSize]T]
+}
 
 // Get returns the entry of a name. It changes nothing, so many may call it at once.
-func (t *Table[T]) Get(name Name) (entry T) {
-	if page := uint(name) / pageSize; page < uint(len(t.pages)) && t.pages[page] != nil {
-		return t.pages[page][uint(name)%pageSize]
+func (t *Table[T]) Get(name Name) T {
+	if page := t.page(name); page != nil {
+		return page[uint(name)%pageSize]
 	}
-	return entry
+	return t.Initial
 }
 
 // At returns the address of a name's entry, which never moves.
 func (t *Table[T]) At(name Name) *T {
-	page := uint(name) / pageSize
-	if page >= uint(len(t.pages)) || t.pages[page] == nil {
-		t.add(int(page))
+	page := t.page(name)
+	if page == nil {
+		page = t.add(name)
 	}
-	return &t.pages[page][uint(name)%pageSize]
+	return &page[uint(name)%pageSize]
 }
 
-func (t *Table[T]) add(page int) {
-	t.pages = append(t.pages, make([]*[pageSize]T, max(0, page+1-len(t.pages)))...)
-	t.pages[page] = new([pageSize]T)
+// Share lets many call At at once, on names up to last.
+func (t *Table[T]) Share(last Name) {
+	t.pages = append(t.pages, make([]atomic.Pointer[[pageSize]T], max(0, int(last)/pageSize+1-len(t.pages)))...)
 }
 
-// Clear makes all entries zero, and keeps their memory.
+func (t *Table[T]) page(name Name) *[pageSize]T {
+	if at := uint(name) / pageSize; at < uint(len(t.pages)) {
+		return t.pages[at].Load()
+	}
+	return nil
+}
+
+func (t *Table[T]) add(name Name) *[pageSize]T {
+	if int(name)/pageSize >= len(t.pages) {
+		t.Share(name)
+	}
+	slot, page := &t.pages[name/pageSize], new([pageSize]T)
+	t.reset(page)
+	slot.CompareAndSwap(nil, page)
+	return slot.Load()
+}
+
+func (t *Table[T]) reset(page *[pageSize]T) {
+	for i := range page {
+		page[i] = t.Initial
+	}
+}
+
+// Clear resets all entries, and keeps their memory.
 func (t *Table[T]) Clear() {
-	for _, page := range t.pages {
-		if page != nil {
-			clear(page[:])
+	for i := range t.pages {
+		if page := t.pages[i].Load(); page != nil {
+			t.reset(page)
 		}
 	}
 }

@@ -15,8 +15,10 @@ type Facts struct {
 	globalParams map[ir.Name]ir.Param
 	// nearby lists the globals whose sizes matter.
 	nearby  func() []ir.Name
-	locals  []variable
+	locals  ir.Table[variable]
 	globals map[ir.Name]*variable
+	// shared is the last name that forks find in locals.
+	shared ir.Name
 	// groups counts the calls of Bind.
 	groups int32
 
@@ -49,7 +51,7 @@ func anyValueOf(t prim.Type) variable {
 // New returns facts in which no name of the function is bound yet.
 func New(fun *ir.Fun, params map[ir.Name]ir.Param) *Facts {
 	nearby := sync.OnceValue(func() []ir.Name { return globals.Nearby(fun, params) })
-	return &Facts{fun: fun, globalParams: params, nearby: nearby, locals: make([]variable, 0, fun.Names+1), nonNegativeSizes: map[ir.Name]bool{}}
+	return &Facts{fun: fun, globalParams: params, nearby: nearby, locals: ir.Table[variable]{Initial: anyValueOf(prim.I64)}, nonNegativeSizes: map[ir.Name]bool{}}
 }
 
 // Of returns what holds of each name of a function wherever that name is in scope.
@@ -72,7 +74,6 @@ func Of(fun *ir.Fun, globals map[ir.Name]ir.Param) *Facts {
 	return f
 }
 
-// lookup returns a pointer that is valid until the next new name.
 func (f *Facts) lookup(name ir.Name) *variable {
 	if name < 0 {
 		return f.global(name)
@@ -80,10 +81,7 @@ func (f *Facts) lookup(name ir.Name) *variable {
 	if f.fork != nil {
 		return f.fork.lookup(name)
 	}
-	for int(name) >= len(f.locals) {
-		f.locals = append(f.locals, anyValueOf(prim.I64))
-	}
-	return &f.locals[name]
+	return f.locals.At(name)
 }
 
 func (f *Facts) global(name ir.Name) *variable {

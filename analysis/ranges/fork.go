@@ -36,13 +36,16 @@ func (f *Facts) Fork() *Facts {
 }
 
 // Share makes room for all the function's names, since its forks cannot.
-func (f *Facts) Share() { f.lookup(ir.Name(f.fun.Names)) }
+func (f *Facts) Share() {
+	f.shared = ir.Name(f.fun.Names)
+	f.locals.Share(f.shared)
+}
 
 func (k *fork) entry(name ir.Name) *variable {
-	if locals := k.host.locals; int(name) < len(locals) {
-		return &locals[name]
+	if name <= k.host.shared {
+		return k.host.locals.At(name)
 	}
-	return k.newer.At(name - ir.Name(len(k.host.locals)))
+	return k.newer.At(name - k.host.shared)
 }
 
 func (k *fork) lookup(name ir.Name) *variable {

@@ -49,14 +49,15 @@ func (r *rewriter) joined(body *ir.Body) *ir.Body {
 			forks = append(forks, f)
 		}
 	})
-	r.lookup(ir.Name(r.Names))
+	shared := ir.Name(r.Names)
+	r.locals.Share(shared)
 	r.ranges.Share()
 	rewriters := make([]*rewriter, len(forks))
 	made := ir.Apart(&r.Names, len(forks), r.ctx.Tasks(r.Name), func(i int) ([]*ir.Stm, int) {
 		own := *r.function
 		own.out = nil
 		k := newRewriter(&own, forks[i].ranges)
-		k.host, k.locals, k.depth, k.pos = r, r.locals, forks[i].depth, forks[i].stm.Pos
+		k.host, k.shared, k.depth, k.pos = r, shared, forks[i].depth, forks[i].stm.Pos
 		k.available.host, k.available.forks = &r.available, forks[i].number
 		rewriters[i] = k
 		stm := k.parallel(forks[i].stm)

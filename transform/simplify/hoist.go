@@ -70,7 +70,7 @@ type candidate struct {
 // worth it (see worthMoving), and all that those need.
 type hoister struct {
 	*function
-	names []placement
+	names ir.Table[placement]
 	depth int32
 	// visited counts statements, which measures those with bodies.
 	visited int
@@ -101,7 +101,7 @@ func newHoister(f *function) *hoister {
 }
 
 func (h *hoister) run() *ir.Body {
-	h.names = cleared(h.names, h.Names+1)
+	h.names.Clear()
 	defer h.existing.Enter()()
 	h.bind(h.Params)
 	for _, stm := range h.Body.Stms {
@@ -112,12 +112,7 @@ func (h *hoister) run() *ir.Body {
 
 // at returns the entry of a local. Constants and globals share entry zero, from
 // which nothing is concluded.
-func (h *hoister) at(name ir.Name) *placement {
-	for int(name) >= len(h.names) {
-		h.names = append(h.names, placement{})
-	}
-	return &h.names[max(name, 0)]
-}
+func (h *hoister) at(name ir.Name) *placement { return h.names.At(max(name, 0)) }
 
 func (h *hoister) bind(params []ir.Param) {
 	for i := range params {

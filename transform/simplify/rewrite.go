@@ -32,7 +32,7 @@ type variable struct {
 // with all the results, by replace or forward, and returns true.
 type rewriter struct {
 	*function
-	locals     []variable
+	locals     ir.Table[variable]
 	globalVars map[ir.Name]*variable
 	depth      int32
 	pos        source.Pos
@@ -56,10 +56,10 @@ type rewriter struct {
 	// unprovable has the assertions that a later round need not try, unless they change.
 	unprovable map[*ir.Stm]bool
 
-	// See fork.go. A fork has a host, and keeps the names that it makes in newer.
-	host  *rewriter
-	newer ir.Table[variable]
-	forks map[*ir.Stm]*fork
+	// See fork.go. A fork finds the names up to shared in its host's locals, and keeps later ones in its own.
+	host   *rewriter
+	shared ir.Name
+	forks  map[*ir.Stm]*fork
 	// lifting has the first result of each sweep that the host must not pass over.
 	lifting map[ir.Name]bool
 }
@@ -76,23 +76,23 @@ func newRewriter(f *function, known *ranges.Facts) *rewriter {
 }
 
 func (r *rewriter) run() *ir.Body {
-	r.locals, r.forks, r.available = cleared(r.locals, r.Names+1), map[*ir.Stm]*fork{}, expressions{byHash: r.available.byHash}
+	r.locals.Clear()
+	r.forks, r.available = map[*ir.Stm]*fork{}, expressions{byHash: r.available.byHash}
 	return r.joined(r.body(r.Body, r.Results, func() {
 		r.bindAll(r.Params, nil)
 		r.assumeArrays(r.Params)
 	}))
 }
 
-// lookup returns what is known of a name, which is valid until the next new name.
 func (r *rewriter) lookup(name ir.Name) *variable {
-	if r.host != nil && int(name) >= len(r.locals) {
-		return r.newer.At(name - ir.Name(len(r.locals)))
-	}
-	if name >= 0 {
-		for int(name) >= len(r.locals) {
-			r.locals = append(r.locals, variable{})
-		}
-		return &r.locals[name]
+	switch {
+	case name < 0:
+	case r.host == nil:
+		return r.locals.At(name)
+	case name <= r.shared:
+		return r.host.locals.At(name)
+	default:
+		return r.locals.At(name - r.shared)
 	}
 	v := r.globalVars[name]
 	if v == nil {

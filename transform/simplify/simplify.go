@@ -130,6 +130,3 @@ func combiningBy(op *ir.Operator, body *ir.Body) *ir.Operator {
 }
 
 func allKept(n int) []bool { return slices.Repeat([]bool{true}, n) }
-
-// cleared returns a table of n zero entries, in the memory of an old one.
-func cleared[T any](table []T, n int) []T { return append(table[:0], make([]T, n)...) }
