@@ -2,7 +2,7 @@ package ir
 
 import "sync/atomic"
 
-const pageSize = 64
+const pageSize = 32
 
 // Table has an entry for each local name. It takes memory only around the names in
 // use, since those of a kernel are few among a function's, and most of a function's

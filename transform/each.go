@@ -77,11 +77,15 @@ func (c *Context) EachKernel(host *ir.Builder, fun *ir.Fun, rewrite func(b *ir.B
 	return host.Fork(fun, ir.IsKernel, c.Tasks(fun.Name), rewrite)
 }
 
-// AllKernels is EachKernel on every function.
-func (c *Context) AllKernels(prog *ir.Program, rewrite func(b *ir.Builder, kernel *ir.Stm)) (*ir.Program, error) {
+// AllKernels is EachKernel on the kernels of every function that have a statement of which concerns holds.
+func (c *Context) AllKernels(prog *ir.Program, concerns func(*ir.Stm) bool, rewrite func(b *ir.Builder, kernel *ir.Stm)) (*ir.Program, error) {
 	globals := prog.Globals()
+	isChosen := func(e ir.Exp) bool { return ir.IsKernel(e) && ir.Any(e, concerns) }
 	return c.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		return c.EachKernel(ir.HostBuilderFor(fun, globals), fun, rewrite), nil
+		if !ir.Any(fun, func(stm *ir.Stm) bool { return isChosen(stm.Exp) }) {
+			return fun, nil
+		}
+		return ir.HostBuilderFor(fun, globals).Fork(fun, isChosen, c.Tasks(fun.Name), rewrite), nil
 	})
 }
 

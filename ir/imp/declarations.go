@@ -1,18 +1,21 @@
 package imp
 
 import (
-	"slices"
-
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
 func byName(lists ...[]Decl) []Decl {
-	table := make([]Decl, 1)
-	for _, decl := range slices.Concat(lists...) {
-		if missing := int(decl.Name) + 1 - len(table); missing > 0 {
-			table = append(table, make([]Decl, missing)...)
+	var last Name
+	for _, list := range lists {
+		for i := range list {
+			last = max(last, list[i].Name)
 		}
-		table[decl.Name] = decl
+	}
+	table := make([]Decl, last+1)
+	for _, list := range lists {
+		for _, decl := range list {
+			table[decl.Name] = decl
+		}
 	}
 	return table
 }

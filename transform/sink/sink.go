@@ -14,12 +14,12 @@ import (
 var Pass = transform.Pass{Name: "sink", From: ir.GPU, To: ir.GPU, Optional: true, Run: run}
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	return ctx.AllKernels(prog, func(b *ir.Builder, kernel *ir.Stm) { b.Emit(inKernel(kernel)) })
+	return ctx.AllKernels(prog, ir.Is[*ir.If], func(b *ir.Builder, kernel *ir.Stm) { b.Emit(inKernel(kernel)) })
 }
 
 func inKernel(stm *ir.Stm) *ir.Stm {
 	kernel, isMap := stm.Exp.(*ir.SegMap)
-	if ir.SpaceOf(stm.Exp) == nil || isMap && (kernel.Group != nil || kernel.Tile != nil) || !ir.Any(stm, ir.Is[*ir.If]) {
+	if ir.SpaceOf(stm.Exp) == nil || isMap && (kernel.Group != nil || kernel.Tile != nil) {
 		return stm
 	}
 	s := &sinker{inside: variance.BoundIn(stm.Exp)}

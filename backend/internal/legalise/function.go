@@ -23,9 +23,9 @@ type function struct {
 }
 
 func (l *linker) newFunction(inLibrary bool, decls []imp.Decl) *function {
-	f := &function{linker: l, inLibrary: inLibrary}
-	for _, decl := range decls {
-		f.vars = append(f.vars, variable{decl: decl})
+	f := &function{linker: l, inLibrary: inLibrary, vars: make([]variable, len(decls))}
+	for name, decl := range decls {
+		f.vars[name].decl = decl
 	}
 	return f
 }

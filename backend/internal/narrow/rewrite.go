@@ -67,8 +67,9 @@ type function struct {
 
 func (n *Narrower) newFunction(decls []imp.Decl) *function {
 	f := &function{Narrower: n, rangeCache: map[*imp.Apply]prim.Interval{}, out: build.Builder{Base: imp.Name(len(decls) - 1)}}
-	for _, decl := range decls {
-		if f.vars = append(f.vars, variable{decl: decl}); decl.Space != imp.NoSpace {
+	f.vars = make([]variable, len(decls))
+	for name, decl := range decls {
+		if f.vars[name].decl = decl; decl.Space != imp.NoSpace {
 			f.fix(decl.Name)
 		}
 	}

@@ -42,7 +42,7 @@ func (b *Builder) declsOf(names []imp.Name) (decls []imp.Decl) {
 	return decls
 }
 
-func (b *Builder) locals() (locals []imp.Decl) {
+func (b *Builder) locals() []imp.Decl {
 	inSignature := map[imp.Name]bool{}
 	for _, name := range slices.Concat(b.params, b.results) {
 		inSignature[name] = true
@@ -50,12 +50,7 @@ func (b *Builder) locals() (locals []imp.Decl) {
 	for _, static := range b.statics {
 		inSignature[static.Name] = true
 	}
-	for _, decl := range b.Decls {
-		if !inSignature[decl.Name] {
-			locals = append(locals, decl)
-		}
-	}
-	return locals
+	return slices.DeleteFunc(slices.Clone(b.Decls), func(decl imp.Decl) bool { return inSignature[decl.Name] })
 }
 
 // DeclareAs makes a variable like decl, but with the next name.

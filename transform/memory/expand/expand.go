@@ -14,12 +14,7 @@ var Pass = transform.Pass{Name: "expand", From: ir.Mem, To: ir.Mem, Run: run}
 const budget = 1 << 30
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	return ctx.AllKernels(prog, func(b *ir.Builder, stm *ir.Stm) {
-		if ir.Any(stm, isDeviceAllocation) {
-			stm = stm.With(withWorkers(b, stm.Exp))
-		}
-		b.Emit(stm)
-	})
+	return ctx.AllKernels(prog, isDeviceAllocation, func(b *ir.Builder, kernel *ir.Stm) { b.Emit(kernel.With(withWorkers(b, kernel.Exp))) })
 }
 
 func isDeviceBlock(block ir.Param) bool { return block.Type.Space == ir.Device }

@@ -15,7 +15,8 @@ import (
 var Pass = transform.Pass{Name: "reserve", From: ir.Mem, To: ir.Mem, Run: run}
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	return ctx.AllKernels(prog, func(b *ir.Builder, kernel *ir.Stm) { b.Emit(guardKernel(b, kernel)) })
+	allocates := func(stm *ir.Stm) bool { _, ok := deviceCount(stm); return ok }
+	return ctx.AllKernels(prog, allocates, func(b *ir.Builder, kernel *ir.Stm) { b.Emit(guardKernel(b, kernel)) })
 }
 
 // deviceCount returns the size of the device block that stm allocates, if it does.
@@ -59,9 +60,6 @@ func (r reach) same(s reach) bool {
 }
 
 func guardKernel(b *ir.Builder, kernel *ir.Stm) *ir.Stm {
-	if !ir.Any(kernel, func(stm *ir.Stm) bool { _, allocates := deviceCount(stm); return allocates }) {
-		return kernel
-	}
 	g := &guarder{b: b, inside: variance.BoundIn(kernel.Exp), lanes: ir.Int(1)}
 	if group := ir.GroupOf(kernel.Exp); group != nil {
 		g.lanes = group.Size
