@@ -7,8 +7,8 @@ import (
 )
 
 // Convert changes v to the type to. Integers wrap, and round once to a float.
-// A float is truncated towards zero and then wraps as an integer would, so -3.5 is
-// 253 as a u8. NaN and the infinities give zero.
+// A float is truncated towards zero, and NaN and the infinities give zero. One that does not
+// fit gives the lowest i32 or i64, as C does on x86, and wraps to any other type: -3.5 is 253 as a u8.
 // A bool is zero or one, and a number is true unless it is zero.
 func Convert(to Type, v Value) Value {
 	switch from := v.Type; {
@@ -22,6 +22,8 @@ func Convert(to Type, v Value) Value {
 		return BoolValue(v.Bits != 0)
 	case from.IsFloat() && to.IsFloat():
 		return FloatValue(to, v.Float())
+	case from.IsFloat() && (to == I32 || to == I64) && math.Abs(v.Float()) >= math.Ldexp(1, to.Bits()-1) && !math.IsInf(v.Float(), 0):
+		return FromBits(to, 1<<(to.Bits()-1))
 	case from.IsFloat():
 		return FromBits(to, truncate(v.Float()))
 	case to == F32 && from.IsSigned():

@@ -32,7 +32,7 @@ func (f *function) convert(from, to prim.Type, x Value) Value {
 
 // floatToInt builds prim.Convert from a float to an integer. Drivers define it only for a
 // float that fits, and may drop a bounds check on the result otherwise. So any other float is
-// first reduced, under a branch that leaves the usual case one comparison.
+// first replaced, under a branch that leaves the usual case one comparison.
 func (f *function) floatToInt(to prim.Type, x Value) Value {
 	if _, known := x.Constant(); known {
 		return x.To(to)
@@ -41,10 +41,15 @@ func (f *function) floatToInt(to prim.Type, x Value) Value {
 	modulus := math.Ldexp(1, signed.Bits())
 	x = f.Var("", x)
 	fits := x.Abs().Lt(build.Float(x.Type, modulus/2))
-	if f.inLibrary {
+	switch zero := build.Zero(x.Type); {
+	case f.inLibrary:
 		// Its numbers fit unless they are NaN or infinite.
-		x = fits.Select(x, build.Zero(x.Type))
-	} else {
+		x = fits.Select(x, zero)
+	case to == signed:
+		f.If(fits.Not(), func() {
+			f.Set(x, x.Abs().Lt(build.Float(x.Type, math.Inf(1))).Select(build.Float(x.Type, -modulus/2), zero))
+		})
+	default:
 		f.If(fits.Not(), func() { f.Set(x, f.reduceModulo(x, modulus)) })
 	}
 	return x.To(signed).To(to)

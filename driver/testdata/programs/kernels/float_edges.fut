@@ -1,12 +1,12 @@
 -- Floats at the edges of their types give the same in host code and in kernels.
 
--- A float that does not fit wraps, and one that is not finite gives 0.
+-- A float that does not fit gives the lowest i32 or i64, and wraps to other types. One that is not finite gives 0.
 -- ==
 -- entry: wrap_in_kernel wrap_on_host
 -- input { [-3.5, 300.9, 2147483648.0, -2147483904.0, 6442450944.0, 18446748471756062720.0, f64.inf, f64.nan] }
 -- output { [253u8, 44u8, 0u8, 0u8, 0u8, 0u8, 0u8, 0u8]
---          [-3, 300, -2147483648, 2147483392, -2147483648, 0, 0, 0]
---          [-3i64, 300i64, 2147483648i64, -2147483904i64, 6442450944i64, 4398046511104i64, 0i64, 0i64]
+--          [-3, 300, -2147483648, -2147483648, -2147483648, -2147483648, 0, 0]
+--          [-3i64, 300i64, 2147483648i64, -2147483904i64, 6442450944i64, -9223372036854775808i64, 0i64, 0i64]
 --          [-3i8, 45i8, 0i8, 0i8, 0i8, 0i8, 0i8, 0i8] }
 def wrap (x: f64) = (u8.f64 x, i32.f32 (f32.f64 x), i64.f64 x, i8.f16 (f16.f64 x))
 entry wrap_in_kernel (xs: []f64) = unzip4 (map wrap xs)
@@ -15,7 +15,7 @@ entry wrap_on_host [n] (xs: [n]f64) =
 
 -- ==
 -- entry: wrap_constants
--- input { } output { 253u8 -1294967296 0i64 }
+-- input { } output { 253u8 -2147483648 0i64 }
 entry wrap_constants = (u8.f32 (-3.5), i32.f32 3e9, i64.f32 f32.inf)
 
 -- The zero is only seen by a driver that inlines the calls.
