@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // A device runs the points of a kernel, and the elements of a copy, in any order.
@@ -69,7 +70,11 @@ func writtenCells(a *array) *array {
 	if !a.home.store.holds(a.elem, lowest) || !a.home.store.holds(a.elem, highest) {
 		return nil
 	}
-	return &array{elem: a.elem, shape: a.shape, view: a.home}
+	cells := &array{elem: a.elem, shape: a.shape, view: a.home}
+	if a.elem == prim.Bool {
+		cells.elem = prim.U8 // the bytes that it replaces may be of any value
+	}
+	return cells
 }
 
 func (f *frame) wipe(cells *array) {
