@@ -20,3 +20,12 @@ entry constant (_: []i32) (_: i32) = table.0
 -- entry: needed
 -- input { [1, 2] } error: Index \[99\]
 entry needed xs = (passed_on xs 99 0).1
+
+-- An unused read does not take the place of an equal one in a branch.
+-- ==
+-- entry: equal_in_branch
+-- input { [1i64, 2] 5i64 false } output { 0i64 }
+-- input { [1i64, 2] 5i64 true } error: out of bounds
+entry equal_in_branch (xs: []i64) (i: i64) (wanted: bool) =
+  let _unused = xs[i]
+  in if wanted then xs[i] else 0
