@@ -87,6 +87,10 @@ func (r *rewriter) shareRepeated(stm *ir.Stm) bool {
 	if !computeSame(earlier, stm) || ir.Contributes(stm) {
 		return false
 	}
+	// An unused check must not take the place of one in a body that may never run.
+	if r.isUntrimmed && !r.inOpenBody(earlier) && (len(without(earlier.Certs, stm)) > 0 || effects.Any(earlier, effects.Asserts|effects.Calls)) {
+		return false
+	}
 	r.forwardAll(stm.Results, ir.Atoms(earlier.Results), without(stm.Certs, earlier))
 	return true
 }

@@ -80,6 +80,8 @@ type function struct {
 	keepsSlopes bool
 	// keepsArgumentChecks is set by BeforeTrimming.
 	keepsArgumentChecks bool
+	// isUntrimmed is set while the arguments of some call may yet turn out to be unused.
+	isUntrimmed bool
 	// out is a stack: each open body has its statements so far, innermost last.
 	out []*ir.Stm
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 )
@@ -24,6 +25,7 @@ func BeforeTrimming(ctx *transform.Context, fun *ir.Fun, funs map[string]*ir.Fun
 	f := &function{ctx: ctx, Fun: *fun, funs: funs, globals: globals, keepsArgumentChecks: true}
 	// Dead code goes first, or a check in it could take the place of an equal one that never runs.
 	f.Body = newCollector(f).run()
+	f.isUntrimmed = effects.Any(f.Body, effects.Calls)
 	return f.simplified(fun)
 }
 

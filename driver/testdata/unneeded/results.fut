@@ -29,3 +29,13 @@ entry needed xs = (passed_on xs 99 0).1
 entry equal_in_branch (xs: []i64) (i: i64) (wanted: bool) =
   let _unused = xs[i]
   in if wanted then xs[i] else 0
+
+#[noinline] def spare_unused (x: i64) (spare: i64) = (x, spare)
+
+-- Nor does one that is an unused argument.
+-- ==
+-- entry: equal_to_argument
+-- input { [1i64, 2] 5i64 false } output { 5i64 }
+entry equal_to_argument (xs: []i64) (i: i64) (wanted: bool) =
+  let (x, _) = spare_unused i xs[i]
+  in if wanted then xs[i] else x
