@@ -37,7 +37,7 @@ func Ordered(block Name, shape []Atom, order []int) *Place {
 	return &Place{Block: block, Strides: strides}
 }
 
-// Permuted returns the list whose element i is xs[perm[i]].
+// Permuted returns the list whose element i is xs[perm[i]]. The positions may leave some out.
 func Permuted[T any](xs []T, perm []int) []T {
 	ys := make([]T, len(perm))
 	for i, from := range perm {

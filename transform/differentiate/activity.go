@@ -119,8 +119,8 @@ func (a *activity) markStatement(stm *ir.Stm) {
 		a.mark(e.Axis.Index, a.indicesVary && a.has(e.Axis.Size))
 		a.markBody(e.Body)
 		for _, c := range foldsOf(e) {
-			a.markOperator(c.op, picked(e.Body.Results, c.positions))
-			a.flow(picked(results, c.positions), ir.Atoms(c.op.Left))
+			a.markOperator(c.op, ir.Permuted(e.Body.Results, c.positions))
+			a.flow(ir.Permuted(results, c.positions), ir.Atoms(c.op.Left))
 		}
 		a.flow(results[e.Folded():], e.Body.Results[e.Folded():])
 	case *ir.Scatter:

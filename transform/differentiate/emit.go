@@ -111,11 +111,6 @@ func mapped[T, U any](xs []T, f func(T) U) []U {
 	return ys
 }
 
-// picked returns the elements at some positions.
-func picked[T any](xs []T, positions []int) []T {
-	return mapped(positions, func(i int) T { return xs[i] })
-}
-
 // where returns the positions of the elements that satisfy a test.
 func where[T any](xs []T, test func(T) bool) (positions []int) {
 	for i, x := range xs {

@@ -43,7 +43,7 @@ func (f *pusher) all(atoms []ir.Atom) []ir.Atom { return mapped(atoms, f.tangent
 
 // beside returns the values, and then the tangents of those at some positions.
 func (f *pusher) beside(values []ir.Atom, positions []int) []ir.Atom {
-	return slices.Concat(values, f.all(picked(values, positions)))
+	return slices.Concat(values, f.all(ir.Permuted(values, positions)))
 }
 
 // twins makes a binder for the tangent of each parameter.
@@ -56,7 +56,7 @@ func (f *pusher) twins(params []ir.Param) []ir.Param {
 }
 
 func (f *pusher) withTwins(params []ir.Param, positions []int) []ir.Param {
-	return slices.Concat(params, f.twins(picked(params, positions)))
+	return slices.Concat(params, f.twins(ir.Permuted(params, positions)))
 }
 
 func (f *pusher) lifted(body *ir.Body, yield func(results []ir.Atom) []ir.Atom) *ir.Body {
@@ -170,8 +170,8 @@ func (f *pusher) pushSweep(stm *ir.Stm, e *ir.Sweep) {
 	var results []ir.Param
 	out.Body = f.lifted(e.Body, func(values []ir.Atom) (all []ir.Atom) {
 		for _, c := range append(foldsOf(e), component{positions: ir.InOrder(len(values))[e.Folded():]}) {
-			own := picked(stm.Results, c.positions)
-			all = append(all, f.beside(picked(values, c.positions), f.positions(own))...)
+			own := ir.Permuted(stm.Results, c.positions)
+			all = append(all, f.beside(ir.Permuted(values, c.positions), f.positions(own))...)
 			results = append(results, f.withTwins(own, f.positions(own))...)
 		}
 		return all
@@ -198,14 +198,14 @@ func (f *pusher) pushScatter(stm *ir.Stm, e *ir.Scatter) {
 		dests := ir.NamesOf(f.beside(ir.Vars(w.Dests), active))
 		parts[k] = f.liftedOperator(w.Combine, len(w.Dests), active, false)
 		for _, c := range parts[k] {
-			out.Targets = append(out.Targets, ir.Target{Dests: picked(dests, c.positions), Rank: w.Rank, Combine: c.op})
+			out.Targets = append(out.Targets, ir.Target{Dests: ir.Permuted(dests, c.positions), Rank: w.Rank, Combine: c.op})
 		}
 	}
 	out.Body = f.lifted(e.Body, func([]ir.Atom) (all []ir.Atom) {
 		for k, w := range writes {
 			values := f.beside(w.values, f.positions(w.results))
 			for _, c := range parts[k] {
-				all = slices.Concat(all, w.indices, picked(values, c.positions))
+				all = slices.Concat(all, w.indices, ir.Permuted(values, c.positions))
 			}
 		}
 		return all
@@ -221,7 +221,7 @@ func (f *pusher) pushContribution(stm *ir.Stm, e *ir.Contribute) {
 	var receipts []ir.Name
 	for k, c := range f.liftedOperator(e.Combine, len(e.Dests), active, false) {
 		if k == 0 || present(f.tangents[e.Values[active[k-1]].Name]) {
-			part := &ir.Contribute{Dests: picked(dests, c.positions), Indices: e.Indices, Values: picked(values, c.positions), Combine: c.op}
+			part := &ir.Contribute{Dests: ir.Permuted(dests, c.positions), Indices: e.Indices, Values: ir.Permuted(values, c.positions), Combine: c.op}
 			receipts = append(receipts, f.Let("", ir.Scalar(prim.Unit), part).Name)
 		}
 	}

@@ -97,7 +97,7 @@ func (g gatherer) emitSum(n *nest, open *ir.Stm, saved map[ir.Name]ir.Atom) ir.A
 	}
 	return g.If(pays, gather, func() []ir.Atom {
 		accumulator, closed := open.Results[0], g.Param("", open.Results[0].Type)
-		receipts := ir.Names(picked(top.Results, where(top.Results, isReceipt)))
+		receipts := ir.Names(ir.Permuted(top.Results, where(top.Results, isReceipt)))
 		closing := &ir.Stm{Certs: receipts, Exp: &ir.CloseAcc{Array: accumulator.Name}, Results: []ir.Param{closed}, Pos: top.Pos}
 		opening := open.With(&ir.OpenAcc{Array: g.Copy(array).Name})
 		return g.Inline(&ir.Body{Stms: []*ir.Stm{opening, top, closing}, Results: []ir.Atom{closed.Atom()}}, nil)

@@ -14,15 +14,15 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	sizes, chains, active := sizesIn(state), where(t.states, history.undone), r.positions(state)
 	carried := slices.Concat(sizes, chains)
 
-	loop := &ir.For{Trips: t.trips, Init: mapped(ir.Atoms(picked(stm.Results, carried)), r.current)}
+	loop := &ir.For{Trips: t.trips, Init: mapped(ir.Atoms(ir.Permuted(stm.Results, carried)), r.current)}
 	for _, i := range active {
 		loop.Init = append(loop.Init, r.own(seeds[i], stm.Results[i].Type))
 	}
 	// binders describes the state or the results, up to the borrowed adjoints.
 	binders := func() []ir.Param {
 		subst := map[ir.Name]ir.Atom{}
-		params := r.Instances(picked(state, carried), subst)
-		for _, p := range picked(state, active) {
+		params := r.Instances(ir.Permuted(state, carried), subst)
+		for _, p := range ir.Permuted(state, active) {
 			params = append(params, r.twin(ir.Substitute(p, subst)))
 		}
 		return params
@@ -40,7 +40,7 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 			adjoints[i] = term{value: loop.State[len(carried)+k].Atom(), owned: true}
 		}
 		r.backward(r.forward(body, values, chains), adjoints)
-		next := slices.Concat(mapped(picked(current, carried), r.current), mapped(picked(current, active), r.takeOwned))
+		next := slices.Concat(mapped(ir.Permuted(current, carried), r.current), mapped(ir.Permuted(current, active), r.takeOwned))
 
 		exports, large = r.exportsOfControl(trip.Name, t.trips)
 		for _, name := range s.free() {
@@ -90,7 +90,7 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 		}
 	}
 	results = results[len(carried):]
-	for k, x := range slices.Concat(picked(init, active), ir.Vars(s.loans.arrays)) {
+	for k, x := range slices.Concat(ir.Permuted(init, active), ir.Vars(s.loans.arrays)) {
 		r.accumulate(x, term{value: results[k].Atom(), owned: apart(results[k])})
 	}
 	for i, x := range exports {

@@ -36,12 +36,12 @@ type level struct {
 
 func (l *level) hasAxis() bool { return l.axis.Index.Name != 0 }
 
-func (n *nest) axes() []*level { return picked(n.levels, where(n.levels, (*level).hasAxis)) }
+func (n *nest) axes() []*level { return ir.Permuted(n.levels, where(n.levels, (*level).hasAxis)) }
 
 // nestOf returns nil unless the accumulator gets one contribution, from axes of fixed sizes.
 func nestOf(body *ir.Body, accumulator ir.Name) *nest {
 	contributors := func(body *ir.Body) []*ir.Stm {
-		return picked(body.Stms, where(body.Stms, func(stm *ir.Stm) bool {
+		return ir.Permuted(body.Stms, where(body.Stms, func(stm *ir.Stm) bool {
 			return ir.ContributesTo(stm, func(name ir.Name) bool { return name == accumulator })
 		}))
 	}
@@ -93,7 +93,7 @@ func (n *nest) divide() bool {
 		shared := slices.ContainsFunc(n.levels[depth+1:], (*level).hasAxis)
 		inSweeps := !slices.ContainsFunc(n.levels[:depth+1], func(outer *level) bool { return !ir.IsSOAC(outer.stm.Exp) })
 		for _, stm := range slices.Backward(l.body.Stms) {
-			wanted := picked(stm.Results, where(stm.Results, needed.Has))
+			wanted := ir.Permuted(stm.Results, where(stm.Results, needed.Has))
 			canSave := inSweeps && !slices.ContainsFunc(wanted, func(p ir.Param) bool { return isUnit(p) || isArray(p) })
 			switch cheap, float := isCheap(stm); {
 			case len(wanted) == 0:

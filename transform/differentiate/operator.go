@@ -22,7 +22,7 @@ func prunedSweep(stm *ir.Stm, used uses.Counts) *ir.Stm {
 	}
 	keep := mapped(stm.Results, used.Has)
 	for _, c := range foldsOf(e) {
-		wanted := slices.Contains(picked(keep, c.positions), true)
+		wanted := slices.Contains(ir.Permuted(keep, c.positions), true)
 		for _, i := range c.positions {
 			keep[i] = wanted
 		}
@@ -75,9 +75,9 @@ func componentsOf(op *ir.Operator) (parts []component) {
 	for i, g := range group {
 		if members := where(group, func(h int) bool { return h == g }); members[0] == i {
 			parts = append(parts, component{&ir.Operator{
-				Neutral: picked(op.Neutral, members), Commutative: op.Commutative,
-				Left: picked(op.Left, members), Right: picked(op.Right, members),
-				Body: pruned(op.Body, picked(op.Body.Results, members)),
+				Neutral: ir.Permuted(op.Neutral, members), Commutative: op.Commutative,
+				Left: ir.Permuted(op.Left, members), Right: ir.Permuted(op.Right, members),
+				Body: pruned(op.Body, ir.Permuted(op.Body.Results, members)),
 			}, members})
 		}
 	}

@@ -41,7 +41,7 @@ func (r *puller) pullSweep(stm *ir.Stm, e *ir.Sweep, kept map[ir.Name]ir.Atom, s
 	// Each operand of a scan gets an array of adjoints, and that of a reduction one for all.
 	adjoints := valuesOf(seeds)
 	for _, c := range foldsOf(e) {
-		own := picked(adjoints, c.positions)
+		own := ir.Permuted(adjoints, c.positions)
 		if slices.ContainsFunc(own, present) && !r.isSum(c.op) {
 			r.pullFold(stm, e, c.op, own)
 			return
@@ -167,7 +167,7 @@ func (r *puller) pullFold(stm *ir.Stm, e *ir.Sweep, op *ir.Operator, seeds []ir.
 	steps := r.Nested(func() []ir.Atom {
 		i := axis.Index.Atom()
 		before := r.If(r.Apply(prim.Eq, i, ir.Int(0)), ir.Just(op.Neutral...), func() []ir.Atom { return r.RowsAt(prefixes, r.plus(i, -1)) })
-		return picked(r.Combine(op, before, r.RowsAt(xs, i)), active)
+		return ir.Permuted(r.Combine(op, before, r.RowsAt(xs, i)), active)
 	})
 	r.pullMap(stm, axis, steps, nil, adjointAt)
 }

@@ -94,7 +94,7 @@ func (p *program) derived(how request, active, seeded []int) *ir.Fun {
 	b := emitter{ir.NewBuilder(p.globals)}
 	subst := map[ir.Name]ir.Atom{}
 	fun := &ir.Fun{Attrs: source.Attrs, Params: b.Instances(source.Params, subst), Pos: source.Pos}
-	varied, results := picked(fun.Params, active), b.Instances(source.Results, subst)
+	varied, results := ir.Permuted(fun.Params, active), b.Instances(source.Results, subst)
 	switch {
 	case !how.reverse:
 		fun.Params, fun.Results = append(fun.Params, mapped(varied, b.twin)...), append(results, mapped(results, b.twin)...)
@@ -104,8 +104,8 @@ func (p *program) derived(how request, active, seeded []int) *ir.Fun {
 	case how.direct:
 		fun.Params, fun.Results = append(fun.Params, mapped(results, b.twin)...), append(results, mapped(varied, b.twin)...)
 	default:
-		sofar := mapped(mapped(picked(varied, where(varied, isArray)), b.twin), unique)
-		fun.Params = slices.Concat(fun.Params, picked(results, sizesIn(results)), mapped(picked(results, seeded), b.twin), sofar)
+		sofar := mapped(mapped(ir.Permuted(varied, where(varied, isArray)), b.twin), unique)
+		fun.Params = slices.Concat(fun.Params, ir.Permuted(results, sizesIn(results)), mapped(ir.Permuted(results, seeded), b.twin), sofar)
 		fun.Results = mapped(varied, b.twin)
 	}
 	suffix := "_jvp"
@@ -154,7 +154,7 @@ func (p *program) built(f *function) *ir.Fun {
 		if f.reverse {
 			fun.Body = p.reverseBody(b, f, body, params, more)
 		} else {
-			fun.Body = p.forwardBody(b, body, source.Results, picked(params, f.active), more)
+			fun.Body = p.forwardBody(b, body, source.Results, ir.Permuted(params, f.active), more)
 		}
 	}
 	fun.Names = b.Names()

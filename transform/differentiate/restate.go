@@ -71,11 +71,11 @@ func (r restater) splitSweep(stm *ir.Stm, e *ir.Sweep) {
 			continue
 		}
 		for _, c := range componentsOf(whole.op) {
-			parts = append(parts, component{c.op, picked(whole.positions, c.positions)})
+			parts = append(parts, component{c.op, ir.Permuted(whole.positions, c.positions)})
 		}
 	}
 	staying = append(staying, ir.InOrder(len(stm.Results))[e.Folded():]...)
-	results, values := picked(stm.Results, staying), picked(e.Body.Results, staying)
+	results, values := ir.Permuted(stm.Results, staying), ir.Permuted(e.Body.Results, staying)
 	arrayOf := func(value ir.Atom) ir.Atom {
 		at := slices.Index(values[len(head.Reduces):], value)
 		if at >= 0 {
@@ -84,12 +84,12 @@ func (r restater) splitSweep(stm *ir.Stm, e *ir.Sweep) {
 		values, results = append(values, value), append(results, r.Param("", ir.ArrayOf(r.TypeOf(value), e.Axis.Size)))
 		return results[len(results)-1].Atom()
 	}
-	arrays := mapped(parts, func(c component) []ir.Atom { return mapped(picked(e.Body.Results, c.positions), arrayOf) })
+	arrays := mapped(parts, func(c component) []ir.Atom { return mapped(ir.Permuted(e.Body.Results, c.positions), arrayOf) })
 	head.Body = &ir.Body{Stms: e.Body.Stms, Results: values}
 	r.differentiated(func() {
 		r.Emit(stm.Binding(results, head))
 		for i, c := range parts {
-			r.Define(picked(stm.Results, c.positions), operators.Fold(r.Builder, c.op, c.isScanOf(e), e.Axis.Size, arrays[i])...)
+			r.Define(ir.Permuted(stm.Results, c.positions), operators.Fold(r.Builder, c.op, c.isScanOf(e), e.Axis.Size, arrays[i])...)
 		}
 	})
 }
@@ -154,8 +154,8 @@ func (r restater) splitScatter(stm *ir.Stm, e *ir.Scatter) {
 				part.op = ir.Copied(r.Builder, part.op)
 			}
 			r.differentiated(func() {
-				arrays := slices.Concat(w.indices, picked(w.values, part.positions))
-				r.Define(picked(w.results, part.positions), r.Scatter(ir.Vars(picked(w.Dests, part.positions)), w.Rank, part.op, e.Axis.Size, r.rowsOf(arrays))...)
+				arrays := slices.Concat(w.indices, ir.Permuted(w.values, part.positions))
+				r.Define(ir.Permuted(w.results, part.positions), r.Scatter(ir.Vars(ir.Permuted(w.Dests, part.positions)), w.Rank, part.op, e.Axis.Size, r.rowsOf(arrays))...)
 			})
 		}
 	}

@@ -36,7 +36,7 @@ func (p *program) newPuller(b emitter) *puller {
 
 // reverseBody makes the body of a derivative, which has more parameters than its source.
 func (p *program) reverseBody(b emitter, f *function, body *ir.Body, params []ir.Param, more []ir.Atom) *ir.Body {
-	r, active := p.newPuller(b), picked(params, f.active)
+	r, active := p.newPuller(b), ir.Permuted(params, f.active)
 	return b.Nested(func() (results []ir.Atom) {
 		for _, param := range active {
 			r.mark(param, true)
@@ -68,7 +68,7 @@ func (r *puller) pull(op *ir.Operator, left, right []ir.Atom, positions []int, s
 		inner.set[left[i].Name], terms[i].value = true, seeds[k]
 	}
 	inner.backward(inner.forward(op.Body, operands, nil), terms)
-	return mapped(picked(left, positions), inner.takeOwned)
+	return mapped(ir.Permuted(left, positions), inner.takeOwned)
 }
 
 // trail is what a forward pass leaves for its return pass.
@@ -352,8 +352,8 @@ func (r *puller) pullCall(stm *ir.Stm, e *ir.Call, seeds []term) {
 	if active == nil {
 		return
 	}
-	args := slices.Concat(e.Args, ir.Atoms(picked(stm.Results, sizesIn(r.program.signatures[e.Fun].Results))), valuesOf(picked(seeds, seeded)))
-	for _, arg := range picked(e.Args, active) {
+	args := slices.Concat(e.Args, ir.Atoms(ir.Permuted(stm.Results, sizesIn(r.program.signatures[e.Fun].Results))), valuesOf(ir.Permuted(seeds, seeded)))
+	for _, arg := range ir.Permuted(e.Args, active) {
 		if r.TypeOf(arg).IsArray() {
 			args = append(args, r.takeOwned(arg))
 		}
@@ -373,7 +373,7 @@ func (r *puller) classesIn(stm *ir.Stm) *alias.Classes {
 // emitApart emits a branch or loop, and tells which results may alias no other.
 func (r *puller) emitApart(stm *ir.Stm) (apart func(ir.Param) bool) {
 	r.Emit(stm)
-	arrays := picked(stm.Results, where(stm.Results, isArray))
+	arrays := ir.Permuted(stm.Results, where(stm.Results, isArray))
 	if len(arrays) < 2 {
 		return func(ir.Param) bool { return true }
 	}

@@ -165,7 +165,7 @@ func (b emitter) distribute(stm *ir.Stm, wanted []ir.Atom) {
 	// nest binds results of the sweep by a new one, around statements from its body.
 	nest := func(positions []int, body *ir.Body) {
 		axis := b.Axis(s.sweep.Axis.Size)
-		b.Bind(picked(stm.Results, positions), &ir.Sweep{Axis: axis, Body: b.Nested(func() []ir.Atom {
+		b.Bind(ir.Permuted(stm.Results, positions), &ir.Sweep{Axis: axis, Body: b.Nested(func() []ir.Atom {
 			return s.replay(body, body, map[ir.Name]ir.Atom{s.sweep.Axis.Index.Name: axis.Index.Atom()})
 		})})
 	}

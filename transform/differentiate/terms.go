@@ -148,7 +148,7 @@ func (b emitter) addInPlace(array ir.Atom, t term, isZero bool) ir.Atom {
 // fixedInside computes whether the fixed positions of a slice are in range.
 func (b emitter) fixedInside(slice []ir.DimIndex, shape []ir.Atom) ir.Atom {
 	fixed := where(slice, func(d ir.DimIndex) bool { return d.Fixed })
-	return b.InBounds(mapped(picked(slice, fixed), func(d ir.DimIndex) ir.Atom { return d.Start }), picked(shape, fixed))
+	return b.InBounds(mapped(ir.Permuted(slice, fixed), func(d ir.DimIndex) ir.Atom { return d.Start }), ir.Permuted(shape, fixed))
 }
 
 // histogram consumes an array, and adds to it an element from each point of a space.

@@ -78,7 +78,7 @@ type function struct {
 	placed bool
 	// keepsSlopes is set by BeforeDerivative.
 	keepsSlopes bool
-	// keepsArgumentChecks is set by BeforeTrimming.
+	// keepsArgumentChecks is set by BeforeTrimming, and by the pass at the soacs stage.
 	keepsArgumentChecks bool
 	// isUntrimmed is set while the arguments of some call may yet turn out to be unused.
 	isUntrimmed bool
