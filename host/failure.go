@@ -129,7 +129,7 @@ func (c *Context) failureBlock() *block {
 
 // suspect notes the launch of a kernel that may fail.
 func (f *failures) suspect(callers source.Pos) {
-	if f.unchecked && f.callers != callers {
+	if f.unchecked && !f.callers.Equal(callers) {
 		callers = source.Pos{}
 	}
 	f.unchecked, f.callers, f.turn = true, callers, 1-f.turn

@@ -132,7 +132,7 @@ const narrowestGroup = 32
 // hasIntraVersion relies on the thresholds of one nest sharing its position.
 func (c *Context) hasIntraVersion(outer imp.Tunable) bool {
 	return slices.ContainsFunc(c.program.Tunables, func(t imp.Tunable) bool {
-		return t.Kind == imp.IntraThreshold && t.Pos == outer.Pos
+		return t.Kind == imp.IntraThreshold && t.Pos.Equal(outer.Pos)
 	})
 }
 

@@ -34,11 +34,19 @@ func BuilderFor(fun *Fun, globals map[Name]Param) *Builder {
 	return &Builder{Pos: fun.Pos, globals: globals, names: fun.Names, unread: fun}
 }
 
+// read records the binders of the unread code, except those that have been declared anew.
 func (b *Builder) read() {
-	if code := b.unread; code != nil {
-		b.unread = nil
-		b.DeclareAll(code)
+	if b.unread == nil {
+		return
 	}
+	w := Walker{OnParam: func(p Param) bool {
+		if known := b.binders.At(p.Name); known.Name == 0 {
+			*known = p
+		}
+		return false
+	}}
+	w.Node(b.unread)
+	b.unread = nil
 }
 
 // Fresh returns a new name.
@@ -59,7 +67,6 @@ func (b *Builder) Param(hint string, t Type) Param {
 
 // Declare records binders that were made elsewhere.
 func (b *Builder) Declare(params ...Param) {
-	b.read()
 	for _, p := range params {
 		*b.binders.At(p.Name) = p
 	}
@@ -111,15 +118,16 @@ func (b *Builder) Lookup(name Name) Param {
 			return global
 		}
 	}
-	b.read()
-	p := b.binders.Get(name)
-	if p.Name == 0 && b.host != nil {
-		return b.host.Lookup(name)
+	for known := b; known != nil; known = known.host {
+		if p := known.binders.Get(name); p.Name != 0 {
+			return p
+		}
 	}
-	if p.Name == 0 {
+	if b.unread == nil {
 		panic(fmt.Sprintf("name %d is not declared", name))
 	}
-	return p
+	b.read()
+	return b.Lookup(name)
 }
 
 // TypeOf returns the type of an atom.
@@ -141,9 +149,7 @@ func (b *Builder) Under(pos source.Pos, certs []Name) (restore func()) {
 // Emit appends statements as they are, and declares their results.
 func (b *Builder) Emit(stms ...*Stm) {
 	for _, s := range stms {
-		if b.unread != Node(s) { // or it is a fork's own statement, as it was
-			b.Declare(s.Results...)
-		}
+		b.Declare(s.Results...)
 	}
 	b.stms = append(b.stms, stms...)
 }

@@ -5,6 +5,8 @@ import "slices"
 // fact is a sum that is not negative.
 type fact struct {
 	sum
+	// latest is its leading unknown, by which a search passes over most facts.
+	latest unknown
 	// A condition, which comes from a branch, a caller or an index, also bounds the unknowns
 	// after its leading one. That brings in a later unknown, so it is inUse only once in a proof.
 	isCondition, inUse bool
@@ -25,6 +27,7 @@ func (s *system) know(nonNegative sum) { s.add(fact{sum: nonNegative}) }
 // add leaves out what is known already, since a search would try it again in vain.
 func (s *system) add(f fact) {
 	if variable, _ := f.split(); !f.lost && len(variable) > 0 && !s.states(f.sum) {
+		f.latest = variable[0].of.first()
 		s.facts = append(s.facts, f)
 	}
 }
@@ -32,10 +35,14 @@ func (s *system) add(f fact) {
 // states reports whether a goal is some fact, or that plus a positive constant.
 func (s *system) states(goal sum) bool {
 	variable, n := goal.split()
-	return slices.ContainsFunc(s.facts, func(f fact) bool {
-		own, m := f.split()
-		return m <= n && slices.Equal(own, variable)
-	})
+	for i := range s.facts {
+		if f := &s.facts[i]; f.latest == variable[0].of.first() {
+			if own, m := f.split(); m <= n && slices.Equal(own, variable) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // atMost reports whether a + gap <= b for certain.
@@ -61,12 +68,13 @@ func (s *system) cancels(goal sum, byTail bool) bool {
 	lead := goal.summands[0]
 	recurs := len(goal.summands) > 1 && goal.summands[1].of.first() == lead.of.first()
 	for i := len(s.facts) - 1; i >= 0 && s.fuel > 0; i-- {
+		if f := &s.facts[i]; byTail && (!f.isCondition || f.inUse) || !byTail && f.latest != lead.of.first() {
+			continue
+		}
 		f := s.facts[i]
 		candidates := f.summands[:1]
 		if byTail {
-			if candidates = f.summands[1:]; !f.isCondition || f.inUse {
-				continue
-			}
+			candidates = f.summands[1:]
 		}
 		for _, x := range candidates {
 			sameSign := (x.coeff < 0) == (lead.coeff < 0)

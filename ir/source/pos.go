@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"strings"
-	"unique"
 )
 
 // Location is a place in a file. Lines and columns count from one.
@@ -18,10 +17,9 @@ func (l Location) String() string { return fmt.Sprintf("%s:%d:%d", l.File, l.Lin
 // InPrelude reports whether the location is in the built-in library.
 func (l Location) InPrelude() bool { return strings.HasPrefix(l.File, "/prelude/") }
 
-// Pos is a location and the call sites around it, innermost first. It is
-// interned, so it is one word and == compares whole chains. The zero Pos is
-// nowhere.
-type Pos struct{ link unique.Handle[link] }
+// Pos is a location and the call sites around it, innermost first. It is one word, and
+// == only finds copies of one value; use Equal. The zero Pos is nowhere.
+type Pos struct{ link *link }
 
 type link struct {
 	at     Location
@@ -32,7 +30,7 @@ type link struct {
 func At(file string, line, column int) Pos { return Location{file, line, column}.CalledFrom(Pos{}) }
 
 // CalledFrom returns the position of l with the chain of call.
-func (l Location) CalledFrom(call Pos) Pos { return Pos{unique.Make(link{l, call})} }
+func (l Location) CalledFrom(call Pos) Pos { return Pos{&link{l, call}} }
 
 // Known reports whether p is somewhere.
 func (p Pos) Known() bool { return p != Pos{} }
@@ -45,14 +43,18 @@ func (p Pos) CalledFrom(call Pos) Pos {
 	if !call.Known() {
 		return p
 	}
-	l := p.link.Value()
-	return Pos{unique.Make(link{l.at, l.caller.CalledFrom(call)})}
+	return p.link.at.CalledFrom(p.link.caller.CalledFrom(call))
+}
+
+// Equal reports whether two positions have the same location and call sites.
+func (p Pos) Equal(q Pos) bool {
+	return p == q || p.Known() && q.Known() && p.link.at == q.link.at && p.link.caller.Equal(q.link.caller)
 }
 
 // Chain yields the location and then its call sites.
 func (p Pos) Chain() iter.Seq[Location] {
 	return func(yield func(Location) bool) {
-		for q := p; q.Known() && yield(q.link.Value().at); q = q.link.Value().caller {
+		for q := p; q.Known() && yield(q.link.at); q = q.link.caller {
 		}
 	}
 }

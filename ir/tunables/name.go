@@ -61,7 +61,7 @@ func Declare(uses []Use) (declared []imp.Tunable, renamed map[string]string) {
 // canShare keeps apart the thresholds that the run time treats differently: it pairs those of
 // a nest by their position, and a needless one has another default.
 func canShare(a, b imp.Tunable) bool {
-	return a.Kind == b.Kind && (!a.IsThreshold() || a.Pos == b.Pos && a.Needless == b.Needless)
+	return a.Kind == b.Kind && (!a.IsThreshold() || a.Pos.Equal(b.Pos) && a.Needless == b.Needless)
 }
 
 func (use Use) publicName() string {

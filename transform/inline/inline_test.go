@@ -82,7 +82,7 @@ fun "main" (n: i64, xs: [n]i32, ok: unit) : (r: i32) {
 		t.Fatal(err)
 	}
 	read := main.Body.Stms[0]
-	if want := source.At("lib.fut", 2, 3).CalledFrom(source.At("main.fut", 5, 1)); read.Pos != want || !slices.Equal(read.Certs, call.Certs) {
+	if want := source.At("lib.fut", 2, 3).CalledFrom(source.At("main.fut", 5, 1)); !read.Pos.Equal(want) || !slices.Equal(read.Certs, call.Certs) {
 		t.Errorf("the read is %s", ir.PrintWithPositions(read))
 	}
 }
