@@ -23,7 +23,7 @@ type API interface {
 	// Generic describes a typical GPU, for emitting kernels without a driver.
 	Generic() Info
 	// Emit translates a kernel to a complete module, and names its file extension.
-	Emit(kernel *Specialised) (code []byte, extension string, err error)
+	Emit(kernel *Specialised) (code []byte, extension string)
 }
 
 // Info describes a device.
@@ -148,6 +148,8 @@ var ErrDeviceLost = errors.New("the device was lost")
 // slice that it is given, and is not for concurrent use.
 type Device interface {
 	Info() Info
+	// Configure comes before the first Prepare, if at all.
+	Configure(Settings)
 	// Alloc takes a positive multiple of 8.
 	Alloc(bytes int64) (Buffer, error)
 	// Free releases a buffer once the queued work is done with it.

@@ -23,8 +23,3 @@ type Cache interface {
 	// Save may do nothing, as when the disk is full.
 	Save(key string, data []byte)
 }
-
-// Configurable is a Device that takes Settings, before its first Prepare.
-type Configurable interface {
-	Configure(Settings)
-}

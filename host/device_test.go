@@ -118,3 +118,5 @@ func call(c *Context, name string, args ...int64) string {
 	result, _ := c.Download(results[0])
 	return result.String()
 }
+
+func (l *ledger) Configure(backend.Settings) {}

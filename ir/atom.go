@@ -79,3 +79,19 @@ func Binds(params []Param, name Name) bool { return Position(params, name) >= 0 
 
 // IsArray reports whether p names one.
 func (p Param) IsArray() bool { return p.Type.IsArray() }
+
+// Bindings gives each of params the value at its position, as Substitute and Rename take them.
+func Bindings(params []Param, values []Atom) map[Name]Atom {
+	bound := make(map[Name]Atom, len(params))
+	for i, p := range params {
+		bound[p.Name] = values[i]
+	}
+	return bound
+}
+
+// Record gives the names of all the params one value in a map.
+func Record[M ~map[Name]V, V any](m M, params []Param, value V) {
+	for i := range params {
+		m[params[i].Name] = value
+	}
+}

@@ -93,3 +93,45 @@ func Without(body *Body, test func(*Stm) bool) *Body {
 	}
 	return m.Body(body)
 }
+
+// FindOnHost returns the statements that EachOnHost visits and that pass a test.
+func FindOnHost(body *Body, test func(*Stm) bool) (found []*Stm) {
+	EachOnHost(body, func(stm *Stm) {
+		if test(stm) {
+			found = append(found, stm)
+		}
+	})
+	return found
+}
+
+// EachParam visits every binder in a node.
+func EachParam(n Node, visit func(Param)) {
+	w := Walker{OnParam: func(p Param) bool { visit(p); return false }}
+	w.Node(n)
+}
+
+// EachUse visits every use of a name in a node.
+func EachUse(n Node, visit func(Name)) {
+	w := Walker{OnUse: visit}
+	w.Node(n)
+}
+
+// EachOutermost visits the statements in a node that are inside no other.
+func EachOutermost(n Node, visit func(*Stm)) {
+	w := Walker{OnStm: func(stm *Stm) bool { visit(stm); return false }}
+	w.Node(n)
+}
+
+// EachCall visits the calls at any depth of a node.
+func EachCall(n Node, visit func(*Stm, *Call)) {
+	Each(n, func(stm *Stm) {
+		if call, ok := stm.Exp.(*Call); ok {
+			visit(stm, call)
+		}
+	})
+}
+
+// AllocatesIn reports whether a statement is an Alloc in a space.
+func AllocatesIn(stm *Stm, space Space) bool {
+	return Is[*Alloc](stm) && stm.Results[0].Type.Space == space
+}

@@ -73,10 +73,7 @@ func (b *Builder) Declare(params ...Param) {
 }
 
 // DeclareAll records every binder in a node.
-func (b *Builder) DeclareAll(n Node) {
-	w := Walker{OnParam: func(p Param) bool { b.Declare(p); return false }}
-	w.Node(n)
-}
+func (b *Builder) DeclareAll(n Node) { EachParam(n, func(p Param) { b.Declare(p) }) }
 
 // Copied returns a copy of n that can stand beside it in the builder's function.
 func Copied[T Node](b *Builder, n T) T { return Renamed(b, n, nil) }

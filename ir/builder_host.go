@@ -30,12 +30,7 @@ func (b *Builder) OnHost(body *Body, rewrite func(stm *Stm, rest []*Stm)) *Body 
 // Fork replaces some statements of a function's host code by what rewrite emits for each,
 // to a builder of its own. Those only read b, so they can work at once.
 func (b *Builder) Fork(fun *Fun, chosen func(Exp) bool, each Tasks, rewrite func(*Builder, *Stm)) *Fun {
-	var stms []*Stm
-	EachOnHost(fun.Body, func(stm *Stm) {
-		if chosen(stm.Exp) {
-			stms = append(stms, stm)
-		}
-	})
+	stms := FindOnHost(fun.Body, func(stm *Stm) bool { return chosen(stm.Exp) })
 	if len(stms) == 0 {
 		return fun
 	}

@@ -187,3 +187,26 @@ func Sizes(axes []Axis) []Atom {
 	}
 	return sizes
 }
+
+// AxisAndBody returns those of a Sweep or a Scatter, and no body for anything else.
+func AxisAndBody(e Exp) (Axis, *Body) {
+	switch e := e.(type) { // partial
+	case *Sweep:
+		return e.Axis, e.Body
+	case *Scatter:
+		return e.Axis, e.Body
+	}
+	return Axis{}, nil
+}
+
+// IsMap reports whether e is a Sweep that neither scans nor reduces.
+func IsMap(e Exp) bool {
+	sweep, ok := e.(*Sweep)
+	return ok && len(sweep.Scans)+len(sweep.Reduces) == 0
+}
+
+// IsReduction reports whether stm is a Sweep that only reduces.
+func IsReduction(stm *Stm) bool {
+	sweep, ok := stm.Exp.(*Sweep)
+	return ok && OperandCount(sweep.Reduces) == len(stm.Results)
+}

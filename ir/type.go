@@ -88,3 +88,12 @@ func HasArray(params []Param) bool {
 func (t Type) HasSizeIn(params []Param) bool {
 	return t.IsArray() && slices.ContainsFunc(params, func(p Param) bool { return slices.Contains(t.Shape, p.Atom()) })
 }
+
+// Trimmed returns a slice of an array of this shape without the last dimensions that it takes whole.
+func Trimmed(slice []DimIndex, shape []Atom) []DimIndex {
+	n := len(slice)
+	for n > 0 && slice[n-1] == Span(Int(0), shape[n-1], Int(1)) {
+		n--
+	}
+	return slice[:n:n]
+}

@@ -57,9 +57,8 @@ func (s *Set) undo(v Var, place *ir.Place) *ir.Place {
 		return place.Rearrange(ir.Inverse(e.Perm))
 	case *ir.Reshape:
 		return s.reshaped(place, v.Name, v.from)
-	default:
-		return place
 	}
+	return place
 }
 
 func (s *Set) reshaped(place *ir.Place, from, to ir.Name) *ir.Place {

@@ -66,11 +66,7 @@ func In(body *ir.Body) (byHost, byThreads []Site) {
 		if call, ok := stm.Exp.(*ir.Call); ok {
 			byHost = append(byHost, Site{stm, call.Fun})
 		} else if ir.IsSOAC(stm.Exp) || ir.IsKernel(stm.Exp) {
-			ir.Each(stm, func(inner *ir.Stm) {
-				if call, ok := inner.Exp.(*ir.Call); ok {
-					byThreads = append(byThreads, Site{inner, call.Fun})
-				}
-			})
+			ir.EachCall(stm, func(inner *ir.Stm, call *ir.Call) { byThreads = append(byThreads, Site{inner, call.Fun}) })
 		}
 	})
 	return byHost, byThreads
@@ -96,9 +92,7 @@ func Of(prog *ir.Program) *Graph {
 	for _, c := range prog.Constants {
 		n := s.nodes[c.Fun]
 		n.Constant = c
-		for _, global := range c.Globals {
-			s.computes[global.Name] = n
-		}
+		ir.Record(s.computes, c.Globals, n)
 	}
 	for _, entry := range prog.Entries {
 		n := s.nodes[entry.Fun]

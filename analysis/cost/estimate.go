@@ -50,13 +50,11 @@ func (e estimator) product(sizes []ir.Atom) ir.Poly {
 
 // within adds up the outermost statements in a node.
 func (e estimator) within(n ir.Node) (sum Estimate) {
-	w := ir.Walker{OnStm: func(stm *ir.Stm) bool {
+	ir.EachOutermost(n, func(stm *ir.Stm) {
 		one := e.statement(stm)
 		sum.Work, sum.Loaded = sum.Work.Add(one.Work), sum.Loaded.Add(one.Loaded)
 		sum.Memory, sum.Parallelism = sum.Memory.Add(one.Memory), sum.Parallelism.Add(one.Parallelism)
-		return false
-	}}
-	w.Node(n)
+	})
 	return sum
 }
 

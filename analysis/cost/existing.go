@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -70,7 +71,7 @@ const (
 // Covers reports whether an array of this shape is small, or not much larger than one that
 // exists. An [n][m] array says nothing of [m] unless n is positive, which isPositive tells.
 func (e *Existing) Covers(shape []ir.Atom, isPositive func(size ir.Atom) bool) bool {
-	variables := slices.DeleteFunc(slices.Clone(shape), func(size ir.Atom) bool { return !size.IsVar() })
+	variables := list.Filter(shape, ir.Atom.IsVar)
 	factor := 1.0
 	for _, size := range shape {
 		if n, constant := size.Int(); constant {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // OfDeviceFunctions maps the name of every device function to the globals that it
@@ -20,17 +21,12 @@ func OfDeviceFunctions(prog *ir.Program) map[string][]ir.Param {
 		if found, done := needs[node.Fun.Name]; done {
 			return found
 		}
-		var found []ir.Param
+		found := list.FlatMap(node.Callees, visit)
 		for _, name := range ir.Free(node.Fun) {
 			found = append(found, declared[name])
-			for _, size := range declared[name].Type.Shape {
-				if size.IsVar() {
-					found = append(found, declared[size.Name])
-				}
+			for _, size := range ir.Free(declared[name].Type) {
+				found = append(found, declared[size])
 			}
-		}
-		for _, callee := range node.Callees {
-			found = append(found, visit(callee)...)
 		}
 		slices.SortFunc(found, func(a, b ir.Param) int {
 			return cmp.Or(cmp.Compare(min(a.Type.Rank(), 1), min(b.Type.Rank(), 1)), cmp.Compare(b.Name, a.Name))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // Graph is the interference between the blocks that a body makes in one space.
@@ -51,10 +52,7 @@ func (g *Graph) Moments(standsFor []int) (moments []ir.Moment) {
 	for _, step := range g.Steps {
 		set := slices.Clone(step.During)
 		if standsFor != nil {
-			for i, block := range set {
-				set[i] = standsFor[block]
-			}
-			set = sortedSet(set)
+			set = list.SortedSet(ir.Permuted(standsFor, set))
 		}
 		switch last := len(moments) - 1; {
 		case last >= 0 && covers(moments[last].Parts, set):
@@ -67,13 +65,8 @@ func (g *Graph) Moments(standsFor []int) (moments []ir.Moment) {
 	return moments
 }
 
-func sortedSet(blocks []int) []int {
-	slices.Sort(blocks)
-	return slices.Compact(blocks)
-}
-
 func covers(set, subset []int) bool {
-	return !slices.ContainsFunc(subset, func(block int) bool { _, found := slices.BinarySearch(set, block); return !found })
+	return list.All(subset, func(block int) bool { _, found := slices.BinarySearch(set, block); return found })
 }
 
 // arrays is a set of live arrays, of those that may be in one of the blocks.
@@ -83,7 +76,7 @@ func (g *Graph) blocksOfAll(live arrays) (blocks []int) {
 	for name := range live {
 		blocks = append(blocks, g.homes.of(name)...)
 	}
-	return sortedSet(blocks)
+	return list.SortedSet(blocks)
 }
 
 // body goes backwards, turning what is live after it into what is live before it.
@@ -141,11 +134,9 @@ func (g *Graph) step(stm *ir.Stm, code ir.Node, live arrays) {
 		return
 	}
 	after := g.blocksOfAll(live)
-	for _, name := range used {
-		live[name] = true
-	}
+	list.Assign(live, used, true)
 	for _, name := range defined {
 		delete(live, name)
 	}
-	g.Steps = append(g.Steps, Step{Stm: stm, During: sortedSet(append(touched, after...)), Before: g.blocksOfAll(live), After: after})
+	g.Steps = append(g.Steps, Step{Stm: stm, During: list.SortedSet(touched, after), Before: g.blocksOfAll(live), After: after})
 }

@@ -3,15 +3,13 @@ package interference
 import (
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
-func blocksIn(body *ir.Body, space ir.Space) (blocks []*ir.Stm) {
-	ir.EachOnHost(body, func(stm *ir.Stm) {
-		if effects.Of(stm).Has(effects.Reserves) && stm.Results[0].Type.Space == space {
-			blocks = append(blocks, stm)
-		}
+func blocksIn(body *ir.Body, space ir.Space) []*ir.Stm {
+	return ir.FindOnHost(body, func(stm *ir.Stm) bool {
+		return effects.Of(stm).Has(effects.Reserves) && stm.Results[0].Type.Space == space
 	})
-	return blocks
 }
 
 // homes knows which of the analysed blocks a variable may refer to.
@@ -73,6 +71,6 @@ func (h *homes) of(name ir.Name) []int {
 			queue = append(queue, h.sources[queue[0]]...)
 		}
 	}
-	h.known[name] = sortedSet(blocks)
+	h.known[name] = list.SortedSet(blocks)
 	return h.known[name]
 }

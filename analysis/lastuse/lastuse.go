@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // Body says which blocks die in an ir.Body. All lists are in order of name.
@@ -72,14 +73,14 @@ func (s *scanner) declare(params []ir.Param) (blocks []ir.Name) {
 			s.blockOf[p.Name] = s.blockOf[p.Home.Block]
 		}
 	}
-	return union(blocks)
+	return list.SortedSet(blocks)
 }
 
 // usedBy returns the blocks that visit shows to the walker.
 func (s *scanner) usedBy(visit func()) []ir.Name {
 	s.found = s.found[:0]
 	visit()
-	return union(s.found)
+	return list.SortedSet(s.found)
 }
 
 func (s *scanner) body(body *ir.Body) *bodyUses {
@@ -90,7 +91,7 @@ func (s *scanner) body(body *ir.Body) *bodyUses {
 		used, bound = append(used, uses.stms[i].used...), append(bound, uses.stms[i].bound...)
 	}
 	uses.results = s.usedBy(func() { s.walker.AtomList(body.Results) })
-	uses.free = without(union(used, uses.results), union(bound))
+	uses.free = without(list.SortedSet(used, uses.results), list.SortedSet(bound))
 	return uses
 }
 
@@ -98,13 +99,13 @@ func (s *scanner) stm(stm *ir.Stm) (uses stmUses) {
 	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		uses.bodies = []*bodyUses{s.body(e.Then), s.body(e.Else)}
-		uses.used = union(uses.bodies[0].free, uses.bodies[1].free)
+		uses.used = list.SortedSet(uses.bodies[0].free, uses.bodies[1].free)
 	case *ir.For, *ir.While:
 		init, state, body := ir.LoopOf(e)
 		uses.isLoop, uses.state = true, s.declare(state)
 		uses.bodies = []*bodyUses{s.body(body)}
 		uses.repeated = without(uses.bodies[0].free, uses.state)
-		uses.used = union(s.usedBy(func() { s.walker.AtomList(init) }), uses.repeated)
+		uses.used = list.SortedSet(s.usedBy(func() { s.walker.AtomList(init) }), uses.repeated)
 	default:
 		uses.used = s.usedBy(func() { s.walker.Stm(stm) })
 	}
@@ -115,14 +116,9 @@ func (s *scanner) stm(stm *ir.Stm) (uses stmUses) {
 // plan places the deaths of the blocks that the body binds, and of inherited.
 func (uses *bodyUses) plan(inherited []ir.Name) *Body {
 	// Going backwards, a block is pending until its last use has been met.
-	pending := map[ir.Name]bool{}
-	for _, block := range inherited {
-		pending[block] = true
-	}
+	pending := list.Set(inherited)
 	for _, stm := range uses.stms {
-		for _, block := range stm.bound {
-			pending[block] = true
-		}
+		list.Assign(pending, stm.bound, true)
 	}
 	take := func(blocks []ir.Name) (dying []ir.Name) {
 		for _, block := range blocks {
@@ -146,25 +142,13 @@ func (uses *bodyUses) plan(inherited []ir.Name) *Body {
 			plan.Bodies = []*Body{stm.bodies[0].plan(dying), stm.bodies[1].plan(dying)}
 			dying = nil
 		}
-		plan.After = union(dying, take(stm.bound))
+		plan.After = list.SortedSet(dying, take(stm.bound))
 	}
 	body.Entry = take(inherited)
 	return body
 }
 
-// union returns a new sorted set of the names in the lists.
-func union(lists ...[]ir.Name) []ir.Name {
-	names := slices.Concat(lists...)
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 // without returns the names that are not in a sorted set.
-func without(names, set []ir.Name) (rest []ir.Name) {
-	for _, name := range names {
-		if _, found := slices.BinarySearch(set, name); !found {
-			rest = append(rest, name)
-		}
-	}
-	return rest
+func without(names, set []ir.Name) []ir.Name {
+	return list.Filter(names, func(name ir.Name) bool { _, found := slices.BinarySearch(set, name); return !found })
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // LMAD is a set of addresses in one block. Without dimensions it is one address.
@@ -15,11 +16,7 @@ type LMAD struct {
 
 // Of returns the addresses of an array.
 func Of(place *ir.Place, shape []ir.Atom) LMAD {
-	l := LMAD{Offset: place.Offset, Strides: place.Strides}
-	for _, size := range shape {
-		l.Shape = append(l.Shape, ir.PolyOf(size))
-	}
-	return l
+	return LMAD{Offset: place.Offset, Shape: list.Map(shape, ir.PolyOf), Strides: place.Strides}
 }
 
 // Rows returns count rows of the outer dimension, from start.
@@ -53,10 +50,7 @@ func InBounds(shape []ir.Atom, slice []ir.DimIndex) (facts []ir.Poly) {
 // Disjoint reports whether two sets certainly have no address in common, if nothing that
 // is given is negative.
 func Disjoint(known *ranges.Facts, a, b LMAD, given []ir.Poly) bool {
-	strides := slices.Clone(a.Strides)
-	for _, stride := range b.Strides {
-		strides = append(strides, ir.Poly{}.Sub(stride))
-	}
+	strides := slices.Concat(a.Strides, list.Map(b.Strides, ir.Poly{}.Sub))
 	return known.NeverReaches(a.Offset, b.Offset, slices.Concat(a.Shape, b.Shape), strides, given)
 }
 

@@ -20,9 +20,8 @@ const (
 func (f *Facts) addressProver(strides []ir.Poly) *Prover {
 	p := f.Prover()
 	p.fuel, p.fuelEach, p.expansions = addressFuel, addressInequalityFuel, maxExpansions
-	w := ir.Walker{OnUse: func(name ir.Name) { p.inStrides = append(p.inStrides, name) }}
 	for _, stride := range strides {
-		w.Poly(stride)
+		ir.EachUse(stride, func(name ir.Name) { p.inStrides = append(p.inStrides, name) })
 	}
 	return p
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -109,9 +110,8 @@ func (f *Facts) AssumeArray(elem prim.Type, shape ...ir.Atom) {
 		return
 	}
 	e := extent{shape[0], ir.Int(1)}
-	if copy(e[:], shape); !slices.Contains(f.extents, e) {
-		f.extents = append(f.extents, e)
-	}
+	copy(e[:], shape)
+	f.extents = list.AppendNew(f.extents, e)
 }
 
 func (f *Facts) isExtent(a, b ir.Atom) bool {

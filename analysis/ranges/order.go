@@ -2,6 +2,7 @@ package ranges
 
 import (
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -101,10 +102,7 @@ func (f *Facts) derive(t prim.Type, def ir.Exp) bounds {
 }
 
 func (f *Facts) deriveApply(e *ir.Apply) bounds {
-	args := make([]prim.Interval, 0, 3)
-	for _, arg := range e.Args {
-		args = append(args, f.Interval(arg))
-	}
+	args := list.Map(e.Args, f.Interval)
 	b, last := bounds{Interval: prim.EvalInterval(e.Op, e.Type, args...)}, len(args)-1
 	if last == 0 {
 		return b

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // Callees tells a survey about the functions that are called.
@@ -124,9 +125,7 @@ func (p *Program) Summary(call *ir.Stm, varies func(arg int) bool, inThread bool
 		start.InThread = inThread
 		s := start.Of(fun.Body, varying...)
 		summary = Summary{Obstacle: s.Obstacle, Wide: len(s.Wide) > 0, Allocates: s.allocations > 0}
-		for _, result := range fun.Body.Results {
-			summary.Uniform = append(summary.Uniform, !s.Varies(result))
-		}
+		summary.Uniform = list.Map(fun.Body.Results, func(result ir.Atom) bool { return !s.Varies(result) })
 		p.summaries[key] = summary
 	}
 	// A function that is kept one is wanted in a thread.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // Last returns the position of the last statement of a body to use each name that is
@@ -13,13 +14,9 @@ import (
 func Last(body *ir.Body) map[ir.Name]int {
 	last := map[ir.Name]int{}
 	for at, stm := range body.Stms {
-		for _, name := range ir.Free(stm) {
-			last[name] = at
-		}
+		list.Assign(last, ir.Free(stm), at)
 	}
-	for _, result := range body.Results {
-		last[result.Name] = len(body.Stms)
-	}
+	list.Assign(last, ir.NamesOf(body.Results), len(body.Stms))
 	return last
 }
 

@@ -20,9 +20,8 @@ func In(nodes ...ir.Node) Counts {
 
 // Add counts the uses in more nodes.
 func (c Counts) Add(nodes ...ir.Node) {
-	w := ir.Walker{OnUse: func(name ir.Name) { c[name]++ }}
 	for _, n := range nodes {
-		w.Node(n)
+		ir.EachUse(n, func(name ir.Name) { c[name]++ })
 	}
 }
 
@@ -63,9 +62,7 @@ func DefinitionsIn(n ir.Node) Definitions {
 // Add records the results of statements.
 func (d Definitions) Add(stms ...*ir.Stm) {
 	for _, stm := range stms {
-		for _, p := range stm.Results {
-			d[p.Name] = stm
-		}
+		ir.Record(d, stm.Results, stm)
 	}
 }
 

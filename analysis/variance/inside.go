@@ -12,8 +12,7 @@ type Inside map[ir.Name]bool
 // BoundIn returns the names that a node binds.
 func BoundIn(n ir.Node) Inside {
 	inside := Inside{}
-	w := ir.Walker{OnParam: func(p ir.Param) bool { inside[p.Name] = true; return false }}
-	w.Node(n)
+	ir.EachParam(n, func(p ir.Param) { inside[p.Name] = true })
 	return inside
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -31,12 +32,8 @@ func New(inside func(ir.Name) bool, defs map[ir.Name]*ir.Stm) *Table {
 }
 
 // Sources returns, in order of name, those that some values are computed from.
-func (t *Table) Sources(values ...ir.Atom) (all []ir.Name) {
-	for _, value := range values {
-		all = append(all, t.sourcesOf(value.Name)...)
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
+func (t *Table) Sources(values ...ir.Atom) []ir.Name {
+	return list.SortedSet(list.FlatMap(ir.NamesOf(values), t.sourcesOf))
 }
 
 func (t *Table) sourcesOf(name ir.Name) []ir.Name {
@@ -50,9 +47,7 @@ func (t *Table) sourcesOf(name ir.Name) []ir.Name {
 			code = def
 		}
 		sources = t.Sources(ir.Vars(ir.Free(code))...)
-		for _, result := range def.Results {
-			t.sources[result.Name] = sources
-		}
+		ir.Record(t.sources, def.Results, sources)
 		return sources
 	}
 	return []ir.Name{name}
@@ -103,9 +98,8 @@ func (t *Table) strideOf(def *ir.Stm, index ir.Name) (int64, bool) {
 		default:
 			return x * factor, knowsX && isConstant && e.Op == prim.Mul
 		}
-	default:
-		return 0, false
 	}
+	return 0, false
 }
 
 // Consecutive reports whether a value is one more at the next index.

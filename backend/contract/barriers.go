@@ -3,6 +3,7 @@ package contract
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/ir/imp"
@@ -131,12 +132,7 @@ func (n *nest) block(depth int, inLoop bool) step {
 		}
 	}
 	return func(g *groupModel) bool {
-		for _, s := range steps {
-			if s(g) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(steps, func(s step) bool { return s(g) })
 	}
 }
 

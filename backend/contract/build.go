@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/imp/check"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -34,10 +35,7 @@ type kernel struct {
 // specialise gives each static its typical value.
 func (k *kernel) specialise(info backend.Info) (*backend.Specialised, error) {
 	built := k.Kernel(k.name)
-	var statics []int64
-	for _, static := range built.Statics {
-		statics = append(statics, static.Typical)
-	}
+	statics := list.Map(built.Statics, func(static imp.Static) int64 { return static.Typical })
 	prog := &imp.Program{Kernels: []*imp.Kernel{built}, DeviceFuns: k.funs}
 	if err := check.Program(prog); err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/opencl/internal/cl"
 	"github.com/futhgo/futhgo/backend/opencl/internal/clc"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -30,10 +31,10 @@ func (api) Generic() backend.Info {
 	}
 }
 
-func (api) Emit(kernel *backend.Specialised) (code []byte, extension string, err error) {
+func (api) Emit(kernel *backend.Specialised) (code []byte, extension string) {
 	var program clc.Program
 	program.Add(kernel)
-	return []byte(program.Source()), ".cl", nil
+	return []byte(program.Source()), ".cl"
 }
 
 func findDevices() ([]cl.Device, error) {
@@ -48,12 +49,9 @@ func findDevices() ([]cl.Device, error) {
 	return devices, nil
 }
 
-func (api) Devices() (infos []backend.Info, err error) {
+func (api) Devices() ([]backend.Info, error) {
 	devices, err := findDevices()
-	for _, device := range devices {
-		infos = append(infos, describe(device))
-	}
-	return infos, err
+	return list.Map(devices, describe), err
 }
 
 func (api) Open(index int) (backend.Device, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/opencl/internal/cl"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 const (
@@ -274,12 +275,7 @@ func (d *device) Close() error {
 	d.held = nil
 	errs := []error{d.waitWith(d.queue.Finish)}
 	d.pinner.Unpin()
-	for _, handle := range d.built {
-		errs = append(errs, handle.Release())
-	}
-	for _, handle := range d.programs {
-		errs = append(errs, handle.Release())
-	}
+	errs = slices.Concat(errs, list.Map(d.built, cl.Kernel.Release), list.Map(d.programs, cl.Program.Release))
 	for b := range d.buffers {
 		errs = append(errs, b.memory.Release())
 	}

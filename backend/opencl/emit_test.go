@@ -13,8 +13,7 @@ var update = flag.Bool("update", false, "rewrite the expected output in testdata
 
 func TestSnapshots(t *testing.T) {
 	for _, kernel := range contract.Samples(t, New().Generic()) {
-		got, extension, err := New().Emit(kernel)
-		must(t, err)
+		got, extension := New().Emit(kernel)
 		golden := filepath.Join("testdata", kernel.Kernel.Name+extension)
 		if *update {
 			must(t, os.WriteFile(golden, got, 0o644))

@@ -31,8 +31,8 @@ func (api) Generic() backend.Info {
 // discreteCapacity is about what a large GPU keeps resident. Vulkan has no query for it.
 const discreteCapacity = 1 << 18
 
-func (api) Emit(kernel *backend.Specialised) (code []byte, extension string, err error) {
+func (api) Emit(kernel *backend.Specialised) (code []byte, extension string) {
 	controls := spirv.FloatControls{KeepSpecials: true, RoundToEven: true}
 	words, _ := emit.Kernel(kernel, emit.Options{Float32: controls, Float64: controls, Names: true})
-	return spirv.Bytes(words), ".spv", nil
+	return spirv.Bytes(words), ".spv"
 }

@@ -22,7 +22,7 @@ func (c *foreignCache) Load(key string) []byte {
 
 func TestAForeignPipelineCacheIsIgnored(t *testing.T) {
 	d, cache := contract.Open(t, New()), &foreignCache{}
-	d.(backend.Configurable).Configure(backend.Settings{Cache: cache})
+	d.Configure(backend.Settings{Cache: cache})
 	if reason := probeLoops(d); reason != "" {
 		t.Error(reason)
 	}

@@ -31,10 +31,8 @@ func throughTool(kernel *backend.Specialised, module []byte, tool string, args .
 }
 
 func validate(kernel *backend.Specialised) error {
-	module, _, err := New().Emit(kernel)
-	if err == nil {
-		_, err = throughTool(kernel, module, "spirv-val", "--target-env", "vulkan1.2")
-	}
+	module, _ := New().Emit(kernel)
+	_, err := throughTool(kernel, module, "spirv-val", "--target-env", "vulkan1.2")
 	return err
 }
 
@@ -54,7 +52,7 @@ func TestAnArenaOfMixedSizesIsLaidOut(t *testing.T) {
 	if err := validate(specialised); err != nil {
 		t.Error(err)
 	}
-	if module, _, _ := New().Emit(specialised); !bytes.Contains(module, []byte("SPV_KHR_workgroup_memory_explicit_layout")) {
+	if module, _ := New().Emit(specialised); !bytes.Contains(module, []byte("SPV_KHR_workgroup_memory_explicit_layout")) {
 		t.Error("the module does not lay out its shared memory")
 	}
 }
@@ -65,10 +63,7 @@ func TestSnapshots(t *testing.T) {
 			if err := validate(kernel); err != nil {
 				t.Fatal(err)
 			}
-			module, _, err := New().Emit(kernel)
-			if err != nil {
-				t.Fatal(err)
-			}
+			module, _ := New().Emit(kernel)
 			got, err := throughTool(kernel, module, "spirv-dis", "--no-header", "--no-indent", "--no-color")
 			if err != nil {
 				t.Fatal(err)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/vulkan/internal/shim"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // Environment variables, which are on unless empty or 0.
@@ -46,11 +47,7 @@ func (api) Devices() ([]backend.Info, error) {
 	if err != nil {
 		return nil, err
 	}
-	infos := make([]backend.Info, len(in.devices))
-	for i, p := range in.devices {
-		infos[i] = p.describe()
-	}
-	return infos, nil
+	return list.Map(in.devices, (*physical).describe), nil
 }
 
 func (api) Open(index int) (backend.Device, error) {

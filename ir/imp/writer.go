@@ -46,3 +46,9 @@ func ContainsStmt(body []Stmt, test func(Stmt) bool) (found bool) {
 	w.StmtList(body)
 	return found
 }
+
+// Is reports whether a statement is of a kind.
+func Is[S Stmt](stmt Stmt) bool {
+	_, is := stmt.(S)
+	return is
+}

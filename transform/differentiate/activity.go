@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -27,7 +28,7 @@ func (a *activity) hasParam(p ir.Param) bool { return a.set[p.Name] }
 func (a *activity) hasAny(xs []ir.Atom) bool { return slices.ContainsFunc(xs, a.has) }
 
 // positions lists those of the active params.
-func (a *activity) positions(params []ir.Param) []int { return where(params, a.hasParam) }
+func (a *activity) positions(params []ir.Param) []int { return list.Positions(params, a.hasParam) }
 
 // matters reports whether a statement has an active result or effect.
 func (a *activity) matters(stm *ir.Stm) bool {
@@ -180,7 +181,7 @@ type write struct {
 // writesOf divides operands, which correspond to the results of the scatter's body.
 func writesOf(stm *ir.Stm, e *ir.Scatter, operands []ir.Atom) []write {
 	results := stm.Results
-	return mapped(e.Targets, func(target ir.Target) write {
+	return list.Map(e.Targets, func(target ir.Target) write {
 		n := len(target.Dests)
 		w := write{target, operands[:target.Rank:target.Rank], operands[target.Rank:][:n:n], results[:n:n]}
 		operands, results = operands[target.Rank+n:], results[n:]

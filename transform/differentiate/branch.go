@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // arm is one side of a branch of the return pass.
@@ -21,7 +22,7 @@ func (r *puller) pullBranch(stm *ir.Stm, e *ir.If, undos []undo, seeds []term) {
 	for _, body := range []*ir.Body{e.Then, e.Else} {
 		a := &arm{scope: r.newScope(lent)}
 		a.body.Stms = r.within(a.scope, func() {
-			r.backward(r.forward(body, nil, mapped(undos, func(u undo) int { return u.position })), seeds)
+			r.backward(r.forward(body, nil, list.Map(undos, func(u undo) int { return u.position })), seeds)
 			for _, u := range undos {
 				a.body.Results = append(a.body.Results, r.current(ir.Substitute(ir.Var(u.consumed), a.parent.restored)))
 			}
@@ -68,7 +69,7 @@ func (r *puller) pullBranch(stm *ir.Stm, e *ir.If, undos []undo, seeds []term) {
 		r.Emit(a.before...)
 	}
 
-	r.Define(lent.names, mapped(ir.Vars(lent.arrays), r.takeOwned)...)
+	r.Define(lent.names, list.Map(ir.Vars(lent.arrays), r.takeOwned)...)
 	results := r.Like(arms[0].body.Results)
 	apart := r.emitApart(stm.Binding(results, &ir.If{Cond: e.Cond, Then: &arms[0].body, Else: &arms[1].body}))
 	for i, u := range undos {

@@ -27,9 +27,7 @@ func dropCopies(fun *ir.Fun, funs map[string]*ir.Fun) *ir.Fun {
 					delete(unaliased, name)
 				}
 			}
-			for _, p := range stm.Results {
-				unaliased[p.Name] = fresh
-			}
+			ir.Record(unaliased, stm.Results, fresh)
 		}
 		return &ir.Body{Stms: stms, Results: body.Results}
 	}

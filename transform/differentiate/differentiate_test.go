@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/inline"
 	"github.com/futhgo/futhgo/transform/internal/passtest"
@@ -28,7 +29,7 @@ func slopeOf(e *ir.Apply, i int) float64 {
 }
 
 func evaluated(e *ir.Apply) ir.Atom {
-	return ir.Const(prim.Eval(e.Op, e.Type, mapped(e.Args, func(a ir.Atom) prim.Value { return a.Const })...))
+	return ir.Const(prim.Eval(e.Op, e.Type, list.Map(e.Args, func(a ir.Atom) prim.Value { return a.Const })...))
 }
 
 // TestScalarRules compares the rule of every operator on floats with a central difference.

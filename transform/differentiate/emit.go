@@ -94,33 +94,6 @@ func (b emitter) twin(p ir.Param) ir.Param {
 	return b.Param(p.Hint, p.Type)
 }
 
-// bindings gives each parameter the value at its position.
-func bindings(params []ir.Param, values []ir.Atom) map[ir.Name]ir.Atom {
-	bound := map[ir.Name]ir.Atom{}
-	for i, p := range params {
-		bound[p.Name] = values[i]
-	}
-	return bound
-}
-
-func mapped[T, U any](xs []T, f func(T) U) []U {
-	ys := make([]U, len(xs))
-	for i, x := range xs {
-		ys[i] = f(x)
-	}
-	return ys
-}
-
-// where returns the positions of the elements that satisfy a test.
-func where[T any](xs []T, test func(T) bool) (positions []int) {
-	for i, x := range xs {
-		if test(x) {
-			positions = append(positions, i)
-		}
-	}
-	return positions
-}
-
 // isSizeIn reports whether the type of one of params names p.
 func isSizeIn(p ir.Param, params []ir.Param) bool {
 	return p.Type.Same(ir.Scalar(prim.I64)) &&

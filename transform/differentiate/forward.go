@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -39,7 +40,7 @@ func (p *program) forwardBody(b emitter, body *ir.Body, declared, active []ir.Pa
 // tangent makes new zeros each time, so that they can be consumed.
 func (f *pusher) tangent(a ir.Atom) ir.Atom { return f.orZeros(f.tangents[a.Name], f.TypeOf(a)) }
 
-func (f *pusher) all(atoms []ir.Atom) []ir.Atom { return mapped(atoms, f.tangent) }
+func (f *pusher) all(atoms []ir.Atom) []ir.Atom { return list.Map(atoms, f.tangent) }
 
 // beside returns the values, and then the tangents of those at some positions.
 func (f *pusher) beside(values []ir.Atom, positions []int) []ir.Atom {
@@ -48,7 +49,7 @@ func (f *pusher) beside(values []ir.Atom, positions []int) []ir.Atom {
 
 // twins makes a binder for the tangent of each parameter.
 func (f *pusher) twins(params []ir.Param) []ir.Param {
-	return mapped(params, func(p ir.Param) ir.Param {
+	return list.Map(params, func(p ir.Param) ir.Param {
 		twin := f.twin(p)
 		f.tangents[p.Name] = twin.Atom()
 		return twin
@@ -90,8 +91,8 @@ func (f *pusher) push(stm *ir.Stm) {
 		loop := ir.WithState(e, init, state, f.liftedAt(body, active), func(cond int) int { return cond })
 		f.Emit(stm.Binding(f.withTwins(stm.Results, active), loop))
 	case *ir.Call:
-		callee := f.program.derived(request{source: e.Fun}, where(e.Args, f.has), nil)
-		call := &ir.Call{Fun: callee.Name, Args: f.beside(e.Args, where(e.Args, f.has))}
+		callee := f.program.derived(request{source: e.Fun}, list.Positions(e.Args, f.has), nil)
+		call := &ir.Call{Fun: callee.Name, Args: f.beside(e.Args, list.Positions(e.Args, f.has))}
 		f.Emit(stm.Binding(slices.Concat(stm.Results, f.twins(stm.Results)), call))
 		for _, p := range stm.Results {
 			if !f.hasParam(p) {
@@ -127,9 +128,8 @@ func (f *pusher) mirror(stm *ir.Stm) ir.Atom {
 		return sum
 	case *ir.Opaque, *ir.Trace:
 		return f.Alias(f.tangent(dataOf(e)[0]))
-	default:
-		return f.LetAll([]ir.Param{f.twin(result)}, withData(e, f.tangent))[0]
 	}
+	return f.LetAll([]ir.Param{f.twin(result)}, withData(stm.Exp, f.tangent))[0]
 }
 
 // liftedOperator works on n values and then the tangents of the active ones. The tangents of
@@ -215,7 +215,7 @@ func (f *pusher) pushScatter(stm *ir.Stm, e *ir.Scatter) {
 
 // pushContribution adds nothing to the sum of a tangent that is known to be zero.
 func (f *pusher) pushContribution(stm *ir.Stm, e *ir.Contribute) {
-	active := where(ir.Vars(e.Dests), f.has)
+	active := list.Positions(ir.Vars(e.Dests), f.has)
 	f.markStatement(stm) // a later contribution may have made a destination active
 	dests, values := ir.NamesOf(f.beside(ir.Vars(e.Dests), active)), f.beside(e.Values, active)
 	var receipts []ir.Name

@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/fusion/fuse"
 	"github.com/futhgo/futhgo/transform/fusion/pull"
@@ -97,7 +98,7 @@ func (g gatherer) emitSum(n *nest, open *ir.Stm, saved map[ir.Name]ir.Atom) ir.A
 	}
 	return g.If(pays, gather, func() []ir.Atom {
 		accumulator, closed := open.Results[0], g.Param("", open.Results[0].Type)
-		receipts := ir.Names(ir.Permuted(top.Results, where(top.Results, isReceipt)))
+		receipts := ir.Names(ir.Permuted(top.Results, list.Positions(top.Results, isReceipt)))
 		closing := &ir.Stm{Certs: receipts, Exp: &ir.CloseAcc{Array: accumulator.Name}, Results: []ir.Param{closed}, Pos: top.Pos}
 		opening := open.With(&ir.OpenAcc{Array: g.Copy(array).Name})
 		return g.Inline(&ir.Body{Stms: []*ir.Stm{opening, top, closing}, Results: []ir.Atom{closed.Atom()}}, nil)
@@ -116,7 +117,7 @@ func (g gatherer) solve(n *nest, shape []ir.Atom) bool {
 			index := l.axis.Index.Name
 			inner := func(name ir.Name) bool { return name == index || n.inside[name] && !isAxis(name) }
 			c := g.arithmeticIn(g.integers, inner, index)
-			moving := where(indices, func(a ir.Atom) bool { return !c.invariant(a) })
+			moving := list.Positions(indices, func(a ir.Atom) bool { return !c.invariant(a) })
 			if len(moving) != 1 || n.solved[moving[0]] != nil {
 				continue
 			}
@@ -171,11 +172,8 @@ func (g gatherer) expanded(size ir.Atom, depth int) ir.Poly {
 func (g gatherer) emitGather(n *nest, array ir.Atom, saved map[ir.Name]ir.Atom) ir.Atom {
 	t := g.TypeOf(array)
 	summed := slices.DeleteFunc(n.axes(), func(l *level) bool { return l.stride != 0 })
-	space := mapped(summed, func(l *level) ir.Atom { return g.Apply(prim.Max, l.axis.Size, ir.Int(0)) })
-	var all []*ir.Stm
-	for _, l := range n.levels {
-		all = append(all, l.body.Stms...)
-	}
+	space := list.Map(summed, func(l *level) ir.Atom { return g.Apply(prim.Max, l.axis.Size, ir.Int(0)) })
+	all := list.FlatMap(n.levels, func(l *level) []*ir.Stm { return l.body.Stms })
 	indices := n.contribution.Indices
 	place := &ir.Body{Stms: uses.NeededFor(&ir.Body{Stms: all}, indices...), Results: indices}
 	return g.MapNest(t.Shape, func(at []ir.Atom) []ir.Atom {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -102,11 +103,11 @@ func (g region) changed(change func(ir.Atom) ir.Atom) region {
 		}
 		return change(a)
 	}
-	slice := mapped(g.slice, func(d ir.DimIndex) ir.DimIndex {
+	slice := list.Map(g.slice, func(d ir.DimIndex) ir.DimIndex {
 		d.Start, d.Stride = change(d.Start), ifPresent(d.Stride)
 		return d
 	})
-	return region{slice, mapped(g.scattered, change), ifPresent(g.when), change(g.old)}
+	return region{slice, list.Map(g.scattered, change), ifPresent(g.when), change(g.old)}
 }
 
 // logged emits copies of what the link to a result of a statement will overwrite, and lists
@@ -129,7 +130,7 @@ func (r *puller) logged(stm *ir.Stm, position int, steady func(ir.Atom) bool) (*
 		}
 	}
 	t := r.TypeOf(array)
-	return stm, mapped(r.covering(l, steady), func(slice []ir.DimIndex) region {
+	return stm, list.Map(r.covering(l, steady), func(slice []ir.DimIndex) region {
 		read := func() []ir.Atom { return []ir.Atom{r.Copy(r.Index(array, slice...))} }
 		if ir.Is[*ir.Update](stm) {
 			return region{slice: slice, old: read()[0]}
@@ -154,7 +155,7 @@ func (r *puller) covering(l link, steady func(ir.Atom) bool) (cover [][]ir.DimIn
 				slice[i] = whole(shape[i])
 			}
 		}
-		if slice = trimmed(slice, shape); !slices.ContainsFunc(cover, func(other []ir.DimIndex) bool { return slices.Equal(other, slice) }) {
+		if slice = ir.Trimmed(slice, shape); !slices.ContainsFunc(cover, func(other []ir.DimIndex) bool { return slices.Equal(other, slice) }) {
 			cover = append(cover, slice)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // pullLoop runs the iterations backwards. The state of that loop is the sizes that vary,
@@ -11,10 +12,10 @@ import (
 // the free arrays that it borrows, and the sums and arrays of the terms that it exports.
 func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	init, state, body := ir.LoopOf(stm.Exp)
-	sizes, chains, active := sizesIn(state), where(t.states, history.undone), r.positions(state)
+	sizes, chains, active := sizesIn(state), list.Positions(t.states, history.undone), r.positions(state)
 	carried := slices.Concat(sizes, chains)
 
-	loop := &ir.For{Trips: t.trips, Init: mapped(ir.Atoms(ir.Permuted(stm.Results, carried)), r.current)}
+	loop := &ir.For{Trips: t.trips, Init: list.Map(ir.Atoms(ir.Permuted(stm.Results, carried)), r.current)}
 	for _, i := range active {
 		loop.Init = append(loop.Init, r.own(seeds[i], stm.Results[i].Type))
 	}
@@ -34,19 +35,19 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	loop.Body.Stms = r.within(s, func() {
 		trip = r.mirrored(loop.Index.Atom(), t.trips)
 		values := r.stateAt(stm, t, trip, ir.Atoms(loop.State[len(sizes):len(carried)]))
-		current := mapped(state, func(p ir.Param) ir.Atom { return values[p.Name] })
+		current := list.Map(state, func(p ir.Param) ir.Atom { return values[p.Name] })
 		adjoints := make([]term, len(state))
 		for k, i := range active {
 			adjoints[i] = term{value: loop.State[len(carried)+k].Atom(), owned: true}
 		}
 		r.backward(r.forward(body, values, chains), adjoints)
-		next := slices.Concat(mapped(ir.Permuted(current, carried), r.current), mapped(ir.Permuted(current, active), r.takeOwned))
+		next := slices.Concat(list.Map(ir.Permuted(current, carried), r.current), list.Map(ir.Permuted(current, active), r.takeOwned))
 
 		exports, large = r.exportsOfControl(trip.Name, t.trips)
 		for _, name := range s.free() {
 			r.borrow(name)
 		}
-		loop.Body.Results = append(next, mapped(ir.Vars(s.loans.arrays), r.takeOwned)...)
+		loop.Body.Results = append(next, list.Map(ir.Vars(s.loans.arrays), r.takeOwned)...)
 	})
 
 	later, sums := r.deferred(loop, large)
@@ -61,10 +62,10 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	}
 
 	r.Emit(s.before...)
-	loop.Init = append(loop.Init, mapped(ir.Vars(s.loans.arrays), r.takeOwned)...)
+	loop.Init = append(loop.Init, list.Map(ir.Vars(s.loans.arrays), r.takeOwned)...)
 	loop.State = append(loop.State, s.loans.names...)
 	results := append(binders(), r.Like(ir.Atoms(s.loans.names))...)
-	exported := mapped(exports, func(x export) ir.Param {
+	exported := list.Map(exports, func(x export) ir.Param {
 		if x.reach == fixed {
 			return r.carry(loop, r.Zeros(r.TypeOf(x.value)), func(sofar ir.Atom) ir.Atom { return r.add(sofar, x.value) })
 		}
@@ -123,13 +124,13 @@ func (r *puller) deferred(loop *ir.For, large []export) (_ *splitter, sums []*ir
 	if large == nil {
 		return nil, nil
 	}
-	values := mapped(large, func(x export) ir.Atom { return x.value })
+	values := list.Map(large, func(x export) ir.Atom { return x.value })
 	// The state stands first, as the results of something that cannot be repeated.
 	body := &ir.Body{Stms: append([]*ir.Stm{{Exp: &ir.Scratch{}, Results: loop.State}}, loop.Body.Stms...), Results: values}
 	e := &ir.Sweep{Axis: ir.Axis{Size: loop.Trips, Index: loop.Index}, Body: body}
 	s := r.newSplitter(&ir.Stm{Exp: e, Results: r.Like(values), Pos: r.Pos})
 	sums = r.Collect(func() {
-		neutrals := mapped(values, func(value ir.Atom) ir.Atom { return r.Zeros(r.TypeOf(value)) })
+		neutrals := list.Map(values, func(value ir.Atom) ir.Atom { return r.Zeros(r.TypeOf(value)) })
 		for _, g := range s.groups(ir.InOrder(len(values))) {
 			s.sumColumns(g, neutrals)
 		}
@@ -158,7 +159,7 @@ func (r *puller) stateAt(stm *ir.Stm, t *tape, trip ir.Atom, updated []ir.Atom) 
 		var value ir.Atom
 		switch {
 		case t.states[i].undone():
-			value = r.writeBack(updated[0], mapped(t.states[i], func(g region) region { return g.changed(recall) }))
+			value = r.writeBack(updated[0], list.Map(t.states[i], func(g region) region { return g.changed(recall) }))
 			updated = updated[1:]
 		case isUnit(p):
 			value = r.Alias(r.Zeros(ir.Substitute(p.Type, values)))

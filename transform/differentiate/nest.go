@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -36,12 +37,14 @@ type level struct {
 
 func (l *level) hasAxis() bool { return l.axis.Index.Name != 0 }
 
-func (n *nest) axes() []*level { return ir.Permuted(n.levels, where(n.levels, (*level).hasAxis)) }
+func (n *nest) axes() []*level {
+	return ir.Permuted(n.levels, list.Positions(n.levels, (*level).hasAxis))
+}
 
 // nestOf returns nil unless the accumulator gets one contribution, from axes of fixed sizes.
 func nestOf(body *ir.Body, accumulator ir.Name) *nest {
 	contributors := func(body *ir.Body) []*ir.Stm {
-		return ir.Permuted(body.Stms, where(body.Stms, func(stm *ir.Stm) bool {
+		return ir.Permuted(body.Stms, list.Positions(body.Stms, func(stm *ir.Stm) bool {
 			return ir.ContributesTo(stm, func(name ir.Name) bool { return name == accumulator })
 		}))
 	}
@@ -91,9 +94,9 @@ func (n *nest) divide() bool {
 			needed.Add(branch.Cond)
 		}
 		shared := slices.ContainsFunc(n.levels[depth+1:], (*level).hasAxis)
-		inSweeps := !slices.ContainsFunc(n.levels[:depth+1], func(outer *level) bool { return !ir.IsSOAC(outer.stm.Exp) })
+		inSweeps := list.All(n.levels[:depth+1], func(outer *level) bool { return ir.IsSOAC(outer.stm.Exp) })
 		for _, stm := range slices.Backward(l.body.Stms) {
-			wanted := ir.Permuted(stm.Results, where(stm.Results, needed.Has))
+			wanted := ir.Permuted(stm.Results, list.Positions(stm.Results, needed.Has))
 			canSave := inSweeps && !slices.ContainsFunc(wanted, func(p ir.Param) bool { return isUnit(p) || isArray(p) })
 			switch cheap, float := isCheap(stm); {
 			case len(wanted) == 0:
@@ -123,7 +126,7 @@ func (n *nest) emitValue(b emitter, depth int, saved map[ir.Name]ir.Atom) []ir.A
 	l := n.levels[depth]
 	within := func() []ir.Atom {
 		for _, name := range l.saved {
-			point := mapped(n.levels[:depth+1], func(outer *level) ir.Atom { return outer.axis.Index.Atom() })
+			point := list.Map(n.levels[:depth+1], func(outer *level) ir.Atom { return outer.axis.Index.Atom() })
 			b.Define([]ir.Param{b.Lookup(name)}, b.At(saved[name], point...))
 		}
 		for _, stm := range l.repeated {
@@ -187,7 +190,7 @@ func (n *nest) emitRest(b emitter, depth int) (saved map[ir.Name]ir.Atom) {
 		}
 	}
 	b.Emit(rest)
-	b.Define(receipts, mapped(receipts, func(ir.Param) ir.Atom { return ir.UnitAtom() })...)
+	b.Define(receipts, list.Map(receipts, func(ir.Param) ir.Atom { return ir.UnitAtom() })...)
 	return saved
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/operators"
 )
@@ -20,7 +21,7 @@ func prunedSweep(stm *ir.Stm, used uses.Counts) *ir.Stm {
 	if !ok {
 		return stm
 	}
-	keep := mapped(stm.Results, used.Has)
+	keep := list.Map(stm.Results, used.Has)
 	for _, c := range foldsOf(e) {
 		wanted := slices.Contains(ir.Permuted(keep, c.positions), true)
 		for _, i := range c.positions {
@@ -43,7 +44,7 @@ type component struct {
 // foldsOf returns the scans and then the reductions of a sweep.
 func foldsOf(e *ir.Sweep) []component {
 	rest := ir.InOrder(e.Folded())
-	return mapped(slices.Concat(e.Scans, e.Reduces), func(op *ir.Operator) component {
+	return list.Map(slices.Concat(e.Scans, e.Reduces), func(op *ir.Operator) component {
 		c := component{op, rest[:len(op.Left)]}
 		rest = rest[len(op.Left):]
 		return c
@@ -66,14 +67,14 @@ func componentsOf(op *ir.Operator) (parts []component) {
 		for _, name := range ir.Free(pruned(op.Body, op.Body.Results[i:i+1])) {
 			if j, ok := position[name]; ok && group[j] != group[i] {
 				from := group[j]
-				for _, k := range where(group, func(g int) bool { return g == from }) {
+				for _, k := range list.Positions(group, func(g int) bool { return g == from }) {
 					group[k] = group[i]
 				}
 			}
 		}
 	}
 	for i, g := range group {
-		if members := where(group, func(h int) bool { return h == g }); members[0] == i {
+		if members := list.Positions(group, func(h int) bool { return h == g }); members[0] == i {
 			parts = append(parts, component{&ir.Operator{
 				Neutral: ir.Permuted(op.Neutral, members), Commutative: op.Commutative,
 				Left: ir.Permuted(op.Left, members), Right: ir.Permuted(op.Right, members),
@@ -125,7 +126,7 @@ func operandArrays(axis ir.Axis, body *ir.Body) []ir.Atom {
 		}
 		sources[stm.Results[0].Name] = ir.Var(e.Array)
 	}
-	arrays := mapped(body.Results, func(a ir.Atom) ir.Atom { return sources[a.Name] })
+	arrays := list.Map(body.Results, func(a ir.Atom) ir.Atom { return sources[a.Name] })
 	if slices.Contains(arrays, none) {
 		return nil
 	}

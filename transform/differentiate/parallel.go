@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -46,7 +47,7 @@ func (r *puller) pullSweep(stm *ir.Stm, e *ir.Sweep, kept map[ir.Name]ir.Atom, s
 			r.pullFold(stm, e, c.op, own)
 			return
 		}
-		for _, k := range where(own, present) {
+		for _, k := range list.Positions(own, present) {
 			i, neutral := c.positions[k], c.op.Neutral[k]
 			if !c.isScanOf(e) {
 				r.give(neutral, adjoints[i])
@@ -59,7 +60,7 @@ func (r *puller) pullSweep(stm *ir.Stm, e *ir.Sweep, kept map[ir.Name]ir.Atom, s
 		}
 	}
 	r.pullMap(stm, e.Axis, e.Body, kept, func(index ir.Atom) []ir.Atom {
-		for _, i := range where(adjoints, present) {
+		for _, i := range list.Positions(adjoints, present) {
 			if i < ir.OperandCount(e.Scans) || i >= e.Folded() {
 				adjoints[i] = r.At(adjoints[i], index)
 			}
@@ -84,7 +85,7 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept map[ir.N
 			r.known[values[name].Name] = r.At(kept[name], index)
 		}
 		t := r.run(body, nil)
-		r.backward(t, mapped(seeds(index), func(seed ir.Atom) term { return term{value: seed} }))
+		r.backward(t, list.Map(seeds(index), func(seed ir.Atom) term { return term{value: seed} }))
 		r.give(axis.Size, r.take(index).value)
 		for _, name := range s.free() {
 			for _, t := range r.takeTerms(ir.Var(name)) {
@@ -111,8 +112,8 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept map[ir.N
 	}
 
 	params := r.SweepResults(e)
-	closed := r.Accumulate(mapped(ir.Vars(s.opened.arrays), r.takeOwned), func(open []ir.Atom) {
-		r.Emit(stm.Binding(params, ir.Substitute(e, bindings(s.opened.names, open))))
+	closed := r.Accumulate(list.Map(ir.Vars(s.opened.arrays), r.takeOwned), func(open []ir.Atom) {
+		r.Emit(stm.Binding(params, ir.Substitute(e, ir.Bindings(s.opened.names, open))))
 	})
 	for i, array := range s.opened.arrays {
 		r.hand(ir.Var(array), closed[i])
@@ -141,16 +142,16 @@ func (r *puller) pullFold(stm *ir.Stm, e *ir.Sweep, op *ir.Operator, seeds []ir.
 		r.pullProduct(n, op.Neutral[0], xs[0], seeds[0])
 		return
 	}
-	seeds = mapped(active, func(i int) ir.Atom { return r.orZeros(seeds[i], stm.Results[i].Type) })
+	seeds = list.Map(active, func(i int) ir.Atom { return r.orZeros(seeds[i], stm.Results[i].Type) })
 	var prefixes []ir.Atom
 	var adjointAt generator
 	if len(e.Scans) > 0 {
-		prefixes = mapped(ir.Atoms(stm.Results), r.Alias)
+		prefixes = list.Map(ir.Atoms(stm.Results), r.Alias)
 		adjointAt = r.rowsOf(r.prefixAdjoints(n, op, xs, prefixes, active, seeds))
 	} else {
 		prefixes = r.Scan(n, ir.Copied(r.Builder, op), r.rowsOf(xs))
 		flipped := r.Operator(op.Neutral, false, func(later, earlier []ir.Atom) []ir.Atom { return r.Combine(op, earlier, later) })
-		suffixes := mapped(r.Scan(n, flipped, func(j ir.Atom) []ir.Atom { return r.RowsAt(xs, r.mirrored(j, n)) }), r.reversed)
+		suffixes := list.Map(r.Scan(n, flipped, func(j ir.Atom) []ir.Atom { return r.RowsAt(xs, r.mirrored(j, n)) }), r.reversed)
 		adjointAt = func(i ir.Atom) []ir.Atom {
 			next := r.plus(i, 1)
 			return r.If(r.Apply(prim.Eq, next, n), ir.Just(seeds...), func() []ir.Atom {
@@ -181,7 +182,7 @@ func (r *puller) prefixAdjoints(n ir.Atom, op *ir.Operator, xs, ys []ir.Atom, ac
 	type stretch struct{ prefix, operands, adjoint []ir.Atom }
 	parts := func(s []ir.Atom) stretch { return stretch{s[1 : 1+width], s[1+width : 1+2*width], s[1+2*width:]} }
 	// A flag tells a real stretch from the neutral element.
-	empty := slices.Concat([]ir.Atom{ir.Bool(false)}, op.Neutral, op.Neutral, mapped(active, func(i int) ir.Atom { return r.Zeros(op.Left[i].Type) }))
+	empty := slices.Concat([]ir.Atom{ir.Bool(false)}, op.Neutral, op.Neutral, list.Map(active, func(i int) ir.Atom { return r.Zeros(op.Left[i].Type) }))
 	join := r.Operator(empty, false, func(later, earlier []ir.Atom) []ir.Atom {
 		return r.If(r.Apply(prim.And, later[0], earlier[0]), func() []ir.Atom {
 			first, second := parts(earlier), parts(later)
@@ -197,7 +198,7 @@ func (r *puller) prefixAdjoints(n ir.Atom, op *ir.Operator, xs, ys []ir.Atom, ac
 		next := r.Apply(prim.Min, r.plus(i, 1), r.plus(n, -1)) // nothing is pulled through the last
 		return slices.Concat([]ir.Atom{ir.Bool(true)}, r.RowsAt(ys, i), r.RowsAt(xs, next), r.RowsAt(seeds, i))
 	})
-	return mapped(parts(all).adjoint, r.reversed)
+	return list.Map(parts(all).adjoint, r.reversed)
 }
 
 // A product of floats is summed up by the product of its factors that are not zero, and
@@ -250,7 +251,7 @@ func (r *puller) pullOverwrite(w write, n ir.Atom, seeds []term) {
 	shape := w.results[0].Type.Shape[:w.Rank]
 	writers := r.Scratch("", ir.Type{Elem: prim.I64, Shape: shape})
 	writers = r.Scatter([]ir.Atom{writers}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom { return append(r.RowsAt(w.indices, i), i) })[0]
-	for _, k := range where(seeds, term.exists) {
+	for _, k := range list.Positions(seeds, term.exists) {
 		row := r.TypeOf(w.values[k]).Row()
 		r.handRows(w.values[k], n, func(i ir.Atom) ir.Atom {
 			at := r.RowsAt(w.indices, i)

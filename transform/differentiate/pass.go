@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform"
 )
 
@@ -18,7 +19,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 		ctx: ctx, globals: prog.Globals(), signatures: prog.FunsByName(),
 		functions: map[string]*function{}, byRequest: map[request]*function{},
 	}
-	roots := mapped(prog.Funs, func(fun *ir.Fun) *function { return p.define(p.outline(fun)) })
+	roots := list.Map(prog.Funs, func(fun *ir.Fun) *function { return p.define(p.outline(fun)) })
 	p.findNested()
 	for _, f := range p.functions {
 		if f.fun.Body != nil {
@@ -52,11 +53,7 @@ func differentiates(fun *ir.Fun) bool {
 }
 
 func (p *program) callees(fun *ir.Fun) (callees []*function) {
-	ir.Each(fun.Body, func(stm *ir.Stm) {
-		if e, ok := stm.Exp.(*ir.Call); ok {
-			callees = append(callees, p.functions[e.Fun])
-		}
-	})
+	ir.EachCall(fun.Body, func(_ *ir.Stm, e *ir.Call) { callees = append(callees, p.functions[e.Fun]) })
 	return callees
 }
 
@@ -124,10 +121,8 @@ func (b emitter) captured(funs ...*ir.Fun) []ir.Param {
 			}
 		}
 	}
-	slices.Sort(scalars)
-	slices.Sort(arrays)
-	locals := slices.DeleteFunc(slices.Compact(append(scalars, arrays...)), func(name ir.Name) bool { return name <= 0 })
-	return mapped(locals, func(name ir.Name) ir.Param { return shared(b.Lookup(name)) })
+	locals := list.Filter(append(list.SortedSet(scalars), list.SortedSet(arrays)...), func(name ir.Name) bool { return name > 0 })
+	return list.Map(locals, func(name ir.Name) ir.Param { return shared(b.Lookup(name)) })
 }
 
 // extracted makes a whole function, whose results are fresh, of a part of another.
@@ -137,7 +132,7 @@ func (p *program) extracted(name string, captured []ir.Param, part *ir.Fun) *fun
 	fun := *ir.Copied(b.Builder, &ir.Fun{Params: slices.Concat(captured, part.Params), Results: part.Results, Body: part.Body})
 	body := fun.Body
 	fun.Body = b.Nested(func() []ir.Atom { return b.Copies(b.Splice(body)) })
-	fun.Name, fun.Results, fun.Names, fun.Pos = p.newName(name), mapped(fun.Results, unique), b.Names(), part.Pos
+	fun.Name, fun.Results, fun.Names, fun.Pos = p.newName(name), list.Map(fun.Results, unique), b.Names(), part.Pos
 	return p.define(&fun)
 }
 

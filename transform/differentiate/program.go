@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/fusion/fuse"
@@ -97,22 +98,22 @@ func (p *program) derived(how request, active, seeded []int) *ir.Fun {
 	varied, results := ir.Permuted(fun.Params, active), b.Instances(source.Results, subst)
 	switch {
 	case !how.reverse:
-		fun.Params, fun.Results = append(fun.Params, mapped(varied, b.twin)...), append(results, mapped(results, b.twin)...)
+		fun.Params, fun.Results = append(fun.Params, list.Map(varied, b.twin)...), append(results, list.Map(results, b.twin)...)
 		for k, i := range slices.Concat(ir.InOrder(len(source.Params)), active) {
 			fun.Params[k].Unique = source.Params[i].Unique
 		}
 	case how.direct:
-		fun.Params, fun.Results = append(fun.Params, mapped(results, b.twin)...), append(results, mapped(varied, b.twin)...)
+		fun.Params, fun.Results = append(fun.Params, list.Map(results, b.twin)...), append(results, list.Map(varied, b.twin)...)
 	default:
-		sofar := mapped(mapped(ir.Permuted(varied, where(varied, isArray)), b.twin), unique)
-		fun.Params = slices.Concat(fun.Params, ir.Permuted(results, sizesIn(results)), mapped(ir.Permuted(results, seeded), b.twin), sofar)
-		fun.Results = mapped(varied, b.twin)
+		sofar := list.Map(list.Map(ir.Permuted(varied, list.Positions(varied, isArray)), b.twin), unique)
+		fun.Params = slices.Concat(fun.Params, ir.Permuted(results, sizesIn(results)), list.Map(ir.Permuted(results, seeded), b.twin), sofar)
+		fun.Results = list.Map(varied, b.twin)
 	}
 	suffix := "_jvp"
 	if how.reverse {
 		suffix = "_vjp"
 	}
-	fun.Name, fun.Results, fun.Names = p.newName(how.source+suffix), mapped(fun.Results, unique), b.Names()
+	fun.Name, fun.Results, fun.Names = p.newName(how.source+suffix), list.Map(fun.Results, unique), b.Names()
 	f := p.define(fun)
 	f.request, f.active, f.seeded, f.order = how, active, seeded, 1
 	if from := p.functions[how.source]; from != nil {
@@ -125,7 +126,7 @@ func (p *program) derived(how request, active, seeded []int) *ir.Fun {
 func isArray(p ir.Param) bool { return p.Type.IsArray() }
 
 func sizesIn(params []ir.Param) []int {
-	return where(params, func(p ir.Param) bool { return isSizeIn(p, params) })
+	return list.Positions(params, func(p ir.Param) bool { return isSizeIn(p, params) })
 }
 
 // built returns a function with its body, or nil if that is still in the making.
@@ -149,7 +150,7 @@ func (p *program) built(f *function) *ir.Fun {
 		if f.reverse {
 			source = p.withClampedSizes(source)
 		}
-		body := ir.Renamed(b.Builder, source.Body, bindings(source.Params, ir.Atoms(fun.Params)))
+		body := ir.Renamed(b.Builder, source.Body, ir.Bindings(source.Params, ir.Atoms(fun.Params)))
 		params, more := fun.Params[:len(source.Params)], ir.Atoms(fun.Params[len(source.Params):])
 		if f.reverse {
 			fun.Body = p.reverseBody(b, f, body, params, more)
@@ -170,7 +171,7 @@ func (b emitter) tooDeep(results []ir.Param) *ir.Body {
 		message := fmt.Sprintf("Derivatives of a recursive or noinline function nest more than %d deep.", maxOrder)
 		b.Certs = []ir.Name{b.Let("", ir.Scalar(prim.Unit), &ir.Assert{Cond: ir.Bool(false), Message: message}).Name}
 		values := map[ir.Name]ir.Atom{}
-		return mapped(results, func(p ir.Param) ir.Atom {
+		return list.Map(results, func(p ir.Param) ir.Atom {
 			values[p.Name] = b.Copy(b.Alias(b.Zeros(ir.Substitute(p.Type, values))))
 			return values[p.Name]
 		})

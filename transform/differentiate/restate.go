@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/operators"
 )
@@ -84,7 +85,7 @@ func (r restater) splitSweep(stm *ir.Stm, e *ir.Sweep) {
 		values, results = append(values, value), append(results, r.Param("", ir.ArrayOf(r.TypeOf(value), e.Axis.Size)))
 		return results[len(results)-1].Atom()
 	}
-	arrays := mapped(parts, func(c component) []ir.Atom { return mapped(ir.Permuted(e.Body.Results, c.positions), arrayOf) })
+	arrays := list.Map(parts, func(c component) []ir.Atom { return list.Map(ir.Permuted(e.Body.Results, c.positions), arrayOf) })
 	head.Body = &ir.Body{Stms: e.Body.Stms, Results: values}
 	r.differentiated(func() {
 		r.Emit(stm.Binding(results, head))
@@ -128,7 +129,7 @@ func (r restater) restateScatter(stm *ir.Stm, e *ir.Scatter) bool {
 	case isExtreme(kind):
 		r.findExtremes(w, n, kind)
 	case column != nil:
-		column.Neutral = mapped(op.Neutral, func(row ir.Atom) ir.Atom { return r.readOrZeros(row, []ir.Atom{ir.Int(0)}) })
+		column.Neutral = list.Map(op.Neutral, func(row ir.Atom) ir.Atom { return r.readOrZeros(row, []ir.Atom{ir.Int(0)}) })
 		r.differentiated(func() { r.Define(w.results, operators.HistogramColumns(r.Builder, w.Target, column, n, arrays)...) })
 	default:
 		r.histogramBySorting(w, n)
@@ -227,7 +228,7 @@ func (b emitter) sorted(n, most ir.Atom, key func(i ir.Atom) ir.Atom) (keys, ord
 			return b.Apply(prim.And, b.Apply(prim.Shr, b.At(state[0], i), bit.Index.Atom()), ir.Int(1))
 		}
 		ones := b.Scan(n, b.sum(ir.Scalar(prim.I64)), func(i ir.Atom) []ir.Atom { return []ir.Atom{digit(i)} })[0]
-		dests := mapped(state, func(a ir.Atom) ir.Atom { return b.Scratch("", b.TypeOf(a)) })
+		dests := list.Map(state, func(a ir.Atom) ir.Atom { return b.Scratch("", b.TypeOf(a)) })
 		return b.Scatter(dests, 1, nil, n, func(i ir.Atom) []ir.Atom {
 			sofar := b.At(ones, i)
 			ifOne := b.mirrored(b.Apply(prim.Sub, b.At(ones, b.plus(n, -1)), sofar), n)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
@@ -48,27 +49,27 @@ func (p *program) reverseBody(b emitter, f *function, body *ir.Body, params []ir
 			seeds[i].value = more[k]
 		}
 		if f.direct {
-			results = mapped(t.results, r.Copy)
+			results = list.Map(t.results, r.Copy)
 		} else {
-			for k, i := range where(active, isArray) {
+			for k, i := range list.Positions(active, isArray) {
 				r.hand(active[i].Atom(), more[len(f.seeded)+k])
 			}
 		}
 		r.backward(t, seeds)
-		return append(results, mapped(ir.Atoms(active), r.takeOwned)...)
+		return append(results, list.Map(ir.Atoms(active), r.takeOwned)...)
 	})
 }
 
 // pull emits the adjoints of some of an operator's left operands.
 func (r *puller) pull(op *ir.Operator, left, right []ir.Atom, positions []int, seeds []ir.Atom) []ir.Atom {
 	inner := r.program.newPuller(r.emitter)
-	left = mapped(left, r.Alias)
-	operands, terms := bindings(slices.Concat(op.Left, op.Right), slices.Concat(left, right)), make([]term, len(left))
+	left = list.Map(left, r.Alias)
+	operands, terms := ir.Bindings(slices.Concat(op.Left, op.Right), slices.Concat(left, right)), make([]term, len(left))
 	for k, i := range positions {
 		inner.set[left[i].Name], terms[i].value = true, seeds[k]
 	}
 	inner.backward(inner.forward(op.Body, operands, nil), terms)
-	return mapped(ir.Permuted(left, positions), inner.takeOwned)
+	return list.Map(ir.Permuted(left, positions), inner.takeOwned)
 }
 
 // trail is what a forward pass leaves for its return pass.
@@ -122,9 +123,7 @@ func (r *puller) withSumsOnly(body *ir.Body) *ir.Body {
 	ordered := map[ir.Name]bool{}
 	ir.Each(body, func(stm *ir.Stm) {
 		if e, ok := stm.Exp.(*ir.Contribute); ok && r.hasAny(ir.Vars(e.Dests)) && !r.isSum(e.Combine) {
-			for _, dest := range e.Dests {
-				ordered[dest] = true
-			}
+			list.Assign(ordered, e.Dests, true)
 		}
 	})
 	body = sequential.Updates(r.Builder, body, func(open ir.Name) bool { return !ordered[open] })
@@ -164,7 +163,7 @@ func (r *puller) record(t *trail, stm *ir.Stm) {
 // then does: to a value that is known, or to a copy if they may alias an array of a chain.
 func (r *puller) rebound(t *trail, stm *ir.Stm) (_ *ir.Stm, rebind func()) {
 	tied := r.tiedToChains(t, stm)
-	positions := where(stm.Results, func(p ir.Param) bool { return present(r.known[p.Name]) || tied(p) })
+	positions := list.Positions(stm.Results, func(p ir.Param) bool { return present(r.known[p.Name]) || tied(p) })
 	if positions == nil {
 		return stm, func() {}
 	}
@@ -192,9 +191,8 @@ func (r *puller) restate(t *trail, stm *ir.Stm) bool {
 		return rs.restateScatter(stm, e)
 	case *ir.For:
 		return rs.stripMine(stm, e)
-	default:
-		return false
 	}
+	return false
 }
 
 // onCopies returns a statement that consumes copies, which it emits, of all but some arrays.
@@ -348,7 +346,7 @@ func (r *puller) pullCall(stm *ir.Stm, e *ir.Call, seeds []term) {
 			r.hand(e.Args[len(ordinary)+i], adjoint)
 		}
 	}
-	active, seeded := where(ordinary, r.has), where(seeds, term.exists)
+	active, seeded := list.Positions(ordinary, r.has), list.Positions(seeds, term.exists)
 	if active == nil {
 		return
 	}
@@ -363,7 +361,9 @@ func (r *puller) pullCall(stm *ir.Stm, e *ir.Call, seeds []term) {
 	}
 }
 
-func valuesOf(terms []term) []ir.Atom { return mapped(terms, func(t term) ir.Atom { return t.value }) }
+func valuesOf(terms []term) []ir.Atom {
+	return list.Map(terms, func(t term) ir.Atom { return t.value })
+}
 
 // classesIn tells which of the arrays that a statement names or binds may share memory.
 func (r *puller) classesIn(stm *ir.Stm) *alias.Classes {
@@ -373,7 +373,7 @@ func (r *puller) classesIn(stm *ir.Stm) *alias.Classes {
 // emitApart emits a branch or loop, and tells which results may alias no other.
 func (r *puller) emitApart(stm *ir.Stm) (apart func(ir.Param) bool) {
 	r.Emit(stm)
-	arrays := ir.Permuted(stm.Results, where(stm.Results, isArray))
+	arrays := ir.Permuted(stm.Results, list.Positions(stm.Results, isArray))
 	if len(arrays) < 2 {
 		return func(ir.Param) bool { return true }
 	}

@@ -91,7 +91,7 @@ func (r *puller) accumulate(x ir.Atom, t term) {
 		return
 	}
 	name, of, s := r.original(x), r.TypeOf(x), r.scope
-	t.slice = trimmed(t.slice, of.Shape)
+	t.slice = ir.Trimmed(t.slice, of.Shape)
 	terms := s.terms[name]
 	if want := ir.SliceType(of, t.slice); want.IsArray() {
 		t.value = r.Reshape(t.value, want.Shape)

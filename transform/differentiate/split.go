@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -86,7 +87,7 @@ type group struct {
 func (s *splitter) groups(positions []int) []*group {
 	for _, g := range s.byProducer(positions) {
 		if at := slices.Index(s.stms, g.stm); at >= 0 {
-			parts := s.Collect(func() { s.distribute(g.stm, mapped(g.members, func(m member) ir.Atom { return m.value })) })
+			parts := s.Collect(func() { s.distribute(g.stm, list.Map(g.members, func(m member) ir.Atom { return m.value })) })
 			s.stms = slices.Replace(s.stms, at, at+1, parts...)
 			s.defs.Add(parts...)
 		}
@@ -94,7 +95,7 @@ func (s *splitter) groups(positions []int) []*group {
 	groups := s.byProducer(positions)
 	for _, g := range groups {
 		e := g.stm.Exp.(*ir.Sweep)
-		values := mapped(g.members, func(m member) ir.Atom { return e.Body.Results[slices.Index(ir.Atoms(g.stm.Results), m.value)] })
+		values := list.Map(g.members, func(m member) ir.Atom { return e.Body.Results[slices.Index(ir.Atoms(g.stm.Results), m.value)] })
 		only := &ir.Sweep{Axis: e.Axis, Body: pruned(s.withoutContributions(e.Body), values)}
 		g.stm = g.stm.Binding(s.SweepResults(only), only)
 	}
@@ -153,7 +154,7 @@ func (s *splitter) producerOf(m *member) *ir.Stm {
 // of their own. A map of scalars is one already.
 func (b emitter) distribute(stm *ir.Stm, wanted []ir.Atom) {
 	isWanted := func(p ir.Param) bool { return slices.Contains(wanted, p.Atom()) }
-	nested := where(stm.Results, func(p ir.Param) bool { return isWanted(p) && p.Type.Rank() > 1 })
+	nested := list.Positions(stm.Results, func(p ir.Param) bool { return isWanted(p) && p.Type.Rank() > 1 })
 	if nested == nil {
 		b.Emit(stm)
 		return
@@ -161,7 +162,7 @@ func (b emitter) distribute(stm *ir.Stm, wanted []ir.Atom) {
 	defer b.Under(stm.Pos, stm.Certs)()
 	s := b.newSplitter(stm)
 	s.reduces = s.sweep.Reduces
-	s.keep(where(stm.Results, func(p ir.Param) bool { return !isWanted(p) })...)
+	s.keep(list.Positions(stm.Results, func(p ir.Param) bool { return !isWanted(p) })...)
 	// nest binds results of the sweep by a new one, around statements from its body.
 	nest := func(positions []int, body *ir.Body) {
 		axis := b.Axis(s.sweep.Axis.Size)
@@ -171,7 +172,7 @@ func (b emitter) distribute(stm *ir.Stm, wanted []ir.Atom) {
 	}
 	nests := b.Collect(func() {
 		for _, g := range s.groups(nested) {
-			nest(mapped(g.members, func(m member) int { return m.position }), b.Nested(func() (values []ir.Atom) {
+			nest(list.Map(g.members, func(m member) int { return m.position }), b.Nested(func() (values []ir.Atom) {
 				b.Emit(g.stm)
 				for i, m := range g.members {
 					values = append(values, b.Rearrange(g.stm.Results[i].Atom(), m.perm))
@@ -179,7 +180,7 @@ func (b emitter) distribute(stm *ir.Stm, wanted []ir.Atom) {
 				return values
 			}))
 		}
-		for _, i := range where(stm.Results, func(p ir.Param) bool { return isWanted(p) && p.Type.Rank() == 1 }) {
+		for _, i := range list.Positions(stm.Results, func(p ir.Param) bool { return isWanted(p) && p.Type.Rank() == 1 }) {
 			nest([]int{i}, &ir.Body{Results: s.sweep.Body.Results[i : i+1]})
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // The adjoint of an array that every point of a sweep reads is a sum of arrays:
@@ -51,10 +52,7 @@ func (b emitter) interchange(stm *ir.Stm) {
 			moved = append(moved, c.positions...)
 		}
 	}
-	var after []*ir.Stm
-	for _, i := range short {
-		after = append(after, s.unroll(i, neutrals[i])...)
-	}
+	after := list.FlatMap(short, func(i int) []*ir.Stm { return s.unroll(i, neutrals[i]) })
 	s.keep(ir.InOrder(len(stm.Results))[e.Folded():]...)
 	for _, group := range s.groups(moved) {
 		after = append(after, b.Collect(func() { s.sumColumns(group, neutrals) })...)
@@ -90,7 +88,7 @@ func (s *splitter) sumColumns(g *group, neutrals []ir.Atom) {
 			e.Reduces = append(e.Reduces, s.sumFrom(s.At(s.Rearrange(neutrals[m.position], ir.Inverse(m.perm)), j)))
 		}
 		e.Body = s.Nested(func() []ir.Atom {
-			stms := mapped(inner.Body.Stms, func(stm *ir.Stm) *ir.Stm { return stm.After(g.stm.Certs) })
+			stms := list.Map(inner.Body.Stms, func(stm *ir.Stm) *ir.Stm { return stm.After(g.stm.Certs) })
 			column := &ir.Body{Stms: stms, Results: inner.Body.Results}
 			return s.replay(g.stm, column, map[ir.Name]ir.Atom{s.sweep.Axis.Index.Name: e.Axis.Index.Atom(), inner.Axis.Index.Name: j})
 		})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -110,9 +111,9 @@ func (r *puller) emitTaped(stm, original *ir.Stm) *tape {
 			}
 		}
 		isState := func(a ir.Atom) bool { return slices.Contains(ir.Atoms(state), a) }
-		write(where(recorded, isState))
+		write(list.Positions(recorded, isState))
 		r.Emit(body.Stms...)
-		write(where(recorded, func(a ir.Atom) bool { return !isState(a) }))
+		write(list.Positions(recorded, func(a ir.Atom) bool { return !isState(a) }))
 		defer r.Under(r.Pos, fits)()
 		next[0] = r.plus(trip, 1)
 		return next
@@ -133,7 +134,7 @@ func (r *puller) countsRows(stm *ir.Stm, n ir.Atom) bool {
 
 // recordAt is the place of a value on a tape, whose rows may be larger.
 func recordAt(trip ir.Atom, t ir.Type) []ir.DimIndex {
-	return append([]ir.DimIndex{ir.At(trip)}, mapped(t.Shape, whole)...)
+	return append([]ir.DimIndex{ir.At(trip)}, list.Map(t.Shape, whole)...)
 }
 
 // planTape fills in the histories. It returns the body with the copies that they need, and
@@ -186,7 +187,7 @@ func (r restater) stripMine(stm *ir.Stm, e *ir.For) bool {
 	strips = func(level int64, done ir.Atom, init []ir.Atom, results []ir.Param) {
 		if level == depth {
 			r.Bind(results, &ir.If{Cond: r.Apply(prim.Lt, done, trips), Else: &ir.Body{Results: init}, Then: r.Nested(func() []ir.Atom {
-				values := bindings(e.State, init)
+				values := ir.Bindings(e.State, init)
 				values[e.Index.Name] = r.Convert(e.Index.Type.Elem, done)
 				return r.Inline(e.Body, values)
 			})})

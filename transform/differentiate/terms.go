@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -26,15 +27,6 @@ func (t term) isWhole() bool           { return len(t.slice) == 0 }
 func (t term) isPoint(of ir.Type) bool { return ir.SliceType(of, t.slice).IsScalar() }
 
 func whole(size ir.Atom) ir.DimIndex { return ir.Span(ir.Int(0), size, ir.Int(1)) }
-
-// trimmed drops the trailing dimensions that a slice keeps whole.
-func trimmed(slice []ir.DimIndex, shape []ir.Atom) []ir.DimIndex {
-	n := len(slice)
-	for n > 0 && slice[n-1] == whole(shape[n-1]) {
-		n--
-	}
-	return slice[:n:n]
-}
 
 // maxPicked bounds the single elements that a map over a whole adjoint looks out for.
 const maxPicked = 4
@@ -147,8 +139,8 @@ func (b emitter) addInPlace(array ir.Atom, t term, isZero bool) ir.Atom {
 
 // fixedInside computes whether the fixed positions of a slice are in range.
 func (b emitter) fixedInside(slice []ir.DimIndex, shape []ir.Atom) ir.Atom {
-	fixed := where(slice, func(d ir.DimIndex) bool { return d.Fixed })
-	return b.InBounds(mapped(ir.Permuted(slice, fixed), func(d ir.DimIndex) ir.Atom { return d.Start }), ir.Permuted(shape, fixed))
+	fixed := list.Positions(slice, func(d ir.DimIndex) bool { return d.Fixed })
+	return b.InBounds(list.Map(ir.Permuted(slice, fixed), func(d ir.DimIndex) ir.Atom { return d.Start }), ir.Permuted(shape, fixed))
 }
 
 // histogram consumes an array, and adds to it an element from each point of a space.

@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/operators"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
@@ -30,9 +31,7 @@ func (x *extractor) makeAtomic(body *ir.Body) *ir.Body {
 				x.b.Emit(m.Stm(stm))
 			} else if !x.emitAtomic(stm, e) {
 				x.note(stm, "is contributed to in sequence: no atomic can apply its operator")
-				for _, dest := range e.Dests {
-					ordered[dest] = true
-				}
+				list.Assign(ordered, e.Dests, true)
 			}
 		})
 		return sequential.Updates(x.b, body, func(open ir.Name) bool { return !ordered[open] })
@@ -142,7 +141,7 @@ func (f *nestExtractor) contributingSweep(n nest, stm *ir.Stm, e *ir.Sweep) {
 	sweep := &ir.Sweep{Scans: e.Scans, Axis: e.Axis, Body: &ir.Body{Stms: e.Body.Stms}}
 	isReceipt := make([]bool, ir.OperandCount(e.Scans), len(stm.Results))
 	for _, op := range e.Reduces {
-		units := !slices.ContainsFunc(op.Left, func(p ir.Param) bool { return !p.Type.Same(ir.Scalar(prim.Unit)) }) &&
+		units := list.All(op.Left, func(p ir.Param) bool { return p.Type.Same(ir.Scalar(prim.Unit)) }) &&
 			!ir.Any(op.Body, func(s *ir.Stm) bool { return !effects.IsView(s) })
 		if isReceipt = append(isReceipt, slices.Repeat([]bool{units}, len(op.Left))...); !units {
 			sweep.Reduces = append(sweep.Reduces, op)

@@ -39,9 +39,8 @@ func (f *nestExtractor) arrayOperation(n nest, stm *ir.Stm) ir.Atom {
 	case *ir.Update, *ir.FlatUpdate:
 		dest, value, destination := distribute.UpdateOf(b, e)
 		return f.write(n, f.expand(n, []ir.Atom{dest})[0], value, destination)
-	default:
-		return f.elementwise(n, shape, distribute.ElementOf(b, stm))
 	}
+	return f.elementwise(n, shape, distribute.ElementOf(b, stm))
 }
 
 func (f *nestExtractor) writeSlice(n nest, dest ir.Atom, slice []ir.DimIndex, value ir.Atom) ir.Atom {

@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
@@ -35,11 +36,7 @@ func (f *nestExtractor) distribute(n nest, body *ir.Body, steering []ir.Atom) {
 // sizes, trip counts and conditions, and what they are computed from.
 func (f *nestExtractor) steering(body *ir.Body, values []ir.Atom) map[ir.Name]bool {
 	steering := map[ir.Name]bool{}
-	steer := func(atoms ...ir.Atom) {
-		for _, a := range atoms {
-			steering[a.Name] = true
-		}
-	}
+	steer := func(atoms ...ir.Atom) { list.Assign(steering, ir.NamesOf(atoms), true) }
 	steer(values...)
 	var w ir.Walker
 	w.OnType = func(t ir.Type) bool { steer(t.Shape...); return false }
@@ -71,9 +68,8 @@ func controls(e ir.Exp) []ir.Atom {
 		return append([]ir.Atom{e.Trips}, e.Init...)
 	case *ir.While:
 		return e.Init
-	default:
-		return nil
 	}
+	return nil
 }
 
 // Hoist also takes what the host needs for steering, and then guards the version by the

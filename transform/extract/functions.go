@@ -211,9 +211,7 @@ func (p *program) judge(twin *ir.Fun) (device *deviceFun, obstacle string) {
 		}
 	}
 	inside := variance.BoundIn(twin.Body)
-	for _, result := range twin.Results {
-		inside[result.Name] = true
-	}
+	ir.Record(inside, twin.Results, true)
 	if slices.ContainsFunc(twin.Results, func(result ir.Param) bool { return inside.Varies(result.Type) }) {
 		return nil, "it decides the size of its result"
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform/internal/distribute"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
@@ -96,16 +97,14 @@ func (f *nestExtractor) point(n nest, body *ir.Body) *ir.Body {
 		for _, stm := range body.Stms {
 			f.b.Emit(stm.After(guards))
 		}
-		for _, result := range body.Results {
-			results = append(results, f.b.Alias(result))
-		}
+		results = append(results, list.Map(body.Results, f.b.Alias)...)
 		return results
 	}), nil)
 }
 
 // guards returns the certificates of n that only its points have.
 func (f *nestExtractor) guards(n nest) []ir.Name {
-	return slices.DeleteFunc(slices.Clone(n.certs), func(c ir.Name) bool { return !f.Varies(c) })
+	return list.Filter(n.certs, f.Varies)
 }
 
 // hostCerts returns the certificates that a host statement in n must have.

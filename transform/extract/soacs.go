@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform/internal/operators"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
@@ -81,7 +82,7 @@ func (f *nestExtractor) fusedBody(inner nest, stm *ir.Stm, body *ir.Body) *ir.Bo
 
 // readsOnly reports whether a body does nothing but index.
 func readsOnly(body *ir.Body) bool {
-	return !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { return !ir.Is[*ir.Index](stm) })
+	return list.All(body.Stms, ir.Is[*ir.Index])
 }
 
 // noteReplicates ignores other statements, since a nest may bind such a name again, to a

@@ -9,6 +9,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 func (p *program) needsHost(stm *ir.Stm) bool {
@@ -17,9 +18,8 @@ func (p *program) needsHost(stm *ir.Stm) bool {
 		return p.onDevice[e.Fun] == nil
 	case *ir.Tunable, *ir.Threshold, *ir.Receipt:
 		return true
-	default:
-		return false
 	}
+	return false
 }
 
 // obstacleToThreads says why a kernel's threads cannot run its code, if they cannot.
@@ -70,7 +70,7 @@ func (x *extractor) needsOnlyPrivate(code ir.Node) bool {
 }
 
 func fitPrivate(params []ir.Param) bool {
-	return !slices.ContainsFunc(params, func(p ir.Param) bool { return !cost.FitsPrivate(p.Type) })
+	return list.All(params, func(p ir.Param) bool { return cost.FitsPrivate(p.Type) })
 }
 
 // allocates reports whether a statement may need memory, other than for the
@@ -94,9 +94,6 @@ func invariantArithmetic(body *ir.Body, inside variance.Inside) (stms []*ir.Stm)
 
 // without returns a body without some of the statements at any depth of it.
 func without(body *ir.Body, stms []*ir.Stm) *ir.Body {
-	gone := map[*ir.Stm]bool{}
-	for _, stm := range stms {
-		gone[stm] = true
-	}
+	gone := list.Set(stms)
 	return ir.Without(body, func(stm *ir.Stm) bool { return gone[stm] })
 }

@@ -121,9 +121,8 @@ func (f *flattener) array(s *space, stm *ir.Stm) place {
 		return at
 	case *ir.Update, *ir.FlatUpdate:
 		return f.update(s, e)
-	default:
-		return f.build(s, t.Shape, distribute.ElementOf(f.b, stm))
 	}
+	return f.build(s, t.Shape, distribute.ElementOf(f.b, stm))
 }
 
 // update writes in place, with a thread for each element.

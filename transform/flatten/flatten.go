@@ -259,7 +259,7 @@ func (f *flattener) at(stm *ir.Stm, build func()) {
 // itself stays, and runs the regular statements at the end of that body.
 func (f *flattener) outermost(stm *ir.Stm) {
 	f.changed = true
-	axis, body := axisAndBody(stm.Exp)
+	axis, body := ir.AxisAndBody(stm.Exp)
 	s := f.spaceOf(axis)
 	f.inSequence = wantsSequence(stm)
 	f.distribute(s, body)
@@ -274,11 +274,6 @@ func over(stm *ir.Stm, axis ir.Axis, body *ir.Body) *ir.Stm {
 		return stm.With(&ir.Sweep{Scans: e.Scans, Reduces: e.Reduces, Axis: axis, Body: body})
 	}
 	return stm.With(&ir.Scatter{Targets: stm.Exp.(*ir.Scatter).Targets, Axis: axis, Body: body})
-}
-
-func axisAndBody(e ir.Exp) (ir.Axis, *ir.Body) {
-	p := ir.ParallelOf(e)
-	return p.Space[0], p.Body
 }
 
 func (f *flattener) note(stm *ir.Stm, text string) {

@@ -56,11 +56,11 @@ func (d folder) nest(body *ir.Body) *ir.Body {
 		return point
 	}
 	return d.replaceDear(body, func(stm *ir.Stm) *ir.Stm {
-		if !isMap(stm.Exp) || len(stm.Attrs) > 0 || slices.ContainsFunc(body.Stms, ir.Is[*ir.If]) {
+		if !ir.IsMap(stm.Exp) || len(stm.Attrs) > 0 || slices.ContainsFunc(body.Stms, ir.Is[*ir.If]) {
 			return nil
 		}
 		// A thread may be left to loop over a constant size.
-		if axis, inner := axisAndBody(stm.Exp); axis.Size.IsVar() && !d.inside[axis.Size.Name] {
+		if axis, inner := ir.AxisAndBody(stm.Exp); axis.Size.IsVar() && !d.inside[axis.Size.Name] {
 			if inner = d.nest(inner); inner != nil {
 				return over(stm, axis, inner)
 			}
@@ -92,29 +92,24 @@ func (d folder) point(body *ir.Body) *ir.Body {
 	})
 }
 
-func isMap(e ir.Exp) bool {
-	sweep, ok := e.(*ir.Sweep)
-	return ok && len(sweep.Scans)+len(sweep.Reduces) == 0
-}
-
 // byFold emits a nest whose one wide statement can be a Fold, and reports whether it is one.
 func (f *flattener) byFold(stm *ir.Stm, wide map[*ir.Stm]bool) bool {
 	if len(wide) != 1 {
 		return false
 	}
 	b, d := f.b, folder{f, slices.Collect(maps.Keys(wide))[0], variance.BoundIn(stm)}
-	axis, body := axisAndBody(stm.Exp)
+	axis, body := ir.AxisAndBody(stm.Exp)
 	folded := d.nest(body)
 	if folded == nil || ir.Contributes(body) {
 		return false
 	}
-	if !isMap(stm.Exp) {
+	if !ir.IsMap(stm.Exp) {
 		f.apartOnHost(stm)
 		return true
 	}
 	f.changed = true
 	f.note(stm, "reduces a short row in one thread, and shares a long one between many")
-	row, _ := axisAndBody(d.wide.Exp)
+	row, _ := ir.AxisAndBody(d.wide.Exp)
 	bound, known := f.boundOfAll(stm, []ir.Atom{row.Size})
 	if !known {
 		b.Emit(over(stm, axis, folded))

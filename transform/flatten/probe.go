@@ -47,7 +47,7 @@ func (p *probe) own(measured []ir.Atom, stm *ir.Stm) []ir.Atom {
 		p.blind = true
 		return measured
 	}
-	axis, _ := axisAndBody(stm.Exp)
+	axis, _ := ir.AxisAndBody(stm.Exp)
 	p.blind, p.widths = p.blind || p.hidden[axis.Size.Name], append(p.widths, axis.Size)
 	return p.add(measured, []ir.Atom{axis.Size, axis.Size})
 }
@@ -91,7 +91,7 @@ func (p *probe) compound(stm *ir.Stm) (measured []ir.Atom) {
 // many elements as a thread would take are enough.
 func (p *probe) construct(stm *ir.Stm) []ir.Atom {
 	b := p.b
-	axis, body := axisAndBody(stm.Exp)
+	axis, body := ir.AxisAndBody(stm.Exp)
 	if !p.holdsWide(body) {
 		return nothingMeasured()
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -30,10 +31,7 @@ func (f *flattener) declareRound(s *space, state, results []ir.Param) (r round, 
 	for range results {
 		r.used = append(r.used, b.Param("used", i64).Atom())
 	}
-	for _, a := range r.atoms() {
-		binders = append(binders, b.Lookup(a.Name))
-	}
-	return r, binders
+	return r, list.Map(ir.NamesOf(r.atoms()), b.Lookup)
 }
 
 // rounds repeats a step over the points of s that are still running, which have this

@@ -17,7 +17,7 @@ func (f *flattener) sweep(s *space, stm *ir.Stm, e *ir.Sweep) {
 		f.segmentedScan(s, stm, e)
 	case fold != nil && f.Varies(e.Axis.Size.Name):
 		f.foldInColumns(s, fold)
-	case fit && ir.OperandCount(e.Reduces) == len(stm.Results) && f.Varies(e.Axis.Size.Name) &&
+	case fit && ir.IsReduction(stm) && f.Varies(e.Axis.Size.Name) &&
 		!ir.Contributes(e.Body) && !f.survey().Of(e.Body, e.Axis.Index).Irregular():
 		f.segmentedReduce(s, stm, e)
 	default:
@@ -36,7 +36,7 @@ func (f *flattener) isUnfit(op *ir.Operator) bool {
 
 // apart emits a construct as a map, and then each operator or target by itself.
 func (f *flattener) apart(stm *ir.Stm) {
-	_, scatters := stm.Exp.(*ir.Scatter)
+	scatters := ir.Is[*ir.Scatter](stm)
 	f.b.Define(stm.Results, operators.Apart(f.b, stm, func(op *ir.Operator) (*ir.Operator, bool) {
 		if scatters && f.combinesElements(op) || !scatters && !f.isUnfit(op) {
 			return nil, true

@@ -81,7 +81,7 @@ func (f *flattener) holdsParallelism(n ir.Node) bool {
 		if !ir.IsSOAC(stm.Exp) || stm.HasAttr("sequential") {
 			return false
 		}
-		axis, _ := axisAndBody(stm.Exp)
+		axis, _ := ir.AxisAndBody(stm.Exp)
 		return !f.isShort(axis.Size)
 	})
 }

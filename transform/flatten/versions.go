@@ -19,7 +19,7 @@ func (f *flattener) versions(stm *ir.Stm) {
 		f.apartOnHost(stm)
 		return
 	}
-	axis, body := axisAndBody(stm.Exp)
+	axis, body := ir.AxisAndBody(stm.Exp)
 	survey := f.survey()
 	survey.InThread, survey.Sequential = false, wantsSequence(stm)
 	switch found := survey.Of(body, axis.Index); {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/globals"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform"
 )
 
@@ -55,14 +56,9 @@ func withParams(fun *ir.Fun, needed []ir.Param) *ir.Fun {
 }
 
 func note(ctx *transform.Context, fun *ir.Fun, needed []ir.Param) {
-	if !ctx.Explaining() {
-		return
-	}
 	var names []string
 	for _, global := range needed {
-		if name := "`" + global.Hint + "`"; !slices.Contains(names, name) {
-			names = append(names, name)
-		}
+		names = list.AppendNew(names, "`"+global.Hint+"`")
 	}
 	ctx.Note(transform.Note{Pos: fun.Pos, Topic: transform.Calls, Text: "is given " + strings.Join(names, ", ") + " as parameters, since threads call it"})
 }

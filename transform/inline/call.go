@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/source"
 )
 
@@ -20,10 +21,7 @@ func Call(b *ir.Builder, call *ir.Stm, callee *ir.Fun) {
 // instantiate returns the statements that do what a call does. They come after its
 // certificates, and it is the last call site of their positions.
 func instantiate(call *ir.Stm, callee *ir.Fun, fresh func() ir.Name) []*ir.Stm {
-	subst := map[ir.Name]ir.Atom{}
-	for i, arg := range call.Exp.(*ir.Call).Args {
-		subst[callee.Params[i].Name] = arg
-	}
+	subst := ir.Bindings(callee.Params, call.Exp.(*ir.Call).Args)
 	positions := map[source.Pos]source.Pos{}
 	m := ir.Renamer(fresh, subst)
 	m.OnStm = func(original *ir.Stm) *ir.Stm {
@@ -39,14 +37,14 @@ func instantiate(call *ir.Stm, callee *ir.Fun, fresh func() ir.Name) []*ir.Stm {
 		stm.Pos = pos
 		// A source attribute means nothing on other statements.
 		if effects.Of(stm).Has(effects.Spawns | effects.Loops | effects.Calls) {
-			stm.Attrs = union(stm.Attrs, call.Attrs, "noinline")
+			stm.Attrs = list.AppendNew(slices.Clip(stm.Attrs), list.Without(call.Attrs, "noinline")...)
 		}
 		return stm
 	}
 	body := m.Body(callee.Body)
 	stms := slices.Clip(body.Stms)
 	for _, stm := range stms {
-		stm.Certs = union(stm.Certs, call.Certs, 0)
+		stm.Certs = list.AppendNew(slices.Clip(stm.Certs), call.Certs...)
 	}
 	for i, value := range body.Results {
 		var exp ir.Exp = &ir.Identity{Value: value}
@@ -56,14 +54,4 @@ func instantiate(call *ir.Stm, callee *ir.Fun, fresh func() ir.Name) []*ir.Stm {
 		stms = append(stms, &ir.Stm{Certs: call.Certs, Exp: exp, Results: call.Results[i : i+1 : i+1], Pos: call.Pos})
 	}
 	return stms
-}
-
-// union returns own and what is new in more, with one exception.
-func union[T comparable](own, more []T, except T) []T {
-	for _, x := range more {
-		if x != except && !slices.Contains(own, x) {
-			own = append(slices.Clip(own), x)
-		}
-	}
-	return own
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/simplify"
 )
@@ -34,9 +35,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 		}
 	}
 	result := &ir.Program{Entries: prog.Entries}
-	for _, fun := range prog.Funs {
-		result.Funs = append(result.Funs, in.funs[fun.Name])
-	}
+	result.Funs = list.Map(prog.Funs, func(fun *ir.Fun) *ir.Fun { return in.funs[fun.Name] })
 	for _, c := range prog.Constants {
 		if reached := in.constants[c.Fun]; reached != nil {
 			result.Constants = append(result.Constants, reached)
@@ -46,14 +45,11 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 }
 
 func (in *inliner) level(ctx *transform.Context, nodes []*calls.Node) error {
-	var funs []*ir.Fun
 	nodes = slices.DeleteFunc(nodes, func(n *calls.Node) bool {
 		in.verdicts[n.Fun.Name] = verdict{chosen: hasOneUse(n)}
 		return hasOneUse(n)
 	})
-	for _, n := range nodes {
-		funs = append(funs, n.Fun)
-	}
+	funs := list.Map(nodes, func(n *calls.Node) *ir.Fun { return n.Fun })
 	verdicts := make([]verdict, len(nodes))
 	err := ctx.Each(funs, func(i int, fun *ir.Fun) error {
 		if len(nodes[i].Callees) > 0 {

@@ -51,11 +51,7 @@ func (in *inliner) judge(n *calls.Node, simplified *ir.Fun) (v verdict) {
 	if code.Effects.Has(effects.Arrays) || ir.HasArray(simplified.Params) || ir.HasArray(simplified.Results) {
 		growth = arrayGrowth
 	}
-	ir.Each(simplified.Body, func(stm *ir.Stm) {
-		if call, ok := stm.Exp.(*ir.Call); ok {
-			v.expanded += in.verdicts[call.Fun].expanded
-		}
-	})
+	ir.EachCall(simplified.Body, func(_ *ir.Stm, call *ir.Call) { v.expanded += in.verdicts[call.Fun].expanded })
 	copies := len(n.Sites) - 1
 	grows := size*copies > growth || constructs > fewConstructs && constructs*copies > constructGrowth
 	asked := simplified.HasAttr("inline") && size*copies <= askedGrowth

@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/internal/tiling"
@@ -51,22 +52,16 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	})
 }
 
-func (a *arranger) declare(params ...ir.Param) {
-	for _, p := range params {
-		a.depth[p.Name] = len(a.around)
-	}
-}
-
 func (a *arranger) body(body *ir.Body) *ir.Body {
 	return a.b.Rebuild(body, func(stm *ir.Stm) {
 		a.b.Emit(a.statement(stm))
-		a.declare(stm.Results...)
+		ir.Record(a.depth, stm.Results, len(a.around))
 	})
 }
 
 func (a *arranger) within(f *frame, body *ir.Body, binders ...ir.Param) *ir.Body {
 	a.around = append(a.around, f)
-	a.declare(binders...)
+	ir.Record(a.depth, binders, len(a.around))
 	body = a.body(body)
 	a.around = a.around[:len(a.around)-1]
 	a.b.Emit(f.before...)
@@ -138,9 +133,7 @@ func (a *arranger) kernel(stm *ir.Stm, c choice) *ir.Stm {
 		copies := map[*ir.Index]ir.Name{}
 		for _, w := range c.walks {
 			transposed := a.transposed(c, w)
-			for _, read := range w.reads {
-				copies[read] = transposed.Name
-			}
+			list.Assign(copies, w.reads, transposed.Name)
 		}
 		redirect := ir.Mapper{OnIndex: func(e *ir.Index) *ir.Index {
 			return &ir.Index{Array: cmp.Or(copies[e], e.Array), Slice: e.Slice}

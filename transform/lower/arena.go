@@ -4,6 +4,7 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -38,10 +39,7 @@ func (l *lowerer) liveParts(bytes ir.Atom) []imp.Moment {
 
 // arena packs at compile time if it can, and else has the host do it.
 func (l *lowerer) arena(e *ir.Arena, results []ir.Param) {
-	stmt := &imp.Pack{}
-	for _, moment := range e.Live {
-		stmt.Live = append(stmt.Live, imp.Moment(moment))
-	}
+	stmt := &imp.Pack{Live: list.Map(e.Live, func(moment ir.Moment) imp.Moment { return imp.Moment(moment) })}
 	isConstant := len(ir.Free(e)) == 0
 	for i, n := range e.Pack(func(ir.Name) int64 { return typicalSize }).Numbers() {
 		value := build.Int(n)

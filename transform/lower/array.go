@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
@@ -46,11 +47,7 @@ func (l *lowerer) element(a array) build.Element {
 
 func (l *lowerer) view(a array) build.View {
 	first := l.element(a)
-	view := build.View{Block: first.Block, Offset: first.Index}
-	for _, stride := range a.place.Strides {
-		view.Strides = append(view.Strides, l.poly(stride))
-	}
-	return view
+	return build.View{Block: first.Block, Offset: first.Index, Strides: list.Map(a.place.Strides, l.poly)}
 }
 
 // withRowMajor lends use a new row-major array of the same type as a, on the host.

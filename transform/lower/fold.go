@@ -28,8 +28,7 @@ func (l *lowerer) sharedFold(e *ir.SegMap) *ir.Fold {
 	}
 	// The operators are applied where the names of the kernel are not bound.
 	own := map[ir.Name]bool{}
-	w := ir.Walker{OnParam: func(p ir.Param) bool { own[p.Name] = !p.Type.Same(ir.Scalar(prim.Unit)); return false }}
-	w.Exp(e)
+	ir.EachParam(e, func(p ir.Param) { own[p.Name] = !p.Type.Same(ir.Scalar(prim.Unit)) })
 	for _, op := range fold.Ops {
 		if slices.ContainsFunc(ir.Free(op), func(name ir.Name) bool { return own[name] }) {
 			return nil
@@ -66,9 +65,8 @@ func leadingFold(body *ir.Body) *ir.Fold {
 	case *ir.If:
 		arm, _, _ := armWithFold(e)
 		return leadingFold(arm)
-	default:
-		return nil
 	}
+	return nil
 }
 
 func mayWrite(stm *ir.Stm) bool {

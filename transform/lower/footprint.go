@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -56,12 +57,7 @@ func writtenBy(stm *ir.Stm) (arrays []ir.Name) {
 	case *ir.SegHist:
 		arrays = slices.Clone(e.Scratch)
 	}
-	for _, result := range stm.Results {
-		if result.Type.IsArray() {
-			arrays = append(arrays, result.Name)
-		}
-	}
-	return arrays
+	return append(arrays, ir.Names(list.Filter(stm.Results, ir.Param.IsArray))...)
 }
 
 // isCooperative reports whether the threads share the work of a statement, rather than

@@ -2,12 +2,14 @@ package lower
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/futhgo/futhgo/analysis/lastuse"
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
@@ -164,13 +166,7 @@ func (l *lowerer) value(a ir.Atom) build.Value {
 
 // values returns the values of the atoms that have one.
 func (l *lowerer) values(atoms []ir.Atom) []build.Value {
-	values := make([]build.Value, 0, len(atoms))
-	for _, a := range atoms {
-		if v := l.value(a); v.Exists() {
-			values = append(values, v)
-		}
-	}
-	return values
+	return slices.DeleteFunc(list.Map(atoms, l.value), func(v build.Value) bool { return !v.Exists() })
 }
 
 // factors returns the factors of a term.

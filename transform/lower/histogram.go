@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
@@ -71,7 +72,7 @@ func (l *lowerer) isFillDeferred(array ir.Name) bool {
 // pendingFill returns the Fill and Initial of a kernels.Target whose arrays all have
 // their fills deferred. If only some have, it fills them now.
 func (l *lowerer) pendingFill(dests []ir.Name) (fill func(), initial []build.Value) {
-	unfilled := slices.DeleteFunc(slices.Clone(dests), func(dest ir.Name) bool { return !l.isFillDeferred(dest) })
+	unfilled := list.Filter(dests, l.isFillDeferred)
 	fill = func() {
 		for _, dest := range unfilled {
 			l.write(l.array(dest), l.deferredFills[dest].Value)
@@ -81,10 +82,5 @@ func (l *lowerer) pendingFill(dests []ir.Name) (fill func(), initial []build.Val
 		fill()
 		return nil, nil
 	}
-	for _, dest := range unfilled {
-		if v := l.value(l.deferredFills[dest].Value); v.Exists() {
-			initial = append(initial, v)
-		}
-	}
-	return fill, initial
+	return fill, l.values(list.Map(unfilled, func(dest ir.Name) ir.Atom { return l.deferredFills[dest].Value }))
 }

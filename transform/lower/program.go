@@ -7,6 +7,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -20,10 +21,7 @@ func Program(ctx *transform.Context, prog *ir.Program) (result *imp.Program, tun
 	ctx = ctx.For("lower")
 	whole := &program{globals: prog.Globals(), entries: map[string]string{}, options: code.Options{Globals: map[imp.Name]imp.Decl{}}}
 	whole.roles, whole.options.KernelsFail = findRoles(prog)
-	result = &imp.Program{}
-	for _, c := range prog.Constants {
-		result.Constants = append(result.Constants, whole.constant(c))
-	}
+	result = &imp.Program{Constants: list.Map(prog.Constants, whole.constant)}
 	for _, entry := range prog.Entries {
 		result.Entries = append(result.Entries, &imp.Entry{Fun: entry.Fun, Signature: entry.Signature})
 		whole.entries[entry.Fun] = cmp.Or(whole.entries[entry.Fun], entry.Signature.Name)
@@ -74,10 +72,7 @@ type task struct {
 }
 
 func runAll(ctx *transform.Context, tasks []task) error {
-	funs := make([]*ir.Fun, len(tasks))
-	for i, t := range tasks {
-		funs[i] = t.fun
-	}
+	funs := list.Map(tasks, func(t task) *ir.Fun { return t.fun })
 	return ctx.Each(funs, func(i int, _ *ir.Fun) error {
 		tasks[i].run(tasks[i].lowerer)
 		return nil

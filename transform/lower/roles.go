@@ -1,6 +1,9 @@
 package lower
 
-import "github.com/futhgo/futhgo/ir"
+import (
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/ir"
+)
 
 // role says where a function runs.
 type role struct {
@@ -36,34 +39,24 @@ func (f *roleFinder) onHost(name string) {
 		return
 	}
 	f.roles[name].onHost = true
-	w := ir.Walker{OnStm: func(stm *ir.Stm) bool {
+	ir.EachOnHost(f.funs[name].Body, func(stm *ir.Stm) {
 		if call, ok := stm.Exp.(*ir.Call); ok {
 			f.onHost(call.Fun)
-		}
-		launches := ir.IsKernel(stm.Exp)
-		if launches && f.onDevice(stm) {
+		} else if ir.IsKernel(stm.Exp) && f.onDevice(stm) {
 			f.kernelsFail = true
 		}
-		return !launches
-	}}
-	w.Body(f.funs[name].Body)
+	})
 }
 
 // onDevice marks what device code calls, and returns whether it can fail.
 func (f *roleFinder) onDevice(deviceCode ir.Node) (fallible bool) {
-	w := ir.Walker{
-		OnParam:  func(ir.Param) bool { return false },
-		OnAssert: func(*ir.Assert) bool { fallible = true; return false },
-		OnCall: func(call *ir.Call) bool {
-			r := f.roles[call.Fun]
-			if !r.onDevice {
-				r.onDevice = true
-				r.fallible = f.onDevice(f.funs[call.Fun].Body)
-			}
-			fallible = fallible || r.fallible
-			return false
-		},
-	}
-	w.Node(deviceCode)
-	return fallible
+	ir.EachCall(deviceCode, func(_ *ir.Stm, call *ir.Call) {
+		r := f.roles[call.Fun]
+		if !r.onDevice {
+			r.onDevice = true
+			r.fallible = f.onDevice(f.funs[call.Fun].Body)
+		}
+		fallible = fallible || r.fallible
+	})
+	return fallible || effects.Any(deviceCode, effects.Asserts)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/tiling"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
@@ -40,10 +41,7 @@ func (t *tile) startStaging() {
 				width = t.side(stage.By).Width
 			}
 			layout := t.SharedTile(width, t.plan.AlongLoop(loop, stage, func(name ir.Name) *ir.Place { return t.l.array(name).place }))
-			var blocks []build.Value
-			for _, p := range stage.Values {
-				blocks = append(blocks, b.Shared(p.Hint, p.Type.Elem, layout.Count()))
-			}
+			blocks := list.Map(stage.Values, func(p *ir.Param) build.Value { return b.Shared(p.Hint, p.Type.Elem, layout.Count()) })
 			s.layouts, s.blocks = append(s.layouts, layout), append(s.blocks, blocks)
 		}
 		t.staged[loop] = s
@@ -167,11 +165,8 @@ func (t *tile) loadStaged(s *stagedLoop, iteration build.Value) {
 			case tiling.ByColumn:
 				place = t.Columns.Within(at.column)
 			}
-			var values []build.Value
-			for _, block := range s.blocks[i] {
-				values = append(values, t.l.b.Load(block.At(s.layouts[i].At(iteration, place))))
-			}
-			t.set(places, at, values)
+			load := func(block build.Value) build.Value { return t.l.b.Load(block.At(s.layouts[i].At(iteration, place))) }
+			t.set(places, at, list.Map(s.blocks[i], load))
 		})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/tiling"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
@@ -254,9 +255,7 @@ func (t *tile) batches(body *ir.Body, results []ir.Atom) (batches []batch) {
 	finish(append([]ir.Atom{}, results...))
 	for i := range batches {
 		batches[i].needs = t.plan.Needs(batches[i].body)
-		for _, name := range batches[i].needs {
-			t.neededLater[name] = true
-		}
+		list.Assign(t.neededLater, batches[i].needs, true)
 	}
 	return batches
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -74,9 +75,7 @@ func (r *rewriter) move(s *step) {
 	}
 	if !joins && !certifies && !t.writes && !t.loops && !t.fails {
 		if made := r.recipeOf(s); !slices.ContainsFunc(results, func(p ir.Param) bool { return r.outlasts(p.Name, made) }) {
-			for _, result := range results {
-				r.recipes[result.Name] = made
-			}
+			ir.Record(r.recipes, results, made)
 			return
 		}
 	}
@@ -149,9 +148,7 @@ func (r *rewriter) fill(s *step) {
 	stm, t := s.stm, s.stm.Results[0].Type
 	if e, ok := stm.Exp.(*ir.Replicate); ok {
 		fill := &ir.SegMap{Body: &ir.Body{Results: []ir.Atom{e.Value}}}
-		for _, size := range t.Shape {
-			fill.Space = append(fill.Space, r.b.Axis(size))
-		}
+		fill.Space = append(fill.Space, list.Map(t.Shape, r.b.Axis)...)
 		r.flush()
 		r.b.Emit(r.selfSufficient(stm.With(fill), s.inputs))
 		return

@@ -1,10 +1,9 @@
 package simplify
 
 import (
-	"slices"
-
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // effectsOf returns those of a statement and all within it. They leave out Unchecked
@@ -41,8 +40,7 @@ func (h *hoister) effectsWithin(stm *ir.Stm) (does effects.Set) {
 			defer func() { h.at(axis.Size.Name).counted-- }()
 		}
 	}
-	inner := ir.Walker{OnStm: func(stm *ir.Stm) bool { does |= h.effectsOf(stm); return false }}
-	inner.Exp(stm.Exp)
+	ir.EachOutermost(stm.Exp, func(inner *ir.Stm) { does |= h.effectsOf(inner) })
 	return does
 }
 
@@ -56,10 +54,10 @@ const (
 )
 
 func (h *hoister) hasSafeSizes(stm *ir.Stm) bool {
-	if e, ok := stm.Exp.(*ir.Sweep); ok && ir.OperandCount(e.Reduces) == len(stm.Results) && !h.canSpeculate(e.Axis.Size) {
+	if e, ok := stm.Exp.(*ir.Sweep); ok && ir.IsReduction(stm) && !h.canSpeculate(e.Axis.Size) {
 		return false
 	}
-	return !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return !h.canSpeculate(p.Type.Shape...) })
+	return list.All(stm.Results, func(p ir.Param) bool { return h.canSpeculate(p.Type.Shape...) })
 }
 
 // inBounds reports whether a read is safe by its form alone. That it has no

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // site is where a name comes from, and how much it is needed.
@@ -216,11 +217,7 @@ func (c *collector) sweep(body *ir.Body) *ir.Body {
 }
 
 func (c *collector) used(params []ir.Param) []bool {
-	used := make([]bool, len(params))
-	for i, p := range params {
-		used[i] = c.sites.At(p.Name).uses > 0
-	}
-	return used
+	return list.Map(params, func(p ir.Param) bool { return c.sites.At(p.Name).uses > 0 })
 }
 
 func (c *collector) dropDeadResults(stm *ir.Stm) *ir.Stm {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // Large kernels, and large outermost sweeps, are simplified in parallel.
@@ -43,12 +44,8 @@ func (r *rewriter) passOver(stm *ir.Stm) bool {
 // joined returns host code with what its forks make of their statements. It runs no others, since
 // what the open scope takes for granted need not hold for those.
 func (r *rewriter) joined(body *ir.Body) *ir.Body {
-	var forks []*fork
-	ir.EachOnHost(body, func(stm *ir.Stm) {
-		if f := r.forks[stm]; f != nil {
-			forks = append(forks, f)
-		}
-	})
+	passed := ir.FindOnHost(body, func(stm *ir.Stm) bool { return r.forks[stm] != nil })
+	forks := list.Map(passed, func(stm *ir.Stm) *fork { return r.forks[stm] })
 	shared := ir.Name(r.Names)
 	r.locals.Share(shared)
 	r.ranges.Share()
@@ -99,12 +96,7 @@ type collected struct {
 }
 
 func (c *collector) collectLarge() {
-	var large []*ir.Stm
-	ir.EachOnHost(c.Body, func(stm *ir.Stm) {
-		if isLarge(stm) {
-			large = append(large, stm)
-		}
-	})
+	large := ir.FindOnHost(c.Body, isLarge)
 	c.large = map[*ir.Stm]*collected{}
 	for i, stm := range large {
 		c.large[stm] = &collected{order: i}

@@ -1,9 +1,8 @@
 package simplify
 
 import (
-	"slices"
-
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -19,7 +18,7 @@ import (
 //	                                         for i < n { t: [k] = u[0:k]; ... }
 
 func (h *hoister) certainlyRuns(o *owner) bool {
-	return o.cond == ir.Bool(o.wanted) && !slices.ContainsFunc(o.space, func(axis ir.Axis) bool { return !h.isPositive(axis.Size) })
+	return o.cond == ir.Bool(o.wanted) && list.All(o.space, func(axis ir.Axis) bool { return h.isPositive(axis.Size) })
 }
 
 // canGuard reports whether there is a condition to guard with. From an arm, that is
@@ -63,16 +62,11 @@ func (h *hoister) placeGuarded(stm *ir.Stm, o *owner) {
 
 // underOneGuard is guarded for the candidates that leave together, if there are any.
 func (h *hoister) underOneGuard(moving []candidate) (branch *ir.Stm, views []*ir.Stm) {
-	var stms []*ir.Stm
-	for _, c := range moving {
-		if c.together {
-			stms = append(stms, c.stm)
-		}
-	}
-	if stms == nil {
+	together := list.Filter(moving, func(c candidate) bool { return c.together })
+	if together == nil {
 		return nil, nil
 	}
-	return h.guarded(stms)
+	return h.guarded(list.Map(together, func(c candidate) *ir.Stm { return c.stm }))
 }
 
 // maxStandIn is the largest constant size that a stand-in keeps.
@@ -112,7 +106,6 @@ func (h *hoister) guarded(stms []*ir.Stm) (branch *ir.Stm, views []*ir.Stm) {
 			views = append(views, &ir.Stm{Exp: view, Results: []ir.Param{result}, Pos: stm.Pos})
 		}
 	}
-	inside := ir.Walker{OnParam: func(p ir.Param) bool { *h.at(p.Name) = placement{param: &p, depth: h.depth + 1}; return false }}
-	inside.Exp(branch.Exp)
+	ir.EachParam(branch.Exp, func(p ir.Param) { *h.at(p.Name) = placement{param: &p, depth: h.depth + 1} })
 	return branch, views
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/globals"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -327,7 +328,7 @@ func (h *hoister) judge(c *candidate, o *owner) bool {
 	if c.together && h.inGroup {
 		return false // the branch would decide the size of an array in shared memory
 	}
-	c.free = !does.Has(bulky|effects.Reads) && !slices.ContainsFunc(c.inputs, func(i int32) bool { return !h.candidates[i].free })
+	c.free = !does.Has(bulky|effects.Reads) && list.All(c.inputs, func(i int32) bool { return h.candidates[i].free })
 	c.held = isScalar && (spoils || slices.ContainsFunc(c.inputs, func(i int32) bool { return h.candidates[i].held }))
 	c.wanted = slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return h.at(p.Name).isSize }) ||
 		isTable && (o.nest != inArm || h.repeated > 0) || !c.held && h.worthMoving(c, does, o)
@@ -357,9 +358,8 @@ func (h *hoister) worthMoving(c *candidate, does effects.Set, o *owner) bool {
 		return !c.guarded
 	case *ir.ArrayLit:
 		return o.nest == inLoop
-	default:
-		return o.nest == inLoop && !does.Has(effects.Arrays)
 	}
+	return o.nest == inLoop && !does.Has(effects.Arrays)
 }
 
 func (h *hoister) typeOf(a ir.Atom) ir.Type {

@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/ir/source"
 )
@@ -166,27 +167,18 @@ func (r *rewriter) resolved(a ir.Atom) ir.Atom {
 func (r *rewriter) operand(a ir.Atom) ir.Atom {
 	if a.Name > 0 {
 		if v := r.lookup(a.Name); v.forwarded {
-			r.certs = appendNew(r.certs, v.certs...)
+			r.certs = list.AppendNew(r.certs, v.certs...)
 			return v.value
 		}
 	}
 	return a
 }
 
-func appendNew(certs []ir.Name, more ...ir.Name) []ir.Name {
-	for _, cert := range more {
-		if !slices.Contains(certs, cert) {
-			certs = append(certs, cert)
-		}
-	}
-	return certs
-}
-
 func union(certs, more []ir.Name) []ir.Name {
 	if len(certs) == 0 {
 		return more
 	}
-	return appendNew(slices.Clip(certs), more...)
+	return list.AppendNew(slices.Clip(certs), more...)
 }
 
 // without returns the certificates that the statement does not already have.
@@ -194,7 +186,7 @@ func without(certs []ir.Name, stm *ir.Stm) []ir.Name {
 	if stm == nil || len(stm.Certs) == 0 || len(certs) == 0 {
 		return certs
 	}
-	return slices.DeleteFunc(slices.Clone(certs), func(cert ir.Name) bool { return slices.Contains(stm.Certs, cert) })
+	return list.Without(certs, stm.Certs...)
 }
 
 // upToDate replaces the forwarded names in a statement, outside its bodies.
@@ -208,7 +200,7 @@ func (r *rewriter) upToDate(stm *ir.Stm) *ir.Stm {
 	r.certs = r.certs[:0]
 	for _, cert := range stm.Certs {
 		if a := r.operand(ir.Var(cert)); a.IsVar() {
-			r.certs = appendNew(r.certs, a.Name)
+			r.certs = list.AppendNew(r.certs, a.Name)
 		}
 	}
 	exp, results := stm.Exp, r.operands.ParamList(stm.Results)
@@ -250,9 +242,8 @@ func (r *rewriter) applyRules(stm *ir.Stm) bool {
 		return r.passCertificatesOn(stm) || r.foldCast(stm, e.Value, prim.Bitcast)
 	case *ir.Assert:
 		return r.dropTrueAssertion(stm, e) || r.dropProvedConditions(stm, e) || !r.placed && r.checkOnlyFirstFailure(stm, e)
-	default:
-		return !r.placed && r.applyArrayRules(stm)
 	}
+	return !r.placed && r.applyArrayRules(stm)
 }
 
 func (r *rewriter) applyArrayRules(stm *ir.Stm) bool {
@@ -273,9 +264,8 @@ func (r *rewriter) applyArrayRules(stm *ir.Stm) bool {
 		return r.joinReplicates(stm, e)
 	case *ir.Concat:
 		return r.copyLoneOperand(stm, e) || r.flattenConcat(stm, e)
-	default:
-		return false
 	}
+	return false
 }
 
 func (r *rewriter) compound(stm *ir.Stm) {

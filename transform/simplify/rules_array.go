@@ -73,9 +73,8 @@ func (r *rewriter) remakeInsteadOfCopy(stm *ir.Stm, e *ir.Manifest) bool {
 		return r.unchanging(from.Value) && r.replace(stm, from, def)
 	case *ir.Manifest:
 		return from.Order == nil && !r.classes.Consumed(from.Array) && r.replace(stm, from, def)
-	default:
-		return false
 	}
+	return false
 }
 
 func (r *rewriter) replicateEqualRows(stm *ir.Stm, e *ir.ArrayLit) bool {

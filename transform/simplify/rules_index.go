@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -48,13 +49,12 @@ func (r *rewriter) rewriteIndex(stm *ir.Stm, e *ir.Index) bool {
 		return scalar && len(e.Slice) == 1 && r.recomputeMappedElement(stm, e, from, def)
 	case *ir.Update:
 		return scalar && slices.Equal(e.Slice, from.Slice) && r.become(stm, from.Value, def)
-	default:
-		return false
 	}
+	return false
 }
 
 func allFixed(slice []ir.DimIndex) bool {
-	return !slices.ContainsFunc(slice, func(d ir.DimIndex) bool { return !d.Fixed })
+	return list.All(slice, func(d ir.DimIndex) bool { return d.Fixed })
 }
 
 // step computes start + i*stride.
@@ -66,14 +66,11 @@ func (r *rewriter) step(start, i, stride ir.Atom) ir.Atom {
 }
 
 func (r *rewriter) dropWholeDimensions(stm *ir.Stm, e *ir.Index) bool {
-	shape, n := r.shapeOf(e.Array), len(e.Slice)
-	for n > 0 && e.Slice[n-1] == ir.Span(ir.Int(0), shape[n-1], ir.Int(1)) {
-		n--
-	}
-	if n == 0 {
+	slice := ir.Trimmed(e.Slice, r.shapeOf(e.Array))
+	if len(slice) == 0 {
 		return r.become(stm, ir.Var(e.Array))
 	}
-	return n < len(e.Slice) && r.replace(stm, &ir.Index{Array: e.Array, Slice: e.Slice[:n:n]})
+	return len(slice) < len(e.Slice) && r.replace(stm, &ir.Index{Array: e.Array, Slice: slice})
 }
 
 func (r *rewriter) indexThroughSlice(stm *ir.Stm, slice []ir.DimIndex, from *ir.Index, def *ir.Stm) bool {

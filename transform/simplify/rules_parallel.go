@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -101,7 +102,7 @@ const maxRecomputed = 4
 // dearerThanRead reports whether a body has any dear statement beyond one integer
 // division, which is what it takes to wrap an index around.
 func dearerThanRead(body *ir.Body) bool {
-	dear := slices.DeleteFunc(slices.Clone(body.Stms), func(stm *ir.Stm) bool { return !isDear(stm) })
+	dear := list.Filter(body.Stms, isDear)
 	if len(dear) != 1 {
 		return len(dear) > 1
 	}
@@ -112,7 +113,7 @@ func dearerThanRead(body *ir.Body) bool {
 // recomputeMappedElement reads an array like "map (+1) (iota n)" by redoing the
 // little arithmetic that made the element.
 func (r *rewriter) recomputeMappedElement(stm *ir.Stm, e *ir.Index, from *ir.Sweep, def *ir.Stm) bool {
-	if len(from.Scans)+len(from.Reduces) > 0 || len(from.Body.Stms) > maxRecomputed || dearerThanRead(from.Body) {
+	if !ir.IsMap(from) || len(from.Body.Stms) > maxRecomputed || dearerThanRead(from.Body) {
 		return false
 	}
 	body := ir.Rename(from.Body, r.fresh, map[ir.Name]ir.Atom{from.Axis.Index.Name: e.Slice[0].Start})

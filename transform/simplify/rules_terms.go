@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -87,9 +88,7 @@ func (r *rewriter) expand(a ir.Atom, depth int) ir.Poly {
 func variablesOf(polys ...ir.Poly) (names []ir.Name) {
 	for _, p := range polys {
 		for _, term := range p.Terms {
-			for _, factor := range term.Factors {
-				names = appendNew(names, factor.Name)
-			}
+			names = list.AppendNew(names, ir.NamesOf(term.Factors)...)
 		}
 	}
 	return names

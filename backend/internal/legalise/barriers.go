@@ -129,15 +129,12 @@ func breaks(stmt imp.Stmt) bool {
 		return true
 	case *imp.If:
 		return slices.ContainsFunc(s.Then, breaks) || slices.ContainsFunc(s.Else, breaks)
-	default:
-		return false
 	}
+	return false
 }
 
 func holdsBarrier(stmt imp.Stmt) bool {
 	return imp.ContainsStmt([]imp.Stmt{stmt}, func(s imp.Stmt) bool {
-		_, isBarrier := s.(*imp.Barrier)
-		_, isShuffle := s.(*imp.Shuffle)
-		return isBarrier || isShuffle
+		return imp.Is[*imp.Barrier](s) || imp.Is[*imp.Shuffle](s)
 	})
 }

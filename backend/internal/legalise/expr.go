@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/backend/internal/mathlib"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -51,22 +52,14 @@ func (f *function) expr(expr imp.Expr) Value {
 }
 
 func (f *function) exprs(exprs []imp.Expr) []Value {
-	legal := make([]Value, len(exprs))
-	for i, e := range exprs {
-		legal[i] = f.expr(e)
-	}
-	return legal
+	return list.Map(exprs, f.expr)
 }
 
 // bind returns a value that can be used twice without being computed twice.
 func (f *function) bind(v Value) Value { return f.Let("", v) }
 
 func (f *function) bindAll(values []Value) []Value {
-	bound := make([]Value, len(values))
-	for i, v := range values {
-		bound[i] = f.bind(v)
-	}
-	return bound
+	return list.Map(values, f.bind)
 }
 
 // apply builds any operator, on any type but f16, from legal operands.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -47,14 +48,7 @@ func (f *function) stmts(body []imp.Stmt) {
 	}
 }
 
-func jumps(stmt imp.Stmt) bool {
-	switch stmt.(type) { // partial
-	case *imp.Break, *imp.Return:
-		return true
-	default:
-		return false
-	}
-}
+func jumps(stmt imp.Stmt) bool { return imp.Is[*imp.Break](stmt) || imp.Is[*imp.Return](stmt) }
 
 func (f *function) stmt(stmt imp.Stmt) {
 	switch s := stmt.(type) {
@@ -70,9 +64,7 @@ func (f *function) stmt(stmt imp.Stmt) {
 		f.Emit(&imp.Loop{Body: f.loopBody(s.Body)})
 	case *imp.Call:
 		call := &imp.Call{Fun: f.link(callee{s.Fun, f.inLibrary}, f.blocksAmong(s.Args)), Args: build.Exprs(f.exprs(s.Args)), Pos: s.Pos}
-		for _, result := range s.Results {
-			call.Results = append(call.Results, f.target(result).Name())
-		}
+		call.Results = list.Map(s.Results, func(result imp.Name) imp.Name { return f.target(result).Name() })
 		f.Emit(call)
 	case *imp.Atomic:
 		f.atomic(s)

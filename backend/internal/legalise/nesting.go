@@ -19,7 +19,7 @@ const deepestBranch = 20
 func (f *function) unnest(body []imp.Stmt, depth int) []imp.Stmt {
 	return f.Collect(func() {
 		for _, stmt := range body {
-			_, isBranch := stmt.(*imp.If)
+			isBranch := imp.Is[*imp.If](stmt)
 			if isBranch && depth >= deepestBranch {
 				f.sideBySide([]imp.Stmt{stmt}, build.Bool(true))
 				continue

@@ -101,9 +101,8 @@ func (w *widener) value(expr imp.Expr) Value {
 		default:
 			return wide
 		}
-	default:
-		return w.ValueOf(w.mapper.InExpr(expr))
 	}
+	return w.ValueOf(w.mapper.InExpr(expr))
 }
 
 // wrap extends the low bits of x, which is held as a t is.

@@ -2,6 +2,7 @@ package narrow
 
 import (
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -71,9 +72,8 @@ func (f *function) narrowed(expr imp.Expr) imp.Expr {
 		return f.lowOfConverted(e.From, e.Value)
 	case *imp.Apply:
 		return f.narrowedOp(e)
-	default:
-		return nil
 	}
+	return nil
 }
 
 func (f *function) lowOfConverted(from prim.Type, x imp.Expr) imp.Expr {
@@ -119,10 +119,7 @@ func (f *function) narrowedOp(e *imp.Apply) imp.Expr {
 }
 
 func (f *function) onLowHalves(e *imp.Apply, t prim.Type) imp.Expr {
-	args := make([]imp.Expr, len(e.Args))
-	for i, arg := range e.Args {
-		args[i] = convert(prim.I32, t, f.low(arg))
-	}
+	args := list.Map(e.Args, func(arg imp.Expr) imp.Expr { return convert(prim.I32, t, f.low(arg)) })
 	return imp.Op(e.Op, t, args...)
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -72,12 +73,7 @@ func (g *Guard) Admits(launch Launch) bool {
 			return false
 		}
 	}
-	for _, d := range g.divisors {
-		if !d.suits(launch.Scalars) {
-			return false
-		}
-	}
-	return true
+	return list.All(g.divisors, func(d divisor) bool { return d.suits(launch.Scalars) })
 }
 
 func (d divisor) suits(scalars []uint64) bool {
@@ -118,7 +114,6 @@ func evaluate(expr imp.Expr, t prim.Type, scalars []uint64) prim.Value {
 			args[i] = evaluate(arg, e.Op.Operand(e.Type, i), scalars)
 		}
 		return prim.Eval(e.Op, e.Type, args[:len(e.Args)]...)
-	default:
-		return expr.(*imp.Const).Value
 	}
+	return expr.(*imp.Const).Value
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -82,11 +83,7 @@ func (p *plan) vector(expr imp.Expr, active build.Value) build.Value {
 }
 
 func (p *plan) vectors(exprs []imp.Expr, active build.Value) []build.Value {
-	vectors := make([]build.Value, len(exprs))
-	for i, e := range exprs {
-		vectors[i] = p.vector(e, active)
-	}
-	return vectors
+	return list.Map(exprs, func(e imp.Expr) build.Value { return p.vector(e, active) })
 }
 
 func (p *plan) apply(e *imp.Apply, active build.Value) build.Value {
@@ -135,10 +132,7 @@ func hasVectorForm(op prim.Op, t prim.Type) bool {
 // eachLane writes scalar code for each active lane, which is given that lane of the operands.
 func (p *plan) eachLane(operands []build.Value, active build.Value, body func(lane build.Value, scalars []build.Value)) {
 	left, lane := p.Var("left", maskBits(active)), p.Declare("lane", prim.I32, imp.NoSpace)
-	scalars := make([]build.Value, len(operands))
-	for i, operand := range operands {
-		scalars[i] = p.letVector("", operand).At(lane).Value()
-	}
+	scalars := list.Map(operands, func(operand build.Value) build.Value { return p.letVector("", operand).At(lane).Value() })
 	p.Loop(func() {
 		p.BreakIf(left.Equals(0))
 		p.Set(lane, lowestBit(left))

@@ -59,11 +59,9 @@ func OpenWith(name, selector string, options Options) (Device, error) {
 	if err != nil {
 		return device, err
 	}
-	if builder, ok := device.Device.(backend.Configurable); ok {
-		builder.Configure(backend.Settings{
-			Cache: options.cache(), SelfSufficient: options.CacheFile != "", BuildOptions: options.BuildOptions, Log: options.Log,
-		})
-	}
+	device.Configure(backend.Settings{
+		Cache: options.cache(), SelfSufficient: options.CacheFile != "", BuildOptions: options.BuildOptions, Log: options.Log,
+	})
 	if options.Capacity > 0 {
 		device.Device = resized{device.Device, options.Capacity}
 	}

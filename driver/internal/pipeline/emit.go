@@ -63,8 +63,8 @@ func emit(program *imp.Program, kernel *imp.Kernel, api backend.API, groupSize i
 	if err != nil {
 		return Module{}, err
 	}
-	code, extension, err := api.Emit(specialised)
-	return Module{url.PathEscape(kernel.Name) + "." + strings.TrimPrefix(extension, "."), code}, err
+	code, extension := api.Emit(specialised)
+	return Module{url.PathEscape(kernel.Name) + "." + strings.TrimPrefix(extension, "."), code}, nil
 }
 
 func fixedGroupSizes(program *imp.Program) map[string]int64 {

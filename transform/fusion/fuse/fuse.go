@@ -3,6 +3,7 @@ package fuse
 import (
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform"
 )
 
@@ -17,7 +18,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 // Fun fuses one function. Of funs it reads only the signatures of the callees.
 func Fun(fun *ir.Fun, funs map[string]*ir.Fun) *ir.Fun {
 	f := &fuser{fun: fun, funs: funs}
-	f.bodies.OnBody = f.body
+	f.bodies = ir.Mapper{OnBody: f.body, OnParam: func(p ir.Param) ir.Param { return p }}
 	return f.bodies.Fun(fun)
 }
 
@@ -32,9 +33,9 @@ type fuser struct {
 
 func (f *fuser) body(body *ir.Body) *ir.Body {
 	// Scatters that have been joined may be the only consumers of a map.
-	again := false
+	again, isParallel := false, func(stm *ir.Stm) bool { return ir.IsSOAC(stm.Exp) }
 	for round, direction := range []direction{intoConsumers, sideBySide, intoConsumers} {
-		if countParallel(body) < 2 || round == 2 && !again {
+		if len(list.Filter(body.Stms, isParallel)) < 2 || round == 2 && !again {
 			break
 		}
 		if f.classes == nil {
@@ -50,24 +51,6 @@ func (f *fuser) body(body *ir.Body) *ir.Body {
 		}
 	}
 	return f.bodies.InBody(body)
-}
-
-func countParallel(body *ir.Body) (n int) {
-	for _, stm := range body.Stms {
-		if ir.IsSOAC(stm.Exp) {
-			n++
-		}
-	}
-	return n
-}
-
-// axisAndBody returns no body unless a statement is a sweep or a scatter.
-func axisAndBody(stm *ir.Stm) (ir.Axis, *ir.Body) {
-	if !ir.IsSOAC(stm.Exp) {
-		return ir.Axis{}, nil
-	}
-	p := ir.ParallelOf(stm.Exp)
-	return p.Space[0], p.Body
 }
 
 // readsAt returns the array that a statement indexes first by index, or zero.

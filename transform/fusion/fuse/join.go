@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // rebuild returns the body with one statement for each group.
@@ -33,7 +34,7 @@ func (o *outputs) add(results []ir.Param, values []ir.Atom) {
 // build makes the statement of a group: the members' bodies in order, over the
 // axis of the last.
 func (p *plan) build(g *group, outer *ir.Body, position int) *ir.Stm {
-	axis, _ := axisAndBody(g.last)
+	axis, _ := ir.AxisAndBody(g.last.Exp)
 	sweep := &ir.Sweep{Axis: axis, Body: new(ir.Body)}
 	joint := &ir.Stm{Certs: g.certs, Exp: sweep, Attrs: g.last.Attrs, Pos: g.last.Pos}
 	rows := map[ir.Name]ir.Atom{}
@@ -63,8 +64,7 @@ func (p *plan) build(g *group, outer *ir.Body, position int) *ir.Stm {
 			}
 		}
 	}
-	slices.Sort(joint.Certs)
-	joint.Certs = slices.Compact(joint.Certs)
+	joint.Certs = list.SortedSet(joint.Certs)
 	joint.Results = slices.Concat(scanned.results, reduced.results, mapped.results)
 	sweep.Body.Results = slices.Concat(scanned.values, reduced.values, mapped.values)
 	return joint
@@ -73,7 +73,7 @@ func (p *plan) build(g *group, outer *ir.Body, position int) *ir.Stm {
 // readingRows returns a member's body over another index, with the values in rows
 // in place of the arrays that would have been made of them.
 func readingRows(member *ir.Stm, index ir.Name, rows map[ir.Name]ir.Atom) *ir.Body {
-	axis, body := axisAndBody(member)
+	axis, body := ir.AxisAndBody(member.Exp)
 	m := ir.Substituter(map[ir.Name]ir.Atom{axis.Index.Name: ir.Var(index)})
 	m.OnStm = func(stm *ir.Stm) *ir.Stm {
 		stm = m.InStm(stm)

@@ -32,9 +32,7 @@ func withLateArithmetic(body *ir.Body) *ir.Body {
 			waiting[stm.Results[0].Name] = stm
 			continue
 		}
-		for _, result := range stm.Results {
-			swept[result.Name] = ir.Is[*ir.Sweep](stm)
-		}
+		ir.Record(swept, stm.Results, ir.Is[*ir.Sweep](stm))
 		emit(stm)
 	}
 	w.AtomList(body.Results)

@@ -103,7 +103,7 @@ func (f *fuser) plan(body *ir.Body, direction direction) *plan {
 			}
 		}
 		// Reductions have no arrays to keep alive, so they are joined just to save launches.
-		if direction == sideBySide && onlyReduces(stm) {
+		if direction == sideBySide && ir.IsReduction(stm) {
 			p.joinNeighbour(g, lastReduction[g.width], position)
 			lastReduction[g.width] = g
 		}
@@ -111,15 +111,10 @@ func (f *fuser) plan(body *ir.Body, direction direction) *plan {
 	return p
 }
 
-func onlyReduces(stm *ir.Stm) bool {
-	sweep, ok := stm.Exp.(*ir.Sweep)
-	return ok && ir.OperandCount(sweep.Reduces) == len(stm.Results)
-}
-
 func (p *plan) makerOf(name ir.Name) *group { return p.groups[p.products[name].maker].current() }
 
 func (p *plan) start(stm *ir.Stm, position int, s summary) *group {
-	axis, body := axisAndBody(stm)
+	axis, body := ir.AxisAndBody(stm.Exp)
 	if body == nil {
 		return nil
 	}
@@ -167,7 +162,7 @@ func (p *plan) joinProducer(g, producer *group, position int) {
 // index, under no checks but those made before it starts. Then the producer is at
 // least as wide, even if its width has another name, as after a size coercion.
 func (p *plan) alwaysReads(g, producer *group) bool {
-	axis, body := axisAndBody(g.last)
+	axis, body := ir.AxisAndBody(g.last.Exp)
 	inside := variance.BoundIn(body)
 	for _, stm := range body.Stms {
 		if array := readsAt(stm, axis.Index.Name); p.products[array] != nil && p.makerOf(array) == producer &&

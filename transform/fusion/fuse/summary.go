@@ -24,7 +24,7 @@ type summary struct {
 
 // summarise finds how a statement uses the products so far, and then adds its own.
 func (p *plan) summarise(stm *ir.Stm, position int) (s summary) {
-	axis, body := axisAndBody(stm)
+	axis, body := ir.AxisAndBody(stm.Exp)
 	var w ir.Walker
 	w.OnUse = func(name ir.Name) {
 		if p.products[name] != nil {

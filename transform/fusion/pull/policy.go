@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -18,7 +19,7 @@ func (p *puller) choose() bool {
 		if maker.receives || !maker.isOnlyRead() {
 			continue
 		}
-		possible := slices.DeleteFunc(slices.Clone(maker.products), func(made *product) bool { return !p.isPossible(made) })
+		possible := list.Filter(maker.products, p.isPossible)
 		if len(possible) < len(maker.products) || !p.isReadOnce(possible) {
 			possible = slices.DeleteFunc(possible, func(made *product) bool { return !p.isTrivial(made) })
 		}
@@ -71,9 +72,7 @@ func (p *puller) isReadOnce(products []*product) bool {
 			!slices.EqualFunc(at.views, first.views, isSameView) || at.code.fails() && !p.readsAll(at) {
 			return false
 		}
-		for _, read := range at.code.reads {
-			reads[read] = true
-		}
+		list.Assign(reads, at.code.reads, true)
 	}
 	indices, distinct := p.indicesOf(first)
 	var wanted []ir.Name
@@ -148,7 +147,7 @@ func (p *puller) indicesOf(at *site) (indices []ir.Name, distinct bool) {
 		}
 		return false
 	}
-	distinct = !slices.ContainsFunc(at.read.Slice, func(d ir.DimIndex) bool { return !follow(d.Start, maxSteps) })
+	distinct = list.All(at.read.Slice, func(d ir.DimIndex) bool { return follow(d.Start, maxSteps) })
 	return indices, distinct
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/lmad"
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -100,10 +101,7 @@ func (r reshaper) isProduct(size ir.Atom, factors []ir.Atom) bool {
 func (r reshaper) split(stm *ir.Stm, dim int, sizes []ir.Atom) *ir.Stm {
 	b, kernel := r.b, *stm.Exp.(*ir.SegMap)
 	b.Pos = stm.Pos
-	flat, axes := kernel.Space[dim].Index, make([]ir.Axis, len(sizes))
-	for d, size := range sizes {
-		axes[d] = b.Axis(size)
-	}
+	flat, axes := kernel.Space[dim].Index, list.Map(sizes, b.Axis)
 	// A position is the row-major number of a point in the first few axes, as flat is in all.
 	indices, lastAxisOf := ir.Indices(axes), map[ir.Name]int{flat.Name: len(axes) - 1}
 	kernel.Body = b.Body(func() []ir.Atom {

@@ -55,7 +55,7 @@ func (d *Distributor) distribute(n Nest, body *ir.Body, consumedAfter bool) {
 		switch {
 		case !slices.ContainsFunc(r.free, d.Varies) && d.hoist(n, stm):
 		case d.replays(n, r):
-			d.enter(stm.Results, guarded(r, n.Guards()))
+			ir.Record(d.recipes, stm.Results, guarded(r, n.Guards()))
 		default:
 			split := n.NeedsKernels(stm)
 			if split {
@@ -64,7 +64,7 @@ func (d *Distributor) distribute(n Nest, body *ir.Body, consumedAfter bool) {
 			}
 			if !split {
 				r.pending, r.local, r.cost = true, true, 1
-				d.enter(stm.Results, guarded(r, n.Guards()))
+				ir.Record(d.recipes, stm.Results, guarded(r, n.Guards()))
 			}
 		}
 		recent = append(recent, ir.Atoms(stm.Results)...)

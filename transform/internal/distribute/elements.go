@@ -21,9 +21,8 @@ func ElementOf(b *ir.Builder, stm *ir.Stm) func(indices []ir.Atom) ir.Atom {
 		return func(i []ir.Atom) ir.Atom { return ofRows(b, e.Rows, 0, i) }
 	case *ir.Concat:
 		return func(i []ir.Atom) ir.Atom { return ofParts(b, e.Arrays, i) }
-	default:
-		return nil
 	}
+	return nil
 }
 
 // ofRows emits an element of an array literal, given its rows from the first on.

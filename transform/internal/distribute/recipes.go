@@ -73,13 +73,7 @@ func (d *Distributor) Define(p ir.Param, build func()) {
 func (d *Distributor) Postpone(params []ir.Param, build func()) {
 	r := d.NewRecipe(build)
 	r.pending = true
-	d.enter(params, r)
-}
-
-func (d *Distributor) enter(params []ir.Param, r *Recipe) {
-	for _, p := range params {
-		d.recipes[p.Name] = r
-	}
+	ir.Record(d.recipes, params, r)
 }
 
 // needed returns the recipes that these names depend on, each after those that it needs, and

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // Updates turns the accumulators that a body itself opens into arrays that are
@@ -38,11 +39,7 @@ type updater struct {
 func (u updater) replaces(open ir.Name) bool { return u.current[open].IsVar() }
 
 func (u updater) arrays(open []ir.Name) []ir.Atom {
-	arrays := make([]ir.Atom, len(open))
-	for i, name := range open {
-		arrays[i] = u.current[name]
-	}
-	return arrays
+	return list.Map(open, func(name ir.Name) ir.Atom { return u.current[name] })
 }
 
 func (u updater) advance(open []ir.Name, arrays []ir.Atom) {

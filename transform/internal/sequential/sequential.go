@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // Body returns body with no Sweep, Scatter or OpenAcc left in it.
@@ -41,10 +42,7 @@ func Outer(b *ir.Builder, stm *ir.Stm) {
 func sweep(b *ir.Builder, results []ir.Param, e *ir.Sweep) {
 	ops := slices.Concat(e.Scans, e.Reduces)
 	scanned, folded := ir.OperandCount(e.Scans), ir.OperandCount(ops)
-	var init []ir.Atom
-	for _, op := range ops {
-		init = append(init, op.Neutral...)
-	}
+	init := list.FlatMap(ops, func(op *ir.Operator) []ir.Atom { return op.Neutral })
 	for _, array := range slices.Concat(results[:scanned], results[folded:]) {
 		init = append(init, b.Let(array.Hint, array.Type, &ir.Scratch{}))
 	}

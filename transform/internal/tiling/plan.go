@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -120,10 +121,7 @@ func (l *Loop) stages(by Variance) bool {
 // it uses, and those in the places of the views among them.
 func (p *Plan) Needs(body *ir.Body) []ir.Name {
 	needs := ir.Free(body)
-	seen := map[ir.Name]bool{}
-	for _, name := range needs {
-		seen[name] = true
-	}
+	seen := list.Set(needs)
 	for i := 0; i < len(needs); i++ {
 		if stm := p.defs[needs[i]]; stm != nil && isView(stm) {
 			for _, name := range ir.Free(stm.Results[0]) {
@@ -144,9 +142,7 @@ func (p *Plan) body(body *ir.Body, nest []*ir.For) {
 		} else {
 			f = p.derive(stm, nest)
 		}
-		for _, result := range stm.Results {
-			p.facts[result.Name] = f
-		}
+		ir.Record(p.facts, stm.Results, f)
 	}
 }
 
@@ -171,9 +167,7 @@ func (p *Plan) derive(stm *ir.Stm, nest []*ir.For) fact {
 func (p *Plan) loop(stm *ir.Stm, nest []*ir.For) {
 	l := &Loop{Stm: stm, Nest: nest}
 	e, inner := l.For(), len(p.loops)
-	for _, state := range e.State {
-		p.facts[state.Name] = fact{by: p.ByPoint, opaque: true}
-	}
+	ir.Record(p.facts, e.State, fact{by: p.ByPoint, opaque: true})
 	p.body(e.Body, nest)
 	if l.Rest = e.Body; !isShort(nest) {
 		p.stage(l)
@@ -184,10 +178,7 @@ func (p *Plan) loop(stm *ir.Stm, nest []*ir.For) {
 }
 
 func isShort(nest []*ir.For) bool {
-	var trips []ir.Atom
-	for _, e := range nest {
-		trips = append(trips, e.Trips)
-	}
+	trips := list.Map(nest, func(e *ir.For) ir.Atom { return e.Trips })
 	n, constant := cost.Elements(trips)
 	return constant && n < leastTrips
 }
@@ -197,11 +188,7 @@ func isShort(nest []*ir.For) bool {
 func (p *Plan) stage(l *Loop) {
 	e := l.For()
 	needed, rest := map[ir.Name]bool{}, []*ir.Stm(nil)
-	need := func(body *ir.Body) {
-		for _, name := range p.Needs(body) {
-			needed[name] = true
-		}
-	}
+	need := func(body *ir.Body) { list.Assign(needed, p.Needs(body), true) }
 	need(&ir.Body{Results: e.Body.Results})
 	var staged [ByRow + 1][]*ir.Stm
 	for _, stm := range slices.Backward(e.Body.Stms) {

@@ -97,9 +97,7 @@ func newAnticipator(b *ir.Builder, coming []*ir.Stm, kernel ir.Exp) *anticipator
 		if stm.Exp == kernel || !ir.IsKernel(stm.Exp) {
 			w.Exp(stm.Exp)
 		}
-		for _, p := range stm.Results {
-			a.later[p.Name] = stm
-		}
+		ir.Record(a.later, stm.Results, stm)
 		return false
 	}
 	w.StmList(coming)

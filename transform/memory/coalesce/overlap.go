@@ -151,9 +151,8 @@ func (c *coalescer) readsRowsInTime(m *move, stm *ir.Stm) bool {
 		return c.pointsKeepToOwnRows(m, stm, e)
 	case *ir.For:
 		return c.tripsKeepAhead(m, e)
-	default:
-		return false
 	}
+	return false
 }
 
 func (c *coalescer) regionOf(m *move, array ir.Name) lmad.LMAD {

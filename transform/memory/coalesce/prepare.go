@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // prepare finds the statements that must come before the source is begun, for its
@@ -89,5 +90,5 @@ func (c *coalescer) raiseChecks(m *move, array ir.Name) bool {
 }
 
 func (c *coalescer) raiseChecksOfAll(m *move, arrays []ir.Name) bool {
-	return !slices.ContainsFunc(arrays, func(array ir.Name) bool { return !c.raiseChecks(m, array) })
+	return list.All(arrays, func(array ir.Name) bool { return c.raiseChecks(m, array) })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // line is a statement of the body at work. Both may change.
@@ -52,9 +53,7 @@ func (c *coalescer) scopeOf(body *ir.Body) *scope {
 	for i, stm := range body.Stms {
 		at = &line{stm, i}
 		s.lines = append(s.lines, at)
-		for _, result := range stm.Results {
-			s.binders[result.Name] = at
-		}
+		ir.Record(s.binders, stm.Results, at)
 		w.Stm(stm)
 	}
 	at = s.end
@@ -63,11 +62,7 @@ func (c *coalescer) scopeOf(body *ir.Body) *scope {
 }
 
 func (s *scope) statements(from, to int) []*ir.Stm {
-	stms := make([]*ir.Stm, 0, to-from)
-	for _, l := range s.lines[from:to] {
-		stms = append(stms, l.stm)
-	}
-	return stms
+	return list.Map(s.lines[from:to], func(l *line) *ir.Stm { return l.stm })
 }
 
 func (s *scope) usedAfter(block ir.Name, at *line) bool {
@@ -78,7 +73,7 @@ func (s *scope) usedAfter(block ir.Name, at *line) bool {
 func (s *scope) raise(lines map[*line]bool, before, limit *line) {
 	start := before.index
 	window := s.lines[start:limit.index]
-	raised := slices.DeleteFunc(slices.Clone(window), func(l *line) bool { return !lines[l] })
+	raised := list.Filter(window, func(l *line) bool { return lines[l] })
 	rest := slices.DeleteFunc(slices.Clone(window), func(l *line) bool { return lines[l] })
 	for i, l := range append(raised, rest...) {
 		window[i], l.index = l, start+i

@@ -41,9 +41,8 @@ func (c *coalescer) copiesArray(stm *ir.Stm) bool {
 		return c.isArray(e.Value)
 	case *ir.ArrayLit:
 		return stm.Results[0].Type.Rank() > 1
-	default:
-		return false
 	}
+	return false
 }
 
 // copiesOf lists the copies that a statement makes.

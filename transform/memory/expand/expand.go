@@ -19,9 +19,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 
 func isDeviceBlock(block ir.Param) bool { return block.Type.Space == ir.Device }
 
-func isDeviceAllocation(stm *ir.Stm) bool {
-	return ir.Is[*ir.Alloc](stm) && isDeviceBlock(stm.Results[0])
-}
+func isDeviceAllocation(stm *ir.Stm) bool { return ir.AllocatesIn(stm, ir.Device) }
 
 // withWorkers emits the allocations of a SegMap or SegScatter, which are the only kernels
 // to have any, and returns it without them.

@@ -2,9 +2,9 @@ package explicitallocations
 
 import (
 	"math"
-	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform/internal/operators"
 )
 
@@ -18,7 +18,7 @@ func elementCount(shape []ir.Atom) ir.Poly {
 		}
 	}
 	if constant >= 1<<63 {
-		variables := slices.DeleteFunc(slices.Clone(shape), func(size ir.Atom) bool { return !size.IsVar() })
+		variables := list.Filter(shape, ir.Atom.IsVar)
 		return ir.Product(append(variables, ir.Int(math.MaxInt64))...)
 	}
 	count := ir.Product(shape...)
@@ -43,13 +43,11 @@ func (a *allocator) checkedConcat(stm *ir.Stm) *ir.Stm {
 // checkConcats emits the checks for those that every point of a kernel makes, whose sizes the
 // host knows. One under a branch or loop is checked where it stands.
 func (a *allocator) checkConcats(kernel ir.Exp) {
-	top := ir.Walker{OnStm: func(stm *ir.Stm) bool {
+	ir.EachOutermost(kernel, func(stm *ir.Stm) {
 		if _, ok := stm.Exp.(*ir.Concat); ok {
 			a.kernel.checked[stm.Results[0].Name] = a.checkTotal(stm)
 		}
-		return false
-	}}
-	top.Exp(kernel)
+	})
 }
 
 // checkTotal skips the sizes of the function's own arguments, which exist and so are not absurd.

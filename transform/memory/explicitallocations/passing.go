@@ -2,6 +2,7 @@ package explicitallocations
 
 import (
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -86,17 +87,11 @@ func (a *allocator) sendWhole(array ir.Atom) []ir.Atom {
 }
 
 func (a *allocator) receiveAll(params []ir.Param, how passing) (all []ir.Param) {
-	for _, p := range params {
-		all = append(all, a.receive(p, how)...)
-	}
-	return all
+	return list.FlatMap(params, func(p ir.Param) []ir.Param { return a.receive(p, how) })
 }
 
 func (a *allocator) sendAll(values []ir.Atom, how passing) (all []ir.Atom) {
-	for _, value := range values {
-		all = append(all, a.send(value, how)...)
-	}
-	return all
+	return list.FlatMap(values, func(value ir.Atom) []ir.Atom { return a.send(value, how) })
 }
 
 // function allocates in a function. The run time calls an external one.

@@ -147,10 +147,7 @@ func (a *allocator) borrow(c *convention) {
 }
 
 func (a *allocator) threadCall(stm *ir.Stm, e *ir.Call, c *convention) {
-	given := map[ir.Name]ir.Atom{}
-	for i, p := range c.params {
-		given[p.Name] = e.Args[i]
-	}
+	given := ir.Bindings(c.params, e.Args)
 	arrays, args := slices.Clone(e.Args), a.sendAll(e.Args, strided)
 	for _, l := range c.memory {
 		p := a.b.Param(l.block.Hint, ir.Substitute(ir.Type{Elem: l.block.Type.Elem, Shape: l.shape}, given))

@@ -16,11 +16,9 @@ import (
 // tunedNames returns the variables of host code that are tuning parameters.
 func tunedNames(host *ir.Body) map[ir.Name]bool {
 	tuned := map[ir.Name]bool{}
-	ir.EachOnHost(host, func(stm *ir.Stm) {
-		if ir.Is[*ir.Tunable](stm) {
-			tuned[stm.Results[0].Name] = true
-		}
-	})
+	for _, stm := range ir.FindOnHost(host, ir.Is[*ir.Tunable]) {
+		tuned[stm.Results[0].Name] = true
+	}
 	return tuned
 }
 

@@ -91,12 +91,11 @@ func (m *merger) writesOf(stm *ir.Stm, graph *interference.Graph) (writes []writ
 
 // mentions counts the places and the arrays in a node that may be in a block.
 func mentions(n ir.Node, block int, graph *interference.Graph) (count int) {
-	w := ir.Walker{OnUse: func(name ir.Name) {
+	ir.EachUse(n, func(name ir.Name) {
 		if slices.Contains(graph.BlocksOf(name), block) {
 			count++
 		}
-	}}
-	w.Node(n)
+	})
 	return count
 }
 

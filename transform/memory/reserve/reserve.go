@@ -15,16 +15,12 @@ import (
 var Pass = transform.Pass{Name: "reserve", From: ir.Mem, To: ir.Mem, Run: run}
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	allocates := func(stm *ir.Stm) bool { _, ok := deviceCount(stm); return ok }
-	return ctx.AllKernels(prog, allocates, func(b *ir.Builder, kernel *ir.Stm) { b.Emit(guardKernel(b, kernel)) })
+	return ctx.AllKernels(prog, takesDeviceMemory, func(b *ir.Builder, kernel *ir.Stm) { b.Emit(guardKernel(b, kernel)) })
 }
 
-// deviceCount returns the size of the device block that stm allocates, if it does.
-func deviceCount(stm *ir.Stm) (ir.Poly, bool) {
-	if e, ok := stm.Exp.(*ir.Alloc); ok && stm.Results[0].Type.Space == ir.Device && stm.Results[0].Type.Elem != prim.Unit {
-		return e.Count, true
-	}
-	return ir.Poly{}, false
+// takesDeviceMemory is false for a block of units, which is empty.
+func takesDeviceMemory(stm *ir.Stm) bool {
+	return ir.AllocatesIn(stm, ir.Device) && stm.Results[0].Type.Elem != prim.Unit
 }
 
 const refusal = source.OutOfMemory + ": an array of one thread is beyond the device's limit for one"
@@ -107,11 +103,11 @@ func (g *guarder) body(body *ir.Body, r reach, certain bool) *ir.Body {
 	defer g.existing.Enter()()
 	guarded := &ir.Body{Results: body.Results}
 	for _, stm := range body.Stms {
-		count, allocates := deviceCount(stm)
-		if !allocates {
+		if !takesDeviceMemory(stm) {
 			guarded.Stms = append(guarded.Stms, g.statement(stm, r, false))
 			continue
 		}
+		count := stm.Exp.(*ir.Alloc).Count
 		t := ir.Type{Elem: stm.Results[0].Type.Elem, Shape: cost.ShapeOf(count)}
 		isPositive := func(size ir.Atom) bool { return slices.Contains(r.positive, size) }
 		if certain {

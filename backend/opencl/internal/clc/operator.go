@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -55,11 +56,7 @@ func (f *function) invoke(name string, args []imp.Expr) string {
 }
 
 func (f *function) list(exprs []imp.Expr) string {
-	texts := make([]string, len(exprs))
-	for i, e := range exprs {
-		texts[i] = f.expr(e)
-	}
-	return strings.Join(texts, ", ")
+	return strings.Join(list.Map(exprs, f.expr), ", ")
 }
 
 // narrowed undoes the widening to int that C's operators do.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/backend/vulkan/internal/spirv"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -88,11 +89,7 @@ func (f *function) expr(expr imp.Expr) spirv.ID {
 }
 
 func (f *function) exprs(exprs []imp.Expr) []spirv.ID {
-	values := make([]spirv.ID, len(exprs))
-	for i, e := range exprs {
-		values[i] = f.expr(e)
-	}
-	return values
+	return list.Map(exprs, f.expr)
 }
 
 // groupID counts through a launch that may be several dispatches of several rows.

@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/vulkan/internal/spirv"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -75,10 +76,7 @@ func (f *function) countedLoop(s *imp.For) {
 
 // leave returns what the results hold.
 func (f *function) leave() {
-	values := make([]spirv.ID, len(f.results))
-	for i, result := range f.results {
-		values[i] = f.read(result.Name)
-	}
+	values := list.Map(f.results, func(result imp.Decl) spirv.ID { return f.read(result.Name) })
 	switch len(values) {
 	case 0:
 		f.code.Return(0)

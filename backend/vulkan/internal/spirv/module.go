@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
+
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // ID names a type, a constant, a value, a label or a function.
@@ -51,11 +53,7 @@ func (m *Module) fresh() ID {
 	return m.last
 }
 
-func (m *Module) require(c capability) {
-	if !slices.Contains(m.capabilities, c) {
-		m.capabilities = append(m.capabilities, c)
-	}
-}
+func (m *Module) require(c capability) { m.capabilities = list.AppendNew(m.capabilities, c) }
 
 // Name attaches a name for disassemblers.
 func (m *Module) Name(id ID, name string) {

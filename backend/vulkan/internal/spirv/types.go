@@ -1,6 +1,10 @@
 package spirv
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir/list"
+)
 
 // declaration identifies a type or a constant.
 type declaration struct {
@@ -54,9 +58,7 @@ func (m *Module) Float(width int) ID {
 	if width == 64 {
 		m.require(canFloat64)
 	}
-	if !slices.Contains(m.floatWidths, width) {
-		m.floatWidths = append(m.floatWidths, width)
-	}
+	m.floatWidths = list.AppendNew(m.floatWidths, width)
 	return m.declareType(opTypeFloat, uint32(width))
 }
 

@@ -2,6 +2,7 @@ package code
 
 import (
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/ir/tunables"
 )
@@ -28,10 +29,7 @@ type builtin struct {
 
 func (call builtin) function() *Builder {
 	b := New(call.name, tunables.Builtin, imp.OnHost, Options{})
-	params := make([]Value, len(call.args))
-	for i, arg := range call.args {
-		params[i] = b.Param("", arg.Type, arg.Space)
-	}
+	params := list.Map(call.args, func(arg Value) Value { return b.Param("", arg.Type, arg.Space) })
 	call.write(b, params)
 	return b
 }

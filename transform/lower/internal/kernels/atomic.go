@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -71,10 +72,7 @@ func deviceCells(b *Builder, elements []build.Element) (cells []cell) {
 
 // cells returns those of a tuple in device memory.
 func (t Tuples) cells(b *Builder, index []Value) []cell {
-	elements := make([]build.Element, len(t))
-	for i, view := range t {
-		elements[i] = view.At(index...)
-	}
+	elements := list.Map(t, func(view build.View) build.Element { return view.At(index...) })
 	return deviceCells(b, elements)
 }
 

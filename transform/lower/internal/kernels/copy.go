@@ -6,6 +6,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
 )
@@ -24,9 +25,7 @@ func callBuiltin(b *Builder, name Name, sizes []Value, arrays Tuples, scalars []
 	for _, view := range arrays {
 		args = slices.Concat(args, []Value{view.Block.As(view.Block.Type.Unsigned()), view.Offset}, view.Strides)
 	}
-	for _, v := range scalars {
-		args = append(args, v.Bits())
-	}
+	args = append(args, list.Map(scalars, Value.Bits)...)
 	b.CallBuiltin(name.ID, args, func(b *Builder, params []Value) {
 		views, rest := make(Tuples, len(arrays)), params[rank:]
 		for i := range views {

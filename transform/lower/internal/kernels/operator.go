@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -72,11 +73,7 @@ func (op Operator) sharedBytes() int64 {
 type Tuples []build.View
 
 func (t Tuples) load(b *Builder, index ...Value) []Value {
-	values := make([]Value, len(t))
-	for i, view := range t {
-		values[i] = b.Load(view.At(index...))
-	}
-	return values
+	return list.Map(t, func(view build.View) Value { return b.Load(view.At(index...)) })
 }
 
 func (t Tuples) store(b *Builder, values []Value, index ...Value) {

@@ -3,6 +3,7 @@ package kernels
 import (
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -72,10 +73,7 @@ func (t statusTable) word(entry Value, i int64) build.Element {
 // publish writes an entry, which no other thread may.
 func (t statusTable) publish(b *Builder, entry Value, state int64, total []Value) {
 	entry = b.Let("entry", entry)
-	var pieces []Value
-	for _, v := range total {
-		pieces = append(pieces, splitBits(v, pieceBits)...)
-	}
+	pieces := list.FlatMap(total, func(v Value) []Value { return splitBits(v, pieceBits) })
 	for i, piece := range append(pieces, u32(0))[:t.words] {
 		b.Atomic(imp.AtomicStore, t.word(entry, int64(i)), piece.Shl(u32(stateBits)).Or(u32(state)))
 	}

@@ -3,6 +3,7 @@ package kernels
 import (
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -13,10 +14,7 @@ type space struct {
 }
 
 func newSpace(b *Builder, sizes ...Value) space {
-	s := space{sizes: make([]Value, len(sizes))}
-	for i, size := range sizes {
-		s.sizes[i] = b.Let("size", size)
-	}
+	s := space{sizes: list.Map(sizes, func(size Value) Value { return b.Let("size", size) })}
 	s.total = b.Let("points", build.Product(s.sizes...))
 	return s
 }
