@@ -12,12 +12,7 @@ func Any(n Node, test func(*Stm) bool) (found bool) {
 		OnParam: func(Param) bool { return false },
 		OnStm: func(stm *Stm) bool {
 			found = found || test(stm)
-			switch stm.Exp.(type) { // partial
-			case *Apply, *Index, *Convert, *Assert: // the commonest that hold no statement
-				return false
-			default:
-				return !found
-			}
+			return !found && !isLeaf(stm)
 		},
 	}
 	w.Node(n)
@@ -134,4 +129,25 @@ func EachCall(n Node, visit func(*Stm, *Call)) {
 // AllocatesIn reports whether a statement is an Alloc in a space.
 func AllocatesIn(stm *Stm, space Space) bool {
 	return Is[*Alloc](stm) && stm.Results[0].Type.Space == space
+}
+
+// BodyMapper returns a Mapper that changes the outermost bodies in a node, and looks at nothing else.
+func BodyMapper(change func(*Body) *Body) *Mapper {
+	m := &Mapper{OnBody: change, OnParam: func(p Param) Param { return p }}
+	m.OnStm = func(stm *Stm) *Stm {
+		if isLeaf(stm) {
+			return stm
+		}
+		return m.InStm(stm)
+	}
+	return m
+}
+
+// isLeaf reports whether a statement is of one of the commonest kinds that hold no other.
+func isLeaf(stm *Stm) bool {
+	switch stm.Exp.(type) { // partial
+	case *Apply, *Index, *Convert, *Assert:
+		return true
+	}
+	return false
 }

@@ -16,8 +16,10 @@ type Builder struct {
 	Certs []Name
 
 	globals map[Name]Param
-	binders Table[Param]
-	names   int
+	binders Table[*Param]
+	// room is where the next binders are kept.
+	room  []Param
+	names int
 	// unread is code whose binders are recorded at the first need, since a pass
 	// often finds nothing to do.
 	unread Node
@@ -39,13 +41,11 @@ func (b *Builder) read() {
 	if b.unread == nil {
 		return
 	}
-	w := Walker{OnParam: func(p Param) bool {
-		if known := b.binders.At(p.Name); known.Name == 0 {
-			*known = p
+	EachParam(b.unread, func(p Param) {
+		if b.binders.Get(p.Name) == nil {
+			b.Declare(p)
 		}
-		return false
-	}}
-	w.Node(b.unread)
+	})
 	b.unread = nil
 }
 
@@ -68,7 +68,14 @@ func (b *Builder) Param(hint string, t Type) Param {
 // Declare records binders that were made elsewhere.
 func (b *Builder) Declare(params ...Param) {
 	for _, p := range params {
-		*b.binders.At(p.Name) = p
+		entry := b.binders.At(p.Name)
+		if *entry == nil {
+			if len(b.room) == 0 {
+				b.room = make([]Param, 16)
+			}
+			*entry, b.room = &b.room[0], b.room[1:]
+		}
+		**entry = p
 	}
 }
 
@@ -116,8 +123,8 @@ func (b *Builder) Lookup(name Name) Param {
 		}
 	}
 	for known := b; known != nil; known = known.host {
-		if p := known.binders.Get(name); p.Name != 0 {
-			return p
+		if p := known.binders.Get(name); p != nil {
+			return *p
 		}
 	}
 	if b.unread == nil {

@@ -4,14 +4,14 @@ package ir
 
 // Free returns the names that x uses but does not bind, in order of first use.
 func Free(x Node) (free []Name) {
-	seen := map[Name]bool{}
+	seen := map[Name]uint64{}
 	v := Walker{
 		OnDef: func(n Name) {
-			seen[n] = true
+			seen[n>>6] |= (1 << (n & 63))
 		},
 		OnUse: func(n Name) {
-			if !seen[n] {
-				seen[n] = true
+			if seen[n>>6]&(1<<(n&63)) == 0 {
+				seen[n>>6] |= (1 << (n & 63))
 				free = append(free, n)
 			}
 		},

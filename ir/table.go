@@ -2,7 +2,12 @@ package ir
 
 import "sync/atomic"
 
-const pageSize = 32
+const (
+	pageSize = 32
+	// bookSize counts pages.
+	bookSize     = 64
+	namesPerBook = pageSize * bookSize
+)
 
 // Table has an entry for each local name. It takes memory only around the names in
 // use, since those of a kernel are few among a function's, and most of a function's
@@ -10,8 +15,10 @@ const pageSize = 32
 type Table[T any] struct {
 	// Initial is what each entry starts as.
 	Initial T
-	pages   []atomic.Pointer[[pageSize]T]
+	books   []atomic.Pointer[book[T]]
 }
+
+type book[T any] [bookSize]atomic.Pointer[[pageSize]T]
 
 // Get returns the entry of a name. It changes nothing, so many may call it at once.
 func (t *Table[T]) Get(name Name) T {
@@ -32,21 +39,27 @@ func (t *Table[T]) At(name Name) *T {
 
 // Share lets many call At at once, on names up to last.
 func (t *Table[T]) Share(last Name) {
-	t.pages = append(t.pages, make([]atomic.Pointer[[pageSize]T], max(0, int(last)/pageSize+1-len(t.pages)))...)
+	t.books = append(t.books, make([]atomic.Pointer[book[T]], max(0, int(last)/namesPerBook+1-len(t.books)))...)
 }
 
 func (t *Table[T]) page(name Name) *[pageSize]T {
-	if at := uint(name) / pageSize; at < uint(len(t.pages)) {
-		return t.pages[at].Load()
+	if at := uint(name) / namesPerBook; at < uint(len(t.books)) {
+		if pages := t.books[at].Load(); pages != nil {
+			return pages[uint(name)/pageSize%bookSize].Load()
+		}
 	}
 	return nil
 }
 
 func (t *Table[T]) add(name Name) *[pageSize]T {
-	if int(name)/pageSize >= len(t.pages) {
+	if int(name)/namesPerBook >= len(t.books) {
 		t.Share(name)
 	}
-	slot, page := &t.pages[name/pageSize], new([pageSize]T)
+	pages := &t.books[name/namesPerBook]
+	if pages.Load() == nil {
+		pages.CompareAndSwap(nil, new(book[T]))
+	}
+	slot, page := &pages.Load()[name/pageSize%bookSize], new([pageSize]T)
 	t.reset(page)
 	slot.CompareAndSwap(nil, page)
 	return slot.Load()
@@ -60,8 +73,8 @@ func (t *Table[T]) reset(page *[pageSize]T) {
 
 // Clear resets all entries, and keeps their memory.
 func (t *Table[T]) Clear() {
-	for i := range t.pages {
-		if page := t.pages[i].Load(); page != nil {
+	for first := Name(0); int(first) < len(t.books)*namesPerBook; first += pageSize {
+		if page := t.page(first); page != nil {
 			t.reset(page)
 		}
 	}

@@ -36,7 +36,7 @@ func (a Artifact) Encode() string {
 	if a.Server {
 		header += "\n" + serverLine
 	}
-	return header + "\n\n" + imp.PrintInParallel(a.Program, cmp.Or(a.Jobs, runtime.GOMAXPROCS(0)))
+	return imp.PrintInParallel(header+"\n\n", a.Program, cmp.Or(a.Jobs, runtime.GOMAXPROCS(0)))
 }
 
 // Decode is the inverse of Encode.

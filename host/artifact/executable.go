@@ -5,6 +5,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"strings"
 )
 
 // An executable ends with an artifact, its length as a u64, its checksum as a u32,
@@ -16,10 +17,13 @@ const (
 
 // Append writes what makes a copy of futhgo a stand-alone executable.
 func Append(executable io.Writer, a Artifact) error {
-	encoded := []byte(a.Encode())
-	data := binary.LittleEndian.AppendUint64(encoded, uint64(len(encoded)))
-	data = binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(encoded))
-	_, err := executable.Write(append(data, mark...))
+	encoded, sum := a.Encode(), crc32.NewIEEE()
+	// In pieces, since a large program is not worth copying whole.
+	if _, err := io.Copy(executable, io.TeeReader(strings.NewReader(encoded), sum)); err != nil {
+		return err
+	}
+	trailer := binary.LittleEndian.AppendUint64(nil, uint64(len(encoded)))
+	_, err := executable.Write(append(binary.LittleEndian.AppendUint32(trailer, sum.Sum32()), mark...))
 	return err
 }
 

@@ -16,8 +16,8 @@ func Print(n Node) string {
 	return v.Text()
 }
 
-// PrintInParallel is Print for a whole program. It prints up to jobs functions and kernels at once.
-func PrintInParallel(prog *Program, jobs int) string {
+// PrintInParallel is Print for a whole program, behind a header. It prints up to jobs functions and kernels at once.
+func PrintInParallel(header string, prog *Program, jobs int) string {
 	var parts []Node
 	outline := *prog
 	outline.Funs, outline.Kernels, outline.DeviceFuns = stubs(prog.Funs, &parts), stubs(prog.Kernels, &parts), stubs(prog.DeviceFuns, &parts)
@@ -36,7 +36,7 @@ func PrintInParallel(prog *Program, jobs int) string {
 	workers.Wait()
 
 	// Each stub is on a line of its own, and strings have their line breaks escaped.
-	var pieces []string
+	pieces := []string{header}
 	for line := range strings.Lines(Print(&outline)) {
 		if stub := strings.TrimRight(line, ",\n"); stub == "  fun{}" || stub == "  kernel{}" {
 			pieces, texts, line = append(pieces, "  ", texts[0]), texts[1:], line[len(stub):]

@@ -98,9 +98,8 @@ func asParts(stm *ir.Stm) *partsLoop {
 // markParts marks the loops that write parts, of which only what they wrote is used.
 func (p *program) markParts(fun *ir.Fun) *ir.Fun {
 	var f *flattener
-	var m ir.Mapper
-	m.OnParam = func(p ir.Param) ir.Param { return p }
-	m.OnBody = func(body *ir.Body) *ir.Body {
+	var m *ir.Mapper
+	m = ir.BodyMapper(func(body *ir.Body) *ir.Body {
 		body = m.InBody(body)
 		for i, stm := range body.Stms {
 			l, marked := asParts(stm), *stm
@@ -122,7 +121,7 @@ func (p *program) markParts(fun *ir.Fun) *ir.Fun {
 			body.Stms[i] = &marked
 		}
 		return body
-	}
+	})
 	if fun = m.Fun(fun); f != nil {
 		fun.Names = f.b.Names()
 	}

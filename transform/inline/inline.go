@@ -84,7 +84,7 @@ func (in *inliner) expandCalls(fun *ir.Fun) *ir.Fun {
 		result.Names++
 		return ir.Name(result.Names)
 	}
-	var m ir.Mapper
+	var m *ir.Mapper
 	var appendExpanded func(out, stms []*ir.Stm) []*ir.Stm
 	appendExpanded = func(out, stms []*ir.Stm) []*ir.Stm {
 		for _, stm := range stms {
@@ -96,9 +96,9 @@ func (in *inliner) expandCalls(fun *ir.Fun) *ir.Fun {
 		}
 		return out
 	}
-	m.OnBody = func(body *ir.Body) *ir.Body {
+	m = ir.BodyMapper(func(body *ir.Body) *ir.Body {
 		return &ir.Body{Stms: appendExpanded(make([]*ir.Stm, 0, len(body.Stms)), body.Stms), Results: body.Results}
-	}
+	})
 	result.Body = m.Body(fun.Body)
 	return &result
 }

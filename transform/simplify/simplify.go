@@ -53,13 +53,16 @@ func (f *function) simplified(fun *ir.Fun) *ir.Fun {
 func (f *function) runRounds() {
 	f.classes = alias.ClassesOf(&f.Fun, f.funs)
 	rewriter, collector, hoister := newRewriter(f, ranges.New(&f.Fun, f.globals)), newCollector(f), newHoister(f)
+	var given *ir.Body // to the hoister, last time
 	for range maxRounds {
 		before := f.Body
 		f.Body = rewriter.run()
-		f.Body = collector.run()
-		if f.Body != before {
+		if f.Body = collector.run(); f.Body == given {
+			return
+		} else if f.Body != before {
 			f.classes = alias.ClassesOf(&f.Fun, f.funs)
 		}
+		given = f.Body
 		if f.Body = hoister.run(); f.Body == before {
 			return
 		}

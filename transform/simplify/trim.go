@@ -168,7 +168,10 @@ func (t *trimmer) finish(w *ir.Walker) {
 		v := t.pending[0]
 		t.pending = t.pending[1:]
 		v.fun.Params, v.fun.Results, v.fun.Body = ir.Kept(v.of.Params, v.params), ir.Kept(v.of.Results, v.results), v.of.Body.Keeping(v.results)
-		v.fun.Body = t.collectorFor(v.fun).run()
-		w.Fun(v.fun)
+		// Any other function is as its simplification left it, without dead code.
+		if v.fun.Body != v.of.Body || len(t.globals) > 0 || effects.Any(v.fun, effects.Calls) {
+			v.fun.Body = t.collectorFor(v.fun).run()
+			w.Fun(v.fun)
+		}
 	}
 }

@@ -69,7 +69,7 @@ func BenchmarkJobs(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				imp.PrintInParallel(compiled, jobs)
+				imp.PrintInParallel("", compiled, jobs)
 			}
 		})
 	}

@@ -14,7 +14,7 @@ type function struct {
 	*program
 	context
 	b     *ir.Builder
-	facts []fact // by local name
+	facts ir.Table[fact] // by local name
 	// last is the latest statement's position, which the next often shares.
 	last  callSite
 	steps int // expressions evaluated so far
@@ -83,15 +83,12 @@ func position(at diag.Span, caller *callSite) source.Pos {
 	return source.Location{File: at.File.Name, Line: line, Column: column}.CalledFrom(outer)
 }
 
-// fact returns a place for the facts about a; it is good until the next call.
+// fact returns a place for the facts about a.
 func (f *function) fact(a ir.Atom) *fact {
 	if a.Name <= 0 {
 		return &fact{natural: f.naturalGlobals[a.Name]}
 	}
-	for int(a.Name) >= len(f.facts) {
-		f.facts = append(f.facts, fact{})
-	}
-	return &f.facts[a.Name]
+	return f.facts.At(a.Name)
 }
 
 // sizeParam makes a binder for a size of an array that will exist.

@@ -52,14 +52,17 @@ func names(f *jen.File, s *model.Schema) {
 }
 
 func free(f *jen.File) {
-	see := id("seen").Index(id("n")).Op("=").True()
+	// Names that are bound together are close, so a word of bits for every 64 keeps the map small.
+	word := func() *jen.Statement { return id("seen").Index(id("n").Op(">>").Lit(6)) }
+	bit := jen.Parens(jen.Lit(1).Op("<<").Parens(id("n").Op("&").Lit(63)))
+	see := word().Op("|=").Add(bit)
 	function(f, "Free returns the names that x uses but does not bind, in order of first use.").
 		Id("Free").Params(id("x").Id("Node")).Params(id("free").Index().Id("Name")).Block(
-		id("seen").Op(":=").Map(id("Name")).Bool().Values(),
+		id("seen").Op(":=").Map(id("Name")).Uint64().Values(),
 		id("v").Op(":=").Id("Walker").Values(jen.Dict{
 			id("OnDef"): jen.Func().Params(id("n").Id("Name")).Block(see),
 			id("OnUse"): jen.Func().Params(id("n").Id("Name")).Block(
-				jen.If(jen.Op("!").Id("seen").Index(id("n"))).Block(see, id("free").Op("=").Append(id("free"), id("n")))),
+				jen.If(word().Op("&").Add(bit).Op("==").Lit(0)).Block(see, id("free").Op("=").Append(id("free"), id("n")))),
 		}),
 		id("v").Dot("Node").Call(id("x")),
 		jen.Return(id("free")))

@@ -18,14 +18,14 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 // Fun fuses one function. Of funs it reads only the signatures of the callees.
 func Fun(fun *ir.Fun, funs map[string]*ir.Fun) *ir.Fun {
 	f := &fuser{fun: fun, funs: funs}
-	f.bodies = ir.Mapper{OnBody: f.body, OnParam: func(p ir.Param) ir.Param { return p }}
+	f.bodies = ir.BodyMapper(f.body)
 	return f.bodies.Fun(fun)
 }
 
 type fuser struct {
 	fun    *ir.Fun
 	funs   map[string]*ir.Fun
-	bodies ir.Mapper
+	bodies *ir.Mapper
 	// classes is made when first needed. It stays good enough: fusion makes no
 	// names, and new aliases only within a body that consumes neither side.
 	classes *alias.Classes

@@ -28,7 +28,7 @@ type reshaper struct {
 
 // withShapedKernels returns the very function if no kernel changes.
 func withShapedKernels(fun *ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
-	if !ir.Any(fun.Body, ir.Is[*ir.SegMap]) || !ir.Any(fun.Body, ir.Is[*ir.Reshape]) {
+	if ir.FindOnHost(fun.Body, ir.Is[*ir.Reshape]) == nil || ir.FindOnHost(fun.Body, ir.Is[*ir.SegMap]) == nil {
 		return fun
 	}
 	r := reshaper{ir.BuilderFor(fun, globals), uses.DefinitionsIn(fun.Body)}
