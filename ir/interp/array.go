@@ -92,13 +92,14 @@ func (f *frame) newArray(elem prim.Type, shape []int64) *array {
 		panic(f.failuref("Out of memory: an array of type %s%v would take the interpreter past its limit of %d bytes in all.",
 			shapeText(shape), elem, memoryLimit()))
 	}
+	f.meter.willMake(count * size)
 	return rowMajor(elem, shape, &store{data: make([]byte, count*size)})
 }
 
 // clone copies an array to a row-major one that has no home.
 func (f *frame) clone(a *array) *array {
 	copied := f.newArray(a.elem, a.shape)
-	f.copy(copied, a)
+	f.copyUncounted(copied, a)
 	return copied
 }
 
@@ -199,6 +200,7 @@ func (f *frame) read(a *array, index []int64) value {
 	if len(index) < len(a.shape) {
 		return value{array: a.part(index)}
 	}
+	f.meter.move(a.elem.Size())
 	return value{scalar: f.load(a, a.spotAt(index))}
 }
 
@@ -207,11 +209,29 @@ func (f *frame) write(a *array, index []int64, v value) {
 	if v.array != nil {
 		f.copy(a.part(index), v.array)
 	} else {
+		f.meter.move(a.elem.Size())
 		f.store(a, a.spotAt(index), v.scalar)
 	}
 }
 
 func (f *frame) copy(to, from *array) {
+	f.copyUncounted(to, from)
+	if f.meter != nil && !isInPlace(to, from) {
+		f.chargeFill(to)
+	}
+}
+
+// isInPlace reports whether a device would find the source of a copy where its target is.
+func isInPlace(to, from *array) bool {
+	inPlace := to.home.store != nil && to.home.store == from.home.store && to.home.offset == from.home.offset
+	for d, size := range to.shape {
+		inPlace = inPlace && (size == 1 || to.home.strides[d] == from.home.strides[d])
+	}
+	return inPlace
+}
+
+// copyUncounted is for the copies that only the interpreter makes.
+func (f *frame) copyUncounted(to, from *array) {
 	if !slices.Equal(to.shape, from.shape) {
 		panic(f.trapf("an array of shape %s is written where one of shape %s belongs", shapeText(from.shape), shapeText(to.shape)))
 	}

@@ -12,6 +12,7 @@ import (
 func (f *frame) index(e *ir.Index, result *ir.Param) {
 	a := f.array(e.Array)
 	if len(result.Type.Shape) == 0 {
+		f.meter.move(a.elem.Size())
 		f.slots[result.Name].scalar = f.load(a, f.element(a, e.Slice))
 	} else {
 		f.bind(result, value{array: f.slice(a, e.Slice)})
@@ -21,6 +22,7 @@ func (f *frame) index(e *ir.Index, result *ir.Param) {
 func (f *frame) update(e *ir.Update, result *ir.Param) {
 	a, v := f.array(e.Array), f.value(e.Value)
 	if v.array == nil {
+		f.meter.move(a.elem.Size())
 		f.store(a, f.element(a, e.Slice), v.scalar)
 	} else {
 		f.copy(f.slice(a, e.Slice), v.array)
@@ -154,6 +156,7 @@ func (f *frame) arrayConst(e *ir.ArrayConst, to *array) {
 
 func (f *frame) iota(e *ir.Iota, to *array) {
 	start, stride := f.defined(f.scalar(e.Start)).Int(), f.defined(f.scalar(e.Stride)).Int()
+	f.chargeFill(to)
 	for i := range to.shape[0] {
 		f.store(to, to.step(to.origin(), 0, i), prim.IntValue(to.elem, start+i*stride))
 	}

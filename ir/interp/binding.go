@@ -71,6 +71,8 @@ func (f *frame) fresh(param *ir.Param) *array {
 	a := f.newArray(param.Type.Elem, f.ints(param.Type.Shape))
 	if param.Home != nil {
 		a.home = f.place(param.Home)
+	} else {
+		f.meter.hold(a.store)
 	}
 	f.slots[param.Name].array = a
 	return a
@@ -113,6 +115,12 @@ func (f *frame) pass(atoms []ir.Atom) {
 		v := f.value(a)
 		f.passing = append(f.passing, v)
 	}
+}
+
+// passOn passes the results of a body, and lets go of all else that was made since a mark.
+func (f *frame) passOn(body *ir.Body, mark int) {
+	f.pass(body.Results)
+	f.meter.release(mark, f.passing[len(f.passing)-len(body.Results):])
 }
 
 // bindPassed binds params to the values that were passed last.

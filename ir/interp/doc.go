@@ -19,6 +19,9 @@
 // device may run them on garbage without harm. It traps when it would decide
 // something: a branch, an index, a size or a result of the entry point.
 //
+// On request it counts what a call costs (cost.go): at the soacs stage as the source
+// is promised, and at the later ones as a device would pay.
+//
 // A fault of the program is a *source.Failure. IR that breaks its own rules, and
 // so shows a bug in the compiler, gives a *Trap.
 package interp

@@ -59,7 +59,9 @@ func (f *frame) passArguments(args []Value) error {
 		if param.Unique {
 			arg.Data = slices.Clone(arg.Data)
 		}
-		f.passing = append(f.passing, value{array: rowMajor(arg.Elem, arg.Shape, &store{data: arg.Data})})
+		elements := &store{data: arg.Data}
+		f.meter.hold(elements)
+		f.passing = append(f.passing, value{array: rowMajor(arg.Elem, arg.Shape, elements)})
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -29,6 +30,11 @@ type Options struct {
 	MaxDepth int
 	// MaxSteps, if positive, bounds the statements that one call may run.
 	MaxSteps int64
+	// Count makes each call keep its Cost. A program may then hold derivatives, which
+	// come out as zero.
+	Count bool
+	// MaxWork, if positive, bounds the work of a call that is counted.
+	MaxWork int64
 	// Trace receives what the program traces. The default is standard error.
 	Trace io.Writer
 }
@@ -60,6 +66,7 @@ type Machine struct {
 	steps   int64 // of the call so far
 	// unmeasured counts the bytes of the arrays made since hasRoomFor last looked.
 	unmeasured int64
+	meter      *meter
 }
 
 type function struct {
@@ -129,12 +136,19 @@ func (m *Machine) Call(entry *ir.Entry, args []Value) (results []Value, err erro
 			err = stop
 		case runtime.Error:
 			err = m.calls[len(m.calls)-1].trapf("malformed IR: %v", stop)
+		case error:
+			if err = stop; !errors.Is(stop, ErrTooMuchWork) {
+				panic(stop)
+			}
 		default:
 			panic(stop)
 		}
 		m.calls, m.passing, m.kernels = nil, nil, 0
 	}()
 	m.steps = 0
+	if m.options.Count {
+		m.meter = &meter{maxWork: m.options.MaxWork}
+	}
 	f := m.enter(fun)
 	if err := f.passArguments(args); err != nil {
 		return nil, err
@@ -160,14 +174,14 @@ func (m *Machine) invoke(name string) {
 	if len(m.calls) >= m.options.MaxDepth {
 		panic(m.failuref("%s", callstack.TooDeep(m.options.MaxDepth)))
 	}
-	f := m.enter(m.funs[name])
+	f, mark := m.enter(m.funs[name]), m.meter.mark()
 	f.bindPassed(f.fun.Params)
 	if callstack.IsFull(len(m.calls)) {
 		callstack.Continue(func() { f.run(f.fun.Body) })
 	} else {
 		f.run(f.fun.Body)
 	}
-	f.pass(f.fun.Body.Results)
+	f.passOn(f.fun.Body, mark)
 	clear(f.slots)
 	f.stm = nil
 	f.fun.idle = append(f.fun.idle, f)

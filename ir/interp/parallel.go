@@ -11,6 +11,7 @@ import (
 var groupLimits = [...]int64{ir.Threads: 128, ir.SharedBytes: 16 << 10}
 
 func (f *frame) kernel(run func()) {
+	f.chargeLaunch()
 	f.kernels++
 	run()
 	f.kernels--
@@ -32,6 +33,11 @@ func (f *frame) points(space []ir.Axis, workers *ir.Workers, index []int64, visi
 	}
 	outer := f.point
 	defer func() { f.point = outer }()
+	finish := func() {}
+	counted := visit
+	if f.meter != nil {
+		counted, finish = f.together(count, visit)
+	}
 	for point := range count {
 		if f.options.Backwards {
 			point = count - 1 - point
@@ -46,8 +52,9 @@ func (f *frame) points(space []ir.Axis, workers *ir.Workers, index []int64, visi
 			}
 			f.slots[space[d].Index.Name].scalar = prim.Value{Bits: uint64(index[d]), Type: prim.I64}
 		}
-		visit()
+		counted()
 	}
+	finish()
 }
 
 func (f *frame) freshArrays(results []ir.Param) []*array {
@@ -145,7 +152,7 @@ func (f *frame) combine(ops []*ir.Operator, left, right, to []value) {
 			f.bind(&op.Left[i], left[i])
 			f.bind(&op.Right[i], right[i])
 		}
-		f.run(op.Body)
+		f.runOperator(op.Body)
 		for i, a := range op.Body.Results {
 			to[i] = f.value(a)
 		}

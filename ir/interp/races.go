@@ -31,7 +31,7 @@ func (f *frame) hide(results []*array) (all []hidden) {
 func (f *frame) reveal(all []hidden, point []int64) {
 	for _, h := range all {
 		if len(h.cells.shape) >= len(point) {
-			f.write(h.cells, point, f.read(h.old, point))
+			f.copyUncounted(h.cells.part(point), h.old.part(point))
 		}
 	}
 }
@@ -42,11 +42,7 @@ func (f *frame) hideFromCopy(to, from *array) {
 	if to.home.store == nil || to.home.store != from.home.store {
 		return
 	}
-	inPlace := to.home.offset == from.home.offset
-	for d, size := range to.shape {
-		inPlace = inPlace && (size == 1 || to.home.strides[d] == from.home.strides[d])
-	}
-	if cells := writtenCells(to); cells != nil && !inPlace {
+	if cells := writtenCells(to); cells != nil && !isInPlace(to, from) {
 		f.wipe(cells)
 	}
 }
@@ -80,5 +76,5 @@ func writtenCells(a *array) *array {
 func (f *frame) wipe(cells *array) {
 	poison := &store{data: make([]byte, cells.elem.Size())}
 	poison.poison()
-	f.copy(cells, &array{elem: cells.elem, shape: cells.shape, view: view{store: poison, strides: make([]int64, len(cells.shape))}})
+	f.copyUncounted(cells, &array{elem: cells.elem, shape: cells.shape, view: view{store: poison, strides: make([]int64, len(cells.shape))}})
 }

@@ -12,6 +12,7 @@ func (f *frame) run(body *ir.Body) {
 	if f.steps += int64(len(body.Stms)) + 1; f.options.MaxSteps > 0 && f.steps > f.options.MaxSteps {
 		panic(f.trapf("it has not ended after %d steps", f.options.MaxSteps))
 	}
+	f.meter.operate(len(body.Stms) + 1)
 	outer := f.stm
 	for _, stm := range body.Stms {
 		f.stm = stm
@@ -108,8 +109,12 @@ func (f *frame) execute(stm *ir.Stm) {
 	case *ir.Receipt:
 		f.yield(prim.Value{Type: prim.Unit})
 
-	case *ir.Derivative, *ir.CustomAdjoint:
-		panic(f.trapf("a program must be differentiated before it runs"))
+	case *ir.Derivative:
+		f.mustBeCounting()
+		f.priceDerivative(e, results)
+	case *ir.CustomAdjoint:
+		f.mustBeCounting()
+		f.applyBody(e.Args, e.Params, e.Body, results)
 
 	case *ir.Sweep:
 		f.sweep([]ir.Axis{e.Axis}, e.Scans, e.Reduces, e.Body, results)
@@ -131,6 +136,12 @@ func (f *frame) execute(stm *ir.Stm) {
 	case *ir.SegHist:
 		f.spoil(e.Scratch)
 		f.kernel(func() { f.scatter(e.Space, nil, e.Targets, e.Body, results) })
+	}
+}
+
+func (f *frame) mustBeCounting() {
+	if f.meter == nil {
+		panic(f.trapf("a program must be differentiated before it runs"))
 	}
 }
 
@@ -209,21 +220,23 @@ func (f *frame) forLoop(e *ir.For, results []ir.Param) {
 		count = 0
 	}
 	f.pass(e.Init)
+	mark := f.meter.mark()
 	for i := range count {
 		f.bindPassed(e.State)
 		f.slots[e.Index.Name].scalar = prim.Value{Bits: i, Type: trips.Type}
 		f.run(e.Body)
-		f.pass(e.Body.Results)
+		f.passOn(e.Body, mark)
 	}
 	f.bindPassed(results)
 }
 
 func (f *frame) whileLoop(e *ir.While, results []ir.Param) {
 	f.pass(e.Init)
+	mark := f.meter.mark()
 	for f.defined(f.passing[len(f.passing)-len(e.State)+e.Cond].scalar).Bool() {
 		f.bindPassed(e.State)
 		f.run(e.Body)
-		f.pass(e.Body.Results)
+		f.passOn(e.Body, mark)
 	}
 	f.bindPassed(results)
 }
@@ -234,6 +247,9 @@ func (f *frame) alloc(e *ir.Alloc, result *ir.Param) {
 	block := f.newArray(result.Type.Elem, []int64{max(0, f.poly(e.Count))})
 	block.store.poison()
 	block.store.blank = true
+	if result.Type.Space == ir.Device {
+		f.meter.hold(block.store)
+	}
 	if result.Type.Space == ir.Private && f.point == wholeGroup {
 		block.store.owned = map[int64]*store{}
 	}

@@ -11,4 +11,9 @@
 // commute; and a scatter writes one value to a place. A few programs index without a
 // guard, and may fail; a few others must fail. Many hold hazards (hazards.go): branches that
 // nothing takes, absent payloads and unused results, which would fail if they were computed.
+//
+// A frugal program (frugal.go) has rules of its own, which do little work on large arrays: they
+// select among views (views.go) and update in place (steps.go). Its work is linear or quadratic in
+// its sizes, so a needless copy shows as a higher power. Its floats are positive and decide nothing,
+// so they are right within a tolerance, and it may take their derivatives.
 package generate

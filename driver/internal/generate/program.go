@@ -17,6 +17,7 @@ type Program struct {
 	work   workload
 	// strict is set if all that can fail is needed for a result.
 	strict bool
+	frugal bool
 	// definitions are the constants, the functions and last main.
 	definitions []definition
 }
@@ -96,6 +97,14 @@ func (p *Program) random(stream uint64) *rand.Rand { return rand.New(rand.NewPCG
 // Strict reports whether every failure of the defused program is one that no compiler may drop.
 func (p *Program) Strict() bool { return p.strict }
 
+// Tolerance is the relative error that a float result may have.
+func (p *Program) Tolerance() float64 {
+	if p.frugal {
+		return 1e-6
+	}
+	return 0
+}
+
 // Source is the program's text.
 func (p *Program) Source() string { return strings.ReplaceAll(p.text(), mark, "1i64") }
 
@@ -121,21 +130,27 @@ func (p *Program) text() (text string) {
 func (p *Program) Arguments(n, m int64) (args []values.Value) {
 	random := p.random(2)
 	for _, param := range p.params {
-		arg, count := values.Value{Elem: param.kind.elem}, int64(1)
+		var shape []int64
 		for _, size := range param.kind.sizes {
-			length := map[string]int64{"n": n, "m": m}[size]
-			arg.Shape, count = append(arg.Shape, length), count*length
+			shape = append(shape, map[string]int64{"n": n, "m": m}[size])
 		}
-		for range count {
-			x := prim.IntValue(prim.I64, random.Int64N(40)-8)
-			if arg.Elem.IsInt() && random.IntN(8) == 0 {
-				x.Bits = random.Uint64()
-			}
-			for i := range arg.Elem.Size() {
-				arg.Data = append(arg.Data, byte(prim.Convert(arg.Elem, x).Bits>>(8*i)))
-			}
-		}
-		args = append(args, arg)
+		args = append(args, Value(random, param.kind.elem, shape))
 	}
 	return args
+}
+
+// Value returns an array or scalar of whole numbers, most of them small.
+func Value(random *rand.Rand, elem prim.Type, shape []int64) values.Value {
+	v, count := values.Value{Elem: elem, Shape: shape}, int64(1)
+	for _, size := range shape {
+		count *= size
+	}
+	for range count {
+		x := prim.IntValue(prim.I64, random.Int64N(40)-8)
+		if elem.IsInt() && random.IntN(8) == 0 {
+			x.Bits = random.Uint64()
+		}
+		v.Data = prim.Convert(elem, x).Append(v.Data)
+	}
+	return v
 }

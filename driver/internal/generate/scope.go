@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -22,6 +21,10 @@ type generator struct {
 	work workload
 	// room is how many more times a rule may be applied in the definition.
 	room int
+	// degree is set in a frugal program, whose work is at most that power of its sizes.
+	degree int
+	// helpers are the functions that the rules of a frugal program have defined.
+	helpers []definition
 }
 
 // begin starts a definition.
@@ -49,6 +52,8 @@ type scope struct {
 	around []string
 	// fuel bounds the depth of what is made here.
 	fuel int
+	// state names the array that a step of a frugal program updates.
+	state string
 }
 
 func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choices))] }
@@ -85,7 +90,7 @@ func (s scope) counting(size string) (scope, string) {
 // sized returns the scope with one more size, which is at most like another.
 func (s scope) sized(like string) (scope, string) {
 	name := s.fresh(like[:1] + "_")
-	if _, err := strconv.Atoi(like); err == nil {
+	if isConstant(like) {
 		name = s.fresh("s_")
 	}
 	s.sizes = append(slices.Clip(s.sizes), name)

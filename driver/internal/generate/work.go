@@ -17,13 +17,13 @@ type workload [2][len(largeSizes)]int64
 var oneStep = workload{{1, 1, 1, 1, 1, 1}, {1, 1, 1, 1, 1, 1}}
 
 // repeats estimates the product of sizes. A name's first letter says which of n and m
-// it is at most.
+// it is at most, and q stands for their product.
 func repeats(sizes []string, n, m int64) int64 {
 	product := int64(1)
 	for _, size := range sizes {
 		value, err := strconv.ParseInt(size, 10, 64)
 		if err != nil {
-			value = max(smallSize, map[byte]int64{'n': n, 'm': m}[size[0]])
+			value = max(smallSize, map[byte]int64{'n': n, 'm': m, 'q': n * m}[size[0]])
 		}
 		product *= value
 	}
@@ -32,7 +32,12 @@ func repeats(sizes []string, n, m int64) int64 {
 
 // affords reports whether work of these sizes here keeps the program quick.
 func (s scope) affords(sizes ...string) bool {
-	return repeats(slices.Concat(s.around, sizes), 6, 5) <= 300
+	all := slices.Concat(s.around, sizes)
+	if s.degree > 0 {
+		const large = 64 // which is more than the constant sizes may come to
+		return repeats(all, large, large) < 1<<(6*(s.degree+1))
+	}
+	return repeats(all, 6, 5) <= 300
 }
 
 // charge notes work that is done here for each element of an array of these sizes.
@@ -54,6 +59,9 @@ func (p *Program) Sizes() [3][2]int64 {
 	small := func() int64 { return 2 + random.Int64N(3) }
 	edges := [][2]int64{{0, small()}, {small(), 0}, {1, small()}, {small(), 1}, {0, 0}, {1, 1}}
 	large, which, i := [2]int64{smallSize, smallSize}, random.IntN(2), random.IntN(4)
+	if p.frugal {
+		i = max(i, 2) // since a pass that copies may square the work
+	}
 	for i+1 < len(largeSizes) && p.work[which][i] > mostWork {
 		i++
 	}

@@ -26,7 +26,7 @@ func compare(m machine.Machine, entry *imp.Signature, cases []expectation) error
 				if err != nil {
 					break
 				}
-				if difference := values.Difference(result, c.results[i], 0); difference != "" {
+				if difference := values.Difference(result, c.results[i], c.tolerance); difference != "" {
 					err = errors.New(difference)
 				}
 			}

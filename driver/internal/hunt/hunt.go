@@ -37,7 +37,7 @@ func (f *Fault) String() string {
 // Try returns the fault in the program of a seed, if there is one. The backend is a
 // device's, or machine.Interp for the passes.
 func Try(seed uint64, backend string, shrink bool) *Fault {
-	h := hunter{generate.New(seed), targetOf(seed, backend), optionsOf(seed)}
+	h := hunter{ProgramOf(seed), targetOf(seed, backend), optionsOf(seed)}
 	fault := h.try()
 	if fault == nil {
 		return nil
@@ -54,6 +54,14 @@ func Try(seed uint64, backend string, shrink bool) *Fault {
 	}
 	fault.Seed, fault.Source = seed, h.program.Source()
 	return fault
+}
+
+// ProgramOf returns the program that Try tries. One in four is frugal.
+func ProgramOf(seed uint64) *generate.Program {
+	if seed/2%4 == 3 { // the lowest bit picks the order of points
+		return generate.Frugal(seed)
+	}
+	return generate.New(seed)
 }
 
 // smallCases is how many of the sizes are tried after every pass. The rest, which lie
@@ -98,6 +106,7 @@ type expectation struct {
 	sizes           [2]int64
 	args, results   []values.Value
 	fails, mustFail bool
+	tolerance       float64
 }
 
 func (h hunter) try() *Fault {
@@ -161,7 +170,7 @@ func (h hunter) reference() (program *ir.Program, cases []expectation, err error
 		return nil, nil, err
 	}
 	for _, sizes := range h.program.Sizes() {
-		c := expectation{sizes: sizes, args: h.program.Arguments(sizes[0], sizes[1])}
+		c := expectation{sizes: sizes, args: h.program.Arguments(sizes[0], sizes[1]), tolerance: h.program.Tolerance()}
 		outcome, err := m.Run(program.Entries[0].Signature, c.args, machine.Plan{})
 		if c.results, c.fails = outcome.Results, err != nil; c.fails && !isFailure(err) {
 			return nil, nil, err

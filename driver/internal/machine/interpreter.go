@@ -33,13 +33,18 @@ func interpret(program *ir.Program, options pipeline.Options, target Target) (Ma
 	if err != nil {
 		return nil, err
 	}
-	tuning := target.Config.Tuning
+	return &interpreter{program, interp.New(program, target.InterpreterOptions(program))}, nil
+}
+
+// InterpreterOptions returns those that run a program as the target says.
+func (t Target) InterpreterOptions(program *ir.Program) interp.Options {
+	tuning := t.Config.Tuning
 	settings := interp.Options{
-		Backwards:        target.Backwards,
-		MaxSteps:         target.MaxSteps,
+		Backwards:        t.Backwards,
+		MaxSteps:         t.MaxSteps,
 		Tunables:         tuning.Params,
 		DefaultThreshold: tuning.DefaultThreshold,
-		Trace:            cmp.Or(target.Config.Trace, io.Discard),
+		Trace:            cmp.Or(t.Config.Trace, io.Discard),
 	}
 	switch tuning.Prefer {
 	case host.PreferOuter:
@@ -58,7 +63,7 @@ func interpret(program *ir.Program, options pipeline.Options, target Target) (Ma
 		settings.DefaultThreshold = math.MaxInt64
 	case host.ByThreshold:
 	}
-	return &interpreter{program, interp.New(program, settings)}, nil
+	return settings
 }
 
 func (*interpreter) Where() (backend, device string) { return Interp, "interpreter" }

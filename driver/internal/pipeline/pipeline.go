@@ -42,6 +42,8 @@ type Options struct {
 	Disabled []string
 	// SimplifyAfter names one of the Steps that a further simplification follows, for tests.
 	SimplifyAfter string
+	// Replace has passes that run instead of some of the Steps, for tests.
+	Replace map[string]transform.Pass
 	// OnNote is as in transform.Context.
 	OnNote func(transform.Note)
 	// After, if set, sees the output of each pass.
@@ -112,6 +114,11 @@ func Until(step string, program *ir.Program, options Options) (*ir.Program, erro
 		return nil, err
 	}
 	passes := slices.Clone(table[:slices.Index(steps, step)])
+	for i := range passes {
+		if pass, ok := options.Replace[steps[i+1]]; ok {
+			passes[i] = pass
+		}
+	}
 	if at := slices.Index(steps, options.SimplifyAfter); 0 < at && at <= len(passes) {
 		passes = slices.Insert(passes, at, simplify.Pass.At(passes[at-1].To))
 	}
