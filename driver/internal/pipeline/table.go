@@ -25,6 +25,7 @@ import (
 	"github.com/futhgo/futhgo/transform/resident"
 	"github.com/futhgo/futhgo/transform/simplify"
 	"github.com/futhgo/futhgo/transform/sink"
+	"github.com/futhgo/futhgo/transform/tables"
 	"github.com/futhgo/futhgo/transform/tile"
 )
 
@@ -47,6 +48,7 @@ var table = []transform.Pass{
 	sink.Pass,
 	scanfuse.Pass,
 	resident.Pass,
+	tables.Pass,
 	globalparameters.Pass,
 
 	explicitallocations.Pass,
@@ -78,6 +80,8 @@ var constraints = []constraint{
 	{"tile", "layout", "what is staged needs no transposition"},
 	{"layout", "sink", "tiling and layout look for reads outside branches"},
 	{"scanfuse", "resident", "the passes before it look at no kernel of one thread"},
+	{"resident", "tables", "only device code reads tables, so it must be known what runs there"},
+	{"tables", "globalparams", "tables are globals, which device functions read too"},
 	{"simplify.2", "globalparams", "only the globals still in use should be passed"},
 	{"simplify.2", "allocate", "the sizes of a thread's arrays must have left the kernel"},
 	{"coalesce", "registers", "coalescing must not place arrays in memory that only one thread sees"},
