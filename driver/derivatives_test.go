@@ -161,8 +161,9 @@ func compareSlopes(source string, optimised bool) error {
 				return fmt.Errorf("machine %d, size %d: %w", i, n, err)
 			}
 			slope := func(k int) float64 { return prim.Load(prim.F64, results[0].Data[8*k:]).Float() }
-			difference, forward, reverse := slope(0), slope(1), slope(2)
-			if scale := 1 + math.Abs(forward); !(math.Abs(forward-difference) < 1e-5*scale && math.Abs(forward-reverse) < 1e-9*scale) {
+			// The wider difference shows how far a steep function lets the other be trusted.
+			difference, doubt, forward, reverse := slope(0), math.Abs(slope(1)-slope(0)), slope(2), slope(3)
+			if scale := 1 + math.Abs(forward); !(math.Abs(forward-difference) < 1e-5*scale+doubt && math.Abs(forward-reverse) < 1e-9*scale) {
 				return fmt.Errorf("machine %d, size %d: the difference is %v, forward mode gives %v and reverse mode %v", i, n, difference, forward, reverse)
 			}
 		}

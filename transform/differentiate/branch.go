@@ -17,13 +17,20 @@ type arm struct {
 // exports, and the adjoints of the other free arrays.
 func (r *puller) pullBranch(stm *ir.Stm, e *ir.If, undos []undo, seeds []term) {
 	lent := &loans{}
+	updated := mapped(undos, func(u undo) ir.Atom { return r.current(stm.Results[u.position].Atom()) })
 	var arms []*arm
-	for _, body := range []*ir.Body{e.Then, e.Else} {
+	for k, body := range []*ir.Body{e.Then, e.Else} {
 		a := &arm{scope: r.newScope(lent)}
 		a.body.Stms = r.within(a.scope, func() {
-			r.backward(r.forward(body, nil, mapped(undos, func(u undo) int { return u.position })), seeds)
+			values, inner := map[ir.Name]ir.Atom{}, map[int][]undo{}
+			for i, u := range undos {
+				u.after.popOperands(u.entry)
+				values[u.consumed], inner[u.position] = u.after.rewind(u.entry.chains[k], updated[i])
+				r.restore(u.consumed, values[u.consumed])
+			}
+			r.backward(r.forward(body, values, inner), seeds)
 			for _, u := range undos {
-				a.body.Results = append(a.body.Results, r.current(ir.Substitute(ir.Var(u.consumed), a.parent.restored)))
+				a.body.Results = append(a.body.Results, r.current(values[u.consumed]))
 			}
 			a.exports, _ = r.exportsOfControl(0, none)
 		})

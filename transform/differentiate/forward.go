@@ -25,6 +25,8 @@ func (p *program) forwardBody(b emitter, body *ir.Body, declared, active []ir.Pa
 		}
 	}
 	f.markBody(body)
+	body = f.withSmallHistograms(body, f.findsExtremes)
+	f.markBody(body)
 	return f.lifted(body, func(results []ir.Atom) []ir.Atom {
 		all := slices.Concat(results, f.all(results))
 		for i, a := range all {

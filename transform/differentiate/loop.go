@@ -7,8 +7,9 @@ import (
 )
 
 // pullLoop runs the iterations backwards. The state of that loop is the sizes that vary,
-// the arrays that are being restored, the adjoints of the active state, the adjoints of
-// the free arrays that it borrows, and the sums and arrays of the terms that it exports.
+// the arrays that are being restored, the adjoints of the active state, the tops of the
+// journals, the adjoints of the free arrays that it borrows, and the sums and arrays of the
+// terms that it exports.
 func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	init, state, body := ir.LoopOf(stm.Exp)
 	sizes, chains, active := sizesIn(state), where(t.states, history.undone), r.positions(state)
@@ -18,6 +19,11 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	for _, i := range active {
 		loop.Init = append(loop.Init, r.own(seeds[i], stm.Results[i].Type))
 	}
+	var tops []ir.Atom
+	for _, i := range chains {
+		tops = append(tops, t.states[i].end.tops()...)
+	}
+	loop.Init = append(loop.Init, tops...)
 	// binders describes the state or the results, up to the borrowed adjoints.
 	binders := func() []ir.Param {
 		subst := map[ir.Name]ir.Atom{}
@@ -25,7 +31,7 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 		for _, p := range ir.Permuted(state, active) {
 			params = append(params, r.twin(ir.Substitute(p, subst)))
 		}
-		return params
+		return append(params, r.Like(tops)...)
 	}
 	s := r.newScope(&loans{})
 	loop.Index, loop.State, loop.Body = r.Axis(t.trips).Index, binders(), &ir.Body{}
@@ -33,14 +39,24 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	var trip ir.Atom
 	loop.Body.Stms = r.within(s, func() {
 		trip = r.mirrored(loop.Index.Atom(), t.trips)
-		values := r.stateAt(stm, t, trip, ir.Atoms(loop.State[len(sizes):len(carried)]))
+		values := r.stateAt(stm, t, trip)
+		inner, lower := map[int][]undo{}, ir.Atoms(loop.State[len(carried)+len(active):])
+		for k, i := range chains {
+			h, own := t.states[i], lower[2*k:][:2]
+			c := h.end.inTrip(h.entry, trip, own)
+			values[state[i].Name], inner[i] = c.rewind(h.entry.chains[0], loop.State[len(sizes)+k].Atom())
+			copy(own, c.tops())
+		}
+		for _, p := range state {
+			r.mark(r.Lookup(values[p.Name].Name), r.hasParam(p))
+		}
 		current := mapped(state, func(p ir.Param) ir.Atom { return values[p.Name] })
 		adjoints := make([]term, len(state))
 		for k, i := range active {
 			adjoints[i] = term{value: loop.State[len(carried)+k].Atom(), owned: true}
 		}
-		r.backward(r.forward(body, values, chains), adjoints)
-		next := slices.Concat(mapped(ir.Permuted(current, carried), r.current), mapped(ir.Permuted(current, active), r.takeOwned))
+		r.backward(r.forward(body, values, inner), adjoints)
+		next := slices.Concat(mapped(ir.Permuted(current, carried), r.current), mapped(ir.Permuted(current, active), r.takeOwned), lower)
 
 		exports, large = r.exportsOfControl(trip.Name, t.trips)
 		for _, name := range s.free() {
@@ -89,7 +105,7 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 			r.restore(u.consumed, results[len(sizes)+at].Atom())
 		}
 	}
-	results = results[len(carried):]
+	results = slices.Concat(results[len(carried):][:len(active)], results[len(carried)+len(active)+len(tops):])
 	for k, x := range slices.Concat(ir.Permuted(init, active), ir.Vars(s.loans.arrays)) {
 		r.accumulate(x, term{value: results[k].Atom(), owned: apart(results[k])})
 	}
@@ -140,33 +156,21 @@ func (r *puller) deferred(loop *ir.For, large []export) (_ *splitter, sums []*ir
 	return s, sums
 }
 
-// stateAt emits the index and the state at the start of an iteration, under names of
-// their own. It consumes the arrays that the chains of that iteration ended in.
-func (r *puller) stateAt(stm *ir.Stm, t *tape, trip ir.Atom, updated []ir.Atom) map[ir.Name]ir.Atom {
+// stateAt emits, under names of their own, the index and the state at the start of an
+// iteration, but for the arrays that have journals.
+func (r *puller) stateAt(stm *ir.Stm, t *tape, trip ir.Atom) map[ir.Name]ir.Atom {
 	_, state, _ := ir.LoopOf(stm.Exp)
 	values := map[ir.Name]ir.Atom{}
 	if e, ok := stm.Exp.(*ir.For); ok {
 		values[e.Index.Name] = r.Convert(e.Index.Type.Elem, trip)
 	}
-	recall := func(a ir.Atom) ir.Atom {
-		if rows, ok := t.rows[a.Name]; ok {
-			return r.Index(rows, recordAt(trip, ir.Substitute(r.TypeOf(a), values))...)
-		}
-		return ir.Substitute(a, values)
-	}
 	for i, p := range state {
-		var value ir.Atom
-		switch {
-		case t.states[i].undone():
-			value = r.writeBack(updated[0], mapped(t.states[i], func(g region) region { return g.changed(recall) }))
-			updated = updated[1:]
-		case isUnit(p):
-			value = r.Alias(r.Zeros(ir.Substitute(p.Type, values)))
-		default:
-			value = recall(p.Atom())
+		switch h, of := t.states[i], ir.Substitute(p.Type, values); {
+		case present(h.rows):
+			values[p.Name] = r.Index(h.rows, recordAt(trip, of)...)
+		case !h.undone():
+			values[p.Name] = r.Alias(r.Zeros(of))
 		}
-		values[p.Name] = value
-		r.mark(r.Lookup(value.Name), r.hasParam(p))
 	}
 	return values
 }

@@ -245,11 +245,16 @@ func (r *puller) pullScatter(stm *ir.Stm, e *ir.Scatter, seeds []term) {
 	}
 }
 
+// writersOf emits, for each place that the first n points reach, one of those points. The
+// other places stay unwritten, and so cost nothing.
+func (b emitter) writersOf(w write, n ir.Atom) ir.Atom {
+	writers := b.Scratch("", ir.Type{Elem: prim.I64, Shape: w.results[0].Type.Shape[:w.Rank]})
+	return b.Scatter([]ir.Atom{writers}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom { return append(b.RowsAt(w.indices, i), i) })[0]
+}
+
 // pullOverwrite gives the adjoint of a place to just one of the values that were written there.
 func (r *puller) pullOverwrite(w write, n ir.Atom, seeds []term) {
-	shape := w.results[0].Type.Shape[:w.Rank]
-	writers := r.Scratch("", ir.Type{Elem: prim.I64, Shape: shape})
-	writers = r.Scatter([]ir.Atom{writers}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom { return append(r.RowsAt(w.indices, i), i) })[0]
+	shape, writers := w.results[0].Type.Shape[:w.Rank], r.writersOf(w, n)
 	for _, k := range where(seeds, term.exists) {
 		row := r.TypeOf(w.values[k]).Row()
 		r.handRows(w.values[k], n, func(i ir.Atom) ir.Atom {

@@ -23,12 +23,15 @@ type puller struct {
 	cotangents map[ir.Name]term
 	// known has the values that a forward pass need not compute again.
 	known map[ir.Name]ir.Atom
+	// longest bounds the trips of some inner loops, each under the name of its first result.
+	longest map[ir.Name]ir.Atom
 }
 
 func (p *program) newPuller(b emitter) *puller {
 	r := &puller{
 		emitter: b, activity: newActivity(true), program: p,
 		originals: map[ir.Name]ir.Name{}, cotangents: map[ir.Name]term{}, known: map[ir.Name]ir.Atom{},
+		longest: map[ir.Name]ir.Atom{},
 	}
 	r.scope = r.newScope(&loans{})
 	return r
@@ -41,7 +44,8 @@ func (p *program) reverseBody(b emitter, f *function, body *ir.Body, params []ir
 		for _, param := range active {
 			r.mark(param, true)
 		}
-		t := r.run(body, nil)
+		r.markBody(body)
+		t := r.run(r.withCheapLoops(body), nil)
 		more = more[len(sizesIn(p.signatures[f.source].Results)):]
 		seeds := make([]term, len(body.Results))
 		for k, i := range f.seeded {
@@ -75,9 +79,9 @@ func (r *puller) pull(op *ir.Operator, left, right []ir.Atom, positions []int, s
 type trail struct {
 	steps   []step
 	results []ir.Atom
-	// links gives, for the results of in-place statements, the arrays that they consume.
-	links map[ir.Name]ir.Name
-	// consumable has those arrays, and inPlace the results too.
+	// undos has one for each result that is made in place.
+	undos map[ir.Name]undo
+	// consumable has the arrays that those consume, and inPlace the results too.
 	consumable, inPlace map[ir.Name]bool
 }
 
@@ -91,21 +95,24 @@ type step struct {
 }
 
 // forward emits a copy of a body with values for its parameters. It consumes only copies
-// of arrays, except in the chains that end in the results at these positions.
-func (r *puller) forward(body *ir.Body, values map[ir.Name]ir.Atom, chains []int) *trail {
-	return r.run(ir.Renamed(r.Builder, body, values), chains)
+// of arrays, except in the chains that it has undos for, by the positions of their results.
+func (r *puller) forward(body *ir.Body, values map[ir.Name]ir.Atom, chains map[int][]undo) *trail {
+	body = ir.Renamed(r.Builder, body, values)
+	for old, renamed := range values {
+		if longest, ok := r.longest[old]; ok {
+			r.longest[renamed.Name] = longest
+		}
+	}
+	return r.run(body, chains)
 }
 
 // run is forward for a body that is a copy already.
-func (r *puller) run(body *ir.Body, chains []int) *trail {
+func (r *puller) run(body *ir.Body, chains map[int][]undo) *trail {
 	r.markBody(body)
 	body = r.withSumsOnly(body)
-	t := &trail{results: body.Results, links: map[ir.Name]ir.Name{}, inPlace: map[ir.Name]bool{}, consumable: map[ir.Name]bool{}}
-	for _, i := range chains {
-		for _, l := range observedLinks(body, i) {
-			result := l.stm.Results[l.position].Name
-			t.links[result], t.inPlace[result], t.inPlace[l.consumed], t.consumable[l.consumed] = l.consumed, true, true, true
-		}
+	t := &trail{results: body.Results, undos: map[ir.Name]undo{}, inPlace: map[ir.Name]bool{}, consumable: map[ir.Name]bool{}}
+	for position, undos := range chains {
+		t.follow(body, position, undos)
 	}
 	for _, stm := range body.Stms {
 		r.record(t, stm)
@@ -139,20 +146,19 @@ func (r *puller) record(t *trail, stm *ir.Stm) {
 	matters := r.matters(stm)
 	if ir.Is[*ir.Scatter](stm) {
 		// What it is restated as is no link, so it is undone in a step of its own.
-		_, undos := r.undoable(t, stm)
+		undos := t.takeUndos(stm)
 		defer func() { t.steps = append(t.steps, step{stm: stm, undos: undos, onlyUndoes: true}) }()
 	}
 	if matters && r.restate(t, stm) {
 		return
 	}
-	logged, undos := r.undoable(t, stm)
-	s := step{stm: stm, undos: undos}
-	run, rebind := r.rebound(t, r.onCopies(logged, t.consumable))
+	s := step{stm: stm, undos: t.takeUndos(stm)}
+	run, rebind := r.rebound(t, r.onCopies(stm, t.consumable))
 	if e, ok := run.Exp.(*ir.Sweep); ok && matters {
 		run, s.kept = r.keeping(run, e, stm.Results)
 	}
 	if _, _, body := ir.LoopOf(stm.Exp); body != nil && matters {
-		s.tape = r.emitTaped(run, stm)
+		s.tape = r.emitTaped(run, stm, s.undos)
 	} else {
 		r.Emit(run)
 	}
@@ -190,8 +196,6 @@ func (r *puller) restate(t *trail, stm *ir.Stm) bool {
 		return rs.restateSweep(stm, e)
 	case *ir.Scatter:
 		return rs.restateScatter(stm, e)
-	case *ir.For:
-		return rs.stripMine(stm, e)
 	default:
 		return false
 	}
@@ -237,8 +241,9 @@ func (r *puller) unwind(s step) {
 		delete(r.cotangents, open)
 	}
 	for _, u := range s.undos {
-		if !needed || s.tape == nil || !s.tape.states[u.position].undone() {
-			r.restore(u.consumed, r.writeBack(r.current(s.stm.Results[u.position].Atom()), u.regions))
+		// The rules for a branch and a loop undo their chains as they go.
+		if undoes := ir.Is[*ir.If](s.stm) || s.tape != nil && s.tape.states[u.position].undone(); !needed || !undoes {
+			r.restore(u.consumed, u.after.undo(u.entry, r.current(s.stm.Results[u.position].Atom())))
 		}
 	}
 	if !needed {

@@ -1,6 +1,7 @@
 package differentiate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,15 +16,18 @@ import (
 type tape struct {
 	trips  ir.Atom
 	states []history
-	// rows gives, for each value of the body that is recorded, an array of them.
-	rows map[ir.Name]ir.Atom
 }
 
-// history is that of a state variable. It is the overwritten regions, last first and
-// in the names of the body, or else nothing and the variable is recorded whole.
-type history []region
+// history is that of a state variable: an array of its values, or else a place in a journal.
+// A unit needs neither.
+type history struct {
+	rows ir.Atom
+	// entry is the loop in the names of the journal, and end is where its records end.
+	entry link
+	end   cursor
+}
 
-func (h history) undone() bool { return h != nil }
+func (h history) undone() bool { return h.end.journal != nil }
 
 // numberIn returns the argument of an attribute such as bound(10), or zero.
 func numberIn(attrs []string, name string) int64 {
@@ -36,94 +40,86 @@ func numberIn(attrs []string, name string) int64 {
 	return 0
 }
 
-// extended returns a loop with more state, and the binders for its last values. The step
-// emits the loop's old body and returns the next values.
-func (b emitter) extended(stm *ir.Stm, more []ir.Atom, step func(state []ir.Atom) []ir.Atom) (last []ir.Atom) {
-	init, state, body := ir.LoopOf(stm.Exp)
-	added, results := b.Like(more), b.Like(more)
-	longer := b.Nested(func() []ir.Atom { return slices.Concat(body.Results, step(ir.Atoms(added))) })
-	loop := ir.WithState(stm.Exp, slices.Concat(init, more), slices.Concat(state, added), longer, func(cond int) int { return cond })
-	b.Emit(stm.Binding(slices.Concat(stm.Results, results), loop))
-	return ir.Atoms(results)
-}
-
-// measure runs a loop for its number of iterations, and the largest value of each of the
-// state variables at these positions.
-func (r *puller) measure(stm *ir.Stm, sizes []int) (trips ir.Atom, largest []ir.Atom) {
-	stm = ir.Copied(r.Builder, r.onCopies(stm, nil))
-	_, state, body := ir.LoopOf(stm.Exp)
-	last := r.extended(stm, slices.Repeat([]ir.Atom{ir.Int(0)}, 1+len(sizes)), func(sofar []ir.Atom) []ir.Atom {
-		next := []ir.Atom{r.plus(sofar[0], 1)}
-		for k, i := range sizes {
-			next = append(next, r.Apply(prim.Max, sofar[1+k], state[i].Atom()))
-		}
-		r.Emit(body.Stms...)
-		return next
-	})
-	return last[0], last[1:]
-}
-
 // emitTaped emits a loop that also fills a tape. The original is the same loop, before it
-// was given copies to consume.
-func (r *puller) emitTaped(stm, original *ir.Stm) *tape {
+// was given copies to consume. The undos are for the chains that it is a link of.
+func (r *puller) emitTaped(stm, original *ir.Stm, undos []undo) *tape {
 	_, state, _ := ir.LoopOf(stm.Exp)
-	t := &tape{states: make([]history, len(state)), rows: map[ir.Name]ir.Atom{}}
-	sizes, bound := sizesIn(state), numberIn(stm.Attrs, "bound")
-	counted, isFor := stm.Exp.(*ir.For)
-	var capacity ir.Atom
-	padded := map[ir.Name]ir.Atom{}
-	if sizes != nil || !isFor && bound == 0 {
-		var largest []ir.Atom
-		capacity, largest = r.measure(original, sizes)
-		for k, i := range sizes {
-			padded[state[i].Name] = largest[k]
+	t := &tape{states: make([]history, len(state))}
+	capacity, padded := r.planRows(original, t)
+	var whole []int
+	for i, variable := range state {
+		root := linkOf(original, i)
+		at := slices.IndexFunc(undos, func(u undo) bool { return u.position == i && !u.after.repeating[u.entry.result()] })
+		switch h := &t.states[i]; {
+		case at >= 0:
+			h.entry, h.end = undos[at].entry, undos[at].after
+			h.end.popOperands(h.entry)
+		case root.consumed != 0 && len(root.chains[0]) > 0 && !variable.Type.HasSizeIn(state) && !savesByCopying(root):
+			j := r.newJournal(root)
+			h.entry = root
+			stm, h.end = j.recording(stm, r.capacities(j, original, capacity))
+		case !isUnit(variable):
+			whole = append(whole, i)
 		}
-	}
-	if isFor && r.countsRows(stm, counted.Trips) {
-		capacity = counted.Trips
-	} else if isFor {
-		c := r.arithmetic(0)
-		wide := c.integer(prim.I64, &ir.Convert{Value: counted.Trips})
-		capacity = c.integer(prim.I64, &ir.Apply{Op: prim.Max, Type: prim.I64, Args: []ir.Atom{wide, ir.Int(0)}})
-	} else if !present(capacity) {
-		capacity = ir.Int(bound)
 	}
 
-	body, recorded := r.planTape(stm, t)
 	start := []ir.Atom{ir.Int(0)}
-	for _, a := range recorded {
-		start = append(start, r.Scratch("tape", ir.ArrayOf(ir.Substitute(r.TypeOf(a), padded), capacity)))
+	for _, variable := range ir.Permuted(state, whole) {
+		start = append(start, r.Scratch("tape", ir.ArrayOf(ir.Substitute(variable.Type, padded), capacity)))
 	}
-	last := r.extended(stm, start, func(sofar []ir.Atom) []ir.Atom {
-		trip, next := sofar[0], slices.Clone(sofar)
-		var fits []ir.Name
-		if isFor {
-			trip = r.Convert(prim.I64, counted.Index.Atom())
-		} else if capacity.Is(bound) {
-			message := fmt.Sprintf("This loop runs more often than its bound of %d.", bound)
-			fits = []ir.Name{r.Let("", ir.Scalar(prim.Unit), &ir.Assert{Cond: r.Apply(prim.Lt, trip, capacity), Message: message}).Name}
-		}
-		write := func(positions []int) {
-			defer r.Under(r.Pos, fits)()
-			for _, k := range positions {
-				next[1+k] = r.Update(sofar[1+k], recordAt(trip, r.TypeOf(recorded[k])), recorded[k])
-			}
-		}
-		isState := func(a ir.Atom) bool { return slices.Contains(ir.Atoms(state), a) }
-		write(where(recorded, isState))
+	stm, last := r.extended(r.withLongestRuns(stm), start, func(_ int, body *ir.Body, sofar []ir.Atom) []ir.Atom {
+		next := r.recordRows(stm, capacity, ir.Permuted(state, whole), sofar)
 		r.Emit(body.Stms...)
-		write(where(recorded, func(a ir.Atom) bool { return !isState(a) }))
-		defer r.Under(r.Pos, fits)()
-		next[0] = r.plus(trip, 1)
 		return next
 	})
-	if t.trips = last[0]; isFor {
-		t.trips = capacity
+	r.Emit(stm)
+	if !present(t.trips) {
+		t.trips = last[0]
 	}
-	for k, a := range recorded {
-		t.rows[a.Name] = last[1+k]
+	for k, i := range whole {
+		t.states[i].rows = last[1+k]
 	}
 	return t
+}
+
+// planRows emits how many rows a loop's tape needs, and the largest value of each size in
+// its state. It fills in the trips of a For.
+func (r *puller) planRows(stm *ir.Stm, t *tape) (capacity ir.Atom, padded map[ir.Name]ir.Atom) {
+	if e, ok := stm.Exp.(*ir.For); ok && r.countsRows(stm, e.Trips) {
+		t.trips = e.Trips
+	} else if ok {
+		c := r.arithmetic(0)
+		wide := c.integer(prim.I64, &ir.Convert{Value: e.Trips})
+		t.trips = c.integer(prim.I64, &ir.Apply{Op: prim.Max, Type: prim.I64, Args: []ir.Atom{wide, ir.Int(0)}})
+	}
+	capacity = cmp.Or(r.longest[stm.Results[0].Name], t.trips)
+	if bound := numberIn(stm.Attrs, "bound"); !present(capacity) && bound > 0 {
+		capacity = ir.Int(bound)
+	}
+	_, state, _ := ir.LoopOf(stm.Exp)
+	if sizes := sizesIn(state); sizes != nil || !present(capacity) {
+		trips, largest := r.measureState(stm, sizes)
+		return cmp.Or(t.trips, trips), bindings(ir.Permuted(state, sizes), largest)
+	}
+	return capacity, nil
+}
+
+// recordRows writes values at the start of an iteration. It takes and returns the number of
+// iterations so far, and then an array for each value.
+func (b emitter) recordRows(loop *ir.Stm, capacity ir.Atom, values []ir.Param, sofar []ir.Atom) []ir.Atom {
+	trip := sofar[0]
+	if e, ok := loop.Exp.(*ir.For); ok {
+		trip = b.Convert(prim.I64, e.Index.Atom())
+	} else if bound, ok := capacity.Int(); ok {
+		message := fmt.Sprintf("This loop runs more often than its bound of %d.", bound)
+		fits := b.Let("", ir.Scalar(prim.Unit), &ir.Assert{Cond: b.Apply(prim.Lt, trip, capacity), Message: message})
+		defer b.Under(b.Pos, []ir.Name{fits.Name})()
+	}
+	next := []ir.Atom{b.plus(trip, 1)}
+	for k, value := range values {
+		next = append(next, b.Update(sofar[1+k], recordAt(trip, value.Type), value.Atom()))
+	}
+	return next
 }
 
 // countsRows reports whether n is the length of an array that a statement names.
@@ -135,76 +131,3 @@ func (r *puller) countsRows(stm *ir.Stm, n ir.Atom) bool {
 func recordAt(trip ir.Atom, t ir.Type) []ir.DimIndex {
 	return append([]ir.DimIndex{ir.At(trip)}, mapped(t.Shape, whole)...)
 }
-
-// planTape fills in the histories. It returns the body with the copies that they need, and
-// the values to record.
-func (r *puller) planTape(stm *ir.Stm, t *tape) (body *ir.Body, recorded []ir.Atom) {
-	_, state, body := ir.LoopOf(stm.Exp)
-	inner := boundIn(stm)
-	varies := func(a ir.Atom) bool { return inner(a.Name) }
-	record := func(a ir.Atom) ir.Atom {
-		if counted, ok := stm.Exp.(*ir.For); varies(a) && !slices.Contains(recorded, a) && (!ok || a != counted.Index.Atom()) {
-			recorded = append(recorded, a)
-		}
-		return a
-	}
-	for i, variable := range state {
-		if isArray(variable) && !slices.ContainsFunc(variable.Type.Shape, varies) {
-			if links, start := chainOf(body, i); start == variable.Name {
-				logged, regions := r.loggedChain(body, links, func(size ir.Atom) bool { return !varies(size) })
-				if !slices.ContainsFunc(regions, region.isWhole) {
-					body, t.states[i] = logged, regions
-				}
-			}
-		}
-		for _, g := range t.states[i] {
-			g.changed(record)
-		}
-		if !t.states[i].undone() && !isUnit(variable) {
-			record(variable.Atom())
-		}
-	}
-	return body, recorded
-}
-
-// stripMine makes a loop marked stripmine(k) into k nested ones, each of about the k-th
-// root of its length. Their tapes are then that short, and the loop runs k times.
-func (r restater) stripMine(stm *ir.Stm, e *ir.For) bool {
-	depth := min(numberIn(stm.Attrs, "stripmine"), maxStrips)
-	if depth < 2 {
-		return false
-	}
-	trips := r.Apply(prim.Max, r.Convert(prim.I64, e.Trips), ir.Int(0))
-	root := r.Apply(prim.Pow, r.Convert(prim.F32, trips), number(prim.F32, 1/float64(depth)))
-	width := r.plus(r.Convert(prim.I64, root), 1)
-	// The outermost loop makes up for an inexact root.
-	outermost := trips
-	for range depth - 1 {
-		outermost = r.Apply(prim.Div, r.add(outermost, r.plus(width, -1)), width)
-	}
-	var strips func(level int64, done ir.Atom, init []ir.Atom, results []ir.Param)
-	strips = func(level int64, done ir.Atom, init []ir.Atom, results []ir.Param) {
-		if level == depth {
-			r.Bind(results, &ir.If{Cond: r.Apply(prim.Lt, done, trips), Else: &ir.Body{Results: init}, Then: r.Nested(func() []ir.Atom {
-				values := bindings(e.State, init)
-				values[e.Index.Name] = r.Convert(e.Index.Type.Elem, done)
-				return r.Inline(e.Body, values)
-			})})
-			return
-		}
-		axis, state := r.Axis(width), r.Instances(e.State, map[ir.Name]ir.Atom{})
-		if level == 0 {
-			axis.Size = outermost
-		}
-		r.Bind(results, &ir.For{Init: init, Trips: axis.Size, Index: axis.Index, State: state, Body: r.Nested(func() []ir.Atom {
-			next := r.Instances(e.State, map[ir.Name]ir.Atom{})
-			strips(level+1, r.add(r.Apply(prim.Mul, done, width), axis.Index.Atom()), ir.Atoms(state), next)
-			return ir.Atoms(next)
-		})})
-	}
-	r.differentiated(func() { strips(0, ir.Int(0), e.Init, stm.Results) })
-	return true
-}
-
-// maxStrips bounds the nest, since more loops could hardly be shorter.
-const maxStrips = 8

@@ -35,8 +35,10 @@ def dot [n] ((a, b, c, d): point [n]) ((a', b', c', d'): point [n]) : f64 =
 
 entry value (n: i64) = f (sample n 1.7)
 
--- The slope in one direction: by a central difference, forward and in reverse.
+-- The slope in one direction: by two central differences, forward and in reverse.
 entry slopes (n: i64) =
-  let (x, dx, h) = (sample n 1.7, sample n 2.9, 1e-6)
+  let (x, dx) = (sample n 1.7, sample n 2.9)
   let (y, gradient) = vjp2 f x 1
-  in [(f (moved h x dx) - f (moved (-h) x dx)) / (2 * h), jvp f x dx, dot gradient dx + (y - f x)]
+  let steps = [1e-6, -1e-6, 2e-6, -2e-6]
+  let ys = loop ys = replicate 4 0 for k < 4 do ys with [k] = f (moved steps[k] x dx)
+  in [(ys[0] - ys[1]) / 2e-6, (ys[2] - ys[3]) / 4e-6, jvp f x dx, dot gradient dx + (y - f x)]
