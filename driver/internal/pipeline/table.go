@@ -27,6 +27,7 @@ import (
 	"github.com/futhgo/futhgo/transform/sink"
 	"github.com/futhgo/futhgo/transform/tables"
 	"github.com/futhgo/futhgo/transform/tile"
+	"github.com/futhgo/futhgo/transform/views"
 )
 
 // table lists the passes in the order in which they run. The runner checks that their
@@ -38,6 +39,7 @@ var table = []transform.Pass{
 	fuse.Pass,
 	simplify.Pass,
 	pull.Pass,
+	views.Pass,
 	flatten.Pass,
 
 	extract.Pass,
@@ -71,6 +73,8 @@ var constraints = []constraint{
 	{"fuse", "simplify", "fusion leaves copies of scalars, and repeated reads"},
 	{"fuse", "pull", "a fused chain of maps moves at once"},
 	{"fuse", "flatten", "only the arrays that are really made should be laid out"},
+	{"pull", "views", "a map is better computed where it is read than made and read through a reshape"},
+	{"views", "flatten", "flattening and extraction store an array for each point that is handed one"},
 	{"simplify", "flatten", "sizes that do not vary in a nest must have left it"},
 	{"flatten", "extract", "extraction needs regular nests"},
 	{"simplify", "extract", "the sizes that a kernel needs must be known before its launch"},

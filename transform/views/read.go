@@ -1,0 +1,109 @@
+package views
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/lmad"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// fromTaken emits what each makes of the view that is taken, or what otherwise makes if there is none.
+func (r *rewriter) fromTaken(views []view, each func(view) ir.Atom, otherwise func() ir.Atom) ir.Atom {
+	switch len(views) {
+	case 0:
+		return otherwise()
+	case 1:
+		return each(views[0])
+	default:
+		return r.b.IfOne(views[0].taken, func() ir.Atom { return each(views[0]) }, func() ir.Atom { return r.fromTaken(views[1:], each, otherwise) })
+	}
+}
+
+// element emits a read of the array that a choice describes.
+func (r *rewriter) element(c choice, elem prim.Type, indices []ir.Atom) ir.Atom {
+	defer r.b.Under(r.b.Pos, union(r.b.Certs, c.certs))()
+	readable := slices.DeleteFunc(slices.Clone(c.views), func(v view) bool { return v.source == absent })
+	return r.b.Alias(r.fromTaken(readable, func(v view) ir.Atom {
+		at := indices
+		for _, l := range slices.Backward(v.layers) {
+			if at = r.follow(l, at); l.from != nil {
+				at = r.beforeReshape(at, l.from, l.to)
+			}
+		}
+		if v.source == filled {
+			return v.values[0]
+		} else if v.source == counted {
+			return r.b.Apply(prim.Add, v.values[0], r.b.Apply(prim.Mul, r.b.Convert(elem, at[0]), v.values[1]))
+		}
+		return r.b.At(ir.Var(v.base), at...)
+	}, func() ir.Atom { return zero(elem) }))
+}
+
+// beforeReshape emits the indices that an element had before a reshape.
+func (r *rewriter) beforeReshape(indices, from, to []ir.Atom) []ir.Atom {
+	leading, trailing := lmad.Regrouped(from, to)
+	position, end := ir.Int(0), len(to)-trailing
+	if leading < end {
+		position = r.b.Ravel(indices[leading:end], to[leading:end])
+	}
+	return slices.Concat(indices[:leading], r.b.Unravel(position, from[leading:len(from)-trailing]), indices[end:])
+}
+
+// rebuild emits the array that a choice describes.
+func (r *rewriter) rebuild(c choice, t ir.Type) ir.Atom {
+	defer r.b.Under(r.b.Pos, union(r.b.Certs, c.certs))()
+	unwritten := func() ir.Atom { return r.b.Scratch("", t) }
+	return r.b.Alias(r.fromTaken(c.views, func(v view) ir.Atom {
+		array := ir.Var(v.base)
+		switch v.source {
+		case absent:
+			return unwritten()
+		case filled:
+			return r.b.Replicate(t, v.values[0])
+		case counted:
+			array = r.b.Let("", ir.Type{Elem: t.Elem, Shape: v.layers[0].to}, &ir.Iota{Start: v.values[0], Stride: v.values[1]})
+		case stored:
+		}
+		for i, l := range v.layers[1:] {
+			array = r.b.Reshape(r.viewed(array, v.layers[i], l.from), l.to)
+		}
+		return r.viewed(array, v.layers[len(v.layers)-1], t.Shape)
+	}, unwritten))
+}
+
+// viewed emits the affine part of a layer: a slice, a flat slice of each dimension that has
+// several axes, and a transpose.
+func (r *rewriter) viewed(array ir.Atom, l layer, shape []ir.Atom) ir.Atom {
+	along := make([][]int, len(l.starts))
+	for k, a := range l.axes {
+		along[a.dim] = append(along[a.dim], k)
+	}
+	// order has, for each dimension that the array has now, the first axis along it.
+	var order []int
+	slice := ir.Points(l.starts)
+	for dim, axes := range along {
+		if len(axes) == 0 {
+			continue
+		}
+		order, slice[dim] = append(order, axes[0]), ir.Span(l.starts[dim], shape[axes[0]], l.axes[axes[0]].stride)
+		if len(axes) > 1 {
+			slice[dim] = ir.Span(ir.Int(0), r.b.TypeOf(array).Shape[dim], ir.Int(1))
+		}
+	}
+	array = r.b.Index(array, slice...)
+	for dim, axes := range along {
+		if len(axes) < 2 {
+			continue
+		}
+		at, dims := slices.Index(order, axes[0]), ir.InOrder(len(order))
+		toFront := slices.Concat([]int{at}, dims[:at], dims[at+1:])
+		array, order = r.b.Rearrange(array, toFront), slices.Concat(axes, ir.Permuted(order, toFront[1:]))
+		flat := &ir.FlatIndex{Array: array.Name, Offset: l.starts[dim]}
+		for _, k := range axes {
+			flat.Strides = append(flat.Strides, l.axes[k].stride)
+		}
+		array = r.b.Let("", ir.ArrayOf(r.b.TypeOf(array).Row(), ir.Permuted(shape, axes)...), flat)
+	}
+	return r.b.Rearrange(array, ir.Inverse(order))
+}
