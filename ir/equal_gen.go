@@ -632,7 +632,8 @@ func (v *comparer) Sweep(x, y *Sweep) bool {
 func (v *comparer) Target(x, y Target) bool {
 	return v.UseList(x.Dests, y.Dests) &&
 		x.Rank == y.Rank &&
-		v.Operator(x.Combine, y.Combine)
+		v.Operator(x.Combine, y.Combine) &&
+		v.ParamList(x.Current, y.Current)
 }
 
 func (v *comparer) Scatter(x, y *Scatter) bool {

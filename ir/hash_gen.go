@@ -618,6 +618,7 @@ func (v *hasher) Target(x Target) {
 	v.UseList(x.Dests)
 	v.mix(maphash.Comparable(hashSeed, x.Rank))
 	v.Operator(x.Combine)
+	v.ParamList(x.Current)
 }
 
 func (v *hasher) Scatter(x *Scatter) {

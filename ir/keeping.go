@@ -52,7 +52,7 @@ func parallelKeeping(old Exp, keep []bool) Exp {
 		written := slices.Contains(own, true)
 		yields, rest = slices.Concat(yields, slices.Repeat([]bool{written}, target.Rank), own), rest[len(own):]
 		if written {
-			targets = append(targets, Target{Dests: Kept(target.Dests, own), Rank: target.Rank, Combine: target.Combine.keeping(own)})
+			targets = append(targets, Target{Dests: Kept(target.Dests, own), Rank: target.Rank, Combine: target.Combine.keeping(own), Current: Kept(target.Current, own)})
 		}
 	}
 	body := p.Body.Keeping(append(yields, rest...))

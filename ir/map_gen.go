@@ -1230,13 +1230,15 @@ func (v *Mapper) Target(x Target) Target {
 func (v *Mapper) InTarget(x Target) Target {
 	x.Dests = v.UseList(x.Dests)
 	x.Combine = v.Operator(x.Combine)
+	x.Current = v.ParamList(x.Current)
 	return x
 }
 
 func sameTarget(x Target, y Target) bool {
 	return sameList(x.Dests, y.Dests) &&
 		x.Rank == y.Rank &&
-		x.Combine == y.Combine
+		x.Combine == y.Combine &&
+		sameList(x.Current, y.Current)
 }
 
 func (v *Mapper) Scatter(x *Scatter) *Scatter {

@@ -544,6 +544,12 @@ type Target struct {
 	// Combine, which is commutative, merges a value with the one in place.
 	// Without it, one of the values written to a place wins.
 	Combine *Operator
+	// Current, if set, binds each of Dests for the body, and there is no Combine. A point
+	// may read and consume the part that it writes, which no other point touches, and
+	// writing that part back where it is costs nothing. At Rank zero the point yields the
+	// whole array, in place, having touched only elements that are its own. A Scatter has
+	// no other rank.
+	Current []Param
 }
 
 func (Target) isNode() {}

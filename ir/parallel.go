@@ -57,8 +57,8 @@ func (p Parallel) Operators() []*Operator {
 type Component struct {
 	// Yields are the values of the body that go into it: a target's indices, and then its own.
 	Yields []Atom
-	// Dest is the array that it takes over, if any.
-	Dest Name
+	// Dest is the array that it takes over, if any, and Current the body's name for that.
+	Dest, Current Name
 	// It is component Index of Op, if that is not nil.
 	Op    *Operator
 	Index int
@@ -72,7 +72,11 @@ func (p Parallel) Component(i int) Component {
 	yields := p.Body.Results
 	for _, target := range p.Targets {
 		if i < len(target.Dests) {
-			return Component{append(slices.Clip(yields[:target.Rank]), yields[target.Rank+i]), target.Dests[i], target.Combine, i}
+			own := Component{Yields: append(slices.Clip(yields[:target.Rank]), yields[target.Rank+i]), Dest: target.Dests[i], Op: target.Combine, Index: i}
+			if target.Current != nil {
+				own.Current = target.Current[i].Name
+			}
+			return own
 		}
 		i, yields = i-len(target.Dests), yields[target.Rank+len(target.Dests):]
 	}
@@ -94,6 +98,9 @@ func (p Parallel) Binders() (binders []Param) {
 	}
 	if p.Scan != nil {
 		binders = append(binders, p.Scan.Scanned...)
+	}
+	for _, target := range p.Targets {
+		binders = append(binders, target.Current...)
 	}
 	return binders
 }

@@ -674,6 +674,8 @@ func (v *parser) Target() Target {
 			x.Rank = v.Int()
 		case "combine":
 			x.Combine = v.Operator()
+		case "current":
+			x.Current = v.ParamList()
 		default:
 			panic(v.UnknownField("target", field))
 		}

@@ -747,6 +747,10 @@ func (v *printer) Target(x Target) {
 		v.Key("combine")
 		v.Operator(x.Combine)
 	}
+	if len(x.Current) > 0 {
+		v.Key("current")
+		v.ParamList(x.Current)
+	}
 	v.Close()
 }
 

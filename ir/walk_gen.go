@@ -766,6 +766,7 @@ func (v *Walker) Target(x Target) {
 func (v *Walker) InTarget(x Target) {
 	v.UseList(x.Dests)
 	v.Operator(x.Combine)
+	v.ParamList(x.Current)
 }
 
 func (v *Walker) Scatter(x *Scatter) {

@@ -18,6 +18,7 @@ const (
 	PartOfLarger  Pin = "it is only a part of a larger array"
 	ViewInside    Pin = "it is transposed or reshaped inside a branch or a loop"
 	Accumulates   Pin = "it is an accumulator"
+	UpdatedByRows Pin = "the threads of a kernel update it in place"
 	SharesBlock   Pin = "its memory also holds another array"
 	NoSuchLayout  Pin = "it is reshaped, and its rows would not be adjacent in the destination"
 )
@@ -126,7 +127,9 @@ func (s *Set) addResult(stm *ir.Stm, i int, nested bool) {
 	case *ir.Call:
 		s.pin(DecidedByCall)
 	default:
-		v.from = ir.SourceOf(e, i)
+		if v.from = ir.SourceOf(e, i); v.from != 0 && ir.ParallelOf(e).Component(i).Current != 0 {
+			s.pin(UpdatedByRows)
+		}
 	}
 	if v.from != 0 && !s.Has(v.from) || v.from == 0 && len(s.Vars) > 0 && !s.refills(v) {
 		s.pin(SharesBlock)

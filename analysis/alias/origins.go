@@ -11,11 +11,14 @@ import (
 type Origins struct {
 	first    map[ir.Name]ir.Name
 	takenFor func(*ir.Call) []ir.Name
+	// ThroughReshapes lets an array take the place of one with another shape. It is then either
+	// in that place, element for element, or in a copy.
+	ThroughReshapes bool
 }
 
 // NewOrigins asks takenFor which argument each result of a call takes the place of, if any.
 func NewOrigins(takenFor func(*ir.Call) []ir.Name) *Origins {
-	return &Origins{map[ir.Name]ir.Name{}, takenFor}
+	return &Origins{first: map[ir.Name]ir.Name{}, takenFor: takenFor}
 }
 
 // Add leaves out what is inside the kernels with a space, which passes no place out.
@@ -49,6 +52,10 @@ func (o *Origins) sources(e ir.Exp) (sources []ir.Name) {
 	switch e := e.(type) { // partial
 	case *ir.Identity:
 		return []ir.Name{e.Value.Name}
+	case *ir.Reshape:
+		if o.ThroughReshapes {
+			return []ir.Name{e.Array}
+		}
 	case *ir.If:
 		sources = make([]ir.Name, len(e.Then.Results))
 		for i, result := range e.Then.Results {

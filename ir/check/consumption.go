@@ -63,7 +63,7 @@ func (u *unit) checkConsumption(fun *ir.Fun) {
 	c.operands = ir.Walker{
 		OnUse:      c.use,
 		OnLayoutOf: func(*ir.LayoutOf) bool { return false },
-		OnBody:     func(body *ir.Body) bool { c.repeated(func() { c.body(body) }); return false },
+		OnBody:     func(body *ir.Body) bool { c.repeated(func() { c.point(body) }); return false },
 		OnOperator: func(op *ir.Operator) bool {
 			c.bindFresh(op.Left, "it may alias an operand of the operator")
 			c.bindFresh(op.Right, "it may alias an operand of the operator")
@@ -182,6 +182,14 @@ func (c *consumer) repeated(inside func()) {
 	c.repeatedSince = c.tick()
 	inside()
 	c.repeatedSince = outer
+}
+
+// point checks a body of a parallel construct, which may consume its part of a destination.
+func (c *consumer) point(body *ir.Body) {
+	for _, target := range ir.ParallelOf(c.stm.Exp).Targets {
+		c.bindFresh(target.Current, "")
+	}
+	c.body(body)
 }
 
 // body returns the roots of each result.

@@ -139,16 +139,43 @@ func (c *typer) scatter(space []ir.Axis, workers *ir.Workers, targets []ir.Targe
 		if scan != nil {
 			c.prefix(scan)
 		}
+		for _, target := range targets {
+			c.current(target)
+		}
 		yielded := c.body(body)
 		c.count("indices and values from the body", len(yielded), len(wanted))
 		for i, a := range yielded {
 			c.wantType("an index or value to scatter", a, wanted[i])
+		}
+		for _, target := range targets {
+			if target.Rank == 0 && target.Current != nil {
+				for i, a := range yielded[:len(target.Dests)] {
+					c.placedAt(c.array(a.Name), target.Current[i].Home)
+				}
+			}
+			yielded = yielded[target.Rank+len(target.Dests):]
 		}
 	})
 	c.count("results", len(c.stm.Results), len(dests))
 	for i, dest := range dests {
 		c.expect(&c.stm.Results[i], dest.Type)
 		c.placedAt(&c.stm.Results[i], dest.Home)
+	}
+}
+
+// current declares the body's names for the destinations of a target.
+func (c *typer) current(target ir.Target) {
+	if target.Current == nil {
+		return
+	}
+	if target.Combine != nil {
+		c.failf("the body names the destinations of a histogram")
+	}
+	c.count("names for the destinations", len(target.Current), len(target.Dests))
+	for i, name := range target.Dests {
+		c.expect(&target.Current[i], c.array(name).Type)
+		c.placedAt(&target.Current[i], c.array(name).Home)
+		c.declare(&target.Current[i])
 	}
 }
 

@@ -25,6 +25,10 @@ func (v *view) at(index []int64) int64 {
 	return at
 }
 
+func (v *view) same(other view) bool {
+	return v.store == other.store && v.offset == other.offset && slices.Equal(v.strides, other.strides)
+}
+
 // extent returns the lowest and highest position in a shape that is not empty.
 func (v *view) extent(shape []int64) (lowest, highest int64) {
 	lowest, highest = v.offset, v.offset

@@ -208,6 +208,9 @@ func (f *frame) scatter(space []ir.Axis, workers *ir.Workers, targets []ir.Targe
 	working := make([]target, len(targets))
 	for i, t := range targets {
 		working[i] = f.target(t)
+		for k := range t.Current {
+			f.bind(&t.Current[k], value{array: working[i].dests[k]})
+		}
 	}
 	index, bindScanned := make([]int64, len(space)), func() {}
 	if e, ok := f.stm.Exp.(*ir.SegScatter); ok && e.Scan != nil {
@@ -247,5 +250,20 @@ func (f *frame) scatterOne(t *target, yielded []ir.Atom) {
 		f.readAll(t.dests, t.index, t.old)
 		f.combine(t.combine, t.old, t.values, t.values)
 	}
-	f.writeAll(t.dests, t.index, t.values)
+	if !t.isInPlace() {
+		f.writeAll(t.dests, t.index, t.values)
+	}
+}
+
+// isInPlace reports whether each value is the very part of its destination that it is written to.
+func (t *target) isInPlace() bool {
+	for i, v := range t.values {
+		if v.array == nil || v.array.store != t.dests[i].store {
+			return false
+		}
+		if part := t.dests[i].part(t.index); !part.view.same(v.array.view) || !part.home.same(v.array.home) {
+			return false
+		}
+	}
+	return true
 }

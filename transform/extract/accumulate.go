@@ -121,16 +121,13 @@ func (f *nestExtractor) pinAccumulators(stm *ir.Stm) {
 
 // openOrClose does to the expanded array what stm does to each point's part.
 func (f *nestExtractor) openOrClose(n nest, stm *ir.Stm) {
-	b, certs := f.b, f.hostCerts(n.after(stm.Certs))
+	b := f.b
 	whole := f.expand(n, ir.Vars(ir.AliasingOf(stm.Exp, nil).Consumed))[0]
 	var e ir.Exp = &ir.OpenAcc{Array: whole.Name}
 	if _, closes := stm.Exp.(*ir.CloseAcc); closes {
 		e = &ir.CloseAcc{Array: whole.Name}
 	}
-	for _, receipts := range f.expand(n, ir.Vars(f.guards(nest{certs: stm.Certs}))) {
-		certs = append(certs, b.Let("", ir.Scalar(prim.Unit), &ir.Receipt{Of: receipts.Name}).Name)
-	}
-	results := b.Like([]ir.Atom{whole})
+	certs, results := f.receipts(n, stm.Certs), b.Like([]ir.Atom{whole})
 	b.Emit(&ir.Stm{Certs: certs, Exp: e, Results: results, Pos: stm.Pos})
 	f.bind(n, stm.Results, ir.Atoms(results))
 }

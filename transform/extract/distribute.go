@@ -104,8 +104,8 @@ func (r regular) NeedsKernels(stm *ir.Stm) bool {
 	case *ir.Scratch:
 		return !regularity.IsSmall(stm.Results[0].Type.Shape...) && !f.AnyVaries(stm.Results[0].Type.Shape...)
 	case *ir.Update:
-		if f.isExpanded(n, ir.Var(e.Array)) { // in a thread it would copy the row
-			return !regularity.IsSmall(stm.Results[0].Type.Shape...) && !f.AnyVaries(f.b.TypeOf(e.Value).Shape...)
+		if f.AnyVaries(f.b.TypeOf(e.Value).Shape...) {
+			return false
 		}
 	case *ir.Sweep, *ir.Scatter:
 		if f.AnyVaries(ir.Sizes(ir.AxesOf(e))...) {

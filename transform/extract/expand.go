@@ -3,6 +3,7 @@ package extract
 import (
 	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // expand returns, for each value, an array of it over the points of n.
@@ -17,6 +18,8 @@ func (f *nestExtractor) expand(n nest, values []ir.Atom) []ir.Atom {
 		switch {
 		case f.isExpanded(n, value):
 			arrays[i] = f.expansions[f.RecipeOf(value.Name)].array
+		case f.expansionBehind(n, value.Name).IsVar():
+			arrays[i] = f.reshapeExpansion(n, value)
 		case !n.outerOnly && !regularity.IsSmall(f.b.TypeOf(value).Shape...) && !f.IsPending(value):
 			arrays[i] = f.elementwise(n, f.b.TypeOf(value).Shape, func(indices []ir.Atom) ir.Atom { return f.b.At(value, indices...) })
 		default:
@@ -45,6 +48,41 @@ func (f *nestExtractor) expandFresh(n nest, values []ir.Atom) []ir.Atom {
 
 func (f *nestExtractor) isExpanded(n nest, value ir.Atom) bool {
 	return f.expansions[f.RecipeOf(value.Name)].depth == n.depth()
+}
+
+// expansionBehind returns the expanded array whose rows are an array under another name or in
+// another regular shape, if there is one.
+func (f *nestExtractor) expansionBehind(n nest, array ir.Name) ir.Atom {
+	for !f.isExpanded(n, ir.Var(array)) {
+		stm := f.Renames(array)
+		if stm == nil || !stm.Results[0].Type.IsArray() || f.AnyVaries(stm.Results[0].Type.Shape...) {
+			return ir.Atom{}
+		}
+		array = ir.SourceOf(stm.Exp, 0)
+	}
+	return f.expansions[f.RecipeOf(array)].array
+}
+
+// reshapeExpansion expands an array that has an expansionBehind it, and copies nothing.
+func (f *nestExtractor) reshapeExpansion(n nest, array ir.Atom) ir.Atom {
+	whole := f.expansionBehind(n, array.Name)
+	for name := array.Name; !f.isExpanded(n, ir.Var(name)); name = ir.SourceOf(f.Renames(name).Exp, 0) {
+		n = n.after(f.Renames(name).Certs)
+	}
+	n = f.checked(n, f.b.TypeOf(array).Shape...)
+	results := f.arraysFor(n, []ir.Atom{array})
+	f.b.Emit(&ir.Stm{Certs: f.receipts(n, n.certs), Exp: &ir.Reshape{Array: whole.Name}, Results: results, Pos: f.b.Pos})
+	f.sharing.Join(results[0].Name, whole.Name)
+	return results[0].Atom()
+}
+
+// receipts returns certificates of the host that stand for its own in n, and for these of every point.
+func (f *nestExtractor) receipts(n nest, certs []ir.Name) []ir.Name {
+	receipts := f.hostCerts(n.after(certs))
+	for _, each := range f.expand(n, ir.Vars(f.guards(nest{certs: certs}))) {
+		receipts = append(receipts, f.b.Let("", ir.Scalar(prim.Unit), &ir.Receipt{Of: each.Name}).Name)
+	}
+	return receipts
 }
 
 // elementwise makes an array of this shape at each point of n, with a thread for each element.

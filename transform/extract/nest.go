@@ -20,6 +20,8 @@ type nest struct {
 	steering map[ir.Name]bool
 	// outerOnly leaves all inner parallelism to the threads of the nest.
 	outerOnly bool
+	// inLoop is set in a loop that has been interchanged with all the axes.
+	inLoop bool
 }
 
 func (n nest) depth() int { return len(n.axes) }
@@ -61,7 +63,7 @@ func (f *nestExtractor) within(n nest, axis ir.Axis) nest {
 	n = f.checked(n, axis.Size)
 	f.Pin(axis.Index.Name)
 	f.widened++
-	n.axes = append(slices.Clip(n.axes), axis)
+	n.axes, n.inLoop = append(slices.Clip(n.axes), axis), false
 	return n
 }
 
@@ -80,16 +82,16 @@ func (f *nestExtractor) bind(n nest, params []ir.Param, arrays []ir.Atom) {
 }
 
 // thread returns body as sequential code for one point of n.
-func (f *nestExtractor) thread(n nest, body *ir.Body) *ir.Body {
-	return sequential.Body(f.b, f.point(n, body))
+func (f *nestExtractor) thread(n nest, body *ir.Body, owned ...ir.Name) *ir.Body {
+	return sequential.Body(f.b, f.point(n, body, owned...))
 }
 
 // point returns body after whatever gets it the varying values that it uses, at one point of n.
-// None of it comes before the nest's guards.
-func (f *nestExtractor) point(n nest, body *ir.Body) *ir.Body {
+// None of it comes before the nest's guards. It consumes the owned arrays without copying them.
+func (f *nestExtractor) point(n nest, body *ir.Body, owned ...ir.Name) *ir.Body {
 	guards := f.guards(n)
 	if len(guards) == 0 {
-		return f.Point(body, nil)
+		return f.Point(body, nil, owned...)
 	}
 	defer f.b.Under(f.b.Pos, guards)()
 	return f.Point(f.b.Body(func() (results []ir.Atom) {
@@ -100,7 +102,7 @@ func (f *nestExtractor) point(n nest, body *ir.Body) *ir.Body {
 			results = append(results, f.b.Alias(result))
 		}
 		return results
-	}), nil)
+	}), nil, owned...)
 }
 
 // guards returns the certificates of n that only its points have.
@@ -144,6 +146,9 @@ func (f *nestExtractor) arraysFor(n nest, values []ir.Atom) []ir.Param {
 func (f *nestExtractor) segMap(n nest, body *ir.Body) []ir.Atom {
 	if len(body.Results) == 0 {
 		return nil
+	}
+	if rows, owned := f.rowsInPlace(n, body); len(owned) > 0 {
+		return f.updateRows(n, body, rows, owned)
 	}
 	return f.launch(n, &ir.SegMap{Space: n.axes, Body: f.thread(n, body)}, f.arraysFor(n, body.Results))
 }

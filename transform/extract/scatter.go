@@ -9,6 +9,9 @@ import (
 
 // scatter returns the expanded results of a Scatter in n.
 func (f *nestExtractor) scatter(n nest, stm *ir.Stm, e *ir.Scatter) []ir.Atom {
+	if len(ir.ParallelOf(e).Binders()) > 0 {
+		return f.scatterInPlace(n, e)
+	}
 	ops := ir.ParallelOf(e).Operators()
 	kernelOps, fit := f.kernelOperators(ops)
 	if fit && (len(ops) == 0 || len(ops) == len(e.Targets)) {
@@ -30,6 +33,18 @@ func (f *nestExtractor) scatter(n nest, stm *ir.Stm, e *ir.Scatter) []ir.Atom {
 			return column, simpler && (column != nil || f.fitsKernel(op))
 		})
 	})
+}
+
+// scatterInPlace gives a thread to each point of a Scatter whose body updates its destinations.
+// In a nest, all the threads of an outer point would write back the same row.
+func (f *nestExtractor) scatterInPlace(n nest, e *ir.Scatter) []ir.Atom {
+	if n.depth() > 0 {
+		f.refuse("its threads update one array in place")
+		return f.expand(n, ir.Vars(ir.AliasingOf(e, nil).Consumed))
+	}
+	inner := f.within(n, e.Axis)
+	kernel := &ir.SegScatter{Targets: e.Targets, Space: inner.axes, Body: f.thread(inner, e.Body)}
+	return f.launch(inner, kernel, f.b.Like(ir.Vars(ir.AliasingOf(e, nil).Consumed)))
 }
 
 // columnHistogram gives the columns of a histogram of vectors an axis of their own,

@@ -95,15 +95,23 @@ func (l *lowerer) segMap(stm *ir.Stm, e *ir.SegMap) {
 
 func (l *lowerer) segScatter(e *ir.SegScatter) {
 	scatter := func(index []build.Value) {
+		for _, t := range e.Targets {
+			l.bindAll(t.Current, nil)
+		}
 		yielded := l.atPoint(e.Space, index, e.Body, nil)
 		for _, t := range e.Targets {
 			at, values := yielded[:t.Rank], yielded[t.Rank:][:len(t.Dests)]
 			yielded = yielded[t.Rank+len(t.Dests):]
-			l.b.If(kernels.InBounds(l.values(at), l.values(l.array(t.Dests[0]).shape)), func() {
+			write := func() {
 				for i, dest := range t.Dests {
 					l.write(l.array(dest).at(at...), values[i])
 				}
-			})
+			}
+			if t.Current != nil { // the part is the point's own
+				write()
+			} else {
+				l.b.If(kernels.InBounds(l.values(at), l.values(l.array(t.Dests[0]).shape)), write)
+			}
 		}
 	}
 	if e.Scan == nil {

@@ -10,7 +10,7 @@ import (
 // site is where a name comes from, and how much it is needed.
 type site struct {
 	// The name is result index of stm, which is in body. If inner is set, it is
-	// instead the loop state or operator parameter that leads to that result.
+	// instead the loop state, operator parameter or destination that leads to that result.
 	stm   *ir.Stm
 	body  *ir.Body
 	index int32
@@ -104,6 +104,8 @@ func (c *collector) locateWithin(stm *ir.Stm) {
 			*c.sites.At(state[i].Name) = inner
 		} else if own := p.Component(i); own.Op != nil {
 			*c.sites.At(own.Op.Left[own.Index].Name), *c.sites.At(own.Op.Right[own.Index].Name) = inner, inner
+		} else if own.Current != 0 {
+			*c.sites.At(own.Current) = inner
 		}
 	}
 	c.locator.Exp(stm.Exp)

@@ -46,6 +46,14 @@ func (d *Distributor) AnyVaries(atoms ...ir.Atom) bool {
 // RecipeOf returns the recipe of a name that varies, or nil.
 func (d *Distributor) RecipeOf(name ir.Name) *Recipe { return d.recipes[name] }
 
+// Renames returns the statement by which an array is another, perhaps in a new shape, or nil.
+func (d *Distributor) Renames(array ir.Name) *ir.Stm {
+	if r := d.recipes[array]; r != nil && !r.pending && len(r.Stms) == 1 && (ir.Is[*ir.Identity](r.Stms[0]) || ir.Is[*ir.Reshape](r.Stms[0])) {
+		return r.Stms[0]
+	}
+	return nil
+}
+
 // Pin makes a name vary that needs no code, such as an index.
 func (d *Distributor) Pin(name ir.Name) { d.recipes[name] = &Recipe{} }
 
@@ -119,10 +127,11 @@ func (d *Distributor) IsPending(value ir.Atom) bool {
 }
 
 // Point returns body after the code that gets a thread the varying values which it uses.
-// indices, which may be nil, supplies any recipes for pinned names.
-func (d *Distributor) Point(body *ir.Body, indices func(ir.Name) *Recipe) *ir.Body {
+// indices, which may be nil, supplies any recipes for pinned names. The thread takes a copy of
+// each array that it has Borrowed, except for those that it owns.
+func (d *Distributor) Point(body *ir.Body, indices func(ir.Name) *Recipe, owned ...ir.Name) *ir.Body {
 	recipes := d.needed(ir.Free(body), indices)
-	borrowed := d.consumedFromOutside(recipes)
+	borrowed := slices.DeleteFunc(d.consumedFromOutside(recipes), func(array ir.Name) bool { return slices.Contains(owned, array) })
 	point := &ir.Body{Results: body.Results}
 	for _, r := range recipes {
 		point.Stms = append(point.Stms, r.Stms...)
@@ -134,8 +143,11 @@ func (d *Distributor) Point(body *ir.Body, indices func(ir.Name) *Recipe) *ir.Bo
 	return point
 }
 
-// consumedFromOutside returns the arrays that a kernel's pending code consumes but has not
-// made. A kernel cannot consume what is outside it, so it takes copies of those.
+// Borrowed returns the arrays that the pending code for a body consumes but has not made.
+func (d *Distributor) Borrowed(body *ir.Body) []ir.Name {
+	return d.consumedFromOutside(d.needed(ir.Free(body), nil))
+}
+
 func (d *Distributor) consumedFromOutside(recipes []*Recipe) []ir.Name {
 	var code ir.Body
 	own := map[*Recipe]bool{}

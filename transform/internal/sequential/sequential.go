@@ -76,10 +76,19 @@ func sweep(b *ir.Builder, results []ir.Param, e *ir.Sweep) {
 func scatter(b *ir.Builder, results []ir.Param, e *ir.Scatter) {
 	init := ir.Vars(ir.AliasingOf(e, nil).Consumed)
 	last := b.Loop(e.Axis, init, func(dests []ir.Atom) (next []ir.Atom) {
+		rest := dests
+		for _, target := range e.Targets {
+			b.Define(target.Current, rest[:len(target.Current)]...)
+			rest = rest[len(target.Dests):]
+		}
 		values := b.Splice(e.Body)
 		for _, target := range e.Targets {
 			n := len(target.Dests)
-			next = append(next, Write(b, target.Combine, dests[:n], values[:target.Rank], values[target.Rank:][:n])...)
+			if target.Current != nil { // at rank zero, since no kernel has been extracted
+				next = append(next, values[:n]...)
+			} else {
+				next = append(next, Write(b, target.Combine, dests[:n], values[:target.Rank], values[target.Rank:][:n])...)
+			}
 			dests, values = dests[n:], values[target.Rank+n:]
 		}
 		return next

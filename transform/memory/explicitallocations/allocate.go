@@ -208,10 +208,26 @@ func (a *allocator) placeResults(stm *ir.Stm) {
 			results[i].Home = a.fresh(p, nil)
 		}
 	}
+	if scatter, ok := e.(*ir.SegScatter); ok {
+		e = a.placeCurrent(*scatter)
+	}
 	if a.kernel != nil {
 		e = a.inKernel(e, nil)
 	}
 	a.emit(stm, e, results...)
+}
+
+// placeCurrent puts the body's names for the destinations where those are.
+func (a *allocator) placeCurrent(e ir.SegScatter) ir.Exp {
+	e.Targets = slices.Clone(e.Targets)
+	for t, target := range e.Targets {
+		e.Targets[t].Current = slices.Clone(target.Current)
+		for i, p := range target.Current {
+			e.Targets[t].Current[i] = at(p, a.home(ir.Var(target.Dests[i])))
+		}
+		a.b.Declare(e.Targets[t].Current...)
+	}
+	return &e
 }
 
 func (a *allocator) oneThread(stm *ir.Stm, e *ir.OneThread) {
