@@ -59,7 +59,7 @@ func (f *nestExtractor) loop(n nest, stm *ir.Stm) {
 		f.speculated = true
 	}
 	init = f.expandVarying(n, init, varying)
-	state, n.inLoop = f.bindVarying(n, state, varying), true
+	state, n.repeats = f.bindVarying(n, state, varying), true
 	hosted := f.b.Body(func() []ir.Atom {
 		f.distribute(n, body, steering)
 		f.demandRegular(steering...)

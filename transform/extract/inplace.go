@@ -27,7 +27,7 @@ func (f *nestExtractor) rowsInPlace(n nest, body *ir.Body) (rows []ir.Atom, owne
 	}
 	code := f.Point(body, nil, borrowed...)
 	// A thread that walks its row is faster on a copy, which a GPU interleaves. One copy is affordable.
-	if !n.inLoop && effects.Any(code, effects.Loops|effects.Spawns|effects.Calls) {
+	if !n.repeats && effects.Any(code, effects.Loops|effects.Spawns|effects.Calls) {
 		return nil, nil
 	}
 	origins, free := f.originsIn(code, map[string][]int{}), ir.Free(code)

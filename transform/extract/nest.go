@@ -20,8 +20,9 @@ type nest struct {
 	steering map[ir.Name]bool
 	// outerOnly leaves all inner parallelism to the threads of the nest.
 	outerOnly bool
-	// inLoop is set in a loop that has been interchanged with all the axes.
-	inLoop bool
+	// repeats is set where the same arrays may pass through a kernel many times, as in a loop
+	// that has been interchanged with all the axes.
+	repeats bool
 }
 
 func (n nest) depth() int { return len(n.axes) }
@@ -63,7 +64,7 @@ func (f *nestExtractor) within(n nest, axis ir.Axis) nest {
 	n = f.checked(n, axis.Size)
 	f.Pin(axis.Index.Name)
 	f.widened++
-	n.axes, n.inLoop = append(slices.Clip(n.axes), axis), false
+	n.axes, n.repeats = append(slices.Clip(n.axes), axis), false
 	return n
 }
 
@@ -157,13 +158,14 @@ func (f *nestExtractor) segMap(n nest, body *ir.Body) []ir.Atom {
 func (f *nestExtractor) onOneThread(stm *ir.Stm) {
 	own := ir.Copied(f.b, stm)
 	n := f.within(nest{}, f.b.Axis(ir.Int(1)))
-	arrays := f.segMap(n, f.b.Body(func() []ir.Atom {
-		copied := map[ir.Name]ir.Atom{}
-		for _, dest := range ir.AliasingOf(own.Exp, f.funs).Consumed {
-			copied[dest] = f.b.Copy(ir.Var(dest))
-		}
-		f.b.Emit(ir.Substitute(own, copied))
-		return ir.Atoms(own.Results)
-	}))
+	n.repeats = true
+	rows := map[ir.Name]ir.Atom{}
+	for _, dest := range ir.Vars(alias.Consumed(own, f.funs)) {
+		row := f.b.Like([]ir.Atom{dest})
+		f.bind(n, row, []ir.Atom{f.b.Reshape(dest, n.expanded(row[0].Type).Shape)})
+		rows[dest.Name] = row[0].Atom()
+	}
+	f.Postpone(own.Results, func() { f.b.Emit(ir.Substitute(own, rows)) })
+	arrays := f.segMap(n, &ir.Body{Results: ir.Atoms(own.Results)})
 	f.bind(nest{}, stm.Results, f.b.RowsAt(arrays, ir.Int(0)))
 }
