@@ -63,9 +63,10 @@ func (c arithmetic) integer(t prim.Type, e ir.Exp) ir.Atom {
 	return stm.Results[0].Atom()
 }
 
-func (r *puller) arithmetic(index ir.Name) arithmetic {
-	mark := r.scope.mark
-	c := r.arithmeticIn(r.integers, func(name ir.Name) bool { return name > mark }, index)
-	c.computed = r.scope.hoisted
+func (r *puller) arithmetic(index ir.Name) arithmetic { return r.arithmeticOf(r.scope, index) }
+
+func (r *puller) arithmeticOf(s *scope, index ir.Name) arithmetic {
+	c := r.arithmeticIn(r.integers, func(name ir.Name) bool { return name > s.mark }, index)
+	c.computed = s.hoisted
 	return c
 }

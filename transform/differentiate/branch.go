@@ -79,7 +79,7 @@ func (r *puller) pullBranch(stm *ir.Stm, e *ir.If, undos []undo, seeds []term) {
 	results := r.Like(arms[0].body.Results)
 	apart := r.emitApart(stm.Binding(results, &ir.If{Cond: e.Cond, Then: &arms[0].body, Else: &arms[1].body}))
 	for i, u := range undos {
-		r.restore(u.consumed, results[i].Atom())
+		r.complete(u, results[i].Atom())
 	}
 	results = results[len(undos):]
 	for i, x := range exports {

@@ -199,13 +199,13 @@ func (j *journal) demandOf(l link, c arithmetic) (_ demand, known bool) {
 	case *ir.FlatUpdate:
 		d.contents = ir.Product(mapped(j.Lookup(e.Value).Type.Shape, size)...)
 	case *ir.Scatter:
-		rank, shape := writeOf(l).Rank, j.Lookup(l.consumed).Type.Shape
+		rank, shape := writeOf(l).Rank, mapped(j.Lookup(l.consumed).Type.Shape, size)
 		count, _ := j.touched(size(e.Axis.Size), shape[:rank])
 		d = demand{ir.PolyConst(int64(rank)), ir.Product(shape[rank:]...)}.times(count)
 	case *ir.If:
 		d, known = j.demandOfChain(slices.Concat(l.chains...), c)
 		known = known && d.isSmall()
-	default:
+	case *ir.For, *ir.While:
 		d, known = j.demandOfChain(l.chains[0], c)
 		if counted, isFor := e.(*ir.For); isFor && !j.repeating[l.result()] {
 			d = d.times(size(counted.Trips))

@@ -49,11 +49,12 @@ func (c cursor) inTrip(l link, trip ir.Atom, tops []ir.Atom) cursor {
 // rewind consumes the array that a chain ended in, and returns it as it was at the start.
 // It also returns how to undo each link again.
 func (c *cursor) rewind(links chain, array ir.Atom) (_ ir.Atom, undos []undo) {
+	shape := c.TypeOf(array).Shape
 	for _, l := range links {
 		undos = append(undos, undo{entry: l, after: *c})
 		array = c.undo(l, array)
 	}
-	return c.Alias(array), undos
+	return c.Alias(c.Reshape(array, shape)), undos
 }
 
 // undo is rewind for one link.
@@ -79,6 +80,8 @@ func (c *cursor) undo(l link, array ir.Atom) ir.Atom {
 		operands := mapped(t.Shape[:rank], func(ir.Atom) ir.Atom { return c.pop(&c.places, count) })
 		operands = append(operands, c.pop(&c.contents, append([]ir.Atom{count}, t.Shape[rank:]...)...))
 		return c.Scatter([]ir.Atom{array}, rank, nil, count, c.rowsOf(operands))[0]
+	case *ir.Reshape, *ir.Rearrange, *ir.Identity:
+		return c.unviewed(l, array, ir.Substitute(c.Lookup(l.consumed).Type, values).Shape)
 	case *ir.If:
 		arm := func(k int) func() []ir.Atom { return func() []ir.Atom { return within(*c, l.chains[k], array) } }
 		results = c.If(ir.Substitute(e.Cond, values), arm(0), arm(1))

@@ -85,9 +85,7 @@ func (r *puller) receive(e export, value ir.Atom) {
 
 // exportsOfControl is for a branch or loop. It returns the terms of scalars and the small
 // ones of shared arrays, and contributes the other terms of those. It leaves the arrays that
-// can be borrowed, unless a branch only adds to elements that are known outside it. A term
-// is small if each point of the sweep has its own part of the array, since all points pay
-// for it whatever they do.
+// can be borrowed, unless a branch only adds to elements that are known outside it.
 //
 // The large terms of a loop that stay in one place are returned apart, for it to defer.
 func (r *puller) exportsOfControl(index ir.Name, count ir.Atom) (exports, large []export) {
@@ -97,14 +95,13 @@ func (r *puller) exportsOfControl(index ir.Name, count ir.Atom) (exports, large 
 			(index != 0 || slices.ContainsFunc(r.scope.terms[name], func(t term) bool { return !t.isPoint(of) || r.reachOf(t, 0) != fixed })) {
 			continue
 		}
+		// An even loop takes the same trips at all points, so none pays for another's.
+		even := index != 0 && sweep != nil && r.arithmeticOf(sweep, 0).invariant(count)
 		for _, t := range r.takeTerms(ir.Var(name)) {
-			small := r.TypeOf(t.value).IsScalar() || slices.ContainsFunc(t.slice, func(d ir.DimIndex) bool {
-				return d.Fixed && d.Start.Name > sweep.mark && r.arithmetic(index).invariant(d.Start)
-			})
 			switch reach := r.reachOf(t, index); {
-			case small && reach <= marching:
+			case reach == fixed && r.isSmall(t, sweep), even && reach <= marching && r.isOfPoint(t, sweep):
 				exports = append(exports, r.export(name, t, index, count))
-			case index != 0 && reach == fixed:
+			case even && reach == fixed:
 				large = append(large, r.export(name, t, index, count))
 			default:
 				r.contribute(name, t)
@@ -112,4 +109,28 @@ func (r *puller) exportsOfControl(index ir.Name, count ir.Atom) (exports, large 
 		}
 	}
 	return exports, large
+}
+
+// isOfPoint reports whether a term of a loop is a scalar, or in a row that the point of a sweep chooses.
+func (r *puller) isOfPoint(t term, sweep *scope) bool {
+	return r.TypeOf(t.value).IsScalar() || slices.ContainsFunc(t.slice, func(d ir.DimIndex) bool {
+		return d.Fixed && d.Start.Name > sweep.mark && r.arithmetic(0).invariant(d.Start)
+	})
+}
+
+// isSmall reports whether every run of a scope can afford a term, also those that add nothing
+// to it. That is so if it has few elements, or each run has its own part of the shared array.
+func (r *puller) isSmall(t term, sweep *scope) bool {
+	if n, constant := ir.Product(r.TypeOf(t.value).Shape...).Int(); constant && n <= maxSmall {
+		return true
+	}
+	for s := r.scope.parent; s != sweep.parent; s = s.parent {
+		if s.index != 0 && !slices.ContainsFunc(t.slice, func(d ir.DimIndex) bool {
+			stride, ok := r.arithmeticOf(s, s.index).stride(d.Start)
+			return d.Fixed && ok && stride != 0
+		}) {
+			return false
+		}
+	}
+	return true
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/uses"
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/fusion/fuse"
@@ -27,7 +28,8 @@ import (
 // gatherer knows the integer arithmetic of a function.
 type gatherer struct {
 	emitter
-	integers uses.Definitions
+	// integers has only those definitions that are integer arithmetic.
+	definitions, integers uses.Definitions
 }
 
 // gatherContributions takes a tidy function, and leaves it so.
@@ -43,7 +45,7 @@ func (p *program) gatherContributions(original *ir.Fun) *ir.Fun {
 	}
 	known := newActivity(false)
 	known.markBody(fun.Body)
-	g := gatherer{emitter{ir.BuilderFor(fun, p.globals)}, known.integers}
+	g := gatherer{emitter{ir.BuilderFor(fun, p.globals)}, uses.DefinitionsIn(fun), known.integers}
 	var m ir.Mapper
 	m.OnBody = func(body *ir.Body) *ir.Body {
 		body = m.InBody(body)
@@ -64,7 +66,7 @@ func (p *program) gatherContributions(original *ir.Fun) *ir.Fun {
 func (g gatherer) gathered(body *ir.Body, open *ir.Stm) *ir.Body {
 	accumulator := open.Results[0]
 	n := nestOf(body, accumulator.Name)
-	if n == nil || !g.isSum(n.contribution.Combine) || !g.solve(n, accumulator.Type.Shape) || !n.divide() {
+	if n == nil || !g.isSum(n.contribution.Combine) || !g.solve(n, accumulator.Type.Shape) || g.skipsWork(n) || !n.divide() {
 		return body
 	}
 	top, sum := n.levels[0].stm, none
@@ -79,6 +81,28 @@ func (g gatherer) gathered(body *ir.Body, open *ir.Stm) *ir.Body {
 			g.Emit(stm)
 		}
 	})
+}
+
+// skipsWork reports whether a branch may keep the nest from most of its space, all of which
+// a gather would visit. One that only compares indices is taken to cut off a border.
+func (g gatherer) skipsWork(n *nest) bool {
+	for depth, l := range n.levels {
+		branch, ok := l.stm.Exp.(*ir.If)
+		if ok && slices.ContainsFunc(n.levels[depth+1:], func(inner *level) bool {
+			return inner.stride != 0 || inner.axis.Size.IsVar() && !g.isBorder(n, branch.Cond)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+func (g gatherer) isBorder(n *nest, cond ir.Atom) bool {
+	if e := g.definitions.Apply(cond, prim.And, prim.Or, prim.Not); e != nil {
+		return !slices.ContainsFunc(e.Args, func(operand ir.Atom) bool { return !g.isBorder(n, operand) })
+	}
+	e := g.definitions.Apply(cond, prim.Lt, prim.Le)
+	return e != nil && !slices.ContainsFunc(variance.New(n.inside.Has, g.integers).Sources(e.Args...), func(name ir.Name) bool { return !n.isAxis(name) })
 }
 
 // emitSum returns what the accumulator would be when it is closed.
@@ -108,13 +132,10 @@ func (g gatherer) emitSum(n *nest, open *ir.Stm, saved map[ir.Name]ir.Atom) ir.A
 // other. It prefers one that is known to cover the dimension, and then the outermost.
 func (g gatherer) solve(n *nest, shape []ir.Atom) bool {
 	indices := n.contribution.Indices
-	isAxis := func(name ir.Name) bool {
-		return slices.ContainsFunc(n.levels, func(l *level) bool { return l.axis.Index.Name == name })
-	}
 	for _, certain := range []bool{true, false} {
 		for _, l := range n.axes() {
 			index := l.axis.Index.Name
-			inner := func(name ir.Name) bool { return name == index || n.inside[name] && !isAxis(name) }
+			inner := func(name ir.Name) bool { return name == index || n.inside[name] && !n.isAxis(name) }
 			c := g.arithmeticIn(g.integers, inner, index)
 			moving := where(indices, func(a ir.Atom) bool { return !c.invariant(a) })
 			if len(moving) != 1 || n.solved[moving[0]] != nil {

@@ -66,6 +66,8 @@ func (j *journal) operands(l link) []ir.Atom {
 		return slices.Concat([]ir.Atom{e.Offset}, e.Strides, j.Lookup(e.Value).Type.Shape)
 	case *ir.Scatter:
 		return []ir.Atom{e.Axis.Size}
+	case *ir.Reshape, *ir.Rearrange, *ir.Identity:
+		return slices.Clone(j.Lookup(l.consumed).Type.Shape)
 	case *ir.If:
 		return []ir.Atom{e.Cond}
 	case *ir.For:
@@ -173,7 +175,7 @@ func (j *journal) record(l link, stm *ir.Stm, values []ir.Atom) []ir.Atom {
 		j.push(&s.contents, j.Let("", j.Lookup(e.Value).Type, &ir.FlatIndex{Array: e.Array, Offset: e.Offset, Strides: e.Strides}))
 	case *ir.Scatter:
 		j.recordScatter(&s, l, e)
-	default:
+	case *ir.If, *ir.For, *ir.While:
 		if ir.Is[*ir.While](stm) {
 			var trips ir.Atom
 			stm, trips = j.counted(stm)

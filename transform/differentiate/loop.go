@@ -39,6 +39,7 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	var trip ir.Atom
 	loop.Body.Stms = r.within(s, func() {
 		trip = r.mirrored(loop.Index.Atom(), t.trips)
+		s.index = trip.Name
 		values := r.stateAt(stm, t, trip)
 		inner, lower := map[int][]undo{}, ir.Atoms(loop.State[len(carried)+len(active):])
 		for k, i := range chains {
@@ -102,7 +103,7 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	}
 	for _, u := range undos {
 		if at := slices.Index(chains, u.position); at >= 0 {
-			r.restore(u.consumed, results[len(sizes)+at].Atom())
+			r.complete(u, results[len(sizes)+at].Atom())
 		}
 	}
 	results = slices.Concat(results[len(carried):][:len(active)], results[len(carried)+len(active)+len(tops):])

@@ -38,6 +38,10 @@ func (l *level) hasAxis() bool { return l.axis.Index.Name != 0 }
 
 func (n *nest) axes() []*level { return ir.Permuted(n.levels, where(n.levels, (*level).hasAxis)) }
 
+func (n *nest) isAxis(name ir.Name) bool {
+	return slices.ContainsFunc(n.levels, func(l *level) bool { return l.axis.Index.Name == name })
+}
+
 // nestOf returns nil unless the accumulator gets one contribution, from axes of fixed sizes.
 func nestOf(body *ir.Body, accumulator ir.Name) *nest {
 	contributors := func(body *ir.Body) []*ir.Stm {

@@ -75,6 +75,7 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept map[ir.N
 	s := r.newScope(nil)
 	e := &ir.Sweep{Axis: r.Axis(axis.Size), Body: &ir.Body{}}
 	index := e.Axis.Index.Atom()
+	s.index = index.Name
 	r.mark(e.Axis.Index, r.has(axis.Size))
 	var sums, others []export
 	e.Body.Stms = r.within(s, func() {

@@ -66,8 +66,8 @@ type function struct {
 	// adjoint is the custom one, if any.
 	adjoint *function
 
-	prepared            *ir.Fun
-	building, preparing bool
+	prepared                     *ir.Fun
+	building, preparing, pulling bool
 }
 
 func (p *program) newName(stem string) string {

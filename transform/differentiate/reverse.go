@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
@@ -112,7 +113,8 @@ func (r *puller) run(body *ir.Body, chains map[int][]undo) *trail {
 	body = r.withSumsOnly(body)
 	t := &trail{results: body.Results, undos: map[ir.Name]undo{}, inPlace: map[ir.Name]bool{}, consumable: map[ir.Name]bool{}}
 	for position, undos := range chains {
-		t.follow(body, position, undos)
+		links, _ := r.chainOf(body, position)
+		t.follow(body, links, undos)
 	}
 	for _, stm := range body.Stms {
 		r.record(t, stm)
@@ -243,7 +245,7 @@ func (r *puller) unwind(s step) {
 	for _, u := range s.undos {
 		// The rules for a branch and a loop undo their chains as they go.
 		if undoes := ir.Is[*ir.If](s.stm) || s.tape != nil && s.tape.states[u.position].undone(); !needed || !undoes {
-			r.restore(u.consumed, u.after.undo(u.entry, r.current(s.stm.Results[u.position].Atom())))
+			r.complete(u, u.after.undo(u.entry, r.current(s.stm.Results[u.position].Atom())))
 		}
 	}
 	if !needed {
@@ -340,32 +342,9 @@ func (r *puller) pullPlain(result ir.Param, exp ir.Exp, seed term) {
 	}
 }
 
-// pullCall leaves to a custom adjoint the arguments that it is for, which are the last.
-func (r *puller) pullCall(stm *ir.Stm, e *ir.Call, seeds []term) {
-	ordinary := e.Args
-	if custom := r.program.functions[e.Fun].adjoint; custom != nil {
-		ordinary = e.Args[:len(e.Args)-len(custom.fun.Results)]
-		args := slices.Concat(e.Args, ir.Atoms(stm.Results))
-		for i, seed := range seeds {
-			args = append(args, r.orZeros(seed.value, stm.Results[i].Type))
-		}
-		for i, adjoint := range r.Call(custom.fun, args) {
-			r.hand(e.Args[len(ordinary)+i], adjoint)
-		}
-	}
-	active, seeded := where(ordinary, r.has), where(seeds, term.exists)
-	if active == nil {
-		return
-	}
-	args := slices.Concat(e.Args, ir.Atoms(ir.Permuted(stm.Results, sizesIn(r.program.signatures[e.Fun].Results))), valuesOf(ir.Permuted(seeds, seeded)))
-	for _, arg := range ir.Permuted(e.Args, active) {
-		if r.TypeOf(arg).IsArray() {
-			args = append(args, r.takeOwned(arg))
-		}
-	}
-	for k, adjoint := range r.Call(r.program.derived(request{source: e.Fun, reverse: true}, active, seeded), args, stm.Attrs...) {
-		r.hand(e.Args[active[k]], adjoint)
-	}
+// note tells explain where the derivative costs more than a few runs of the function.
+func (r *puller) note(about ir.Param, text string) {
+	r.program.ctx.Note(transform.Note{Pos: r.Pos, Topic: transform.Memory, Subject: about.Hint, Text: text})
 }
 
 func valuesOf(terms []term) []ir.Atom { return mapped(terms, func(t term) ir.Atom { return t.value }) }

@@ -14,6 +14,8 @@ type scope struct {
 	parent *scope
 	mark   ir.Name
 	terms  map[ir.Name][]term
+	// index is that of a sweep, or the trip of a loop.
+	index ir.Name
 
 	// A branch or loop updates the adjoint of a free array in place, and so borrows it.
 	// The arms of a branch share their loans, and those of a sweep are nil.

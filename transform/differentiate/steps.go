@@ -32,11 +32,16 @@ func (r *puller) withCheapLoops(body *ir.Body) *ir.Body {
 		return target.Combine != nil && r.positions(target.Combine.Left) != nil && !r.isSum(target.Combine)
 	})
 	return r.rewritten(body, func(stm *ir.Stm) bool {
-		e, ok := stm.Exp.(*ir.For)
-		if ok = ok && numberIn(stm.Attrs, "stripmine") > 1 && r.matters(stm); ok {
-			r.stripMine(stm, e)
+		if _, _, body := ir.LoopOf(stm.Exp); body == nil || !r.matters(stm) {
+			return false
 		}
-		return ok
+		stm = r.withReplacementsInPlace(stm)
+		if e, ok := stm.Exp.(*ir.For); ok && numberIn(stm.Attrs, "stripmine") > 1 {
+			r.stripMine(stm, e)
+		} else {
+			r.Emit(stm)
+		}
+		return true
 	})
 }
 
@@ -47,7 +52,7 @@ func (b emitter) withSmallHistograms(body *ir.Body, visitsBins func(ir.Target) b
 	ir.Each(body, func(stm *ir.Stm) {
 		_, state, _ := ir.LoopOf(stm.Exp)
 		for i := range state {
-			if loop := linkOf(stm, i); loop.consumed != 0 {
+			if loop := b.linkOf(stm, i); loop.consumed != 0 {
 				loop.chains[0].every(func(l link) bool {
 					chosen[l.result()] = ir.Is[*ir.Scatter](l.stm) && visitsBins(writeOf(l).Target)
 					return true

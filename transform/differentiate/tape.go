@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -43,12 +44,12 @@ func numberIn(attrs []string, name string) int64 {
 // emitTaped emits a loop that also fills a tape. The original is the same loop, before it
 // was given copies to consume. The undos are for the chains that it is a link of.
 func (r *puller) emitTaped(stm, original *ir.Stm, undos []undo) *tape {
-	_, state, _ := ir.LoopOf(stm.Exp)
+	_, state, body := ir.LoopOf(stm.Exp)
 	t := &tape{states: make([]history, len(state))}
 	capacity, padded := r.planRows(original, t)
 	var whole []int
 	for i, variable := range state {
-		root := linkOf(original, i)
+		root := r.linkOf(original, i)
 		at := slices.IndexFunc(undos, func(u undo) bool { return u.position == i && !u.after.repeating[u.entry.result()] })
 		switch h := &t.states[i]; {
 		case at >= 0:
@@ -60,6 +61,9 @@ func (r *puller) emitTaped(stm, original *ir.Stm, undos []undo) *tape {
 			stm, h.end = j.recording(stm, r.capacities(j, original, capacity))
 		case !isUnit(variable):
 			whole = append(whole, i)
+			if r.program.ctx.Explaining() && slices.Contains(alias.Consumed(body, r.program.signatures), variable.Name) {
+				r.note(variable, "the tape holds all of it for each iteration, since it is not just updated in place")
+			}
 		}
 	}
 

@@ -1,0 +1,136 @@
+package differentiate
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/ir"
+)
+
+// A loop that only now and then replaces an array would tape all of it in each iteration:
+//
+//	for i < n, state a { if rare then map f a else a }
+//
+// So the arm overwrites the array instead, which makes the branch a link:
+//
+//	for i < n, state a { if rare then a with [:] = map f a else a }
+
+// replacer looks for the way from a state variable to its next value.
+type replacer struct {
+	emitter
+	funs map[string]*ir.Fun
+	// descendants has the arrays that may be the state variable, updated or not.
+	descendants map[ir.Name]bool
+	// aliases gives, for each array, the results that may be it or a view of it.
+	aliases map[ir.Name][]ir.Name
+}
+
+// withReplacementsInPlace returns a loop, and emits copies of the initial values that it newly consumes.
+func (r *puller) withReplacementsInPlace(stm *ir.Stm) *ir.Stm {
+	init, state, body := ir.LoopOf(stm.Exp)
+	if !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { return ir.Is[*ir.If](stm) && ir.HasArray(stm.Results) }) {
+		return stm
+	}
+	init = slices.Clone(init)
+	for _, i := range where(state, isArray) {
+		if state[i].Type.HasSizeIn(state) || r.linkOf(stm, i).consumed != 0 {
+			continue
+		}
+		p := &replacer{r.emitter, r.program.signatures, map[ir.Name]bool{state[i].Name: true}, map[ir.Name][]ir.Name{}}
+		p.survey(body, state)
+		if changed, start := p.linked(body, i); start == state[i].Name && p.isUnshared(changed, state[i], i) {
+			if !slices.Contains(alias.Consumed(body, p.funs), start) {
+				init[i] = r.Copy(init[i])
+			}
+			body = changed
+		}
+	}
+	return stm.With(ir.WithState(stm.Exp, init, state, body, func(cond int) int { return cond }))
+}
+
+// survey takes a body whose results go to some binders.
+func (p *replacer) survey(body *ir.Body, to []ir.Param) {
+	for _, stm := range body.Stms {
+		for _, arm := range ir.ArmsOf(stm.Exp) {
+			p.survey(arm, stm.Results)
+			for i, result := range stm.Results {
+				p.descendants[result.Name] = p.descendants[result.Name] || p.descendants[arm.Results[i].Name]
+			}
+		}
+		for _, i := range where(stm.Results, isArray) {
+			result, array := stm.Results[i].Name, p.linkOf(stm, i).consumed
+			switch {
+			case ir.Is[*ir.If](stm):
+			case array != 0 && slices.Contains(alias.Consumed(stm, p.funs), array):
+				p.descendants[result] = p.descendants[array]
+			case ir.AliasingOf(stm.Exp, p.funs).Results != ir.Fresh:
+				for _, operand := range ir.Free(stm) {
+					p.aliases[operand] = append(p.aliases[operand], result)
+				}
+			}
+		}
+	}
+	for i, result := range body.Results {
+		p.aliases[result.Name] = append(p.aliases[result.Name], to[i].Name)
+	}
+}
+
+// isUnshared reports whether the arrays of a state variable's chain alias only each other.
+func (p *replacer) isUnshared(body *ir.Body, variable ir.Param, position int) bool {
+	links, _ := p.chainOf(body, position)
+	members := []ir.Name{variable.Name}
+	links.every(func(l link) bool { members = append(members, l.result()); return true })
+	return !slices.ContainsFunc(members, func(array ir.Name) bool {
+		return slices.ContainsFunc(p.aliases[array], func(other ir.Name) bool { return !slices.Contains(members, other) })
+	})
+}
+
+// linked returns a body with a chain to the result at a position, and where that starts. The
+// start is zero if it cannot.
+func (p *replacer) linked(body *ir.Body, position int) (_ *ir.Body, start ir.Name) {
+	stms := slices.Clone(body.Stms)
+	start = body.Results[position].Name
+	for k, stm := range slices.Backward(stms) {
+		at := ir.Position(stm.Results, start)
+		if at < 0 || !p.descendants[start] {
+			continue
+		}
+		if e, ok := stm.Exp.(*ir.If); ok && p.linkOf(stm, at).consumed == 0 {
+			stms[k] = stm.With(p.linkedBranch(e, at))
+		}
+		start = p.linkOf(stms[k], at).consumed
+		if slices.Contains(ir.Free(&ir.Body{Stms: stms[k+1:], Results: body.Results}), start) {
+			return nil, 0
+		}
+	}
+	if !p.descendants[start] {
+		return nil, 0
+	}
+	return &ir.Body{Stms: stms, Results: body.Results}, start
+}
+
+// linkedBranch returns the branch as it is unless at least one arm can have a chain.
+func (p *replacer) linkedBranch(e *ir.If, position int) *ir.If {
+	arms := []*ir.Body{e.Then, e.Else}
+	var array ir.Name
+	var replacing []int
+	for k, arm := range arms {
+		if changed, start := p.linked(arm, position); start != 0 {
+			arms[k], array = changed, start
+		} else {
+			replacing = append(replacing, k)
+		}
+	}
+	for _, k := range replacing {
+		arm, value := arms[k], arms[k].Results[position]
+		if array == 0 || !p.TypeOf(value).Same(p.Lookup(array).Type) || slices.Contains(alias.Consumed(arm, p.funs), array) {
+			return e
+		}
+		arms[k] = p.Nested(func() []ir.Atom {
+			results := slices.Clone(p.Splice(arm))
+			results[position] = p.Update(ir.Var(array), []ir.DimIndex{whole(p.TypeOf(value).Shape[0])}, p.Copy(value))
+			return results
+		})
+	}
+	return &ir.If{Cond: e.Cond, Then: arms[0], Else: arms[1]}
+}
