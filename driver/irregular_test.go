@@ -67,6 +67,10 @@ def put [n] (xs: *[n]i64) i x : *[n]i64 = if n == 0 then xs else xs with [i % n]
 def affine (a: i64, b: i64) (c: i64, d: i64) = (a * c, b * c + d)
 #[noinline]
 def twice (xs: []i64) (k: i64) = xs ++ map (+ k) xs
+#[noinline]
+def mix (xs: []i64) (k: i64) = filter (\x -> (x + k) % 5 != 0) (scan (+) 0 (twice (clip xs) k))
+#[noinline]
+def bumps [n] (xs: *[n]i64) (k: i64) : *[n]i64 = let x = digest (twice xs k) in put xs k x
 def sorted [n] (xs: [n]i64) : [n]i64 =
   if n < 2 then xs
   else let (low, high) = partition (< xs[0]) (tail xs)
@@ -100,7 +104,7 @@ var irregularForms = map[string][]string{
 	},
 	"A": {
 		"iota N", "replicate N I", "[I, I]", "A ++ A", "reverse A", "opaque A", "rotate I A", "twice A I",
-		"sorted A", "leaves A I", "bump (copy A) N", "scan (+) 0 A", "put (copy A) I I",
+		"sorted A", "mix A I", "mix (mix A I) I", "bumps (copy A) I", "leaves A I", "bump (copy A) N", "scan (+) 0 A", "put (copy A) I I",
 		"map (\\x_ -> {I}) (clip A)",
 		"filter (\\x_ -> {(x_ + I) % 3 != 0}) (clip A)",
 		"let (a_, b_) = partition (\\x -> x % 2 == 0) A in b_ ++ a_",

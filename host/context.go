@@ -59,7 +59,11 @@ func NewContext(program *imp.Program, device backend.Device, config Config) *Con
 		c.functions[fun.Name] = &function{source: fun}
 	}
 	for _, k := range program.Kernels {
-		c.kernels[k.Name] = &kernel{source: k}
+		builds := new([]build)
+		if original := c.kernels[k.SameAs]; original != nil {
+			builds = original.builds
+		}
+		c.kernels[k.Name] = &kernel{source: k, builds: builds}
 	}
 	for _, e := range program.Entries {
 		c.entries[e.Signature.Name] = &entry{source: e}

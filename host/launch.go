@@ -15,17 +15,29 @@ import (
 type kernel struct {
 	source   *imp.Kernel
 	variants []*variant
+	// builds are shared by all kernels that have the same code.
+	builds *[]build
 	// written holds the answers of mayWrite, once that has been asked.
 	written []bool
 }
 
-type variant struct {
+// A build is a kernel's code as the driver has it.
+type build struct {
 	groupSize int64
 	statics   []int64
 	code      *backend.Specialised
 	built     backend.Kernel
-	launched  bool
-	counters  KernelCounters
+}
+
+func (b build) isFor(groupSize int64, statics []int64) bool {
+	return b.groupSize == groupSize && slices.Equal(b.statics, statics)
+}
+
+// A variant is one kernel's use of a build.
+type variant struct {
+	build
+	launched bool
+	counters KernelCounters
 	// These measure the arena alone: as built, and the most that a launch of this call gave.
 	arenaBytes, unmergedBytes, floorBytes int64
 }
@@ -38,7 +50,7 @@ const mostNarrowed = 4
 func (c *Context) variant(k *kernel, groupSize int64, statics []int64, groups int64, args []backend.Arg) (*variant, []backend.Arg) {
 	unfit := 0
 	for i, v := range k.variants {
-		if v.groupSize != groupSize || !slices.Equal(v.statics, statics) {
+		if !v.isFor(groupSize, statics) {
 			continue
 		}
 		if fitted, ok := v.code.Fit(groups, args); ok {
@@ -50,25 +62,40 @@ func (c *Context) variant(k *kernel, groupSize int64, statics []int64, groups in
 		}
 		unfit++
 	}
-	c.logf("Building kernel %s (%s) for groups of %d, statics %v.", k.source.Name, k.source.Pos, groupSize, statics)
-	v := &variant{groupSize: groupSize, statics: slices.Clone(statics)}
-	var err error
-	if unfit < mostNarrowed {
-		v.code, err = backend.SpecialiseFor(c.program, k.source, c.info, groupSize, v.statics, groups, args)
-	} else {
-		v.code, err = backend.Specialise(c.program, k.source, c.info, groupSize, v.statics)
+	at := slices.IndexFunc(*k.builds, func(b build) (fits bool) {
+		if b.isFor(groupSize, statics) {
+			_, fits = b.code.Fit(groups, args)
+		}
+		return fits
+	})
+	if at < 0 {
+		at = len(*k.builds)
+		*k.builds = append(*k.builds, c.build(k.source, groupSize, statics, groups, args, unfit < mostNarrowed))
 	}
-	check(err)
-	if c.config.Verify {
-		check(v.code.Verify(c.info))
-	}
-	v.built, err = c.device.Prepare(v.code)
-	c.checkDevice(err)
+	v := &variant{build: (*k.builds)[at], counters: KernelCounters{Kernel: k.source, GroupSize: groupSize}}
 	v.arenaBytes = v.code.ArenaBytes()
-	v.counters = KernelCounters{Kernel: k.source, GroupSize: groupSize}
 	k.variants = append(k.variants, v)
 	args, _ = v.code.Fit(groups, args)
 	return v, args
+}
+
+// build hands a kernel to the driver, narrowed to the sizes of a launch or else right for all.
+func (c *Context) build(source *imp.Kernel, groupSize int64, statics []int64, groups int64, args []backend.Arg, narrowed bool) build {
+	c.logf("Building kernel %s (%s) for groups of %d, statics %v.", source.Name, source.Pos, groupSize, statics)
+	b := build{groupSize: groupSize, statics: slices.Clone(statics)}
+	var err error
+	if narrowed {
+		b.code, err = backend.SpecialiseFor(c.program, source, c.info, groupSize, b.statics, groups, args)
+	} else {
+		b.code, err = backend.Specialise(c.program, source, c.info, groupSize, b.statics)
+	}
+	check(err)
+	if c.config.Verify {
+		check(b.code.Verify(c.info))
+	}
+	b.built, err = c.device.Prepare(b.code)
+	c.checkDevice(err)
+	return b
 }
 
 func (k compiler) launch(s *imp.Launch) statement {

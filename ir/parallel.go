@@ -194,3 +194,19 @@ func Sizes(axes []Axis) []Atom {
 	}
 	return sizes
 }
+
+// Weight is about how many kernels a statement of the soacs stage makes that fusion cannot
+// remove, apart from those in its bodies. A scan counts for its size, and a loop for its versions.
+func Weight(stm *Stm) int {
+	switch e := stm.Exp.(type) { // partial
+	case *Sweep:
+		return 3*min(len(e.Scans), 1) + min(len(e.Reduces), 1)
+	case *Scatter:
+		return 1
+	case *For, *While:
+		if HasArray(stm.Results) {
+			return 3
+		}
+	}
+	return 0
+}

@@ -1,6 +1,10 @@
 package calls
 
-import "github.com/futhgo/futhgo/ir"
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/ir"
+)
 
 // Node is a function that some entry point reaches.
 type Node struct {
@@ -85,6 +89,30 @@ func (g *Graph) ByThreads() (sites []Site) {
 		}
 	}
 	return sites
+}
+
+// NestedSites counts, for each function, the calls of it that run under a parallel
+// construct, whether that is in the caller or further up.
+func (g *Graph) NestedSites() map[string]int {
+	counts := map[string]int{}
+	g.Reach(g.ByThreads(), func(site Site) { counts[site.Callee]++ })
+	return counts
+}
+
+// Reach visits some calls, and all calls in the functions that they lead to, each once.
+func (g *Graph) Reach(sites []Site, visit func(Site)) {
+	seen, entered := map[*ir.Stm]bool{}, map[string]bool{}
+	for sites = slices.Clip(sites); len(sites) > 0; sites = sites[1:] {
+		site := sites[0]
+		if !seen[site.Stm] {
+			seen[site.Stm] = true
+			visit(site)
+		}
+		if node := g.nodes[site.Callee]; !entered[site.Callee] && len(node.Callees) > 0 {
+			entered[site.Callee] = true
+			sites = append(sites, slices.Concat(In(node.Fun.Body))...)
+		}
+	}
 }
 
 // Of returns the call graph of a program.

@@ -19,6 +19,8 @@ type Callees interface {
 type Summary struct {
 	Obstacle        *Obstacle
 	Wide, Allocates bool
+	// Large is set if the function holds parallelism, but must not be inlined.
+	Large bool
 	// Uniform says which results all points agree on. If it is nil, that is all or none.
 	Uniform []bool
 }
@@ -64,6 +66,7 @@ type Program struct {
 	// begin returns the survey to start a function with.
 	begin           func(*ir.Fun) Survey
 	plain, parallel map[string]bool
+	large           map[string]bool
 	summaries       map[summaryKey]Summary
 }
 
@@ -72,9 +75,9 @@ type summaryKey struct {
 	inThread bool
 }
 
-// NewProgram looks functions up in funs, and surveys each with what begin returns.
-func NewProgram(funs map[string]*ir.Fun, graph *calls.Graph, begin func(*ir.Fun) Survey) *Program {
-	return &Program{funs, graph, begin, map[string]bool{}, map[string]bool{}, map[summaryKey]Summary{}}
+// NewProgram looks functions up in funs, and surveys each with what begin returns. For large, see [Large].
+func NewProgram(funs map[string]*ir.Fun, graph *calls.Graph, large map[string]bool, begin func(*ir.Fun) Survey) *Program {
+	return &Program{funs, graph, begin, map[string]bool{}, map[string]bool{}, large, map[summaryKey]Summary{}}
 }
 
 // IsRecursive reports whether a function can call itself.
@@ -131,5 +134,14 @@ func (p *Program) Summary(call *ir.Stm, varies func(arg int) bool, inThread bool
 	}
 	// A function that is kept one is wanted in a thread.
 	summary.Wide = summary.Wide && !call.HasAttr("noinline") && !fun.HasAttr("noinline")
+	summary.Large = p.IsLarge(call)
 	return summary
+}
+
+// IsLarge reports whether stm is a call that the host should make for all points at
+// once, even in a regular nest.
+func (p *Program) IsLarge(stm *ir.Stm) bool {
+	call, ok := stm.Exp.(*ir.Call)
+	return ok && p.large[call.Fun] && p.IsParallel(call) &&
+		!slices.ContainsFunc([]string{"noinline", "sequential"}, func(attr string) bool { return stm.HasAttr(attr) || p.funs[call.Fun].HasAttr(attr) })
 }

@@ -47,7 +47,8 @@ type Findings struct {
 	// Obstacle is the first reason why it cannot. The code is then ragged.
 	Obstacle *Obstacle
 	// Wide has the parallel constructs whose width differs between points, is not known to be
-	// short, and stays the same throughout the loops around them, and the calls that hold one.
+	// short, and stays the same throughout the loops around them, and the calls that hold one or
+	// are of a large function.
 	Wide map[*ir.Stm]bool
 	// allocations counts the statements that need memory.
 	allocations int
@@ -255,6 +256,6 @@ func (s *Survey) call(stm *ir.Stm, e *ir.Call) {
 	if callee.Allocates {
 		s.allocations++
 	}
-	s.widen(stm, callee.Wide && s.inLoop == nil)
+	s.widen(stm, callee.Wide && s.inLoop == nil || callee.Large)
 	s.Obstacle = cmp.Or(s.Obstacle, callee.Obstacle)
 }

@@ -45,7 +45,7 @@ func TestSurvey(t *testing.T) {
 		begin := func(fun *ir.Fun) Survey {
 			return Survey{Builder: ir.BuilderFor(fun, nil), Callees: p, IsShort: func(ir.Atom) bool { return false }}
 		}
-		p = NewProgram(prog.FunsByName(), calls.Of(prog), begin)
+		p = NewProgram(prog.FunsByName(), calls.Of(prog), nil, begin)
 		main := prog.Funs[0]
 		found := begin(main).Of(main.Body, main.Params[0])
 		var cause Cause

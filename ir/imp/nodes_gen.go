@@ -360,6 +360,9 @@ func (Static) isNode() {}
 // Kernel is run by a one-dimensional grid of groups of threads.
 type Kernel struct {
 	Name string
+	// SameAs, unless empty, names an earlier kernel that differs only in Name and Pos.
+	// The two are built as one, and the text form leaves out the code of this one.
+	SameAs string
 	// Params are scalars and device blocks, and are never assigned. Two of them
 	// may point to one block.
 	Params  []Decl

@@ -332,6 +332,8 @@ func (v *parser) Kernel() *Kernel {
 		switch field {
 		case "name":
 			x.Name = v.String()
+		case "sameAs":
+			x.SameAs = v.String()
 		case "params":
 			x.Params = v.DeclList()
 		case "statics":

@@ -438,6 +438,10 @@ func (v *printer) Kernel(x *Kernel) {
 		v.Key("name")
 		v.String(x.Name)
 	}
+	if !isZero(x.SameAs) {
+		v.Key("sameAs")
+		v.String(x.SameAs)
+	}
 	if len(x.Params) > 0 {
 		v.Key("params")
 		v.DeclList(x.Params)

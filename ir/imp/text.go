@@ -1,6 +1,7 @@
 package imp
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -11,16 +12,48 @@ import (
 
 // Print returns the text form of a node, which loses nothing.
 func Print(n Node) string {
+	if prog, whole := n.(*Program); whole {
+		n = abridged(prog)
+	}
 	v := printer{new(text.Writer)}
 	v.Node(n)
 	return v.Text()
 }
 
+// abridged returns a program without the code of kernels that are the same as others.
+func abridged(prog *Program) *Program {
+	short := *prog
+	short.Kernels = slices.Clone(prog.Kernels)
+	for i, kernel := range prog.Kernels {
+		if kernel.SameAs != "" {
+			short.Kernels[i] = &Kernel{Name: kernel.Name, SameAs: kernel.SameAs, Pos: kernel.Pos}
+		}
+	}
+	return &short
+}
+
+// unabridge is the inverse of abridged.
+func unabridge(prog *Program) error {
+	earlier := make(map[string]*Kernel, len(prog.Kernels))
+	for _, kernel := range prog.Kernels {
+		switch stub, original := *kernel, earlier[kernel.SameAs]; {
+		case stub.SameAs == "":
+			earlier[stub.Name] = kernel
+		case original == nil:
+			return fmt.Errorf("kernel %s is the same as %s, whose code does not come before it", stub.Name, stub.SameAs)
+		default:
+			*kernel = *original
+			kernel.Name, kernel.SameAs, kernel.Pos = stub.Name, stub.SameAs, stub.Pos
+		}
+	}
+	return nil
+}
+
 // PrintInParallel is Print for a whole program. It prints up to jobs functions and kernels at once.
 func PrintInParallel(prog *Program, jobs int) string {
 	var parts []Node
-	outline := *prog
-	outline.Funs, outline.Kernels, outline.DeviceFuns = stubs(prog.Funs, &parts), stubs(prog.Kernels, &parts), stubs(prog.DeviceFuns, &parts)
+	outline := *abridged(prog)
+	outline.Funs, outline.Kernels, outline.DeviceFuns = stubs(prog.Funs, &parts), stubs(outline.Kernels, &parts), stubs(prog.DeviceFuns, &parts)
 	texts := make([]string, len(parts))
 	var taken atomic.Int64
 	var workers sync.WaitGroup
@@ -54,9 +87,13 @@ func stubs[T any](nodes []*T, parts *[]Node) []*T {
 	return slices.Repeat([]*T{new(T)}, len(nodes))
 }
 
-// Parse reads the text form of a program. Its errors start with LINE:COLUMN.
+// Parse reads the text form of a program. Its syntax errors start with LINE:COLUMN.
 func Parse(source string) (*Program, error) {
-	return text.Read(source, func(r *text.Reader) *Program { return (&parser{r}).Program() })
+	prog, err := text.Read(source, func(r *text.Reader) *Program { return (&parser{r}).Program() })
+	if err != nil {
+		return nil, err
+	}
+	return prog, unabridge(prog)
 }
 
 // WriteSignature writes a signature within the text of the array IR.

@@ -32,6 +32,8 @@ type program struct {
 	onDevice map[string]*deviceFun
 	// callees holds those that parallel constructs reach, if they are not recursive.
 	callees map[string]*callee
+	// large has those that must not be inlined for their size.
+	large map[string]bool
 	// added are the functions that were made for threads to call.
 	added []*ir.Fun
 }

@@ -54,7 +54,7 @@ const holdsParallelWork = "it holds parallelism"
 
 // findDeviceFunctions fills onDevice and callees.
 func (p *program) findDeviceFunctions() {
-	p.onDevice, p.callees = map[string]*deviceFun{}, map[string]*callee{}
+	p.onDevice, p.callees, p.large = map[string]*deviceFun{}, map[string]*callee{}, regularity.Large(p.graph)
 	isArray := func(name ir.Name) bool { return p.globals[name].Type.IsArray() }
 	needsTwin := func(stm *ir.Stm) bool { return ir.IsSOAC(stm.Exp) || ir.HasArray(stm.Results) || p.needsHost(stm) }
 	for _, node := range p.graph.BottomUp {
@@ -83,7 +83,7 @@ func (p *program) study(node *calls.Node) {
 		return ok && p.callees[call.Fun] != nil && p.callees[call.Fun].parallel
 	})}
 	p.callees[fun.Name] = c
-	if c.parallel && !slices.ContainsFunc(node.Sites, func(call *ir.Stm) bool { return isKept(call, fun) }) {
+	if c.parallel && !slices.ContainsFunc(node.Sites, func(call *ir.Stm) bool { return p.isKept(call, fun) }) {
 		c.obstacle = holdsParallelWork
 		return
 	}

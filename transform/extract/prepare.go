@@ -66,7 +66,7 @@ func (r *preparer) statement(stm *ir.Stm) {
 func (r *preparer) call(stm *ir.Stm, fun *ir.Fun) {
 	c := r.callees[fun.Name]
 	obstacle := c.obstacle
-	if c.parallel && !isKept(stm, fun) {
+	if c.parallel && !r.isKept(stm, fun) {
 		obstacle = holdsParallelWork
 	}
 	stms := []*ir.Stm{stm}
@@ -92,7 +92,7 @@ func (r *preparer) call(stm *ir.Stm, fun *ir.Fun) {
 	r.ctx.Note(note)
 }
 
-// isKept reports whether the source asks for a call to stay one.
-func isKept(call *ir.Stm, fun *ir.Fun) bool {
-	return call.HasAttr("noinline") || fun.HasAttr("noinline")
+// isKept reports whether the source asks for a call to stay one, or its size does.
+func (p *program) isKept(call *ir.Stm, fun *ir.Fun) bool {
+	return call.HasAttr("noinline") || fun.HasAttr("noinline") || p.large[fun.Name]
 }

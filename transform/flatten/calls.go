@@ -15,11 +15,15 @@ import (
 // faster than a level of kernels starts.
 const fewCalls = 512
 
-// call inlines a function, unless it is recursive.
+// call inlines a function that no other nest calls, and else calls its lifted version.
 func (f *flattener) call(s *space, stms []*ir.Stm) {
 	stm, fun := stms[0], f.funs[stms[0].Exp.(*ir.Call).Fun]
 	if !f.callees.IsRecursive(fun.Name) {
-		f.instead(s, stm, func() { inline.Call(f.b, stm, fun) })
+		if steered := f.inSequence || stm.HasAttr("sequential"); f.nestedSites[fun.Name] < 2 || steered && !f.isLarge[fun.Name] {
+			f.instead(s, stm, func() { inline.Call(f.b, stm, fun) })
+		} else {
+			f.callLifted(s, stm, fun)
+		}
 		return
 	}
 	for i, packed := range f.recurse(s, stms) {
@@ -31,16 +35,32 @@ func (f *flattener) call(s *space, stms []*ir.Stm) {
 	}
 }
 
+// callLifted makes a call that is not recursive, for all points of s.
+func (f *flattener) callLifted(s *space, stm *ir.Stm, fun *ir.Fun) {
+	f.ctx.Note(transform.Note{Pos: stm.Pos, Topic: transform.Calls, Subject: fun.Label(), Text: "stays a function, which the host calls for all points at once"})
+	args := stm.Exp.(*ir.Call).Args
+	callee := f.lift(fun, func(i int) bool { return f.Varies(args[i].Name) })
+	uniform, values := regularity.Split(callee.Instance, args)
+	_, params := regularity.Split(callee.Instance, fun.Params)
+	packed := f.passed(s, params, values, bySignature)
+	agreed, differing := split(stm.Results, callee.agrees)
+	_, signature := split(fun.Results, callee.agrees)
+	results := f.carriers(s.size, differing)
+	f.b.Bind(slices.Concat(agreed, results), &ir.Call{Fun: callee.fun.Name, Args: slices.Concat([]ir.Atom{s.size}, uniform, packed)})
+	f.unpack(s, differing, ir.Atoms(results), like(signature, differing))
+}
+
 // recurse makes calls of one recursive function, for all points of s, as one call of
 // its lifted version. It returns the results of each.
 func (f *flattener) recurse(s *space, stms []*ir.Stm) (results []bundle) {
 	b, first := f.b, stms[0].Exp.(*ir.Call)
 	fun := f.funs[first.Fun]
 	// Within a lifted function no fewer arguments vary, which bounds its versions.
-	in := regularity.InstanceOf(fun, func(i int) bool {
-		return f.Varies(first.Args[i].Name) || fun.Params[i].Unique || f.lifting.Fun == fun.Name && f.lifting.Varies(i) ||
+	callee := f.lift(fun, func(i int) bool {
+		return f.Varies(first.Args[i].Name) || f.lifting.Fun == fun.Name && f.lifting.Varies(i) ||
 			slices.ContainsFunc(stms, func(stm *ir.Stm) bool { return stm.Exp.(*ir.Call).Args[i] != first.Args[i] })
 	})
+	in := callee.Instance
 	times := func(n int) ir.Atom { return b.Poly(ir.Product(s.size, ir.Int(int64(n)))) }
 	points := times(len(stms))
 	together := func() []ir.Atom {
@@ -59,7 +79,7 @@ func (f *flattener) recurse(s *space, stms []*ir.Stm) (results []bundle) {
 			}
 		}
 		results := f.carriers(points, fun.Results)
-		return b.LetAll(results, &ir.Call{Fun: f.lift(in).Name, Args: slices.Concat([]ir.Atom{points}, uniform, packed)})
+		return b.LetAll(results, &ir.Call{Fun: callee.fun.Name, Args: slices.Concat([]ir.Atom{points}, uniform, packed)})
 	}
 	few, apart := b.Apply(prim.Eq, points, ir.Int(0)), func() []ir.Atom { return f.blank(points, fun.Results) }
 	text := "recurses level by level, for all points at once"
@@ -128,47 +148,4 @@ func (f *flattener) oneByOne(s *space, stm *ir.Stm) bundle {
 		}
 		return next
 	})
-}
-
-// lift returns the version of a function that takes a number of points, the
-// arguments that they share, and a bundle of the others, and returns a bundle.
-func (p *program) lift(in regularity.Instance) *ir.Fun {
-	if lifted := p.lifted[in]; lifted != nil {
-		return lifted
-	}
-	fun := p.funs[in.Fun]
-	f := p.flattenerFor(fun)
-	f.lifting = in
-	points := f.b.Param("points", i64)
-	uniform, varying := regularity.Split(in, fun.Params)
-	// No column shares memory with anything, so none dies with a vector.
-	carriers := func(params []ir.Param, columnsAreFresh bool) (all []ir.Param) {
-		for i, p := range params {
-			own := f.carriers(points.Atom(), params[i:i+1])
-			if own[len(own)-1].Unique = columnsAreFresh; p.Type.IsArray() {
-				own[1].Unique = p.Unique
-			}
-			all = append(all, own...)
-		}
-		return all
-	}
-	packed := carriers(varying, false)
-	lifted := &ir.Fun{
-		Name: transform.UnusedName(fun.Name+"_lifted", p.funs), Pos: fun.Pos,
-		Params: slices.Concat([]ir.Param{points}, uniform, packed), Results: carriers(fun.Results, true),
-	}
-	p.lifted[in], p.funs[lifted.Name], p.added = lifted, lifted, append(p.added, lifted)
-	f.name = lifted.Name
-	lifted.Body = f.b.Body(func() []ir.Atom {
-		s := f.spaceOf(f.b.Axis(points.Atom()))
-		locals := slices.Clone(varying)
-		for i := range locals {
-			locals[i].Unique = false
-		}
-		f.b.Declare(locals...)
-		f.unpack(s, locals, ir.Atoms(packed), like(varying, locals))
-		return f.bundled(s, fun.Body, fun.Results, bySignature)
-	})
-	lifted.Names = f.b.Names()
-	return lifted
 }

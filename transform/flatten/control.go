@@ -15,19 +15,27 @@ type partition struct {
 }
 
 func (f *flattener) partition(s *space, cond ir.Atom) partition {
-	b, i := f.b, ir.Var(s.index)
-	ranks := f.scan(s, f.operator(prim.Add, ir.Int(0)), func() []ir.Atom { return []ir.Atom{b.Convert(prim.I64, cond)} })[0]
-	count := f.before(ranks, s.size)
-	position := func() ir.Atom {
-		rank := b.At(ranks, i)
-		return b.Apply(prim.Select, cond, b.Apply(prim.Sub, rank, ir.Int(1)), b.Apply(prim.Add, count, b.Apply(prim.Sub, i, rank)))
-	}
-	order := f.write(s, into(b.Let("order", ir.ArrayOf(i64, s.size), &ir.Scratch{})), func() []ir.Atom { return []ir.Atom{position(), i} })[0]
+	b := f.b
+	sorted := f.bookkeep("partition", s, cond, func(f *flattener, s *space, cond ir.Atom) []ir.Atom {
+		ranks := f.scan(s, f.operator(prim.Add, ir.Int(0)), func() []ir.Atom { return []ir.Atom{f.b.Convert(prim.I64, cond)} })[0]
+		count, order := f.before(ranks, s.size), f.b.Scratch("order", ir.ArrayOf(i64, s.size))
+		order = f.write(s, into(order), func() []ir.Atom { return []ir.Atom{f.position(s, cond, ranks, count), ir.Var(s.index)} })[0]
+		return []ir.Atom{count, ranks, order}
+	})
+	count, ranks, order := sorted[0], sorted[1], sorted[2]
+	position := func() ir.Atom { return f.position(s, cond, ranks, count) }
 	return partition{
 		yes:      f.child(s, count, func(k ir.Atom) ir.Atom { return b.At(order, k) }),
 		no:       f.child(s, b.Apply(prim.Sub, s.size, count), func(k ir.Atom) ir.Atom { return b.At(order, b.Apply(prim.Add, count, k)) }),
 		position: position,
 	}
+}
+
+// position emits where a point goes in a partition, given the running count of those that go first.
+func (f *flattener) position(s *space, cond, ranks, count ir.Atom) ir.Atom {
+	b, i := f.b, ir.Var(s.index)
+	rank := b.At(ranks, i)
+	return b.Apply(prim.Select, cond, b.Apply(prim.Sub, rank, ir.Int(1)), b.Apply(prim.Add, count, b.Apply(prim.Sub, i, rank)))
 }
 
 // bundled runs a body in s, and bundles its results for params.

@@ -45,8 +45,13 @@ type program struct {
 	globals map[ir.Name]ir.Param
 	graph   *calls.Graph
 	callees *regularity.Program
-	lifted  map[regularity.Instance]*ir.Fun
-	added   []*ir.Fun
+	// nestedSites counts the calls of each function that are under a parallel construct.
+	nestedSites map[string]int
+	isLarge     map[string]bool
+	lifted      map[string][]*lifted
+	// routines has those that are in use; see routines.go.
+	routines map[string]*ir.Fun
+	added    []*ir.Fun
 }
 
 // flattener works on one function.
@@ -70,20 +75,20 @@ type flattener struct {
 	lifting regularity.Instance
 	// inSequence is set in a nest whose source wants its irregular parts sequential.
 	inSequence bool
-	thresholds int
-	changed    bool
+	// sharesRoutines is set in a nest that has many kernels.
+	sharesRoutines bool
+	thresholds     int
+	changed        bool
 }
 
 func run(ctx *transform.Context, prog *ir.Program, g grain) (*ir.Program, error) {
 	prog = withTailsAsLoops(prog)
 	p := &program{
 		grain: g, ctx: ctx, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog),
-		lifted: map[regularity.Instance]*ir.Fun{},
+		lifted: map[string][]*lifted{}, routines: map[string]*ir.Fun{},
 	}
-	p.callees = regularity.NewProgram(p.funs, p.graph, func(fun *ir.Fun) regularity.Survey { return p.flattenerFor(fun).survey() })
-	if err := inline.CheckUnfolding(p.graph); err != nil {
-		return nil, err
-	}
+	p.nestedSites, p.isLarge = p.graph.NestedSites(), regularity.Large(p.graph)
+	p.callees = regularity.NewProgram(p.funs, p.graph, p.isLarge, func(fun *ir.Fun) regularity.Survey { return p.flattenerFor(fun).survey() })
 	for _, node := range p.graph.BottomUp {
 		p.funs[node.Fun.Name] = p.markParts(node.Fun)
 	}
@@ -108,7 +113,7 @@ func run(ctx *transform.Context, prog *ir.Program, g grain) (*ir.Program, error)
 		}
 	}
 	if !slices.ContainsFunc(prog.Funs, func(fun *ir.Fun) bool { return hosted[fun.Name] != nil && hosted[fun.Name] != fun }) {
-		return prog, nil
+		return prog, inline.CheckUnfolding(p.graph)
 	}
 	out := p.assemble(prog, hosted)
 	funs, before := out.FunsByName(), prog.FunsByName()
@@ -121,7 +126,8 @@ func run(ctx *transform.Context, prog *ir.Program, g grain) (*ir.Program, error)
 	if err != nil {
 		return nil, err
 	}
-	return transform.Prune(out), nil
+	out = transform.Prune(out)
+	return out, inline.CheckUnfolding(calls.Of(out))
 }
 
 // assemble puts the host's versions of functions in place of the originals. Where
@@ -261,7 +267,7 @@ func (f *flattener) outermost(stm *ir.Stm) {
 	f.changed = true
 	axis, body := axisAndBody(stm.Exp)
 	s := f.spaceOf(axis)
-	f.inSequence = wantsSequence(stm)
+	f.inSequence, f.sharesRoutines = wantsSequence(stm), f.isBulky(body)
 	f.distribute(s, body)
 	f.inSequence = false
 	axis, body = f.kernel(s, ir.Just(body.Results...))

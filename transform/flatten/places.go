@@ -173,8 +173,20 @@ func (f *flattener) with(packed bundle, data, column ir.Atom) bundle {
 
 // pack bundles the values that are passed to params. Nothing else of what is
 // pending in s is needed afterwards.
-func (f *flattener) pack(s *space, params []ir.Param, values []ir.Atom, holdFor func(ir.Param) hold) (packed bundle) {
-	data, scalars := make([]ir.Atom, len(values)), slices.Clone(values)
+func (f *flattener) pack(s *space, params []ir.Param, values []ir.Atom, holdFor func(ir.Param) hold) bundle {
+	data, scalars := f.located(s, params, values, holdFor)
+	return f.bundleOf(data, f.columns(s, ir.Just(scalars...)))
+}
+
+// passed is pack for the arguments of a call, whose columns need not be fresh.
+func (f *flattener) passed(s *space, params []ir.Param, values []ir.Atom, holdFor func(ir.Param) hold) bundle {
+	data, scalars := f.located(s, params, values, holdFor)
+	return f.bundleOf(data, f.columnsOf(s, scalars...))
+}
+
+// located returns the vector of each array, and the values with an offset for each array.
+func (f *flattener) located(s *space, params []ir.Param, values []ir.Atom, holdFor func(ir.Param) hold) (data, scalars []ir.Atom) {
+	data, scalars = make([]ir.Atom, len(values)), slices.Clone(values)
 	for i, value := range values {
 		if params[i].Type.IsArray() {
 			f.flush(s, values)
@@ -182,7 +194,11 @@ func (f *flattener) pack(s *space, params []ir.Param, values []ir.Atom, holdFor 
 			data[i], scalars[i] = at.data, at.offset
 		}
 	}
-	for i, column := range f.columns(s, func() []ir.Atom { return scalars }) {
+	return data, scalars
+}
+
+func (f *flattener) bundleOf(data, columns []ir.Atom) (packed bundle) {
+	for i, column := range columns {
 		packed = f.with(packed, data[i], column)
 	}
 	return packed
@@ -196,7 +212,7 @@ func (f *flattener) unpack(s *space, params []ir.Param, packed bundle, holdFor f
 			return
 		}
 		at := place{data: data, offset: f.derive(func() ir.Atom { return f.b.At(column, ir.Var(s.index)) })}
-		if holdFor(params[i]) != shared {
+		if s.remember(at.offset, column); holdFor(params[i]) != shared {
 			at.owner = s.index
 		}
 		f.view(params[i], at)

@@ -62,7 +62,7 @@ func (f *flattener) cappedSum(x, y ir.Atom) ir.Atom {
 
 // layout returns the segments for an array of this shape at each point of s.
 func (f *flattener) layout(s *space, shape []ir.Atom) *segments {
-	b, count := f.b, ir.Product(shape...)
+	count := ir.Product(shape...)
 	for same := s; same != nil && same.index == s.index; same = same.parent {
 		if at := slices.IndexFunc(same.layouts, func(g *segments) bool { return g.count.Same(count) }); at >= 0 {
 			return same.layouts[at]
@@ -75,17 +75,38 @@ func (f *flattener) layout(s *space, shape []ir.Atom) *segments {
 		g.total = f.cappedCount(append(slices.Clip(shape), s.size))
 		return g
 	}
-	sum := b.Operator([]ir.Atom{ir.Int(0)}, false, func(left, right []ir.Atom) []ir.Atom { return []ir.Atom{f.cappedSum(left[0], right[0])} })
-	g.ends = f.scan(s, []*ir.Operator{sum}, func() []ir.Atom { return []ir.Atom{f.cappedCount(shape)} })[0]
+	size := shape[0]
+	if len(shape) > 1 {
+		size = f.derive(func() ir.Atom { return f.cappedCount(shape) })
+	}
+	g.ends = f.bookkeep("segment_ends", s, size, (*flattener).ends)[0]
 	g.total = f.start(g, s.size)
-	last := b.Apply(prim.Sub, g.total, ir.Int(1))
+	if f.sharesRoutines {
+		g.firsts = f.routine("segment_table", s.size, g.ends, func(f *flattener, ends ir.Atom) []ir.Atom {
+			return f.firsts(ends, f.before(ends, f.length(ends)))
+		})[1]
+	} else {
+		g.firsts = f.firsts(g.ends, g.total)[1]
+	}
+	return g
+}
+
+// ends emits the inclusive scan of a size.
+func (f *flattener) ends(s *space, size ir.Atom) []ir.Atom {
+	sum := f.b.Operator([]ir.Atom{ir.Int(0)}, false, func(left, right []ir.Atom) []ir.Atom { return []ir.Atom{f.cappedSum(left[0], right[0])} })
+	return f.scan(s, []*ir.Operator{sum}, func() []ir.Atom { return []ir.Atom{f.cappedCount([]ir.Atom{size})} })
+}
+
+// firsts emits the number of stretches, and the segment in which each starts.
+func (f *flattener) firsts(ends, total ir.Atom) []ir.Atom {
+	b := f.b
+	last := b.Apply(prim.Sub, total, ir.Int(1))
 	stretches := b.Apply(prim.Select, b.Apply(prim.Lt, last, ir.Int(0)), ir.Int(0),
 		b.Apply(prim.Add, b.Apply(prim.Quot, last, ir.Int(f.stretch)), ir.Int(2)))
-	g.firsts = b.Tabulate(stretches, func(stretch ir.Atom) []ir.Atom {
+	return []ir.Atom{stretches, b.Tabulate(stretches, func(stretch ir.Atom) []ir.Atom {
 		element := b.Apply(prim.Min, b.Apply(prim.Mul, stretch, ir.Int(f.stretch)), last)
-		return []ir.Atom{f.search(g, element, ir.Int(0), b.Apply(prim.Sub, s.size, ir.Int(1)))}
-	})[0]
-	return g
+		return []ir.Atom{f.search(ends, element, ir.Int(0), b.Apply(prim.Sub, f.length(ends), ir.Int(1)))}
+	})[0]}
 }
 
 // start emits the number of elements before segment i, which may be one past the last.
@@ -104,12 +125,12 @@ func (f *flattener) before(sums, i ir.Atom) ir.Atom {
 }
 
 // search emits a binary search for the segment of an element, from low to high inclusive.
-func (f *flattener) search(g *segments, element, low, high ir.Atom) ir.Atom {
+func (f *flattener) search(ends, element, low, high ir.Atom) ir.Atom {
 	b := f.b
 	return b.While([]ir.Atom{b.Apply(prim.Lt, low, high), low, high}, func(state []ir.Atom) []ir.Atom {
 		low, high := state[1], state[2]
 		middle := b.Apply(prim.Shr, b.Apply(prim.Add, low, high), ir.Int(1))
-		earlier := b.Apply(prim.Lt, element, b.At(g.ends, middle))
+		earlier := b.Apply(prim.Lt, element, b.At(ends, middle))
 		low, high = b.Apply(prim.Select, earlier, low, b.Apply(prim.Add, middle, ir.Int(1))), b.Apply(prim.Select, earlier, middle, high)
 		return []ir.Atom{b.Apply(prim.Lt, low, high), low, high}
 	})[1]
@@ -124,7 +145,7 @@ func (f *flattener) elements(s *space, g *segments) (inner *space, position ir.A
 			return b.Apply(prim.Quot, k, g.width)
 		}
 		stretch := b.Apply(prim.Quot, k, ir.Int(f.stretch))
-		return f.search(g, k, b.At(g.firsts, stretch), b.At(g.firsts, b.Apply(prim.Add, stretch, ir.Int(1))))
+		return f.search(g.ends, k, b.At(g.firsts, stretch), b.At(g.firsts, b.Apply(prim.Add, stretch, ir.Int(1))))
 	})
 	return inner, f.derive(func() ir.Atom { return b.Apply(prim.Sub, ir.Var(inner.index), f.start(g, ir.Var(s.index))) })
 }

@@ -1,6 +1,8 @@
 package flatten
 
 import (
+	"fmt"
+
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/distribute"
@@ -17,6 +19,23 @@ type space struct {
 	up *distribute.Recipe
 	// layouts are those that were computed in this space's body of the host.
 	layouts []*segments
+	// stored has the columns of scalars that were made or received there.
+	stored map[ir.Atom]ir.Atom
+}
+
+func (s *space) remember(value, column ir.Atom) {
+	if s.stored == nil {
+		s.stored = map[ir.Atom]ir.Atom{}
+	}
+	s.stored[value] = column
+}
+
+// columnOf returns a column that has a scalar for each point, if there is one.
+func (s *space) columnOf(value ir.Atom) (column ir.Atom) {
+	for same := s; same != nil && same.index == s.index && !column.IsVar(); same = same.parent {
+		column = same.stored[value]
+	}
+	return column
 }
 
 func (f *flattener) isRagged(p ir.Param) bool { return f.AnyVaries(p.Type.Shape...) }
@@ -65,6 +84,8 @@ func (f *flattener) load(s *space, p ir.Param, column ir.Atom) {
 	f.define(p, func() ir.Atom { return b.Reshape(b.At(column, ir.Var(s.index)), p.Type.Shape) })
 	if p.Type.IsArray() {
 		f.settle(p, s, f.flat(column), func() ir.Atom { return b.Apply(prim.Mul, ir.Var(s.index), f.count(p.Type.Shape)) })
+	} else {
+		s.remember(p.Atom(), column)
 	}
 }
 
@@ -115,10 +136,10 @@ func (f *flattener) column(s *space, build func() ir.Atom) ir.Atom {
 	return f.columns(s, func() []ir.Atom { return []ir.Atom{build()} })[0]
 }
 
-// reduce emits the reduction of a scalar over s.
+// reduce emits the reduction of a scalar over s. Each operator has one neutral element.
 func (f *flattener) reduce(s *space, op prim.Op, neutral ir.Atom, build func() ir.Atom) ir.Atom {
-	return f.b.Reduce(s.size, f.b.Primitive(op, neutral), func(i ir.Atom) []ir.Atom {
-		return f.point(s, i, func() []ir.Atom { return []ir.Atom{build()} })
+	return f.bookkeep(fmt.Sprint("reduce_", op), s, f.deriveOf(f.b.TypeOf(neutral), build), func(f *flattener, s *space, operand ir.Atom) []ir.Atom {
+		return f.b.Reduce(s.size, f.b.Primitive(op, neutral), func(i ir.Atom) []ir.Atom { return f.point(s, i, ir.Just(operand)) })
 	})[0]
 }
 

@@ -2,6 +2,7 @@ package flatten
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/variance"
@@ -28,6 +29,9 @@ func (f *flattener) versions(stm *ir.Stm) {
 		f.outermost(stm)
 	case len(found.Wide) == 0:
 		f.b.Emit(stm)
+	case slices.ContainsFunc(slices.Collect(maps.Keys(found.Wide)), f.callees.IsLarge):
+		f.note(stm, flattened+": it calls a function that is too large to inline")
+		f.outermost(stm)
 	case distribute.Attribute(stm, "no_outer", "only_inner") != "":
 		f.note(stm, flattened+": the width of an inner operation differs between points")
 		f.outermost(stm)

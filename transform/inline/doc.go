@@ -17,7 +17,8 @@
 // functions whose copies would grow the program too much (see policy.go). That
 // bound is tight for scalar functions, which work well as device functions, and
 // loose for those with arrays, since fusion and extraction stop at a call, until
-// the copies would hold many kernels.
+// the copies would hold many kernels. In an irregular nest few are too many: flattening
+// makes several kernels of each, and lifts a function that stays only once.
 //
 // Later passes inline by [Call] where they must. [CheckUnfolding] refuses a program that
 // would grow without measure that way.

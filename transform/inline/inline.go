@@ -2,8 +2,10 @@ package inline
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/simplify"
@@ -21,28 +23,78 @@ type inliner struct {
 	verdicts  map[string]verdict
 	// known gives the literal, or the other global, that a global stands for.
 	known map[ir.Name]ir.Atom
+	// mayBeIrregular reports whether a function may be called in an irregular nest.
+	mayBeIrregular func(fun string) bool
 }
 
+// run inlines twice if it must. Whether a nest is irregular shows only once its small
+// functions are inlined, so at first each nest is taken to be.
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	graph := calls.Of(prog)
+	nested := sync.OnceValue(graph.NestedSites)
+	result, withheld, err := inlineAll(ctx, prog, graph, func(fun string) bool { return nested()[fun] > 0 })
+	if len(withheld) > 0 {
+		irregular := calledInRaggedNests(result)
+		if slices.ContainsFunc(withheld, func(fun string) bool { return !irregular[fun] }) {
+			result, _, err = inlineAll(ctx, prog, graph, func(fun string) bool { return irregular[fun] })
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return simplify.Trim(ctx, result)
+}
+
+// calledInRaggedNests returns the functions that flattening will meet.
+func calledInRaggedNests(prog *ir.Program) map[string]bool {
+	graph, globals := calls.Of(prog), prog.Globals()
+	var callees *regularity.Program
+	begin := func(fun *ir.Fun) regularity.Survey {
+		return regularity.Survey{Builder: ir.BuilderFor(fun, globals), Callees: callees}
+	}
+	callees = regularity.NewProgram(prog.FunsByName(), graph, nil, begin)
+	var sites []calls.Site
+	for _, node := range graph.BottomUp {
+		survey := begin(node.Fun)
+		ir.EachOnHost(node.Fun.Body, func(stm *ir.Stm) {
+			if !ir.IsSOAC(stm.Exp) {
+				return
+			}
+			_, inside := calls.In(&ir.Body{Stms: []*ir.Stm{stm}})
+			if nest := ir.ParallelOf(stm.Exp); len(inside) > 0 && survey.Of(nest.Body, nest.Space[0].Index).Ragged() {
+				sites = append(sites, inside...)
+			}
+		})
+	}
+	called := map[string]bool{}
+	graph.Reach(sites, func(site calls.Site) { called[site.Callee] = true })
+	return called
+}
+
+// inlineAll also returns the functions that it has left only because they may be irregular.
+func inlineAll(ctx *transform.Context, prog *ir.Program, graph *calls.Graph, mayBeIrregular func(string) bool) (_ *ir.Program, withheld []string, _ error) {
 	in := &inliner{
 		funs: prog.FunsByName(), constants: map[string]*ir.Constant{}, globals: prog.Globals(),
-		verdicts: map[string]verdict{}, known: map[ir.Name]ir.Atom{},
+		verdicts: map[string]verdict{}, known: map[ir.Name]ir.Atom{}, mayBeIrregular: mayBeIrregular,
 	}
-	for _, level := range calls.Of(prog).Levels() {
+	for _, level := range graph.Levels() {
 		if err := in.level(ctx, level); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	result := &ir.Program{Entries: prog.Entries}
 	for _, fun := range prog.Funs {
 		result.Funs = append(result.Funs, in.funs[fun.Name])
+		if in.verdicts[fun.Name].withheld {
+			withheld = append(withheld, fun.Name)
+		}
 	}
 	for _, c := range prog.Constants {
 		if reached := in.constants[c.Fun]; reached != nil {
 			result.Constants = append(result.Constants, reached)
 		}
 	}
-	return simplify.Trim(ctx, result)
+	return result, withheld, nil
 }
 
 func (in *inliner) level(ctx *transform.Context, nodes []*calls.Node) error {
@@ -63,10 +115,7 @@ func (in *inliner) level(ctx *transform.Context, nodes []*calls.Node) error {
 			fun = ir.Substituter(in.known).Fun(fun)
 		}
 		funs[i] = simplify.BeforeTrimming(ctx, fun, in.funs, in.globals)
-		if verdicts[i] = in.judge(nodes[i], funs[i]); verdicts[i].barred {
-			funs[i] = new(*funs[i])
-			funs[i].Attrs = append(slices.Clip(fun.Attrs), "noinline")
-		}
+		verdicts[i] = in.judge(nodes[i], funs[i])
 		return nil
 	})
 	if err != nil {

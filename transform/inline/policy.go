@@ -21,12 +21,18 @@ const (
 
 // The limits in sweeps and scatters, whose kernels cost far more to compile than
 // their few statements. A function with more than fewConstructs has enough to fuse
-// by itself. Kernel extraction inlines all that holds parallelism, unless it is
-// marked noinline, as a function is whose calls would bring it beyond maxExpanded.
+// by itself.
 const (
 	fewConstructs   = 12
 	constructGrowth = 24
-	maxExpanded     = 128
+)
+
+// The limits in [ir.Weight], from which a function that is not heavy is exempt. In an
+// irregular nest each kernel becomes several.
+const (
+	heavy           = 6
+	weightGrowth    = 64
+	irregularGrowth = 4
 )
 
 func mayInline(n *calls.Node) bool { return !n.Recursive && !n.Fun.HasAttr("noinline") }
@@ -38,10 +44,10 @@ func hasOneUse(n *calls.Node) bool {
 
 // verdict is what becomes of a function.
 type verdict struct {
-	// Its callers take it in if it is chosen, and no later pass may if it is barred.
-	chosen, barred bool
-	// expanded counts its constructs as if every call were inlined, up to a limit.
-	expanded int
+	// Its callers take it in if it is chosen. One that is withheld would be, if it were
+	// known to be in no irregular nest.
+	chosen, withheld bool
+	weight           int
 }
 
 // judge decides by a function's simplified form whether its callers take it in.
@@ -51,18 +57,28 @@ func (in *inliner) judge(n *calls.Node, simplified *ir.Fun) (v verdict) {
 	if code.Effects.Has(effects.Arrays) || ir.HasArray(simplified.Params) || ir.HasArray(simplified.Results) {
 		growth = arrayGrowth
 	}
-	ir.Each(simplified.Body, func(stm *ir.Stm) {
-		if call, ok := stm.Exp.(*ir.Call); ok {
-			v.expanded += in.verdicts[call.Fun].expanded
-		}
-	})
-	copies := len(n.Sites) - 1
+	copies, added := len(n.Sites)-1, 0
+	if copies < 0 {
+		return v
+	}
+	if v.weight = in.weigh(simplified.Body); v.weight >= heavy {
+		added = v.weight * copies
+	}
 	grows := size*copies > growth || constructs > fewConstructs && constructs*copies > constructGrowth
 	asked := simplified.HasAttr("inline") && size*copies <= askedGrowth
-	v.chosen = mayInline(n) && copies >= 0 && (size <= smallSize || !grows || asked)
-	v.expanded = min(v.expanded+constructs, maxExpanded+1)
-	if v.expanded > maxExpanded && constructs <= maxExpanded/2 && mayInline(n) && copies > 0 && !asked {
-		v.chosen, v.barred = false, true
+	v.chosen = mayInline(n) && ((size <= smallSize || !grows) && added <= weightGrowth || asked)
+	if v.chosen && !asked && added > irregularGrowth && in.mayBeIrregular(n.Fun.Name) {
+		v.chosen, v.withheld = false, true
 	}
 	return v
+}
+
+func (in *inliner) weigh(body *ir.Body) (weight int) {
+	ir.Each(body, func(stm *ir.Stm) {
+		weight += ir.Weight(stm)
+		if call, ok := stm.Exp.(*ir.Call); ok {
+			weight += min(in.verdicts[call.Fun].weight, 2)
+		}
+	})
+	return weight
 }

@@ -95,12 +95,15 @@ func checked(message, value string) string {
 		let x_%[1]s: i64 = add.i64(%[2]s, 1i64) after [c_%[1]s]`, message, value)
 }
 
+// bodyMark is a constant that only the bodies of everyKernel have.
+const bodyMark = "4321i64"
+
 // everyKernel has a function for each construct, whose body and operator may fail.
 func everyKernel() string {
 	operator := `operator{neutral: [0i64], commutative: true, left: [l: i64], right: [r: i64], body: {` +
 		checked("operator", "l") + ` let sum: i64 = add.i64(x_operator, r) yield sum }}`
 	start := `(n: i64) : () { let m: block device i64 = alloc{count: n} `
-	body := `body: {` + checked("body", "i") + ` yield `
+	body := `body: {` + `let marked: i64 = xor.i64(i, ` + bodyMark + `) ` + checked("body", "marked") + ` yield `
 	return program(
 		start+`let ys: [n]i64 in m(0i64; 1i64) = segMap{space: [i: i64 < n], `+body+`x_body }} yield }`,
 		start+`let ys: [n]i64 in m(0i64; 1i64) = segReduce{ops: [`+operator+`], space: [s: i64 < n, i: i64 < n], `+body+`x_body }} yield }`,
@@ -125,11 +128,26 @@ func TestKernelsAreDeviceCodeThatNeverReturns(t *testing.T) {
 	}
 }
 
+func TestEqualKernelsArePrintedOnce(t *testing.T) {
+	fill := func(value string) string {
+		return `(n: i64) : () { let m: block device i64 = alloc{count: n}
+			let ys: [n]i64 in m(0i64; 1i64) = segMap{space: [i: i64 < n], body: { let x: i64 = xor.i64(i, ` + value + `) yield x }} yield }`
+	}
+	prog := lowered(t, program(fill(bodyMark), fill("7i64"), fill(bodyMark)), 1)
+	text := imp.Print(prog)
+	if k := prog.Kernels; k[1].SameAs != "" || k[2].SameAs != k[0].Name || strings.Count(text, bodyMark) != 1 {
+		t.Errorf("the program is\n%s", text)
+	}
+	if read, err := imp.Parse(text); err != nil || !imp.Equal(read, prog) {
+		t.Errorf("the text reads as another program, or gives the error %v", err)
+	}
+}
+
 func TestEachStrategyWritesABodyOnce(t *testing.T) {
 	const ofMap, ofReduce, ofScan, ofHistogram = 1, 1, 3, 2
-	bodies := slices.DeleteFunc(lowered(t, everyKernel(), 1).Sites, func(s imp.Site) bool { return s.Message != "body" })
-	if len(bodies) != ofMap+ofReduce+ofScan+ofHistogram {
-		t.Errorf("the bodies of 4 constructs are written %d times", len(bodies))
+	bodies := strings.Count(imp.Print(lowered(t, everyKernel(), 1)), bodyMark)
+	if bodies != ofMap+ofReduce+ofScan+ofHistogram {
+		t.Errorf("the bodies of 4 constructs are written %d times", bodies)
 	}
 }
 

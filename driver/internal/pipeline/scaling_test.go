@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/futhgo/futhgo/ir/imp"
 )
 
 // series is a program of any length: first, then link once for each number @ from
@@ -59,15 +61,17 @@ var doublings = []series{
 	{"sizes", "def main (x0: []i32) =", "let x@ = x< ++ x<", "in x@"},
 }
 
-func compile(t testing.TB, path string) {
+func compile(t testing.TB, path string) *imp.Program {
 	options := Options{Jobs: 1}
 	program, _, err := Load(path, options)
-	if err == nil {
-		_, err = Compile(program, options)
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
+	compiled, err := Compile(program, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return compiled
 }
 
 // allocated stands in for compile time, and does not depend on the machine.
@@ -95,8 +99,26 @@ func TestDoublingIsNotUnfolded(t *testing.T) {
 	}
 }
 
-func TestDoublingOfArraysInAKernelIsRefused(t *testing.T) {
-	chain := series{"", "def f0 [n] (xs: [n]i32) = scan (+) 0 xs", "def f@ [n] (xs: [n]i32) = f< (f< xs)", "def main (xss: [][]i32) = map f@ xss"}
+// helpers are chains of functions with kernels that each call the next twice, under a map.
+var helpers = []series{
+	{"regular", "def f0 [n] (xs: [n]i32) = scan (+) 0 xs", "def f@ [n] (xs: [n]i32) = f< (map (+ @) (f< xs))", "def main (xss: [][]i32) = map f@ xss"},
+	{"ragged", "def f0 [n] (xs: [n]i64) = scan (+) 0 xs", "def f@ [n] (xs: [n]i64) = f< (map (+ @) (f< xs))", "def main ns = map (\\n -> i64.sum (f@ (iota n))) ns"},
+	{"filters", "def f0 (xs: []i32) = filter (> 0) xs", "def f@ (xs: []i32) = f< (xs ++ f< xs)", "def main (xss: [][]i32) = map (\\xs -> length (f@ xs)) xss"},
+	{"in_loops", "def f0 [n] (xs: [n]i64) = scan (+) 0 xs", "def f@ [n] (xs: [n]i64) = loop xs = f< xs for _i << xs[0] do f< xs", "def main ns = map (\\n -> i64.sum (f@ (iota n))) ns"},
+	{"in_arms", "def f0 (k: i64) (xs: []i64) = filter (> k) xs", "def f@ k (xs: []i64) = if k % 2 == 0 then f< @ xs else f< k (iota k)", "def main ns = map (\\n -> length (f@ n ns)) ns"},
+}
+
+func TestCodeForHelpersUnderAMapGrowsLinearly(t *testing.T) {
+	for _, s := range helpers {
+		size := func(depth int) float64 { return float64(len(imp.Print(compile(t, s.write(t, depth))))) }
+		if ratio := size(32) / size(8); ratio > 6 {
+			t.Errorf("%s: four times the depth makes %.1f times the code", s.name, ratio)
+		}
+	}
+}
+
+func TestDoublingOfArraysInAThreadIsRefused(t *testing.T) {
+	chain := series{"", "def f0 [n] (xs: [n]i32) = #[sequential] scan (+) 0 xs", "def f@ [n] (xs: [n]i32) = f< (f< xs)", "def main (xss: [][]i32) = map f@ xss"}
 	program, _, err := Load(chain.write(t, 40), Options{})
 	if err == nil {
 		_, err = Compile(program, Options{})

@@ -15,6 +15,12 @@ import (
 // place again. A call of map, with its wrapper, takes about ten.
 const inPlaceLimit = 400
 
+// kernelSteps is what a statement counts for if it makes kernels that fusion cannot remove.
+func kernelSteps(stm *ir.Stm) int { return ir.Weight(stm) * inPlaceLimit / 8 }
+
+// manyCalls is the number of calls of one instance from which its first, in place, should be one too.
+const manyCalls = 3
+
 // code is a definition or a lambda.
 type code struct {
 	id         int
@@ -33,6 +39,8 @@ type code struct {
 	// allowance is how many more expensive evaluations in place the code may have.
 	allowance int
 	instances int
+	// isCommon is set once an instance that holds kernels has had many calls.
+	isCommon bool
 }
 
 // allowance is unlimited for the prelude, whose functions are small, and
@@ -72,7 +80,9 @@ func (p *program) defCode(def *typed.Def) *code {
 	for _, param := range def.Params {
 		c.noteSizes(param.Info().Type, c.shown)
 	}
-	c.allowance = allowance(def.Span, 1)
+	if !p.alwaysCalled[def] {
+		c.allowance = allowance(def.Span, 1)
+	}
 	p.defs[def] = c
 	return c
 }

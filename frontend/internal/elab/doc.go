@@ -26,7 +26,8 @@
 //	def f3 x = f2 (f2 x)    -- and so on, forty deep
 //
 // each large function is therefore evaluated twice: once in place and once as
-// an instance.
+// an instance. If a function with kernels turns out to have many calls, the program is
+// elaborated again, and all of them go to the instance.
 //
 // # Consumption
 //

@@ -17,7 +17,7 @@ type function struct {
 	facts []fact // by local name
 	// last is the latest statement's position, which the next often shares.
 	last  callSite
-	steps int // expressions evaluated so far
+	steps int // expressions evaluated so far, and more for each kernel; see kernelSteps
 }
 
 // context is what an expression inherits from those that are being evaluated
@@ -139,6 +139,7 @@ func (f *function) emit(results []ir.Param, e ir.Exp, certs ...ir.Name) []ir.Ato
 	switch e.(type) { // partial
 	case *ir.Sweep, *ir.Scatter, *ir.For, *ir.While:
 		stm.Attrs = f.attrs
+		f.steps += kernelSteps(stm)
 	case *ir.Assert:
 		if f.watched {
 			stm.Attrs = []string{watchedCheck}

@@ -19,6 +19,7 @@ type instance struct {
 	sizes     int
 	unused    []bool // the parameters that were dropped, if any
 	recursive bool
+	calls     int
 }
 
 // call emits a call of the instance for c. It returns nil if there can be none.
@@ -45,6 +46,10 @@ func (f *function) call(c *closure) value {
 	}
 	if target.result == nil {
 		return nil
+	}
+
+	if target.calls++; target.calls == manyCalls && !target.recursive && ir.Any(target.fun.Body, ir.Is[*ir.Sweep]) {
+		c.code.isCommon = true
 	}
 
 	var args []ir.Atom

@@ -1,6 +1,8 @@
 package elab
 
 import (
+	"slices"
+
 	"strconv"
 	"strings"
 
@@ -15,6 +17,8 @@ type program struct {
 	safe bool
 	// listsWrites makes each accumulator a list of the writes to it; see stream.
 	listsWrites bool
+	// alwaysCalled has the functions that are never evaluated in place.
+	alwaysCalled map[*typed.Def]bool
 	// typeNames gives the structure of each type that a signature names.
 	typeNames      map[string]string
 	out            *ir.Program
@@ -39,15 +43,20 @@ type program struct {
 
 // Program elaborates what the entry points of p reach. It fails only at a limit.
 func Program(p *typed.Program, safe bool) (*ir.Program, *diag.Diagnostic) {
-	out, problem := elaborate(p, safe, false)
-	if out == nil && problem == nil {
-		return elaborate(p, safe, true)
+	alwaysCalled, listsWrites := map[*typed.Def]bool{}, false
+	out, problem := elaborate(p, safe, listsWrites, alwaysCalled)
+	if listsWrites = out == nil && problem == nil; listsWrites {
+		out, problem = elaborate(p, safe, listsWrites, alwaysCalled)
+	}
+	if len(alwaysCalled) > 0 {
+		return elaborate(p, safe, listsWrites, alwaysCalled)
 	}
 	return out, problem
 }
 
-// elaborate returns nothing if the program needs listsWrites and does not have it.
-func elaborate(p *typed.Program, safe, listsWrites bool) (out *ir.Program, problem *diag.Diagnostic) {
+// elaborate returns nothing if the program needs listsWrites and does not have it. It adds to
+// alwaysCalled the functions that it had better not have evaluated in place.
+func elaborate(p *typed.Program, safe, listsWrites bool, alwaysCalled map[*typed.Def]bool) (out *ir.Program, problem *diag.Diagnostic) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil, writeOutOfReach:
@@ -61,6 +70,7 @@ func elaborate(p *typed.Program, safe, listsWrites bool) (out *ir.Program, probl
 		named:          map[string]int{},
 		safe:           safe,
 		listsWrites:    listsWrites,
+		alwaysCalled:   alwaysCalled,
 		out:            &ir.Program{Stage: ir.SOACs},
 		globals:        map[ir.Name]ir.Param{},
 		naturalGlobals: map[ir.Name]bool{},
@@ -82,6 +92,11 @@ func elaborate(p *typed.Program, safe, listsWrites bool) (out *ir.Program, probl
 		state.entry(entry, names[i])
 	}
 	state.separate()
+	for def, code := range state.defs {
+		if code.isCommon && !inPrelude(def.Span) && !slices.Contains(code.attrs, "noinline") {
+			alwaysCalled[def] = true
+		}
+	}
 	return state.out, nil
 }
 

@@ -1,8 +1,12 @@
 package code
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/source"
 	"github.com/futhgo/futhgo/ir/tunables"
 )
 
@@ -41,13 +45,17 @@ func (call builtin) function() *Builder {
 // name of each threshold.
 func Link(prog *imp.Program, funs []*Builder) (all []*Builder, renamed map[string]string) {
 	var uses []tunables.Use
-	written := map[string]bool{}
+	written, siteNumbers := map[string]bool{}, map[siteKey]int64{}
 	for i := 0; i < len(funs); i++ {
 		for _, out := range funs[i].outputs {
 			prog.Kernels, uses = append(prog.Kernels, out.kernels...), append(uses, out.tunables...)
 			for _, s := range out.sites {
-				prog.Sites = append(prog.Sites, s.Site)
-				s.number.Value = prim.IntValue(prim.I32, int64(len(prog.Sites)))
+				key := siteKey{s.Message, fmt.Sprint(s.Values), s.Pos}
+				if siteNumbers[key] == 0 {
+					prog.Sites = append(prog.Sites, s.Site)
+					siteNumbers[key] = int64(len(prog.Sites))
+				}
+				s.number.Value = prim.IntValue(prim.I32, siteNumbers[key])
 			}
 			for _, call := range out.builtins {
 				if !written[call.name] {
@@ -56,8 +64,34 @@ func Link(prog *imp.Program, funs []*Builder) (all []*Builder, renamed map[strin
 			}
 		}
 	}
+	markRepeats(prog.Kernels)
 	prog.Tunables, renamed = tunables.Declare(uses)
 	return funs, renamed
+}
+
+// siteKey is the same for all copies of one assertion, so that their kernels can be too.
+type siteKey struct {
+	message, values string
+	pos             source.Pos
+}
+
+// markRepeats sets SameAs in each kernel that has the code of an earlier one.
+func markRepeats(kernels []*imp.Kernel) {
+	earlier := map[uint64][]*imp.Kernel{}
+	for _, kernel := range kernels {
+		renamed := *kernel
+		renamed.Name = ""
+		key := imp.Hash(&renamed)
+		at := slices.IndexFunc(earlier[key], func(other *imp.Kernel) bool {
+			renamed.Name = other.Name
+			return imp.Equal(&renamed, other)
+		})
+		if at >= 0 {
+			kernel.SameAs = earlier[key][at].Name
+		} else {
+			earlier[key] = append(earlier[key], kernel)
+		}
+	}
 }
 
 // Adopt gives the variables of a finished fork to its function. It returns the work of
