@@ -12,6 +12,10 @@ func Frugal(seed uint64) *Program {
 	p := &Program{seed: seed, frugal: true}
 	g := &generator{Rand: p.random(1)}
 	g.degree, g.elems = pick(g, 1, 1, 2), []prim.Type{prim.I64}
+	g.fancyViews = g.oneIn(3)
+	for range 2 {
+		g.theme = append(g.theme, pick(g, cell, namedSlice, namedWindow, ofStepped, ofStepped, ofStepped, total, fewTotal, namedArray, halving, rarely, skewed))
+	}
 	g.begin(pick(g, 4, 6, 8, 12, 16))
 	top := scope{generator: g, fuel: 5 + g.IntN(4)}
 	main := definition{name: "main", heading: "def main [n] [m]"}
@@ -50,7 +54,7 @@ func outermost(s scope) *term {
 	if s.oneIn(4) {
 		return s.made(kind{prim.I64, words("m")})
 	}
-	return tabulation(s, kind{prim.I64, words(pick(s.generator, "n", "n", "n", "3"))})
+	return tabulation(s, kind{prim.I64, words(pick(s.generator, "n", "n", "3"))})
 }
 
 // derivative differentiates a function of two arrays.
@@ -95,7 +99,10 @@ func (s scope) apply(rules []rule, k kind, last rule) *term {
 func (s scope) cheap(elem prim.Type) *term {
 	rules := []rule{
 		cell, cell, cell, cell, cell, mixed, mixed, eitherScalar, total, total, fewTotal, cellOfMade, scalarLoop, chase,
-		namedView, namedSlice, namedWindow, optionalView, namedArray, halving,
+		namedView, namedSlice, namedWindow, optionalView, namedArray, halving, ofStepped, rarely, never, skewed, kept,
+	}
+	if s.oneIn(2) {
+		rules = s.theme
 	}
 	return s.apply(rules, scalar(elem), atom)
 }
@@ -152,9 +159,11 @@ func (s scope) cellOf(array *term) *term {
 
 // long picks a size that can be afforded around a value of this type, a large one if it can.
 func (s scope) long(inner kind) string {
-	if v, ok := s.find(func(v variable) bool { return len(v.kind.sizes) > 0 }); ok {
-		if size := pick(s.generator, v.kind.sizes...); s.affords(inner.within(size).sizes...) {
-			return size
+	for range 3 {
+		if v, ok := s.find(func(v variable) bool { return len(v.kind.sizes) > 0 }); ok {
+			if size := pick(s.generator, v.kind.sizes...); !isSmall(size) && s.affords(inner.within(size).sizes...) {
+				return size
+			}
 		}
 	}
 	return pick(s.generator, "2", "3")
@@ -189,6 +198,75 @@ func fewTotal(s scope, k kind) *term {
 }
 
 func cellOfMade(s scope, k kind) *term { return s.cellOf(s.made(k.within(s.long(k)))) }
+
+// ofStepped reads a vector or a matrix after a loop has updated it.
+func ofStepped(s scope, k kind) *term {
+	state := k.within(s.long(k))
+	if s.oneIn(4) {
+		state = state.within(s.long(state))
+	}
+	s.charge(state.sizes, oneStep)
+	s.fuel++
+	inner, name := s.bind(state)
+	inner.fuel = 0
+	return form(k, "let $0 = @\n in @", words(name), pick(s.generator, stepped, stepped, stepped, twoStepped)(s, state), inner.reading(k))
+}
+
+// once returns the scope as it is for a single value of the index of a large map or loop, and that index.
+func (s scope) once() (_ scope, index string, ok bool) {
+	i := slices.IndexFunc(s.variables, func(v variable) bool { return !isSmall(v.below) && slices.Contains(s.around, v.below) })
+	if i < 0 {
+		return s, "", false
+	}
+	at := slices.Index(s.around, s.variables[i].below)
+	s.variables, s.around = slices.Clone(s.variables), slices.Delete(slices.Clone(s.around), at, at+1)
+	s.variables[i].below = ""
+	return s, s.variables[i].name, true
+}
+
+// rarely does at one point, or in one trip, what could not be afforded in all.
+func rarely(s scope, k kind) *term {
+	inner, index, ok := s.once()
+	if !ok {
+		return nil
+	}
+	inner.fuel++
+	return form(k, "if $0 == 1 then @ else @", words(index), pick(s.generator, total, ofStepped, scalarLoop)(inner, k), s.cheap(k.elem))
+}
+
+// never holds work that could not be afforded, and does not run.
+func never(s scope, k kind) *term {
+	inner := s
+	inner.around, inner.variables = nil, slices.Clone(s.variables)
+	for i := range inner.variables {
+		inner.variables[i].below = ""
+	}
+	template := pick(s.generator, "if @ % 7 > opaque 9 then @ else @", "let trips = @ % 7 / opaque 9 let dear () = @ in loop x = @ for _trip < trips do (x + dear ()) / 2")
+	return form(k, template, nil, s.position(), inner.reduced(inner.made(k.within(inner.long(k)))), s.cheap(k.elem))
+}
+
+// skewed has a size that is large at one point, or in one trip, and small at the others.
+func skewed(s scope, k kind) *term {
+	inner, index, ok := s.once()
+	if !ok {
+		return nil
+	}
+	large := inner.long(k)
+	inner, size := inner.sized(large)
+	inner.fuel = min(inner.fuel, 2)
+	inner.around = s.around // whatever does not depend on the size runs every time
+	body := inner.reduced(pick(s.generator, tabulation, prefixSums, steppedAlong)(inner, k.within(size)))
+	return form(k, "let $0 = if $1 == 1 then $2 else 2\n in @", words(size, index, large), body)
+}
+
+// kept reduces what a filter leaves.
+func kept(s scope, k kind) *term {
+	if k.elem.IsFloat() {
+		return nil
+	}
+	template := pick(s.generator, `i64.sum (filter (\x -> x % 3 != 0) @)`, `let (a, b) = partition (\x -> x % 2 == 0) @ in i64.sum (scan (+) 0 (b ++ a))`)
+	return form(k, template, nil, s.array(k.within(s.long(k))))
+}
 
 func scalarLoop(s scope, k kind) *term {
 	trips := s.long(k)

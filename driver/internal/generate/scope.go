@@ -23,6 +23,10 @@ type generator struct {
 	room int
 	// degree is set in a frugal program, whose work is at most that power of its sizes.
 	degree int
+	// theme has the rules for scalars that a frugal program favours, so that they meet.
+	theme []rule
+	// fancyViews is set if its views are mostly made by rules.
+	fancyViews bool
 	// helpers are the functions that the rules of a frugal program have defined.
 	helpers []definition
 }

@@ -31,6 +31,9 @@ func (t *term) shrink(faulty func() bool) {
 	if t.kind.elem != 0 { // a sum has no kind
 		candidates = append([]*term{t.simplest()}, t.alike(t.kind)...)
 	}
+	if t.simpler != nil {
+		candidates = append(candidates, t.simpler)
+	}
 	for _, smaller := range candidates {
 		if *t = *smaller; faulty() {
 			t.shrink(faulty)

@@ -7,13 +7,19 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
+const updateLoop = "loop ($0: *$3) = @ for $1 < $2 do\n @"
+
 // stepped is a loop that updates an array in place.
-func stepped(s scope, k kind) *term {
-	trips := s.long(scalar(k.elem))
+func stepped(s scope, k kind) *term { return s.stepping(k, s.long(scalar(k.elem))) }
+
+// steppedAlong has a trip for each row.
+func steppedAlong(s scope, k kind) *term { return s.stepping(k, k.sizes[0]) }
+
+func (s scope) stepping(k kind, trips string) *term {
 	inner, index := s.counting(trips)
 	inner = inner.updating(k)
-	inner.fuel++
-	return form(k, "loop ($0: *$3) = @ for $1 < $2 do\n @", words(inner.state, index, trips, k.String()), s.initial(k), inner.step(k))
+	inner.fuel += 2
+	return form(k, updateLoop, words(inner.state, index, trips, k.String()), s.initial(k), inner.step(k))
 }
 
 // twoStepped updates one of two arrays in each trip.
@@ -25,8 +31,10 @@ func twoStepped(s scope, k kind) *term {
 	second := inner
 	second.state = other
 	trip := "if @ then let $0 = @ in ($0, $1) else let $1 = @ in ($0, $1)"
-	return form(k, "(loop ($0: *$4, $1: *$4) = (@, @) for $2 < $3 do\n "+trip+").0", words(inner.state, other, index, trips, k.String()),
+	both := form(k, "(loop ($0: *$4, $1: *$4) = (@, @) for $2 < $3 do\n "+trip+").0", words(inner.state, other, index, trips, k.String()),
 		s.initial(k), s.initial(k), inner.test(), inner.step(k), second.step(k))
+	both.simpler = form(k, updateLoop, words(inner.state, index, trips, k.String()), both.parts[0], both.parts[3])
+	return both
 }
 
 // updating returns the scope with one more variable, which is its state.
@@ -49,7 +57,7 @@ func (s scope) initial(k kind) *term {
 func (s scope) step(k kind) *term {
 	rules := []rule{
 		cellSet, cellSet, guardedStep, guardedStep, guardedStep, twoSteps, repeatedStep, repeatedStep, fewScattered, fewScattered,
-		cellsSwapped, sliceSet, rowSet, largestSet, calledStep, matchedStep,
+		cellsSwapped, sliceSet, rowSet, largestSet, calledStep, matchedStep, rareStep,
 	}
 	return s.apply(rules, k, cellSet)
 }
@@ -74,6 +82,15 @@ func guardedStep(s scope, k kind) *term {
 	}
 	s.fuel++
 	return form(k, "if @ then @ else @", nil, s.test(), s.step(k), other)
+}
+
+// rareStep replaces the whole state in one trip, as when a table is rebuilt.
+func rareStep(s scope, k kind) *term {
+	inner, index, ok := s.once()
+	if !ok || !inner.affords(k.sizes...) {
+		return nil
+	}
+	return form(k, "if $0 == 1 then @ else @", words(index), tabulation(inner, k), s.step(k))
 }
 
 func matchedStep(s scope, k kind) *term {

@@ -47,6 +47,8 @@ type term struct {
 	kind  kind
 	text  string
 	parts []*term
+	// simpler, if set, is a term of the same type for shrinking to try.
+	simpler *term
 }
 
 func plain(k kind, text string) *term { return &term{kind: k, text: text} }
@@ -77,7 +79,7 @@ func form(k kind, template string, words []string, parts ...*term) *term {
 	for i, word := range slices.Backward(words) {
 		template = strings.ReplaceAll(template, fmt.Sprint("$", i), word)
 	}
-	return &term{k, template, parts}
+	return &term{kind: k, text: template, parts: parts}
 }
 
 func words(list ...string) []string { return list }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -42,6 +43,9 @@ func (s scope) canView(k kind) bool {
 // view makes an array that only shows elements of variables. canView must hold.
 func (s scope) view(k kind) *term {
 	rules := []rule{plainView, plainView, eitherView, eitherView, eitherView, walkedView, swappedViews, calledView, payloadView, reversedView, rowOfView}
+	if !s.fancyViews && !s.oneIn(6) {
+		return plainView(s, k)
+	}
 	return s.apply(rules, k, plainView)
 }
 
@@ -174,6 +178,9 @@ func isConstant(size string) bool {
 	_, err := strconv.Atoi(size)
 	return err == nil
 }
+
+// isSmall reports whether a size is bounded by a constant.
+func isSmall(size string) bool { return isConstant(size) || strings.HasPrefix(size, "s_") }
 
 // helper is a function in the making, of an array and an integer.
 type helper struct {

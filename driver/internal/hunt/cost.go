@@ -78,8 +78,11 @@ const (
 	usualSize = 512
 	// fullWork bounds one run.
 	fullWork = 16_000_000
-	// gpuThreads is the capacity of a large GPU.
-	gpuThreads = 1 << 18
+	// A device has a fixed number of workers, so their memory grows only with that of one. To
+	// show that at these sizes it must have fewWorkers. A bound on memory is held to more: it
+	// gets the gpuWorkers of a large GPU, which here is one for each point.
+	fewWorkers = 8
+	gpuWorkers = 1 << 18
 )
 
 // study compares the cost of one program with that of its source.
@@ -199,7 +202,10 @@ func (s *study) run(program *ir.Program, prefer host.Preference, t trial) (inter
 	var target machine.Target
 	target.Config.Tuning.Prefer = prefer
 	options := target.InterpreterOptions(program)
-	options.Count, options.MaxWork, options.Capacity = true, s.maxWork, gpuThreads
+	options.Count, options.MaxWork, options.Capacity = true, s.maxWork, fewWorkers
+	if slices.ContainsFunc(s.bounds, func(b bound) bool { return b.measure == "memory" }) {
+		options.Capacity = gpuWorkers
+	}
 	m := interp.New(program, options)
 	results, err := m.Call(program.Entries[0], t.args)
 	i := slices.IndexFunc(s.steps, func(s step) bool {
