@@ -32,30 +32,32 @@ func TryCost(seed uint64, shrink bool) *Fault {
 
 func tryCost(seed uint64, shrink bool, options pipeline.Options) *Fault {
 	program := CostProgramOf(seed)
-	study := func(maxWork int64) *finding {
-		return (&study{options: options, maxWork: maxWork, tolerance: program.Tolerance(), log: io.Discard}).of(program.Defused())
+	var spent int64
+	examine := func(maxWork int64) *finding {
+		s := &study{options: options, maxWork: maxWork, tolerance: program.Tolerance(), log: io.Discard}
+		found := s.of(program.Defused())
+		spent += s.spent
+		return found
 	}
-	found := study(fullWork)
+	found := examine(fullWork)
 	if found == nil {
 		return nil
 	}
-	if shrink && found.measure != nil {
-		// Less work makes shrinking quick, and may lead it astray.
-		whole, original := program.Defused(), found
-		isAlike := func(other *finding) bool { return other != nil && other.measure != nil }
-		for _, maxWork := range []int64{fullWork / 16, fullWork} {
-			program = CostProgramOf(seed)
-			if !isAlike(study(maxWork)) {
-				continue
-			}
-			program.Shrink(func() bool { return isAlike(study(maxWork)) })
-			if found = study(fullWork); isAlike(found) {
-				return found.fault(seed, program.Defused())
-			}
-		}
-		return original.fault(seed, whole)
+	text := program.Defused()
+	isAlike := func(other *finding) bool {
+		return other != nil && (other.measure == nil) == (found.measure == nil) && other.where == found.where
 	}
-	return found.fault(seed, program.Defused())
+	// Smaller runs make shrinking quick, but may miss the fault or lead to a false one.
+	for _, maxWork := range []int64{fullWork / 16, fullWork} {
+		if program = CostProgramOf(seed); !shrink || found.where == pipeline.Frontend || !isAlike(examine(maxWork)) {
+			continue
+		}
+		program.Shrink(func() bool { return spent < shrinkingWork && isAlike(examine(maxWork)) })
+		if smaller := examine(fullWork); isAlike(smaller) {
+			return smaller.fault(seed, program.Defused())
+		}
+	}
+	return found.fault(seed, text)
 }
 
 // CheckCost is TryCost for a program's text, which may state bounds. Each i64 parameter of
@@ -76,8 +78,9 @@ const (
 	// to usualSize. Only a suspect goes further.
 	usualWork = 16_000
 	usualSize = 512
-	// fullWork bounds one run.
-	fullWork = 16_000_000
+	// fullWork bounds one run, and shrinkingWork all those for one seed.
+	fullWork      = 16_000_000
+	shrinkingWork = 30 * fullWork
 	// A device has a fixed number of workers, so their memory grows only with that of one. To
 	// show that at these sizes it must have fewWorkers. A bound on memory is held to more: it
 	// gets the gpuWorkers of a large GPU, which here is one for each point.
@@ -99,6 +102,8 @@ type study struct {
 	steps []step
 	// trials has the source's runs at the first few sizes.
 	trials []trial
+	// spent is the work of all runs so far.
+	spent int64
 }
 
 type step struct {
@@ -208,6 +213,7 @@ func (s *study) run(program *ir.Program, prefer host.Preference, t trial) (inter
 	}
 	m := interp.New(program, options)
 	results, err := m.Call(program.Entries[0], t.args)
+	s.spent += m.Cost().Work()
 	i := slices.IndexFunc(s.steps, func(s step) bool {
 		return s.program.Stage == program.Stage && slices.Equal(s.program.Funs, program.Funs)
 	})
