@@ -51,55 +51,76 @@ func (f *flattener) hostBranch(n ir.Atom, params []ir.Param, cond ir.Atom, then,
 
 // branch runs each arm over the points that take it.
 func (f *flattener) branch(s *space, stm *ir.Stm, e *ir.If) {
+	pass := f.passageOf(stm)
+	moving, vectors := ir.Kept(stm.Results, pass.moves), f.takeHomes(s, pass)
+	arm := func(s *space, body *ir.Body, holdFor func(ir.Param) hold, vectors []ir.Atom) bundle {
+		return f.onLoan(s, body, stm.Results, holdFor, pass, func(stay stay) ir.Name { return stay.source }, vectors)
+	}
 	if !f.Varies(e.Cond.Name) {
-		arm := func(body *ir.Body) func() []ir.Atom {
-			return func() []ir.Atom { return f.bundled(s.again(), body, stm.Results, f.holdFor) }
+		hosted := func(body *ir.Body) *ir.Body {
+			return f.b.Body(func() []ir.Atom { return arm(s.again(), body, f.holdFor, vectors) })
 		}
-		f.unpack(s, stm.Results, f.hostBranch(s.size, stm.Results, e.Cond, arm(e.Then), arm(e.Else)), f.holdFor)
+		var packed bundle = f.b.LetAll(append(f.carriers(s.size, moving), f.b.Like(vectors)...), &ir.If{Cond: e.Cond, Then: hosted(e.Then), Else: hosted(e.Else)})
+		f.unpack(s, moving, packed, f.holdFor)
+		f.leaveHomes(stm, pass, packed.tail(moving))
 		return
 	}
 	// The results are compact, or else a loop around the branch would pile up dead data.
 	p := f.partition(s, e.Cond)
-	then := f.bundled(p.yes, e.Then, stm.Results, always(compact))
-	both := f.join(s.size, stm.Results, then, f.bundled(p.no, e.Else, stm.Results, always(compact)))
-	f.unpack(s, stm.Results, f.gather(s, stm.Results, both, p.position), always(owned))
+	then := arm(p.yes, e.Then, always(compact), vectors)
+	otherwise := arm(p.no, e.Else, always(compact), then.tail(moving))
+	f.unpack(s, moving, f.gather(s, moving, f.join(s.size, moving, then, otherwise), p.position), always(owned))
+	f.leaveHomes(stm, pass, otherwise.tail(moving))
 }
 
-// loop runs a For or While on the host, with the points inside it.
+// hostLoop is a For or While that the host runs, with the points inside it.
+type hostLoop struct {
+	exp ir.Exp
+	passage
+	// moving is the state that its bundles have values for.
+	moving []ir.Param
+}
+
 func (f *flattener) loop(s *space, stm *ir.Stm) {
 	init, state, _ := ir.LoopOf(stm.Exp)
-	packed := f.pack(s, state, init, f.holdFor)
+	l := hostLoop{exp: stm.Exp, passage: f.passageOf(stm)}
+	l.moving = ir.Kept(state, l.moves)
+	packed := f.pack(s, l.moving, ir.Kept(init, l.moves), f.holdFor)
+	packed = append(packed, f.takeHomes(s, l.passage)...)
 	if e, ok := stm.Exp.(*ir.For); ok && !f.Varies(e.Trips.Name) {
 		trips := f.b.Apply(prim.Select, f.b.Apply(prim.Lt, ir.Int(0), s.size), f.b.Convert(prim.I64, e.Trips), ir.Int(0))
-		packed = f.inStep(s, e, ir.Int(0), trips, packed)
+		packed = f.inStep(s, l, ir.Int(0), trips, packed)
 	} else {
-		packed = f.dwindling(s, stm.Exp, packed)
+		packed = f.dwindling(s, l, packed)
 	}
-	f.unpack(s, stm.Results, packed, f.holdFor)
+	f.unpack(s, ir.Kept(stm.Results, l.moves), packed, f.holdFor)
+	f.leaveHomes(stm, l.passage, packed.tail(l.moving))
 }
 
 // trip emits one trip of a loop for all points of s.
-func (f *flattener) trip(s *space, loop ir.Exp, packed bundle) bundle {
-	_, state, body := ir.LoopOf(loop)
-	s = s.again()
-	f.unpack(s, state, packed, f.holdFor)
-	return f.bundled(s, body, state, f.holdFor)
+func (f *flattener) trip(s *space, l hostLoop, packed bundle) bundle {
+	defer func(outer bool) { f.repeats = outer }(f.repeats)
+	_, state, body := ir.LoopOf(l.exp)
+	s, f.repeats = s.again(), true
+	f.unpack(s, l.moving, packed, f.holdFor)
+	return f.onLoan(s, body, state, f.holdFor, l.passage, func(stay stay) ir.Name { return state[stay.result].Name }, packed.tail(l.moving))
 }
 
-// inStep takes all points of s through the trips from first to end.
-func (f *flattener) inStep(s *space, e *ir.For, first, end ir.Atom, packed bundle) bundle {
-	b := f.b
-	axis, state, results := b.Axis(b.Apply(prim.Sub, end, first)), f.carriers(s.size, e.State), f.carriers(s.size, e.State)
+// inStep takes all points of s through the trips of a For from first to end.
+func (f *flattener) inStep(s *space, l hostLoop, first, end ir.Atom, packed bundle) bundle {
+	b, index := f.b, l.exp.(*ir.For).Index
+	axis, state, results := b.Axis(b.Apply(prim.Sub, end, first)), f.carriersLike(s.size, l.moving, packed), f.carriersLike(s.size, l.moving, packed)
 	return b.LetAll(results, &ir.For{Init: packed, Trips: axis.Size, Index: axis.Index, State: state, Body: b.Body(func() []ir.Atom {
-		b.Bind([]ir.Param{e.Index}, &ir.Identity{Value: b.Convert(e.Index.Type.Elem, b.Apply(prim.Add, first, axis.Index.Atom()))})
-		return f.trip(s, e, ir.Atoms(state))
+		b.Bind([]ir.Param{index}, &ir.Identity{Value: b.Convert(index.Type.Elem, b.Apply(prim.Add, first, axis.Index.Atom()))})
+		return f.trip(s, l, ir.Atoms(state))
 	})})
 }
 
 // goesOn emits a point's condition in the bundled state of a While.
-func (f *flattener) goesOn(s *space, e *ir.While, packed bundle) (cond ir.Atom) {
-	packed.each(e.State, func(i int, _, column ir.Atom) {
-		if i == e.Cond {
+func (f *flattener) goesOn(s *space, l hostLoop, packed bundle) (cond ir.Atom) {
+	e := l.exp.(*ir.While)
+	packed.each(l.moving, func(i int, _, column ir.Atom) {
+		if l.moving[i].Name == e.State[e.Cond].Name {
 			cond = f.b.At(column, ir.Var(s.index))
 		}
 	})
@@ -107,39 +128,40 @@ func (f *flattener) goesOn(s *space, e *ir.While, packed bundle) (cond ir.Atom) 
 }
 
 // whileAll runs a While until it ends for some point of s, which has one.
-func (f *flattener) whileAll(s *space, e *ir.While, packed bundle) bundle {
+func (f *flattener) whileAll(s *space, l hostLoop, packed bundle) bundle {
 	b := f.b
 	checked := func(packed bundle) []ir.Atom {
-		return append([]ir.Atom{f.reduce(s, prim.And, ir.Bool(true), func() ir.Atom { return f.goesOn(s, e, packed) })}, packed...)
+		return append([]ir.Atom{f.reduce(s, prim.And, ir.Bool(true), func() ir.Atom { return f.goesOn(s, l, packed) })}, packed...)
 	}
-	binders := func() []ir.Param { return append([]ir.Param{b.Param("all", flag)}, f.carriers(s.size, e.State)...) }
+	binders := func() []ir.Param {
+		return append([]ir.Param{b.Param("all", flag)}, f.carriersLike(s.size, l.moving, packed)...)
+	}
 	init, state, results := checked(packed), binders(), binders()
-	b.Bind(results, &ir.While{Init: init, State: state, Body: b.Body(func() []ir.Atom { return checked(f.trip(s, e, ir.Atoms(state[1:]))) })})
+	b.Bind(results, &ir.While{Init: init, State: state, Body: b.Body(func() []ir.Atom { return checked(f.trip(s, l, ir.Atoms(state[1:]))) })})
 	return ir.Atoms(results[1:])
 }
 
 // dwindling runs a loop that ends at different times for different points. Each
 // round runs it until some are done, so the work of a trip is in proportion to the
 // points that take it.
-func (f *flattener) dwindling(s *space, loop ir.Exp, packed bundle) bundle {
-	b := f.b
-	_, state, _ := ir.LoopOf(loop)
+func (f *flattener) dwindling(s *space, l hostLoop, packed bundle) bundle {
+	b, state := f.b, l.moving
 	return f.rounds(s, state, state, packed, func(active *space, now round) (round, *space) {
 		next := now
 		var cond ir.Atom
-		if e, ok := loop.(*ir.For); ok {
+		if e, ok := l.exp.(*ir.For); ok {
 			trips := f.derive(func() ir.Atom { return b.Convert(prim.I64, e.Trips) })
 			next.trips = b.Apply(prim.Max, now.trips, f.reduce(active, prim.Min, ir.Int(math.MaxInt64), func() ir.Atom { return trips }))
-			next.running = f.inStep(active, e, now.trips, next.trips, now.running)
+			next.running = f.inStep(active, l, now.trips, next.trips, now.running)
 			cond = f.deriveFlag(func() ir.Atom { return b.Apply(prim.Lt, next.trips, trips) })
 		} else {
-			next.running = f.whileAll(active, loop.(*ir.While), now.running)
-			cond = f.deriveFlag(func() ir.Atom { return f.goesOn(active, loop.(*ir.While), next.running) })
+			next.running = f.whileAll(active, l, now.running)
+			cond = f.deriveFlag(func() ir.Atom { return f.goesOn(active, l, next.running) })
 		}
 		p, own := f.partition(active, cond), f.fresh(state)
 		f.unpack(active, own, next.running, always(shared))
 		next.finished, next.used = f.retire(s, p.no, state, ir.Atoms(own), now)
-		next.running = f.gather(p.yes, state, next.running, func() ir.Atom { return ir.Var(active.index) })
+		next.running = append(f.gather(p.yes, state, next.running, func() ir.Atom { return ir.Var(active.index) }), next.running.tail(state)...)
 		return next, p.yes
 	})
 }

@@ -15,6 +15,7 @@ type flatNest struct {
 }
 
 func (f *flattener) distribute(s *space, body *ir.Body) {
+	f.aliases.JoinAliases(body, f.funs)
 	f.Distribute(flatNest{f, s}, f.withSiblingsTogether(f.withoutOrderedAccumulators(body)))
 }
 
@@ -62,21 +63,13 @@ func (n flatNest) NeedsKernels(stm *ir.Stm) bool {
 			return true
 		}
 	}
-	switch e := stm.Exp.(type) { // partial
-	case *ir.Update:
-		if f.places[e.Array].owner == s.index { // a thread would copy the whole array
-			return true
-		}
-	case *ir.OpenAcc, *ir.CloseAcc:
-		return true
-	}
-	return f.survey().Of(&ir.Body{Stms: []*ir.Stm{stm}}).Irregular()
+	return ir.Is[*ir.OpenAcc](stm) || ir.Is[*ir.CloseAcc](stm) || f.updatesOwned(s, stm) || f.survey().Of(&ir.Body{Stms: []*ir.Stm{stm}}).Irregular()
 }
 
 // flatten gives a statement, or a group of calls, kernels of its own, and defines
 // the results. Nothing is pending in s.
 func (f *flattener) flatten(s *space, stm *ir.Stm) {
-	if f.byThreads(s, stm) {
+	if f.updatesInThreads(s, stm) || f.byThreads(s, stm) {
 		return
 	}
 	switch e := stm.Exp.(type) { // partial
@@ -110,30 +103,28 @@ func (f *flattener) array(s *space, stm *ir.Stm) place {
 		at := f.placed(s, ir.Var(e.Array), shared)
 		offset := at.offset
 		at.offset = f.derive(func() ir.Atom { return offset }) // now behind the certificates
+		at.checks = slices.Concat(at.checks, stm.Certs)
 		return at
 	case *ir.OpenAcc:
-		at := f.placed(s, ir.Var(e.Array), owned)
-		at.data = b.Let("", b.TypeOf(at.data), &ir.OpenAcc{Array: at.data.Name})
-		return at
+		at := f.updatable(s, ir.Var(e.Array))
+		return at.updated(b.Let("", b.TypeOf(at.data), &ir.OpenAcc{Array: at.data.Name}))
 	case *ir.CloseAcc:
 		at := f.places[e.Array]
-		at.data = b.Let("", b.TypeOf(at.data), &ir.CloseAcc{Array: at.data.Name})
-		return at
+		return at.updated(b.Let("", b.TypeOf(at.data), &ir.CloseAcc{Array: at.data.Name}))
 	case *ir.Update, *ir.FlatUpdate:
-		return f.update(s, e)
+		dest, value, destination := distribute.UpdateOf(b, e)
+		return f.writeInto(s, f.updatable(s, dest), t.Shape, value, destination)
 	default:
 		return f.build(s, t.Shape, distribute.ElementOf(f.b, stm))
 	}
 }
 
-// update writes in place, with a thread for each element.
-func (f *flattener) update(s *space, e ir.Exp) place {
-	dest, value, destination := distribute.UpdateOf(f.b, e)
-	at, shape := f.placed(s, dest, owned), f.b.TypeOf(value).Shape
+// writeInto writes a value to an array of some shape in place, with a thread for each element.
+func (f *flattener) writeInto(s *space, at place, whole []ir.Atom, value ir.Atom, destination func(from []ir.Atom) []ir.Atom) place {
+	shape := f.b.TypeOf(value).Shape
 	inner, position := f.elements(s, f.layout(s, shape))
-	at.data = f.write(inner, into(at.data), func() []ir.Atom {
+	return at.updated(f.write(inner, into(at.data), func() []ir.Atom {
 		from := f.b.Unravel(position, shape)
-		return []ir.Atom{f.ravel(at.offset, destination(from), f.b.TypeOf(dest).Shape), f.b.At(value, from...)}
-	})[0]
-	return at
+		return []ir.Atom{f.ravel(at.offset, destination(from), whole), f.b.At(value, from...)}
+	})[0])
 }

@@ -67,6 +67,10 @@ type flattener struct {
 	defs    func() uses.Definitions
 	*distribute.Distributor
 	places map[ir.Name]place
+	// aliases has in one class the arrays that may share memory, in the code so far distributed.
+	aliases alias.Partition
+	// repeats is set in the body of a loop, where a copy of its state would be made in every trip.
+	repeats bool
 	// siblings has the group of each call that is made with others; see siblings.go.
 	siblings map[*ir.Stm][]*ir.Stm
 	// inThreads says, by its first result, where each version of a loop is to run; see threads.go.
@@ -191,7 +195,7 @@ func (p *program) flattenerFor(fun *ir.Fun) *flattener {
 		classes: sync.OnceValue(func() *alias.Classes { return alias.ClassesOf(fun, p.funs) }),
 		facts:   sync.OnceValue(func() *ranges.Facts { return ranges.Of(fun, p.globals) }),
 		defs:    sync.OnceValue(func() uses.Definitions { return uses.DefinitionsIn(fun.Body) }),
-		places:  map[ir.Name]place{}, siblings: map[*ir.Stm][]*ir.Stm{}, inThreads: map[ir.Name]bool{},
+		places:  map[ir.Name]place{}, aliases: alias.Partition{}, siblings: map[*ir.Stm][]*ir.Stm{}, inThreads: map[ir.Name]bool{},
 	}
 }
 

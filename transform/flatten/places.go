@@ -19,6 +19,20 @@ type place struct {
 	owner ir.Name
 	// compact is set if those parts are in order, and the vector holds nothing else.
 	compact bool
+	// layout, if known, has the offsets of the parts.
+	layout *segments
+	// loan is set while the vector must be given back; see inplace.go. That comes after the
+	// checks, which are those of the views that lead here.
+	loan   *loan
+	checks []ir.Name
+}
+
+// updated returns the place after an update that has made this vector of it.
+func (at place) updated(data ir.Atom) place {
+	if at.data = data; at.loan != nil {
+		at.loan.data = data
+	}
+	return at
 }
 
 // hold is how much a place must be a space's own.
@@ -74,7 +88,7 @@ func (f *flattener) rowMajor(vector, offset ir.Atom, t ir.Type) ir.Atom {
 // laidOut is the place of data that follows these segments.
 func (f *flattener) laidOut(g *segments, data ir.Atom) place {
 	offset := f.derive(func() ir.Atom { return f.start(g, ir.Var(g.of.index)) })
-	return place{data: data, offset: offset, owner: g.of.index, compact: true}
+	return place{data: data, offset: offset, owner: g.of.index, compact: true, layout: g}
 }
 
 // build makes an array of this shape for each point of s, with a thread for each element.
@@ -90,7 +104,15 @@ func (f *flattener) copyOf(s *space, array ir.Atom) place {
 
 // placed returns the place of an array, or of a copy if that is not held so.
 func (f *flattener) placed(s *space, array ir.Atom, h hold) place {
-	if at, ok := f.placeOf(array.Name); ok && (h == shared || at.owner == s.index && (h == owned || at.compact)) {
+	if at, ok := f.placeOf(array.Name); ok && (h == shared || at.owner == s.index && at.loan == nil && (h == owned || at.compact)) {
+		return at
+	}
+	return f.copyOf(s, array)
+}
+
+// updatable is placed for an update that leaves every part where it is. A vector on loan will do.
+func (f *flattener) updatable(s *space, array ir.Atom) place {
+	if at, ok := f.placeOf(array.Name); ok && at.owner == s.index && (at.loan == nil || at.loan.to == s) {
 		return at
 	}
 	return f.copyOf(s, array)
@@ -126,7 +148,11 @@ func (f *flattener) placeOf(array ir.Name) (at place, ok bool) {
 			offset := at.offset
 			at.offset = f.derive(func() ir.Atom { return f.ravel(offset, starts, f.b.Lookup(whole).Type.Shape) })
 		})
-		at.compact = at.compact && len(starts) == 0
+		if at.checks = slices.Concat(at.checks, stm.Certs); len(starts) > 0 {
+			if at.compact, at.layout = false, nil; at.loan != nil {
+				at.owner = 0
+			}
+		}
 	}
 	return at, ok
 }
@@ -147,6 +173,21 @@ func (f *flattener) carriers(n ir.Atom, params []ir.Param) (binders []ir.Param) 
 		}
 	}
 	return binders
+}
+
+// carriersLike also declares binders for the vectors at the end of a bundle.
+func (f *flattener) carriersLike(n ir.Atom, params []ir.Param, packed bundle) []ir.Param {
+	return append(f.carriers(n, params), f.b.Like(packed.tail(params))...)
+}
+
+// tail returns what follows the values for params: the vectors of the arrays that stay.
+func (packed bundle) tail(params []ir.Param) []ir.Atom {
+	for _, p := range params {
+		if packed = packed[1:]; p.Type.IsArray() {
+			packed = packed[2:]
+		}
+	}
+	return packed
 }
 
 // each visits the parts of a bundle. A scalar has no data.

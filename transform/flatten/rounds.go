@@ -22,11 +22,11 @@ func (r round) atoms() []ir.Atom {
 	return slices.Concat([]ir.Atom{r.more, r.count, r.points, r.trips}, r.running, r.finished, r.used)
 }
 
-func (f *flattener) declareRound(s *space, state, results []ir.Param) (r round, binders []ir.Param) {
+func (f *flattener) declareRound(s *space, state, results []ir.Param, init bundle) (r round, binders []ir.Param) {
 	b := f.b
 	r.more, r.count, r.trips = b.Param("more", flag).Atom(), b.Param("running", i64).Atom(), b.Param("trips", i64).Atom()
 	r.points = b.Param("points", ir.ArrayOf(i64, r.count)).Atom()
-	r.running, r.finished = ir.Atoms(f.carriers(r.count, state)), ir.Atoms(f.carriers(s.size, results))
+	r.running, r.finished = ir.Atoms(f.carriersLike(r.count, state, init)), ir.Atoms(f.carriers(s.size, results))
 	for range results {
 		r.used = append(r.used, b.Param("used", i64).Atom())
 	}
@@ -37,7 +37,8 @@ func (f *flattener) declareRound(s *space, state, results []ir.Param) (r round, 
 }
 
 // rounds repeats a step over the points of s that are still running, which have this
-// state, until it leaves none. It returns the results that the steps have retired.
+// state, until it leaves none. It returns the results that the steps have retired, and
+// then the vectors that stay.
 func (f *flattener) rounds(s *space, state, results []ir.Param, init bundle, step func(active *space, now round) (next round, left *space)) bundle {
 	b := f.b
 	first := round{
@@ -45,15 +46,15 @@ func (f *flattener) rounds(s *space, state, results []ir.Param, init bundle, ste
 		points:   b.Let("points", ir.ArrayOf(i64, s.size), &ir.Iota{Start: ir.Int(0), Stride: ir.Int(1)}),
 		finished: f.blank(s.size, results), used: slices.Repeat([]ir.Atom{ir.Int(0)}, len(results)),
 	}
-	now, during := f.declareRound(s, state, results)
-	last, after := f.declareRound(s, state, results)
+	now, during := f.declareRound(s, state, results, init)
+	last, after := f.declareRound(s, state, results, init)
 	b.Bind(after, &ir.While{Init: first.atoms(), State: during, Body: b.Body(func() []ir.Atom {
 		next, left := step(f.child(s, now.count, func(k ir.Atom) ir.Atom { return b.At(now.points, k) }), now)
 		next.more, next.count = b.Apply(prim.Lt, ir.Int(0), left.size), left.size
 		next.points = f.column(left, func() ir.Atom { return ir.Var(s.index) })
 		return next.atoms()
 	})})
-	return last.finished
+	return append(last.finished, last.running.tail(state)...)
 }
 
 // retire adds the values of the points of done to the results for s.
@@ -68,6 +69,9 @@ func (f *flattener) retire(s, done *space, results []ir.Param, values []ir.Atom,
 			values[i] = f.derive(func() ir.Atom { return b.Apply(prim.Add, used[i], at.offset) })
 		}
 	})
+	if len(columns) == 0 {
+		return nil, nil
+	}
 	for i, column := range f.write(done, into(columns...), func() []ir.Atom { return append([]ir.Atom{ir.Var(s.index)}, values...) }) {
 		next = f.with(next, vectors[i], column)
 	}

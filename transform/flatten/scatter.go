@@ -44,8 +44,7 @@ func (f *flattener) scatter(s *space, stm *ir.Stm, e *ir.Scatter) {
 		written = f.write(inner, targets, func() []ir.Atom { return f.yields(writes, nil) })
 	}
 	for i, at := range places {
-		at.data = written[i]
-		f.view(stm.Results[i], at)
+		f.view(stm.Results[i], at.updated(f.b.Reshape(written[i], f.b.TypeOf(at.data).Shape)))
 	}
 }
 
@@ -81,22 +80,23 @@ func (f *flattener) writeRows(s *space, target ir.Target, writes []write) []ir.A
 // destinations returns the places of a target's arrays, and the flat targets for them.
 // Arrays that one operator combines must be laid out alike.
 func (f *flattener) destinations(s *space, target ir.Target) (places []place, flat []ir.Target) {
+	for _, dest := range ir.Vars(target.Dests) {
+		places = append(places, f.updatable(s, dest))
+		flat = append(flat, into(places[len(places)-1].data)...)
+	}
+	if target.Combine == nil {
+		return places, flat
+	}
+	differ := slices.ContainsFunc(places[1:], func(at place) bool { return at.layout == nil || at.layout != places[0].layout })
 	var vectors []ir.Atom
-	for _, dest := range target.Dests {
-		h := owned
-		if target.Combine != nil && len(target.Dests) > 1 {
-			h = compact
+	for i, dest := range ir.Vars(target.Dests) {
+		if differ && !places[i].compact {
+			places[i] = f.copyOf(s, dest)
 		}
-		at := f.placed(s, ir.Var(dest), h)
-		if places, vectors = append(places, at), append(vectors, at.data); h == compact {
-			vectors[len(vectors)-1] = f.b.Reshape(at.data, f.b.TypeOf(vectors[0]).Shape)
-		}
-		flat = append(flat, into(at.data)...)
+		vectors = append(vectors, f.b.Reshape(places[i].data, f.b.TypeOf(places[0].data).Shape))
 	}
-	if target.Combine != nil {
-		flat = into(vectors...)
-		flat[0].Combine = target.Combine
-	}
+	flat = into(vectors...)
+	flat[0].Combine = target.Combine
 	return places, flat
 }
 

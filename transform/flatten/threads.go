@@ -34,6 +34,12 @@ type padder struct {
 	rooms  []room
 	// vectors has the vector of each array that has one.
 	vectors map[ir.Name]ir.Atom
+	// parts has the arrays that are updated where they are, in the host's vector for all points.
+	parts map[ir.Name]place
+}
+
+func (f *flattener) padderFor(code *ir.Body) *padder {
+	return &padder{flattener: f, inside: variance.BoundIn(code), vectors: map[ir.Name]ir.Atom{}, parts: map[ir.Name]place{}}
 }
 
 // byThreads runs a ragged statement in threads, for the points where that is
@@ -47,7 +53,7 @@ func (f *flattener) byThreads(s *space, stm *ir.Stm) bool {
 	}
 	copied := f.bodyOf(stm)
 	own, code := copied.Stms[0], sequential.Body(f.b, copied)
-	p := &padder{flattener: f, inside: variance.BoundIn(code), vectors: map[ir.Name]ir.Atom{}}
+	p := f.padderFor(code)
 	padded := p.body(code, func(results []ir.Atom) []ir.Atom { return results })
 	if len(p.rooms) == 0 || slices.ContainsFunc(own.Results, func(r ir.Param) bool { return p.inside.Varies(r.Type) }) || f.survey().Of(padded).Ragged() {
 		return false
@@ -72,8 +78,37 @@ func (f *flattener) byThreads(s *space, stm *ir.Stm) bool {
 			return f.b.Splice(version)
 		}
 	}
-	f.instead(s, stm, func() { f.b.Define(stm.Results, f.b.If(f.b.Apply(prim.Le, need, limit), arm(true), arm(false))...) })
+	measure := need
+	// The threads copy their arrays once, which an outer loop would repeat.
+	if shapes, known := f.stepShapes(stm); known && !f.repeats {
+		measure = f.derive(func() ir.Atom {
+			widest := ir.Int(0)
+			for _, shape := range shapes {
+				widest = f.b.Apply(prim.Max, widest, f.cappedCount(shape))
+			}
+			return f.b.Apply(prim.Select, f.b.Apply(prim.Le, widest, ir.Int(f.piece)), ir.Int(0), need)
+		})
+	}
+	f.instead(s, stm, func() { f.b.Define(stm.Results, f.b.If(f.b.Apply(prim.Le, measure, limit), arm(true), arm(false))...) })
 	return true
+}
+
+// stepShapes returns the shapes of the parallel work in a loop, and whether all are known before it.
+// If they are small, threads are better however large the arrays that they update.
+func (f *flattener) stepShapes(loop *ir.Stm) (shapes [][]ir.Atom, known bool) {
+	ir.Each(loop.Exp, func(stm *ir.Stm) {
+		shape := ir.Sizes(ir.ParallelOf(stm.Exp).Space)
+		if ir.Is[*ir.Update](stm) || ir.Is[*ir.FlatUpdate](stm) {
+			_, value, _ := distribute.UpdateOf(f.b, stm.Exp)
+			shape = f.b.TypeOf(value).Shape
+		} else if effects.Of(stm).Has(effects.Allocates) {
+			shape = stm.Results[0].Type.Shape
+		}
+		if !slices.ContainsFunc(shapes, func(other []ir.Atom) bool { return slices.Equal(other, shape) }) {
+			shapes = append(shapes, shape)
+		}
+	})
+	return shapes, !effects.Any(loop, effects.Calls) && !variance.BoundIn(loop.Exp).Varies(ir.Type{Shape: slices.Concat(shapes...)})
 }
 
 func (f *flattener) holdsParallelism(n ir.Node) bool {
@@ -106,8 +141,20 @@ func (f *flattener) byClasses(s *space, results []ir.Param, need ir.Atom, rooms 
 	})
 }
 
-// pads reports whether a type is ragged, with sizes that are known beforehand.
-func (p *padder) pads(t ir.Type) bool { return p.AnyVaries(t.Shape...) && !p.inside.Varies(t) }
+// pads reports whether an array has a part, or else is ragged with sizes that are known beforehand.
+func (p *padder) pads(array ir.Param) bool {
+	return p.hasPart(array.Name) || p.AnyVaries(array.Type.Shape...) && !p.inside.Varies(array.Type)
+}
+
+func (p *padder) hasPart(array ir.Name) bool { return p.parts[array].data.IsVar() }
+
+// offset returns where an array starts in its vector.
+func (p *padder) offset(array ir.Param) ir.Atom {
+	if p.hasPart(array.Name) {
+		return p.parts[array.Name].offset
+	}
+	return ir.Int(0)
+}
 
 // vectorFor returns the type of the vector for a type that is padded.
 func (p *padder) vectorFor(t ir.Type) ir.Type {
@@ -130,7 +177,7 @@ func (p *padder) body(body *ir.Body, finish func(results []ir.Atom) []ir.Atom) *
 // bind makes an array a view of its vector.
 func (p *padder) bind(array ir.Param, vector ir.Atom) {
 	p.vectors[array.Name] = vector
-	p.b.Bind([]ir.Param{array}, &ir.Identity{Value: p.rowMajor(vector, ir.Int(0), array.Type)})
+	p.b.Bind([]ir.Param{array}, &ir.Identity{Value: p.rowMajor(vector, p.offset(array), array.Type)})
 }
 
 // fill emits a loop that makes a vector.
@@ -155,7 +202,7 @@ func (p *padder) passing(params []ir.Param) func(values []ir.Atom) []ir.Atom {
 	return func(values []ir.Atom) []ir.Atom {
 		values = slices.Clone(values)
 		for i, param := range params {
-			if p.pads(param.Type) {
+			if p.pads(param) {
 				values[i] = p.vector(values[i])
 			}
 		}
@@ -167,7 +214,9 @@ func (p *padder) passing(params []ir.Param) func(values []ir.Atom) []ir.Atom {
 func (p *padder) receiving(params []ir.Param) (binders []ir.Param, bind func()) {
 	binders = slices.Clone(params)
 	for i, param := range params {
-		if p.pads(param.Type) {
+		if p.hasPart(param.Name) {
+			binders[i] = p.b.Param(param.Hint, p.b.TypeOf(p.parts[param.Name].data))
+		} else if p.pads(param) {
 			binders[i] = p.b.Param(param.Hint, p.vectorFor(param.Type))
 		}
 	}
@@ -186,7 +235,7 @@ func (p *padder) statement(stm *ir.Stm) {
 		p.control(stm)
 		return
 	}
-	if !p.pads(result.Type) {
+	if !p.pads(result) {
 		b.Emit(stm)
 		return
 	}
@@ -194,8 +243,10 @@ func (p *padder) statement(stm *ir.Stm) {
 	case *ir.Scratch:
 		p.bind(result, b.Let(result.Hint, p.vectorFor(result.Type), e))
 	case *ir.Identity, *ir.Opaque, *ir.Reshape:
-		if whole := ir.Var(ir.SourceOf(e, 0)); p.vectors[whole.Name].IsVar() && ir.Product(b.TypeOf(whole).Shape...).Same(ir.Product(result.Type.Shape...)) {
-			p.bind(result, p.vectors[whole.Name])
+		whole := ir.Var(ir.SourceOf(e, 0))
+		fits := p.vectors[whole.Name].IsVar() && !p.hasPart(whole.Name) && ir.Product(b.TypeOf(whole).Shape...).Same(ir.Product(result.Type.Shape...))
+		if fits || p.hasPart(result.Name) {
+			p.bind(result, b.Alias(p.vectors[whole.Name]))
 		} else if effects.MayAllocate(b, stm) {
 			p.bind(result, p.fill(result.Type, func(indices []ir.Atom) ir.Atom {
 				return p.b.At(whole, p.b.Unravel(p.ravel(ir.Int(0), indices, result.Type.Shape), b.TypeOf(whole).Shape)...)
@@ -207,7 +258,7 @@ func (p *padder) statement(stm *ir.Stm) {
 		dest, value, destination := distribute.UpdateOf(p.b, e)
 		shape, axis := b.TypeOf(value).Shape, b.Axis(p.count(b.TypeOf(value).Shape))
 		write := func(state []ir.Atom, from []ir.Atom) []ir.Atom {
-			position := p.ravel(ir.Int(0), destination(from), result.Type.Shape)
+			position := p.ravel(p.offset(result), destination(from), result.Type.Shape)
 			return []ir.Atom{b.Update(state[0], []ir.DimIndex{ir.At(position)}, p.b.At(value, from...))}
 		}
 		if vector := []ir.Atom{p.vector(dest)}; len(shape) == 0 {

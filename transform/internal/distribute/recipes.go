@@ -60,6 +60,12 @@ func (d *Distributor) Pin(name ir.Name) { d.recipes[name] = &Recipe{} }
 // Forget says that the host has a name from now on.
 func (d *Distributor) Forget(name ir.Name) { delete(d.recipes, name) }
 
+// Shadow lets a name be defined anew, until the function that it returns is called.
+func (d *Distributor) Shadow(name ir.Name) (restore func()) {
+	old := d.recipes[name]
+	return func() { d.recipes[name] = old }
+}
+
 // NewRecipe returns the recipe that build emits, for use in place of an index.
 func (d *Distributor) NewRecipe(build func()) *Recipe { return d.recipe(d.b.Collect(build)...) }
 
