@@ -27,6 +27,16 @@ type runReport struct {
 	PeakDeviceBytes int64          `json:"peak_device_bytes"`
 	CopiedBytes     int64          `json:"copied_bytes"`
 	Kernels         []kernelReport `json:"kernels"`
+	Cost            *costReport    `json:"cost,omitempty"`
+}
+
+// costReport is an interp.Cost.
+type costReport struct {
+	Operations int64 `json:"operations"`
+	MovedBytes int64 `json:"moved_bytes"`
+	PeakBytes  int64 `json:"peak_bytes"`
+	Launches   int64 `json:"launches"`
+	Depth      int64 `json:"depth"`
 }
 
 type kernelReport struct {
@@ -47,7 +57,7 @@ func newReport(entry string, m machine.Machine, outcome machine.Outcome) runRepo
 		Version: reportVersion, Entry: entry, RuntimeMicros: outcome.Times[len(outcome.Times)-1].Microseconds(),
 		Launches: counters.Launches, HostSyncs: counters.HostSyncs,
 		PeakDeviceBytes: counters.PeakBytes, CopiedBytes: counters.CopiedBytes,
-		Kernels: []kernelReport{},
+		Kernels: []kernelReport{}, Cost: (*costReport)(outcome.Cost),
 	}
 	r.Backend, r.Device = m.Where()
 	for _, k := range counters.Kernels {
@@ -66,6 +76,10 @@ func newReport(entry string, m machine.Machine, outcome machine.Outcome) runRepo
 
 // table is what -P prints, with the slowest kernel first.
 func (r runReport) table() string {
+	if c := r.Cost; c != nil {
+		return fmt.Sprintf("%s in the interpreter: %d operations, %d bytes moved, %d bytes at the peak, %d launches, depth %d\n",
+			r.Entry, c.Operations, c.MovedBytes, c.PeakBytes, c.Launches, c.Depth)
+	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s on %s, %s: %d µs, %d launches, %d waits, %d bytes at the peak, %d bytes copied\n",
 		r.Entry, r.Backend, r.Device, r.RuntimeMicros, r.Launches, r.HostSyncs, r.PeakDeviceBytes, r.CopiedBytes)

@@ -22,7 +22,7 @@ func (s scope) stepping(k kind, trips string) *term {
 	return form(k, updateLoop, words(inner.state, index, trips, k.String()), s.initial(k), inner.step(k))
 }
 
-// twoStepped updates one of two arrays in each trip.
+// twoStepped updates one of two arrays in each trip, and may swap them.
 func twoStepped(s scope, k kind) *term {
 	trips := s.long(scalar(k.elem))
 	inner, index := s.counting(trips)
@@ -30,7 +30,7 @@ func twoStepped(s scope, k kind) *term {
 	inner = inner.updating(k)
 	second := inner
 	second.state = other
-	trip := "if @ then let $0 = @ in ($0, $1) else let $1 = @ in ($0, $1)"
+	trip := "let ($0, $1) = if @ then let $0 = @ in ($0, $1) else let $1 = @ in ($0, $1)\n in " + pick(s.generator, "($0, $1)", "($1, $0)")
 	both := form(k, "(loop ($0: *$4, $1: *$4) = (@, @) for $2 < $3 do\n "+trip+").0", words(inner.state, other, index, trips, k.String()),
 		s.initial(k), s.initial(k), inner.test(), inner.step(k), second.step(k))
 	both.simpler = form(k, updateLoop, words(inner.state, index, trips, k.String()), both.parts[0], both.parts[3])

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/futhgo/futhgo/driver/internal/generate"
 	"github.com/futhgo/futhgo/driver/internal/machine"
@@ -98,7 +99,7 @@ type study struct {
 	log     io.Writer
 
 	bounds []bound
-	// steps has the program as the front end left it, and after each pass that changed it.
+	// steps has the program as the front end left it, and after each pass.
 	steps []step
 	// trials has the source's runs at the first few sizes.
 	trials []trial
@@ -139,7 +140,10 @@ func (s *study) of(text string) *finding {
 	}
 	s.steps = []step{{pipeline.Frontend, source}}
 	names := pipeline.Steps()
-	s.options.After = func(_ string, program *ir.Program) { s.steps = append(s.steps, step{names[len(s.steps)], program}) }
+	s.options.After = func(pass string, program *ir.Program) {
+		names = names[slices.IndexFunc(names, func(name string) bool { return strings.Split(name, ".")[0] == pass }):]
+		s.steps, names = append(s.steps, step{names[0], program}), names[1:]
+	}
 	compiled, err := pipeline.Optimise(source, s.options)
 	if err != nil {
 		return &finding{where: "compiling", cause: err}

@@ -18,6 +18,7 @@ import (
 
 type interpreter struct {
 	program *ir.Program
+	options interp.Options
 	machine *interp.Machine
 }
 
@@ -33,7 +34,8 @@ func interpret(program *ir.Program, options pipeline.Options, target Target) (Ma
 	if err != nil {
 		return nil, err
 	}
-	return &interpreter{program, interp.New(program, target.InterpreterOptions(program))}, nil
+	settings := target.InterpreterOptions(program)
+	return &interpreter{program, settings, interp.New(program, settings)}, nil
 }
 
 // InterpreterOptions returns those that run a program as the target says.
@@ -83,6 +85,13 @@ func (m *interpreter) Run(signature *imp.Signature, args []values.Value, plan Pl
 		outputs, err = m.machine.Call(m.program.Entries[index], inputs)
 		return time.Since(start), err
 	})
+	if err == nil && plan.Profile {
+		options := m.options
+		options.Count = true
+		counting := interp.New(m.program, options)
+		_, err = counting.Call(m.program.Entries[index], inputs)
+		outcome.Cost = new(counting.Cost())
+	}
 	for _, output := range outputs {
 		outcome.Results = append(outcome.Results, values.Value(output))
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/futhgo/futhgo/host/wholefile"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/interp"
 )
 
 // The backends that are not the name of an API.
@@ -66,7 +67,7 @@ type Plan struct {
 	Runs int
 	// WarmUp adds a run before those, which pays for building the kernels.
 	WarmUp bool
-	// Profile adds a run after them, which times each kernel for Counters.
+	// Profile adds a run after them, which times each kernel for Counters, or counts the Cost.
 	Profile bool
 	// Again, if set, is told the time of each run, and decides instead of Runs whether
 	// another follows.
@@ -78,6 +79,8 @@ type Outcome struct {
 	Results  []values.Value
 	Times    []time.Duration
 	Counters host.Counters
+	// Cost is set by the interpreter, if the plan profiles.
+	Cost *interp.Cost
 }
 
 // timed carries out the warm-up and the timed runs.
