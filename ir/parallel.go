@@ -57,8 +57,8 @@ func (p Parallel) Operators() []*Operator {
 type Component struct {
 	// Yields are the values of the body that go into it: a target's indices, and then its own.
 	Yields []Atom
-	// Dest is the array that it takes over, if any.
-	Dest Name
+	// Dest is the array that it takes over, if any, and Current the body's name for that.
+	Dest, Current Name
 	// It is component Index of Op, if that is not nil.
 	Op    *Operator
 	Index int
@@ -72,7 +72,11 @@ func (p Parallel) Component(i int) Component {
 	yields := p.Body.Results
 	for _, target := range p.Targets {
 		if i < len(target.Dests) {
-			return Component{append(slices.Clip(yields[:target.Rank]), yields[target.Rank+i]), target.Dests[i], target.Combine, i}
+			own := Component{Yields: append(slices.Clip(yields[:target.Rank]), yields[target.Rank+i]), Dest: target.Dests[i], Op: target.Combine, Index: i}
+			if target.Current != nil {
+				own.Current = target.Current[i].Name
+			}
+			return own
 		}
 		i, yields = i-len(target.Dests), yields[target.Rank+len(target.Dests):]
 	}
@@ -94,6 +98,9 @@ func (p Parallel) Binders() (binders []Param) {
 	}
 	if p.Scan != nil {
 		binders = append(binders, p.Scan.Scanned...)
+	}
+	for _, target := range p.Targets {
+		binders = append(binders, target.Current...)
 	}
 	return binders
 }
@@ -209,4 +216,20 @@ func IsMap(e Exp) bool {
 func IsReduction(stm *Stm) bool {
 	sweep, ok := stm.Exp.(*Sweep)
 	return ok && OperandCount(sweep.Reduces) == len(stm.Results)
+}
+
+// Weight is about how many kernels a statement of the soacs stage makes that fusion cannot
+// remove, apart from those in its bodies. A scan counts for its size, and a loop for its versions.
+func Weight(stm *Stm) int {
+	switch e := stm.Exp.(type) { // partial
+	case *Sweep:
+		return 3*min(len(e.Scans), 1) + min(len(e.Reduces), 1)
+	case *Scatter:
+		return 1
+	case *For, *While:
+		if HasArray(stm.Results) {
+			return 3
+		}
+	}
+	return 0
 }

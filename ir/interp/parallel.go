@@ -11,6 +11,7 @@ import (
 var groupLimits = [...]int64{ir.Threads: 128, ir.SharedBytes: 16 << 10}
 
 func (f *frame) kernel(run func()) {
+	f.chargeLaunch()
 	f.kernels++
 	run()
 	f.kernels--
@@ -32,6 +33,11 @@ func (f *frame) points(space []ir.Axis, workers *ir.Workers, index []int64, visi
 	}
 	outer := f.point
 	defer func() { f.point = outer }()
+	finish := func() {}
+	counted := visit
+	if f.meter != nil {
+		counted, finish = f.together(count, visit)
+	}
 	for point := range count {
 		if f.options.Backwards {
 			point = count - 1 - point
@@ -46,8 +52,9 @@ func (f *frame) points(space []ir.Axis, workers *ir.Workers, index []int64, visi
 			}
 			f.slots[space[d].Index.Name].scalar = prim.Value{Bits: uint64(index[d]), Type: prim.I64}
 		}
-		visit()
+		counted()
 	}
+	finish()
 }
 
 func (f *frame) freshArrays(results []ir.Param) []*array {
@@ -145,7 +152,7 @@ func (f *frame) combine(ops []*ir.Operator, left, right, to []value) {
 			f.bind(&op.Left[i], left[i])
 			f.bind(&op.Right[i], right[i])
 		}
-		f.run(op.Body)
+		f.runOperator(op.Body)
 		for i, a := range op.Body.Results {
 			to[i] = f.value(a)
 		}
@@ -201,6 +208,9 @@ func (f *frame) scatter(space []ir.Axis, workers *ir.Workers, targets []ir.Targe
 	working := make([]target, len(targets))
 	for i, t := range targets {
 		working[i] = f.target(t)
+		for k := range t.Current {
+			f.bind(&t.Current[k], value{array: working[i].dests[k]})
+		}
 	}
 	index, bindScanned := make([]int64, len(space)), func() {}
 	if e, ok := f.stm.Exp.(*ir.SegScatter); ok && e.Scan != nil {
@@ -240,5 +250,20 @@ func (f *frame) scatterOne(t *target, yielded []ir.Atom) {
 		f.readAll(t.dests, t.index, t.old)
 		f.combine(t.combine, t.old, t.values, t.values)
 	}
-	f.writeAll(t.dests, t.index, t.values)
+	if !t.isInPlace() {
+		f.writeAll(t.dests, t.index, t.values)
+	}
+}
+
+// isInPlace reports whether each value is the very part of its destination that it is written to.
+func (t *target) isInPlace() bool {
+	for i, v := range t.values {
+		if v.array == nil || v.array.store != t.dests[i].store {
+			return false
+		}
+		if part := t.dests[i].part(t.index); !part.view.same(v.array.view) || !part.home.same(v.array.home) {
+			return false
+		}
+	}
+	return true
 }

@@ -41,6 +41,10 @@ func (n *nest) axes() []*level {
 	return ir.Permuted(n.levels, list.Positions(n.levels, (*level).hasAxis))
 }
 
+func (n *nest) isAxis(name ir.Name) bool {
+	return slices.ContainsFunc(n.levels, func(l *level) bool { return l.axis.Index.Name == name })
+}
+
 // nestOf returns nil unless the accumulator gets one contribution, from axes of fixed sizes.
 func nestOf(body *ir.Body, accumulator ir.Name) *nest {
 	contributors := func(body *ir.Body) []*ir.Stm {

@@ -76,6 +76,7 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept map[ir.N
 	s := r.newScope(nil)
 	e := &ir.Sweep{Axis: r.Axis(axis.Size), Body: &ir.Body{}}
 	index := e.Axis.Index.Atom()
+	s.index = index.Name
 	r.mark(e.Axis.Index, r.has(axis.Size))
 	var sums, others []export
 	e.Body.Stms = r.within(s, func() {
@@ -246,11 +247,16 @@ func (r *puller) pullScatter(stm *ir.Stm, e *ir.Scatter, seeds []term) {
 	}
 }
 
+// writersOf emits, for each place that the first n points reach, one of those points. The
+// other places stay unwritten, and so cost nothing.
+func (b emitter) writersOf(w write, n ir.Atom) ir.Atom {
+	writers := b.Scratch("", ir.Type{Elem: prim.I64, Shape: w.results[0].Type.Shape[:w.Rank]})
+	return b.Scatter([]ir.Atom{writers}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom { return append(b.RowsAt(w.indices, i), i) })[0]
+}
+
 // pullOverwrite gives the adjoint of a place to just one of the values that were written there.
 func (r *puller) pullOverwrite(w write, n ir.Atom, seeds []term) {
-	shape := w.results[0].Type.Shape[:w.Rank]
-	writers := r.Scratch("", ir.Type{Elem: prim.I64, Shape: shape})
-	writers = r.Scatter([]ir.Atom{writers}, w.Rank, nil, n, func(i ir.Atom) []ir.Atom { return append(r.RowsAt(w.indices, i), i) })[0]
+	shape, writers := w.results[0].Type.Shape[:w.Rank], r.writersOf(w, n)
 	for _, k := range list.Positions(seeds, term.exists) {
 		row := r.TypeOf(w.values[k]).Row()
 		r.handRows(w.values[k], n, func(i ir.Atom) ir.Atom {

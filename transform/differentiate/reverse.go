@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
@@ -24,12 +25,15 @@ type puller struct {
 	cotangents map[ir.Name]term
 	// known has the values that a forward pass need not compute again.
 	known map[ir.Name]ir.Atom
+	// longest bounds the trips of some inner loops, each under the name of its first result.
+	longest map[ir.Name]ir.Atom
 }
 
 func (p *program) newPuller(b emitter) *puller {
 	r := &puller{
 		emitter: b, activity: newActivity(true), program: p,
 		originals: map[ir.Name]ir.Name{}, cotangents: map[ir.Name]term{}, known: map[ir.Name]ir.Atom{},
+		longest: map[ir.Name]ir.Atom{},
 	}
 	r.scope = r.newScope(&loans{})
 	return r
@@ -42,7 +46,8 @@ func (p *program) reverseBody(b emitter, f *function, body *ir.Body, params []ir
 		for _, param := range active {
 			r.mark(param, true)
 		}
-		t := r.run(body, nil)
+		r.markBody(body)
+		t := r.run(r.withCheapLoops(body), nil)
 		more = more[len(sizesIn(p.signatures[f.source].Results)):]
 		seeds := make([]term, len(body.Results))
 		for k, i := range f.seeded {
@@ -76,9 +81,9 @@ func (r *puller) pull(op *ir.Operator, left, right []ir.Atom, positions []int, s
 type trail struct {
 	steps   []step
 	results []ir.Atom
-	// links gives, for the results of in-place statements, the arrays that they consume.
-	links map[ir.Name]ir.Name
-	// consumable has those arrays, and inPlace the results too.
+	// undos has one for each result that is made in place.
+	undos map[ir.Name]undo
+	// consumable has the arrays that those consume, and inPlace the results too.
 	consumable, inPlace map[ir.Name]bool
 }
 
@@ -92,21 +97,25 @@ type step struct {
 }
 
 // forward emits a copy of a body with values for its parameters. It consumes only copies
-// of arrays, except in the chains that end in the results at these positions.
-func (r *puller) forward(body *ir.Body, values map[ir.Name]ir.Atom, chains []int) *trail {
-	return r.run(ir.Renamed(r.Builder, body, values), chains)
+// of arrays, except in the chains that it has undos for, by the positions of their results.
+func (r *puller) forward(body *ir.Body, values map[ir.Name]ir.Atom, chains map[int][]undo) *trail {
+	body = ir.Renamed(r.Builder, body, values)
+	for old, renamed := range values {
+		if longest, ok := r.longest[old]; ok {
+			r.longest[renamed.Name] = longest
+		}
+	}
+	return r.run(body, chains)
 }
 
 // run is forward for a body that is a copy already.
-func (r *puller) run(body *ir.Body, chains []int) *trail {
+func (r *puller) run(body *ir.Body, chains map[int][]undo) *trail {
 	r.markBody(body)
 	body = r.withSumsOnly(body)
-	t := &trail{results: body.Results, links: map[ir.Name]ir.Name{}, inPlace: map[ir.Name]bool{}, consumable: map[ir.Name]bool{}}
-	for _, i := range chains {
-		for _, l := range observedLinks(body, i) {
-			result := l.stm.Results[l.position].Name
-			t.links[result], t.inPlace[result], t.inPlace[l.consumed], t.consumable[l.consumed] = l.consumed, true, true, true
-		}
+	t := &trail{results: body.Results, undos: map[ir.Name]undo{}, inPlace: map[ir.Name]bool{}, consumable: map[ir.Name]bool{}}
+	for position, undos := range chains {
+		links, _ := r.chainOf(body, position)
+		t.follow(body, links, undos)
 	}
 	for _, stm := range body.Stms {
 		r.record(t, stm)
@@ -123,7 +132,9 @@ func (r *puller) withSumsOnly(body *ir.Body) *ir.Body {
 	ordered := map[ir.Name]bool{}
 	ir.Each(body, func(stm *ir.Stm) {
 		if e, ok := stm.Exp.(*ir.Contribute); ok && r.hasAny(ir.Vars(e.Dests)) && !r.isSum(e.Combine) {
-			list.Assign(ordered, e.Dests, true)
+			for _, dest := range e.Dests {
+				ordered[dest] = true
+			}
 		}
 	})
 	body = sequential.Updates(r.Builder, body, func(open ir.Name) bool { return !ordered[open] })
@@ -138,20 +149,19 @@ func (r *puller) record(t *trail, stm *ir.Stm) {
 	matters := r.matters(stm)
 	if ir.Is[*ir.Scatter](stm) {
 		// What it is restated as is no link, so it is undone in a step of its own.
-		_, undos := r.undoable(t, stm)
+		undos := t.takeUndos(stm)
 		defer func() { t.steps = append(t.steps, step{stm: stm, undos: undos, onlyUndoes: true}) }()
 	}
 	if matters && r.restate(t, stm) {
 		return
 	}
-	logged, undos := r.undoable(t, stm)
-	s := step{stm: stm, undos: undos}
-	run, rebind := r.rebound(t, r.onCopies(logged, t.consumable))
+	s := step{stm: stm, undos: t.takeUndos(stm)}
+	run, rebind := r.rebound(t, r.onCopies(stm, t.consumable))
 	if e, ok := run.Exp.(*ir.Sweep); ok && matters {
 		run, s.kept = r.keeping(run, e, stm.Results)
 	}
 	if _, _, body := ir.LoopOf(stm.Exp); body != nil && matters {
-		s.tape = r.emitTaped(run, stm)
+		s.tape = r.emitTaped(run, stm, s.undos)
 	} else {
 		r.Emit(run)
 	}
@@ -189,10 +199,9 @@ func (r *puller) restate(t *trail, stm *ir.Stm) bool {
 		return rs.restateSweep(stm, e)
 	case *ir.Scatter:
 		return rs.restateScatter(stm, e)
-	case *ir.For:
-		return rs.stripMine(stm, e)
+	default:
+		return false
 	}
-	return false
 }
 
 // onCopies returns a statement that consumes copies, which it emits, of all but some arrays.
@@ -235,8 +244,9 @@ func (r *puller) unwind(s step) {
 		delete(r.cotangents, open)
 	}
 	for _, u := range s.undos {
-		if !needed || s.tape == nil || !s.tape.states[u.position].undone() {
-			r.restore(u.consumed, r.writeBack(r.current(s.stm.Results[u.position].Atom()), u.regions))
+		// The rules for a branch and a loop undo their chains as they go.
+		if undoes := ir.Is[*ir.If](s.stm) || s.tape != nil && s.tape.states[u.position].undone(); !needed || !undoes {
+			r.complete(u, u.after.undo(u.entry, r.current(s.stm.Results[u.position].Atom())))
 		}
 	}
 	if !needed {
@@ -333,32 +343,9 @@ func (r *puller) pullPlain(result ir.Param, exp ir.Exp, seed term) {
 	}
 }
 
-// pullCall leaves to a custom adjoint the arguments that it is for, which are the last.
-func (r *puller) pullCall(stm *ir.Stm, e *ir.Call, seeds []term) {
-	ordinary := e.Args
-	if custom := r.program.functions[e.Fun].adjoint; custom != nil {
-		ordinary = e.Args[:len(e.Args)-len(custom.fun.Results)]
-		args := slices.Concat(e.Args, ir.Atoms(stm.Results))
-		for i, seed := range seeds {
-			args = append(args, r.orZeros(seed.value, stm.Results[i].Type))
-		}
-		for i, adjoint := range r.Call(custom.fun, args) {
-			r.hand(e.Args[len(ordinary)+i], adjoint)
-		}
-	}
-	active, seeded := list.Positions(ordinary, r.has), list.Positions(seeds, term.exists)
-	if active == nil {
-		return
-	}
-	args := slices.Concat(e.Args, ir.Atoms(ir.Permuted(stm.Results, sizesIn(r.program.signatures[e.Fun].Results))), valuesOf(ir.Permuted(seeds, seeded)))
-	for _, arg := range ir.Permuted(e.Args, active) {
-		if r.TypeOf(arg).IsArray() {
-			args = append(args, r.takeOwned(arg))
-		}
-	}
-	for k, adjoint := range r.Call(r.program.derived(request{source: e.Fun, reverse: true}, active, seeded), args, stm.Attrs...) {
-		r.hand(e.Args[active[k]], adjoint)
-	}
+// note tells explain where the derivative costs more than a few runs of the function.
+func (r *puller) note(about ir.Param, text string) {
+	r.program.ctx.Note(transform.Note{Pos: r.Pos, Topic: transform.Memory, Subject: about.Hint, Text: text})
 }
 
 func valuesOf(terms []term) []ir.Atom {

@@ -21,6 +21,9 @@ type nest struct {
 	steering map[ir.Name]bool
 	// outerOnly leaves all inner parallelism to the threads of the nest.
 	outerOnly bool
+	// repeats is set where the same arrays may pass through a kernel many times, as in a loop
+	// that has been interchanged with all the axes.
+	repeats bool
 }
 
 func (n nest) depth() int { return len(n.axes) }
@@ -62,7 +65,7 @@ func (f *nestExtractor) within(n nest, axis ir.Axis) nest {
 	n = f.checked(n, axis.Size)
 	f.Pin(axis.Index.Name)
 	f.widened++
-	n.axes = append(slices.Clip(n.axes), axis)
+	n.axes, n.repeats = append(slices.Clip(n.axes), axis), false
 	return n
 }
 
@@ -81,16 +84,16 @@ func (f *nestExtractor) bind(n nest, params []ir.Param, arrays []ir.Atom) {
 }
 
 // thread returns body as sequential code for one point of n.
-func (f *nestExtractor) thread(n nest, body *ir.Body) *ir.Body {
-	return sequential.Body(f.b, f.point(n, body))
+func (f *nestExtractor) thread(n nest, body *ir.Body, owned ...ir.Name) *ir.Body {
+	return sequential.Body(f.b, f.point(n, body, owned...))
 }
 
 // point returns body after whatever gets it the varying values that it uses, at one point of n.
-// None of it comes before the nest's guards.
-func (f *nestExtractor) point(n nest, body *ir.Body) *ir.Body {
+// None of it comes before the nest's guards. It consumes the owned arrays without copying them.
+func (f *nestExtractor) point(n nest, body *ir.Body, owned ...ir.Name) *ir.Body {
 	guards := f.guards(n)
 	if len(guards) == 0 {
-		return f.Point(body, nil)
+		return f.Point(body, nil, owned...)
 	}
 	defer f.b.Under(f.b.Pos, guards)()
 	return f.Point(f.b.Body(func() (results []ir.Atom) {
@@ -99,7 +102,7 @@ func (f *nestExtractor) point(n nest, body *ir.Body) *ir.Body {
 		}
 		results = append(results, list.Map(body.Results, f.b.Alias)...)
 		return results
-	}), nil)
+	}), nil, owned...)
 }
 
 // guards returns the certificates of n that only its points have.
@@ -144,6 +147,9 @@ func (f *nestExtractor) segMap(n nest, body *ir.Body) []ir.Atom {
 	if len(body.Results) == 0 {
 		return nil
 	}
+	if rows, owned := f.rowsInPlace(n, body); len(owned) > 0 {
+		return f.updateRows(n, body, rows, owned)
+	}
 	return f.launch(n, &ir.SegMap{Space: n.axes, Body: f.thread(n, body)}, f.arraysFor(n, body.Results))
 }
 
@@ -151,13 +157,14 @@ func (f *nestExtractor) segMap(n nest, body *ir.Body) []ir.Atom {
 func (f *nestExtractor) onOneThread(stm *ir.Stm) {
 	own := ir.Copied(f.b, stm)
 	n := f.within(nest{}, f.b.Axis(ir.Int(1)))
-	arrays := f.segMap(n, f.b.Body(func() []ir.Atom {
-		copied := map[ir.Name]ir.Atom{}
-		for _, dest := range ir.AliasingOf(own.Exp, f.funs).Consumed {
-			copied[dest] = f.b.Copy(ir.Var(dest))
-		}
-		f.b.Emit(ir.Substitute(own, copied))
-		return ir.Atoms(own.Results)
-	}))
+	n.repeats = true
+	rows := map[ir.Name]ir.Atom{}
+	for _, dest := range ir.Vars(alias.Consumed(own, f.funs)) {
+		row := f.b.Like([]ir.Atom{dest})
+		f.bind(n, row, []ir.Atom{f.b.Reshape(dest, n.expanded(row[0].Type).Shape)})
+		rows[dest.Name] = row[0].Atom()
+	}
+	f.Postpone(own.Results, func() { f.b.Emit(ir.Substitute(own, rows)) })
+	arrays := f.segMap(n, &ir.Body{Results: ir.Atoms(own.Results)})
 	f.bind(nest{}, stm.Results, f.b.RowsAt(arrays, ir.Int(0)))
 }

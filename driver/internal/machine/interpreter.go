@@ -18,6 +18,7 @@ import (
 
 type interpreter struct {
 	program *ir.Program
+	options interp.Options
 	machine *interp.Machine
 }
 
@@ -33,13 +34,19 @@ func interpret(program *ir.Program, options pipeline.Options, target Target) (Ma
 	if err != nil {
 		return nil, err
 	}
-	tuning := target.Config.Tuning
+	settings := target.InterpreterOptions(program)
+	return &interpreter{program, settings, interp.New(program, settings)}, nil
+}
+
+// InterpreterOptions returns those that run a program as the target says.
+func (t Target) InterpreterOptions(program *ir.Program) interp.Options {
+	tuning := t.Config.Tuning
 	settings := interp.Options{
-		Backwards:        target.Backwards,
-		MaxSteps:         target.MaxSteps,
+		Backwards:        t.Backwards,
+		MaxSteps:         t.MaxSteps,
 		Tunables:         tuning.Params,
 		DefaultThreshold: tuning.DefaultThreshold,
-		Trace:            cmp.Or(target.Config.Trace, io.Discard),
+		Trace:            cmp.Or(t.Config.Trace, io.Discard),
 	}
 	switch tuning.Prefer {
 	case host.PreferOuter:
@@ -58,7 +65,7 @@ func interpret(program *ir.Program, options pipeline.Options, target Target) (Ma
 		settings.DefaultThreshold = math.MaxInt64
 	case host.ByThreshold:
 	}
-	return &interpreter{program, interp.New(program, settings)}, nil
+	return settings
 }
 
 func (*interpreter) Where() (backend, device string) { return Interp, "interpreter" }
@@ -78,6 +85,13 @@ func (m *interpreter) Run(signature *imp.Signature, args []values.Value, plan Pl
 		outputs, err = m.machine.Call(m.program.Entries[index], inputs)
 		return time.Since(start), err
 	})
+	if err == nil && plan.Profile {
+		options := m.options
+		options.Count = true
+		counting := interp.New(m.program, options)
+		_, err = counting.Call(m.program.Entries[index], inputs)
+		outcome.Cost = new(counting.Cost())
+	}
 	for _, output := range outputs {
 		outcome.Results = append(outcome.Results, values.Value(output))
 	}

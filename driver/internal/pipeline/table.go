@@ -25,7 +25,9 @@ import (
 	"github.com/futhgo/futhgo/transform/resident"
 	"github.com/futhgo/futhgo/transform/simplify"
 	"github.com/futhgo/futhgo/transform/sink"
+	"github.com/futhgo/futhgo/transform/tables"
 	"github.com/futhgo/futhgo/transform/tile"
+	"github.com/futhgo/futhgo/transform/views"
 )
 
 // table lists the passes in the order in which they run. The runner checks that their
@@ -37,6 +39,7 @@ var table = []transform.Pass{
 	fuse.Pass,
 	simplify.Pass,
 	pull.Pass,
+	views.Pass,
 	flatten.Pass,
 
 	extract.Pass,
@@ -47,6 +50,7 @@ var table = []transform.Pass{
 	sink.Pass,
 	scanfuse.Pass,
 	resident.Pass,
+	tables.Pass,
 	globalparameters.Pass,
 
 	explicitallocations.Pass,
@@ -69,6 +73,8 @@ var constraints = []constraint{
 	{"fuse", "simplify", "fusion leaves copies of scalars, and repeated reads"},
 	{"fuse", "pull", "a fused chain of maps moves at once"},
 	{"fuse", "flatten", "only the arrays that are really made should be laid out"},
+	{"pull", "views", "a map is better computed where it is read than made and read through a reshape"},
+	{"views", "flatten", "flattening and extraction store an array for each point that is handed one"},
 	{"simplify", "flatten", "sizes that do not vary in a nest must have left it"},
 	{"flatten", "extract", "extraction needs regular nests"},
 	{"simplify", "extract", "the sizes that a kernel needs must be known before its launch"},
@@ -78,6 +84,8 @@ var constraints = []constraint{
 	{"tile", "layout", "what is staged needs no transposition"},
 	{"layout", "sink", "tiling and layout look for reads outside branches"},
 	{"scanfuse", "resident", "the passes before it look at no kernel of one thread"},
+	{"resident", "tables", "only device code reads tables, so it must be known what runs there"},
+	{"tables", "globalparams", "tables are globals, which device functions read too"},
 	{"simplify.2", "globalparams", "only the globals still in use should be passed"},
 	{"simplify.2", "allocate", "the sizes of a thread's arrays must have left the kernel"},
 	{"coalesce", "registers", "coalescing must not place arrays in memory that only one thread sees"},
