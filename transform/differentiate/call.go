@@ -48,7 +48,7 @@ func (r *puller) pullCall(stm *ir.Stm, e *ir.Call, seeds []term) {
 func (r *puller) pullThrough(callee *function, args []ir.Atom, active int, seeds []term) {
 	callee.pulling = true
 	defer func() { callee.pulling = false }()
-	fun := r.program.withClampedSizes(r.program.prepare(callee))
+	fun := r.program.forReverse(r.program.prepare(callee))
 	values := bindings(fun.Params, args)
 	for i, p := range fun.Params {
 		// A unit may be a certificate, which must be a name.

@@ -11,6 +11,7 @@ import (
 	"github.com/futhgo/futhgo/transform/fusion/fuse"
 	"github.com/futhgo/futhgo/transform/inline"
 	"github.com/futhgo/futhgo/transform/simplify"
+	"github.com/futhgo/futhgo/transform/views"
 )
 
 const (
@@ -147,7 +148,7 @@ func (p *program) built(f *function) *ir.Fun {
 			return nil
 		}
 		if f.reverse {
-			source = p.withClampedSizes(source)
+			source = p.forReverse(source)
 		}
 		body := ir.Renamed(b.Builder, source.Body, bindings(source.Params, ir.Atoms(fun.Params)))
 		params, more := fun.Params[:len(source.Params)], ir.Atoms(fun.Params[len(source.Params):])
@@ -216,6 +217,16 @@ func (p *program) prepare(f *function) *ir.Fun {
 	})
 	f.prepared = p.tidy(b.Finish(fun, body), true)
 	return f.prepared
+}
+
+// forReverse takes a prepared function. What only selects among arrays gives way to reads of
+// those arrays, since an array that is made needs an adjoint of its own, and a read does not.
+func (p *program) forReverse(fun *ir.Fun) *ir.Fun {
+	b := ir.BuilderFor(fun, p.globals)
+	if body := views.Body(b, fun.Body, p.signatures); body != fun.Body {
+		fun = p.tidy(b.Finish(fun, body), true)
+	}
+	return p.withClampedSizes(fun)
 }
 
 // inlined returns the callee, if a statement is a call that is to be inlined.
