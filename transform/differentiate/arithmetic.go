@@ -70,3 +70,20 @@ func (r *puller) arithmeticOf(s *scope, index ir.Name) arithmetic {
 	c.computed = s.hoisted
 	return c
 }
+
+// maxExpansion is how far back a size is followed.
+const maxExpansion = 8
+
+// expanded follows the sums and differences that make a size.
+func expanded(integers uses.Definitions, size ir.Atom, depth int) ir.Poly {
+	switch e := integers.Apply(size, prim.Add, prim.Sub, prim.Max); {
+	case e == nil || depth == maxExpansion:
+	case e.Op == prim.Add:
+		return expanded(integers, e.Args[0], depth+1).Add(expanded(integers, e.Args[1], depth+1))
+	case e.Op == prim.Sub:
+		return expanded(integers, e.Args[0], depth+1).Sub(expanded(integers, e.Args[1], depth+1))
+	case e.Args[1].Is(0):
+		return expanded(integers, e.Args[0], depth+1)
+	}
+	return ir.PolyOf(size)
+}

@@ -83,6 +83,62 @@ func (r *puller) receive(e export, value ir.Atom) {
 	r.accumulate(ir.Var(e.array), term{slice: e.slice, value: value, guarded: e.guarded, owned: true, fusible: true})
 }
 
+// Each term that leaves a map takes an array, and a roaming one a histogram too.
+const (
+	// Beyond maxApart, the roaming elements of one array share a histogram.
+	maxApart = 4
+	// Beyond maxExported, its terms of one reach share an accumulator, which takes no memory
+	// but is slower. A stencil of 125 points is within that.
+	maxExported = 128
+)
+
+// exportsOfSweep returns the terms that are summed and those that are mapped, and
+// contributes the rest.
+func (r *puller) exportsOfSweep() (sums, others []export) {
+	s := r.scope
+	for _, name := range s.free() {
+		terms, of := r.takeTerms(ir.Var(name)), r.Lookup(name).Type
+		reaches := mapped(terms, func(t term) reach { return r.reachOf(t, s.index) })
+		counts := map[reach]int{}
+		for _, reach := range reaches {
+			counts[reach]++
+		}
+		var points []term
+		for k, t := range terms {
+			switch reach := reaches[k]; {
+			case reach == fixed:
+				sums = append(sums, r.export(name, t, s.index, s.count))
+			case reach == irregular, counts[reach] > maxExported, reach == roaming && (s.sharer(name) != s || r.TypeOf(t.value).Rank() > 1):
+				r.contribute(name, t)
+			case reach == marching, counts[reach] <= maxApart:
+				others = append(others, r.export(name, t, s.index, s.count))
+			case t.isPoint(of):
+				points = append(points, t)
+			default:
+				r.contribute(name, t)
+			}
+		}
+		if points != nil {
+			others = append(others, r.stacked(name, points))
+		}
+	}
+	return sums, others
+}
+
+// stacked makes one roaming export of several elements. Its value and its starts are vectors.
+func (r *puller) stacked(array ir.Name, points []term) export {
+	vector := func(part func(term) ir.Atom) ir.Atom {
+		all := mapped(points, part)
+		return r.Let("", ir.ArrayOf(r.TypeOf(all[0]), ir.Int(int64(len(all)))), &ir.ArrayLit{Rows: all})
+	}
+	x := export{array: array, reach: roaming, moving: ir.InOrder(len(points[0].slice))}
+	x.value = vector(func(t term) ir.Atom { return t.value })
+	for _, d := range x.moving {
+		x.slice = append(x.slice, ir.At(vector(func(t term) ir.Atom { return t.slice[d].Start })))
+	}
+	return x
+}
+
 // exportsOfControl is for a branch or loop. It returns the terms of scalars and the small
 // ones of shared arrays, and contributes the other terms of those. It leaves the arrays that
 // can be borrowed, unless a branch only adds to elements that are known outside it.
@@ -99,7 +155,7 @@ func (r *puller) exportsOfControl(index ir.Name, count ir.Atom) (exports, large 
 		even := index != 0 && sweep != nil && r.arithmeticOf(sweep, 0).invariant(count)
 		for _, t := range r.takeTerms(ir.Var(name)) {
 			switch reach := r.reachOf(t, index); {
-			case reach == fixed && r.isSmall(t, sweep), even && reach <= marching && r.isOfPoint(t, sweep):
+			case reach == fixed && r.isSmall(name, t, sweep), even && reach <= marching && r.isOfPoint(t, sweep):
 				exports = append(exports, r.export(name, t, index, count))
 			case even && reach == fixed:
 				large = append(large, r.export(name, t, index, count))
@@ -120,14 +176,16 @@ func (r *puller) isOfPoint(t term, sweep *scope) bool {
 
 // isSmall reports whether every run of a scope can afford a term, also those that add nothing
 // to it. That is so if it has few elements, or each run has its own part of the shared array.
-func (r *puller) isSmall(t term, sweep *scope) bool {
+func (r *puller) isSmall(array ir.Name, t term, sweep *scope) bool {
 	if n, constant := ir.Product(r.TypeOf(t.value).Shape...).Int(); constant && n <= maxSmall {
 		return true
 	}
+	shape := r.Lookup(array).Type.Shape
 	for s := r.scope.parent; s != sweep.parent; s = s.parent {
-		if s.index != 0 && !slices.ContainsFunc(t.slice, func(d ir.DimIndex) bool {
-			stride, ok := r.arithmeticOf(s, s.index).stride(d.Start)
-			return d.Fixed && ok && stride != 0
+		if s.index != 0 && !slices.ContainsFunc(ir.InOrder(len(t.slice)), func(d int) bool {
+			stride, ok := r.arithmeticOf(s, s.index).stride(t.slice[d].Start)
+			_, isAsLong := expanded(r.integers, shape[d], 0).Sub(expanded(r.integers, s.count, 0)).Int()
+			return t.slice[d].Fixed && ok && stride != 0 && isAsLong
 		}) {
 			return false
 		}

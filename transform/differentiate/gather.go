@@ -158,7 +158,7 @@ const maxMargin = 64
 // covers reports whether an axis is known to be about as long as a dimension, all of which will be
 // visited in its place. It may be shorter by the width of a window, which is another axis.
 func (g gatherer) covers(n *nest, l *level, size ir.Atom) bool {
-	length, axis := g.expanded(size, 0), g.expanded(l.axis.Size, 0)
+	length, axis := expanded(g.integers, size, 0), expanded(g.integers, l.axis.Size, 0)
 	margin := length.Sub(axis)
 	if short, constant := margin.Int(); constant {
 		count, fixed := axis.Int()
@@ -168,23 +168,6 @@ func (g gatherer) covers(n *nest, l *level, size ir.Atom) bool {
 		return slices.Contains(ir.Free(length), name) ||
 			!slices.ContainsFunc(n.axes(), func(window *level) bool { return window != l && window.axis.Size.Name == name })
 	})
-}
-
-// maxExpansion is how far back a size is followed.
-const maxExpansion = 8
-
-// expanded follows the sums and differences that make a size.
-func (g gatherer) expanded(size ir.Atom, depth int) ir.Poly {
-	switch e := g.integers.Apply(size, prim.Add, prim.Sub, prim.Max); {
-	case e == nil || depth == maxExpansion:
-	case e.Op == prim.Add:
-		return g.expanded(e.Args[0], depth+1).Add(g.expanded(e.Args[1], depth+1))
-	case e.Op == prim.Sub:
-		return g.expanded(e.Args[0], depth+1).Sub(g.expanded(e.Args[1], depth+1))
-	case e.Args[1].Is(0):
-		return g.expanded(e.Args[0], depth+1)
-	}
-	return ir.PolyOf(size)
 }
 
 // emitGather returns an array plus all that the nest would have added to it, given an

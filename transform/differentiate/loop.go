@@ -39,7 +39,7 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 	var trip ir.Atom
 	loop.Body.Stms = r.within(s, func() {
 		trip = r.mirrored(loop.Index.Atom(), t.trips)
-		s.index = trip.Name
+		s.index, s.count = trip.Name, t.trips
 		values := r.stateAt(stm, t, trip)
 		inner, lower := map[int][]undo{}, ir.Atoms(loop.State[len(carried)+len(active):])
 		for k, i := range chains {

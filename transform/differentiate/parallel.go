@@ -75,7 +75,7 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept map[ir.N
 	s := r.newScope(nil)
 	e := &ir.Sweep{Axis: r.Axis(axis.Size), Body: &ir.Body{}}
 	index := e.Axis.Index.Atom()
-	s.index = index.Name
+	s.index, s.count = index.Name, axis.Size
 	r.mark(e.Axis.Index, r.has(axis.Size))
 	var sums, others []export
 	e.Body.Stms = r.within(s, func() {
@@ -87,18 +87,7 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept map[ir.N
 		t := r.run(body, nil)
 		r.backward(t, mapped(seeds(index), func(seed ir.Atom) term { return term{value: seed} }))
 		r.give(axis.Size, r.take(index).value)
-		for _, name := range s.free() {
-			for _, t := range r.takeTerms(ir.Var(name)) {
-				switch reach := r.reachOf(t, index.Name); {
-				case reach == fixed:
-					sums = append(sums, r.export(name, t, index.Name, axis.Size))
-				case reach == marching, reach == roaming && s.sharer(name) == s && r.TypeOf(t.value).Rank() <= 1:
-					others = append(others, r.export(name, t, index.Name, axis.Size))
-				default:
-					r.contribute(name, t)
-				}
-			}
-		}
+		sums, others = r.exportsOfSweep()
 	})
 	r.Emit(s.before...)
 	for _, x := range sums {
@@ -126,10 +115,11 @@ func (r *puller) pullMap(stm *ir.Stm, axis ir.Axis, body *ir.Body, kept map[ir.N
 			continue
 		}
 		r.addEach(ir.Var(x.array), values, func(i []ir.Atom) []ir.Atom {
+			rank := r.TypeOf(starts[0]).Rank()
 			for k, d := range x.moving {
-				x.slice[d].Start = r.At(starts[k], i[0])
+				x.slice[d].Start = r.At(starts[k], i[:rank]...)
 			}
-			return r.InSlice(x.slice, i[1:])
+			return r.InSlice(x.slice, i[rank:])
 		})
 	}
 }

@@ -226,6 +226,10 @@ func (p *program) forReverse(fun *ir.Fun) *ir.Fun {
 	if body := views.Body(b, fun.Body, p.signatures); body != fun.Body {
 		fun = p.tidy(b.Finish(fun, body), true)
 	}
+	// The array behind a view may turn out to be one too.
+	for next := p.withoutReshapedReads(fun); next != fun; next = p.withoutReshapedReads(fun) {
+		fun = p.simplified(next, true)
+	}
 	return p.withClampedSizes(fun)
 }
 

@@ -14,8 +14,9 @@ type scope struct {
 	parent *scope
 	mark   ir.Name
 	terms  map[ir.Name][]term
-	// index is that of a sweep, or the trip of a loop.
+	// A sweep or loop runs count times, and index tells the runs apart.
 	index ir.Name
+	count ir.Atom
 
 	// A branch or loop updates the adjoint of a free array in place, and so borrows it.
 	// The arms of a branch share their loans, and those of a sweep are nil.
@@ -94,6 +95,7 @@ func (r *puller) accumulate(x ir.Atom, t term) {
 	}
 	name, of, s := r.original(x), r.TypeOf(x), r.scope
 	t.slice = trimmed(t.slice, of.Shape)
+	t.shifted = r.isShifted(t.slice, of.Shape)
 	terms := s.terms[name]
 	if want := ir.SliceType(of, t.slice); want.IsArray() {
 		t.value = r.Reshape(t.value, want.Shape)

@@ -19,6 +19,9 @@ type term struct {
 	fusible bool
 	// guarded is set if the slice may reach out of range, where the term is void.
 	guarded bool
+	// shifted is set if value is about as large as the variable, and moved along some
+	// dimensions, as the adjoint of a stencil is. A whole term counts.
+	shifted bool
 }
 
 func (t term) exists() bool            { return present(t.value) }
@@ -39,11 +42,16 @@ func trimmed(slice []ir.DimIndex, shape []ir.Atom) []ir.DimIndex {
 // maxPicked bounds the single elements that a map over a whole adjoint looks out for.
 const maxPicked = 4
 
-// isShifted reports whether a term is an array of the variable's own shape that is moved
-// along some dimensions, as the adjoint of a stencil is.
-func (t term) isShifted(of ir.Type) bool {
-	for d, dim := range t.slice {
-		if dim.Fixed || !dim.Stride.Is(1) || dim.Count != of.Shape[d] {
+// maxShortfall is how much shorter than its dimension a shifted term may be.
+const maxShortfall = 1024
+
+func (a *activity) isShifted(slice []ir.DimIndex, shape []ir.Atom) bool {
+	for d, dim := range slice {
+		if dim.Fixed || !dim.Stride.Is(1) {
+			return false
+		}
+		short, constant := expanded(a.integers, shape[d], 0).Sub(expanded(a.integers, dim.Count, 0)).Int()
+		if count, fixed := dim.Count.Int(); !constant || short > maxShortfall || fixed && short > count {
 			return false
 		}
 	}
@@ -89,7 +97,7 @@ func (b emitter) summed(t ir.Type, terms []term, owned bool) term {
 	var gathered, points, rest []term
 	for _, term := range terms {
 		switch {
-		case term.isShifted(t):
+		case term.shifted:
 			gathered = append(gathered, term)
 		case term.isPoint(t):
 			points = append(points, term)
