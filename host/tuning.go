@@ -93,6 +93,13 @@ func (c *Context) tunable(name string) imp.Tunable {
 // Threshold returns the least parallelism at which the version that it guards is taken.
 func (c *Context) Threshold(name string) int64 {
 	tuning, tunable := c.config.Tuning, c.tunable(name)
+	if tunable.Kind == imp.StepsThreshold {
+		// A loop in one workgroup would run its nests in neither of these ways.
+		if tuning.Prefer == PreferOuter || tuning.Prefer == PreferFlat {
+			return never
+		}
+		return cmp.Or(tuning.Params[name], imp.DefaultSteps)
+	}
 	outer := tunable.Kind == imp.OuterThreshold
 	switch tuning.Prefer {
 	case PreferOuter:

@@ -62,7 +62,7 @@ func AliasingOf(exp Exp, funs map[string]*Fun) Aliasing {
 		return scatterInto(e.Targets)
 	case *SegHist:
 		return scatterInto(e.Targets)
-	case *If, *OneThread:
+	case *If, *OneThread, *OneGroup:
 		return Aliasing{Results: FromArms}
 	case *For, *While:
 		return Aliasing{Results: FromState}

@@ -11,12 +11,14 @@ func IsControl(e Exp) bool {
 }
 
 // ArmsOf returns the bodies of which e runs one, once, and yields its results as they
-// are: the two of an If, or that of a OneThread.
+// are: the two of an If, or that of a OneThread or a OneGroup.
 func ArmsOf(e Exp) []*Body {
 	switch e := e.(type) { // partial
 	case *If:
 		return []*Body{e.Then, e.Else}
 	case *OneThread:
+		return []*Body{e.Body}
+	case *OneGroup:
 		return []*Body{e.Body}
 	default:
 		return nil

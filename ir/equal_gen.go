@@ -189,6 +189,9 @@ func Equal(x, y Node) bool {
 	case *OneThread:
 		y, ok := y.(*OneThread)
 		return ok && v.OneThread(x, y)
+	case *OneGroup:
+		y, ok := y.(*OneGroup)
+		return ok && v.OneGroup(x, y)
 	case *Threshold:
 		y, ok := y.(*Threshold)
 		return ok && v.Threshold(x, y)
@@ -737,6 +740,15 @@ func (v *comparer) OneThread(x, y *OneThread) bool {
 	return v.Body(x.Body, y.Body)
 }
 
+func (v *comparer) OneGroup(x, y *OneGroup) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return v.Atom(x.Size, y.Size) &&
+		v.Atom(x.Longest, y.Longest) &&
+		v.Body(x.Body, y.Body)
+}
+
 func (v *comparer) Threshold(x, y *Threshold) bool {
 	if x == nil || y == nil {
 		return x == y
@@ -987,6 +999,9 @@ func (v *comparer) Exp(x, y Exp) bool {
 	case *OneThread:
 		y, ok := y.(*OneThread)
 		return ok && v.OneThread(x, y)
+	case *OneGroup:
+		y, ok := y.(*OneGroup)
+		return ok && v.OneGroup(x, y)
 	case *Threshold:
 		y, ok := y.(*Threshold)
 		return ok && v.Threshold(x, y)

@@ -129,6 +129,8 @@ func Hash(x Node) uint64 {
 		v.SegHist(x)
 	case *OneThread:
 		v.OneThread(x)
+	case *OneGroup:
+		v.OneGroup(x)
 	case *Threshold:
 		v.Threshold(x)
 	case *Capacity:
@@ -733,11 +735,21 @@ func (v *hasher) OneThread(x *OneThread) {
 	v.Body(x.Body)
 }
 
+func (v *hasher) OneGroup(x *OneGroup) {
+	if x == nil {
+		return
+	}
+	v.mix(67)
+	v.Atom(x.Size)
+	v.Atom(x.Longest)
+	v.Body(x.Body)
+}
+
 func (v *hasher) Threshold(x *Threshold) {
 	if x == nil {
 		return
 	}
-	v.mix(68)
+	v.mix(69)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Version))
 	v.mix(maphash.Comparable(hashSeed, x.Role))
@@ -748,21 +760,21 @@ func (v *hasher) Capacity(x *Capacity) {
 	if x == nil {
 		return
 	}
-	v.mix(69)
+	v.mix(70)
 }
 
 func (v *hasher) Coalesces(x *Coalesces) {
 	if x == nil {
 		return
 	}
-	v.mix(70)
+	v.mix(71)
 }
 
 func (v *hasher) Limit(x *Limit) {
 	if x == nil {
 		return
 	}
-	v.mix(72)
+	v.mix(73)
 	v.mix(maphash.Comparable(hashSeed, x.Of))
 }
 
@@ -770,7 +782,7 @@ func (v *hasher) SharedNeed(x *SharedNeed) {
 	if x == nil {
 		return
 	}
-	v.mix(73)
+	v.mix(74)
 	v.mix(maphash.Comparable(hashSeed, x.Kernel))
 	v.AtomList(x.Sizes)
 }
@@ -779,7 +791,7 @@ func (v *hasher) Program(x *Program) {
 	if x == nil {
 		return
 	}
-	v.mix(75)
+	v.mix(76)
 	v.mix(maphash.Comparable(hashSeed, x.Stage))
 	v.ConstantList(x.Constants)
 	v.FunList(x.Funs)
@@ -790,7 +802,7 @@ func (v *hasher) Constant(x *Constant) {
 	if x == nil {
 		return
 	}
-	v.mix(76)
+	v.mix(77)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 	v.ParamList(x.Globals)
 }
@@ -799,7 +811,7 @@ func (v *hasher) Entry(x *Entry) {
 	if x == nil {
 		return
 	}
-	v.mix(77)
+	v.mix(78)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 }
 
@@ -807,7 +819,7 @@ func (v *hasher) Fun(x *Fun) {
 	if x == nil {
 		return
 	}
-	v.mix(78)
+	v.mix(79)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	for _, e := range x.Attrs {
 		v.mix(maphash.Comparable(hashSeed, e))
@@ -822,7 +834,7 @@ func (v *hasher) Body(x *Body) {
 	if x == nil {
 		return
 	}
-	v.mix(79)
+	v.mix(80)
 	v.StmList(x.Stms)
 	v.AtomList(x.Results)
 }
@@ -831,7 +843,7 @@ func (v *hasher) Stm(x *Stm) {
 	if x == nil {
 		return
 	}
-	v.mix(80)
+	v.mix(81)
 	v.UseList(x.Certs)
 	v.Exp(x.Exp)
 	v.ParamList(x.Results)
@@ -841,7 +853,7 @@ func (v *hasher) Stm(x *Stm) {
 }
 
 func (v *hasher) Param(x Param) {
-	v.mix(81)
+	v.mix(82)
 	v.Def(x.Name)
 	v.Type(x.Type)
 	v.mix(maphash.Comparable(hashSeed, x.Unique))
@@ -849,14 +861,14 @@ func (v *hasher) Param(x Param) {
 }
 
 func (v *hasher) Type(x Type) {
-	v.mix(82)
+	v.mix(83)
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
 	v.AtomList(x.Shape)
 	v.mix(maphash.Comparable(hashSeed, x.Space))
 }
 
 func (v *hasher) Atom(x Atom) {
-	v.mix(83)
+	v.mix(84)
 	v.Use(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Const))
 }
@@ -953,6 +965,8 @@ func (v *hasher) Exp(x Exp) {
 		v.SegHist(x)
 	case *OneThread:
 		v.OneThread(x)
+	case *OneGroup:
+		v.OneGroup(x)
 	case *Threshold:
 		v.Threshold(x)
 	case *Capacity:

@@ -68,6 +68,8 @@ func parallelKeeping(old Exp, keep []bool) Exp {
 		return &Scatter{Targets: targets, Axis: e.Axis, Body: body}
 	case *OneThread:
 		return &OneThread{Body: body}
+	case *OneGroup:
+		return &OneGroup{Size: e.Size, Longest: e.Longest, Body: body}
 	case *SegMap:
 		return WithWorkers(e, e.Workers, body)
 	case *SegScatter:

@@ -110,7 +110,7 @@ func (p *Place) Through(e Exp) *Place {
 	case *Reshape, *Apply, *Convert, *Bitcast, *Assert, *Tunable, *Identity, *Opaque, *Trace, *Update, *FlatUpdate,
 		*Manifest, *ArrayLit, *ArrayConst, *Iota, *Replicate, *Scratch, *Concat, *OpenAcc, *Contribute,
 		*CloseAcc, *Receipt, *If, *For, *While, *Call, *Derivative, *CustomAdjoint, *Sweep, *Scatter,
-		*Fold, *SegMap, *SegScatter, *SegReduce, *SegScan, *SegHist, *OneThread, *Threshold, *Capacity,
+		*Fold, *SegMap, *SegScatter, *SegReduce, *SegScan, *SegHist, *OneThread, *OneGroup, *Threshold, *Capacity,
 		*Coalesces, *Limit, *SharedNeed, *Alloc, *Obtainable, *LayoutOf, *Arena, *Carve:
 	}
 	return p

@@ -69,6 +69,7 @@ type Mapper struct {
 	OnSegScan       func(*SegScan) *SegScan
 	OnSegHist       func(*SegHist) *SegHist
 	OnOneThread     func(*OneThread) *OneThread
+	OnOneGroup      func(*OneGroup) *OneGroup
 	OnThreshold     func(*Threshold) *Threshold
 	OnCapacity      func(*Capacity) *Capacity
 	OnCoalesces     func(*Coalesces) *Coalesces
@@ -206,6 +207,8 @@ func (v *Mapper) Node(x Node) Node {
 	case *SegHist:
 		return v.Exp(x)
 	case *OneThread:
+		return v.Exp(x)
+	case *OneGroup:
 		return v.Exp(x)
 	case *Threshold:
 		return v.Exp(x)
@@ -1489,6 +1492,29 @@ func (v *Mapper) InOneThread(x *OneThread) *OneThread {
 	return new(y)
 }
 
+func (v *Mapper) OneGroup(x *OneGroup) *OneGroup {
+	if x == nil {
+		return nil
+	}
+	if v.OnOneGroup != nil {
+		return v.OnOneGroup(x)
+	}
+	return v.InOneGroup(x)
+}
+
+func (v *Mapper) InOneGroup(x *OneGroup) *OneGroup {
+	y := *x
+	y.Size = v.Atom(x.Size)
+	y.Longest = v.Atom(x.Longest)
+	y.Body = v.Body(x.Body)
+	if sameAtom(x.Size, y.Size) &&
+		sameAtom(x.Longest, y.Longest) &&
+		x.Body == y.Body {
+		return x
+	}
+	return new(y)
+}
+
 func (v *Mapper) Threshold(x *Threshold) *Threshold {
 	if x == nil {
 		return nil
@@ -1851,6 +1877,8 @@ func (v *Mapper) InExp(x Exp) Exp {
 		return v.SegHist(x)
 	case *OneThread:
 		return v.OneThread(x)
+	case *OneGroup:
+		return v.OneGroup(x)
 	case *Threshold:
 		return v.Threshold(x)
 	case *Capacity:

@@ -19,7 +19,7 @@ type Node interface {
 
 // OpenAcc consumes Array and yields it as an accumulator. Only Contribute and CloseAcc
 // use one, and no branch, loop or call passes it on. Its CloseAcc is in the same body.
-// Once kernels are extracted both are on the host, and a thread may contribute to a
+// Once kernels are extracted both are on the host or in a OneGroup, and a thread may contribute to a
 // part of the array.
 type OpenAcc struct {
 	Array Name
@@ -700,7 +700,23 @@ type OneThread struct {
 func (*OneThread) isNode() {}
 func (*OneThread) isExp()  {}
 
-// Version is a way to run a nest of maps other than flattening it.
+// OneGroup is a kernel of one workgroup, which yields the results of Body: certificates, and
+// arrays whose sizes are known outside. Body is like that of a SegMap with a Group, but it
+// updates arrays from outside in place, may have accumulators, and keeps all its arrays in
+// device memory. At the mem stage it yields only arrays in blocks from outside.
+type OneGroup struct {
+	// Size is the most threads that the group may have, up to the device's limit.
+	Size Atom
+	// Longest bounds the elements of each array that Body makes with a size of its own making.
+	// No loop passes on such an array, other than in place.
+	Longest Atom
+	Body    *Body
+}
+
+func (*OneGroup) isNode() {}
+func (*OneGroup) isExp()  {}
+
+// Version is a way to run a nest of maps other than flattening it, or a loop other than on the host.
 type Version uint8
 
 const (
@@ -708,9 +724,12 @@ const (
 	Outer Version = 0
 	// Intra gives each point of the nest a workgroup.
 	Intra Version = 1
+	// Steps gives a whole loop one workgroup. Its Parallelism is how many of the loop's
+	// largest steps would fit in one launch.
+	Steps Version = 2
 )
 
-var versionNames = []string{"outer", "intra"}
+var versionNames = []string{"outer", "intra", "steps"}
 
 func (x Version) String() string {
 	return versionNames[x]

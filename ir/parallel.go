@@ -34,6 +34,8 @@ func ParallelOf(e Exp) Parallel {
 		return Parallel{Targets: e.Targets, Space: e.Space, Body: e.Body}
 	case *OneThread:
 		return Parallel{Body: e.Body}
+	case *OneGroup:
+		return Parallel{Body: e.Body}
 	case *Apply, *Convert, *Bitcast, *Assert, *Tunable, *Identity, *Opaque, *Trace, *Index, *FlatIndex, *Rearrange, *Reshape, *Update,
 		*FlatUpdate, *Manifest, *ArrayLit, *ArrayConst, *Iota, *Replicate, *Scratch, *Concat, *OpenAcc, *Contribute, *CloseAcc, *Receipt,
 		*If, *For, *While, *Call, *Derivative, *CustomAdjoint, *Threshold, *Capacity, *Coalesces, *Limit, *SharedNeed, *Alloc,
@@ -130,7 +132,7 @@ func IsSOAC(e Exp) bool {
 // IsKernel reports whether e is a kernel or, inside a group, parallel work of that group.
 func IsKernel(e Exp) bool {
 	switch e.(type) { // partial
-	case *SegMap, *SegScatter, *SegReduce, *SegScan, *SegHist, *OneThread:
+	case *SegMap, *SegScatter, *SegReduce, *SegScan, *SegHist, *OneThread, *OneGroup:
 		return true
 	default:
 		return false
@@ -148,7 +150,13 @@ func GroupOf(e Exp) *Group {
 // IsGroupKernel reports whether e gives each of its points a workgroup.
 func IsGroupKernel(e Exp) bool { return GroupOf(e) != nil }
 
-// GroupKernels returns those in host code, by the names of their groups. Of several with
+// HasGroupBody reports whether all the threads of a workgroup run the body of e together.
+func HasGroupBody(e Exp) bool {
+	_, alone := e.(*OneGroup)
+	return alone || IsGroupKernel(e)
+}
+
+// GroupKernels returns the kernels with a Group in host code, by the names of their groups. Of several with
 // one name it has the first.
 func GroupKernels(host *Body) map[string]*SegMap {
 	kernels := map[string]*SegMap{}

@@ -898,6 +898,26 @@ func (v *parser) OneThread() *OneThread {
 	return &x
 }
 
+func (v *parser) OneGroup() *OneGroup {
+	var x OneGroup
+	for field := range v.Fields("oneGroup") {
+		switch field {
+		case "size":
+			x.Size = v.Atom()
+		case "longest":
+			x.Longest = v.Atom()
+		case "body":
+			x.Body = v.Body()
+		default:
+			panic(v.UnknownField("oneGroup", field))
+		}
+	}
+	if x.Body == nil {
+		panic(v.MissingField("oneGroup", "body"))
+	}
+	return &x
+}
+
 func (v *parser) Version() Version {
 	return Version(v.OneOf(versionNames))
 }
@@ -1116,6 +1136,8 @@ func (v *parser) Exp() Exp {
 		return v.SegHist()
 	case "oneThread":
 		return v.OneThread()
+	case "oneGroup":
+		return v.OneGroup()
 	case "threshold":
 		return v.Threshold()
 	case "capacity":

@@ -122,6 +122,8 @@ func (v *printer) Node(x Node) {
 		v.SegHist(x)
 	case *OneThread:
 		v.OneThread(x)
+	case *OneGroup:
+		v.OneGroup(x)
 	case *Threshold:
 		v.Threshold(x)
 	case *Capacity:
@@ -949,6 +951,23 @@ func (v *printer) OneThread(x *OneThread) {
 	v.Close()
 }
 
+func (v *printer) OneGroup(x *OneGroup) {
+	v.Open("oneGroup")
+	if !sameAtom(x.Size, Atom{}) {
+		v.Key("size")
+		v.Atom(x.Size)
+	}
+	if !sameAtom(x.Longest, Atom{}) {
+		v.Key("longest")
+		v.Atom(x.Longest)
+	}
+	if x.Body != nil {
+		v.Key("body")
+		v.Body(x.Body)
+	}
+	v.Close()
+}
+
 func (v *printer) Version(x Version) {
 	v.Word(x.String())
 }
@@ -1147,6 +1166,8 @@ func (v *printer) Exp(x Exp) {
 		v.SegHist(x)
 	case *OneThread:
 		v.OneThread(x)
+	case *OneGroup:
+		v.OneGroup(x)
 	case *Threshold:
 		v.Threshold(x)
 	case *Capacity:

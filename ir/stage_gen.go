@@ -125,6 +125,13 @@ func Illegal(x Node, stage Stage) (found string) {
 		}
 		return found == ""
 	}
+	v.OnOneGroup = func(x *OneGroup) bool {
+		if stage != GPU &&
+			stage != Mem {
+			found = "OneGroup"
+		}
+		return found == ""
+	}
 	v.OnCapacity = func(x *Capacity) bool {
 		if stage != GPU &&
 			stage != Mem {

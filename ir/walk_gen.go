@@ -66,6 +66,7 @@ type Walker struct {
 	OnSegScan       func(*SegScan) bool
 	OnSegHist       func(*SegHist) bool
 	OnOneThread     func(*OneThread) bool
+	OnOneGroup      func(*OneGroup) bool
 	OnThreshold     func(*Threshold) bool
 	OnCapacity      func(*Capacity) bool
 	OnCoalesces     func(*Coalesces) bool
@@ -203,6 +204,8 @@ func (v *Walker) Node(x Node) {
 	case *SegHist:
 		v.Exp(x)
 	case *OneThread:
+		v.Exp(x)
+	case *OneGroup:
 		v.Exp(x)
 	case *Threshold:
 		v.Exp(x)
@@ -899,6 +902,18 @@ func (v *Walker) InOneThread(x *OneThread) {
 	v.Body(x.Body)
 }
 
+func (v *Walker) OneGroup(x *OneGroup) {
+	if x != nil && (v.OnOneGroup == nil || v.OnOneGroup(x)) {
+		v.InOneGroup(x)
+	}
+}
+
+func (v *Walker) InOneGroup(x *OneGroup) {
+	v.Atom(x.Size)
+	v.Atom(x.Longest)
+	v.Body(x.Body)
+}
+
 func (v *Walker) Threshold(x *Threshold) {
 	if x != nil && (v.OnThreshold == nil || v.OnThreshold(x)) {
 		v.InThreshold(x)
@@ -1138,6 +1153,8 @@ func (v *Walker) InExp(x Exp) {
 		v.SegHist(x)
 	case *OneThread:
 		v.OneThread(x)
+	case *OneGroup:
+		v.OneGroup(x)
 	case *Threshold:
 		v.Threshold(x)
 	case *Capacity:

@@ -115,8 +115,8 @@ func (s *Set) addResult(stm *ir.Stm, i int, nested bool) {
 		if !ownMemory {
 			v.from, v.also = e.Then.Results[i].Name, e.Else.Results[i].Name
 		}
-	case *ir.OneThread:
-		v.from = e.Body.Results[i].Name
+	case *ir.OneThread, *ir.OneGroup:
+		v.from = ir.ParallelOf(e).Body.Results[i].Name
 	case *ir.For, *ir.While:
 		_, state, _ := ir.LoopOf(e)
 		if v.from = state[i].Name; ownMemory {

@@ -26,7 +26,7 @@ func (o *Origins) Add(code ir.Node) {
 	var w ir.Walker
 	w.OnParam = func(ir.Param) bool { return false }
 	w.OnStm = func(stm *ir.Stm) bool {
-		if !ir.IsKernel(stm.Exp) || ir.Is[*ir.OneThread](stm) {
+		if !ir.IsKernel(stm.Exp) || ir.ArmsOf(stm.Exp) != nil {
 			w.Exp(stm.Exp)
 		}
 		for i, source := range o.sources(stm.Exp) {
@@ -63,8 +63,8 @@ func (o *Origins) sources(e ir.Exp) (sources []ir.Name) {
 				sources[i] = result.Name
 			}
 		}
-	case *ir.OneThread:
-		return ir.NamesOf(e.Body.Results)
+	case *ir.OneThread, *ir.OneGroup:
+		return ir.NamesOf(ir.ParallelOf(e).Body.Results)
 	case *ir.For, *ir.While:
 		init, state, body := ir.LoopOf(e)
 		sources = make([]ir.Name, len(state))

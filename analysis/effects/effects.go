@@ -107,7 +107,7 @@ func ofExp(exp ir.Exp) Set {
 		return Calls | Writes | Unchecked
 	case *ir.Sweep, *ir.SegMap, *ir.SegReduce, *ir.SegScan, *ir.Derivative, *ir.CustomAdjoint:
 		return Spawns | Writes | Unchecked
-	case *ir.Scatter, *ir.SegScatter, *ir.SegHist, *ir.OneThread:
+	case *ir.Scatter, *ir.SegScatter, *ir.SegHist, *ir.OneThread, *ir.OneGroup:
 		return Spawns | Consumes | Writes | Unchecked
 	case *ir.OpenAcc, *ir.CloseAcc:
 		return Accumulates | Consumes | Unchecked

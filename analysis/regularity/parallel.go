@@ -38,7 +38,7 @@ func IsParallel(b *ir.Builder, stm *ir.Stm) bool {
 	case *ir.Apply, *ir.Convert, *ir.Bitcast, *ir.Assert, *ir.Tunable, *ir.Identity, *ir.Opaque, *ir.Trace, *ir.Index, *ir.FlatIndex,
 		*ir.Rearrange, *ir.Reshape, *ir.ArrayConst, *ir.Scratch, *ir.OpenAcc, *ir.Contribute, *ir.CloseAcc, *ir.Receipt, *ir.If, *ir.For,
 		*ir.While, *ir.Call, *ir.Derivative, *ir.CustomAdjoint, *ir.Fold, *ir.SegMap, *ir.SegScatter, *ir.SegReduce, *ir.SegScan,
-		*ir.SegHist, *ir.OneThread, *ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.Obtainable,
+		*ir.SegHist, *ir.OneThread, *ir.OneGroup, *ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.Obtainable,
 		*ir.LayoutOf, *ir.Arena, *ir.Carve:
 	}
 	return false

@@ -9,7 +9,9 @@ import (
 
 // openOrClose checks a statement that gives an array another role.
 func (c *typer) openOrClose(array ir.Name) {
-	c.onHost()
+	if _, alone := c.kernel.(*ir.OneGroup); !alone {
+		c.onHost()
+	}
 	c.array(array)
 	c.yieldsOperand(ir.Var(array))
 }

@@ -212,8 +212,8 @@ func (c *consumer) statement(stm *ir.Stm) {
 	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		c.branch(e, stm.Results)
-	case *ir.OneThread:
-		c.branch(&ir.If{Then: e.Body, Else: &ir.Body{Results: make([]ir.Atom, len(stm.Results))}}, stm.Results)
+	case *ir.OneThread, *ir.OneGroup:
+		c.branch(&ir.If{Then: ir.ParallelOf(e).Body, Else: &ir.Body{Results: make([]ir.Atom, len(stm.Results))}}, stm.Results)
 	case *ir.For, *ir.While:
 		init, state, body := ir.LoopOf(e)
 		c.loop(init, state, body, stm.Results)

@@ -75,7 +75,7 @@ func (c *typer) alloc(e *ir.Alloc) {
 		c.failf("a kernel of one thread allocates")
 	case t.Space == ir.Private && !constant:
 		c.failf("the size of a private block is not a constant")
-	case t.Space == ir.Shared && !c.atGroupLevel():
+	case t.Space == ir.Shared && !ir.IsGroupKernel(c.kernel):
 		c.failf("only a group can allocate shared memory")
 	case t.Space != ir.Private && c.inCombiningKernel():
 		c.failf("a kernel with an operator allocates %v memory", t.Space)
@@ -125,7 +125,7 @@ func (c *typer) room(room *ir.Room) {
 }
 
 func (c *typer) carve(e *ir.Carve) {
-	if !c.atGroupLevel() || c.kernel.(*ir.SegMap).Group.Room == nil {
+	if group := ir.GroupOf(c.kernel); group == nil || group.Room == nil {
 		c.failf("only a group with an arena can carve a block")
 	}
 	c.want("an offset", e.Offset, prim.I64)

@@ -27,18 +27,19 @@ func (c *typer) inKernel(fewestAxes int, space []ir.Axis, inside func()) {
 	c.kernel = outer
 }
 
-func (c *typer) oneThread(e *ir.OneThread) {
+// onePoint checks a kernel of one thread or one group.
+func (c *typer) onePoint(body *ir.Body) {
 	c.onHost()
 	results := c.stm.Results
 	if slices.ContainsFunc(results, func(p ir.Param) bool { return !p.Type.IsArray() && !p.Type.Same(ir.Scalar(prim.Unit)) }) {
-		c.failf("a kernel of one thread yields something other than arrays and certificates")
+		c.failf("a kernel of one thread or group yields something other than arrays and certificates")
 	}
 	c.inKernel(0, nil, func() {
-		c.nested(func() { c.receive("result", results, c.body(e.Body), substitution{}) })
+		c.nested(func() { c.receive("result", results, c.body(body), substitution{}) })
 	})
 }
 
-func (c *typer) atGroupLevel() bool { return ir.IsGroupKernel(c.kernel) }
+func (c *typer) atGroupLevel() bool { return ir.HasGroupBody(c.kernel) }
 
 func (c *typer) inCombiningKernel() bool {
 	switch c.kernel.(type) { // partial

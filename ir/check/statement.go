@@ -182,7 +182,11 @@ func (c *typer) statement(stm *ir.Stm) {
 		}
 		c.inKernel(0, e.Space, func() { c.sweep(e.Space, e.Workers, nil, nil, e.Body) })
 	case *ir.OneThread:
-		c.oneThread(e)
+		c.onePoint(e.Body)
+	case *ir.OneGroup:
+		c.want("the size of a group", e.Size, prim.I64)
+		c.want("a number of elements", e.Longest, prim.I64)
+		c.onePoint(e.Body)
 	case *ir.SegReduce:
 		c.inKernel(2, e.Space, func() { c.sweep(e.Space, nil, nil, e.Ops, e.Body) })
 	case *ir.SegScan:

@@ -255,9 +255,11 @@ const (
 	GroupSizeOf TunableKind = 3
 	// TileSize is an extent of the tiles of a kernel.
 	TileSize TunableKind = 4
+	// StepsThreshold guards a version with one workgroup for a whole loop.
+	StepsThreshold TunableKind = 5
 )
 
-var tunableKindNames = []string{"userSize", "outerThreshold", "intraThreshold", "groupSizeOf", "tileSize"}
+var tunableKindNames = []string{"userSize", "outerThreshold", "intraThreshold", "groupSizeOf", "tileSize", "stepsThreshold"}
 
 func (x TunableKind) String() string {
 	return tunableKindNames[x]

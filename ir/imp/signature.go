@@ -41,12 +41,17 @@ func writeStructure(text *strings.Builder, t *ValueType) {
 }
 
 // IsThreshold reports whether a tuning parameter chooses between versions.
-func (t Tunable) IsThreshold() bool { return t.Kind == OuterThreshold || t.Kind == IntraThreshold }
+func (t Tunable) IsThreshold() bool {
+	return t.Kind == OuterThreshold || t.Kind == IntraThreshold || t.Kind == StepsThreshold
+}
+
+// DefaultSteps is the default of a StepsThreshold, at which a step takes about as long as a launch.
+const DefaultSteps = 1024
 
 // Class names the kind of a tuning parameter in the reference compiler's words.
 func (t Tunable) Class() string {
 	switch t.Kind {
-	case OuterThreshold, IntraThreshold:
+	case OuterThreshold, IntraThreshold, StepsThreshold:
 		return "threshold"
 	case GroupSizeOf:
 		return "thread_block_size"

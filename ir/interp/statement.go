@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -42,7 +43,7 @@ func (f *frame) execute(stm *ir.Stm) {
 	case *ir.Tunable:
 		f.yieldInt(f.setting(e.Name, f.int(e.Default)))
 	case *ir.Threshold:
-		f.yield(prim.BoolValue(f.int(e.Parallelism) >= f.setting(e.Name, f.options.DefaultThreshold)))
+		f.yield(prim.BoolValue(f.int(e.Parallelism) >= f.threshold(e)))
 	case *ir.Coalesces:
 		f.yield(prim.BoolValue(true))
 	case *ir.Capacity:
@@ -124,8 +125,8 @@ func (f *frame) execute(stm *ir.Stm) {
 		f.scatter([]ir.Axis{e.Axis}, nil, e.Targets, e.Body, results)
 	case *ir.SegMap:
 		f.kernel(func() { f.segMap(e, results) })
-	case *ir.OneThread:
-		f.kernel(func() { f.arm(e.Body, results) })
+	case *ir.OneThread, *ir.OneGroup:
+		f.kernel(func() { f.arm(ir.ParallelOf(e).Body, results) })
 	case *ir.SegReduce:
 		f.spoil(e.Scratch)
 		f.kernel(func() { f.sweep(e.Space, nil, e.Ops, e.Body, results) })
@@ -175,6 +176,13 @@ func (f *frame) setting(name string, fallback int64) int64 {
 		return n
 	}
 	return fallback
+}
+
+func (f *frame) threshold(e *ir.Threshold) int64 {
+	if e.Version == ir.Steps {
+		return f.setting(e.Name, max(f.options.DefaultThreshold, imp.DefaultSteps))
+	}
+	return f.setting(e.Name, f.options.DefaultThreshold)
 }
 
 func (f *frame) trace(e *ir.Trace, result *ir.Param) {

@@ -159,7 +159,7 @@ func withData(exp ir.Exp, change func(ir.Atom) ir.Atom) ir.Exp {
 		return m.Exp(e)
 	case *ir.Apply, *ir.Assert, *ir.Tunable, *ir.ArrayConst, *ir.Scratch, *ir.Contribute, *ir.Receipt, *ir.If, *ir.For, *ir.While,
 		*ir.Call, *ir.Derivative, *ir.CustomAdjoint, *ir.Sweep, *ir.Scatter, *ir.Fold, *ir.SegMap, *ir.SegScatter, *ir.SegReduce,
-		*ir.SegScan, *ir.SegHist, *ir.OneThread, *ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc,
+		*ir.SegScan, *ir.SegHist, *ir.OneThread, *ir.OneGroup, *ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc,
 		*ir.Obtainable, *ir.LayoutOf, *ir.Arena, *ir.Carve:
 	}
 	return exp

@@ -142,7 +142,8 @@ func (p *program) withoutSizes(fun *ir.Fun) (sized, wrapper *ir.Fun) {
 	b := ir.BuilderFor(fun, p.globals)
 	inside := variance.BoundIn(fun.Body)
 	sizes := p.memorySizes(b, fun)
-	arithmetic := uses.NeededFor(&ir.Body{Stms: invariantArithmetic(fun.Body, inside)}, sizes...)
+	invariant, _ := inside.TakeArithmetic(fun.Body)
+	arithmetic := uses.NeededFor(&ir.Body{Stms: invariant}, sizes...)
 	wanted := uses.In(&ir.Body{Stms: arithmetic, Results: sizes})
 
 	sized = new(*fun)
@@ -162,7 +163,7 @@ func (p *program) withoutSizes(fun *ir.Fun) (sized, wrapper *ir.Fun) {
 	for _, stm := range arithmetic {
 		sized.Params = append(slices.Clip(sized.Params), stm.Results[0])
 	}
-	sized.Body = without(fun.Body, arithmetic)
+	sized.Body = ir.Without(fun.Body, func(stm *ir.Stm) bool { return slices.Contains(arithmetic, stm) })
 
 	call := &ir.Stm{Exp: &ir.Call{Fun: sized.Name, Args: ir.Atoms(sized.Params)}}
 	wrapper = new(*fun)

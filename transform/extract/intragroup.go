@@ -61,8 +61,7 @@ func (f *nestExtractor) extreme(op prim.Op, steps []step) ir.Atom {
 // hoistArithmetic moves to the host the scalar operations, at any depth of a
 // group's body, that need nothing from inside the kernel.
 func (f *nestExtractor) hoistArithmetic(n nest, body *ir.Body) *ir.Body {
-	hoisted := invariantArithmetic(body, variance.BoundIn(&ir.SegMap{Space: n.axes, Body: body}))
-	body = without(body, hoisted)
+	hoisted, body := variance.BoundIn(&ir.SegMap{Space: n.axes, Body: body}).TakeArithmetic(body)
 	// Other kernels may replay these statements under their present names.
 	names := map[ir.Name]ir.Atom{}
 	f.b.Inline(&ir.Body{Stms: hoisted}, names)

@@ -79,21 +79,3 @@ func (x *extractor) allocates(stm *ir.Stm) bool {
 	device := x.deviceCallee(stm)
 	return device != nil && device.allocates || effects.MayAllocate(x.b, stm)
 }
-
-// invariantArithmetic returns the scalar operations, at any depth of a body, that need nothing
-// from inside it. It takes their results out of that set.
-func invariantArithmetic(body *ir.Body, inside variance.Inside) (stms []*ir.Stm) {
-	ir.Each(body, func(stm *ir.Stm) {
-		if effects.IsArithmetic(stm.Exp) && !slices.ContainsFunc(ir.Free(stm), inside.Has) {
-			delete(inside, stm.Results[0].Name)
-			stms = append(stms, stm)
-		}
-	})
-	return stms
-}
-
-// without returns a body without some of the statements at any depth of it.
-func without(body *ir.Body, stms []*ir.Stm) *ir.Body {
-	gone := list.Set(stms)
-	return ir.Without(body, func(stm *ir.Stm) bool { return gone[stm] })
-}

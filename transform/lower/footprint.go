@@ -20,10 +20,12 @@ type footprints struct {
 	sharing map[*ir.Stm]bool
 	// parts has the shared blocks whose place in the arena is known.
 	parts map[ir.Name]kernels.Regions
+	// writesAny is set if it writes a device block that a branch or loop decides, which may be any.
+	writesAny bool
 }
 
 func (l *lowerer) footprintsIn(kernel *ir.Stm) *footprints {
-	f := &footprints{l, map[ir.Name]ir.Param{}, map[ir.Name]bool{}, map[*ir.Stm]bool{}, map[ir.Name]kernels.Regions{}}
+	f := &footprints{l, map[ir.Name]ir.Param{}, map[ir.Name]bool{}, map[*ir.Stm]bool{}, map[ir.Name]kernels.Regions{}, false}
 	writes := 0
 	var w ir.Walker
 	w.OnParam = func(p ir.Param) bool { f.inside[p.Name] = p; return false }
@@ -31,7 +33,8 @@ func (l *lowerer) footprintsIn(kernel *ir.Stm) *footprints {
 		before := writes
 		w.InStm(stm)
 		for _, array := range writtenBy(stm) {
-			f.written[f.param(array).Home.Block] = true
+			block := f.param(array).Home.Block
+			f.written[block], f.writesAny = true, f.writesAny || f.inside[block].Type.Space == ir.Device
 			writes++
 		}
 		if carve, ok := stm.Exp.(*ir.Carve); ok {
@@ -52,6 +55,8 @@ func writtenBy(stm *ir.Stm) (arrays []ir.Name) {
 		return nil
 	}
 	switch e := stm.Exp.(type) { // partial
+	case *ir.Contribute:
+		arrays = slices.Clone(e.Dests)
 	case *ir.SegReduce:
 		arrays = slices.Clone(e.Scratch)
 	case *ir.SegHist:
@@ -81,7 +86,7 @@ func (f *footprints) memoryOf(name ir.Name) kernels.Regions {
 	switch space := f.param(home.Block).Type.Space; {
 	case space == ir.Shared:
 		return cmp.Or(f.parts[home.Block], kernels.SharedMemory)
-	case space == ir.Device && (passed || f.written[home.Block]):
+	case space == ir.Device && (passed || f.writesAny || f.written[home.Block]):
 		return kernels.DeviceMemory
 	}
 	return 0

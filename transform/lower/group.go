@@ -50,6 +50,14 @@ func (l *lowerer) groupKernel(stm *ir.Stm, e *ir.SegMap) {
 	})
 }
 
+func (l *lowerer) oneGroup(stm *ir.Stm, e *ir.OneGroup) {
+	kernels.OneGroup(l.b, l.kernelName("steps"), l.value(e.Size), func(threads *kernels.Group) {
+		l.group = &group{Group: threads, l: l, memory: l.footprintsIn(stm)}
+		l.group.steps(e.Body)
+		l.group = nil
+	})
+}
+
 // steps lowers a body as a series of uniform and cooperative steps.
 func (g *group) steps(body *ir.Body) {
 	for stms := body.Stms; len(stms) > 0; {

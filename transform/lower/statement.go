@@ -106,6 +106,8 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 		}
 	case *ir.OneThread:
 		l.oneThread(e)
+	case *ir.OneGroup:
+		l.later(func(l *lowerer) { l.oneGroup(stm, e) })
 	case *ir.SegScatter:
 		l.parallel(func(l *lowerer) { l.segScatter(e) })
 	case *ir.SegReduce:
@@ -181,10 +183,8 @@ func (l *lowerer) limit(of ir.Resource) build.Value {
 }
 
 func (l *lowerer) threshold(e *ir.Threshold) build.Value {
-	t := imp.Tunable{Name: e.Name, Kind: imp.OuterThreshold, Needless: l.needless[e.Name]}
-	if e.Version == ir.Intra {
-		t.Kind = imp.IntraThreshold
-	}
+	kinds := [...]imp.TunableKind{ir.Outer: imp.OuterThreshold, ir.Intra: imp.IntraThreshold, ir.Steps: imp.StepsThreshold}
+	t := imp.Tunable{Name: e.Name, Kind: kinds[e.Version], Needless: l.needless[e.Name]}
 	return l.b.Enough(tunables.Use{Tunable: t, Role: cmp.Or(e.Role, e.Version.String())}, l.value(e.Parallelism))
 }
 

@@ -27,5 +27,5 @@
 // It gives up in a loop that launches no kernel but cannot go to the device, since
 // the host then works on its own copy of the elements. It also lets the host wait
 // once before a loop rather than launch a block in every iteration.
-// It moves no f64 code if the device could otherwise do without f64 (doubles.go).
+// It moves no f64 code if the device could otherwise do without f64 (package doubles).
 package resident

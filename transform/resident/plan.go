@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/doubles"
 )
 
 // kind says what may become of a statement of the host.
@@ -81,7 +82,7 @@ type plan struct {
 func newPlan(prog *program, b *ir.Builder, classes *alias.Classes, fun *ir.Fun) *plan {
 	p := &plan{
 		classifier: newClassifier(prog, b, fun), classes: classes,
-		steps: map[*ir.Stm]*step{}, overwrites: uses.NewOverwrites(classes, prog.funs), doublesOnDevice: hasDoublesOnDevice(fun),
+		steps: map[*ir.Stm]*step{}, overwrites: uses.NewOverwrites(classes, prog.funs), doublesOnDevice: doubles.OnDevice(fun),
 	}
 	p.survey(fun.Body, nil)
 	p.needAll(fun.Body.Results)
@@ -178,7 +179,7 @@ func (p *plan) kindOf(s *step) kind {
 		return kernel
 	case t.foreign && (ir.Is[*ir.If](stm) || ir.IsControl(stm.Exp) && launches(stm)):
 		return control
-	case t.foreign, t.loops && !t.walksMemory(), !t.writes && ir.HasArray(stm.Results), p.bringsDoubles(stm):
+	case t.foreign, t.loops && !t.walksMemory(), !t.writes && ir.HasArray(stm.Results), !p.doublesOnDevice && doubles.In(p.b, stm):
 		return fixed
 	default:
 		return movable
@@ -230,6 +231,7 @@ func (p *plan) surveyKernel(stm *ir.Stm) {
 		OnType:     func(t ir.Type) bool { all.Type(t); return false },
 		OnAxis:     func(axis ir.Axis) bool { all.Axis(axis); return false },
 		OnGroup:    func(group *ir.Group) bool { all.Group(group); return false },
+		OnOneGroup: func(e *ir.OneGroup) bool { p.needAll([]ir.Atom{e.Size, e.Longest}); return true },
 		OnOperator: func(op *ir.Operator) bool { all.Operator(op); return false },
 		OnCall: func(call *ir.Call) bool {
 			// Any of them may be a size of the memory that the callee borrows.

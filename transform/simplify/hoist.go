@@ -167,7 +167,7 @@ func (h *hoister) compound(stm *ir.Stm) ir.Exp {
 
 func (h *hoister) parallelConstruct(stm *ir.Stm) ir.Exp {
 	outer, inGroup := h.owner, h.inGroup
-	h.inGroup = ir.IsGroupKernel(stm.Exp)
+	h.inGroup = ir.HasGroupBody(stm.Exp)
 	h.owner = &owner{nest: inKernel, stm: stm, space: ir.AxesOf(stm.Exp), cond: ir.Bool(true), wanted: true}
 	if !ir.IsKernel(stm.Exp) {
 		h.owner.nest = inSweep

@@ -67,7 +67,7 @@ func Program(program *tester.Program, datasets []*tester.Dataset, target machine
 			continue
 		}
 		switch tunable.Kind {
-		case imp.OuterThreshold, imp.IntraThreshold:
+		case imp.OuterThreshold, imp.IntraThreshold, imp.StepsThreshold:
 			problem.Thresholds[tunable.Name] = r.machine.Threshold(tunable.Name)
 		case imp.GroupSizeOf, imp.TileSize:
 			problem.Sizes[tunable.Name] = true

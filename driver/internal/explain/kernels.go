@@ -69,6 +69,9 @@ func (d describer) statement(stm *ir.Stm) {
 		} else {
 			d.parallel("map", e.Space, nil)
 		}
+	case *ir.OneGroup:
+		d.addf(kernels, "a loop in one workgroup, with its arrays in device memory")
+		d.level = inGroup
 	case *ir.SegScatter:
 		if e.Scan != nil {
 			d.parallel("scan", e.Space, e.Scan.Ops)
@@ -105,7 +108,17 @@ func (d describer) thresholdIn(cond ir.Atom) *ir.Threshold {
 }
 
 func (d describer) versions(threshold *ir.Threshold, branch *ir.If) {
+	around := d.version
 	d.version = threshold.Version.String()
+	if threshold.Version == ir.Steps {
+		d.addf(transform.Versions, "one workgroup for the whole loop, if the number of its largest steps that fit in a launch reaches the threshold %s",
+			d.collector.params[threshold.Name])
+		d.body(branch.Then)
+		d.version = around
+		d.addf(transform.Versions, "otherwise, a loop on the host")
+		d.body(branch.Else)
+		return
+	}
 	condition := fmt.Sprintf("%s reaches the threshold %s", d.say(threshold.Parallelism), d.collector.params[threshold.Name])
 	if threshold.Version == ir.Intra {
 		d.addf(transform.Versions, "a workgroup for each point, if %s and its arrays fit in shared memory", condition)

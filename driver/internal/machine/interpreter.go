@@ -48,19 +48,22 @@ func (t Target) InterpreterOptions(program *ir.Program) interp.Options {
 		DefaultThreshold: tuning.DefaultThreshold,
 		Trace:            cmp.Or(t.Config.Trace, io.Discard),
 	}
-	switch tuning.Prefer {
-	case host.PreferOuter:
-		settings.DefaultThreshold = 0
-	case host.PreferIntra:
+	shun := func(version ir.Version) {
 		settings.DefaultThreshold, settings.Tunables = 0, map[string]int64{}
 		maps.Copy(settings.Tunables, tuning.Params)
-		shunOuter := ir.Walker{OnThreshold: func(t *ir.Threshold) bool {
-			if t.Version == ir.Outer {
+		walker := ir.Walker{OnThreshold: func(t *ir.Threshold) bool {
+			if t.Version == version {
 				settings.Tunables[t.Name] = math.MaxInt64
 			}
 			return false
 		}}
-		shunOuter.Program(program)
+		walker.Program(program)
+	}
+	switch tuning.Prefer {
+	case host.PreferOuter:
+		shun(ir.Steps)
+	case host.PreferIntra:
+		shun(ir.Outer)
 	case host.PreferFlat:
 		settings.DefaultThreshold = math.MaxInt64
 	case host.ByThreshold:

@@ -11,7 +11,7 @@ import (
 func Preferences(program *ir.Program) []host.Preference {
 	found := []host.Preference{host.PreferOuter}
 	walker := ir.Walker{OnThreshold: func(threshold *ir.Threshold) bool {
-		if found = append(found, host.PreferFlat); threshold.Version == ir.Intra {
+		if found = append(found, host.PreferFlat); threshold.Version != ir.Outer {
 			found = append(found, host.PreferIntra)
 		}
 		return false

@@ -25,6 +25,7 @@ import (
 	"github.com/futhgo/futhgo/transform/resident"
 	"github.com/futhgo/futhgo/transform/simplify"
 	"github.com/futhgo/futhgo/transform/sink"
+	"github.com/futhgo/futhgo/transform/steps"
 	"github.com/futhgo/futhgo/transform/tables"
 	"github.com/futhgo/futhgo/transform/tile"
 	"github.com/futhgo/futhgo/transform/views"
@@ -45,6 +46,7 @@ var table = []transform.Pass{
 	extract.Pass,
 	simplify.Pass.At(ir.GPU),
 	pull.Pass.At(ir.GPU),
+	steps.Pass,
 	tile.Pass,
 	layout.Pass,
 	sink.Pass,
@@ -81,6 +83,9 @@ var constraints = []constraint{
 	{"extract", "simplify.2", "extraction repeats statements in kernels that may not need them"},
 	{"simplify.2", "pull.2", "a histogram or reduction of rows reads single elements only then"},
 	{"simplify.2", "tile", "the trips of a tiled loop must have left the kernel"},
+	{"simplify.2", "steps", "sizes that do not vary in a loop must have left it"},
+	{"steps", "tile", "a workgroup's steps cannot be tiled"},
+	{"steps", "resident", "a loop's scalars are read from cells after its kernel"},
 	{"tile", "layout", "what is staged needs no transposition"},
 	{"layout", "sink", "tiling and layout look for reads outside branches"},
 	{"scanfuse", "resident", "the passes before it look at no kernel of one thread"},

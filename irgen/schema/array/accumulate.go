@@ -2,7 +2,7 @@ package array
 
 // OpenAcc consumes Array and yields it as an accumulator. Only Contribute and CloseAcc
 // use one, and no branch, loop or call passes it on. Its CloseAcc is in the same body.
-// Once kernels are extracted both are on the host, and a thread may contribute to a
+// Once kernels are extracted both are on the host or in a OneGroup, and a thread may contribute to a
 // part of the array.
 //
 //ir:variant Exp

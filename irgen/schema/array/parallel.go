@@ -188,7 +188,23 @@ type SegHist struct {
 //ir:stage GPU Mem
 type OneThread struct{ Body *Body }
 
-// Version is a way to run a nest of maps other than flattening it.
+// OneGroup is a kernel of one workgroup, which yields the results of Body: certificates, and
+// arrays whose sizes are known outside. Body is like that of a SegMap with a Group, but it
+// updates arrays from outside in place, may have accumulators, and keeps all its arrays in
+// device memory. At the mem stage it yields only arrays in blocks from outside.
+//
+//ir:variant Exp
+//ir:stage GPU Mem
+type OneGroup struct {
+	// Size is the most threads that the group may have, up to the device's limit.
+	Size Atom
+	// Longest bounds the elements of each array that Body makes with a size of its own making.
+	// No loop passes on such an array, other than in place.
+	Longest Atom
+	Body    *Body
+}
+
+// Version is a way to run a nest of maps other than flattening it, or a loop other than on the host.
 type Version uint8
 
 const (
@@ -196,6 +212,9 @@ const (
 	Outer Version = iota
 	// Intra gives each point of the nest a workgroup.
 	Intra
+	// Steps gives a whole loop one workgroup. Its Parallelism is how many of the loop's
+	// largest steps would fit in one launch.
+	Steps
 )
 
 // Threshold yields whether to take a version: by default, whether Parallelism

@@ -56,6 +56,8 @@ const (
 	GroupSizeOf
 	// TileSize is an extent of the tiles of a kernel.
 	TileSize
+	// StepsThreshold guards a version with one workgroup for a whole loop.
+	StepsThreshold
 )
 
 // Tunable is a named run-time setting.

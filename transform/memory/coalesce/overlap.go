@@ -32,7 +32,7 @@ func (c *coalescer) accesses(stm *ir.Stm, visit func(access)) {
 	w.OnParam = skipParam
 	w.OnStm = func(stm *ir.Stm) bool {
 		switch e := stm.Exp.(type) {
-		case *ir.If, *ir.For, *ir.While, *ir.OneThread:
+		case *ir.If, *ir.For, *ir.While, *ir.OneThread, *ir.OneGroup:
 			return true
 		case *ir.Identity, *ir.Opaque, *ir.FlatIndex, *ir.Rearrange, *ir.Reshape, *ir.LayoutOf, *ir.Scratch, *ir.Apply:
 			return false

@@ -65,7 +65,7 @@ func (c *coalescer) raiseChecks(m *move, array ir.Name) bool {
 		i := ir.Position(l.stm.Results, array)
 		doubtful := slices.ContainsFunc(p.Type.Shape, isDoubtful)
 		switch e := l.stm.Exp.(type) { // partial
-		case *ir.If, *ir.OneThread, *ir.While, *ir.Call:
+		case *ir.If, *ir.OneThread, *ir.OneGroup, *ir.While, *ir.Call:
 			// The checks may be inside.
 			return !doubtful && (p.Home.Block != m.place.Block || c.within[array] != nil)
 		case *ir.For:

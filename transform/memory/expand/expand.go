@@ -14,15 +14,43 @@ var Pass = transform.Pass{Name: "expand", From: ir.Mem, To: ir.Mem, Run: run}
 const budget = 1 << 30
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	return ctx.AllKernels(prog, isDeviceAllocation, func(b *ir.Builder, kernel *ir.Stm) { b.Emit(kernel.With(withWorkers(b, kernel.Exp))) })
+	return ctx.AllKernels(prog, isDeviceAllocation, func(b *ir.Builder, kernel *ir.Stm) {
+		if e, ok := kernel.Exp.(*ir.OneGroup); ok {
+			b.Emit(kernel.With(inOneGroup(b, e)))
+		} else {
+			b.Emit(kernel.With(withWorkers(b, kernel.Exp)))
+		}
+	})
 }
 
 func isDeviceBlock(block ir.Param) bool { return block.Type.Space == ir.Device }
 
 func isDeviceAllocation(stm *ir.Stm) bool { return ir.AllocatesIn(stm, ir.Device) }
 
-// withWorkers emits the allocations of a SegMap or SegScatter, which are the only kernels
-// to have any, and returns it without them.
+// elementsOf emits the size of an allocation. A negative size fails a check in the kernel, if
+// that code runs at all.
+func elementsOf(b *ir.Builder, allocation *ir.Stm) ir.Atom {
+	return b.Apply(prim.Max, ir.Int(0), b.Poly(allocation.Exp.(*ir.Alloc).Count))
+}
+
+// inOneGroup emits the allocations of a OneGroup and of its threads, and returns it without them.
+func inOneGroup(b *ir.Builder, e *ir.OneGroup) ir.Exp {
+	own := map[ir.Name]bool{}
+	ir.EachOnHost(e.Body, func(stm *ir.Stm) { own[stm.Results[0].Name] = isDeviceAllocation(stm) })
+	allocations, _ := ir.WithoutAllocations(e.Body, isDeviceBlock)
+	ofThreads := map[ir.Name]bool{}
+	for _, stm := range allocations {
+		block, elements := stm.Results[0].Name, ir.PolyOf(elementsOf(b, stm))
+		if ofThreads[block] = !own[block]; ofThreads[block] {
+			elements = elements.Mul(ir.PolyOf(e.Size))
+		}
+		b.Emit(stm.With(&ir.Alloc{Count: elements}))
+	}
+	_, body := ir.WithoutAllocations(e.Body, func(block ir.Param) bool { return own[block.Name] })
+	return &ir.OneGroup{Size: e.Size, Longest: e.Longest, Body: interleaveSteps(b, body, ofThreads, e.Size, ir.PolyOf(e.Size), ir.Poly{})}
+}
+
+// withWorkers emits the allocations of a SegMap or SegScatter, and returns it without them.
 func withWorkers(b *ir.Builder, kernel ir.Exp) ir.Exp {
 	p, group := ir.ParallelOf(kernel), ir.GroupOf(kernel)
 	allocations, body := ir.WithoutAllocations(p.Body, isDeviceBlock)
@@ -30,10 +58,9 @@ func withWorkers(b *ir.Builder, kernel ir.Exp) ir.Exp {
 	if group != nil {
 		lanes = group.Size
 	}
-	// A negative size fails a check in the kernel, if that code runs at all.
 	counts, bytes := make([]ir.Atom, len(allocations)), ir.PolyConst(1)
 	for i, stm := range allocations {
-		counts[i] = b.Apply(prim.Max, ir.Int(0), b.Poly(stm.Exp.(*ir.Alloc).Count))
+		counts[i] = elementsOf(b, stm)
 		bytes = bytes.Add(ir.Product(counts[i], lanes, ir.Int(int64(stm.Results[0].Type.Elem.Size()))))
 	}
 	points := ir.Product(ir.Sizes(p.Space)...)
@@ -50,7 +77,12 @@ func withWorkers(b *ir.Builder, kernel ir.Exp) ir.Exp {
 	if group == nil {
 		return ir.WithWorkers(kernel, workers, interleave(body, blocks, threads, first))
 	}
-	return ir.WithWorkers(kernel, workers, ir.MapOnHost(p.Body, func(stm *ir.Stm) *ir.Stm {
+	return ir.WithWorkers(kernel, workers, interleaveSteps(b, p.Body, blocks, lanes, threads, first))
+}
+
+// interleaveSteps gives the lanes of a group their shares of the blocks, from that of thread first on.
+func interleaveSteps(b *ir.Builder, body *ir.Body, blocks map[ir.Name]bool, lanes ir.Atom, threads, first ir.Poly) *ir.Body {
+	return ir.MapOnHost(body, func(stm *ir.Stm) *ir.Stm {
 		if !ir.Any(stm, isDeviceAllocation) {
 			return stm
 		}
@@ -58,7 +90,7 @@ func withWorkers(b *ir.Builder, kernel ir.Exp) ir.Exp {
 		_, inner := ir.WithoutAllocations(ir.ParallelOf(stm.Exp).Body, isDeviceBlock)
 		inner = interleave(inner, blocks, threads, first.Add(ir.PolyOf(lane.Atom())))
 		return stm.With(ir.WithWorkers(stm.Exp, &ir.Workers{Count: lanes, ID: lane}, inner))
-	}))
+	})
 }
 
 // interleave moves the arrays in the blocks to the share of one of the threads.

@@ -30,6 +30,8 @@ type allocator struct {
 	conventions map[string]*convention
 	// kernel is set inside one, and in a thread function.
 	kernel *kernel
+	// alone is set inside a OneGroup, and its steps.
+	alone *loneGroup
 }
 
 type kernel struct {
@@ -88,7 +90,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 // hostKernel allocates inside a kernel, once all the arrays of the host have their places.
 func (a allocator) hostKernel(b *ir.Builder, kernel *ir.Stm) {
 	a.b, a.origins = b, alias.NewOrigins(a.takenFor)
-	if ir.Is[*ir.OneThread](kernel) {
+	if ir.ArmsOf(kernel.Exp) != nil { // its results depend on its body, which is done already
 		b.Emit(kernel)
 	} else {
 		a.launch(kernel)
@@ -145,6 +147,8 @@ func (a *allocator) statement(stm *ir.Stm) {
 		a.branch(stm, e)
 	case *ir.OneThread:
 		a.oneThread(stm, e)
+	case *ir.OneGroup:
+		a.oneGroup(stm, e)
 	case *ir.For, *ir.While:
 		a.loop(stm)
 	case *ir.Call:
@@ -162,8 +166,12 @@ func (a *allocator) statement(stm *ir.Stm) {
 // else row-major.
 func (a *allocator) fresh(p ir.Param, order []int) *ir.Place {
 	space, count := ir.Device, elementCount(p.Type.Shape)
+	if a.alone != nil && a.alone.inside.Varies(p.Type) {
+		defer a.b.Under(a.b.Pos, append(slices.Clip(a.b.Certs), a.checkRoom(count)))()
+		count = ir.PolyOf(a.alone.Longest)
+	}
 	switch {
-	case a.kernel == nil:
+	case a.kernel == nil, a.kernel.group && a.alone != nil:
 	case a.kernel.group:
 		space = ir.Shared
 	case a.kernel.usesPrivate && cost.FitsPrivate(p.Type):

@@ -33,21 +33,30 @@ func (a *allocator) sizeScratch(stm *ir.Stm) *ir.Stm {
 }
 
 func (a *allocator) emitScratchSizes(name string) (sizes []ir.Atom) {
-	kernel, b := a.scratch.pending[name], a.b
+	kernel := a.scratch.pending[name]
 	if kernel == nil {
 		return nil
 	}
 	delete(a.scratch.pending, name)
+	return a.emitScratchSizesIn(kernel, kernel.Group.Size)
+}
+
+func (a *allocator) emitScratchSizesIn(kernel ir.Exp, threads ir.Atom) (sizes []ir.Atom) {
+	b := a.b
 	half := func(n ir.Atom) ir.Atom { return b.Apply(prim.Shr, n, ir.Int(1)) }
 	set := func(e ir.Exp, least int64, size ir.Atom) {
-		a.scratch.of[e] = b.Apply(prim.Max, ir.Int(least), b.Apply(prim.Min, size, half(kernel.Group.Size)))
+		a.scratch.of[e] = b.Apply(prim.Max, ir.Int(least), b.Apply(prim.Min, size, half(threads)))
 		sizes = append(sizes, a.scratch.of[e])
 	}
 	b.DeclareAll(kernel)
 	inside := variance.BoundIn(kernel)
 	w := ir.Walker{
 		OnSegReduce: func(e *ir.SegReduce) bool {
-			set(e, 0, half(b.Poly(ir.Product(ir.Sizes(e.Space)...))))
+			if points := ir.Sizes(e.Space); inside.Varies(ir.Type{Shape: points}) {
+				set(e, 0, threads)
+			} else {
+				set(e, 0, half(b.Poly(ir.Product(points...))))
+			}
 			return false
 		},
 		OnSegHist: func(e *ir.SegHist) bool {
@@ -61,14 +70,14 @@ func (a *allocator) emitScratchSizes(name string) (sizes []ir.Atom) {
 			switch {
 			case atomic:
 			case slices.ContainsFunc(ir.Free(locks), inside.Has):
-				set(e, 2, kernel.Group.Size)
+				set(e, 2, threads)
 			default:
 				set(e, 2, b.Poly(locks))
 			}
 			return false
 		},
 	}
-	w.SegMap(kernel)
+	w.Exp(kernel)
 	return sizes
 }
 

@@ -80,14 +80,23 @@ type Group struct {
 	Slot, Slots Value
 }
 
+// newGroup gives a group one thread where the driver would only loop over its threads. Its
+// steps are then plain loops over memory that stays in the cache, and it has no barrier.
+func newGroup(b *Builder, size Value) *Group {
+	return &Group{b: b, size: b.Let("group_size", build.Has(imp.SerialGroups).Select(build.Int(1), size)), arenaBytes: build.Int(0)}
+}
+
+// OneGroup runs body with a single group, of at most so many threads.
+func OneGroup(b *Builder, name Name, most Value, body func(g *Group)) {
+	g := newGroup(b, groupSize(b, name, preferredGroupSize()).Min(most))
+	b.Launch(code.Grid{Name: name, Groups: build.Int(1), GroupSize: g.size}, func() { body(g) })
+}
+
 // MapByGroups runs body at each point of a space, with a group of size threads for
 // each. Given a number of workers, only so many groups share the points.
-//
-// Where the driver would only loop over a group's threads, a group has one. Its steps
-// are then plain loops over memory that stays in the cache, and it has no barrier.
 func MapByGroups(b *Builder, name Name, sizes []Value, size, workers Value, body func(g *Group, index []Value)) {
 	points := newSpace(b, sizes...)
-	g := &Group{b: b, size: b.Let("group_size", build.Has(imp.SerialGroups).Select(build.Int(1), size)), arenaBytes: build.Int(0)}
+	g := newGroup(b, size)
 	grid := code.Grid{Name: name, GroupSize: g.size, GroupLevel: true}
 	visit := func(flat Value) { body(g, points.point(b, flat)) }
 	if !workers.Exists() {
@@ -207,11 +216,36 @@ func (g *Group) space(sizes []Value) space {
 	if g.b.HostKnows(sizes...) {
 		return space{sizes, g.onHost("points", build.Product(sizes...))}
 	}
+	sizes = slices.Clone(sizes)
+	for d, size := range sizes {
+		sizes[d] = g.sound(size)
+	}
 	return newSpace(g.b, sizes...)
 }
 
-// onHost evaluates a host value before the launch.
+// sound returns a size, or zero if the threads may have stopped before they computed or checked it.
+func (g *Group) sound(size Value) Value {
+	if g.b.HostKnows(size) {
+		return size
+	}
+	sound := g.b.Var("size", build.Int(0))
+	g.b.Guard(func() { g.b.Set(sound, size) })
+	return sound
+}
+
+// mayHold returns a constant of the kernel, which holds whenever cond does.
+func (g *Group) mayHold(hint string, cond Value) Value {
+	if !g.b.HostKnows(cond) {
+		return build.Bool(true)
+	}
+	return specialiseOn(g.b, hint, cond, true)
+}
+
+// onHost evaluates a value before the launch, if the host knows it.
 func (g *Group) onHost(hint string, v Value) (variable Value) {
+	if !g.b.HostKnows(v) {
+		return g.b.Let(hint, v)
+	}
 	for _, known := range g.hoisted {
 		if imp.Equal(known[0].Expr, v.Expr) {
 			return known[1]

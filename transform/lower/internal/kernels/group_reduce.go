@@ -11,7 +11,7 @@ import (
 // round. Scratch needs a tuple for every two threads that have any point.
 func (g *Group) Reduce(sizes []Value, op Operator, body Body, results, scratch Tuples) {
 	b, inner := g.b, len(sizes)-1
-	segments, length := g.start(sizes[:inner]), sizes[inner]
+	segments, length := g.start(sizes[:inner]), g.sound(sizes[inner])
 	available := g.size.Quot(segments.total.AtLeast(1)).Min(length)
 	lanes := g.onHost("lanes", usefulLanes(available).Mask(-2).AtLeast(1))
 	teams, chunk := g.onHost("teams", g.size.Quot(lanes)), g.onHost("chunk", length.CeilDiv(lanes))
@@ -21,9 +21,12 @@ func (g *Group) Reduce(sizes []Value, op Operator, body Body, results, scratch T
 	subgroup := build.Query(imp.SubgroupSize)
 	aligned := teams.Min(segments.total).Equals(1).Or(lanes.And(lanes.Min(subgroup).Plus(-1)).Equals(0))
 	shuffles := subgroupBits(g.size).Exceeds(0).And(aligned)
+	if !b.HostKnows(shuffles) {
+		shuffles = build.Bool(false)
+	}
 	t.shuffleBits = b.Let("shuffle_bits", specialiseOn(b, "aligned", shuffles, true).Select(g.shuffleBits(), build.Int32(0)))
 	t.several = specialiseOn(b, "several", lanes.Exceeds(1), true)
-	t.wide = t.several.And(t.shuffleBits.Equals(0).Or(specialiseOn(b, "wide", shuffles.And(lanes.Gt(subgroup)), true)))
+	t.wide = g.mayHold("several", lanes.Exceeds(1)).And(t.shuffleBits.Equals(0).Or(g.mayHold("wide", shuffles.And(lanes.Gt(subgroup)))))
 	lanes = t.several.Select(lanes, build.Int(1))
 
 	number := b.Let("team", build.LocalID().Bits().Quot(lanes.To(prim.U32)).To(prim.I64))
@@ -31,7 +34,7 @@ func (g *Group) Reduce(sizes []Value, op Operator, body Body, results, scratch T
 	t.active = b.Let("active", b.Running().And(number.Lt(teams.Min(segments.total))))
 	total := b.Vars("total", op.Neutral)
 	// A group of one thread can take many segments side by side.
-	vectorise := isSingleThread().And(specialiseOn(b, "many", g.size.Equals(1).And(segments.total.Ge(build.Int(vectorLanes))), true))
+	vectorise := isSingleThread().And(g.mayHold("many", g.size.Equals(1).And(segments.total.Ge(build.Int(vectorLanes)))))
 	g.diverge(func() {
 		b.If(t.active, func() {
 			b.ForEach("segment", vectorise, number, segments.total, isSingleThread().Select(build.Int(1), teams), func(flat Value) {

@@ -62,7 +62,7 @@ func (g *Group) scanInParallel(points space, op Operator, running Value, results
 	b, s := g.b, chunkedScan{op: op, points: points, results: results}
 	chunk := g.onHost("chunk", points.total.CeilDiv(usefulLanes(g.size)).AtLeast(1))
 	s.laneBits = g.onHost("lane_bits", points.total.CeilDiv(chunk).AtLeast(1).Log2Ceil().To(prim.I32))
-	s.chunked = specialiseOn(b, "chunked", chunk.Exceeds(1), true)
+	s.chunked = g.mayHold("chunked", chunk.Exceeds(1))
 	s.chunk = s.chunked.Select(chunk, build.Int(1))
 	s.first = b.Let("first", localID().Mul(s.chunk))
 	s.last = b.Let("last", s.first.Add(s.chunk).Min(points.total).Plus(-1))

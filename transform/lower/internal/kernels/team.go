@@ -48,8 +48,8 @@ type team struct {
 	size, active Value
 	// shuffleBits, a constant of the kernel, is how many rounds can use shuffles.
 	shuffleBits Value
-	// several and wide are constants of the kernel. They must hold if a team has more than
-	// one thread, and if it needs more rounds than shuffleBits.
+	// several must hold if a team has more than one thread, and wide if it needs more rounds than
+	// shuffleBits. They are constants of the kernel, though several need not be without shuffles.
 	several, wide Value
 	// scratch has a tuple for every two threads of the group. If it is nil, reduce declares one
 	// for each subgroup.

@@ -1,0 +1,242 @@
+package steps
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/uses"
+	"github.com/futhgo/futhgo/analysis/variance"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// Work is in instructions.
+const (
+	// launchWork is the unit of the threshold. At its default a step may have 65,536.
+	launchWork = 1 << 26
+	// waitWork stands for a barrier, or the latency of an access that nothing overlaps.
+	waitWork = 16
+	// unknownTrips stands for the trips of a loop that the host cannot foresee.
+	unknownTrips = 16
+	// maxExact is the magnitude up to which bounds are sure to be exact.
+	maxExact = 1 << 50
+)
+
+const changingSize = "it passes on an array whose size changes"
+
+// measure has what the host knows of a loop before it starts.
+type measure struct {
+	// stepsInLaunch and longest are i64s, for a Threshold and a OneGroup.
+	stepsInLaunch, longest ir.Atom
+	// trip is the work of a trip and widest the most points of a step, as f64s.
+	trip, widest ir.Atom
+}
+
+// meter goes through the copy of a loop.
+type meter struct {
+	bounds
+	callees map[string]*callee
+	origins *alias.Origins
+	// ofThread has the names of the step at hand, if any.
+	ofThread variance.Inside
+	// largest is the most work of a step, widest its most points, and longest the most
+	// elements of an array whose size the host does not know.
+	largest, widest, longest ir.Atom
+	obstacle                 string
+}
+
+// measure emits the host's estimate of a loop, or says why there is none.
+func (v *versioner) measure(loop *ir.Stm) (_ measure, obstacle string) {
+	b := v.b
+	m := &meter{callees: v.callees(), origins: originsIn(loop), largest: number(1), widest: number(1), longest: number(0)}
+	m.bounds = bounds{
+		calculator: calculator{b, map[calculation]ir.Atom{}}, inside: variance.BoundIn(loop), defs: uses.DefinitionsIn(loop),
+		limits: map[ir.Name]ir.Atom{}, lengths: map[ir.Name]ir.Atom{}, known: map[ir.Name]interval{}, magnitude: number(0),
+	}
+	trip := m.trip(loop)
+	if m.obstacle != "" {
+		return measure{}, m.obstacle
+	}
+	// A trip must fit in a launch, since only whole trips are shared out between launches.
+	work := m.apply(prim.Max, m.largest, m.apply(prim.Div, trip, number(imp.DefaultSteps)))
+	work = m.apply(prim.Max, work, m.apply(prim.Mul, m.magnitude, number(float64(launchWork)/maxExact)))
+	if !work.IsVar() && work.Const.Float() > launchWork/hopelessSteps {
+		return measure{}, "its steps are large"
+	}
+	steps := b.Convert(prim.I64, m.apply(prim.Div, number(launchWork), work))
+	return measure{steps, b.Convert(prim.I64, m.longest), trip, m.widest}, ""
+}
+
+// hopelessSteps is a threshold below which no device would be tuned.
+const hopelessSteps = imp.DefaultSteps / 8
+
+func (m *meter) refuse(format string, args ...any) {
+	m.obstacle = cmp.Or(m.obstacle, fmt.Sprintf(format, args...))
+}
+
+func (m *meter) add(x, y ir.Atom) ir.Atom { return m.apply(prim.Add, x, y) }
+
+func (m *meter) mul(x, y ir.Atom) ir.Atom { return m.apply(prim.Mul, x, y) }
+
+// elements bounds the product of some sizes of a statement. One that differs between the
+// threads of a step is guessed.
+func (m *meter) elements(stm *ir.Stm, sizes []ir.Atom) ir.Atom {
+	product := number(1)
+	for _, size := range sizes {
+		most := m.most(size)
+		if most == unknown {
+			if most = number(unknownTrips); !m.ofThread[size.Name] {
+				m.refuse("nothing bounds the size of what it does at %v", stm.Pos)
+			}
+		}
+		product = m.mul(product, most)
+	}
+	return product
+}
+
+// makes notes the arrays that a statement may need memory for.
+func (m *meter) makes(stm *ir.Stm, arrays []ir.Param) {
+	for _, p := range arrays {
+		if m.inside.Varies(p.Type) && !m.ofThread.Varies(p.Type) {
+			m.longest = m.apply(prim.Max, m.longest, m.elements(stm, p.Type.Shape))
+		}
+	}
+}
+
+// spread returns the work of so many points. Outside a step, they are one.
+func (m *meter) spread(points, each ir.Atom) ir.Atom {
+	work := m.mul(points, each)
+	if m.ofThread != nil {
+		return work
+	}
+	m.widest, m.largest = m.apply(prim.Max, m.widest, points), m.apply(prim.Max, m.largest, work)
+	return m.add(work, number(waitWork))
+}
+
+// writes returns the work of writing an array of some type.
+func (m *meter) writes(stm *ir.Stm, t ir.Type) ir.Atom {
+	return m.spread(m.elements(stm, t.Shape), number(4))
+}
+
+// within adds up the bodies of a node.
+func (m *meter) within(n ir.Node) ir.Atom {
+	fixed, varying := number(0), number(0)
+	w := ir.Walker{OnBody: func(body *ir.Body) bool {
+		var learnt []ir.Name
+		for _, stm := range body.Stms {
+			learnt = append(learnt, m.learn(stm)...)
+			if work := m.statement(stm); work.IsVar() {
+				varying = m.add(varying, work)
+			} else {
+				fixed = m.add(fixed, work)
+			}
+		}
+		for _, size := range learnt {
+			delete(m.lengths, size)
+		}
+		return false
+	}}
+	w.Node(n)
+	return m.add(fixed, varying)
+}
+
+func (m *meter) statement(stm *ir.Stm) ir.Atom {
+	work := number(float64(cost.Instructions(stm)))
+	switch e := stm.Exp.(type) { // partial
+	case *ir.If:
+		if m.ofThread != nil {
+			m.makes(stm, stm.Results)
+		}
+		return m.within(e)
+	case *ir.For:
+		return m.mul(cmp.Or(m.most(e.Trips), number(unknownTrips)), m.trip(stm))
+	case *ir.While:
+		return m.mul(number(unknownTrips), m.trip(stm))
+	case *ir.Fold:
+		return m.fold(stm, e)
+	case *ir.Call:
+		return m.call(stm, e)
+	case *ir.Update:
+		return m.writes(stm, m.b.TypeOf(e.Value))
+	case *ir.FlatUpdate:
+		return m.writes(stm, m.b.Lookup(e.Value).Type)
+	case *ir.Contribute:
+		return m.add(number(waitWork), m.within(e))
+	case *ir.Scratch:
+		m.makes(stm, stm.Results)
+	}
+	switch does := effects.Of(stm); {
+	case ir.IsKernel(stm.Exp):
+		return m.step(stm)
+	case does.Has(effects.Queries):
+		m.refuse("only the host can choose the version at %v", stm.Pos)
+	case does == effects.Loads && m.ofThread == nil:
+		return number(waitWork)
+	case !ir.Is[*ir.Scratch](stm) && effects.MayAllocate(m.b, stm):
+		m.makes(stm, stm.Results)
+		return m.writes(stm, stm.Results[0].Type)
+	}
+	return work
+}
+
+// trip returns the work of one trip of a loop, which copies the arrays that it does not keep in place.
+func (m *meter) trip(stm *ir.Stm) ir.Atom {
+	if e, ok := stm.Exp.(*ir.For); ok {
+		m.limits[e.Index.Name] = e.Trips
+	}
+	_, state, body := ir.LoopOf(stm.Exp)
+	work, moving := m.add(number(1), m.within(body)), movingState(m.origins, stm)
+	if m.ofThread == nil && len(moving) > 0 && slices.ContainsFunc(state, func(p ir.Param) bool { return m.inside.Varies(p.Type) }) {
+		m.refuse(changingSize)
+	}
+	m.makes(stm, moving)
+	for _, p := range moving {
+		work = m.add(work, m.writes(stm, p.Type))
+	}
+	return work
+}
+
+// step returns the work of a kernel.
+func (m *meter) step(stm *ir.Stm) ir.Atom {
+	p := ir.ParallelOf(stm.Exp)
+	points := m.elements(stm, ir.Sizes(p.Space))
+	if len(p.Targets) == 0 {
+		m.makes(stm, stm.Results)
+	}
+	for _, axis := range p.Space {
+		m.limits[axis.Index.Name] = axis.Size
+	}
+	m.ofThread = variance.BoundIn(stm.Exp)
+	each := m.within(stm.Exp)
+	for _, value := range p.Body.Results {
+		each = m.add(each, m.elements(stm, m.b.TypeOf(value).Shape))
+	}
+	m.ofThread = nil
+	return m.spread(points, each)
+}
+
+// fold makes no guess, since a kernel of the host would share a long one between its threads.
+func (m *meter) fold(stm *ir.Stm, e *ir.Fold) ir.Atom {
+	m.limits[e.Axis.Index.Name] = e.Axis.Size
+	length := m.most(e.Axis.Size)
+	if length == unknown {
+		m.refuse("nothing bounds the size of what it does at %v", stm.Pos)
+		return number(0)
+	}
+	return m.mul(length, m.within(e))
+}
+
+func (m *meter) call(stm *ir.Stm, e *ir.Call) ir.Atom {
+	work := number(m.callees[e.Fun].work)
+	for _, i := range m.callees[e.Fun].sizes {
+		if size := e.Args[i]; m.inside[size.Name] && !m.ofThread[size.Name] {
+			m.refuse("the memory for the call at %v changes from step to step", stm.Pos)
+		}
+	}
+	return work
+}
