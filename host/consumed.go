@@ -34,9 +34,8 @@ type write struct {
 	fillsDevice bool
 }
 
-func (c *Context) writeByLaunch(groups, groupSize int64) write {
-	threads := groups * groupSize
-	return write{threads, threads >= c.info.Capacity || c.info.CPU && groups >= fillingCPUGroups}
+func (c *Context) writeByLaunch(groups, groupSize, points int64) write {
+	return write{points, groups*groupSize >= c.info.Capacity || c.info.CPU && groups >= fillingCPUGroups}
 }
 
 func writeOfBytes(bytes int64) write { return write{threads: bytes / 4} }

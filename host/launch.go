@@ -106,6 +106,7 @@ func (k compiler) launch(s *imp.Launch) statement {
 	groupCount, groupSize := k.integer(s.Groups), k.integer(s.GroupSize)
 	statics, arguments := each(s.Statics, k.integer), each(s.Args, k.argument)
 	copiedBytes, unmergedBytes, floorBytes := k.figure(s.CopiedBytes), k.figure(s.UnmergedBytes), k.figure(s.FloorBytes)
+	pointsOf := k.figure(s.Points)
 	// No call happens between filling these and using them, so recursion is safe.
 	var chosen []int64
 	slots, args := make([]slot, len(arguments)), make([]backend.Arg, len(arguments))
@@ -130,14 +131,15 @@ func (k compiler) launch(s *imp.Launch) statement {
 		}
 		v, fitted := k.variant(target, threads, chosen, groups, args)
 		v.unmergedBytes, v.floorBytes = max(v.unmergedBytes, unmerged), max(v.floorBytes, floor)
+		points := max(groups*threads, pointsOf(f))
 		// A first launch causes no wait, so that OpenCL can build several kernels together.
 		if k.pace.poll(); v.launched {
-			k.admit(groups * threads)
+			k.admit(points)
 		}
 		v.launched = true
 		for i, s := range slots {
 			if s.block != nil && s.block.state == lent && target.mayWrite(i) {
-				k.beforeWrite(s.block, k.writeByLaunch(groups, threads))
+				k.beforeWrite(s.block, k.writeByLaunch(groups, threads, points))
 			}
 		}
 		if target.source.MayFail {

@@ -746,6 +746,7 @@ func (v *comparer) OneGroup(x, y *OneGroup) bool {
 	}
 	return v.Atom(x.Size, y.Size) &&
 		v.Atom(x.Longest, y.Longest) &&
+		v.Atom(x.Work, y.Work) &&
 		v.Body(x.Body, y.Body)
 }
 

@@ -742,6 +742,7 @@ func (v *hasher) OneGroup(x *OneGroup) {
 	v.mix(67)
 	v.Atom(x.Size)
 	v.Atom(x.Longest)
+	v.Atom(x.Work)
 	v.Body(x.Body)
 }
 

@@ -69,7 +69,7 @@ func parallelKeeping(old Exp, keep []bool) Exp {
 	case *OneThread:
 		return &OneThread{Body: body}
 	case *OneGroup:
-		return &OneGroup{Size: e.Size, Longest: e.Longest, Body: body}
+		return e.WithBody(body)
 	case *SegMap:
 		return WithWorkers(e, e.Workers, body)
 	case *SegScatter:

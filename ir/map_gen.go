@@ -1506,9 +1506,11 @@ func (v *Mapper) InOneGroup(x *OneGroup) *OneGroup {
 	y := *x
 	y.Size = v.Atom(x.Size)
 	y.Longest = v.Atom(x.Longest)
+	y.Work = v.Atom(x.Work)
 	y.Body = v.Body(x.Body)
 	if sameAtom(x.Size, y.Size) &&
 		sameAtom(x.Longest, y.Longest) &&
+		sameAtom(x.Work, y.Work) &&
 		x.Body == y.Body {
 		return x
 	}

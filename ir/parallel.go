@@ -119,6 +119,13 @@ func WithWorkers(e Exp, workers *Workers, body *Body) Exp {
 	return kernel
 }
 
+// WithBody returns a kernel like e, with another body.
+func (e *OneGroup) WithBody(body *Body) *OneGroup {
+	kernel := *e
+	kernel.Body = body
+	return &kernel
+}
+
 // IsSOAC reports whether e is a parallel construct of the soacs stage.
 func IsSOAC(e Exp) bool {
 	switch e.(type) { // partial

@@ -906,6 +906,8 @@ func (v *parser) OneGroup() *OneGroup {
 			x.Size = v.Atom()
 		case "longest":
 			x.Longest = v.Atom()
+		case "work":
+			x.Work = v.Atom()
 		case "body":
 			x.Body = v.Body()
 		default:

@@ -961,6 +961,10 @@ func (v *printer) OneGroup(x *OneGroup) {
 		v.Key("longest")
 		v.Atom(x.Longest)
 	}
+	if !sameAtom(x.Work, Atom{}) {
+		v.Key("work")
+		v.Atom(x.Work)
+	}
 	if x.Body != nil {
 		v.Key("body")
 		v.Body(x.Body)

@@ -911,6 +911,7 @@ func (v *Walker) OneGroup(x *OneGroup) {
 func (v *Walker) InOneGroup(x *OneGroup) {
 	v.Atom(x.Size)
 	v.Atom(x.Longest)
+	v.Atom(x.Work)
 	v.Body(x.Body)
 }
 

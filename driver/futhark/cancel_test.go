@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -72,7 +73,7 @@ func (s session) cancelEverywhere(name string, count int, xs, ys []int32) (cance
 func TestACancelledCallLeavesItsArgumentsIntact(t *testing.T) {
 	const rounds = 16
 	small, large := counting(32), counting(largeCount)
-	onEachBackend(t, func(s session) {
+	withLoopsOnHost(t, func(s session) {
 		for _, test := range []struct {
 			name   string
 			xs, ys []int32
@@ -101,8 +102,25 @@ func TestACancelledCallLeavesItsArgumentsIntact(t *testing.T) {
 	})
 }
 
-func TestALongCallStopsIfNothingIsLost(t *testing.T) {
+func TestALoopInOneWorkgroupStopsBetweenLaunches(t *testing.T) {
+	const endless = math.MaxInt32
 	onEachBackend(t, func(s session) {
+		large := counting(largeCount)
+		held := s.upload(large...)
+		s.expectError(s.Call(&expiring{s.Context(), 6}, "put_rows", []any{endless, held, counting(1000)}, new(ints)), context.DeadlineExceeded)
+		s.expect(slices.Equal(must(held.Download(s.Context())), large), "true")
+		s.expectError(s.Call(&expiring{s.Context(), 6}, "put_until", []any{endless, large, counting(1000)}, new(ints)), context.DeadlineExceeded)
+	})
+}
+
+func withLoopsOnHost(t *testing.T, test func(session)) {
+	for _, backend := range backends {
+		t.Run(backend, func(t *testing.T) { test(open(t, futhark.Options{Backend: backend, Tuning: compiled().LoopsOnHost()})) })
+	}
+}
+
+func TestALongCallStopsIfNothingIsLost(t *testing.T) {
+	withLoopsOnHost(t, func(s session) {
 		large := counting(largeCount)
 		original := s.upload(large...)
 		var shared ints

@@ -186,6 +186,7 @@ func (c *typer) statement(stm *ir.Stm) {
 	case *ir.OneGroup:
 		c.want("the size of a group", e.Size, prim.I64)
 		c.want("a number of elements", e.Longest, prim.I64)
+		c.want("a number of instructions", e.Work, prim.I64)
 		c.onePoint(e.Body)
 	case *ir.SegReduce:
 		c.inKernel(2, e.Space, func() { c.sweep(e.Space, nil, nil, e.Ops, e.Body) })

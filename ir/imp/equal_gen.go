@@ -627,6 +627,7 @@ func (v *comparer) Launch(x, y *Launch) bool {
 		v.ExprList(x.Statics, y.Statics) &&
 		v.ExprList(x.Args, y.Args) &&
 		v.Expr(x.CopiedBytes, y.CopiedBytes) &&
+		v.Expr(x.Points, y.Points) &&
 		v.Expr(x.UnmergedBytes, y.UnmergedBytes) &&
 		v.Expr(x.FloorBytes, y.FloorBytes)
 }

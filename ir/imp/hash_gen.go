@@ -593,6 +593,7 @@ func (v *hasher) Launch(x *Launch) {
 	v.ExprList(x.Statics)
 	v.ExprList(x.Args)
 	v.Expr(x.CopiedBytes)
+	v.Expr(x.Points)
 	v.Expr(x.UnmergedBytes)
 	v.Expr(x.FloorBytes)
 }

@@ -1058,6 +1058,7 @@ func (v *Mapper) InLaunch(x *Launch) *Launch {
 	y.Statics = v.ExprList(x.Statics)
 	y.Args = v.ExprList(x.Args)
 	y.CopiedBytes = v.Expr(x.CopiedBytes)
+	y.Points = v.Expr(x.Points)
 	y.UnmergedBytes = v.Expr(x.UnmergedBytes)
 	y.FloorBytes = v.Expr(x.FloorBytes)
 	if x.Groups == y.Groups &&
@@ -1065,6 +1066,7 @@ func (v *Mapper) InLaunch(x *Launch) *Launch {
 		sameList(x.Statics, y.Statics) &&
 		sameList(x.Args, y.Args) &&
 		x.CopiedBytes == y.CopiedBytes &&
+		x.Points == y.Points &&
 		x.UnmergedBytes == y.UnmergedBytes &&
 		x.FloorBytes == y.FloorBytes {
 		return x

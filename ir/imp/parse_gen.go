@@ -736,6 +736,8 @@ func (v *parser) Launch() *Launch {
 			x.Args = v.ExprList()
 		case "copiedBytes":
 			x.CopiedBytes = v.Expr()
+		case "points":
+			x.Points = v.Expr()
 		case "unmergedBytes":
 			x.UnmergedBytes = v.Expr()
 		case "floorBytes":

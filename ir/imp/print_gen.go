@@ -856,6 +856,10 @@ func (v *printer) Launch(x *Launch) {
 		v.Key("copiedBytes")
 		v.Expr(x.CopiedBytes)
 	}
+	if x.Points != nil {
+		v.Key("points")
+		v.Expr(x.Points)
+	}
 	if x.UnmergedBytes != nil {
 		v.Key("unmergedBytes")
 		v.Expr(x.UnmergedBytes)

@@ -678,6 +678,7 @@ func (v *Walker) InLaunch(x *Launch) {
 	v.ExprList(x.Statics)
 	v.ExprList(x.Args)
 	v.Expr(x.CopiedBytes)
+	v.Expr(x.Points)
 	v.Expr(x.UnmergedBytes)
 	v.Expr(x.FloorBytes)
 }

@@ -51,7 +51,7 @@ func (l *lowerer) groupKernel(stm *ir.Stm, e *ir.SegMap) {
 }
 
 func (l *lowerer) oneGroup(stm *ir.Stm, e *ir.OneGroup) {
-	kernels.OneGroup(l.b, l.kernelName("steps"), l.value(e.Size), func(threads *kernels.Group) {
+	kernels.OneGroup(l.b, l.kernelName("steps"), l.value(e.Size), l.value(e.Work), func(threads *kernels.Group) {
 		l.group = &group{Group: threads, l: l, memory: l.footprintsIn(stm)}
 		l.group.steps(e.Body)
 		l.group = nil

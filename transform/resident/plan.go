@@ -231,7 +231,7 @@ func (p *plan) surveyKernel(stm *ir.Stm) {
 		OnType:     func(t ir.Type) bool { all.Type(t); return false },
 		OnAxis:     func(axis ir.Axis) bool { all.Axis(axis); return false },
 		OnGroup:    func(group *ir.Group) bool { all.Group(group); return false },
-		OnOneGroup: func(e *ir.OneGroup) bool { p.needAll([]ir.Atom{e.Size, e.Longest}); return true },
+		OnOneGroup: func(e *ir.OneGroup) bool { p.needAll([]ir.Atom{e.Size, e.Longest, e.Work}); return true },
 		OnOperator: func(op *ir.Operator) bool { all.Operator(op); return false },
 		OnCall: func(call *ir.Call) bool {
 			// Any of them may be a size of the memory that the callee borrows.

@@ -170,12 +170,18 @@ func (s *bounds) learn(stm *ir.Stm) (sizes []ir.Name) {
 			s.lengths[size.Name], sizes = s.most(s.b.Lookup(array).Type.Shape[dim]), append(sizes, size.Name)
 		}
 	}
-	if e, ok := stm.Exp.(*ir.Index); ok {
-		for dim, d := range e.Slice {
+	sliced := func(array ir.Name, slice []ir.DimIndex) {
+		for dim, d := range slice {
 			if !d.Fixed && !d.Stride.IsVar() && !d.Stride.Is(0) {
-				limit(d.Count, e.Array, dim)
+				limit(d.Count, array, dim)
 			}
 		}
+	}
+	switch e := stm.Exp.(type) { // partial
+	case *ir.Index:
+		sliced(e.Array, e.Slice)
+	case *ir.Update:
+		sliced(e.Array, e.Slice)
 	}
 	p := ir.ParallelOf(stm.Exp)
 	if len(p.Space) == 0 || len(p.Space) > 2 || len(p.Space) == 2 && !p.Space[0].Size.Is(1) {

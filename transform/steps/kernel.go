@@ -21,13 +21,15 @@ type launcher struct {
 	loop *ir.Stm
 	// threads and longest are for the OneGroup, and trips is the most that one launch makes.
 	threads, longest, trips ir.Atom
+	// tripWork is an f64.
+	tripWork ir.Atom
 }
 
 // launches emits a loop of the host that runs a loop's trips, many to a kernel, and returns its results.
 func launches(b *ir.Builder, loop *ir.Stm, taken measure) []ir.Atom {
 	onGPU := b.Let("", ir.Scalar(prim.Bool), &ir.Coalesces{})
 	trips := b.Apply(prim.Div, b.Apply(prim.Select, onGPU, number(workOnGPU), number(workOnCPU)), taken.trip)
-	l := launcher{b, loop, groupSize(b, taken.widest), taken.longest, b.Apply(prim.Max, ir.Int(1), b.Convert(prim.I64, trips))}
+	l := launcher{b, loop, groupSize(b, taken.widest), taken.longest, b.Apply(prim.Max, ir.Int(1), b.Convert(prim.I64, trips)), taken.trip}
 	if e, counted := loop.Exp.(*ir.For); counted {
 		return l.counted(e)
 	}
@@ -52,7 +54,8 @@ func (l launcher) counted(e *ir.For) []ir.Atom {
 	return b.Loop(launch, e.Init, func(state []ir.Atom) []ir.Atom {
 		first := b.Apply(prim.Mul, launch.Index.Atom(), each)
 		trips, trip := b.Apply(prim.Min, b.Apply(prim.Sub, all, first), each), b.Param("trip", ir.Scalar(counter))
-		return l.kernel(func() []ir.Atom {
+		work := b.Convert(prim.I64, b.Apply(prim.Mul, b.Convert(prim.F64, trips), l.tripWork))
+		return l.kernel(work, func() []ir.Atom {
 			body := b.Body(func() []ir.Atom {
 				b.Define([]ir.Param{e.Index}, b.Convert(e.Index.Type.Elem, b.Apply(prim.Add, first, trip.Atom())))
 				return b.Splice(e.Body)
@@ -66,7 +69,7 @@ func (l launcher) conditional(e *ir.While) []ir.Atom {
 	b := l.b
 	state, results := b.Like(e.Init), b.Like(e.Init)
 	launch := b.Body(func() []ir.Atom {
-		return l.kernel(func() []ir.Atom {
+		return l.kernel(ir.Int(0), func() []ir.Atom {
 			own := []ir.Param{b.Param("", ir.Scalar(prim.Bool)), b.Param("trip", ir.Scalar(prim.I64))}
 			body := b.Body(func() []ir.Atom {
 				next, made := b.Splice(e.Body), b.Apply(prim.Add, own[1].Atom(), ir.Int(1))
@@ -82,7 +85,7 @@ func (l launcher) conditional(e *ir.While) []ir.Atom {
 
 // kernel emits a OneGroup around what build emits, and returns its values. Each scalar
 // leaves it in an array of one element.
-func (l launcher) kernel(build func() []ir.Atom) []ir.Atom {
+func (l launcher) kernel(work ir.Atom, build func() []ir.Atom) []ir.Atom {
 	b := l.b
 	var inCell []bool
 	body := b.Body(func() []ir.Atom {
@@ -95,7 +98,7 @@ func (l launcher) kernel(build func() []ir.Atom) []ir.Atom {
 		}
 		return values
 	})
-	values := b.LetAll(b.Like(body.Results), &ir.OneGroup{Size: l.threads, Longest: l.longest, Body: body})
+	values := b.LetAll(b.Like(body.Results), &ir.OneGroup{Size: l.threads, Longest: l.longest, Work: work, Body: body})
 	for i, value := range values {
 		if inCell[i] {
 			values[i] = b.At(value, ir.Int(0))

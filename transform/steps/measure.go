@@ -212,9 +212,12 @@ func (m *meter) step(stm *ir.Stm) ir.Atom {
 		m.limits[axis.Index.Name] = axis.Size
 	}
 	m.ofThread = variance.BoundIn(stm.Exp)
+	m.origins.Add(stm.Exp)
 	each := m.within(stm.Exp)
-	for _, value := range p.Body.Results {
-		each = m.add(each, m.elements(stm, m.b.TypeOf(value).Shape))
+	for i := range stm.Results {
+		if part := p.Component(i); part.Current == 0 { // or else it is written where it is
+			each = m.add(each, m.elements(stm, m.b.TypeOf(part.Yields[len(part.Yields)-1]).Shape))
+		}
 	}
 	m.ofThread = nil
 	return m.spread(points, each)

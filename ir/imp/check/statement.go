@@ -146,7 +146,7 @@ func (c *checker) launch(s *imp.Launch) {
 	c.require(len(s.Statics) == len(kernel.Statics), "%s takes %d statics, not %d", s.Kernel, len(kernel.Statics), len(s.Statics))
 	c.expect(prim.I64, s.Statics...)
 	c.expect(prim.I64, s.Groups, s.GroupSize)
-	for _, figure := range []imp.Expr{s.CopiedBytes, s.UnmergedBytes, s.FloorBytes} {
+	for _, figure := range []imp.Expr{s.CopiedBytes, s.Points, s.UnmergedBytes, s.FloorBytes} {
 		if figure != nil {
 			c.expect(prim.I64, figure)
 		}

@@ -201,6 +201,8 @@ type OneGroup struct {
 	// Longest bounds the elements of each array that Body makes with a size of its own making.
 	// No loop passes on such an array, other than in place.
 	Longest Atom
+	// Work is about how many instructions it takes, or zero if nobody can tell.
+	Work Atom
 	Body    *Body
 }
 

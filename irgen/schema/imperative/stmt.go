@@ -182,6 +182,9 @@ type Launch struct {
 	Args      []Expr
 	// CopiedBytes is set for a kernel that only copies.
 	CopiedBytes Expr
+	// Points is set for a kernel whose few threads work long. It is about how many threads
+	// of a plain map would do as much.
+	Points Expr
 	// UnmergedBytes and FloorBytes are set for a kernel with an arena, for reports:
 	// its size if no blocks overlapped, and the most bytes that are live at once.
 	UnmergedBytes Expr

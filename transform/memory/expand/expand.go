@@ -47,7 +47,7 @@ func inOneGroup(b *ir.Builder, e *ir.OneGroup) ir.Exp {
 		b.Emit(stm.With(&ir.Alloc{Count: elements}))
 	}
 	_, body := ir.WithoutAllocations(e.Body, func(block ir.Param) bool { return own[block.Name] })
-	return &ir.OneGroup{Size: e.Size, Longest: e.Longest, Body: interleaveSteps(b, body, ofThreads, e.Size, ir.PolyOf(e.Size), ir.Poly{})}
+	return e.WithBody(interleaveSteps(b, body, ofThreads, e.Size, ir.PolyOf(e.Size), ir.Poly{}))
 }
 
 // withWorkers emits the allocations of a SegMap or SegScatter, and returns it without them.

@@ -38,7 +38,7 @@ func (a *allocator) oneGroup(stm *ir.Stm, e *ir.OneGroup) {
 			body.Stms = append(body.Stms, a.b.Collect(func() { body.Results[i] = a.copyTo(results[i].Home, value) })...)
 		}
 	}
-	a.emit(stm, &ir.OneGroup{Size: e.Size, Longest: e.Longest, Body: body}, results...)
+	a.emit(stm, e.WithBody(body), results...)
 }
 
 // checkRoom emits a check that an array is within the OneGroup's bound, which holds only

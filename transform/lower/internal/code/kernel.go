@@ -31,6 +31,8 @@ type Grid struct {
 	Groups, GroupSize Value
 	// CopiedBytes is set for a kernel that only copies.
 	CopiedBytes Value
+	// Points is as in imp.Launch.
+	Points Value
 	// GroupLevel is set for an intra-group version.
 	GroupLevel bool
 }
@@ -79,7 +81,7 @@ func (b *Builder) BeforeLaunch(body func()) {
 // Launch writes a kernel whose threads run body, and launches it.
 func (b *Builder) Launch(grid Grid, body func()) {
 	f, pos := newFrame(imp.OnDevice, kernelBase, b.Pos), b.Pos
-	f.launch = &imp.Launch{Kernel: grid.Name.ID, Groups: grid.Groups.Expr, GroupSize: grid.GroupSize.Expr, CopiedBytes: grid.CopiedBytes.Expr}
+	f.launch = &imp.Launch{Kernel: grid.Name.ID, Groups: grid.Groups.Expr, GroupSize: grid.GroupSize.Expr, CopiedBytes: grid.CopiedBytes.Expr, Points: grid.Points.Expr}
 	b.frame = f
 	body()
 	f.Stmts = append(b.Collect(b.inheritFailure), f.Stmts...)

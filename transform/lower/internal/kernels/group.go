@@ -86,10 +86,13 @@ func newGroup(b *Builder, size Value) *Group {
 	return &Group{b: b, size: b.Let("group_size", build.Has(imp.SerialGroups).Select(build.Int(1), size)), arenaBytes: build.Int(0)}
 }
 
-// OneGroup runs body with a single group, of at most so many threads.
-func OneGroup(b *Builder, name Name, most Value, body func(g *Group)) {
+// pointWork is about the instructions of a plain map at one point.
+const pointWork = 16
+
+// OneGroup runs body with a single group, of at most so many threads. Work is in instructions.
+func OneGroup(b *Builder, name Name, most, work Value, body func(g *Group)) {
 	g := newGroup(b, groupSize(b, name, preferredGroupSize()).Min(most))
-	b.Launch(code.Grid{Name: name, Groups: build.Int(1), GroupSize: g.size}, func() { body(g) })
+	b.Launch(code.Grid{Name: name, Groups: build.Int(1), GroupSize: g.size, Points: work.Quot(build.Int(pointWork))}, func() { body(g) })
 }
 
 // MapByGroups runs body at each point of a space, with a group of size threads for
