@@ -81,6 +81,14 @@ def leaves [n] (xs: [n]i64) (k: i64) : []i64 =
 def bump [n] (xs: *[n]i64) (k: i64) : *[n]i64 = if k <= 0 then xs else bump (put xs k (at xs k + k)) (k - 1)
 def spill [n] (acc: *intrinsics.acc ([n]i64)) (x: i64) : intrinsics.acc ([n]i64) = intrinsics.acc_write acc (x % 5) x
 def seek (xs: []i64) (x: i64) (k: i64) : i64 = if k <= 0 then x else if x % 2 == 0 then seek xs (at xs x) (k - 1) else seek xs (x + 1) (k - 2)
+def probe [n] (xs: [n]i64) (k: i64) : i64 =
+  if n < 2 then at xs k else if (xs[n / 2] + k) % 2 == 0 then probe xs[n / 2:] (k / 2) * 3 + xs[0] else probe xs[:n / 2] k - probe xs[1::2] xs[1]
+def forks [n] (xs: [n]i64) (k: i64) : i64 =
+  let a = if n > 1 && k % 3 != 0 then forks (scan (+) 0 xs[:n / 2]) (k + 1) else digest xs
+  in a + (if n < 3 then k else if xs[0] % 2 == 0 then forks xs[n / 2 + 1:] k else forks (filter (\x -> x % 2 == 0) (clip xs)) (a % 7))
+def nests (k: i64) (x: i64) : i64 = loop x for i < k / 2 do (loop (x, j) = (x, i) while j >= 0 do (nests j (x + i) * 3, j - 1)).0
+def halves [n] (xs: [n]i64) (k: i64) : []i64 =
+  if n < 2 then xs else if (xs[0] + k) % 2 == 0 then halves xs[n / 2:] k ++ halves (reverse xs[:n / 2]) (k + 1) else [k] ++ halves (map (+ k) xs[1::2]) k
 def steps (k: i64) : i64 = if k < 2 then k else steps (k - 1) + 2 * steps (k - 2)
 
 `
@@ -90,7 +98,7 @@ def steps (k: i64) : i64 = if k < 2 then k else steps (k - 1) + 2 * steps (k - 2
 // the braces that follow them.
 var irregularForms = map[string][]string{
 	"I": {
-		"I + I", "I * I", "at A I", "digest A", "length A", "i64.maximum A % 9", "steps N", "seek A I N",
+		"I + I", "I * I", "at A I", "digest A", "length A", "i64.maximum A % 9", "steps N", "probe A I", "forks A I", "nests N I", "seek A I N",
 		"if I % 2 == 0 then I else I",
 		"if length shared > 2 then I else I",
 		"let xs_ = A in {I + I}",
@@ -104,7 +112,7 @@ var irregularForms = map[string][]string{
 	},
 	"A": {
 		"iota N", "replicate N I", "[I, I]", "A ++ A", "reverse A", "opaque A", "rotate I A", "twice A I",
-		"sorted A", "mix A I", "mix (mix A I) I", "bumps (copy A) I", "leaves A I", "bump (copy A) N", "scan (+) 0 A", "put (copy A) I I",
+		"sorted A", "halves A I", "mix A I", "mix (mix A I) I", "bumps (copy A) I", "leaves A I", "bump (copy A) N", "scan (+) 0 A", "put (copy A) I I",
 		"map (\\x_ -> {I}) (clip A)",
 		"filter (\\x_ -> {(x_ + I) % 3 != 0}) (clip A)",
 		"let (a_, b_) = partition (\\x -> x % 2 == 0) A in b_ ++ a_",

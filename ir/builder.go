@@ -24,8 +24,9 @@ type Builder struct {
 	// often finds nothing to do.
 	unread Node
 	// host knows the names around the kernel that this builder works on, if it is a fork.
-	host *Builder
-	stms []*Stm
+	host  *Builder
+	stms  []*Stm
+	depth int
 }
 
 // NewBuilder starts a new function. It reads globals, and does not change them.
@@ -197,11 +198,14 @@ func (b *Builder) Finish(fun *Fun, body *Body) *Fun {
 // enclosing body.
 func (b *Builder) Collect(build func()) []*Stm {
 	outer := b.stms
-	b.stms = nil
-	defer func() { b.stms = outer }()
+	b.stms, b.depth = nil, b.depth+1
+	defer func() { b.stms, b.depth = outer, b.depth-1 }()
 	build()
 	return b.stms
 }
+
+// Depth is the number of bodies that are being collected.
+func (b *Builder) Depth() int { return b.depth }
 
 // Body is like Collect, with the results that build returns.
 func (b *Builder) Body(build func() []Atom) *Body {

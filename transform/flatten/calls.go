@@ -3,7 +3,7 @@ package flatten
 import (
 	"slices"
 
-	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -11,28 +11,35 @@ import (
 	"github.com/futhgo/futhgo/transform/inline"
 )
 
-// fewCalls is the number of points below which the host recurses on scalars
-// faster than a level of kernels starts.
-const fewCalls = 512
-
-// call inlines a function that no other nest calls, and else calls its lifted version.
-func (f *flattener) call(s *space, stms []*ir.Stm) {
-	stm, fun := stms[0], f.funs[stms[0].Exp.(*ir.Call).Fun]
-	if !f.callees.IsRecursive(fun.Name) {
-		if steered := f.inSequence || stm.HasAttr("sequential"); f.nestedSites[fun.Name] < 2 || steered && !f.isLarge[fun.Name] {
-			f.instead(s, stm, func() { inline.Call(f.b, stm, fun) })
+// call makes a call for all points of s.
+func (f *flattener) call(s *space, stm *ir.Stm) {
+	fun := f.funs[stm.Exp.(*ir.Call).Fun]
+	switch {
+	case f.callees.IsRecursive(fun.Name) && f.lifting.Fun != fun.Name && f.stackedOf(fun) != nil:
+		f.callStacked(s, stm, fun)
+	case f.callees.IsRecursive(fun.Name):
+		r := f.requestFor(s, stm)
+		if f.serve(r); r.merged {
+			f.unpack(s, stm.Results, r.results, always(shared))
 		} else {
-			f.callLifted(s, stm, fun)
+			f.unpack(s, stm.Results, r.results, like(fun.Results, stm.Results))
 		}
-		return
+	case f.inlines(stm, fun):
+		f.instead(s, stm, func() { inline.Call(f.b, stm, fun) })
+	default:
+		f.callLifted(s, stm, fun)
 	}
-	for i, packed := range f.recurse(s, stms) {
-		holdFor := like(fun.Results, stms[i].Results)
-		if len(stms) > 1 {
-			holdFor = always(shared)
-		}
-		f.unpack(s, stms[i].Results, packed, holdFor)
+}
+
+// inlines reports whether a function is better inlined than lifted. One with several calls
+// is only if that ends with it, and it is small, updates an argument or is to stay sequential.
+func (f *flattener) inlines(call *ir.Stm, fun *ir.Fun) bool {
+	if f.nestedSites[fun.Name] < 2 {
+		return true
 	}
+	leadsOn := ir.Any(fun.Body, func(stm *ir.Stm) bool { return ir.Is[*ir.Call](stm) && !f.callees.IsPlain(stm) })
+	gains := cost.SizeOf(fun.Body).Constructs < 2 || len(ir.AliasingOf(call.Exp, f.funs).Consumed) > 0 || f.inSequence || call.HasAttr("sequential")
+	return gains && !leadsOn && !f.isLarge[fun.Name]
 }
 
 // callLifted makes a call that is not recursive, for all points of s.
@@ -50,64 +57,72 @@ func (f *flattener) callLifted(s *space, stm *ir.Stm, fun *ir.Fun) {
 	f.unpack(s, differing, ir.Atoms(results), like(signature, differing))
 }
 
-// recurse makes calls of one recursive function, for all points of s, as one call of
-// its lifted version. It returns the results of each.
-func (f *flattener) recurse(s *space, stms []*ir.Stm) (results []bundle) {
-	b, first := f.b, stms[0].Exp.(*ir.Call)
+// A request is a recursive call that the points of a space make.
+type request struct {
+	*ir.Call
+	s     *space
+	stm   *ir.Stm
+	certs []ir.Name
+	// results are set once the call is made, and merged if others share their vectors.
+	results bundle
+	merged  bool
+}
+
+func (f *flattener) requestFor(s *space, stm *ir.Stm) *request {
+	return &request{Call: stm.Exp.(*ir.Call), s: s, stm: stm, certs: f.b.Certs}
+}
+
+// recurse makes calls of one recursive function as one call of its lifted version.
+func (f *flattener) recurse(requests []*request) {
+	b, first := f.b, requests[0]
 	fun := f.funs[first.Fun]
+	if f.lifting.Fun != fun.Name {
+		f.note(first.stm, "recurses level by level, for all points at once")
+	}
 	// Within a lifted function no fewer arguments vary, which bounds its versions.
 	callee := f.lift(fun, func(i int) bool {
 		return f.Varies(first.Args[i].Name) || f.lifting.Fun == fun.Name && f.lifting.Varies(i) ||
-			slices.ContainsFunc(stms, func(stm *ir.Stm) bool { return stm.Exp.(*ir.Call).Args[i] != first.Args[i] })
+			slices.ContainsFunc(requests, func(r *request) bool { return r.Args[i] != first.Args[i] })
 	})
-	in := callee.Instance
-	times := func(n int) ir.Atom { return b.Poly(ir.Product(s.size, ir.Int(int64(n)))) }
-	points := times(len(stms))
+	var certs []ir.Name
+	starts := []ir.Atom{ir.Int(0)}
+	for i, r := range requests {
+		certs, starts = append(certs, r.certs...), append(starts, b.Poly(ir.PolyOf(starts[i]).Add(ir.PolyOf(r.s.size))))
+	}
+	slices.Sort(certs)
+	defer b.Under(first.stm.Pos, slices.Compact(certs))()
+	points := starts[len(requests)]
 	together := func() []ir.Atom {
-		uniform, _ := regularity.Split(in, first.Args)
-		_, params := regularity.Split(in, fun.Params)
+		uniform, _ := regularity.Split(callee.Instance, first.Args)
+		_, params := regularity.Split(callee.Instance, fun.Params)
 		var packed bundle
-		for i, stm := range stms {
-			_, values := regularity.Split(in, stm.Exp.(*ir.Call).Args)
-			switch more := f.pack(s.again(), params, values, f.holdAmong(stms, fun)); i {
-			case 0:
+		for i, r := range requests {
+			_, values := regularity.Split(callee.Instance, r.Args)
+			if more := f.passed(r.s.again(), params, values, f.holdAmong(requests, fun)); i == 0 {
 				packed = more
-			case len(stms) - 1:
-				packed = f.join(points, params, packed, more)
-			default:
-				packed = f.join(times(i+1), params, packed, more)
+			} else {
+				packed = f.join(starts[i+1], params, packed, more)
 			}
 		}
 		results := f.carriers(points, fun.Results)
 		return b.LetAll(results, &ir.Call{Fun: callee.fun.Name, Args: slices.Concat([]ir.Atom{points}, uniform, packed)})
 	}
-	few, apart := b.Apply(prim.Eq, points, ir.Int(0)), func() []ir.Atom { return f.blank(points, fun.Results) }
-	text := "recurses level by level, for all points at once"
-	if f.isOnScalars(fun) {
-		few = b.Apply(prim.Or, few, f.threshold("few", b.Apply(prim.Select, b.Apply(prim.Lt, points, ir.Int(fewCalls)), ir.Int(plenty), ir.Int(0))))
-		apart = func() []ir.Atom { return f.oneByOne(s, stms[0]) }
-		text += ", or in a host loop while there are few"
+	packed := f.hostBranch(points, fun.Results, b.Apply(prim.Eq, points, ir.Int(0)), func() []ir.Atom { return f.blank(points, fun.Results) }, together)
+	for i, r := range requests {
+		r.results, r.merged = f.part(fun.Results, packed, starts[i], r.s.size), len(requests) > 1
 	}
-	if f.lifting.Fun != fun.Name {
-		f.note(stms[0], text)
-	}
-	packed := f.hostBranch(points, fun.Results, few, apart, together)
-	for i := range stms {
-		results = append(results, f.part(fun.Results, packed, times(i), s.size))
-	}
-	return results
 }
 
 // holdAmong says how calls that are made as one pass their arguments. Arrays that
 // are not in one vector already are joined, so nothing else must come with them.
-func (f *flattener) holdAmong(stms []*ir.Stm, fun *ir.Fun) func(ir.Param) hold {
+func (f *flattener) holdAmong(requests []*request, fun *ir.Fun) func(ir.Param) hold {
 	return func(p ir.Param) hold {
 		i := slices.Index(ir.Names(fun.Params), p.Name)
-		vector := func(stm *ir.Stm) ir.Atom {
-			at, _ := f.placeOf(stm.Exp.(*ir.Call).Args[i].Name)
+		vector := func(r *request) ir.Atom {
+			at, _ := f.placeOf(r.Args[i].Name)
 			return at.data
 		}
-		if slices.ContainsFunc(stms[1:], func(stm *ir.Stm) bool { return vector(stm) != vector(stms[0]) }) {
+		if slices.ContainsFunc(requests[1:], func(r *request) bool { return !vector(r).IsVar() || vector(r) != vector(requests[0]) }) {
 			return compact
 		}
 		return bySignature(p)
@@ -124,28 +139,4 @@ func bySignature(p ir.Param) hold {
 		return owned
 	}
 	return shared
-}
-
-// isOnScalars reports whether a recursive function never touches an array.
-func (p *program) isOnScalars(fun *ir.Fun) bool {
-	return !ir.HasArray(fun.Params) && !ir.Any(fun.Body, func(stm *ir.Stm) bool {
-		if call, ok := stm.Exp.(*ir.Call); ok {
-			return call.Fun != fun.Name && !p.callees.IsPlain(stm)
-		}
-		return effects.Of(stm).Has(effects.Reads | effects.Spawns | effects.Arrays)
-	})
-}
-
-// oneByOne makes a call on scalars in a loop of the host.
-func (f *flattener) oneByOne(s *space, stm *ir.Stm) bundle {
-	b, call := f.b, stm.Exp.(*ir.Call)
-	args := f.columns(s.again(), func() []ir.Atom { return call.Args })
-	axis := b.Axis(s.size)
-	return b.Loop(axis, f.blank(s.size, stm.Results), func(columns []ir.Atom) (next []ir.Atom) {
-		results := b.LetAll(f.fresh(stm.Results), &ir.Call{Fun: call.Fun, Args: b.RowsAt(args, axis.Index.Atom())})
-		for i, column := range columns {
-			next = append(next, b.Update(column, []ir.DimIndex{ir.At(axis.Index.Atom())}, results[i]))
-		}
-		return next
-	})
 }

@@ -67,8 +67,13 @@ func (f *flattener) branch(s *space, stm *ir.Stm, e *ir.If) {
 	}
 	// The results are compact, or else a loop around the branch would pile up dead data.
 	p := f.partition(s, e.Cond)
-	then := arm(p.yes, e.Then, always(compact), vectors)
-	otherwise := arm(p.no, e.Else, always(compact), then.tail(moving))
+	var then, otherwise bundle
+	if len(vectors) == 0 && f.recurses(stm) {
+		f.interleave(func() { then = arm(p.yes, e.Then, always(compact), nil) }, func() { otherwise = arm(p.no, e.Else, always(compact), nil) })
+	} else {
+		then = arm(p.yes, e.Then, always(compact), vectors)
+		otherwise = arm(p.no, e.Else, always(compact), then.tail(moving))
+	}
 	f.unpack(s, moving, f.gather(s, moving, f.join(s.size, moving, then, otherwise), p.position), always(owned))
 	f.leaveHomes(stm, pass, otherwise.tail(moving))
 }

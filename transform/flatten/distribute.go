@@ -16,7 +16,7 @@ type flatNest struct {
 
 func (f *flattener) distribute(s *space, body *ir.Body) {
 	f.aliases.JoinAliases(body, f.funs)
-	f.Distribute(flatNest{f, s}, f.withSiblingsTogether(f.withoutOrderedAccumulators(body)))
+	f.Distribute(flatNest{f, s}, f.withSiblingsTogether(f.withoutOrderedAccumulators(body), f.recurses))
 }
 
 // instead distributes the code that build emits in place of stm, which binds its results.
@@ -46,9 +46,11 @@ func (n flatNest) Store(values []ir.Param) {
 }
 
 func (n flatNest) Split(stm *ir.Stm) bool {
-	if len(n.group(stm)) > 0 {
-		n.at(stm, func() { n.flatten(n.s, stm) })
+	var members []func()
+	for _, member := range n.group(stm) {
+		members = append(members, func() { n.at(member, func() { n.flatten(n.s, member) }) })
 	}
+	n.interleave(members...)
 	return true
 }
 
@@ -66,7 +68,7 @@ func (n flatNest) NeedsKernels(stm *ir.Stm) bool {
 	return ir.Is[*ir.OpenAcc](stm) || ir.Is[*ir.CloseAcc](stm) || f.updatesOwned(s, stm) || f.survey().Of(&ir.Body{Stms: []*ir.Stm{stm}}).Irregular()
 }
 
-// flatten gives a statement, or a group of calls, kernels of its own, and defines
+// flatten gives a statement kernels of its own, and defines
 // the results. Nothing is pending in s.
 func (f *flattener) flatten(s *space, stm *ir.Stm) {
 	if f.updatesInThreads(s, stm) || f.byThreads(s, stm) {
@@ -86,7 +88,7 @@ func (f *flattener) flatten(s *space, stm *ir.Stm) {
 			f.loop(s, stm)
 		}
 	case *ir.Call:
-		f.call(s, f.group(stm))
+		f.call(s, stm)
 	default:
 		f.view(stm.Results[0], f.array(s, stm))
 	}

@@ -13,9 +13,11 @@
 // Code runs in a space: a flat range of points, each of which can find the point of
 // the parent space that it belongs to. An inner construct makes a space of all its
 // elements, a branch one of the points that take each arm, and a loop one of those
-// that are still running. A recursive function gets a lifted version, which takes
-// a whole space in one call. A loop that is better off in threads gets room for
-// its arrays from a first pass (threads.go), and tail recursion becomes a loop (tails.go).
+// that are still running. A function with several calls gets a lifted version, which takes
+// a whole space in one call (lift.go). A loop that is better off in threads gets room for
+// its arrays from a first pass (threads.go). Tail recursion becomes a loop (tails.go), and so does
+// other sequential recursion, with a stack (stack.go). The rest is lifted, with one call for
+// each level (strands.go).
 //
 // The body of a nest is distributed as that of a regular one is (package distribute).
 // Whatever is regular stays as it was written, and only the statements that package

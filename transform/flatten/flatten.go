@@ -19,7 +19,7 @@ import (
 )
 
 // Pass flattens irregular nests.
-var Pass = passWith(grain{piece: 128, stretch: 32, small: 1024})
+var Pass = passWith(grain{piece: 128, stretch: 32, small: 1024, frames: 32})
 
 // grain holds the lengths at which work is cut up.
 type grain struct {
@@ -29,6 +29,8 @@ type grain struct {
 	stretch int64
 	// small is the most elements for which a loop that holds parallelism runs in a thread.
 	small int64
+	// frames is the room that a thread's stack has at first.
+	frames int64
 }
 
 func passWith(g grain) transform.Pass {
@@ -49,6 +51,8 @@ type program struct {
 	nestedSites map[string]int
 	isLarge     map[string]bool
 	lifted      map[string][]*lifted
+	// stacked has each recursive function as a loop, or nil if it cannot be one; see stack.go.
+	stacked map[string]*ir.Fun
 	// routines has those that are in use; see routines.go.
 	routines map[string]*ir.Fun
 	added    []*ir.Fun
@@ -71,8 +75,10 @@ type flattener struct {
 	aliases alias.Partition
 	// repeats is set in the body of a loop, where a copy of its state would be made in every trip.
 	repeats bool
-	// siblings has the group of each call that is made with others; see siblings.go.
+	// siblings has the group of each statement whose calls are made with those of others; see siblings.go.
 	siblings map[*ir.Stm][]*ir.Stm
+	// strand is the one that is running, if any; see strands.go.
+	strand *strand
 	// inThreads says, by its first result, where each version of a loop is to run; see threads.go.
 	inThreads map[ir.Name]bool
 	// lifting is the instance that the function is being lifted for, if any.
@@ -89,7 +95,7 @@ func run(ctx *transform.Context, prog *ir.Program, g grain) (*ir.Program, error)
 	prog = withTailsAsLoops(prog)
 	p := &program{
 		grain: g, ctx: ctx, funs: prog.FunsByName(), globals: prog.Globals(), graph: calls.Of(prog),
-		lifted: map[string][]*lifted{}, routines: map[string]*ir.Fun{},
+		lifted: map[string][]*lifted{}, stacked: map[string]*ir.Fun{}, routines: map[string]*ir.Fun{},
 	}
 	p.nestedSites, p.isLarge = p.graph.NestedSites(), regularity.Large(p.graph)
 	p.callees = regularity.NewProgram(p.funs, p.graph, p.isLarge, func(fun *ir.Fun) regularity.Survey { return p.flattenerFor(fun).survey() })
@@ -222,9 +228,9 @@ func (p *program) onHost(fun *ir.Fun) *ir.Fun {
 }
 
 func (f *flattener) hostBody(body *ir.Body) *ir.Body {
-	return f.b.Rebuild(f.withSiblingsTogether(body), func(stm *ir.Stm) {
+	return f.b.Rebuild(f.withSiblingsTogether(body, f.divides), func(stm *ir.Stm) {
 		if group := f.group(stm); len(group) > 1 {
-			f.at(stm, func() { f.outermostCalls(group) })
+			f.outermostCalls(group)
 		} else if len(group) == 1 {
 			f.host(stm)
 		}
@@ -255,13 +261,9 @@ func (f *flattener) onHostInstead(build func()) {
 	}
 }
 
-// at gives what build emits the position of stm, and the certificates of all its group.
+// at gives what build emits the position and the certificates of stm.
 func (f *flattener) at(stm *ir.Stm, build func()) {
-	certs := f.b.Certs
-	for _, member := range f.group(stm) {
-		certs = slices.Concat(certs, member.Certs)
-	}
-	defer f.b.Under(stm.Pos, certs)()
+	defer f.b.Under(stm.Pos, slices.Concat(f.b.Certs, stm.Certs))()
 	build()
 }
 

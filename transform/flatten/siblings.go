@@ -14,18 +14,25 @@ import (
 //
 // Those calls are made as one, on several times as many points. So the calls that
 // the host makes are as many as the levels of the recursion, and not as its nodes.
+// In a nest the same goes for calls inside statements, such as branches and maps.
 
-// divides reports whether stm is a call of the function at work by itself, which
-// has parallelism to gain, and consumes nothing.
-func (f *flattener) divides(stm *ir.Stm) bool {
-	call, ok := stm.Exp.(*ir.Call)
-	return ok && call.Fun == f.fun.Name && len(ir.AliasingOf(call, f.funs).Consumed) == 0 &&
-		ir.Any(f.fun.Body, func(inner *ir.Stm) bool { return ir.IsSOAC(inner.Exp) })
+// recurses reports whether stm holds a call that leads back to the function at work, and
+// consumes nothing from outside.
+func (f *flattener) recurses(stm *ir.Stm) bool {
+	return f.callees.IsRecursive(f.fun.Name) && ir.Any(stm, func(inner *ir.Stm) bool {
+		call, ok := inner.Exp.(*ir.Call)
+		return ok && f.callees.IsRecursive(call.Fun) && f.graph.Node(call.Fun).Height == f.graph.Node(f.fun.Name).Height
+	}) && len(alias.Consumed(stm, f.funs)) == 0
 }
 
-// withSiblingsTogether moves each such call down to the next, if neither needs the other.
-func (f *flattener) withSiblingsTogether(body *ir.Body) *ir.Body {
-	if !slices.ContainsFunc(body.Stms, f.divides) {
+// divides reports whether stm is such a call, in a function that has parallelism to gain.
+func (f *flattener) divides(stm *ir.Stm) bool {
+	return ir.Is[*ir.Call](stm) && f.recurses(stm) && ir.Any(f.fun.Body, func(inner *ir.Stm) bool { return ir.IsSOAC(inner.Exp) })
+}
+
+// withSiblingsTogether moves each statement that is a sibling down to the next, if neither needs the other.
+func (f *flattener) withSiblingsTogether(body *ir.Body, isSibling func(*ir.Stm) bool) *ir.Body {
+	if !slices.ContainsFunc(body.Stms, isSibling) {
 		return body
 	}
 	// The group of calls and all that waits for it are held back until they must run.
@@ -42,14 +49,14 @@ func (f *flattener) withSiblingsTogether(body *ir.Body) *ir.Body {
 	}
 	for _, stm := range body.Stms {
 		waits := slices.ContainsFunc(ir.Free(stm), func(name ir.Name) bool { return held[name] != nil })
-		if waits && f.divides(stm) || len(group) > 0 && f.overwritesAny(stm, slices.Concat(group, waiting)) {
+		if waits && isSibling(stm) || len(group) > 0 && f.overwritesAny(stm, slices.Concat(group, waiting)) {
 			release()
 			waits = false
 		}
 		switch {
 		case waits:
 			waiting = append(waiting, stm)
-		case !f.divides(stm):
+		case !isSibling(stm):
 			out = append(out, stm)
 			continue
 		default:
@@ -75,8 +82,8 @@ func (f *flattener) overwritesAny(stm *ir.Stm, others []*ir.Stm) bool {
 	})
 }
 
-// group returns a statement and the calls that are made with it. That is nothing for a call
-// that is made with an earlier one.
+// group returns a statement and its later siblings. That is nothing for one that has
+// an earlier sibling.
 func (f *flattener) group(stm *ir.Stm) []*ir.Stm {
 	if group, ok := f.siblings[stm]; ok {
 		return group
@@ -88,9 +95,15 @@ func (f *flattener) group(stm *ir.Stm) []*ir.Stm {
 func (f *flattener) outermostCalls(stms []*ir.Stm) {
 	f.changed = true
 	s := f.spaceOf(f.b.Axis(ir.Int(1)))
-	for i, packed := range f.recurse(s, stms) {
-		results := stms[i].Results
-		packed.each(results, func(k int, data, column ir.Atom) {
+	var requests []*request
+	for _, stm := range stms {
+		f.at(stm, func() { requests = append(requests, f.requestFor(s, stm)) })
+	}
+	f.serve(requests...)
+	defer f.b.Under(stms[0].Pos, f.b.Certs)()
+	for _, r := range requests {
+		results := r.stm.Results
+		r.results.each(results, func(k int, data, column ir.Atom) {
 			value := f.b.At(column, ir.Int(0))
 			if data.IsVar() {
 				if value = f.rowMajor(data, value, results[k].Type); f.classes().Exclusive(results[k].Name) {

@@ -17,8 +17,8 @@ import (
 //
 //	gcd(a, b) = while more, a, b, r { if b == 0 then (false, a, b, a) else (true, b, a % b, r) }
 //
-// Only scalars may change from call to call, or be returned. The loop counts its
-// trips, so that a runaway recursion is still an error.
+// An array that changes from call to call must keep its size. One that is returned leaves
+// the loop in the place of such a parameter. The loop counts its trips, so that a runaway recursion is still an error.
 
 // tailLoop rewrites the body of such a function.
 type tailLoop struct {
@@ -29,6 +29,8 @@ type tailLoop struct {
 	// depth and results are part of the loop's state.
 	depth   ir.Atom
 	results []ir.Param
+	// slots has the parameter in whose place each array result is, by their positions.
+	slots map[int]int
 }
 
 // tail returns the statement whose results are just those of the body, if it is the last.
@@ -40,13 +42,13 @@ func tail(body *ir.Body) *ir.Stm {
 }
 
 // tailCalls returns the calls that fun makes of itself at the ends of a body.
-func tailCalls(fun *ir.Fun, body *ir.Body) []*ir.Call {
+func tailCalls(fun *ir.Fun, body *ir.Body) []*ir.Stm {
 	switch e := tail(body).Exp.(type) { // partial
 	case *ir.If:
 		return slices.Concat(tailCalls(fun, e.Then), tailCalls(fun, e.Else))
 	case *ir.Call:
 		if e.Fun == fun.Name {
-			return []*ir.Call{e}
+			return []*ir.Stm{tail(body)}
 		}
 	}
 	return nil
@@ -66,35 +68,67 @@ func withTailsAsLoops(prog *ir.Program) *ir.Program {
 // asLoop returns a recursive function as a loop, or nil if it is of another kind.
 func asLoop(fun *ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
 	calls := tailCalls(fun, fun.Body)
-	if len(calls) == 0 || ir.HasArray(fun.Results) || ir.Any(fun.Body, func(stm *ir.Stm) bool {
-		call, ok := stm.Exp.(*ir.Call)
-		return ok && call.Fun == fun.Name && !slices.Contains(calls, call)
-	}) {
+	if len(calls) == 0 || len(calls) < len(selfCalls(fun, fun.Body)) {
 		return nil
 	}
 	b := ir.BuilderFor(fun, globals)
-	t := &tailLoop{b: b, fun: fun, changing: make([]bool, len(fun.Params))}
+	t := &tailLoop{b: b, fun: fun, changing: changingParams(fun, calls), slots: map[int]int{}}
+	if !t.placeArrays() {
+		return nil
+	}
 	state := []ir.Param{b.Param("more", flag), b.Param("depth", i64)}
 	init, current := []ir.Atom{ir.Bool(true), ir.Int(1)}, map[ir.Name]ir.Atom{}
-	for i, param := range fun.Params {
-		t.changing[i] = slices.ContainsFunc(calls, func(call *ir.Call) bool { return call.Args[i] != param.Atom() })
-		if param.Unique || t.changing[i] && param.Type.IsArray() {
-			return nil
-		}
-		if t.changing[i] {
-			own := b.Param(param.Hint, param.Type)
-			state, init, current[param.Name] = append(state, own), append(init, param.Atom()), own.Atom()
-		}
+	for _, param := range ir.Kept(fun.Params, t.changing) {
+		own := b.Param(param.Hint, param.Type)
+		state, init, current[param.Name] = append(state, own), append(init, param.Atom()), own.Atom()
 	}
-	for _, result := range fun.Results {
-		t.results, init = append(t.results, b.Param(result.Hint, result.Type)), append(init, ir.Const(prim.Value{Type: result.Type.Elem}))
+	var carriers []ir.Param
+	for i, result := range fun.Results {
+		if result.Type.IsArray() {
+			carriers = append(carriers, b.Lookup(current[fun.Params[t.slots[i]].Name].Name))
+			continue
+		}
+		own := b.Param(result.Hint, result.Type)
+		carriers, t.results, init = append(carriers, own), append(t.results, own), append(init, b.Zeros(result.Type))
 	}
-	t.depth = state[1].Atom()
-	last := b.Like(init)
+	t.depth, state = state[1].Atom(), append(state, t.results...)
 	body := ir.Substitute(t.body(fun.Body), current)
-	return b.Finish(fun, b.Body(func() []ir.Atom {
-		return b.LetAll(last, &ir.While{Init: init, State: append(state, t.results...), Body: body})[len(state):]
+	return b.Finish(fun, b.Body(func() (results []ir.Atom) {
+		last := b.LetAll(b.Like(init), &ir.While{Init: init, State: state, Body: body})
+		for _, carrier := range carriers {
+			results = append(results, last[slices.Index(ir.Names(state), carrier.Name)])
+		}
+		return results
 	}))
+}
+
+// placeArrays fills in slots, and reports whether the loop can carry all arrays. One that
+// is consumed must be replaced by a result when the loop ends.
+func (t *tailLoop) placeArrays() bool {
+	params, taken := t.fun.Params, map[int]bool{}
+	consumes := slices.ContainsFunc(params, func(p ir.Param) bool { return p.Unique })
+	for i, result := range t.fun.Results {
+		if !result.Type.IsArray() {
+			continue
+		}
+		slot := -1
+		for j, p := range params {
+			if slot < 0 && !taken[j] && p.Type.Same(result.Type) && p.Unique == result.Unique && p.Unique == consumes && (t.changing[j] || p.Unique) {
+				slot = j
+			}
+		}
+		if slot < 0 {
+			return false
+		}
+		t.slots[i], taken[slot], t.changing[slot] = slot, true, true
+	}
+	for j, p := range params {
+		resized := p.Type.HasSizeIn(ir.Kept(params, t.changing))
+		if resized || p.Unique && !taken[j] {
+			return false
+		}
+	}
+	return true
 }
 
 // body returns a body that yields the next state instead of results.
@@ -105,7 +139,16 @@ func (t *tailLoop) body(body *ir.Body) *ir.Body {
 	}
 	return b.Body(func() []ir.Atom {
 		if len(tailCalls(t.fun, body)) == 0 {
-			return next(ir.Bool(false), t.depth, ir.Atoms(t.fun.Params), b.Splice(body))
+			args := ir.Atoms(t.fun.Params)
+			var scalars []ir.Atom
+			for i, value := range b.Splice(body) {
+				if slot, isArray := t.slots[i]; isArray {
+					args[slot] = value
+				} else {
+					scalars = append(scalars, value)
+				}
+			}
+			return next(ir.Bool(false), t.depth, args, scalars)
 		}
 		b.Emit(body.Stms[:len(body.Stms)-1]...)
 		if e, ok := last.Exp.(*ir.If); ok {

@@ -38,6 +38,12 @@ func (d *Distributor) Distribute(n Nest, body *ir.Body) { d.distribute(n, body, 
 // Instead distributes code that stands for the statement which is being split off.
 func (d *Distributor) Instead(n Nest, body *ir.Body) { d.distribute(n, body, d.consumedLater) }
 
+// Pause lets another body be distributed in the middle of one, until resume is called.
+func (d *Distributor) Pause() (resume func()) {
+	consumedLater, restore := d.consumedLater, d.b.Under(d.b.Pos, d.b.Certs)
+	return func() { d.consumedLater = consumedLater; restore() }
+}
+
 func (d *Distributor) distribute(n Nest, body *ir.Body, consumedAfter bool) {
 	defer func(outer bool) { d.consumedLater = outer }(d.consumedLater)
 	recipes, lastUse, lastConsumer := make([]*Recipe, len(body.Stms)), uses.Last(body), -1
