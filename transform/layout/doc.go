@@ -18,5 +18,6 @@
 //
 // The pass leaves alone rows that a cache line holds, an index that is not the
 // thread's own plus a constant, loops whose trips the host does not know, intra-group
-// kernels, and the operands of a tiled product, which staging reads well either way.
+// kernels, and the operands of a tiled product, which staging reads well either way. It copies
+// for reads in a branch only if that happens no more often than the array is written.
 package layout

@@ -32,6 +32,8 @@ type arranger struct {
 	// in how many of them each name is bound.
 	around []*frame
 	depth  map[ir.Name]int
+	// written has the arrays that were written in full where they are bound.
+	written map[ir.Name]bool
 }
 
 // frame is a loop, or an arm of a branch.
@@ -46,7 +48,7 @@ type frame struct {
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	globals := prog.Globals()
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		a := &arranger{ctx: ctx, b: ir.HostBuilderFor(fun, globals), depth: map[ir.Name]int{}}
+		a := &arranger{ctx: ctx, b: ir.HostBuilderFor(fun, globals), depth: map[ir.Name]int{}, written: map[ir.Name]bool{}}
 		a.choices = transform.Survey(ctx, a.b, fun, choose)
 		return a.b.Finish(fun, a.body(fun.Body)), nil
 	})
@@ -56,6 +58,11 @@ func (a *arranger) body(body *ir.Body) *ir.Body {
 	return a.b.Rebuild(body, func(stm *ir.Stm) {
 		a.b.Emit(a.statement(stm))
 		ir.Record(a.depth, stm.Results, len(a.around))
+		if ir.Is[*ir.SegMap](stm) || ir.Is[*ir.SegScan](stm) {
+			for _, result := range stm.Results {
+				a.written[result.Name] = true
+			}
+		}
 	})
 }
 
@@ -77,7 +84,7 @@ func (a *arranger) statement(stm *ir.Stm) *ir.Stm {
 	case *ir.While:
 		return stm.With(ir.WithBody(e, a.within(&frame{isLoop: true}, e.Body, e.State...)))
 	default:
-		if c := a.choices[stm]; len(c.rows) > 0 {
+		if c := a.affordable(a.choices[stm]); len(c.rows) > 0 {
 			return a.kernel(stm, c)
 		}
 		return stm
@@ -117,6 +124,29 @@ func choose(b *ir.Builder, stm *ir.Stm) (c choice) {
 	for _, p := range stm.Results {
 		if isMap && mayBeLong(p.Type.Elem, p.Type.Shape[len(space):]) {
 			c.rows = append(c.rows, ir.Type{Elem: p.Type.Elem, Shape: p.Type.Shape[len(space):]})
+		}
+	}
+	return c
+}
+
+// affordable leaves out the walks that few threads may take, if the array would be copied in
+// each trip of a loop that does not write all of it anyway.
+func (a *arranger) affordable(c choice) choice {
+	for i, w := range slices.Backward(c.walks) {
+		if w.isSure {
+			continue
+		}
+		level := a.hoistTo(c, w)
+		if level < 0 {
+			level = len(a.around)
+		}
+		since := 0
+		if a.written[w.array] {
+			since = a.depth[w.array]
+		}
+		if slices.ContainsFunc(a.around[min(since, level):level], func(f *frame) bool { return f.isLoop }) {
+			c.walks, c.rows = slices.Delete(slices.Clone(c.walks), i, i+1), slices.Delete(slices.Clone(c.rows), i, i+1)
+			return a.affordable(c)
 		}
 	}
 	return c

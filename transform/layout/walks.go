@@ -17,6 +17,8 @@ type walk struct {
 	reads []*ir.Index
 	// count multiplies to the number of elements that the first of them reads.
 	count []ir.Atom
+	// isSure is set if every thread does one of the reads, and so count is not just a bound.
+	isSure bool
 }
 
 // finder looks for the walks in a kernel.
@@ -28,12 +30,15 @@ type finder struct {
 	values *variance.Table
 	// limits has the size of each of the kernel's axes, and the trips of each loop where the host knows them.
 	limits map[ir.Name]ir.Atom
+	// unsure has the reads in branches, and in loops that the threads decide on.
+	unsure map[*ir.Index]bool
 	walks  []*walk
 }
 
 func walksIn(b *ir.Builder, kernel *ir.Stm) []*walk {
 	inside, arithmetic := variance.BoundIn(kernel), uses.Definitions{}
 	f := finder{b: b, inside: inside, space: ir.SpaceOf(kernel.Exp), values: variance.New(inside.Has, arithmetic), limits: map[ir.Name]ir.Atom{}}
+	f.unsure = unsureReads(kernel, inside)
 	ir.Each(kernel, func(stm *ir.Stm) {
 		for _, axis := range ir.AxesOf(stm.Exp) {
 			if !inside[axis.Size.Name] && !ir.Is[*ir.Fold](stm) {
@@ -47,6 +52,21 @@ func walksIn(b *ir.Builder, kernel *ir.Stm) []*walk {
 		}
 	})
 	return f.walks
+}
+
+func unsureReads(kernel *ir.Stm, inside variance.Inside) map[*ir.Index]bool {
+	unsure := map[*ir.Index]bool{}
+	mark := ir.Walker{OnIndex: func(e *ir.Index) bool { unsure[e] = true; return false }}
+	find := ir.Walker{OnStm: func(stm *ir.Stm) bool {
+		decides := ir.Is[*ir.If](stm) || ir.Is[*ir.While](stm) ||
+			slices.ContainsFunc(ir.AxesOf(stm.Exp), func(axis ir.Axis) bool { return inside[axis.Size.Name] })
+		if decides {
+			mark.Exp(stm.Exp)
+		}
+		return !decides
+	}}
+	find.Exp(kernel.Exp)
+	return unsure
 }
 
 func (f *finder) read(e *ir.Index, result ir.Type) {
@@ -79,4 +99,5 @@ func (f *finder) read(e *ir.Index, result ir.Type) {
 		i, f.walks = len(f.walks), append(f.walks, &walk{array: e.Array, dim: dim, count: count})
 	}
 	f.walks[i].reads = append(f.walks[i].reads, e)
+	f.walks[i].isSure = f.walks[i].isSure || !f.unsure[e]
 }

@@ -90,7 +90,9 @@ func (c *collector) locate(body *ir.Body) {
 		for i := range stm.Results {
 			*c.sites.At(stm.Results[i].Name) = site{stm: stm, body: body, index: int32(i)}
 		}
-		if effects.HasBodies(stm.Exp) && c.large[stm] == nil {
+		if ir.Is[*ir.Contribute](stm) {
+			c.locator.Exp(stm.Exp)
+		} else if effects.HasBodies(stm.Exp) && c.large[stm] == nil {
 			c.locateWithin(stm)
 		}
 	}
@@ -178,6 +180,13 @@ func (c *collector) needOperands(stm *ir.Stm) {
 			// It yields all its results, and their types must be well scoped.
 			c.needs.ParamList(stm.Results)
 		}
+	case *ir.Contribute:
+		c.launch.Contribute(e)
+		if op := e.Combine; op != nil {
+			for i := range op.Left {
+				c.needComponent(ir.Component{Op: op, Index: i})
+			}
+		}
 	default:
 		if effects.HasBodies(e) {
 			c.launch.Exp(e)
@@ -207,6 +216,8 @@ func (c *collector) sweep(body *ir.Body) *ir.Body {
 			stm = c.large[stm].stm
 		} else if effects.HasBodies(stm.Exp) {
 			stm = c.dropDeadResults(stm)
+			stm = withExp(stm, c.bodies.Exp(stm.Exp))
+		} else if ir.Is[*ir.Contribute](stm) {
 			stm = withExp(stm, c.bodies.Exp(stm.Exp))
 		} else if call, ok := stm.Exp.(*ir.Call); ok && c.trimmer != nil {
 			stm = c.trimmer.call(stm, call, c.used(stm.Results))

@@ -21,6 +21,14 @@ func (h *hoister) certainlyRuns(o *owner) bool {
 	return o.cond == ir.Bool(o.wanted) && list.All(o.space, func(axis ir.Axis) bool { return h.isPositive(axis.Size) })
 }
 
+// runsAtTimes reports whether a body may run in some runs of the code around it, and not in
+// others. Work that left it unguarded would then be done in all, however few need it.
+func (h *hoister) runsAtTimes(o *owner) bool {
+	return h.varies(o.cond) || slices.ContainsFunc(o.space, func(axis ir.Axis) bool { return h.varies(axis.Size) })
+}
+
+func (h *hoister) varies(a ir.Atom) bool { return a.Name > 0 && h.at(a.Name).varies }
+
 // canGuard reports whether there is a condition to guard with. From an arm, that is
 // only of use on the way out of a parallel body.
 func (h *hoister) canGuard(o *owner) bool {

@@ -23,6 +23,8 @@ type placement struct {
 	isSize bool
 	// inLarge is set if it is the first result of a statement beyond maxFromArm.
 	inLarge bool
+	// varies is set if it may differ between the runs of a loop or parallel body.
+	varies bool
 	// counted counts the enclosing loops and axes that count up to it.
 	counted int32
 	// limit is what it stays below, if it is an index.
@@ -119,7 +121,7 @@ func (h *hoister) bind(params []ir.Param) {
 	for i := range params {
 		p := &params[i]
 		entry := h.at(p.Name)
-		entry.param, entry.depth, entry.candidate = p, h.depth, 0
+		entry.param, entry.depth, entry.candidate, entry.varies = p, h.depth, 0, h.repeated > 0
 		for _, size := range p.Type.Shape {
 			h.at(size.Name).isSize = true
 		}
@@ -142,6 +144,9 @@ func (h *hoister) stm(stm *ir.Stm) {
 
 func (h *hoister) place(stm *ir.Stm) {
 	h.bind(stm.Results)
+	if e, ok := stm.Exp.(*ir.Apply); ok && h.repeated > 0 { // it may yet be hoisted
+		h.at(stm.Results[0].Name).varies = slices.ContainsFunc(e.Args, h.varies)
+	}
 	h.out = append(h.out, stm)
 }
 
@@ -197,7 +202,7 @@ func (h *hoister) body(body *ir.Body, o *owner, binders ...[]ir.Param) *ir.Body 
 		h.bind(params)
 	}
 	for i, axis := range o.space {
-		*h.at(axis.Index.Name) = placement{param: &o.space[i].Index, depth: h.depth, limit: axis.Size}
+		*h.at(axis.Index.Name) = placement{param: &o.space[i].Index, depth: h.depth, varies: true, limit: axis.Size}
 	}
 	for _, stm := range body.Stms {
 		h.stm(stm)
@@ -316,7 +321,8 @@ func (h *hoister) judge(c *candidate, o *owner) bool {
 	if does.Has(pinned) || o.nest == inArm && !isTable && does.Has(bulky) {
 		return false
 	}
-	if c.guarded = does.Has(effects.MayFail) && !h.certainlyRuns(o); c.guarded && !h.canGuard(o) {
+	isRisky := does.Has(effects.MayFail) || does.Has(looping|effects.Spawns|effects.Writes) && h.runsAtTimes(o)
+	if c.guarded = isRisky && !h.certainlyRuns(o); c.guarded && !h.canGuard(o) {
 		return false
 	}
 	isScalar, spoils := !does.Has(bulky), !h.certainlyRuns(o) && h.spoilsSlopes(stm)

@@ -99,7 +99,7 @@ func (s scope) apply(rules []rule, k kind, last rule) *term {
 func (s scope) cheap(elem prim.Type) *term {
 	rules := []rule{
 		cell, cell, cell, cell, cell, mixed, mixed, eitherScalar, total, total, fewTotal, cellOfMade, scalarLoop, chase,
-		namedView, namedSlice, namedWindow, optionalView, namedArray, halving, ofStepped, rarely, never, skewed, kept,
+		namedView, namedSlice, namedWindow, optionalView, namedArray, halving, ofStepped, rarely, never, skewed, kept, sweepAt,
 	}
 	if s.oneIn(2) {
 		rules = s.theme
@@ -231,7 +231,25 @@ func rarely(s scope, k kind) *term {
 		return nil
 	}
 	inner.fuel++
-	return form(k, "if $0 == 1 then @ else @", words(index), pick(s.generator, total, ofStepped, scalarLoop)(inner, k), s.cheap(k.elem))
+	template := pick(s.generator, "if $0 == 1 then @ else @", "if $0 == 1 then @ else @",
+		"let dear () = @ in loop x = @ for _trip < i64.bool ($0 == 1) do (x + dear ()) / 2",
+		"let dear () = @ in (loop (x, more) = (@, $0 == 1) while more do ((x + dear ()) / 2, opaque false)).0",
+		"$1.sum (tabulate (i64.bool ($0 == 1)) (\\i -> $1.i64 (i + 1) * @)) + @")
+	return form(k, template, words(index, k.elem.String()), pick(s.generator, total, ofStepped, scalarLoop, sweepAt, sweepAt)(inner, k), s.cheap(k.elem))
+}
+
+// sweepAt goes through a vector in a way that cannot fail, so a compiler is free to move it.
+func sweepAt(s scope, k kind) *term {
+	vector, ok := s.viewKind(k.elem, 1)
+	if !ok || !s.affords(vector.sizes...) {
+		return total(s, k)
+	}
+	s.charge(vector.sizes, oneStep)
+	template := pick(s.generator, "let by = $0.i64 (@ & 7) in $0.sum (map (* by) @)", "loop sum = $0.i64 (@ & 7) for x in @ do (sum + x) / 2")
+	if k.elem.IsFloat() {
+		template = "(" + template + ") / f64.i64 (8 + 8 * $1)"
+	}
+	return form(k, template, words(k.elem.String(), vector.sizes[0]), s.position(), s.view(vector))
 }
 
 // never holds work that could not be afforded, and does not run.
