@@ -60,7 +60,7 @@ func (x *extractor) emitAtomic(stm *ir.Stm, e *ir.Contribute) (atomic bool) {
 		for i := range e.Dests {
 			parts = append(parts, &ir.Contribute{Dests: e.Dests[i : i+1], Indices: e.Indices, Values: e.Values[i : i+1]})
 		}
-	} else if column = operators.Column(x.b, e.Combine, x.replicates); column == nil {
+	} else if column = x.columnOf(e.Combine); column == nil {
 		b.Emit(stm)
 		return false
 	}
@@ -73,6 +73,14 @@ func (x *extractor) emitAtomic(stm *ir.Stm, e *ir.Contribute) (atomic bool) {
 	b.Certs = receipts
 	b.Bind(stm.Results, &ir.Identity{Value: ir.UnitAtom()})
 	return atomic
+}
+
+// columnOf is operators.Column, for an operator whose columns may have columns themselves.
+func (x *extractor) columnOf(op *ir.Operator) (column *ir.Operator) {
+	neutrals := x.b.Collect(func() { column = operators.Column(x.b, op, x.replicates) })
+	x.noteReplicates(neutrals...)
+	x.b.Emit(neutrals...)
+	return column
 }
 
 // emitColumns contributes each element of a row by itself.

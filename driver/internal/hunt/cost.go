@@ -152,7 +152,8 @@ func (s *study) of(text string) *finding {
 	for s.trySource(usual) == nil && sizes[usual] < usualSize && (usual == 0 || s.trials[usual].cost.Work() < usualWork) {
 		usual++
 	}
-	if err := s.trySource(usual); err != nil && s.mustRun {
+	const enough = 3 // sizes to see two rises
+	if err := s.trySource(usual); err != nil && s.mustRun && (usual < enough || !errors.Is(err, interp.ErrTooMuchWork)) {
 		return &finding{where: pipeline.Frontend, cause: fmt.Errorf("with n = %d: %w", sizes[usual], err)}
 	}
 	if usual = min(usual, len(s.trials)-1); usual < 1 {
