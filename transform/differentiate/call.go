@@ -27,11 +27,14 @@ func (r *puller) pullCall(stm *ir.Stm, e *ir.Call, seeds []term) {
 	shared := slices.IndexFunc(ordinary, func(arg ir.Atom) bool {
 		return r.has(arg) && r.TypeOf(arg).IsArray() && r.scope.sharer(r.original(arg)) != nil
 	})
-	if shared >= 0 && callee.adjoint != nil && !callee.pulling {
+	if shared >= 0 && callee.adjoint != nil && !callee.inlining {
 		r.pullThrough(callee, e.Args, len(ordinary), seeds)
 		return
 	} else if shared >= 0 {
 		r.note(r.Lookup(ordinary[shared].Name), "each point of the map fills an adjoint for all of it, since it is passed to a call that is not inlined")
+	}
+	if callee == r.source {
+		r.note(ir.Param{}, "the derivative of this recursive call runs it again, so a recursion d deep does up to d times its work")
 	}
 	args := slices.Concat(e.Args, ir.Atoms(ir.Permuted(stm.Results, sizesIn(r.program.signatures[e.Fun].Results))), valuesOf(ir.Permuted(seeds, seeded)))
 	for _, arg := range ir.Permuted(e.Args, active) {
@@ -47,8 +50,8 @@ func (r *puller) pullCall(stm *ir.Stm, e *ir.Call, seeds []term) {
 // pullThrough differentiates a callee where it is called, so that its reads of arrays stay terms.
 // Only the first arguments are active.
 func (r *puller) pullThrough(callee *function, args []ir.Atom, active int, seeds []term) {
-	callee.pulling = true
-	defer func() { callee.pulling = false }()
+	callee.inlining = true
+	defer func() { callee.inlining = false }()
 	fun := r.program.forReverse(r.program.prepare(callee))
 	values := ir.Bindings(fun.Params, args)
 	for i, p := range fun.Params {

@@ -23,9 +23,13 @@
 //     convolution become a convolution (gather.go).
 //   - Scans, reductions and histograms are brought to a few forms (restate.go), each with
 //     its rule (parallel.go).
-//   - A loop records its state on a tape (tape.go), or just what it overwrites (inplace.go).
+//   - A loop records its state on a tape (tape.go). For an array that a chain of updates leads
+//     through (inplace.go), it records just what those overwrite, in a journal (journal.go).
+//   - Before all that, what would have needless adjoints or tapes is restated: choices among
+//     views, reads through reshapes (reshapes.go), linear recursion (recursion.go), and the
+//     histograms and replaced arrays of a loop (iteration.go, replace.go).
 //
 // It gives up parallelism on one thing: in reverse mode, an accumulator that does not
 // just add is updated in a loop. It copies the whole state of a loop in each iteration if
-// a call updates it, or an inner loop at indices of its own in every dimension.
+// a call that is not inlined updates it, or the loop swaps it with another.
 package differentiate

@@ -68,8 +68,9 @@ type function struct {
 	// adjoint is the custom one, if any.
 	adjoint *function
 
-	prepared                     *ir.Fun
-	building, preparing, pulling bool
+	prepared *ir.Fun
+	// inlining is set while its body is being put in the place of a call, in reverse mode.
+	building, preparing, inlining bool
 }
 
 func (p *program) newName(stem string) string {
@@ -223,6 +224,7 @@ func (p *program) prepare(f *function) *ir.Fun {
 // forReverse takes a prepared function. What only selects among arrays gives way to reads of
 // those arrays, since an array that is made needs an adjoint of its own, and a read does not.
 func (p *program) forReverse(fun *ir.Fun) *ir.Fun {
+	fun = p.withRecursionAsLoops(fun)
 	b := ir.BuilderFor(fun, p.globals)
 	if body := views.Body(b, fun.Body, p.signatures); body != fun.Body {
 		fun = p.tidy(b.Finish(fun, body), true)

@@ -18,7 +18,9 @@ type puller struct {
 	emitter
 	*activity
 	program *program
-	scope   *scope
+	// source is the function that is being differentiated.
+	source *function
+	scope  *scope
 	// originals gives the name that a restored array first had.
 	originals map[ir.Name]ir.Name
 	// cotangents gives the adjoint of what each accumulator will be when it is closed.
@@ -42,6 +44,7 @@ func (p *program) newPuller(b emitter) *puller {
 // reverseBody makes the body of a derivative, which has more parameters than its source.
 func (p *program) reverseBody(b emitter, f *function, body *ir.Body, params []ir.Param, more []ir.Atom) *ir.Body {
 	r, active := p.newPuller(b), ir.Permuted(params, f.active)
+	r.source = p.functions[f.source]
 	return b.Nested(func() (results []ir.Atom) {
 		for _, param := range active {
 			r.mark(param, true)

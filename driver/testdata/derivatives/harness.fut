@@ -12,6 +12,15 @@ def bumped [n] (xs: *[n]f64) (i: i64) (x: f64) : *[n]f64 = xs with [i] = xs[i] *
 
 def horner [n] (xs: [n]f64) (x: f64) (i: i64) : f64 = if i == n then 0 else xs[i] + x * horner xs x (i + 1)
 
+def descend [n] (xs: [n]f64) (i: i64) (x: f64) : f64 =
+  if i == 0
+  then x * xs[0]
+  else if xs[i] < x + 0.123 then descend xs (i / 2) (f64.sin (x * xs[i])) else horner xs (f64.sin x) i * descend xs (i - 1) x
+
+def halves [n] (xs: [n]f64) (from: i64) (to: i64) : f64 =
+  let middle = (from + to) / 2
+  in if from == to then 1 else f64.sin (xs[middle] * halves xs from middle + halves xs (middle + 1) to)
+
 type point [n] = (f64, [n]f64, [n]f64, [n][n]f64)
 
 def f [n] ((s0, v0, v1, m0): point [n]) : f64 =
