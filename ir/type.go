@@ -79,6 +79,16 @@ func IsPoint(slice []DimIndex, indices []Atom) bool {
 	return slices.EqualFunc(slice, indices, func(d DimIndex, index Atom) bool { return d == At(index) })
 }
 
+// IsContiguous reports whether a slice of a row-major array is certainly row-major too.
+func IsContiguous(slice []DimIndex) bool {
+	for dim, d := range slice {
+		if !d.Fixed && (dim < len(slice)-1 || !d.Stride.Is(1)) {
+			return false
+		}
+	}
+	return true
+}
+
 // HasArray reports whether one of params is an array.
 func HasArray(params []Param) bool {
 	return slices.ContainsFunc(params, func(p Param) bool { return p.Type.IsArray() })

@@ -204,10 +204,8 @@ func (r *rewriter) isContiguous(array ir.Name) (root ir.Name, is bool) {
 	case *ir.Identity, *ir.Opaque, *ir.Trace, *ir.Reshape:
 		return r.isContiguous(ir.SourceOf(e, 0))
 	case *ir.Index:
-		for dim, d := range e.Slice {
-			if !d.Fixed && (dim < len(e.Slice)-1 || !d.Stride.Is(1)) {
-				return array, false
-			}
+		if !ir.IsContiguous(e.Slice) {
+			return array, false
 		}
 		return r.isContiguous(e.Array)
 	case *ir.Rearrange, *ir.FlatIndex:

@@ -28,6 +28,8 @@ type allocator struct {
 	given cost.Existing
 	// conventions are those of the thread functions.
 	conventions map[string]*convention
+	// stridedBlocks are those that the host's branches and loops pass with strides.
+	stridedBlocks map[ir.Name]bool
 	// kernel is set inside one, and in a thread function.
 	kernel *kernel
 	// alone is set inside a OneGroup, and its steps.
@@ -45,6 +47,8 @@ type kernel struct {
 	small []ir.Type
 	// passedBlocks are those that a branch or loop decides, and so may be any.
 	passedBlocks map[ir.Name]bool
+	// deciders has the branch or loop that decides each of them.
+	deciders map[ir.Name]*ir.Stm
 	// givenBlocks are a thread function's parameters, which may be in any space.
 	givenBlocks map[ir.Name]bool
 	// checked has the certificates of the concatenations that the host has checked.
@@ -64,7 +68,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	}
 	conventions := map[string]*convention{}
 	start := func(b *ir.Builder, fun *ir.Fun) *allocator {
-		a := &allocator{b: b, conventions: conventions}
+		a := &allocator{b: b, conventions: conventions, stridedBlocks: map[ir.Name]bool{}}
 		a.origins = alias.NewOrigins(a.takenFor)
 		a.origins.Add(fun.Body)
 		a.given.Add(fun.Params...)
@@ -89,7 +93,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 
 // hostKernel allocates inside a kernel, once all the arrays of the host have their places.
 func (a allocator) hostKernel(b *ir.Builder, kernel *ir.Stm) {
-	a.b, a.origins = b, alias.NewOrigins(a.takenFor)
+	a.b, a.origins, a.stridedBlocks = b, alias.NewOrigins(a.takenFor), nil
 	if ir.ArmsOf(kernel.Exp) != nil { // its results depend on its body, which is done already
 		b.Emit(kernel)
 	} else {
@@ -165,25 +169,31 @@ func (a *allocator) statement(stm *ir.Stm) {
 // fresh allocates the memory for an array, with its dimensions in this order or
 // else row-major.
 func (a *allocator) fresh(p ir.Param, order []int) *ir.Place {
-	space, count := ir.Device, elementCount(p.Type.Shape)
-	if a.alone != nil && a.alone.inside.Varies(p.Type) {
+	space, count := a.spaceFor(p.Type), elementCount(p.Type.Shape)
+	if space == ir.Private && !cost.FitsPrivate(p.Type) {
+		count = ir.PolyConst(cost.PrivateRoom(p.Type.Elem))
+	} else if a.alone != nil && a.alone.inside.Varies(p.Type) {
 		defer a.b.Under(a.b.Pos, append(slices.Clip(a.b.Certs), a.checkRoom(count)))()
 		count = ir.PolyOf(a.alone.Longest)
-	}
-	switch {
-	case a.kernel == nil, a.kernel.group && a.alone != nil:
-	case a.kernel.group:
-		space = ir.Shared
-	case a.kernel.usesPrivate && cost.FitsPrivate(p.Type):
-		space = ir.Private
-	case a.kernel.usesPrivate && slices.ContainsFunc(a.kernel.small, p.Type.Same):
-		space, count = ir.Private, ir.PolyConst(cost.PrivateRoom(p.Type.Elem))
 	}
 	block := a.b.Let(p.Hint, ir.BlockOf(p.Type.Elem, space), &ir.Alloc{Count: count})
 	if order == nil {
 		order = ir.InOrder(p.Type.Rank())
 	}
 	return ir.Ordered(block.Name, p.Type.Shape, order)
+}
+
+func (a *allocator) spaceFor(t ir.Type) ir.Space {
+	switch k := a.kernel; {
+	case k == nil, k.group && a.alone != nil:
+		return ir.Device
+	case k.group:
+		return ir.Shared
+	case k.usesPrivate && (cost.FitsPrivate(t) || slices.ContainsFunc(k.small, t.Same)):
+		return ir.Private
+	default:
+		return ir.Device
+	}
 }
 
 // copyTo copies an array to a place.

@@ -8,6 +8,10 @@ import (
 func (a *allocator) reshape(stm *ir.Stm, array ir.Atom) {
 	from, result := a.b.TypeOf(array).Shape, stm.Results[0]
 	home, ok := lmad.Reshaped(a.home(array), from, result.Type.Shape)
+	if !ok && a.stridedBlocks[a.home(array).Block] {
+		a.reshape(stm, a.rowMajorUnlessItIs(array))
+		return
+	}
 	if !ok {
 		// The memory is sized by the result, as extraction was promised.
 		home = a.fresh(result, nil)
@@ -19,7 +23,9 @@ func (a *allocator) reshape(stm *ir.Stm, array ir.Atom) {
 // rowMajor returns an array as a row-major one, copying it if need be.
 func (a *allocator) rowMajor(array ir.Atom) ir.Atom {
 	home, shape := a.home(array), a.b.TypeOf(array).Shape
-	if unit, even := lmad.Step(shape, home.Strides); !even || !unit.Same(ir.PolyConst(1)) {
+	if !a.isRowMajor(array) && a.stridedBlocks[home.Block] {
+		return a.rowMajorUnlessItIs(array)
+	} else if !a.isRowMajor(array) {
 		return a.copyOf(array)
 	}
 	exact := ir.RowMajor(home.Block, shape)

@@ -33,7 +33,11 @@ func (a *allocator) receive(p ir.Param, how passing) []ir.Param {
 		p.Home.Offset = number("offset")
 	}
 	if how == strided {
-		a.kernel.passedBlocks[params[0].Name] = true
+		if a.kernel != nil {
+			a.kernel.passedBlocks[params[0].Name] = true
+		} else {
+			a.stridedBlocks[params[0].Name] = true
+		}
 		for dim := range p.Home.Strides {
 			p.Home.Strides[dim] = number("stride")
 		}

@@ -3,7 +3,6 @@ package explicitallocations
 import (
 	"slices"
 
-	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -15,8 +14,8 @@ import (
 // maker returns the statement of a loop's body that makes the next value of state
 // variable i, if that is better built in a spare buffer.
 func (a *allocator) maker(state []ir.Param, body *ir.Body, i int) *ir.Stm {
-	k, t := a.kernel, state[i].Type
-	if k.group || k.usesPrivate && (cost.FitsPrivate(t) || slices.ContainsFunc(k.small, t.Same)) {
+	t := state[i].Type
+	if a.kernel.group || a.spaceFor(t) != ir.Device {
 		return nil
 	}
 	root := a.origins.Of(body.Results[i].Name)

@@ -99,6 +99,8 @@ func ownBlocks(stms []*ir.Stm) map[ir.Name]ir.Poly {
 			own[stm.Results[0].Name] = alloc.Count
 		}
 		passing.Exp(stm.Exp)
+		init, _, _ := ir.LoopOf(stm.Exp)
+		passing.Body(&ir.Body{Results: init})
 	}
 	return own
 }
