@@ -115,11 +115,14 @@ func keyOf(args []choice) (key string) {
 // make rewrites the function's body until its calls of itself bring no new views.
 func (p *program) make(v *version, args []choice, bases []ir.Type) {
 	fun, b := v.of, ir.BuilderFor(v.of, p.globals)
-	r := newRewriter(b, fun, surveyOf(fun.Body, p.funs, !p.keepsSignature(fun)), p.funs)
-	node := p.graph.Node(fun.Name)
-	r.program, r.self, r.inThread, r.isRepeated = p, v, p.inThreads[fun.Name], node != nil && len(node.Sites) > 0
+	node, isFixed := p.graph.Node(fun.Name), p.keepsSignature(fun)
+	r := newRewriter(b, fun, surveyOf(fun.Body, p.funs, !isFixed, isFixed || node.Recursive), p.funs)
+	r.program, r.self, r.isRepeated, r.open = p, v, node != nil && len(node.Sites) > 0, fun.Body
+	if p.inThreads[fun.Name] {
+		r.enter(fun.Body)
+	}
 	v.takeViews(b, args, bases)
-	if !p.keepsSignature(fun) {
+	if !isFixed {
 		v.returnViews(r)
 	}
 	rewritten := *v.fun
@@ -131,12 +134,16 @@ func (p *program) make(v *version, args []choice, bases []ir.Type) {
 			r.defineAll(v.params, fun.Params, given, nil)
 			r.statements(fun.Body)
 			choices, changed := r.describeAll(v.results, fun.Body.Results)
+			v.results.dropPointless()
 			v.isStale = v.isStale || changed && node.Recursive
 			return r.sendAll(v.results, fun.Body.Results, choices)
 		})
 	}
 	if r.changed || v.results.any() {
 		rewritten.Results, _ = r.receiveAll(v.results, fun.Results)
+		for i := len(slices.DeleteFunc(slices.Clone(v.results), func(j *junction) bool { return j != nil })); i < len(rewritten.Results); i++ {
+			rewritten.Results[i].Unique = rewritten.Results[i].IsArray() // the own array of a junction
+		}
 		rewritten.Names = b.Names()
 		v.fun = &rewritten
 	}
@@ -181,7 +188,8 @@ func (v *version) returnViews(r *rewriter) {
 	}
 	for i, result := range v.of.Results {
 		if value := v.of.Body.Results[i]; !result.Unique && value.IsVar() && r.selects(r.b.Lookup(value.Name)) {
-			v.results[i] = &junction{elem: result.Type.Elem, isLocal: isLocal, isFixed: isZeroOrOne}
+			v.results[i] = &junction{elem: result.Type.Elem, isLocal: isLocal, isFixed: isZeroOrOne, isUnique: true}
+			v.results[i].padding = r.paddingFor(r.b.Lookup(value.Name))
 		}
 	}
 }
@@ -207,14 +215,18 @@ func (r *rewriter) call(stm *ir.Stm, e *ir.Call) {
 	if len(results) > 0 {
 		r.b.Emit(stm.Binding(results, &ir.Call{Fun: v.fun.Name, Args: args}))
 	}
-	whole, _ := r.receiveAll(v.params, callee.Params)
-	for i, c := range choices {
-		choices[i] = r.traced(c.rebased(func(base ir.Name) ir.Name {
-			if base < 0 {
-				return base
+	params, _ := r.receiveAll(v.params, callee.Params)
+	params = slices.Concat(v.bases, params)
+	for i, j := range v.results {
+		if j == nil {
+			continue
+		}
+		for k, a := range j.cases {
+			if a.base > 0 {
+				choices[i].views[k].base = args[ir.Position(params, a.base)].Name
 			}
-			return args[ir.Position(slices.Concat(v.bases, whole), base)].Name
-		}), nowhere)
+		}
+		choices[i] = r.traced(choices[i], nowhere)
 	}
 	r.changed = r.changed || v.key != "" || v.fun.Name != e.Fun
 	r.defineAll(v.results, stm.Results, choices, stm.Certs)

@@ -31,7 +31,7 @@ func (r *rewriter) junctionsFor(stm *ir.Stm, params []ir.Param, bodies ...*ir.Bo
 	isLocal := func(array ir.Name) bool { return !isFixed(ir.Var(array)) || r.overwrites(stm, array) }
 	for i, p := range params {
 		if r.selects(p) {
-			js[i] = &junction{elem: p.Type.Elem, isLocal: isLocal, isFixed: isFixed}
+			js[i] = &junction{elem: p.Type.Elem, isLocal: isLocal, isFixed: isFixed, padding: r.paddingIn(stm, i)}
 		}
 	}
 	return js
@@ -58,6 +58,7 @@ func (r *rewriter) branch(stm *ir.Stm, e *ir.If) {
 		})
 		forget()
 	}
+	js.dropPointless()
 	// What an arm yields is known only once both have been seen.
 	for side, arm := range arms {
 		arms[side] = r.b.Nested(func() []ir.Atom { return r.sendAll(js, r.b.Splice(arm), choices[side]) })
@@ -87,6 +88,10 @@ const maxSearches = 6
 
 // loop rewrites the body for the views that the state is known to be, until that brings no new ones.
 func (r *rewriter) loop(stm *ir.Stm) {
+	if guarded := r.guarded(stm); guarded != nil {
+		r.branch(guarded, guarded.Exp.(*ir.If))
+		return
+	}
 	init, state, body := ir.LoopOf(stm.Exp)
 	js := make(junctions, len(state))
 	if r.searches < maxSearches {

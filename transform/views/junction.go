@@ -15,6 +15,10 @@ type junction struct {
 	// for the scalars that can.
 	isLocal scope
 	isFixed func(ir.Atom) bool
+	// padding lets it pass an array of its own in place of the views whose bases are local, and
+	// hasOwn is set once it does. isUnique is for an array that must share memory with no other.
+	padding          padding
+	hasOwn, isUnique bool
 
 	cases []*alternative
 	// certs are the checks from outside. If there are others, isChecked is set and a unit is passed.
@@ -35,8 +39,12 @@ const maxViews = 32
 // admit widens the junction so that it can pass a choice, if it is able to at all.
 func (j *junction) admit(c choice) (grew, able bool) {
 	for _, v := range c.views {
-		if len(v.layers) > maxLayers || v.source == stored && j.isLocal(v.base) {
-			return false, false
+		if j.isBeyond(v) {
+			if j.padding == noOwnArray {
+				return false, false
+			}
+			grew, j.hasOwn = grew || !j.hasOwn, true
+			continue
 		}
 		scalars := v.scalars()
 		at := slices.IndexFunc(j.cases, func(a *alternative) bool { return a.covers(v) })
@@ -52,7 +60,7 @@ func (j *junction) admit(c choice) (grew, able bool) {
 		}
 	}
 	for _, a := range j.cases {
-		a.taken, a.isPassed[0] = ir.Bool(true), len(j.cases) > 1
+		a.taken, a.isPassed[0] = ir.Bool(true), len(j.cases) > 1 || j.hasOwn
 	}
 	for _, cert := range c.certs {
 		if j.isFixed(ir.Var(cert)) {
@@ -62,6 +70,11 @@ func (j *junction) admit(c choice) (grew, able bool) {
 		}
 	}
 	return grew, len(j.cases) <= maxViews
+}
+
+// isBeyond reports whether scalars cannot pass a view.
+func (j *junction) isBeyond(v view) bool {
+	return len(v.layers) > maxLayers || v.source == stored && j.isLocal(v.base)
 }
 
 func (a *alternative) covers(v view) bool { return a.base == v.base && a.isLike(v) }
@@ -78,8 +91,9 @@ func (j *junction) typeOf(a *alternative, k int) prim.Type {
 	}
 }
 
-// send emits the scalars that pass a choice which the junction has admitted.
-func (j *junction) send(b *ir.Builder, c choice) (values []ir.Atom) {
+// send emits what passes an array of type t, whose choice the junction has admitted.
+func (r *rewriter) send(j *junction, c choice, t ir.Type) (values []ir.Atom) {
+	b := r.b
 	for _, a := range j.cases {
 		var scalars []ir.Atom
 		for _, v := range c.views {
@@ -100,14 +114,17 @@ func (j *junction) send(b *ir.Builder, c choice) (values []ir.Atom) {
 			}
 		}
 	}
+	if j.hasOwn {
+		values = append(values, r.sendOwn(j, slices.DeleteFunc(slices.Clone(c.views), func(v view) bool { return !j.isBeyond(v) }), t)...)
+	}
 	if j.isChecked {
 		values = append(values, joined(b, c.certs))
 	}
 	return values
 }
 
-// receive declares binders for what send emits, and returns the choice that they describe.
-func (j *junction) receive(b *ir.Builder) (binders []ir.Param, c choice) {
+// receive declares binders for what send emits, and returns the choice by which they describe p.
+func (j *junction) receive(b *ir.Builder, p ir.Param) (binders []ir.Param, c choice) {
 	bind := func(t prim.Type) ir.Atom {
 		binders = append(binders, b.Param("", ir.Scalar(t)))
 		return binders[len(binders)-1].Atom()
@@ -120,6 +137,11 @@ func (j *junction) receive(b *ir.Builder) (binders []ir.Param, c choice) {
 			}
 			return first
 		}))
+	}
+	if j.hasOwn {
+		taken := bind(prim.Bool)
+		binders = append(binders, j.ownBinders(b, p)...)
+		c.views = append(c.views, view{taken: taken, base: binders[len(binders)-1].Name, layers: []layer{identity(p.Type.Rank())}})
 	}
 	if c.certs = j.certs; j.isChecked {
 		c.certs = union(c.certs, []ir.Name{bind(prim.Unit).Name})
@@ -157,7 +179,7 @@ func (r *rewriter) sendAll(js junctions, values []ir.Atom, choices []choice) []i
 		if j == nil {
 			whole = append(whole, r.made(values[i]))
 		} else {
-			scalars = append(scalars, j.send(r.b, choices[i])...)
+			scalars = append(scalars, r.send(j, choices[i], r.b.TypeOf(values[i]))...)
 		}
 	}
 	return append(whole, scalars...)
@@ -172,7 +194,7 @@ func (r *rewriter) receiveAll(js junctions, params []ir.Param) (binders []ir.Par
 			binders = append(binders, params[i])
 		} else {
 			var own []ir.Param
-			own, choices[i] = j.receive(r.b)
+			own, choices[i] = j.receive(r.b, params[i])
 			scalars = append(scalars, own...)
 		}
 	}
@@ -198,7 +220,7 @@ func (r *rewriter) defineAll(js junctions, params []ir.Param, choices []choice, 
 			r.define(p, choice{choices[i].views, union(choices[i].certs, certs)})
 		} else if p.IsArray() {
 			delete(r.known, p.Name)
-			r.mayBeStrided[p.Name] = r.inThread
+			r.mayBeStrided[p.Name] = r.nest != nil
 		}
 	}
 }

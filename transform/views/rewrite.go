@@ -28,8 +28,10 @@ type rewriter struct {
 	assumed map[ir.Atom]bool
 	// open is the innermost body.
 	open *ir.Body
-	// inThread is set under a parallel construct, and isRepeated in any code that may run more than once.
-	inThread, isRepeated bool
+	// nest is nil in the host's code.
+	nest func() nest
+	// isRepeated is set in code that the host may run more than once.
+	isRepeated bool
 	searches             int
 	changed              bool
 }
@@ -58,7 +60,7 @@ func (r *rewriter) define(p ir.Param, c choice) {
 	if len(c.certs) > maxCertificates {
 		c.certs = []ir.Name{joined(r.b, c.certs).Name}
 	}
-	isFree := !r.inThread && !slices.ContainsFunc(c.views, func(v view) bool { return !r.isRun(v, p.Type.Shape) })
+	isFree := r.nest == nil && !slices.ContainsFunc(c.views, func(v view) bool { return !r.isRun(v, p.Type.Shape) })
 	k := &known{c, isFree || r.consumed[p.Name]}
 	if k.isMade {
 		r.b.Define([]ir.Param{p}, r.rebuild(c, p.Type))
@@ -114,11 +116,18 @@ func (r *rewriter) statements(body *ir.Body) {
 func (r *rewriter) keep(stm *ir.Stm) {
 	m := ir.Mapper{OnUse: func(name ir.Name) ir.Name { return r.made(ir.Var(name)).Name }}
 	m.OnBody = func(body *ir.Body) *ir.Body {
-		defer func(was bool) { r.inThread = was }(r.inThread)
-		r.inThread = true
+		if r.nest == nil {
+			defer r.enter(stm.Exp)()
+		}
 		return r.body(body)
 	}
 	r.b.Emit(m.Stm(stm))
+}
+
+// enter says that what follows is run by threads.
+func (r *rewriter) enter(code ir.Node) (leave func()) {
+	r.nest = sync.OnceValue(func() nest { return nestOf(code) })
+	return func() { r.nest = nil }
 }
 
 // part rewrites a read or a view.
@@ -151,5 +160,5 @@ func (r *rewriter) wouldCopy(stm *ir.Stm) bool {
 	if root, contiguous := r.isContiguous(e.Array); contiguous && !r.mayBeStrided[root] {
 		return false
 	}
-	return r.inThread || r.isRepeated && !affords(r.open, stm.Results[0].Type.Shape) && !affords(r.open, r.b.Lookup(e.Array).Type.Shape)
+	return r.nest != nil || r.isRepeated && !affords(r.open, stm.Results[0].Type.Shape) && !affords(r.open, r.b.Lookup(e.Array).Type.Shape)
 }

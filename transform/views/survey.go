@@ -1,6 +1,8 @@
 package views
 
 import (
+	"slices"
+
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/uses"
@@ -27,35 +29,76 @@ type survey struct {
 	consumed map[ir.Name]bool
 	// wanted has those of which something is read or passed on in a way that a copy would make dearer.
 	wanted map[ir.Name]bool
-	// fresh has the binders of branches and loops that certainly get an array which is made in them.
+	// whole has those of which a part is needed as an array, as an operand of a concatenation is.
+	whole map[ir.Name]bool
+	// fresh has the state variables that every trip of their loop makes anew.
 	fresh map[ir.Name]bool
 }
 
-// surveyOf also wants the results of the body, if those may be passed as scalars.
-func surveyOf(body *ir.Body, funs map[string]*ir.Fun, wantsResults bool) survey {
+// surveyOf surveys the body of a function. Its results are wanted if they may be passed as
+// scalars, and whole unless they may have an own array beside those.
+func surveyOf(body *ir.Body, funs map[string]*ir.Fun, wantsResults, needsResultsWhole bool) survey {
 	flow := alias.FlowIn(body, funs)
 	s := survey{defs: uses.DefinitionsIn(body), consumed: flow.Consumed(), fresh: map[ir.Name]bool{}}
-	var wanted []ir.Name
+	u := usage{survey: s, bodyOf: map[ir.Name]*ir.Body{}}
 	if wantsResults {
-		wanted = ir.NamesOf(body.Results)
+		u.read = ir.NamesOf(body.Results)
 	}
-	ir.Each(body, func(stm *ir.Stm) {
+	if needsResultsWhole {
+		u.needed = ir.NamesOf(body.Results)
+	}
+	u.body(body, false)
+	s.wanted, s.whole = flow.Behind(u.read), flow.Behind(u.needed)
+	return s
+}
+
+// usage collects the arrays from which wanted and whole spread to their sources.
+type usage struct {
+	survey
+	read, needed []ir.Name
+	bodyOf       map[ir.Name]*ir.Body
+}
+
+// body does not count what an arm needs of the arrays from outside it, since it may seldom run.
+func (u *usage) body(body *ir.Body, isArm bool) {
+	need := func(name ir.Name) {
+		if !isArm || u.bodyOf[name] == body {
+			u.needed = append(u.needed, name)
+		}
+	}
+	operands := ir.Walker{OnUse: need, OnParam: func(ir.Param) bool { return false }, OnBody: func(inner *ir.Body) bool {
+		u.body(inner, false)
+		u.needed = append(u.needed, ir.NamesOf(inner.Results)...)
+		return false
+	}}
+	for _, stm := range body.Stms {
 		switch e := stm.Exp.(type) { // partial
+		case *ir.Apply, *ir.Convert, *ir.Assert, *ir.Identity, *ir.FlatIndex, *ir.Rearrange, *ir.Reshape:
 		case *ir.Index:
-			wanted = append(wanted, e.Array)
+			u.read = append(u.read, e.Array)
 		case *ir.Call:
-			wanted = append(wanted, ir.NamesOf(e.Args)...)
+			u.read = append(u.read, ir.NamesOf(e.Args)...)
+		case *ir.If:
+			u.body(e.Then, true)
+			u.body(e.Else, true)
 		case *ir.For, *ir.While:
 			_, state, next := ir.LoopOf(e)
-			wanted = append(wanted, ir.Names(state)...)
-			s.findFresh(state, next)
-		case *ir.If:
-			s.findFresh(stm.Results, e.Then)
-			s.findFresh(stm.Results, e.Else)
+			u.body(next, false)
+			u.findFresh(state, next)
+			for i, p := range state {
+				if u.read = append(u.read, p.Name); !p.Type.HasSizeIn(state) {
+					u.needed = append(u.needed, next.Results[i].Name)
+				}
+			}
+		default:
+			operands.Exp(e)
 		}
-	})
-	s.wanted = flow.Behind(wanted)
-	return s
+		for _, p := range stm.Results {
+			if p.IsArray() {
+				u.bodyOf[p.Name] = body
+			}
+		}
+	}
 }
 
 // findFresh saves the search for views where there plainly are none, as in most loops.
@@ -91,14 +134,13 @@ func affords(body *ir.Body, shape []ir.Atom) bool {
 	if len(shape) == 0 {
 		return true
 	}
-	for _, stm := range body.Stms {
-		if !ir.IsSOAC(stm.Exp) {
-			continue
+	return slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool {
+		if e, isLoop := stm.Exp.(*ir.For); isLoop {
+			return e.Trips == shape[0] && affords(e.Body, shape[1:])
+		} else if !ir.IsSOAC(stm.Exp) {
+			return false
 		}
 		p := ir.ParallelOf(stm.Exp)
-		if p.Space[0].Size == shape[0] && affords(p.Body, shape[1:]) {
-			return true
-		}
-	}
-	return false
+		return p.Space[0].Size == shape[0] && affords(p.Body, shape[1:])
+	})
 }

@@ -19,8 +19,8 @@ func Body(b *ir.Builder, body *ir.Body, funs map[string]*ir.Fun) *ir.Body {
 	if !mayHaveWork(body, funs) {
 		return body
 	}
-	r := newRewriter(b, &ir.Fun{Body: body, Names: b.Names()}, surveyOf(body, funs, false), funs)
-	r.inThread = true
+	r := newRewriter(b, &ir.Fun{Body: body, Names: b.Names()}, surveyOf(body, funs, false, true), funs)
+	r.enter(body)
 	if rewritten := r.body(body); r.changed {
 		return rewritten
 	}
