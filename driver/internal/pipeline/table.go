@@ -14,6 +14,7 @@ import (
 	"github.com/futhgo/futhgo/transform/fusion/scanfuse"
 	"github.com/futhgo/futhgo/transform/globalparameters"
 	"github.com/futhgo/futhgo/transform/inline"
+	"github.com/futhgo/futhgo/transform/inplace"
 	"github.com/futhgo/futhgo/transform/layout"
 	"github.com/futhgo/futhgo/transform/memory/arena"
 	"github.com/futhgo/futhgo/transform/memory/coalesce"
@@ -37,6 +38,7 @@ import (
 var table = []transform.Pass{
 	differentiate.Pass,
 	inline.Pass,
+	inplace.Pass,
 	fuse.Pass,
 	simplify.Pass,
 	pull.Pass,
@@ -72,6 +74,8 @@ type constraint struct{ first, then, why string }
 var constraints = []constraint{
 	{"differentiate", "inline", "no other pass knows the nodes of derivatives"},
 	{"inline", "fuse", "fusion sees through no call or view, and needs equal widths to have one name"},
+	{"inline", "inplace", "a copy and the update of its source must be in one function"},
+	{"inplace", "simplify", "it leaves other names in place of copies"},
 	{"fuse", "simplify", "fusion leaves copies of scalars, and repeated reads"},
 	{"fuse", "pull", "a fused chain of maps moves at once"},
 	{"fuse", "flatten", "only the arrays that are really made should be laid out"},

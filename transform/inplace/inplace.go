@@ -1,0 +1,47 @@
+package inplace
+
+import (
+	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform"
+)
+
+// Pass works on every function, which should be simplified before and after.
+var Pass = transform.Pass{Name: "inplace", From: ir.SOACs, To: ir.SOACs, Optional: true, Run: run}
+
+func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
+	funs, globals, mapped := prog.FunsByName(), prog.Globals(), calledUnderMaps(prog)
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
+		k := &keeper{prog: prog, funs: funs, b: ir.BuilderFor(fun, globals), underMap: mapped[fun.Name]}
+		if body := k.loopsIn(fun.Body); body != fun.Body {
+			fun = k.b.Finish(fun, body)
+		}
+		return withoutCopiesToRead(fun, funs), nil
+	})
+}
+
+// calledUnderMaps returns the functions that the points of some parallel construct reach.
+func calledUnderMaps(prog *ir.Program) map[string]bool {
+	graph, reached := calls.Of(prog), map[string]bool{}
+	var reach func(node *calls.Node)
+	reach = func(node *calls.Node) {
+		if !reached[node.Fun.Name] {
+			reached[node.Fun.Name] = true
+			for _, callee := range node.Callees {
+				reach(callee)
+			}
+		}
+	}
+	for _, site := range graph.ByThreads() {
+		reach(graph.Node(site.Callee))
+	}
+	return reached
+}
+
+// copied returns the array of which a statement is a plain copy, or zero.
+func copied(stm *ir.Stm) ir.Name {
+	if e, ok := stm.Exp.(*ir.Manifest); ok && e.Order == nil {
+		return e.Array
+	}
+	return 0
+}

@@ -1,0 +1,221 @@
+package inplace
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/uses"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/check"
+)
+
+// keeper rewrites the loops of one function.
+type keeper struct {
+	prog *ir.Program
+	funs map[string]*ir.Fun
+	b    *ir.Builder
+	// underMap is set in the body of a parallel construct.
+	underMap bool
+}
+
+// loopsIn rewrites outer loops first, so that state which passes through several is copied once.
+func (k *keeper) loopsIn(body *ir.Body) *ir.Body {
+	var m ir.Mapper
+	m.OnParam = func(p ir.Param) ir.Param { return p }
+	m.OnStm = func(stm *ir.Stm) *ir.Stm {
+		if !effects.HasBodies(stm.Exp) {
+			return stm
+		}
+		defer func(outer bool) { k.underMap = outer }(k.underMap)
+		k.underMap = k.underMap || ir.IsSOAC(stm.Exp)
+		return m.InStm(stm)
+	}
+	m.OnBody = func(body *ir.Body) *ir.Body {
+		for at := len(body.Stms) - 1; at >= 0; at-- {
+			if stms := k.loop(body.Stms[at]); stms != nil {
+				body = &ir.Body{Stms: slices.Concat(body.Stms[:at], stms, body.Stms[at+1:]), Results: body.Results}
+			}
+		}
+		return m.InBody(body)
+	}
+	return m.Body(body)
+}
+
+// loop returns the statements that replace a loop, if some of its state can be kept in place.
+func (k *keeper) loop(stm *ir.Stm) (stms []*ir.Stm) {
+	_, state, body := ir.LoopOf(stm.Exp)
+	if !ir.HasArray(state) || !k.underMap && !slices.ContainsFunc(body.Stms, ir.Is[*ir.Manifest]) {
+		return nil
+	}
+	t, consumed := trailsIn(body), alias.Consumed(body, k.funs)
+	var copies []*ir.Stm
+	for i, p := range state {
+		isOwnSize := func(size ir.Atom) bool { return ir.Binds(state, size.Name) }
+		if !p.Type.IsArray() || cost.FitsPrivate(p.Type) || slices.ContainsFunc(p.Type.Shape, isOwnSize) || !t.behind(body.Results[i].Name)[p.Name] {
+			continue
+		}
+		init, _, latest := ir.LoopOf(stm.Exp)
+		kept := k.keep(t, latest, i, p.Name, true)
+		if kept == nil || kept == latest {
+			continue
+		}
+		var first []*ir.Stm
+		if init = slices.Clone(init); !slices.Contains(consumed, p.Name) {
+			first = k.b.Collect(func() {
+				defer k.b.Under(stm.Pos, stm.Certs)()
+				init[i] = k.b.Copy(init[i])
+			})
+		}
+		if loop := stm.With(ir.WithState(stm.Exp, init, state, kept, func(cond int) int { return cond })); k.isValid(first, loop, stm) {
+			stm, copies = loop, append(copies, first...)
+			stms = append(slices.Clip(copies), stm)
+		}
+	}
+	return stms
+}
+
+// isValid reports whether a loop, after the copy of its first state, keeps the rules of consumption
+// and consumes no more than the original.
+func (k *keeper) isValid(first []*ir.Stm, loop, original *ir.Stm) bool {
+	fun, consumed := &ir.Fun{Body: &ir.Body{Stms: append(slices.Clip(first), loop)}}, alias.Consumed(original, k.funs)
+	for _, name := range ir.Free(fun.Body) {
+		if p := k.b.Lookup(name); name > 0 {
+			p.Unique = slices.Contains(consumed, name)
+			fun.Params = append(fun.Params, p)
+		}
+	}
+	return len(check.NewOverlapFinder(k.prog).In(fun)) == 0
+}
+
+// trails know the arrays whose place each array of a loop's body has in some trips, or could have.
+type trails struct {
+	sources map[ir.Name][]ir.Name
+	defs    uses.Definitions
+}
+
+func trailsIn(body *ir.Body) trails {
+	t := trails{map[ir.Name][]ir.Name{}, uses.Definitions{}}
+	ir.Each(body, func(stm *ir.Stm) {
+		if !ir.HasArray(stm.Results) {
+			return
+		}
+		t.defs.Add(stm)
+		ir.EachPassed(stm, func(to ir.Param, from ir.Atom) { t.sources[to.Name] = append(t.sources[to.Name], from.Name) })
+		for i, result := range stm.Results {
+			if source := placeTaken(stm, i); source != 0 {
+				t.sources[result.Name] = []ir.Name{source}
+			}
+		}
+	})
+	for _, stm := range body.Stms {
+		if copied(stm) != 0 {
+			t.sources[stm.Results[0].Name] = []ir.Name{copied(stm)}
+		}
+	}
+	return t
+}
+
+// placeTaken returns the array that a result renames or updates, or zero.
+func placeTaken(stm *ir.Stm, i int) ir.Name {
+	if ir.Is[*ir.Identity](stm) || effects.Of(stm).Has(effects.Consumes) {
+		return ir.SourceOf(stm.Exp, i)
+	}
+	return 0
+}
+
+// behind returns an array and all those on its trails.
+func (t trails) behind(array ir.Name) map[ir.Name]bool {
+	found := map[ir.Name]bool{}
+	for pending := []ir.Name{array}; len(pending) > 0; pending = pending[1:] {
+		if !found[pending[0]] {
+			found[pending[0]] = true
+			pending = append(pending, t.sources[pending[0]]...)
+		}
+	}
+	return found
+}
+
+// keep returns a body that leaves a result in the place of start, or nil if that is no gain. It
+// is the very body if that does so already. Only a loop's own body, which is outermost, loses copies.
+func (k *keeper) keep(t trails, body *ir.Body, result int, start ir.Name, outermost bool) *ir.Body {
+	value, current, stms := body.Results[result], start, slices.Clone(body.Stms)
+	leads := t.behind(value.Name)
+	for at, stm := range body.Stms {
+		for i, p := range stm.Results {
+			switch {
+			case !p.Type.IsArray():
+				continue
+			case placeTaken(stm, i) == current && (leads[p.Name] || !ir.Is[*ir.Identity](stm)):
+			case outermost && copied(stm) == current && leads[p.Name]:
+				stms[at] = stm.With(&ir.Identity{Value: ir.Var(current)})
+			case ir.IsControl(stm.Exp) && leads[p.Name] && t.behind(p.Name)[current]:
+				if stms[at] = k.keepThrough(t, stm, i, current); stms[at] == nil {
+					return nil
+				}
+			default:
+				continue
+			}
+			current = p.Name
+			break
+		}
+	}
+	results := body.Results
+	if value.Name != current {
+		if !k.underMap || !t.isMadeIn(body, value.Name) || !k.b.TypeOf(value).Same(k.b.Lookup(current).Type) {
+			return nil
+		}
+		results = slices.Clone(results)
+		stms = append(stms, k.b.Collect(func() {
+			defer k.b.Under(t.defs[value.Name].Pos, nil)()
+			whole := ir.Span(ir.Int(0), k.b.TypeOf(value).Shape[0], ir.Int(1))
+			results[result] = k.b.Update(ir.Var(current), []ir.DimIndex{whole}, k.b.Copy(value))
+		})...)
+	}
+	if slices.Equal(stms, body.Stms) {
+		return body
+	}
+	return &ir.Body{Stms: stms, Results: results}
+}
+
+// keepThrough is keep for a result of a branch or loop.
+func (k *keeper) keepThrough(t trails, stm *ir.Stm, result int, current ir.Name) *ir.Stm {
+	if !stm.Results[result].Type.Same(k.b.Lookup(current).Type) {
+		return nil
+	}
+	if e, ok := stm.Exp.(*ir.If); ok {
+		switch then, otherwise := k.keep(t, e.Then, result, current, false), k.keep(t, e.Else, result, current, false); {
+		case then == nil || otherwise == nil:
+			return nil
+		case then == e.Then && otherwise == e.Else:
+			return stm
+		default:
+			return stm.With(&ir.If{Cond: e.Cond, Then: then, Else: otherwise})
+		}
+	}
+	init, state, body := ir.LoopOf(stm.Exp)
+	if init[result].Name != current {
+		return nil
+	}
+	switch kept := k.keep(t, body, result, state[result].Name, false); kept {
+	case nil:
+		return nil
+	case body:
+		return stm
+	default:
+		return stm.With(ir.WithBody(stm.Exp, kept))
+	}
+}
+
+// isMadeIn reports whether a body itself makes an array, so that writing it once more is a constant factor.
+func (t trails) isMadeIn(body *ir.Body, array ir.Name) bool {
+	def := t.defs[array]
+	if def == nil || !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { return ir.Binds(stm.Results, array) }) {
+		return false
+	}
+	if source := ir.SourceOf(def.Exp, ir.Position(def.Results, array)); source != 0 {
+		return t.isMadeIn(body, source)
+	}
+	return !ir.Is[*ir.If](def)
+}
