@@ -44,7 +44,7 @@ func parallelKeeping(old Exp, keep []bool) Exp {
 	ops := make([]*Operator, len(p.Ops))
 	for i, op := range p.Ops {
 		own := rest[:len(op.Neutral)]
-		ops[i], yields, rest = op.keeping(own), append(yields, own...), rest[len(own):]
+		ops[i], yields, rest = op.Keeping(own), append(yields, own...), rest[len(own):]
 	}
 	var targets []Target
 	for _, target := range p.Targets {
@@ -52,7 +52,7 @@ func parallelKeeping(old Exp, keep []bool) Exp {
 		written := slices.Contains(own, true)
 		yields, rest = slices.Concat(yields, slices.Repeat([]bool{written}, target.Rank), own), rest[len(own):]
 		if written {
-			targets = append(targets, Target{Dests: Kept(target.Dests, own), Rank: target.Rank, Combine: target.Combine.keeping(own), Current: Kept(target.Current, own)})
+			targets = append(targets, Target{Dests: Kept(target.Dests, own), Rank: target.Rank, Combine: target.Combine.Keeping(own), Current: Kept(target.Current, own)})
 		}
 	}
 	body := p.Body.Keeping(append(yields, rest...))
@@ -88,8 +88,8 @@ func parallelKeeping(old Exp, keep []bool) Exp {
 	return &SegMap{Space: p.Space, Body: body}
 }
 
-// keeping returns the operator on some of its components, or nil on none.
-func (op *Operator) keeping(keep []bool) *Operator {
+// Keeping returns the operator on some of its components, or nil on none.
+func (op *Operator) Keeping(keep []bool) *Operator {
 	if op == nil || !slices.Contains(keep, true) {
 		return nil
 	}

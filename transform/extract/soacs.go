@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
+	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/operators"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
@@ -26,11 +27,29 @@ func (f *nestExtractor) sweep(n nest, stm *ir.Stm, e *ir.Sweep) []ir.Atom {
 		}
 	}
 	simpler := !readsOnly(e.Body) || len(ops) > 1 // or else the operator by itself is what just failed
+	method := func(op *ir.Operator) (*ir.Operator, bool) {
+		return operators.Column(f.b, op, f.replicates), simpler && f.fitsKernel(op)
+	}
 	return f.instead(n, func() []ir.Atom {
-		return operators.Apart(f.b, stm, func(op *ir.Operator) (*ir.Operator, bool) {
-			return operators.Column(f.b, op, f.replicates), simpler && f.fitsKernel(op)
-		})
+		if !f.inGroup && len(stm.Results) == ir.OperandCount(e.Reduces) && !readsOnly(e.Body) && !fitPrivate(stm.Results) {
+			return operators.InStrips(f.b, stm, f.stripLength(n, stm.Results), method)
+		}
+		return operators.Apart(f.b, stm, method)
 	})
+}
+
+// maxStrip is how many elements of its rows a reduction of arrays makes at a time, which is
+// enough to keep any device busy.
+const maxStrip = 1 << 24
+
+// stripLength emits how many such rows that is for each point of n.
+func (f *nestExtractor) stripLength(n nest, rows []ir.Param) ir.Atom {
+	var elements ir.Poly
+	for _, row := range rows {
+		elements = elements.Add(ir.Product(n.expanded(row.Type).Shape...))
+	}
+	atLeastOne := func(count ir.Atom) ir.Atom { return f.b.Apply(prim.Max, ir.Int(1), count) }
+	return atLeastOne(f.b.Apply(prim.Quot, ir.Int(maxStrip), atLeastOne(f.b.Poly(elements))))
 }
 
 func (f *nestExtractor) fitsKernel(op *ir.Operator) bool {

@@ -38,6 +38,10 @@ func (p *puller) accept(at *site) {
 	if at.isFlattened() && len(at.code.indices) > 1 && at.of.maker.onHost {
 		p.flattenInputs(at)
 	}
+	p.noteReceivers(at)
+}
+
+func (p *puller) noteReceivers(at *site) {
 	for _, l := range at.around {
 		if receiver := p.producers[l.owner]; receiver != nil {
 			receiver.receives = true
@@ -68,8 +72,7 @@ func (p *puller) isReadOnce(products []*product) bool {
 	first, reads := products[0].sites[0], map[*ir.Index]bool{}
 	for _, made := range products {
 		at := made.sites[0]
-		if len(made.sites) > 1 || at.body != first.body || !slices.Equal(at.read.Slice, first.read.Slice) ||
-			!slices.EqualFunc(at.views, first.views, isSameView) || at.code.fails() && !p.readsAll(at) {
+		if len(made.sites) > 1 || !at.isBeside(first) || at.code.fails() && !p.readsAll(at) {
 			return false
 		}
 		list.Assign(reads, at.code.reads, true)

@@ -21,12 +21,42 @@ var Pass = transform.Pass{Name: "pull", From: ir.SOACs, To: ir.SOACs, Optional: 
 // maxRounds bounds the work on a chain of maps, of which a round halves the length.
 const maxRounds = 3
 
+// maxTableRounds does the same for tables, of which a round takes the last of a chain.
+const maxTableRounds = 6
+
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	if !ctx.Enabled(fuse.Pass.Name) {
 		return prog, nil
 	}
 	funs, globals := prog.FunsByName(), prog.Globals()
-	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) { return Fun(ctx, fun, funs, globals), nil })
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) { return withTables(ctx, fun, funs, globals), nil })
+}
+
+// withTables is Fun, and also pulls the tables that are only reduced; see tables.go.
+func withTables(ctx *transform.Context, fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
+	if !ir.Any(fun.Body, makesTable) {
+		return Fun(ctx, fun, funs, globals)
+	}
+	tiled := map[ir.Name]bool{}
+	for range maxTableRounds {
+		if exposed := withExposedTables(fun, globals); exposed != fun {
+			fun = simplify.Fun(ctx, exposed, funs, globals)
+		}
+		fun = Fun(ctx, fun, funs, globals)
+		s := surveyOf(fun)
+		if !slices.ContainsFunc(s.maps, (*producer).foldsTable) {
+			break
+		}
+		p := &tablePuller{puller: newPuller(s, fun, funs, globals), instead: map[*ir.Stm][]*ir.Stm{}, tiled: tiled}
+		for _, maker := range s.maps {
+			p.plan(maker)
+		}
+		if len(p.instead) == 0 {
+			break
+		}
+		fun = simplify.Fun(ctx, p.b.Finish(fun, p.b.Rewrite(fun.Body, p.replace)), funs, globals)
+	}
+	return fun
 }
 
 // Fun pulls in one function. Of funs it reads only the signatures of the callees.
@@ -85,14 +115,11 @@ func (p *puller) replace(stm *ir.Stm) (replaced bool) {
 	return false
 }
 
-// compute emits the code of an element in place of its read.
-func (p *puller) compute(at *site) {
-	code, certs := at.code, slices.Concat(at.stm.Certs, at.of.maker.stm.Certs)
-	p.b.Pos = at.stm.Pos
-	indices := ir.Starts(at.read.Slice)
-	var flat ir.Atom
+// position emits the indices in the map's array of the element that a site reads, and its
+// row-major number if a reshape has needed that.
+func (p *puller) position(at *site) (indices []ir.Atom, flat ir.Atom) {
+	indices = ir.Starts(at.read.Slice)
 	for _, view := range slices.Backward(at.views) {
-		certs = append(certs, view.Certs...)
 		switch e := view.Exp.(type) { // partial
 		case *ir.Rearrange:
 			indices = ir.Permuted(indices, ir.Inverse(e.Perm))
@@ -101,6 +128,14 @@ func (p *puller) compute(at *site) {
 			indices = p.b.Unravel(flat, p.b.Lookup(e.Array).Type.Shape)
 		}
 	}
+	return indices, flat
+}
+
+// compute emits the code of an element in place of its read.
+func (p *puller) compute(at *site) {
+	code, certs := at.code, at.certs()
+	p.b.Pos = at.stm.Pos
+	indices, flat := p.position(at)
 	names := map[ir.Name]ir.Atom{}
 	for d, index := range code.indices {
 		names[index.Name] = indices[d]

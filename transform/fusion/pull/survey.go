@@ -8,9 +8,12 @@ import (
 )
 
 // span holds the numbers, in program order, of a statement and the last within it.
-type span struct{ start, end int }
+type span struct {
+	stm        *ir.Stm
+	start, end int
+}
 
-// producer is a map, or a nest of them.
+// producer is a map, a nest of them, or a sweep that also makes a table.
 type producer struct {
 	stm      *ir.Stm
 	span     *span
@@ -60,6 +63,20 @@ type site struct {
 // isFlattened reports whether the row-major number of the element is at hand.
 func (s *site) isFlattened() bool {
 	return len(s.views) > 0 && ir.Is[*ir.Reshape](s.views[0])
+}
+
+// isBeside reports whether two sites read the same position in one body, as for the parts of a tuple.
+func (s *site) isBeside(other *site) bool {
+	return s.body == other.body && slices.Equal(s.read.Slice, other.read.Slice) && slices.EqualFunc(s.views, other.views, isSameView)
+}
+
+// certs returns all that guard the read.
+func (s *site) certs() []ir.Name {
+	certs := slices.Concat(s.stm.Certs, s.of.maker.stm.Certs)
+	for _, view := range slices.Backward(s.views) {
+		certs = append(certs, view.Certs...)
+	}
+	return certs
 }
 
 // level is a reason for code to run other than once.
@@ -130,7 +147,7 @@ func (s *survey) body(body *ir.Body) {
 	}
 	for _, stm := range body.Stms {
 		s.clock++
-		own := &span{start: s.clock}
+		own := &span{stm: stm, start: s.clock}
 		s.open[len(s.open)-1] = own
 		s.stm(stm, body)
 		own.end = s.clock
@@ -155,9 +172,9 @@ func (s *survey) stm(stm *ir.Stm, body *ir.Body) {
 	}
 	s.entering = levelsIn(stm)
 	s.walker.Exp(stm.Exp)
-	if _, body := asMap(stm); body != nil {
+	if mapped := mappedBy(stm); len(mapped) > 0 {
 		made := &producer{stm: stm, span: s.open[len(s.open)-1], bodies: len(s.open), levels: len(s.levels), onHost: s.axes == 0}
-		for _, result := range stm.Results {
+		for _, result := range mapped {
 			made.products = append(made.products, &product{name: result.Name, maker: made})
 			s.accesses[result.Name] = access{of: made.products[len(made.products)-1]}
 		}
@@ -201,6 +218,17 @@ func levelsIn(stm *ir.Stm) (levels []level) {
 		levels = append(levels, level{axis, a.Index.Name, a.Size, stm})
 	}
 	return levels
+}
+
+// mappedBy returns the results of a statement that might be pulled.
+func mappedBy(stm *ir.Stm) []ir.Param {
+	if _, body := asMap(stm); body != nil {
+		return stm.Results
+	}
+	if e, ok := stm.Exp.(*ir.Sweep); ok && len(stm.Attrs) == 0 && slices.ContainsFunc(stm.Results[e.Folded():], isTable) {
+		return stm.Results[e.Folded():]
+	}
+	return nil
 }
 
 // asMap returns the parts of a sweep or a kernel that only maps, and was not told how.
