@@ -2,6 +2,7 @@ package pull
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
@@ -22,11 +23,18 @@ import (
 type exposer struct {
 	b    *ir.Builder
 	defs uses.Definitions
+	// whole has the arrays that are used other than by indexing and viewing.
+	whole func() uses.Counts
 }
 
 // withExposedTables returns the very function if no reduction changes.
 func withExposedTables(fun *ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
-	x, changed := exposer{ir.BuilderFor(fun, globals), uses.Definitions{}}, false
+	x, changed := exposer{b: ir.BuilderFor(fun, globals), defs: uses.Definitions{}}, false
+	x.whole = sync.OnceValue(func() uses.Counts {
+		return uses.In(ir.Without(fun.Body, func(stm *ir.Stm) bool {
+			return ir.Is[*ir.Index](stm) || ir.Is[*ir.Reshape](stm) || ir.Is[*ir.Rearrange](stm)
+		}))
+	})
 	ir.Each(fun.Body, func(stm *ir.Stm) {
 		if ir.HasArray(stm.Results) {
 			x.defs.Add(stm)
@@ -174,14 +182,15 @@ func (x exposer) flattening(stm *ir.Stm, axis ir.Axis) *ir.Stm {
 	if !isTable(table) || regularity.IsSmall(table.Type.Shape[table.Type.Rank()-1]) {
 		return nil
 	}
-	def := x.defs[table.Name]
-	for def != nil && effects.IsView(def) {
-		def = x.defs[ir.SourceOf(def.Exp, 0)]
+	array, def := read.Array, view
+	for def != nil && effects.IsView(def) && x.whole()[array] == 0 {
+		array = ir.SourceOf(def.Exp, 0)
+		def = x.defs[array]
 	}
-	if def == nil || !ir.Is[*ir.Sweep](def) {
+	if def == nil || !ir.Is[*ir.Sweep](def) || x.whole()[array] > 0 {
 		return nil
 	}
-	if !ir.Binds(def.Results, table.Name) {
+	if array != table.Name {
 		return view
 	}
 	if code := elementOf(def, table.Name); code != nil && len(code.reads) > 0 &&
