@@ -25,7 +25,7 @@ import (
 // programFolders hold the Futhark programs that every test here is run on.
 var programFolders = []string{"testdata/programs", "../examples"}
 
-var preferences = []host.Preference{host.PreferOuter, host.PreferIntra, host.PreferFlat}
+var preferences = []host.Preference{host.ByThreshold, host.PreferOuter, host.PreferIntra, host.PreferFlat}
 
 func eachProgram(t *testing.T, test func(t *testing.T, path string)) {
 	t.Parallel()

@@ -94,8 +94,8 @@ func (c *Context) tunable(name string) imp.Tunable {
 func (c *Context) Threshold(name string) int64 {
 	tuning, tunable := c.config.Tuning, c.tunable(name)
 	if tunable.Kind == imp.StepsThreshold {
-		// A loop in one workgroup would run its nests in neither of these ways.
-		if tuning.Prefer == PreferOuter || tuning.Prefer == PreferFlat {
+		// A loop in one workgroup would not run its nests as they are preferred.
+		if tuning.Prefer == PreferOuter || tuning.Prefer == PreferFlat || tuning.Prefer == PreferIntra && tunable.HidesIntra {
 			return never
 		}
 		return cmp.Or(tuning.Params[name], imp.DefaultSteps)

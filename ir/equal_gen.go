@@ -757,6 +757,7 @@ func (v *comparer) Threshold(x, y *Threshold) bool {
 	return x.Name == y.Name &&
 		x.Version == y.Version &&
 		x.Role == y.Role &&
+		x.HidesIntra == y.HidesIntra &&
 		v.Atom(x.Parallelism, y.Parallelism)
 }
 

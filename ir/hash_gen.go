@@ -754,6 +754,7 @@ func (v *hasher) Threshold(x *Threshold) {
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Version))
 	v.mix(maphash.Comparable(hashSeed, x.Role))
+	v.mix(maphash.Comparable(hashSeed, x.HidesIntra))
 	v.Atom(x.Parallelism)
 }
 

@@ -743,7 +743,9 @@ type Threshold struct {
 	Name    string
 	Version Version
 	// Role ends the name that users see, if that is not the name of the Version.
-	Role        string
+	Role string
+	// HidesIntra is set for a loop with a nest that has an intra-group version on the host.
+	HidesIntra  bool
 	Parallelism Atom
 }
 

@@ -934,6 +934,8 @@ func (v *parser) Threshold() *Threshold {
 			x.Version = v.Version()
 		case "role":
 			x.Role = v.String()
+		case "hidesIntra":
+			x.HidesIntra = v.Bool()
 		case "parallelism":
 			x.Parallelism = v.Atom()
 		default:

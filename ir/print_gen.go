@@ -988,6 +988,10 @@ func (v *printer) Threshold(x *Threshold) {
 		v.Key("role")
 		v.String(x.Role)
 	}
+	if !isZero(x.HidesIntra) {
+		v.Key("hidesIntra")
+		v.Bool(x.HidesIntra)
+	}
 	if !sameAtom(x.Parallelism, Atom{}) {
 		v.Key("parallelism")
 		v.Atom(x.Parallelism)

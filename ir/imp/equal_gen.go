@@ -345,7 +345,8 @@ func (v *comparer) Entry(x, y *Entry) bool {
 func (v *comparer) Tunable(x, y Tunable) bool {
 	return x.Name == y.Name &&
 		x.Kind == y.Kind &&
-		x.Needless == y.Needless
+		x.Needless == y.Needless &&
+		x.HidesIntra == y.HidesIntra
 }
 
 func (v *comparer) Site(x, y Site) bool {

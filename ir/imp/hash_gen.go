@@ -305,6 +305,7 @@ func (v *hasher) Tunable(x Tunable) {
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Kind))
 	v.mix(maphash.Comparable(hashSeed, x.Needless))
+	v.mix(maphash.Comparable(hashSeed, x.HidesIntra))
 }
 
 func (v *hasher) Site(x Site) {

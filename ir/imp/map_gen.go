@@ -513,6 +513,7 @@ func sameTunable(x Tunable, y Tunable) bool {
 	return x.Name == y.Name &&
 		x.Kind == y.Kind &&
 		x.Needless == y.Needless &&
+		x.HidesIntra == y.HidesIntra &&
 		x.Pos == y.Pos
 }
 

@@ -271,7 +271,9 @@ type Tunable struct {
 	Kind TunableKind
 	// Needless marks a threshold that no size passes unless it is set.
 	Needless bool
-	Pos      source.Pos
+	// HidesIntra marks the threshold of a loop, if a nest in that has an IntraThreshold.
+	HidesIntra bool
+	Pos        source.Pos
 }
 
 func (Tunable) isNode() {}

@@ -233,6 +233,8 @@ func (v *parser) Tunable() Tunable {
 			x.Kind = v.TunableKind()
 		case "needless":
 			x.Needless = v.Bool()
+		case "hidesIntra":
+			x.HidesIntra = v.Bool()
 		case "pos":
 			x.Pos = v.Pos()
 		default:

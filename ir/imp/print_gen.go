@@ -331,6 +331,10 @@ func (v *printer) Tunable(x Tunable) {
 		v.Key("needless")
 		v.Bool(x.Needless)
 	}
+	if !isZero(x.HidesIntra) {
+		v.Key("hidesIntra")
+		v.Bool(x.HidesIntra)
+	}
 	if !isZero(x.Pos) {
 		v.Key("pos")
 		v.Pos(x.Pos)

@@ -184,7 +184,7 @@ func (l *lowerer) limit(of ir.Resource) build.Value {
 
 func (l *lowerer) threshold(e *ir.Threshold) build.Value {
 	kinds := [...]imp.TunableKind{ir.Outer: imp.OuterThreshold, ir.Intra: imp.IntraThreshold, ir.Steps: imp.StepsThreshold}
-	t := imp.Tunable{Name: e.Name, Kind: kinds[e.Version], Needless: l.needless[e.Name]}
+	t := imp.Tunable{Name: e.Name, Kind: kinds[e.Version], Needless: l.needless[e.Name], HidesIntra: e.HidesIntra}
 	return l.b.Enough(tunables.Use{Tunable: t, Role: cmp.Or(e.Role, e.Version.String())}, l.value(e.Parallelism))
 }
 

@@ -48,7 +48,7 @@ func (p *program) studyCallees(prog *ir.Program) map[string]*callee {
 
 // guessWork estimates sequential code without knowing its sizes.
 func guessWork(code ir.Node, callees map[string]*callee) (work float64) {
-	w := ir.Walker{OnStm: func(stm *ir.Stm) bool {
+	ir.EachOutermost(code, func(stm *ir.Stm) {
 		own := float64(cost.Instructions(stm)) + guessWork(stm.Exp, callees)
 		if call, ok := stm.Exp.(*ir.Call); ok {
 			own += callees[call.Fun].work
@@ -56,9 +56,7 @@ func guessWork(code ir.Node, callees map[string]*callee) (work float64) {
 			own *= unknownTrips
 		}
 		work = min(work+own, launchWork)
-		return false
-	}}
-	w.Node(code)
+	})
 	return work
 }
 

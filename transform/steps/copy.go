@@ -25,12 +25,16 @@ const (
 const tooLong = "it is too long for one kernel"
 
 // guards has the conditions that choose a version of a nest. Where they are false, it is flat.
-type guards map[ir.Name]bool
+type guards map[ir.Name]*ir.Threshold
 
 func (g guards) note(stm *ir.Stm) {
-	e, isApply := stm.Exp.(*ir.Apply)
-	if ir.Is[*ir.Threshold](stm) || isApply && e.Op == prim.And && (g[e.Args[0].Name] || g[e.Args[1].Name]) {
-		g[stm.Results[0].Name] = true
+	switch e := stm.Exp.(type) { // partial
+	case *ir.Threshold:
+		g[stm.Results[0].Name] = e
+	case *ir.Apply:
+		if e.Op == prim.And {
+			g[stm.Results[0].Name] = cmp.Or(g[e.Args[0].Name], g[e.Args[1].Name])
+		}
 	}
 }
 
@@ -38,18 +42,20 @@ func (g guards) note(stm *ir.Stm) {
 type copier struct {
 	*versioner
 	bodies ir.Mapper
-	// spliced is set once a call or a branch has been replaced by what it runs.
-	spliced  bool
-	obstacle string
+	// spliced is set once a branch has been replaced by one arm.
+	spliced bool
+	// hidesIntra is as in ir.Threshold.
+	hidesIntra bool
+	obstacle   string
 }
 
 // copyForGroup returns a copy of a loop that a workgroup can run, or else why there is none.
 // It emits the arithmetic that the copy need not repeat.
-func (v *versioner) copyForGroup(loop *ir.Stm) (own *ir.Stm, obstacle string) {
+func (c *copier) copyForGroup(loop *ir.Stm) (own *ir.Stm, obstacle string) {
+	v := c.versioner
 	if slices.ContainsFunc(loop.Results, func(p ir.Param) bool { return p.Type.HasSizeIn(loop.Results) }) {
 		return nil, changingSize
 	}
-	c := &copier{versioner: v}
 	c.bodies.OnBody = func(body *ir.Body) *ir.Body { return v.b.Rebuild(body, c.statement) }
 	inlinable := v.inlinable
 	own = c.bodies.Stm(loop)
@@ -83,7 +89,8 @@ func (c *copier) statement(stm *ir.Stm) {
 	c.guards.note(stm)
 	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
-		if c.guards[e.Cond.Name] {
+		if guard := c.guards[e.Cond.Name]; guard != nil {
+			c.hidesIntra = c.hidesIntra || guard.Version == ir.Intra
 			c.splice(stm, e.Else)
 			return
 		}
@@ -161,4 +168,3 @@ func (v *versioner) simplified(body *ir.Body) *ir.Body {
 	fun.Names = v.b.Names()
 	return simplify.Fun(v.ctx, fun, v.funs, v.globals).Body
 }
-

@@ -105,7 +105,7 @@ func (v *versioner) body(body *ir.Body, depth int) *ir.Body {
 		if isLoop(stm) {
 			inner++
 		}
-		m := ir.Mapper{OnBody: func(body *ir.Body) *ir.Body { return v.body(body, inner) }}
+		m := ir.BodyMapper(func(body *ir.Body) *ir.Body { return v.body(body, inner) })
 		if (depth < outerVersions || !anyOnHost(stm.Exp, v.isCandidate)) && v.isCandidate(stm) {
 			v.versions(stm, m.Stm(stm))
 		} else {
@@ -135,11 +135,12 @@ func (v *versioner) isCandidate(stm *ir.Stm) bool {
 func (v *versioner) versions(loop, onHost *ir.Stm) {
 	b := v.b
 	defer b.Under(loop.Pos, nil)()
+	c := &copier{versioner: v}
 	var own *ir.Stm
 	var taken measure
 	var obstacle string
 	ahead := b.Collect(func() {
-		if own, obstacle = v.copyForGroup(loop); obstacle == "" {
+		if own, obstacle = c.copyForGroup(loop); obstacle == "" {
 			taken, obstacle = v.measure(own)
 		}
 	})
@@ -154,7 +155,7 @@ func (v *versioner) versions(loop, onHost *ir.Stm) {
 	b.Emit(ahead...)
 	v.thresholds++
 	name := fmt.Sprintf("%s.%v_%d", v.fun.Label(), ir.Steps, v.thresholds)
-	small := b.Let("", ir.Scalar(prim.Bool), &ir.Threshold{Name: name, Version: ir.Steps, Parallelism: taken.stepsInLaunch})
+	small := b.Let("", ir.Scalar(prim.Bool), &ir.Threshold{Name: name, Version: ir.Steps, HidesIntra: c.hidesIntra, Parallelism: taken.stepsInLaunch})
 	b.Emit(&ir.Stm{Certs: loop.Certs, Results: loop.Results, Pos: loop.Pos, Exp: &ir.If{
 		Cond: small,
 		Then: b.Body(func() []ir.Atom { return launches(b, own, taken) }),

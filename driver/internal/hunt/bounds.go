@@ -21,7 +21,7 @@ type bound struct {
 	prefer string
 }
 
-var boundLine = regexp.MustCompile(`^-- grows: (\w+) (1|n|n\^(\d))(?: preferring (outer|intra|flat))?\s*$`)
+var boundLine = regexp.MustCompile(`^-- grows: (\w+) (1|n|n\^(\d))(?: preferring (outer|intra|flat|nothing))?\s*$`)
 
 func parseBounds(text string) (bounds []bound, err error) {
 	for line := range strings.Lines(text) {
@@ -30,7 +30,7 @@ func parseBounds(text string) (bounds []bound, err error) {
 		}
 		match := boundLine.FindStringSubmatch(line)
 		if match == nil || !slices.ContainsFunc(measures, func(m measure) bool { return m.name == match[1] }) {
-			return nil, fmt.Errorf("%q is not `-- grows: operations|traffic|memory|launches 1|n|n^K [preferring outer|intra|flat]`", line)
+			return nil, fmt.Errorf("%q is not `-- grows: operations|traffic|memory|launches 1|n|n^K [preferring outer|intra|flat|nothing]`", line)
 		}
 		b := bound{measure: match[1], prefer: match[4]}
 		if b.power, err = strconv.Atoi(match[3]); err != nil && match[2] == "n" {
@@ -42,7 +42,7 @@ func parseBounds(text string) (bounds []bound, err error) {
 }
 
 func (b bound) holdsFor(m measure, prefer host.Preference) bool {
-	return b.measure == m.name && (b.prefer == "" || b.prefer == fmt.Sprint(prefer))
+	return b.measure == m.name && (b.prefer == "" || b.prefer == spoken(prefer))
 }
 
 func (b bound) at(size int64) int64 {

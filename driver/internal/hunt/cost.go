@@ -253,7 +253,7 @@ func (s *study) climb(compiled *ir.Program, prefer host.Preference, usual int) *
 			err = s.compare(results, index)
 		}
 		if err != nil {
-			return &finding{where: "the last pass", cause: fmt.Errorf("preferring %v, with n = %d: %w", prefer, sizes[index], err)}
+			return &finding{where: "the last pass", cause: fmt.Errorf("preferring %v, with n = %d: %w", spoken(prefer), sizes[index], err)}
 		}
 		work = [2]int64{work[1], cost.Work()}
 		for i, m := range measures {
@@ -289,7 +289,7 @@ func (f *finding) fault(seed uint64, text string) *Fault {
 	if f.measure == nil {
 		return &Fault{Seed: seed, Where: f.where, Cause: f.cause, Source: text}
 	}
-	cause := fmt.Errorf("preferring %v, too much growth in %s: %v", f.prefer, f.measure.name, f.series)
+	cause := fmt.Errorf("preferring %v, too much growth in %s: %v", spoken(f.prefer), f.measure.name, f.series)
 	return &Fault{Seed: seed, Where: f.culprit(), Cause: cause, Source: text}
 }
 

@@ -8,6 +8,7 @@
 package hunt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -100,6 +101,8 @@ func targetOf(seed uint64, backend string) machine.Target {
 	return target
 }
 
+func spoken(prefer host.Preference) string { return cmp.Or(prefer.String(), "nothing") }
+
 func (h hunter) preferring(prefer host.Preference) machine.Target {
 	h.target.Config.Tuning.Prefer = prefer
 	return h.target
@@ -131,7 +134,7 @@ func (h hunter) try() *Fault {
 					err = compare(m, entry, cases)
 				}
 				if err != nil {
-					fault = &Fault{Where: step, Cause: fmt.Errorf("preferring %v: %w", prefer, err)}
+					fault = &Fault{Where: step, Cause: fmt.Errorf("preferring %v: %w", spoken(prefer), err)}
 				}
 			}
 		}
@@ -203,7 +206,7 @@ func (h hunter) onDevice(program *ir.Program, cases []expectation) *Fault {
 			err = errors.Join(compare(m, program.Entries[0].Signature, cases), m.Close())
 		}
 		if err != nil {
-			return &Fault{Where: h.target.Backend, Cause: fmt.Errorf("preferring %v: %w", prefer, err)}
+			return &Fault{Where: h.target.Backend, Cause: fmt.Errorf("preferring %v: %w", spoken(prefer), err)}
 		}
 	}
 	return nil

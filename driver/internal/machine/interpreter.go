@@ -52,7 +52,7 @@ func (t Target) InterpreterOptions(program *ir.Program) interp.Options {
 		settings.DefaultThreshold, settings.Tunables = 0, map[string]int64{}
 		maps.Copy(settings.Tunables, tuning.Params)
 		walker := ir.Walker{OnThreshold: func(t *ir.Threshold) bool {
-			if t.Version == version {
+			if t.Version == version || t.HidesIntra {
 				settings.Tunables[t.Name] = math.MaxInt64
 			}
 			return false

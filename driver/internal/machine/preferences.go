@@ -11,8 +11,10 @@ import (
 func Preferences(program *ir.Program) []host.Preference {
 	found := []host.Preference{host.PreferOuter}
 	walker := ir.Walker{OnThreshold: func(threshold *ir.Threshold) bool {
-		if found = append(found, host.PreferFlat); threshold.Version != ir.Outer {
+		if found = append(found, host.PreferFlat); threshold.Version == ir.Intra {
 			found = append(found, host.PreferIntra)
+		} else if threshold.Version == ir.Steps {
+			found = append(found, host.ByThreshold)
 		}
 		return false
 	}}

@@ -203,7 +203,7 @@ type OneGroup struct {
 	Longest Atom
 	// Work is about how many instructions it takes, or zero if nobody can tell.
 	Work Atom
-	Body    *Body
+	Body *Body
 }
 
 // Version is a way to run a nest of maps other than flattening it, or a loop other than on the host.
@@ -227,7 +227,9 @@ type Threshold struct {
 	Name    string
 	Version Version
 	// Role ends the name that users see, if that is not the name of the Version.
-	Role        string
+	Role string
+	// HidesIntra is set for a loop with a nest that has an intra-group version on the host.
+	HidesIntra  bool
 	Parallelism Atom
 }
 

@@ -66,7 +66,9 @@ type Tunable struct {
 	Kind TunableKind
 	// Needless marks a threshold that no size passes unless it is set.
 	Needless bool
-	Pos      Pos `ir:"blind"`
+	// HidesIntra marks the threshold of a loop, if a nest in that has an IntraThreshold.
+	HidesIntra bool
+	Pos        Pos `ir:"blind"`
 }
 
 // Site is an assertion in a kernel.
