@@ -26,6 +26,8 @@ func (c *typer) noteOpen(stm *ir.Stm) {
 		open = true
 	case *ir.Index:
 		open = c.isOpen(e.Array)
+	case *ir.FlatIndex:
+		open = c.isOpen(e.Array)
 	case *ir.Reshape:
 		open = c.isOpen(e.Array)
 	case *ir.Identity:
