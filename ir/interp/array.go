@@ -204,7 +204,7 @@ func (f *frame) read(a *array, index []int64) value {
 	if len(index) < len(a.shape) {
 		return value{array: a.part(index)}
 	}
-	f.meter.move(a.elem.Size())
+	f.meter.move(1, a.elem)
 	return value{scalar: f.load(a, a.spotAt(index))}
 }
 
@@ -213,7 +213,7 @@ func (f *frame) write(a *array, index []int64, v value) {
 	if v.array != nil {
 		f.copy(a.part(index), v.array)
 	} else {
-		f.meter.move(a.elem.Size())
+		f.meter.move(1, a.elem)
 		f.store(a, a.spotAt(index), v.scalar)
 	}
 }

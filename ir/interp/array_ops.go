@@ -12,7 +12,7 @@ import (
 func (f *frame) index(e *ir.Index, result *ir.Param) {
 	a := f.array(e.Array)
 	if len(result.Type.Shape) == 0 {
-		f.meter.move(a.elem.Size())
+		f.meter.move(1, a.elem)
 		f.slots[result.Name].scalar = f.load(a, f.element(a, e.Slice))
 	} else {
 		f.bind(result, value{array: f.slice(a, e.Slice)})
@@ -22,7 +22,7 @@ func (f *frame) index(e *ir.Index, result *ir.Param) {
 func (f *frame) update(e *ir.Update, result *ir.Param) {
 	a, v := f.array(e.Array), f.value(e.Value)
 	if v.array == nil {
-		f.meter.move(a.elem.Size())
+		f.meter.move(1, a.elem)
 		f.store(a, f.element(a, e.Slice), v.scalar)
 	} else {
 		f.copy(f.slice(a, e.Slice), v.array)

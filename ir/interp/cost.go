@@ -13,9 +13,9 @@ import (
 type Cost struct {
 	// Operations counts statements, loop trips and the points of parallel constructs.
 	Operations int64
-	// MovedBytes counts the elements that are read, written or copied. A view moves none, and
-	// nor does a copy whose source is already in place.
-	MovedBytes int64
+	// MovedElements counts those that are read, written or copied, and MovedBytes their size.
+	// A view moves none, and nor does a copy whose source is already in place.
+	MovedElements, MovedBytes int64
 	// PeakBytes is the most memory held at once, arguments included. An array, or at the mem
 	// stage a device block, is held until the end of the trip, call or point that made it,
 	// unless that passes it on. The points of a parallel construct hold theirs together.
@@ -28,11 +28,15 @@ type Cost struct {
 	Depth int64
 }
 
-// WordBytes is how many bytes moved or held weigh as much as one operation.
-const WordBytes = 8
+// Work is the operations and the elements moved.
+func (c Cost) Work() int64 { return c.Operations + c.MovedElements }
 
-// Work is the operations and the words moved.
-func (c Cost) Work() int64 { return c.Operations + c.MovedBytes/WordBytes }
+const (
+	// tapeBytes is what reverse mode may hold for each step of work.
+	tapeBytes = 8
+	// madeBytesPerStep is how many the interpreter makes in the time of one step of work.
+	madeBytesPerStep = 32
+)
 
 // ErrTooMuchWork ends a call that has passed Options.MaxWork.
 var ErrTooMuchWork = errors.New("the call takes more work than it is allowed")
@@ -68,14 +72,15 @@ func (m *meter) operate(count int) {
 }
 
 func (m *meter) checkWork() {
-	if m.maxWork > 0 && m.Work()+m.madeBytes/(4*WordBytes) > m.maxWork {
+	if m.maxWork > 0 && m.Work()+m.madeBytes/madeBytesPerStep > m.maxWork {
 		panic(ErrTooMuchWork)
 	}
 }
 
-func (m *meter) move(bytes int) {
+func (m *meter) move(count int64, elem prim.Type) {
 	if m != nil {
-		m.MovedBytes += int64(bytes)
+		m.MovedElements += count
+		m.MovedBytes += count * int64(elem.Size())
 	}
 }
 
@@ -126,7 +131,7 @@ func (f *frame) chargeFill(a *array) {
 		return
 	}
 	if count, _ := elementCount(a.shape); count > 0 && a.elem.Size() > 0 {
-		f.meter.move(int(count) * a.elem.Size())
+		f.meter.move(count, a.elem)
 		f.chargeLaunch()
 	}
 }
@@ -184,7 +189,7 @@ func (f *frame) priceDerivative(e *ir.Derivative, results []ir.Param) {
 	before := f.meter.Work()
 	f.applyBody(e.Args, e.Params, e.Body, results)
 	if e.Reverse {
-		f.meter.PeakBytes = max(f.meter.PeakBytes, f.meter.heldBytes+(f.meter.Work()-before)*WordBytes)
+		f.meter.PeakBytes = max(f.meter.PeakBytes, f.meter.heldBytes+(f.meter.Work()-before)*tapeBytes)
 	}
 	for i := len(e.Body.Results); i < len(results); i++ {
 		if result := &results[i]; len(result.Type.Shape) > 0 {

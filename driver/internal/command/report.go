@@ -32,11 +32,12 @@ type runReport struct {
 
 // costReport is an interp.Cost.
 type costReport struct {
-	Operations int64 `json:"operations"`
-	MovedBytes int64 `json:"moved_bytes"`
-	PeakBytes  int64 `json:"peak_bytes"`
-	Launches   int64 `json:"launches"`
-	Depth      int64 `json:"depth"`
+	Operations    int64 `json:"operations"`
+	MovedElements int64 `json:"moved_elements"`
+	MovedBytes    int64 `json:"moved_bytes"`
+	PeakBytes     int64 `json:"peak_bytes"`
+	Launches      int64 `json:"launches"`
+	Depth         int64 `json:"depth"`
 }
 
 type kernelReport struct {

@@ -113,10 +113,10 @@ type step struct {
 }
 
 type trial struct {
-	size       int64
-	args       []interp.Value
-	inputBytes int64
-	cost       interp.Cost
+	size          int64
+	args          []interp.Value
+	inputElements int64
+	cost          interp.Cost
 }
 
 // finding is a count that grows too fast or, without a measure, some other fault.
@@ -178,7 +178,7 @@ func (s *study) trySource(index int) error {
 		return interp.ErrTooMuchWork
 	}
 	for _, arg := range t.args {
-		t.inputBytes += int64(len(arg.Data))
+		t.inputElements += int64(len(arg.Data) / max(arg.Elem.Size(), 1))
 	}
 	var err error
 	if t.cost, _, err = s.run(source, host.PreferOuter, t); err == nil {
@@ -231,7 +231,7 @@ func (s *study) sample(m measure, prefer host.Preference, index int, count int64
 	if i := slices.IndexFunc(s.bounds, func(b bound) bool { return b.holdsFor(m, prefer) }); i >= 0 {
 		return sample{sizes[index], count, s.bounds[i].at(sizes[index])}, true
 	}
-	return sample{sizes[index], count, m.allowed(s.trials[index].cost, s.trials[index].inputBytes)}, false
+	return sample{sizes[index], count, m.allowed(s.trials[index].cost, s.trials[index].inputElements)}, false
 }
 
 // climb runs the compiled program up to the usual size, and further while a count is suspect

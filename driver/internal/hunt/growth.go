@@ -13,17 +13,17 @@ type measure struct {
 	name string
 	// of is the count of a compiled program, and allowed what the source's cost allows it.
 	of      func(interp.Cost, ir.Stage) int64
-	allowed func(source interp.Cost, inputBytes int64) int64
+	allowed func(source interp.Cost, inputElements int64) int64
 }
 
 // A compiler may trade operations for traffic, so both are held against the source's work.
-func sourceWork(source interp.Cost, inputBytes int64) int64 {
-	return source.Work() + inputBytes/interp.WordBytes
+func sourceWork(source interp.Cost, inputElements int64) int64 {
+	return source.Work() + inputElements
 }
 
 var measures = []measure{
 	{"operations", func(c interp.Cost, _ ir.Stage) int64 { return c.Operations }, sourceWork},
-	{"traffic", func(c interp.Cost, _ ir.Stage) int64 { return c.MovedBytes / interp.WordBytes }, sourceWork},
+	{"traffic", func(c interp.Cost, _ ir.Stage) int64 { return c.MovedElements }, sourceWork},
 	{"memory", func(c interp.Cost, _ ir.Stage) int64 { return c.PeakBytes }, func(c interp.Cost, _ int64) int64 { return c.PeakBytes }},
 	{"launches", launches, func(c interp.Cost, _ int64) int64 { return c.Depth }},
 }
