@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/cost"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -42,8 +43,10 @@ func (g guards) note(stm *ir.Stm) {
 type copier struct {
 	*versioner
 	bodies ir.Mapper
-	// spliced is set once a branch has been replaced by one arm.
-	spliced bool
+	// reshapes has those so far, by their results.
+	reshapes uses.Definitions
+	// leftDeadCode is set once a statement has lost a use.
+	leftDeadCode bool
 	// hidesIntra is as in ir.Threshold.
 	hidesIntra bool
 	obstacle   string
@@ -68,7 +71,7 @@ func (c *copier) copyForGroup(loop *ir.Stm) (own *ir.Stm, obstacle string) {
 	_, _, body := ir.LoopOf(own.Exp)
 	if v.inlinable < inlinable {
 		body = v.simplified(body)
-	} else if c.spliced {
+	} else if c.leftDeadCode {
 		body = simplify.WithoutDeadCode(body)
 	}
 	own = ir.Copied(v.b, own.With(ir.WithBody(own.Exp, body)))
@@ -101,6 +104,12 @@ func (c *copier) statement(stm *ir.Stm) {
 			c.inline(stm, c.funs[e.Fun])
 			return
 		}
+	case *ir.Reshape:
+		stm = c.reshape(stm, e)
+	case *ir.SegScatter, *ir.SegHist:
+		if c.scatterUnflattened(stm) {
+			return
+		}
 	case *ir.Trace:
 		c.refuse("only the host can trace, at %v", stm.Pos)
 	case *ir.ArrayConst:
@@ -120,7 +129,7 @@ func (c *copier) statement(stm *ir.Stm) {
 
 // splice emits an arm in place of its branch.
 func (c *copier) splice(branch *ir.Stm, arm *ir.Body) {
-	c.spliced = true
+	c.leftDeadCode = true
 	for _, stm := range arm.Stms {
 		c.statement(stm.After(branch.Certs))
 	}

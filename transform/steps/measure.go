@@ -21,6 +21,8 @@ const (
 	launchWork = 1 << 26
 	// waitWork stands for a barrier, or the latency of an access that nothing overlaps.
 	waitWork = 16
+	// elementWork is that of copying or filling one element.
+	elementWork = 4
 	// unknownTrips stands for the trips of a loop that the host cannot foresee.
 	unknownTrips = 16
 	// maxExact is the magnitude up to which bounds are sure to be exact.
@@ -59,6 +61,7 @@ func (v *versioner) measure(loop *ir.Stm) (_ measure, obstacle string) {
 		limits: map[ir.Name]ir.Atom{}, lengths: map[ir.Name]ir.Atom{}, known: map[ir.Name]interval{}, magnitude: number(0),
 	}
 	trip := m.trip(loop)
+	m.handOver(loop, trip)
 	if m.obstacle != "" {
 		return measure{}, m.obstacle
 	}
@@ -120,7 +123,7 @@ func (m *meter) spread(points, each ir.Atom) ir.Atom {
 
 // writes returns the work of writing an array of some type.
 func (m *meter) writes(stm *ir.Stm, t ir.Type) ir.Atom {
-	return m.spread(m.elements(stm, t.Shape), number(4))
+	return m.spread(m.elements(stm, t.Shape), number(elementWork))
 }
 
 // within adds up the bodies of a node.
@@ -184,7 +187,7 @@ func (m *meter) statement(stm *ir.Stm) ir.Atom {
 	return work
 }
 
-// trip returns the work of one trip of a loop, which copies the arrays that it does not keep in place.
+// trip returns the work of one trip of a loop, which copies the arrays that it makes and passes on.
 func (m *meter) trip(stm *ir.Stm) ir.Atom {
 	if e, ok := stm.Exp.(*ir.For); ok {
 		m.limits[e.Index.Name] = e.Trips
@@ -196,9 +199,38 @@ func (m *meter) trip(stm *ir.Stm) ir.Atom {
 	}
 	m.makes(stm, moving)
 	for _, p := range moving {
-		work = m.add(work, m.writes(stm, p.Type))
+		if !m.onlyExchanges(stm, p.Type) {
+			work = m.add(work, m.writes(stm, p.Type))
+		}
 	}
 	return work
+}
+
+// onlyExchanges reports whether a loop's state of some type is always an array from before the
+// loop, as the loop has updated it. Such state is passed by reference.
+func (m *meter) onlyExchanges(loop *ir.Stm, t ir.Type) bool {
+	_, state, body := ir.LoopOf(loop.Exp)
+	for i, p := range state {
+		if origin := m.origins.Of(body.Results[i].Name); p.Type.Same(t) && m.inside[origin] && !ir.Binds(state, origin) {
+			return false
+		}
+	}
+	return true
+}
+
+// handOver counts the copies by which a launch yields the arrays that it has exchanged, as a
+// step of which each trip has a share.
+func (m *meter) handOver(loop *ir.Stm, trip ir.Atom) {
+	trips := number(unknownTrips)
+	if e, counted := loop.Exp.(*ir.For); counted {
+		trips = m.most(e.Trips)
+	}
+	for _, p := range movingState(m.origins, loop) {
+		if m.onlyExchanges(loop, p.Type) {
+			inLaunch := m.apply(prim.Min, trips, m.apply(prim.Div, number(workOnGPU), trip))
+			m.spread(m.apply(prim.Div, m.elements(loop, p.Type.Shape), inLaunch), number(elementWork))
+		}
+	}
 }
 
 // step returns the work of a kernel.

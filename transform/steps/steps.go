@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/globals"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
@@ -135,7 +136,7 @@ func (v *versioner) isCandidate(stm *ir.Stm) bool {
 func (v *versioner) versions(loop, onHost *ir.Stm) {
 	b := v.b
 	defer b.Under(loop.Pos, nil)()
-	c := &copier{versioner: v}
+	c := &copier{versioner: v, reshapes: uses.Definitions{}}
 	var own *ir.Stm
 	var taken measure
 	var obstacle string

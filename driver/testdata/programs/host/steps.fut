@@ -1,6 +1,6 @@
 -- Loops whose steps are small, so that one workgroup runs each.
 -- ==
--- entry: mixed until_settled triangle gathered gradient rows
+-- entry: mixed until_settled triangle gathered gradient rows exchanged
 -- input { 0i64 3i64 } auto output
 -- input { 7i64 5i64 } auto output
 -- input { 5i64 41i64 } auto output
@@ -57,3 +57,10 @@ entry failing (trips: i64) (d: i64) (bad: i64) =
     let ys = tabulate d (\i -> xs[if t == bad && i == 7 then d else i])
     let count = ys[7] % d
     in map (+ i64.sum ys[:count] % 5) ys
+
+-- Long arrays change places, and a grid is written through its flat form.
+entry exchanged (trips: i64) (d: i64) =
+  loop (a, b, grid) = (iota (d + 9), replicate (d + 9) 1, replicate 3 (iota d)) for t < trips do
+    let b = scatter b [t, t + 2] [a[t] + 1, grid[1, 0]]
+    let grid = unflatten (scatter (flatten grid) (tabulate 3 (\j -> (t - 1) * d - j)) (replicate 3 b[t]))
+    in (b, a, grid)

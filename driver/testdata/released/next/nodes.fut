@@ -31,3 +31,6 @@ entry host (xs: *[]i64) (x: i64) : []i64 =
   let x = loop x while x < 100 do x * 2 + step
   let xs[0] = #[trace(first)] xs[1] / x
   in xs ++ xs
+
+-- A loop in one workgroup.
+entry steps (trips: i64) (xs: []i32) : []i32 = loop xs for _t < trips do scan (+) 0 xs
