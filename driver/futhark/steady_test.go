@@ -35,7 +35,7 @@ func TestCancellation(t *testing.T) {
 				at()
 			}
 		})
-		s := open(t, futhark.Options{Backend: backend, Log: counter, Trace: counter})
+		s := open(t, futhark.Options{Backend: backend, Log: counter, Trace: counter, Tuning: compiled().LoopsOnHost()})
 		xs := s.upload(1, 2, 3)
 		before, _ := s.Memory()
 		for name, args := range map[string][]any{"steps": {1 << 60, xs}, "spin": {1}} {
@@ -70,7 +70,7 @@ func TestADroppedValueIsFreed(t *testing.T) {
 }
 
 func TestACallAllocatesNothingForEachLaunch(t *testing.T) {
-	onEachBackend(t, func(s session) {
+	withLoopsOnHost(t, func(s session) {
 		xs := s.upload(1, 2, 3)
 		allocations := func(launches int64) float64 {
 			return testing.AllocsPerRun(3, func() { _ = must(call[ints](s, "steps", launches, xs)).Close() })
