@@ -37,8 +37,9 @@ type Info struct {
 	// OtherStrategies asks for the kernels that suit a GPU on a CPU, and the reverse.
 	OtherStrategies bool
 	Workarounds
-	// Vectorise asks for loops of independent trips as vector code; see Specialised.
-	Vectorise bool
+	// Lanes, unless zero, asks for loops of independent trips as vector code of up to this width, 8 or 16;
+	// see Specialised.
+	Lanes int64
 	// WideAddresses says that nothing is gained by computing addresses in 32 bits.
 	WideAddresses bool
 
@@ -93,14 +94,16 @@ type Features struct {
 //
 // A float that is converted to an integer fits it, and that type is i32 or i64.
 //
-// Given Vectorise it may hold vectors (see imp.Ramp), whose operators are those of the core
-// without IsNaN, IsInf and the integer Abs, Min and Max, and some native float functions.
+// Given Lanes it may hold vectors (see imp.Ramp), whose operators are those of the core
+// without IsNaN, IsInf and the integer Abs, Min and Max, and the native float functions.
 type Specialised struct {
 	Kernel *imp.Kernel
 	// Funs are the device functions that Kernel needs, callees first.
 	Funs      []*imp.Fun
 	GroupSize int64
-	Needs     legalise.Needs
+	// Lanes is the width of its vectors.
+	Lanes int64
+	Needs legalise.Needs
 	// Scalar, unless nil, is the same kernel without its vectors, for a driver that rejects them.
 	Scalar *Specialised
 

@@ -19,6 +19,9 @@ func Specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int6
 	return specialise(prog, kernel, info, groupSize, statics, nil)
 }
 
+// lanesOfF64 fill the widest register. Twice as many run out of registers, and are slower.
+const lanesOfF64 = 8
+
 // specialise first narrows the kernel, unless narrower is nil.
 func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int64, statics []int64, narrower *narrow.Narrower) (*Specialised, error) {
 	if len(statics) != len(kernel.Statics) {
@@ -40,12 +43,15 @@ func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int6
 	}
 	scalar := &Specialised{Kernel: legal, Funs: funs, GroupSize: groupSize, Needs: needs, guard: guard}
 	// A fence means a lock, which one lane would hold while another waits for it.
-	if !info.Vectorise || needs.Fences {
+	if info.Lanes == 0 || needs.Fences {
 		return scalar, nil
 	}
 	vectorised := *scalar
-	vectorised.Kernel, vectorised.Funs = vectorise.Kernel(scalar.Kernel, scalar.Funs)
-	vectorised.Scalar = scalar
+	vectorised.Scalar, vectorised.Lanes = scalar, info.Lanes
+	if needs.Float64 {
+		vectorised.Lanes = min(info.Lanes, lanesOfF64)
+	}
+	vectorised.Kernel, vectorised.Funs = vectorise.Kernel(scalar.Kernel, scalar.Funs, vectorised.Lanes)
 	return &vectorised, nil
 }
 

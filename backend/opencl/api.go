@@ -9,7 +9,6 @@ import (
 	"github.com/futhgo/futhgo/backend/opencl/internal/cl"
 	"github.com/futhgo/futhgo/backend/opencl/internal/clc"
 	"github.com/futhgo/futhgo/ir/list"
-	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // New returns the API, without loading a driver.
@@ -108,9 +107,10 @@ func describe(d cl.Device) backend.Info {
 		WideAddresses: isCPU,
 	}
 	if isPoCLOnCPU(d) {
-		info.Vectorise = true
-		// PoCL builds this high product from 16-bit halves.
-		info.Native = func(op prim.Op, t prim.Type) bool { return clc.Native(op, t) && (op != prim.MulHi || t != prim.U32) }
+		info.Lanes, info.Native = 8, nativeOnPoCL
+		if d.Number(cl.NativeFloatWidth) >= 16 {
+			info.Lanes = 16
+		}
 	}
 	if !isCPU || isIntelCPU(d) && info.WithEnvironment().OtherStrategies {
 		info = asGPU(info, d)

@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/opencl/internal/cl"
 	"github.com/futhgo/futhgo/backend/opencl/internal/clc"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 const (
@@ -68,4 +69,17 @@ func buildOptions(d cl.Device, isCPU bool) []string {
 		return []string{first + rounding}
 	}
 	return slices.Compact([]string{first + rounding, first + rounding + " " + clc.Portable, plainOptions + rounding + " " + clc.Portable})
+}
+
+// nativeOnPoCL admits only what is a few instructions. PoCL's elementary functions are slower than
+// ours, and some are wrong on vectors. It builds the high product of u32s from 16-bit halves.
+func nativeOnPoCL(op prim.Op, t prim.Type) bool {
+	switch op {
+	case prim.MulHi:
+		return t != prim.U32
+	case prim.Rem, prim.Rsqrt, prim.Nextafter, prim.Ldexp, prim.Copysign:
+		return false
+	default:
+		return clc.Native(op, t) && op.Cost() != prim.Library
+	}
 }

@@ -38,9 +38,6 @@ func TypeOf(expr Expr, variable func(Name) prim.Type) prim.Type {
 	panic("imp: no expression")
 }
 
-// Lanes is the number of lanes in a vector.
-const Lanes = 8
-
 // IsVector reports whether an expression yields a vector, given which variables are vectors.
 func IsVector(expr Expr, variable func(Name) bool) bool {
 	switch e := expr.(type) {

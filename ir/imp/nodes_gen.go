@@ -766,7 +766,7 @@ type SubgroupLane struct{}
 func (*SubgroupLane) isNode() {}
 func (*SubgroupLane) isExpr() {}
 
-// Ramp makes a vector, which has imp.Lanes lanes, of a scalar. Lane i holds Base, or if
+// Ramp makes a vector, as wide as the device asks, of a scalar. Lane i holds Base, or if
 // Ascending the integer Base+i, which wraps.
 //
 // Apply, Convert and Bitcast work lane by lane if their operands, all of them, are vectors.

@@ -10,7 +10,7 @@ import (
 // isProfitable asks for a clear gain, since the costs are rough.
 func (p *plan) isProfitable() bool {
 	scalar, vector := p.costs(p.body)
-	return vector <= scalar*imp.Lanes*5/8
+	return vector <= scalar*float64(p.lanes)*5/8
 }
 
 // mostlyConsecutive guesses whether an index is mostly consecutive, as it is if it has
@@ -35,22 +35,23 @@ func (p *plan) mostlyConsecutive(expr imp.Expr) bool {
 
 // costs estimates the instructions for one trip through a region, and for a vector of trips.
 func (p *plan) costs(r *region) (scalar, vector float64) {
+	lanes := float64(p.lanes)
 	count := func(one, all float64) { scalar, vector = scalar+one, vector+all }
 	w := imp.Walker{
 		OnExpr: func(e imp.Expr) bool { return p.shapeOf(e) == varying },
 		OnAddress: func(a imp.Address) bool {
 			switch s := p.shapeOf(a.Index); {
 			case s == varying && !p.ownedByLane(a.Block) && p.mostlyConsecutive(a.Index):
-				count(2, imp.Lanes)
+				count(2, lanes)
 			case s == varying || s == consecutive && p.ownedByLane(a.Block):
-				count(2, 4*imp.Lanes)
+				count(2, 4*lanes)
 			case s == consecutive || p.ownedByLane(a.Block):
 				count(1, 2)
 			}
 			return false // scalar code steps its addresses for nothing
 		},
 		OnApply: func(e *imp.Apply) bool {
-			count(costsOfOp(e))
+			count(costsOfOp(e, lanes))
 			return true
 		},
 	}
@@ -58,6 +59,10 @@ func (p *plan) costs(r *region) (scalar, vector float64) {
 		switch s := st.stmt.(type) { // partial
 		case *imp.If:
 			w.Expr(s.Cond)
+		case *imp.Call:
+			if w.Stmt(s); p.shapeOfCall(s) == varying {
+				count(p.versionOf(s.Fun).scalarCost, p.versionOf(s.Fun).vectorCost)
+			}
 		case *imp.For, *imp.Loop:
 		default:
 			w.Stmt(s)
@@ -79,31 +84,24 @@ func (p *plan) costs(r *region) (scalar, vector float64) {
 	return scalar, vector
 }
 
-func costsOfOp(e *imp.Apply) (scalar, vector float64) {
+func costsOfOp(e *imp.Apply, lanes float64) (scalar, vector float64) {
 	op, t := e.Op, e.Type
 	registers := float64(max(t.Size()/4, 1))
 	switch {
+	case isSmallDivision(e):
+		return 5, 10
 	case t.IsInt() && (op == prim.Quot || op == prim.Rem):
-		return 4, 5 * imp.Lanes
+		return 4, 5 * lanes
 	case t.IsInt() && t.Bits() == 64 && (op == prim.Mul && !isWidened(e.Args[0]) || op == prim.MulHi):
-		return 1, 2 * imp.Lanes
+		return 1, 2 * lanes
 	case op == prim.Div || op == prim.Sqrt:
 		return 4, 4 * registers
 	case t.IsFloat() && (op == prim.Add || op == prim.Fma || op == prim.Mad):
 		// A running sum cannot be regrouped, so scalar code waits for each addition.
 		return 5, registers
-	case !t.IsFloat() || isInstruction(op):
-		return 1, registers
-	case hasVectorForm(op, t):
-		return 30, 40 * registers
 	default:
-		return 30, 35 * imp.Lanes
+		return 1, registers
 	}
-}
-
-// isInstruction reports whether a float operator needs no call into the driver's library.
-func isInstruction(op prim.Op) bool {
-	return op.Cost() != prim.Library && op != prim.Rem && op != prim.Rsqrt && op != prim.Nextafter && op != prim.Ldexp
 }
 
 // isWidened reports whether a factor is a u32 in 64 bits, which one instruction multiplies.
@@ -118,7 +116,7 @@ func isCheap(arm *region) bool {
 	cost, pure := 0.0, true
 	w := imp.Walker{
 		OnLoad:  func(*imp.Load) bool { pure = false; return false },
-		OnApply: func(e *imp.Apply) bool { one, _ := costsOfOp(e); cost += one; return true },
+		OnApply: func(e *imp.Apply) bool { one, _ := costsOfOp(e, 1); cost += one; return true },
 	}
 	for _, st := range arm.steps {
 		if _, assigns := st.stmt.(*imp.Assign); !assigns {

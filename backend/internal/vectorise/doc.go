@@ -10,8 +10,9 @@
 // shapes.go finds which values differ between lanes, and where the lanes diverge. A value that is
 // uniform or consecutive stays scalar code, which gives that of the first lane. statements.go
 // turns divergent control flow into masks, which say what lanes are active, and expressions.go
-// rewrites the values that vary. No load or store is reached with an empty mask.
+// rewrites the values that vary. No load or store is reached with an empty mask. calls.go gives
+// a function a version that takes vectors and a mask.
 //
-// A loop stays scalar if it calls a function, if its trips share a variable that points to a
-// block, or if cost.go expects little gain, as when most of its accesses would be gathers.
+// A loop stays scalar if it calls a function that returns early, if its trips share a variable
+// that points to a block, or if cost.go expects little gain, as when it would mostly gather.
 package vectorise

@@ -100,33 +100,30 @@ func (p *plan) apply(e *imp.Apply, active build.Value) build.Value {
 		return let(0).Lt(let(1)).Select(let(0), let(1))
 	case op == prim.Max && t.IsInt():
 		return let(0).Lt(let(1)).Select(let(1), let(0))
-	case hasVectorForm(op, t) && op != prim.Sin && op != prim.Cos && op != prim.Tan:
+	case dividesAsFloats(e):
+		// No quotient of such small integers is near enough to a whole number to be rounded to it.
+		quotient := let(0).To(prim.F64).Div(let(1).To(prim.F64)).To(prim.I64).To(t)
+		if op == prim.Rem {
+			return let(0).Sub(quotient.Mul(let(1)))
+		}
+		return quotient
+	case op != prim.MulHi && op != prim.PopCount && op != prim.Clz:
 		return build.Op(op, t, args...)
 	}
-	result, whole := p.newVector("", broadcast(build.Zero(op.Result(t)))), build.Bool(false)
-	if hasVectorForm(op, t) {
-		// PoCL gets the small angles wrong in a vector that also has a large one.
-		whole = maskBits(let(0).Abs().Lt(broadcast(build.Float(t, 0x1p20)))).Equals(1<<imp.Lanes - 1)
-	}
-	p.IfElse(whole, func() { p.Set(result, build.Op(op, t, args...)) }, func() {
-		p.eachLane(args, active, func(lane build.Value, scalars []build.Value) { p.Store(result.At(lane), build.Op(op, t, scalars...)) })
-	})
+	result := p.newVector("", broadcast(build.Zero(op.Result(t))))
+	p.eachLane(args, active, func(lane build.Value, scalars []build.Value) { p.Store(result.At(lane), build.Op(op, t, scalars...)) })
 	return result
 }
 
-// hasVectorForm reports whether an operator is computed for all lanes at once.
-func hasVectorForm(op prim.Op, t prim.Type) bool {
-	switch op {
-	case prim.Pow:
-		// PoCL's is wrong for f64: in half of the lanes always, and in all on denormals.
-		return t == prim.F32
-	case prim.MulHi, prim.PopCount, prim.Clz:
-		return false
-	case prim.Rsqrt, prim.Exp, prim.Log, prim.Log2, prim.Log10, prim.Sin, prim.Cos, prim.Tan, prim.Tanh, prim.Atan, prim.Atan2:
-		return true
-	default:
-		return !t.IsFloat() || isInstruction(op)
-	}
+// dividesAsFloats reports whether an operation is a division of integers that an f64 holds. Processors
+// have none on vectors, though a compiler makes a product of one by a constant.
+func dividesAsFloats(e *imp.Apply) bool {
+	_, byConstant := e.Args[len(e.Args)-1].(*imp.Const)
+	return isSmallDivision(e) && !byConstant
+}
+
+func isSmallDivision(e *imp.Apply) bool {
+	return e.Type.IsInt() && e.Type.Bits() <= 32 && (e.Op == prim.Quot || e.Op == prim.Rem)
 }
 
 // eachLane writes scalar code for each active lane, which is given that lane of the operands.
@@ -149,9 +146,9 @@ func (p *plan) access(at imp.Address, active build.Value) (imp.Address, build.Va
 	signed := index.Type.Signed()
 	switch s, owned := p.shapeOf(at.Index), p.ownedByLane(at.Block); {
 	case owned && s == uniform:
-		index, active = index.Times(imp.Lanes), broadcast(build.Bool(true))
+		index, active = index.Times(p.lanes), broadcast(build.Bool(true))
 	case owned:
-		index = p.vector(at.Index, active).To(signed).Mul(broadcast(build.IntOf(signed, imp.Lanes))).Add(ascending(build.Zero(signed)))
+		index = p.vector(at.Index, active).To(signed).Mul(broadcast(build.IntOf(signed, p.lanes))).Add(ascending(build.Zero(signed)))
 	case s == consecutive:
 		index = index.To(signed)
 	default:

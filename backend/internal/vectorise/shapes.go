@@ -64,22 +64,31 @@ func (f *function) planFor(stmt imp.Stmt) *plan {
 	if !isLoop || loop.Independent == nil || !f.ValueOf(loop.Step).Is(1) {
 		return nil
 	}
-	p := &plan{function: f, body: &region{loop: true}, facts: map[imp.Name]*variable{}}
+	p := f.newPlan()
 	p.note(loop.Var, p.body).shape = consecutive
-	p.buildRegion(p.body, loop.Body)
-	for name, v := range p.facts {
-		if v.mentions < f.mentions[name] {
-			v.home = nil
-		}
-	}
-	for p.changed = true; p.changed; {
-		p.changed = false
-		p.findShapes(p.body)
-	}
-	if p.impossible || p.facts[loop.Var].home == nil || !p.isProfitable() {
+	if !p.analyse(loop.Body) || p.facts[loop.Var].home == nil || !p.isProfitable() {
 		return nil
 	}
 	return p
+}
+
+func (f *function) newPlan() *plan {
+	return &plan{function: f, body: &region{loop: true}, facts: map[imp.Name]*variable{}}
+}
+
+// analyse finds the regions and shapes, and reports whether lanes can run a body together.
+func (p *plan) analyse(body []imp.Stmt) bool {
+	p.buildRegion(p.body, body)
+	for name, v := range p.facts {
+		if v.mentions < p.mentions[name] {
+			v.home = nil
+		}
+	}
+	for p.changed = true; p.changed && !p.impossible; {
+		p.changed = false
+		p.findShapes(p.body)
+	}
+	return !p.impossible
 }
 
 // note records a mention of a variable, and moves its home out to the nearest common region.
@@ -115,6 +124,9 @@ func (p *plan) buildRegion(r *region, body []imp.Stmt) {
 		switch s := stmt.(type) { // partial
 		case *imp.Assign, *imp.Store, *imp.Atomic:
 			mention.Stmt(s)
+		case *imp.Call:
+			mention.Stmt(s)
+			p.impossible = p.impossible || p.versionOf(s.Fun) == nil
 		case *imp.If:
 			mention.Expr(s.Cond)
 			enter(false, s.Then)
@@ -170,6 +182,10 @@ func (p *plan) findShapes(r *region) {
 			// Trips that share a private block have an element each.
 			shared := p.Decl(s.To.Block).Space == imp.Private && !p.ownedByLane(s.To.Block)
 			p.impossible = p.impossible || shared && p.shapeOf(s.To.Index) == uniform
+		case *imp.Call:
+			for _, result := range s.Results {
+				p.assign(result, p.shapeOfCall(s), r)
+			}
 		case *imp.Atomic:
 			if s.Old != 0 {
 				p.assign(s.Old, varying, r)

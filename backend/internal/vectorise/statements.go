@@ -6,38 +6,54 @@ import (
 
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// Kernel rewrites a legal kernel and its functions.
-func Kernel(kernel *imp.Kernel, funs []*imp.Fun) (*imp.Kernel, []*imp.Fun) {
-	k, funs := *kernel, slices.Clone(funs)
-	k.Body, k.Locals = rewrite(k.Body, k.Variables(), k.Params)
-	for i, fun := range funs {
+// Kernel rewrites a legal kernel and its functions for vectors of so many lanes.
+func Kernel(kernel *imp.Kernel, funs []*imp.Fun, lanes int64) (*imp.Kernel, []*imp.Fun) {
+	u := &unit{lanes: lanes, scalar: map[string]*imp.Fun{}, versions: map[string]*version{}}
+	for _, fun := range funs {
 		f := *fun
-		f.Body, f.Locals = rewrite(f.Body, f.Variables(), slices.Concat(f.Params, f.Results))
-		funs[i] = &f
+		f.Body, f.Locals = u.rewrite(f.Body, f.Variables(), slices.Concat(f.Params, f.Results))
+		u.scalar[fun.Name], u.funs = fun, append(u.funs, &f)
 	}
-	return &k, funs
+	k := *kernel
+	k.Body, k.Locals = u.rewrite(k.Body, k.Variables(), k.Params)
+	return &k, u.calledFrom(k.Body)
 }
 
 // function is a body that is being rewritten. Its Decls are indexed by name, so the first is unused.
 type function struct {
+	*unit
 	build.Builder
 	mentions []int // by name
 }
 
-// rewrite returns a body and its locals.
-func rewrite(body []imp.Stmt, decls, signature []imp.Decl) ([]imp.Stmt, []imp.Decl) {
-	f := &function{Builder: build.Builder{Base: -1, Decls: decls}, mentions: make([]int, len(decls))}
+// newFunction counts the variables in signature as mentioned by a caller.
+func (u *unit) newFunction(body []imp.Stmt, decls, signature []imp.Decl) *function {
+	f := &function{unit: u, Builder: build.Builder{Base: -1, Decls: decls}, mentions: make([]int, len(decls))}
 	for _, decl := range signature {
-		f.mentions[decl.Name]++ // by the caller
+		f.mentions[decl.Name]++
 	}
 	(&imp.Walker{OnUse: func(name imp.Name) { f.mentions[name]++ }}).StmtList(body)
+	return f
+}
+
+// rewrite returns a body and its locals.
+func (u *unit) rewrite(body []imp.Stmt, decls, signature []imp.Decl) ([]imp.Stmt, []imp.Decl) {
+	f := u.newFunction(body, decls, signature)
 	body = f.stmts(body)
-	return body, slices.DeleteFunc(f.Decls[1:], func(decl imp.Decl) bool {
-		return slices.ContainsFunc(signature, func(outer imp.Decl) bool { return outer.Name == decl.Name })
-	})
+	return body, f.locals(signature)
+}
+
+func (f *function) locals(signature ...[]imp.Decl) []imp.Decl {
+	outer := slices.Concat(signature...)
+	return list.Filter(f.Decls[1:], func(decl imp.Decl) bool { return decl.Name != 0 && !declares(outer, decl.Name) })
+}
+
+func declares(decls []imp.Decl, name imp.Name) bool {
+	return slices.ContainsFunc(decls, func(decl imp.Decl) bool { return decl.Name == name })
 }
 
 // stmts vectorises the outermost loops that have a plan.
@@ -66,9 +82,9 @@ func (p *plan) outerLoop(loop *imp.For) {
 	p.Set(counter, p.ValueOf(loop.From))
 	p.Loop(func() {
 		p.BreakIf(counter.Ge(to))
-		width := p.Var("width", to.Sub(counter).Bits().AtMost(imp.Lanes))
+		width := p.Var("width", to.Sub(counter).Bits().AtMost(p.lanes))
 		present := p.newVector("present", ascending(build.Int32(0)).Lt(broadcast(width.To(prim.I32))))
-		outer, active := p.declareVectors(), p.newVector("active", present)
+		outer, active := p.declareVectors(nil), p.newVector("active", present)
 		if body := func() { p.region(p.body, masks{active, active}) }; p.body.breaks {
 			p.once(body)
 			p.takeFirstLane(outer, present.And(active.Not()), p.Break)
@@ -92,17 +108,19 @@ func (p *plan) once(body func()) {
 
 // declareVectors makes room for the lanes in each variable that needs it. It returns the varying
 // ones that are also mentioned outside the loop, which keep their scalar beside a new vector.
-func (p *plan) declareVectors() (outer []build.Value) {
+func (p *plan) declareVectors(params []imp.Decl) (outer []build.Value) {
 	for _, name := range slices.Sorted(maps.Keys(p.facts)) {
 		switch v, scalar := p.facts[name], p.ValueOf(imp.Var(name)); {
 		case p.ownedByLane(name):
-			p.Decl(name).Count = p.ValueOf(p.Decl(name).Count).Times(imp.Lanes).Expr
+			p.Decl(name).Count = p.ValueOf(p.Decl(name).Count).Times(p.lanes).Expr
 		case v.shape != varying:
 		case v.home == nil:
 			v.vector, outer = p.newVector(p.Decl(name).Hint, broadcast(scalar)), append(outer, scalar)
 		default:
 			v.vector, p.Decl(name).Vector = scalar, true
-			p.Set(scalar, broadcast(build.Zero(scalar.Type)))
+			if !declares(params, name) {
+				p.Set(scalar, broadcast(build.Zero(scalar.Type)))
+			}
 		}
 	}
 	return outer
@@ -139,11 +157,9 @@ func (p *plan) region(r *region, m masks) {
 	for _, st := range r.steps {
 		switch s := st.stmt.(type) { // partial
 		case *imp.Assign:
-			variable, value := p.held(s.Var), p.valueFor(s.Var, s.Value, m.active)
-			if p.partial(s.Var, r) {
-				value = m.active.Select(value, variable)
-			}
-			p.Set(variable, value)
+			p.set(s.Var, p.valueFor(s.Var, s.Value, m.active), r, m.active)
+		case *imp.Call:
+			p.call(s, r, m.active)
 		case *imp.Store:
 			p.store(s, m.active)
 		case *imp.Atomic:
@@ -162,6 +178,14 @@ func (p *plan) region(r *region, m masks) {
 			p.Break()
 		}
 	}
+}
+
+// set assigns a rewritten value in a region.
+func (p *plan) set(name imp.Name, value build.Value, r *region, active build.Value) {
+	if p.partial(name, r) {
+		value = active.Select(value, p.held(name))
+	}
+	p.Set(p.held(name), value)
 }
 
 func (p *plan) branch(s *imp.If, arms []*region, m masks) {

@@ -33,7 +33,7 @@ func TestRewrites(t *testing.T) {
 				t.Fatal(err)
 			}
 			before := imp.Print(prog)
-			kernel, funs := Kernel(prog.Kernels[0], prog.DeviceFuns)
+			kernel, funs := Kernel(prog.Kernels[0], prog.DeviceFuns, 8)
 			got := imp.Print(&imp.Program{Kernels: []*imp.Kernel{kernel}, DeviceFuns: funs})
 			if imp.Print(prog) != before {
 				t.Error("the input was changed")

@@ -31,6 +31,7 @@ const (
 	Version           Property = 0x102F
 	Extensions        Property = 0x1030
 	platform          Property = 0x1031
+	NativeFloatWidth  Property = 0x103A
 	NVIDIAGeneration  Property = 0x4000
 
 	TypeCPU                    = 1 << 1

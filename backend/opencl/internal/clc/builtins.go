@@ -24,11 +24,16 @@ const (
 
 // callBuiltin applies an operator by calling the function of this name.
 func (f *function) callBuiltin(name string, e *imp.Apply) string {
+	if e.Op == prim.Mad {
+		return f.invoke(f.mad(f.valueType(e.Type, f.isVector(e))), e.Args)
+	}
+	return f.invoke(f.overload(name, e), e.Args)
+}
+
+// overload is builtin for the function of this name that applies an operator.
+func (f *function) overload(name string, e *imp.Apply) string {
 	vector := f.isVector(e)
 	result := f.valueType(e.Type, vector)
-	if e.Op == prim.Mad {
-		return f.invoke(f.mad(result), e.Args)
-	}
 	params := make([]string, len(e.Args))
 	for i := range params {
 		params[i] = f.valueType(e.Op.Operand(e.Type, i), vector)
@@ -36,7 +41,7 @@ func (f *function) callBuiltin(name string, e *imp.Apply) string {
 	if e.Op == prim.IsNaN || e.Op == prim.IsInf {
 		result = "int"
 	}
-	return f.invoke(f.builtin(pure, result, name, params...), e.Args)
+	return f.builtin(pure, result, name, params...)
 }
 
 // mad names a function that is fused where that is fast. The built-in of that name may be

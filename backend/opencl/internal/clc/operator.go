@@ -74,8 +74,10 @@ func (f *function) applyFloat(e *imp.Apply) (text string, infix bool) {
 	case prim.Neg:
 		return "-" + f.operand(e.Args[0]), true
 	}
-	return f.callBuiltin(cmp.Or(floatBuiltins[e.Op], e.Op.String()), e), false
+	return f.callBuiltin(floatBuiltin(e.Op), e), false
 }
+
+func floatBuiltin(op prim.Op) string { return cmp.Or(floatBuiltins[op], op.String()) }
 
 // floatBuiltins has the functions that OpenCL C does not call by their operator's name.
 var floatBuiltins = map[prim.Op]string{

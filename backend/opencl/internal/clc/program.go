@@ -45,7 +45,7 @@ func (p *Program) source(declarations string) string {
 
 // Add translates a kernel with its functions, and returns its name in the source.
 func (p *Program) Add(kernel *backend.Specialised) string {
-	u := &unit{Program: p, groupSize: kernel.GroupSize, arenaBytes: kernel.ArenaBytes(), callees: map[string]callee{}}
+	u := &unit{Program: p, groupSize: kernel.GroupSize, lanes: int(kernel.Lanes), arenaBytes: kernel.ArenaBytes(), callees: map[string]callee{}}
 	u.coherent, u.shuffles = kernel.Needs.Fences, kernel.Needs.Shuffles
 	for _, fun := range kernel.Funs {
 		u.function(fun)
@@ -57,6 +57,7 @@ func (p *Program) Add(kernel *backend.Specialised) string {
 type unit struct {
 	*Program
 	groupSize int64
+	lanes     int
 	callees   map[string]callee
 	// arenaBytes is zero unless there is an arena, which every function is then passed.
 	arenaBytes int64
