@@ -4,4 +4,5 @@
 
 def main (n: i64) =
   let cells = opaque 3
-  in tabulate 2 (\run -> loop marks = replicate n run for t < n do scatter marks (tabulate cells (* t)) (replicate cells marks[t]))
+  in #[flattening(only_inner)]
+     tabulate 2 (\run -> loop marks = replicate n run for t < n do scatter marks (tabulate cells (* t)) (replicate cells marks[t]))
