@@ -60,5 +60,5 @@ func (r *puller) pullThrough(callee *function, args []ir.Atom, active int, seeds
 			values[p.Name] = r.Alias(args[i])
 		}
 	}
-	r.backward(r.forward(fun.Body, values, nil), seeds)
+	r.backward(r.run(ir.Renamed(r.Builder, fun.Body, values), nil), seeds)
 }

@@ -32,16 +32,12 @@ func (r *puller) withCheapLoops(body *ir.Body) *ir.Body {
 	body = r.withSmallHistograms(body, func(target ir.Target) bool {
 		return target.Combine != nil && r.positions(target.Combine.Left) != nil && !r.isSum(target.Combine)
 	})
-	return r.rewritten(body, func(stm *ir.Stm) bool {
-		if _, _, body := ir.LoopOf(stm.Exp); body == nil || !r.matters(stm) {
+	return r.rewritten(r.withReplacementsInPlace(body), func(stm *ir.Stm) bool {
+		e, ok := stm.Exp.(*ir.For)
+		if !ok || numberIn(stm.Attrs, "stripmine") < 2 || !r.matters(stm) {
 			return false
 		}
-		stm = r.withReplacementsInPlace(stm)
-		if e, ok := stm.Exp.(*ir.For); ok && numberIn(stm.Attrs, "stripmine") > 1 {
-			r.stripMine(stm, e)
-		} else {
-			r.Emit(stm)
-		}
+		r.stripMine(stm, e)
 		return true
 	})
 }

@@ -93,7 +93,7 @@ func (j *journal) repeats(l link) bool {
 	}
 	values, deeper := variance.New(variance.BoundIn(l.stm.Exp).Has, j.exact), variance.BoundIn(body)
 	return l.chains[0].every(func(inner link) bool {
-		return !ir.Is[*ir.While](inner.stm) && !ir.Is[*ir.Scatter](inner.stm) &&
+		return !ir.Is[*ir.While](inner.stm) && !ir.Is[*ir.Scatter](inner.stm) && !ir.Is[*ir.Rearrange](inner.stm) &&
 			!slices.ContainsFunc(values.Sources(j.operands(inner)...), func(source ir.Name) bool { return !j.indices[source] || !deeper[source] })
 	})
 }

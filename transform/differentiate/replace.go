@@ -26,10 +26,18 @@ type replacer struct {
 	aliases map[ir.Name][]ir.Name
 }
 
-// withReplacementsInPlace returns a loop, and emits copies of the initial values that it newly consumes.
-func (r *puller) withReplacementsInPlace(stm *ir.Stm) *ir.Stm {
+// withReplacementsInPlace takes outer loops first, so that only the outermost copies its array.
+func (r *puller) withReplacementsInPlace(body *ir.Body) *ir.Body {
+	return r.Rebuild(body, func(stm *ir.Stm) {
+		r.Emit(ir.BodyMapper(r.withReplacementsInPlace).Stm(r.linkedLoop(stm)))
+	})
+}
+
+// linkedLoop returns a statement, and emits copies of the initial values that it newly consumes.
+func (r *puller) linkedLoop(stm *ir.Stm) *ir.Stm {
+	defer r.Under(stm.Pos, stm.Certs)()
 	init, state, body := ir.LoopOf(stm.Exp)
-	if !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { return ir.Is[*ir.If](stm) && ir.HasArray(stm.Results) }) {
+	if body == nil || !r.matters(stm) || !ir.Any(body, func(stm *ir.Stm) bool { return ir.Is[*ir.If](stm) && ir.HasArray(stm.Results) }) {
 		return stm
 	}
 	init = slices.Clone(init)
@@ -52,27 +60,33 @@ func (r *puller) withReplacementsInPlace(stm *ir.Stm) *ir.Stm {
 // survey takes a body whose results go to some binders.
 func (p *replacer) survey(body *ir.Body, to []ir.Param) {
 	for _, stm := range body.Stms {
-		for _, arm := range ir.ArmsOf(stm.Exp) {
-			p.survey(arm, stm.Results)
-			for i, result := range stm.Results {
-				p.descendants[result.Name] = p.descendants[result.Name] || p.descendants[arm.Results[i].Name]
+		init, state, loop := ir.LoopOf(stm.Exp)
+		switch aliasing := ir.AliasingOf(stm.Exp, p.funs); {
+		case loop != nil:
+			p.pass(init, state)
+			p.survey(loop, state)
+			p.pass(ir.Atoms(state), stm.Results)
+		case ir.Is[*ir.If](stm):
+			for _, arm := range ir.ArmsOf(stm.Exp) {
+				p.survey(arm, stm.Results)
 			}
-		}
-		for _, i := range list.Positions(stm.Results, isArray) {
-			result, array := stm.Results[i].Name, p.linkOf(stm, i).consumed
-			switch {
-			case ir.Is[*ir.If](stm):
-			case array != 0 && slices.Contains(alias.Consumed(stm, p.funs), array):
-				p.descendants[result] = p.descendants[array]
-			case ir.AliasingOf(stm.Exp, p.funs).Results != ir.Fresh:
-				for _, operand := range ir.Free(stm) {
-					p.aliases[operand] = append(p.aliases[operand], result)
-				}
+		case aliasing.Results == ir.Fresh:
+			for i, consumed := range aliasing.Consumed {
+				p.descendants[stm.Results[i].Name] = p.descendants[consumed]
+			}
+		case ir.HasArray(stm.Results):
+			for _, operand := range aliasing.Operands {
+				p.aliases[operand] = append(p.aliases[operand], ir.Names(stm.Results)...)
 			}
 		}
 	}
-	for i, result := range body.Results {
-		p.aliases[result.Name] = append(p.aliases[result.Name], to[i].Name)
+	p.pass(body.Results, to)
+}
+
+func (p *replacer) pass(values []ir.Atom, to []ir.Param) {
+	for i, value := range values {
+		p.aliases[value.Name] = append(p.aliases[value.Name], to[i].Name)
+		p.descendants[to[i].Name] = p.descendants[to[i].Name] || p.descendants[value.Name]
 	}
 }
 
@@ -80,7 +94,13 @@ func (p *replacer) survey(body *ir.Body, to []ir.Param) {
 func (p *replacer) isUnshared(body *ir.Body, variable ir.Param, position int) bool {
 	links, _ := p.chainOf(body, position)
 	members := []ir.Name{variable.Name}
-	links.every(func(l link) bool { members = append(members, l.result()); return true })
+	links.every(func(l link) bool {
+		if _, state, _ := ir.LoopOf(l.stm.Exp); state != nil {
+			members = append(members, state[l.position].Name)
+		}
+		members = append(members, l.result())
+		return true
+	})
 	return !slices.ContainsFunc(members, func(array ir.Name) bool {
 		return slices.ContainsFunc(p.aliases[array], func(other ir.Name) bool { return !slices.Contains(members, other) })
 	})
@@ -96,11 +116,12 @@ func (p *replacer) linked(body *ir.Body, position int) (_ *ir.Body, start ir.Nam
 		if at < 0 || !p.descendants[start] {
 			continue
 		}
-		if e, ok := stm.Exp.(*ir.If); ok && p.linkOf(stm, at).consumed == 0 {
-			stms[k] = stm.With(p.linkedBranch(e, at))
+		if ir.IsControl(stm.Exp) && p.linkOf(stm, at).consumed == 0 {
+			stms[k] = stm.With(p.linkedControl(stm.Exp, at))
 		}
 		start = p.linkOf(stms[k], at).consumed
-		if slices.Contains(ir.Free(&ir.Body{Stms: stms[k+1:], Results: body.Results}), start) {
+		_, _, loop := ir.LoopOf(stm.Exp)
+		if slices.Contains(ir.Free(&ir.Body{Stms: stms[k+1:], Results: body.Results}), start) || loop != nil && slices.Contains(ir.Free(loop), start) {
 			return nil, 0
 		}
 	}
@@ -108,6 +129,17 @@ func (p *replacer) linked(body *ir.Body, position int) (_ *ir.Body, start ir.Nam
 		return nil, 0
 	}
 	return &ir.Body{Stms: stms, Results: body.Results}, start
+}
+
+// linkedControl returns a branch or loop as it is if it cannot be a link.
+func (p *replacer) linkedControl(e ir.Exp, position int) ir.Exp {
+	_, _, body := ir.LoopOf(e)
+	if body == nil {
+		return p.linkedBranch(e.(*ir.If), position)
+	} else if changed, start := p.linked(body, position); start != 0 {
+		return ir.WithBody(e, changed)
+	}
+	return e
 }
 
 // linkedBranch returns the branch as it is unless at least one arm can have a chain.

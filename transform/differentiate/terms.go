@@ -35,7 +35,7 @@ func whole(size ir.Atom) ir.DimIndex { return ir.Span(ir.Int(0), size, ir.Int(1)
 const maxPicked = 4
 
 // maxShortfall is how much shorter than its dimension a shifted term may be.
-const maxShortfall = 1024
+const maxShortfall = 256
 
 func (a *activity) isShifted(slice []ir.DimIndex, shape []ir.Atom) bool {
 	for d, dim := range slice {
