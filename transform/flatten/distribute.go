@@ -71,7 +71,7 @@ func (n flatNest) NeedsKernels(stm *ir.Stm) bool {
 // flatten gives a statement kernels of its own, and defines
 // the results. Nothing is pending in s.
 func (f *flattener) flatten(s *space, stm *ir.Stm) {
-	if f.updatesInThreads(s, stm) || f.byThreads(s, stm) {
+	if stm = f.withUpdatesInlined(stm); f.updatesInThreads(s, stm) || f.byThreads(s, stm) {
 		return
 	}
 	switch e := stm.Exp.(type) { // partial

@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/transform/inline"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
@@ -242,4 +243,22 @@ func (f *flattener) updatesOwned(s *space, stm *ir.Stm) bool {
 	default:
 		return f.repeats && ir.IsControl(e) && len(f.passageOf(stm).stays) > 0
 	}
+}
+
+// withUpdatesInlined returns a loop without the calls that would hide that its arrays stay in place.
+func (f *flattener) withUpdatesInlined(stm *ir.Stm) *ir.Stm {
+	isUpdate := func(call *ir.Stm) bool {
+		e, ok := call.Exp.(*ir.Call)
+		return ok && len(ir.AliasingOf(e, f.funs).Consumed) > 0 && !f.callees.IsRecursive(e.Fun) && f.inlines(call, f.funs[e.Fun])
+	}
+	_, _, body := ir.LoopOf(stm.Exp)
+	if body == nil || writesParts(stm) || !ir.Any(body, isUpdate) {
+		return stm
+	}
+	return f.withUpdatesInlined(stm.With(ir.WithBody(stm.Exp, f.b.Rewrite(body, func(call *ir.Stm) bool {
+		if isUpdate(call) {
+			inline.Call(f.b, call, f.funs[call.Exp.(*ir.Call).Fun])
+		}
+		return isUpdate(call)
+	}))))
 }

@@ -47,14 +47,14 @@ func withTables(ctx *transform.Context, fun *ir.Fun, funs map[string]*ir.Fun, gl
 		if !slices.ContainsFunc(s.maps, (*producer).foldsTable) {
 			break
 		}
-		p := &tablePuller{puller: newPuller(s, fun, funs, globals), instead: map[*ir.Stm][]*ir.Stm{}, tiled: tiled}
+		p := &tablePuller{puller: newPuller(s, fun, funs, globals), instead: replacements{}, tiled: tiled}
 		for _, maker := range s.maps {
 			p.plan(maker)
 		}
 		if len(p.instead) == 0 {
 			break
 		}
-		fun = simplify.Fun(ctx, p.b.Finish(fun, p.b.Rewrite(fun.Body, p.replace)), funs, globals)
+		fun = simplify.Fun(ctx, p.b.Finish(fun, p.instead.applied(p.b, fun.Body)), funs, globals)
 	}
 	return fun
 }

@@ -1,12 +1,14 @@
 package pull
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -43,7 +45,7 @@ func makesTable(stm *ir.Stm) bool {
 func (p *producer) foldsTable() bool {
 	return slices.ContainsFunc(p.products, func(made *product) bool {
 		return !made.escapes && isTable(p.stm.Results[ir.Position(p.stm.Results, made.name)]) &&
-			!slices.ContainsFunc(made.sites, func(at *site) bool { return !at.isFolded() })
+			list.All(made.sites, (*site).isFolded)
 	})
 }
 
@@ -56,18 +58,22 @@ func (s *site) isFolded() bool {
 	})
 }
 
+// replacements has the code that stands for some statements.
+type replacements map[*ir.Stm][]*ir.Stm
+
+func (r replacements) applied(b *ir.Builder, body *ir.Body) *ir.Body {
+	return b.Rewrite(body, func(stm *ir.Stm) bool {
+		b.Emit(r[stm]...)
+		return r[stm] != nil
+	})
+}
+
 // tablePuller is one round on the tables of a function.
 type tablePuller struct {
 	*puller
-	// instead has the code that replaces a statement.
-	instead map[*ir.Stm][]*ir.Stm
-	// tiled says of the tables whose reduction has two versions which is the one to keep.
+	instead replacements
+	// tiled has the products that are made, in a version for small sizes.
 	tiled map[ir.Name]bool
-}
-
-func (p *tablePuller) replace(stm *ir.Stm) bool {
-	p.b.Emit(p.instead[stm]...)
-	return p.instead[stm] != nil
 }
 
 // plan pulls those arrays of a sweep that are only reduced, if it can.
@@ -76,7 +82,7 @@ func (p *tablePuller) plan(maker *producer) {
 	pulled := map[ir.Name]bool{}
 	for _, made := range maker.products {
 		if !isTable(p.b.Lookup(made.name)) || made.escapes || p.tiled[made.name] || len(made.sites) == 0 ||
-			slices.ContainsFunc(made.sites, func(at *site) bool { return !p.reducesOnce(at) }) {
+			!list.All(made.sites, p.reducesOnce) {
 			continue
 		}
 		pulled[made.name] = true
@@ -96,22 +102,24 @@ func (p *tablePuller) plan(maker *producer) {
 	if p.overwrites.FirstAfter(maker.span.start, ir.Free(maker.stm)...) <= last.holder.end {
 		return
 	}
-	t, code := newTable(p.b, maker.stm), map[*ir.Stm][]*ir.Stm{}
+	t, code := newTable(p.b, maker.stm), replacements{}
 	for _, place := range places {
 		p.read(t.reader(), place, code)
 	}
-	code[maker.stm] = []*ir.Stm{t.extended(maker.stm)}
-	t.countRemaining(code[maker.stm][0], func(result ir.Param) bool { return !pulled[result.Name] })
+	extended := t.extended(maker.stm)
+	if extended != maker.stm {
+		code[maker.stm] = []*ir.Stm{extended}
+	}
+	t.countRemaining(extended, func(result ir.Param) bool { return !pulled[result.Name] })
 	if t.failed || t.repeatsDearWork() {
 		return
 	}
-	if _, decided := p.tiled[sites[0].of.name]; !decided && t.isProduct() {
-		p.version(maker, sites)
-		return
+	if t.isProduct() {
+		if code = p.versions(maker.stm, sites, code); code == nil {
+			return
+		}
 	}
-	for stm, stms := range code {
-		p.instead[stm] = stms
-	}
+	maps.Copy(p.instead, code)
 	for _, at := range sites {
 		p.noteReceivers(at)
 	}
@@ -146,7 +154,7 @@ func combines(stm *ir.Stm) bool {
 }
 
 // read makes the code for sites that read side by side.
-func (p *tablePuller) read(r *reader, place []*site, code map[*ir.Stm][]*ir.Stm) {
+func (p *tablePuller) read(r *reader, place []*site, code replacements) {
 	slices.SortFunc(place, func(x, y *site) int { return p.bornAt[x.stm.Results[0].Name] - p.bornAt[y.stm.Results[0].Name] })
 	var indices []ir.Atom
 	for _, at := range place {
@@ -191,27 +199,23 @@ func (t *table) isProduct() bool {
 	return false
 }
 
-// version lets the one statement that reduces a product make it after all, where that is affordable,
-// since only a map of its own is tiled both ways. The next round pulls in the other version.
-func (p *tablePuller) version(maker *producer, sites []*site) {
+// versions returns code that makes a product after all where that is affordable, since only a map of
+// its own is tiled both ways, and otherwise pulls it. It is nil unless one statement does all the reading.
+func (p *tablePuller) versions(maker *ir.Stm, sites []*site, pulled replacements) replacements {
 	b, holder := p.b, sites[0].holder.stm
-	isElsewhere := func(at *site) bool { return at.holder.stm != holder || len(at.views) > 0 }
 	isRead := func(result ir.Param) bool {
 		return slices.ContainsFunc(sites, func(at *site) bool { return at.of.name == result.Name })
 	}
-	if p.instead[holder] != nil || slices.ContainsFunc(sites, isElsewhere) || slices.ContainsFunc(maker.stm.Results, func(r ir.Param) bool { return !isRead(r) }) {
-		return
+	if p.instead[holder] != nil || !list.All(maker.Results, isRead) ||
+		!list.All(sites, func(at *site) bool { return at.holder.stm == holder && len(at.views) == 0 }) {
+		return nil
 	}
-	made := ir.Copied(b, &ir.Body{Stms: []*ir.Stm{maker.stm, holder}, Results: ir.Atoms(holder.Results)})
-	for i, result := range maker.stm.Results {
-		p.tiled[result.Name], p.tiled[made.Stms[0].Results[i].Name] = false, true
-	}
-	p.instead[holder] = b.Collect(func() {
+	both := &ir.Body{Stms: []*ir.Stm{maker, holder}, Results: ir.Atoms(holder.Results)}
+	e := &ir.If{Then: ir.Copied(b, both), Else: ir.Copied(b, pulled.applied(b, both))}
+	ir.Record(p.tiled, e.Then.Stms[0].Results, true)
+	return replacements{maker: {}, holder: b.Collect(func() {
 		defer b.Under(holder.Pos, nil)()
-		small := b.Apply(prim.Le, b.Poly(ir.Product(maker.stm.Results[0].Type.Shape...)), ir.Int(maxTiled))
-		b.Bind(holder.Results, &ir.If{Cond: small, Then: made, Else: ir.Copied(b, &ir.Body{Stms: []*ir.Stm{holder}, Results: ir.Atoms(holder.Results)})})
-	})
-	for _, at := range sites {
-		p.noteReceivers(at)
-	}
+		e.Cond = b.Apply(prim.Le, b.Poly(ir.Product(maker.Results[0].Type.Shape...)), ir.Int(maxTiled))
+		b.Bind(holder.Results, e)
+	})}
 }
