@@ -24,16 +24,6 @@ func (p Partition) Join(x, y ir.Name) {
 	}
 }
 
-// JoinAliases merges the classes of the local arrays that may share memory in some code. It looks callees up in funs.
-func (p Partition) JoinAliases(code ir.Node, funs map[string]*ir.Fun) {
-	join := func(array, of ir.Name) {
-		if of > 0 {
-			p.Join(array, of)
-		}
-	}
-	observer{funs: funs, alias: join, consume: func(ir.Name) {}}.observe(code)
-}
-
 // Settle makes every path as short as can be. Until the next Join, questions then write
 // nothing and may be asked at once.
 func (p Partition) Settle() {

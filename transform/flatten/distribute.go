@@ -15,7 +15,7 @@ type flatNest struct {
 }
 
 func (f *flattener) distribute(s *space, body *ir.Body) {
-	f.aliases.JoinAliases(body, f.funs)
+	f.noteAliases(body)
 	f.Distribute(flatNest{f, s}, f.withSiblingsTogether(f.withoutOrderedAccumulators(body), f.recurses))
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform/inline"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
@@ -40,6 +41,29 @@ func originsIn(code ir.Node) *alias.Origins {
 	origins.ThroughReshapes = true
 	origins.Add(code)
 	return origins
+}
+
+// noteAliases joins the arrays that the statements of a body yield with those that they may view.
+// It follows no state around a loop, since two variables that are updated never share memory.
+func (f *flattener) noteAliases(body *ir.Body) {
+	for _, stm := range body.Stms {
+		if !ir.HasArray(stm.Results) || ir.AliasingOf(stm.Exp, f.funs).Results == ir.Fresh {
+			continue
+		}
+		flow, free := alias.FlowIn(stm, f.funs), ir.Free(stm)
+		if _, state, _ := ir.LoopOf(stm.Exp); state != nil {
+			consumed := flow.Consumed()
+			free = list.Filter(free, func(array ir.Name) bool { return !consumed[array] })
+		}
+		for _, result := range stm.Results {
+			behind := flow.Behind([]ir.Name{result.Name})
+			for _, array := range free {
+				if array > 0 && behind[array] {
+					f.aliases.Join(result.Name, array)
+				}
+			}
+		}
+	}
 }
 
 // passageOf finds the arrays that stay, but not their homes.

@@ -12,7 +12,11 @@ import (
 // scatter writes to the destinations of all points at once, as one vector each.
 func (f *flattener) scatter(s *space, stm *ir.Stm, e *ir.Scatter) {
 	if slices.ContainsFunc(e.Targets, func(t ir.Target) bool { return !f.combinesElements(t.Combine) }) {
-		f.instead(s, stm, func() { f.apart(stm) })
+		if stm.HasAttr("sequential") {
+			f.instead(s, stm, func() { sequential.Outer(f.b, stm) })
+		} else {
+			f.instead(s, stm, func() { f.apart(stm) })
+		}
 		return
 	}
 	var targets []ir.Target

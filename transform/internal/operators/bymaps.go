@@ -101,12 +101,26 @@ const histogramChunks = 4096
 
 // histogramByMaps gives each run of the indices and values a histogram of its
 // own, and then combines those bin by bin. A run is at least as long as there
-// are bins, so the memory is bounded by the input's and the destination's.
+// are bins, so the memory is bounded by the input's and the destination's. A
+// single run updates the destination itself, and so touches no other bins.
 func histogramByMaps(b *ir.Builder, target ir.Target, arrays []ir.Atom) []ir.Atom {
 	op, dests := target.Combine, ir.Vars(target.Dests)
 	bins := b.TypeOf(dests[0]).Shape[:target.Rank]
 	size := b.TypeOf(arrays[0]).Shape[0]
 	length := b.Apply(prim.Max, b.Apply(prim.Max, ir.Int(treeFanIn), b.Poly(ir.Product(bins...))), CeilDiv(b, size, ir.Int(histogramChunks)))
+	inPlace := func() []ir.Atom {
+		stms := b.Collect(func() {
+			b.Scatter(dests, target.Rank, ir.Copied(b, op), size, func(i ir.Atom) []ir.Atom { return b.RowsAt(arrays, i) })
+		})
+		stms[0].Attrs = []string{"sequential"}
+		return b.Splice(&ir.Body{Stms: stms, Results: ir.Atoms(stms[0].Results)})
+	}
+	return b.If(b.Apply(prim.Le, size, length), inPlace, func() []ir.Atom { return histogramOfRuns(b, target, arrays, length) })
+}
+
+func histogramOfRuns(b *ir.Builder, target ir.Target, arrays []ir.Atom, length ir.Atom) []ir.Atom {
+	op, dests := target.Combine, ir.Vars(target.Dests)
+	bins, size := b.TypeOf(dests[0]).Shape[:target.Rank], b.TypeOf(arrays[0]).Shape[0]
 	runs := CeilDiv(b, size, length)
 	partial := b.Tabulate(runs, func(run ir.Atom) []ir.Atom {
 		empty := make([]ir.Atom, len(dests))

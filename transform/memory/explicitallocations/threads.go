@@ -110,7 +110,7 @@ func ownBlocks(stms []*ir.Stm) map[ir.Name]ir.Poly {
 func (a *allocator) placeResult(c *convention, value ir.Atom, own map[ir.Name]ir.Poly) (ir.Atom, int) {
 	home, t := a.home(value), a.b.TypeOf(value)
 	for i, p := range c.params {
-		if p.Unique && p.Type.Same(t) && a.home(p.Atom()).Same(home) {
+		if p.Unique && p.Type.IsArray() && a.home(p.Atom()).Same(home) {
 			return value, i
 		}
 	}
