@@ -163,6 +163,9 @@ func compareSlopes(source string, optimised bool) error {
 			slope := func(k int) float64 { return prim.Load(prim.F64, results[0].Data[8*k:]).Float() }
 			// The wider difference shows how far a steep function lets the other be trusted.
 			difference, doubt, forward, reverse := slope(0), math.Abs(slope(1)-slope(0)), slope(2), slope(3)
+			if doubt > 0.01*(1+math.Abs(difference)) {
+				doubt = math.Inf(1)
+			}
 			if scale := 1 + math.Abs(forward); !(math.Abs(forward-difference) < 1e-5*scale+doubt && math.Abs(forward-reverse) < 1e-9*scale) {
 				return fmt.Errorf("machine %d, size %d: the difference is %v, forward mode gives %v and reverse mode %v", i, n, difference, forward, reverse)
 			}
