@@ -61,6 +61,13 @@ type Info struct {
 // Workarounds ask the specialiser for code that avoids the faults of a driver.
 type Workarounds = legalise.Workarounds
 
+// The limits of Workarounds. Each is about what a driver builds in a second.
+const (
+	InlineLimitOnGPU = 50_000
+	InlineLimitOnCPU = 12_000
+	OutlineLimit     = 6_000
+)
+
 // Features are what a device may lack.
 type Features struct {
 	// Without Int8 or Int16, the specialiser makes those types of 32-bit ones.

@@ -27,6 +27,7 @@ func (api) Generic() backend.Info {
 		Capacity:       1 << 16,
 		Features:       backend.Features{Int8: true, Int16: true, Int64: true, Float64: true, Atomics64: true, SharedLayout: true},
 		Native:         clc.Native,
+		Workarounds:    backend.Workarounds{InlineLimit: backend.InlineLimitOnGPU},
 	}
 }
 
@@ -106,11 +107,15 @@ func describe(d cl.Device) backend.Info {
 		Workarounds:   backend.Workarounds{PredicateBarriers: isCPU},
 		WideAddresses: isCPU,
 	}
+	if !isCPU {
+		info.InlineLimit = backend.InlineLimitOnGPU
+	}
 	if isPoCLOnCPU(d) {
 		info.Lanes, info.Native = 8, nativeOnPoCL
 		if d.Number(cl.NativeFloatWidth) >= 16 {
 			info.Lanes = 16
 		}
+		info.OutlineLimit = backend.OutlineLimit
 	}
 	if !isCPU || isIntelCPU(d) && info.WithEnvironment().OtherStrategies {
 		info = asGPU(info, d)

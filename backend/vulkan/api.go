@@ -25,6 +25,7 @@ func (api) Generic() backend.Info {
 		SubgroupSize:   32,
 		Features:       backend.Features{Int8: true, Int16: true, Int64: true, Float64: true, Atomics64: true},
 		Native:         emit.Native,
+		Workarounds:    backend.Workarounds{InlineLimit: backend.InlineLimitOnGPU},
 	}
 }
 

@@ -58,8 +58,11 @@ func (in *instance) examine(handle vk.PhysicalDevice) *physical {
 	}
 	p.details = shim.Query(handle)
 	p.info.Driver = strings.TrimSpace(p.details.DriverName+" "+p.details.DriverInfo) + ", " + p.info.Driver
+	p.info.InlineLimit = backend.InlineLimitOnGPU
 	if p.details.DriverID == lavapipeID {
-		p.info.Workarounds = backend.Workarounds{HideConstants: true, LoadByLane: mesaIsAtLeast(p.details, 25, 1, 0)}
+		p.info.Workarounds = backend.Workarounds{
+			HideConstants: true, LoadByLane: mesaIsAtLeast(p.details, 25, 1, 0), InlineLimit: backend.InlineLimitOnCPU,
+		}
 	}
 	p.info.Features = p.details.Features
 	p.info.LockStep, p.info.SubgroupSize = p.details.LockStep, p.details.SubgroupSize

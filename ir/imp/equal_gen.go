@@ -371,7 +371,8 @@ func (v *comparer) Fun(x, y *Fun) bool {
 		v.DeclList(x.Params, y.Params) &&
 		v.DeclList(x.Results, y.Results) &&
 		v.DeclList(x.Locals, y.Locals) &&
-		v.StmtList(x.Body, y.Body)
+		v.StmtList(x.Body, y.Body) &&
+		x.NeverInline == y.NeverInline
 }
 
 func (v *comparer) Static(x, y Static) bool {

@@ -336,6 +336,7 @@ func (v *hasher) Fun(x *Fun) {
 	v.DeclList(x.Results)
 	v.DeclList(x.Locals)
 	v.StmtList(x.Body)
+	v.mix(maphash.Comparable(hashSeed, x.NeverInline))
 }
 
 func (v *hasher) Static(x Static) {

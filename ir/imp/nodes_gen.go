@@ -346,6 +346,8 @@ type Fun struct {
 	Results []Decl
 	Locals  []Decl
 	Body    []Stmt
+	// NeverInline asks a driver to keep the calls.
+	NeverInline bool
 }
 
 func (*Fun) isNode() {}

@@ -304,6 +304,8 @@ func (v *parser) Fun() *Fun {
 			x.Locals = v.DeclList()
 		case "body":
 			x.Body = v.StmtList()
+		case "neverInline":
+			x.NeverInline = v.Bool()
 		default:
 			panic(v.UnknownField("fun", field))
 		}

@@ -416,6 +416,10 @@ func (v *printer) Fun(x *Fun) {
 		v.Key("body")
 		v.StmtList(x.Body)
 	}
+	if !isZero(x.NeverInline) {
+		v.Key("neverInline")
+		v.Bool(x.NeverInline)
+	}
 	v.Close()
 }
 

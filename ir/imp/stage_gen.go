@@ -39,6 +39,13 @@ func Illegal(x Node, stage Stage) (found string) {
 		}
 		return found == ""
 	}
+	v.OnFun = func(x *Fun) bool {
+		if !isZero(x.NeverInline) &&
+			stage != Specialised {
+			found = "Fun.NeverInline"
+		}
+		return found == ""
+	}
 	v.OnStore = func(x *Store) bool {
 		if x.Mask != nil &&
 			stage != Specialised {

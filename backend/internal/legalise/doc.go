@@ -23,4 +23,8 @@
 // The rest avoids the faults of drivers; see Workarounds. barriers.go moves barriers
 // out of branches, loops.go keeps a driver from adding its own, nesting.go bounds how
 // deep branches and breaks nest, and hide.go hides what a driver would draw wrong conclusions from.
+//
+// Some keep a driver's build time near linear, by the estimates of weight.go. calls.go and machine.go
+// bound what it inlines, checks.go lets checks share a branch, and outline.go cuts up long functions.
+// usage.go tells them where variables are needed.
 package legalise

@@ -20,6 +20,10 @@ type function struct {
 	inLanes bool
 	vars    []variable // by the input's names
 	changes []change
+	// inlined is its weight with every call inlined.
+	inlined int64
+	// unshareable is set if it returns early or takes a shared block outside the arena, as none does that comes of Futhark.
+	unshareable bool
 	build.Builder
 }
 

@@ -35,6 +35,12 @@ type Workarounds struct {
 	HideConstants bool
 	// LoadByLane is for one that loads for threads which are not active (hide.go).
 	LoadByLane bool
+	// InlineLimit, unless zero, is for a driver that inlines every call. It is the weight (weight.go)
+	// of what that may come to, and also asks for long series of checks in batches (calls.go, checks.go).
+	InlineLimit int64
+	// OutlineLimit, unless zero, is for a driver that keeps calls. It is the weight of the
+	// longest function that is left in one piece (outline.go).
+	OutlineLimit int64
 }
 
 // Needs is what the rewritten code asks of a device.
@@ -78,7 +84,7 @@ func NeedsOf(kernel *imp.Kernel, funs []*imp.Fun) (n Needs) {
 
 // Kernel rewrites a kernel of prog, and returns it with the functions that it needs, callees first.
 func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (*imp.Kernel, []*imp.Fun, error) {
-	l := &linker{Target: target, prog: prog, linked: map[version]string{}}
+	l := &linker{Target: target, prog: prog, linked: map[version]string{}, byName: map[string]*function{}}
 	f := l.newFunction(false, kernel.Variables())
 	for i, static := range kernel.Statics {
 		f.vars[static.Name].value = prim.IntValue(prim.I64, target.Statics[i])
@@ -86,16 +92,26 @@ func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (*imp.Kernel, 
 	f.kernelParams(kernel.Params)
 	f.pointAtOffsets(kernel.Locals)
 	f.stmts(kernel.Body)
+	for _, each := range append(l.callees, f) {
+		each.foldCounts()
+	}
+	if target.InlineLimit > 0 {
+		for _, each := range append(l.callees, f) {
+			each.batchChecks()
+		}
+		f.shareCalls()
+		padPrivateBlocks(append(l.callees, f))
+	}
 	predicated := target.PredicateBarriers && slices.ContainsFunc(f.Stmts, holdsBarrier)
 	if body := f.Stmts; predicated {
 		f.Stmts = f.Collect(func() { f.predicate(body, always) })
 	}
 	var funs []*imp.Fun
 	for _, callee := range l.callees {
-		callee.finish(predicated)
+		funs = append(funs, callee.finish(predicated)...)
 		funs = append(funs, callee.Fun(callee.name))
 	}
-	f.finish(predicated)
+	funs = append(funs, f.finish(predicated)...)
 	legal := f.Kernel(kernel.Name)
 	legal.ArenaBytes = f.arenaBytes(kernel.ArenaBytes)
 	legal.MayFail, legal.GroupLevel, legal.Pos = kernel.MayFail, kernel.GroupLevel, kernel.Pos
@@ -103,13 +119,14 @@ func Kernel(prog *imp.Program, kernel *imp.Kernel, target Target) (*imp.Kernel, 
 }
 
 // finish applies the rewrites that work on a whole legal body, once all of the kernel's are there.
-func (f *function) finish(predicated bool) {
+// It returns the functions that it has made of parts of the body.
+func (f *function) finish(predicated bool) []*imp.Fun {
 	if predicated {
 		f.Stmts = f.setLoopsApart(f.Stmts)
 	}
 	f.Stmts = f.hideConstants(f.unnest(f.Stmts, 0))
-	f.foldCounts()
 	f.Stmts = f.loadByLane(f.inWords(f.Stmts))
+	return f.outline()
 }
 
 // callee names a function of the program or of the scalar library.
@@ -132,6 +149,7 @@ type linker struct {
 	// linked gives a function's name in the result, or "" while it is being rewritten.
 	linked  map[version]string
 	callees []*function
+	byName  map[string]*function
 	// arenaSizes is as in Needs, before words.go has had its turn.
 	arenaSizes int
 	// err is the first error. Rewriting goes on after it, and its result is dropped.
@@ -172,7 +190,8 @@ func (l *linker) link(c callee, blocks map[int]imp.Decl) string {
 		f.Result(f.rename(result.Name))
 	}
 	f.stmts(fun.Body)
-	f.name = l.unusedName(c)
+	f.unshareable = holdsReturn(f.Stmts...) || slices.ContainsFunc(f.Decls, func(d imp.Decl) bool { return d.Space == imp.Shared })
+	l.register(f, c)
 	l.linked[v], l.callees = f.name, append(l.callees, f)
 	return f.name
 }
@@ -193,13 +212,14 @@ func (l *linker) find(c callee) (*imp.Fun, error) {
 	return nil, fmt.Errorf("the program has no device function %s", c.name)
 }
 
-func (l *linker) unusedName(c callee) string {
-	name := c.name
+// register gives a function a name that no other has.
+func (l *linker) register(f *function, c callee) {
+	f.name = c.name
 	if c.library {
-		name = "math_" + name
+		f.name = "math_" + f.name
 	}
-	for slices.ContainsFunc(l.callees, func(f *function) bool { return f.name == name }) {
-		name += "_"
+	for l.byName[f.name] != nil {
+		f.name += "_"
 	}
-	return name
+	l.byName[f.name] = f
 }

@@ -18,7 +18,7 @@ const deepestBranch = 20
 // unnest returns legal statements, inside depth branches, with a bound on their own.
 func (f *function) unnest(body []imp.Stmt, depth int) []imp.Stmt {
 	return f.Collect(func() {
-		for _, stmt := range body {
+		for _, stmt := range f.cutChains(body) {
 			isBranch := imp.Is[*imp.If](stmt)
 			if isBranch && depth >= deepestBranch {
 				f.sideBySide([]imp.Stmt{stmt}, build.Bool(true))
@@ -32,6 +32,53 @@ func (f *function) unnest(body []imp.Stmt, depth int) []imp.Stmt {
 			}))
 		}
 	})
+}
+
+// linksPerPart is the length of the parts that a long chain of "else if" is cut into.
+// Unlike arms side by side, they keep what a test computes out of the later ones' way:
+//
+//	if c { a } else { ... else { if d { e } } }
+//	    more = false;  if c { a } else { ... else { more = true } };  if more { if d { e } }
+const linksPerPart = 8
+
+// cutChains returns statements of which none starts a chain as long as deepestBranch.
+func (f *function) cutChains(body []imp.Stmt) []imp.Stmt {
+	isLong := func(stmt imp.Stmt) bool { return laterLink(stmt, deepestBranch) != nil }
+	if !slices.ContainsFunc(body, isLong) {
+		return body
+	}
+	return f.Collect(func() {
+		for _, stmt := range body {
+			reached := build.Bool(true)
+			for isLong(stmt) || !reached.Is(1) && laterLink(stmt, linksPerPart) != nil {
+				more := f.Var("more", build.Bool(false))
+				f.when(reached, []imp.Stmt{withLink(stmt.(*imp.If), linksPerPart, &imp.Assign{Var: more.Name(), Value: build.Bool(true).Expr})})
+				stmt, reached = laterLink(stmt, linksPerPart), more
+			}
+			f.when(reached, []imp.Stmt{stmt})
+		}
+	})
+}
+
+// laterLink returns the branch that is n further down a chain, or nil.
+func laterLink(stmt imp.Stmt, n int) imp.Stmt {
+	switch s, ok := stmt.(*imp.If); {
+	case !ok || n > 0 && len(s.Else) == 0:
+		return nil
+	case n == 0:
+		return s
+	default:
+		return laterLink(s.Else[len(s.Else)-1], n-1)
+	}
+}
+
+// withLink returns a chain with another statement in place of that branch.
+func withLink(s *imp.If, n int, instead imp.Stmt) imp.Stmt {
+	last := len(s.Else) - 1
+	if n > 1 {
+		instead = withLink(s.Else[last].(*imp.If), n-1, instead)
+	}
+	return &imp.If{Cond: s.Cond, Then: s.Then, Else: append(s.Else[:last:last], instead)}
 }
 
 // sideBySide emits statements that have their effect where active holds, with no

@@ -129,6 +129,8 @@ type Fun struct {
 	Results []Decl
 	Locals  []Decl
 	Body    []Stmt
+	// NeverInline asks a driver to keep the calls.
+	NeverInline bool `ir:"stage=Specialised"`
 }
 
 // Static is an i64 kernel parameter that is folded into the code: each value

@@ -143,7 +143,16 @@ func (u *unit) function(fun *imp.Fun) {
 		f.line("typedef struct { %s} %s;", strings.Join(fields, ""), resultType)
 		f.returned = fmt.Sprintf(" (%s){%s}", resultType, strings.Join(values, ", "))
 	}
-	f.block(fmt.Sprintf("static %s(%s)", declarator(resultType, name), f.parameters(fun.Params, u.arenaIfAny("__local ulong *")...)), func() {
+	// LLVM moves the address of a kernel's shared block into a static function that it does not inline.
+	// PoCL gives each group its own block only in the kernel itself, so the function would read other memory.
+	qualifier := ""
+	switch {
+	case fun.NeverInline:
+		qualifier = "__attribute__((noinline)) "
+	case u.arenaBytes == 0:
+		qualifier = "static "
+	}
+	f.block(fmt.Sprintf("%s%s(%s)", qualifier, declarator(resultType, name), f.parameters(fun.Params, u.arenaIfAny("__local ulong *")...)), func() {
 		f.declareLocals(fun.Results)
 		f.declareLocals(fun.Locals)
 		f.stmts(fun.Body)
