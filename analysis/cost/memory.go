@@ -28,6 +28,37 @@ func Elements(shape []ir.Atom) (n int64, constant bool) {
 // PrivateRoom is the most elements of a type that a private array may have.
 func PrivateRoom(elem prim.Type) int64 { return privateLimit / int64(elem.Size()) }
 
+// mostPrivateAccesses bounds those at indices that are not constants. Drivers take quadratic time on
+// them, and they keep an array out of registers anyway.
+const mostPrivateAccesses = 200
+
+// CrowdsPrivate reports whether a thread's code updates and reads small arrays in so many
+// places that they had better be in device memory.
+func CrowdsPrivate(code ir.Node) bool {
+	var updated map[ir.Name]bool
+	accesses := 0
+	varies := func(dim ir.DimIndex) bool { return dim.Start.IsVar() }
+	return ir.Any(code, func(stm *ir.Stm) bool {
+		switch e := stm.Exp.(type) { // partial
+		case *ir.Update:
+			if !FitsPrivate(stm.Results[0].Type) {
+				break
+			}
+			if updated == nil {
+				updated = map[ir.Name]bool{}
+			}
+			if updated[stm.Results[0].Name] = true; slices.ContainsFunc(e.Slice, varies) {
+				accesses++
+			}
+		case *ir.Index:
+			if updated[e.Array] && slices.ContainsFunc(e.Slice, varies) {
+				accesses++
+			}
+		}
+		return accesses > mostPrivateAccesses
+	})
+}
+
 // FitsPrivate reports whether a thread keeps an array of this type in private memory.
 func FitsPrivate(t ir.Type) bool {
 	n, constant := Elements(t.Shape)

@@ -3,6 +3,7 @@ package extract
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -93,7 +94,7 @@ func (f *nestExtractor) fusedBody(inner nest, stm *ir.Stm, body *ir.Body) *ir.Bo
 	if f.holdsParallelism(body) && !stm.HasAttr("sequential_inner") {
 		return nil
 	}
-	if code := f.thread(inner, body); f.needsOnlyPrivate(code) && !ir.Contributes(code) {
+	if code := f.thread(inner, body); f.needsOnlyPrivate(code) && !cost.CrowdsPrivate(code) && !ir.Contributes(code) {
 		return code
 	}
 	return nil

@@ -79,10 +79,28 @@ func (l *lowerer) bodyInto(variables []build.Value, body *ir.Body, dying lastuse
 
 func (l *lowerer) branch(stm *ir.Stm, e *ir.If, dying lastuse.Stm) {
 	results := l.variables(stm.Results, l.b.Declare)
+	l.branchInto(results, e, dying)
+	l.bindAll(stm.Results, results)
+}
+
+func (l *lowerer) branchInto(results []build.Value, e *ir.If, dying lastuse.Stm) {
 	l.control().IfElse(l.value(e.Cond),
 		func() { l.bodyInto(results, e.Then, dying, 0) },
-		func() { l.bodyInto(results, e.Else, dying, 1) })
-	l.bindAll(stm.Results, results)
+		func() {
+			// In a thread's chain of "else if" every arm assigns the results itself, so that nothing
+			// follows an inner branch, and the specialiser can cut the chain.
+			if last := len(e.Else.Stms) - 1; l.b.OnDevice() && !l.isCooperative() && last >= 0 && yieldsBranch(e.Else, e.Else.Stms[last]) {
+				l.statements(&ir.Body{Stms: e.Else.Stms[:last]}, nil)
+				l.branchInto(results, e.Else.Stms[last].Exp.(*ir.If), dying)
+			} else {
+				l.bodyInto(results, e.Else, dying, 1)
+			}
+		})
+}
+
+// yieldsBranch reports whether stm is a branch whose results are just those of body.
+func yieldsBranch(body *ir.Body, stm *ir.Stm) bool {
+	return ir.Is[*ir.If](stm) && slices.Equal(body.Results, ir.Atoms(stm.Results))
 }
 
 func (l *lowerer) oneThread(e *ir.OneThread) {

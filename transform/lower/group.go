@@ -65,6 +65,13 @@ func (g *group) steps(body *ir.Body) {
 		if uniform < 0 {
 			uniform = len(stms)
 		}
+		if uniform == 0 {
+			if length := soloLength(stms); length > 0 {
+				g.solo(&ir.Body{Stms: stms, Results: body.Results}, length)
+				stms = stms[length:]
+				continue
+			}
+		}
 		step := &ir.Body{Stms: stms[:max(uniform, 1)]}
 		stms = stms[len(step.Stms):]
 		lower := func() { g.l.statements(step, nil) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"sync"
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
@@ -21,6 +22,7 @@ func Program(ctx *transform.Context, prog *ir.Program) (result *imp.Program, tun
 	ctx = ctx.For("lower")
 	whole := &program{globals: prog.Globals(), entries: map[string]string{}, options: code.Options{Globals: map[imp.Name]imp.Decl{}}}
 	whole.roles, whole.options.KernelsFail = findRoles(prog)
+	whole.mayHaveSolo = sync.OnceValue(func() bool { return mayHaveSolo(prog) })
 	result = &imp.Program{Constants: list.Map(prog.Constants, whole.constant)}
 	for _, entry := range prog.Entries {
 		result.Entries = append(result.Entries, &imp.Entry{Fun: entry.Fun, Signature: entry.Signature})
@@ -86,6 +88,8 @@ type program struct {
 	// entries has the public name of each function that is an entry point.
 	entries map[string]string
 	options code.Options
+	// mayHaveSolo is only worked out for a program with intra-group kernels.
+	mayHaveSolo func() bool
 }
 
 func (p *program) constant(c *ir.Constant) *imp.Constant {

@@ -12,6 +12,7 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/ir/tunables"
 	"github.com/futhgo/futhgo/transform/lower/internal/code"
+	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
 )
 
 func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
@@ -173,13 +174,17 @@ func (l *lowerer) tunable(e *ir.Tunable) build.Value {
 
 // limit leaves room for the shared memory that the array IR does not know of.
 func (l *lowerer) limit(of ir.Resource) build.Value {
-	switch {
-	case of == ir.Threads:
+	if of == ir.Threads {
 		return build.Query(imp.MaxGroupSize)
-	case l.options.KernelsFail:
-		return build.Query(imp.MaxSharedBytes).Plus(-code.AbortFlagBytes)
 	}
-	return build.Query(imp.MaxSharedBytes)
+	var reserved int64
+	if l.options.KernelsFail {
+		reserved += code.AbortFlagBytes
+	}
+	if l.mayHaveSolo() {
+		reserved += kernels.MailboxBytes
+	}
+	return build.Query(imp.MaxSharedBytes).Plus(-reserved)
 }
 
 func (l *lowerer) threshold(e *ir.Threshold) build.Value {

@@ -82,7 +82,7 @@ func (r *rewriter) flush() {
 func (r *rewriter) copyElement(b *block) bool {
 	stm := b.stms[0]
 	read, ok := stm.Exp.(*ir.Index)
-	if !ok || len(b.stms) > 1 || stm.Results[0].Type.Elem == prim.Unit {
+	if !ok || len(b.stms) > 1 || stm.Results[0].Type.Elem == prim.Unit || r.movedCheck && len(stm.Certs) > 0 {
 		return false
 	}
 	slice := slices.Clone(read.Slice)

@@ -50,6 +50,8 @@ type value struct {
 	// lastUse is the last step in the binder's own body that has a use in it.
 	lastUse *step
 	needed  bool
+	// readByHost is set if it is used by a kernel's launch, or by other code that stays on the host.
+	readByHost bool
 	// sources are needed if this is. Dependents are resident if this is.
 	sources, dependents []ir.Name
 	isState             bool
@@ -90,6 +92,13 @@ func newPlan(prog *program, b *ir.Builder, classes *alias.Classes, fun *ir.Fun) 
 		p.spreadNeeds()
 		p.spreadLevels()
 		p.waitOutsideLoops()
+	}
+	for _, s := range p.steps {
+		if s.kind != movable || !p.moves(s) {
+			for _, input := range s.inputs {
+				p.at(input).readByHost = true
+			}
+		}
 	}
 	return p
 }
@@ -353,6 +362,11 @@ func (p *plan) levelOfInputs(s *step) (level int) {
 // moves reports whether movable code or a filler leaves the host.
 func (p *plan) moves(s *step) bool {
 	return !s.held && (s.traits.reads || s.traits.walksMemory() || p.levelOfInputs(s) > 0)
+}
+
+// guardsOnlyDevice reports whether a step is a check that nothing on the host relies on.
+func (p *plan) guardsOnlyDevice(s *step) bool {
+	return ir.Is[*ir.Assert](s.stm) && !s.held && !p.at(s.stm.Results[0].Name).readByHost
 }
 
 func (p *plan) movesAnything() bool { return slices.ContainsFunc(p.movers, p.moves) }

@@ -28,6 +28,8 @@ type rewriter struct {
 	pending *block
 	// now is the first step that has not been dealt with.
 	now int
+	// movedCheck is set once a block has taken a check on the host's values, which the host then cannot rely on.
+	movedCheck bool
 }
 
 // body rewrites a body, which yields a cell for each of receivers that is resident.
@@ -55,6 +57,10 @@ func (r *rewriter) step(s *step) {
 	case s.kind == movable && r.moves(s):
 		r.move(s)
 	case s.kind == movable && r.pending != nil && !s.held && s.traits.writes && len(s.stm.Results) == 1 && ir.HasArray(s.stm.Results):
+		r.addToBlock(s.stm, s.inputs, s.traits)
+	case r.pending != nil && r.pending.fails && r.guardsOnlyDevice(s):
+		// On the host it would end the block, since it must follow the checks in there.
+		r.movedCheck = true
 		r.addToBlock(s.stm, s.inputs, s.traits)
 	default:
 		if r.pending != nil && !r.pending.canBeOvertakenBy(s) {

@@ -1,18 +1,18 @@
 package tables
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // family is a set of arms that differ only in their constants.
 type family struct {
-	// body is that of the first arm, and constants are its own, in order.
-	body      *ir.Body
-	constants []prim.Value
+	// body is that of the first arm, and shape and constants are as shapeOf has them.
+	body, shape *ir.Body
+	constants   []prim.Value
 	// varies says which constants differ between the arms, and slots where those are read from.
 	varies []bool
 	slots  []*slot
@@ -70,13 +70,17 @@ func (f *function) choose(results []ir.Param, arms []*ir.Body, winners []int, ce
 // familiesOf sorts the arms that are among the winners into families.
 func familiesOf(arms []*ir.Body, winners []int) (families []*family, members map[int]member) {
 	members = map[int]member{}
-	byShape := map[string]int{}
-	for _, arm := range slices.Compact(slices.Sorted(slices.Values(winners))) {
+	byHash := map[uint64]int{}
+	for _, arm := range list.SortedSet(winners) {
 		shape, constants := shapeOf(arms[arm])
-		number, seen := byShape[shape]
-		if !seen || shape == "" {
-			number, byShape[shape] = len(families), len(families)
-			families = append(families, &family{body: arms[arm], constants: constants, varies: make([]bool, len(constants))})
+		var hash uint64
+		if shape != nil {
+			hash = ir.Hash(shape)
+		}
+		number, seen := byHash[hash]
+		if !seen || shape == nil || families[number].shape == nil || !ir.Equal(shape, families[number].shape) {
+			number, byHash[hash] = len(families), len(families)
+			families = append(families, &family{body: arms[arm], shape: shape, constants: constants, varies: make([]bool, len(constants))})
 		}
 		kin := families[number]
 		for i, c := range constants {
@@ -108,48 +112,38 @@ func assignSlots(families []*family, cells int) (all []*slot) {
 	return all
 }
 
-// shapeOf describes an arm without its constants, and returns those. The shape is
-// empty if the arm does more than apply scalar operators.
-func shapeOf(arm *ir.Body) (shape string, constants []prim.Value) {
-	if slices.ContainsFunc(arm.Stms, func(stm *ir.Stm) bool { return !isScalarOperator(stm) }) {
-		return "", nil
+// isPlain reports whether a statement may be in a family's arm. It cannot fail, so its source position does not matter.
+func isPlain(stm *ir.Stm) bool {
+	return isScalarOperator(stm) || ir.Is[*ir.Index](stm) || ir.Is[*ir.ArrayLit](stm) || ir.Is[*ir.Reshape](stm) || ir.Is[*ir.Manifest](stm)
+}
+
+// shapeOf returns an arm with zeros for its constants, and those. The shape is nil unless the arm is plain.
+func shapeOf(arm *ir.Body) (shape *ir.Body, constants []prim.Value) {
+	if !list.All(arm.Stms, isPlain) {
+		return nil, nil
 	}
-	blanked := withConstants(arm, func(c prim.Value) ir.Atom {
+	shape = withConstants(arm, func(c prim.Value) ir.Atom {
 		constants = append(constants, c)
 		return ir.Const(prim.FromBits(c.Type, 0))
 	})
-	// A name of the arm's own is written as its position.
-	text, own := []byte("arm"), map[ir.Name]int{}
-	operands := ir.Walker{OnAtom: func(a ir.Atom) bool {
-		if position, isOwn := own[a.Name]; isOwn {
-			text = fmt.Appendf(text, " #%d", position)
-		} else {
-			text = fmt.Appendf(text, " %d:%d:%d", a.Name, a.Const.Type, a.Const.Bits)
-		}
-		return false
-	}}
-	for i, stm := range blanked.Stms {
-		text = fmt.Appendf(text, ";%T %v %v", stm.Exp, stm.Results[0].Type.Elem, stm.Certs)
-		if e, ok := stm.Exp.(*ir.Apply); ok {
-			text = append(text, e.Op.String()...)
-		}
-		operands.Exp(stm.Exp)
-		own[stm.Results[0].Name] = i
-	}
-	text = append(text, ';')
-	operands.AtomList(blanked.Results)
-	return string(text), constants
+	return shape, constants
 }
 
-// withConstants replaces the constants of an arm of scalar operators. A divisor or an exponent
-// stays, since the operator is far cheaper when that is known.
+// withConstants replaces the constants of a plain arm, other than sizes. A divisor or an
+// exponent stays too, since the operator is far cheaper when that is known.
 func withConstants(arm *ir.Body, replace func(prim.Value) ir.Atom) *ir.Body {
-	m := ir.Mapper{OnAtom: func(a ir.Atom) ir.Atom {
+	var m ir.Mapper
+	m.OnAtom = func(a ir.Atom) ir.Atom {
 		if a.IsVar() || a.Const.Type == prim.Unit {
 			return a
 		}
 		return replace(a.Const)
-	}}
+	}
+	m.OnParam = func(p ir.Param) ir.Param { return p }
+	m.OnDimIndex = func(dim ir.DimIndex) ir.DimIndex {
+		dim.Start = m.Atom(dim.Start)
+		return dim
+	}
 	m.OnApply = func(e *ir.Apply) *ir.Apply {
 		switch e.Op {
 		case prim.Div, prim.Mod, prim.Quot, prim.Rem, prim.Pow:
@@ -175,5 +169,29 @@ func (f *function) armOf(kin *family, cell ir.Atom) *ir.Body {
 			}
 			return s.read(cell)
 		}))
+	})
+}
+
+// withPooledLiterals makes an arm take the literals that it reads or yields from the pool. Arms
+// that differ in those then differ only in offsets, and the literals are no parameters of the kernel.
+func (f *function) withPooledLiterals(arm *ir.Body) *ir.Body {
+	return f.b.Nested(func() []ir.Atom {
+		for _, stm := range arm.Stms {
+			switch read, isRead := stm.Exp.(*ir.Index); {
+			case isRead && f.literals[read.Array] != nil && stm.Results[0].Type.IsScalar():
+				f.b.Emit(stm.Binding(stm.Results, &ir.Index{Array: f.viewOf(f.literals[read.Array]).Name, Slice: read.Slice}))
+			case ir.Is[*ir.ArrayConst](stm) && f.literals[stm.Results[0].Name] != nil:
+				f.b.Bind(stm.Results, &ir.Manifest{Array: f.viewOf(stm).Name})
+			default:
+				f.b.Emit(stm)
+			}
+		}
+		results := slices.Clone(arm.Results)
+		for i, result := range results {
+			if literal := f.literals[result.Name]; literal != nil && !f.classes.Exclusive(result.Name) && !slices.Contains(arm.Stms, literal) {
+				results[i] = f.viewOf(literal)
+			}
+		}
+		return results
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -112,10 +113,9 @@ func (f *function) lookUpChain(stm *ir.Stm) bool {
 	for _, l := range links {
 		f.b.Emit(l.before...)
 		g.cut(f.b, l.when)
-		conditions, arms, certs = append(conditions, l.when), append(arms, l.arm), append(certs, l.stm.Certs...)
+		conditions, arms, certs = append(conditions, l.when), append(arms, f.withPooledLiterals(l.arm)), append(certs, l.stm.Certs...)
 	}
-	slices.Sort(certs)
-	f.b.Certs = slices.Compact(certs)
+	f.b.Certs = list.SortedSet(certs)
 	g.settle(denseCellsPerLink * len(links))
 	f.choose(stm.Results, append(arms, links[len(links)-1].rest), g.firstHolding(conditions), f.cellOf(g))
 	return true

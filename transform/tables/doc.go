@@ -13,8 +13,8 @@
 // A chain is a branch whose other arm ends in another branch, and so on, as `match` makes. Its
 // tests compare a few variables with constants, and are joined by and, or and not (condition.go).
 // The constants cut each variable's values into classes, and a choice of a class for each
-// variable is a cell of a grid, which decides the arm (grid.go). Arms of scalar operators that
-// differ only in their constants become one, and a balanced tree picks among the rest (arms.go).
+// variable is a cell of a grid, which decides the arm (grid.go). Arms that
+// differ only in their constants and literals become one, and a balanced tree picks among the rest (arms.go).
 //
 // All tables of one element type are parts of one top-level constant (pool.go). Host code would
 // wait for the device to read that, so it is left as it is, and a function that both call is copied.

@@ -3,6 +3,7 @@ package tables
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -57,6 +58,9 @@ type function struct {
 	b      *ir.Builder
 	// operators has the definitions that a condition may look through.
 	operators map[ir.Name]*ir.Apply
+	// literals has the statements that bind arrays of constants.
+	literals uses.Definitions
+	classes  *alias.Classes
 	// mentions counts those of each name, and elementReads those that read one element of it.
 	mentions, elementReads map[ir.Name]int
 	changed                bool
@@ -65,6 +69,7 @@ type function struct {
 func (p *program) newFunction(fun *ir.Fun) *function {
 	f := &function{
 		program: p, source: fun, b: ir.BuilderFor(fun, p.pool.globals),
+		literals: uses.Definitions{}, classes: alias.ClassesOf(fun, p.funs),
 		operators: map[ir.Name]*ir.Apply{}, mentions: uses.In(fun.Body), elementReads: map[ir.Name]int{},
 	}
 	ir.Each(fun.Body, func(stm *ir.Stm) {
@@ -72,6 +77,10 @@ func (p *program) newFunction(fun *ir.Fun) *function {
 		case *ir.Apply:
 			if len(stm.Certs) == 0 {
 				f.operators[stm.Results[0].Name] = e
+			}
+		case *ir.ArrayConst:
+			if e.Data != "" {
+				f.literals.Add(stm)
 			}
 		case *ir.Index:
 			if stm.Results[0].Type.IsScalar() {
@@ -135,8 +144,7 @@ func (f *function) readLiteralFromTable(stm *ir.Stm) bool {
 	if !isLargeLiteral(stm) {
 		return false
 	}
-	result := stm.Results[0]
-	table := f.b.Reshape(f.table(result.Type.Elem, stm.Exp.(*ir.ArrayConst).Data), result.Type.Shape)
+	result, table := stm.Results[0], f.viewOf(stm)
 	if f.mentions[result.Name] == f.elementReads[result.Name] {
 		f.b.Define(stm.Results, table)
 	} else {
@@ -145,10 +153,12 @@ func (f *function) readLiteralFromTable(stm *ir.Stm) bool {
 	return true
 }
 
-// table emits a view of these elements in the pool.
-func (f *function) table(t prim.Type, data string) ir.Atom {
-	global, offset := f.pool.add(t, data)
-	return f.b.Index(global, ir.Span(ir.Int(offset), ir.Int(int64(len(data)/t.Size())), ir.Int(1)))
+// viewOf emits a view of the pool that has the elements of a literal.
+func (f *function) viewOf(literal *ir.Stm) ir.Atom {
+	t, data := literal.Results[0].Type, literal.Exp.(*ir.ArrayConst).Data
+	global, offset := f.pool.add(t.Elem, data)
+	flat := f.b.Index(global, ir.Span(ir.Int(offset), ir.Int(int64(len(data)/t.Elem.Size())), ir.Int(1)))
+	return f.b.Reshape(flat, t.Shape)
 }
 
 // reader returns a function that emits a read of these constants, which have one type.

@@ -269,6 +269,9 @@ func (a *allocator) inKernel(e ir.Exp, small []ir.Type) ir.Exp {
 	})}
 	defer func() { a.kernel = outer }()
 	if outer == nil {
+		if _, isMap := e.(*ir.SegMap); isMap && !a.kernel.group && cost.CrowdsPrivate(e) {
+			a.kernel.usesPrivate = false
+		}
 		a.kernel.checked = map[ir.Name][]ir.Name{}
 		a.checkConcats(e)
 	}

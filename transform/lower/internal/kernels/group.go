@@ -72,6 +72,8 @@ type Group struct {
 	arenaBytes Value
 	// disjoint has, for each part of the arena, those that cannot overlap it.
 	disjoint [63]Regions
+	// mailbox, once there is one, is where a solo leaves its scalars.
+	mailbox Value
 
 	// PerThread is set inside a step, where each thread runs its own code.
 	PerThread bool
@@ -140,7 +142,7 @@ func (g *Group) overlapping(some Regions) Regions {
 // shuffleBits returns the i32 logarithm of how many threads a shuffle reaches, which is
 // a constant of the kernel. It is zero if the arena leaves no room to emulate shuffles.
 func (g *Group) shuffleBits() Value {
-	need := g.arenaBytes.Add(build.GroupSize().To(prim.I64).Times(shuffleBytes)).Plus(code.AbortFlagBytes + sharedPadding)
+	need := g.arenaBytes.Add(build.GroupSize().To(prim.I64).Times(shuffleBytes)).Plus(code.AbortFlagBytes + MailboxBytes + sharedPadding)
 	return g.b.Let("subgroup_bits", need.Le(build.Query(imp.MaxSharedBytes)).Select(subgroupBits(build.GroupSize()), build.Int32(0)))
 }
 
