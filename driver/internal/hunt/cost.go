@@ -82,6 +82,8 @@ const (
 	// fullWork bounds one run, and shrinkingWork all those for one seed.
 	fullWork      = 16_000_000
 	shrinkingWork = 30 * fullWork
+	// workInDoubt is how many times more a run may take that settles a doubt.
+	workInDoubt = 6
 	// A device has a fixed number of workers, so their memory grows only with that of one. To
 	// show that at these sizes it must have fewWorkers. A bound on memory is held to more: it
 	// gets the gpuWorkers of a large GPU, which here is one for each point.
@@ -241,7 +243,11 @@ func (s *study) climb(compiled *ir.Program, prefer host.Preference, usual int) *
 	isBound := make([]bool, len(measures))
 	isSuspect := func(counts series) bool { return counts.rise() >= suspectRise }
 	var work [2]int64
+	usualMax := s.maxWork
 	for index := range sizes {
+		if s.maxWork = usualMax; slices.ContainsFunc(all, series.isDoubtful) {
+			s.maxWork *= workInDoubt
+		}
 		if index > usual && (!slices.ContainsFunc(all, isSuspect) || work[1]/work[0]*work[1] > s.maxWork || s.trySource(index) != nil) {
 			break
 		}
@@ -262,6 +268,7 @@ func (s *study) climb(compiled *ir.Program, prefer host.Preference, usual int) *
 			all[i] = append(all[i], next)
 		}
 	}
+	s.maxWork = usualMax
 	for i, counts := range all {
 		// A count that is still below the source's may only be catching up with it.
 		if counts.outgrows() && (isBound[i] || counts[len(counts)-1].excess() > 1) {

@@ -49,6 +49,8 @@ type series []sample
 const (
 	suspectRise = 1.4
 	certainRise = 2.6
+
+	doubtfulExcess = 16
 )
 
 // rise is by how much the excess has grown at the last size.
@@ -61,6 +63,10 @@ func (s series) rise() float64 {
 
 // outgrows reports whether the excess has risen twice in a row, and the second time steeply.
 func (s series) outgrows() bool { return s.rise() >= certainRise && s[:len(s)-1].rise() >= suspectRise }
+
+// isDoubtful reports whether a count outgrows by so little that a constant factor may explain it,
+// if the source's leading term has only begun to rule.
+func (s series) isDoubtful() bool { return s.outgrows() && s[len(s)-1].excess() < doubtfulExcess }
 
 func (s series) String() string {
 	var parts []string
