@@ -57,7 +57,7 @@ func (s scope) initial(k kind) *term {
 func (s scope) step(k kind) *term {
 	rules := []rule{
 		cellSet, cellSet, guardedStep, guardedStep, guardedStep, twoSteps, repeatedStep, repeatedStep, fewScattered, fewScattered,
-		cellsSwapped, sliceSet, rowSet, largestSet, calledStep, matchedStep, rareStep,
+		cellsSwapped, sliceSet, rowSet, largestSet, calledStep, matchedStep, rareStep, flatStep,
 	}
 	return s.apply(rules, k, cellSet)
 }
@@ -91,6 +91,15 @@ func rareStep(s scope, k kind) *term {
 		return nil
 	}
 	return form(k, "if $0 == 1 then @ else @", words(index), tabulation(inner, k), s.step(k))
+}
+
+// flatStep updates a matrix as a vector.
+func flatStep(s scope, k kind) *term {
+	if len(k.sizes) < 2 {
+		return nil
+	}
+	return form(k, "let new = @ let at = @ * $1 + @ in unflatten (flatten $0 with [at] = new)", words(s.state, k.sizes[1]),
+		s.cheap(k.elem), s.below(k.sizes[0]), s.below(k.sizes[1]))
 }
 
 func matchedStep(s scope, k kind) *term {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 )
@@ -81,6 +82,9 @@ const (
 	inPlace carriage = iota
 	// buffered copies the array to a buffer that the loop has for it.
 	buffered
+	// reshaped is buffered, for an array that the body updates through reshapes. Those need
+	// to know that it is row-major, and if it starts so it is its own buffer.
+	reshaped
 	// passed passes the block and offset of a row-major array along with it.
 	passed
 	// passedStrided passes its strides too.
@@ -105,6 +109,12 @@ func (a *allocator) carriages(loop *ir.Stm) []carriage {
 	_, state, body := ir.LoopOf(loop.Exp)
 	changesSize := a.kernel != nil && slices.ContainsFunc(state, func(p ir.Param) bool { return a.kernel.inside.Varies(p.Type) })
 	stridedState := sync.OnceValue(func() []bool { return a.stridedState(loop) })
+	throughReshapes := sync.OnceValue(func() *alias.Origins {
+		origins := alias.NewOrigins(a.takenFor)
+		origins.ThroughReshapes = true
+		origins.Add(body)
+		return origins
+	})
 	carriages := make([]carriage, len(state))
 	for i, p := range state {
 		switch {
@@ -113,6 +123,8 @@ func (a *allocator) carriages(loop *ir.Stm) []carriage {
 			carriages[i] = passedStrided
 		case a.kernel == nil:
 			carriages[i] = passed
+		case throughReshapes().Keeps(state, body, i):
+			carriages[i] = reshaped
 		case a.mayRefer(loop.Exp, i):
 			carriages[i] = referred
 		default:
@@ -138,6 +150,10 @@ func (a *allocator) loop(stm *ir.Stm) {
 		if carriages[i] == buffered {
 			swaps[i] = swap{state: p, maker: a.maker(oldState, oldBody, i)}
 		}
+		isOwnBuffer := carriages[i] == reshaped && a.isRowMajor(value)
+		if carriages[i] == reshaped {
+			carriages[i] = buffered
+		}
 		switch how := carriages[i].passing(); {
 		case swaps[i].maker != nil:
 			values, variables, yielded := a.startSwap(&swaps[i], value, stm.Results[i])
@@ -151,7 +167,7 @@ func (a *allocator) loop(stm *ir.Stm) {
 			state = append(state, a.receive(p, how)...)
 			results = append(results, a.receive(stm.Results[i], how)...)
 		default:
-			if carriages[i] == buffered {
+			if carriages[i] == buffered && !isOwnBuffer {
 				value = a.copyTo(a.fresh(p, nil), value)
 			}
 			if p.Type.IsArray() {
@@ -163,7 +179,7 @@ func (a *allocator) loop(stm *ir.Stm) {
 		switch carriages[i] {
 		case referred:
 			refs.own[i] = a.home(p.Atom()).Block
-		case buffered, swapped, rotated:
+		case buffered, reshaped, swapped, rotated:
 			refs.refilled[a.home(p.Atom()).Block] = true
 		case inPlace, passed, passedStrided:
 		}
@@ -185,7 +201,7 @@ func (a *allocator) loop(stm *ir.Stm) {
 				next = append(next, a.layoutOf(value, -1), value)
 			case swapped:
 				next = append(next, a.finishSwap(swaps[i], value)...)
-			case inPlace, buffered:
+			case inPlace, buffered, reshaped:
 				next = append(next, value)
 			}
 		}
