@@ -89,6 +89,10 @@ def forks [n] (xs: [n]i64) (k: i64) : i64 =
 def nests (k: i64) (x: i64) : i64 = loop x for i < k / 2 do (loop (x, j) = (x, i) while j >= 0 do (nests j (x + i) * 3, j - 1)).0
 def halves [n] (xs: [n]i64) (k: i64) : []i64 =
   if n < 2 then xs else if (xs[0] + k) % 2 == 0 then halves xs[n / 2:] k ++ halves (reverse xs[:n / 2]) (k + 1) else [k] ++ halves (map (+ k) xs[1::2]) k
+def churn [n] (xs: *[n]i64) (k: i64) : *[n]i64 =
+  let x = at xs k
+  in if k <= 0 then xs else if x % 2 == 0 then put (churn (put xs k (x + 1)) (k - 1)) x k else churn (churn xs (k / 2)) (k - 2)
+def drain [n] (xs: *[n]i64) (k: i64) : i64 = let ys = put xs k (at xs (k + 1) * 3) in if k <= 0 then digest ys else drain ys (k - 1)
 def steps (k: i64) : i64 = if k < 2 then k else steps (k - 1) + 2 * steps (k - 2)
 
 `
@@ -98,7 +102,7 @@ def steps (k: i64) : i64 = if k < 2 then k else steps (k - 1) + 2 * steps (k - 2
 // the braces that follow them.
 var irregularForms = map[string][]string{
 	"I": {
-		"I + I", "I * I", "at A I", "digest A", "length A", "i64.maximum A % 9", "steps N", "probe A I", "forks A I", "nests N I", "seek A I N",
+		"I + I", "I * I", "at A I", "digest A", "length A", "i64.maximum A % 9", "steps N", "drain (copy A) N", "probe A I", "forks A I", "nests N I", "seek A I N",
 		"if I % 2 == 0 then I else I",
 		"if length shared > 2 then I else I",
 		"let xs_ = A in {I + I}",
@@ -112,7 +116,7 @@ var irregularForms = map[string][]string{
 	},
 	"A": {
 		"iota N", "replicate N I", "[I, I]", "A ++ A", "reverse A", "opaque A", "rotate I A", "twice A I",
-		"sorted A", "halves A I", "mix A I", "mix (mix A I) I", "bumps (copy A) I", "leaves A I", "bump (copy A) N", "scan (+) 0 A", "put (copy A) I I",
+		"sorted A", "churn (copy A) N", "halves A I", "mix A I", "mix (mix A I) I", "bumps (copy A) I", "leaves A I", "bump (copy A) N", "scan (+) 0 A", "put (copy A) I I",
 		"map (\\x_ -> {I}) (clip A)",
 		"filter (\\x_ -> {(x_ + I) % 3 != 0}) (clip A)",
 		"let (a_, b_) = partition (\\x -> x % 2 == 0) A in b_ ++ a_",

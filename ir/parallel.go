@@ -234,7 +234,8 @@ func IsReduction(stm *Stm) bool {
 }
 
 // Weight is about how many kernels a statement of the soacs stage makes that fusion cannot
-// remove, apart from those in its bodies. A scan counts for its size, and a loop for its versions.
+// remove, apart from those in its bodies. A scan counts for its size. A loop over arrays, and
+// a branch that decides a size, count for what they take in an irregular nest.
 func Weight(stm *Stm) int {
 	switch e := stm.Exp.(type) { // partial
 	case *Sweep:
@@ -243,6 +244,10 @@ func Weight(stm *Stm) int {
 		return 1
 	case *For, *While:
 		if HasArray(stm.Results) {
+			return 3
+		}
+	case *If:
+		if slices.ContainsFunc(stm.Results, func(p Param) bool { return p.Type.HasSizeIn(stm.Results) }) {
 			return 3
 		}
 	}

@@ -47,6 +47,16 @@ func InstanceOf(fun *ir.Fun, varies func(param int) bool) Instance {
 // Varies reports whether a parameter does.
 func (in Instance) Varies(param int) bool { return in.varying[param] == 1 }
 
+// Covers reports whether every parameter varies that does in another instance of the function.
+func (in Instance) Covers(other Instance) bool {
+	for param := range len(other.varying) {
+		if other.Varies(param) && !in.Varies(param) {
+			return false
+		}
+	}
+	return true
+}
+
 // Split returns the parameters or arguments that all points share, and the others.
 func Split[T ir.Param | ir.Atom](in Instance, all []T) (uniform, varying []T) {
 	for i, x := range all {

@@ -77,7 +77,11 @@ func (f *flattener) recurse(requests []*request) {
 	b, first := f.b, requests[0]
 	fun := f.funs[first.Fun]
 	if f.lifting.Fun != fun.Name {
-		f.note(first.stm, "recurses level by level, for all points at once")
+		text := "recurses level by level, for all points at once"
+		if len(ir.AliasingOf(first.Call, f.funs).Consumed) > 0 {
+			text += "; each call may copy the arrays that it consumes"
+		}
+		f.note(first.stm, text)
 	}
 	// Within a lifted function no fewer arguments vary, which bounds its versions.
 	callee := f.lift(fun, func(i int) bool {

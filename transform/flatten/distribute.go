@@ -16,7 +16,7 @@ type flatNest struct {
 
 func (f *flattener) distribute(s *space, body *ir.Body) {
 	f.noteAliases(body)
-	f.Distribute(flatNest{f, s}, f.withSiblingsTogether(f.withoutOrderedAccumulators(body), f.recurses))
+	f.Distribute(flatNest{f, s}, f.withSiblingsTogether(f.withoutOrderedAccumulators(body), f.mayBeSibling))
 }
 
 // instead distributes the code that build emits in place of stm, which binds its results.

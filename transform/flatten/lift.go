@@ -26,17 +26,17 @@ const fewVersions = 2
 // lift returns a version of a function that suits a call in which these arguments vary.
 func (p *program) lift(fun *ir.Fun, varies func(param int) bool) *lifted {
 	versions := p.lifted[fun.Name]
-	find := func(in regularity.Instance) int {
-		return slices.IndexFunc(versions, func(l *lifted) bool { return l.Instance == in })
-	}
 	in := regularity.InstanceOf(fun, func(i int) bool { return varies(i) || fun.Params[i].Unique })
-	if exact := in; find(exact) < 0 && len(versions) >= fewVersions {
+	// Any version will do that shares no more than this call can.
+	for _, l := range versions {
+		if l.Covers(in) {
+			return l
+		}
+	}
+	if exact := in; len(versions) >= fewVersions {
 		in = regularity.InstanceOf(fun, func(i int) bool {
 			return exact.Varies(i) || slices.ContainsFunc(versions, func(l *lifted) bool { return l.Varies(i) })
 		})
-	}
-	if at := find(in); at >= 0 {
-		return versions[at]
 	}
 	l := &lifted{Instance: in, fun: &ir.Fun{Name: transform.UnusedName(fun.Name+"_lifted", p.funs), Pos: fun.Pos}, agrees: make([]bool, len(fun.Results))}
 	p.lifted[fun.Name] = append(versions, l)

@@ -16,18 +16,22 @@ import (
 // the host makes are as many as the levels of the recursion, and not as its nodes.
 // In a nest the same goes for calls inside statements, such as branches and maps.
 
-// recurses reports whether stm holds a call that leads back to the function at work, and
-// consumes nothing from outside.
+// recurses reports whether stm holds a call that leads back to the function at work.
 func (f *flattener) recurses(stm *ir.Stm) bool {
 	return f.callees.IsRecursive(f.fun.Name) && ir.Any(stm, func(inner *ir.Stm) bool {
 		call, ok := inner.Exp.(*ir.Call)
 		return ok && f.callees.IsRecursive(call.Fun) && f.graph.Node(call.Fun).Height == f.graph.Node(f.fun.Name).Height
-	}) && len(alias.Consumed(stm, f.funs)) == 0
+	})
+}
+
+// mayBeSibling reports whether it also consumes nothing from outside.
+func (f *flattener) mayBeSibling(stm *ir.Stm) bool {
+	return f.recurses(stm) && len(alias.Consumed(stm, f.funs)) == 0
 }
 
 // divides reports whether stm is such a call, in a function that has parallelism to gain.
 func (f *flattener) divides(stm *ir.Stm) bool {
-	return ir.Is[*ir.Call](stm) && f.recurses(stm) && ir.Any(f.fun.Body, func(inner *ir.Stm) bool { return ir.IsSOAC(inner.Exp) })
+	return ir.Is[*ir.Call](stm) && f.mayBeSibling(stm) && ir.Any(f.fun.Body, func(inner *ir.Stm) bool { return ir.IsSOAC(inner.Exp) })
 }
 
 // withSiblingsTogether moves each statement that is a sibling down to the next, if neither needs the other.

@@ -102,8 +102,7 @@ func asLoop(fun *ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
 	}))
 }
 
-// placeArrays fills in slots, and reports whether the loop can carry all arrays. One that
-// is consumed must be replaced by a result when the loop ends.
+// placeArrays fills in slots, and reports whether the loop can carry all arrays.
 func (t *tailLoop) placeArrays() bool {
 	params, taken := t.fun.Params, map[int]bool{}
 	consumes := slices.ContainsFunc(params, func(p ir.Param) bool { return p.Unique })
@@ -123,8 +122,7 @@ func (t *tailLoop) placeArrays() bool {
 		t.slots[i], taken[slot], t.changing[slot] = slot, true, true
 	}
 	for j, p := range params {
-		resized := p.Type.HasSizeIn(ir.Kept(params, t.changing))
-		if resized || p.Unique && !taken[j] {
+		if t.changing[j] = t.changing[j] || p.Unique; p.Type.HasSizeIn(ir.Kept(params, t.changing)) {
 			return false
 		}
 	}
@@ -140,6 +138,11 @@ func (t *tailLoop) body(body *ir.Body) *ir.Body {
 	return b.Body(func() []ir.Atom {
 		if len(tailCalls(t.fun, body)) == 0 {
 			args := ir.Atoms(t.fun.Params)
+			for j, p := range t.fun.Params {
+				if p.Unique { // and perhaps consumed by now
+					args[j] = b.Scratch(p.Hint, p.Type)
+				}
+			}
 			var scalars []ir.Atom
 			for i, value := range b.Splice(body) {
 				if slot, isArray := t.slots[i]; isArray {

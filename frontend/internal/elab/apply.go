@@ -15,8 +15,9 @@ import (
 // place again. A call of map, with its wrapper, takes about ten.
 const inPlaceLimit = 400
 
-// kernelSteps is what a statement counts for if it makes kernels that fusion cannot remove.
-func kernelSteps(stm *ir.Stm) int { return ir.Weight(stm) * inPlaceLimit / 8 }
+// kernelSteps is how many steps a unit of [ir.Weight] counts for. A call of an instance
+// with kernels is two units.
+const kernelSteps = inPlaceLimit / 8
 
 // manyCalls is the number of calls of one instance from which its first, in place, should be one too.
 const manyCalls = 3

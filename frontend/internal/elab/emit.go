@@ -16,8 +16,9 @@ type function struct {
 	b     *ir.Builder
 	facts ir.Table[fact] // by local name
 	// last is the latest statement's position, which the next often shares.
-	last  callSite
-	steps int // expressions evaluated so far, and more for each kernel; see kernelSteps
+	last         callSite
+	steps        int // expressions evaluated so far, and more for each kernel; see kernelSteps
+	callsKernels bool
 }
 
 // context is what an expression inherits from those that are being evaluated
@@ -136,7 +137,6 @@ func (f *function) emit(results []ir.Param, e ir.Exp, certs ...ir.Name) []ir.Ato
 	switch e.(type) { // partial
 	case *ir.Sweep, *ir.Scatter, *ir.For, *ir.While:
 		stm.Attrs = f.attrs
-		f.steps += kernelSteps(stm)
 	case *ir.Assert:
 		if f.watched {
 			stm.Attrs = []string{watchedCheck}
@@ -148,6 +148,7 @@ func (f *function) emit(results []ir.Param, e ir.Exp, certs ...ir.Name) []ir.Ato
 			stm.Attrs = []string{"inline"}
 		}
 	}
+	f.steps += ir.Weight(stm) * kernelSteps
 	f.b.Emit(stm)
 	for i := range results {
 		f.fact(results[i].Atom()).binder = &results[i]

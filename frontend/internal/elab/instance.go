@@ -19,7 +19,9 @@ type instance struct {
 	sizes     int
 	unused    []bool // the parameters that were dropped, if any
 	recursive bool
-	calls     int
+	// hasKernels is set if it holds parallelism and does not recurse. Only then are its calls counted.
+	hasKernels bool
+	calls      int
 }
 
 // call emits a call of the instance for c. It returns nil if there can be none.
@@ -48,8 +50,11 @@ func (f *function) call(c *closure) value {
 		return nil
 	}
 
-	if target.calls++; target.calls == manyCalls && !target.recursive && ir.Any(target.fun.Body, ir.Is[*ir.Sweep]) {
-		c.code.isCommon = true
+	if target.hasKernels {
+		target.calls++
+		f.callsKernels = true
+		f.steps += 2 * kernelSteps
+		c.code.isCommon = c.code.isCommon || target.calls == manyCalls
 	}
 
 	var args []ir.Atom
@@ -112,6 +117,7 @@ func (p *program) define(caller *function, target *instance, packed *closure) {
 	}))
 	if !code.recursive {
 		target.dropUnused()
+		target.hasKernels = ir.Any(fun.Body, ir.Is[*ir.Sweep]) || f.callsKernels
 	}
 }
 
