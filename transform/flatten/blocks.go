@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -199,10 +200,7 @@ func (k *block) writes() []ir.Name {
 
 func (g *flowGraph) findLive() {
 	for _, k := range g.blocks {
-		k.live = map[ir.Name]bool{}
-		for _, name := range g.reads(k) {
-			k.live[name] = true
-		}
+		k.live = list.Set(g.reads(k))
 	}
 	for again := true; again; {
 		again = false

@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/inline"
@@ -93,8 +94,7 @@ func (f *flattener) recurse(requests []*request) {
 	for i, r := range requests {
 		certs, starts = append(certs, r.certs...), append(starts, b.Poly(ir.PolyOf(starts[i]).Add(ir.PolyOf(r.s.size))))
 	}
-	slices.Sort(certs)
-	defer b.Under(first.stm.Pos, slices.Compact(certs))()
+	defer b.Under(first.stm.Pos, list.SortedSet(certs))()
 	points := starts[len(requests)]
 	together := func() []ir.Atom {
 		uniform, _ := regularity.Split(callee.Instance, first.Args)

@@ -1,10 +1,9 @@
 package flatten
 
 import (
-	"slices"
-
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform"
 )
 
@@ -58,17 +57,9 @@ func (f *flattener) routine(name string, n, column ir.Atom, build func(f *flatte
 
 // columnsOf returns columns of scalars that are only to be read. Those that exist are not made again.
 func (f *flattener) columnsOf(s *space, values ...ir.Atom) []ir.Atom {
-	var missing, columns []ir.Atom
-	for _, value := range values {
-		if !s.columnOf(value).IsVar() && !slices.Contains(missing, value) {
-			missing = append(missing, value)
-		}
-	}
+	missing := list.AppendNew(nil, list.Filter(values, func(value ir.Atom) bool { return !s.columnOf(value).IsVar() })...)
 	for i, column := range f.columns(s, ir.Just(missing...)) {
 		s.remember(missing[i], column)
 	}
-	for _, value := range values {
-		columns = append(columns, s.columnOf(value))
-	}
-	return columns
+	return list.Map(values, s.columnOf)
 }

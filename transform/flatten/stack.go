@@ -9,6 +9,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/callstack"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/inline"
 )
@@ -71,11 +72,8 @@ func (p *program) isSequential(b *ir.Builder, fun *ir.Fun) bool {
 // registers has the value of each variable of a flow graph, and of the loop's own.
 type registers map[ir.Name]ir.Atom
 
-func (r registers) get(names []ir.Name) (values []ir.Atom) {
-	for _, name := range names {
-		values = append(values, r[name])
-	}
-	return values
+func (r registers) get(names []ir.Name) []ir.Atom {
+	return list.Map(names, func(name ir.Name) ir.Atom { return r[name] })
 }
 
 func (r registers) set(names []ir.Name, values []ir.Atom) {
@@ -133,7 +131,7 @@ func (g *flowGraph) run(room ir.Atom) []ir.Atom {
 
 // after emits a value behind the certificates that are among some others.
 func (g *flowGraph) after(others []ir.Atom, value ir.Atom) ir.Atom {
-	certs := slices.DeleteFunc(slices.Clone(others), func(a ir.Atom) bool { return !a.IsVar() || !g.b.TypeOf(a).Same(unit) })
+	certs := list.Filter(others, func(a ir.Atom) bool { return a.IsVar() && g.b.TypeOf(a).Same(unit) })
 	defer g.b.Under(g.b.Pos, ir.NamesOf(certs))()
 	return g.b.Alias(value)
 }

@@ -66,6 +66,26 @@ func TestFunctionsStayForTheirSizeOrTheirKernels(t *testing.T) {
 	}
 }
 
+func TestScansStayAFunctionOnlyInARaggedNest(t *testing.T) {
+	scan := func(result, of string) string {
+		return fmt.Sprintf(`let %[1]s: [k]i64 = sweep{scans: [operator{neutral: [0i64], left: [%[1]sa: i64], right: [%[1]sb: i64],
+			body: { let %[1]sc: i64 = add.i64(%[1]sa, %[1]sb) yield %[1]sc }}], axis: %[1]sj: i64 < k, body: { let %[1]sx: i64 = %[2]s[%[1]sj] yield %[1]sx }}
+			`, result, of)
+	}
+	for size, funs := range map[string]int{"n": 1, "i": 2} {
+		prog := passtest.Parse(t, `fun "sums" (k: i64, xs: [k]i64) : (r: [k]i64) {`+scan("ys", "xs")+scan("zs", "ys")+`yield zs }
+			fun "main" (n: i64) : (r: [n]i64) { let rs: [n]i64 = sweep{axis: i: i64 < n, body: {`+strings.ReplaceAll(`
+				let xs: [SIZE]i64 = replicate{value: i}
+				let ys: [SIZE]i64 = call{fun: "sums", args: [SIZE, xs]}
+				let zs: [SIZE]i64 = call{fun: "sums", args: [SIZE, ys]}`, "SIZE", size)+`
+				let z: i64 = zs[0i64] yield z }} yield rs }`, ir.SOACs)
+		prog.Entries = []*ir.Entry{{Fun: "main"}}
+		if got := len(inlined(t, prog, 1).Funs); got != funs {
+			t.Errorf("rows of size %s: %d functions", size, got)
+		}
+	}
+}
+
 func TestCallCarriesPositionsAndCertificates(t *testing.T) {
 	prog := passtest.Parse(t, `fun "first" (n: i64, xs: [n]i32) : (r: i32) { let x: i32 = xs[0i64] from "lib.fut":2:3 yield x }
 fun "main" (n: i64, xs: [n]i32, ok: unit) : (r: i32) {

@@ -32,8 +32,8 @@ type rewriter struct {
 	nest func() nest
 	// isRepeated is set in code that the host may run more than once.
 	isRepeated bool
-	searches             int
-	changed              bool
+	searches   int
+	changed    bool
 }
 
 // known is an array that is described by a choice.

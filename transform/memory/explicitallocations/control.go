@@ -26,7 +26,9 @@ func isUnwritten(e *ir.If, array ir.Atom) bool {
 // in the other. One block then does for both. The last name from before the branch is newest.
 func (a *allocator) isPadded(e *ir.If, i int, newest ir.Name) bool {
 	then, otherwise := e.Then.Results[i], e.Else.Results[i]
-	isMade := func(array ir.Atom) bool { return a.home(array).Block > newest && !a.kernel.passedBlocks[a.home(array).Block] }
+	isMade := func(array ir.Atom) bool {
+		return a.home(array).Block > newest && !a.kernel.passedBlocks[a.home(array).Block]
+	}
 	return a.kernel != nil && isMade(then) && isMade(otherwise) && (isUnwritten(e, then) || isUnwritten(e, otherwise))
 }
 

@@ -1,7 +1,6 @@
 package code
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
@@ -43,17 +42,12 @@ func (call builtin) function() *Builder {
 // name of each threshold.
 func Link(prog *imp.Program, funs []*Builder) (all []*Builder, renamed map[string]string) {
 	var uses []tunables.Use
-	written, siteNumbers := map[string]bool{}, map[siteKey]int64{}
+	written, sites := map[string]bool{}, siteNumbers{}
 	for i := 0; i < len(funs); i++ {
 		for _, out := range funs[i].outputs {
 			prog.Kernels, uses = append(prog.Kernels, out.kernels...), append(uses, out.tunables...)
 			for _, s := range out.sites {
-				key := siteKey{s.Message, fmt.Sprint(s.Values), s.Pos}
-				if siteNumbers[key] == 0 {
-					prog.Sites = append(prog.Sites, s.Site)
-					siteNumbers[key] = int64(len(prog.Sites))
-				}
-				s.number.Value = prim.IntValue(prim.I32, siteNumbers[key])
+				s.number.Value = prim.IntValue(prim.I32, int64(sites.number(prog, s.Site)))
 			}
 			for _, call := range out.builtins {
 				if !written[call.name] {
@@ -67,10 +61,21 @@ func Link(prog *imp.Program, funs []*Builder) (all []*Builder, renamed map[strin
 	return funs, renamed
 }
 
-// siteKey is the same for all copies of one assertion, so that their kernels can be too.
-type siteKey struct {
-	message, values string
-	pos             source.Pos
+// siteNumbers has the numbers of a program's sites, by their place in the user's files.
+type siteNumbers map[source.Location][]int
+
+// number adds a site to a program, unless it is a copy of an earlier assertion. So the
+// kernels of those copies can be the same.
+func (numbers siteNumbers) number(prog *imp.Program, site imp.Site) int {
+	at := site.Pos.User()
+	for _, n := range numbers[at] {
+		if earlier := &prog.Sites[n-1]; earlier.Pos.Equal(site.Pos) && earlier.Message == site.Message && slices.Equal(earlier.Values, site.Values) {
+			return n
+		}
+	}
+	prog.Sites = append(prog.Sites, site)
+	numbers[at] = append(numbers[at], len(prog.Sites))
+	return len(prog.Sites)
 }
 
 // markRepeats sets SameAs in each kernel that has the code of an earlier one.
