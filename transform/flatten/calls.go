@@ -118,7 +118,7 @@ func (f *flattener) recurse(requests []*request) {
 }
 
 // holdAmong says how calls that are made as one pass their arguments. Arrays that
-// are not in one vector already are joined, so nothing else must come with them.
+// are not in one vector already are joined, so little else must come with them.
 func (f *flattener) holdAmong(requests []*request, fun *ir.Fun) func(ir.Param) hold {
 	return func(p ir.Param) hold {
 		i := slices.Index(ir.Names(fun.Params), p.Name)
@@ -126,7 +126,10 @@ func (f *flattener) holdAmong(requests []*request, fun *ir.Fun) func(ir.Param) h
 			at, _ := f.placeOf(r.Args[i].Name)
 			return at.data
 		}
-		if slices.ContainsFunc(requests[1:], func(r *request) bool { return !vector(r).IsVar() || vector(r) != vector(requests[0]) }) {
+		if !p.Unique && slices.ContainsFunc(requests[1:], func(r *request) bool { return !vector(r).IsVar() || vector(r) != vector(requests[0]) }) {
+			return lean
+		}
+		if p.Unique && len(requests) > 1 {
 			return compact
 		}
 		return bySignature(p)

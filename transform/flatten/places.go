@@ -39,8 +39,10 @@ func (at place) updated(data ir.Atom) place {
 type hold int
 
 const (
+	// lean will do for reading, and its vector is no longer than the arrays together.
+	lean hold = iota - 1
 	// shared will do for reading.
-	shared hold = iota
+	shared
 	// owned may be updated in place.
 	owned
 	// compact is owned, and may be copied in bulk.
@@ -104,10 +106,31 @@ func (f *flattener) copyOf(s *space, array ir.Atom) place {
 
 // placed returns the place of an array, or of a copy if that is not held so.
 func (f *flattener) placed(s *space, array ir.Atom, h hold) place {
+	if h == lean {
+		return f.leanPlace(s, array)
+	}
 	if at, ok := f.placeOf(array.Name); ok && (h == shared || at.owner == s.index && at.loan == nil && (h == owned || at.compact)) {
 		return at
 	}
 	return f.copyOf(s, array)
+}
+
+// leanPlace copies the arrays only if that makes a shorter vector. They may be a small part
+// of theirs, or views that overlap.
+func (f *flattener) leanPlace(s *space, array ir.Atom) place {
+	at, ok := f.placeOf(array.Name)
+	if !ok || at.owner == s.index {
+		return f.placed(s, array, compact)
+	}
+	params := []ir.Param{f.b.Lookup(array.Name)}
+	holding := func(h hold) func() []ir.Atom {
+		return func() []ir.Atom { return f.pack(s.again(), params, []ir.Atom{array}, always(h)) }
+	}
+	shorter := f.b.Apply(prim.Lt, f.measure(s, params[0].Type.Shape).total, f.length(at.data))
+	packed := f.hostBranch(s.size, params, shorter, holding(compact), holding(shared))
+	at = place{data: packed[1], offset: f.derive(func() ir.Atom { return f.b.At(packed[2], ir.Var(s.index)) })}
+	s.remember(at.offset, packed[2])
+	return at
 }
 
 // updatable is placed for an update that leaves every part where it is. A vector on loan will do.

@@ -62,6 +62,24 @@ func (f *flattener) cappedSum(x, y ir.Atom) ir.Atom {
 
 // layout returns the segments for an array of this shape at each point of s.
 func (f *flattener) layout(s *space, shape []ir.Atom) *segments {
+	measured := f.measure(s, shape)
+	if !measured.ends.IsVar() || measured.firsts.IsVar() {
+		return measured
+	}
+	g := *measured
+	if f.sharesRoutines {
+		g.firsts = f.routine("segment_table", s.size, g.ends, func(f *flattener, ends ir.Atom) []ir.Atom {
+			return f.firsts(ends, f.before(ends, f.length(ends)))
+		})[1]
+	} else {
+		g.firsts = f.firsts(g.ends, g.total)[1]
+	}
+	s.layouts = slices.Insert(s.layouts, 0, &g)
+	return &g
+}
+
+// measure is layout without firsts, whose work grows with the elements.
+func (f *flattener) measure(s *space, shape []ir.Atom) *segments {
 	count := ir.Product(shape...)
 	for same := s; same != nil && same.index == s.index; same = same.parent {
 		if at := slices.IndexFunc(same.layouts, func(g *segments) bool { return g.count.Same(count) }); at >= 0 {
@@ -81,13 +99,6 @@ func (f *flattener) layout(s *space, shape []ir.Atom) *segments {
 	}
 	g.ends = f.bookkeep("segment_ends", s, size, (*flattener).ends)[0]
 	g.total = f.start(g, s.size)
-	if f.sharesRoutines {
-		g.firsts = f.routine("segment_table", s.size, g.ends, func(f *flattener, ends ir.Atom) []ir.Atom {
-			return f.firsts(ends, f.before(ends, f.length(ends)))
-		})[1]
-	} else {
-		g.firsts = f.firsts(g.ends, g.total)[1]
-	}
 	return g
 }
 

@@ -74,7 +74,7 @@ func TestScansStayAFunctionOnlyInARaggedNest(t *testing.T) {
 	}
 	for size, funs := range map[string]int{"n": 1, "i": 2} {
 		prog := passtest.Parse(t, `fun "sums" (k: i64, xs: [k]i64) : (r: [k]i64) {`+scan("ys", "xs")+scan("zs", "ys")+`yield zs }
-			fun "main" (n: i64) : (r: [n]i64) { let rs: [n]i64 = sweep{axis: i: i64 < n, body: {`+strings.ReplaceAll(`
+fun "main" (n: i64) : (r: [n]i64) { let rs: [n]i64 = sweep{axis: i: i64 < n, body: {`+strings.ReplaceAll(`
 				let xs: [SIZE]i64 = replicate{value: i}
 				let ys: [SIZE]i64 = call{fun: "sums", args: [SIZE, xs]}
 				let zs: [SIZE]i64 = call{fun: "sums", args: [SIZE, ys]}`, "SIZE", size)+`
