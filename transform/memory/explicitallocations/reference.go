@@ -1,8 +1,10 @@
 package explicitallocations
 
 import (
+	"maps"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -64,22 +66,21 @@ func (r *references) next(state []ir.Param, values []ir.Atom, refill func([]ir.A
 			sources[i] = r.sourcesOf(r.home(values[i]).Block, map[ir.Name]bool{})
 		}
 	}
+	overwritten := maps.Clone(r.refilled)
+	isFleeting := func(block ir.Name) bool { return block > r.newest || overwritten[block] || !r.isPassable(block) }
 	for again := true; again; {
 		again = false
 		for i, block := range r.own {
-			if block != 0 && !r.refilled[block] && slices.ContainsFunc(sources[i], r.isFleeting(i)) {
+			if block != 0 && !r.refilled[block] && slices.ContainsFunc(sources[i], func(source ir.Name) bool { return isFleeting(source) || r.refilled[source] }) {
 				r.refilled[block], again = true, true
 			}
 		}
 	}
-	values, moves := slices.Clone(values), make([]ir.Atom, len(state))
+	moves, exchanges := r.moves(values, sources, isFleeting)
+	values = slices.Clone(values)
 	for i, block := range r.own {
-		if !r.refilled[block] {
-			continue
-		}
-		moves[i] = r.flag(r.home(values[i]).Block, r.isFleeting(i), map[ir.Name]ir.Atom{})
-		// What is in another's buffer is moved out of the way before that is refilled.
-		if slices.ContainsFunc(sources[i], func(source ir.Name) bool { return source != block && r.refilled[source] }) {
+		// What may be in another's buffer is moved out of the way before that is refilled.
+		if r.refilled[block] && (exchanges[i] || slices.ContainsFunc(sources[i], func(source ir.Name) bool { return overwritten[source] })) {
 			values[i] = r.copyIf(moves[i], r.fresh(state[i], nil), values[i])
 		}
 	}
@@ -94,11 +95,34 @@ func (r *references) next(state []ir.Param, values []ir.Atom, refill func([]ir.A
 	return values
 }
 
-// isFleeting tests for a block in which state variable i cannot stay.
-func (r *references) isFleeting(i int) func(ir.Name) bool {
-	return func(block ir.Name) bool {
-		return block != r.own[i] && (block > r.newest || r.refilled[block] || !r.isPassable(block))
+// moves returns whether a trip copies each next value to its buffer, and whether that value may
+// be in the buffer of other state. Arrays that change places may stay in each other's buffers
+// until one of them is in a fleeting block. Then all go back to their own.
+func (r *references) moves(values []ir.Atom, sources [][]ir.Name, isFleeting func(ir.Name) bool) (moves []ir.Atom, exchanges []bool) {
+	circles := alias.Partition{}
+	moves, exchanges = make([]ir.Atom, len(values)), make([]bool, len(values))
+	for i, block := range r.own {
+		for _, source := range sources[i] {
+			if other := slices.Index(r.own, source); other >= 0 && other != i && r.refilled[source] {
+				circles.Join(block, source)
+				exchanges[i], exchanges[other] = true, true
+			}
+		}
 	}
+	anyFleeting := map[ir.Name]ir.Atom{}
+	for i, block := range r.own {
+		if r.refilled[block] {
+			fleeting := r.flag(r.home(values[i]).Block, isFleeting, map[ir.Name]ir.Atom{})
+			if earlier, found := anyFleeting[circles.Class(block)]; found {
+				fleeting = r.b.Apply(prim.Or, earlier, fleeting)
+			}
+			anyFleeting[circles.Class(block)] = fleeting
+		}
+	}
+	for i, block := range r.own {
+		moves[i] = anyFleeting[circles.Class(block)]
+	}
+	return moves, exchanges
 }
 
 // passedTo returns the blocks that a branch or loop of the body passes to one that it decides.
