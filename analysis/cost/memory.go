@@ -28,7 +28,7 @@ func Elements(shape []ir.Atom) (n int64, constant bool) {
 // PrivateRoom is the most elements of a type that a private array may have.
 func PrivateRoom(elem prim.Type) int64 { return privateLimit / int64(elem.Size()) }
 
-// mostPrivateAccesses bounds those at indices that are not constants. Drivers take quadratic time on
+// mostPrivateAccesses bounds those at indices that are not constants, where an update counts twice. Drivers take quadratic time on
 // them, and they keep an array out of registers anyway.
 const mostPrivateAccesses = 200
 
@@ -48,7 +48,7 @@ func CrowdsPrivate(code ir.Node) bool {
 				updated = map[ir.Name]bool{}
 			}
 			if updated[stm.Results[0].Name] = true; slices.ContainsFunc(e.Slice, varies) {
-				accesses++
+				accesses += 2
 			}
 		case *ir.Index:
 			if updated[e.Array] && slices.ContainsFunc(e.Slice, varies) {

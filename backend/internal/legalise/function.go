@@ -22,6 +22,8 @@ type function struct {
 	changes []change
 	// inlined is its weight with every call inlined.
 	inlined int64
+	// unrolled is set if it is long by design: it has a loop's copies, whose arrays are to be registers.
+	unrolled bool
 	// unshareable is set if it returns early or takes a shared block outside the arena, as none does that comes of Futhark.
 	unshareable bool
 	build.Builder
@@ -131,6 +133,7 @@ func (f *function) countedLoop(s *imp.For) {
 	anotherTrip := start.Add(stride).Lt(end)
 	unrolls := anotherTrip.Is(0) || anotherTrip.Is(1) && s.Unroll
 	if start.Lt(end).Is(0) || unrolls && !slices.ContainsFunc(s.Body, breaks) {
+		f.unrolled = f.unrolled || anotherTrip.Is(1)
 		for ; start.Lt(end).Is(1); start = start.Add(stride) {
 			counter, _ := start.Constant()
 			f.learn(s.Var, counter)

@@ -24,7 +24,7 @@ type outliner struct {
 
 // outline shortens the function's body, and returns the functions that it then calls, callees first.
 func (f *function) outline() []*imp.Fun {
-	if f.OutlineLimit == 0 || f.ownWeight(f.Stmts...) <= f.OutlineLimit {
+	if f.OutlineLimit == 0 || f.unrolled || f.ownWeight(f.Stmts...) <= f.OutlineLimit {
 		return nil
 	}
 	o := &outliner{function: f, mentions: f.mentions()}
