@@ -43,8 +43,6 @@ func (r *rewriter) rewriteIndex(stm *ir.Stm, e *ir.Index) bool {
 		return scalar && r.pickConstantElement(stm, e.Slice, from, def)
 	case *ir.Concat:
 		return scalar && r.branchOnConcat(stm, e.Slice, from, def)
-	case *ir.If:
-		return scalar && r.readInEachArm(stm, e, from, def)
 	case *ir.Sweep:
 		return scalar && len(e.Slice) == 1 && r.recomputeMappedElement(stm, e, from, def)
 	case *ir.Update:
@@ -206,31 +204,6 @@ func (r *rewriter) pickConstantElement(stm *ir.Stm, slice []ir.DimIndex, from *i
 	}
 	bytes := from.Data[int(at)*t.Elem.Size():][:t.Elem.Size()]
 	return r.become(stm, ir.Const(prim.Load(t.Elem, []byte(bytes))), def)
-}
-
-// maxRepeatedArm bounds the statements of an arm that each read may repeat.
-const maxRepeatedArm = 16
-
-// readInEachArm reads an element of a choice between views and plain arrays without making
-// the choice as a whole, which under a map would take an array for each point.
-func (r *rewriter) readInEachArm(stm *ir.Stm, e *ir.Index, from *ir.If, def *ir.Stm) bool {
-	isTooDear := func(stm *ir.Stm) bool {
-		fill, fills := stm.Exp.(*ir.Replicate)
-		isPlain := ir.Is[*ir.Iota](stm) || fills && !r.typeOf(fill.Value).IsArray()
-		return !isPlain && !effects.Of(stm).Only(effects.Straight&^effects.Branches|effects.Slices|effects.Regroups)
-	}
-	if max(len(from.Then.Stms), len(from.Else.Stms)) > maxRepeatedArm || ir.Any(from, isTooDear) || r.classes.Consumed(e.Array) ||
-		slices.ContainsFunc(ir.Free(from), r.classes.Consumed) || !r.inOpenBody(def) && !effects.Any(from, effects.Allocates) {
-		return false
-	}
-	at := ir.Position(def.Results, e.Array)
-	reading := func(arm *ir.Body) *ir.Body {
-		arm = ir.Rename(arm, r.fresh, nil)
-		element := []ir.Param{{Name: r.fresh(), Type: stm.Results[0].Type}}
-		read := stm.Binding(element, &ir.Index{Array: arm.Results[at].Name, Slice: e.Slice})
-		return &ir.Body{Stms: append(slices.Clip(arm.Stms), read), Results: []ir.Atom{element[0].Atom()}}
-	}
-	return r.replace(stm, &ir.If{Cond: from.Cond, Then: reading(from.Then), Else: reading(from.Else)}, def)
 }
 
 // branchOnConcat reads from the operand that holds the element. It gives up if

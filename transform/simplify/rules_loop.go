@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // forLoop rewrites a For, and returns what is left of it, if anything.
@@ -80,6 +81,12 @@ func (r *rewriter) liftInvariantState(stm *ir.Stm) *ir.Stm {
 		l.cond = e.Cond
 	}
 	invariant, repeats := l.invariantState(), l.repeatedState()
+	refit := false
+	for i, p := range l.state {
+		if !invariant[i] && i != l.cond && r.choosesAmong(l.body.Results[i], maxChoices, p.Atom(), l.init[i]) {
+			invariant[i], refit = true, true
+		}
+	}
 	if r.isPlaced(stm) || len(repeats) == 0 && !slices.Contains(invariant, true) {
 		return stm
 	}
@@ -98,9 +105,24 @@ func (r *rewriter) liftInvariantState(stm *ir.Stm) *ir.Stm {
 		keep[repeat[0]], gone[l.state[repeat[0]].Name] = false, l.state[repeat[1]].Atom()
 	}
 	if results := r.remainingResults(stm, keep, repeats); len(results) > 0 {
-		r.keepWithRepeats(stm.Binding(results, ir.Substituter(gone).Exp(stm.Keeping(keep).Exp)), stm, repeats)
+		rest := ir.Substituter(gone).Exp(stm.Keeping(keep).Exp)
+		if _, state, body := ir.LoopOf(rest); refit {
+			rest = ir.WithBody(rest, r.fitted(body, state))
+		}
+		r.keepWithRepeats(stm.Binding(results, rest), stm, repeats)
 	}
 	return nil
+}
+
+// maxChoices bounds how deeply choosesAmong looks.
+const maxChoices = 4
+
+// choosesAmong reports whether a value is certainly one of some others. The size of a loop's array
+// is such a choice if one arm keeps that array, and another takes one that is as long as the first.
+func (r *rewriter) choosesAmong(value ir.Atom, depth int, others ...ir.Atom) bool {
+	chosen := r.appliedBy(prim.Select, value)
+	return slices.Contains(others, value) ||
+		depth > 0 && chosen != nil && r.choosesAmong(chosen[1], depth-1, others...) && r.choosesAmong(chosen[2], depth-1, others...)
 }
 
 // invariantState supposes that all state is invariant, and drops what that cannot

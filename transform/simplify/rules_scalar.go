@@ -30,7 +30,7 @@ func (r *rewriter) rewriteApply(stm *ir.Stm, e *ir.Apply) bool {
 		return r.decideLogic(stm, e) || r.foldEqualOperands(stm, e)
 	default:
 		return r.foldEqualOperands(stm, e) || r.dropIntNeutral(stm, e) || r.gatherConstants(stm, e) || r.subtractNegated(stm, e) ||
-			r.decideByBounds(stm, e) || r.cheapenDivision(stm, e) || r.cancelTerms(stm, e)
+			r.decideByBounds(stm, e) || r.testChosenConstant(stm, e) || r.cheapenDivision(stm, e) || r.cancelTerms(stm, e)
 	}
 }
 
@@ -73,6 +73,13 @@ func (r *rewriter) decideSelect(stm *ir.Stm, e *ir.Apply) bool {
 		return r.replaceByApply(stm, prim.Select, e.Type, negated[0], e.Args[2], e.Args[1])
 	}
 	return false
+}
+
+// testChosenConstant finds the condition that chose a tag again, as a match on a fresh sum needs.
+func (r *rewriter) testChosenConstant(stm *ir.Stm, e *ir.Apply) bool {
+	chosen := r.appliedBy(prim.Select, e.Args[0])
+	return e.Op == prim.Eq && chosen != nil && !chosen[1].IsVar() && !chosen[2].IsVar() && !e.Args[1].IsVar() &&
+		r.replaceByApply(stm, prim.Select, prim.Bool, chosen[0], ir.Bool(chosen[1] == e.Args[1]), ir.Bool(chosen[2] == e.Args[1]))
 }
 
 func (r *rewriter) turnSelectToLogic(stm *ir.Stm, e *ir.Apply) bool {

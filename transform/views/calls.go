@@ -8,6 +8,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 )
@@ -133,7 +134,8 @@ func (p *program) make(v *version, args []choice, bases []ir.Type) {
 		rewritten.Body = b.Body(func() []ir.Atom {
 			r.defineAll(v.params, fun.Params, given, nil)
 			r.statements(fun.Body)
-			choices, changed := r.describeAll(v.results, fun.Body.Results)
+			choices := r.describeAll(v.results, fun.Body.Results)
+			changed := v.results.admit(choices)
 			v.results.dropPointless()
 			v.isStale = v.isStale || changed && node.Recursive
 			return r.sendAll(v.results, fun.Body.Results, choices)
@@ -141,7 +143,8 @@ func (p *program) make(v *version, args []choice, bases []ir.Type) {
 	}
 	if r.changed || v.results.any() {
 		rewritten.Results, _ = r.receiveAll(v.results, fun.Results)
-		for i := len(slices.DeleteFunc(slices.Clone(v.results), func(j *junction) bool { return j != nil })); i < len(rewritten.Results); i++ {
+		whole := list.Filter(v.results, func(j *junction) bool { return j == nil })
+		for i := len(whole); i < len(rewritten.Results); i++ {
 			rewritten.Results[i].Unique = rewritten.Results[i].IsArray() // the own array of a junction
 		}
 		rewritten.Names = b.Names()
@@ -159,14 +162,14 @@ func (v *version) takeViews(b *ir.Builder, args []choice, bases []ir.Type) {
 	for i, c := range args {
 		if len(c.views) > 0 {
 			v.params[i] = &junction{elem: v.of.Params[i].Type.Elem, isLocal: isLocal, isFixed: isZeroOrOne}
-			v.params.admit(i, v.withBases(c))
+			v.params.admitAt(i, v.withBases(c))
 		}
 	}
 }
 
 // withBases replaces the positions of bases by the version's parameters.
 func (v *version) withBases(c choice) choice {
-	arrays := slices.DeleteFunc(slices.Clone(v.bases), func(p ir.Param) bool { return !p.IsArray() })
+	arrays := list.Filter(v.bases, ir.Param.IsArray)
 	return c.rebased(func(position ir.Name) ir.Name { return arrays[position-1].Name })
 }
 
@@ -204,9 +207,8 @@ func (r *rewriter) call(stm *ir.Stm, e *ir.Call) {
 	v, bases := r.self, ir.Atoms(r.self.bases)
 	var given []choice
 	if callee == v.of {
-		var changed bool
-		given, changed = r.describeAll(v.params, e.Args)
-		v.isStale = v.isStale || changed
+		given = r.describeAll(v.params, e.Args)
+		v.isStale = v.params.admit(given) || v.isStale
 	} else {
 		v, bases, given = r.chooseVersion(callee, e.Args)
 	}

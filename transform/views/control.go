@@ -53,10 +53,19 @@ func (r *rewriter) branch(stm *ir.Stm, e *ir.If) {
 		forget := r.assume(e.Cond, side == 0)
 		arms[side] = r.b.Nested(func() []ir.Atom {
 			r.statements(arm)
-			choices[side], _ = r.describeAll(js, arm.Results)
+			choices[side] = r.describeAll(js, arm.Results)
 			return arm.Results
 		})
 		forget()
+	}
+	for i := range js {
+		// The longer choice goes first and so keeps its tags, as the rest of a long match does.
+		longer, shorter := choices[0][i], choices[1][i]
+		if len(longer.views) < len(shorter.views) {
+			longer, shorter = shorter, longer
+		}
+		js.admitAt(i, longer)
+		js.admitAt(i, shorter)
 	}
 	js.dropPointless()
 	// What an arm yields is known only once both have been seen.
@@ -104,14 +113,16 @@ func (r *rewriter) loop(stm *ir.Stm) {
 	defer func(was bool) { r.isRepeated = was }(r.isRepeated)
 	r.isRepeated = true
 
-	first, _ := r.describeAll(js, init)
+	first := r.describeAll(js, init)
+	js.admit(first)
 	for changed, hadChanged := true, r.changed; changed; {
 		r.changed = hadChanged
 		binders, choices := r.receiveAll(js, state)
 		next := r.b.Nested(func() []ir.Atom {
 			r.defineAll(js, state, choices, nil)
 			r.statements(body)
-			choices, changed = r.describeAll(js, body.Results)
+			choices = r.describeAll(js, body.Results)
+			changed = js.admit(choices)
 			return r.sendAll(js, body.Results, choices)
 		})
 		if !changed {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/lmad"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -21,8 +22,9 @@ func (r *rewriter) describe(array ir.Name, isLocal scope) choice {
 
 // traced replaces the bases of a choice by their definitions, as far as describe does.
 func (r *rewriter) traced(c choice, isLocal scope) choice {
-	traced := choice{certs: c.certs}
-	for _, outer := range c.views {
+	traced, tags := choice{certs: c.certs}, make([]ir.Atom, len(c.views))
+	for k, outer := range c.views {
+		tags[k] = ir.Int(int64(len(traced.views)))
 		inner, isView := r.definition(outer.base, isLocal)
 		if !isView {
 			traced.views = append(traced.views, outer)
@@ -32,8 +34,9 @@ func (r *rewriter) traced(c choice, isLocal scope) choice {
 		for _, v := range inner.views {
 			traced.views = append(traced.views, r.compose(v, outer))
 		}
-		traced.certs = union(traced.certs, inner.certs)
+		tags[k], traced.certs = r.plus(tags[k], inner.tag), union(traced.certs, inner.certs)
 	}
+	traced.tag = r.retag(c, tags)
 	return traced
 }
 
@@ -232,11 +235,4 @@ func (r *rewriter) isRun(v view, shape []ir.Atom) bool {
 	return true
 }
 
-func union(certs, more []ir.Name) []ir.Name {
-	for _, cert := range more {
-		if !slices.Contains(certs, cert) {
-			certs = append(slices.Clip(certs), cert)
-		}
-	}
-	return certs
-}
+func union(certs, more []ir.Name) []ir.Name { return list.AppendNew(slices.Clip(certs), more...) }

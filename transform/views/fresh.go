@@ -7,12 +7,13 @@ import (
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // Where one arm makes an array and another takes a view, the view must not pay for a copy. The
-// junction then passes the scalars of the views, a flag, and an array that means something only
-// under that flag:
+// junction then passes the scalars of the views and an array of its own, which means something
+// only under the last tag:
 //
 //	v = if c then map f xs else table[k];  v[j]
 //
@@ -80,14 +81,11 @@ func (r *rewriter) paddingIn(stm *ir.Stm, i int) padding {
 	}
 }
 
-// sendOwn emits the flag and the own array that pass some views, whose bases are local.
-func (r *rewriter) sendOwn(j *junction, locals []view, t ir.Type) []ir.Atom {
-	b, taken := r.b, ir.Bool(false)
-	for _, v := range locals {
-		taken = b.Apply(prim.Or, taken, v.taken)
-	}
+// sendOwn emits the own array for a choice, whose tag at the junction is given.
+func (r *rewriter) sendOwn(j *junction, c choice, tag ir.Atom, t ir.Type) []ir.Atom {
+	b, locals := r.b, list.Positions(c.views, j.isBeyond)
 	made := func() []ir.Atom {
-		array := r.rebuild(choice{views: locals}, t)
+		array := r.rebuildAmong(choice{views: c.views, tag: c.tag}, locals, t)
 		if j.isUnique {
 			array = b.Copy(array)
 		}
@@ -103,10 +101,10 @@ func (r *rewriter) sendOwn(j *junction, locals []view, t ir.Type) []ir.Atom {
 		return []ir.Atom{b.Scratch("", t)}
 	}
 	if len(locals) == 0 {
-		return append([]ir.Atom{taken}, padded()...)
+		return padded()
 	}
-	e := &ir.If{Cond: taken, Then: b.Nested(made), Else: b.Nested(padded)}
-	return append([]ir.Atom{taken}, b.LetAll(j.ownBinders(b, ir.Param{Type: t}), e)...)
+	e := &ir.If{Cond: b.Apply(prim.Eq, tag, ir.Int(int64(len(j.cases)))), Then: b.Nested(made), Else: b.Nested(padded)}
+	return b.LetAll(j.ownBinders(b, ir.Param{Type: t}), e)
 }
 
 // ownBinders declares the own array that stands beside p, after its length if that may be zero.
@@ -119,13 +117,12 @@ func (j *junction) ownBinders(b *ir.Builder, p ir.Param) (binders []ir.Param) {
 }
 
 // dropPointless gives up the junctions at which every array that arrives has just been made.
-func (js junctions) dropPointless() (dropped bool) {
+func (js junctions) dropPointless() {
 	for i, j := range js {
 		if j != nil && j.hasOwn && !slices.ContainsFunc(j.cases, func(a *alternative) bool { return a.source == stored }) {
-			js[i], dropped = nil, true
+			js[i] = nil
 		}
 	}
-	return dropped
 }
 
 // guarded returns a branch around a thread's loop that makes its state anew in every trip, if some

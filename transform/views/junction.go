@@ -1,9 +1,11 @@
 package views
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -29,16 +31,17 @@ type junction struct {
 // alternative stands for the views that arrive at a junction and differ only in their scalars.
 type alternative struct {
 	view
-	// isPassed is set for each of the scalars that is not always the one in view.
+	// first has the scalars of that view, and isPassed is set for those that others need not share.
+	first    []ir.Atom
 	isPassed []bool
 }
 
 // maxViews bounds the code of a read.
-const maxViews = 32
+const maxViews = 256
 
 // admit widens the junction so that it can pass a choice, if it is able to at all.
 func (j *junction) admit(c choice) (grew, able bool) {
-	for _, v := range c.views {
+	for k, v := range c.views {
 		if j.isBeyond(v) {
 			if j.padding == noOwnArray {
 				return false, false
@@ -46,21 +49,16 @@ func (j *junction) admit(c choice) (grew, able bool) {
 			grew, j.hasOwn = grew || !j.hasOwn, true
 			continue
 		}
-		scalars := v.scalars()
-		at := slices.IndexFunc(j.cases, func(a *alternative) bool { return a.covers(v) })
-		if at < 0 {
-			at, grew = len(j.cases), true
-			j.cases = append(j.cases, &alternative{v, make([]bool, len(scalars))})
+		scalars, at := v.scalars(), j.caseFor(v, k)
+		if at == len(j.cases) {
+			j.cases, grew = append(j.cases, &alternative{v, scalars, make([]bool, len(scalars))}), true
 		}
 		a := j.cases[at]
-		for k, first := range a.scalars() {
-			if k > 0 && !a.isPassed[k] && (scalars[k] != first || !j.isFixed(first)) {
-				a.isPassed[k], grew = true, true
+		for i, first := range a.first {
+			if !a.isPassed[i] && (scalars[i] != first || !j.isFixed(first)) {
+				a.isPassed[i], grew = true, true
 			}
 		}
-	}
-	for _, a := range j.cases {
-		a.taken, a.isPassed[0] = ir.Bool(true), len(j.cases) > 1 || j.hasOwn
 	}
 	for _, cert := range c.certs {
 		if j.isFixed(ir.Var(cert)) {
@@ -77,48 +75,72 @@ func (j *junction) isBeyond(v view) bool {
 	return len(v.layers) > maxLayers || v.source == stored && j.isLocal(v.base)
 }
 
-func (a *alternative) covers(v view) bool { return a.base == v.base && a.isLike(v) }
-
-// typeOf returns the type of scalar k of an alternative.
-func (j *junction) typeOf(a *alternative, k int) prim.Type {
-	switch {
-	case k == 0:
-		return prim.Bool
-	case k <= len(a.values):
-		return j.elem
-	default:
-		return prim.I64
+// caseFor returns the position of the alternative that stands for view k of a choice, or else the
+// number of alternatives, which is also the tag of the own array.
+func (j *junction) caseFor(v view, k int) int {
+	covers := func(a *alternative) bool { return a.base == v.base && a.isLike(v) }
+	if k < len(j.cases) && covers(j.cases[k]) {
+		return k
+	} else if at := slices.IndexFunc(j.cases, covers); at >= 0 {
+		return at
 	}
+	return len(j.cases)
+}
+
+func (j *junction) hasTag() bool { return len(j.cases) > 1 || j.hasOwn }
+
+// slots returns the types of the scalars that are passed, and for each alternative where its own
+// go. Only one is taken, so they share the slots.
+func (j *junction) slots() (types []prim.Type, positions [][]int) {
+	ofType := map[prim.Type][]int{}
+	for _, a := range j.cases {
+		own, used := make([]int, len(a.isPassed)), map[prim.Type]int{}
+		for i, isPassed := range a.isPassed {
+			t := prim.I64
+			if i < len(a.values) {
+				t = j.elem
+			}
+			if !isPassed {
+				continue
+			}
+			if used[t] == len(ofType[t]) {
+				ofType[t], types = append(ofType[t], len(types)), append(types, t)
+			}
+			own[i] = ofType[t][used[t]]
+			used[t]++
+		}
+		positions = append(positions, own)
+	}
+	return types, positions
 }
 
 // send emits what passes an array of type t, whose choice the junction has admitted.
 func (r *rewriter) send(j *junction, c choice, t ir.Type) (values []ir.Atom) {
-	b := r.b
-	for _, a := range j.cases {
-		var scalars []ir.Atom
-		for _, v := range c.views {
-			if !a.covers(v) {
-				continue
-			}
-			own := v.scalars()
-			for k, other := range scalars {
-				own[k] = b.Apply(prim.Select, v.taken, own[k], other)
-			}
-			scalars = own
+	types, positions := j.slots()
+	tags := make([]ir.Atom, len(c.views))
+	filled := list.Map(types, func(prim.Type) []ir.Atom { return make([]ir.Atom, len(c.views)) })
+	for k, v := range c.views {
+		at := j.caseFor(v, k)
+		if tags[k] = ir.Int(int64(at)); at == len(j.cases) {
+			continue
 		}
-		for k, isPassed := range a.isPassed {
-			if isPassed && scalars == nil {
-				values = append(values, zero(j.typeOf(a, k)))
-			} else if isPassed {
-				values = append(values, scalars[k])
+		for i, scalar := range v.scalars() {
+			if j.cases[at].isPassed[i] {
+				filled[positions[at][i]][k] = scalar
 			}
 		}
+	}
+	for slot, t := range types {
+		values = append(values, cmp.Or(r.pick(c, filled[slot], ir.Atom{}), zero(t)))
+	}
+	if j.hasTag() {
+		values = append(values, r.retag(c, tags))
 	}
 	if j.hasOwn {
-		values = append(values, r.sendOwn(j, slices.DeleteFunc(slices.Clone(c.views), func(v view) bool { return !j.isBeyond(v) }), t)...)
+		values = append(values, r.sendOwn(j, c, values[len(values)-1], t)...)
 	}
 	if j.isChecked {
-		values = append(values, joined(b, c.certs))
+		values = append(values, joined(r.b, c.certs))
 	}
 	return values
 }
@@ -129,19 +151,23 @@ func (j *junction) receive(b *ir.Builder, p ir.Param) (binders []ir.Param, c cho
 		binders = append(binders, b.Param("", ir.Scalar(t)))
 		return binders[len(binders)-1].Atom()
 	}
-	for _, a := range j.cases {
-		k := -1
+	types, positions := j.slots()
+	slots := list.Map(types, bind)
+	for at, a := range j.cases {
+		i := -1
 		c.views = append(c.views, a.withScalars(func(first ir.Atom) ir.Atom {
-			if k++; a.isPassed[k] {
-				return bind(j.typeOf(a, k))
+			if i++; a.isPassed[i] {
+				return slots[positions[at][i]]
 			}
 			return first
 		}))
 	}
+	if c.tag = ir.Int(0); j.hasTag() {
+		c.tag = bind(prim.I64)
+	}
 	if j.hasOwn {
-		taken := bind(prim.Bool)
 		binders = append(binders, j.ownBinders(b, p)...)
-		c.views = append(c.views, view{taken: taken, base: binders[len(binders)-1].Name, layers: []layer{identity(p.Type.Rank())}})
+		c.views = append(c.views, view{base: binders[len(binders)-1].Name, layers: []layer{identity(p.Type.Rank())}})
 	}
 	if c.certs = j.certs; j.isChecked {
 		c.certs = union(c.certs, []ir.Name{bind(prim.Unit).Name})
@@ -158,9 +184,19 @@ func joined(b *ir.Builder, certs []ir.Name) ir.Atom {
 // junctions has one for each of a list of binders, which is nil where the value itself is passed.
 type junctions []*junction
 
-// admit gives up the junction of binder i if that cannot pass a choice. It reports whether
-// code that was made for the junctions as they were is out of date.
-func (js junctions) admit(i int, c choice) (changed bool) {
+// admit gives up the junctions that cannot pass their choices. It reports whether code that was made
+// for the junctions as they were is out of date.
+func (js junctions) admit(choices []choice) (changed bool) {
+	for i := range js {
+		changed = js.admitAt(i, choices[i]) || changed
+	}
+	return changed
+}
+
+func (js junctions) admitAt(i int, c choice) (changed bool) {
+	if js[i] == nil {
+		return false
+	}
 	grew, able := js[i].admit(c)
 	if !able {
 		js[i] = nil
@@ -201,23 +237,23 @@ func (r *rewriter) receiveAll(js junctions, params []ir.Param) (binders []ir.Par
 	return append(binders, scalars...), choices
 }
 
-// describeAll describes the values that have a junction, and has it admit them.
-func (r *rewriter) describeAll(js junctions, values []ir.Atom) (choices []choice, changed bool) {
-	choices = make([]choice, len(js))
+// describeAll describes the values that have a junction.
+func (r *rewriter) describeAll(js junctions, values []ir.Atom) []choice {
+	choices := make([]choice, len(js))
 	for i, j := range js {
 		if j != nil {
 			choices[i] = r.describe(values[i].Name, j.isLocal)
-			changed = js.admit(i, choices[i]) || changed
 		}
 	}
-	return choices, changed
+	return choices
 }
 
 // defineAll records what receiveAll has returned, once its binders are in scope.
 func (r *rewriter) defineAll(js junctions, params []ir.Param, choices []choice, certs []ir.Name) {
 	for i, p := range params {
 		if js[i] != nil {
-			r.define(p, choice{choices[i].views, union(choices[i].certs, certs)})
+			choices[i].certs = union(choices[i].certs, certs)
+			r.define(p, choices[i])
 		} else if p.IsArray() {
 			delete(r.known, p.Name)
 			r.mayBeStrided[p.Name] = r.nest != nil

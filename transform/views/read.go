@@ -5,26 +5,28 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/lmad"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// fromTaken emits what each makes of the view that is taken, or what otherwise makes if there is none.
-func (r *rewriter) fromTaken(views []view, each func(view) ir.Atom, otherwise func() ir.Atom) ir.Atom {
-	switch len(views) {
-	case 0:
+// fromTaken emits what each makes of the view that is taken, which is at one of some positions.
+// If there are none it emits what otherwise makes.
+func (r *rewriter) fromTaken(c choice, among []int, each func(view) ir.Atom, otherwise func() ir.Atom) ir.Atom {
+	if len(among) == 0 {
 		return otherwise()
-	case 1:
-		return each(views[0])
-	default:
-		return r.b.IfOne(views[0].taken, func() ir.Atom { return each(views[0]) }, func() ir.Atom { return r.fromTaken(views[1:], each, otherwise) })
 	}
+	first := func() ir.Atom { return each(c.views[among[0]]) }
+	if len(among) == 1 {
+		return first()
+	}
+	return r.b.IfOne(r.takes(c, among[0]), first, func() ir.Atom { return r.fromTaken(c, among[1:], each, otherwise) })
 }
 
 // element emits a read of the array that a choice describes.
 func (r *rewriter) element(c choice, elem prim.Type, indices []ir.Atom) ir.Atom {
 	defer r.b.Under(r.b.Pos, union(r.b.Certs, c.certs))()
-	readable := slices.DeleteFunc(slices.Clone(c.views), func(v view) bool { return v.source == absent })
-	return r.b.Alias(r.fromTaken(readable, func(v view) ir.Atom {
+	readable := list.Positions(c.views, func(v view) bool { return v.source != absent })
+	return r.b.Alias(r.fromTaken(c, readable, func(v view) ir.Atom {
 		at := indices
 		for _, l := range slices.Backward(v.layers) {
 			if at = r.follow(l, at); l.from != nil {
@@ -52,9 +54,14 @@ func (r *rewriter) beforeReshape(indices, from, to []ir.Atom) []ir.Atom {
 
 // rebuild emits the array that a choice describes.
 func (r *rewriter) rebuild(c choice, t ir.Type) ir.Atom {
+	return r.rebuildAmong(c, ir.InOrder(len(c.views)), t)
+}
+
+// rebuildAmong is rebuild where the view that is taken is at one of some positions.
+func (r *rewriter) rebuildAmong(c choice, among []int, t ir.Type) ir.Atom {
 	defer r.b.Under(r.b.Pos, union(r.b.Certs, c.certs))()
 	unwritten := func() ir.Atom { return r.b.Scratch("", t) }
-	return r.b.Alias(r.fromTaken(c.views, func(v view) ir.Atom {
+	return r.b.Alias(r.fromTaken(c, among, func(v view) ir.Atom {
 		array := ir.Var(v.base)
 		switch v.source {
 		case absent:

@@ -10,6 +10,8 @@ import (
 // choice describes an array as one of several views.
 type choice struct {
 	views []view
+	// tag is the i64 position of the one that is taken.
+	tag ir.Atom
 	// certs are the checks that a user of the array must wait for.
 	certs []ir.Name
 }
@@ -30,8 +32,6 @@ const (
 
 // view is one way to get the elements of an array. Its shape is that array's.
 type view struct {
-	// taken is true for exactly one view of a choice.
-	taken  ir.Atom
 	source source
 	base   ir.Name
 	values []ir.Atom
@@ -69,15 +69,12 @@ func identity(rank int) layer {
 	return l
 }
 
-func only(v view) choice {
-	v.taken = ir.Bool(true)
-	return choice{views: []view{v}}
-}
+func only(v view) choice { return choice{views: []view{v}, tag: ir.Int(0)} }
 
 func viewOf(base ir.Name, layers ...layer) choice { return only(view{base: base, layers: layers}) }
 
-// withScalars returns a copy of v in which change has replaced each scalar. It sees taken first,
-// then the values, which have the type of an element, and then the i64s.
+// withScalars returns a copy of v in which change has replaced each scalar. It sees the values
+// first, which have the type of an element, and then the i64s.
 func (v view) withScalars(change func(ir.Atom) ir.Atom) view {
 	all := func(atoms []ir.Atom) (changed []ir.Atom) {
 		for _, a := range atoms {
@@ -85,7 +82,7 @@ func (v view) withScalars(change func(ir.Atom) ir.Atom) view {
 		}
 		return changed
 	}
-	v.taken, v.values, v.layers = change(v.taken), all(v.values), slices.Clone(v.layers)
+	v.values, v.layers = all(v.values), slices.Clone(v.layers)
 	for i, l := range v.layers {
 		l = layer{all(l.from), all(l.to), all(l.starts), slices.Clone(l.axes)}
 		for k := range l.axes {
@@ -109,11 +106,40 @@ func (v view) isLike(w view) bool {
 	})
 }
 
+// takes emits whether a choice takes view k.
+func (r *rewriter) takes(c choice, k int) ir.Atom { return r.b.Apply(prim.Eq, c.tag, ir.Int(int64(k))) }
+
+// pick emits the value that belongs to the view which is taken. One that is left out is the
+// fallback, and if that is left out too it does not matter.
+func (r *rewriter) pick(c choice, values []ir.Atom, fallback ir.Atom) ir.Atom {
+	picked := fallback
+	for k, value := range values {
+		switch {
+		case value == ir.Atom{} || value == fallback:
+		case fallback == ir.Atom{}:
+			picked, fallback = value, value
+		default:
+			picked = r.b.Apply(prim.Select, r.takes(c, k), value, picked)
+		}
+	}
+	return picked
+}
+
+// retag emits a tag that is tags[k] where a choice takes view k.
+func (r *rewriter) retag(c choice, tags []ir.Atom) ir.Atom {
+	if len(tags) < 2 {
+		return append(tags, ir.Int(0))[0]
+	}
+	for k, tag := range tags {
+		if tag.Is(int64(k)) {
+			tags[k] = ir.Atom{}
+		}
+	}
+	return r.pick(c, tags, c.tag)
+}
+
 // compose returns the view outer, whose base is described by inner.
 func (r *rewriter) compose(inner, outer view) view {
-	if outer.taken != ir.Bool(true) {
-		inner.taken = r.b.Apply(prim.And, inner.taken, outer.taken)
-	}
 	if len(inner.layers) == 0 {
 		return inner
 	}
