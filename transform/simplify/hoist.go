@@ -321,7 +321,7 @@ func (h *hoister) judge(c *candidate, o *owner) bool {
 	if does.Has(pinned) || o.nest == inArm && !isTable && does.Has(bulky) {
 		return false
 	}
-	isRisky := does.Has(effects.MayFail) || does.Has(looping|effects.Spawns|effects.Writes) && h.runsAtTimes(o)
+	isRisky := does.Has(effects.MayFail) || !isTable && does.Has(looping|effects.Spawns|effects.Writes) && h.runsAtTimes(o)
 	if c.guarded = isRisky && !h.certainlyRuns(o); c.guarded && !h.canGuard(o) {
 		return false
 	}

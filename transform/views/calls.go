@@ -124,6 +124,7 @@ func (p *program) make(v *version, args []choice, bases []ir.Type) {
 	}
 	v.takeViews(b, args, bases)
 	if !isFixed {
+		r.sameSize = sameSizes(node)
 		v.returnViews(r)
 	}
 	rewritten := *v.fun
@@ -150,6 +151,23 @@ func (p *program) make(v *version, args []choice, bases []ir.Type) {
 		rewritten.Names = b.Names()
 		v.fun = &rewritten
 	}
+}
+
+// sameSizes finds the parameters that all calls give the value of an earlier one. Each array has
+// sizes of its own in a signature, so that is how a reshape to another's is known to move nothing.
+func sameSizes(node *calls.Node) map[ir.Atom]ir.Atom {
+	same, params := map[ir.Atom]ir.Atom{}, node.Fun.Params
+	for _, array := range params {
+		for _, size := range array.Type.Shape {
+			i := ir.Position(params, size.Name)
+			for k := 0; k < i && !same[size].IsVar(); k++ {
+				if list.All(node.Sites, func(site *ir.Stm) bool { args := site.Exp.(*ir.Call).Args; return args[k] == args[i] }) {
+					same[size] = params[k].Atom()
+				}
+			}
+		}
+	}
+	return same
 }
 
 // takeViews declares the bases, and gives a junction to each parameter that is passed views.

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/lmad"
@@ -175,7 +176,7 @@ func (r *rewriter) resolved(size ir.Atom) ir.Atom {
 	if e := r.defs.Apply(size, prim.Max); e != nil && e.Args[1].Is(0) {
 		return r.resolved(e.Args[0])
 	}
-	return size
+	return cmp.Or(r.sameSize[size], size)
 }
 
 // equalities returns, for the sizes that some certificates assert to equal others, those others.

@@ -62,20 +62,20 @@ func (r *rewriter) rebuildAmong(c choice, among []int, t ir.Type) ir.Atom {
 	defer r.b.Under(r.b.Pos, union(r.b.Certs, c.certs))()
 	unwritten := func() ir.Atom { return r.b.Scratch("", t) }
 	return r.b.Alias(r.fromTaken(c, among, func(v view) ir.Atom {
-		array := ir.Var(v.base)
-		switch v.source {
-		case absent:
+		switch {
+		case v.source == absent:
 			return unwritten()
-		case filled:
+		case v.source == filled:
 			return r.b.Replicate(t, v.values[0])
-		case counted:
-			array = r.b.Let("", ir.Type{Elem: t.Elem, Shape: v.layers[0].to}, &ir.Iota{Start: v.values[0], Stride: v.values[1]})
-		case stored:
+		case len(v.layers) > 1:
+			// The reshape would copy all of its operand, however little of that is needed.
+			return r.b.MapNest(t.Shape, func(indices []ir.Atom) []ir.Atom { return []ir.Atom{r.element(only(v), t.Elem, indices)} })[0]
+		case v.source == counted:
+			all := r.b.Let("", ir.Type{Elem: t.Elem, Shape: v.layers[0].to}, &ir.Iota{Start: v.values[0], Stride: v.values[1]})
+			return r.viewed(all, v.layers[0], t.Shape)
+		default:
+			return r.viewed(ir.Var(v.base), v.layers[0], t.Shape)
 		}
-		for i, l := range v.layers[1:] {
-			array = r.b.Reshape(r.viewed(array, v.layers[i], l.from), l.to)
-		}
-		return r.viewed(array, v.layers[len(v.layers)-1], t.Shape)
 	}, unwritten))
 }
 

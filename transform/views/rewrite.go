@@ -26,6 +26,8 @@ type rewriter struct {
 	mayBeStrided map[ir.Name]bool
 	// assumed has the conditions of the branches around the statement at hand.
 	assumed map[ir.Atom]bool
+	// sameSize leads from a parameter to an earlier one that every call gives the same value.
+	sameSize map[ir.Atom]ir.Atom
 	// open is the innermost body.
 	open *ir.Body
 	// nest is nil in the host's code.
@@ -154,7 +156,7 @@ func (r *rewriter) part(stm *ir.Stm) {
 // Extraction repeats the views that a thread takes for every element that is read of them.
 func (r *rewriter) wouldCopy(stm *ir.Stm) bool {
 	e, isReshape := stm.Exp.(*ir.Reshape)
-	if !isReshape || !effects.MayAllocate(r.b, stm) || !r.selects(stm.Results[0]) {
+	if !isReshape || !effects.MayAllocate(r.b, stm) || !r.mayDescribe(stm.Results[0]) || r.nest == nil && !r.wanted[stm.Results[0].Name] {
 		return false
 	}
 	if root, contiguous := r.isContiguous(e.Array); contiguous && !r.mayBeStrided[root] {

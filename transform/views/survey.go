@@ -125,7 +125,11 @@ func (s survey) findFresh(params []ir.Param, body *ir.Body) {
 
 // selects reports whether a binder is worth describing by views, and may be.
 func (s survey) selects(p ir.Param) bool {
-	return p.IsArray() && p.Type.Elem != prim.Unit && s.wanted[p.Name] && !s.consumed[p.Name] && !s.fresh[p.Name]
+	return s.mayDescribe(p) && s.wanted[p.Name] && !s.fresh[p.Name]
+}
+
+func (s survey) mayDescribe(p ir.Param) bool {
+	return p.IsArray() && p.Type.Elem != prim.Unit && !s.consumed[p.Name]
 }
 
 // affords reports whether a body visits as many points as a shape has whenever it runs,
