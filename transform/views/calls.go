@@ -134,6 +134,7 @@ func (p *program) make(v *version, args []choice, bases []ir.Type) {
 		rewritten.Params = slices.Concat(v.bases, params)
 		rewritten.Body = b.Body(func() []ir.Atom {
 			r.defineAll(v.params, fun.Params, given, nil)
+			r.poolLiterals(fun.Body)
 			r.statements(fun.Body)
 			choices := r.describeAll(v.results, fun.Body.Results)
 			changed := v.results.admit(choices)

@@ -49,15 +49,17 @@ func nestOf(code ir.Node) nest {
 	return n
 }
 
-// isSampled reports whether an array of a thread is only read, by less work than a copy would take.
+func (r *rewriter) isPerPoint(name ir.Name) bool { return r.nest != nil && r.nest().inside[name] }
+
+// isSampled reports whether an array is only read, by less work than a copy would take.
 func (r *rewriter) isSampled(p ir.Param) bool {
-	return r.nest != nil && !r.whole[p.Name] && !cost.FitsPrivate(p.Type) && !affords(r.open, p.Type.Shape)
+	return !r.whole[p.Name] && !cost.FitsPrivate(p.Type) && !affords(r.open, p.Type.Shape)
 }
 
 // paddingFor decides how the own array is passed for the result of a branch or function.
 func (r *rewriter) paddingFor(p ir.Param) padding {
 	switch {
-	case !r.isSampled(p):
+	case r.nest == nil || !r.isSampled(p):
 		return noOwnArray
 	case r.nest().isIrregular:
 		return empty
@@ -74,7 +76,7 @@ func (r *rewriter) paddingIn(stm *ir.Stm, i int) padding {
 	switch _, state, body := ir.LoopOf(stm.Exp); {
 	case body == nil:
 		return r.paddingFor(stm.Results[i])
-	case r.isSampled(stm.Results[i]) && state[i].Type.HasSizeIn(state) && !affords(body, state[i].Type.Shape):
+	case r.nest != nil && r.isSampled(stm.Results[i]) && state[i].Type.HasSizeIn(state) && !affords(body, state[i].Type.Shape):
 		return empty
 	default:
 		return noOwnArray
@@ -125,14 +127,14 @@ func (js junctions) dropPointless() {
 	}
 }
 
-// guarded returns a branch around a thread's loop that makes its state anew in every trip, if some
-// threads may take no trip at all. Those then keep the view that they started from.
+// guarded returns a branch around a loop that makes its state anew in every trip, if it may often
+// take no trip at all. It then yields the view that it started from, which no kernel has to copy.
 func (r *rewriter) guarded(stm *ir.Stm) *ir.Stm {
 	init, state, _ := ir.LoopOf(stm.Exp)
 	startsFromView := func(p ir.Param) bool {
 		i := ir.Position(stm.Results, p.Name)
 		return r.fresh[state[i].Name] && r.selects(p) && r.isSampled(p) &&
-			slices.ContainsFunc(r.describe(init[i].Name, nowhere).views, func(v view) bool { return v.source == stored && !r.nest().inside[v.base] })
+			slices.ContainsFunc(r.describe(init[i].Name, nowhere).views, func(v view) bool { return v.source == stored && !r.isPerPoint(v.base) })
 	}
 	var steering ir.Atom
 	if e, isCounted := stm.Exp.(*ir.For); isCounted {
@@ -140,7 +142,8 @@ func (r *rewriter) guarded(stm *ir.Stm) *ir.Stm {
 	} else {
 		steering = init[stm.Exp.(*ir.While).Cond]
 	}
-	if !slices.ContainsFunc(stm.Results, startsFromView) || !r.nest().inside[steering.Name] {
+	mayDiffer := r.nest == nil && r.isRepeated && steering.IsVar()
+	if !slices.ContainsFunc(stm.Results, startsFromView) || !mayDiffer && !r.isPerPoint(steering.Name) {
 		return nil
 	}
 	if t := r.b.TypeOf(steering).Elem; t != prim.Bool {
@@ -148,6 +151,7 @@ func (r *rewriter) guarded(stm *ir.Stm) *ir.Stm {
 	}
 	loop := stm.Binding(r.b.Instances(stm.Results, map[ir.Name]ir.Atom{}), stm.Exp)
 	r.defs.Add(loop)
+	r.changed = true
 	return &ir.Stm{
 		Certs: stm.Certs, Results: stm.Results, Pos: stm.Pos,
 		Exp: &ir.If{Cond: steering, Then: &ir.Body{Stms: []*ir.Stm{loop}, Results: ir.Atoms(loop.Results)}, Else: &ir.Body{Results: init}},

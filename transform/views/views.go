@@ -21,7 +21,11 @@ func Body(b *ir.Builder, body *ir.Body, funs map[string]*ir.Fun) *ir.Body {
 	}
 	r := newRewriter(b, &ir.Fun{Body: body, Names: b.Names()}, surveyOf(body, funs, false, true), funs)
 	r.enter(body)
-	if rewritten := r.body(body); r.changed {
+	rewritten := b.Nested(func() []ir.Atom {
+		r.poolLiterals(body)
+		return b.Splice(r.body(body))
+	})
+	if r.changed {
 		return rewritten
 	}
 	return body

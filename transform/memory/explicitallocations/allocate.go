@@ -19,6 +19,7 @@ var Pass = transform.Pass{Name: "allocate", From: ir.GPU, To: ir.Mem, Run: run}
 
 // allocator works on one function. The builder knows each array's place.
 type allocator struct {
+	ctx     *transform.Context
 	b       *ir.Builder
 	origins *alias.Origins
 	scratch scratchSizes
@@ -68,7 +69,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	}
 	conventions := map[string]*convention{}
 	start := func(b *ir.Builder, fun *ir.Fun) *allocator {
-		a := &allocator{b: b, conventions: conventions, stridedBlocks: map[ir.Name]bool{}}
+		a := &allocator{ctx: ctx, b: b, conventions: conventions, stridedBlocks: map[ir.Name]bool{}}
 		a.origins = alias.NewOrigins(a.takenFor)
 		a.origins.Add(fun.Body)
 		a.given.Add(fun.Params...)
@@ -99,6 +100,11 @@ func (a allocator) hostKernel(b *ir.Builder, kernel *ir.Stm) {
 	} else {
 		a.launch(kernel)
 	}
+}
+
+// noteCopy says that an array is copied although the source does not pay for that.
+func (a *allocator) noteCopy(p ir.Param, text string) {
+	a.ctx.Note(transform.Note{Pos: a.b.Pos, Topic: transform.Copies, Subject: p.Hint, Text: text})
 }
 
 func (a *allocator) home(array ir.Atom) *ir.Place { return a.b.Lookup(array.Name).Home }

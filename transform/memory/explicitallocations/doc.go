@@ -12,7 +12,11 @@
 //
 // Views copy nothing, unless a reshape joins dimensions that are not adjacent in
 // memory. On the host, an array that a branch, loop or call decides is row-major,
-// and its block and offset are passed beside it. In a kernel a loop reuses one
-// buffer for each array of its state, or swaps two, small arrays of constant shape are private,
-// and the rest are allocated as if by each thread, which package expand mends.
+// and its block and offset are passed beside it. A branch or loop passes strides too if
+// it would otherwise copy what it has not made (strides.go).
+//
+// In a kernel a loop that makes its state in every trip reuses one buffer for each array, or
+// swaps two (swap.go). Any other passes its state by reference (reference.go, rotate.go).
+// Small arrays of constant shape are private, and the rest are allocated as if by each
+// thread, which package expand mends.
 package explicitallocations

@@ -119,6 +119,11 @@ func (a *allocator) call(stm *ir.Stm, e *ir.Call) {
 		a.threadCall(stm, e, c)
 		return
 	}
+	for _, arg := range e.Args {
+		if a.b.TypeOf(arg).IsArray() && !a.isRowMajor(arg) {
+			a.noteCopy(a.b.Lookup(arg.Name), "is copied for each call, since a function of the host takes row-major arrays")
+		}
+	}
 	a.emit(stm, &ir.Call{Fun: e.Fun, Args: a.sendAll(e.Args, contiguous)}, a.receiveAll(stm.Results, contiguous)...)
 }
 

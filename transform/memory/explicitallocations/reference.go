@@ -25,18 +25,19 @@ import (
 func (a *allocator) mayRefer(loop ir.Exp, i int) bool {
 	init, state, body := ir.LoopOf(loop)
 	t := state[i].Type
-	return a.spaceFor(t) == ir.Device && a.isPassable(a.home(init[i]).Block) && !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool {
-		return a.alwaysMakes(stm, t)
-	})
+	return a.spaceFor(t) == ir.Device && a.isPassable(a.home(init[i]).Block) && !tripsMake(body, t)
 }
 
-func (a *allocator) alwaysMakes(stm *ir.Stm, t ir.Type) bool {
-	if e, ok := stm.Exp.(*ir.If); ok {
-		inArm := func(stm *ir.Stm) bool { return a.alwaysMakes(stm, t) }
-		return slices.ContainsFunc(e.Then.Stms, inArm) && slices.ContainsFunc(e.Else.Stms, inArm)
-	}
-	return effects.Of(stm).Has(effects.Allocates|effects.Spawns|effects.Calls) && !effects.Of(stm).Has(effects.Consumes) &&
-		slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.Same(t) })
+// tripsMake reports whether every run of a body makes an array of a type.
+func tripsMake(body *ir.Body, t ir.Type) bool {
+	return slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool {
+		if e, ok := stm.Exp.(*ir.If); ok {
+			return tripsMake(e.Then, t) && tripsMake(e.Else, t)
+		}
+		does := effects.Of(stm)
+		return does.Has(effects.Allocates|effects.Spawns|effects.Calls) && !does.Has(effects.Consumes) &&
+			slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.Same(t) })
+	})
 }
 
 // isPassable reports whether a thread's branch or loop can pass a block on.
