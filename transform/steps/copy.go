@@ -106,8 +106,8 @@ func (c *copier) statement(stm *ir.Stm) {
 		}
 	case *ir.Reshape:
 		stm = c.reshape(stm, e)
-	case *ir.SegScatter, *ir.SegHist:
-		if c.scatterUnflattened(stm) {
+	case *ir.Update, *ir.SegScatter, *ir.SegHist:
+		if c.writeUnflattened(stm) {
 			return
 		}
 	case *ir.Trace:

@@ -24,29 +24,48 @@ func (c *copier) reshape(stm *ir.Stm, e *ir.Reshape) *ir.Stm {
 	return stm
 }
 
-// scatterUnflattened emits a scatter or histogram into a flattened array as one into that array,
-// and reports whether stm is such.
-func (c *copier) scatterUnflattened(stm *ir.Stm) bool {
-	b, p := c.b, ir.ParallelOf(stm.Exp)
-	target := p.Targets[0]
-	flattening := c.reshapes[target.Dests[0]]
-	if len(stm.Results) > 1 || flattening == nil || target.Current != nil || target.Rank != 1 || stm.Results[0].Type.Rank() != 1 {
+// writeUnflattened emits a write of elements to a flattened array as one to that array, and
+// reports whether stm is such.
+func (c *copier) writeUnflattened(stm *ir.Stm) bool {
+	b, flattening := c.b, c.reshapes[ir.SourceOf(stm.Exp, 0)]
+	if len(stm.Results) > 1 || flattening == nil || stm.Results[0].Type.Rank() != 1 {
 		return false
 	}
 	defer b.Under(stm.Pos, nil)()
 	grid := b.Lookup(ir.SourceOf(flattening.Exp, 0))
-	targets := []ir.Target{{Dests: []ir.Name{grid.Name}, Rank: grid.Type.Rank(), Combine: target.Combine}}
-	body := b.Body(func() []ir.Atom {
-		yielded := b.Splice(p.Body)
-		return slices.Concat(b.Unravel(yielded[0], grid.Type.Shape), yielded[1:])
-	})
-	var e ir.Exp = &ir.SegScatter{Targets: targets, Space: p.Space, Body: body}
-	if target.Combine != nil {
-		e = &ir.SegHist{Targets: targets, Space: p.Space, Body: body}
+	e := c.writeTo(grid, stm.Exp)
+	if e == nil {
+		return false
 	}
 	written := b.Param(grid.Hint, grid.Type)
 	b.Emit(stm.Binding([]ir.Param{written}, e).After(flattening.Certs))
 	c.leftDeadCode = true
 	c.statement(&ir.Stm{Exp: &ir.Reshape{Array: written.Name}, Results: stm.Results, Pos: stm.Pos})
 	return true
+}
+
+// writeTo returns an update, scatter or histogram as one of grid, or nil if it writes more than
+// an element at a position.
+func (c *copier) writeTo(grid ir.Param, flat ir.Exp) ir.Exp {
+	b := c.b
+	if e, ok := flat.(*ir.Update); ok {
+		if b.TypeOf(e.Value).IsArray() {
+			return nil
+		}
+		return &ir.Update{Array: grid.Name, Slice: ir.Points(b.Unravel(e.Slice[0].Start, grid.Type.Shape)), Value: e.Value}
+	}
+	p := ir.ParallelOf(flat)
+	target := p.Targets[0]
+	if target.Current != nil || target.Rank != 1 {
+		return nil
+	}
+	targets := []ir.Target{{Dests: []ir.Name{grid.Name}, Rank: grid.Type.Rank(), Combine: target.Combine}}
+	body := b.Body(func() []ir.Atom {
+		yielded := b.Splice(p.Body)
+		return slices.Concat(b.Unravel(yielded[0], grid.Type.Shape), yielded[1:])
+	})
+	if target.Combine != nil {
+		return &ir.SegHist{Targets: targets, Space: p.Space, Body: body}
+	}
+	return &ir.SegScatter{Targets: targets, Space: p.Space, Body: body}
 }

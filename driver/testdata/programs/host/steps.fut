@@ -63,4 +63,4 @@ entry exchanged (trips: i64) (d: i64) =
   loop (a, b, grid) = (iota (d + 9), replicate (d + 9) 1, replicate 3 (iota d)) for t < trips do
     let b = scatter b [t, t + 2] [a[t] + 1, grid[1, 0]]
     let grid = unflatten (scatter (flatten grid) (tabulate 3 (\j -> (t - 1) * d - j)) (replicate 3 b[t]))
-    in (b, a, grid)
+    in (b, a, unflatten (flatten grid with [(t * 5) % (3 * d)] = t))
