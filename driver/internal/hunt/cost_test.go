@@ -1,6 +1,7 @@
 package hunt
 
 import (
+	"fmt"
 	"io"
 	"math/bits"
 	"os"
@@ -12,6 +13,20 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
 )
+
+func TestCostOfRandomPrograms(t *testing.T) {
+	const first, count, parts = 500, 400, 4
+	for part := range uint64(parts) {
+		t.Run(fmt.Sprint(part), func(t *testing.T) {
+			t.Parallel()
+			for seed := first + part; seed < first+count; seed += parts {
+				if fault := TryCost(seed, false); fault != nil {
+					t.Fatal(fault)
+				}
+			}
+		})
+	}
+}
 
 func TestCostOfWrittenPrograms(t *testing.T) {
 	paths, err := filepath.Glob("../../testdata/cost/*.fut")
