@@ -35,21 +35,22 @@ func (b emitter) stripMine(stm *ir.Stm, e *ir.For) {
 	}
 	var strips func(level int64, done ir.Atom, init []ir.Atom, results []ir.Param)
 	strips = func(level int64, done ir.Atom, init []ir.Atom, results []ir.Param) {
-		if level == depth {
-			b.Bind(results, &ir.If{Cond: b.Apply(prim.Lt, done, trips), Else: &ir.Body{Results: init}, Then: b.Nested(func() []ir.Atom {
-				values := ir.Bindings(e.State, init)
-				values[e.Index.Name] = b.Convert(e.Index.Type.Elem, done)
-				return b.Inline(e.Body, values)
-			})})
-			return
-		}
 		axis, state := b.Axis(width), b.Instances(e.State, map[ir.Name]ir.Atom{})
+		first, innermost := b.Apply(prim.Mul, done, width), level == depth-1
 		if level == 0 {
 			axis.Size = outermost
+		} else if innermost {
+			axis.Size = b.Apply(prim.Min, width, b.Apply(prim.Sub, trips, first))
 		}
 		body := b.Nested(func() []ir.Atom {
+			at := b.add(first, axis.Index.Atom())
+			if innermost {
+				values := ir.Bindings(e.State, ir.Atoms(state))
+				values[e.Index.Name] = b.Convert(e.Index.Type.Elem, at)
+				return b.Inline(e.Body, values)
+			}
 			next := b.Instances(e.State, map[ir.Name]ir.Atom{})
-			strips(level+1, b.add(b.Apply(prim.Mul, done, width), axis.Index.Atom()), ir.Atoms(state), next)
+			strips(level+1, at, ir.Atoms(state), next)
 			return ir.Atoms(next)
 		})
 		loop := &ir.For{Init: init, Trips: axis.Size, Index: axis.Index, State: state, Body: body}
