@@ -215,7 +215,14 @@ func (f *flattener) updatesInThreads(s *space, stm *ir.Stm) bool {
 		targets = append(targets, into(columns[len(columns)-1])...)
 	}
 	written := f.write(s, targets, func() []ir.Atom {
-		values := b.Splice(padded)
+		// An array that does not stay may be a row of a column, which a thread must not consume.
+		copies := map[ir.Name]ir.Atom{}
+		for _, array := range alias.Consumed(padded, f.funs) {
+			if !slices.ContainsFunc(targets, func(t ir.Target) bool { return ir.Binds(t.Current, array) }) {
+				copies[array] = b.Copy(ir.Var(array))
+			}
+		}
+		values := b.Splice(ir.Substitute(padded, copies))
 		yields := slices.Clone(values[:len(pass.stays)])
 		for i, value := range values[len(yields):] {
 			yields = append(yields, ir.Var(s.index), b.Reshape(value, b.TypeOf(columns[i]).Row().Shape))
