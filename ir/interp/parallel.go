@@ -261,7 +261,7 @@ func (t *target) isInPlace() bool {
 		if v.array == nil || v.array.store != t.dests[i].store {
 			return false
 		}
-		if part := t.dests[i].part(t.index); !part.view.same(v.array.view) || !part.home.same(v.array.home) {
+		if part := t.dests[i].part(t.index); !part.same(v.array.view) || !part.home.same(v.array.home) {
 			return false
 		}
 	}

@@ -12,8 +12,9 @@
 // This is incremental flattening. The flat version distributes the nest over the
 // statements of its body (package distribute). A value that passes from one kernel to
 // the next is expanded to an array with an element for each point, and loops and branches
-// that all points take alike are interchanged with the nest (control.go). A third version,
-// by intra-group extraction, gives each point a workgroup (intragroup.go).
+// that all points take alike are interchanged with the nest (control.go). Threads update
+// their rows of such an array in place (inplace.go). A third version, by intra-group extraction,
+// gives each point a workgroup (intragroup.go).
 //
 // It gives up on a version in which the size of an array differs between the
 // points of a nest, or in which a thread would recurse; package flatten rewrites such

@@ -65,6 +65,7 @@ func (f *flattener) branch(s *space, stm *ir.Stm, e *ir.If) {
 		f.leaveHomes(stm, pass, packed.tail(moving))
 		return
 	}
+	f.noteCopies(stm, pass)
 	// The results are compact, or else a loop around the branch would pile up dead data.
 	p := f.partition(s, e.Cond)
 	var then, otherwise bundle

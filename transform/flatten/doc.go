@@ -17,7 +17,7 @@
 // a whole space in one call (lift.go). A loop that is better off in threads gets room for
 // its arrays from a first pass (threads.go). Tail recursion becomes a loop (tails.go), and so does
 // other sequential recursion, with a stack (stack.go). The rest is lifted, with one call for
-// each level (strands.go).
+// each level (strands.go). An array that a branch or loop only updates stays where it is (inplace.go).
 //
 // The body of a nest is distributed as that of a regular one is (package distribute).
 // Whatever is regular stays as it was written, and only the statements that package

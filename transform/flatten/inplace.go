@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
+	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/inline"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
@@ -82,11 +83,31 @@ func (f *flattener) passageOf(stm *ir.Stm) passage {
 			return f.aliases.Class(other) == f.aliases.Class(source) && !f.isViewOf(other, source)
 		}
 		if at := slices.Index(consumed, source); at >= 0 && !regularity.IsSmall(shape...) && !slices.ContainsFunc(shape, isDecided) &&
-			!(ir.Is[*ir.If](stm) && slices.ContainsFunc(free, isAlias)) {
+			(!ir.Is[*ir.If](stm) || !slices.ContainsFunc(free, isAlias)) {
 			p.stays, p.moves[i], consumed = append(p.stays, stay{result: i, source: source}), false, slices.Delete(consumed, at, at+1)
 		}
 	}
 	return p
+}
+
+// noteCopies tells of each array that a branch in a loop copies, although an arm only updates it or passes it on.
+func (f *flattener) noteCopies(stm *ir.Stm, p passage) {
+	if !f.repeats || !f.ctx.Explaining() {
+		return
+	}
+	origins, free := originsIn(stm), ir.Free(stm)
+	for i, result := range stm.Results {
+		if !p.moves[i] || regularity.IsSmall(result.Type.Shape...) {
+			continue
+		}
+		for _, arm := range ir.ArmsOf(stm.Exp) {
+			if source := origins.Of(arm.Results[i].Name); slices.Contains(free, source) {
+				f.ctx.Note(transform.Note{Pos: stm.Pos, Topic: transform.Copies, Subject: f.b.Lookup(source).Hint,
+					Text: "is copied in every trip, since another arm changes its size or may move it"})
+				break
+			}
+		}
+	}
 }
 
 // isViewOf reports whether every kernel gets one array from another, wherever that is by then.

@@ -65,7 +65,8 @@ func (f *flattener) byThreads(s *space, stm *ir.Stm) bool {
 		}
 		return sum
 	})
-	if asked || inThreads || !f.holdsParallelism(stm) {
+	// In a loop, threads would copy the arrays that they update in every trip.
+	if asked || inThreads || !f.holdsParallelism(stm) && (!f.repeats || len(f.passageOf(stm).stays) == 0) {
 		f.note(stm, "runs in threads, whose arrays are sized by a first pass")
 		f.unpack(s, stm.Results, f.byClasses(s, own.Results, need, p.rooms, padded), always(owned))
 		return true

@@ -24,4 +24,9 @@
 // that may fail would be skipped. It also runs on kernels, since extraction turns
 // reads of rows into reads of elements. There a map that cannot be pulled through a
 // reshape takes on the new shape instead (reshape.go).
+//
+// A table, an array of several long dimensions, that is only reduced is pulled on wider terms
+// (tables.go): in any order, with parallelism or checks in its elements, and from maps that
+// have other results too (reader.go). Reductions of whole rows or of a flattened table are
+// first rewritten to read its elements (reductions.go).
 package pull
