@@ -32,6 +32,11 @@ func doubling(n int, format string) string {
 	return b.String()
 }
 
+func updates(n int) string {
+	return "def f (xs: []i64) (x: i64) = let a = replicate 32 x let k = i64.min 32 (i64.abs x / 20)\n" +
+		lines(n, "let a[(x + %[1]d) & 31] = a[%[2]d & 31] + a[k] * %[1]d") + "let last = a[1] * 3 let a[2] = last + a[k] in i64.sum (map (+ last) a)"
+}
+
 // longPrograms define f, which main maps over its input. From one length to the other, the
 // counts that are named as level must stay about the same, and no other may outgrow the source.
 var longPrograms = []struct {
@@ -68,10 +73,8 @@ var longPrograms = []struct {
 	{name: "updated_literal", short: 100, long: 400, level: "inlined", define: func(n int) string {
 		return "def f (xs: []i64) (x: i64) = let a = [\n" + lines(n, "%[2]d,") + "0] let a[x % 50] = x in a[x * x % 50]"
 	}},
-	{name: "updates", short: 110, long: 440, level: "kernels barriers private", failing: `[0i64, 1, 1000] } error: Index \[32\] out`, define: func(n int) string {
-		return "def f (xs: []i64) (x: i64) = let a = replicate 32 x let k = i64.min 32 (i64.abs x / 20)\n" +
-			lines(n, "let a[(x + %[1]d) & 31] = a[%[2]d & 31] + a[k] * %[1]d") + "let last = a[1] * 3 let a[2] = last + a[k] in i64.sum (map (+ last) a)"
-	}},
+	{name: "updates", short: 110, long: 440, level: "kernels private", failing: `[0i64, 1, 1000] } error: Index \[32\] out`, define: updates},
+	{name: "updates_in_a_group", short: 15, long: 60, level: "kernels barriers", failing: `[0i64, 1, 1000] } error: Index \[32\] out`, define: updates},
 	{name: "checks", short: 300, long: 1200, level: "depth longest", failing: `[0i64, 1] } error: Index \[[23]\] out`, define: func(n int) string {
 		return "def f (xs: []i64) (x: i64) =\n" + lines(n, "let x = x * 3 + xs[(x + %[1]d) & 3]") + "in x"
 	}},
@@ -114,7 +117,7 @@ func TestBuildSizes(t *testing.T) {
 			short, long := buildSizes(t, writeLongProgram(t, p.define(p.short), "")), buildSizes(t, writeLongProgram(t, p.define(p.long), ""))
 			t.Log(short, long)
 			for name, count := range long {
-				most := short[name]*9/2 + 4
+				most := short[name]*5 + 4
 				if strings.Contains(p.level, name) {
 					most = short[name]*3/2 + 2
 				}

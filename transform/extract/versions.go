@@ -56,6 +56,8 @@ func (f *nestExtractor) versions(n nest, stm *ir.Stm, body *ir.Body, results []i
 			reason = "such versions are disabled"
 		} else if ir.Contributes(body) || ir.Any(body, ir.Is[*ir.OpenAcc]) {
 			reason = "it writes to an accumulator"
+		} else if otherwise != nil && countUpdates(body) > mostUpdatesInGroup {
+			reason = "it is mostly a series of updates, which one thread would make"
 		}
 		return try("intra-group", reason, threads, func(values []ir.Atom) []ir.Atom { return f.intraGroup(threads, values, otherwise) })
 	}
@@ -87,6 +89,19 @@ func (f *nestExtractor) versions(n nest, stm *ir.Stm, body *ir.Body, results []i
 		return f.b.Body(func() []ir.Atom { return f.choose(f.enough(ir.Outer, f.points(n)), outer, inner) })
 	}
 	return inner
+}
+
+// mostUpdatesInGroup bounds the updates in the source of an intra-group version. Its other threads
+// wait for them, and lavapipe takes quadratic time to build so many accesses to shared memory.
+const mostUpdatesInGroup = 64
+
+func countUpdates(body *ir.Body) (count int) {
+	ir.Each(body, func(stm *ir.Stm) {
+		if ir.Is[*ir.Update](stm) {
+			count++
+		}
+	})
+	return count
 }
 
 func (f *nestExtractor) enough(version ir.Version, parallelism ir.Atom) ir.Atom {

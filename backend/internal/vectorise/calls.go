@@ -40,6 +40,9 @@ func (u *unit) versionOf(name string) *version {
 }
 
 func (u *unit) newVersion(fun *imp.Fun) *version {
+	if fun.NeverInline {
+		return nil // a piece of a body that takes long enough to build as it is
+	}
 	signature := slices.Concat(fun.Params, fun.Results)
 	p := u.newFunction(fun.Body, fun.Variables(), nil).newPlan()
 	for i, decl := range signature {
@@ -54,7 +57,9 @@ func (u *unit) newVersion(fun *imp.Fun) *version {
 		return nil
 	}
 	v := &version{name: fun.Name + " in lanes", writes: imp.ContainsStmt(fun.Body, u.writes)}
-	v.scalarCost, v.vectorCost = p.costs(p.body)
+	if v.scalarCost, v.vectorCost = p.costs(p.body); p.gathers > mostGathers {
+		return nil
+	}
 	active := p.DeclareAs(imp.Decl{Hint: "active", Type: prim.Bool, Vector: true})
 	p.declareVectors(fun.Params)
 	p.region(p.body, masks{active: active})

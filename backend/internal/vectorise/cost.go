@@ -7,10 +7,14 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
+// mostGathers bounds the gathers and scatters in one body. Each is code for every lane,
+// and the driver's time grows with the square of that.
+const mostGathers = 128
+
 // isProfitable asks for a clear gain, since the costs are rough.
 func (p *plan) isProfitable() bool {
 	scalar, vector := p.costs(p.body)
-	return vector <= scalar*float64(p.lanes)*5/8
+	return p.gathers <= mostGathers && vector <= scalar*float64(p.lanes)*5/8
 }
 
 // mostlyConsecutive guesses whether an index is mostly consecutive, as it is if it has
@@ -34,6 +38,7 @@ func (p *plan) mostlyConsecutive(expr imp.Expr) bool {
 }
 
 // costs estimates the instructions for one trip through a region, and for a vector of trips.
+// It also counts the gathers.
 func (p *plan) costs(r *region) (scalar, vector float64) {
 	lanes := float64(p.lanes)
 	count := func(one, all float64) { scalar, vector = scalar+one, vector+all }
@@ -43,8 +48,10 @@ func (p *plan) costs(r *region) (scalar, vector float64) {
 			switch s := p.shapeOf(a.Index); {
 			case s == varying && !p.ownedByLane(a.Block) && p.mostlyConsecutive(a.Index):
 				count(2, lanes)
+				p.gathers++
 			case s == varying || s == consecutive && p.ownedByLane(a.Block):
 				count(2, 4*lanes)
+				p.gathers++
 			case s == consecutive || p.ownedByLane(a.Block):
 				count(1, 2)
 			}

@@ -56,6 +56,7 @@ type plan struct {
 	facts map[imp.Name]*variable
 	// changed is set until the shapes reach a fixed point.
 	changed, impossible bool
+	gathers             int
 }
 
 // planFor returns nil unless a statement is a loop that is to be vectorised.
