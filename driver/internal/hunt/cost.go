@@ -270,8 +270,7 @@ func (s *study) climb(compiled *ir.Program, prefer host.Preference, usual int) *
 	}
 	s.maxWork = usualMax
 	for i, counts := range all {
-		// A count that is still below the source's may only be catching up with it.
-		if counts.outgrows() && (isBound[i] || counts[len(counts)-1].excess() > 1) {
+		if counts.outgrows() && (isBound[i] || counts[len(counts)-1].excess() > usualExcess) {
 			return &finding{study: s, prefer: prefer, measure: &measures[i], series: counts}
 		}
 	}

@@ -50,6 +50,9 @@ const (
 	suspectRise = 1.4
 	certainRise = 2.6
 
+	// Up to usualExcess a count may only be catching up with the source's, as when a larger
+	// size takes another version.
+	usualExcess    = 4
 	doubtfulExcess = 16
 )
 
