@@ -8,7 +8,7 @@ import (
 )
 
 // In an intra-group kernel an update of one element is a step of one thread, between two
-// barriers. A long run of them, with the scalar code between, is one such step instead: a solo.
+// barriers. A loop or a long run of them, with the scalar code between, is one such step instead: a solo.
 
 // shortestSolo is the number of updates from which it pays to pass the scalars to the other threads.
 const shortestSolo = 8
@@ -18,10 +18,13 @@ func updatesElement(stm *ir.Stm) bool {
 	return ok && ir.SliceType(stm.Results[0].Type, e.Slice).IsScalar()
 }
 
+// countUpdates takes a loop of scalar code with an update for enough of them.
 func countUpdates(n ir.Node) (count int) {
 	ir.Each(n, func(stm *ir.Stm) {
 		if updatesElement(stm) {
 			count++
+		} else if _, _, body := ir.LoopOf(stm.Exp); body != nil && !ir.Any(body, needsGroup) && ir.Any(body, updatesElement) {
+			count += shortestSolo
 		}
 	})
 	return count
@@ -39,7 +42,7 @@ func needsGroup(stm *ir.Stm) bool {
 			return true
 		}
 	}
-	return !updatesElement(stm) && !effects.Of(stm).Only(effects.Straight|effects.Slices|effects.Loops|effects.Hides)
+	return !updatesElement(stm) && !ir.Is[*ir.LayoutOf](stm) && !effects.Of(stm).Only(effects.Straight|effects.Slices|effects.Loops|effects.Hides)
 }
 
 // soloLength returns how many of the leading statements make a solo, which may be none.
