@@ -56,6 +56,9 @@ func (k *keeper) loop(stm *ir.Stm) (stms []*ir.Stm) {
 		if !p.Type.IsArray() || cost.FitsPrivate(p.Type) || slices.ContainsFunc(p.Type.Shape, isOwnSize) || !t.behind(body.Results[i].Name)[p.Name] {
 			continue
 		}
+		if k.underMap && hasFewTrips(stm) && !slices.Contains(consumed, p.Name) {
+			continue
+		}
 		init, _, latest := ir.LoopOf(stm.Exp)
 		kept := k.keep(t, latest, i, p.Name, true)
 		if kept == nil || kept == latest {
@@ -74,6 +77,14 @@ func (k *keeper) loop(stm *ir.Stm) (stms []*ir.Stm) {
 		}
 	}
 	return stms
+}
+
+// hasFewTrips holds for a loop whose copies add only a small factor to one at its start. A thread
+// needs neither, since it passes such state by reference.
+func hasFewTrips(loop *ir.Stm) bool {
+	const few = 8
+	e, isCounted := loop.Exp.(*ir.For)
+	return isCounted && !e.Trips.IsVar() && e.Trips.Const.Bits <= few
 }
 
 // isValid reports whether a loop, after the copy of its first state, keeps the rules of consumption

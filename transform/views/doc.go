@@ -18,6 +18,9 @@
 // gets a version for each kind of views that it is given, and one that calls itself is treated
 // as a loop is (calls.go).
 //
+// Where some arm does make an array, the junction passes one beside the scalars (fresh.go). The
+// constant arrays of a long match become views of one table (literals.go).
+//
 // A reshape that would take a copy, as that of a window or a transpose does, is not made
 // either. Its readers divide their indices.
 //

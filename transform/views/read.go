@@ -35,7 +35,8 @@ func (r *rewriter) element(c choice, elem prim.Type, indices []ir.Atom) ir.Atom 
 		}
 		if v.source == filled {
 			return v.values[0]
-		} else if v.source == counted {
+		}
+		if v.source == counted {
 			return r.b.Apply(prim.Add, v.values[0], r.b.Apply(prim.Mul, r.b.Convert(elem, at[0]), v.values[1]))
 		}
 		return r.b.At(ir.Var(v.base), at...)
