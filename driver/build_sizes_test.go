@@ -88,9 +88,10 @@ var longPrograms = []struct {
 				"let a = loop a for j < k & 1 do f%[2]d xs a (k + j + %[1]d) in if a[1] %% 8 == 3 then a else f%[2]d xs a (k * 3)") +
 			fmt.Sprintf("def f (xs: []i64) (x: i64) = (f%d xs [x, 2, 3, 4] x)[x & 3]", n)
 	}},
+	// The callee is too long for LLVM to inline, which PoCL gets wrong if it is static.
 	{name: "long_callee_on_shared_memory", short: 60, long: 240, level: "barriers", define: func(n int) string {
 		return "#[noinline] def g (row: []i64) (x: i64) =\n" + lines(n, "let x = x * 3 + row[(x + %[1]d) %% length row]") +
-			"in x\ndef f (xs: []i64) (x: i64) = let row = scan (+) 0 (map (* x) (iota 10)) in i64.sum (map (\\y -> g row (g row y)) row)"
+			"in x\ndef f (xs: []i64) (x: i64) = let row = scan (+) 0 (map (* x) (iota 50)) in i64.sum (map (\\y -> g row (g row y)) row)"
 	}},
 	{name: "library_calls", short: 30, long: 120, define: func(n int) string {
 		return "def f (xs: []i64) (x: i64) = let s = 0f64\n" + lines(n, "let s = s + f64.sin (f64.i64 x * %[2]d + s / 64)") + "in i64.f64 (s * 16 + 0.25)"
