@@ -97,6 +97,9 @@ func (f *flattener) loop(s *space, stm *ir.Stm) {
 		trips := f.b.Apply(prim.Select, f.b.Apply(prim.Lt, ir.Int(0), s.size), f.b.Convert(prim.I64, e.Trips), ir.Int(0))
 		packed = f.inStep(s, l, ir.Int(0), trips, packed)
 	} else {
+		if f.repeats {
+			f.note(stm, "waits for its slowest point each time that it runs, so its launches may outgrow the depth")
+		}
 		packed = f.dwindling(s, l, packed)
 	}
 	f.unpack(s, ir.Kept(stm.Results, l.moves), packed, f.holdFor)
