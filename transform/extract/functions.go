@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/calls"
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/analysis/uses"
@@ -222,6 +224,9 @@ func (p *program) judge(twin *ir.Fun) (device *deviceFun, obstacle string) {
 		if ir.IsControl(stm.Exp) && slices.ContainsFunc(stm.Results, func(r ir.Param) bool { return inside.Varies(r.Type) }) {
 			obstacle = fmt.Sprintf("a branch or loop at %v decides the size of an array", stm.Pos)
 		}
+		if x.flattensToUpdate(twin, stm) {
+			obstacle = fmt.Sprintf("at %v it flattens an argument to update it, which takes a copy unless the layout is known", stm.Pos)
+		}
 		device.allocates = device.allocates || x.allocates(stm) || ir.IsControl(stm.Exp) && ir.HasArray(stm.Results)
 		return obstacle != ""
 	})
@@ -234,6 +239,15 @@ func (p *program) judge(twin *ir.Fun) (device *deviceFun, obstacle string) {
 		}
 	}
 	return device, obstacle
+}
+
+func (x *extractor) flattensToUpdate(twin *ir.Fun, stm *ir.Stm) bool {
+	if !ir.Is[*ir.Reshape](stm) || !effects.MayAllocate(x.b, stm) {
+		return false
+	}
+	flow := alias.FlowIn(twin.Body, x.funs)
+	behind := flow.Behind(ir.Names(stm.Results))
+	return flow.Consumed()[stm.Results[0].Name] && slices.ContainsFunc(twin.Params, func(p ir.Param) bool { return behind[p.Name] && !cost.FitsPrivate(p.Type) })
 }
 
 // judgeMemory finds out whether a twin is large. Its caller provides its memory whether or

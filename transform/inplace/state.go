@@ -49,28 +49,28 @@ func (k *keeper) loop(stm *ir.Stm) (stms []*ir.Stm) {
 	if !ir.HasArray(state) || !k.underMap && !slices.ContainsFunc(body.Stms, ir.Is[*ir.Manifest]) {
 		return nil
 	}
-	t, consumed := trailsIn(body), alias.Consumed(body, k.funs)
+	t := trailsIn(body)
+	from := t.places(state, body)
 	var copies []*ir.Stm
-	for i, p := range state {
-		isOwnSize := func(size ir.Atom) bool { return ir.Binds(state, size.Name) }
-		if !p.Type.IsArray() || cost.FitsPrivate(p.Type) || slices.ContainsFunc(p.Type.Shape, isOwnSize) || !t.behind(body.Results[i].Name)[p.Name] {
-			continue
-		}
-		if k.underMap && hasFewTrips(stm) && !slices.Contains(consumed, p.Name) {
+	for i, j := range from {
+		if j < 0 || k.underMap && hasFewTrips(stm) && !slices.Contains(alias.Consumed(body, k.funs), state[j].Name) {
 			continue
 		}
 		init, _, latest := ir.LoopOf(stm.Exp)
-		kept := k.keep(t, latest, i, p.Name, true)
+		kept := k.keep(t, latest, i, state[j].Name, i == j)
 		if kept == nil || kept == latest {
 			continue
 		}
-		var first []*ir.Stm
-		if init = slices.Clone(init); !slices.Contains(consumed, p.Name) {
-			first = k.b.Collect(func() {
-				defer k.b.Under(stm.Pos, stm.Certs)()
-				init[i] = k.b.Copy(init[i])
-			})
-		}
+		// All that is passed on to that place is now overwritten too.
+		init, consumed, owned := slices.Clone(init), alias.Consumed(stm, k.funs), map[int]bool{}
+		first := k.b.Collect(func() {
+			defer k.b.Under(stm.Pos, stm.Certs)()
+			for ; j >= 0 && !owned[j]; j = from[j] {
+				if owned[j] = true; !slices.Contains(consumed, init[j].Name) {
+					init[j] = k.b.Copy(init[j])
+				}
+			}
+		})
 		if loop := stm.With(ir.WithState(stm.Exp, init, state, kept, func(cond int) int { return cond })); k.isValid(first, loop, stm) {
 			stm, copies = loop, append(copies, first...)
 			stms = append(slices.Clip(copies), stm)
@@ -128,6 +128,24 @@ func trailsIn(body *ir.Body) trails {
 	return t
 }
 
+// places returns, for each large array of a loop's state, the variable whose place its next value has
+// in some trips: itself, or another with which it changes places. The rest get -1.
+func (t trails) places(state []ir.Param, body *ir.Body) []int {
+	from := slices.Repeat([]int{-1}, len(state))
+	isOwnSize := func(size ir.Atom) bool { return ir.Binds(state, size.Name) }
+	for i, p := range state {
+		if !p.Type.IsArray() || cost.FitsPrivate(p.Type) || slices.ContainsFunc(p.Type.Shape, isOwnSize) {
+			continue
+		}
+		if behind := t.behind(body.Results[i].Name); behind[p.Name] {
+			from[i] = i
+		} else {
+			from[i] = slices.IndexFunc(state, func(other ir.Param) bool { return behind[other.Name] })
+		}
+	}
+	return from
+}
+
 // placeTaken returns the array that a result renames or updates, or zero.
 func placeTaken(stm *ir.Stm, i int) ir.Name {
 	if ir.Is[*ir.Identity](stm) || effects.Of(stm).Has(effects.Consumes) {
@@ -149,8 +167,8 @@ func (t trails) behind(array ir.Name) map[ir.Name]bool {
 }
 
 // keep returns a body that leaves a result in the place of start, or nil if that is no gain. It
-// is the very body if that does so already. Only a loop's own body, which is outermost, loses copies.
-func (k *keeper) keep(t trails, body *ir.Body, result int, start ir.Name, outermost bool) *ir.Body {
+// is the very body if that does so already. With dropsCopies its own copies of that array go too.
+func (k *keeper) keep(t trails, body *ir.Body, result int, start ir.Name, dropsCopies bool) *ir.Body {
 	value, current, stms := body.Results[result], start, slices.Clone(body.Stms)
 	leads := t.behind(value.Name)
 	for at, stm := range body.Stms {
@@ -159,7 +177,7 @@ func (k *keeper) keep(t trails, body *ir.Body, result int, start ir.Name, outerm
 			case !p.Type.IsArray():
 				continue
 			case placeTaken(stm, i) == current && (leads[p.Name] || !ir.Is[*ir.Identity](stm)):
-			case outermost && copied(stm) == current && leads[p.Name]:
+			case dropsCopies && copied(stm) == current && leads[p.Name]:
 				stms[at] = stm.With(&ir.Identity{Value: ir.Var(current)})
 			case ir.IsControl(stm.Exp) && leads[p.Name] && t.behind(p.Name)[current]:
 				if stms[at] = k.keepThrough(t, stm, i, current); stms[at] == nil {
