@@ -169,7 +169,7 @@ func (a *allocator) loop(stm *ir.Stm) {
 			state = append(state, a.receive(p, how)...)
 			results = append(results, a.receive(stm.Results[i], how)...)
 		default:
-			if carriages[i] == buffered && a.spaceFor(p.Type) != ir.Private && !tripsMake(oldBody, p.Type) {
+			if carriages[i] == buffered && a.spaceFor(p.Type) != ir.Private && !a.tripsMake(oldBody, p.Type) {
 				a.noteCopy(p, "is copied in every trip, even one that keeps it, since the loop cannot pass its memory on")
 			}
 			if carriages[i] == buffered && !isOwnBuffer {

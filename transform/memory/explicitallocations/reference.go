@@ -25,18 +25,18 @@ import (
 func (a *allocator) mayRefer(loop ir.Exp, i int) bool {
 	init, state, body := ir.LoopOf(loop)
 	t := state[i].Type
-	return a.spaceFor(t) == ir.Device && a.isPassable(a.home(init[i]).Block) && !tripsMake(body, t)
+	return a.spaceFor(t) == ir.Device && a.isPassable(a.home(init[i]).Block) && !a.tripsMake(body, t)
 }
 
 // tripsMake reports whether every run of a body makes an array of a type.
-func tripsMake(body *ir.Body, t ir.Type) bool {
+func (a *allocator) tripsMake(body *ir.Body, t ir.Type) bool {
 	return slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool {
 		if e, ok := stm.Exp.(*ir.If); ok {
-			return tripsMake(e.Then, t) && tripsMake(e.Else, t)
+			return a.tripsMake(e.Then, t) && a.tripsMake(e.Else, t)
 		}
 		does := effects.Of(stm)
 		return does.Has(effects.Allocates|effects.Spawns|effects.Calls) && !does.Has(effects.Consumes) &&
-			slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.Same(t) })
+			slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.Same(t) && a.origins.Of(p.Name) == p.Name })
 	})
 }
 
