@@ -60,6 +60,24 @@ func (r restater) restateSweep(stm *ir.Stm, e *ir.Sweep) bool {
 	return true
 }
 
+// guardSweep puts a sweep in a branch that is not taken if it has no points.
+func (r restater) guardSweep(stm *ir.Stm, e *ir.Sweep) {
+	empty := r.Nested(func() []ir.Atom {
+		results := list.Map(stm.Results, func(p ir.Param) ir.Atom { return r.Zeros(p.Type) })
+		for _, c := range foldsOf(e)[len(e.Scans):] {
+			for k, i := range c.positions {
+				results[i] = r.Copy(c.op.Neutral[k])
+			}
+		}
+		return results
+	})
+	sweep := r.Nested(func() []ir.Atom { return r.LetAll(r.Like(ir.Atoms(stm.Results)), e) })
+	sweep.Stms[0].Attrs = stm.Attrs
+	r.differentiated(func() {
+		r.Bind(stm.Results, &ir.If{Cond: r.Apply(prim.Lt, ir.Int(0), e.Axis.Size), Then: sweep, Else: empty})
+	})
+}
+
 // splitSweep separates the map from each component of each operator, but for the
 // reductions of units, which must stay with the contributions that they stand for.
 func (r restater) splitSweep(stm *ir.Stm, e *ir.Sweep) {

@@ -199,12 +199,32 @@ func (r *puller) restate(t *trail, stm *ir.Stm) bool {
 	rs := restater{r.emitter, r.activity, func(stm *ir.Stm) { r.record(t, stm) }, !r.program.nested}
 	switch e := stm.Exp.(type) { // partial
 	case *ir.Sweep:
+		if r.mayOftenBeEmpty(e) {
+			rs.guardSweep(stm, e)
+			return true
+		}
 		return rs.restateSweep(stm, e)
 	case *ir.Scatter:
 		return rs.restateScatter(stm, e)
 	default:
 		return false
 	}
+}
+
+// mayOftenBeEmpty reports whether a sweep's size varies with a loop or sweep around it, and
+// its points may all read one whole array. The sum of those adjoints costs that array even if
+// there are no points.
+func (r *puller) mayOftenBeEmpty(e *ir.Sweep) bool {
+	outermost := r.scope
+	for s := r.scope; s != nil; s = s.parent {
+		if s.index != 0 {
+			outermost = s
+		}
+	}
+	// In a branch it may be guarded already.
+	return r.scope.index != 0 && !r.arithmeticOf(outermost, 0).invariant(e.Axis.Size) && ir.Any(e.Body, func(stm *ir.Stm) bool {
+		return r.matters(stm) && (ir.Is[*ir.Sweep](stm) || ir.HasArray(stm.Results))
+	})
 }
 
 // onCopies returns a statement that consumes copies, which it emits, of all but some arrays.
