@@ -30,7 +30,12 @@ func (e *Error) Error() string {
 }
 
 // Program returns the first broken rule as an *Error, or nil.
-func Program(program *ir.Program) (err error) {
+func Program(program *ir.Program) error {
+	return firstFault(func() { checkProgram(program) })
+}
+
+// firstFault runs a check, which failf ends.
+func firstFault(check func()) (err error) {
 	defer func() {
 		switch stop := recover().(type) {
 		case nil:
@@ -40,6 +45,11 @@ func Program(program *ir.Program) (err error) {
 			panic(stop)
 		}
 	}()
+	check()
+	return nil
+}
+
+func checkProgram(program *ir.Program) {
 	whole := &unit{stage: program.Stage, funs: map[string]*ir.Fun{}, globals: map[ir.Name]*ir.Param{}}
 	for _, fun := range program.Funs {
 		if whole.funs[fun.Name] != nil {
@@ -55,11 +65,14 @@ func Program(program *ir.Program) (err error) {
 		needs[fun.Name] = whole.checkTypes(fun)
 	}
 	for _, fun := range program.Funs {
-		whole.checkConsumption(fun)
+		// A branch may be taken to consume the arrays that it exchanges, or not. Either proves the function right.
+		err := firstFault(func() { whole.checkConsumption(fun, false) })
+		if err != nil && firstFault(func() { whole.checkConsumption(fun, true) }) != nil {
+			panic(err)
+		}
 	}
 	checkConstantOrder(program.Constants, needs)
 	whole.checkEntries(program, needs)
-	return nil
 }
 
 // unit is what all functions can see.

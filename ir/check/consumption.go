@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // root stands for a piece of memory. Two arrays may alias if they have a root in
@@ -55,10 +56,12 @@ type consumer struct {
 	repeatedSince int
 	// killed lists the dead roots, so that one arm's can be revived for the other.
 	killed []*root
+	// consumesExchanged makes a branch consume what its arms yield in different positions.
+	consumesExchanged bool
 }
 
-func (u *unit) checkConsumption(fun *ir.Fun) {
-	c := &consumer{unit: u, site: site{fun: fun.Name}, arrays: map[ir.Name]*arrayState{}}
+func (u *unit) checkConsumption(fun *ir.Fun, consumesExchanged bool) {
+	c := &consumer{unit: u, site: site{fun: fun.Name}, arrays: map[ir.Name]*arrayState{}, consumesExchanged: consumesExchanged}
 	c.constants = c.newRoot("it may alias a global")
 	c.operands = ir.Walker{
 		OnUse:      c.use,
@@ -265,6 +268,9 @@ func (c *consumer) branch(e *ir.If, results []ir.Param) {
 		r := c.killed[before+i]
 		r.killer = cmp.Or(r.killer, killer)
 	}
+	if c.consumesExchanged {
+		c.consumeExchanged(fromThen, fromElse, results)
+	}
 	// What one arm consumes and the other returns lives on only in the results.
 	heirs := map[*root]roots{}
 	for i := range results {
@@ -280,5 +286,30 @@ func (c *consumer) branch(e *ir.If, results []ir.Param) {
 			inherited = append(inherited, heirs[r]...)
 		}
 		c.bind(&results[i], live.union(inherited))
+	}
+}
+
+// consumeExchanged kills each root that one arm yields only as one result, and the other only as
+// another. Those results get new roots in its place, since they never have it at the same time:
+//
+//	x, y = if c then (a, b) else (b, a)
+func (c *consumer) consumeExchanged(fromThen, fromElse []roots, results []ir.Param) {
+	sharedInThen, sharedInElse := sharedRoots(fromThen), sharedRoots(fromElse)
+	exchanged := map[*root]bool{}
+	for i := range results {
+		for _, r := range fromThen[i] {
+			mayConsume := r.killer == nil && r.borrowed == "" && r.born >= c.repeatedSince
+			if isShared, inElse := sharedInElse[r]; mayConsume && inElse && !isShared && !sharedInThen[r] && !slices.Contains(fromElse[i], r) {
+				exchanged[r], r.killer = true, &Overlap{Array: &results[i], Stm: c.stm}
+				c.killed = append(c.killed, r)
+			}
+		}
+	}
+	for _, arm := range [][]roots{fromThen, fromElse} {
+		for i, all := range arm {
+			if rest := list.Filter(all, func(r *root) bool { return !exchanged[r] }); len(rest) < len(all) {
+				arm[i] = roots(rest).union(c.newRoot(""))
+			}
+		}
 	}
 }

@@ -38,7 +38,7 @@ func NewOverlapFinder(program *ir.Program) *OverlapFinder {
 // Mending one overlap can show another, so ask again until there is none.
 func (o *OverlapFinder) In(fun *ir.Fun) []Overlap {
 	o.found = nil
-	o.checkConsumption(fun)
+	o.checkConsumption(fun, false)
 	return o.found
 }
 
