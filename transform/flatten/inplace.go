@@ -192,7 +192,7 @@ func (f *flattener) giveBack(s *space, lent place, value ir.Atom) ir.Atom {
 }
 
 // updatesInThreads runs a branch or loop with a thread for each point, which updates its parts of the
-// arrays that stay. It reports whether it can: the threads must need no other ragged arrays.
+// arrays that stay. It reports whether it can: the threads' other ragged arrays must be short.
 func (f *flattener) updatesInThreads(s *space, stm *ir.Stm) bool {
 	b := f.b
 	if !ir.IsControl(stm.Exp) || writesParts(stm) || !ir.Is[*ir.If](stm) && !f.repeats ||
@@ -225,10 +225,12 @@ func (f *flattener) updatesInThreads(s *space, stm *ir.Stm) bool {
 		}
 		return append(yields, ir.Kept(results, pass.moves)...)
 	})
-	if len(p.rooms) > 0 || slices.Contains(padded.Results[:len(pass.stays)], ir.Atom{}) || f.survey().Of(padded).Irregular() {
+	isLong := func(r room) bool { return !list.All(r.shape, f.isShort) }
+	if slices.ContainsFunc(p.rooms, isLong) || slices.Contains(padded.Results[:len(pass.stays)], ir.Atom{}) || f.survey().Of(padded).Irregular() {
 		return false
 	}
 	f.note(stm, "runs in threads, which update its arrays in place")
+	f.sizeRooms(s, p.rooms)
 	moving := ir.Kept(stm.Results, pass.moves)
 	var columns []ir.Atom
 	for _, result := range moving {

@@ -66,12 +66,27 @@ func (f *flattener) byThreads(s *space, stm *ir.Stm) bool {
 		return sum
 	})
 	// In a loop, threads would copy the arrays that they update in every trip.
-	if asked || inThreads || !f.holdsParallelism(stm) && (!f.repeats || len(f.passageOf(stm).stays) == 0) {
+	var recopied []stay
+	if f.repeats {
+		recopied = f.passageOf(stm).stays
+	}
+	if asked || inThreads || !f.holdsParallelism(stm) && len(recopied) == 0 {
 		f.note(stm, "runs in threads, whose arrays are sized by a first pass")
 		f.unpack(s, stm.Results, f.byClasses(s, own.Results, need, p.rooms, padded), always(owned))
 		return true
 	}
-	limit := f.b.Apply(prim.Select, f.threshold("small", ir.Int(plenty)), ir.Int(f.small), ir.Int(-1))
+	measure, most := need, f.small
+	if len(recopied) > 0 {
+		most = min(most, f.piece)
+		measure = f.derive(func() ir.Atom {
+			largest := need
+			for _, stay := range recopied {
+				largest = f.b.Apply(prim.Max, largest, f.cappedCount(f.b.Lookup(stay.source).Type.Shape))
+			}
+			return largest
+		})
+	}
+	limit := f.b.Apply(prim.Select, f.threshold("small", ir.Int(plenty)), ir.Int(most), ir.Int(-1))
 	arm := func(inThreads bool) func() []ir.Atom {
 		return func() []ir.Atom {
 			version := f.bodyOf(stm)
@@ -79,7 +94,6 @@ func (f *flattener) byThreads(s *space, stm *ir.Stm) bool {
 			return f.b.Splice(version)
 		}
 	}
-	measure := need
 	// The threads copy their arrays once, which an outer loop would repeat.
 	if shapes, known := f.stepShapes(stm); known && !f.repeats {
 		measure = f.derive(func() ir.Atom {
@@ -127,19 +141,25 @@ func (f *flattener) holdsParallelism(n ir.Node) bool {
 func (f *flattener) byClasses(s *space, results []ir.Param, need ir.Atom, rooms []room, body *ir.Body) bundle {
 	b := f.b
 	return f.rounds(s, nil, results, nil, func(active *space, now round) (round, *space) {
-		greatest := func(s *space, value func() ir.Atom) ir.Atom { return f.reduce(s, prim.Max, ir.Int(0), value) }
-		most, total := greatest(active, func() ir.Atom { return need }), f.reduce(active, prim.Add, ir.Int(0), func() ir.Atom { return need })
+		most := f.reduce(active, prim.Max, ir.Int(0), func() ir.Atom { return need })
+		total := f.reduce(active, prim.Add, ir.Int(0), func() ir.Atom { return need })
 		least := b.Apply(prim.Quot, most, ir.Int(waste))
 		least = b.Apply(prim.Select, b.Apply(prim.Le, least, b.Apply(prim.Quot, total, active.size)), ir.Int(0), least)
 		p := f.partition(active, f.deriveFlag(func() ir.Atom { return b.Apply(prim.Lt, need, least) }))
-		for _, r := range rooms {
-			b.Bind([]ir.Param{r.size}, &ir.Identity{Value: greatest(p.no, func() ir.Atom { return f.cappedCount(r.shape) })})
-		}
+		f.sizeRooms(p.no, rooms)
 		f.distribute(p.no, body)
 		f.flush(p.no, body.Results)
 		now.finished, now.used = f.retire(s, p.no, results, body.Results, now)
 		return now, p.yes
 	})
+}
+
+// sizeRooms makes each room large enough for every point of s.
+func (f *flattener) sizeRooms(s *space, rooms []room) {
+	for _, r := range rooms {
+		most := f.reduce(s, prim.Max, ir.Int(0), func() ir.Atom { return f.cappedCount(r.shape) })
+		f.b.Bind([]ir.Param{r.size}, &ir.Identity{Value: most})
+	}
 }
 
 // pads reports whether an array has a part, or else is ragged with sizes that are known beforehand.
