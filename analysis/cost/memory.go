@@ -76,3 +76,10 @@ func ShapeOf(count ir.Poly) []ir.Atom {
 	}
 	return append(slices.Clip(term.Factors), ir.Int(max(term.Coeff, 0)))
 }
+
+// HasFewTrips holds for a loop in which a copy in every trip adds only a small factor to one at its start.
+func HasFewTrips(loop ir.Exp) bool {
+	const few = 8
+	e, isCounted := loop.(*ir.For)
+	return isCounted && !e.Trips.IsVar() && e.Trips.Const.Bits <= few
+}

@@ -30,7 +30,7 @@ func (f *nestExtractor) rowsInPlace(n nest, body *ir.Body) (rows []ir.Atom, owne
 	if !n.repeats && effects.Any(code, effects.Loops|effects.Spawns|effects.Calls) {
 		return nil, nil
 	}
-	origins, free := f.originsIn(code, map[string][]int{}), ir.Free(code)
+	origins, free := f.originsIn(code, map[string][]int{}, true), ir.Free(code)
 	rows = make([]ir.Atom, len(body.Results))
 	for _, array := range borrowed {
 		whole := f.expansionBehind(n, array)
@@ -47,11 +47,11 @@ func (f *nestExtractor) rowsInPlace(n nest, body *ir.Body) (rows []ir.Atom, owne
 
 // originsIn follows arrays through the updates of thread code, also in its callees. For each
 // result of a callee, taken remembers the parameter whose place it takes, or -1.
-func (f *nestExtractor) originsIn(code *ir.Body, taken map[string][]int) *alias.Origins {
+func (f *nestExtractor) originsIn(code *ir.Body, taken map[string][]int, throughReshapes bool) *alias.Origins {
 	origins := alias.NewOrigins(func(call *ir.Call) []ir.Name {
 		if _, known := taken[call.Fun]; !known && f.onDevice[call.Fun] != nil {
 			callee := f.funs[call.Fun]
-			inside := f.originsIn(callee.Body, taken)
+			inside := f.originsIn(callee.Body, taken, throughReshapes)
 			taken[call.Fun] = nil
 			for _, result := range callee.Body.Results {
 				isOrigin := func(p ir.Param) bool { return p.Unique && p.Name == inside.Of(result.Name) }
@@ -66,7 +66,7 @@ func (f *nestExtractor) originsIn(code *ir.Body, taken map[string][]int) *alias.
 		}
 		return args
 	})
-	origins.ThroughReshapes = true
+	origins.ThroughReshapes = throughReshapes
 	origins.Add(code)
 	return origins
 }

@@ -24,6 +24,9 @@ func (f *nestExtractor) intraGroup(n nest, values []ir.Atom, otherwise *ir.Body)
 
 	kernel := &ir.SegMap{Space: n.axes, Body: body}
 	shape := f.groupShapeOf(kernel)
+	if otherwise != nil {
+		f.refuseCopiedState(body)
+	}
 	if f.spoilt() {
 		return ir.Atoms(f.arraysFor(n, values))
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/check"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // keeper rewrites the loops of one function.
@@ -49,11 +50,12 @@ func (k *keeper) loop(stm *ir.Stm) (stms []*ir.Stm) {
 	if !ir.HasArray(state) || !k.underMap && !slices.ContainsFunc(body.Stms, ir.Is[*ir.Manifest]) {
 		return nil
 	}
-	t := trailsIn(body)
+	t := k.trailsIn(body)
 	from := t.places(state, body)
 	var copies []*ir.Stm
 	for i, j := range from {
-		if j < 0 || k.underMap && hasFewTrips(stm) && !slices.Contains(alias.Consumed(body, k.funs), state[j].Name) {
+		// A thread passes state by reference, so a short loop is better off without a copy at its start.
+		if j < 0 || k.underMap && cost.HasFewTrips(stm.Exp) && !slices.Contains(alias.Consumed(body, k.funs), state[j].Name) {
 			continue
 		}
 		init, _, latest := ir.LoopOf(stm.Exp)
@@ -79,14 +81,6 @@ func (k *keeper) loop(stm *ir.Stm) (stms []*ir.Stm) {
 	return stms
 }
 
-// hasFewTrips holds for a loop whose copies add only a small factor to one at its start. A thread
-// needs neither, since it passes such state by reference.
-func hasFewTrips(loop *ir.Stm) bool {
-	const few = 8
-	e, isCounted := loop.Exp.(*ir.For)
-	return isCounted && !e.Trips.IsVar() && e.Trips.Const.Bits <= few
-}
-
 // isValid reports whether a loop, after the copy of its first state, keeps the rules of consumption
 // and consumes no more than the original.
 func (k *keeper) isValid(first []*ir.Stm, loop, original *ir.Stm) bool {
@@ -106,7 +100,7 @@ type trails struct {
 	defs    uses.Definitions
 }
 
-func trailsIn(body *ir.Body) trails {
+func (k *keeper) trailsIn(body *ir.Body) trails {
 	t := trails{map[ir.Name][]ir.Name{}, uses.Definitions{}}
 	ir.Each(body, func(stm *ir.Stm) {
 		if !ir.HasArray(stm.Results) {
@@ -115,7 +109,7 @@ func trailsIn(body *ir.Body) trails {
 		t.defs.Add(stm)
 		ir.EachPassed(stm, func(to ir.Param, from ir.Atom) { t.sources[to.Name] = append(t.sources[to.Name], from.Name) })
 		for i, result := range stm.Results {
-			if source := placeTaken(stm, i); source != 0 {
+			if source := k.placeTaken(stm, i); source != 0 {
 				t.sources[result.Name] = []ir.Name{source}
 			}
 		}
@@ -146,8 +140,16 @@ func (t trails) places(state []ir.Param, body *ir.Body) []int {
 	return from
 }
 
-// placeTaken returns the array that a result renames or updates, or zero.
-func placeTaken(stm *ir.Stm, i int) ir.Name {
+// placeTaken returns the array that a result renames or updates, or zero. A call is expected to
+// return what it consumes in the same order. A wrong guess costs a copy, but changes no value.
+func (k *keeper) placeTaken(stm *ir.Stm, i int) ir.Name {
+	if call, ok := stm.Exp.(*ir.Call); ok {
+		arrays := list.Positions(k.funs[call.Fun].Results, func(p ir.Param) bool { return p.Type.IsArray() })
+		if at, consumed := slices.Index(arrays, i), ir.AliasingOf(call, k.funs).Consumed; at >= 0 && len(arrays) == len(consumed) {
+			return consumed[at]
+		}
+		return 0
+	}
 	if ir.Is[*ir.Identity](stm) || effects.Of(stm).Has(effects.Consumes) {
 		return ir.SourceOf(stm.Exp, i)
 	}
@@ -176,7 +178,7 @@ func (k *keeper) keep(t trails, body *ir.Body, result int, start ir.Name, dropsC
 			switch {
 			case !p.Type.IsArray():
 				continue
-			case placeTaken(stm, i) == current && (leads[p.Name] || !ir.Is[*ir.Identity](stm)):
+			case k.placeTaken(stm, i) == current && (leads[p.Name] || !ir.Is[*ir.Identity](stm)):
 			case dropsCopies && copied(stm) == current && leads[p.Name]:
 				stms[at] = stm.With(&ir.Identity{Value: ir.Var(current)})
 			case ir.IsControl(stm.Exp) && leads[p.Name] && t.behind(p.Name)[current]:
