@@ -139,6 +139,9 @@ func (s *bounds) binary(op prim.Op, x, y interval) interval {
 		return interval{s.either(op, x.least, y.least), s.apply(op, x.most, y.most)}
 	case op == prim.Mod:
 		return interval{s.apply(prim.Min, y.least, zero), s.apply(prim.Max, y.most, zero)}
+	case op == prim.Rem:
+		most := s.either(prim.Min, s.absolute(x), s.absolute(y))
+		return interval{s.apply(prim.Sub, zero, most), most}
 	case op == prim.And && y.least == y.most && y.most != unknown && !y.most.IsVar() && y.most.Const.Float() >= 0:
 		return interval{zero, y.most}
 	case x.least == unknown || x.most == unknown || y.least == unknown || y.most == unknown:
@@ -151,7 +154,7 @@ func (s *bounds) binary(op prim.Op, x, y interval) interval {
 		most := s.apply(op, s.absolute(x), s.absolute(y))
 		s.magnitude = s.apply(prim.Max, s.magnitude, most)
 		return interval{s.apply(prim.Sub, zero, most), most}
-	case op == prim.Div, op == prim.Quot, op == prim.Rem, op == prim.Shr:
+	case op == prim.Div, op == prim.Quot, op == prim.Shr:
 		return interval{s.apply(prim.Sub, zero, s.absolute(x)), s.absolute(x)}
 	}
 	return interval{}
