@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -44,5 +45,33 @@ func TestPrograms(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+// TestNestedBranchesInARow would not end if each of them doubled what an array may alias.
+func TestNestedBranchesInARow(t *testing.T) {
+	const count = 100
+	var text strings.Builder
+	text.WriteString(`program{stage: soacs, funs: [fun "f" (c_1: bool, *_10: [4i64]i64) : (_2: [4i64]i64) {`)
+	arm := func(array, first int) string {
+		return fmt.Sprintf(`{
+			let _%[2]d: [4i64]i64 = if{cond: c_1, then: { yield _%[1]d }, else: {
+				let _%[3]d: [4i64]i64 = update{array: _%[1]d, slice: [0i64], value: 1i64}
+				yield _%[3]d
+			}}
+			yield _%[2]d
+		}`, array, first, first+1)
+	}
+	for k := range count {
+		array := 10 * (k + 1)
+		fmt.Fprintf(&text, "\nlet _%d: [4i64]i64 = if{cond: c_1, then: %s, else: %s}", array+10, arm(array, array+1), arm(array, array+3))
+	}
+	fmt.Fprintf(&text, "\nyield _%d }]}", 10*(count+1))
+	program, err := ir.Parse(text.String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := check.Program(program); err != nil {
+		t.Error(err)
 	}
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
@@ -271,19 +272,35 @@ func (c *consumer) branch(e *ir.If, results []ir.Param) {
 	if c.consumesExchanged {
 		c.consumeExchanged(fromThen, fromElse, results)
 	}
-	// What one arm consumes and the other returns lives on only in the results.
-	heirs := map[*root]roots{}
+	c.bindJoined(results, fromThen, fromElse)
+}
+
+// bindJoined binds the results of a branch. What one arm consumes and the other returns lives
+// on only in the results, as a new root. Roots that reach the same results share that heir, or
+// else each branch with branches in both arms would double their number.
+func (c *consumer) bindJoined(results []ir.Param, fromThen, fromElse []roots) {
+	joined := make([]roots, len(results))
+	reached := map[*root]string{}
+	for i := range results {
+		joined[i] = fromThen[i].union(fromElse[i])
+		for _, r := range joined[i] {
+			if r.killer != nil {
+				reached[r] += strconv.Itoa(i) + ","
+			}
+		}
+	}
+	heirs := map[string]roots{}
 	for i := range results {
 		var live, inherited roots
-		for _, r := range fromThen[i].union(fromElse[i]) {
+		for _, r := range joined[i] {
 			if r.killer == nil {
 				live = append(live, r)
 				continue
 			}
-			if heirs[r] == nil {
-				heirs[r] = c.newRoot("")
+			if heirs[reached[r]] == nil {
+				heirs[reached[r]] = c.newRoot("")
 			}
-			inherited = append(inherited, heirs[r]...)
+			inherited = inherited.union(heirs[reached[r]])
 		}
 		c.bind(&results[i], live.union(inherited))
 	}
