@@ -27,9 +27,10 @@
 //     through (inplace.go), it records just what those overwrite, in a journal (journal.go).
 //   - Before all that, what would have needless adjoints or tapes is restated: choices among
 //     views, reads through reshapes (reshapes.go), linear recursion (recursion.go), and the
-//     histograms and replaced arrays of a loop (iteration.go, replace.go).
+//     histograms, replaced arrays and exchanged arrays of a loop (iteration.go, replace.go,
+//     exchange.go).
 //
 // It gives up parallelism on one thing: in reverse mode, an accumulator that does not
 // just add is updated in a loop. It copies the whole state of a loop in each iteration if
-// a call that is not inlined updates it, or the loop swaps it with another.
+// a call that is not inlined updates it, or the loop swaps it and is too large to copy.
 package differentiate

@@ -29,7 +29,7 @@ func (b emitter) rewritten(body *ir.Body, replace func(*ir.Stm) bool) *ir.Body {
 
 // withCheapLoops is for reverse mode. It takes a body whose active names are marked.
 func (r *puller) withCheapLoops(body *ir.Body) *ir.Body {
-	body = r.withSmallHistograms(body, func(target ir.Target) bool {
+	body = r.withSmallHistograms(r.withoutExchanges(body), func(target ir.Target) bool {
 		return target.Combine != nil && r.positions(target.Combine.Left) != nil && !r.isSum(target.Combine)
 	})
 	return r.rewritten(r.withReplacementsInPlace(body), func(stm *ir.Stm) bool {

@@ -18,7 +18,13 @@ func (r *puller) pullLoop(stm *ir.Stm, t *tape, undos []undo, seeds []term) {
 
 	loop := &ir.For{Trips: t.trips, Init: list.Map(ir.Atoms(ir.Permuted(stm.Results, carried)), r.current)}
 	for _, i := range active {
-		loop.Init = append(loop.Init, r.own(seeds[i], stm.Results[i].Type))
+		adjoint := r.own(seeds[i], stm.Results[i].Type)
+		// A reshape copies an adjoint that came through a transpose. That is better done once,
+		// and costs no more than the array did unless an outer loop has it in a chain.
+		if t.states[i].reshaped() && !slices.ContainsFunc(undos, func(u undo) bool { return u.position == i }) {
+			adjoint = r.Let("", r.TypeOf(adjoint), &ir.Manifest{Array: adjoint.Name, Order: ir.InOrder(state[i].Type.Rank())})
+		}
+		loop.Init = append(loop.Init, adjoint)
 	}
 	var tops []ir.Atom
 	for _, i := range chains {

@@ -16,7 +16,8 @@ import (
 //
 //	sweep i < n { m[i:][k / w, k % w] }
 //
-// A read of all the elements pays for that adjoint, and keeps its regular pattern.
+// Likewise a row of a transpose becomes a column. A read of all the elements pays for that
+// adjoint, and keeps its regular pattern.
 
 // unshaper finds such reads, in the order of the program.
 type unshaper struct {
@@ -47,7 +48,7 @@ func (p *program) withoutReshapedReads(fun *ir.Fun) *ir.Fun {
 func (u *unshaper) survey(stm *ir.Stm) {
 	axes := ir.ParallelOf(stm.Exp).Space
 	switch e := stm.Exp.(type) { // partial
-	case *ir.Reshape, *ir.FlatIndex:
+	case *ir.Reshape, *ir.FlatIndex, *ir.Rearrange:
 		u.views[stm.Results[0].Name], u.order[stm.Results[0].Name] = stm, len(u.order)
 	case *ir.For:
 		axes = []ir.Axis{{Size: e.Trips, Index: e.Index}}
@@ -59,7 +60,7 @@ func (u *unshaper) survey(stm *ir.Stm) {
 
 func (u *unshaper) read(stm *ir.Stm) bool {
 	e, ok := stm.Exp.(*ir.Index)
-	if !ok || u.views[e.Array] == nil || isArray(stm.Results[0]) {
+	if !ok || u.views[e.Array] == nil {
 		return false
 	}
 	view := u.views[e.Array]
@@ -67,7 +68,17 @@ func (u *unshaper) read(stm *ir.Stm) bool {
 	runsThrough := func(index, size ir.Atom) bool {
 		return u.sizes[index.Name] == size && u.order[index.Name] > u.order[e.Array]
 	}
-	if slices.EqualFunc(at, shape, runsThrough) {
+	if transpose, ok := view.Exp.(*ir.Rearrange); ok {
+		isPart := func(d int) bool { return e.Slice[d] != whole(shape[d]) && !runsThrough(at[d], shape[d]) }
+		if !slices.ContainsFunc(ir.InOrder(len(e.Slice)), isPart) {
+			return false
+		}
+		defer u.Under(stm.Pos, slices.Concat(stm.Certs, view.Certs))()
+		u.Define(stm.Results, u.sliceBehind(transpose, slices.Concat(e.Slice, list.Map(shape[len(e.Slice):], whole))))
+		u.changed = true
+		return true
+	}
+	if isArray(stm.Results[0]) || slices.EqualFunc(at, shape, runsThrough) {
 		return false
 	}
 	defer u.Under(stm.Pos, slices.Concat(stm.Certs, view.Certs))()
@@ -80,4 +91,12 @@ func (u *unshaper) read(stm *ir.Stm) bool {
 	u.Bind(stm.Results, &ir.Index{Array: array.Name, Slice: ir.Points(at)})
 	u.changed = true
 	return true
+}
+
+// sliceBehind takes a slice, with an entry for each dimension, from the array behind a transpose.
+func (b emitter) sliceBehind(transpose *ir.Rearrange, slice []ir.DimIndex) ir.Atom {
+	part := b.Index(ir.Var(transpose.Array), ir.Permuted(slice, ir.Inverse(transpose.Perm))...)
+	kept := ir.Permuted(transpose.Perm, list.Positions(slice, func(d ir.DimIndex) bool { return !d.Fixed }))
+	sorted := list.SortedSet(kept)
+	return b.Rearrange(part, list.Map(kept, func(d int) int { return slices.Index(sorted, d) }))
 }

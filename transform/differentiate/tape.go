@@ -31,6 +31,11 @@ type history struct {
 
 func (h history) undone() bool { return h.end.journal != nil }
 
+// reshaped reports whether the array is updated through a reshape.
+func (h history) reshaped() bool {
+	return h.undone() && !h.entry.chains[0].every(func(l link) bool { return !ir.Is[*ir.Reshape](l.stm) })
+}
+
 // numberIn returns the argument of an attribute such as bound(10), or zero.
 func numberIn(attrs []string, name string) int64 {
 	for _, attr := range attrs {
