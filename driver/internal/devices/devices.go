@@ -29,8 +29,9 @@ type Device struct {
 // of a device's name, or "#N", or empty. The device uses the shared kernel cache.
 func Open(name, selector string) (Device, error) { return OpenWith(name, selector, Options{}) }
 
-// choose opens the first real GPU that the selector admits, or else the first software
-// device. It loads an API's driver only if the earlier APIs have no GPU.
+// choose opens the first real GPU that the selector admits, or else a software device,
+// of the last API that has one: PoCL runs most programs several times as fast as lavapipe.
+// It loads an API's driver only if the earlier APIs have no GPU.
 func choose(apis []backend.API, selector string) (Device, error) {
 	type candidate struct {
 		api   backend.API
@@ -53,6 +54,7 @@ func choose(apis []backend.API, selector string) (Device, error) {
 		} else if len(infos) == 0 {
 			fmt.Fprintf(&reasons, "\n  %s: no device", api.Name())
 		}
+		var own []candidate
 		for index, info := range infos {
 			c := candidate{api, index, info.Name}
 			switch {
@@ -61,13 +63,14 @@ func choose(apis []backend.API, selector string) (Device, error) {
 			case info.Unusable != "":
 				fmt.Fprintf(&reasons, "\n  %s #%d, %s: %s", api.Name(), index, info.Name, info.Unusable)
 			case info.CPU:
-				software = append(software, c)
+				own = append(own, c)
 			default:
 				if device, ok := try(c); ok {
 					return device, nil
 				}
 			}
 		}
+		software = append(own, software...)
 	}
 	for _, c := range software {
 		if device, ok := try(c); ok {

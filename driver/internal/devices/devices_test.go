@@ -41,7 +41,8 @@ func TestChoose(t *testing.T) {
 	}{
 		{[]backend.Info{soft, old}, []backend.Info{soft, gpu}, "", "second Big GPU"},
 		{[]backend.Info{soft, gpu}, []backend.Info{gpu}, "", "first Big GPU"},
-		{[]backend.Info{broken}, []backend.Info{soft}, "", "second Soft"},
+		{[]backend.Info{soft}, []backend.Info{soft}, "", "second Soft"},
+		{[]backend.Info{soft}, []backend.Info{broken}, "", "first Soft"},
 		{[]backend.Info{gpu, soft}, nil, "soft", "first Soft"},
 		{[]backend.Info{gpu, soft}, nil, "#1", "first Soft"},
 		{[]backend.Info{gpu}, nil, "#1", `first #0, Big GPU: does not match "#1"` + "\n  second: no device"},
