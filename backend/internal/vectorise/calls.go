@@ -65,7 +65,7 @@ func (u *unit) newVersion(fun *imp.Fun) *version {
 	p.region(p.body, masks{active: active})
 	current := func(decl imp.Decl) imp.Decl { return *p.Decl(decl.Name) }
 	params, results := append(list.Map(fun.Params, current), *p.Decl(active.Name())), list.Map(fun.Results, current)
-	u.funs = append(u.funs, &imp.Fun{Name: v.name, Params: params, Results: results, Locals: p.locals(params, results), Body: p.Stmts})
+	u.funs = append(u.funs, &imp.Fun{Name: v.name, Params: params, Results: results, Locals: p.locals(params, results), Body: p.Stmts, NeverInline: fun.NeverInline})
 	return v
 }
 
