@@ -17,6 +17,9 @@ func (p *Program) Interpose(wrap func(backend.Device) backend.Device) {
 
 // LoopsOnHost returns the tuning under which no loop runs as one workgroup.
 func (c *Compiled) LoopsOnHost() (tuning string) {
+	if err := c.read(); err != nil {
+		panic(err)
+	}
 	for _, t := range c.artifact.Program.Tunables {
 		if t.Kind == imp.StepsThreshold {
 			tuning += fmt.Sprintf("%s=%d\n", t.Name, int64(math.MaxInt64))

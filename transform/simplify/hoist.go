@@ -348,7 +348,7 @@ func (h *hoister) judge(c *candidate, o *owner) bool {
 // has already decided what runs where.
 func (h *hoister) worthMoving(c *candidate, does effects.Set, o *owner) bool {
 	switch {
-	case o.nest == inArm:
+	case o.nest == inArm, ir.Is[*ir.OneThread](o.stm):
 		return false
 	case c.free:
 		return true

@@ -19,6 +19,7 @@ package clc
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/futhgo/futhgo/backend"
@@ -149,7 +150,7 @@ func (u *unit) function(fun *imp.Fun) {
 	switch {
 	case fun.NeverInline:
 		qualifier = "__attribute__((noinline)) "
-	case u.arenaBytes == 0:
+	case u.arenaBytes == 0 && !slices.ContainsFunc(fun.Params, func(p imp.Decl) bool { return p.Space == imp.Shared }):
 		qualifier = "static "
 	}
 	f.block(fmt.Sprintf("%s%s(%s)", qualifier, declarator(resultType, name), f.parameters(fun.Params, u.arenaIfAny("__local ulong *")...)), func() {

@@ -164,16 +164,20 @@ func (f *function) moveLanes(run, scattered mover, at imp.Address, operands ...i
 	if f.isVector(at.Index) {
 		m, separator, indexType = scattered, ", ", f.typeOf(at.Index)
 	}
+	inlined := ""
+	if space == imp.Shared { // see unit.function
+		inlined = "__attribute__((always_inline)) "
+	}
 	f.maskBits()
 	name := f.inLanes(fmt.Sprintf("%s_%s_%v_%v", m.verb, spaceNames[space][2:], at.Type, indexType), m.source,
-		"POINTER ", pointer, "VECTOR", f.vectorType(at.Type), "WORDS", f.vectorType(at.Type.Signed()), "INDICES", f.vectorType(indexType),
+		"INLINED ", inlined, "POINTER ", pointer, "VECTOR", f.vectorType(at.Type), "WORDS", f.vectorType(at.Type.Signed()), "INDICES", f.vectorType(indexType),
 		"RUN", spaceNames[space]+" "+f.runType(at.Type), "SIZE", strconv.Itoa(at.Type.Size()),
 		"ELEMENTS", f.eachLane("p[at[#]]", ", "), "WIDENED", f.resizeMask("m", prim.Bool, indexType),
 		"IN_A_ROW", f.resizeMask("at == at.s0 + "+f.laneNumbers(indexType), indexType, prim.Bool))
 	return fmt.Sprintf("%s((%s)%s%s%s, %s)", name, pointer, f.vars[at.Block].name, separator, f.operand(at.Index), f.list(operands))
 }
 
-var loadRun = mover{"load", `static inline VECTOR NAME(POINTER p, MASK m) {
+var loadRun = mover{"load", `static inline INLINED VECTOR NAME(POINTER p, MASK m) {
 #if WIDE_X86 && SIZE == 1
   return __builtin_astype(__builtin_ia32_loaddquqi128_mask((void *)(size_t)p, (WORDS)0, BITS(m)), VECTOR);
 #elif WIDE_X86 && SIZE == 2
@@ -196,7 +200,7 @@ var loadRun = mover{"load", `static inline VECTOR NAME(POINTER p, MASK m) {
 #endif
 }`}
 
-var storeRun = mover{"store", `static inline void NAME(POINTER p, MASK m, VECTOR v) {
+var storeRun = mover{"store", `static inline INLINED void NAME(POINTER p, MASK m, VECTOR v) {
   WORDS w = __builtin_astype(v, WORDS);
 #if WIDE_X86 && SIZE == 1
   __builtin_ia32_storedquqi128_mask((void *)(size_t)p, w, BITS(m));
@@ -220,13 +224,13 @@ var storeRun = mover{"store", `static inline void NAME(POINTER p, MASK m, VECTOR
 
 // Indices are often in a row after all, as clamped ones are. A lane that is left out
 // reads the block's first element.
-var gather = mover{"gather", `static inline VECTOR NAME(POINTER p, INDICES at, MASK m) {
+var gather = mover{"gather", `static inline INLINED VECTOR NAME(POINTER p, INDICES at, MASK m) {
   if (BITS(m & IN_A_ROW) == ALL_LANES) return *(RUN *)(p + at.s0);
   at &= WIDENED;
   return (VECTOR)(ELEMENTS);
 }`}
 
-var scatter = mover{"scatter", `static inline void NAME(POINTER p, INDICES at, MASK m, VECTOR v) {
+var scatter = mover{"scatter", `static inline INLINED void NAME(POINTER p, INDICES at, MASK m, VECTOR v) {
   if (BITS(m & IN_A_ROW) == ALL_LANES) { *(RUN *)(p + at.s0) = v; return; }
   for (int left = BITS(m); left != 0; left &= left - 1) p[at[__builtin_ctz(left)]] = v[__builtin_ctz(left)];
 }`}
