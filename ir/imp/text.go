@@ -59,8 +59,9 @@ func PrintInParallel(header string, prog *Program, jobs int) string {
 	var workers sync.WaitGroup
 	for range max(jobs, 1) {
 		workers.Go(func() {
+			v := printer{new(text.Writer)}
 			for i := int(taken.Add(1)) - 1; i < len(parts); i = int(taken.Add(1)) - 1 {
-				v := printer{text.AtDepth(1)}
+				v.Restart(1)
 				v.Node(parts[i])
 				texts[i] = v.Text()
 			}

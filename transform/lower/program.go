@@ -50,6 +50,7 @@ func Program(ctx *transform.Context, prog *ir.Program) (result *imp.Program, tun
 		return nil, nil, err
 	}
 	builders, tuningNames = code.Link(result, builders)
+	code.MarkRepeats(result.Kernels, ctx.Tasks(""))
 	for i, launch := range launches {
 		rename := launch.b.Adopt()
 		launches[i].run = func(*lowerer) { rename() }

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"bytes"
 	"math"
 	"strconv"
 	"strings"
@@ -11,15 +12,18 @@ import (
 
 // Writer builds a text.
 type Writer struct {
-	out    strings.Builder
+	out    bytes.Buffer
 	indent int
 	// opened is set until the first field of a struct is written.
 	opened bool
 	hints  map[int32]string
 }
 
-// AtDepth returns a Writer for text that will be put so many levels deep.
-func AtDepth(indent int) *Writer { return &Writer{indent: indent} }
+// Restart drops the text but keeps its memory, for one that will be put so many levels deep.
+func (w *Writer) Restart(indent int) {
+	w.out.Reset()
+	w.indent, w.opened, w.hints = indent, false, nil
+}
 
 // Text returns what has been written.
 func (w *Writer) Text() string { return w.out.String() }
@@ -32,7 +36,6 @@ const maxIndent = 40
 
 // Line starts a new line.
 func (w *Writer) Line() {
-	w.out.Grow(256) // which doubles a full buffer, where appending would add a quarter
 	w.out.WriteByte('\n')
 	for range min(w.indent, maxIndent) {
 		w.out.WriteString("  ")

@@ -56,7 +56,6 @@ func Link(prog *imp.Program, funs []*Builder) (all []*Builder, renamed map[strin
 			}
 		}
 	}
-	markRepeats(prog.Kernels)
 	prog.Tunables, renamed = tunables.Declare(uses)
 	return funs, renamed
 }
@@ -78,13 +77,17 @@ func (numbers siteNumbers) number(prog *imp.Program, site imp.Site) int {
 	return len(prog.Sites)
 }
 
-// markRepeats sets SameAs in each kernel that has the code of an earlier one.
-func markRepeats(kernels []*imp.Kernel) {
+// MarkRepeats sets SameAs in each linked kernel that has the code of an earlier one.
+func MarkRepeats(kernels []*imp.Kernel, each func(n int, work func(i int))) {
+	keys := make([]uint64, len(kernels))
+	each(len(kernels), func(i int) {
+		nameless := *kernels[i]
+		nameless.Name = ""
+		keys[i] = imp.Hash(&nameless)
+	})
 	earlier := map[uint64][]*imp.Kernel{}
-	for _, kernel := range kernels {
-		renamed := *kernel
-		renamed.Name = ""
-		key := imp.Hash(&renamed)
+	for i, kernel := range kernels {
+		renamed, key := *kernel, keys[i]
 		at := slices.IndexFunc(earlier[key], func(other *imp.Kernel) bool {
 			renamed.Name = other.Name
 			return imp.Equal(&renamed, other)
