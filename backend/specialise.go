@@ -19,8 +19,18 @@ func Specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int6
 	return specialise(prog, kernel, info, groupSize, statics, nil)
 }
 
-// lanesOfF64 fill the widest register. Twice as many run out of registers, and are slower.
-const lanesOfF64 = 8
+// narrowLanes of f64 fill the widest register. Twice as many run out of registers, and are slower.
+const narrowLanes = 8
+
+// isNarrowLoop reports whether a statement is a loop for lanes that would leave any further ones empty.
+func isNarrowLoop(stmt imp.Stmt) bool {
+	loop, isLoop := stmt.(*imp.For)
+	if !isLoop || loop.Independent == nil {
+		return false
+	}
+	end, known := loop.To.(*imp.Const)
+	return known && end.Value.Int() <= narrowLanes
+}
 
 // specialise first narrows the kernel, unless narrower is nil.
 func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int64, statics []int64, narrower *narrow.Narrower) (*Specialised, error) {
@@ -48,8 +58,8 @@ func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int6
 	}
 	vectorised := *scalar
 	vectorised.Scalar, vectorised.Lanes = scalar, info.Lanes
-	if needs.Float64 {
-		vectorised.Lanes = min(info.Lanes, lanesOfF64)
+	if needs.Float64 || imp.ContainsStmt(legal.Body, isNarrowLoop) {
+		vectorised.Lanes = min(info.Lanes, narrowLanes)
 	}
 	vectorised.Kernel, vectorised.Funs = vectorise.Kernel(scalar.Kernel, scalar.Funs, vectorised.Lanes)
 	return &vectorised, nil
@@ -92,6 +102,8 @@ func (info Info) Query(property imp.Property) int64 {
 		return info.MaxSharedBytes
 	case imp.MaxBlockBytes:
 		return info.MaxBufferBytes
+	case imp.VectorLanes:
+		return info.Lanes
 	case imp.Capacity:
 		return info.Capacity
 	case imp.HasAtomics64:

@@ -152,9 +152,11 @@ const (
 	SerialGroups Property = 9
 	// MaxBlockBytes is the size of the largest block that the host may allocate.
 	MaxBlockBytes Property = 10
+	// VectorLanes is the most trips of a loop that one thread runs side by side, or zero.
+	VectorLanes Property = 11
 )
 
-var propertyNames = []string{"isCPU", "maxGroupSize", "maxSharedBytes", "capacity", "hasAtomics64", "lockStep", "subgroupSize", "hasAtomicAddF32", "hasAtomicAddF64", "serialGroups", "maxBlockBytes"}
+var propertyNames = []string{"isCPU", "maxGroupSize", "maxSharedBytes", "capacity", "hasAtomics64", "lockStep", "subgroupSize", "hasAtomicAddF32", "hasAtomicAddF64", "serialGroups", "maxBlockBytes", "vectorLanes"}
 
 func (x Property) String() string {
 	return propertyNames[x]

@@ -114,6 +114,8 @@ const (
 	SerialGroups
 	// MaxBlockBytes is the size of the largest block that the host may allocate.
 	MaxBlockBytes
+	// VectorLanes is the most trips of a loop that one thread runs side by side, or zero.
+	VectorLanes
 )
 
 // Query yields a property as an i64. In a kernel the specialiser folds it.

@@ -137,7 +137,7 @@ func (w TiledMap) tileOnCPU(b *Builder, tiled Value, body func(Tile)) {
 	// A tile without rows that gathers is better left to the driver's compiler. In place, one lane could
 	// overwrite a point before another has repeated it.
 	if !w.InPlace && (w.Rows >= 0 || !w.Gathers) {
-		lanes = b.Let("lanes", isScalarCPU().Select(columns.FloorPow2().AtMost(vectorLanes), lanes))
+		lanes = b.Let("lanes", isScalarCPU().Select(columns.FloorPow2().Min(build.Query(imp.VectorLanes).AtLeast(vectorLanes)), lanes))
 	}
 	// A thread has enough points to hide the latency of its sums, and no more than the registers hold.
 	points := min(max(cpuStateBytes/w.StateBytes, 1), max(cpuWeight/w.Weight, 1))
