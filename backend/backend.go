@@ -65,7 +65,7 @@ type Workarounds = legalise.Workarounds
 const (
 	InlineLimitOnGPU = 50_000
 	InlineLimitOnCPU = 12_000
-	OutlineLimit     = 6_000
+	OutlineLimit     = 16_000
 )
 
 // Features are what a device may lack.

@@ -23,7 +23,7 @@ import (
 )
 
 var (
-	derivativeSeeds = flag.Int("derivatives", 160, "how many random programs to differentiate")
+	derivativeSeeds = flag.Int("derivatives", 190, "how many random programs to differentiate")
 	derivativeFirst = flag.Int("derivatives.from", 0, "the seed of the first")
 )
 

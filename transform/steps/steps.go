@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/globals"
 	"github.com/futhgo/futhgo/analysis/uses"
@@ -107,12 +108,21 @@ func (v *versioner) body(body *ir.Body, depth int) *ir.Body {
 			inner++
 		}
 		m := ir.BodyMapper(func(body *ir.Body) *ir.Body { return v.body(body, inner) })
-		if (depth < outerVersions || !anyOnHost(stm.Exp, v.isCandidate)) && v.isCandidate(stm) {
+		if (depth < outerVersions || !anyOnHost(stm.Exp, v.isCandidate)) && v.isCandidate(stm) && (depth != 1 || !isShort(stm)) {
 			v.versions(stm, m.Stm(stm))
 		} else {
 			v.b.Emit(m.Stm(stm))
 		}
 	})
+}
+
+// fewTrips is the most for which a loop directly inside another is left to that one's version. Its own
+// would save few launches, and hides from coalescing where the loop's arrays go.
+const fewTrips = 4
+
+func isShort(loop *ir.Stm) bool {
+	e, counted := loop.Exp.(*ir.For)
+	return counted && cost.AtMost(ir.PolyOf(e.Trips), fewTrips)
 }
 
 // isCandidate reports whether stm is a loop in which the host would launch kernels, or
