@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"slices"
 	"sync"
 
 	"github.com/futhgo/futhgo/driver/internal/devices"
@@ -66,8 +67,8 @@ func (c *Compiled) Open(options Options) (*Program, error) {
 		logger.Println("futhgo: warning:", tunables.Ignored(name))
 	}
 	backend := cmp.Or(options.Backend, c.artifact.Backend)
-	if len(devices.APIs(backend)) == 0 {
-		return nil, fmt.Errorf("there is no backend %q; there are auto, vulkan and opencl", backend)
+	if !slices.Contains(devices.Names, backend) && backend != devices.Auto {
+		return nil, devices.Check(backend)
 	}
 	device, err := devices.Open(backend, options.Device)
 	if err != nil {

@@ -6,17 +6,36 @@ import (
 	"strings"
 
 	"github.com/futhgo/futhgo/backend"
-	"github.com/futhgo/futhgo/backend/opencl"
-	"github.com/futhgo/futhgo/backend/vulkan"
 )
 
 // Auto stands for every API.
 const Auto = "auto"
 
+// Names are those of the APIs, in order of preference.
+var Names = []string{"vulkan", "opencl"}
+
+// linked has the APIs that no build tag has left out, by name.
+var linked = map[string]backend.API{}
+
 // APIs returns the named API or, for Auto, all in order of preference. It loads no driver.
-func APIs(name string) []backend.API {
-	all := []backend.API{vulkan.New(), opencl.New()}
-	return slices.DeleteFunc(all, func(api backend.API) bool { return name != Auto && name != api.Name() })
+func APIs(name string) (apis []backend.API) {
+	for _, each := range Names {
+		if api := linked[each]; api != nil && (name == Auto || name == each) {
+			apis = append(apis, api)
+		}
+	}
+	return apis
+}
+
+// Check fails unless a name is Auto, or that of an API in this build.
+func Check(name string) error {
+	switch {
+	case name == Auto || linked[name] != nil:
+		return nil
+	case slices.Contains(Names, name):
+		return fmt.Errorf("this program was built with -tags futhgo_no%s, which leaves out the backend %[1]s", name)
+	}
+	return fmt.Errorf("there is no backend %q; there are %s, %s", name, Auto, strings.Join(Names, ", "))
 }
 
 // Device is an open device, and the name of its API.

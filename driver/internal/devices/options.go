@@ -49,6 +49,9 @@ func (o Options) cache() backend.Cache {
 
 // OpenWith is Open with options.
 func OpenWith(name, selector string, options Options) (Device, error) {
+	if err := Check(name); err != nil {
+		return Device{}, err
+	}
 	apis := APIs(name)
 	if options.Platform != "" {
 		for i, api := range apis {
