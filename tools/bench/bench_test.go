@@ -109,30 +109,53 @@ wait - 0
 	}
 }
 
-func TestWrongPeerLeavesTheRatio(t *testing.T) {
+func TestTheRatioIsToTheFastestPeerThatIsRight(t *testing.T) {
+	chosen, err := parseBuilds("ispc,opencl,flat,multicore,outer", true)
+	if want := []build{ourOpenCL, ourOuter, ourFlat, peerMulticore, peerISPC}; err != nil || !slices.Equal(chosen, want) {
+		t.Fatalf("got the builds %v and %v", chosen, err)
+	}
 	timed := func(name string, times ...float64) result {
 		r := result{name: name}
-		for b, time := range times {
-			r.builds[b].milliseconds = []float64{100 * time, time, 0.001}
+		for i, time := range times {
+			r.builds[chosen[i]].milliseconds = []float64{100 * time, time, 0.001}
 		}
 		return r
 	}
-	results := []result{timed("a", 1, 1, 2, 1, 5), timed("b", 2, 2, 16, 2, 5), timed("c", 1, 1, 900, 8, 5)}
-	results[2].builds[peerOpenCL].fault = errors.New("differs\nat length")
-	text := runTable(results, true)
+	results := []result{timed("a", 2, 2, 9, 4, 2), timed("b", 2, 4, 1, 8, 1)}
+	results[1].builds[peerISPC].fault = errors.New("differs\nat length")
+	text := runTable(results, chosen)
 	for _, want := range []string{
-		"| c | 1.00 | 1.00 | - | 8.00 | 5.00 | 1.00 | - | 8.00 |\n",
-		"| **1.00** | **4.00** (of 2) | **2.00** |\n",
-		"- c: peer opencl is left out of the ratios; differs.\n",
+		"| b | 2.00 | 4.00 | 1.00 | 8.00 | - | 4.00 | 2.00 |\n",
+		"| **2.00** | **1.41** |\n",
+		"- b: peer ispc is left out of the ratios; differs.\n",
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is missing from%s", want, text)
 		}
 	}
-	if faults := results[2].ourFaults(); len(faults) > 0 {
+	if faults := results[1].ourFaults(); len(faults) > 0 {
 		t.Errorf("the peer's fault counts as ours: %v", faults)
 	}
-	if alone := runTable(results[:2], false); strings.Contains(alone, "peer") {
-		t.Errorf("without a peer the table is%s", alone)
+	if ours, _ := parseBuilds("opencl,ispc", false); strings.Contains(runTable(results[:1], ours), "peer") {
+		t.Error("without a peer, the table has a column for it")
+	}
+}
+
+func TestAFolderOfOtherPrograms(t *testing.T) {
+	folder := t.TempDir()
+	for name, text := range map[string]string{
+		"library.fut": "def x = 1\n",
+		"user.fut":    "-- ==\n-- input { 1 }\n-- ==\n-- entry: second\n-- compiled input @ large.in\n",
+	} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	found, err := findPrograms(folder, nil, "cpu")
+	if err != nil || len(found) != 1 || found[0].entry != "second" || found[0].inputPath != filepath.Join(folder, "large.in") {
+		t.Errorf("got %+v and %v", found, err)
+	}
+	if _, err := findPrograms(folder, []string{"library"}, "cpu"); !errors.Is(err, errNoCases) {
+		t.Errorf("a named program without cases gives %v", err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -16,29 +17,56 @@ import (
 // A build is one way to compile a program.
 type build int
 
-// The builds, in the order of the table's columns.
+// The builds, in the order of the tables' columns.
 const (
 	ourVulkan build = iota
 	ourOpenCL
+	// These are our OpenCL under each --prefer.
+	ourOuter
+	ourIntra
+	ourFlat
 	peerOpenCL
 	peerMulticore
+	peerISPC
 	peerC
 	buildCount
 )
 
-func (b build) ours() bool      { return b == ourVulkan || b == ourOpenCL }
-func (b build) hasDevice() bool { return b.ours() || b == peerOpenCL }
-
-// backend is the subcommand that makes the build.
-func (b build) backend() string {
-	return [...]string{"vulkan", "opencl", "opencl", "multicore", "c"}[b]
+// builds describes each. The backend is the subcommand that makes it, and flag is its name in -builds.
+var builds = [buildCount]struct{ flag, title, backend, prefer string }{
+	ourVulkan:     {"vulkan", "Vulkan", "vulkan", ""},
+	ourOpenCL:     {"opencl", "OpenCL", "opencl", ""},
+	ourOuter:      {"outer", "outer", "opencl", "outer"},
+	ourIntra:      {"intra", "intra", "opencl", "intra"},
+	ourFlat:       {"flat", "flat", "opencl", "flat"},
+	peerOpenCL:    {"peer-opencl", "peer opencl", "opencl", ""},
+	peerMulticore: {"multicore", "peer multicore", "multicore", ""},
+	peerISPC:      {"ispc", "peer ispc", "ispc", ""},
+	peerC:         {"c", "peer c", "c", ""},
 }
 
-func (b build) String() string {
-	if b.ours() {
-		return [...]string{"Vulkan", "OpenCL"}[b]
+func (b build) ours() bool      { return b < peerOpenCL }
+func (b build) isForced() bool  { return builds[b].prefer != "" }
+func (b build) hasDevice() bool { return b <= peerOpenCL }
+func (b build) backend() string { return builds[b].backend }
+func (b build) String() string  { return builds[b].title }
+
+// parseBuilds reads the value of -builds. It leaves out the peer's if there is none.
+func parseBuilds(list string, withPeer bool) (chosen []build, err error) {
+	var known []string
+	for _, b := range builds {
+		known = append(known, b.flag)
 	}
-	return "peer " + b.backend()
+	for name := range strings.SplitSeq(list, ",") {
+		switch b := build(slices.Index(known, name)); {
+		case b < 0:
+			return nil, fmt.Errorf("no build is called %q; there are %s", name, strings.Join(known, ", "))
+		case b.ours() || withPeer:
+			chosen = append(chosen, b)
+		}
+	}
+	slices.Sort(chosen)
+	return slices.Compact(chosen), nil
 }
 
 // compile returns the path of an executable. The peer's are cached, as each takes seconds.

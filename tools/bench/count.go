@@ -80,7 +80,7 @@ func (o options) count(p program, simulated bool) (t tally, err error) {
 		if err != nil {
 			return counts{}, fmt.Errorf("does not compile: %w", err)
 		}
-		command := []string{executable, "-n"}
+		command := []string{executable, "-e", p.entry, "-n"}
 		if traced.device != "" {
 			command = append(command, "-d", traced.device)
 		}

@@ -41,7 +41,7 @@ func (o options) firstResult(p program, b build, input string) (f firstResult, e
 		o.environment = append(o.environment, name+"="+caches)
 	}
 	executable := filepath.Join(caches, "program")
-	run := []string{executable, "--cache-file", executable + ".cache"}
+	run := []string{executable, "-e", p.entry, "--cache-file", executable + ".cache"}
 	if b.ours() {
 		run = []string{o.futhgo, "run", "--backend", b.backend(), p.path}
 	}

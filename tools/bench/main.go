@@ -15,6 +15,9 @@ type options struct {
 	futhgo, peer string
 	peerVersion  string
 	tables       []string
+	builds       []build
+	// folder has the programs.
+	folder string
 	// cache keeps the peer's executables between runs, and scratch holds everything else.
 	cache, scratch string
 	set, device    string
@@ -31,6 +34,8 @@ func main() {
 	o := options{peer: os.Getenv("FUTHARK")}
 	flag.StringVar(&o.futhgo, "futhgo", "bin/futhgo", "the compiler to measure")
 	flag.StringVar(&o.set, "set", "cpu", "the inputs: tiny, small, cpu or gpu")
+	flag.StringVar(&o.folder, "folder", "benchmarks", "the folder of programs")
+	chosen := flag.String("builds", "vulkan,opencl,multicore,ispc,c", "the builds to time; there are also peer-opencl, and outer, intra and flat for --prefer")
 	tables := flag.String("tables", "run,compile", "the tables to print: all, or some of "+allTables)
 	flag.StringVar(&o.device, "device", "", "a part of the device's name, for every Vulkan and OpenCL build")
 	flag.IntVar(&o.rounds, "rounds", 3, "how often the builds of a program take turns")
@@ -44,7 +49,11 @@ func main() {
 	}
 	flag.Parse()
 	o.tables = strings.Split(strings.ReplaceAll(*tables, "all", allTables), ",")
-	if err := o.benchmark(flag.Args()); err != nil {
+	var err error
+	if o.builds, err = parseBuilds(*chosen, o.peer != ""); err == nil {
+		err = o.benchmark(flag.Args())
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
@@ -60,7 +69,7 @@ func (o options) benchmark(names []string) error {
 			return fmt.Errorf("no table is called %q; there are %s", name, allTables)
 		}
 	}
-	programs, err := findPrograms("benchmarks", names, o.set)
+	programs, err := findPrograms(o.folder, names, o.set)
 	if err != nil {
 		return err
 	}
@@ -107,7 +116,7 @@ func (o options) benchmark(names []string) error {
 	for _, name := range o.tables {
 		switch name {
 		case "run":
-			fmt.Print(runTable(results, withPeer), counterTable(results))
+			fmt.Print(runTable(results, o.builds), counterTable(results, o.builds))
 		case "counts":
 			fmt.Print(countTable("What one run asks of the OpenCL driver.", results, func(r result) tally { return r.onDevice }, withPeer, false))
 		case "traffic":

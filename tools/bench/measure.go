@@ -46,6 +46,26 @@ func (o outcome) time() float64 {
 	return median(o.milliseconds)
 }
 
+// fastest is the least time of the builds of a kind, or zero if none has one.
+func (r result) fastest(isOfKind func(build) bool) (least float64) {
+	for b := range buildCount {
+		if t := r.builds[b].time(); isOfKind(b) && t > 0 && (least == 0 || t < least) {
+			least = t
+		}
+	}
+	return least
+}
+
+func (r result) fastestPeer() float64   { return r.fastest(func(b build) bool { return !b.ours() }) }
+func (r result) fastestForced() float64 { return r.fastest(build.isForced) }
+
+// isFarBehind reports whether a build needs no more turns, because a ratio takes only the fastest of its kind.
+func (r result) isFarBehind(b build) bool {
+	const margin = 2
+	t := r.builds[b].time()
+	return !b.ours() && t > margin*r.fastestPeer() || b.isForced() && t > margin*r.fastestForced()
+}
+
 func (r result) ourFaults() (faults []error) {
 	for b := range buildCount {
 		if fault := errors.Join(r.builds[b].fault, r.first[b].fault); fault != nil && b.ours() {
@@ -69,10 +89,8 @@ func (o options) measure(p program, r *result) error {
 		return err
 	}
 	// The first of these to give a result is the reference.
-	order := []build{ourOpenCL, ourVulkan}
-	if o.peer != "" {
-		order = []build{peerC, peerMulticore, peerOpenCL, ourOpenCL, ourVulkan}
-	}
+	order := slices.Clone(o.builds)
+	slices.Reverse(order)
 	fail := func(b build, fault error) {
 		r.builds[b].fault = fault
 		progress("  %v: %v", b, fault)
@@ -90,11 +108,10 @@ func (o options) measure(p program, r *result) error {
 	r.unchecked = true
 	for round := range o.rounds {
 		for _, b := range order {
-			// The sequential build is in no ratio, and it is the slowest.
-			if r.builds[b].fault != nil || b == peerC && round > 0 {
+			if r.builds[b].fault != nil || round > 0 && r.isFarBehind(b) {
 				continue
 			}
-			output, err := o.turn(b, executables[b], input, round == 0, &r.builds[b])
+			output, err := o.turn(p, b, executables[b], input, round == 0, &r.builds[b])
 			switch {
 			case err != nil:
 				fail(b, fmt.Errorf("fails: %w", err))
@@ -112,13 +129,12 @@ func (o options) measure(p program, r *result) error {
 }
 
 // turn runs an executable, adds its times to an outcome, and returns its results.
-func (o options) turn(b build, executable, input string, first bool, into *outcome) ([]byte, error) {
+func (o options) turn(p program, b build, executable, input string, first bool, into *outcome) ([]byte, error) {
 	timesFile, reportFile := filepath.Join(o.scratch, "times"), filepath.Join(o.scratch, "report")
-	runs := o.runs
-	if b == peerC {
-		runs = 1
+	command := []string{executable, "-e", p.entry, "-b", "-r", strconv.Itoa(o.runs), "-t", timesFile}
+	if b.isForced() {
+		command = append(command, "--prefer", builds[b].prefer)
 	}
-	command := []string{executable, "-b", "-r", strconv.Itoa(runs), "-t", timesFile}
 	if b.hasDevice() && o.device != "" {
 		command = append(command, "-d", o.device)
 	}
@@ -135,8 +151,8 @@ func (o options) turn(b build, executable, input string, first bool, into *outco
 		return nil, err
 	}
 	lines := strings.Fields(string(text))
-	if len(lines) != runs || len(output) == 0 {
-		return nil, fmt.Errorf("%d runs gave %d times and %d bytes of results", runs, len(lines), len(output))
+	if len(lines) != o.runs || len(output) == 0 {
+		return nil, fmt.Errorf("%d runs gave %d times and %d bytes of results", o.runs, len(lines), len(output))
 	}
 	for _, line := range lines {
 		microseconds, err := strconv.ParseFloat(line, 64)

@@ -14,29 +14,33 @@ import (
 	"strings"
 
 	"github.com/futhgo/futhgo/host/values"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // A program is a benchmark with the case of its test block that is named after the chosen set:
 //
 //	-- "cpu" notest random input { 256i64 [20000000]u8 }
 //
-// The case must be on one line as far as its input goes, and its constants need their suffixes.
+// If none of its cases has a name, it is the last one. A case must be on one line as far as its
+// input goes, and the constants of a random one need their suffixes.
 type program struct {
-	name, path string
-	tags       []string
-	input      string
+	name, path, entry string
+	tags              []string
+	// The arguments are in input, or else in the file inputPath.
+	input, inputPath string
 }
 
+var errNoCases = errors.New("has no test block with an input")
+
+// findPrograms returns those that are named, or else all that have cases.
 func findPrograms(folder string, names []string, set string) ([]program, error) {
-	paths, err := filepath.Glob(filepath.Join(folder, "*.fut"))
-	if err != nil || len(paths) == 0 {
-		return nil, fmt.Errorf("there are no programs in %s; run this in the root of the repository", folder)
+	paths, _ := filepath.Glob(filepath.Join(folder, "*.fut")) // a bad pattern finds none
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("there are no programs in %s; run this in the root of the repository, or pass -folder", folder)
 	}
-	var all []string
-	for _, path := range paths {
-		all = append(all, strings.TrimSuffix(filepath.Base(path), ".fut"))
-	}
-	if len(names) == 0 {
+	all := list.Map(paths, func(path string) string { return strings.TrimSuffix(filepath.Base(path), ".fut") })
+	takeAll := len(names) == 0
+	if takeAll {
 		names = all
 	}
 	var programs []program
@@ -44,29 +48,57 @@ func findPrograms(folder string, names []string, set string) ([]program, error) 
 		if !slices.Contains(all, name) {
 			return nil, fmt.Errorf("no benchmark is called %q; there are %s", name, strings.Join(all, ", "))
 		}
-		p, err := readProgram(name, filepath.Join(folder, name+".fut"), set)
-		if err != nil {
+		switch p, err := readProgram(name, filepath.Join(folder, name+".fut"), set); {
+		case err == nil:
+			programs = append(programs, p)
+		case !takeAll || !errors.Is(err, errNoCases):
 			return nil, err
 		}
-		programs = append(programs, p)
 	}
 	return programs, nil
 }
+
+// blockLine matches the entry point of the cases that follow, or a case: its name, its tags, and its input or file.
+var blockLine = regexp.MustCompile(`(?m)^-- *(?:entry: *(\S+)|(?:"([^"]*)" )?([\w ]*?)input *(?:\{(.*?)\}|@ *(\S+)))`)
 
 func readProgram(name, path, set string) (program, error) {
 	source, err := os.ReadFile(path)
 	if err != nil {
 		return program{}, err
 	}
-	match := regexp.MustCompile(`(?m)^-- "` + regexp.QuoteMeta(set) + `" ([\w ]*?)input \{(.*?)\}`).FindStringSubmatch(string(source))
-	if match == nil {
-		return program{}, fmt.Errorf("%s has no case called %q", path, set)
+	var last program
+	entry, named := "main", false
+	for _, match := range blockLine.FindAllStringSubmatch(string(source), -1) {
+		if match[1] != "" {
+			entry = match[1]
+			continue
+		}
+		last = program{name: name, path: path, entry: entry, tags: strings.Fields(match[3]), input: strings.TrimSpace(match[4])}
+		if match[5] != "" {
+			last.inputPath = filepath.Join(filepath.Dir(path), match[5])
+		}
+		if named = named || match[2] != ""; match[2] == set {
+			return last, nil
+		}
 	}
-	return program{name: name, path: path, tags: strings.Fields(match[1]), input: strings.TrimSpace(match[2])}, nil
+	switch {
+	case named:
+		return program{}, fmt.Errorf("%s has no case called %q", path, set)
+	case last.path == "":
+		return program{}, fmt.Errorf("%s %w", path, errNoCases)
+	}
+	return last, nil
 }
 
 // writeInput writes the arguments, which are the same on every run.
 func (p program) writeInput(path string) (err error) {
+	if p.inputPath != "" {
+		data, err := os.ReadFile(p.inputPath)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(path, data, 0o666)
+	}
 	if !slices.Contains(p.tags, "random") {
 		return os.WriteFile(path, []byte(p.input+"\n"), 0o666)
 	}

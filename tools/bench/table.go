@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // Throughout this file a figure of zero is one that is missing.
@@ -117,23 +119,22 @@ func (o options) heading(results []result) string {
 	return text
 }
 
-func runTable(results []result, withPeer bool) string {
+func runTable(results []result, timed []build) string {
 	timeOf := func(b build) func(result) float64 {
 		return func(r result) float64 { return r.builds[b].time() }
 	}
 	var columns []column
-	for b := range buildCount {
-		if b.ours() || withPeer {
-			columns = append(columns, figureColumn(b.String(), timeOf(b)))
+	for _, b := range timed {
+		columns = append(columns, figureColumn(b.String(), timeOf(b)))
+	}
+	compare := func(title string, isTimed bool, above, below func(result) float64) {
+		if isTimed && slices.Contains(timed, ourOpenCL) {
+			columns = append(columns, ratioColumn(title, results, above, below))
 		}
 	}
-	pairs := [][2]build{{ourVulkan, ourOpenCL}}
-	if withPeer {
-		pairs = append(pairs, [2]build{peerOpenCL, ourOpenCL}, [2]build{peerMulticore, ourOpenCL})
-	}
-	for _, pair := range pairs {
-		columns = append(columns, ratioColumn(fmt.Sprintf("%v / %v", pair[0], pair[1]), results, timeOf(pair[0]), timeOf(pair[1])))
-	}
+	compare("fastest peer / OpenCL", !list.All(timed, build.ours), result.fastestPeer, timeOf(ourOpenCL))
+	compare("Vulkan / OpenCL", slices.Contains(timed, ourVulkan), timeOf(ourVulkan), timeOf(ourOpenCL))
+	compare("OpenCL / best preference", slices.ContainsFunc(timed, build.isForced), timeOf(ourOpenCL), result.fastestForced)
 	var notes []string
 	for _, r := range results {
 		for b := range buildCount {
@@ -145,12 +146,12 @@ func runTable(results []result, withPeer bool) string {
 			notes = append(notes, r.name+": no two builds ran, so the results are unchecked.")
 		}
 	}
-	return table("Median run time in milliseconds. A ratio above 1 means that our OpenCL is faster.", results, columns, notes)
+	return table("Median run time in milliseconds.", results, columns, notes)
 }
 
-func counterTable(results []result) string {
+func counterTable(results []result, timed []build) string {
 	var columns []column
-	for _, b := range []build{ourVulkan, ourOpenCL} {
+	for _, b := range list.Filter(timed, func(b build) bool { return b <= ourOpenCL }) {
 		add := func(title string, show func(report) string) {
 			columns = append(columns, column{title: b.String() + " " + title, cell: func(r result) string {
 				if r.builds[b].fault != nil {
