@@ -29,6 +29,9 @@ func (v Value) checkRange(offset int64, data []byte) error {
 	return nil
 }
 
+// Scalar returns a value that has no dimensions.
+func (v Value) Scalar() prim.Value { return prim.Value{Bits: v.slot.bits, Type: v.Elem} }
+
 // Untouched reports whether an argument of the last call is certain to be as it was.
 // It tells what is left of a consumed one after a call has failed.
 func (v Value) Untouched() bool { return v.slot.block == nil || v.slot.block.state == intact }
@@ -59,10 +62,22 @@ func (c *Context) Upload(v values.Value) (Value, error) {
 	return uploaded, nil
 }
 
+// UploadAll uploads all of many values, or none.
+func (c *Context) UploadAll(all []values.Value) (_ []Value, err error) {
+	uploaded := make([]Value, len(all))
+	for i, v := range all {
+		if uploaded[i], err = c.Upload(v); err != nil {
+			c.Free(uploaded...)
+			return nil, err
+		}
+	}
+	return uploaded, nil
+}
+
 // Download fetches v from the device.
 func (c *Context) Download(v Value) (values.Value, error) {
 	if len(v.Shape) == 0 {
-		return values.Scalar(prim.Value{Bits: v.slot.bits, Type: v.Elem}), nil
+		return values.Scalar(v.Scalar()), nil
 	}
 	downloaded := values.Value{Elem: v.Elem, Shape: v.Shape, Data: make([]byte, v.bytes())}
 	return downloaded, c.Read(v, 0, downloaded.Data)

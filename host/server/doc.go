@@ -8,9 +8,9 @@
 //	runtime: 84
 //	%%% OK
 //
-// A variable is a type and its leaves, whose arrays stay on the device (variables.go).
-// It enters and leaves through a file (files.go). The types are those of the entry points
-// and of their parts (types.go). commands.go lists every command. One that fails says why
+// A variable is a value of package exports, whose arrays stay on the device (variables.go).
+// It enters and leaves through a file (files.go).
+// commands.go lists every command. One that fails says why
 // and changes no variable, except that a failed call has still consumed its arguments.
 //
 // Clients older than Futhark 0.27 are served too. They ask for `outputs`, and give

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/futhgo/futhgo/host/exports"
 	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/host/wholefile"
 	"github.com/futhgo/futhgo/ir/imp"
@@ -20,12 +21,14 @@ func (s *server) restore(args []string) error {
 	}
 	var names []string
 	var fields []imp.Field
+	var types []*exports.Type
 	for pair := range slices.Chunk(pairs, 2) {
 		t, err := s.typeNamed(pair[1])
 		if err != nil {
 			return err
 		}
 		names, fields = append(names, pair[0]), append(fields, imp.Field{Name: pair[0], Type: t.ValueType})
+		types = append(types, t)
 	}
 	if err := s.vacant(names...); err != nil {
 		return err
@@ -34,9 +37,9 @@ func (s *server) restore(args []string) error {
 	if err != nil {
 		return err
 	}
-	uploaded, err := s.upload(leaves)
+	uploaded, err := s.context.UploadAll(leaves)
 	if err == nil {
-		s.scatter(names, fields, uploaded)
+		s.define(names, exports.Split(types, uploaded)...)
 		s.context.Free(uploaded...)
 	}
 	return err
@@ -87,18 +90,18 @@ func (s *server) store(args []string) error {
 		if err != nil {
 			return err
 		}
-		if err := values.CheckShapes(v.typ.ValueType, shapesOf(v.leaves)); err != nil {
+		if err := v.CheckSizes(); err != nil {
 			return fmt.Errorf("%q could not be restored: %w", name, err)
 		}
-		leaves, err := s.context.DownloadAll(v.leaves)
+		leaves, err := s.context.DownloadAll(v.Leaves)
 		if err != nil {
 			return err
 		}
 		writers = append(writers, func(w *bufio.Writer) {
-			if v.typ.Kind == imp.Plain {
+			if v.Type.Kind == imp.Plain {
 				values.WriteBinary(w, leaves[0])
 			} else {
-				_, _ = w.Write(values.Store(v.typ.ValueType, leaves)) // Flush reports it
+				_, _ = w.Write(values.Store(v.Type.ValueType, leaves)) // Flush reports it
 			}
 		})
 	}

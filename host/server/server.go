@@ -10,6 +10,8 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/exports"
+	"github.com/futhgo/futhgo/host/profile"
 	"github.com/futhgo/futhgo/ir/imp"
 )
 
@@ -21,14 +23,12 @@ type Config struct {
 }
 
 type server struct {
-	program   *imp.Program
+	program   *exports.Program
 	context   *host.Context
 	tuning    host.Tuning
 	commands  map[string]command
-	types     typeTable
-	entries   map[string]*entry
 	variables map[string]*variable
-	profile   profile
+	profile   profile.Profile
 	out       *bufio.Writer
 }
 
@@ -36,14 +36,13 @@ type server struct {
 // read or write. The device stays the caller's to close.
 func Serve(program *imp.Program, device backend.Device, config Config, in io.Reader, out io.Writer) error {
 	s := &server{
-		program: program, context: host.NewContext(program, device, config.Host), tuning: config.Host.Tuning,
-		commands: commands(), entries: map[string]*entry{}, variables: map[string]*variable{},
-		profile: profile{enabled: config.Profile}, out: bufio.NewWriter(out),
+		program: exports.Of(program), context: host.NewContext(program, device, config.Host), tuning: config.Host.Tuning,
+		commands: commands(), variables: map[string]*variable{},
+		profile: profile.Profile{Enabled: config.Profile}, out: bufio.NewWriter(out),
 	}
 	defer s.context.Close()
 	s.tuning.Params = map[string]int64{}
 	maps.Copy(s.tuning.Params, config.Host.Tuning.Params)
-	s.declare()
 	for lines := bufio.NewReader(in); ; {
 		s.println("%%% OK")
 		if err := s.out.Flush(); err != nil {

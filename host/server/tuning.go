@@ -11,44 +11,20 @@ import (
 )
 
 func (s *server) tunable(name string) (imp.Tunable, error) {
-	i := slices.IndexFunc(s.program.Tunables, func(t imp.Tunable) bool { return t.Name == name })
+	i := slices.IndexFunc(s.program.Compiled.Tunables, func(t imp.Tunable) bool { return t.Name == name })
 	if i < 0 {
 		return imp.Tunable{}, fmt.Errorf("unknown tuning parameter %.200q; `tuning_params` lists those of an entry point", name)
 	}
-	return s.program.Tunables[i], nil
+	return s.program.Compiled.Tunables[i], nil
 }
 
-// tuningParams lists what an entry point and its callees ask for. Constants are
-// computed once, so theirs are not worth tuning.
 func (s *server) tuningParams(args []string) error {
 	e, err := s.entryNamed(args[0])
 	if err != nil {
 		return err
 	}
-	unvisited, asked := map[string]*imp.Fun{}, map[string]bool{}
-	for _, fun := range s.program.Funs {
-		unvisited[fun.Name] = fun
-	}
-	var walker imp.Walker
-	visit := func(name string) bool {
-		if fun := unvisited[name]; fun != nil {
-			delete(unvisited, name)
-			walker.StmtList(fun.Body)
-		}
-		return true
-	}
-	ask := func(name string) bool {
-		asked[name] = true
-		return true
-	}
-	walker.OnCall = func(call *imp.Call) bool { return visit(call.Fun) }
-	walker.OnSetting = func(setting *imp.Setting) bool { return ask(setting.Name) }
-	walker.OnEnough = func(test *imp.Enough) bool { return ask(test.Threshold) }
-	visit(e.fun)
-	for _, tunable := range s.program.Tunables {
-		if asked[tunable.Name] {
-			s.println(tunable.Name + " " + tunable.Class())
-		}
+	for _, tunable := range s.program.Tunables(e) {
+		s.println(tunable.Name + " " + tunable.Class())
 	}
 	return nil
 }
@@ -71,7 +47,7 @@ func (s *server) setTuningParam(args []string) error {
 	if err != nil {
 		return err
 	}
-	settings, unused := tunables.Match(s.program, map[string]int64{name: value})
+	settings, unused := tunables.Match(s.program.Compiled, map[string]int64{name: value})
 	if len(unused) > 0 {
 		s.println("warning: " + tunables.Ignored(name))
 	}

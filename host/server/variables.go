@@ -5,15 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/futhgo/futhgo/host"
-	"github.com/futhgo/futhgo/host/values"
-	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/host/exports"
 )
 
 // A variable has a hold of its own on each leaf. Once consumed it has none.
 type variable struct {
-	typ      *valueType
-	leaves   []host.Value
+	exports.Value
 	consumed bool
 }
 
@@ -32,36 +29,36 @@ func (s *server) usable(name string) (*variable, error) {
 	return v, err
 }
 
-func (s *server) ofKind(name, kind string) (*variable, error) {
+func (s *server) ofKind(name string, kind exports.Class) (*variable, error) {
 	v, err := s.usable(name)
 	if err != nil {
 		return nil, err
 	}
-	return v, v.typ.require(kind)
+	return v, v.Type.Require(kind)
 }
 
 // ofType does not tell an abbreviation from its definition.
-func (s *server) ofType(name string, t *valueType) (*variable, error) {
+func (s *server) ofType(name string, t *exports.Type) (*variable, error) {
 	v, err := s.usable(name)
-	if err == nil && v.typ.structure != t.structure {
-		return nil, fmt.Errorf("the variable %q has type %s, but %s is expected", name, v.typ.name, t.name)
+	if err == nil && v.Is(t) != nil {
+		return nil, fmt.Errorf("the variable %q has type %s, but %s is expected", name, v.Type.Name, t.Name)
 	}
 	return v, err
 }
 
-// gather returns the leaves of a variable for each field, without new holds.
-func (s *server) gather(names []string, fields []imp.Field, whole string) (leaves []host.Value, err error) {
-	if len(names) != len(fields) {
-		return nil, fmt.Errorf("%s is made from %d variables, not %d", whole, len(fields), len(names))
+// gather returns the value of a variable for each type.
+func (s *server) gather(names []string, types []*exports.Type, whole string) (parts []exports.Value, err error) {
+	if len(names) != len(types) {
+		return nil, fmt.Errorf("%s is made from %d variables, not %d", whole, len(types), len(names))
 	}
 	for i, name := range names {
-		v, err := s.ofType(name, s.types.of(fields[i].Type))
+		v, err := s.ofType(name, types[i])
 		if err != nil {
 			return nil, err
 		}
-		leaves = append(leaves, v.leaves...)
+		parts = append(parts, v.Value)
 	}
-	return leaves, nil
+	return parts, nil
 }
 
 // vacant makes sure that the names can be given to new variables.
@@ -77,50 +74,19 @@ func (s *server) vacant(names ...string) error {
 	return nil
 }
 
-// define makes a variable, which takes holds of its own.
-func (s *server) define(name string, t *valueType, leaves []host.Value) {
-	v := &variable{typ: t}
-	for _, leaf := range leaves {
-		v.leaves = append(v.leaves, s.context.Share(leaf))
-	}
-	s.variables[name] = v
-}
-
-// scatter defines a variable for each field. It is the inverse of gather.
-func (s *server) scatter(names []string, fields []imp.Field, leaves []host.Value) {
+// define makes a variable for each view, with holds of its own.
+func (s *server) define(names []string, views ...exports.Value) {
 	for i, name := range names {
-		t := s.types.of(fields[i].Type)
-		s.define(name, t, leaves[:len(t.leaves)])
-		leaves = leaves[len(t.leaves):]
+		s.variables[name] = &variable{Value: views[i].Share(s.context)}
 	}
 }
 
-// upload yields all the leaves or none.
-func (s *server) upload(leaves []values.Value) (uploaded []host.Value, err error) {
-	for _, leaf := range leaves {
-		v, err := s.context.Upload(leaf)
-		if err != nil {
-			s.context.Free(uploaded...)
-			return nil, err
-		}
-		uploaded = append(uploaded, v)
-	}
-	return uploaded, nil
-}
-
-func (s *server) defineFromHost(name string, t *valueType, leaves []values.Value) error {
-	uploaded, err := s.upload(leaves)
+// adopt makes a variable of a new value, if making that has succeeded.
+func (s *server) adopt(name string, v exports.Value, err error) error {
 	if err == nil {
-		s.variables[name] = &variable{typ: t, leaves: uploaded}
+		s.variables[name] = &variable{Value: v}
 	}
 	return err
-}
-
-func shapesOf(leaves []host.Value) (shapes [][]int64) {
-	for _, leaf := range leaves {
-		shapes = append(shapes, leaf.Shape)
-	}
-	return shapes
 }
 
 func (s *server) free(names []string) error {
@@ -131,7 +97,7 @@ func (s *server) free(names []string) error {
 	}
 	for _, name := range names {
 		if v := s.variables[name]; v != nil {
-			s.context.Free(v.leaves...)
+			v.Free(s.context)
 			delete(s.variables, name)
 		}
 	}
@@ -150,7 +116,7 @@ func (s *server) rename(args []string) error {
 func (s *server) typeOf(args []string) error {
 	v, err := s.existing(args[0])
 	if err == nil {
-		s.println(v.typ.name)
+		s.println(v.Type.Name)
 	}
 	return err
 }

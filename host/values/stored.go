@@ -29,13 +29,24 @@ func fingerprint(t *imp.ValueType) []byte {
 	return sum[:fingerprintBytes]
 }
 
+// StoredSize returns the length of the stored form of a t whose leaves have these shapes.
+func StoredSize(t *imp.ValueType, shapes [][]int64) int {
+	size := storedHeader + 4 + len(t.Text) + fingerprintBytes + 4
+	for i, leaf := range LeafTypes(t) {
+		data, _ := Bytes(leaf.Elem, shapes[i])
+		size += 8*len(shapes[i]) + int(data)
+	}
+	return size
+}
+
 // Store returns the stored form of the value of type t that has these leaves. It can be
 // restored on any backend, and by any program whose type has the same structure.
 func Store(t *imp.ValueType, leaves []Value) []byte {
-	size := storedHeader + 4 + len(t.Text) + fingerprintBytes + 4
-	for _, leaf := range leaves {
-		size += 8*len(leaf.Shape) + len(leaf.Data)
+	shapes := make([][]int64, len(leaves))
+	for i, leaf := range leaves {
+		shapes[i] = leaf.Shape
 	}
+	size := StoredSize(t, shapes)
 	data := append(append(make([]byte, 0, size), storedMark...), storedVersion)
 	data = binary.LittleEndian.AppendUint64(data, uint64(size-storedHeader-4))
 	data = binary.LittleEndian.AppendUint32(data, uint32(len(t.Text)))

@@ -1,4 +1,6 @@
-package server
+// Package profile gathers the peak memory and the kernels' times of many calls, for the
+// report that the server and the C API give.
+package profile
 
 import (
 	"encoding/json"
@@ -7,9 +9,9 @@ import (
 	"github.com/futhgo/futhgo/host"
 )
 
-// A profile gathers what `report` tells.
-type profile struct {
-	enabled, paused bool
+// A Profile gathers what Report tells. Its zero value records only memory.
+type Profile struct {
+	Enabled, Paused bool
 	peakBytes       int64
 	// events follow each other without gaps, on a clock that runs only while kernels do.
 	events []event
@@ -31,10 +33,12 @@ type event struct {
 	} `json:"details"`
 }
 
-func (p *profile) active() bool { return p.enabled && !p.paused }
+// Active reports whether the next call should time its kernels.
+func (p *Profile) Active() bool { return p.Enabled && !p.Paused }
 
-func (p *profile) record(counters host.Counters) {
-	if p.peakBytes = max(p.peakBytes, counters.PeakBytes); !p.active() {
+// Record adds a call.
+func (p *Profile) Record(counters host.Counters) {
+	if p.peakBytes = max(p.peakBytes, counters.PeakBytes); !p.Active() {
 		return
 	}
 	for _, k := range counters.Kernels {
@@ -46,31 +50,17 @@ func (p *profile) record(counters host.Counters) {
 	}
 }
 
-func (s *server) pauseProfiling([]string) error {
-	s.profile.paused = true
-	return nil
-}
-
-func (s *server) unpauseProfiling([]string) error {
-	s.profile.paused = false
-	return nil
-}
-
-// report tells each event once.
-func (s *server) report([]string) error {
+// Report returns a JSON object. It tells each event once.
+func (p *Profile) Report() (string, error) {
 	text, err := json.Marshal(struct {
 		Memory map[string]int64 `json:"memory"`
 		Events []event          `json:"events"`
-	}{map[string]int64{"space 'device'": s.profile.peakBytes}, append([]event{}, s.profile.events...)})
+	}{map[string]int64{"space 'device'": p.peakBytes}, append([]event{}, p.events...)})
 	if err == nil {
-		s.println(string(text))
-		s.profile.events = nil
+		p.events = nil
 	}
-	return err
+	return string(text), err
 }
 
-func (s *server) clear([]string) error {
-	s.context.Trim()
-	s.profile.peakBytes, s.profile.events = 0, nil
-	return nil
-}
+// Clear forgets the calls so far.
+func (p *Profile) Clear() { p.peakBytes, p.events = 0, nil }
