@@ -112,7 +112,7 @@ func (p *Program) input(param *port, arg any) (in input, err error) {
 			return in, errNoValue
 		case in.resident.program != p:
 			return in, errors.New("the value is on the device of another Program; download it and upload it to this one")
-		case in.resident.structure != param.structure:
+		case in.resident.Structure != param.Structure:
 			return in, fmt.Errorf("the value has type %s, not %s", in.resident.Text, param.Text)
 		}
 		return in, in.resident.usable()
@@ -213,7 +213,7 @@ func (c *call) collect(results []host.Value) (err error) {
 
 // share returns a value with holds of its own on the first of leaves.
 func (p *Program) share(t *valueType, leaves []host.Value) *resident {
-	r := &resident{program: p, valueType: t, values: slices.Clone(leaves[:len(t.leaves)])}
+	r := &resident{program: p, valueType: t, values: slices.Clone(leaves[:len(t.Leaves)])}
 	for i, leaf := range r.values {
 		r.values[i] = p.context.Share(leaf)
 	}

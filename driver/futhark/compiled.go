@@ -7,6 +7,7 @@ import (
 
 	"github.com/futhgo/futhgo/driver/internal/marshal"
 	"github.com/futhgo/futhgo/host/artifact"
+	"github.com/futhgo/futhgo/host/exports"
 	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/ir/imp"
 )
@@ -80,11 +81,11 @@ type port struct {
 
 func (c *Compiled) ports(fields []imp.Field, kind string) (ports []*port, leaves int) {
 	for _, field := range fields {
-		p := &port{valueType: c.describe(field.Type), consumed: field.Unique, first: leaves}
+		p := &port{valueType: c.describe(exports.Describe(field.Type)), consumed: field.Unique, first: leaves}
 		if p.label = kind + " " + field.Name; field.Name == "" {
 			p.label = fmt.Sprint(kind, " ", len(ports)+1)
 		}
-		if leaves += len(p.leaves); field.Type.Kind != imp.Empty || field.Type.Rank > 0 {
+		if leaves += len(p.Leaves); field.Type.Kind != imp.Empty || field.Type.Rank > 0 {
 			ports = append(ports, p)
 		}
 		c.noteOpaques(field.Type)
@@ -120,10 +121,8 @@ func withoutSizes(t *imp.ValueType) *imp.ValueType {
 
 // A valueType is a Futhark type, with what calls need to know of it worked out.
 type valueType struct {
-	*imp.ValueType
-	compiled  *Compiled
-	structure string
-	leaves    []*imp.ValueType
+	*exports.Type
+	compiled *Compiled
 	// bindings has a binding for each reflect.Type that has been tried.
 	bindings sync.Map
 }
@@ -133,8 +132,8 @@ type binding struct {
 	err   error
 }
 
-func (c *Compiled) describe(t *imp.ValueType) *valueType {
-	return &valueType{ValueType: t, compiled: c, structure: imp.Structure(t), leaves: values.LeafTypes(t)}
+func (c *Compiled) describe(t *exports.Type) *valueType {
+	return &valueType{Type: t, compiled: c}
 }
 
 func (c *Compiled) binder() marshal.Binder {

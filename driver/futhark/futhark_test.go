@@ -164,7 +164,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{errorOf(futhark.Upload(ctx, s.Program, "text")), "no entry point has a parameter that Go's string fits"},
 		{errorOf(futhark.UploadFlat[[][]uint8](ctx, s.Program, []uint8{1}, -1, -1)), "1 elements in the shape [-1 -1] do not make a [][]u8"},
 		{errorOf(futhark.DownloadFlat(ctx, xs, []float32{})), "a []i32 is not an array of Go's float32"},
-		{errorOf(futhark.Field[int32](ctx, xs, "x")), `a []i32 has no field "x"`},
+		{errorOf(futhark.Field[int32](ctx, xs, "x")), `the type []i32 is neither a record nor an array of records`},
 		{errorOf(compiled().Open(futhark.Options{Backend: "interp"})), `there is no backend "interp"`},
 		{errorOf(compiled().Open(futhark.Options{Tuning: "a=1\nb"})), "tuning: line 2"},
 		{errorOf(futhark.Load("futhgo artifact 999\n\n").Open(futhark.Options{})), "has format version 999"},

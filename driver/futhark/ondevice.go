@@ -12,6 +12,7 @@ import (
 
 	"github.com/futhgo/futhgo/driver/internal/marshal"
 	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/exports"
 	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/ir/imp"
 )
@@ -171,21 +172,17 @@ func checkFlat[E any](t *valueType) error {
 // it. Of an array of records it gives the array of that field. The two are closed separately.
 func Field[F, T any](ctx context.Context, record *OnDevice[T], name string) (field *OnDevice[F], err error) {
 	err = record.use(ctx, func(r *resident) error {
-		leaves := r.values
-		for _, part := range r.Fields {
-			if r.Kind != imp.Record || part.Name != name {
-				leaves = leaves[len(values.LeafTypes(part.Type)):]
-				continue
-			}
-			t := r.compiled.describe(part.Type)
-			if _, err := t.codec(reflect.TypeFor[F]()); err != nil {
-				return err
-			}
-			field = new(OnDevice[F])
-			field.hold(r.program.share(t, leaves))
-			return nil
+		part, err := exports.Value{Type: r.Type, Leaves: r.values}.Project(name)
+		if err != nil {
+			return err
 		}
-		return fmt.Errorf("a %s has no field %q", r.Text, name)
+		t := r.compiled.describe(part.Type)
+		if _, err := t.codec(reflect.TypeFor[F]()); err != nil {
+			return err
+		}
+		field = new(OnDevice[F])
+		field.hold(r.program.share(t, part.Leaves))
+		return nil
 	})
 	return field, err
 }
@@ -196,7 +193,7 @@ func Upload[T any](ctx context.Context, p *Program, value T) (*OnDevice[T], erro
 		leaves, err := codec.Encode(reflect.ValueOf(value), p.maxBytes)
 		for i, leaf := range leaves {
 			for d, size := range leaf.Shape {
-				if sizes := t.leaves[i].Sizes; size == marshal.Unknown && d < len(sizes) {
+				if sizes := t.Leaves[i].Sizes; size == marshal.Unknown && d < len(sizes) {
 					size = int64(sizes[d])
 				}
 				leaf.Shape[d] = max(size, 0)

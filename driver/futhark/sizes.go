@@ -27,7 +27,7 @@ func settleSizes(inputs []input) error {
 	}
 	unknowns := false
 	for _, in := range inputs {
-		for i, leaf := range in.leaves {
+		for i, leaf := range in.Leaves {
 			shape := in.shape(i)
 			unknowns = unknowns || slices.Contains(shape, marshal.Unknown)
 			for d, label := range leaf.Sizes {
@@ -49,7 +49,7 @@ func settleSizes(inputs []input) error {
 	for _, in := range inputs {
 		for i, leaf := range in.encoded {
 			for d, size := range leaf.Shape {
-				if labels := in.leaves[i].Sizes; size == marshal.Unknown && d < len(labels) {
+				if labels := in.Leaves[i].Sizes; size == marshal.Unknown && d < len(labels) {
 					size = find(labels[d]).size
 				}
 				leaf.Shape[d] = max(size, 0)
