@@ -14,6 +14,7 @@ require (
 	github.com/futhgo/futhgo/transform v0.2.0
 	github.com/rogpeppe/go-internal v1.14.1
 	github.com/urfave/cli/v2 v2.27.7
+	golang.org/x/mod v0.35.0
 	golang.org/x/sync v0.22.0
 )
 

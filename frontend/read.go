@@ -116,6 +116,8 @@ func (r *reader) file(name string, span diag.Span) *check.File {
 		d := r.diagnostics.Add(diag.Errorf(span, "cannot read %s: %v", name, err))
 		if span.File != nil && strings.HasSuffix(name, ".fut.fut") {
 			d.Hintf("an import leaves out `.fut`")
+		} else if span.File != nil && strings.Contains("/"+name, "/lib/") {
+			d.Hintf("if it is in a package, `futhgo pkg sync` fetches those that futhark.pkg requires")
 		}
 		r.files[key] = nil
 		return nil

@@ -4,13 +4,13 @@
 set -eu
 
 packages='libvulkan1 mesa-vulkan-drivers vulkan-validationlayers spirv-tools glslang-tools
-ocl-icd-libopencl1 pocl-opencl-icd oclgrind'
+ocl-icd-libopencl1 pocl-opencl-icd oclgrind git'
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
 	cat >&2 <<-END
 		setup: this is not Debian or Ubuntu, so nothing is installed. To run programs, futhgo needs a
 		Vulkan 1.2 or OpenCL 1.2 driver. Its tests need the Vulkan loader, lavapipe (Mesa 25 or later),
-		the Vulkan validation layer, spirv-val, glslang, the OpenCL loader, PoCL and Oclgrind.
+		the Vulkan validation layer, spirv-val, glslang, the OpenCL loader, PoCL, Oclgrind and Git.
 	END
 	exit 0
 fi

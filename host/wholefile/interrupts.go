@@ -1,21 +1,23 @@
 package wholefile
 
 import (
+	"context"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 )
 
-// holdInterrupts puts off the signals that end a process, until release is called.
-func holdInterrupts() (release func()) {
+// HoldInterrupts puts off the signals that end a process, until release is called. The context
+// ends when one has come, for work that would rather be undone than finished.
+func HoldInterrupts() (interrupted context.Context, release func()) {
+	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}, signal.Ignored) // as under nohup
 	held := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(s) { // as under nohup
-			signal.Notify(held, s)
-		}
-	}
-	return func() {
+	signal.Notify(held, signals...)
+	interrupted, stop := signal.NotifyContext(context.Background(), signals...)
+	return interrupted, func() {
+		stop()
 		signal.Stop(held)
 		select {
 		case s := <-held:

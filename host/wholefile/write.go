@@ -53,7 +53,8 @@ func WriteIn(folder string, files ...File) error {
 			return failure(f.Path, err)
 		}
 	}
-	defer holdInterrupts()()
+	_, release := HoldInterrupts()
+	defer release()
 	var b batch
 	err := b.makeFolder(folder)
 	for i := 0; i < len(regular) && err == nil; i++ {

@@ -47,7 +47,7 @@ func compilerApp() *cli.App {
 		Commands: []*cli.Command{
 			checkCommand(), runCommand(), compileCommand(), compileForCommand("vulkan"), compileForCommand("opencl"),
 			withRunner(testCommand()), withRunner(benchCommand()), autotuneCommand(), datasetCommand(),
-			explainCommand(), irCommand(), devicesCommand(), completionCommand(),
+			pkgCommand(), explainCommand(), irCommand(), devicesCommand(), completionCommand(),
 		},
 		Action: func(c *cli.Context) error {
 			if !c.Args().Present() {
