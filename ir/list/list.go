@@ -16,6 +16,15 @@ func Map[T, U any](xs []T, f func(T) U) []U {
 	return slices.Clip(ys)
 }
 
+// Roomy is slices.Grow for a list that is built bit by bit. It doubles the room, where append adds
+// only a quarter to that of a long list, and so copies each element five times.
+func Roomy[S ~[]T, T any](xs S, n int) S {
+	if len(xs)+n <= cap(xs) {
+		return xs
+	}
+	return append(make(S, 0, 2*len(xs)+n), xs...)
+}
+
 // FlatMap returns the lists that f makes of the elements, end to end.
 func FlatMap[T, U any](xs []T, f func(T) []U) (ys []U) {
 	for _, x := range xs {

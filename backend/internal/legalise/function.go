@@ -29,7 +29,7 @@ type function struct {
 	build.Builder
 }
 
-func (l *linker) newFunction(inLibrary bool, decls []imp.Decl) *function {
+func (l *linker) newFunction(inLibrary bool, decls []*imp.Decl) *function {
 	f := &function{linker: l, inLibrary: inLibrary, vars: make([]variable, len(decls))}
 	for name, decl := range decls {
 		f.vars[name].decl = decl
@@ -95,7 +95,7 @@ func (f *function) blocksAmong(args []imp.Expr) map[int]imp.Decl {
 	blocks := map[int]imp.Decl{}
 	for i, arg := range args {
 		if r, ok := arg.(*imp.Ref); ok {
-			if decl := f.vars[r.Var].decl; decl.Space == imp.Shared || decl.Space == imp.Private {
+			if decl := *f.vars[r.Var].decl; decl.Space == imp.Shared || decl.Space == imp.Private {
 				if !inArena(decl) {
 					decl.Count = f.blockCount(decl)
 				}
@@ -200,7 +200,7 @@ func (f *function) atomic(s *imp.Atomic) {
 // element rewrites an address, whose type becomes that of the element in memory.
 func (f *function) element(a imp.Address) build.Element {
 	t := storageType(a.Type)
-	if inArena(f.vars[a.Block].decl) {
+	if inArena(*f.vars[a.Block].decl) {
 		return f.arenaElement(a, t)
 	}
 	return f.rename(a.Block).As(t).At(f.expr(a.Index))

@@ -180,11 +180,10 @@ func (l *linker) link(c callee, blocks map[int]imp.Decl) string {
 	}
 	f := l.newFunction(c.library, fun.Variables())
 	for i, param := range fun.Params {
-		v := &f.vars[param.Name]
 		if block, ok := blocks[i]; ok {
-			v.decl.Space, v.decl.Type, v.decl.Count = block.Space, block.Type, block.Count
+			param.Space, param.Type, param.Count = block.Space, block.Type, block.Count
 		}
-		v.renamed = f.ParamAs(legalDecl(v.decl))
+		f.vars[param.Name] = variable{decl: &param, renamed: f.ParamAs(legalDecl(param))}
 	}
 	for _, result := range fun.Results {
 		f.Result(f.rename(result.Name))

@@ -9,7 +9,7 @@ import (
 
 // variable is what is known about a variable of the input.
 type variable struct {
-	decl imp.Decl
+	decl *imp.Decl
 	// renamed does not exist until the output mentions the variable, so that one which
 	// only dead code uses, a shared block above all, is never declared.
 	renamed Value
@@ -48,7 +48,7 @@ func legalDecl(decl imp.Decl) imp.Decl {
 func (f *function) rename(name imp.Name) Value {
 	v := &f.vars[name]
 	if !v.renamed.Exists() {
-		v.renamed = f.DeclareAs(legalDecl(v.decl))
+		v.renamed = f.DeclareAs(legalDecl(*v.decl))
 	}
 	return v.renamed
 }

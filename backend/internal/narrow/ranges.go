@@ -9,18 +9,18 @@ import (
 
 // variable is what is known about a variable of the input.
 type variable struct {
-	decl imp.Decl
+	decl *imp.Decl
 	// interval holds every value that it takes. Until seen, it has taken none.
 	interval prim.Interval
-	seen     bool
+	// values are those of its assignments in code that can run.
+	values []imp.Expr
+	// assignments counts them in all code.
+	assignments int32
+	seen        bool
 	// fixed keeps its type: something other than an assignment gives it values.
 	fixed bool
 	// parameter marks one of the kernel.
 	parameter bool
-	// values are those of its assignments in code that can run.
-	values []imp.Expr
-	// assignments counts them in all code.
-	assignments int
 	// counts marks the counter of a loop. Counting is set inside that loop, and
 	// stray once it has been mentioned anywhere else.
 	counts, counting, stray bool

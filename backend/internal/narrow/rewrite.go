@@ -65,7 +65,7 @@ type function struct {
 	hasLanes bool
 }
 
-func (n *Narrower) newFunction(decls []imp.Decl) *function {
+func (n *Narrower) newFunction(decls []*imp.Decl) *function {
 	f := &function{Narrower: n, rangeCache: map[*imp.Apply]prim.Interval{}, out: build.Builder{Base: imp.Name(len(decls) - 1)}}
 	f.vars = make([]variable, len(decls))
 	for name, decl := range decls {
@@ -97,14 +97,13 @@ func (n *Narrower) Kernel(kernel *imp.Kernel) *imp.Kernel {
 	}
 	narrowed := *kernel
 	narrowed.Body = f.rewrite(kernel.Body)
-	narrowed.Locals = f.retyped(kernel.Locals)
+	gained := f.out.Kernel("")
+	narrowed.Params, narrowed.Locals = f.retyped(kernel.Params, gained.Params), f.retyped(kernel.Locals, gained.Locals)
 	for i, local := range narrowed.Locals {
 		if local.Offset != nil {
 			narrowed.Locals[i].Offset = f.withOldTypes(local.Offset)
 		}
 	}
-	gained := f.out.Kernel("")
-	narrowed.Params, narrowed.Locals = append(f.retyped(kernel.Params), gained.Params...), append(narrowed.Locals, gained.Locals...)
 	return &narrowed
 }
 
@@ -116,7 +115,7 @@ func (n *Narrower) Fun(fun *imp.Fun) *imp.Fun {
 	}
 	narrowed := *fun
 	narrowed.Body = f.rewrite(fun.Body)
-	narrowed.Locals = append(f.retyped(fun.Locals), f.out.Decls...)
+	narrowed.Locals = f.retyped(fun.Locals, f.out.Decls)
 	return &narrowed
 }
 
@@ -154,9 +153,10 @@ func (f *function) valueFor(name imp.Name, value imp.Expr) imp.Expr {
 	return f.whole(value)
 }
 
-func (f *function) retyped(decls []imp.Decl) []imp.Decl {
-	decls = slices.Clone(decls)
-	for i, decl := range decls {
+// retyped returns the old declarations with their new types, and then the gained ones.
+func (f *function) retyped(old, gained []imp.Decl) []imp.Decl {
+	decls := slices.Concat(old, gained)
+	for i, decl := range old {
 		if f.isNarrow(decl.Name) {
 			decls[i].Type = prim.I32
 		}

@@ -31,8 +31,9 @@ type function struct {
 }
 
 // newFunction counts the variables in signature as mentioned by a caller.
-func (u *unit) newFunction(body []imp.Stmt, decls, signature []imp.Decl) *function {
-	f := &function{unit: u, Builder: build.Builder{Base: -1, Decls: decls}, mentions: make([]int, len(decls))}
+func (u *unit) newFunction(body []imp.Stmt, decls []*imp.Decl, signature []imp.Decl) *function {
+	own := list.Map(decls, func(decl *imp.Decl) imp.Decl { return *decl })
+	f := &function{unit: u, Builder: build.Builder{Base: -1, Decls: own}, mentions: make([]int, len(decls))}
 	for _, decl := range signature {
 		f.mentions[decl.Name]++
 	}
@@ -41,7 +42,7 @@ func (u *unit) newFunction(body []imp.Stmt, decls, signature []imp.Decl) *functi
 }
 
 // rewrite returns a body and its locals.
-func (u *unit) rewrite(body []imp.Stmt, decls, signature []imp.Decl) ([]imp.Stmt, []imp.Decl) {
+func (u *unit) rewrite(body []imp.Stmt, decls []*imp.Decl, signature []imp.Decl) ([]imp.Stmt, []imp.Decl) {
 	f := u.newFunction(body, decls, signature)
 	body = f.stmts(body)
 	return body, f.locals(signature)

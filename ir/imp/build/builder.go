@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/ir/source"
 )
@@ -35,35 +36,39 @@ func (b *Builder) Fun(name string) *imp.Fun {
 // Decl returns the declaration of one of the builder's variables, until the next is made.
 func (b *Builder) Decl(name imp.Name) *imp.Decl { return &b.Decls[name-b.Base-1] }
 
-func (b *Builder) declsOf(names []imp.Name) (decls []imp.Decl) {
-	for _, name := range names {
-		decls = append(decls, *b.Decl(name))
-	}
-	return decls
+func (b *Builder) declsOf(names []imp.Name) []imp.Decl {
+	return list.Map(names, func(name imp.Name) imp.Decl { return *b.Decl(name) })
 }
 
 func (b *Builder) locals() []imp.Decl {
-	inSignature := map[imp.Name]bool{}
+	inSignature := make([]bool, len(b.Decls)+1)
 	for _, name := range slices.Concat(b.params, b.results) {
-		inSignature[name] = true
+		inSignature[name-b.Base] = true
 	}
 	for _, static := range b.statics {
-		inSignature[static.Name] = true
+		inSignature[static.Name-b.Base] = true
 	}
-	return slices.DeleteFunc(slices.Clone(b.Decls), func(decl imp.Decl) bool { return inSignature[decl.Name] })
+	locals := slices.Grow([]imp.Decl(nil), len(b.Decls)-len(b.params)-len(b.statics))
+	for i, decl := range b.Decls {
+		if !inSignature[i+1] {
+			locals = append(locals, decl)
+		}
+	}
+	return locals
 }
 
 // DeclareAs makes a variable like decl, but with the next name.
 func (b *Builder) DeclareAs(decl imp.Decl) Value {
 	decl.Name = b.Base + imp.Name(len(b.Decls)+1)
-	b.Decls = append(b.Decls, decl)
+	b.Decls = append(list.Roomy(b.Decls, 1), decl)
 	return Variable(decl)
 }
 
 // ValueOf returns an expression over the builder's variables, with its type.
 func (b *Builder) ValueOf(e imp.Expr) Value {
 	if ref, ok := e.(*imp.Ref); ok {
-		return Variable(*b.Decl(ref.Var))
+		decl := b.Decl(ref.Var)
+		return Value{Expr: e, Type: decl.Type, Space: decl.Space}
 	}
 	return Value{Expr: e, Type: imp.TypeOf(e, nil)}
 }

@@ -18,6 +18,7 @@
 package clc
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,9 +32,10 @@ type Program struct {
 	// VolatileShared is for a compiler that would move a load of shared memory over a barrier.
 	VolatileShared bool
 
-	pragmas, prototypes, helpers, code strings.Builder
-	defined                            map[string]bool
-	kernels, funs                      int
+	pragmas, prototypes, helpers strings.Builder
+	code                         bytes.Buffer
+	defined                      map[string]bool
+	kernels, funs                int
 }
 
 // Source returns the text of all that has been added.
@@ -41,7 +43,7 @@ func (p *Program) Source() string { return p.source("") }
 
 func (p *Program) source(declarations string) string {
 	return "// Every operation rounds, so that all devices agree.\n#pragma OPENCL FP_CONTRACT OFF\n" +
-		p.pragmas.String() + declarations + "\n" + p.helpers.String() + p.code.String()
+		p.pragmas.String() + declarations + "\n" + p.helpers.String() + string(p.code.Bytes())
 }
 
 // Add translates a kernel with its functions, and returns its name in the source.

@@ -9,7 +9,8 @@ import (
 
 func (f *function) line(format string, args ...any) {
 	f.code.WriteString(strings.Repeat("  ", f.indent))
-	fmt.Fprintf(&f.code, format+"\n", args...)
+	fmt.Fprintf(&f.code, format, args...)
+	f.code.WriteByte('\n')
 }
 
 func (f *function) indented(inside func()) {
@@ -33,7 +34,7 @@ func (f *function) stmts(body []imp.Stmt) {
 func (f *function) stmt(stmt imp.Stmt) {
 	switch s := stmt.(type) {
 	case *imp.Assign:
-		f.line("%s = %s;", f.target(s.Var, s), f.passed(s.Value, f.vars[s.Var].Decl))
+		f.line("%s = %s;", f.target(s.Var, s), f.passed(s.Value, *f.vars[s.Var].Decl))
 	case *imp.Store:
 		if s.Mask != nil && !f.isFullRun(s.To, s.Mask) {
 			f.line("%s;", f.moveLanes(storeRun, scatter, s.To, s.Mask, s.Value))
@@ -96,7 +97,7 @@ const deviceFence = `// On a GPU mem_fence may reach no further than the group.
 // passed is a value for the variable to.
 func (f *function) passed(value imp.Expr, to imp.Decl) string {
 	if block, ok := value.(*imp.Ref); ok {
-		return f.retyped(f.vars[block.Var].name, f.vars[block.Var].Decl, to)
+		return f.retyped(f.vars[block.Var].name, *f.vars[block.Var].Decl, to)
 	}
 	return f.expr(value)
 }
@@ -117,7 +118,7 @@ func (f *function) call(s *imp.Call) {
 	call := fmt.Sprintf("%s(%s)", fun.name, strings.Join(append(args, f.arenaIfAny("")...), ", "))
 	receive := func(i int, value string) {
 		to := &f.vars[s.Results[i]]
-		f.line("%s = %s;", to.name, f.retyped(value, fun.Results[i], to.Decl))
+		f.line("%s = %s;", to.name, f.retyped(value, fun.Results[i], *to.Decl))
 	}
 	switch len(s.Results) {
 	case 0:

@@ -2,6 +2,7 @@ package clc
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/futhgo/futhgo/backend"
@@ -21,7 +22,7 @@ type function struct {
 }
 
 type variable struct {
-	imp.Decl
+	*imp.Decl
 	name string
 	// declaredAt is the statement that gives the variable its first value, if all
 	// other mentions follow it in its block. Otherwise it is declared at the top.
@@ -32,12 +33,16 @@ type variable struct {
 
 type scope struct{ closed bool }
 
-func (u *unit) newFunction(body []imp.Stmt, params, decls []imp.Decl) *function {
-	f := &function{unit: u}
-	for _, decl := range decls {
-		f.vars = append(f.vars, variable{Decl: decl, name: fmt.Sprintf("%s_%d", identifier(decl.Hint), decl.Name)})
+func (u *unit) newFunction(body []imp.Stmt, params []imp.Decl, decls []*imp.Decl) *function {
+	f := &function{unit: u, vars: make([]variable, len(decls))}
+	identifiers := map[string]string{}
+	for i, decl := range decls {
+		if identifiers[decl.Hint] == "" {
+			identifiers[decl.Hint] = identifier(decl.Hint)
+		}
+		f.vars[i] = variable{Decl: decl, name: identifiers[decl.Hint] + "_" + strconv.Itoa(int(decl.Name))}
 	}
-	f.vars[backend.Arena] = variable{Decl: imp.Decl{Space: imp.Shared}, name: arenaName}
+	f.vars[backend.Arena] = variable{Decl: &imp.Decl{Space: imp.Shared}, name: arenaName}
 	for _, param := range params {
 		f.mention(param.Name)
 	}
@@ -132,7 +137,7 @@ func declarator(typeName, name string) string {
 }
 
 func (f *function) declaration(name imp.Name) string {
-	return declarator(f.declaredType(f.vars[name].Decl), f.vars[name].name)
+	return declarator(f.declaredType(*f.vars[name].Decl), f.vars[name].name)
 }
 
 func (f *function) parameters(params []imp.Decl, more ...string) string {

@@ -4,6 +4,7 @@ import (
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/vulkan/internal/spirv"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -35,13 +36,13 @@ type callee struct{ id, result spirv.ID }
 type function struct {
 	*emitter
 	code    *spirv.Function
-	vars    map[imp.Name]variable
+	vars    []variable // by name
 	results []imp.Decl
 }
 
 // variable is a kernel parameter, which is a value, or else a place.
 type variable struct {
-	decl  imp.Decl
+	decl  *imp.Decl
 	value spirv.ID
 	place spirv.Pointer
 }
@@ -56,7 +57,7 @@ func Kernel(kernel *backend.Specialised, options Options) ([]uint32, Layout) {
 	for _, fun := range kernel.Funs {
 		e.deviceFunction(fun)
 	}
-	f := e.start(kernel.Kernel.Name, e.module.Function(e.module.Void()))
+	f := e.start(kernel.Kernel.Name, e.module.Function(e.module.Void()), kernel.Kernel.Variables())
 	f.loadArguments(kernel.Kernel.Params, layout)
 	f.declare(kernel.Kernel.Locals)
 	f.finish(kernel.Kernel.Body)
@@ -107,19 +108,19 @@ func (f *function) loadArguments(params []imp.Decl, layout Layout) {
 		if t.Size() < s.bytes {
 			bits = f.convert(prim.U32, t, bits)
 		}
-		f.vars[param.Name] = variable{decl: param, value: f.bitcast(t.Unsigned(), t, bits)}
+		f.vars[param.Name].value = f.bitcast(t.Unsigned(), t, bits)
 	}
 }
 
 func (e *emitter) deviceFunction(fun *imp.Fun) {
 	result := e.resultType(fun.Results)
-	f := e.start(fun.Name, e.module.Function(result, e.typesOf(fun.Params)...))
+	f := e.start(fun.Name, e.module.Function(result, e.typesOf(fun.Params)...), fun.Variables())
 	f.results = fun.Results
 	f.declare(fun.Results)
 	f.declare(fun.Locals)
 	for i, param := range fun.Params {
 		if param.Space == imp.Private {
-			f.vars[param.Name] = variable{decl: param, place: spirv.AsVariable(f.code.Params[i], e.arrayType(param))}
+			f.vars[param.Name].place = spirv.AsVariable(f.code.Params[i], e.arrayType(param))
 			continue
 		}
 		f.declare(fun.Params[i : i+1])
@@ -135,9 +136,9 @@ func (e *emitter) name(id spirv.ID, name string) {
 	}
 }
 
-func (e *emitter) start(name string, code *spirv.Function) *function {
+func (e *emitter) start(name string, code *spirv.Function, decls []*imp.Decl) *function {
 	e.name(code.ID, name)
-	return &function{emitter: e, code: code, vars: map[imp.Name]variable{}}
+	return &function{emitter: e, code: code, vars: list.Map(decls, func(decl *imp.Decl) variable { return variable{decl: decl} })}
 }
 
 func (f *function) finish(body []imp.Stmt) {
@@ -160,7 +161,7 @@ func (f *function) declare(decls []imp.Decl) {
 			place = f.code.Variable(f.arrayType(decl))
 		}
 		f.name(place.ID, decl.Hint)
-		f.vars[decl.Name] = variable{decl: decl, place: place}
+		f.vars[decl.Name].place = place
 	}
 }
 

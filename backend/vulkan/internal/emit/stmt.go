@@ -103,7 +103,7 @@ func (f *function) call(s *imp.Call) {
 		return
 	}
 	for i, result := range s.Results {
-		f.assign(result, f.code.Extract(f.typeOf(heldAs(f.vars[result].decl)), value, i))
+		f.assign(result, f.code.Extract(f.typeOf(heldAs(*f.vars[result].decl)), value, i))
 	}
 }
 

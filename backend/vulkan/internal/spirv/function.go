@@ -33,9 +33,8 @@ func (f *Function) End() {
 	if f.open {
 		panic("spirv: a function ends without a return")
 	}
-	m := f.module
-	m.code = append(append(append(m.code, f.head...), f.variables...), f.body...)
-	m.code.add(opFunctionEnd)
+	f.body.add(opFunctionEnd)
+	f.module.code = append(f.module.code, f.head, f.variables, f.body)
 }
 
 // Jumped reports whether the current block has ended with a Break or Return.

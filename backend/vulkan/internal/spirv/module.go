@@ -15,8 +15,10 @@ type ID = uint32
 type section []uint32
 
 func (s *section) add(op Op, operands ...uint32) {
-	*s = append(append(*s, uint32(len(operands)+1)<<16|uint32(op)), operands...)
+	*s = append(append(list.Roomy(*s, len(operands)+1), firstWord(op, operands)), operands...)
 }
+
+func firstWord(op Op, operands []uint32) uint32 { return uint32(len(operands)+1)<<16 | uint32(op) }
 
 // literal encodes a string: zero-terminated, and padded to whole words.
 func literal(text string) []uint32 {
@@ -36,7 +38,9 @@ type Module struct {
 	// globals are all in the entry point's interface, as SPIR-V 1.4 requires.
 	globals []ID
 
-	names, decorations, declarations, code section
+	names, decorations, declarations section
+	// code has the parts of the finished functions.
+	code []section
 
 	interned map[declaration]ID
 	builtIns map[BuiltIn]ID
@@ -119,7 +123,7 @@ func (m *Module) Assemble(entry EntryPoint) []uint32 {
 	}
 	head.add(opMemoryModel, addressingPhysicalStorageBuffer64, memoryModelGLSL450)
 	head.add(opEntryPoint, slices.Concat([]uint32{modelGLCompute, entry.Function}, literal("main"), m.globals)...)
-	return slices.Concat(head, modes, m.names, m.decorations, m.declarations, m.code)
+	return slices.Concat(append([]section{head, modes, m.names, m.decorations, m.declarations}, m.code...)...)
 }
 
 // Bytes returns words as the contents of a .spv file.

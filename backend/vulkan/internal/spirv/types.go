@@ -8,18 +8,18 @@ import (
 
 // declaration identifies a type or a constant.
 type declaration struct {
-	op Op
-	// first holds the operands that fit, so that most look-ups allocate nothing.
-	first [3]uint32
-	count int
+	// first holds the instruction's first word and the operands that fit, so that most look-ups allocate nothing.
+	first [4]uint32
 	rest  string
 }
 
 // intern returns the ID of a type or constant, and declares it the first time. The ID
 // goes before the operand at a position.
 func (m *Module) intern(op Op, position int, operands []uint32) ID {
-	key := declaration{op: op, count: len(operands)}
-	key.rest = string(Bytes(operands[copy(key.first[:], operands):]))
+	key := declaration{first: [4]uint32{firstWord(op, operands)}}
+	if rest := operands[copy(key.first[1:], operands):]; len(rest) > 0 {
+		key.rest = string(Bytes(rest))
+	}
 	id, known := m.interned[key]
 	if !known {
 		id = m.fresh()
