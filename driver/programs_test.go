@@ -167,7 +167,9 @@ func compile(t *testing.T, path string, jobs int) (string, []pipeline.Module) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := imp.PrintInParallel("", compiled, jobs)
+	var written strings.Builder
+	_ = imp.Write(&written, compiled, jobs) // which cannot fail
+	text := written.String()
 	if reread, err := imp.Parse(text); err != nil || imp.Print(reread) != text {
 		t.Fatalf("the compiled program does not read back, so no executable could run it: %v", err)
 	}

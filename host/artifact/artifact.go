@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"runtime"
 	"strconv"
 	"strings"
@@ -32,11 +33,20 @@ type Artifact struct {
 
 // Encode returns the stored form of a.
 func (a Artifact) Encode() string {
+	var text strings.Builder
+	_ = a.write(&text) // which cannot fail
+	return text.String()
+}
+
+func (a Artifact) write(out io.Writer) error {
 	header := title + strconv.Itoa(Version) + "\nbackend: " + a.Backend
 	if a.Server {
 		header += "\n" + serverLine
 	}
-	return imp.PrintInParallel(header+"\n\n", a.Program, cmp.Or(a.Jobs, runtime.GOMAXPROCS(0)))
+	if _, err := io.WriteString(out, header+"\n\n"); err != nil {
+		return err
+	}
+	return imp.Write(out, a.Program, cmp.Or(a.Jobs, runtime.GOMAXPROCS(0)))
 }
 
 // Decode is the inverse of Encode.

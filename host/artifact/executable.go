@@ -5,7 +5,6 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
-	"strings"
 )
 
 // An executable ends with an artifact, its length as a u64, its checksum as a u32,
@@ -17,14 +16,21 @@ const (
 
 // Append writes what makes a copy of futhgo a stand-alone executable.
 func Append(executable io.Writer, a Artifact) error {
-	encoded, sum := a.Encode(), crc32.NewIEEE()
-	// In pieces, since a large program is not worth copying whole.
-	if _, err := io.Copy(executable, io.TeeReader(strings.NewReader(encoded), sum)); err != nil {
+	sum, length := crc32.NewIEEE(), new(counter)
+	if err := a.write(io.MultiWriter(executable, sum, length)); err != nil {
 		return err
 	}
-	trailer := binary.LittleEndian.AppendUint64(nil, uint64(len(encoded)))
+	trailer := binary.LittleEndian.AppendUint64(nil, uint64(*length))
 	_, err := executable.Write(append(binary.LittleEndian.AppendUint32(trailer, sum.Sum32()), mark...))
 	return err
+}
+
+// counter counts the bytes that are written to it.
+type counter int64
+
+func (c *counter) Write(data []byte) (int, error) {
+	*c += counter(len(data))
+	return len(data), nil
 }
 
 // Extract returns the artifact that an executable of the given size carries, or nil.

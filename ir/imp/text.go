@@ -2,6 +2,7 @@ package imp
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -49,35 +50,53 @@ func unabridge(prog *Program) error {
 	return nil
 }
 
-// PrintInParallel is Print for a whole program, behind a header. It prints up to jobs functions and kernels at once.
-func PrintInParallel(header string, prog *Program, jobs int) string {
+// Write writes what Print returns for a program. It prints up to jobs functions and kernels at once.
+func Write(out io.Writer, prog *Program, jobs int) error {
 	var parts []Node
 	outline := *abridged(prog)
 	outline.Funs, outline.Kernels, outline.DeviceFuns = stubs(prog.Funs, &parts), stubs(outline.Kernels, &parts), stubs(prog.DeviceFuns, &parts)
-	texts := make([]string, len(parts))
+	// Each stub starts a line, and strings have their line breaks escaped.
+	between := strings.Split(strings.ReplaceAll(Print(&outline), "\n  kernel{}", "\n  fun{}"), "\n  fun{}")
+	ordered := inOrder{out: out, early: map[int][]byte{}}
 	var taken atomic.Int64
 	var workers sync.WaitGroup
 	for range max(jobs, 1) {
 		workers.Go(func() {
 			v := printer{new(text.Writer)}
-			for i := int(taken.Add(1)) - 1; i < len(parts); i = int(taken.Add(1)) - 1 {
+			for i := int(taken.Add(1)) - 1; i < len(between); i = int(taken.Add(1)) - 1 {
 				v.Restart(1)
-				v.Node(parts[i])
-				texts[i] = v.Text()
+				if v.Word(between[i]); i < len(parts) {
+					v.Line()
+					v.Node(parts[i])
+				}
+				ordered.put(i, v.Bytes())
 			}
 		})
 	}
 	workers.Wait()
+	return ordered.err
+}
 
-	// Each stub is on a line of its own, and strings have their line breaks escaped.
-	pieces := []string{header}
-	for line := range strings.Lines(Print(&outline)) {
-		if stub := strings.TrimRight(line, ",\n"); stub == "  fun{}" || stub == "  kernel{}" {
-			pieces, texts, line = append(pieces, "  ", texts[0]), texts[1:], line[len(stub):]
-		}
-		pieces = append(pieces, line)
+// inOrder writes numbered pieces, in whatever order they come.
+type inOrder struct {
+	sync.Mutex
+	out   io.Writer
+	next  int
+	early map[int][]byte
+	err   error
+}
+
+func (o *inOrder) put(number int, piece []byte) {
+	o.Lock()
+	defer o.Unlock()
+	if number != o.next {
+		o.early[number] = slices.Clone(piece)
+		return
 	}
-	return strings.Join(pieces, "")
+	for ready := true; ready && o.err == nil; piece, ready = o.early[o.next] {
+		_, o.err = o.out.Write(piece)
+		o.next++
+	}
 }
 
 // stubs adds nodes to parts, and returns as many empty ones.

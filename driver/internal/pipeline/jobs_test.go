@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -69,7 +70,9 @@ func BenchmarkJobs(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				imp.PrintInParallel("", compiled, jobs)
+				if err := imp.Write(io.Discard, compiled, jobs); err != nil {
+					b.Fatal(err)
+				}
 			}
 		})
 	}

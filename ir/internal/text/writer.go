@@ -1,18 +1,18 @@
 package text
 
 import (
-	"bytes"
 	"math"
 	"strconv"
 	"strings"
 
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/ir/source"
 )
 
 // Writer builds a text.
 type Writer struct {
-	out    bytes.Buffer
+	out    []byte
 	indent int
 	// opened is set until the first field of a struct is written.
 	opened bool
@@ -21,25 +21,27 @@ type Writer struct {
 
 // Restart drops the text but keeps its memory, for one that will be put so many levels deep.
 func (w *Writer) Restart(indent int) {
-	w.out.Reset()
-	w.indent, w.opened, w.hints = indent, false, nil
+	*w = Writer{out: w.out[:0], indent: indent}
 }
 
 // Text returns what has been written.
-func (w *Writer) Text() string { return w.out.String() }
+func (w *Writer) Text() string { return string(w.out) }
+
+// Bytes is Text without a copy, and lasts until Restart.
+func (w *Writer) Bytes() []byte { return w.out }
 
 // Word writes s as it is.
-func (w *Writer) Word(s string) { w.out.WriteString(s) }
+func (w *Writer) Word(s string) { w.out = append(w.out, s...) }
 
 // maxIndent keeps the text of a long chain of branches linear in its length.
 const maxIndent = 40
 
+var deepestLine = "\n" + strings.Repeat("  ", maxIndent)
+
 // Line starts a new line.
 func (w *Writer) Line() {
-	w.out.WriteByte('\n')
-	for range min(w.indent, maxIndent) {
-		w.out.WriteString("  ")
-	}
+	const usualLine = 256
+	w.out = append(list.Roomy(w.out, usualLine), deepestLine[:1+2*min(w.indent, maxIndent)]...)
 }
 
 // Indented writes the lines of inner one level deeper, and starts the next.
@@ -122,9 +124,9 @@ func (w *Writer) Name(name int32) {
 // The leaves.
 
 func (w *Writer) Bool(b bool)          { w.Word(strconv.FormatBool(b)) }
-func (w *Writer) Int(n int)            { w.Word(strconv.Itoa(n)) }
-func (w *Writer) Int64(n int64)        { w.Word(strconv.FormatInt(n, 10)) }
-func (w *Writer) String(s string)      { w.Word(strconv.Quote(s)) }
+func (w *Writer) Int(n int)            { w.Int64(int64(n)) }
+func (w *Writer) Int64(n int64)        { w.out = strconv.AppendInt(w.out, n, 10) }
+func (w *Writer) String(s string)      { w.out = strconv.AppendQuote(w.out, s) }
 func (w *Writer) PrimType(t prim.Type) { w.Word(t.String()) }
 func (w *Writer) PrimOp(op prim.Op)    { w.Word(op.String()) }
 
