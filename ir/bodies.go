@@ -101,7 +101,24 @@ func FindOnHost(body *Body, test func(*Stm) bool) (found []*Stm) {
 
 // EachParam visits every binder in a node.
 func EachParam(n Node, visit func(Param)) {
-	w := Walker{OnParam: func(p Param) bool { visit(p); return false }}
+	eachBinder(n, func(p *Param) { visit(*p) })
+}
+
+func eachBinder(n Node, visit func(*Param)) { eachBinderIn(n, nil, visit) }
+
+// eachBinderIn enters only the expressions that pass a test, if there is one.
+func eachBinderIn(n Node, enters func(Exp) bool, visit func(*Param)) {
+	var w Walker
+	w.OnExp, w.OnParam = enters, func(p Param) bool { visit(&p); return false }
+	w.OnStm = func(stm *Stm) bool {
+		if !isLeaf(stm) {
+			w.Exp(stm.Exp)
+		}
+		for i := range stm.Results {
+			visit(&stm.Results[i])
+		}
+		return false
+	}
 	w.Node(n)
 }
 

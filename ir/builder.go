@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,10 +17,9 @@ type Builder struct {
 	Certs []Name
 
 	globals map[Name]Param
+	// binders points into the statements where it can, since those never change.
 	binders Table[*Param]
-	// room is where the next binders are kept.
-	room  []Param
-	names int
+	names   int
 	// unread is code whose binders are recorded at the first need, since a pass
 	// often finds nothing to do.
 	unread Node
@@ -42,9 +42,9 @@ func (b *Builder) read() {
 	if b.unread == nil {
 		return
 	}
-	EachParam(b.unread, func(p Param) {
-		if b.binders.Get(p.Name) == nil {
-			b.Declare(p)
+	eachBinder(b.unread, func(p *Param) {
+		if entry := b.binders.At(p.Name); *entry == nil {
+			*entry = p
 		}
 	})
 	b.unread = nil
@@ -69,22 +69,26 @@ func (b *Builder) Param(hint string, t Type) Param {
 // Declare records binders that were made elsewhere.
 func (b *Builder) Declare(params ...Param) {
 	for _, p := range params {
-		entry := b.binders.At(p.Name)
-		if *entry == nil {
-			if len(b.room) == 0 {
-				b.room = make([]Param, 16)
-			}
-			*entry, b.room = &b.room[0], b.room[1:]
-		}
-		**entry = p
+		b.record(&p)
 	}
 }
 
+func (b *Builder) record(p *Param) { *b.binders.At(p.Name) = p }
+
 // DeclareAll records every binder in a node.
-func (b *Builder) DeclareAll(n Node) { EachParam(n, func(p Param) { b.Declare(p) }) }
+func (b *Builder) DeclareAll(n Node) { eachBinder(n, b.record) }
 
 // Copied returns a copy of n that can stand beside it in the builder's function.
-func Copied[T Node](b *Builder, n T) T { return Renamed(b, n, nil) }
+func Copied[T Node](b *Builder, n T) T {
+	var names Table[Name]
+	m := Mapper{
+		OnDef: func(old Name) Name { *names.At(old) = b.Fresh(); return Name(b.names) },
+		OnUse: func(old Name) Name { return cmp.Or(names.Get(old), old) },
+	}
+	n = m.Node(n).(T)
+	b.DeclareAll(n)
+	return n
+}
 
 // Renamed is Copied with values for some free names. It adds the new names to them.
 func Renamed[T Node](b *Builder, n T, values map[Name]Atom) T {
@@ -154,7 +158,9 @@ func (b *Builder) Under(pos source.Pos, certs []Name) (restore func()) {
 // Emit appends statements as they are, and declares their results.
 func (b *Builder) Emit(stms ...*Stm) {
 	for _, s := range stms {
-		b.Declare(s.Results...)
+		for i := range s.Results {
+			b.record(&s.Results[i])
+		}
 	}
 	b.stms = append(b.stms, stms...)
 }
@@ -166,9 +172,9 @@ func (b *Builder) Bind(results []Param, e Exp) {
 
 // Let appends a statement with one new result.
 func (b *Builder) Let(hint string, t Type, e Exp) Atom {
-	p := b.Param(hint, t)
-	b.Bind([]Param{p}, e)
-	return p.Atom()
+	name := b.Fresh()
+	b.Bind([]Param{{Name: name, Type: t, Hint: hint}}, e)
+	return Var(name)
 }
 
 // LetAll is Bind, and returns the results as atoms.

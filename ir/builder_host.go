@@ -3,10 +3,7 @@ package ir
 // HostBuilderFor is BuilderFor without the names that are bound inside kernels.
 func HostBuilderFor(fun *Fun, globals map[Name]Param) *Builder {
 	b := &Builder{Pos: fun.Pos, globals: globals, names: fun.Names}
-	var w Walker
-	w.OnParam = func(p Param) bool { b.Declare(p); return false }
-	w.OnExp = IsControl
-	w.Fun(fun)
+	eachBinderIn(fun, IsControl, b.record)
 	return b
 }
 

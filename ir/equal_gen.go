@@ -848,15 +848,15 @@ func (v *comparer) Stm(x, y *Stm) bool {
 
 func (v *comparer) Param(x, y Param) bool {
 	return v.Def(x.Name, y.Name) &&
-		v.Type(x.Type, y.Type) &&
 		x.Unique == y.Unique &&
+		v.Type(x.Type, y.Type) &&
 		v.Place(x.Home, y.Home)
 }
 
 func (v *comparer) Type(x, y Type) bool {
 	return x.Elem == y.Elem &&
-		v.AtomList(x.Shape, y.Shape) &&
-		x.Space == y.Space
+		x.Space == y.Space &&
+		v.AtomList(x.Shape, y.Shape)
 }
 
 func (v *comparer) Atom(x, y Atom) bool {

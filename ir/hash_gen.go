@@ -752,7 +752,7 @@ func (v *hasher) Threshold(x *Threshold) {
 	}
 	v.mix(69)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
-	v.mix(maphash.Comparable(hashSeed, x.Version))
+	v.mix(uint64(x.Version))
 	v.mix(maphash.Comparable(hashSeed, x.Role))
 	v.mix(maphash.Comparable(hashSeed, x.HidesIntra))
 	v.Atom(x.Parallelism)
@@ -777,7 +777,7 @@ func (v *hasher) Limit(x *Limit) {
 		return
 	}
 	v.mix(73)
-	v.mix(maphash.Comparable(hashSeed, x.Of))
+	v.mix(uint64(x.Of))
 }
 
 func (v *hasher) SharedNeed(x *SharedNeed) {
@@ -794,7 +794,7 @@ func (v *hasher) Program(x *Program) {
 		return
 	}
 	v.mix(76)
-	v.mix(maphash.Comparable(hashSeed, x.Stage))
+	v.mix(uint64(x.Stage))
 	v.ConstantList(x.Constants)
 	v.FunList(x.Funs)
 	v.EntryList(x.Entries)
@@ -857,16 +857,16 @@ func (v *hasher) Stm(x *Stm) {
 func (v *hasher) Param(x Param) {
 	v.mix(82)
 	v.Def(x.Name)
-	v.Type(x.Type)
 	v.mix(maphash.Comparable(hashSeed, x.Unique))
+	v.Type(x.Type)
 	v.Place(x.Home)
 }
 
 func (v *hasher) Type(x Type) {
 	v.mix(83)
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
+	v.mix(uint64(x.Space))
 	v.AtomList(x.Shape)
-	v.mix(maphash.Comparable(hashSeed, x.Space))
 }
 
 func (v *hasher) Atom(x Atom) {

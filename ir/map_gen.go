@@ -1736,8 +1736,8 @@ func (v *Mapper) InParam(x Param) Param {
 
 func sameParam(x Param, y Param) bool {
 	return x.Name == y.Name &&
-		sameType(x.Type, y.Type) &&
 		x.Unique == y.Unique &&
+		sameType(x.Type, y.Type) &&
 		x.Home == y.Home &&
 		x.Hint == y.Hint
 }
@@ -1756,8 +1756,8 @@ func (v *Mapper) InType(x Type) Type {
 
 func sameType(x Type, y Type) bool {
 	return x.Elem == y.Elem &&
-		sameList(x.Shape, y.Shape) &&
-		x.Space == y.Space
+		x.Space == y.Space &&
+		sameList(x.Shape, y.Shape)
 }
 
 func (v *Mapper) Atom(x Atom) Atom {

@@ -904,12 +904,12 @@ func (*Stm) isNode() {}
 // Param binds a name. Every binder of the IR is one.
 type Param struct {
 	Name Name
-	Type Type
 	// Unique is set only in a function's signature. A unique parameter is
 	// consumed. A unique result shares memory with no other result, no global
 	// and no argument that the caller can still use; any other array result may
 	// alias the other such results, globals and the unconsumed arguments.
 	Unique bool
+	Type   Type
 	// Home is where an array's elements are.
 	Home *Place
 	// Hint is the name in the source, if there was one.
@@ -921,12 +921,12 @@ func (Param) isNode() {}
 // Type is a scalar, a regular array of scalars, or a memory block of them.
 type Type struct {
 	Elem prim.Type
+	// Space is set for a block, which has no shape.
+	Space Space
 	// Shape holds an array's i64 sizes. None is negative where the array is made, even
 	// beside a zero. Two types are the same only if these atoms are; a Reshape changes
 	// one into another.
 	Shape []Atom
-	// Space is set for a block, which has no shape.
-	Space Space
 }
 
 func (Type) isNode() {}

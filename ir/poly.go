@@ -3,6 +3,8 @@ package ir
 import (
 	"cmp"
 	"slices"
+
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // PolyConst returns a constant polynomial.
@@ -12,7 +14,9 @@ func PolyConst(n int64) Poly { return normalised([]Term{{Coeff: n}}) }
 func PolyOf(a Atom) Poly { return Product(a) }
 
 // Product returns the product of i64 atoms.
-func Product(factors ...Atom) Poly { return normalised([]Term{{Coeff: 1, Factors: factors}}) }
+func Product(factors ...Atom) Poly {
+	return normalised([]Term{{Coeff: 1, Factors: slices.Clone(factors)}})
+}
 
 // Add returns p + q.
 func (p Poly) Add(q Poly) Poly { return normalised(slices.Concat(p.Terms, q.Terms)) }
@@ -82,10 +86,13 @@ func (p Poly) Eval(value func(Name) int64) (sum int64) {
 }
 
 // normalised folds constant factors, sorts, and merges like terms. It reuses
-// terms, but not their factors.
+// terms, and changes none of their factors.
 func normalised(terms []Term) Poly {
 	byName := func(a, b Atom) int { return cmp.Compare(a.Name, b.Name) }
 	for i, t := range terms {
+		if len(t.Factors) > 0 && list.All(t.Factors, Atom.IsVar) && slices.IsSortedFunc(t.Factors, byName) {
+			continue
+		}
 		var factors []Atom
 		for _, f := range t.Factors {
 			if f.IsVar() {

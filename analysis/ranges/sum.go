@@ -75,6 +75,9 @@ func magnitude(n int64) int64 { return max(n, -n) }
 
 // plusTimes returns s + coeff*by*t.
 func (s sum) plusTimes(coeff int64, by monomial, t sum) sum {
+	if len(t.summands) == 0 {
+		return sum{s.summands, s.lost || t.lost}
+	}
 	out := sum{summands: append(make([]summand, 0, len(s.summands)+len(t.summands)), s.summands...), lost: s.lost || t.lost}
 	for _, x := range t.summands {
 		of, ok := x.of.times(by)

@@ -239,7 +239,7 @@ func (v *hasher) Where(x *Where) {
 		return
 	}
 	v.mix(15)
-	v.mix(maphash.Comparable(hashSeed, x.Coordinate))
+	v.mix(uint64(x.Coordinate))
 }
 
 func (v *hasher) Query(x *Query) {
@@ -247,7 +247,7 @@ func (v *hasher) Query(x *Query) {
 		return
 	}
 	v.mix(17)
-	v.mix(maphash.Comparable(hashSeed, x.Property))
+	v.mix(uint64(x.Property))
 }
 
 func (v *hasher) Setting(x *Setting) {
@@ -303,7 +303,7 @@ func (v *hasher) Entry(x *Entry) {
 func (v *hasher) Tunable(x Tunable) {
 	v.mix(25)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
-	v.mix(maphash.Comparable(hashSeed, x.Kind))
+	v.mix(uint64(x.Kind))
 	v.mix(maphash.Comparable(hashSeed, x.Needless))
 	v.mix(maphash.Comparable(hashSeed, x.HidesIntra))
 }
@@ -320,7 +320,7 @@ func (v *hasher) Decl(x Decl) {
 	v.mix(28)
 	v.Def(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Type))
-	v.mix(maphash.Comparable(hashSeed, x.Space))
+	v.mix(uint64(x.Space))
 	v.Expr(x.Count)
 	v.Expr(x.Offset)
 	v.mix(maphash.Comparable(hashSeed, x.Vector))
@@ -387,7 +387,7 @@ func (v *hasher) ValueType(x *ValueType) {
 		return
 	}
 	v.mix(35)
-	v.mix(maphash.Comparable(hashSeed, x.Kind))
+	v.mix(uint64(x.Kind))
 	v.mix(maphash.Comparable(hashSeed, x.Text))
 	v.mix(maphash.Comparable(hashSeed, x.ElemText))
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
@@ -550,7 +550,7 @@ func (v *hasher) Atomic(x *Atomic) {
 		return
 	}
 	v.mix(49)
-	v.mix(maphash.Comparable(hashSeed, x.Op))
+	v.mix(uint64(x.Op))
 	v.Address(x.At)
 	v.Expr(x.Value)
 	v.Expr(x.Expected)

@@ -157,7 +157,7 @@ func (f *function) emit(results []ir.Param, e ir.Exp, certs ...ir.Name) []ir.Ato
 }
 
 func (f *function) let(t ir.Type, e ir.Exp, certs ...ir.Name) ir.Atom {
-	return f.emit([]ir.Param{f.b.Param("", t)}, e, certs...)[0]
+	return f.emit([]ir.Param{{Name: f.b.Fresh(), Type: t}}, e, certs...)[0]
 }
 
 // make is let for a fresh array, which relies on its sizes not being negative.

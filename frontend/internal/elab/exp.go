@@ -107,14 +107,14 @@ func (f *function) evalNode(e typed.Exp, env *frame) value {
 
 func (f *function) variable(e *typed.Var, env *frame) value {
 	name := e.Binding
-	var c closure
+	var c *closure
 	switch {
 	case name.Kind == typed.Intrinsic:
-		c.builtin = f.builtinNamed(name.Name)
+		c = &closure{builtin: f.builtinNamed(name.Name)}
 	case name.Kind == typed.Global && isConstant(name.Def):
 		return f.constant(name.Def).value
 	case name.Kind == typed.Global:
-		c.code = f.defCode(name.Def)
+		c = &closure{code: f.defCode(name.Def)}
 	default:
 		v := f.local(name, env)
 		if v == nil {
@@ -123,7 +123,7 @@ func (f *function) variable(e *typed.Var, env *frame) value {
 		if name.Def == nil || name.Kind == typed.Unknown {
 			return v
 		}
-		c = *v.(*closure)
+		c = new(*v.(*closure))
 	}
 	c.unsafe = c.unsafe || f.unsafe
 	for _, t := range e.TypeArgs {
@@ -137,9 +137,9 @@ func (f *function) variable(e *typed.Var, env *frame) value {
 		}
 	}
 	if c.arity() == 0 {
-		return f.invoke(&c)
+		return f.invoke(c)
 	}
-	return &c
+	return c
 }
 
 // guarded makes the statements and the value of eval depend on certs.

@@ -64,6 +64,8 @@ func hashValue(g *jen.Group, t *model.Type, x *jen.Statement) {
 		g.Add(visit(t, x))
 	case t.Kind == model.List:
 		g.For(jen.List(id("_"), id("e")).Op(":=").Range().Add(x)).BlockFunc(func(g *jen.Group) { hashValue(g, t.Elem, id("e")) })
+	case t.Kind == model.Enum:
+		g.Add(mix(jen.Uint64().Call(x)))
 	case !t.Pointer:
 		g.Add(mix(jen.Qual(maphash, "Comparable").Call(id("hashSeed"), x)))
 	}

@@ -95,12 +95,12 @@ type Stm struct {
 //ir:text custom
 type Param struct {
 	Name Def
-	Type Type
 	// Unique is set only in a function's signature. A unique parameter is
 	// consumed. A unique result shares memory with no other result, no global
 	// and no argument that the caller can still use; any other array result may
 	// alias the other such results, globals and the unconsumed arguments.
 	Unique bool
+	Type   Type
 	// Home is where an array's elements are.
 	Home *Place `ir:"stage=Mem"`
 	// Hint is the name in the source, if there was one.
@@ -112,12 +112,12 @@ type Param struct {
 //ir:text custom
 type Type struct {
 	Elem PrimType
+	// Space is set for a block, which has no shape.
+	Space Space `ir:"stage=Mem"`
 	// Shape holds an array's i64 sizes. None is negative where the array is made, even
 	// beside a zero. Two types are the same only if these atoms are; a Reshape changes
 	// one into another.
 	Shape []Atom
-	// Space is set for a block, which has no shape.
-	Space Space `ir:"stage=Mem"`
 }
 
 // Atom is a variable or, where Name is zero, a constant.
