@@ -77,15 +77,15 @@ func (c *Context) isWorthABackup(b *block, w write) bool {
 }
 
 // inRounds returns what comes before and after a loop, to tell a call that can be cancelled how
-// many rounds it has. The count outside the loop waits in the slot saved.
+// many rounds it has. The count outside the loop waits in the register saved.
 func (c *Context) inRounds(count func(*frame) float64, saved int32) (enter, leave statement) {
 	enter = func(f *frame) {
 		if c.pace.ctx != nil {
-			f.slots[saved].bits = math.Float64bits(c.pace.rounds)
+			f.registers[saved] = math.Float64bits(c.pace.rounds)
 			c.pace.rounds *= max(count(f), 1)
 		}
 	}
-	return enter, func(f *frame) { c.pace.rounds = math.Float64frombits(f.slots[saved].bits) }
+	return enter, func(f *frame) { c.pace.rounds = math.Float64frombits(f.registers[saved]) }
 }
 
 // backUp reports whether there was room.

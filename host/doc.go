@@ -8,8 +8,8 @@
 //	output, err := context.Download(results[0])
 //
 // Nothing is done before it is needed. When a host function is first called, its scalar
-// code becomes instructions of a register machine (assemble.go, instruction.go), and the
-// rest closures (function.go, statement.go, expression.go). A constant is
+// code becomes instructions of the register machine in backend/bytecode, and the
+// rest closures (routine.go, function.go, statement.go, expression.go). A constant is
 // computed before the first entry point that can read it (constants.go), and a
 // kernel is specialised and built at its first launch (launch.go).
 //

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"github.com/futhgo/futhgo/backend/bytecode"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -16,13 +17,13 @@ func (k compiler) expression(e imp.Expr) expression {
 		return constant(e.Value.Bits)
 	case *imp.Ref:
 		v := k.variable(e.Var)
-		return func(f *frame) uint64 { return v.in(f).bits }
+		return func(f *frame) uint64 { return *v.scalar(f) }
 	case *imp.Apply, *imp.Convert, *imp.Bitcast:
-		a := k.assembler()
-		result, code := a.register(e), a.routine
+		var result int32
+		code := k.assemble(func(a *bytecode.Assembler) { result = a.Register(e) })
 		return func(f *frame) uint64 {
 			code.run(f)
-			return f.slots[result].bits
+			return f.registers[result]
 		}
 	case *imp.Load:
 		from := k.address(e.From)
@@ -39,7 +40,7 @@ func (k compiler) expression(e imp.Expr) expression {
 		return k.observed(e.Name, k.setting(e))
 	case *imp.Enough:
 		least, parallelism := k.Threshold(e.Threshold), k.observed(e.Threshold, k.expression(e.Parallelism))
-		return func(f *frame) uint64 { return truth(int64(parallelism(f)) >= least && least != never) }
+		return func(f *frame) uint64 { return prim.BoolValue(int64(parallelism(f)) >= least && least != never).Bits }
 	case *imp.Where, *imp.SubgroupLane, *imp.Ramp, *imp.MaskBits:
 	}
 	panic("host code holds an expression that only a kernel may: " + imp.Print(e))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/futhgo/futhgo/backend/bytecode"
 	"github.com/futhgo/futhgo/ir/callstack"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -17,8 +18,10 @@ const maxCallersShown = 16
 type function struct {
 	source *imp.Fun
 	body   *routine
-	// slots is how a frame starts: the variables by name, and then constants and temporaries.
-	slots []slot
+	// registers is how those of a frame start: the variables by name, and then constants and temporaries.
+	registers []uint64
+	// names is one more than the highest name.
+	names int
 	// blocks lists the variables that must let go of a block when the function ends.
 	blocks []imp.Name
 	// results is where run collects them.
@@ -27,21 +30,24 @@ type function struct {
 	spare []*frame
 }
 
-// newSlot adds a register to the frames, which starts with these bits.
-func (fun *function) newSlot(bits uint64) int32 {
-	fun.slots = append(fun.slots, slot{bits: bits})
-	return int32(len(fun.slots) - 1)
-}
-
 // A frame is a running function.
 type frame struct {
 	function *function
-	// slots is indexed by name.
-	slots  []slot
-	caller *frame
+	// registers has the scalars and slots the blocks, by name.
+	registers []uint64
+	slots     []slot
+	caller    *frame
 	// calledAt is where the caller called.
 	calledAt source.Pos
 	depth    int
+}
+
+// get and set are for a variable that may be a scalar or a block.
+func (f *frame) get(name imp.Name) slot { return slot{f.registers[name], f.slots[name].block} }
+
+func (f *frame) set(name imp.Name, to slot) {
+	f.registers[name] = to.bits
+	f.slots[name].point(to.block)
 }
 
 // callers returns the innermost calls that led to f.
@@ -71,7 +77,7 @@ func (c *Context) enter(fun *function, calledAt source.Pos) *frame {
 	if last := len(fun.spare) - 1; last >= 0 {
 		f, fun.spare = fun.spare[last], fun.spare[:last]
 	} else {
-		f = &frame{function: fun, slots: slices.Clone(fun.slots)}
+		f = &frame{function: fun, registers: slices.Clone(fun.registers), slots: make([]slot, fun.names)}
 	}
 	f.caller, f.calledAt, f.depth = c.top, calledAt, depth
 	c.top = f
@@ -96,12 +102,12 @@ func (c *Context) run(fun *function, args []slot, keep func(results []slot)) {
 	}
 	f := c.enter(fun, source.Pos{})
 	for i, param := range fun.source.Params {
-		f.slots[param.Name].assign(args[i])
+		f.set(param.Name, args[i])
 	}
 	fun.body.run(f)
 	results := fun.results
 	for i, result := range fun.source.Results {
-		if results[i] = f.slots[result.Name]; results[i].block != nil {
+		if results[i] = f.get(result.Name); results[i].block != nil {
 			c.flush(results[i].block)
 		}
 	}
@@ -117,12 +123,10 @@ type compiler struct {
 	*Context
 	function *function
 	locals   map[imp.Name]imp.Decl
-	// mentions counts the reads and writes of each variable.
-	mentions map[imp.Name]int
 }
 
 func (c *Context) compile(fun *function) {
-	k, last := compiler{c, fun, map[imp.Name]imp.Decl{}, map[imp.Name]int{}}, imp.Name(0)
+	k, last := compiler{c, fun, map[imp.Name]imp.Decl{}}, imp.Name(0)
 	for _, decls := range [][]imp.Decl{fun.source.Params, fun.source.Results, fun.source.Locals} {
 		for _, decl := range decls {
 			k.locals[decl.Name] = decl
@@ -133,15 +137,8 @@ func (c *Context) compile(fun *function) {
 		}
 	}
 	fun.results = make([]slot, len(fun.source.Results))
-	fun.slots = make([]slot, last+1)
-	mentions := imp.Walker{OnUse: func(name imp.Name) { k.mentions[name]++ }}
-	mentions.StmtList(fun.source.Body)
-	for _, result := range fun.source.Results {
-		k.mentions[result.Name]++
-	}
-	a := k.assembler()
-	a.sequence(fun.source.Body)
-	fun.body = a.routine
+	fun.names, fun.registers = int(last)+1, make([]uint64, last+1)
+	fun.body = k.assemble(func(a *bytecode.Assembler) { a.Body(fun.source.Body, fun.source.Results) })
 }
 
 func (k compiler) declOf(name imp.Name) imp.Decl {
@@ -154,7 +151,7 @@ func (k compiler) declOf(name imp.Name) imp.Decl {
 	panic(fmt.Sprintf("host code uses the undeclared variable %d", name))
 }
 
-// A variable finds the slot of a local or a global.
+// A variable finds the storage of a local or a global.
 type variable struct {
 	local  imp.Name
 	global *slot
@@ -167,11 +164,19 @@ func (k compiler) variable(name imp.Name) variable {
 	return variable{local: name}
 }
 
+// in is for a block.
 func (v variable) in(f *frame) *slot {
 	if v.global != nil {
 		return v.global
 	}
 	return &f.slots[v.local]
+}
+
+func (v variable) scalar(f *frame) *uint64 {
+	if v.global != nil {
+		return &v.global.bits
+	}
+	return &f.registers[v.local]
 }
 
 // An argument yields a scalar or a block.
@@ -180,7 +185,7 @@ type argument func(*frame) slot
 func (k compiler) argument(e imp.Expr) argument {
 	if ref, ok := e.(*imp.Ref); ok {
 		v := k.variable(ref.Var)
-		return func(f *frame) slot { return *v.in(f) }
+		return func(f *frame) slot { return slot{*v.scalar(f), v.in(f).block} }
 	}
 	scalar := k.expression(e)
 	return func(f *frame) slot { return slot{bits: scalar(f)} }
@@ -195,7 +200,7 @@ func (k compiler) call(s *imp.Call) statement {
 	return func(f *frame) {
 		inner, rounds := k.enter(callee, s.Pos), k.pace.rounds
 		for i, arg := range args {
-			inner.slots[callee.source.Params[i].Name].assign(arg(f))
+			inner.set(callee.source.Params[i].Name, arg(f))
 		}
 		if callstack.IsFull(inner.depth) {
 			callstack.Continue(func() { callee.body.run(inner) })
@@ -203,7 +208,9 @@ func (k compiler) call(s *imp.Call) statement {
 			callee.body.run(inner)
 		}
 		for i, result := range results {
-			result.in(f).assign(inner.slots[callee.source.Results[i].Name])
+			value := inner.get(callee.source.Results[i].Name)
+			*result.scalar(f) = value.bits
+			result.in(f).point(value.block)
 		}
 		k.leave()
 		k.pace.rounds = rounds // it may have returned from inside a loop

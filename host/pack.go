@@ -21,7 +21,7 @@ func (k compiler) pack(s *imp.Pack) statement {
 			packed, numbers = slices.Clone(sizes), pack.Parts(sizes, s.Live).Numbers()
 		}
 		for i, result := range results {
-			result.in(f).bits = uint64(numbers[i])
+			*result.scalar(f) = uint64(numbers[i])
 		}
 	}
 }

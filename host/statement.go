@@ -38,7 +38,7 @@ func (k compiler) statement(s imp.Stmt) statement {
 		return func(f *frame) {
 			v.in(f).point(k.failureBlock())
 			if s.Turn != 0 {
-				f.slots[s.Turn].bits = k.failures.turn
+				f.registers[s.Turn] = k.failures.turn
 			}
 		}
 	case *imp.Launch:
@@ -82,7 +82,7 @@ func (k compiler) assignment(s *imp.Assign) statement {
 	}
 	value := k.expression(s.Value)
 	return func(f *frame) {
-		v.in(f).bits = value(f)
+		*v.scalar(f) = value(f)
 	}
 }
 

@@ -1,4 +1,4 @@
-package host
+package bytecode
 
 import (
 	"math/rand/v2"
@@ -19,14 +19,14 @@ func TestInstructionsAgreeWithPrim(t *testing.T) {
 		}
 		return prim.FromBits(of, random.Uint64())
 	}
-	check := func(in instruction, want prim.Value, args ...prim.Value) {
-		f := &frame{slots: make([]slot, 5)}
+	check := func(in Instruction, want prim.Value, args ...prim.Value) {
+		registers := make([]uint64, 5)
 		for i, arg := range args {
-			f.slots[i+1].bits = arg.Bits
+			registers[i+1] = arg.Bits
 		}
-		in.to = 4
-		(&routine{instructions: []instruction{in}}).run(f)
-		got := prim.Value{Bits: f.slots[4].bits, Type: want.Type}
+		in.To = 4
+		Run([]Instruction{in}, registers, 0, 1)
+		got := prim.Value{Bits: registers[4], Type: want.Type}
 		if got != want && got.String() != want.String() { // any NaN will do
 			t.Fatalf("%+v of %v gives %v, want %v", in, args, got, want)
 		}
@@ -48,26 +48,4 @@ func TestInstructionsAgreeWithPrim(t *testing.T) {
 			}
 		}
 	}
-}
-
-const hashing = `program{funs: [fun{name: "f", ` + takesN + `, locals: [decl{name: _3, type: i64}, decl{name: _4, type: i64}], body: [
-	assign{var: _2, value: 1i64},
-	for{var: _3, from: 0i64, to: _1, step: 1i64, body: [
-		assign{var: _4, value: add.i64(mul.i64(xor.i64(_2, _3), 16777619i64), shr.i64(_2, 7i64))},
-		assign{var: _2, value: _4}]}]}]}`
-
-func TestACountedLoopMakesEachTrip(t *testing.T) {
-	c, _ := start(t, hashing, Config{})
-	for _, trips := range []int64{-1, 0, 1, 1000} {
-		want := int64(1)
-		for i := range trips {
-			want = (want^i)*16777619 + want>>7
-		}
-		expect(t, call(c, "f", trips), prim.IntValue(prim.I64, want).String())
-	}
-}
-
-func BenchmarkScalarLoop(b *testing.B) {
-	c, _ := start(b, hashing, Config{})
-	call(c, "f", int64(b.N))
 }
