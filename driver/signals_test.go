@@ -4,6 +4,7 @@ package driver
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -68,5 +69,25 @@ func TestAClosedPipeEndsACommandQuietly(t *testing.T) {
 			t.Errorf("%s: got %v, and said %s", args, err, &messages)
 		}
 		_ = writer.Close()
+	}
+}
+
+func TestAnInterruptedSyncLeavesNoFile(t *testing.T) {
+	caught := make(chan os.Signal, 1) // as above
+	signal.Notify(caught, os.Interrupt)
+	defer signal.Stop(caught)
+	command, tools, temporary := inFolderWith(t, "", "pkg sync"), t.TempDir(), t.TempDir()
+	command.Env = append(os.Environ(), "PATH="+tools+":"+os.Getenv("PATH"), "TMPDIR="+temporary)
+	if err := errors.Join(
+		os.WriteFile(filepath.Join(tools, "git"), []byte("#!/bin/sh\nkill -INT $PPID\nexec sleep 600\n"), 0o777),
+		os.WriteFile(filepath.Join(command.Dir, "futhark.pkg"), []byte("require { example.org/a 1.0.0 }"), 0o666),
+	); err != nil {
+		t.Fatal(err)
+	}
+	said, err := command.CombinedOutput()
+	files, _ := os.ReadDir(command.Dir)
+	clones, _ := os.ReadDir(temporary)
+	if len(said) > 0 || fmt.Sprint(err) != "signal: interrupt" || len(files) != 2 || len(clones) > 0 {
+		t.Errorf("got %v, said %s, and left %v and %v", err, said, files, clones)
 	}
 }

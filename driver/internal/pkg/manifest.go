@@ -1,10 +1,13 @@
 package pkg
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/futhgo/futhgo/ir/source"
 )
 
 // ManifestFile is the name of a [Manifest], in a project and at the root of a package.
@@ -107,10 +110,14 @@ func (m *Manifest) Format() []byte {
 }
 
 // ParseManifest reads the text of a manifest. An error starts with name and the line.
-func ParseManifest(name string, text []byte) (*Manifest, error) {
+func ParseManifest(name string, saved []byte) (*Manifest, error) {
+	text, err := source.Text(string(saved))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
 	p := parser{line: 1}
-	word := regexp.MustCompile(`--[^\r]*|[{}]|#[^\s{}#]*|[^\s{}#]+`)
-	for i, line := range strings.Split(strings.TrimPrefix(string(text), "\uFEFF"), "\n") {
+	word := regexp.MustCompile(`--.*|[{}]|#[^\s{}#]*|[^\s{}#]+`)
+	for i, line := range strings.Split(text, "\n") {
 		for _, text := range word.FindAllString(line, -1) {
 			p.tokens = append(p.tokens, token{strings.TrimRight(text, " \t"), i + 1})
 		}
@@ -200,7 +207,7 @@ func (p *parser) requirements(m *Manifest) error {
 	m.opening = p.endLine()
 	for p.peek() != "}" {
 		if p.peek() == "" {
-			return fmt.Errorf("the file ends before the `}` of `require`")
+			return errors.New("the file ends before the `}` of `require`")
 		}
 		r, err := p.requirement()
 		if err != nil {

@@ -22,6 +22,7 @@ func TestFormatKeepsEveryComment(t *testing.T) {
 	for _, text := range []string{
 		commented,
 		"\uFEFF" + strings.ReplaceAll(commented, "\n", " \r\n\r\n"),
+		strings.ReplaceAll(commented, "\n", "\r"),
 		strings.NewReplacer(" {", "{", " #", "#", "x 1", "x/\n\t1").Replace(commented),
 	} {
 		if m, err := ParseManifest("f", []byte(text)); err != nil {

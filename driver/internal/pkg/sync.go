@@ -15,7 +15,8 @@ import (
 
 const (
 	libFolder = "lib"
-	// receiptFile, in lib/, lists the checksums of what the last sync put there.
+	// receiptFile lists the checksums of what a sync put in a package's folder. It is in that
+	// folder too, so that a .gitignore which covers the package covers it.
 	receiptFile = ".futhgo-synced"
 )
 
@@ -54,19 +55,15 @@ func (r *Remotes) Sync(m *Manifest, allow func([]Loss) error) (err error) {
 	if err != nil {
 		return fmt.Errorf("in %s/: %w", libFolder, err)
 	}
-	receipt, err := t.root.ReadFile(receiptFile)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	written, err := readReceipts(t.root, present)
+	if err != nil {
 		return err
 	}
 	sums := checksumsOf(wanted)
-	if losses := r.losses(present, packages, sums, parseChecksums(receipt)); len(losses) > 0 {
+	if losses := r.losses(present, packages, sums, written); len(losses) > 0 {
 		if err := allow(losses); err != nil {
 			return err
 		}
-	}
-	if len(wanted) > 0 {
-		wanted[receiptFile] = sums.format()
-		sums[receiptFile] = checksum(wanted[receiptFile])
 	}
 	// Files that are right already keep their times, so make builds nothing again.
 	maps.DeleteFunc(wanted, func(name string, _ []byte) bool { return present[name] == sums[name] })
@@ -74,6 +71,7 @@ func (r *Remotes) Sync(m *Manifest, allow func([]Loss) error) (err error) {
 	return t.replace(r.ctx, slices.Sorted(maps.Keys(present)), wanted)
 }
 
+// filesOf returns what lib/ is to hold, with the receipts.
 func filesOf(packages []*Package) (map[string][]byte, error) {
 	all := map[string][]byte{}
 	for _, p := range packages {
@@ -81,6 +79,9 @@ func filesOf(packages []*Package) (map[string][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
+		receipt := path.Join(string(p.Path), receiptFile)
+		delete(files, receipt)
+		files[receipt] = checksumsOf(files).format()
 		maps.Copy(all, files)
 	}
 	return all, nil
@@ -88,11 +89,10 @@ func filesOf(packages []*Package) (map[string][]byte, error) {
 
 // losses returns the present files that are not wanted, were not written by the last sync, and
 // are in no release of their package. The last is for a lib/ that another tool has filled.
-func (r *Remotes) losses(present checksums, packages []*Package, wanted, receipt checksums) (losses []Loss) {
+func (r *Remotes) losses(present checksums, packages []*Package, wanted, written checksums) (losses []Loss) {
 	doubtful := maps.Clone(present)
-	delete(doubtful, receiptFile)
 	doubtful.dropSame(wanted)
-	doubtful.dropSame(receipt)
+	doubtful.dropSame(written)
 	for _, p := range packages {
 		for version := range p.clone.tags {
 			if !slices.ContainsFunc(slices.Collect(maps.Keys(doubtful)), p.Path.holds) {
@@ -106,7 +106,7 @@ func (r *Remotes) losses(present checksums, packages []*Package, wanted, receipt
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(doubtful)) {
-		losses = append(losses, Loss{name, wanted[name] != "" || receipt[name] != ""})
+		losses = append(losses, Loss{name, wanted[name] != "" || written[name] != ""})
 	}
 	return losses
 }
@@ -134,7 +134,7 @@ func survey(lib fs.FS, own Path) (checksums, error) {
 		case entry.Type().IsRegular():
 			present[name], err = checksumOfFile(lib, name)
 		default:
-			present[name] = "not a plain file"
+			present[name] = notPlain
 		}
 		return err
 	})
@@ -142,6 +142,9 @@ func survey(lib fs.FS, own Path) (checksums, error) {
 
 // checksums has the SHA-256 of files, by their names below lib/.
 type checksums map[string]string
+
+// notPlain stands for the checksum of a link, a pipe or the like.
+const notPlain = "-"
 
 func checksum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
@@ -176,14 +179,27 @@ func (c checksums) format() (text []byte) {
 	return text
 }
 
-// parseChecksums needs no errors: a damaged line matches no file, which is then kept.
-func parseChecksums(text []byte) checksums {
-	sums := checksums{}
-	for line := range strings.Lines(string(text)) {
-		sum, name, _ := strings.Cut(strings.TrimRight(line, "\r\n"), "  ")
-		sums[name] = sum
+// readReceipts returns what earlier syncs wrote, which includes the receipts. A damaged line
+// matches no file, and neither does the receipt in a copy of a folder, so their files are kept.
+func readReceipts(lib *os.Root, present checksums) (checksums, error) {
+	written := checksums{}
+	for receipt, sum := range present {
+		if path.Base(receipt) != receiptFile || sum == notPlain {
+			continue
+		}
+		text, err := lib.ReadFile(receipt)
+		if err != nil {
+			return nil, err
+		}
+		written[receipt] = sum
+		for line := range strings.Lines(string(text)) {
+			sum, name, _ := strings.Cut(strings.TrimRight(line, "\r\n"), "  ")
+			if Path(path.Dir(receipt)).holds(name) {
+				written[name] = sum
+			}
+		}
 	}
-	return sums
+	return written, nil
 }
 
 // MakeFolder makes the folder of the project's own package, and returns it.

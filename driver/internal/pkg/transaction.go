@@ -48,7 +48,7 @@ func begin(folder string) (t *transaction, err error) {
 func (t *transaction) replace(ctx context.Context, removed []string, added map[string][]byte) error {
 	staged := func(kind string, i int) string { return fmt.Sprintf("%s/%s%d", stagingFolder, kind, i) }
 	names := slices.Sorted(maps.Keys(added))
-	slices.Reverse(names) // the receipt sorts first and must change last, in case the process is killed
+	slices.Reverse(names) // a receipt sorts before its files and should change after them, in case the process is killed
 	var steps []func() error
 	for i, name := range names {
 		steps = append(steps, func() error { return t.root.WriteFile(staged("new", i), added[name], 0o666) })
