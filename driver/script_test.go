@@ -52,10 +52,15 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		cache = t.TempDir()
 	}
+	checkout, err := filepath.Abs("..")
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script", RequireExplicitExec: true, UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("XDG_CACHE_HOME", cache) // PoCL needs somewhere to build
+			env.Setenv("CHECKOUT", checkout)
 			for _, name := range []string{"LD_LIBRARY_PATH", "OCL_ICD_VENDORS", "VK_DRIVER_FILES", "VK_ICD_FILENAMES"} {
 				if value, set := os.LookupEnv(name); set {
 					env.Setenv(name, value)

@@ -12,6 +12,7 @@ import (
 	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/host/wholefile"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 func (s *server) restore(args []string) error {
@@ -80,7 +81,20 @@ func isTransparent(t *imp.ValueType) bool {
 		!slices.ContainsFunc(t.Fields, func(field imp.Field) bool { return !isTransparent(field.Type) })
 }
 
+// hasPlainComponents reports whether a value is its scalars and arrays of scalars in a row, as
+// clients expect of a tuple or record. A unit is not one, as Futhark's binary format has none.
+func hasPlainComponents(t *imp.ValueType) bool {
+	if t.Kind == imp.Plain {
+		return t.Elem != prim.Unit
+	}
+	return isTransparent(t) && t.Rank == 0 && len(t.Fields) > 0 &&
+		!slices.ContainsFunc(t.Fields, func(field imp.Field) bool { return !hasPlainComponents(field.Type) })
+}
+
 func (s *server) store(args []string) error {
+	if old, err := os.Stat(args[0]); len(args) == 1 && err == nil && old.Size() > 0 {
+		return fmt.Errorf("no variable is named, so %s would only be emptied", args[0])
+	}
 	if err := wholefile.Check(args[0]); err != nil { // before the downloads
 		return err
 	}
@@ -98,10 +112,12 @@ func (s *server) store(args []string) error {
 			return err
 		}
 		writers = append(writers, func(w *bufio.Writer) {
-			if v.Type.Kind == imp.Plain {
-				values.WriteBinary(w, leaves[0])
-			} else {
+			if v.Type.Kind != imp.Plain && !hasPlainComponents(v.Type.ValueType) {
 				_, _ = w.Write(values.Store(v.Type.ValueType, leaves)) // Flush reports it
+				return
+			}
+			for _, leaf := range leaves {
+				values.WriteBinary(w, leaf)
 			}
 		})
 	}

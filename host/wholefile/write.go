@@ -146,11 +146,11 @@ func (b *batch) makeFolder(folder string) error {
 	return failure(folder, os.MkdirAll(folder, 0o777))
 }
 
-func (b *batch) stage(f File, mayFillInPlace bool) error {
+func (b *batch) stage(f File, isOutput bool) error {
 	target, _ := follow(f.Path)
 	old, err := os.Stat(target)
 	keepsMode := err == nil && f.Mode&0o111 == 0
-	if keepsMode && old.Size() == 0 && mayFillInPlace {
+	if keepsMode && old.Size() == 0 && isOutput {
 		b.undos = append(b.undos, func() error { return os.Truncate(target, 0) })
 		return failure(f.Path, f.writeTo(target, 0))
 	}
@@ -161,10 +161,23 @@ func (b *batch) stage(f File, mayFillInPlace bool) error {
 	if keepsMode {
 		f.Mode = old.Mode().Perm() | 0o200
 	}
-	if err = f.writeTo(partial, os.O_CREATE|os.O_EXCL); err == nil && keepsMode {
+	if err = f.writeTo(partial, os.O_CREATE|os.O_EXCL); err == nil && keepsMode && isOutput {
+		err = flush(partial)
+	}
+	if err == nil && keepsMode {
 		_ = os.Chmod(partial, old.Mode().Perm()) // some file systems have no modes
 	}
 	return failure(f.Path, err)
+}
+
+// flush puts a file on the disk, so that a power cut after its renaming cannot lose both the old
+// contents and the new.
+func flush(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(file.Sync(), file.Close())
 }
 
 // end commits the batch if staging has succeeded, and otherwise undoes it.
