@@ -21,7 +21,14 @@ type entryResults struct {
 type Result struct {
 	Times     []time.Duration
 	PeakBytes int64
+	Profile   *Profile
 	Err       error
+}
+
+// A Profile is what the reference compiler's `profile` reads of one further run.
+type Profile struct {
+	Report json.RawMessage `json:"profiling"`
+	Log    string          `json:"stderr"`
 }
 
 // Title names an entry point of a program.
@@ -52,5 +59,6 @@ func (r Result) MarshalJSON() ([]byte, error) {
 	return json.Marshal(struct {
 		Runtimes []int64          `json:"runtimes"`
 		Bytes    map[string]int64 `json:"bytes"`
-	}{runtimes, map[string]int64{"device": r.PeakBytes}})
+		*Profile
+	}{runtimes, map[string]int64{"device": r.PeakBytes}, r.Profile})
 }

@@ -1,82 +1,110 @@
 package command
 
 import (
+	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 )
 
-// flagsFirst moves flags in front of the other arguments, because urfave/cli stops
-// looking for them at the first that is none. It also takes apart the short flags
-// that getopt lets users join:
+// A setting is one use of a flag. The value of a switch is "true".
+type setting struct {
+	flag  cli.Flag
+	value string
+}
+
+func (s setting) name() string { return s.flag.Names()[0] }
+
+// scan reads a command line as getopt_long does, which urfave/cli does not. Flags may follow
+// other arguments, short ones may be joined, and long ones abbreviated:
 //
-//	prog.fut -bn -r10   becomes   -b -n -r 10 -- prog.fut
-func flagsFirst(known []cli.Flag, args []string) []string {
-	takesValue := map[string]bool{}
-	for _, flag := range known {
-		for _, name := range flag.Names() {
-			takesValue[name] = !isSwitch(flag)
-		}
-	}
-	var flags, others []string
-	for len(args) > 0 {
-		arg := args[0]
-		args = args[1:]
+//	prog.fut -bn -r10 --cache=f   sets -b, -n, -r and --cache-file
+func scan(known []cli.Flag, args []string) (settings []setting, others []string, err error) {
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
 		if arg == "--" {
-			others = append(others, args...)
-			break
+			return settings, append(others, args[i+1:]...), nil
 		}
 		if len(arg) < 2 || arg[0] != '-' {
 			others = append(others, arg)
 			continue
 		}
-		words, needsValue := splitFlag(arg, takesValue)
-		flags = append(flags, words...)
-		if needsValue && len(args) == 0 {
-			return flags // and the parser reports the missing value
+		found, needsValue, err := scanFlag(known, arg)
+		if err != nil {
+			return nil, nil, err
 		}
 		if needsValue {
-			flags, args = append(flags, args[0]), args[1:]
+			if i++; i == len(args) {
+				return nil, nil, fmt.Errorf("%s needs an argument", arg)
+			}
+			found[len(found)-1].value = args[i]
 		}
+		settings = append(settings, found...)
 	}
-	return append(append(flags, "--"), others...)
+	return settings, others, nil
 }
 
-// unwrapPassed frees the flags that the reference compiler's tools hand on to other
-// processes, since futhgo's take them directly:
-//
-//	--pass-option=-dBig   becomes   -dBig
-func unwrapPassed(args []string) (unwrapped []string) {
-	for i, arg := range args {
-		switch name, passed, joined := strings.Cut(arg, "="); {
-		case arg == "--":
-			return append(unwrapped, args[i:]...)
-		case name != "--pass-option" && name != "--pass-compiler-option":
-			unwrapped = append(unwrapped, arg)
-		case joined:
-			unwrapped = append(unwrapped, passed)
+// scanFlag returns what one argument sets, and whether the next is the value of the last of those.
+func scanFlag(known []cli.Flag, arg string) (settings []setting, needsValue bool, err error) {
+	written, value, hasValue := strings.Cut(arg, "=")
+	flag := flagNamed(known, strings.TrimPrefix(written[1:], "-"))
+	if flag == nil && strings.HasPrefix(arg, "--") {
+		if flag, err = flagAbbreviated(known, written); err != nil {
+			return nil, false, err
 		}
 	}
-	return unwrapped
-}
-
-// splitFlag returns the words that one argument stands for, and whether the next
-// argument is a value for the last. It leaves what it does not know to the parser.
-func splitFlag(arg string, takesValue map[string]bool) (words []string, needsValue bool) {
-	name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-	if takes, known := takesValue[name]; known || arg[1] == '-' {
-		return []string{arg}, takes && !hasValue
+	if flag != nil && hasValue {
+		return []setting{{flag, value}}, false, nil
+	} else if flag != nil {
+		return []setting{{flag, "true"}}, !isSwitch(flag), nil
 	}
 	for i := 1; i < len(arg); i++ {
-		takes, known := takesValue[arg[i:i+1]]
-		if !known {
-			return []string{arg}, false
+		if flag = flagNamed(known, arg[i:i+1]); flag == nil {
+			return nil, false, errors.New("there is no flag " + written)
+		} else if !isSwitch(flag) {
+			return append(settings, setting{flag, arg[i+1:]}), i+1 == len(arg), nil
 		}
-		words = append(words, "-"+arg[i:i+1])
-		if takes && i+1 < len(arg) {
-			return append(words, arg[i+1:]), false
-		}
-		needsValue = takes
+		settings = append(settings, setting{flag, "true"})
 	}
-	return words, needsValue
+	return settings, false, nil
+}
+
+func flagNamed(known []cli.Flag, name string) cli.Flag {
+	for _, flag := range known {
+		if slices.Contains(flag.Names(), name) {
+			return flag
+		}
+	}
+	return nil
+}
+
+func flagAbbreviated(known []cli.Flag, written string) (found cli.Flag, err error) {
+	var candidates []string
+	for _, flag := range known {
+		words := spellings(flag)
+		if i := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, written) }); i >= 0 {
+			found, candidates = flag, append(candidates, words[i])
+		}
+	}
+	switch len(candidates) {
+	case 0:
+		return nil, errors.New("there is no flag " + written)
+	case 1:
+		return found, nil
+	}
+	return nil, fmt.Errorf("%s could be %s", written, strings.Join(candidates, " or "))
+}
+
+// spelledOut returns the arguments of a command in the form that urfave/cli reads.
+func spelledOut(command string, known []cli.Flag, args []string) (words []string, err error) {
+	settings, others, err := scan(append(slices.Clip(known), cli.HelpFlag), args)
+	if err != nil {
+		return nil, misuse("%v; see `%s --help`", err, command)
+	}
+	for _, s := range settings {
+		words = append(words, "--"+s.name()+"="+s.value)
+	}
+	return slices.Concat(words, []string{"--"}, others), nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/futhgo/futhgo/driver/internal/autotune"
 	"github.com/futhgo/futhgo/driver/internal/bench"
+	"github.com/futhgo/futhgo/driver/internal/tester"
 )
 
 type autotuneFlags struct {
@@ -21,7 +22,7 @@ type autotuneFlags struct {
 
 func autotuneCommand() *cli.Command {
 	f := autotuneFlags{extension: "tuning"}
-	flags := append(f.flags(60, "device", "param"),
+	flags := append(f.flags(60, "device", "platform", "param", "build-option", "no-cache"),
 		textFlag(&f.extension, "write to FILE.`EXTENSION`", "tuning"),
 		switchFlag(&f.verbose, "print every trial", "verbose", "v"))
 	return &cli.Command{
@@ -41,7 +42,7 @@ func (f *autotuneFlags) run(c *cli.Context) error {
 	if f.extension == "" {
 		return misuse("--tuning needs an extension")
 	}
-	target, err := f.resolve()
+	target, err := f.resolve(c)
 	if err != nil {
 		return err
 	}
@@ -52,8 +53,8 @@ func (f *autotuneFlags) run(c *cli.Context) error {
 	if len(datasets) == 0 {
 		return misuse("%s has no dataset to tune on; give it a test block with an input", path)
 	}
-	file := path + "." + f.extension
-	if err := cmp.Or(protectInputs([]string{path}, f.options), checkOutput("--tuning", file)); err != nil {
+	file := tester.WithExtension(path, f.extension)
+	if err := cmp.Or(f.protectInputs([]string{path}), checkOutput("--tuning", file)); err != nil {
 		return err
 	}
 	options := autotune.Options{Runs: f.runs, Timeout: seconds(f.timeout), Warnings: os.Stderr, Log: io.Discard}

@@ -8,12 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/driver/internal/bench"
@@ -25,10 +27,13 @@ type benchFlags struct {
 	timingFlags
 	jsonFile, ignored       string
 	noTuning, noConvergence bool
+	profile, verbose        bool
+	concurrency             int
 	convergenceSeconds      float64
 
 	results bench.Results
 	failed  bool
+	log     runLog
 }
 
 func benchCommand() *cli.Command {
@@ -40,6 +45,9 @@ func benchCommand() *cli.Command {
 		switchFlag(&f.noConvergence, "time exactly --runs runs", "no-convergence-phase"),
 		&cli.Float64Flag{Name: "convergence-max-seconds", Destination: &f.convergenceSeconds, Value: 300, Usage: "wait at most `SECONDS` for steady times"},
 		textFlag(&f.options.TuningExtension, "tune PROGRAM.fut by PROGRAM.fut.`EXTENSION`, if that exists", "tuning"),
+		switchFlag(&f.profile, "add each kernel's time and a log to the JSON, from a further run", "profile", "P"),
+		switchFlag(&f.verbose, "tell of each step on standard error", "verbose", "v"),
+		&cli.IntFlag{Name: "concurrency", Destination: &f.concurrency, DefaultText: "all processors", Usage: "read and check `N` programs at once, before any is timed"},
 		cacheExtensionFlag(&f.options),
 		switchFlag(&f.noTuning, "read no tuning files", "no-tuning"))
 	return &cli.Command{
@@ -68,8 +76,11 @@ func (f *benchFlags) run(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if f.convergenceSeconds < 0 {
-		return misuse("--convergence-max-seconds must not be negative")
+	if f.convergenceSeconds < 0 || f.concurrency < 0 {
+		return misuse("--convergence-max-seconds and --concurrency must not be negative")
+	}
+	if f.profile && f.jsonFile == "" {
+		return misuse("--profile needs --json, which names the file for the profile")
 	}
 	// A slip in a name or a program is better found before the measuring than after it.
 	if _, err := os.Stat(filepath.Dir(f.jsonFile)); err != nil {
@@ -78,17 +89,26 @@ func (f *benchFlags) run(c *cli.Context) error {
 	if f.noTuning {
 		f.options.TuningExtension = ""
 	}
-	target, err := f.resolve()
+	target, err := f.resolve(c)
 	if err != nil {
 		return err
 	}
-	programs, datasets := make([]*tester.Program, len(paths)), make([][]*tester.Dataset, len(paths))
-	for i, path := range paths {
-		if programs[i], datasets[i], err = f.open(path, target); err != nil {
-			return err
-		}
+	if f.profile {
+		f.log.echo, target.Config.Log = target.Config.Log, &f.log
 	}
-	if err := cmp.Or(protectInputs(paths, f.options), checkOutput("--json", f.jsonFile)); err != nil {
+	programs, datasets, errs := make([]*tester.Program, len(paths)), make([][]*tester.Dataset, len(paths)), make([]error, len(paths))
+	var opening errgroup.Group
+	opening.SetLimit(cmp.Or(f.concurrency, runtime.GOMAXPROCS(0)))
+	for i, path := range paths {
+		opening.Go(func() error {
+			programs[i], datasets[i], errs[i] = f.open(path, target)
+			return errs[i]
+		})
+	}
+	if opening.Wait() != nil {
+		return cmp.Or(errs...) // the first in order, and not in time
+	}
+	if err := cmp.Or(f.protectInputs(paths), checkOutput("--json", f.jsonFile)); err != nil {
 		return err
 	}
 	for i, path := range paths {
@@ -117,6 +137,7 @@ func (f *benchFlags) run(c *cli.Context) error {
 }
 
 func (f *benchFlags) benchProgram(path string, program *tester.Program, datasets []*tester.Dataset, target machine.Target) error {
+	f.tell("Compiling %s.", path)
 	m, tuningFile, err := program.Start(target)
 	if err != nil {
 		return err
@@ -159,9 +180,14 @@ func (f *benchFlags) benchProgram(path string, program *tester.Program, datasets
 
 func (f *benchFlags) benchDataset(m machine.Machine, dataset *tester.Dataset, label string) bench.Result {
 	defer dataset.Release()
+	f.tell("Timing %s on %s.", dataset.Entry, dataset.Name)
 	bar := newProgressBar(os.Stderr, dataset.Name)
 	bar.show(0, "warming up")
 	sampler, outcome, err := f.sample(m, dataset, bar)
+	var profile *bench.Profile
+	if err == nil && f.profile {
+		profile, err = f.log.profile(m, dataset)
+	}
 	bar.clear()
 	if err != nil {
 		f.failed = true
@@ -173,7 +199,13 @@ func (f *benchFlags) benchDataset(m machine.Machine, dataset *tester.Dataset, la
 		remark = ", not converged"
 	}
 	stdout.printf("%s %10.1fμs (95%% CI: [%.1f, %.1f]; runs: %d%s)\n", label, summary.Mean, summary.Low, summary.High, len(sampler.Times), remark)
-	return bench.Result{Times: sampler.Times, PeakBytes: outcome.Counters.PeakBytes}
+	return bench.Result{Times: sampler.Times, PeakBytes: outcome.Counters.PeakBytes, Profile: profile}
+}
+
+func (f *benchFlags) tell(format string, args ...any) {
+	if f.verbose {
+		fmt.Fprintf(os.Stderr, format+"\n", args...)
+	}
 }
 
 // sample spends no time on a dataset whose first run, the warm-up, is wrong.

@@ -7,16 +7,25 @@ import (
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
 )
 
-func TestFlagsFirst(t *testing.T) {
+func TestArgumentsAreReadAsByGetopt(t *testing.T) {
 	for args, want := range map[string]string{
-		"a.fut -e f --backend=interp -b": "-e f --backend=interp -b -- a.fut",
-		"-bn -r10 a.fut -bd #1":          "-b -n -r 10 -b -d #1 -- a.fut",
-		"-e -b a.fut":                    "-e -b -- a.fut",
-		"-b -- -odd.fut":                 "-b -- -odd.fut",
-		"-verify a.fut -bq":              "-verify -bq -- a.fut",
-		"a.fut -e":                       "-e",
+		"a.fut -e f --backend=interp -b": "--entry-point=f --backend=interp --binary-output=true -- a.fut",
+		"-bn -r10 a.fut -Ld #1":          "--binary-output=true --no-print-result=true --runs=10 --log=true --device=#1 -- a.fut",
+		"-e -b a.fut":                    "--entry-point=-b -- a.fut",
+		"-verify -- -odd.fut":            "--verify=true -- -odd.fut",
+		"--cache=f --ent g --prof --he":  "--cache-file=f --entry-point=g --profile=true --help=true --",
+		"--dump-opencl f --param=a=1":    "--dump-opencl=f --param=a=1 --",
+		"--p=1":                          "--platform=1 --",
+		"--pr":                           "--pr could be --prefer or --profile or --print-params; see `run --help`",
+		"a.fut -bq":                      "there is no flag -bq; see `run --help`",
+		"a.fut -be":                      "-be needs an argument; see `run --help`",
 	} {
-		if got := strings.Join(flagsFirst(runCommand().Flags, strings.Fields(args)), " "); got != want {
+		words, err := spelledOut("run", runCommand().Flags, strings.Fields(args))
+		got := strings.Join(words, " ")
+		if err != nil {
+			got = err.Error()
+		}
+		if got != want {
 			t.Errorf("%s: got %s, want %s", args, got, want)
 		}
 	}

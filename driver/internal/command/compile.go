@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -19,8 +20,7 @@ import (
 type outputFlags struct {
 	compileFlags
 	backend, output, emit string
-	server, tellVersion   bool
-	entries               cli.StringSlice
+	server, executable    bool
 	library               bool
 }
 
@@ -42,17 +42,12 @@ func (f *outputFlags) command(name, usage string, flags ...cli.Flag) *cli.Comman
 		textFlag(&f.output, "write to `OUT` (default: FILE without its extension)", "o"),
 		switchFlag(&f.library, "write a Go package to the folder OUT", "library"),
 		switchFlag(&f.server, "write an executable that speaks Futhark's server protocol", "server"),
-		&cli.StringSliceFlag{Name: "entry-point", Destination: &f.entries, Usage: "make the top-level function `NAME` an entry point"},
-		switchFlag(&f.tellVersion, "print the version", "V"),
+		switchFlag(&f.executable, "write an executable, which is the default", "executable"),
 		textFlag(&f.emit, "`WHAT` to write: an executable, or a folder of kernels", "emit"))
-	return &cli.Command{Name: name, Usage: usage, ArgsUsage: "FILE", Flags: append(flags, f.all()...), Action: f.compile}
+	return &cli.Command{Name: name, Usage: usage, ArgsUsage: "FILE", Flags: slices.Concat(flags, f.ofCompiler(), f.all()), Action: f.compile}
 }
 
 func (f *outputFlags) compile(c *cli.Context) error {
-	if f.tellVersion {
-		cli.ShowVersion(c)
-		return nil
-	}
 	if err := checkBackend(f.backend); err != nil {
 		return err
 	}
@@ -65,7 +60,9 @@ func (f *outputFlags) compile(c *cli.Context) error {
 	if f.server && (f.emit != "executable" || f.library) {
 		return misuse("--server writes an executable, so it excludes --library and --emit kernels")
 	}
-	f.options.Entries = f.entries.Value()
+	if f.executable && (f.emit != "executable" || f.library) {
+		return misuse("--executable excludes the flags that write something else")
+	}
 	program, path, err := f.load(c)
 	if err != nil {
 		return err

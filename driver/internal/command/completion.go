@@ -36,6 +36,14 @@ func choices() []choice {
 	return []choice{{"backend", "auto vulkan opencl interp"}, {"prefer", "outer intra flat"}, {"emit", "executable kernels"}}
 }
 
+func pkgActionNames() string {
+	var names []string
+	for _, action := range pkgActions() {
+		names = append(names, action.name)
+	}
+	return strings.Join(names, " ")
+}
+
 // bashCompletion leaves all that is not a command, a flag or one of a few words to the
 // shell, which offers files.
 func bashCompletion(app *cli.App) string {
@@ -55,12 +63,13 @@ func bashCompletion(app *cli.App) string {
 	local word=${COMP_WORDS[COMP_CWORD]} words=
 	case ${COMP_WORDS[1]}:${COMP_WORDS[COMP_CWORD - 1]}:$word in
 %s	completion:*) words='bash zsh fish' ;;
+	pkg:pkg:*) words='%s' ;;
 	esac
 	[ "$COMP_CWORD" != 1 ] || words='%s--help --version'
 	COMPREPLY=($(compgen -W "$words" -- "$word"))
 }
 complete -o default -F _futhgo futhgo
-`, &cases, &names)
+`, &cases, pkgActionNames(), &names)
 }
 
 // fishCompletion is not urfave/cli's, which takes a flag's first name for its long one.
@@ -89,5 +98,6 @@ func fishCompletion(app *cli.App) string {
 			fmt.Fprintf(&script, " -d '%s'\n", quoted(flag.(cli.DocGenerationFlag).GetUsage()))
 		}
 	}
+	fmt.Fprintf(&script, "complete -c futhgo -n '__fish_seen_subcommand_from pkg' -f -a '%s'\n", pkgActionNames())
 	return script.String() + "complete -c futhgo -n '__fish_seen_subcommand_from completion' -f -a 'bash zsh fish'\n"
 }

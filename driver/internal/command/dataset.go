@@ -82,31 +82,24 @@ func datasetCommand() *cli.Command {
 }
 
 func (f *datasetFlags) parse(args []string) error {
-	set := flag.NewFlagSet("", flag.ContinueOnError)
-	set.SetOutput(io.Discard)
-	var refused error
+	known, apply := []cli.Flag{cli.HelpFlag}, map[cli.Flag]func(string) error{}
 	for _, ordered := range f.all() {
-		define, long := set.Func, "--"+ordered.Names()[0]
-		if isSwitch(ordered.Flag) {
-			define = set.BoolFunc
-		}
-		for _, name := range ordered.Names() {
-			define(name, "", func(value string) error {
-				f.idle = long
-				if err := ordered.apply(value); err != nil {
-					refused = misuse("%s: %w", long, err)
-				}
-				return refused
-			})
-		}
+		known, apply[ordered.Flag] = append(known, ordered.Flag), ordered.apply
 	}
-	switch err := set.Parse(args); {
-	case refused != nil:
-		return refused
-	case err != nil:
-		return misuse("%w; see `futhgo dataset --help`", err)
-	case set.NArg() > 0:
-		return misuse("unexpected %q: a type goes after -g, and values are read from standard input", set.Arg(0))
+	settings, others, err := scan(known, args)
+	if err != nil {
+		return usageError{err}
+	} else if len(others) > 0 {
+		return misuse("unexpected %q: a type goes after -g, and values are read from standard input", others[0])
+	}
+	for _, s := range settings {
+		if s.flag == cli.HelpFlag {
+			return flag.ErrHelp
+		}
+		f.idle = "--" + s.name()
+		if err := apply[s.flag](s.value); err != nil {
+			return misuse("--%s: %w", s.name(), err)
+		}
 	}
 	return nil
 }

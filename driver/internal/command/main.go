@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
+	"github.com/futhgo/futhgo/host/artifact"
 )
 
 const version = "0.2.0 (Futhark 0.27.1)"
@@ -25,18 +26,42 @@ func Main() int {
 		if err != nil {
 			return err
 		}
-		if carried != nil {
-			app := withDefaults(standaloneApp(carried))
-			return stdout.outcome(app.Run(append(os.Args[:1:1], flagsFirst(app.Flags, os.Args[1:])...)))
+		app, args, err := appFor(carried, os.Args)
+		if err != nil {
+			return err
 		}
-		app, args := withDefaults(compilerApp()), os.Args
-		if len(args) > 1 {
-			if command := app.Command(args[1]); command != nil {
-				args = append(args[:2:2], flagsFirst(command.Flags, unwrapPassed(args[2:]))...)
-			}
-		}
-		return stdout.outcome(app.Run(args))
+		return stdout.outcome(withDefaults(app).Run(args))
 	}))
+}
+
+// appFor returns the compiler, or the program that it carries, and the arguments to run that with.
+func appFor(carried *artifact.Artifact, args []string) (*cli.App, []string, error) {
+	if carried != nil {
+		app := standaloneApp(carried)
+		words, err := spelledOut(app.Name, app.Flags, args[1:])
+		return app, append(args[:1:1], words...), err
+	}
+	app := compilerApp()
+	if len(args) < 2 || app.Command(args[1]) == nil {
+		return app, args, nil
+	}
+	words, err := spelledOut("futhgo "+args[1], app.Command(args[1]).Flags, args[2:])
+	return app, append(args[:2:2], words...), err
+}
+
+// withVersion gives a command the flag -V.
+func withVersion(command *cli.Command) *cli.Command {
+	var asked bool
+	command.Flags = append(command.Flags, switchFlag(&asked, "print the version", "V", "version"))
+	action := command.Action
+	command.Action = func(c *cli.Context) error {
+		if !asked {
+			return action(c)
+		}
+		cli.ShowVersion(c)
+		return nil
+	}
+	return command
 }
 
 func compilerApp() *cli.App {
@@ -45,11 +70,17 @@ func compilerApp() *cli.App {
 		Usage:   "compile Futhark programs, and run them on Vulkan or OpenCL",
 		Version: version,
 		Commands: []*cli.Command{
-			checkCommand(), runCommand(), compileCommand(), compileForCommand("vulkan"), compileForCommand("opencl"),
+			checkCommand(), withVersion(runCommand()),
+			withVersion(compileCommand()), withVersion(compileForCommand("vulkan")), withVersion(compileForCommand("opencl")),
 			withRunner(testCommand()), withRunner(benchCommand()), autotuneCommand(), datasetCommand(),
 			pkgCommand(), explainCommand(), irCommand(), devicesCommand(), completionCommand(),
 		},
+		Flags: []cli.Flag{&cli.BoolFlag{Name: "V", Hidden: true}},
 		Action: func(c *cli.Context) error {
+			if c.Bool("V") {
+				cli.ShowVersion(c)
+				return nil
+			}
 			if !c.Args().Present() {
 				c.App.Writer = os.Stderr
 				_ = cli.ShowAppHelp(c)

@@ -25,17 +25,22 @@ func unsupportedFlags() []string {
 	return []string{"load-opencl", "dump-opencl-binary", "load-opencl-binary"}
 }
 
-func (f *processFlags) shared() []cli.Flag {
-	flags := []cli.Flag{
+// running are the flags that test blocks can be run with too.
+func (f *processFlags) running() []cli.Flag {
+	return []cli.Flag{
 		textFlag(&f.tuningFile, "read lines of NAME=N from `FILE`", "tuning"),
-		switchFlag(&f.printParams, "list the tuning parameters, and run nothing", "print-params"),
-		switchFlag(&f.listDevices, "list the devices, and run nothing", "list-devices"),
-		textFlag(&f.dumpFile, "write the OpenCL C of every kernel to `FILE`, and run nothing", "dump-opencl"),
 		textFlag(&f.options.CacheFile, "keep built kernels in `FILE`, and not in the shared cache", "cache-file"),
 		switchFlag(&f.profile, "time each kernel", "profile", "profiling", "P"),
 		switchFlag(&f.log, "log the device, builds and launches", "log", "logging", "L"),
 		switchFlag(&f.debugging, "short for -L -P, which waits for each kernel", "debugging", "D"),
 	}
+}
+
+func (f *processFlags) shared() []cli.Flag {
+	flags := append(f.running(),
+		switchFlag(&f.printParams, "list the tuning parameters, and run nothing", "print-params"),
+		switchFlag(&f.listDevices, "list the devices, and run nothing", "list-devices"),
+		textFlag(&f.dumpFile, "write the OpenCL C of every kernel to `FILE`, and run nothing", "dump-opencl"))
 	for _, name := range unsupportedFlags() {
 		flags = append(flags, &cli.StringFlag{Name: name, Hidden: true})
 	}
@@ -43,17 +48,23 @@ func (f *processFlags) shared() []cli.Flag {
 }
 
 func (f *processFlags) validate(c *cli.Context) (machine.Target, error) {
+	for _, name := range unsupportedFlags() {
+		if c.IsSet(name) {
+			return machine.Target{}, misuse("--%s is not supported, since kernels are generated as they are launched; --cache-file keeps their binaries", name)
+		}
+	}
+	target, err := f.configured()
+	target.Notices, target.Config.Trace = os.Stderr, os.Stderr
+	return target, err
+}
+
+// configured returns the target with what the running flags say.
+func (f *processFlags) configured() (machine.Target, error) {
 	target, err := f.target()
 	if err != nil {
 		return target, err
 	}
-	for _, name := range unsupportedFlags() {
-		if c.IsSet(name) {
-			return target, misuse("--%s is not supported, since kernels are generated as they are launched; --cache-file keeps their binaries", name)
-		}
-	}
 	f.profile = f.profile || f.debugging
-	target.Notices, target.Config.Trace = os.Stderr, os.Stderr
 	if f.log || f.debugging {
 		target.Config.Log = os.Stderr
 	}

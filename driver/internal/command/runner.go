@@ -26,7 +26,10 @@ func withRunner(command *cli.Command) *cli.Command {
 		if err != nil {
 			return err
 		}
-		args := flagsFirst(command.Flags, unwrapPassed(os.Args[2:]))
+		args, err := spelledOut(c.Command.HelpName, command.Flags, os.Args[2:])
+		if err != nil {
+			return err
+		}
 		args = slices.Insert(args, len(args)-c.NArg()-1, "--runner=") // the last one counts
 		run := exec.Command(runner, append([]string{self, command.Name}, args...)...)
 		run.Stdin, run.Stdout, run.Stderr = os.Stdin, os.Stdout, os.Stderr

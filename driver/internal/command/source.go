@@ -3,6 +3,7 @@ package command
 import (
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -14,7 +15,8 @@ import (
 // compileFlags are those of every command that reads source.
 type compileFlags struct {
 	options                  pipeline.Options
-	disabled                 cli.StringSlice
+	disabled, entries        cli.StringSlice
+	verbose                  bool
 	noWarnings, warningsFail bool
 }
 
@@ -29,15 +31,28 @@ func (f *compileFlags) pipeline() []cli.Flag {
 
 func (f *compileFlags) all() []cli.Flag {
 	return append(f.pipeline(),
-		switchFlag(&f.noWarnings, "print no warnings", "w", "W"),
+		switchFlag(&f.noWarnings, "print no warnings", "w", "W", "no-warnings"),
 		switchFlag(&f.warningsFail, "treat warnings as errors", "Werror"))
+}
+
+// ofCompiler are the further flags of `compile`, whose names other commands use otherwise.
+func (f *compileFlags) ofCompiler() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "entry-point", Destination: &f.entries, Usage: "make the top-level function `NAME` an entry point"},
+		switchFlag(&f.verbose, "name each pass as it ends", "verbose", "v"),
+	}
 }
 
 func (f *compileFlags) validate() error {
 	if f.options.Jobs < 0 {
 		return misuse("-j must not be negative")
 	}
-	f.options.Disabled = f.disabled.Value()
+	f.options.Disabled, f.options.Entries = f.disabled.Value(), f.entries.Value()
+	if start := time.Now(); f.verbose {
+		f.options.After = func(pass string, _ *ir.Program) {
+			fmt.Fprintf(os.Stderr, "[%8.3fs] %s\n", time.Since(start).Seconds(), pass)
+		}
+	}
 	if err := f.options.Validate(); err != nil {
 		return misuse("--disable: %w", err)
 	}
@@ -60,7 +75,7 @@ func (f *compileFlags) diagnose(warnings diag.List, err error) error {
 	switch {
 	case err != nil:
 		return usageError{err}
-	case f.warningsFail && len(warnings) > 0:
+	case f.warningsFail && pipeline.FailsWerror(warnings):
 		return warnings
 	case !f.noWarnings && len(warnings) > 0:
 		fmt.Fprint(os.Stderr, warnings.Render(diagnosticStyle()))

@@ -16,10 +16,7 @@ import (
 )
 
 type testFlags struct {
-	compile                              compileFlags
-	target                               targetFlags
-	options                              tester.Options
-	excluded                             cli.StringSlice
+	blockFlags
 	concurrency                          int
 	interpreted, noTuning                bool
 	checkOnly, frontendOnly, compileOnly bool
@@ -27,7 +24,8 @@ type testFlags struct {
 }
 
 func testCommand() *cli.Command {
-	f := testFlags{options: tester.Options{TuningExtension: "tuning"}}
+	var f testFlags
+	f.options.TuningExtension = "tuning"
 	flags := append(f.target.withInterpreter(),
 		switchFlag(&f.interpreted, "short for --backend interp", "i"),
 		switchFlag(&f.checkOnly, "only type-check", "t"),
@@ -41,11 +39,12 @@ func testCommand() *cli.Command {
 		cacheExtensionFlag(&f.options),
 		&cli.Uint64Flag{Name: "seed", Destination: &f.options.Seed, DefaultText: "random", Usage: "draw the candidates of properties from seed `N`"},
 		switchFlag(&f.noTerminal, "tell of progress once a minute, without a bar", "no-terminal"),
+		&cli.BoolFlag{Name: "s", Hidden: true},
 		switchFlag(&f.noTuning, "read no tuning files", "no-tuning"),
 		switchFlag(&f.options.AnyWording, "accept any compile error, and look for no warning, as for tests written for another compiler", "any-wording"))
 	return &cli.Command{
 		Name: "test", Usage: "run the test blocks of programs, or of all programs in folders", ArgsUsage: "PATH...",
-		Flags: append(flags, f.compile.pipeline()...), Action: f.run,
+		Flags: append(flags, f.compiling()...), Action: f.run,
 	}
 }
 
@@ -53,21 +52,16 @@ func cacheExtensionFlag(options *tester.Options) cli.Flag {
 	return textFlag(&options.CacheExtension, "keep the kernels of PROGRAM.fut in PROGRAM.fut.`EXTENSION`", "cache-extension")
 }
 
-func protectInputs(paths []string, options tester.Options) error {
-	return blame("--cache-extension", tester.ProtectInputs(paths, options))
-}
-
-func (f *testFlags) validate() (machine.Target, error) {
+func (f *testFlags) validate(c *cli.Context) (machine.Target, error) {
+	if c.IsSet("s") {
+		return machine.Target{}, misuse("-s is not supported, since `structure` describes the reference compiler's IR")
+	}
 	if f.interpreted {
 		f.target.backend = machine.Interp
 	}
 	if f.concurrency < 0 {
 		return machine.Target{}, misuse("--concurrency must not be negative")
 	}
-	if err := f.compile.validate(); err != nil {
-		return machine.Target{}, err
-	}
-	f.options.Compile, f.options.Excluded = f.compile.options, f.excluded.Value()
 	if f.noTuning {
 		f.options.TuningExtension = ""
 	}
@@ -78,11 +72,11 @@ func (f *testFlags) validate() (machine.Target, error) {
 	} else if f.compileOnly {
 		f.options.Depth = tester.CompileOnly
 	}
-	return f.target.target()
+	return f.blockFlags.validate(c)
 }
 
 func (f *testFlags) run(c *cli.Context) error {
-	target, err := f.validate()
+	target, err := f.validate(c)
 	if err != nil {
 		return err
 	}
@@ -93,8 +87,8 @@ func (f *testFlags) run(c *cli.Context) error {
 	if err != nil {
 		return usageError{err}
 	}
-	if f.options.CacheExtension != "" { // nothing else is written
-		if err := protectInputs(paths, f.options); err != nil {
+	if f.options.CacheExtension+target.Options.CacheFile != "" { // nothing else is written
+		if err := f.protectInputs(paths); err != nil {
 			return err
 		}
 	}

@@ -14,12 +14,9 @@ import (
 
 // timingFlags are those of the commands that time test blocks.
 type timingFlags struct {
-	compile  compileFlags
-	target   targetFlags
-	options  tester.Options
-	excluded cli.StringSlice
-	runs     int
-	timeout  float64
+	blockFlags
+	runs    int
+	timeout float64
 }
 
 // flags includes the target's flags of the given names, or else all of them.
@@ -28,7 +25,7 @@ func (f *timingFlags) flags(timeout float64, ofTarget ...string) []cli.Flag {
 	return slices.Concat(
 		[]cli.Flag{textFlag(&f.target.backend, "run on `BACKEND`: auto, vulkan or opencl", "backend")},
 		slices.DeleteFunc(f.target.all(), func(flag cli.Flag) bool { return len(ofTarget) > 0 && !slices.Contains(ofTarget, flag.Names()[0]) }),
-		f.compile.pipeline(),
+		f.compiling(),
 		[]cli.Flag{
 			&cli.IntFlag{Name: "runs", Aliases: []string{"r"}, Destination: &f.runs, Value: 10, Usage: "time at least `N` runs of a dataset"},
 			&cli.Float64Flag{Name: "timeout", Destination: &f.timeout, Value: timeout, Usage: "start no run of a dataset after `SECONDS`, if that is positive"},
@@ -41,15 +38,11 @@ func (f *timingFlags) flags(timeout float64, ofTarget ...string) []cli.Flag {
 }
 
 // resolve checks the flags, and settles the backend, on which the tags of datasets depend.
-func (f *timingFlags) resolve() (machine.Target, error) {
+func (f *timingFlags) resolve(c *cli.Context) (machine.Target, error) {
 	if f.runs < 1 {
 		return machine.Target{}, misuse("--runs must be at least 1")
 	}
-	if err := f.compile.validate(); err != nil {
-		return machine.Target{}, err
-	}
-	f.options.Compile, f.options.Excluded = f.compile.options, f.excluded.Value()
-	target, err := f.target.target()
+	target, err := f.validate(c)
 	if err != nil || target.Backend != machine.Auto {
 		return target, err
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/futhgo/futhgo/frontend"
 	"github.com/futhgo/futhgo/frontend/diag"
@@ -40,6 +41,12 @@ func Check(path string) (warnings diag.List, err error) {
 		return nil, err
 	}
 	return diagnose(func() diag.List { return frontend.Check(path, frontend.Options{}) })
+}
+
+// FailsWerror reports whether any warning is about a place in the source. That a file has no
+// entry points is not, so the files of a library can be compiled under --Werror.
+func FailsWerror(warnings diag.List) bool {
+	return slices.ContainsFunc(warnings, func(d *diag.Diagnostic) bool { return d.Span.File != nil })
 }
 
 func diagnose(run func() diag.List) (warnings diag.List, err error) {

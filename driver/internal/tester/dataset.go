@@ -92,13 +92,18 @@ func (d *Dataset) Check(m machine.Machine) error {
 
 // Time runs the dataset until again returns false, and judges the results of the last run.
 func (d *Dataset) Time(m machine.Machine, again func(time.Duration) bool) (machine.Outcome, error) {
+	return d.Run(m, machine.Plan{Again: again})
+}
+
+// Run is Time with any plan.
+func (d *Dataset) Run(m machine.Machine, plan machine.Plan) (machine.Outcome, error) {
 	c := &d.testCase
 	if c.entry == nil {
 		if err := d.program.prepare(c, m); err != nil {
 			return machine.Outcome{}, err
 		}
 	}
-	outcome, err := m.Run(c.entry, c.args, machine.Plan{Again: again})
+	outcome, err := m.Run(c.entry, c.args, plan)
 	if err != nil {
 		return outcome, err
 	}

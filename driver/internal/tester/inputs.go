@@ -2,6 +2,7 @@ package tester
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/futhgo/futhgo/driver/internal/script"
 	"github.com/futhgo/futhgo/host/wholefile"
@@ -49,9 +50,14 @@ func dataFiles(path, specFile string) (files []string) {
 	return files
 }
 
-func (o Options) tuningFile(program string) string { return program + "." + o.TuningExtension }
+func (o Options) tuningFile(program string) string { return WithExtension(program, o.TuningExtension) }
 
-func (o Options) cacheFile(program string) string { return program + "." + o.CacheExtension }
+func (o Options) cacheFile(program string) string { return WithExtension(program, o.CacheExtension) }
+
+// WithExtension adds an extension, which may be given with its dot, to a program's whole name.
+func WithExtension(program, extension string) string {
+	return program + "." + strings.TrimPrefix(extension, ".")
+}
 
 // beside returns the path of a file that a program's test block names.
 func beside(program, file string) string {

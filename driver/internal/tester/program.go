@@ -48,6 +48,8 @@ type Options struct {
 	// AnyWording accepts any error of the front end for an expected one, and looks for
 	// no warning. Our wording is not the reference compiler's.
 	AnyWording bool
+	// WarningsFail fails a program that has a warning.
+	WarningsFail bool
 }
 
 // Result is the verdict on one program. It has passed if there are no Failures.
@@ -104,6 +106,9 @@ func (p *Program) load() error {
 	}
 	if err != nil {
 		return err
+	}
+	if p.options.WarningsFail && pipeline.FailsWerror(warnings) {
+		return fmt.Errorf("--Werror makes these warnings errors:\n%w", warnings)
 	}
 	p.program = program
 	for _, wanted := range spec.Warnings {
