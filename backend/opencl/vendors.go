@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -65,6 +66,10 @@ func buildOptions(d cl.Device, isCPU bool) []string {
 	if d.Number(cl.SingleFPConfig)&cl.CorrectlyRoundedDivideSqrt != 0 {
 		rounding = " -cl-fp32-correctly-rounded-divide-sqrt"
 	}
+	if isPoCLOnCPU(d) && majorVersion(d.Text(cl.DriverVersion)) >= 7 {
+		// PoCL's cache tells builds apart by their options, and not by the variables that package cl sets.
+		first += " -DWITHOUT_REMAT"
+	}
 	if isCPU {
 		return []string{first + rounding}
 	}
@@ -82,4 +87,10 @@ func nativeOnPoCL(op prim.Op, t prim.Type) bool {
 	default:
 		return clc.Native(op, t) && op.Cost() != prim.Library
 	}
+}
+
+// majorVersion takes a text such as "7.1" or "OpenCL 3.0 CUDA", and returns zero if it has no number.
+func majorVersion(text string) (major int) {
+	_, _ = fmt.Sscanf(strings.TrimPrefix(text, "OpenCL "), "%d", &major)
+	return major
 }

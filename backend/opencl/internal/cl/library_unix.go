@@ -10,11 +10,21 @@ import (
 	"github.com/ebitengine/purego"
 )
 
+// poclFaults switch on optimisations of PoCL 7 that give wrong answers.
+var poclFaults = []string{
+	// This one puts barriers in the loops of a kernel that has none, and can then run a thread twice.
+	"POCL_FORCE_PARALLEL_OUTER_LOOP",
+	// This one recomputes values after a barrier, and can give all threads the last one's value of a
+	// variable that a branch has set.
+	"POCL_PREGION_VALUE_REMAT",
+}
+
 // openLibrary prefers an OpenCL that is in the process already, as Oclgrind
 // preloads its own.
 func openLibrary() (uintptr, error) {
-	// PoCL 7 otherwise puts barriers in the loops of a kernel that has none, and can then run a thread twice.
-	setForDrivers("POCL_FORCE_PARALLEL_OUTER_LOOP", "0")
+	for _, name := range poclFaults {
+		setForDrivers(name, "0")
+	}
 	if _, err := purego.Dlsym(purego.RTLD_DEFAULT, getPlatformIDs.name); err == nil {
 		return purego.RTLD_DEFAULT, nil
 	}

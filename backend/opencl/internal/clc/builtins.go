@@ -57,12 +57,13 @@ func (p *Program) bitcast(typeName string) string {
 }
 
 // SelfContained is Source for a compiler based on Clang that has not read its
-// standard header: it declares the few built-ins that it uses.
+// standard header: it declares the few built-ins that it uses, and so leaves out the vendors' extensions.
 func (p *Program) SelfContained() string {
 	return p.source(basics + p.prototypes.String())
 }
 
-const basics = `typedef unsigned char uchar;
+const basics = `#define PORTABLE
+typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
