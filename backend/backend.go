@@ -1,8 +1,10 @@
 package backend
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/futhgo/futhgo/backend/internal/legalise"
 	"github.com/futhgo/futhgo/backend/internal/narrow"
@@ -61,6 +63,9 @@ type Info struct {
 // Workarounds ask the specialiser for code that avoids the faults of a driver.
 type Workarounds = legalise.Workarounds
 
+// Widths says for which of f32 and f64 something holds.
+type Widths = legalise.Widths
+
 // The limits of Workarounds. Each is about what a driver builds in a second.
 const (
 	InlineLimitOnGPU = 50_000
@@ -111,6 +116,8 @@ type Specialised struct {
 	// Lanes is the width of its vectors.
 	Lanes int64
 	Needs legalise.Needs
+	// ProductsHidden says that no compiler could fuse its products with its sums.
+	ProductsHidden bool
 	// Scalar, unless nil, is the same kernel without its vectors, for a driver that rejects them.
 	Scalar *Specialised
 
@@ -152,6 +159,32 @@ var ErrOutOfMemory = errors.New(source.OutOfMemory)
 
 // ErrDeviceLost is wrapped by the errors of a Device that can run nothing more.
 var ErrDeviceLost = errors.New("the device was lost")
+
+// GroupRefused is wrapped by the error of a launch whose kernel cannot have so many threads in a group, though
+// other kernels can. It may need too many registers, which only the driver knows.
+type GroupRefused struct {
+	// Size was asked for, and Most is worth a try.
+	Size, Most int64
+}
+
+func (r GroupRefused) Error() string {
+	return fmt.Sprintf("the driver cannot run this kernel in groups of %d threads; it may in groups of %d", r.Size, r.Most)
+}
+
+// A Timer is a Device with a clock of its own.
+type Timer interface {
+	// TimeLaunch is Launch and Wait, on an idle device. It returns how long the kernel ran, or zero
+	// if the driver does not tell.
+	TimeLaunch(kernel Kernel, groups int64, args []Arg) (time.Duration, error)
+}
+
+// TimeLaunch is that of a Timer, for any device.
+func TimeLaunch(device Device, kernel Kernel, groups int64, args []Arg) (time.Duration, error) {
+	if timer, is := device.(Timer); is {
+		return timer.TimeLaunch(kernel, groups, args)
+	}
+	return 0, cmp.Or(device.Launch(kernel, groups, args), device.Wait())
+}
 
 // Device is an open device with one in-order queue. Only Read and Wait need
 // wait for it, so any method may report the failure of earlier work. It keeps no

@@ -13,7 +13,7 @@ const (
 )
 
 // optional names all that FUTHGO_WITHOUT can take from a device.
-const optional = "f64, i8, i16, atomics64, float-atomics, shared-layout, large-groups"
+const optional = "f64, i8, i16, atomics64, float-atomics, shared-layout, large-groups, exact-division"
 
 // takeAway reports whether the name is among the optional ones.
 func (info *Info) takeAway(name string) bool {
@@ -31,6 +31,8 @@ func (info *Info) takeAway(name string) bool {
 		has.AtomicAddF32, has.AtomicAddF64 = false, false
 	case "shared-layout":
 		has.SharedLayout = false
+	case "exact-division":
+		info.ApproximateDiv, info.ApproximateSqrt = Widths{F32: true, F64: true}, Widths{F32: true, F64: true}
 	case "large-groups":
 		info.MaxGroupSize, info.MaxSharedBytes = min(info.MaxGroupSize, 128), min(info.MaxSharedBytes, 16<<10)
 	default:
@@ -43,6 +45,7 @@ func (info *Info) takeAway(name string) bool {
 // 64-bit integers and floats that nothing can stand in for.
 func (info Info) Minimal() Info {
 	info.takeAway("large-groups")
+	info.takeAway("exact-division")
 	info.Features = Features{Int64: info.Features.Int64, Float64: info.Features.Float64}
 	info.CPU, info.SubgroupSize, info.MaxBufferBytes = false, 0, min(info.MaxBufferBytes, 1<<30)
 	return info

@@ -51,7 +51,7 @@ func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int6
 	if err != nil {
 		return nil, InKernel(kernel, err)
 	}
-	scalar := &Specialised{Kernel: legal, Funs: funs, GroupSize: groupSize, Needs: needs, guard: guard}
+	scalar := &Specialised{Kernel: legal, Funs: funs, GroupSize: groupSize, Needs: needs, ProductsHidden: info.HideProducts, guard: guard}
 	// A fence means a lock, which one lane would hold while another waits for it.
 	if info.Lanes == 0 || needs.Fences {
 		return scalar, nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/ir/imp"
 )
@@ -25,9 +26,11 @@ type entry struct {
 // Prepare computes the constants that an entry point needs and waits for the
 // device, so that a Call that follows can be timed.
 func (c *Context) Prepare(name string) error {
-	return c.guard(func() {
-		c.prepare(c.entry(name))
-		c.finish()
+	return c.inGroupsThatFit(nil, func() error {
+		return c.guard(func() {
+			c.prepare(c.entry(name))
+			c.finish()
+		})
 	})
 }
 
@@ -73,6 +76,14 @@ func (c *Context) Finish() error { return c.guard(c.finish) }
 // loops; a kernel that has started runs to its end. Every argument is then [Value.Untouched],
 // unless it is Disposable: a call that could not undo its writes ignores ctx from there on.
 func (c *Context) Begin(ctx context.Context, name string, args []Value) (results []Value, err error) {
+	err = c.inGroupsThatFit(args, func() (err error) {
+		results, err = c.begin(ctx, name, args)
+		return err
+	})
+	return results, err
+}
+
+func (c *Context) begin(ctx context.Context, name string, args []Value) (results []Value, err error) {
 	for _, arg := range args {
 		if b := arg.slot.block; b != nil {
 			b.state = intact
@@ -87,9 +98,12 @@ func (c *Context) Begin(ctx context.Context, name string, args []Value) (results
 		defer e.releaseInputs()
 		c.takeInputs(e, args)
 		c.resetCounters()
-		c.run(e.fun, e.inputs, func(outputs []slot) { results = e.resultsFrom(outputs) })
+		c.run(e.fun, e.inputs, func(outputs []slot) {
+			c.tryNewKernels()
+			results = e.resultsFrom(outputs)
+		})
 	})
-	if err != nil && errors.Is(err, ctx.Err()) {
+	if _, refused := errors.AsType[backend.GroupRefused](err); refused || err != nil && errors.Is(err, ctx.Err()) {
 		c.restoreBackups()
 	}
 	return results, err

@@ -3,6 +3,8 @@ package host
 import (
 	"context"
 	"time"
+
+	"github.com/futhgo/futhgo/host/clock"
 )
 
 // A launch that is queued cannot be taken back, and the host can queue minutes of work
@@ -63,7 +65,7 @@ func (c *Context) admit(threads int64) {
 	if p.launches >= p.launchLimit || p.threads > p.entry.threadLimit {
 		c.counters.HostSyncs++
 		c.checkDevice(c.device.Wait())
-		scale := float64(stretchTime) / float64(max(time.Since(p.since), time.Microsecond))
+		scale := float64(stretchTime) / float64(max(clock.Since(p.since), time.Microsecond))
 		p.entry.threadLimit = int64(scale * float64(p.threads))
 		if p.launches >= p.launchLimit {
 			p.launchLimit = min(4*p.launchLimit, mostInStretch)
@@ -72,7 +74,7 @@ func (c *Context) admit(threads int64) {
 	}
 	p.checkContext()
 	if p.launches == 0 {
-		p.since = time.Now()
+		p.since = clock.Now()
 	}
 	p.launches++
 	p.threads += threads

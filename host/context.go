@@ -42,6 +42,8 @@ type Context struct {
 	backups   []backup
 	counters  Counters
 	profiling bool
+	// untried is set if the running call has built a kernel, which the driver may yet refuse.
+	untried bool
 }
 
 // NewContext prepares to run program. The device stays the caller's to close.

@@ -30,7 +30,7 @@ type KernelCounters struct {
 	// UnmergedBytes is what SharedBytes would be if no blocks overlapped, and
 	// FloorBytes is the least that any overlapping could make it.
 	UnmergedBytes, FloorBytes int64
-	// Time is measured only while profiling.
+	// Time is measured only while profiling, by the device's own clock if it has one.
 	Time time.Duration
 }
 

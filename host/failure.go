@@ -62,8 +62,8 @@ func (c *Context) abandon() error {
 	return err
 }
 
-// relieve gives idle memory back after a lack of it. Some drivers notice that only at a
-// buffer's first use, which is too late for the pool to try again.
+// relieve gives idle memory back after a lack of it, which a driver may also meet
+// in a launch or a transfer.
 func (c *Context) relieve(err error) {
 	if errors.Is(err, backend.ErrOutOfMemory) {
 		c.pool.drain()

@@ -1,12 +1,13 @@
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/host/clock"
 	"github.com/futhgo/futhgo/ir/imp"
 )
 
@@ -94,6 +95,7 @@ func (c *Context) build(source *imp.Kernel, groupSize int64, statics []int64, gr
 		check(b.code.Verify(c.info))
 	}
 	b.built, err = c.device.Prepare(b.code)
+	c.untried = true
 	c.checkDevice(err)
 	return b
 }
@@ -172,8 +174,8 @@ func (c *Context) dispatch(v *variant, groups int64, args []backend.Arg) {
 		return
 	}
 	c.checkDevice(c.device.Wait())
-	start := time.Now()
-	c.checkDevice(c.device.Launch(v.built, groups, args))
-	c.checkDevice(c.device.Wait())
-	v.counters.Time += time.Since(start)
+	start := clock.Now()
+	stamped, err := backend.TimeLaunch(c.device, v.built, groups, args)
+	c.checkDevice(err)
+	v.counters.Time += cmp.Or(stamped, clock.Since(start))
 }

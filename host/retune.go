@@ -7,8 +7,13 @@ import "github.com/futhgo/futhgo/ir/tunables"
 func (c *Context) Retune(tuning Tuning) {
 	tuning.Params, _ = tunables.Match(c.program, tuning.Params)
 	c.config.Tuning = tuning
+	c.forgetCompiledFunctions()
+}
+
+// forgetCompiledFunctions follows a change to the settings or the device's limits, which they have built in.
+func (c *Context) forgetCompiledFunctions() {
 	for _, f := range c.functions {
-		*f = function{source: f.source} // its compiled form has the old settings built in
+		*f = function{source: f.source}
 	}
 }
 

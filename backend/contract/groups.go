@@ -161,25 +161,18 @@ const lockedBins = 4
 // is inside the retry loop, or threads that run in lockstep would never leave it.
 func lockKernel() *kernel {
 	k := &kernel{name: "locks"}
-	bins, locks := k.block(prim.I64), k.block(prim.I32)
-	bin, done := k.Var("", threadID().Mod(i32(lockedBins))), k.Var("", build.Const(prim.BoolValue(false)))
-	k.Loop(func() {
-		k.If(done, k.Break)
-		k.Set(done, k.CompareExchange(locks.At(bin), i32(0), i32(1)).Eq(i32(0)))
-		k.If(done, func() {
-			k.Fence()
-			k.Store(bins.At(bin), bins.At(bin).Value().Add(threadID().To(prim.I64)))
-			k.Fence()
-			k.AtomicFetch(imp.AtomicExchange, locks.At(bin), i32(0))
-		})
-		k.Fence()
+	bins, locks := k.block(prim.I32), k.block(prim.I32)
+	bin := k.Var("", threadID().Mod(i32(lockedBins)))
+	k.Locked(locks.At(bin), func(zero value) value {
+		old := k.AtomicFetch(imp.AtomicLoad, bins.At(bin.Add(zero)), i32(0))
+		return k.AtomicFetch(imp.AtomicExchange, bins.At(bin), old.Add(threadID()))
 	})
 	return k
 }
 
 func testLocks(s session) {
 	const groups, each = 200, 200 * groupSize / lockedBins
-	bins := s.zeros(prim.I64, lockedBins)
+	bins := s.zeros(prim.I32, lockedBins)
 	s.launch(s.prepare(lockKernel()), groups, blockArg(bins), blockArg(s.zeros(prim.I32, lockedBins)))
-	s.expect(bins, prim.I64, lockedBins, func(bin int64) int64 { return bin*each + lockedBins*each*(each-1)/2 })
+	s.expect(bins, prim.I32, lockedBins, func(bin int64) int64 { return bin*each + lockedBins*each*(each-1)/2 })
 }

@@ -52,8 +52,6 @@ func (s session) tolerance(op prim.Op, t prim.Type) func(got, want prim.Value) b
 		return func(got, want prim.Value) bool { return want.Float() != 0 && within(1)(got, want) }
 	case op == prim.Min || op == prim.Max:
 		return within(0) // Either zero will do.
-	case (op == prim.Div || op == prim.Sqrt) && !s.device.Info().CPU:
-		return within(3)
 	default:
 		return nil
 	}

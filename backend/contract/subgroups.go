@@ -90,3 +90,11 @@ func RunExtensions(t *testing.T, api backend.API) {
 	testShuffles(s)
 	testAtomicFloatSums(s)
 }
+
+// RunAtomics runs the part of the suite that has atomics on integers.
+func RunAtomics(t *testing.T, api backend.API) {
+	s := session{T: t, device: Open(t, api)}
+	testAtomics(s)
+	testAtomicLoadsAndStores(s)
+	testLocks(s)
+}

@@ -70,16 +70,21 @@ func (api) Open(index int) (backend.Device, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the OpenCL device %q: %w", info.Name, err)
 	}
-	return &device{
+	d := &device{
 		info:           info,
 		queue:          queue,
+		enqueue:        queue.Launch,
 		version:        devices[index].Text(cl.Version),
 		options:        buildOptions(devices[index], info.CPU),
 		volatileShared: isIntelCPU(devices[index]),
 		skipsHeader:    isPoCLOnCPU(devices[index]),
 		buffers:        map[*buffer]struct{}{},
 		totalBytes:     max(devices[index].Number(cl.GlobalMemSize), info.MaxBufferBytes),
-	}, nil
+	}
+	if devices[index].Number(cl.Type)&cl.TypeCPU == 0 {
+		d.commit = d.touch
+	}
+	return d, nil
 }
 
 func describe(d cl.Device) backend.Info {
@@ -109,6 +114,9 @@ func describe(d cl.Device) backend.Info {
 	}
 	if !isCPU {
 		info.InlineLimit = backend.InlineLimitOnGPU
+	}
+	if d.Number(cl.Type)&cl.TypeCPU == 0 && d.Number(cl.SingleFPConfig)&cl.CorrectlyRoundedDivideSqrt == 0 {
+		info.ApproximateDiv.F32, info.ApproximateSqrt.F32 = true, true
 	}
 	if isPoCLOnCPU(d) {
 		info.Lanes, info.Native = 8, nativeOnPoCL

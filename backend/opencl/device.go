@@ -1,11 +1,13 @@
 package opencl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/opencl/internal/cl"
@@ -48,6 +50,10 @@ type device struct {
 	// Drivers allocate at a buffer's first use, and one on the CPU would sooner exhaust
 	// the machine than refuse, so the total is counted here.
 	usedBytes, totalBytes int64
+	// commit, unless nil, makes that first use.
+	commit func(cl.Memory) error
+	// enqueue is the queue's Launch, or its TimeLaunch.
+	enqueue func(kernel cl.Kernel, first, threads, groupSize int64) error
 
 	// held are the commands from the first launch of an unbuilt kernel on.
 	held []func() error
@@ -81,6 +87,11 @@ func (d *device) Alloc(bytes int64) (backend.Buffer, error) {
 		return nil, fmt.Errorf("%w: %d more bytes are needed, and %d of the device's %d are in use", backend.ErrOutOfMemory, bytes, d.usedBytes, d.totalBytes)
 	}
 	memory, err := d.queue.Alloc(bytes)
+	if err == nil && d.commit != nil {
+		if err = d.commit(memory); err != nil {
+			err = errors.Join(err, memory.Release())
+		}
+	}
 	if err != nil {
 		return nil, classified(err, cl.OutOfResources, cl.InvalidBufferSize)
 	}
@@ -89,6 +100,10 @@ func (d *device) Alloc(bytes int64) (backend.Buffer, error) {
 	d.buffers[b] = struct{}{}
 	return b, nil
 }
+
+// touch is the commit of a GPU, whose driver would otherwise find that it has no room only at a launch,
+// when it is too late for the caller to free something and try again.
+func (d *device) touch(memory cl.Memory) error { return d.queue.Write(memory, 0, []byte{0}, true) }
 
 func (d *device) Free(freed backend.Buffer) {
 	b := freed.(*buffer)
@@ -184,12 +199,24 @@ func (d *device) launch(k *kernel, groups int64, args []backend.Arg) error {
 	}
 	atOnce := (maxThreads - 1) / k.GroupSize
 	for first := int64(0); first < groups && err == nil; first += atOnce {
-		err = d.queue.Launch(k.handle, first*k.GroupSize, min(atOnce, groups-first)*k.GroupSize, k.GroupSize)
+		err = d.enqueue(k.handle, first*k.GroupSize, min(atOnce, groups-first)*k.GroupSize, k.GroupSize)
 	}
 	if err != nil {
-		return backend.InKernel(k.Kernel, err)
+		return backend.InKernel(k.Kernel, refusal(err, k.GroupSize, d.queue.LargestGroup(k.handle)))
 	}
 	return nil
+}
+
+// TimeLaunch implements backend.Timer.
+func (d *device) TimeLaunch(prepared backend.Kernel, groups int64, args []backend.Arg) (total time.Duration, _ error) {
+	defer func(plain func(cl.Kernel, int64, int64, int64) error) { d.enqueue = plain }(d.enqueue)
+	d.enqueue = func(kernel cl.Kernel, first, threads, groupSize int64) error {
+		took, err := d.queue.TimeLaunch(kernel, first, threads, groupSize)
+		total += took
+		return err
+	}
+	err := cmp.Or(d.Launch(prepared, groups, args), d.Wait())
+	return total, err
 }
 
 func (d *device) setArguments(k *kernel, args []backend.Arg) (err error) {

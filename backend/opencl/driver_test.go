@@ -30,6 +30,8 @@ func TestContract(t *testing.T) {
 	}
 }
 
+func TestContractOfTheTimer(t *testing.T) { contract.RunTimer(t, New()) }
+
 type logged struct {
 	backend.API
 	log *strings.Builder

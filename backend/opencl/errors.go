@@ -3,6 +3,7 @@ package opencl
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -20,6 +21,19 @@ func classified(err error, alsoMemory ...cl.Status) error {
 		return lost(err)
 	}
 	return err
+}
+
+// refusal lets callers recognise a launch that failed for the size of its groups, given the kernel's
+// CL_KERNEL_WORK_GROUP_SIZE. That limit counts only after a failure, since drivers may run larger groups than they promise.
+func refusal(err error, size, promised int64) error {
+	beyond := 0 < promised && promised < size
+	if size == 1 || !errors.Is(err, cl.InvalidGroupSize) && (!beyond || !errors.Is(err, cl.OutOfResources)) {
+		return err
+	}
+	if !beyond {
+		promised = size - 1
+	}
+	return fmt.Errorf("%w (%w)", backend.GroupRefused{Size: size, Most: 1 << (bits.Len64(uint64(promised)) - 1)}, err)
 }
 
 func lost(err error) error {

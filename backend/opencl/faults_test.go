@@ -56,3 +56,45 @@ func TestAFailedBuildIsTriedAgain(t *testing.T) {
 	must(t, l.Launch(k, 1, []backend.Arg{{Buffer: l.buffer}}))
 	l.expect(5)
 }
+
+func TestALazyDriverRunsOutOfMemoryAtTheAllocation(t *testing.T) {
+	l := newLauncher(t)
+	l.commit = l.touch
+	_, err := l.Alloc(64)
+	must(t, err)
+	used := l.usedBytes
+	for _, status := range []cl.Status{cl.AllocationFailure, cl.OutOfResources} {
+		l.commit = func(cl.Memory) error { return status }
+		if _, err := l.Alloc(64); !errors.Is(err, backend.ErrOutOfMemory) || l.usedBytes != used {
+			t.Errorf("status %d gave %v, and %d more bytes are counted", status, err, l.usedBytes-used)
+		}
+	}
+}
+
+// The driver is asked for another size than the kernel was built for, which it refuses as it would too large a one.
+func TestARefusedGroupNamesASmallerSize(t *testing.T) {
+	l := newLauncher(t)
+	l.enqueue = func(k cl.Kernel, first, threads, size int64) error {
+		return l.device.queue.Launch(k, first, 2*threads, 2*size)
+	}
+	kernel := storing("greedy", imp.Int(prim.I32, 1))
+	kernel.GroupSize = 48
+	k := l.queue(kernel)
+	if refused, _ := errors.AsType[backend.GroupRefused](l.Wait()); refused != (backend.GroupRefused{Size: 48, Most: 32}) {
+		t.Errorf("got %+v", refused)
+	}
+	if promised := l.device.queue.LargestGroup(k.handle); promised < 48 {
+		t.Errorf("the driver promises groups of %d", promised)
+	}
+	for _, c := range []struct {
+		status               cl.Status
+		size, promised, want int64
+	}{
+		{cl.InvalidGroupSize, 1024, 192, 128}, {cl.InvalidGroupSize, 256, 0, 128}, {cl.InvalidGroupSize, 1, 0, 0},
+		{cl.OutOfResources, 1024, 256, 256}, {cl.OutOfResources, 256, 256, 0}, {cl.AllocationFailure, 1024, 256, 0},
+	} {
+		if refused, _ := errors.AsType[backend.GroupRefused](refusal(c.status, c.size, c.promised)); refused.Most != c.want {
+			t.Errorf("%+v gave %d", c, refused.Most)
+		}
+	}
+}

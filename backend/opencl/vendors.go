@@ -33,7 +33,7 @@ func asGPU(info backend.Info, d cl.Device) backend.Info {
 	case has(d, "cl_nv_device_attribute_query") && d.Number(cl.NVIDIAGeneration) >= pascal:
 		info.SubgroupSize, info.LockStep = warp, warp
 		info.Features.AtomicAddF32, info.Features.AtomicAddF64 = true, true
-	case has(d, "cl_intel_subgroups"), has(d, "cl_khr_subgroup_shuffle") && takesVersion3(d):
+	case has(d, "cl_intel_subgroups"), has(d, "cl_khr_subgroup_shuffle") && languageVersion(d) > 1:
 		info.SubgroupSize, info.LockStep = clc.PortableSubgroup, clc.PortableSubgroup
 	}
 	if info.SubgroupSize > 1 {
@@ -49,19 +49,21 @@ func isIntelCPU(d cl.Device) bool {
 	return strings.HasPrefix(d.PlatformName(), "Intel") && d.Number(cl.Type)&cl.TypeCPU != 0
 }
 
-// takesVersion3 reports whether a GPU gains by OpenCL C 3.0, in which Khronos's shuffles and
-// a fence for the whole device have names. NVIDIA's has those in its assembly language.
-func takesVersion3(d cl.Device) bool {
-	return d.Number(cl.Type)&cl.TypeCPU == 0 && strings.HasPrefix(d.Text(cl.Version), "OpenCL 3.") &&
-		!has(d, "cl_nv_device_attribute_query")
+// languageVersion is the major version of OpenCL C to ask for. From 2 on, Khronos's shuffles have names, and so
+// have atomics and fences for the whole device. A CPU's always reach that far, and so do NVIDIA's.
+func languageVersion(d cl.Device) int {
+	if d.Number(cl.Type)&cl.TypeCPU != 0 || has(d, "cl_nv_device_attribute_query") {
+		return 1
+	}
+	return min(majorVersion(d.Text(cl.Version)), 3)
 }
 
 // buildOptions returns the options to try in turn. The last leave out all that is only
 // there for speed, for a driver that rejects what it was expected to take.
 func buildOptions(d cl.Device, isCPU bool) []string {
 	first, rounding := plainOptions, ""
-	if takesVersion3(d) {
-		first = "-cl-std=CL3.0 -w"
+	if version := languageVersion(d); version > 1 {
+		first = fmt.Sprintf("-cl-std=CL%d.0 -cl-uniform-work-group-size -w", version)
 	}
 	if d.Number(cl.SingleFPConfig)&cl.CorrectlyRoundedDivideSqrt != 0 {
 		rounding = " -cl-fp32-correctly-rounded-divide-sqrt"

@@ -53,6 +53,11 @@ func TestARejectedFastPathGivesWayToThePlainOne(t *testing.T) {
 	contract.RunExtensions(t, pretender{API: New(), options: []string{nvidia, "-cl-std=CL9.9", nvidia + " " + clc.Portable}})
 }
 
+// PoCL has the atomics of OpenCL C 3.0 too, though it is not asked for them.
+func TestDeviceScopeAtomics(t *testing.T) {
+	contract.RunAtomics(t, pretender{API: New(), options: []string{"-cl-std=CL3.0 -w -D__opencl_c_atomic_scope_device=1"}})
+}
+
 // findClang also finds the one that comes with Debian's PoCL, which has only a numbered name.
 func findClang(t *testing.T) string {
 	for _, pattern := range []string{"clang-[0-9]*", "clang"} {
@@ -87,8 +92,9 @@ func TestVendorsForms(t *testing.T) {
 		{nvidia + " -cl-std=CL1.2", []string{"shfl.sync.idx.b32", "atom.global.add.f32", "atom.global.add.f64", "membar.gl"}},
 		{nvidia + " -cl-std=CL1.2 " + clc.Portable, []string{"atomic_cmpxchg", "membar.gl"}},
 		{amd + " -cl-std=CL1.2", []string{`fence syncscope("agent")`}},
+		{amd + " -cl-std=CL2.0", []string{"atomic_compare_exchange_strong_explicit", "atomic_load_explicit"}},
 		{intel + " -cl-std=CL1.2", []string{"intel_sub_group_shuffle", "mem_fence"}},
-		{intel + " -cl-std=CL3.0", []string{"intel_sub_group_shuffle", "atomic_work_item_fence"}},
+		{intel + " -cl-std=CL3.0", []string{"intel_sub_group_shuffle", "atomic_work_item_fence", "atomic_exchange_explicit"}},
 		{intel + " -cl-std=CL3.0 -Xclang -cl-ext=-cl_intel_subgroups", []string{"_Z17sub_group_shuffle"}},
 	} {
 		clang := exec.Command(findClang(t), strings.Fields(c.flags+" -x cl -O2 -Werror -S -o - -")...)

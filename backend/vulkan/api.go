@@ -14,6 +14,7 @@ func New() backend.API { return api{} }
 func (api) Name() string { return "vulkan" }
 
 func (api) Generic() backend.Info {
+	both := backend.Widths{F32: true, F64: true}
 	return backend.Info{
 		Name:           "generic GPU",
 		Driver:         "Vulkan 1.2",
@@ -24,9 +25,16 @@ func (api) Generic() backend.Info {
 		LockStep:       32,
 		SubgroupSize:   32,
 		Features:       backend.Features{Int8: true, Int16: true, Int64: true, Float64: true, Atomics64: true},
-		Native:         emit.Native,
-		Workarounds:    backend.Workarounds{InlineLimit: backend.InlineLimitOnGPU},
+		Native:         emit.NativeWithFma(backend.Widths{}),
+		Workarounds:    backend.Workarounds{InlineLimit: backend.InlineLimitOnGPU, ApproximateDiv: both, ApproximateSqrt: both},
 	}
+}
+
+// OnMetal returns info as that of a device whose driver is MoltenVK. That makes an unoptimised call of each operation
+// that is marked NoContraction, and before macOS 15 a barrier of each fence.
+func OnMetal(info backend.Info) backend.Info {
+	info.HideProducts, info.NoFences = true, true
+	return info
 }
 
 // discreteCapacity is about what a large GPU keeps resident. Vulkan has no query for it.

@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && ((linux && !android) || windows || futhgo_linkvulkan) && !(386 || arm)
 
 package vulkan
 

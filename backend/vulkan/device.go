@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && ((linux && !android) || windows || futhgo_linkvulkan) && !(386 || arm)
 
 package vulkan
 
@@ -30,6 +30,8 @@ type device struct {
 	queue  queue
 	// staging carries large transfers to and from memory that the host cannot map.
 	staging *buffer
+	// stamps is made for the first launch that is timed.
+	stamps vk.QueryPool
 }
 
 func (p *physical) open() (backend.Device, error) {
@@ -46,6 +48,9 @@ func (p *physical) open() (backend.Device, error) {
 	err := d.createLayout()
 	if err == nil {
 		err = d.queue.init(handle, family, &d.memory)
+	}
+	if err == nil {
+		err = d.learnRounding()
 	}
 	if err != nil {
 		return nil, errors.Join(err, d.Close())
@@ -101,6 +106,7 @@ func (d *device) Close() error {
 		vk.DestroyPipeline(d.handle, pipeline, nil)
 	}
 	vk.DestroyPipelineLayout(d.handle, d.layout, nil)
+	vk.DestroyQueryPool(d.handle, d.stamps, nil)
 	d.memory.destroy()
 	vk.DestroyDevice(d.handle, nil)
 	d.handle = nil

@@ -6,12 +6,12 @@
 // falls short, internal/shim:
 //
 //   - instance.go opens the loader, once and only when a device is asked for;
-//   - physical.go describes devices, and probe.go weeds out a broken driver;
+//   - physical.go describes devices, and probe.go weeds out a broken driver and tries a GPU's rounding;
 //   - memory.go carves buffers out of large allocations;
 //   - queue.go batches commands into submissions, whose length watchdog.go bounds;
-//   - transfer.go and kernel.go record copies and launches, and cache.go keeps pipelines.
+//   - transfer.go and kernel.go record copies and launches, timer.go times one, and cache.go keeps pipelines.
 //
-// Built without cgo, the package can emit kernels but finds no device.
+// Built without vulkan-go (see unlinked.go), the package can emit kernels but finds no device.
 // docs/devices.md lists the environment variables that it reads.
 //
 // This module is a part of the compiler, and may change in any release. The stable

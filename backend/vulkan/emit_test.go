@@ -84,3 +84,21 @@ func TestSnapshots(t *testing.T) {
 		})
 	}
 }
+
+func TestMetalGetsNoMarkAndNoFence(t *testing.T) {
+	var b build.Builder
+	x := b.Param("x", prim.F32, imp.Device).At(build.LocalID())
+	b.Store(x, x.Value().Mul(x.Value()).Add(x.Value()))
+	b.Fence()
+	kernel, err := backend.Specialise(&imp.Program{}, b.Kernel("metal"), OnMetal(New().Generic()), 2, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	module, _ := New().Emit(kernel)
+	text, err := throughTool(kernel, module, "spirv-dis")
+	_, afterProduct, _ := strings.Cut(text, "OpFMul")
+	beforeSum, _, _ := strings.Cut(afterProduct, "OpFAdd")
+	if err != nil || strings.Contains(text, "NoContraction") || strings.Contains(text, "Barrier") || !strings.Contains(beforeSum, "OpBitwiseOr") {
+		t.Errorf("%v\n%s", err, text)
+	}
+}

@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && ((linux && !android) || windows || futhgo_linkvulkan) && !(386 || arm)
 
 package vulkan
 
@@ -50,7 +50,7 @@ func TestAllBuffersTogetherAreLimited(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d.(*device).memory.limit = 1 << 20
+	d.(*device).memory.heaps = oneHeap(d, 1<<20)
 	first, err := d.Alloc(600 << 10)
 	if err != nil {
 		t.Fatal(err)

@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && ((linux && !android) || windows || futhgo_linkvulkan) && !(386 || arm)
 
 package vulkan
 
@@ -78,6 +78,12 @@ func loaderNames() []string {
 }
 
 func openLoader() error {
+	// By default MoltenVK lets Metal reorder floats, and forget NaN and -0, whatever a module asks for.
+	if runtime.GOOS == "darwin" {
+		if err := os.Setenv("MVK_CONFIG_FAST_MATH_ENABLED", "0"); err != nil {
+			return err
+		}
+	}
 	names := loaderNames()
 	for _, name := range names {
 		if entry := shim.OpenLoader(name); entry != nil {

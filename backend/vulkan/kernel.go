@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && ((linux && !android) || windows || futhgo_linkvulkan) && !(386 || arm)
 
 package vulkan
 
@@ -12,6 +12,7 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/vulkan/internal/emit"
+	"github.com/futhgo/futhgo/ir/imp"
 )
 
 const (
@@ -28,7 +29,9 @@ type kernel struct {
 	params      int
 	groupSize   int64
 	sharedBytes int64
-	launched    bool
+	// decls are the parameters, if it is a kernel of ours.
+	decls     []imp.Decl
+	estimates estimates
 }
 
 func (k *kernel) SharedBytes() int64 { return k.sharedBytes }
@@ -38,7 +41,7 @@ func (d *device) Prepare(s *backend.Specialised) (backend.Kernel, error) {
 		return nil, err
 	}
 	words, layout := emit.Kernel(s, d.options)
-	k := &kernel{name: s.Kernel.Name, layout: layout, params: len(s.Kernel.Params), groupSize: s.GroupSize, sharedBytes: s.SharedBytes()}
+	k := &kernel{name: s.Kernel.Name, layout: layout, params: len(s.Kernel.Params), groupSize: s.GroupSize, sharedBytes: s.SharedBytes(), decls: s.Kernel.Params}
 	// Unless asked for full subgroups, a driver may report one size and run fewer threads in each.
 	if err := d.link(k, words, s.Needs.Shuffles); err != nil {
 		return nil, backend.InKernel(s.Kernel, err)
@@ -52,7 +55,7 @@ func (d *device) link(k *kernel, words []uint32, fullSubgroups bool) error {
 	if result == vk.Success {
 		d.pipelines = append(d.pipelines, pipeline)
 	}
-	k.pipeline = pipeline
+	k.pipeline, k.estimates = pipeline, estimates{}
 	if err := d.physical.instance.complaints(); err != nil {
 		return err
 	}
@@ -60,7 +63,12 @@ func (d *device) link(k *kernel, words []uint32, fullSubgroups bool) error {
 }
 
 func (d *device) Launch(prepared backend.Kernel, groups int64, args []backend.Arg) error {
-	k, q := prepared.(*kernel), &d.queue
+	return d.launch(prepared.(*kernel), groups, args, false)
+}
+
+// launch puts the dispatch between two timestamps if it is timed.
+func (d *device) launch(k *kernel, groups int64, args []backend.Arg, timed bool) error {
+	q := &d.queue
 	if groups < 1 || groups > math.MaxInt32 || len(args) != k.params {
 		return fmt.Errorf("cannot launch kernel %s, of %d parameters, with %d groups and %d arguments", k.name, k.params, groups, len(args))
 	}
@@ -68,9 +76,8 @@ func (d *device) Launch(prepared backend.Kernel, groups int64, args []backend.Ar
 	if err != nil {
 		return err
 	}
-	if !k.launched {
-		k.launched = true
-		q.expectAnything()
+	if q.watched {
+		q.expect(k.estimates.at(scaleOf(groups, k.decls, args)))
 	}
 	k.layout.Encode(d.pushed, q.scratch.mapped[spill:], q.scratch.address+uint64(spill), func(param int) uint64 {
 		b, ok := args[param].Buffer.(*buffer)
@@ -86,6 +93,9 @@ func (d *device) Launch(prepared backend.Kernel, groups int64, args []backend.Ar
 		vk.CmdPushConstants(commands, d.layout, computeStage, 0, uint32(k.layout.PushedBytes), unsafe.Pointer(d.pushed))
 		vk.CmdDispatch(commands, uint32(columns), uint32(rows), 1)
 	}
+	if timed {
+		d.stampStart(commands)
+	}
 	// More groups than an axis can have go as full rows and a remainder, so that no
 	// kernel needs to check whether its group is wanted.
 	var first int64
@@ -96,6 +106,9 @@ func (d *device) Launch(prepared backend.Kernel, groups int64, args []backend.Ar
 	}
 	if first < groups {
 		dispatch(first, groups-first, 1)
+	}
+	if timed {
+		d.stampEnd(commands)
 	}
 	return q.end(groups * k.groupSize)
 }

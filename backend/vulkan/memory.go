@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && ((linux && !android) || windows || futhgo_linkvulkan) && !(386 || arm)
 
 package vulkan
 
@@ -12,6 +12,7 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/vulkan/internal/shim"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 const (
@@ -34,6 +35,8 @@ type block struct {
 	handle  vk.Buffer
 	address uint64
 	bytes   int64
+	// heap is nil for a block that holds no arrays.
+	heap *heap
 	// mapped is nil unless the host reads and writes the block directly.
 	mapped []byte
 	free   freeRanges
@@ -50,27 +53,50 @@ type buffer struct {
 
 func (b *buffer) Bytes() int64 { return b.bytes }
 
+// heap is memory that arrays may take.
+type heap struct {
+	// types are those of the heap, the best first.
+	types []memoryType
+	// Drivers that overcommit never refuse an allocation, so the total is counted here.
+	used, limit int64
+}
+
 // memory hands out buffers.
 type memory struct {
 	device vk.Device
 	types  []memoryType
+	// heaps are filled in order.
+	heaps []*heap
 	// direct says that the device's memory is the host's, and worth mapping.
-	direct bool
-	blocks []*block
-	// Drivers that overcommit never refuse an allocation, so the total is counted here.
-	used, limit, largest int64
+	direct  bool
+	blocks  []*block
+	largest int64
 }
 
 func newMemory(device vk.Device, p *physical, largest int64) memory {
 	// Reading uncached memory is slower than copying it to where it is cached.
 	unified := slices.ContainsFunc(p.memoryTypes, func(t memoryType) bool { return t.has(onDevice | mappable | cached) })
-	return memory{
-		device:  device,
-		types:   p.memoryTypes,
-		direct:  unified && !p.discrete && !enabled(stagingVariable),
-		limit:   p.deviceBytes(),
-		largest: largest,
+	m := memory{device: device, types: p.memoryTypes, direct: unified && !p.discrete && !enabled(stagingVariable), largest: largest}
+	kinds := []vk.MemoryPropertyFlagBits{onDevice, mappable}
+	if m.direct {
+		kinds = slices.Insert(kinds, 0, onDevice|mappable|cached)
 	}
+	byIndex := map[uint32]*heap{}
+	for _, t := range list.Filter(m.typesOf(kinds...), p.holdsArrays) {
+		if byIndex[t.heap] == nil {
+			byIndex[t.heap] = &heap{limit: t.heapBytes}
+			m.heaps = append(m.heaps, byIndex[t.heap])
+		}
+		byIndex[t.heap].types = append(byIndex[t.heap].types, t)
+	}
+	return m
+}
+
+// typesOf lists the types of each kind in turn.
+func (m *memory) typesOf(kinds ...vk.MemoryPropertyFlagBits) []memoryType {
+	return list.FlatMap(kinds, func(kind vk.MemoryPropertyFlagBits) []memoryType {
+		return list.Filter(m.types, func(t memoryType) bool { return t.has(kind) })
+	})
 }
 
 func (t memoryType) has(flags vk.MemoryPropertyFlagBits) bool { return t.flags&flags == flags }
@@ -122,37 +148,33 @@ func (b *block) isEmpty() bool { return len(b.free) == 1 && b.free[0].bytes == b
 
 func (m *memory) giveBack(b *block) {
 	m.blocks = slices.DeleteFunc(m.blocks, func(other *block) bool { return other == b })
-	m.used -= b.bytes
+	b.heap.used -= b.bytes
 	m.destroyBlock(b)
 }
 
-// deviceBlock gives up the empty block that release keeps, if that is in the way.
+// deviceBlock takes from the first heap that has room. It gives up the empty block that release keeps, if that is in the way.
 func (m *memory) deviceBlock(bytes int64) (b *block, err error) {
-	if i := slices.IndexFunc(m.blocks, (*block).isEmpty); i >= 0 && m.used+bytes > m.limit {
-		m.giveBack(m.blocks[i])
+	for _, h := range m.heaps {
+		if i := slices.IndexFunc(m.blocks, func(b *block) bool { return b.heap == h && b.isEmpty() }); i >= 0 && h.used+bytes > h.limit {
+			m.giveBack(m.blocks[i])
+		}
+		if h.used+bytes > h.limit {
+			err = fmt.Errorf("%w: %d more bytes are needed, and %d of the device's %d are in use", backend.ErrOutOfMemory, bytes, h.used, h.limit)
+		} else if b, err = m.newBlock(bytes, h.types, m.direct); err == nil {
+			b.heap, h.used = h, h.used+bytes
+			return b, nil
+		}
 	}
-	switch {
-	case m.used+bytes > m.limit:
-		err = fmt.Errorf("%w: %d more bytes are needed, and %d of the device's %d are in use", backend.ErrOutOfMemory, bytes, m.used, m.limit)
-	case m.direct:
-		b, err = m.newBlock(bytes, onDevice|mappable|cached, mappable)
-	default:
-		b, err = m.newBlock(bytes, onDevice)
-	}
-	if err == nil {
-		m.used += bytes
-	}
-	return b, err
+	return nil, err
 }
 
 // hostBlock allocates a mapped block, from which no buffers are taken.
 func (m *memory) hostBlock(bytes int64) (*block, error) {
-	return m.newBlock(bytes, mappable|cached, mappable)
+	return m.newBlock(bytes, m.typesOf(mappable|cached, mappable), true)
 }
 
-// newBlock allocates memory of the first kind that the device has, and maps it if
-// that kind asks for mappable memory.
-func (m *memory) newBlock(bytes int64, kinds ...vk.MemoryPropertyFlagBits) (*block, error) {
+// newBlock allocates memory of the first of some types that suits a buffer, and maps it if that is wanted and possible.
+func (m *memory) newBlock(bytes int64, types []memoryType, mapped bool) (*block, error) {
 	info := vk.BufferCreateInfo{
 		SType: vk.StructureTypeBufferCreateInfo,
 		Size:  vk.DeviceSize(bytes),
@@ -164,7 +186,7 @@ func (m *memory) newBlock(bytes int64, kinds ...vk.MemoryPropertyFlagBits) (*blo
 		return nil, err
 	}
 	b := &block{handle: handle, bytes: bytes}
-	if err := m.back(b, kinds); err != nil {
+	if err := m.back(b, types, mapped); err != nil {
 		m.destroyBlock(b)
 		return nil, err
 	}
@@ -174,21 +196,21 @@ func (m *memory) newBlock(bytes int64, kinds ...vk.MemoryPropertyFlagBits) (*blo
 }
 
 // back puts memory behind a block's buffer.
-func (m *memory) back(b *block, kinds []vk.MemoryPropertyFlagBits) error {
+func (m *memory) back(b *block, types []memoryType, mapped bool) error {
 	var needs vk.MemoryRequirements
 	vk.GetBufferMemoryRequirements(m.device, b.handle, &needs)
 	defer needs.Free()
 	needs.Deref()
-	index, kind, ok := m.chooseType(needs.MemoryTypeBits, kinds)
-	if !ok {
+	chosen := slices.IndexFunc(types, func(t memoryType) bool { return needs.MemoryTypeBits>>t.index&1 != 0 })
+	if chosen < 0 {
 		return errors.New("the Vulkan device has no memory that suits a buffer")
 	}
-	allocation, result := shim.Allocate(m.device, int64(needs.Size), index)
+	allocation, result := shim.Allocate(m.device, int64(needs.Size), types[chosen].index)
 	if result != vk.Success {
 		return check(fmt.Sprintf("allocate %d bytes", b.bytes), result)
 	}
 	b.memory = allocation
-	if err := check("bind a buffer", vk.BindBufferMemory(m.device, b.handle, allocation, 0)); err != nil || kind&mappable == 0 {
+	if err := check("bind a buffer", vk.BindBufferMemory(m.device, b.handle, allocation, 0)); err != nil || !mapped || !types[chosen].has(mappable) {
 		return err
 	}
 	var start unsafe.Pointer
@@ -197,17 +219,6 @@ func (m *memory) back(b *block, kinds []vk.MemoryPropertyFlagBits) error {
 	}
 	b.mapped = unsafe.Slice((*byte)(start), b.bytes)
 	return nil
-}
-
-func (m *memory) chooseType(allowed uint32, kinds []vk.MemoryPropertyFlagBits) (index uint32, kind vk.MemoryPropertyFlagBits, ok bool) {
-	for _, kind := range kinds {
-		for i, t := range m.types {
-			if allowed>>i&1 != 0 && t.has(kind) {
-				return uint32(i), kind, true
-			}
-		}
-	}
-	return 0, 0, false
 }
 
 func (m *memory) destroyBlock(b *block) {

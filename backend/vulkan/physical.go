@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && ((linux && !android) || windows || futhgo_linkvulkan) && !(386 || arm)
 
 package vulkan
 
@@ -22,11 +22,15 @@ type physical struct {
 	details     shim.Details
 	discrete    bool
 	memoryTypes []memoryType
+	// tick is the nanoseconds in a unit of a timestamp, or zero if the queue may have none.
+	tick float64
 }
 
 type memoryType struct {
-	flags     vk.MemoryPropertyFlagBits
-	heapBytes int64
+	flags vk.MemoryPropertyFlagBits
+	// index is the type's number, and heap that of the heap which it takes from.
+	index, heap uint32
+	heapBytes   int64
 }
 
 // examine describes a device, and decides whether it can be used.
@@ -52,6 +56,9 @@ func (in *instance) examine(handle vk.PhysicalDevice) *physical {
 			Native:         emit.Native,
 		},
 	}
+	if limits.TimestampComputeAndGraphics == vk.True {
+		p.tick = float64(limits.TimestampPeriod)
+	}
 	if properties.ApiVersion < vulkan12 {
 		p.info.Unusable = "it has " + p.info.Driver + ", and 1.2 is needed; update its driver"
 		return p
@@ -64,9 +71,12 @@ func (in *instance) examine(handle vk.PhysicalDevice) *physical {
 			HideConstants: true, LoadByLane: mesaIsAtLeast(p.details, 25, 1, 0), InlineLimit: backend.InlineLimitOnCPU,
 		}
 	}
+	if p.details.DriverID == moltenVKID {
+		p.info = OnMetal(p.info)
+	}
 	p.info.Features = p.details.Features
 	p.info.LockStep, p.info.SubgroupSize = p.details.LockStep, p.details.SubgroupSize
-	p.info.MaxBufferBytes = int64(min(p.details.MaxAllocation, uint64(p.deviceBytes()))) &^ 7
+	p.info.MaxBufferBytes = int64(min(p.details.MaxAllocation, uint64(p.largestHeap()))) &^ 7
 	p.info.Capacity = p.capacity()
 	switch {
 	case !p.details.Addresses:
@@ -92,15 +102,20 @@ func memoryTypesOf(handle vk.PhysicalDevice) []memoryType {
 		t.Deref()
 		heap := &properties.MemoryHeaps[t.HeapIndex]
 		heap.Deref()
-		types[i] = memoryType{vk.MemoryPropertyFlagBits(t.PropertyFlags), int64(heap.Size)}
+		types[i] = memoryType{vk.MemoryPropertyFlagBits(t.PropertyFlags), uint32(i), t.HeapIndex, int64(heap.Size)}
 	}
 	return types
 }
 
-// deviceBytes is the size of the largest heap on the device.
-func (p *physical) deviceBytes() (largest int64) {
+// holdsArrays reports whether kernels can work in a type of memory at full speed, or near it. A GPU that is built
+// into the processor may call only a small part of the machine's memory its own, and reaches the rest as well.
+func (p *physical) holdsArrays(t memoryType) bool {
+	return t.has(onDevice) || !p.discrete && t.has(mappable)
+}
+
+func (p *physical) largestHeap() (largest int64) {
 	for _, t := range p.memoryTypes {
-		if t.flags&vk.MemoryPropertyDeviceLocalBit != 0 {
+		if p.holdsArrays(t) {
 			largest = max(largest, t.heapBytes)
 		}
 	}
@@ -119,11 +134,12 @@ func (p *physical) capacity() int64 {
 	}
 }
 
-// describe returns the device's Info, cut down to the limits that every device
-// has if the environment asks for that.
-func (p *physical) describe() backend.Info {
+func (p *physical) describe() backend.Info { return asEnvironmentAsks(p.info) }
+
+// asEnvironmentAsks also cuts info down to the limits that every device has, if it is asked to.
+func asEnvironmentAsks(info backend.Info) backend.Info {
 	if enabled(minimalVariable) {
-		return p.info.Minimal().WithEnvironment()
+		info = info.Minimal()
 	}
-	return p.info.WithEnvironment()
+	return info.WithEnvironment()
 }

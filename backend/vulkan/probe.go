@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && ((linux && !android) || windows || futhgo_linkvulkan) && !(386 || arm)
 
 package vulkan
 
@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/backend/vulkan/internal/emit"
 	"github.com/futhgo/futhgo/backend/vulkan/internal/shim"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
@@ -21,6 +22,7 @@ import (
 
 const (
 	lavapipeID = 13 // VK_DRIVER_ID_MESA_LLVMPIPE
+	moltenVKID = 14
 	probeTrips = 100_000
 )
 
@@ -81,4 +83,19 @@ func runProbe(d backend.Device) (uint32, error) {
 	var data [4]byte
 	err = errors.Join(d.Launch(kernel, 1, []backend.Arg{{Buffer: result}, {Bits: probeTrips}}), d.Read(result, 0, data[:]))
 	return binary.LittleEndian.Uint32(data[:]), err
+}
+
+// learnRounding finds out what a GPU's division, square root and fma are worth. A software driver
+// has the CPU's own division and square root, and is spared the time.
+func (d *device) learnRounding() error {
+	if d.physical.info.CPU {
+		return nil
+	}
+	wrong, err := backend.ProbeRounding(d)
+	if err != nil {
+		return fmt.Errorf("cannot try the arithmetic of %s: %w", d.info.Name, err)
+	}
+	d.info.ApproximateDiv, d.info.ApproximateSqrt, d.info.Native = wrong.Div, wrong.Sqrt, emit.NativeWithFma(wrong.Fma)
+	d.info = asEnvironmentAsks(d.info)
+	return nil
 }

@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && ((linux && !android) || windows || futhgo_linkvulkan) && !(386 || arm)
 
 package vulkan
 
@@ -25,8 +25,8 @@ type batch struct {
 	commands vk.CommandBuffer
 	// fence has one element. It is a slice because waiting takes one.
 	fence []vk.Fence
-	// count is that of its commands, once it is submitted.
-	count int64
+	// forecast is empty unless the queue is watched.
+	forecast forecast
 	// freed are the buffers to release when the batch has run.
 	freed []*buffer
 }
@@ -49,15 +49,14 @@ type queue struct {
 	// These count what the batch being recorded holds.
 	commands, work, scratchUsed int64
 	// watched is set on a GPU, where a watchdog may end a long submission.
-	watched   bool
-	allowance allowance
+	watched bool
 
 	// err is a failure of the queue itself, after which nothing more can run.
 	err error
 }
 
 func (q *queue) init(device vk.Device, family uint32, memory *memory) error {
-	q.device, q.memory, q.allowance = device, memory, allowance{commands: batchCommands}
+	q.device, q.memory = device, memory
 	var handle vk.Queue
 	vk.GetDeviceQueue(device, family, 0, &handle)
 	q.handle = handle
@@ -124,11 +123,10 @@ func (q *queue) inUse(b *buffer) bool { return b.lastUse > q.finished }
 // use notes that the command being recorded touches a buffer.
 func (q *queue) use(b *buffer) { b.lastUse = q.submitted + 1 }
 
-// expectAnything notes that nothing is known of how long the command being recorded takes.
-func (q *queue) expectAnything() {
-	if q.watched {
-		q.allowance.restart(q.submitted + 1)
-	}
+// expect notes how long the command being recorded may take.
+func (q *queue) expect(estimate *time.Duration) {
+	b := q.batch(q.submitted + 1)
+	b.forecast = append(b.forecast, estimate)
 }
 
 // try records the first failure, and reports whether there has been none. Whatever its
@@ -169,7 +167,7 @@ func (q *queue) end(work int64) error {
 	shim.Barrier(q.batch(q.submitted + 1).commands)
 	q.commands++
 	q.work += work
-	if q.commands >= q.allowance.commands || q.work >= batchWork {
+	if q.commands >= batchCommands || q.batch(q.submitted+1).forecast.total() >= batchTime || q.work >= batchWork {
 		q.submit()
 	}
 	return q.err
@@ -180,7 +178,6 @@ func (q *queue) submit() {
 		return
 	}
 	b := q.batch(q.submitted + 1)
-	b.count = q.commands
 	if q.try("end a command buffer", vk.EndCommandBuffer(b.commands)) && q.try("submit commands", shim.Submit(q.handle, b.commands, b.fence[0])) {
 		q.submitted++
 	}
@@ -195,8 +192,9 @@ func (q *queue) retire(number uint64) {
 			!q.try("reset a fence", vk.ResetFences(q.device, 1, b.fence)) {
 			return
 		}
-		if q.finished++; q.watched {
-			q.allowance.observe(q.finished, b.count, time.Since(start))
+		if q.finished++; len(b.forecast) > 0 {
+			b.forecast.correct(time.Since(start))
+			b.forecast = b.forecast[:0]
 		}
 		for _, freed := range b.freed {
 			q.memory.release(freed)

@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo && ((linux && !android) || windows || futhgo_linkvulkan) && !(386 || arm)
 
 package vulkan
 
@@ -16,6 +16,8 @@ import (
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/contract"
 	"github.com/futhgo/futhgo/backend/vulkan/internal/shim"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // TestMain turns the validation layer on, so that whatever it objects to fails a test.
@@ -100,10 +102,74 @@ func TestLimitsAreChecked(t *testing.T) {
 	}
 }
 
+// oneHeap returns the device's first heap, cut down to a size.
+func oneHeap(d backend.Device, bytes int64) []*heap {
+	return []*heap{{types: d.(*device).memory.heaps[0].types, limit: bytes}}
+}
+
+// The types are those that RADV lists for an APU, and all stand for a type of the device at hand.
+func TestAGPUInTheProcessorAlsoUsesTheHostsHeap(t *testing.T) {
+	const own, shared = 20 << 20, 50 << 20
+	d := contract.Open(t, New()).(*device)
+	index := d.memory.typesOf(mappable)[0].index
+	apu := physical{memoryTypes: []memoryType{
+		{onDevice, index, 1, own}, {mappable, index, 0, shared}, {onDevice | mappable, index, 1, own}, {mappable | cached, index, 0, shared},
+	}}
+	for discrete, want := range map[bool]int{true: 1, false: 3} {
+		apu.discrete = discrete
+		m, count := newMemory(d.handle, &apu, apu.largestHeap()), 0
+		for _, err := m.alloc(own); !errors.Is(err, backend.ErrOutOfMemory); _, err = m.alloc(own) {
+			if count++; err != nil || m.heaps[0].used != own {
+				t.Fatalf("%v, with %d bytes of the device's own heap in use", err, m.heaps[0].used)
+			}
+		}
+		if m.destroy(); count != want || (apu.largestHeap() == own) != discrete {
+			t.Errorf("discrete %v: %d buffers fit, and the largest may have %d bytes", discrete, count, apu.largestHeap())
+		}
+	}
+}
+
+func TestContractOfTheTimer(t *testing.T) { contract.RunTimer(t, New()) }
+
+// reciprocating divides as RADV does.
+type reciprocating struct{ backend.Device }
+
+func (r reciprocating) Prepare(kernel *backend.Specialised) (backend.Kernel, error) {
+	var m imp.Mapper
+	m.OnApply = func(e *imp.Apply) *imp.Apply {
+		if e.Op != prim.Div || e.Type != prim.F32 {
+			return m.InApply(e)
+		}
+		inverse := imp.Op(prim.Div, e.Type, &imp.Const{Value: prim.FloatValue(e.Type, 1)}, e.Args[1])
+		return &imp.Apply{Op: prim.Mul, Type: e.Type, Args: []imp.Expr{e.Args[0], inverse}}
+	}
+	kernel.Kernel.Body = m.StmtList(kernel.Kernel.Body)
+	return r.Device.Prepare(kernel)
+}
+
+func TestTheProbeTellsExactDivisionFromApproximate(t *testing.T) {
+	d := contract.Open(t, New())
+	if wrong, err := backend.ProbeRounding(d); err != nil || d.Info().CPU && (wrong.Div != backend.Widths{} || wrong.Sqrt != backend.Widths{}) {
+		t.Errorf("a CPU's operators gave %+v, %v", wrong, err)
+	}
+	if wrong, err := backend.ProbeRounding(reciprocating{d}); err != nil || !wrong.Div.F32 {
+		t.Errorf("a product with the reciprocal gave %+v, %v", wrong, err)
+	}
+}
+
+// onMetal has the workarounds for MoltenVK, though not its faults.
+type onMetal struct{ backend.Device }
+
+func (m onMetal) Info() backend.Info { return OnMetal(m.Device.Info()) }
+
+func TestLocksNeedNoFence(t *testing.T) {
+	contract.RunAtomics(t, wrapped{New(), func(d backend.Device) backend.Device { return onMetal{d} }})
+}
+
 func TestAFullDeviceWaitsForFreedBuffers(t *testing.T) {
 	const size = 2 * largestSharing
 	d := contract.Open(t, New())
-	d.(*device).memory.limit = size
+	d.(*device).memory.heaps = oneHeap(d, size)
 	first, err := d.Alloc(size)
 	if err != nil {
 		t.Fatal(err)

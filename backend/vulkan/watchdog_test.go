@@ -1,39 +1,80 @@
-//go:build cgo
+//go:build cgo && ((linux && !android) || windows || futhgo_linkvulkan) && !(386 || arm)
 
 package vulkan
 
 import (
 	"testing"
 	"time"
+
+	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/backend/contract"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// longestBatch launches a new kernel over and over, after batches of quick ones, on a
-// model of a device that takes so long for it. It also returns the last batch's size.
-func longestBatch(each time.Duration) (longest time.Duration, commands int64) {
-	type flying struct {
-		commands int64
-		takes    time.Duration
+// model launches a kernel on a device that takes a microsecond for each trip of its loop.
+type model struct {
+	estimates estimates
+	flying    []modelBatch
+	longest   time.Duration
+}
+
+type modelBatch struct {
+	forecast forecast
+	takes    time.Duration
+}
+
+// run returns the size of the last of some batches.
+func (m *model) run(each time.Duration) (commands int) {
+	scale := scaleOf(1, []imp.Decl{{Type: prim.I64}}, []backend.Arg{{Bits: uint64(each.Microseconds())}})
+	for range 30 {
+		if len(m.flying) == batchesInFlight {
+			m.flying[0].forecast.correct(m.flying[0].takes)
+			m.flying = m.flying[1:]
+		}
+		var b modelBatch
+		for len(b.forecast) < batchCommands && b.forecast.total() < batchTime {
+			b.forecast, b.takes = append(b.forecast, m.estimates.at(scale)), b.takes+each
+		}
+		m.flying, m.longest, commands = append(m.flying, b), max(m.longest, b.takes), len(b.forecast)
 	}
-	a, batches := allowance{commands: batchCommands}, make([]flying, batchesInFlight)
-	for i := range batches {
-		batches[i].commands = batchCommands
-	}
-	a.restart(uint64(len(batches)))
-	for finished := range 100 {
-		a.observe(uint64(finished), batches[finished].commands, batches[finished].takes)
-		batches = append(batches, flying{a.commands, time.Duration(a.commands) * each})
-		longest = max(longest, time.Duration(a.commands)*each)
-	}
-	return longest, a.commands
+	return commands
 }
 
 func TestBatchesStayClearOfTheWatchdog(t *testing.T) {
-	for _, each := range []time.Duration{10 * time.Millisecond, 70 * time.Millisecond, time.Second} {
-		if longest, _ := longestBatch(each); longest > max(each, batchTime) {
-			t.Errorf("a batch of kernels of %v takes %v", each, longest)
+	for _, slow := range []time.Duration{10 * time.Millisecond, 70 * time.Millisecond, time.Second} {
+		m := model{estimates: estimates{}}
+		for range 2 {
+			if commands := m.run(time.Microsecond); commands != batchCommands {
+				t.Errorf("quick launches end up in batches of %d", commands)
+			}
+			if m.run(slow); m.longest > batchTime+slow {
+				t.Errorf("after quick launches, a batch of those of %v takes %v", slow, m.longest)
+			}
 		}
 	}
-	if _, commands := longestBatch(time.Microsecond); commands != batchCommands {
-		t.Errorf("quick kernels end up in batches of %d", commands)
+}
+
+func TestAMuchLargerLaunchEndsItsBatch(t *testing.T) {
+	d := contract.Open(t, New()).(*device)
+	d.queue.watched = true
+	k, err := d.Prepare(&backend.Specialised{GroupSize: 1, Kernel: &imp.Kernel{Name: "empty"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	endsBatch := func(groups int64) bool {
+		if err := d.Launch(k, groups, nil); err != nil {
+			t.Fatal(err)
+		}
+		return !d.queue.recording
+	}
+	if !endsBatch(16) {
+		t.Error("a new kernel is followed by more in its batch")
+	}
+	for _, estimate := range k.(*kernel).estimates {
+		*estimate = time.Millisecond
+	}
+	if endsBatch(16) || endsBatch(1) || !endsBatch(1000) {
+		t.Error("the batch did not end just at the larger launch")
 	}
 }

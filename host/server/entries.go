@@ -2,9 +2,9 @@ package server
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/clock"
 	"github.com/futhgo/futhgo/host/exports"
 )
 
@@ -135,9 +135,9 @@ func (s *server) timedCall(e *exports.Entry, args []host.Value) ([]host.Value, e
 		return nil, err
 	}
 	s.context.Profile(s.profile.Active())
-	start := time.Now()
+	start := clock.Now()
 	results, err := s.context.Call(e.Name, args)
-	elapsed := time.Since(start)
+	elapsed := clock.Since(start)
 	if err == nil {
 		s.profile.Record(s.context.Counters())
 		s.println(fmt.Sprint("runtime: ", elapsed.Microseconds()))

@@ -80,6 +80,8 @@ func (f *function) apply(op prim.Op, t prim.Type, args ...Value) Value {
 	case op == prim.Pow && t.IsFloat() && constant == prim.FloatValue(t, 2):
 		x = f.bind(x)
 		return x.Mul(x)
+	case !f.rounds && (op == prim.Div && f.ApproximateDiv.Has(t) || op == prim.Sqrt && f.ApproximateSqrt.Has(t)):
+		return f.correctlyRounded(op, args)
 	case f.HasOp(op, t):
 		return build.Op(op, t, args...)
 	case t.IsInt():
@@ -114,7 +116,11 @@ func (target Target) HasOp(op prim.Op, t prim.Type) bool {
 // callLibrary computes an operator with the scalar library's function for it.
 func (f *function) callLibrary(op prim.Op, args []Value) Value {
 	t := args[0].Type
+	c := callee{name: mathlib.Name(op, t), library: true, rounds: op == prim.Div || op == prim.Sqrt}
+	if c.rounds && !f.HasOp(prim.Fma, t) {
+		c.name = mathlib.Unfused(c.name)
+	}
 	result := f.Declare("", op.Result(t), imp.NoSpace)
-	f.Call(f.link(callee{mathlib.Name(op, t), true}, nil), args, []Value{result})
+	f.Call(f.link(c, nil), args, []Value{result})
 	return result
 }

@@ -1,6 +1,8 @@
 package legalise
 
 import (
+	"math"
+
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -25,6 +27,9 @@ func (f *function) expandFloat(op prim.Op, args []Value) Value {
 		whole := build.Float(x.Type, float64(int64(1)<<fraction))
 		return x.Abs().Lt(whole).Select(f.apply(prim.Copysign, x.Type, x.Abs().Add(whole).Sub(whole), x), x)
 	case prim.Rsqrt:
+		if x.Type == prim.F64 { // A device's own operators need only be near enough for an f32.
+			return f.apply(prim.Div, x.Type, one, f.apply(prim.Sqrt, x.Type, x))
+		}
 		return one.Div(build.Op(prim.Sqrt, x.Type, x))
 	case prim.Copysign:
 		return x.Bits().Mask(^topBit(x.Type)).Or(y.Bits().Mask(topBit(x.Type))).FromBits(x.Type)
@@ -35,6 +40,17 @@ func (f *function) expandFloat(op prim.Op, args []Value) Value {
 	default:
 		return f.callLibrary(op, args)
 	}
+}
+
+// correctlyRounded builds Div or Sqrt for a device that only approximates it.
+func (f *function) correctlyRounded(op prim.Op, args []Value) Value {
+	if divisor, known := args[len(args)-1].Constant(); known && op == prim.Div {
+		// Both this power of two and its inverse are normal in either width.
+		if fraction, exponent := math.Frexp(divisor.Float()); math.Abs(fraction) == 0.5 && -125 < exponent && exponent < 125 {
+			return args[0].Mul(build.Float(divisor.Type, 1/divisor.Float()))
+		}
+	}
+	return f.callLibrary(op, args)
 }
 
 // topBit is the number that has the highest bit of a type set, and no lower one.

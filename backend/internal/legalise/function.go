@@ -16,6 +16,8 @@ type function struct {
 	name string
 	// inLibrary says that calls go to the scalar library, not to the program.
 	inLibrary bool
+	// rounds is as in callee.
+	rounds bool
 	// inLanes is set in a loop whose trips may run side by side.
 	inLanes bool
 	vars    []variable // by the input's names
@@ -69,7 +71,7 @@ func (f *function) stmt(stmt imp.Stmt) {
 	case *imp.Loop:
 		f.Emit(&imp.Loop{Body: f.loopBody(s.Body)})
 	case *imp.Call:
-		call := &imp.Call{Fun: f.link(callee{s.Fun, f.inLibrary}, f.blocksAmong(s.Args)), Args: build.Exprs(f.exprs(s.Args)), Pos: s.Pos}
+		call := &imp.Call{Fun: f.link(callee{name: s.Fun, library: f.inLibrary}, f.blocksAmong(s.Args)), Args: build.Exprs(f.exprs(s.Args)), Pos: s.Pos}
 		call.Results = list.Map(s.Results, func(result imp.Name) imp.Name { return f.target(result).Name() })
 		f.Emit(call)
 	case *imp.Atomic:
@@ -83,7 +85,11 @@ func (f *function) stmt(stmt imp.Stmt) {
 		if f.GroupSize > 1 {
 			f.Emit(s)
 		}
-	case *imp.Break, *imp.Return, *imp.Fence:
+	case *imp.Fence:
+		if !f.NoFences {
+			f.Emit(s)
+		}
+	case *imp.Break, *imp.Return:
 		f.Emit(s)
 	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
 		panic(fmt.Sprintf("legalise: %T is host code", s))

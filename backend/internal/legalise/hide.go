@@ -54,6 +54,21 @@ func hide(x Value) Value {
 	return x.Bits().Or(hiddenZero().To(x.Type.Unsigned())).FromBits(x.Type)
 }
 
+// hideProducts passes each product of floats through an integer operation, so that it must be rounded.
+func (f *function) hideProducts(body []imp.Stmt) []imp.Stmt {
+	if !f.HideProducts {
+		return body
+	}
+	var m imp.Mapper
+	m.OnExpr = func(expr imp.Expr) imp.Expr {
+		if e, is := expr.(*imp.Apply); is && e.Op == prim.Mul {
+			return hide(f.ValueOf(m.InExpr(e))).Expr
+		}
+		return m.InExpr(expr)
+	}
+	return m.StmtList(body)
+}
+
 // hiddenZero is an i32 that the driver cannot know to be zero.
 func hiddenZero() Value { return build.Where(imp.GroupID).Shr(build.Int(31)) }
 

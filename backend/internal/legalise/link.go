@@ -35,6 +35,12 @@ type Workarounds struct {
 	HideConstants bool
 	// LoadByLane is for one that loads for threads which are not active (hide.go).
 	LoadByLane bool
+	// ApproximateDiv and ApproximateSqrt are for one that does not round them correctly (float.go).
+	ApproximateDiv, ApproximateSqrt Widths
+	// HideProducts is for one that cannot be told, at a bearable cost, not to fuse them with sums (hide.go).
+	HideProducts bool
+	// NoFences is for one that makes a barrier of a fence. Locks also order their accesses by their data.
+	NoFences bool
 	// InlineLimit, unless zero, is for a driver that inlines every call. It is the weight (weight.go)
 	// of what that may come to, and also asks for long series of checks in batches (calls.go, checks.go).
 	InlineLimit int64
@@ -42,6 +48,12 @@ type Workarounds struct {
 	// longest function that is left in one piece (outline.go).
 	OutlineLimit int64
 }
+
+// Widths says for which of f32 and f64 something holds.
+type Widths struct{ F32, F64 bool }
+
+// Has reports whether it holds for a type.
+func (w Widths) Has(t prim.Type) bool { return t == prim.F32 && w.F32 || t == prim.F64 && w.F64 }
 
 // Needs is what the rewritten code asks of a device.
 type Needs struct {
@@ -124,7 +136,7 @@ func (f *function) finish(predicated bool) []*imp.Fun {
 	if predicated {
 		f.Stmts = f.setLoopsApart(f.Stmts)
 	}
-	f.Stmts = f.hideConstants(f.unnest(f.Stmts, 0))
+	f.Stmts = f.hideProducts(f.hideConstants(f.unnest(f.Stmts, 0)))
 	f.Stmts = f.loadByLane(f.inWords(f.Stmts))
 	return f.outline()
 }
@@ -133,6 +145,8 @@ func (f *function) finish(predicated bool) []*imp.Fun {
 type callee struct {
 	name    string
 	library bool
+	// rounds marks the library's Div and Sqrt, in which those operators are the device's own.
+	rounds bool
 }
 
 // version is a callee for blocks in particular spaces. Neither API has a pointer
@@ -179,6 +193,7 @@ func (l *linker) link(c callee, blocks map[int]imp.Decl) string {
 		return ""
 	}
 	f := l.newFunction(c.library, fun.Variables())
+	f.rounds = c.rounds
 	for i, param := range fun.Params {
 		if block, ok := blocks[i]; ok {
 			param.Space, param.Type, param.Count = block.Space, block.Type, block.Count

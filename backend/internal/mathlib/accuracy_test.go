@@ -12,14 +12,20 @@ import (
 
 // machine runs the embedded IR with correctly rounded arithmetic. The contract
 // suite runs the same functions on devices, with the special cases.
-type machine []prim.Value
+type machine struct {
+	vars []prim.Value
+	// eval is prim.Eval, or that of a device which is less exact.
+	eval func(prim.Op, prim.Type, ...prim.Value) prim.Value
+	// loops counts the loops that have run.
+	loops *int
+}
 
 func (m machine) value(e imp.Expr) prim.Value {
 	switch e := e.(type) {
 	case *imp.Const:
 		return e.Value
 	case *imp.Ref:
-		return m[e.Var]
+		return m.vars[e.Var]
 	case *imp.Convert:
 		return prim.Convert(e.To, m.value(e.Value))
 	case *imp.Bitcast:
@@ -29,7 +35,7 @@ func (m machine) value(e imp.Expr) prim.Value {
 		for i, arg := range e.Args {
 			args[i] = m.value(arg)
 		}
-		return prim.Eval(e.Op, e.Type, args[:len(e.Args)]...)
+		return m.eval(e.Op, e.Type, args[:len(e.Args)]...)
 	default:
 		panic(fmt.Sprintf("%T in a scalar function", e))
 	}
@@ -40,7 +46,7 @@ func (m machine) run(stmts []imp.Stmt) bool {
 	for _, s := range stmts {
 		switch s := s.(type) {
 		case *imp.Assign:
-			m[s.Var] = m.value(s.Value)
+			m.vars[s.Var] = m.value(s.Value)
 		case *imp.If:
 			arm := s.Else
 			if m.value(s.Cond).Bool() {
@@ -50,12 +56,14 @@ func (m machine) run(stmts []imp.Stmt) bool {
 				return false
 			}
 		case *imp.For:
+			*m.loops++
 			to := m.value(s.To)
 			for i := m.value(s.From).Int(); i < to.Int(); i += m.value(s.Step).Int() {
-				m[s.Var] = prim.IntValue(to.Type, i)
+				m.vars[s.Var] = prim.IntValue(to.Type, i)
 				m.run(s.Body)
 			}
 		case *imp.Loop:
+			*m.loops++
 			for m.run(s.Body) {
 			}
 		case *imp.Break:
@@ -73,12 +81,16 @@ func call(t *testing.T, op prim.Op, float prim.Type, args ...float64) float64 {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := make(machine, 1+len(fun.Params)+len(fun.Results)+len(fun.Locals))
+	return machine{eval: prim.Eval, loops: new(int)}.call(fun, float, args...)
+}
+
+func (m machine) call(fun *imp.Fun, float prim.Type, args ...float64) float64 {
+	m.vars = make([]prim.Value, 1+len(fun.Params)+len(fun.Results)+len(fun.Locals))
 	for i, param := range fun.Params {
-		m[param.Name] = prim.FloatValue(float, args[i])
+		m.vars[param.Name] = prim.FloatValue(float, args[i])
 	}
 	m.run(fun.Body)
-	return m[fun.Results[0].Name].Float()
+	return m.vars[fun.Results[0].Name].Float()
 }
 
 // ulps is the distance between two floats, in units of the spacing at scale.

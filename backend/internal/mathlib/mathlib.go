@@ -21,6 +21,9 @@ var parsed sync.Map
 // Name is the name of the function for an operator, such as "exp_f32".
 func Name(op prim.Op, t prim.Type) string { return op.String() + "_" + t.String() }
 
+// Unfused turns the name of the function for Div or Sqrt into that of one for a device without Fma.
+func Unfused(name string) string { return "unfused_" + name }
+
 // Lookup returns a function, which the caller must not change. The functions
 // that it calls are found in the same way.
 func Lookup(name string) (*imp.Fun, error) {

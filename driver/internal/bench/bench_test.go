@@ -36,7 +36,7 @@ func TestSampler(t *testing.T) {
 		{"exactly the runs", Policy{Runs: 3}, erratic, 3, 3, false, false},
 		{"half a second of short runs", usual, always(10 * ms), 50, 50, false, false},
 		{"all the runs, if they are long", usual, always(time.Second), 10, 10, false, false},
-		{"a clock that stands still", usual, always(0), initialRunsLimit, initialRunsLimit, false, false},
+		{"a clock that stands still", usual, always(0), initialRunsLimit + convergenceRunsLimit, convergenceRunsLimit, true, false},
 		{"a slow start is dropped", usual, slowAtFirst, 20, 10, false, false},
 		{"convergence is bounded", usual, erratic, 50, 40, true, false},
 		{"no time to converge", hurried, erratic, 10, 10, true, false},

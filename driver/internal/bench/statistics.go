@@ -39,7 +39,8 @@ func mean(times []time.Duration) float64 {
 // relativeError returns the standard error of the mean, as a share of it. Times that
 // drift are correlated with their neighbours, and so count as fewer.
 func relativeError(times []time.Duration) float64 {
-	if len(times) < 2 {
+	// Times that are all zero agree only because the clock is too coarse.
+	if len(times) < 2 || mean(times) == 0 {
 		return math.Inf(1)
 	}
 	centre, count := mean(times), float64(len(times))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/futhgo/futhgo/backend"
 )
@@ -42,6 +43,11 @@ func Check(name string) error {
 type Device struct {
 	backend.Device
 	API string
+}
+
+// TimeLaunch implements backend.Timer.
+func (d Device) TimeLaunch(kernel backend.Kernel, groups int64, args []backend.Arg) (time.Duration, error) {
+	return backend.TimeLaunch(d.Device, kernel, groups, args)
 }
 
 // Open opens the best device of the named API that the selector admits. That is a part

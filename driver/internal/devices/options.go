@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/driver/internal/kernelcache"
@@ -100,4 +101,8 @@ func (d resized) Info() backend.Info {
 	info := d.Device.Info()
 	info.Capacity = d.capacity
 	return info
+}
+
+func (d resized) TimeLaunch(kernel backend.Kernel, groups int64, args []backend.Arg) (time.Duration, error) {
+	return backend.TimeLaunch(d.Device, kernel, groups, args)
 }

@@ -1,10 +1,12 @@
 package machine
 
 import (
+	"errors"
 	"time"
 
 	"github.com/futhgo/futhgo/driver/internal/devices"
 	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/clock"
 	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/ir/imp"
 )
@@ -73,7 +75,9 @@ func (c *call) run() (_ time.Duration, err error) {
 	if err := c.context.Prepare(c.entry.Name); err != nil {
 		return 0, err
 	}
-	start := time.Now()
-	c.outputs, err = c.context.Call(c.entry.Name, c.inputs)
-	return time.Since(start), err
+	start := clock.Now()
+	if c.outputs, err = c.context.Call(c.entry.Name, c.inputs); errors.Is(err, host.ErrCallAgain) {
+		return c.run()
+	}
+	return clock.Since(start), err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
 	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/clock"
 	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
@@ -84,9 +85,9 @@ func (m *interpreter) Run(signature *imp.Signature, args []values.Value, plan Pl
 		inputs = append(inputs, interp.Value(arg))
 	}
 	outcome.Times, err = plan.timed(func() (_ time.Duration, err error) {
-		start := time.Now()
+		start := clock.Now()
 		outputs, err = m.machine.Call(m.program.Entries[index], inputs)
-		return time.Since(start), err
+		return clock.Since(start), err
 	})
 	if err == nil && plan.Profile {
 		options := m.options

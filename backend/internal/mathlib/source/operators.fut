@@ -7,10 +7,16 @@
 -- few ulp elsewhere. They assume that + - * round once and are never fused or
 -- regrouped. They use no arrays, and those for f32 use no 64-bit type.
 
+module rounded = import "rounded"
 module algebraic = import "algebraic"
 module exponential = import "exponential"
 module trigonometric = import "trigonometric"
 module special = import "special"
+
+entry div x y = rounded.divide rounded.fused x y
+entry sqrt x = rounded.square_root rounded.fused x
+entry unfused_div x y = rounded.divide rounded.unfused x y
+entry unfused_sqrt x = rounded.square_root rounded.unfused x
 
 entry cbrt x = algebraic.cbrt x
 entry hypot x y = algebraic.hypot x y

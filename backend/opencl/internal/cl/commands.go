@@ -1,6 +1,12 @@
 package cl
 
-import "unsafe"
+import (
+	"errors"
+	"time"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+)
 
 // call is function.call for arguments that point only into q or q.data. It allocates nothing.
 func (q *Queue) call(f *function, args ...uintptr) error {
@@ -59,6 +65,32 @@ func (q *Queue) SetMemory(kernel Kernel, index int, memory Memory) error {
 
 // Launch queues the threads from first on, in groups of groupSize.
 func (q *Queue) Launch(kernel Kernel, first, threads, groupSize int64) error {
-	return q.call(enqueueNDRangeKernel, q.queue, uintptr(kernel), 1,
-		q.word(0, uint64(first)), q.word(1, uint64(threads)), q.word(2, uint64(groupSize)), 0, 0, 0)
+	return q.launch(q.queue, kernel, first, threads, groupSize, 0)
+}
+
+func (q *Queue) launch(queue uintptr, kernel Kernel, first, threads, groupSize int64, event uintptr) error {
+	return q.call(enqueueNDRangeKernel, queue, uintptr(kernel), 1,
+		q.word(0, uint64(first)), q.word(1, uint64(threads)), q.word(2, uint64(groupSize)), 0, 0, event)
+}
+
+// TimeLaunch is Launch and Finish on an idle queue. It returns the time between the device's stamps.
+func (q *Queue) TimeLaunch(kernel Kernel, first, threads, groupSize int64) (time.Duration, error) {
+	const profiling, started, ended = 2, 0x1282, 0x1283
+	if q.timed == 0 {
+		var status Status
+		q.timed, _, _ = purego.SyscallN(createCommandQueue.address, q.context, uintptr(q.device), profiling, uintptr(unsafe.Pointer(&status)))
+		if err := createCommandQueue.check(status); err != nil {
+			return 0, err
+		}
+	}
+	if err := q.launch(q.timed, kernel, first, threads, groupSize, q.word(3, 0)); err != nil {
+		return 0, err
+	}
+	event := uintptr(q.words[3])
+	err := errors.Join(
+		q.call(finish, q.timed),
+		q.call(getEventProfilingInfo, event, started, 8, q.word(0, 0), 0),
+		q.call(getEventProfilingInfo, event, ended, 8, q.word(1, 0), 0),
+		q.call(releaseEvent, event))
+	return time.Duration(q.words[1] - q.words[0]), err
 }

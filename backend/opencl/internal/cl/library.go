@@ -43,6 +43,9 @@ var (
 	createKernel            = declare("clCreateKernel")
 	releaseKernel           = declare("clReleaseKernel")
 	setKernelArg            = declare("clSetKernelArg")
+	getKernelWorkGroupInfo  = declare("clGetKernelWorkGroupInfo")
+	getEventProfilingInfo   = declare("clGetEventProfilingInfo")
+	releaseEvent            = declare("clReleaseEvent")
 	enqueueNDRangeKernel    = declare("clEnqueueNDRangeKernel")
 	enqueueReadBuffer       = declare("clEnqueueReadBuffer")
 	enqueueWriteBuffer      = declare("clEnqueueWriteBuffer")
@@ -88,6 +91,7 @@ const (
 	OutOfResources     Status = -5
 	OutOfHostMemory    Status = -6
 	InvalidQueue       Status = -36
+	InvalidGroupSize   Status = -54
 	InvalidBufferSize  Status = -61
 	noPlatform         Status = -1001
 )
@@ -101,8 +105,8 @@ var meanings = map[Status]string{
 	-11:                "the build failed",
 	-30:                "an argument is invalid",
 	InvalidQueue:       "the queue no longer works",
-	-54:                "the group is too large for this kernel; choose a smaller group size",
-	-55:                "the group is too large for this kernel; choose a smaller group size",
+	InvalidGroupSize:   "the group is too large for this kernel",
+	-55:                "the group is too large for this device",
 	InvalidBufferSize:  "the buffer is too large",
 }
 

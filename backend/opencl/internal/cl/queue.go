@@ -13,11 +13,13 @@ import (
 type Queue struct {
 	device         Device
 	context, queue uintptr
+	// timed is a second queue, made when first needed, whose commands the driver times.
+	timed uintptr
 
 	// The driver is given addresses, so what they point to must be on the heap. Keeping
 	// it here spares each command an allocation.
 	args  [9]uintptr
-	words [3]uint64
+	words [4]uint64
 	data  []byte
 }
 
@@ -64,6 +66,9 @@ func (d Device) Open() (*Queue, error) {
 // One that no longer works is not kept for reuse.
 func (q *Queue) Release() error {
 	err := q.Finish()
+	if q.timed != 0 {
+		err, q.timed = errors.Join(err, releaseCommandQueue.call(q.timed)), 0
+	}
 	spare.Lock()
 	defer spare.Unlock()
 	if err == nil && len(spare.queues) < mostSpare {
@@ -86,3 +91,13 @@ func (m Memory) Release() error { return releaseMemObject.call(uintptr(m)) }
 
 // Release frees the kernel once queued commands are done with it.
 func (k Kernel) Release() error { return releaseKernel.call(uintptr(k)) }
+
+// LargestGroup returns the most threads that the driver promises to take in a group of this kernel, or zero.
+func (q *Queue) LargestGroup(k Kernel) int64 {
+	const kernelWorkGroupSize = 0x11B0
+	var size uintptr
+	if getKernelWorkGroupInfo.call(uintptr(k), uintptr(q.device), kernelWorkGroupSize, unsafe.Sizeof(size), uintptr(unsafe.Pointer(&size)), 0) != nil {
+		return 0
+	}
+	return int64(size)
+}

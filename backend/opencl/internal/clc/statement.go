@@ -69,6 +69,7 @@ func (f *function) stmt(stmt imp.Stmt) {
 		}
 	case *imp.Fence:
 		f.builtin(effectful, "void", "mem_fence", "uint")
+		f.helper("DEVICE_SCOPE", deviceScope)
 		f.line("%s();", f.helper("device_fence", deviceFence))
 	case *imp.Atomic:
 		if call := f.atomicCall(s); s.Old != 0 {
@@ -83,12 +84,11 @@ func (f *function) stmt(stmt imp.Stmt) {
 	}
 }
 
-const deviceFence = `// On a GPU mem_fence may reach no further than the group.
-#if defined(__NV_CL_C_VERSION)
+const deviceFence = `#if defined(__NV_CL_C_VERSION)
 #define device_fence() __asm__ volatile("membar.gl;" ::: "memory")
 #elif defined(__AMDGCN__) && !defined(PORTABLE)
 #define device_fence() __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent")
-#elif __OPENCL_C_VERSION__ >= 300 && defined(__opencl_c_atomic_scope_device)
+#elif defined(DEVICE_SCOPE)
 #define device_fence() atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device)
 #else
 #define device_fence() mem_fence(CLK_GLOBAL_MEM_FENCE)

@@ -2,7 +2,9 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/vulkan/internal/spirv"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/list"
@@ -12,6 +14,11 @@ import (
 // Native lists what is translated beyond the core. No transcendental function is: Vulkan has none for
 // f64, and allows those for f32 to be far off. Nor are Trunc and Round of f64, which lavapipe gets wrong.
 func Native(op prim.Op, t prim.Type) bool { return op == prim.MulHi && t == prim.U32 }
+
+// NativeWithFma is Native for a device whose Fma is fused in all but some widths. Vulkan does not promise that.
+func NativeWithFma(unfused backend.Widths) func(prim.Op, prim.Type) bool {
+	return func(op prim.Op, t prim.Type) bool { return Native(op, t) || op == prim.Fma && !unfused.Has(t) }
+}
 
 // instructions gives the operators that are one instruction, by the kind of type.
 var instructions = [...]struct{ signed, unsigned, float, logical spirv.Op }{
@@ -44,6 +51,7 @@ var instructions = [...]struct{ signed, unsigned, float, logical spirv.Op }{
 	prim.Trunc:    {float: spirv.Trunc},
 	prim.Round:    {float: spirv.RoundEven},
 	prim.Sqrt:     {float: spirv.Sqrt},
+	prim.Fma:      {float: spirv.Fma},
 	prim.Mad:      {float: spirv.Fma},
 }
 
@@ -108,7 +116,11 @@ func (f *function) constant(v prim.Value) spirv.ID {
 
 func (f *function) apply(op prim.Op, t prim.Type, args ...spirv.ID) spirv.ID {
 	if code := instruction(op, t); code != 0 {
-		return f.code.Op(code, f.typeOf(op.Result(t)), args...)
+		result := f.code.Op(code, f.typeOf(op.Result(t)), args...)
+		if t.IsFloat() && slices.Contains(roundedAsWritten, op) {
+			f.keepAsWritten(result)
+		}
+		return result
 	}
 	switch {
 	case op == prim.Abs && t.IsInt():
@@ -145,7 +157,20 @@ func (f *function) convert(from, to prim.Type, x spirv.ID) spirv.ID {
 	default:
 		op = spirv.UConvert
 	}
-	return f.code.Op(op, f.typeOf(to), x)
+	result := f.code.Op(op, f.typeOf(to), x)
+	if op == spirv.FConvert {
+		f.keepAsWritten(result)
+	}
+	return result
+}
+
+// roundedAsWritten are the operators on floats that a driver must neither fuse, split nor reorder.
+var roundedAsWritten = []prim.Op{prim.Add, prim.Sub, prim.Mul, prim.Div, prim.Neg, prim.Sqrt, prim.Fma}
+
+func (f *function) keepAsWritten(result spirv.ID) {
+	if !f.productsHidden {
+		f.module.NoContraction(result)
+	}
 }
 
 func (f *function) bitcast(from, to prim.Type, x spirv.ID) spirv.ID {

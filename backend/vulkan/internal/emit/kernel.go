@@ -25,8 +25,10 @@ type emitter struct {
 	// coherent is set if threads may pass data through device memory.
 	coherent bool
 	shuffles bool
-	arena    arena
-	callees  map[string]callee
+	// productsHidden is as in backend.Specialised.
+	productsHidden bool
+	arena          arena
+	callees        map[string]callee
 }
 
 // callee is a device function that has been emitted.
@@ -50,7 +52,7 @@ type variable struct {
 // Kernel returns the words of a module, and where it expects its arguments.
 func Kernel(kernel *backend.Specialised, options Options) ([]uint32, Layout) {
 	layout := layoutOf(kernel.Kernel)
-	e := &emitter{options: options, module: spirv.NewModule(), callees: map[string]callee{}}
+	e := &emitter{options: options, module: spirv.NewModule(), callees: map[string]callee{}, productsHidden: kernel.ProductsHidden}
 	e.coherent, e.shuffles = kernel.Needs.Fences || kernel.Needs.GlobalBarriers, kernel.Needs.Shuffles
 	e.pushed = e.module.PushConstants(layout.members())
 	e.declareArena(kernel)

@@ -1,3 +1,5 @@
+//go:build cgo && ((linux && !android) || windows || futhgo_linkvulkan) && !(386 || arm)
+
 package shim
 
 // #cgo linux LDFLAGS: -ldl

@@ -64,8 +64,7 @@ func (f *Function) fallTo(label ID) {
 	}
 }
 
-// Op computes a value of a type. Floating-point arithmetic is marked so that the
-// driver neither fuses nor reorders it.
+// Op computes a value of a type.
 func (f *Function) Op(op Op, typ ID, operands ...ID) ID {
 	m := f.module
 	words := make([]uint32, 0, 8)
@@ -79,12 +78,12 @@ func (f *Function) Op(op Op, typ ID, operands ...ID) ID {
 		op = opExtInst
 	}
 	f.add(op, append(words, operands...)...)
-	switch op {
-	case FAdd, FSub, FMul, FDiv, FNegate, FConvert:
-		m.decorations.add(opDecorate, id, decorationNoContraction)
-	default:
-	}
 	return id
+}
+
+// NoContraction marks the result of floating-point arithmetic, so that the driver neither fuses nor reorders it.
+func (m *Module) NoContraction(result ID) {
+	m.decorations.add(opDecorate, result, decorationNoContraction)
 }
 
 // Extract returns a member of a structure.

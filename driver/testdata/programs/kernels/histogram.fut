@@ -2,7 +2,7 @@
 -- the bins that differ. The shapes reach direct updates, and sub-histograms in
 -- shared or device memory; the operators reach each kind of atomic update.
 -- ==
--- entry: hardware halves swapped narrow wide locked two_dimensions blank
+-- entry: hardware halves swapped narrow wide locked packed two_dimensions blank
 -- input { 0i64 3i64 } output { 0i64 }
 -- input { 5i64 0i64 } output { 0i64 }
 -- input { 1i64 1i64 } output { 0i64 }
@@ -61,6 +61,13 @@ entry wide n k =
 entry locked n k =
   let op (a: u8, i: i64, x: f32) (b, j, y) = if a > b || a == b && i < j then (a, i, x) else (b, j, y)
   in mismatches (==) op (0, i64.highest, 0) (\i -> (u8.u32 (noise i), i, f32.i64 i)) n k
+
+-- These parts fit one word, of 64 bits and of 32.
+entry packed n k =
+  let least (x: f32, i: i32) (y, j) = if x < y || x == y && i < j then (x, i) else (y, j)
+  let best (a: i16, p: bool, b: i8) (c, q, d) = (i16.max a c, if a == c then p || q else if a > c then p else q, b + d)
+  in mismatches (==) least (f32.inf, i32.highest) (\i -> (-f32.u32 (noise i % 50), i32.i64 (-i))) n k
+     + mismatches (==) best (i16.lowest, false, 0) (\i -> (-i16.u32 (noise i % 9), i % 5 == 0, i8.i64 i)) n k
 
 entry two_dimensions n k =
   let got = reduce_by_index_2d (replicate k (replicate 2 0)) (+) 0 (tabulate n (\i -> (key k i, i % 3))) (tabulate n noise)

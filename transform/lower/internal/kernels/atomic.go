@@ -202,8 +202,8 @@ func (u atomicUpdate) applyByIntegers(b *Builder, cells []cell, values []Value, 
 			return
 		}
 		u.compareAndSwap(b, c.whole.Block.As(prim.U64).At(c.whole.Index), values,
-			func(old Value) Value { return old.FromBits(c.t) },
-			func(_, v Value) Value { return v.Bits() })
+			func(old Value) []Value { return []Value{old.FromBits(c.t)} },
+			func(_ Value, bin []Value) Value { return bin[0].Bits() })
 	}, func() {
 		switch {
 		case u.mayNeedLock():
@@ -212,8 +212,10 @@ func (u atomicUpdate) applyByIntegers(b *Builder, cells []cell, values []Value, 
 			atomicByWords(b, op, c, values[0])
 		default:
 			u.compareAndSwap(b, c.first, values,
-				func(old Value) Value { return c.join(func(build.Element) Value { return old }) },
-				func(old, v Value) Value { return old.To(prim.U32).And(c.otherBits()).Or(c.split(v)[0]).To(old.Type) })
+				func(old Value) []Value { return []Value{c.join(func(build.Element) Value { return old })} },
+				func(old Value, bin []Value) Value {
+					return old.To(prim.U32).And(c.otherBits()).Or(c.split(bin[0])[0]).To(old.Type)
+				})
 		}
 	})
 }
@@ -236,13 +238,13 @@ func atomicByWords(b *Builder, op imp.AtomicOp, c cell, v Value) {
 	}
 }
 
-// compareAndSwap updates one scalar by a retry loop on the integer around it.
-func (u atomicUpdate) compareAndSwap(b *Builder, at build.Element, values []Value, extract func(old Value) Value, insert func(old, v Value) Value) {
+// compareAndSwap updates a bin by a retry loop on the integer around it.
+func (u atomicUpdate) compareAndSwap(b *Builder, at build.Element, values []Value, extract func(old Value) []Value, insert func(old Value, bin []Value) Value) {
 	expected := atomicLoad(b, at)
 	b.Loop(func() {
-		bin := []Value{b.Var("bin", extract(expected))}
+		bin := b.Vars("bin", extract(expected))
 		u.combine(b, bin, bin, values)
-		wanted := b.Let("wanted", insert(expected, bin[0]))
+		wanted := b.Let("wanted", insert(expected, bin))
 		b.BreakIf(wanted.Eq(expected))
 		found := b.CompareExchange(at, expected, wanted)
 		b.BreakIf(found.Eq(expected))
@@ -250,29 +252,26 @@ func (u atomicUpdate) compareAndSwap(b *Builder, at build.Element, values []Valu
 	})
 }
 
-// underLock updates cells while it holds a lock. Threads that run in lockstep
-// leave a loop together, so the holder must finish inside it; the fence at the
-// end keeps a driver from moving that work out.
+// underLock updates cells while it holds a lock.
 func (u atomicUpdate) underLock(b *Builder, cells []cell, values []Value, lock build.Element) {
-	done := b.Var("done", build.Bool(false))
-	b.While(done.Not, func() {
-		b.If(b.CompareExchange(lock, build.Int32(0), build.Int32(1)).Equals(0), func() {
-			b.Fence()
-			old := make([]Value, len(cells))
-			for i, c := range cells {
-				old[i] = b.Let("old", c.join(func(word build.Element) Value { return atomicLoad(b, word) }))
+	b.Locked(lock, func(zero Value) Value {
+		old := make([]Value, len(cells))
+		for i, c := range cells {
+			c.first.Index = c.first.Index.Add(zero.To(c.first.Index.Type))
+			old[i] = b.Let("old", c.join(func(word build.Element) Value { return atomicLoad(b, word) }))
+		}
+		bin, updated := b.Vars("bin", old), build.Int32(0)
+		u.combine(b, bin, old, values)
+		for i, c := range cells {
+			op, operand := imp.AtomicExchange, bin[i]
+			if c.t.Size() < 4 {
+				// Flipping the bits that differ spares the neighbours in the word, which have other locks.
+				op, operand = imp.AtomicXor, b.Let("change", old[i].Bits().Xor(bin[i].Bits()))
 			}
-			bin := b.Vars("bin", old)
-			u.combine(b, bin, old, values)
-			for i, c := range cells {
-				// Flipping the bits that differ spares the neighbours in the word,
-				// which have other locks.
-				atomicByWords(b, imp.AtomicXor, c, b.Let("change", old[i].Bits().Xor(bin[i].Bits())))
+			for j, word := range c.split(operand) {
+				updated = updated.Or(b.AtomicFetch(op, c.word(j), word.To(wordType(c.t))).To(prim.I32))
 			}
-			b.Fence()
-			b.Atomic(imp.AtomicExchange, lock, build.Int32(0))
-			b.Set(done, build.Bool(true))
-		})
-		b.Fence()
+		}
+		return updated
 	})
 }
