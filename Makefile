@@ -3,11 +3,16 @@ MODULES = $(shell go list -m -f '{{.Dir}}')
 LINT_VERSION := v2.12.2
 LINT := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build demo test strict fuzz bench baselines gpu-bundle release release-check goldens api-diff lint generate memory-table tidy setup
+.PHONY: build c-runtime demo test strict fuzz bench baselines gpu-bundle release release-check goldens api-diff lint generate memory-table tidy setup
 
 # The tag leaves out urfave/cli's Markdown renderer, which would be initialised at every start.
 build:
 	go build -tags urfave_cli_no_docs -o bin/futhgo ./driver/cmd/futhgo
+
+# What C libraries link with; see docs/c.md. Go also writes a header, which nothing needs.
+c-runtime:
+	go build -buildmode=c-shared -o bin/libfuthgo.$(if $(filter darwin,$(shell go env GOOS)),dylib,so) ./driver/cmd/libfuthgo
+	@rm -f bin/libfuthgo.h
 
 # Without drivers the demo still runs, in the interpreter.
 demo: build

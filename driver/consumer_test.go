@@ -15,7 +15,7 @@ import (
 
 // A workplace is a folder outside the checkout, in which commands run.
 type workplace struct {
-	*testing.T
+	testing.TB
 	folder string
 	env    []string
 }
@@ -23,9 +23,9 @@ type workplace struct {
 // newWorkplace has Go take futhgo's modules from the checkout, for the module that the test
 // puts in the folder. A workspace does that, since unlike replace lines it shares the build
 // cache with this test. The futhgo on the PATH is the test binary.
-func newWorkplace(t *testing.T) workplace {
+func newWorkplace(t testing.TB) workplace {
 	root, err := filepath.Abs("..")
-	w := workplace{T: t, folder: t.TempDir()}
+	w := workplace{TB: t, folder: t.TempDir()}
 	w.check(err)
 	workspace := filepath.Join(t.TempDir(), "go.work")
 	text := strings.ReplaceAll(w.read(root+"/go.work"), "./", filepath.ToSlash(root)+"/") + "\nuse " + w.folder + "\n"

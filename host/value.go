@@ -3,6 +3,7 @@ package host
 import (
 	"fmt"
 
+	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -112,6 +113,16 @@ func (c *Context) Write(v *Value, offset int64, data []byte) error {
 		return err
 	}
 	return c.guard(func() { c.checkDevice(c.device.Write(c.handOver(v.slot.block), offset, data)) })
+}
+
+// Buffer returns the device's memory for an array, with all queued work on it done. It is
+// nil for some empty arrays.
+func (c *Context) Buffer(v Value) (buffer backend.Buffer, err error) {
+	err = c.guard(func() {
+		buffer = c.handOver(v.slot.block)
+		c.finish()
+	})
+	return buffer, err
 }
 
 // Own gives v a copy of its memory, if anything else holds that.

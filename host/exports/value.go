@@ -32,6 +32,11 @@ func (v Value) Share(c *host.Context) Value {
 // Free gives up the holds of a value that is no view.
 func (v Value) Free(c *host.Context) { c.Free(v.Leaves...) }
 
+// Untouched reports whether the last call has left all of an argument as it was.
+func (v Value) Untouched() bool {
+	return !slices.ContainsFunc(v.Leaves, func(leaf host.Value) bool { return !leaf.Untouched() })
+}
+
 // Split returns views of leaves as one value of each type.
 func Split(types []*Type, leaves []host.Value) []Value {
 	parts := make([]Value, len(types))

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
@@ -68,6 +69,20 @@ func Restore(t *imp.ValueType, data []byte) ([]Value, error) {
 		return nil, fmt.Errorf("%d bytes follow the stored value", len(rest))
 	}
 	return leaves, err
+}
+
+// StoredPrefix returns the stored value that starts some memory of unknown length, of which
+// first returns so many bytes. It reads all that it returns, and checks the checksum.
+func StoredPrefix(first func(size int) []byte) ([]byte, error) {
+	data := first(len(storedMark))
+	if string(data) == storedMark {
+		data = first(storedHeader)
+		if length := binary.LittleEndian.Uint64(data[storedHeader-8:]); data[len(storedMark)] == storedVersion && length < math.MaxInt/2 {
+			data = first(storedHeader + int(length) + 4)
+		}
+	}
+	_, _, _, err := unwrap(data)
+	return data, err
 }
 
 // unwrap returns the body from the fingerprint on, and what follows the stored value.

@@ -21,12 +21,12 @@ type outputFlags struct {
 	compileFlags
 	backend, output, emit string
 	server, executable    bool
-	library               bool
+	library, cLibrary     bool
 }
 
 func compileCommand() *cli.Command {
 	f := &outputFlags{backend: machine.Auto}
-	return f.command("compile", "write a stand-alone executable, a Go package, or the kernels of a program",
+	return f.command("compile", "write a stand-alone executable, a Go package, a C library, or the kernels of a program",
 		textFlag(&f.backend, "compile for `BACKEND`: auto, vulkan or opencl", "backend"))
 }
 
@@ -41,6 +41,7 @@ func (f *outputFlags) command(name, usage string, flags ...cli.Flag) *cli.Comman
 	flags = append(flags,
 		textFlag(&f.output, "write to `OUT` (default: FILE without its extension)", "o"),
 		switchFlag(&f.library, "write a Go package to the folder OUT", "library"),
+		switchFlag(&f.cLibrary, "write a C library: OUT.c, OUT.h and OUT.json", "c-library"),
 		switchFlag(&f.server, "write an executable that speaks Futhark's server protocol", "server"),
 		switchFlag(&f.executable, "write an executable, which is the default", "executable"),
 		textFlag(&f.emit, "`WHAT` to write: an executable, or a folder of kernels", "emit"))
@@ -53,6 +54,9 @@ func (f *outputFlags) compile(c *cli.Context) error {
 	}
 	if f.emit != "executable" && f.emit != "kernels" {
 		return misuse("--emit must be executable or kernels, not %q", f.emit)
+	}
+	if f.cLibrary && (f.library || f.server || c.IsSet("emit") || f.executable) {
+		return misuse("--c-library excludes the flags that write something else")
 	}
 	if f.library && c.IsSet("emit") {
 		return misuse("--library and --emit exclude each other")
@@ -70,7 +74,7 @@ func (f *outputFlags) compile(c *cli.Context) error {
 	if f.output == "" {
 		if f.output = strings.TrimSuffix(path, filepath.Ext(path)); f.emit == "kernels" {
 			f.output += ".kernels"
-		} else if runtime.GOOS == "windows" && !f.library {
+		} else if runtime.GOOS == "windows" && !f.library && !f.cLibrary {
 			f.output += ".exe"
 		}
 	}
@@ -80,6 +84,9 @@ func (f *outputFlags) compile(c *cli.Context) error {
 	compiled, err := pipeline.Compile(program, f.options)
 	if err != nil {
 		return err
+	}
+	if f.cLibrary {
+		return writeCLibrary(f.output, artifact.Artifact{Backend: f.backend, Program: compiled, Jobs: f.options.Jobs})
 	}
 	if f.library {
 		return writeLibrary(f.output, path, artifact.Artifact{Backend: f.backend, Program: compiled, Jobs: f.options.Jobs})
@@ -96,6 +103,9 @@ func (f *outputFlags) compile(c *cli.Context) error {
 
 // checkOutputs covers all but the files of kernels, whose names are not yet known.
 func (f *outputFlags) checkOutputs() error {
+	if f.cLibrary {
+		return checkCLibrary(f.output)
+	}
 	err := wholefile.Check(f.output)
 	if err != nil || !f.library {
 		return err

@@ -87,10 +87,9 @@ func (f *targetFlags) target() (machine.Target, error) {
 	if f.groups < 0 || f.groups > math.MaxInt32 {
 		return target, misuse("--default-num-thread-blocks must be from 0 to %d", math.MaxInt32)
 	}
-	const usualGroup, largestGroup = 256, 1024
 	target.Options = f.options
 	target.Options.BuildOptions = f.buildOptions
-	target.Options.Capacity = f.groups * min(cmp.Or(f.tuning.DefaultGroupSize, usualGroup), largestGroup)
+	target.Options.Capacity = devices.CapacityOf(f.groups, f.tuning.DefaultGroupSize)
 	tuning := &target.Config.Tuning
 	for tuning.Prefer.String() != f.prefer {
 		if tuning.Prefer++; tuning.Prefer > host.PreferFlat {

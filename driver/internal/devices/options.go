@@ -26,6 +26,12 @@ type Options struct {
 	Log      io.Writer
 }
 
+// CapacityOf returns the capacity of a device that so many workgroups fill. A group size of zero is the usual one.
+func CapacityOf(groups, groupSize int64) int64 {
+	const usualGroup, largestGroup = 256, 1024
+	return groups * min(cmp.Or(groupSize, usualGroup), largestGroup)
+}
+
 // cacheVariable names the folder of the shared kernel cache, or is "off".
 const cacheVariable = "FUTHGO_CACHE"
 
@@ -105,4 +111,16 @@ func (d resized) Info() backend.Info {
 
 func (d resized) TimeLaunch(kernel backend.Kernel, groups int64, args []backend.Arg) (time.Duration, error) {
 	return backend.TimeLaunch(d.Device, kernel, groups, args)
+}
+
+// Queue returns the handle of a device that is a backend.Native, or else zero.
+func (d Device) Queue() uintptr {
+	device := d.Device
+	if wrapper, ok := device.(resized); ok {
+		device = wrapper.Device
+	}
+	if native, ok := device.(backend.Native); ok {
+		return native.Handle()
+	}
+	return 0
 }

@@ -101,3 +101,6 @@ func (q *Queue) LargestGroup(k Kernel) int64 {
 	}
 	return int64(size)
 }
+
+// Handle returns the cl_command_queue.
+func (q *Queue) Handle() uintptr { return q.queue }

@@ -1,0 +1,47 @@
+package main
+
+// #include "abi.h"
+import "C"
+
+import (
+	"unsafe"
+
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/exports"
+)
+
+//export futhgo_call
+func futhgo_call(caller C.futhgo_text, ctx C.futhgo_id, entry C.int, out C.futhgo_out, args *C.futhgo_in) C.int {
+	return with(caller, ctx, func(c *context) error {
+		return c.yield(out, func() (exports.Value, error) { return c.call(c.entries[entry], args) })
+	})
+}
+
+// call runs to the end, so that no value ever holds what a failed kernel left behind.
+func (c *context) call(e *exports.Entry, variables *C.futhgo_in) (exports.Value, error) {
+	args, err := c.read(e.Inputs, variables, "argument")
+	if err != nil {
+		return exports.Value{}, err
+	}
+	var leaves []host.Value
+	for _, arg := range args {
+		leaves = append(leaves, arg.Leaves...)
+	}
+	if tuning := c.config.tuning.Load(); tuning != c.tuning {
+		c.tuning = tuning
+		c.host.Retune(*tuning)
+	}
+	c.host.Profile(c.profile.Active())
+	results, err := c.host.Call(e.Name, leaves)
+	for i, variable := range unsafe.Slice(variables, len(args)) {
+		if e.Params[i].Unique && args[i].Type.Class() != exports.Primitive && (err == nil || !args[i].Untouched()) {
+			consumed := c.objects[*(*C.futhgo_id)(variable)]
+			consumed.Free(c.host)
+			consumed.Leaves = nil
+		}
+	}
+	if err == nil {
+		c.profile.Record(c.host.Counters())
+	}
+	return e.Result(results), err
+}

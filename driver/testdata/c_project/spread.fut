@@ -1,0 +1,3 @@
+import "lib/example.org/stats/stats"
+
+entry spread (xs: []f32) = (mean xs, deviation xs)
