@@ -25,6 +25,9 @@ func TestTheCommandsInTheDocs(t *testing.T) {
 			t.Parallel()
 			w := newWorkplace(t)
 			w.furnish()
+			if strings.Contains(w.read(page), "-lfuthgo") {
+				w.installCRuntime()
+			}
 			blocks := codeBlock.FindAllStringSubmatch(w.read(page), -1)
 			if len(blocks) == 0 && filepath.Base(page) == "README.md" {
 				t.Error("found no commands")
@@ -38,7 +41,7 @@ func TestTheCommandsInTheDocs(t *testing.T) {
 
 var (
 	codeBlock    = regexp.MustCompile("(?m)^```(\\w*)\\n((?s:.*?))^```$|^\\n((?:    .*\\n)+)")
-	fileHeading  = regexp.MustCompile(`^(?:--|//) ([\w-]+\.(?:fut|go))\n`)
+	fileHeading  = regexp.MustCompile(`^(?:--|//) ([\w-]+\.(?:fut|go|c))\n`)
 	commandStart = regexp.MustCompile(`^([A-Z_]+=\S+ )*((bin/)?futhgo|echo|printf|make|go|oclgrind) |^\./`)
 )
 

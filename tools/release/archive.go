@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -59,6 +61,13 @@ func contents(version, platform string) ([]file, error) {
 		return nil, err
 	}
 	files := []file{program}
+	if platform == native {
+		library, err := buildCRuntime()
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, library)
+	}
 	for source := range strings.SplitSeq(listed, "\n") {
 		f := file{name: source, mode: 0o644}
 		if tool, isTool := strings.CutPrefix(source, "tools/"); isTool {
@@ -89,26 +98,39 @@ func environment(platform string) []string {
 
 // build strips the program, since every executable that it compiles is a copy of it.
 func build(version, platform string) (program file, err error) {
-	folder, err := os.MkdirTemp("", "futhgo-release-")
-	if err != nil {
-		return program, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-	name := "futhgo"
+	name := "bin/futhgo"
 	if strings.HasPrefix(platform, "windows/") {
 		name += ".exe"
 	}
-	built := filepath.Join(folder, name)
-	if _, err := output(environment(platform), "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s", buildTags, "-o", built, command); err != nil {
-		return program, err
-	}
-	if platform == native {
-		if said, err := output(nil, built, "--version"); err != nil || !strings.Contains(said, " "+version+" ") {
-			return program, errors.Join(err, fmt.Errorf("the modules are at %s, but the program says %q", version, said))
+	return goBuild(platform, name, []string{buildTags, command}, func(built string) error {
+		if platform == native {
+			if said, err := output(nil, built, "--version"); err != nil || !strings.Contains(said, " "+version+" ") {
+				return errors.Join(err, fmt.Errorf("the modules are at %s, but the program says %q", version, said))
+			}
 		}
+		return nil
+	})
+}
+
+// buildCRuntime needs cgo, and so is for this machine only.
+func buildCRuntime() (file, error) {
+	name := "lib/libfuthgo" + cmp.Or(map[string]string{"darwin": ".dylib", "windows": ".dll"}[runtime.GOOS], ".so")
+	return goBuild(native, name, []string{"-buildmode=c-shared", "./driver/cmd/libfuthgo"}, func(string) error { return nil })
+}
+
+// goBuild returns what `go build` makes of the arguments, if check accepts that.
+func goBuild(platform, name string, args []string, check func(path string) error) (made file, err error) {
+	folder, err := os.MkdirTemp("", "futhgo-release-")
+	if err != nil {
+		return made, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
+	built := filepath.Join(folder, path.Base(name))
+	if _, err := output(environment(platform), append([]string{"go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s", "-o", built}, args...)...); err != nil {
+		return made, err
 	}
 	data, err := os.ReadFile(built)
-	return file{"bin/" + name, 0o755, data}, err
+	return file{name, 0o755, data}, cmp.Or(err, check(built))
 }
 
 // licences returns those of the libraries in the program, which ask to go with it.

@@ -42,6 +42,14 @@ cd "$scratch/dist"
 if command -v sha256sum >/dev/null; then sha256sum -c SHA256SUMS; else shasum -a 256 -c SHA256SUMS; fi
 tar -xzf futhgo-*.tar.gz
 try "$PWD"/futhgo-*/bin/futhgo
+unpacked=$(echo "$PWD"/futhgo-*/)
+cp -R "$scratch/clone/driver/testdata/c" "$scratch/c"
+cd "$scratch/c"
+"$unpacked/bin/futhgo" compile --c-library prog.fut
+cc values.c prog.c -L"$unpacked/lib" -lfuthgo -Wl,-rpath,"$unpacked/lib"
+for api in vulkan opencl; do
+	expect ok ./a.out $api
+done
 
 # Other projects' modules come from the usual cache if they are there.
 GOPROXY="file://$(go env GOMODCACHE)/cache/download,$(go env GOPROXY)"

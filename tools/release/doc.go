@@ -5,7 +5,7 @@
 //	dist/futhgo-0.2.0-windows-amd64-opencl.zip
 //	dist/SHA256SUMS
 //
-// Vulkan needs cgo, so only the archive for the machine that builds it has both APIs.
+// Vulkan needs cgo, so only the archive for the machine that builds it has both APIs, and libfuthgo.
 // An archive depends on nothing but the commit and the compilers. check.sh tries a release
 // as its users would get it.
 package main
