@@ -2,6 +2,7 @@ package backend
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -13,9 +14,9 @@ import (
 	"github.com/futhgo/futhgo/ir/source"
 )
 
-// API is Vulkan or OpenCL. Making one loads no driver.
+// API is Vulkan, OpenCL or the built-in backend. Making one loads no driver.
 type API interface {
-	// Name is "vulkan" or "opencl".
+	// Name is "vulkan", "opencl" or "go".
 	Name() string
 	// Devices lists the devices, unusable ones included. Its error says what to
 	// install.
@@ -44,6 +45,8 @@ type Info struct {
 	Lanes int64
 	// WideAddresses says that nothing is gained by computing addresses in 32 bits.
 	WideAddresses bool
+	// ChecksAccesses says that one outside a block is an error, so no index may lose its high bits.
+	ChecksAccesses bool
 
 	MaxGroupSize   int64
 	MaxSharedBytes int64
@@ -145,6 +148,12 @@ func CheckRange(b Buffer, offset, bytes int64) error {
 type Kernel interface {
 	// SharedBytes is the shared memory that the driver is asked for.
 	SharedBytes() int64
+}
+
+// An Interruptible is a Kernel that can be stopped midway.
+type Interruptible interface {
+	// InterruptOn has the next launch fail with the context's error, should that end first.
+	InterruptOn(context.Context)
 }
 
 // Arg is the argument for a kernel parameter: a buffer for a block, or else a

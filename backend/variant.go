@@ -14,6 +14,9 @@ func SpecialiseFor(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize i
 	if len(args) != len(kernel.Params) {
 		return nil, fmt.Errorf("kernel %s takes %d arguments, not %d", kernel.Name, len(kernel.Params), len(args))
 	}
+	if info.ChecksAccesses {
+		return Specialise(prog, kernel, info, groupSize, statics)
+	}
 	if info.WideAddresses && imp.ContainsStmt(kernel.Body, isUnrolled) {
 		// A compiler cannot tell that indices which may wrap at 32 bits are adjacent, and would make no vectors.
 		return Specialise(prog, kernel, info, groupSize, statics)

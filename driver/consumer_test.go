@@ -2,11 +2,14 @@ package driver
 
 import (
 	"bytes"
+	"debug/elf"
 	"go/format"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -70,6 +73,45 @@ func (w workplace) run(script string) string {
 	return output
 }
 
+// TestAVendoredConsumer builds from nothing but a vendor folder, with Vulkan and without any driver's backend.
+func TestAVendoredConsumer(t *testing.T) {
+	t.Parallel()
+	w := newWorkplace(t)
+	w.check(os.CopyFS(w.folder, os.DirFS("testdata/consumer")))
+	w.write("go.mod", "module example.com/consumer\n\ngo 1.26.0\n\nrequire github.com/futhgo/futhgo/driver v0.2.0\n")
+	// With -trimpath the build cache serves every folder alike.
+	w.run(`go generate
+		go mod edit $(go list -m -f '{{if ne .Path "example.com/consumer"}}-replace={{.Path}}={{.Dir}}{{end}}')
+		cp "$CHECKOUT/driver/go.sum" .
+		export GOWORK=off GOPROXY=off
+		go list -mod=mod -deps >/dev/null
+		go mod vendor
+		export GOFLAGS='-mod=vendor -trimpath'
+		go build -o consumer
+		mkdir empty
+		go build -tags futhgo_novulkan,futhgo_noopencl -o empty/static`)
+
+	want := w.read("testdata/consumer/want.txt")
+	if got := w.run("./consumer vulkan"); got != "vulkan\n"+want {
+		t.Errorf("on Vulkan it printed\n%s", got)
+	}
+	const notice = "futhgo: found no driver to use, so kernels run on goroutines, with the backend go\n"
+	if got := w.run("cd empty && env -i ./static auto"); got != notice+"go\n"+want {
+		t.Errorf("the static binary printed\n%s", got)
+	}
+	if got, err := w.try("empty/static opencl"); err == nil || !strings.Contains(got, "built with -tags futhgo_noopencl") {
+		t.Errorf("asked for OpenCL, the static binary gave %v\n%s", err, got)
+	}
+	if runtime.GOOS == "linux" { // elsewhere every program links the system's library
+		binary, err := elf.Open(filepath.Join(w.folder, "empty/static"))
+		w.check(err)
+		if slices.ContainsFunc(binary.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP || p.Type == elf.PT_DYNAMIC }) {
+			t.Error("the static binary asks for a dynamic linker")
+		}
+		w.check(binary.Close())
+	}
+}
+
 var compilerPackage = regexp.MustCompile(`(?m)^(github.com/futhgo/futhgo/(frontend|analysis|transform|irgen|ir$|ir/(check|interp)|driver$|driver/internal/(pipeline|machine|golib))|.*(jennifer|urfave)|testing$).*`)
 
 func TestAConsumerModule(t *testing.T) {
@@ -79,14 +121,14 @@ func TestAConsumerModule(t *testing.T) {
 	w.write("go.mod", "module example.com/consumer\n\ngo 1.26.0\n\nrequire github.com/futhgo/futhgo/driver v0.2.0\n")
 	w.run("go generate && go build -o consumer && CGO_ENABLED=0 go build -o pure")
 
-	for command, backend := range map[string]string{"./consumer vulkan": "vulkan", "./consumer opencl": "opencl", "./pure auto": "opencl"} {
+	for command, backend := range map[string]string{"./consumer vulkan": "vulkan", "./consumer opencl": "opencl", "./pure auto": "opencl", "./consumer go": "go"} {
 		if got, want := w.run(command), backend+"\n"+w.read("testdata/consumer/want.txt"); got != want {
 			t.Errorf("%s printed\n%s\nwant\n%s", command, got, want)
 		}
 	}
 	for command, cause := range map[string]string{
 		"./pure vulkan": "built without cgo",
-		"VK_DRIVER_FILES=none VK_ICD_FILENAMES=none OCL_ICD_VENDORS=$PWD/kinds OCL_ICD_FILENAMES= ./consumer auto": "no device can run the program",
+		"VK_DRIVER_FILES=none VK_ICD_FILENAMES=none OCL_ICD_VENDORS=$PWD/kinds OCL_ICD_FILENAMES= ./consumer opencl": "no device can run the program",
 	} {
 		if got, err := w.try(command); err == nil || !strings.Contains(got, cause) {
 			t.Errorf("%s: %v\n%s", command, err, got)

@@ -20,11 +20,12 @@ var mayImport = map[string][]string{
 	"analysis":       {"ir"},
 	"transform":      {"ir", "analysis"},
 	"backend":        {"ir"},
+	"backend/golang": {"ir", "backend"},
 	"backend/vulkan": {"ir", "backend"},
 	"backend/opencl": {"ir", "backend"},
 	"host":           {"ir", "backend"},
-	"driver":         {"ir", "frontend", "analysis", "transform", "backend", "backend/vulkan", "backend/opencl", "host"},
-	"tools":          {"irgen", "ir", "frontend", "analysis", "transform", "backend", "backend/vulkan", "backend/opencl", "host", "driver"},
+	"driver":         {"ir", "frontend", "analysis", "transform", "backend", "backend/vulkan", "backend/opencl", "backend/golang", "host"},
+	"tools":          {"irgen", "ir", "frontend", "analysis", "transform", "backend", "backend/vulkan", "backend/opencl", "backend/golang", "host", "driver"},
 	"examples":       {"driver"},
 }
 

@@ -163,7 +163,7 @@ func compile(t *testing.T, path string, jobs int) (string, []pipeline.Module) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	modules, err := pipeline.Emit(compiled, devices.APIs(devices.Auto), options)
+	modules, err := pipeline.Emit(compiled, devices.ForEmitting(devices.Auto), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -217,7 +217,7 @@ func testPrograms(t *testing.T, paths []string, prefer host.Preference, environm
 }
 
 func TestDevices(t *testing.T) {
-	for _, backend := range []string{"vulkan", "opencl"} {
+	for _, backend := range []string{"vulkan", "opencl", "go"} {
 		for _, prefer := range preferences {
 			t.Run(backend+"/"+prefer.String(), func(t *testing.T) {
 				testPrograms(t, programsTelling(t, prefer), prefer, []string{"FUTHGO_VULKAN_VALIDATE=1"}, "--backend", backend)

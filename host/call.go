@@ -73,7 +73,8 @@ func (c *Context) Finish() error { return c.guard(c.finish) }
 // would pay for twice. The call has succeeded only once those downloads and a Finish have.
 //
 // It returns ctx.Err() if ctx ends first. It looks at ctx between launches and in host
-// loops; a kernel that has started runs to its end. Every argument is then [Value.Untouched],
+// loops; a kernel that has started runs to its end, unless it is a backend.Interruptible.
+// Every argument is then [Value.Untouched],
 // unless it is Disposable: a call that could not undo its writes ignores ctx from there on.
 func (c *Context) Begin(ctx context.Context, name string, args []Value) (results []Value, err error) {
 	err = c.inGroupsThatFit(args, func() (err error) {

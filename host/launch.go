@@ -169,6 +169,9 @@ func (c *Context) dispatch(v *variant, groups int64, args []backend.Arg) {
 	if c.config.Log != nil {
 		c.logf("Launching kernel %s with %d groups of %d.", v.counters.Kernel.Name, groups, v.groupSize)
 	}
+	if kernel, ok := v.built.(backend.Interruptible); ok && c.pace.ctx != nil {
+		kernel.InterruptOn(c.pace.ctx)
+	}
 	if !c.profiling {
 		c.checkDevice(c.device.Launch(v.built, groups, args))
 		return

@@ -59,7 +59,7 @@ on_both() {
 # The passes run in parallel when a program has several functions, and so do the programs of a test.
 race() {
 	report "race: backends, host and driver/futhark" go test -race -timeout 60m \
-		./backend/... ./backend/vulkan/... ./backend/opencl/... ./host/... ./driver/futhark
+		./backend/... ./backend/vulkan/... ./backend/opencl/... ./backend/golang/... ./host/... ./driver/futhark
 	report "race: build" go build -race -o "$scratch/futhgo" ./driver/cmd/futhgo
 	report "race: passes" "$scratch/futhgo" test -C --backend vulkan --verify -j 8 applications driver/testdata/programs/calls driver/testdata/programs/nesting
 }

@@ -85,7 +85,7 @@ func testIndicesBeyond32Bits(s session) {
 			s.expect(output, prim.I64, each*groupSize, func(i int64) int64 { return max((first+i)*(first+i)+(first+i)>>3, width) })
 		}
 	}
-	if len(n.code) != 4 {
+	if len(n.code) != 4 && !s.device.Info().ChecksAccesses {
 		s.Errorf("the kernel was built %d times, and not for each of small and large sizes and buffers", len(n.code))
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/futhgo/futhgo/driver/futhark"
 )
 
-var backends = []string{"vulkan", "opencl"}
+var backends = []string{"vulkan", "opencl", "go"}
 
 var compiled = sync.OnceValue(func() *futhark.Compiled {
 	program, _, err := driver.Compile(os.DirFS("testdata"), "calls.fut", driver.Options{})

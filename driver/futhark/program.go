@@ -16,11 +16,14 @@ import (
 
 // Options say where and how a program runs. The zero Options take the best device.
 type Options struct {
-	// Backend is "vulkan", "opencl" or "auto". If empty, it is what the program was
-	// compiled for. "auto" takes a GPU before a software driver, and Vulkan before OpenCL.
+	// Backend is "vulkan", "opencl", "go" or "auto". If empty, it is what the program was
+	// compiled for. "auto" takes a GPU, or else a software driver, or else "go", which runs kernels
+	// on goroutines. It then says so in Log or, once in a process, to the standard logger.
 	Backend string
 	// Device is a part of a device's name, or "#N" as `futhgo devices` numbers them.
 	Device string
+	// RequireGPU has Open fail with [ErrNoDevice] rather than take a software driver or "go".
+	RequireGPU bool
 	// Tuning is lines of NAME=N, as `futhgo autotune` writes them. For each name that the
 	// program lacks, a warning goes to Log or, without that, to the standard logger.
 	Tuning string
@@ -70,7 +73,7 @@ func (c *Compiled) Open(options Options) (*Program, error) {
 	if !slices.Contains(devices.Names, backend) && backend != devices.Auto {
 		return nil, devices.Check(backend)
 	}
-	device, err := devices.Open(backend, options.Device)
+	device, err := devices.OpenWith(backend, options.Device, devices.Options{RequireGPU: options.RequireGPU, Notices: options.Log})
 	if err != nil {
 		return nil, marked{err, ErrNoDevice}
 	}

@@ -20,7 +20,7 @@ import (
 
 func main() {
 	var options futhark.Options
-	flag.StringVar(&options.Backend, "backend", "auto", "auto, vulkan or opencl")
+	flag.StringVar(&options.Backend, "backend", "auto", "auto, vulkan, opencl or go")
 	path := flag.String("o", "julia.png", "the file to write")
 	width := flag.Int("width", 1200, "the width in pixels")
 	flag.Parse()

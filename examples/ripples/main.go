@@ -31,7 +31,7 @@ type simulation struct {
 
 func main() {
 	var s simulation
-	flag.StringVar(&s.options.Backend, "backend", "auto", "auto, vulkan or opencl")
+	flag.StringVar(&s.options.Backend, "backend", "auto", "auto, vulkan, opencl or go")
 	flag.Int64Var(&s.size, "size", 256, "the cells on a side of a new pond")
 	flag.Int64Var(&s.frames, "frames", 5, "how many times to step and report")
 	flag.StringVar(&s.statePath, "state", "", "a file to go on from if it exists, and to save to")

@@ -70,6 +70,10 @@ func evalFloat(op Op, t Type, x, y, z Value) Value {
 	}
 }
 
+// Function returns what an operator on one float computes in f64, before that is rounded to its type.
+// It is nil for any other operator, and for those that work on bits.
+func (op Op) Function() func(float64) float64 { return unaryFunctions[op] }
+
 var unaryFunctions = [opCount]func(float64) float64{
 	Sgn: signum, Floor: math.Floor, Ceil: math.Ceil, Trunc: math.Trunc, Round: math.RoundToEven,
 	Sqrt: math.Sqrt, Rsqrt: func(x float64) float64 { return 1 / math.Sqrt(x) }, Cbrt: math.Cbrt,

@@ -25,6 +25,7 @@ const (
 	ourOuter
 	ourIntra
 	ourFlat
+	ourGo
 	peerOpenCL
 	peerMulticore
 	peerISPC
@@ -32,13 +33,14 @@ const (
 	buildCount
 )
 
-// builds describes each. The backend is the subcommand that makes it, and flag is its name in -builds.
+// builds describes each. Its flag is its name in -builds.
 var builds = [buildCount]struct{ flag, title, backend, prefer string }{
 	ourVulkan:     {"vulkan", "Vulkan", "vulkan", ""},
 	ourOpenCL:     {"opencl", "OpenCL", "opencl", ""},
 	ourOuter:      {"outer", "outer", "opencl", "outer"},
 	ourIntra:      {"intra", "intra", "opencl", "intra"},
 	ourFlat:       {"flat", "flat", "opencl", "flat"},
+	ourGo:         {"go", "go", "go", ""},
 	peerOpenCL:    {"peer-opencl", "peer opencl", "opencl", ""},
 	peerMulticore: {"multicore", "peer multicore", "multicore", ""},
 	peerISPC:      {"ispc", "peer ispc", "ispc", ""},
@@ -47,7 +49,7 @@ var builds = [buildCount]struct{ flag, title, backend, prefer string }{
 
 func (b build) ours() bool      { return b < peerOpenCL }
 func (b build) isForced() bool  { return builds[b].prefer != "" }
-func (b build) hasDevice() bool { return b <= peerOpenCL }
+func (b build) hasDevice() bool { return b <= peerOpenCL && b != ourGo }
 func (b build) backend() string { return builds[b].backend }
 func (b build) String() string  { return builds[b].title }
 
@@ -73,7 +75,7 @@ func parseBuilds(list string, withPeer bool) (chosen []build, err error) {
 func (o options) compile(p program, b build) (string, error) {
 	if b.ours() {
 		path := filepath.Join(o.scratch, b.backend())
-		_, _, err := o.execute("", o.futhgo, b.backend(), p.path, "-o", path)
+		_, _, err := o.execute("", o.futhgo, "compile", "--backend", b.backend(), p.path, "-o", path)
 		return path, err
 	}
 	fingerprint, err := p.fingerprint(o.peerVersion + os.Getenv("CC") + os.Getenv("CFLAGS"))

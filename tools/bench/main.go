@@ -35,7 +35,7 @@ func main() {
 	flag.StringVar(&o.futhgo, "futhgo", "bin/futhgo", "the compiler to measure")
 	flag.StringVar(&o.set, "set", "cpu", "the inputs: tiny, small, cpu or gpu")
 	flag.StringVar(&o.folder, "folder", "benchmarks", "the folder of programs")
-	chosen := flag.String("builds", "vulkan,opencl,multicore,ispc,c", "the builds to time; there are also peer-opencl, and outer, intra and flat for --prefer")
+	chosen := flag.String("builds", "vulkan,opencl,multicore,ispc,c", "the builds to time; there are also go, peer-opencl, and outer, intra and flat for --prefer")
 	tables := flag.String("tables", "run,compile", "the tables to print: all, or some of "+allTables)
 	flag.StringVar(&o.device, "device", "", "a part of the device's name, for every Vulkan and OpenCL build")
 	flag.IntVar(&o.rounds, "rounds", 3, "how often the builds of a program take turns")

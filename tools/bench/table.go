@@ -135,6 +135,9 @@ func runTable(results []result, timed []build) string {
 	compare("fastest peer / OpenCL", !list.All(timed, build.ours), result.fastestPeer, timeOf(ourOpenCL))
 	compare("Vulkan / OpenCL", slices.Contains(timed, ourVulkan), timeOf(ourVulkan), timeOf(ourOpenCL))
 	compare("OpenCL / best preference", slices.ContainsFunc(timed, build.isForced), timeOf(ourOpenCL), result.fastestForced)
+	if slices.Contains(timed, ourGo) && slices.Contains(timed, peerC) {
+		columns = append(columns, ratioColumn("go / peer c", results, timeOf(ourGo), timeOf(peerC)))
+	}
 	var notes []string
 	for _, r := range results {
 		for b := range buildCount {

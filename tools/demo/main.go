@@ -19,8 +19,8 @@ import (
 const (
 	example = "examples/mandelbrot.fut"
 	limit   = 255
-	// The widths are powers of two, so that no device rounds a pixel's place in its own way.
-	deviceWidth, interpreterWidth = 2048, 256
+	// The width is a power of two, so that no device rounds a pixel's place in its own way.
+	width = 2048
 )
 
 func main() {
@@ -31,10 +31,10 @@ func main() {
 }
 
 func demonstrate() error {
-	fmt.Printf("%s: %d x %d pixels, up to %d steps each\n", example, deviceWidth, deviceWidth/2, limit)
+	fmt.Printf("%s: %d x %d pixels, up to %d steps each\n", example, width, width/2, limit)
 	var pictures []values.Value
 	for _, backend := range []string{"vulkan", "opencl"} {
-		picture, err := draw(backend, deviceWidth)
+		picture, err := draw(backend)
 		switch {
 		case err == nil:
 			pictures = append(pictures, picture)
@@ -45,8 +45,7 @@ func demonstrate() error {
 		}
 	}
 	if len(pictures) == 0 {
-		fmt.Printf("Without drivers it runs in the interpreter, which is slow, so at %d x %d:\n", interpreterWidth, interpreterWidth/2)
-		picture, err := draw("interp", interpreterWidth)
+		picture, err := draw("go")
 		if err != nil {
 			return err
 		}
@@ -57,13 +56,13 @@ func demonstrate() error {
 		if difference := values.Difference(pictures[1], pictures[0], 0); difference != "" {
 			return errors.New("OpenCL's picture differs from Vulkan's: " + difference)
 		}
-		fmt.Printf("The results agree in all %d pixels.\n", deviceWidth*deviceWidth/2)
+		fmt.Printf("The results agree in all %d pixels.\n", width*width/2)
 	}
 	return nil
 }
 
 // draw runs the example and prints the device and the time.
-func draw(backend string, width int) (values.Value, error) {
+func draw(backend string) (values.Value, error) {
 	folder, err := os.MkdirTemp("", "futhgo-demo")
 	if err != nil {
 		return values.Value{}, err
@@ -95,7 +94,7 @@ func draw(backend string, width int) (values.Value, error) {
 // sketch samples a picture for a terminal, whose cells are twice as high as wide.
 func sketch(picture values.Value) string {
 	const columns, rows, shades = 76, 19, "   ..,,::;;==+++***"
-	height, width := int(picture.Shape[0]), int(picture.Shape[1])
+	const height = width / 2
 	var text strings.Builder
 	for row := range rows {
 		line := make([]byte, columns)

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Tries the present commit as a release: the archive, `go install` and a module that uses
-# `go get` each run a program on both APIs, outside the checkout. The tags are made in a
+# `go get` each run a program on each backend, outside the checkout. The tags are made in a
 # clone, and Go fetches from that into a module cache of its own, so nothing is left behind.
 set -eu
 checkout=$(cd "$(dirname "$0")/../.." && pwd)
@@ -22,7 +22,7 @@ expect() {
 try() {
 	echo 'def main (xs: []i32) = i32.sum (map (* 2) xs)' >sum.fut
 	"$1" compile sum.fut
-	for api in vulkan opencl; do
+	for api in vulkan opencl go; do
 		echo '[1, 2, 3]' | expect 12i32 "$1" run --backend $api sum.fut
 		echo '[1, 2, 3]' | expect 12i32 env PATH=/nowhere ./sum --backend $api
 	done
@@ -71,7 +71,7 @@ go get "github.com/futhgo/futhgo/driver@$version"
 PATH=$GOBIN:$PATH go generate
 go mod tidy
 go build
-for api in vulkan opencl; do
+for api in vulkan opencl go; do
 	expect "$(echo $api && cat want.txt)" ./consumer $api
 done
 step "$version can be released"

@@ -12,7 +12,7 @@ func TestEveryModuleGetsATagOfOneVersion(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, prefix := range []string{"", "driver/", "backend/vulkan/"} {
+	for _, prefix := range []string{"", "driver/", "backend/vulkan/", "backend/golang/"} {
 		if !slices.Contains(tags, prefix+"v"+version) {
 			t.Errorf("%sv%s is not among %v", prefix, version, tags)
 		}

@@ -55,7 +55,7 @@ func configFunctions(backend string, tunables int) []function {
 	}
 	if backend == "auto" {
 		choose := onConfig("void", "futhgo_config_set_backend", setting("backend", 0, "name"), "const char *name")
-		choose.doc = `Takes "vulkan", "opencl" or "auto". Only futhgo has this function.`
+		choose.doc = `Takes "vulkan", "opencl", "go" or "auto". Only futhgo has this function.`
 		all = append(all, choose)
 	}
 	lookUp := func(name, list string) function {

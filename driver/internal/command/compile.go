@@ -27,7 +27,7 @@ type outputFlags struct {
 func compileCommand() *cli.Command {
 	f := &outputFlags{backend: machine.Auto}
 	return f.command("compile", "write a stand-alone executable, a Go package, a C library, or the kernels of a program",
-		textFlag(&f.backend, "compile for `BACKEND`: auto, vulkan or opencl", "backend"))
+		textFlag(&f.backend, "compile for `BACKEND`: auto, vulkan, opencl or go", "backend"))
 }
 
 // compileForCommand is the reference compiler's spelling.
@@ -94,7 +94,7 @@ func (f *outputFlags) compile(c *cli.Context) error {
 	if f.emit == "executable" {
 		return writeExecutable(f.output, artifact.Artifact{Backend: f.backend, Server: f.server, Program: compiled, Jobs: f.options.Jobs})
 	}
-	modules, err := pipeline.Emit(compiled, devices.APIs(f.backend), f.options)
+	modules, err := pipeline.Emit(compiled, devices.ForEmitting(f.backend), f.options)
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func completionCommand() *cli.Command {
 type choice struct{ flag, words string }
 
 func choices() []choice {
-	return []choice{{"backend", "auto vulkan opencl interp"}, {"prefer", "outer intra flat"}, {"emit", "executable kernels"}}
+	return []choice{{"backend", "auto vulkan opencl go interp"}, {"prefer", "outer intra flat"}, {"emit", "executable kernels"}}
 }
 
 func pkgActionNames() string {

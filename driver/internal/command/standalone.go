@@ -66,7 +66,7 @@ func standaloneApp(carried *artifact.Artifact) *cli.App {
 	}
 	flags = append(flags, run.all()...)
 	if carried.Backend == machine.Auto {
-		flags = append(flags, textFlag(&run.backend, "run on `BACKEND`: auto, vulkan or opencl", "backend"))
+		flags = append(flags, textFlag(&run.backend, "run on `BACKEND`: auto, vulkan, opencl or go", "backend"))
 	}
 	name := filepath.Base(os.Args[0])
 	return &cli.App{

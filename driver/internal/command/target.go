@@ -54,7 +54,7 @@ func (f *targetFlags) all() []cli.Flag {
 func (f *targetFlags) withInterpreter() []cli.Flag {
 	f.backend = machine.Auto
 	return append([]cli.Flag{
-		textFlag(&f.backend, "run on `BACKEND`: auto, vulkan, opencl or interp", "backend"),
+		textFlag(&f.backend, "run on `BACKEND`: auto, vulkan, opencl, go or interp", "backend"),
 		textFlag(&f.after, "interpret the IR as it stands after `PASS`", "after"),
 	}, f.all()...)
 }

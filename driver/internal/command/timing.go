@@ -23,7 +23,7 @@ type timingFlags struct {
 func (f *timingFlags) flags(timeout float64, ofTarget ...string) []cli.Flag {
 	f.target.backend = machine.Auto
 	return slices.Concat(
-		[]cli.Flag{textFlag(&f.target.backend, "run on `BACKEND`: auto, vulkan or opencl", "backend")},
+		[]cli.Flag{textFlag(&f.target.backend, "run on `BACKEND`: auto, vulkan, opencl or go", "backend")},
 		slices.DeleteFunc(f.target.all(), func(flag cli.Flag) bool { return len(ofTarget) > 0 && !slices.Contains(ofTarget, flag.Names()[0]) }),
 		f.compiling(),
 		[]cli.Flag{

@@ -7,16 +7,17 @@ import (
 	"time"
 
 	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/backend/golang"
 )
 
 // Auto stands for every API.
 const Auto = "auto"
 
 // Names are those of the APIs, in order of preference.
-var Names = []string{"vulkan", "opencl"}
+var Names = []string{"vulkan", "opencl", golang.Name}
 
 // linked has the APIs that no build tag has left out, by name.
-var linked = map[string]backend.API{}
+var linked = map[string]backend.API{golang.Name: golang.New()}
 
 // APIs returns the named API or, for Auto, all in order of preference. It loads no driver.
 func APIs(name string) (apis []backend.API) {
@@ -26,6 +27,11 @@ func APIs(name string) (apis []backend.API) {
 		}
 	}
 	return apis
+}
+
+// ForEmitting is APIs, except that Auto leaves out the one whose kernels no driver reads.
+func ForEmitting(name string) []backend.API {
+	return slices.DeleteFunc(APIs(name), func(api backend.API) bool { return name == Auto && api.Name() == golang.Name })
 }
 
 // Check fails unless a name is Auto, or that of an API in this build.
@@ -56,6 +62,7 @@ func Open(name, selector string) (Device, error) { return OpenWith(name, selecto
 
 // choose opens the first real GPU that the selector admits, or else a software device,
 // of the last API that has one: PoCL runs most programs several times as fast as lavapipe.
+// The built-in backend comes last.
 // It loads an API's driver only if the earlier APIs have no GPU.
 func choose(apis []backend.API, selector string) (Device, error) {
 	type candidate struct {
@@ -95,7 +102,11 @@ func choose(apis []backend.API, selector string) (Device, error) {
 				}
 			}
 		}
-		software = append(own, software...)
+		if api.Name() == golang.Name {
+			software = append(software, own...)
+		} else {
+			software = append(own, software...)
+		}
 	}
 	for _, c := range software {
 		if device, ok := try(c); ok {

@@ -32,6 +32,14 @@ func (l listing) Open(index int) (backend.Device, error) {
 	return listed{info: l.infos[index]}, nil
 }
 
+func TestTheBuiltInBackendComesLast(t *testing.T) {
+	for want, infos := range map[string][]backend.Info{"first": {{Name: "Soft", CPU: true}}, "go": {{Name: "broken", CPU: true}}} {
+		if device, err := choose(append([]backend.API{listing{name: "first", infos: infos}}, APIs("go")...), ""); err != nil || device.API != want {
+			t.Errorf("took %q (%v), want %q", device.API, err, want)
+		}
+	}
+}
+
 func TestChoose(t *testing.T) {
 	soft, gpu := backend.Info{Name: "Soft", CPU: true}, backend.Info{Name: "Big GPU"}
 	old, broken := backend.Info{Name: "Old GPU", Unusable: "too old"}, backend.Info{Name: "broken", CPU: true}

@@ -1,4 +1,4 @@
-// Package devices names the GPU APIs, chooses a device among them (devices.go), and gives
+// Package devices names the backends, chooses a device among them (devices.go), and gives
 // it a kernel cache and the user's other options (options.go).
 //
 // It is the one package that names the concrete backends. Generated libraries link it, so

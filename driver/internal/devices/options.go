@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/backend/golang"
 	"github.com/futhgo/futhgo/driver/internal/kernelcache"
 )
 
@@ -23,7 +26,11 @@ type Options struct {
 	BuildOptions []string
 	// Capacity, if positive, replaces the device's own.
 	Capacity int64
-	Log      io.Writer
+	// RequireGPU refuses software drivers and the built-in backend.
+	RequireGPU bool
+	// Notices is told when Auto takes the built-in backend. If it is nil the standard logger is, once in a process.
+	Notices io.Writer
+	Log     io.Writer
 }
 
 // CapacityOf returns the capacity of a device that so many workgroups fill. A group size of zero is the usual one.
@@ -60,14 +67,15 @@ func OpenWith(name, selector string, options Options) (Device, error) {
 		return Device{}, err
 	}
 	apis := APIs(name)
-	if options.Platform != "" {
-		for i, api := range apis {
-			apis[i] = onPlatform{api, options.Platform}
-		}
+	for i, api := range apis {
+		apis[i] = restricted{api, options}
 	}
 	device, err := choose(apis, selector)
 	if err != nil {
 		return device, err
+	}
+	if name == Auto && device.API == golang.Name {
+		announceBuiltIn(options.Notices)
 	}
 	device.Configure(backend.Settings{
 		Cache: options.cache(), SelfSufficient: options.CacheFile != "", BuildOptions: options.BuildOptions, Log: options.Log,
@@ -78,21 +86,34 @@ func OpenWith(name, selector string, options Options) (Device, error) {
 	return device, nil
 }
 
-// onPlatform is an API on which the devices of other drivers are unusable.
-type onPlatform struct {
-	backend.API
-	platform string
+var announced sync.Once
+
+func announceBuiltIn(to io.Writer) {
+	const message = "futhgo: found no driver to use, so kernels run on goroutines, with the backend go"
+	if to != nil {
+		_, _ = fmt.Fprintln(to, message)
+	} else {
+		announced.Do(func() { log.Println(message) })
+	}
 }
 
-func (api onPlatform) Devices() ([]backend.Info, error) {
+// restricted is an API on which the devices that the options rule out are unusable.
+type restricted struct {
+	backend.API
+	options Options
+}
+
+func (api restricted) Devices() ([]backend.Info, error) {
 	infos, err := api.API.Devices()
 	var drivers []string
 	for i, info := range infos {
 		if !slices.Contains(drivers, info.Driver) {
 			drivers = append(drivers, info.Driver)
 		}
-		if !admits(api.platform, slices.Index(drivers, info.Driver), info.Driver) {
-			infos[i].Unusable = cmp.Or(info.Unusable, fmt.Sprintf("its platform, %s, does not match %q", info.Driver, api.platform))
+		if !admits(api.options.Platform, slices.Index(drivers, info.Driver), info.Driver) {
+			infos[i].Unusable = cmp.Or(info.Unusable, fmt.Sprintf("its platform, %s, does not match %q", info.Driver, api.options.Platform))
+		} else if info.CPU && api.options.RequireGPU {
+			infos[i].Unusable = cmp.Or(info.Unusable, "it runs on the CPU, and a GPU is required")
 		}
 	}
 	return infos, err

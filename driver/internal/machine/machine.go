@@ -32,7 +32,7 @@ type Target struct {
 	// After names the pass whose output the interpreter runs; by default, the first without dead code.
 	After  string
 	Config host.Config
-	// Notices is told when Auto has to use the interpreter. It may be nil.
+	// Notices is told when Auto finds no driver, as in devices.Options.
 	Notices io.Writer
 	// Backwards makes the interpreter run parallel iterations from the last to the first.
 	Backwards bool
@@ -42,7 +42,7 @@ type Target struct {
 
 // Open opens the target's device.
 func (t Target) Open() (devices.Device, error) {
-	t.Options.Log = t.Config.Log
+	t.Options.Log, t.Options.Notices = t.Config.Log, t.Notices
 	device, err := devices.OpenWith(t.Backend, t.Device, t.Options)
 	if err == nil && t.Config.Log != nil {
 		_, _ = fmt.Fprintf(t.Config.Log, "Using %s device %s.\n", device.API, device.Info().Name)
@@ -120,8 +120,6 @@ func Start(program *ir.Program, options pipeline.Options, target Target) (Machin
 	device, openErr := target.Open()
 	compileErr := <-compiling
 	switch {
-	case openErr != nil && target.fallBack():
-		return interpret(program, options, target)
 	case openErr != nil:
 		return nil, openErr
 	case compileErr != nil:
@@ -129,17 +127,6 @@ func Start(program *ir.Program, options pipeline.Options, target Target) (Machin
 	}
 	target.Config.Verify = options.Verify
 	return onDevice(compiled, device, target.Config), nil
-}
-
-// fallBack is for when no device opens. It turns to the interpreter if the target allows.
-func (t *Target) fallBack() bool {
-	if t.Backend != Auto || t.Device != "" || t.Options.Platform != "" {
-		return false
-	}
-	if t.Backend = Interp; t.Notices != nil {
-		_, _ = fmt.Fprintln(t.Notices, "futhgo: no device is usable, so falling back to the interpreter, which is slow; `futhgo devices` says why")
-	}
-	return true
 }
 
 // Resolve returns the target with the backend that Start would choose, for running
@@ -151,8 +138,6 @@ func Resolve(target Target) (Target, error) {
 	device, err := target.Open()
 	if err == nil {
 		target.Backend, err = device.API, device.Close()
-	} else if target.fallBack() {
-		err = nil
 	}
 	return target, err
 }

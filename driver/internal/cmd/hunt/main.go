@@ -18,7 +18,7 @@ import (
 )
 
 func main() {
-	backend := flag.String("backend", machine.Interp, "vulkan, opencl, or interp for the passes")
+	backend := flag.String("backend", machine.Interp, "vulkan, opencl, go, or interp for the passes")
 	cost := flag.Bool("cost", false, "look for counts that grow faster than the source's")
 	from := flag.Uint64("from", 0, "the first seed")
 	count := flag.Uint64("count", 1000, "how many programs to try")
