@@ -5,6 +5,7 @@ go 1.26.0
 require github.com/futhgo/futhgo/driver v0.2.0
 
 require (
+	github.com/andybalholm/brotli v1.3.0 // indirect
 	github.com/ebitengine/purego v0.11.3 // indirect
 	github.com/edsrzf/mmap-go v1.2.0 // indirect
 	github.com/futhgo/futhgo/backend v0.2.0 // indirect

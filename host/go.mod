@@ -7,4 +7,7 @@ require (
 	github.com/futhgo/futhgo/ir v0.2.0
 )
 
-require github.com/x448/float16 v0.8.4 // indirect
+require (
+	github.com/andybalholm/brotli v1.3.0
+	github.com/x448/float16 v0.8.4 // indirect
+)

@@ -797,7 +797,8 @@ func (v *comparer) Program(x, y *Program) bool {
 	return x.Stage == y.Stage &&
 		v.ConstantList(x.Constants, y.Constants) &&
 		v.FunList(x.Funs, y.Funs) &&
-		v.EntryList(x.Entries, y.Entries)
+		v.EntryList(x.Entries, y.Entries) &&
+		x.Doc == y.Doc
 }
 
 func (v *comparer) Constant(x, y *Constant) bool {

@@ -798,6 +798,7 @@ func (v *hasher) Program(x *Program) {
 	v.ConstantList(x.Constants)
 	v.FunList(x.Funs)
 	v.EntryList(x.Entries)
+	v.mix(maphash.Comparable(hashSeed, x.Doc))
 }
 
 func (v *hasher) Constant(x *Constant) {

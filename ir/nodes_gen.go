@@ -824,6 +824,8 @@ type Program struct {
 	Constants []*Constant
 	Funs      []*Fun
 	Entries   []*Entry
+	// Doc is the comment on the source file as a whole. Passes need not keep it.
+	Doc string
 }
 
 func (*Program) isNode() {}

@@ -1015,6 +1015,8 @@ func (v *parser) Program() *Program {
 			x.Funs = v.FunList()
 		case "entries":
 			x.Entries = v.EntryList()
+		case "doc":
+			x.Doc = v.String()
 		default:
 			panic(v.UnknownField("program", field))
 		}

@@ -1053,6 +1053,10 @@ func (v *printer) Program(x *Program) {
 		v.Key("entries")
 		v.EntryList(x.Entries)
 	}
+	if !isZero(x.Doc) {
+		v.Key("doc")
+		v.String(x.Doc)
+	}
 	v.Close()
 }
 

@@ -49,9 +49,12 @@ func (a Artifact) write(out io.Writer) error {
 	return imp.Write(out, a.Program, cmp.Or(a.Jobs, runtime.GOMAXPROCS(0)))
 }
 
-// Decode is the inverse of Encode.
+// Decode is the inverse of Encode and of Compress.
 func Decode(text string) (Artifact, error) {
-	header, body, complete := strings.Cut(strings.ReplaceAll(text, "\r\n", "\n"), "\n\n")
+	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
+		text = strings.ReplaceAll(text, "\r\n", "\n")
+	}
+	header, body, complete := strings.Cut(text, "\n\n")
 	lines := strings.Split(header, "\n")
 	found, ok := strings.CutPrefix(lines[0], title)
 	switch version, err := strconv.Atoi(found); {
@@ -63,14 +66,20 @@ func Decode(text string) (Artifact, error) {
 		return Artifact{}, errors.New("the compiled program is cut short")
 	}
 	a := Artifact{Backend: "auto"}
+	var err error
 	for _, line := range lines[1:] {
+		if sum, ok := strings.CutPrefix(line, compressedField); ok && err == nil {
+			body, err = expand(body, sum)
+		}
 		if backend, ok := strings.CutPrefix(line, "backend: "); ok {
 			a.Backend = backend
 		}
 		a.Server = a.Server || line == serverLine
 	}
-	var err error
-	if a.Program, err = imp.Parse(body); err != nil {
+	if err == nil {
+		a.Program, err = imp.Parse(strings.ReplaceAll(body, "\r\n", "\n"))
+	}
+	if err != nil {
 		return Artifact{}, fmt.Errorf("the compiled program is damaged: %w", err)
 	}
 	return a, nil

@@ -34,6 +34,20 @@ func TestAnExecutableCarriesItsProgram(t *testing.T) {
 	}
 }
 
+func TestACompressedProgramIsCheckedAndExpanded(t *testing.T) {
+	data := []byte(sample.Compress())
+	if found, err := Decode(string(data)); err != nil || found.Backend != "opencl" || !imp.Equal(found.Program, sample.Program) {
+		t.Errorf("got %v, %v", found, err)
+	}
+	for at := bytes.Index(data, []byte("\n\n")) + 2; at < len(data); at++ {
+		data[at] ^= 1
+		if _, err := Decode(string(data)); err == nil || !strings.Contains(err.Error(), "damaged") {
+			t.Fatalf("byte %d changed: got %v", at, err)
+		}
+		data[at] ^= 1
+	}
+}
+
 func TestDecodeNamesWhatIsWrong(t *testing.T) {
 	text := sample.Encode()
 	for input, want := range map[string]string{

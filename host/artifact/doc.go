@@ -9,6 +9,8 @@
 //
 //	...
 //
+// With a field "brotli", the program is compressed.
+//
 // A reader takes every version up to its own, and ignores header fields that it does not
 // know. The version rises in each release that adds to what a program may contain, so that
 // an older run time says so and does not take the text for damaged.

@@ -400,6 +400,7 @@ func (v *comparer) Signature(x, y *Signature) bool {
 	}
 	return x.Name == y.Name &&
 		x.Doc == y.Doc &&
+		x.Heading == y.Heading &&
 		slices.Equal(x.Attrs, y.Attrs) &&
 		v.FieldList(x.Params, y.Params) &&
 		v.FieldList(x.Results, y.Results) &&
@@ -419,6 +420,7 @@ func (v *comparer) ValueType(x, y *ValueType) bool {
 	return x.Kind == y.Kind &&
 		x.Text == y.Text &&
 		x.ElemText == y.ElemText &&
+		x.Doc == y.Doc &&
 		x.Elem == y.Elem &&
 		x.Rank == y.Rank &&
 		slices.Equal(x.Sizes, y.Sizes) &&

@@ -367,6 +367,7 @@ func (v *hasher) Signature(x *Signature) {
 	v.mix(32)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Doc))
+	v.mix(maphash.Comparable(hashSeed, x.Heading))
 	for _, e := range x.Attrs {
 		v.mix(maphash.Comparable(hashSeed, e))
 	}
@@ -390,6 +391,7 @@ func (v *hasher) ValueType(x *ValueType) {
 	v.mix(uint64(x.Kind))
 	v.mix(maphash.Comparable(hashSeed, x.Text))
 	v.mix(maphash.Comparable(hashSeed, x.ElemText))
+	v.mix(maphash.Comparable(hashSeed, x.Doc))
 	v.mix(maphash.Comparable(hashSeed, x.Elem))
 	v.mix(maphash.Comparable(hashSeed, x.Rank))
 	for _, e := range x.Sizes {

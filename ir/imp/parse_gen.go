@@ -369,6 +369,8 @@ func (v *parser) Signature() *Signature {
 			x.Name = v.String()
 		case "doc":
 			x.Doc = v.String()
+		case "heading":
+			x.Heading = v.String()
 		case "attrs":
 			x.Attrs = v.StringList()
 		case "params":
@@ -418,6 +420,8 @@ func (v *parser) ValueType() *ValueType {
 			x.Text = v.String()
 		case "elemText":
 			x.ElemText = v.String()
+		case "doc":
+			x.Doc = v.String()
 		case "elem":
 			x.Elem = v.PrimType()
 		case "rank":

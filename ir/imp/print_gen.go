@@ -495,6 +495,10 @@ func (v *printer) Signature(x *Signature) {
 		v.Key("doc")
 		v.String(x.Doc)
 	}
+	if !isZero(x.Heading) {
+		v.Key("heading")
+		v.String(x.Heading)
+	}
 	if len(x.Attrs) > 0 {
 		v.Key("attrs")
 		v.StringList(x.Attrs)
@@ -546,6 +550,10 @@ func (v *printer) ValueType(x *ValueType) {
 	if !isZero(x.ElemText) {
 		v.Key("elemText")
 		v.String(x.ElemText)
+	}
+	if !isZero(x.Doc) {
+		v.Key("doc")
+		v.String(x.Doc)
 	}
 	if !isZero(x.Elem) {
 		v.Key("elem")

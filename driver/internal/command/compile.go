@@ -89,7 +89,7 @@ func (f *outputFlags) compile(c *cli.Context) error {
 		return writeCLibrary(f.output, artifact.Artifact{Backend: f.backend, Program: compiled, Jobs: f.options.Jobs})
 	}
 	if f.library {
-		return writeLibrary(f.output, path, artifact.Artifact{Backend: f.backend, Program: compiled, Jobs: f.options.Jobs})
+		return writeLibrary(f.output, path, program.Doc, artifact.Artifact{Backend: f.backend, Program: compiled, Jobs: f.options.Jobs})
 	}
 	if f.emit == "executable" {
 		return writeExecutable(f.output, artifact.Artifact{Backend: f.backend, Server: f.server, Program: compiled, Jobs: f.options.Jobs})
@@ -110,7 +110,8 @@ func (f *outputFlags) checkOutputs() error {
 	if err != nil || !f.library {
 		return err
 	}
-	return cmp.Or(wholefile.Check(filepath.Join(f.output, golib.APIFile)), wholefile.Check(filepath.Join(f.output, golib.ProgramFile)))
+	check := func(name string) error { return wholefile.Check(filepath.Join(f.output, name)) }
+	return cmp.Or(check(golib.APIFile), check(golib.ProgramFile), check(golib.CompiledFile))
 }
 
 func writeKernels(folder string, modules []pipeline.Module) error {

@@ -6,8 +6,8 @@ import (
 	"github.com/futhgo/futhgo/host/wholefile"
 )
 
-func writeLibrary(folder, source string, program artifact.Artifact) error {
-	files, err := golib.Package(folder, source, program)
+func writeLibrary(folder, source, doc string, program artifact.Artifact) error {
+	files, err := golib.Package(folder, source, doc, program)
 	if err != nil {
 		return err
 	}

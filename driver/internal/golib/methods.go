@@ -51,10 +51,7 @@ func newMethod(signature *imp.Signature, goName string, ts *types) method {
 //		return result, err
 //	}
 func (m method) onHost() jen.Code {
-	doc := m.goName + " runs the entry point\n\n\t" + m.heading()
-	if m.Doc != "" {
-		doc += "\n\n" + m.Doc
-	}
+	doc := paragraphs(m.goName+" runs the entry point", "\t"+cmp.Or(m.Heading, m.Name), m.Doc)
 	return comment(doc).Add(m.function(jen.Op("*").Id("Program"), "Program", func(v variable) jen.Code { return v.goType }))
 }
 
@@ -92,26 +89,4 @@ func (m method) function(receiver jen.Code, programField string, typeOf func(var
 	return jen.Func().Params(jen.Id("p").Add(receiver)).Id(m.goName).Params(params...).Params(append(results, jen.Err().Error())...).Block(
 		jen.Err().Op("=").Id("p").Dot(programField).Dot("Call").Call(callArgs...),
 		jen.Return(append(returned, jen.Err())...))
-}
-
-// heading is the entry point in Futhark's notation, without sizes.
-func (m method) heading() string {
-	typeOf := func(field imp.Field) string {
-		if field.Unique {
-			return "*" + field.Type.Text
-		}
-		return field.Type.Text
-	}
-	text := m.Name
-	for _, param := range m.Params {
-		text += " (" + cmp.Or(param.Name, "_") + ": " + typeOf(param) + ")"
-	}
-	if len(m.Results) == 1 {
-		return text + " : " + typeOf(m.Results[0])
-	}
-	var results []string
-	for _, result := range m.Results {
-		results = append(results, typeOf(result))
-	}
-	return text + " : (" + strings.Join(results, ", ") + ")"
 }

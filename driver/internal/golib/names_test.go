@@ -18,8 +18,6 @@ func TestNames(t *testing.T) {
 		{PackageName("map"), "maplib"},
 		{PackageName("main"), "mainlib"},
 		{commentText("a\x00\ufeff\r\ngo:embed b"), "// a\n// go:embed b"},
-		{literal("a`\nb"), "`a` + \"`\" + `\nb`"},
-		{literal("a\r\n"), `"a\r\n"`},
 	} {
 		if test.got != test.want {
 			t.Errorf("got %q, want %q", test.got, test.want)

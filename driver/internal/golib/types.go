@@ -1,6 +1,7 @@
 package golib
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,15 +19,17 @@ type types struct {
 	names scope
 	// byText and byStructure give Go names.
 	byText, byStructure map[string]string
-	declared            map[string]bool
-	declarations        []jen.Code
+	// docs are the comments on types, by their Futhark names.
+	docs         map[string]string
+	declared     map[string]bool
+	declarations []jen.Code
 }
 
 // newTypes gives out the names that the source has, so that they come before made-up ones.
 func newTypes(entries []*imp.Entry) *types {
 	ts := &types{
 		names:  scopeWith("Program", "OnDevice", "Open"),
-		byText: map[string]string{}, byStructure: map[string]string{}, declared: map[string]bool{},
+		byText: map[string]string{}, byStructure: map[string]string{}, docs: map[string]string{}, declared: map[string]bool{},
 	}
 	for _, entry := range entries {
 		ts.nameAll(slices.Concat(entry.Signature.Params, entry.Signature.Results))
@@ -40,6 +43,7 @@ func (ts *types) nameAll(fields []imp.Field) {
 		if t.Kind == imp.Plain || t.Kind == imp.Empty {
 			continue
 		}
+		ts.docs[t.Text] = cmp.Or(ts.docs[t.Text], t.Doc)
 		if hasName(t) && ts.byText[t.Text] == "" {
 			ts.byText[t.Text] = ts.names.claim(exported(t.Text, "T"))
 			if structure := imp.Structure(t); ts.byStructure[structure] == "" {
@@ -92,7 +96,7 @@ func (ts *types) declare(t *imp.ValueType, suggestion string) string {
 	}
 	if !ts.declared[alias] {
 		ts.declared[alias] = true
-		ts.add(comment(alias + " is " + t.Text + ", which Futhark does not tell from [" + name + "].").Type().Id(alias).Op("=").Id(name))
+		ts.add(comment(paragraphs(alias+" is "+t.Text+", which Futhark does not tell from ["+name+"].", ts.docs[t.Text])).Type().Id(alias).Op("=").Id(name))
 	}
 	return alias
 }
@@ -111,7 +115,7 @@ func (ts *types) declareRecord(name string, t *imp.ValueType) {
 		fieldName := names.claim(exported(field.Name, "F"))
 		fields = append(fields, jen.Id(fieldName).Add(ts.goType(field.Type, name+fieldName)).Tag(map[string]string{marshal.Tag: field.Name}))
 	}
-	ts.add(comment(name + " is the Futhark type " + t.Text + ".").Type().Id(name).Struct(fields...))
+	ts.add(comment(paragraphs(name+" is the Futhark type "+t.Text+".", ts.docs[t.Text])).Type().Id(name).Struct(fields...))
 }
 
 // declareOpaque writes
@@ -122,7 +126,7 @@ func (ts *types) declareRecord(name string, t *imp.ValueType) {
 //
 //	func (v *Shape) UnmarshalBinary(data []byte) error
 func (ts *types) declareOpaque(name string, t *imp.ValueType) {
-	ts.add(comment(name + " is the Futhark type " + t.Text + ".\nOnly entry points make one, and MarshalBinary stores it.").
+	ts.add(comment(paragraphs(name+" is the Futhark type "+t.Text+".\nOnly entry points make one, and MarshalBinary stores it.", ts.docs[t.Text])).
 		Type().Id(name).Struct(jen.Qual(runTime, "Opaque").Tag(map[string]string{marshal.Tag: t.Text})))
 	ts.add(comment("UnmarshalBinary restores what MarshalBinary stored. After an error v is as it was.").
 		Func().Params(jen.Id("v").Op("*").Id(name)).Id("UnmarshalBinary").Params(jen.Id("data").Index().Byte()).Error().Block(

@@ -39,7 +39,10 @@ type Checked struct {
 
 // Link returns the program without modules. It must have no errors, and can still pass a limit.
 func (c *Checked) Link() (linked *typed.Program, problem *diag.Diagnostic) {
-	problem, _ = scope.Try(func() { linked = c.checker.origins.Link(c.checker.Context, c.checker.entries) })
+	problem, _ = scope.Try(func() {
+		linked = c.checker.origins.Link(c.checker.Context, c.checker.entries)
+		linked.Doc = c.checker.input.Root.Syntax.Doc
+	})
 	return linked, problem
 }
 

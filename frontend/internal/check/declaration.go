@@ -72,12 +72,15 @@ func (c *checker) defineTerm(b *body, local bool, name syntax.Ident, check func(
 	}
 }
 
-func (c *checker) defineType(b *body, local bool, name syntax.Ident, check func() *scope.TypeDef) {
+func (c *checker) defineType(b *body, local bool, name syntax.Ident, doc string, check func() *scope.TypeDef) {
 	var def *scope.TypeDef
 	if !local {
 		c.claim(b, "type", name)
 	}
-	c.attempt(func() { def = check() })
+	c.attempt(func() {
+		def = check()
+		def.Doc = doc
+	})
 	c.freeze(b, true)
 	for _, m := range b.targets(local) {
 		m.Types[name.Name] = def
@@ -106,7 +109,7 @@ func (c *checker) declaration(b *body, local bool, dec syntax.Dec) {
 	case *syntax.ValDec:
 		c.defineTerm(b, local, dec.Name, func(visible *scope.Scope) scope.Term { return scope.Term{Value: c.value(visible, dec)} })
 	case *syntax.TypeDec:
-		c.defineType(b, local, dec.Name, func() *scope.TypeDef { return c.abbreviation(b.visible, dec.Name, dec.Lift, dec.Params, dec.Type) })
+		c.defineType(b, local, dec.Name, dec.Doc, func() *scope.TypeDef { return c.abbreviation(b.visible, dec.Name, dec.Lift, dec.Params, dec.Type) })
 	case *syntax.ModuleDec:
 		c.defineTerm(b, local, dec.Name, func(visible *scope.Scope) scope.Term {
 			c.prefix, c.at = c.prefix+dec.Name.Name+".", dec.Name.Span

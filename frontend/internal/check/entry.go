@@ -45,7 +45,7 @@ func (c *checker) entryPoint(visible *scope.Scope, dec *syntax.ValDec, def *type
 }
 
 func ports(spell speller, dec *syntax.ValDec, def *typed.Def) typed.Entry {
-	entry := typed.Entry{Name: def.Binding.Name, Doc: dec.Doc, Def: def}
+	entry := typed.Entry{Name: def.Binding.Name, Doc: dec.Doc, Heading: heading(dec, def), Def: def}
 	t, written := def.Binding.Type, spell.typ(dec.Result)
 	for f, ok := t.(*typed.Func); ok; f, ok = t.(*typed.Func) {
 		port := typed.Port{Type: f.Param}

@@ -224,7 +224,7 @@ func (r *renamer) typeDef(def *scope.TypeDef) *scope.TypeDef {
 	if len(result.Exists) > 0 { // a refinement may hide sizes in a type that was not lifted
 		lifted = max(lifted, typed.SizeLifted)
 	}
-	return &scope.TypeDef{Params: def.Params, Lifted: lifted, Result: result}
+	return &scope.TypeDef{Params: def.Params, Lifted: lifted, Result: result, Doc: def.Doc}
 }
 
 // sig copies a module type inside the module, keeping its own placeholders.

@@ -48,7 +48,7 @@ func (c *checker) spec(b *body, sig *scope.Sig, spec syntax.Spec) {
 	case *syntax.ValSpec:
 		c.defineTerm(b, false, spec.Name, func(visible *scope.Scope) scope.Term { return scope.Term{Value: c.valueSpec(visible, spec)} })
 	case *syntax.TypeSpec:
-		c.defineType(b, false, spec.Name, func() *scope.TypeDef {
+		c.defineType(b, false, spec.Name, spec.Doc, func() *scope.TypeDef {
 			if spec.Type != nil {
 				return c.abbreviation(b.visible, spec.Name, spec.Lift, spec.Params, spec.Type)
 			}

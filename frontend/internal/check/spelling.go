@@ -116,7 +116,7 @@ func (s speller) named(t *syntax.NamedType) *typed.Spelling {
 			arguments[def.Params[i].Type.Name], name = spelled, name+" "+text
 		}
 	}
-	spelling := &typed.Spelling{Name: name}
+	spelling := &typed.Spelling{Name: name, Doc: def.Doc}
 	if def.Spell != nil {
 		spelling.Parts = def.Spell(arguments).Parts
 	}

@@ -16,7 +16,7 @@ func (p *program) entry(entry typed.Entry, name string) {
 	f := p.newFunction()
 	f.at = def.Span
 	fun := &ir.Fun{Name: name, Pos: position(def.Span, nil)}
-	signature := &imp.Signature{Name: entry.Name, Doc: entry.Doc}
+	signature := &imp.Signature{Name: entry.Name, Doc: entry.Doc, Heading: entry.Heading}
 	for _, attr := range def.Attrs {
 		signature.Attrs = append(signature.Attrs, attrText(attr))
 	}

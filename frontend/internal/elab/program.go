@@ -71,7 +71,7 @@ func elaborate(p *typed.Program, safe, listsWrites bool, alwaysCalled map[*typed
 		safe:           safe,
 		listsWrites:    listsWrites,
 		alwaysCalled:   alwaysCalled,
-		out:            &ir.Program{Stage: ir.SOACs},
+		out:            &ir.Program{Stage: ir.SOACs, Doc: p.Doc},
 		globals:        map[ir.Name]ir.Param{},
 		naturalGlobals: map[ir.Name]bool{},
 		constants:      map[*typed.Def]*constant{},

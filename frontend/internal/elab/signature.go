@@ -66,7 +66,9 @@ func (d *describer) describe(public typed.Type, spelling *typed.Spelling, s *sha
 	case *typed.Func:
 		panic("elab: a function crosses an entry point")
 	}
-	text = spelling.Or(text)
+	if text = spelling.Or(text); spelling != nil {
+		described.Doc = spelling.Doc
+	}
 	if len(outer) > 0 {
 		described.ElemText, text = text, arrayText(len(outer), text)
 	}

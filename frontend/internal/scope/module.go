@@ -98,6 +98,7 @@ type TypeDef struct {
 	Params []Param
 	Lifted typed.Lifted
 	Result typed.Result
+	Doc    string
 	// Spell, if set, tells how the definition is written, given how the arguments are.
 	Spell func(arguments map[string]*typed.Spelling) *typed.Spelling
 }

@@ -16,6 +16,8 @@ type Node interface{ Pos() Span }
 type File struct {
 	Source *diag.File
 	Decs   []Dec
+	// Doc is a first documentation comment that stands apart from the declarations.
+	Doc string
 
 	// Imports is every import in the file, nested ones too, in source order.
 	Imports []*ImportModule

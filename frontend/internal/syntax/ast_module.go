@@ -24,6 +24,7 @@ type (
 	// TypeDec is `type name params = t`.
 	TypeDec struct {
 		Span
+		Doc    string
 		Lift   Liftedness
 		Name   Ident
 		Params []TypeParam
@@ -185,6 +186,7 @@ type (
 	// TypeSpec is `type name params`, with or without `= t`.
 	TypeSpec struct {
 		Span
+		Doc    string
 		Lift   Liftedness
 		Name   Ident
 		Params []TypeParam

@@ -34,7 +34,7 @@ func (p *parser) decorated(doc string, attrs []Attr) Dec {
 	case p.is(tokDef) || p.is(tokEntry) || p.is(tokLet):
 		return p.valDec(doc, attrs)
 	case p.accept(tokType):
-		dec := &TypeDec{Lift: p.liftedness(), Name: p.name(), Params: p.typeParams()}
+		dec := &TypeDec{Doc: doc, Lift: p.liftedness(), Name: p.name(), Params: p.typeParams()}
 		p.expect(tokEquals)
 		dec.Type = p.typ()
 		dec.Span = p.since(start)
@@ -218,7 +218,8 @@ func (p *parser) sigAtom() Sig {
 }
 
 func (p *parser) spec() Spec {
-	for p.doc(); p.is(tokAttr); p.doc() {
+	doc := p.doc()
+	for ; p.is(tokAttr); doc = cmp.Or(p.doc(), doc) {
 		p.attribute()
 	}
 	start := p.here()
@@ -236,7 +237,7 @@ func (p *parser) spec() Spec {
 		spec.Span = p.since(start)
 		return spec
 	case p.accept(tokType):
-		spec := &TypeSpec{Lift: p.liftedness(), Name: p.name(), Params: p.typeParams()}
+		spec := &TypeSpec{Doc: doc, Lift: p.liftedness(), Name: p.name(), Params: p.typeParams()}
 		if p.accept(tokEquals) {
 			spec.Type = p.typ()
 		}

@@ -14,8 +14,13 @@ const maxErrors = 20
 func Parse(source *diag.File) (*File, diag.List) {
 	p := newParser(source)
 	file := &File{Source: source}
-	if docs := p.docs[0]; len(docs) > 1 || len(docs) == 1 && (p.is(tokEOF) || p.is(tokImport) || p.is(tokOpen)) {
-		p.docs[0] = docs[1:] // the first is about the file as a whole
+	docs := p.docs[0]
+	isAboutFile := len(docs) > 1 || len(docs) == 1 && (p.is(tokEOF) || p.is(tokImport) || p.is(tokOpen))
+	if isAboutFile || len(docs) == 1 && strings.Count(source.Text[docs[0].End:p.token().start], "\n") > 1 {
+		file.Doc = docText(docs[0])
+	}
+	if isAboutFile {
+		p.docs[0] = docs[1:]
 		p.tokens[0].hasDoc = len(docs) > 1
 	}
 	file.Decs = sequence(p, tokEOF, startsDec, p.dec)

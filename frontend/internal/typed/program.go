@@ -26,17 +26,19 @@ type Program struct {
 	// after those that it uses.
 	Defs    []*Def
 	Entries []Entry // in source order
+	Doc     string  // the comment on the whole of the root file
 }
 
 // Entry is an entry point. It has no type parameters, and each of its size
 // parameters is a whole dimension of some input. Its Def may have fewer Params
 // than it has Inputs, as in `entry f = map (+1)`.
 type Entry struct {
-	Name   string
-	Doc    string
-	Def    *Def
-	Inputs []Port
-	Output Port
+	Name    string
+	Doc     string
+	Heading string // the definition up to its equals sign
+	Def     *Def
+	Inputs  []Port
+	Output  Port
 }
 
 // Port describes an input or the result of an entry point to the outside world.

@@ -7,6 +7,8 @@ import "strconv"
 type Spelling struct {
 	// Name is the abbreviation with its type arguments, or "".
 	Name string
+	// Doc is the comment on the abbreviation.
+	Doc string
 	// Parts are by the name of the field, or by one of the keys below.
 	Parts map[string]*Spelling
 }

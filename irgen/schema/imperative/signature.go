@@ -4,6 +4,8 @@ package imperative
 type Signature struct {
 	Name string
 	Doc  string
+	// Heading is the definition in Futhark up to its equals sign, with sizes, for people to read.
+	Heading string
 	// Attrs are the attributes of the definition, without their brackets.
 	Attrs  []string
 	Params []Field
@@ -50,7 +52,9 @@ type ValueType struct {
 	Text string
 	// ElemText names the elements of an array that is not Plain.
 	ElemText string
-	Elem     PrimType
+	// Doc is the comment on the definition of the type, or on that of an array's elements.
+	Doc  string
+	Elem PrimType
 	// Rank counts the dimensions, with those of the arrays around the value.
 	Rank int
 	// Sizes may constrain each dimension of a leaf. It must equal a size that is not
