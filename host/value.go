@@ -43,24 +43,36 @@ func (c *Context) Upload(v values.Value) (Value, error) {
 	if !ok || size != int64(len(v.Data)) {
 		return Value{}, fmt.Errorf("%d bytes do not make a %s", len(v.Data), v.Describe())
 	}
-	uploaded := Value{Elem: v.Elem, Shape: v.Shape}
-	if len(v.Shape) == 0 {
+	uploaded, err := c.Allocate(v.Elem, v.Shape)
+	switch {
+	case err != nil:
+	case len(v.Shape) == 0:
 		uploaded.slot.bits = v.At(0).Bits
-		return uploaded, nil
-	}
-	b, err := c.pool.allocate(size)
-	if err != nil {
-		return Value{}, err
-	}
-	uploaded.slot.point(b)
-	if size > 0 {
-		if err := c.device.Write(b.buffer, 0, v.Data); err != nil {
+	case size > 0:
+		if err := c.device.Write(uploaded.slot.block.buffer, 0, v.Data); err != nil {
 			c.Free(uploaded)
 			c.relieve(err)
 			return Value{}, err
 		}
 	}
-	return uploaded, nil
+	return uploaded, err
+}
+
+// Allocate returns an array whose elements are yet to be written, or a scalar that is zero.
+func (c *Context) Allocate(elem prim.Type, shape []int64) (Value, error) {
+	v := Value{Elem: elem, Shape: shape}
+	size, ok := values.Bytes(elem, shape)
+	if !ok {
+		return Value{}, shortage("no array can be a " + values.Value{Elem: elem, Shape: shape}.Describe())
+	}
+	if len(shape) > 0 {
+		b, err := c.pool.allocate(size)
+		if err != nil {
+			return Value{}, err
+		}
+		v.slot.point(b)
+	}
+	return v, nil
 }
 
 // UploadAll uploads all of many values, or none.
@@ -156,7 +168,7 @@ func (c *Context) Share(v Value) Value {
 }
 
 // Free gives up the caller's hold on the memory of each value. Every result of
-// Upload, Share and Call is freed once, even if a call has consumed it.
+// Upload, Allocate, Share and Call is freed once, even if a call has consumed it.
 func (c *Context) Free(held ...Value) {
 	for _, v := range held {
 		v.slot.point(nil)

@@ -12,7 +12,6 @@ import (
 
 	"github.com/futhgo/futhgo/driver/internal/marshal"
 	"github.com/futhgo/futhgo/host"
-	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -64,14 +63,14 @@ type call struct {
 type input struct {
 	*port
 	resident *resident
-	encoded  []values.Value
+	encoded  marshal.Encoded
 }
 
 func (in input) shape(leaf int) []int64 {
 	if in.resident != nil {
 		return in.resident.values[leaf].Shape
 	}
-	return in.encoded[leaf].Shape
+	return in.encoded.Leaves[leaf].Shape
 }
 
 // An output is a result. It has no codec if it stays on the device.
@@ -103,6 +102,9 @@ func (c *call) check(args, results []any) (err error) {
 
 func (p *Program) input(param *port, arg any) (in input, err error) {
 	in.port = param
+	if h, ok := arg.(handle); ok {
+		arg = h.argument()
+	}
 	switch arg := arg.(type) {
 	case nil:
 		return in, fmt.Errorf("nil is no %s", param.Text)
@@ -147,13 +149,13 @@ func (c *call) run(ctx context.Context) (err error) {
 	}
 	defer func() {
 		for _, in := range c.inputs {
-			c.context.Free(args[in.first:][:len(in.encoded)]...)
+			c.context.Free(args[in.first:][:len(in.encoded.Leaves)]...)
 		}
 	}()
 	for _, in := range c.inputs {
 		if in.resident == nil {
-			err = c.upload(in.encoded, args[in.first:])
-			for i := range in.encoded {
+			err = in.encoded.Upload(c.context, args[in.first:])
+			for i := range in.encoded.Leaves {
 				args[in.first+i].Disposable = true // the caller has the original
 			}
 		} else if err = in.resident.usable(); err == nil {
@@ -179,22 +181,11 @@ func (c *call) run(ctx context.Context) (err error) {
 	return c.collect(results)
 }
 
-func (p *Program) upload(leaves []values.Value, to []host.Value) error {
-	for i, leaf := range leaves {
-		uploaded, err := p.context.Upload(leaf)
-		if err != nil {
-			return err
-		}
-		to[i] = uploaded
-	}
-	return nil
-}
-
 // collect downloads first, since that can fail and nothing must be left on the device then.
 func (c *call) collect(results []host.Value) (err error) {
 	for i := range c.outputs {
 		if out := &c.outputs[i]; out.codec != nil {
-			if out.value, err = out.codec.Decode(c.context, results[out.first:]); err != nil {
+			if out.value, err = out.codec.Download(c.context, results[out.first:]); err != nil {
 				return cmp.Or(c.context.Finish(), fmt.Errorf("%s: %w", out.label, err))
 			}
 		}

@@ -26,14 +26,16 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// A session is a test with the program of testdata/calls.fut.
+// A session is a test with a program, by default that of testdata/calls.fut.
 type session struct {
 	testing.TB
 	*futhark.Program
 }
 
-func open(t testing.TB, options futhark.Options) session {
-	program := must(compiled().Open(options))
+func open(t testing.TB, options futhark.Options) session { return openProgram(t, compiled(), options) }
+
+func openProgram(t testing.TB, code *futhark.Compiled, options futhark.Options) session {
+	program := must(code.Open(options))
 	t.Cleanup(func() { must(0, program.Close()) })
 	return session{t, program}
 }

@@ -1,7 +1,6 @@
 package futhark
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +14,7 @@ import (
 	"github.com/futhgo/futhgo/host/exports"
 	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // An OnDevice is a value in the device memory of a Program. T is the Go type that it is
@@ -31,13 +31,29 @@ type OnDevice[T any] struct {
 	_        [0]atomic.Bool // has vet refuse copies, which the cleanup would not know of
 	resident *resident
 	cleanup  runtime.Cleanup
+	// onHost is set instead by FromHost.
+	onHost *T
 }
+
+// FromHost lets a Go value stand where an entry point takes an *OnDevice. Each call that is
+// given it copies the value to the device for itself, and never changes or consumes it. It
+// needs no closing, and is good for nothing but to be an argument.
+func FromHost[T any](value T) *OnDevice[T] { return &OnDevice[T]{onHost: &value} }
 
 // A handle is any *OnDevice.
 type handle interface {
+	// argument is the Go value that FromHost was given, or else the handle itself.
+	argument() any
 	held() *resident
 	hold(*resident)
 	goType() reflect.Type
+}
+
+func (d *OnDevice[T]) argument() any {
+	if d != nil && d.onHost != nil {
+		return *d.onHost
+	}
+	return d
 }
 
 func (d *OnDevice[T]) held() *resident {
@@ -116,7 +132,10 @@ func (d *OnDevice[T]) Shape() (shape []int) {
 func (d *OnDevice[T]) use(ctx context.Context, work func(*resident) error) error {
 	defer runtime.KeepAlive(d)
 	r := d.held()
-	if r == nil {
+	switch {
+	case r == nil && d != nil && d.onHost != nil:
+		return errors.New("what FromHost returns is on no device, and can only be an argument")
+	case r == nil:
 		return errNoValue
 	}
 	return r.program.locked(ctx, func() error {
@@ -134,7 +153,7 @@ func (d *OnDevice[T]) Download(ctx context.Context) (value T, err error) {
 		if err != nil {
 			return err
 		}
-		decoded, err := codec.Decode(r.program.context, r.values)
+		decoded, err := codec.Download(r.program.context, r.values)
 		if err == nil {
 			value = decoded.Interface().(T)
 		}
@@ -144,14 +163,14 @@ func (d *OnDevice[T]) Download(ctx context.Context) (value T, err error) {
 }
 
 // DownloadFlat returns the elements of an array of scalars, in row-major order. It uses
-// the memory of buffer if that has room.
+// the memory of buffer if that has room. As for [UploadFlat], E may be byte.
 func DownloadFlat[T, E any](ctx context.Context, array *OnDevice[T], buffer []E) (elements []E, err error) {
 	err = array.use(ctx, func(r *resident) error {
 		if err := checkFlat[E](r.valueType); err != nil {
 			return err
 		}
 		size, _ := values.Bytes(r.Elem, r.values[0].Shape)
-		count := int(size) / r.Elem.Size()
+		count := int(size) / int(reflect.TypeFor[E]().Size())
 		elements = slices.Grow(buffer[:0], count)[:count]
 		return r.program.context.Read(r.values[0], 0, marshal.Bytes(elements))
 	})
@@ -162,7 +181,9 @@ func DownloadFlat[T, E any](ctx context.Context, array *OnDevice[T], buffer []E)
 }
 
 func checkFlat[E any](t *valueType) error {
-	if element := reflect.TypeFor[E](); t.Kind != imp.Plain || t.Rank == 0 || t.compiled.binder().ScalarOf(element) != t.Elem {
+	element := reflect.TypeFor[E]()
+	isBytes := element == reflect.TypeFor[byte]() && t.Elem != prim.Bool // not every byte is a bool
+	if t.Kind != imp.Plain || t.Rank == 0 || !isBytes && t.compiled.binder.ScalarOf(element) != t.Elem {
 		return fmt.Errorf("a %s is not an array of Go's %s", t.Text, element)
 	}
 	return nil
@@ -185,72 +206,4 @@ func Field[F, T any](ctx context.Context, record *OnDevice[T], name string) (fie
 		return nil
 	})
 	return field, err
-}
-
-// Upload copies a value to the device. Some entry point must have a parameter of its type.
-func Upload[T any](ctx context.Context, p *Program, value T) (*OnDevice[T], error) {
-	return upload[T](ctx, p, func(t *valueType, codec *marshal.Codec) ([]values.Value, error) {
-		leaves, err := codec.Encode(reflect.ValueOf(value), p.maxBytes)
-		for i, leaf := range leaves {
-			for d, size := range leaf.Shape {
-				if sizes := t.Leaves[i].Sizes; size == marshal.Unknown && d < len(sizes) {
-					size = int64(sizes[d])
-				}
-				leaf.Shape[d] = max(size, 0)
-			}
-		}
-		return leaves, err
-	})
-}
-
-// UploadFlat makes an array of scalars from its elements in row-major order:
-//
-//	matrix, err := futhark.UploadFlat[[][]float32](ctx, p, elements, rows, columns)
-func UploadFlat[T, E any](ctx context.Context, p *Program, elements []E, shape ...int) (*OnDevice[T], error) {
-	return upload[T](ctx, p, func(t *valueType, _ *marshal.Codec) ([]values.Value, error) {
-		if err := checkFlat[E](t); err != nil {
-			return nil, err
-		}
-		leaf := values.Value{Elem: t.Elem, Data: marshal.Bytes(elements)}
-		for _, size := range shape {
-			leaf.Shape = append(leaf.Shape, int64(size))
-		}
-		if size, ok := values.Bytes(t.Elem, leaf.Shape); !ok || len(shape) != t.Rank || size != int64(len(leaf.Data)) {
-			return nil, fmt.Errorf("%d elements in the shape %v do not make a %s", len(elements), shape, t.Text)
-		}
-		return []values.Value{leaf}, nil
-	})
-}
-
-// upload tries encode with each type of parameter that T fits. Only a bare Opaque fits several.
-func upload[T any](ctx context.Context, p *Program, encode func(*valueType, *marshal.Codec) ([]values.Value, error)) (*OnDevice[T], error) {
-	var failure error
-	for _, e := range p.compiled.entries {
-		for _, param := range e.params {
-			codec, err := param.codec(reflect.TypeFor[T]())
-			if err != nil {
-				continue
-			}
-			leaves, err := encode(param.valueType, codec)
-			if err == nil {
-				return place[T](ctx, p, param.valueType, leaves)
-			}
-			failure = cmp.Or(failure, err)
-		}
-	}
-	return nil, cmp.Or(failure, fmt.Errorf("no entry point has a parameter that Go's %s fits", reflect.TypeFor[T]()))
-}
-
-func place[T any](ctx context.Context, p *Program, t *valueType, leaves []values.Value) (d *OnDevice[T], err error) {
-	err = p.locked(ctx, func() error {
-		uploaded := make([]host.Value, len(leaves))
-		defer func() { p.context.Free(uploaded...) }()
-		if err := p.upload(leaves, uploaded); err != nil {
-			return err
-		}
-		d = new(OnDevice[T])
-		d.hold(p.share(t, uploaded))
-		return nil
-	})
-	return d, err
 }

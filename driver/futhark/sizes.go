@@ -16,7 +16,7 @@ type sizeBinding struct {
 }
 
 // settleSizes checks the sizes of arguments against each other and their types. It also
-// gives an empty slice the inner sizes that those call for, or else zeros.
+// gives an empty slice or an absent payload the sizes that those call for, or else zeros.
 func settleSizes(inputs []input) error {
 	bound := make([]sizeBinding, 0, 8)
 	find := func(label int) sizeBinding {
@@ -47,7 +47,7 @@ func settleSizes(inputs []input) error {
 		return nil
 	}
 	for _, in := range inputs {
-		for i, leaf := range in.encoded {
+		for i, leaf := range in.encoded.Leaves {
 			for d, size := range leaf.Shape {
 				if labels := in.Leaves[i].Sizes; size == marshal.Unknown && d < len(labels) {
 					size = find(labels[d]).size

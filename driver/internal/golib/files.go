@@ -9,6 +9,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,8 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/futhgo/futhgo/host/artifact"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 const (
@@ -43,7 +46,7 @@ type File struct {
 // Package returns the files to write to a folder, which need not exist, for a program that
 // was compiled from source, whose comment is doc. If the folder has other Go files, they join that package.
 func Package(folder, source, doc string, program artifact.Artifact) ([]File, error) {
-	name, err := existingPackage(folder)
+	name, taken, err := existingPackage(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +63,7 @@ func Package(folder, source, doc string, program artifact.Artifact) ([]File, err
 		api.PackageComment(commentText(paragraphs("Package "+name+" runs the Futhark program "+filepath.Base(source)+" on a GPU. Start with [Open].", doc)))
 		doc = ""
 	}
-	writeAPI(api, doc, program)
+	writeAPI(api, doc, taken, program)
 
 	compiled := newFile(name)
 	compiled.Anon("embed")
@@ -89,38 +92,43 @@ func newFile(name string) *jen.File {
 	return file
 }
 
-// existingPackage returns the name of the package that the user has in a folder, if any.
-// It fails if writing ours there would replace a file of theirs.
-func existingPackage(folder string) (name string, err error) {
+// existingPackage returns the name of the package that the user has in a folder, if any,
+// and the names that it declares. It fails if writing ours there would replace a file of theirs.
+func existingPackage(folder string) (name string, declared scope, err error) {
+	declared = scope{}
 	entries, err := os.ReadDir(folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("cannot write a package: %w", err)
+		return "", nil, fmt.Errorf("cannot write a package: %w", err)
 	}
 	for _, entry := range entries {
 		file := entry.Name()
-		if filepath.Ext(file) != ".go" || strings.HasSuffix(file, "_test.go") || strings.ContainsAny(file[:1], "._") {
+		if filepath.Ext(file) != ".go" || strings.ContainsAny(file[:1], "._") {
 			continue
 		}
 		path := filepath.Join(folder, file)
 		text, err := os.ReadFile(path)
 		if err != nil {
-			return "", err
+			return "", nil, err
 		}
 		if file == APIFile || file == ProgramFile {
 			if !bytes.HasPrefix(text, []byte(header)) {
-				return "", fmt.Errorf("%s would be replaced, and futhgo did not write it", path)
+				return "", nil, fmt.Errorf("%s would be replaced, and futhgo did not write it", path)
 			}
 			continue
 		}
-		parsed, err := parser.ParseFile(token.NewFileSet(), path, text, parser.PackageClauseOnly)
-		if err == nil && name == "" && !bytes.Contains(text, []byte("//go:build ignore")) {
+		parsed, _ := parser.ParseFile(token.NewFileSet(), path, text, parser.SkipObjectResolution)
+		if parsed.Name.Name == "" || bytes.Contains(text, []byte("//go:build ignore")) {
+			continue
+		}
+		if name == "" && !strings.HasSuffix(file, "_test.go") {
 			name = parsed.Name.Name
 		}
+		declared.addDeclared(parsed)
 	}
-	return name, nil
+	return name, declared, nil
 }
 
-func writeAPI(file *jen.File, doc string, program artifact.Artifact) {
+func writeAPI(file *jen.File, doc string, taken scope, program artifact.Artifact) {
 	add := func(declarations ...jen.Code) {
 		for _, declaration := range declarations {
 			file.Add(declaration).Line()
@@ -144,13 +152,25 @@ func writeAPI(file *jen.File, doc string, program artifact.Artifact) {
 			jen.Return(jen.Id("OnDevice").Values(jen.Id("p").Dot("Program")))),
 	)
 	ts, names := newTypes(program.Program.Entries), scopeWith("Program", "OnDevice", "Close")
-	var methods []jen.Code
-	for _, entry := range program.Program.Entries {
-		m := newMethod(entry.Signature, names.claim(exported(entry.Signature.Name, "X")), ts)
-		methods = append(methods, m.onHost(), m.onDevice())
-	}
+	methods := list.Map(program.Program.Entries, func(entry *imp.Entry) method {
+		return newMethod(entry.Signature, names.claim(exported(entry.Signature.Name, "X")), ts)
+	})
+	// What the entry points have named so far is stable. The rest gives way to the user's own names.
+	maps.Copy(ts.names, taken)
+	toHost, view := ts.names.claim("ToHost"), names.claim("ToHost")
+	add(
+		comment(toHost+" has the entry points in a form that takes what [OnDevice] does, and copies the\n"+
+			"results to Go values. [futhark.FromHost] lets a Go value be among the arguments.").
+			Type().Id(toHost).Struct(jen.Id("program").Add(running)),
+		comment(view+" returns that form of p's entry points.").
+			Func().Params(jen.Id("p").Op("*").Id("Program")).Id(view).Params().Id(toHost).Block(
+			jen.Return(jen.Id(toHost).Values(jen.Id("p").Dot("Program")))),
+	)
+	ts.declareVariants()
 	add(ts.declarations...)
-	add(methods...)
+	for _, m := range methods {
+		add(m.onHost(), m.onDevice(), m.toHost(toHost))
+	}
 }
 
 // comment starts a declaration with its documentation.

@@ -9,6 +9,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // A method is an entry point, with Go's names for it.
@@ -23,6 +24,10 @@ type variable struct {
 	goName string
 	goType *jen.Statement
 }
+
+func (v variable) declared() jen.Code { return jen.Id(v.goName).Add(v.goType) }
+func (v variable) used() jen.Code     { return jen.Id(v.goName) }
+func (v variable) address() jen.Code  { return jen.Op("&").Id(v.goName) }
 
 func isUnit(field imp.Field) bool { return field.Type.Kind == imp.Empty && field.Type.Rank == 0 }
 
@@ -52,7 +57,7 @@ func newMethod(signature *imp.Signature, goName string, ts *types) method {
 //	}
 func (m method) onHost() jen.Code {
 	doc := paragraphs(m.goName+" runs the entry point", "\t"+cmp.Or(m.Heading, m.Name), m.Doc)
-	return comment(doc).Add(m.function(jen.Op("*").Id("Program"), "Program", func(v variable) jen.Code { return v.goType }))
+	return comment(doc).Add(m.function(jen.Op("*").Id("Program"), "Program", m.params, m.results))
 }
 
 // onDevice writes the same for the type OnDevice, with a *futhark.OnDevice for each array.
@@ -67,26 +72,29 @@ func (m method) onDevice() jen.Code {
 	if len(consumed) > 0 {
 		doc += " It consumes " + strings.Join(consumed, " and ") + "."
 	}
-	return comment(doc).Add(m.function(jen.Id("OnDevice"), "program", func(v variable) jen.Code {
-		if staysOnDevice(v.Type) {
-			return jen.Op("*").Qual(runTime, "OnDevice").Types(v.goType)
-		}
-		return v.goType
-	}))
+	return comment(doc).Add(m.function(jen.Id("OnDevice"), "program", resident(m.params), resident(m.results)))
 }
 
-func (m method) function(receiver jen.Code, programField string, typeOf func(variable) jen.Code) jen.Code {
-	params := []jen.Code{jen.Id("ctx").Qual("context", "Context")}
-	var args, results, pointers, returned []jen.Code
-	for _, param := range m.params {
-		params, args = append(params, jen.Id(param.goName).Add(typeOf(param))), append(args, jen.Id(param.goName))
-	}
-	for _, result := range m.results {
-		results = append(results, jen.Id(result.goName).Add(typeOf(result)))
-		pointers, returned = append(pointers, jen.Op("&").Id(result.goName)), append(returned, jen.Id(result.goName))
-	}
-	callArgs := append([]jen.Code{jen.Id("ctx"), jen.Lit(m.Name), jen.Index().Any().Values(args...)}, pointers...)
-	return jen.Func().Params(jen.Id("p").Add(receiver)).Id(m.goName).Params(params...).Params(append(results, jen.Err().Error())...).Block(
-		jen.Err().Op("=").Id("p").Dot(programField).Dot("Call").Call(callArgs...),
-		jen.Return(append(returned, jen.Err())...))
+// toHost writes the method that has the parameters of onDevice and the results of onHost.
+func (m method) toHost(receiver string) jen.Code {
+	return comment(m.goName + " is [OnDevice." + m.goName + "] with Go values as its results.").
+		Add(m.function(jen.Id(receiver), "program", resident(m.params), m.results))
+}
+
+// resident gives the variables that stay on the device the types of such values.
+func resident(variables []variable) []variable {
+	return list.Map(variables, func(v variable) variable {
+		if staysOnDevice(v.Type) {
+			v.goType = jen.Op("*").Qual(runTime, "OnDevice").Types(v.goType)
+		}
+		return v
+	})
+}
+
+func (m method) function(receiver jen.Code, programField string, params, results []variable) jen.Code {
+	declared := append([]jen.Code{jen.Id("ctx").Qual("context", "Context")}, list.Map(params, variable.declared)...)
+	args := append([]jen.Code{jen.Id("ctx"), jen.Lit(m.Name), jen.Index().Any().Values(list.Map(params, variable.used)...)}, list.Map(results, variable.address)...)
+	return jen.Func().Params(jen.Id("p").Add(receiver)).Id(m.goName).Params(declared...).Params(append(list.Map(results, variable.declared), jen.Err().Error())...).Block(
+		jen.Err().Op("=").Id("p").Dot(programField).Dot("Call").Call(args...),
+		jen.Return(append(list.Map(results, variable.used), jen.Err())...))
 }

@@ -1,6 +1,7 @@
 package golib
 
 import (
+	"go/ast"
 	"go/token"
 	"strconv"
 	"strings"
@@ -47,6 +48,27 @@ func scopeWith(reserved ...string) scope {
 		s[name] = true
 	}
 	return s
+}
+
+// addDeclared takes the names that a file declares in its package.
+func (s scope) addDeclared(file *ast.File) {
+	ast.Inspect(file, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.File, *ast.GenDecl:
+			return true
+		case *ast.FuncDecl:
+			if node.Recv == nil {
+				s[node.Name.Name] = true
+			}
+		case *ast.TypeSpec:
+			s[node.Name.Name] = true
+		case *ast.ValueSpec:
+			for _, name := range node.Names {
+				s[name.Name] = true
+			}
+		}
+		return false
+	})
 }
 
 // claim returns name or, if that is taken, name_2, name_3 and so on.

@@ -23,6 +23,7 @@ type types struct {
 	docs         map[string]string
 	declared     map[string]bool
 	declarations []jen.Code
+	sums         []sum
 }
 
 // newTypes gives out the names that the source has, so that they come before made-up ones.
@@ -125,14 +126,22 @@ func (ts *types) declareRecord(name string, t *imp.ValueType) {
 //	}
 //
 //	func (v *Shape) UnmarshalBinary(data []byte) error
+//	func (v *Shape) UnmarshalJSON(data []byte) error
 func (ts *types) declareOpaque(name string, t *imp.ValueType) {
-	ts.add(comment(paragraphs(name+" is the Futhark type "+t.Text+".\nOnly entry points make one, and MarshalBinary stores it.", ts.docs[t.Text])).
+	use := "Only entry points make one, and MarshalBinary stores it."
+	if t.Kind == imp.Sum {
+		use = "Each of its constructors has a function and a method, and == compares values."
+		ts.sums = append(ts.sums, sum{t, name})
+	}
+	ts.add(comment(paragraphs(name+" is the Futhark type "+t.Text+".\n"+use, ts.docs[t.Text])).
 		Type().Id(name).Struct(jen.Qual(runTime, "Opaque").Tag(map[string]string{marshal.Tag: t.Text})))
-	ts.add(comment("UnmarshalBinary restores what MarshalBinary stored. After an error v is as it was.").
-		Func().Params(jen.Id("v").Op("*").Id(name)).Id("UnmarshalBinary").Params(jen.Id("data").Index().Byte()).Error().Block(
-		jen.List(jen.Id("restored"), jen.Err()).Op(":=").Id(compiledName).Dot("Restore").Call(jen.Lit(t.Text), jen.Id("data")),
-		jen.If(jen.Err().Op("==").Nil()).Block(jen.Id("v").Dot("Opaque").Op("=").Id("restored")),
-		jen.Return(jen.Err())))
+	for _, form := range []struct{ name, restore string }{{"Binary", "Restore"}, {"JSON", "RestoreJSON"}} {
+		ts.add(comment("Unmarshal"+form.name+" restores what Marshal"+form.name+" stored. After an error v is as it was.").
+			Func().Params(jen.Id("v").Op("*").Id(name)).Id("Unmarshal"+form.name).Params(jen.Id("data").Index().Byte()).Error().Block(
+			jen.List(jen.Id("restored"), jen.Err()).Op(":=").Id(compiledName).Dot(form.restore).Call(jen.Lit(t.Text), jen.Id("data")),
+			jen.If(jen.Err().Op("==").Nil()).Block(jen.Id("v").Dot("Opaque").Op("=").Id("restored")),
+			jen.Return(jen.Err())))
+	}
 }
 
 // staysOnDevice reports whether methods of OnDevice leave a value there. An abstract type

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"sync"
 	"unsafe"
 
+	"github.com/futhgo/futhgo/host/exports"
 	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -14,15 +16,36 @@ import (
 // Tag is the key of the struct tags that give a field's or an opaque type's Futhark name.
 const Tag = "futhark"
 
-// A Binder makes codecs.
+// A Binder makes the codecs and opaque values of one program. It is safe for concurrent use.
 type Binder struct {
-	// Float16 is the Go type of f16.
-	Float16 reflect.Type
-	// Opaque is the Go type of sums and abstract types, whose one field is an [Opaque].
-	// A struct that only embeds it serves too.
-	Opaque reflect.Type
-	// Named finds the type that the tag of such a struct names, or nil.
-	Named func(name string) *imp.ValueType
+	program         *exports.Program
+	float16, opaque reflect.Type
+	// opaques are the sums and abstract types, by their structure.
+	opaques map[string]*opaqueType
+	// bindings has a binding for each pair that has been tried.
+	bindings sync.Map
+}
+
+// NewBinder is given the Go type of f16, and that of sums and abstract types, whose one field
+// is an [Opaque]. A struct that only embeds the latter serves too, and its tag may name a type.
+func NewBinder(program *exports.Program, float16, opaque reflect.Type) *Binder {
+	b := &Binder{program: program, float16: float16, opaque: opaque, opaques: map[string]*opaqueType{}}
+	for _, t := range program.Types {
+		if class := t.Class(); (class == exports.Sum || class == exports.Abstract) && b.opaques[t.Structure] == nil {
+			b.opaques[t.Structure] = &opaqueType{t, b}
+		}
+	}
+	return b
+}
+
+type pair struct {
+	goType reflect.Type
+	t      *imp.ValueType
+}
+
+type binding struct {
+	codec *Codec
+	err   error
 }
 
 // A Codec converts the values of one Go type. It is safe for concurrent use.
@@ -52,7 +75,7 @@ type node struct {
 	depth int
 	// It fills the leaves from first up to end.
 	first, end int
-	// parts are a slice's element or a record's fields.
+	// parts are a slice's element or a record's fields, among which those of inner records.
 	parts []*node
 	// sized is set if it has sizes of its own.
 	sized  bool
@@ -66,12 +89,18 @@ type sliceHeader struct {
 }
 
 // Bind returns the codec between two types, or says where they differ.
-func (b Binder) Bind(goType reflect.Type, t *imp.ValueType) (*Codec, error) {
-	root, err := b.bind(goType, t, 0, 0)
-	if err != nil {
-		return nil, fmt.Errorf("Go's %s does not fit %s%w", goType, t.Text, err) //nolint:staticcheck // a proper name
+func (b *Binder) Bind(goType reflect.Type, t *imp.ValueType) (*Codec, error) {
+	if known, ok := b.bindings.Load(pair{goType, t}); ok {
+		return known.(binding).codec, known.(binding).err
 	}
-	return &Codec{root, values.LeafTypes(t)}, nil
+	var made binding
+	if root, err := b.bind(goType, t, 0, 0); err != nil {
+		made.err = fmt.Errorf("Go's %s does not fit %s%w", goType, t.Text, err) //nolint:staticcheck // a proper name
+	} else {
+		made.codec = &Codec{root, values.LeafTypes(t)}
+	}
+	b.bindings.Store(pair{goType, t}, made)
+	return made.codec, made.err
 }
 
 // A mismatch is the path of fields to where two types differ, and what was needed there.
@@ -84,7 +113,7 @@ func (m *mismatch) Error() string {
 	return ", whose field " + m.path[1:] + " needs " + m.need
 }
 
-func (b Binder) bind(goType reflect.Type, t *imp.ValueType, depth, first int) (*node, *mismatch) {
+func (b *Binder) bind(goType reflect.Type, t *imp.ValueType, depth, first int) (*node, *mismatch) {
 	n := &node{goType: goType, size: goType.Size(), depth: depth, first: first, end: first + len(values.LeafTypes(t))}
 	need := func(what string) *mismatch { return &mismatch{need: strings.Repeat("[]", t.Rank) + what} }
 	switch {
@@ -110,15 +139,15 @@ func (b Binder) bind(goType reflect.Type, t *imp.ValueType, depth, first int) (*
 		return n, b.bindFields(n, t)
 	default:
 		element := values.Element(t)
-		n.kind, n.sized, n.opaque = opaqueNode, true, &opaqueType{element, imp.Structure(element)}
-		if !b.isOpaque(goType, n.opaque.structure) {
+		n.kind, n.sized, n.opaque = opaqueNode, true, b.opaques[imp.Structure(element)]
+		if !b.isOpaque(goType, n.opaque.Structure) {
 			return nil, &mismatch{need: "an opaque " + element.Text}
 		}
 	}
 	return n, nil
 }
 
-func (b Binder) bindFields(n *node, t *imp.ValueType) *mismatch {
+func (b *Binder) bindFields(n *node, t *imp.ValueType) *mismatch {
 	n.kind = recordNode
 	next, taken := n.first, make([]bool, len(t.Fields))
 	for i, field := range t.Fields {
@@ -131,7 +160,14 @@ func (b Binder) bindFields(n *node, t *imp.ValueType) *mismatch {
 			return &mismatch{"." + field.Name + err.path, err.need}
 		}
 		part.offset, taken[index], next = n.goType.Field(index).Offset, true, part.end
-		n.parts, n.sized = append(n.parts, part), n.sized || part.sized
+		if n.sized = n.sized || part.sized; part.kind == recordNode {
+			for _, inner := range part.parts {
+				inner.offset += part.offset
+			}
+			n.parts = append(n.parts, part.parts...)
+		} else if part.kind != unitNode {
+			n.parts = append(n.parts, part)
+		}
 	}
 	return nil
 }
@@ -157,15 +193,15 @@ func findField(goType reflect.Type, name string, position int) int {
 	return found
 }
 
-func (b Binder) isOpaque(goType reflect.Type, structure string) bool {
-	if goType == b.Opaque {
+func (b *Binder) isOpaque(goType reflect.Type, structure string) bool {
+	if goType == b.opaque {
 		return true
 	}
-	if goType.Kind() != reflect.Struct || goType.NumField() != 1 || goType.Field(0).Type != b.Opaque {
+	if goType.Kind() != reflect.Struct || goType.NumField() != 1 || goType.Field(0).Type != b.opaque {
 		return false
 	}
-	named := b.Named(goType.Field(0).Tag.Get(Tag))
-	return named == nil || imp.Structure(named) == structure
+	named := b.program.Type(goType.Field(0).Tag.Get(Tag))
+	return named == nil || named.Structure == structure
 }
 
 var scalarKinds = [...]reflect.Kind{
@@ -183,9 +219,9 @@ func ScalarName(t prim.Type) string {
 }
 
 // ScalarOf returns the scalar type that a Go type holds, or none.
-func (b Binder) ScalarOf(goType reflect.Type) prim.Type {
+func (b *Binder) ScalarOf(goType reflect.Type) prim.Type {
 	switch {
-	case goType == b.Float16:
+	case goType == b.float16:
 		return prim.F16
 	case goType.Kind() == reflect.Int && goType.Size() == 8:
 		return prim.I64
@@ -196,12 +232,4 @@ func (b Binder) ScalarOf(goType reflect.Type) prim.Type {
 		}
 	}
 	return 0
-}
-
-func bytesAt(p unsafe.Pointer, count uintptr) []byte { return unsafe.Slice((*byte)(p), count) }
-
-// Bytes returns the memory of a slice of scalars.
-func Bytes[E any](elements []E) []byte {
-	var element E
-	return bytesAt(unsafe.Pointer(unsafe.SliceData(elements)), uintptr(len(elements))*unsafe.Sizeof(element))
 }

@@ -3,6 +3,7 @@ package marshal
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/futhgo/futhgo/host"
@@ -13,40 +14,44 @@ import (
 // nothing however many they are, but in Go each takes a slice header.
 const maxEmptyRows = 1 << 26
 
-// Decode downloads leaves into a new value of the codec's Go type. The rows of an
+// Download fetches leaves into a new value of the codec's Go type. The rows of an
 // array share one allocation.
-func (c *Codec) Decode(context *host.Context, leaves []host.Value) (reflect.Value, error) {
-	value := reflect.New(c.root.goType)
-	err := decoder{context, leaves}.decode(c.root, run{value.UnsafePointer(), c.root.size, 1})
-	return value.Elem(), err
+func (c *Codec) Download(context *host.Context, leaves []host.Value) (reflect.Value, error) {
+	shapes := make([]values.Value, len(c.leaves))
+	for i := range shapes {
+		shapes[i] = values.Value{Elem: leaves[i].Elem, Shape: leaves[i].Shape}
+	}
+	return c.decode(shapes, func(leaf int, offset int, data []byte) error {
+		if len(leaves[leaf].Shape) > 0 {
+			return context.Read(leaves[leaf], int64(offset), data)
+		}
+		scalar, err := context.Download(leaves[leaf])
+		copy(data, scalar.Data)
+		return err
+	})
 }
 
 type decoder struct {
-	context *host.Context
-	leaves  []host.Value
+	// leaves need no Data, since read gives that.
+	leaves []values.Value
+	read   func(leaf, offset int, data []byte) error
 }
 
-// A run is the places of all the values of a node, in row-major order.
-type run struct {
-	start  unsafe.Pointer
-	stride uintptr
-	count  int
+func (c *Codec) decode(leaves []values.Value, read func(leaf, offset int, data []byte) error) (reflect.Value, error) {
+	value := reflect.New(c.root.goType)
+	err := decoder{leaves, read}.decode(c.root, run{value.UnsafePointer(), c.root.size, 1})
+	return value.Elem(), err
 }
 
-func (r run) at(i int) unsafe.Pointer { return unsafe.Add(r.start, uintptr(i)*r.stride) }
-
+// decode is given the places of all the values of a node.
 func (d decoder) decode(n *node, to run) error {
 	switch n.kind {
 	case scalarNode:
-		return d.scalars(d.leaves[n.first], n.size, to)
+		return d.read(n.first, 0, bytesAt(to.start, uintptr(to.count)*n.size))
 	case sliceNode:
 		return d.slices(n, to)
 	case recordNode:
-		for _, field := range n.parts {
-			if err := d.decode(field, run{unsafe.Add(to.start, field.offset), to.stride, to.count}); err != nil {
-				return err
-			}
-		}
+		return d.records(n, to)
 	case opaqueNode:
 		return d.opaques(n, to)
 	case unitNode:
@@ -54,22 +59,39 @@ func (d decoder) decode(n *node, to run) error {
 	return nil
 }
 
-func (d decoder) scalars(leaf host.Value, size uintptr, to run) error {
-	if len(leaf.Shape) > 0 && to.stride == size {
-		return d.context.Read(leaf, 0, bytesAt(to.start, uintptr(to.count)*size))
+// records fills in the scalar fields of a block at a time, which stays in the cache meanwhile.
+func (d decoder) records(n *node, to run) error {
+	const widest = 8
+	count := min(to.count, pieceBytes/widest)
+	piece := newPiece(int64(count) * widest)
+	defer freePiece(piece)
+	for i := 0; i < to.count; i += count {
+		block := to.from(i, count)
+		for _, field := range n.parts {
+			if field.kind != scalarNode {
+				continue
+			}
+			data := piece[:block.count*int(field.size)]
+			if err := d.read(field.first, i*int(field.size), data); err != nil {
+				return err
+			}
+			copyScalars(block.field(field), packed(data, field.size), field.size)
+		}
 	}
-	downloaded, err := d.context.Download(leaf)
-	for i := 0; err == nil && i < to.count; i++ {
-		copy(bytesAt(to.at(i), size), downloaded.Data[uintptr(i)*size:])
+	for _, field := range n.parts {
+		if field.sized {
+			if err := d.decode(field, to.field(field)); err != nil {
+				return err
+			}
+		}
 	}
-	return err
+	return nil
 }
 
 func (d decoder) slices(n *node, to run) error {
 	element, length := n.parts[0], int(d.leaves[n.first].Shape[n.depth])
-	if element.size > 0 && length > maxEmptyRows/to.count && d.isEmpty(n) {
-		leaf := values.Value{Elem: d.leaves[n.first].Elem, Shape: d.leaves[n.first].Shape}
-		return fmt.Errorf("a %s has too many empty rows to be slices", leaf.Describe())
+	if element.size > 0 && length > maxEmptyRows/to.count && slices.Max(rowBytes(d.leaves[n.first:n.end], 0)) == 0 {
+		return fmt.Errorf("a %s has too many empty rows to be slices", d.leaves[n.first].Describe())
 	}
 	total := to.count * length
 	if element.size == 0 {
@@ -85,27 +107,47 @@ func (d decoder) slices(n *node, to run) error {
 	return d.decode(element, elements)
 }
 
-func (d decoder) isEmpty(n *node) bool {
-	for _, leaf := range d.leaves[n.first:n.end] {
-		if size, _ := values.Bytes(leaf.Elem, leaf.Shape); size > 0 {
-			return false
-		}
-	}
-	return true
-}
-
+// opaques puts the leaves of each value side by side, and all values in one allocation.
 func (d decoder) opaques(n *node, to run) error {
-	t := &table{opaqueType: n.opaque}
-	for _, leaf := range d.leaves[n.first:n.end] {
-		column, err := d.context.Download(leaf)
-		if err != nil {
+	leaves := d.leaves[n.first:n.end]
+	widths, stride := rowBytes(leaves, n.depth), 0
+	for _, width := range widths {
+		stride += width
+	}
+	all, offset := make([]byte, to.count*stride), 0
+	for i, width := range widths {
+		if err := d.column(n.first+i, width, all[offset:], stride, to.count); err != nil {
 			return err
 		}
-		column.Shape = column.Shape[n.depth:]
-		t.columns = append(t.columns, column)
+		offset += width
 	}
+	sizes, data := sizesOf(leaves, n.depth), unsafe.String(unsafe.SliceData(all), len(all))
 	for i := range to.count {
-		*(*Opaque)(to.at(i)) = Opaque{t, i}
+		*(*Opaque)(to.at(i)) = Opaque{n.opaque, sizes, data[i*stride:][:stride]}
+	}
+	return nil
+}
+
+// column reads the rows of a leaf to places that are stride apart.
+func (d decoder) column(leaf, width int, to []byte, stride, rows int) error {
+	if width == 0 {
+		return nil
+	}
+	piece := newPiece(int64(rows) * int64(width))
+	defer freePiece(piece)
+	for row := 0; row < rows; {
+		count := min(cap(piece)/width, rows-row)
+		data := piece[:count*width]
+		if count <= 1 {
+			count, data = 1, to[row*stride:][:width]
+		}
+		if err := d.read(leaf, row*width, data); err != nil {
+			return err
+		}
+		for i := 0; i < count && count > 1; i++ {
+			copy(to[(row+i)*stride:][:width], data[i*width:])
+		}
+		row += count
 	}
 	return nil
 }

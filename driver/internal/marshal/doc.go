@@ -7,8 +7,12 @@
 //	[]Body{{Mass: 1, At: []float32{2, 3}}, {Mass: 4, At: []float32{5, 6}}}
 //	at = [[2, 3], [5, 6]]    mass = [1, 4]
 //
-// Going in takes two walks (encode.go): one finds the shapes, so that nothing is
-// allocated for a ragged value, and one copies. Coming out goes leaf by leaf (decode.go).
-// Both use offsets in place of reflection, and take the host to be little-endian, as
-// every device is. A slice of scalars is not copied on the host in either direction.
+// Going in takes two walks: one finds the shapes, so that nothing is allocated for a
+// ragged value (encode.go), and one sends the elements (send.go). Coming out is decode.go.
+// All use offsets in place of reflection, and take the host to be little-endian, as
+// every device is. What is contiguous in Go is transferred from where it is, and
+// anything else through a small buffer (run.go), so no array is copied whole on the host.
+//
+// An [Opaque] holds the leaves of a sum or abstract type (opaque.go). sum.go makes and
+// takes apart sums, and print.go and json.go write them.
 package marshal

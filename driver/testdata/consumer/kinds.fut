@@ -38,3 +38,10 @@ entry (<+>) (float32: f32) (futhark: f32) = assert (float32 != 7 || "`"[0] == 0)
 entry new_counter = counter.new
 entry bump (c: *counter.t) = counter.bump c
 entry total = counter.total
+
+type metric = #dot | #l2
+type request = {metric: metric, limit: option f32}
+
+entry answer (r: request) : #refused | #found (#near | #far) {id: i64} =
+  match (r.metric, r.limit) case (#l2, #some _) -> #found #far {id = 7} case _ -> #refused
+entry to_host [n] (xs: [n]f32) (ys: [n]f32) = map2 (+) xs ys

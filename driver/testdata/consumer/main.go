@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -68,6 +69,19 @@ func main() {
 	}
 	fmt.Println(new(kinds.CounterT).UnmarshalBinary(must(shapes[0].MarshalBinary())))
 	fmt.Println(p.OnDevice().Radius(ctx, must(futhark.Upload(ctx, p.Program, []kinds.Shape{})), 0))
+
+	// Sums are made, compared, read and printed in Go, and pass through JSON.
+	var request kinds.Request
+	text := must(json.Marshal(kinds.Request{Metric: kinds.MetricL2(), Limit: kinds.OptionF32Some(0.5)}))
+	must(0, json.Unmarshal(text, &request))
+	fmt.Println(string(text), request, request.Metric == kinds.MetricL2(), request.Metric == kinds.MetricDot(), request.Limit.IsNone())
+	fmt.Println(must(p.Answer(ctx, request)).AsFound())
+	fmt.Println(kinds.AnswerResultRefused().AsFound())
+	fmt.Println(shapes[1] == must(kinds.ShapePolygon([]kinds.Vector{at, at, at})), shapes[0])
+
+	// One call takes a value on the device and one from Go, and gives a Go value.
+	resident := must(futhark.Upload(ctx, p.Program, []float32{1, 2}))
+	fmt.Println(p.ToHost_2().ToHost(ctx, resident, futhark.FromHost([]float32{10, 20})))
 
 	first := must(p.OnDevice().NewCounter(ctx, 4))
 	// Wherever a deadline passes, the value lives on until a call returns its successor.

@@ -1,0 +1,167 @@
+package marshal
+
+import (
+	"slices"
+
+	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/values"
+)
+
+// Upload puts the leaves on the device. Whatever the outcome, the caller frees the first
+// len(e.Leaves) of to.
+func (e Encoded) Upload(context *host.Context, to []host.Value) (err error) {
+	for i, leaf := range e.Leaves {
+		if to[i], err = context.Allocate(leaf.Elem, leaf.Shape); err != nil {
+			return err
+		}
+	}
+	return e.send(func(leaf int, offset int64, data []byte) (err error) {
+		if len(to[leaf].Shape) == 0 {
+			to[leaf], err = context.Upload(values.Value{Elem: to[leaf].Elem, Data: data})
+			return err
+		}
+		return context.Write(&to[leaf], offset, data)
+	})
+}
+
+// copied returns the leaves with data of their own.
+func (e Encoded) copied() []values.Value {
+	leaves := slices.Clone(e.Leaves)
+	_ = e.send(func(leaf int, _ int64, data []byte) error {
+		leaves[leaf].Data = append(leaves[leaf].Data, data...)
+		return nil
+	})
+	return leaves
+}
+
+// A writer takes the next bytes of a leaf, and does not keep them.
+type writer func(leaf int, offset int64, data []byte) error
+
+// A sender walks a value once, and collects a piece of each leaf at a time.
+type sender struct {
+	leaves  []values.Value
+	streams []stream
+	write   writer
+	err     error
+}
+
+type stream struct {
+	piece       []byte
+	sent, total int64
+}
+
+func (e Encoded) send(write writer) error {
+	s := sender{leaves: e.Leaves, streams: make([]stream, len(e.Leaves)), write: write}
+	for i, leaf := range e.Leaves {
+		s.streams[i].total, _ = values.Bytes(leaf.Elem, leaf.Shape)
+		s.add(i, leaf.Data)
+	}
+	if e.root != nil {
+		s.send(e.root, e.value)
+	}
+	for i := range s.streams {
+		s.flush(i)
+		freePiece(s.streams[i].piece)
+	}
+	return s.err
+}
+
+func (s *sender) emit(leaf int, data []byte) {
+	if s.err == nil && len(data) > 0 {
+		s.err = s.write(leaf, s.streams[leaf].sent, data)
+	}
+	s.streams[leaf].sent += int64(len(data))
+}
+
+func (s *sender) flush(leaf int) {
+	s.emit(leaf, s.streams[leaf].piece)
+	s.streams[leaf].piece = s.streams[leaf].piece[:0]
+}
+
+// room returns the next bytes of a leaf, for the caller to fill. They fit a piece.
+func (s *sender) room(leaf, bytes int) []byte {
+	to := &s.streams[leaf]
+	if len(to.piece)+bytes > cap(to.piece) {
+		if s.flush(leaf); to.piece == nil {
+			to.piece = newPiece(to.total)
+		}
+	}
+	to.piece = to.piece[:len(to.piece)+bytes]
+	return to.piece[len(to.piece)-bytes:]
+}
+
+// add copies data only if it is a small part of the leaf.
+func (s *sender) add(leaf int, data []byte) {
+	if len(data) < pieceBytes/2 && int64(len(data)) != s.streams[leaf].total {
+		copy(s.room(leaf, len(data)), data)
+		return
+	}
+	s.flush(leaf)
+	s.emit(leaf, data)
+}
+
+// blockBytes of records are in the nearest cache while each of their fields is taken.
+const blockBytes = 16 << 10
+
+func (s *sender) send(n *node, from run) {
+	switch n.kind {
+	case scalarNode:
+		if from.count == 1 || from.stride == n.size {
+			s.add(n.first, bytesAt(from.start, uintptr(from.count)*n.size))
+		} else {
+			copyScalars(packed(s.room(n.first, from.count*int(n.size)), n.size), from, n.size)
+		}
+	case sliceNode:
+		element := n.parts[0]
+		for i := range from.count {
+			switch slice := (*sliceHeader)(from.at(i)); {
+			case element.kind == scalarNode:
+				s.add(n.first, bytesAt(slice.data, uintptr(slice.len)*element.size))
+			case element.size > 0 && slice.len > 0:
+				s.send(element, run{slice.data, element.size, slice.len})
+			}
+		}
+	case recordNode:
+		for i, count := 0, max(blockBytes/max(int(from.stride), 1), 1); i < from.count; i += count {
+			for _, field := range n.parts {
+				s.send(field, from.from(i, count).field(field))
+			}
+		}
+	case opaqueNode:
+		s.opaques(n, from)
+	case unitNode:
+	}
+}
+
+func (s *sender) opaques(n *node, from run) {
+	var sizes string
+	var has []values.Value
+	wanted := rowBytes(s.leaves[n.first:n.end], n.depth)
+	for i := range from.count {
+		o := (*Opaque)(from.at(i))
+		if has == nil || o.sizes != sizes {
+			sizes, has = o.sizes, o.leaves()
+		}
+		data := o.bytes()
+		for part, leaf := range has {
+			if len(leaf.Data) == wanted[part] {
+				s.add(n.first+part, data[:wanted[part]])
+			} else { // an absent payload, which has got its sizes from elsewhere
+				for left := wanted[part]; left > 0; left -= pieceBytes {
+					clear(s.room(n.first+part, min(left, pieceBytes)))
+				}
+			}
+			data = data[len(leaf.Data):]
+		}
+	}
+}
+
+// rowBytes returns the size of each leaf without its outer dimensions.
+func rowBytes(leaves []values.Value, outer int) []int {
+	sizes := make([]int, len(leaves))
+	for i, leaf := range leaves {
+		size, _ := values.Bytes(leaf.Elem, leaf.Shape[outer:])
+		sizes[i] = int(size)
+	}
+	return sizes
+}
