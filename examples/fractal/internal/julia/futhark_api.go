@@ -34,6 +34,17 @@ func (p *Program) OnDevice() OnDevice {
 	return OnDevice{p.Program}
 }
 
+// ToHost has the entry points in a form that takes what [OnDevice] does, and copies the
+// results to Go values. [futhark.FromHost] lets a Go value be among the arguments.
+type ToHost struct {
+	program *futhark.Program
+}
+
+// ToHost returns that form of p's entry points.
+func (p *Program) ToHost() ToHost {
+	return ToHost{p.Program}
+}
+
 // Complex is the Futhark type complex.
 type Complex struct {
 	Im float32 `futhark:"im"`
@@ -42,7 +53,7 @@ type Complex struct {
 
 // Render runs the entry point
 //
-//	render (width: i64) (height: i64) (c: complex) (limit: i32) : [][][]u8
+//	render (width: i64) (height: i64) (c: complex) (limit: i32) : [height][width][4]u8
 //
 // Draws the set for `c` as rows of RGBA pixels. A point that has not escaped after
 // `limit` steps is black.
@@ -53,6 +64,12 @@ func (p *Program) Render(ctx context.Context, width int64, height int64, c Compl
 
 // Render is [Program.Render] for values on the device.
 func (p OnDevice) Render(ctx context.Context, width int64, height int64, c Complex, limit int32) (result *futhark.OnDevice[[][][]uint8], err error) {
+	err = p.program.Call(ctx, "render", []any{width, height, c, limit}, &result)
+	return result, err
+}
+
+// Render is [OnDevice.Render] with Go values as its results.
+func (p ToHost) Render(ctx context.Context, width int64, height int64, c Complex, limit int32) (result [][][]uint8, err error) {
 	err = p.program.Call(ctx, "render", []any{width, height, c, limit}, &result)
 	return result, err
 }

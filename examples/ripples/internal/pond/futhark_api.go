@@ -34,6 +34,17 @@ func (p *Program) OnDevice() OnDevice {
 	return OnDevice{p.Program}
 }
 
+// ToHost has the entry points in a form that takes what [OnDevice] does, and copies the
+// results to Go values. [futhark.FromHost] lets a Go value be among the arguments.
+type ToHost struct {
+	program *futhark.Program
+}
+
+// ToHost returns that form of p's entry points.
+func (p *Program) ToHost() ToHost {
+	return ToHost{p.Program}
+}
+
 // State is the Futhark type state.
 // Only entry points make one, and MarshalBinary stores it.
 type State struct {
@@ -43,6 +54,15 @@ type State struct {
 // UnmarshalBinary restores what MarshalBinary stored. After an error v is as it was.
 func (v *State) UnmarshalBinary(data []byte) error {
 	restored, err := futharkCompiled.Restore("state", data)
+	if err == nil {
+		v.Opaque = restored
+	}
+	return err
+}
+
+// UnmarshalJSON restores what MarshalJSON stored. After an error v is as it was.
+func (v *State) UnmarshalJSON(data []byte) error {
+	restored, err := futharkCompiled.RestoreJSON("state", data)
 	if err == nil {
 		v.Opaque = restored
 	}
@@ -72,6 +92,12 @@ func (p OnDevice) Still(ctx context.Context, size int64) (result *futhark.OnDevi
 	return result, err
 }
 
+// Still is [OnDevice.Still] with Go values as its results.
+func (p ToHost) Still(ctx context.Context, size int64) (result State, err error) {
+	err = p.program.Call(ctx, "still", []any{size}, &result)
+	return result, err
+}
+
 // AddDrop runs the entry point
 //
 //	add_drop (x: f32) (y: f32) (before: state) : state
@@ -84,6 +110,12 @@ func (p *Program) AddDrop(ctx context.Context, x float32, y float32, before Stat
 
 // AddDrop is [Program.AddDrop] for values on the device.
 func (p OnDevice) AddDrop(ctx context.Context, x float32, y float32, before *futhark.OnDevice[State]) (result *futhark.OnDevice[State], err error) {
+	err = p.program.Call(ctx, "add_drop", []any{x, y, before}, &result)
+	return result, err
+}
+
+// AddDrop is [OnDevice.AddDrop] with Go values as its results.
+func (p ToHost) AddDrop(ctx context.Context, x float32, y float32, before *futhark.OnDevice[State]) (result State, err error) {
 	err = p.program.Call(ctx, "add_drop", []any{x, y, before}, &result)
 	return result, err
 }
@@ -104,6 +136,12 @@ func (p OnDevice) Step(ctx context.Context, count int32, before *futhark.OnDevic
 	return result, err
 }
 
+// Step is [OnDevice.Step] with Go values as its results.
+func (p ToHost) Step(ctx context.Context, count int32, before *futhark.OnDevice[State]) (result State, err error) {
+	err = p.program.Call(ctx, "step", []any{count, before}, &result)
+	return result, err
+}
+
 // Measure runs the entry point
 //
 //	measure (now: state) : summary
@@ -116,6 +154,12 @@ func (p *Program) Measure(ctx context.Context, now State) (result Summary, err e
 
 // Measure is [Program.Measure] for values on the device.
 func (p OnDevice) Measure(ctx context.Context, now *futhark.OnDevice[State]) (result Summary, err error) {
+	err = p.program.Call(ctx, "measure", []any{now}, &result)
+	return result, err
+}
+
+// Measure is [OnDevice.Measure] with Go values as its results.
+func (p ToHost) Measure(ctx context.Context, now *futhark.OnDevice[State]) (result Summary, err error) {
 	err = p.program.Call(ctx, "measure", []any{now}, &result)
 	return result, err
 }
