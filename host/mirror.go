@@ -59,8 +59,27 @@ func (c *Context) fetch(b *block, offset int64) {
 		window = b.bytes
 	}
 	m.misses++
-	m.start, m.data = offset-offset%window, m.data[:0]
-	size := min(window, b.bytes-m.start)
+	start := offset - offset%window
+	c.fill(b, start, min(window, b.bytes-start))
+}
+
+// Prefetch waits for the device by reading a small array, so that a later Read of it needs
+// no second trip. It does nothing with any other value.
+func (c *Context) Prefetch(v Value) error {
+	b, size := v.slot.block, v.bytes()
+	if b == nil || size == 0 || size > pageBytes || b.mirror.holds(0, size) {
+		return nil
+	}
+	return c.guard(func() {
+		c.flush(b)
+		c.fill(b, 0, size)
+	})
+}
+
+// fill makes a mirror that has been flushed hold a range.
+func (c *Context) fill(b *block, start, size int64) {
+	m := &b.mirror
+	m.start, m.data = start, m.data[:0]
 	data := slices.Grow(m.data, int(size))[:size]
 	c.read(b, m.start, data)
 	m.data = data

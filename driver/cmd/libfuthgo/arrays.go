@@ -34,7 +34,7 @@ func elementsAt(address unsafe.Pointer, elem prim.Type, shape []int64) ([]byte, 
 
 //export futhgo_upload
 func futhgo_upload(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, data C.futhgo_in, sizes C.futhgo_sizes) (id C.futhgo_id) {
-	with(caller, ctx, func(c *context) (err error) {
+	with(caller, ctx, func(c *cContext) (err error) {
 		t := c.types[typ]
 		leaf := values.Value{Elem: t.Elem, Shape: perDimension(sizes, t)}
 		if leaf.Data, err = elementsAt(unsafe.Pointer(data), leaf.Elem, leaf.Shape); err != nil {
@@ -47,10 +47,13 @@ func futhgo_upload(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, data C.futh
 
 //export futhgo_download
 func futhgo_download(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, id C.futhgo_id, data C.futhgo_out) C.int {
-	return withValue(caller, ctx, typ, id, func(c *context, array exports.Value) error {
+	return withValue(caller, ctx, typ, id, func(c *cContext, array exports.Value) error {
 		elements, err := elementsAt(unsafe.Pointer(data), array.Type.Elem, array.Shape())
 		if err != nil {
 			return err
+		}
+		if origin := c.objects[id].origin; origin != nil {
+			c.resultWasRead[origin] = true
 		}
 		return c.host.Read(array.Leaves[0], 0, elements)
 	})
@@ -58,7 +61,7 @@ func futhgo_download(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, id C.futh
 
 //export futhgo_buffer
 func futhgo_buffer(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, id C.futhgo_id) (handle C.uintptr_t) {
-	withValue(caller, ctx, typ, id, func(c *context, array exports.Value) error {
+	withValue(caller, ctx, typ, id, func(c *cContext, array exports.Value) error {
 		if c.device.Queue() == 0 {
 			return c.notOpenCL()
 		}
@@ -73,7 +76,7 @@ func futhgo_buffer(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, id C.futhgo
 
 //export futhgo_shape
 func futhgo_shape(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, id C.futhgo_id) (sizes C.futhgo_sizes) {
-	withValue(caller, ctx, typ, id, func(c *context, array exports.Value) error {
+	withValue(caller, ctx, typ, id, func(c *cContext, array exports.Value) error {
 		o := c.objects[id]
 		if shape := array.Shape(); o.shape == nil {
 			o.shape = C.CBytes(bytesAt(unsafe.Pointer(&shape[0]), len(shape)*C.sizeof_int64_t))
@@ -86,14 +89,14 @@ func futhgo_shape(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, id C.futhgo_
 
 //export futhgo_index
 func futhgo_index(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, out C.futhgo_out, id C.futhgo_id, index C.futhgo_sizes) C.int {
-	return withValue(caller, ctx, typ, id, func(c *context, array exports.Value) error {
+	return withValue(caller, ctx, typ, id, func(c *cContext, array exports.Value) error {
 		return c.yield(out, func() (exports.Value, error) { return array.Index(c.host, perDimension(index, array.Type)) })
 	})
 }
 
 //export futhgo_set
 func futhgo_set(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, id, elementID C.futhgo_id, index C.futhgo_sizes) C.int {
-	return withValue(caller, ctx, typ, id, func(c *context, array exports.Value) error {
+	return withValue(caller, ctx, typ, id, func(c *cContext, array exports.Value) error {
 		element, err := c.value(elementID, array.Type.Element)
 		if err != nil {
 			return fmt.Errorf("the element: %w", err)
@@ -104,7 +107,7 @@ func futhgo_set(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, id, elementID 
 
 //export futhgo_stack
 func futhgo_stack(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, out C.futhgo_out, ids C.futhgo_in, sizes C.futhgo_sizes) C.int {
-	return with(caller, ctx, func(c *context) error {
+	return with(caller, ctx, func(c *cContext) error {
 		t := c.types[typ]
 		shape := perDimension(sizes, t)
 		oneByteEach, err := elementsAt(unsafe.Pointer(ids), prim.U8, shape)

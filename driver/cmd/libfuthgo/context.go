@@ -12,11 +12,12 @@ import (
 
 	"github.com/futhgo/futhgo/driver/internal/devices"
 	"github.com/futhgo/futhgo/host"
+	"github.com/futhgo/futhgo/host/exports"
 	"github.com/futhgo/futhgo/host/profile"
 )
 
-// A context is a futhark_context. Its functions take turns.
-type context struct {
+// A cContext is a futhark_context. Its functions take turns.
+type cContext struct {
 	// message is that of the last error, until it has been fetched.
 	message atomic.Pointer[string]
 
@@ -30,23 +31,25 @@ type context struct {
 	device  devices.Device
 	host    *host.Context
 	objects map[C.futhgo_id]*object
-	profile profile.Profile
-	log     *stream
+	// resultWasRead has the entry points whose result C has read since their last call.
+	resultWasRead map[*exports.Entry]bool
+	profile       profile.Profile
+	log           *stream
 }
 
-var contexts registry[context]
+var contexts registry[cContext]
 
 //export futhgo_context_new
 func futhgo_context_new(caller C.futhgo_text, cfg C.futhgo_id) C.futhgo_id {
-	c := &context{config: configs.find(cfg), objects: map[C.futhgo_id]*object{}, log: streamOf(C.stderr)}
-	if err := c.guard((*context).open); err != nil {
+	c := &cContext{config: configs.find(cfg), objects: map[C.futhgo_id]*object{}, resultWasRead: map[*exports.Entry]bool{}, log: streamOf(C.stderr)}
+	if err := c.guard((*cContext).open); err != nil {
 		c.fail(caller, err)
 		c.unusable = fmt.Errorf("the context could not be made: %w", err)
 	}
 	return contexts.add(c)
 }
 
-func (c *context) open() (err error) {
+func (c *cContext) open() (err error) {
 	config := c.config
 	if config == nil {
 		return errors.New("the configuration is NULL, or has been freed")
@@ -71,7 +74,7 @@ func (c *context) open() (err error) {
 }
 
 // guard runs work with the context to itself. A panic must not unwind into C.
-func (c *context) guard(work func(*context) error) (err error) {
+func (c *cContext) guard(work func(*cContext) error) (err error) {
 	c.Lock()
 	defer func() {
 		c.Unlock()
@@ -86,7 +89,7 @@ func (c *context) guard(work func(*context) error) (err error) {
 }
 
 // with runs work on a context, and returns the code of its outcome.
-func with(caller C.futhgo_text, ctx C.futhgo_id, work func(*context) error) C.int {
+func with(caller C.futhgo_text, ctx C.futhgo_id, work func(*cContext) error) C.int {
 	c := contexts.find(ctx)
 	if c == nil {
 		return codeOf(errNoContext)
@@ -102,7 +105,7 @@ func with(caller C.futhgo_text, ctx C.futhgo_id, work func(*context) error) C.in
 //export futhgo_context_free
 func futhgo_context_free(ctx C.futhgo_id) {
 	if c := contexts.remove(ctx); c != nil {
-		_ = c.guard(func(c *context) error { // nothing is left to hold a message
+		_ = c.guard(func(c *cContext) error { // nothing is left to hold a message
 			c.unusable = errNoContext
 			for id := range c.objects {
 				c.release(id)
@@ -115,12 +118,12 @@ func futhgo_context_free(ctx C.futhgo_id) {
 
 //export futhgo_context_sync
 func futhgo_context_sync(caller C.futhgo_text, ctx C.futhgo_id) C.int {
-	return with(caller, ctx, func(c *context) error { return c.host.Finish() })
+	return with(caller, ctx, func(c *cContext) error { return c.host.Finish() })
 }
 
 //export futhgo_context_clear
 func futhgo_context_clear(caller C.futhgo_text, ctx C.futhgo_id) C.int {
-	return with(caller, ctx, func(c *context) error {
+	return with(caller, ctx, func(c *cContext) error {
 		c.host.Trim()
 		c.profile.Clear()
 		return c.host.Finish()
@@ -129,7 +132,7 @@ func futhgo_context_clear(caller C.futhgo_text, ctx C.futhgo_id) C.int {
 
 //export futhgo_context_log_to
 func futhgo_context_log_to(caller C.futhgo_text, ctx C.futhgo_id, file *C.FILE) {
-	with(caller, ctx, func(c *context) error {
+	with(caller, ctx, func(c *cContext) error {
 		c.log.file.Store(cmp.Or(file, C.stderr))
 		return nil
 	})
@@ -137,7 +140,7 @@ func futhgo_context_log_to(caller C.futhgo_text, ctx C.futhgo_id, file *C.FILE) 
 
 //export futhgo_context_pause
 func futhgo_context_pause(caller C.futhgo_text, ctx C.futhgo_id, paused C.int) {
-	with(caller, ctx, func(c *context) error {
+	with(caller, ctx, func(c *cContext) error {
 		c.profile.Paused = paused != 0
 		return nil
 	})
@@ -145,7 +148,7 @@ func futhgo_context_pause(caller C.futhgo_text, ctx C.futhgo_id, paused C.int) {
 
 //export futhgo_context_report
 func futhgo_context_report(caller C.futhgo_text, ctx C.futhgo_id) (report *C.char) {
-	with(caller, ctx, func(c *context) error {
+	with(caller, ctx, func(c *cContext) error {
 		text, err := c.profile.Report()
 		if err == nil {
 			report = C.CString(text)
@@ -157,7 +160,7 @@ func futhgo_context_report(caller C.futhgo_text, ctx C.futhgo_id) (report *C.cha
 
 //export futhgo_context_queue
 func futhgo_context_queue(caller C.futhgo_text, ctx C.futhgo_id) (queue C.uintptr_t) {
-	with(caller, ctx, func(c *context) error {
+	with(caller, ctx, func(c *cContext) error {
 		if queue = C.uintptr_t(c.device.Queue()); queue == 0 {
 			return c.notOpenCL()
 		}
@@ -166,6 +169,6 @@ func futhgo_context_queue(caller C.futhgo_text, ctx C.futhgo_id) (queue C.uintpt
 	return queue
 }
 
-func (c *context) notOpenCL() error {
+func (c *cContext) notOpenCL() error {
 	return unsupported("only OpenCL shows its queue and buffers, and this context runs on " + c.device.API)
 }

@@ -49,12 +49,12 @@ func futhgo_context_error(ctx C.futhgo_id) *C.char {
 }
 
 // fail keeps the message for futhark_context_get_error.
-func (c *context) fail(caller C.futhgo_text, err error) C.int {
+func (c *cContext) fail(caller C.futhgo_text, err error) C.int {
 	c.message.Store(new(fmt.Sprintf("%s: %v\n", C.GoString(caller), err)))
 	return codeOf(err)
 }
 
 //export futhgo_refuse
 func futhgo_refuse(caller C.futhgo_text, ctx C.futhgo_id, reason C.futhgo_text) C.int {
-	return with(caller, ctx, func(*context) error { return unsupported(C.GoString(reason)) })
+	return with(caller, ctx, func(*cContext) error { return unsupported(C.GoString(reason)) })
 }

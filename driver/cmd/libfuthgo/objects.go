@@ -18,6 +18,8 @@ type object struct {
 	exports.Value
 	// shape is in C's memory, if it has been asked for.
 	shape unsafe.Pointer
+	// origin is the entry point that has returned an array, if one has.
+	origin *exports.Entry
 }
 
 var (
@@ -26,13 +28,13 @@ var (
 )
 
 // adopt takes over the holds of a value.
-func (c *context) adopt(v exports.Value) C.futhgo_id {
+func (c *cContext) adopt(v exports.Value) C.futhgo_id {
 	id := newID()
 	c.objects[id] = &object{Value: v}
 	return id
 }
 
-func (c *context) release(id C.futhgo_id) {
+func (c *cContext) release(id C.futhgo_id) {
 	o := c.objects[id]
 	if o.Free(c.host); o.shape != nil {
 		C.free(o.shape)
@@ -41,7 +43,7 @@ func (c *context) release(id C.futhgo_id) {
 }
 
 // value returns a view of an object, under the name t of its type.
-func (c *context) value(id C.futhgo_id, t *exports.Type) (exports.Value, error) {
+func (c *cContext) value(id C.futhgo_id, t *exports.Type) (exports.Value, error) {
 	switch o := c.objects[id]; {
 	case id == 0:
 		return exports.Value{}, errors.New("the value is NULL")
@@ -55,8 +57,8 @@ func (c *context) value(id C.futhgo_id, t *exports.Type) (exports.Value, error) 
 }
 
 // withValue is with, for work on one value of a type.
-func withValue(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, id C.futhgo_id, work func(*context, exports.Value) error) C.int {
-	return with(caller, ctx, func(c *context) error {
+func withValue(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, id C.futhgo_id, work func(*cContext, exports.Value) error) C.int {
+	return with(caller, ctx, func(c *cContext) error {
 		v, err := c.value(id, c.types[typ])
 		if err != nil {
 			return err
@@ -68,7 +70,7 @@ func withValue(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, id C.futhgo_id,
 func bytesAt(address unsafe.Pointer, size int) []byte { return unsafe.Slice((*byte)(address), size) }
 
 // read returns views of the values in a C variable for each type. Errors call each of those a noun.
-func (c *context) read(types []*exports.Type, variables *C.futhgo_in, noun string) (_ []exports.Value, err error) {
+func (c *cContext) read(types []*exports.Type, variables *C.futhgo_in, noun string) (_ []exports.Value, err error) {
 	views := make([]exports.Value, len(types))
 	for i, variable := range unsafe.Slice(variables, len(types)) {
 		if t := types[i]; t.Class() == exports.Primitive {
@@ -84,7 +86,7 @@ func (c *context) read(types []*exports.Type, variables *C.futhgo_in, noun strin
 }
 
 // write sets a C variable to a value, whose holds it takes over.
-func (c *context) write(variable C.futhgo_out, v exports.Value) {
+func (c *cContext) write(variable C.futhgo_out, v exports.Value) {
 	if v.Type.Class() == exports.Primitive {
 		v.Leaves[0].Scalar().Append(bytesAt(unsafe.Pointer(variable), v.Type.Elem.Size())[:0])
 	} else {
@@ -93,7 +95,7 @@ func (c *context) write(variable C.futhgo_out, v exports.Value) {
 }
 
 // yield writes the value that produce makes. On failure it leaves the variable as it is.
-func (c *context) yield(variable C.futhgo_out, produce func() (exports.Value, error)) error {
+func (c *cContext) yield(variable C.futhgo_out, produce func() (exports.Value, error)) error {
 	if variable == nil {
 		return errNoOutput
 	}
@@ -106,7 +108,7 @@ func (c *context) yield(variable C.futhgo_out, produce func() (exports.Value, er
 
 //export futhgo_free
 func futhgo_free(caller C.futhgo_text, ctx, id C.futhgo_id) C.int {
-	return with(caller, ctx, func(c *context) error {
+	return with(caller, ctx, func(c *cContext) error {
 		if c.objects[id] != nil {
 			c.release(id)
 		} else if id != 0 {

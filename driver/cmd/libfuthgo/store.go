@@ -14,7 +14,7 @@ import (
 
 //export futhgo_store
 func futhgo_store(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, id C.futhgo_id, p *unsafe.Pointer, n *C.size_t) C.int {
-	return withValue(caller, ctx, typ, id, func(c *context, v exports.Value) error {
+	return withValue(caller, ctx, typ, id, func(c *cContext, v exports.Value) error {
 		if n == nil {
 			return errors.New("the address for the size is NULL")
 		}
@@ -35,7 +35,7 @@ func futhgo_store(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, id C.futhgo_
 
 //export futhgo_restore
 func futhgo_restore(caller C.futhgo_text, ctx C.futhgo_id, typ C.int, p C.futhgo_in) (id C.futhgo_id) {
-	with(caller, ctx, func(c *context) error {
+	with(caller, ctx, func(c *cContext) error {
 		data, err := storedAt(unsafe.Pointer(p))
 		if err != nil {
 			return err

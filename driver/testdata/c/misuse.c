@@ -12,6 +12,13 @@ static void failures(void) {
   OK(futhark_context_sync(ctx));
   OK(futhark_entry_gather(ctx, &result, xs, ints(1, 0)));
   CHECK(holds(result, 2, 1));
+  /* Now that a result has been read, the next is fetched ahead. */
+  MISUSE(futhark_entry_gather(ctx, &result, xs, ints(0, 5)), "at prog.fut:");
+  CHECK(holds(result, 2, 1));
+  OK(futhark_entry_gather(ctx, &result, xs, ints(0, 0)));
+  OK(futhark_entry_putzq(ctx, &xs, result, 1, 9));
+  OK(futhark_entry_increment(ctx, &result, xs));
+  CHECK(holds(xs, 1, 9) && holds(result, 2, 10));
 }
 
 static void lifetimes(void) {
