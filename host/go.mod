@@ -8,6 +8,6 @@ require (
 )
 
 require (
-	github.com/andybalholm/brotli v1.3.0
+	github.com/klauspost/compress v1.20.5
 	github.com/x448/float16 v0.8.4 // indirect
 )

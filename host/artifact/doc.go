@@ -9,7 +9,7 @@
 //
 //	...
 //
-// With a field "brotli", the program is compressed.
+// With a field "zstd", the program is compressed.
 //
 // A reader takes every version up to its own, and ignores header fields that it does not
 // know. The version rises in each release that adds to what a program may contain, so that

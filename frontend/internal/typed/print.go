@@ -24,14 +24,18 @@ func ShapeString(t Type) string {
 // are too involved to be worth showing.
 func SizeString(size Exp) string {
 	var p printer
-	p.exp(size, false)
+	p.size(size)
 	return p.String()
 }
 
 type printer struct {
 	strings.Builder
 	shapeOnly bool
+	room      int // for so many more parts of the size that is being written
 }
+
+// sizeParts bounds the text of a size, whose parts may be shared so that it doubles with each definition.
+const sizeParts = 64
 
 func (p *printer) put(parts ...string) {
 	for _, part := range parts {
@@ -53,7 +57,7 @@ func (p *printer) typ(t Type, nested bool) {
 	case *Array:
 		p.putIf(t.Unique && !p.shapeOnly, "*")
 		p.put("[")
-		p.exp(t.Size, false)
+		p.size(t.Size)
 		p.put("]")
 		p.typ(t.Elem, true)
 	case *Record:
@@ -97,7 +101,7 @@ func (p *printer) typ(t Type, nested bool) {
 				continue
 			}
 			p.put("[")
-			p.exp(arg.Size, false)
+			p.size(arg.Size)
 			p.put("]")
 		}
 		p.putIf(nested, ")")
@@ -122,8 +126,16 @@ func (p *printer) function(t *Func) {
 	p.typ(t.Result.Type, false)
 }
 
+func (p *printer) size(e Exp) {
+	if !p.shapeOnly {
+		p.room = sizeParts
+		p.exp(e, false)
+	}
+}
+
 func (p *printer) exp(e Exp, nested bool) {
-	if p.shapeOnly {
+	if p.room--; p.room < 0 && e != nil {
+		p.put("...")
 		return
 	}
 	switch e := e.(type) { // partial
