@@ -43,7 +43,7 @@ func (p *Program) Source() string { return p.source("") }
 
 func (p *Program) source(declarations string) string {
 	return "// Every operation rounds, so that all devices agree.\n#pragma OPENCL FP_CONTRACT OFF\n" +
-		p.pragmas.String() + declarations + "\n" + p.helpers.String() + string(p.code.Bytes())
+		p.pragmas.String() + declarations + "\n" + p.helpers.String() + p.code.String()
 }
 
 // Add translates a kernel with its functions, and returns its name in the source.
