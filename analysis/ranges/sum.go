@@ -1,10 +1,8 @@
 package ranges
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -25,6 +23,9 @@ func (m monomial) first() unknown { return unknown(m >> firstByte) }
 func (m monomial) degree() int { return 8 - bits.TrailingZeros64(uint64(m))/8 }
 
 func (m monomial) times(n monomial) (product monomial, ok bool) {
+	if m == 0 || n == 0 {
+		return m | n, true
+	}
 	for shift := firstByte; shift >= 0 && m|n != 0; shift -= 8 {
 		if n > m {
 			m, n = n, m
@@ -78,21 +79,25 @@ func (s sum) plusTimes(coeff int64, by monomial, t sum) sum {
 	if len(t.summands) == 0 {
 		return sum{s.summands, s.lost || t.lost}
 	}
-	out := sum{summands: append(make([]summand, 0, len(s.summands)+len(t.summands)), s.summands...), lost: s.lost || t.lost}
-	for _, x := range t.summands {
+	out, rest := sum{summands: make([]summand, 0, len(s.summands)+len(t.summands)), lost: s.lost || t.lost}, s.summands
+	for _, x := range t.summands { // whose order the product keeps
 		of, ok := x.of.times(by)
 		over, product := bits.Mul64(uint64(magnitude(x.coeff)), uint64(magnitude(coeff)))
 		ok = ok && over == 0 && product <= math.MaxInt64
-		i, found := slices.BinarySearchFunc(out.summands, of, func(y summand, of monomial) int { return cmp.Compare(of, y.of) })
-		if !found {
-			out.summands = slices.Insert(out.summands, i, summand{of: of})
+		for ; len(rest) > 0 && rest[0].of > of; rest = rest[1:] {
+			out.summands = append(out.summands, rest[0])
 		}
-		total, fits := prim.Point(out.summands[i].coeff).Plus(prim.Point(x.coeff * coeff))
-		if out.summands[i].coeff = total.Lo; total.Lo == 0 {
-			out.summands = slices.Delete(out.summands, i, i+1)
+		total, fits := prim.Point(x.coeff*coeff), true
+		if len(rest) > 0 && rest[0].of == of {
+			total, fits = total.Plus(prim.Point(rest[0].coeff))
+			rest = rest[1:]
+		}
+		if total.Lo != 0 {
+			out.summands = append(out.summands, summand{total.Lo, of})
 		}
 		out.lost = out.lost || !ok || !fits || total.Lo == math.MinInt64
 	}
+	out.summands = append(out.summands, rest...)
 	out.lost = out.lost || len(out.summands) > maxSummands
 	return out
 }

@@ -32,7 +32,11 @@ func (f *function) expr(expr imp.Expr) Value {
 		if e.Type == prim.F16 {
 			return f.applyHalf(e.Op, f.exprs(e.Args))
 		}
-		return f.apply(e.Op, e.Type, f.exprs(e.Args)...)
+		args := make([]Value, 0, 3) // on the stack
+		for _, arg := range e.Args {
+			args = append(args, f.expr(arg))
+		}
+		return f.apply(e.Op, e.Type, args...)
 	case *imp.Convert:
 		return f.convert(e.From, e.To, f.expr(e.Value))
 	case *imp.Bitcast:

@@ -2,6 +2,7 @@ package legalise
 
 import (
 	"math"
+	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -86,6 +87,9 @@ func padPrivateBlocks(functions []*function) {
 	kindOf := func(block *imp.Decl) kind { return kind{block.Type, block.Count.(*imp.Const).Value.Int()} }
 	choices := map[kind]int64{}
 	for _, f := range functions {
+		if !slices.ContainsFunc(f.Decls, func(d imp.Decl) bool { return d.Space == imp.Private }) {
+			continue
+		}
 		w := imp.Walker{OnAddress: func(a imp.Address) bool {
 			if f.isPrivate(a.Block) && !isConstant(a.Index) {
 				k := kindOf(f.Decl(a.Block))

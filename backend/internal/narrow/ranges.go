@@ -2,6 +2,7 @@ package narrow
 
 import (
 	"math"
+	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -64,7 +65,6 @@ func (f *function) fix(name imp.Name) {
 func (f *function) findRanges(body []imp.Stmt) {
 	for f.round, f.moved = 0, true; f.moved; f.round++ {
 		f.moved = false
-		clear(f.rangeCache)
 		for i := range f.vars {
 			f.vars[i].values = f.vars[i].values[:0]
 		}
@@ -153,13 +153,12 @@ func (f *function) rangeOf(expr imp.Expr) prim.Interval {
 			return v.interval
 		}
 	case *imp.Apply:
+		if f.rangeCache == nil || !slices.ContainsFunc(e.Args, isApply) {
+			return f.rangeOfApply(e)
+		}
 		s, seen := f.rangeCache[e]
 		if !seen {
-			var args [3]prim.Interval
-			for i, arg := range e.Args {
-				args[i] = f.rangeOf(arg)
-			}
-			s = prim.EvalInterval(e.Op, e.Type, args[:len(e.Args)]...)
+			s = f.rangeOfApply(e)
 			f.rangeCache[e] = s
 		}
 		return s
@@ -181,6 +180,19 @@ func (f *function) rangeOf(expr imp.Expr) prim.Interval {
 	case *imp.Load, *imp.Setting, *imp.Enough, *imp.SubgroupLane, *imp.Ramp, *imp.MaskBits:
 	}
 	return f.typeOf(expr).Interval()
+}
+
+func isApply(e imp.Expr) bool {
+	_, is := e.(*imp.Apply)
+	return is
+}
+
+func (f *function) rangeOfApply(e *imp.Apply) prim.Interval {
+	var args [3]prim.Interval
+	for i, arg := range e.Args {
+		args[i] = f.rangeOf(arg)
+	}
+	return prim.EvalInterval(e.Op, e.Type, args[:len(e.Args)]...)
 }
 
 // fitsI32 reports whether an i32 holds the values and their negations.

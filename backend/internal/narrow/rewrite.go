@@ -54,6 +54,7 @@ type function struct {
 	params   []imp.Decl
 	vars     []variable // by name
 
+	// rangeCache is nil until the ranges of the variables are final.
 	rangeCache map[*imp.Apply]prim.Interval
 	round      int
 	moved      bool
@@ -63,10 +64,12 @@ type function struct {
 	out build.Builder
 	// hasLanes is set if a loop may be vectorised.
 	hasLanes bool
+	// needsKnown is set for the second time over the code.
+	needsKnown bool
 }
 
 func (n *Narrower) newFunction(decls []*imp.Decl) *function {
-	f := &function{Narrower: n, rangeCache: map[*imp.Apply]prim.Interval{}, out: build.Builder{Base: imp.Name(len(decls) - 1)}}
+	f := &function{Narrower: n, out: build.Builder{Base: imp.Name(len(decls) - 1)}}
 	f.vars = make([]variable, len(decls))
 	for name, decl := range decls {
 		if f.vars[name].decl = decl; decl.Space != imp.NoSpace {
@@ -124,7 +127,9 @@ func (n *Narrower) Fun(fun *imp.Fun) *imp.Fun {
 func (f *function) rewrite(body []imp.Stmt) []imp.Stmt {
 	f.survey(body)
 	f.findRanges(body)
+	f.rangeCache = map[*imp.Apply]prim.Interval{}
 	f.body(body)
+	f.needsKnown = true
 	return f.body(body)
 }
 
@@ -184,7 +189,8 @@ func (f *function) stmts(stmts []imp.Stmt) {
 	for _, stmt := range stmts {
 		switch s := stmt.(type) { // partial
 		case *imp.Assign:
-			if f.vars[s.Var].need != needsNothing {
+			// The first time, demand goes over the values of the variables that it finds a need for.
+			if v := &f.vars[s.Var]; v.need != needsNothing && (f.needsKnown || v.fixed || v.parameter) {
 				f.out.Emit(&imp.Assign{Var: s.Var, Value: f.valueFor(s.Var, s.Value)})
 			}
 		case *imp.If:

@@ -2,13 +2,9 @@ package pipeline
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/ir/imp"
@@ -32,20 +28,15 @@ func Emit(program *imp.Program, apis []backend.API, options Options) ([]Module, 
 	groupSizes := fixedGroupSizes(program)
 	modules := make([]Module, len(apis)*len(program.Kernels))
 	failures := make([]error, len(modules))
-	var group errgroup.Group
-	group.SetLimit(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)))
-	for i := range modules {
+	options.context().Tasks("")(len(modules), func(i int) {
 		api, kernel := apis[i%len(apis)], program.Kernels[i/len(apis)]
-		group.Go(func() error {
-			failures[i] = Guard(fmt.Sprintf("%s, kernel %s", api.Name(), kernel.Name), func() (err error) {
-				modules[i], err = emit(program, kernel, api, cmp.Or(groupSizes[kernel.Name], typicalGroupSize), options.Verify)
-				return err
-			})
-			return failures[i]
+		failures[i] = Guard(api.Name()+", kernel "+kernel.Name, func() (err error) {
+			modules[i], err = emit(program, kernel, api, cmp.Or(groupSizes[kernel.Name], typicalGroupSize), options.Verify)
+			return err
 		})
-	}
-	if group.Wait() != nil {
-		return nil, cmp.Or(failures...) // the first in the program, not in time
+	})
+	if err := cmp.Or(failures...); err != nil { // the first in the program, not in time
+		return nil, err
 	}
 	return modules, nil
 }

@@ -43,13 +43,14 @@ type Module struct {
 	code []section
 
 	interned map[declaration]ID
+	tails    map[string]uint32
 	builtIns map[BuiltIn]ID
 	cells    map[cell]ID
 }
 
 // NewModule returns an empty module.
 func NewModule() *Module {
-	return &Module{interned: map[declaration]ID{}, builtIns: map[BuiltIn]ID{}, cells: map[cell]ID{}}
+	return &Module{interned: map[declaration]ID{}, tails: map[string]uint32{}, builtIns: map[BuiltIn]ID{}, cells: map[cell]ID{}}
 }
 
 func (m *Module) fresh() ID {

@@ -1,24 +1,24 @@
 package spirv
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/list"
 )
 
-// declaration identifies a type or a constant.
-type declaration struct {
-	// first holds the instruction's first word and the operands that fit, so that most look-ups allocate nothing.
-	first [4]uint32
-	rest  string
-}
+// declaration identifies a type or a constant by the first word of its instruction, and three
+// operands. If there are more, the last stands for all the rest, by their number in Module.tails.
+type declaration [4]uint32
 
 // intern returns the ID of a type or constant, and declares it the first time. The ID
 // goes before the operand at a position.
 func (m *Module) intern(op Op, position int, operands []uint32) ID {
-	key := declaration{first: [4]uint32{firstWord(op, operands)}}
-	if rest := operands[copy(key.first[1:], operands):]; len(rest) > 0 {
-		key.rest = string(Bytes(rest))
+	key := declaration{firstWord(op, operands)}
+	if copy(key[1:], operands) < len(operands) {
+		tail := string(Bytes(operands[2:]))
+		m.tails[tail] = cmp.Or(m.tails[tail], uint32(len(m.tails))+1)
+		key[3] = m.tails[tail]
 	}
 	id, known := m.interned[key]
 	if !known {
