@@ -51,6 +51,13 @@ func (b *Builder) Fork(fun *Fun, chosen func(Exp) bool, each Tasks, rewrite func
 // Tasks calls work with every number below n, in any order and perhaps at once.
 type Tasks func(n int, work func(i int))
 
+// InParallel returns what f makes of each element.
+func InParallel[T, U any](each Tasks, xs []T, f func(T) U) []U {
+	ys := make([]U, len(xs))
+	each(len(xs), func(i int) { ys[i] = f(xs[i]) })
+	return ys
+}
+
 // Apart runs n tasks that each make statements, with new names from *names on up to the one that
 // it returns. It shifts those apart in the order of the tasks, and adds them all to *names.
 func Apart(names *int, n int, each Tasks, task func(i int) (stms []*Stm, last int)) [][]*Stm {

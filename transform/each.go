@@ -80,12 +80,17 @@ func (c *Context) EachKernel(host *ir.Builder, fun *ir.Fun, rewrite func(b *ir.B
 // AllKernels is EachKernel on the kernels of every function that have a statement of which concerns holds.
 func (c *Context) AllKernels(prog *ir.Program, concerns func(*ir.Stm) bool, rewrite func(b *ir.Builder, kernel *ir.Stm)) (*ir.Program, error) {
 	globals := prog.Globals()
-	isChosen := func(e ir.Exp) bool { return ir.IsKernel(e) && ir.Any(e, concerns) }
 	return c.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		if !ir.Any(fun, func(stm *ir.Stm) bool { return isChosen(stm.Exp) }) {
+		kernels := ir.FindOnHost(fun.Body, func(stm *ir.Stm) bool { return ir.IsKernel(stm.Exp) })
+		chosen := ir.InParallel(c.Tasks(fun.Name), kernels, func(kernel *ir.Stm) bool { return ir.Any(kernel.Exp, concerns) })
+		byExp := map[ir.Exp]bool{}
+		for _, kernel := range ir.Kept(kernels, chosen) {
+			byExp[kernel.Exp] = true
+		}
+		if len(byExp) == 0 {
 			return fun, nil
 		}
-		return ir.HostBuilderFor(fun, globals).Fork(fun, isChosen, c.Tasks(fun.Name), rewrite), nil
+		return ir.HostBuilderFor(fun, globals).Fork(fun, func(e ir.Exp) bool { return byExp[e] }, c.Tasks(fun.Name), rewrite), nil
 	})
 }
 

@@ -12,9 +12,14 @@ import (
 // Last returns the position of the last statement of a body to use each name that is
 // in scope there. The body's results come after them all.
 func Last(body *ir.Body) map[ir.Name]int {
+	return LastGiven(body, func(stm *ir.Stm) []ir.Name { return ir.Free(stm) })
+}
+
+// LastGiven is Last for a caller that keeps the free names of statements.
+func LastGiven(body *ir.Body, free func(*ir.Stm) []ir.Name) map[ir.Name]int {
 	last := map[ir.Name]int{}
 	for at, stm := range body.Stms {
-		list.Assign(last, ir.Free(stm), at)
+		list.Assign(last, free(stm), at)
 	}
 	list.Assign(last, ir.NamesOf(body.Results), len(body.Stms))
 	return last

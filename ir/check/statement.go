@@ -1,9 +1,9 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -213,13 +213,15 @@ func (c *typer) statement(stm *ir.Stm) {
 // attributes refuses what no source can spell, so that no pass hides a node in one.
 func (c *typer) attributes(attrs []string) {
 	for _, attr := range attrs {
-		if !sourceAttribute.MatchString(attr) {
+		if attr == "" || strings.ContainsFunc(attr, isAlienToAttributes) {
 			c.failf("no source can spell the attribute %q", attr)
 		}
 	}
 }
 
-var sourceAttribute = regexp.MustCompile(`^[\pL\pN_'(),]+$`)
+func isAlienToAttributes(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune("_'(),", r)
+}
 
 // result is the only one of the statement at hand.
 func (c *typer) result() *ir.Param {

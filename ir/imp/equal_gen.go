@@ -358,9 +358,9 @@ func (v *comparer) Decl(x, y Decl) bool {
 	return v.Def(x.Name, y.Name) &&
 		x.Type == y.Type &&
 		x.Space == y.Space &&
+		x.Vector == y.Vector &&
 		v.Expr(x.Count, y.Count) &&
-		v.Expr(x.Offset, y.Offset) &&
-		x.Vector == y.Vector
+		v.Expr(x.Offset, y.Offset)
 }
 
 func (v *comparer) Fun(x, y *Fun) bool {

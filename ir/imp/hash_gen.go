@@ -321,9 +321,9 @@ func (v *hasher) Decl(x Decl) {
 	v.Def(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Type))
 	v.mix(uint64(x.Space))
+	v.mix(maphash.Comparable(hashSeed, x.Vector))
 	v.Expr(x.Count)
 	v.Expr(x.Offset)
-	v.mix(maphash.Comparable(hashSeed, x.Vector))
 }
 
 func (v *hasher) Fun(x *Fun) {

@@ -553,9 +553,9 @@ func sameDecl(x Decl, y Decl) bool {
 		x.Hint == y.Hint &&
 		x.Type == y.Type &&
 		x.Space == y.Space &&
+		x.Vector == y.Vector &&
 		x.Count == y.Count &&
-		x.Offset == y.Offset &&
-		x.Vector == y.Vector
+		x.Offset == y.Offset
 }
 
 func (v *Mapper) Fun(x *Fun) *Fun {

@@ -319,6 +319,9 @@ type Decl struct {
 	Hint  string
 	Type  prim.Type
 	Space Space
+	// Vector marks a local scalar that has a value in each lane; see Ramp. It is also
+	// a block whose elements are its lanes.
+	Vector bool
 	// Count is the number of elements of a shared or private block, which are all
 	// of Type. It depends only on statics, queries and the group size, so it is a
 	// constant once specialised.
@@ -331,9 +334,6 @@ type Decl struct {
 	// start of the arena. It is an i32 or i64 that depends only on parameters,
 	// statics and queries, and is a multiple of the size of whatever is accessed.
 	Offset Expr
-	// Vector marks a local scalar that has a value in each lane; see Ramp. It is also
-	// a block whose elements are its lanes.
-	Vector bool
 }
 
 func (Decl) isNode() {}

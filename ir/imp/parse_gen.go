@@ -277,12 +277,12 @@ func (v *parser) Decl() Decl {
 			x.Type = v.PrimType()
 		case "space":
 			x.Space = v.Space()
+		case "vector":
+			x.Vector = v.Bool()
 		case "count":
 			x.Count = v.Expr()
 		case "offset":
 			x.Offset = v.Expr()
-		case "vector":
-			x.Vector = v.Bool()
 		default:
 			panic(v.UnknownField("decl", field))
 		}

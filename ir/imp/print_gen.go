@@ -379,6 +379,10 @@ func (v *printer) Decl(x Decl) {
 	}
 	v.Key("space")
 	v.Space(x.Space)
+	if !isZero(x.Vector) {
+		v.Key("vector")
+		v.Bool(x.Vector)
+	}
 	if x.Count != nil {
 		v.Key("count")
 		v.Expr(x.Count)
@@ -386,10 +390,6 @@ func (v *printer) Decl(x Decl) {
 	if x.Offset != nil {
 		v.Key("offset")
 		v.Expr(x.Offset)
-	}
-	if !isZero(x.Vector) {
-		v.Key("vector")
-		v.Bool(x.Vector)
 	}
 	v.Close()
 }

@@ -28,6 +28,9 @@ type preparer struct {
 // prepare inlines each call under a parallel construct, unless a thread can make
 // it and should. With inThread, the whole body counts as under one.
 func (p *program) prepare(fun *ir.Fun, inThread bool) *ir.Fun {
+	if len(p.callees) == 0 {
+		return fun
+	}
 	r := &preparer{program: p, b: ir.BuilderFor(fun, p.globals), original: ir.Name(fun.Names), fixed: map[ir.Name]bool{}}
 	if inThread {
 		r.inside = variance.BoundIn(fun.Body)

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/cost"
@@ -156,7 +155,9 @@ func (a *arranger) kernel(stm *ir.Stm, c choice) *ir.Stm {
 	b := a.b
 	b.Pos = stm.Pos
 	version := func(e ir.Exp) []ir.Atom {
-		return b.Inline(&ir.Body{Stms: []*ir.Stm{stm.With(e)}, Results: ir.Atoms(stm.Results)}, nil)
+		own := stm.Binding(b.Instances(stm.Results, map[ir.Name]ir.Atom{}), e)
+		b.Emit(own)
+		return ir.Atoms(own.Results)
 	}
 	cond := a.worthwhile(c)
 	coalesced := b.Body(func() []ir.Atom {
@@ -166,7 +167,10 @@ func (a *arranger) kernel(stm *ir.Stm, c choice) *ir.Stm {
 			list.Assign(copies, w.reads, transposed.Name)
 		}
 		redirect := ir.Mapper{OnIndex: func(e *ir.Index) *ir.Index {
-			return &ir.Index{Array: cmp.Or(copies[e], e.Array), Slice: e.Slice}
+			if copies[e] == 0 {
+				return e
+			}
+			return &ir.Index{Array: copies[e], Slice: e.Slice}
 		}}
 		e := redirect.Exp(stm.Exp)
 		if len(c.rows) > len(c.walks) {
@@ -174,7 +178,7 @@ func (a *arranger) kernel(stm *ir.Stm, c choice) *ir.Stm {
 			interleaved.Interleaved, e = true, &interleaved
 			a.note("", "on a GPU, long rows that the threads yield are interleaved, and then transposed")
 		}
-		return version(e)
+		return version(ir.Copied(b, e))
 	})
 	plain := b.Body(func() []ir.Atom { return version(stm.Exp) })
 	return &ir.Stm{Exp: &ir.If{Cond: cond, Then: coalesced, Else: plain}, Results: stm.Results, Pos: stm.Pos}

@@ -3,8 +3,10 @@ package lower
 import (
 	"cmp"
 	"fmt"
-	"regexp"
+	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
@@ -105,14 +107,19 @@ func (p *program) constant(c *ir.Constant) *imp.Constant {
 	return lowered
 }
 
-var notInIdentifier = regexp.MustCompile(`[^a-zA-Z0-9]`)
+func inIdentifier(r rune) rune {
+	if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+		return r
+	}
+	return '_'
+}
 
 // kernelPrefixes returns a distinct identifier for each function.
 func kernelPrefixes(funs []*ir.Fun) []string {
 	prefixes := make([]string, len(funs))
 	uses := map[string]int{}
 	for i, fun := range funs {
-		plain := notInIdentifier.ReplaceAllString(fun.Label(), "_")
+		plain := strings.Map(inIdentifier, fun.Label())
 		if plain == "" || plain[0] <= '9' {
 			plain = "f" + plain
 		}

@@ -19,7 +19,7 @@ func (c *checker) apply(e *typed.Apply) value {
 	// visible is the memory that the callee can read, and so return.
 	visible := function.blocks
 	t, marks := e.Fun.Info().Type, function.signature
-	var kept []operand
+	kept := make([]operand, 0, 4) // on the stack, for most calls
 	before := len(c.trail)
 	for _, arg := range args {
 		instance := t.(*typed.Func)

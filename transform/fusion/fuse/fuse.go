@@ -17,7 +17,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 
 // Fun fuses one function. Of funs it reads only the signatures of the callees.
 func Fun(fun *ir.Fun, funs map[string]*ir.Fun) *ir.Fun {
-	f := &fuser{fun: fun, funs: funs}
+	f := &fuser{fun: fun, funs: funs, free: map[*ir.Stm][]ir.Name{}}
 	f.bodies = ir.BodyMapper(f.body)
 	return f.bodies.Fun(fun)
 }
@@ -29,6 +29,15 @@ type fuser struct {
 	// classes is made when first needed. It stays good enough: fusion makes no
 	// names, and new aliases only within a body that consumes neither side.
 	classes *alias.Classes
+	// free has the free names of statements, which each round asks for.
+	free map[*ir.Stm][]ir.Name
+}
+
+func (f *fuser) freeIn(stm *ir.Stm) []ir.Name {
+	if f.free[stm] == nil {
+		f.free[stm] = ir.Free(stm)
+	}
+	return f.free[stm]
 }
 
 func (f *fuser) body(body *ir.Body) *ir.Body {

@@ -66,6 +66,7 @@ func (g *group) absorb(p *group) {
 
 // plan divides the sweeps and scatters of a body into groups.
 type plan struct {
+	free       func(*ir.Stm) []ir.Name
 	lastUse    map[ir.Name]int
 	overwrites uses.Overwrites
 	products   map[ir.Name]*product
@@ -76,7 +77,7 @@ type plan struct {
 
 func (f *fuser) plan(body *ir.Body, direction direction) *plan {
 	p := &plan{
-		lastUse: uses.Last(body), overwrites: uses.OverwritesIn(body, f.classes, f.funs),
+		free: f.freeIn, lastUse: uses.LastGiven(body, f.freeIn), overwrites: uses.OverwritesIn(body, f.classes, f.funs),
 		products: map[ir.Name]*product{}, groups: make([]*group, len(body.Stms)),
 	}
 	lastReader, lastReduction := map[ir.Name]*group{}, map[ir.Atom]*group{}
@@ -118,7 +119,7 @@ func (p *plan) start(stm *ir.Stm, position int, s summary) *group {
 	if body == nil {
 		return nil
 	}
-	limit := p.overwrites.FirstAfter(position, ir.Free(stm)...)
+	limit := p.overwrites.FirstAfter(position, p.free(stm)...)
 	g := &group{members: []int{position}, limit: limit, last: stm, width: axis.Size, results: len(stm.Results), nested: s.nested}
 	p.groups[position] = g
 	sweep, ok := stm.Exp.(*ir.Sweep)

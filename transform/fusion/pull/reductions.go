@@ -40,9 +40,8 @@ func withExposedTables(fun *ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
 			x.defs.Add(stm)
 		}
 	})
-	var m ir.Mapper
-	m.OnParam = func(p ir.Param) ir.Param { return p }
-	m.OnBody = func(body *ir.Body) *ir.Body {
+	var m *ir.Mapper
+	m = ir.BodyMapper(func(body *ir.Body) *ir.Body {
 		body = m.InBody(body)
 		for at := len(body.Stms) - 1; at >= 0; at-- {
 			if stms := x.reduction(body.Stms[at]); stms != nil {
@@ -50,7 +49,7 @@ func withExposedTables(fun *ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
 			}
 		}
 		return body
-	}
+	})
 	if body := m.Body(fun.Body); changed {
 		return x.b.Finish(fun, body)
 	}
