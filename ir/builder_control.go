@@ -44,6 +44,22 @@ func (b *Builder) Rewrite(body *Body, replace func(*Stm) bool) *Body {
 	return m.Body(body)
 }
 
+// RewriteOutwards is Rewrite from the inside out: replace sees a statement with its bodies
+// rewritten. What it emits gets that statement's position and certificates.
+func (b *Builder) RewriteOutwards(body *Body, replace func(*Stm) bool) *Body {
+	var m Mapper
+	m.OnBody = func(body *Body) *Body {
+		return b.Rebuild(body, func(stm *Stm) {
+			defer b.Under(b.Pos, nil)()
+			stm = m.Stm(stm)
+			if b.Pos, b.Certs = stm.Pos, stm.Certs; !replace(stm) {
+				b.Emit(stm)
+			}
+		})
+	}
+	return m.Body(body)
+}
+
 // Just is the arm of a branch that only yields values.
 func Just(values ...Atom) func() []Atom { return func() []Atom { return values } }
 

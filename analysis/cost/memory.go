@@ -83,3 +83,21 @@ func HasFewTrips(loop ir.Exp) bool {
 	e, isCounted := loop.(*ir.For)
 	return isCounted && !e.Trips.IsVar() && e.Trips.Const.Bits <= few
 }
+
+// Affords reports whether a body visits as many points as a shape has whenever it runs,
+// so that a copy of that shape adds only a constant factor.
+func Affords(body *ir.Body, shape []ir.Atom) bool {
+	if len(shape) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool {
+		if e, isLoop := stm.Exp.(*ir.For); isLoop {
+			return e.Trips == shape[0] && Affords(e.Body, shape[1:])
+		} else if !ir.IsSOAC(stm.Exp) && ir.SpaceOf(stm.Exp) == nil {
+			return false
+		}
+		p := ir.ParallelOf(stm.Exp)
+		spanned := min(len(p.Space), len(shape))
+		return slices.Equal(ir.Sizes(p.Space[:spanned]), shape[:spanned]) && Affords(p.Body, shape[spanned:])
+	})
+}

@@ -11,28 +11,12 @@ import (
 // Loops are restated before they are differentiated, so that the derivative of an iteration
 // costs what the iteration does, and not what its state holds.
 
-// rewritten returns a body in which replace, from the inside out, has emitted others for
-// the statements where it says so.
-func (b emitter) rewritten(body *ir.Body, replace func(*ir.Stm) bool) *ir.Body {
-	var m ir.Mapper
-	m.OnBody = func(body *ir.Body) *ir.Body {
-		return b.Rebuild(body, func(stm *ir.Stm) {
-			defer b.Under(b.Pos, nil)()
-			stm = m.Stm(stm)
-			if b.Pos, b.Certs = stm.Pos, stm.Certs; !replace(stm) {
-				b.Emit(stm)
-			}
-		})
-	}
-	return m.Body(body)
-}
-
 // withCheapLoops is for reverse mode. It takes a body whose active names are marked.
 func (r *puller) withCheapLoops(body *ir.Body) *ir.Body {
 	body = r.withSmallHistograms(r.withoutExchanges(body), func(target ir.Target) bool {
 		return target.Combine != nil && r.positions(target.Combine.Left) != nil && !r.isSum(target.Combine)
 	})
-	return r.rewritten(r.withReplacementsInPlace(body), func(stm *ir.Stm) bool {
+	return r.RewriteOutwards(r.withReplacementsInPlace(body), func(stm *ir.Stm) bool {
 		e, ok := stm.Exp.(*ir.For)
 		if !ok || numberIn(stm.Attrs, "stripmine") < 2 || !r.matters(stm) {
 			return false
@@ -58,7 +42,7 @@ func (b emitter) withSmallHistograms(body *ir.Body, visitsBins func(ir.Target) b
 		}
 	})
 	isChosen := func(p ir.Param) bool { return chosen[p.Name] }
-	return b.rewritten(body, func(stm *ir.Stm) bool {
+	return b.RewriteOutwards(body, func(stm *ir.Stm) bool {
 		if !slices.ContainsFunc(stm.Results, isChosen) {
 			return false
 		}

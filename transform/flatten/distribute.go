@@ -3,6 +3,7 @@ package flatten
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/regularity"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform/internal/distribute"
 )
@@ -57,6 +58,10 @@ func (n flatNest) Split(stm *ir.Stm) bool {
 // NeedsKernels is false for what can be left to a regular nest over the space.
 func (n flatNest) NeedsKernels(stm *ir.Stm) bool {
 	f, s := n.flattener, n.s
+	// A kernel that passed on an array which is mostly unwritten would copy it in every trip.
+	if f.repeats && ir.Is[*ir.Scratch](stm) && !regularity.IsSmall(stm.Results[0].Type.Shape...) {
+		return true
+	}
 	if f.callees.IsPlain(stm) {
 		return false
 	}

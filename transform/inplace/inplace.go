@@ -13,7 +13,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	funs, globals, mapped := prog.FunsByName(), prog.Globals(), calledUnderMaps(prog)
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
 		k := &keeper{prog: prog, funs: funs, b: ir.BuilderFor(fun, globals), underMap: mapped[fun.Name]}
-		if body := k.loopsIn(fun.Body); body != fun.Body {
+		if body := k.loopsIn(k.withoutExchanges(fun.Body)); body != fun.Body {
 			fun = k.b.Finish(fun, body)
 		}
 		return withoutCopiesToRead(fun, funs), nil

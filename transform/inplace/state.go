@@ -9,7 +9,6 @@ import (
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/check"
-	"github.com/futhgo/futhgo/ir/list"
 )
 
 // keeper rewrites the loops of one function.
@@ -96,39 +95,30 @@ func (k *keeper) isValid(first []*ir.Stm, loop, original *ir.Stm) bool {
 
 // trails know the arrays whose place each array of a loop's body has in some trips, or could have.
 type trails struct {
-	sources map[ir.Name][]ir.Name
-	defs    uses.Definitions
+	alias.Flow
+	defs uses.Definitions
 }
 
 func (k *keeper) trailsIn(body *ir.Body) trails {
-	t := trails{map[ir.Name][]ir.Name{}, uses.Definitions{}}
-	ir.Each(body, func(stm *ir.Stm) {
-		if !ir.HasArray(stm.Results) {
-			return
+	return trails{defs: uses.DefinitionsIn(body), Flow: alias.TrailsIn(body, func(stm *ir.Stm, i int) ir.Name {
+		if copied(stm) != 0 && slices.Contains(body.Stms, stm) {
+			return copied(stm)
 		}
-		t.defs.Add(stm)
-		ir.EachPassed(stm, func(to ir.Param, from ir.Atom) { t.sources[to.Name] = append(t.sources[to.Name], from.Name) })
-		for i, result := range stm.Results {
-			if source := k.placeTaken(stm, i); source != 0 {
-				t.sources[result.Name] = []ir.Name{source}
-			}
-		}
-	})
-	for _, stm := range body.Stms {
-		if copied(stm) != 0 {
-			t.sources[stm.Results[0].Name] = []ir.Name{copied(stm)}
-		}
-	}
-	return t
+		return k.placeTaken(stm, i)
+	})}
+}
+
+// isLarge reports whether a variable is an array of one size in all trips, which is too large for private memory.
+func isLarge(p ir.Param, state []ir.Param) bool {
+	return p.IsArray() && !cost.FitsPrivate(p.Type) && !p.Type.HasSizeIn(state)
 }
 
 // places returns, for each large array of a loop's state, the variable whose place its next value has
 // in some trips: itself, or another with which it changes places. The rest get -1.
 func (t trails) places(state []ir.Param, body *ir.Body) []int {
 	from := slices.Repeat([]int{-1}, len(state))
-	isOwnSize := func(size ir.Atom) bool { return ir.Binds(state, size.Name) }
 	for i, p := range state {
-		if !p.Type.IsArray() || cost.FitsPrivate(p.Type) || slices.ContainsFunc(p.Type.Shape, isOwnSize) {
+		if !isLarge(p, state) {
 			continue
 		}
 		if behind := t.behind(body.Results[i].Name); behind[p.Name] {
@@ -140,33 +130,12 @@ func (t trails) places(state []ir.Param, body *ir.Body) []int {
 	return from
 }
 
-// placeTaken returns the array that a result renames or updates, or zero. A call is expected to
-// return what it consumes in the same order. A wrong guess costs a copy, but changes no value.
-func (k *keeper) placeTaken(stm *ir.Stm, i int) ir.Name {
-	if call, ok := stm.Exp.(*ir.Call); ok {
-		arrays := list.Positions(k.funs[call.Fun].Results, func(p ir.Param) bool { return p.Type.IsArray() })
-		if at, consumed := slices.Index(arrays, i), ir.AliasingOf(call, k.funs).Consumed; at >= 0 && len(arrays) == len(consumed) {
-			return consumed[at]
-		}
-		return 0
-	}
-	if ir.Is[*ir.Identity](stm) || effects.Of(stm).Has(effects.Consumes) {
-		return ir.SourceOf(stm.Exp, i)
-	}
-	return 0
-}
+func (k *keeper) placeTaken(stm *ir.Stm, i int) ir.Name { return alias.PlaceTaken(stm, i, k.funs) }
+
+func renames(stm *ir.Stm) bool { return ir.Is[*ir.Identity](stm) || ir.Is[*ir.Reshape](stm) }
 
 // behind returns an array and all those on its trails.
-func (t trails) behind(array ir.Name) map[ir.Name]bool {
-	found := map[ir.Name]bool{}
-	for pending := []ir.Name{array}; len(pending) > 0; pending = pending[1:] {
-		if !found[pending[0]] {
-			found[pending[0]] = true
-			pending = append(pending, t.sources[pending[0]]...)
-		}
-	}
-	return found
-}
+func (t trails) behind(array ir.Name) map[ir.Name]bool { return t.Behind([]ir.Name{array}) }
 
 // keep returns a body that leaves a result in the place of start, or nil if that is no gain. It
 // is the very body if that does so already. With dropsCopies its own copies of that array go too.
@@ -178,7 +147,7 @@ func (k *keeper) keep(t trails, body *ir.Body, result int, start ir.Name, dropsC
 			switch {
 			case !p.Type.IsArray():
 				continue
-			case k.placeTaken(stm, i) == current && (leads[p.Name] || !ir.Is[*ir.Identity](stm)):
+			case k.placeTaken(stm, i) == current && (leads[p.Name] || !renames(stm)):
 			case dropsCopies && copied(stm) == current && leads[p.Name]:
 				stms[at] = stm.With(&ir.Identity{Value: ir.Var(current)})
 			case ir.IsControl(stm.Exp) && leads[p.Name] && t.behind(p.Name)[current]:

@@ -23,7 +23,7 @@ func (r *rewriter) branch(stm *ir.Stm, e *ir.If) *ir.Stm {
 	if r.isPlaced(stm) {
 		return stm
 	}
-	if r.turnBranchToSelect(stm, e) {
+	if r.turnBranchToSelect(stm, e) || r.liftCheckedResult(stm, e) {
 		return nil
 	}
 	return r.liftBranchResults(stm, e)

@@ -75,18 +75,16 @@ type loop struct {
 // liftInvariantState removes the state that always has its initial value, and
 // scalar state that always equals earlier state.
 func (r *rewriter) liftInvariantState(stm *ir.Stm) *ir.Stm {
+	if !r.isPlaced(stm) && r.liftCheckedState(stm) {
+		return nil
+	}
 	l := loop{cond: -1}
 	l.init, l.state, l.body = ir.LoopOf(stm.Exp)
 	if e, ok := stm.Exp.(*ir.While); ok {
 		l.cond = e.Cond
 	}
-	invariant, repeats := l.invariantState(), l.repeatedState()
-	refit := false
-	for i, p := range l.state {
-		if !invariant[i] && i != l.cond && r.choosesAmong(l.body.Results[i], maxChoices, p.Atom(), l.init[i]) {
-			invariant[i], refit = true, true
-		}
-	}
+	invariant, refit := r.invariantState(l)
+	repeats := l.repeatedState()
 	if r.isPlaced(stm) || len(repeats) == 0 && !slices.Contains(invariant, true) {
 		return stm
 	}
@@ -114,42 +112,65 @@ func (r *rewriter) liftInvariantState(stm *ir.Stm) *ir.Stm {
 	return nil
 }
 
-// maxChoices bounds how deeply choosesAmong looks.
-const maxChoices = 4
-
-// choosesAmong reports whether a value is certainly one of some others. The size of a loop's array
-// is such a choice if one arm keeps that array, and another takes one that is as long as the first.
-func (r *rewriter) choosesAmong(value ir.Atom, depth int, others ...ir.Atom) bool {
-	chosen := r.appliedBy(prim.Select, value)
-	return slices.Contains(others, value) ||
-		depth > 0 && chosen != nil && r.choosesAmong(chosen[1], depth-1, others...) && r.choosesAmong(chosen[2], depth-1, others...)
-}
-
-// invariantState supposes that all state is invariant, and drops what that cannot
-// hold for. So it finds the sizes of two arrays of one shape that swap places.
-func (l loop) invariantState() []bool {
-	invariant := make([]bool, len(l.state))
-	passedOn := map[int]int{}
-	for i, next := range l.body.Results {
-		if i == l.cond {
-			continue
-		}
-		if next == l.init[i] || next.Name == l.state[i].Name {
-			invariant[i] = true
-		} else if j := ir.Position(l.state, next.Name); j >= 0 && l.init[j] == l.init[i] {
-			invariant[i], passedOn[i] = true, j
-		}
+// invariantState supposes that all state is invariant, and drops what that cannot hold for. So it finds
+// the sizes of two arrays of one shape that swap places. It reports whether a trip chooses such a value.
+func (r *rewriter) invariantState(l loop) (invariant []bool, isChosen bool) {
+	invariant = make([]bool, len(l.state))
+	sources := make([][]int, len(l.state))
+	for i := range l.state {
+		invariant[i] = i != l.cond && r.isAlways(l, i, func(value ir.Atom) bool {
+			j := ir.Position(l.state, value.Name)
+			if j >= 0 && j != i {
+				sources[i] = append(sources[i], j)
+			}
+			return value == l.init[i] || j >= 0 && l.init[j] == l.init[i]
+		})
 	}
-	for changed := len(passedOn) > 0; changed; {
+	for changed := true; changed; {
 		changed = false
-		for i, j := range passedOn {
-			if invariant[i] && !invariant[j] {
+		for i, from := range sources {
+			if invariant[i] && slices.ContainsFunc(from, func(j int) bool { return !invariant[j] }) {
 				invariant[i], changed = false, true
 			}
 		}
 	}
-	return invariant
+	for i, next := range l.body.Results {
+		isChosen = isChosen || invariant[i] && !r.inScope(next) && !ir.Binds(l.state, next.Name)
+	}
+	return invariant, isChosen
 }
+
+// isAlways reports whether test holds for each value that a trip may pass on as state variable i. It
+// looks through selects and, for the size of an array, through the branches and loops that decide it.
+func (r *rewriter) isAlways(l loop, i int, test func(ir.Atom) bool) bool {
+	var passed map[ir.Name][]ir.Atom
+	var seen []ir.Atom
+	for pending := l.body.Results[i : i+1 : i+1]; len(pending) > 0; pending = pending[1:] {
+		value := pending[0]
+		if slices.Contains(seen, value) || test(value) {
+			continue
+		}
+		if seen = append(seen, value); r.inScope(value) || len(seen) > maxChoices {
+			return false
+		}
+		isSized := func(p ir.Param) bool { return slices.Contains(p.Type.Shape, l.state[i].Atom()) }
+		if def := r.lookup(value.Name).def; def != nil && ir.IsControl(def.Exp) && passed[value.Name] == nil && slices.ContainsFunc(l.state, isSized) {
+			if passed == nil {
+				passed = map[ir.Name][]ir.Atom{}
+			}
+			ir.EachPassed(def, func(to ir.Param, from ir.Atom) { passed[to.Name] = append(passed[to.Name], from) })
+		}
+		if chosen := r.appliedBy(prim.Select, value); chosen != nil {
+			pending = append(pending, chosen[1:]...)
+		} else if pending = append(pending, passed[value.Name]...); passed[value.Name] == nil {
+			return false
+		}
+	}
+	return true
+}
+
+// maxChoices bounds the values that isAlways looks through.
+const maxChoices = 32
 
 // repeatedState pairs scalar state with the earlier state that it always equals.
 func (l loop) repeatedState() (repeats [][2]int) {

@@ -148,10 +148,14 @@ func (v *versioner) versions(loop, onHost *ir.Stm) {
 	defer b.Under(loop.Pos, nil)()
 	c := &copier{versioner: v, reshapes: uses.Definitions{}}
 	var own *ir.Stm
+	var after []*ir.Stm
+	var results []ir.Atom
 	var taken measure
 	var obstacle string
 	ahead := b.Collect(func() {
 		if own, obstacle = c.copyForGroup(loop); obstacle == "" {
+			results = ir.Atoms(own.Results)
+			own, after = v.withoutExchanges(own)
 			taken, obstacle = v.measure(own)
 		}
 	})
@@ -169,7 +173,9 @@ func (v *versioner) versions(loop, onHost *ir.Stm) {
 	small := b.Let("", ir.Scalar(prim.Bool), &ir.Threshold{Name: name, Version: ir.Steps, HidesIntra: c.hidesIntra, Parallelism: taken.stepsInLaunch})
 	b.Emit(&ir.Stm{Certs: loop.Certs, Results: loop.Results, Pos: loop.Pos, Exp: &ir.If{
 		Cond: small,
-		Then: b.Body(func() []ir.Atom { return launches(b, own, taken) }),
+		Then: b.Body(func() []ir.Atom {
+			return b.Inline(&ir.Body{Stms: after, Results: results}, ir.Bindings(own.Results, launches(b, own, taken)))
+		}),
 		Else: b.Body(func() []ir.Atom {
 			results := b.Like(ir.Atoms(loop.Results))
 			b.Emit(onHost.Binding(results, onHost.Exp))

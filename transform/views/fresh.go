@@ -53,7 +53,7 @@ func (r *rewriter) isPerPoint(name ir.Name) bool { return r.nest != nil && r.nes
 
 // isSampled reports whether an array is only read, by less work than a copy would take.
 func (r *rewriter) isSampled(p ir.Param) bool {
-	return !r.whole[p.Name] && !cost.FitsPrivate(p.Type) && !affords(r.open, p.Type.Shape)
+	return !r.whole[p.Name] && !cost.FitsPrivate(p.Type) && !cost.Affords(r.open, p.Type.Shape)
 }
 
 // paddingFor decides how the own array is passed for the result of a branch or function.
@@ -76,7 +76,7 @@ func (r *rewriter) paddingIn(stm *ir.Stm, i int) padding {
 	switch _, state, body := ir.LoopOf(stm.Exp); {
 	case body == nil:
 		return r.paddingFor(stm.Results[i])
-	case r.nest != nil && r.isSampled(stm.Results[i]) && state[i].Type.HasSizeIn(state) && !affords(body, state[i].Type.Shape):
+	case r.nest != nil && r.isSampled(stm.Results[i]) && state[i].Type.HasSizeIn(state) && !cost.Affords(body, state[i].Type.Shape):
 		return empty
 	default:
 		return noOwnArray

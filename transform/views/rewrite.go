@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 )
@@ -162,5 +163,5 @@ func (r *rewriter) wouldCopy(stm *ir.Stm) bool {
 	if root, contiguous := r.isContiguous(e.Array); contiguous && !r.mayBeStrided[root] {
 		return false
 	}
-	return r.nest != nil || r.isRepeated && !affords(r.open, stm.Results[0].Type.Shape) && !affords(r.open, r.b.Lookup(e.Array).Type.Shape)
+	return r.nest != nil || r.isRepeated && !cost.Affords(r.open, stm.Results[0].Type.Shape) && !cost.Affords(r.open, r.b.Lookup(e.Array).Type.Shape)
 }

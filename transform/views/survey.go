@@ -1,8 +1,6 @@
 package views
 
 import (
-	"slices"
-
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/uses"
@@ -130,21 +128,4 @@ func (s survey) selects(p ir.Param) bool {
 
 func (s survey) mayDescribe(p ir.Param) bool {
 	return p.IsArray() && p.Type.Elem != prim.Unit && !s.consumed[p.Name]
-}
-
-// affords reports whether a body visits as many points as a shape has whenever it runs,
-// so that a copy of that shape adds only a constant factor.
-func affords(body *ir.Body, shape []ir.Atom) bool {
-	if len(shape) == 0 {
-		return true
-	}
-	return slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool {
-		if e, isLoop := stm.Exp.(*ir.For); isLoop {
-			return e.Trips == shape[0] && affords(e.Body, shape[1:])
-		} else if !ir.IsSOAC(stm.Exp) {
-			return false
-		}
-		p := ir.ParallelOf(stm.Exp)
-		return p.Space[0].Size == shape[0] && affords(p.Body, shape[1:])
-	})
 }
