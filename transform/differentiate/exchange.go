@@ -23,7 +23,7 @@ func (r *puller) withoutExchanges(body *ir.Body) *ir.Body {
 	if r.program.nested {
 		rules.MaxStatements = maxPhasedIfNested
 	}
-	phased := rules.Restate(r.Builder, body)
+	phased := rules.Restate(r.program.ctx, r.Builder, body)
 	if phased != body {
 		r.markBody(phased)
 	}

@@ -30,7 +30,7 @@ func (x *extractor) makeAtomic(body *ir.Body) *ir.Body {
 			if !ok {
 				x.b.Emit(m.Stm(stm))
 			} else if !x.emitAtomic(stm, e) {
-				x.note(stm, "is contributed to in sequence: no atomic can apply its operator")
+				x.note(stm, sequential.OrderedNote)
 				list.Assign(ordered, e.Dests, true)
 			}
 		})

@@ -78,7 +78,7 @@ func (f *flattener) recurse(requests []*request) {
 	b, first := f.b, requests[0]
 	fun := f.funs[first.Fun]
 	if f.lifting.Fun != fun.Name {
-		text := "recurses level by level, for all points at once"
+		text := "recurses level by level, for all points at once, and so holds the arrays of a whole level"
 		if len(ir.AliasingOf(first.Call, f.funs).Consumed) > 0 {
 			text += "; each call may copy the arrays that it consumes"
 		}

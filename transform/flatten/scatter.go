@@ -5,6 +5,7 @@ import (
 
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
@@ -117,13 +118,12 @@ func (f *flattener) withoutOrderedAccumulators(body *ir.Body) *ir.Body {
 		return body
 	}
 	ordered := map[ir.Name]bool{}
-	w := ir.Walker{OnContribute: func(e *ir.Contribute) bool {
-		for _, dest := range e.Dests {
-			ordered[dest] = ordered[dest] || !isAtomic(e.Combine)
+	ir.Each(body, func(stm *ir.Stm) {
+		if e, ok := stm.Exp.(*ir.Contribute); ok && !isAtomic(e.Combine) {
+			f.note(stm, sequential.OrderedNote)
+			list.Assign(ordered, e.Dests, true)
 		}
-		return false
-	}}
-	w.Body(body)
+	})
 	return sequential.Updates(f.b, body, func(open ir.Name) bool { return !ordered[open] })
 }
 

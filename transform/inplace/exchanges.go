@@ -1,8 +1,6 @@
 package inplace
 
 import (
-	"slices"
-
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
@@ -46,7 +44,7 @@ func (k *keeper) withoutExchanges(body *ir.Body) *ir.Body {
 		Slots:         func(loop *ir.Stm) []int { return slots[loop.Results[0].Name] },
 		Source:        k.placeTaken,
 		MaxStatements: maxPhased,
-	}.Restate(k.b, body)
+	}.Restate(k.ctx, k.b, body)
 }
 
 // exchanged returns the positions of the large arrays that a loop changes and may exchange, in trips
@@ -67,11 +65,7 @@ func (k *keeper) exchanged(loop *ir.Stm) []int {
 			}
 		}
 	}
-	passed := trails.Behind(ir.NamesOf(ir.Permuted(body.Results, exchanged)))
-	changes := func(stm *ir.Stm) bool {
-		return !ir.IsControl(stm.Exp) && !effects.IsView(stm) && slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return passed[p.Name] })
-	}
-	if len(exchanged) == 0 || !ir.Any(body, changes) {
+	if len(exchanged) == 0 || !changesAny(body, trails.Behind(ir.NamesOf(ir.Permuted(body.Results, exchanged)))) {
 		return nil
 	}
 	return exchanged

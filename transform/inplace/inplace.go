@@ -12,7 +12,7 @@ var Pass = transform.Pass{Name: "inplace", From: ir.SOACs, To: ir.SOACs, Optiona
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	funs, globals, mapped := prog.FunsByName(), prog.Globals(), calledUnderMaps(prog)
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		k := &keeper{prog: prog, funs: funs, b: ir.BuilderFor(fun, globals), underMap: mapped[fun.Name]}
+		k := &keeper{ctx: ctx, prog: prog, funs: funs, b: ir.BuilderFor(fun, globals), underMap: mapped[fun.Name]}
 		if body := k.loopsIn(k.withoutExchanges(fun.Body)); body != fun.Body {
 			fun = k.b.Finish(fun, body)
 		}

@@ -9,10 +9,12 @@ import (
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/check"
+	"github.com/futhgo/futhgo/transform"
 )
 
 // keeper rewrites the loops of one function.
 type keeper struct {
+	ctx  *transform.Context
 	prog *ir.Program
 	funs map[string]*ir.Fun
 	b    *ir.Builder
@@ -28,6 +30,7 @@ func (k *keeper) loopsIn(body *ir.Body) *ir.Body {
 		if !effects.HasBodies(stm.Exp) {
 			return stm
 		}
+		k.noteMoving(stm)
 		defer func(outer bool) { k.underMap = outer }(k.underMap)
 		k.underMap = k.underMap || ir.IsSOAC(stm.Exp)
 		return m.InStm(stm)
@@ -73,6 +76,9 @@ func (k *keeper) loop(stm *ir.Stm) (stms []*ir.Stm) {
 			}
 		})
 		if loop := stm.With(ir.WithState(stm.Exp, init, state, kept, func(cond int) int { return cond })); k.isValid(first, loop, stm) {
+			if len(first) > 0 {
+				k.note(stm, state[i], "is copied once before the loop, whose trips then overwrite it")
+			}
 			stm, copies = loop, append(copies, first...)
 			stms = append(slices.Clip(copies), stm)
 		}

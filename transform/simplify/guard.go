@@ -3,9 +3,11 @@ package simplify
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform"
 )
 
 // A statement that may fail leaves a body under a guard, so that it still runs
@@ -30,6 +32,13 @@ func (h *hoister) runsAtTimes(o *owner) bool {
 }
 
 func (h *hoister) varies(a ir.Atom) bool { return a.Name > 0 && h.at(a.Name).varies }
+
+// noteSpeculated tells of more than a few instructions that leave a body, which may not run, without a guard.
+func (h *hoister) noteSpeculated(c candidate, o *owner) {
+	if h.ctx.Explaining() && !c.guarded && !c.together && !h.certainlyRuns(o) && effects.Any(c.stm, looping|effects.Spawns) {
+		h.ctx.Note(transform.Note{Pos: c.stm.Pos, Topic: transform.Versions, Text: "is computed once before the loop or map around it, even if that is empty"})
+	}
+}
 
 // canGuard reports whether there is a condition to guard with. From an arm, that is
 // only of use on the way out of a parallel body.

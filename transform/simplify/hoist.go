@@ -226,6 +226,7 @@ func (h *hoister) body(body *ir.Body, o *owner, binders ...[]ir.Param) *ir.Body 
 	h.out = slices.Insert(h.out, start, views...)
 	body = h.closeBody(body, start, body.Results)
 	for _, c := range moving {
+		h.noteSpeculated(c, o)
 		if c.guarded && !c.together {
 			h.placeGuarded(c.stm, o)
 		} else if !c.together {

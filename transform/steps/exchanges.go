@@ -32,6 +32,6 @@ func (v *versioner) withoutExchanges(loop *ir.Stm) (own *ir.Stm, after []*ir.Stm
 		},
 		Source:        func(stm *ir.Stm, i int) ir.Name { return alias.PlaceTaken(stm, i, v.funs) },
 		MaxStatements: maxStatements,
-	}.Restate(v.b, &ir.Body{Stms: []*ir.Stm{loop}}).Stms
+	}.Restate(v.ctx, v.b, &ir.Body{Stms: []*ir.Stm{loop}}).Stms
 	return stms[0], stms[1:]
 }

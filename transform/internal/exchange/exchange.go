@@ -9,6 +9,7 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform"
 )
 
 const (
@@ -29,7 +30,7 @@ type Rules struct {
 }
 
 // Restate rewrites the loops at any depth of a body, or returns the very body if there are none.
-func (r Rules) Restate(b *ir.Builder, body *ir.Body) *ir.Body {
+func (r Rules) Restate(ctx *transform.Context, b *ir.Builder, body *ir.Body) *ir.Body {
 	changed := false
 	phased := b.RewriteOutwards(body, func(stm *ir.Stm) bool {
 		_, state, _ := ir.LoopOf(stm.Exp)
@@ -43,6 +44,7 @@ func (r Rules) Restate(b *ir.Builder, body *ir.Body) *ir.Body {
 	// The results of a reordering alias each other, unless an outer loop took it into its phases.
 	return b.RewriteOutwards(phased, func(stm *ir.Stm) bool {
 		if stm.HasAttr(reordering) {
+			ctx.Note(transform.Note{Pos: stm.Pos, Topic: transform.Copies, Text: "leaves the arrays that it swaps where they are, and may copy them once at the end"})
 			b.Define(stm.Results, b.Copies(b.LetAll(b.Like(ir.Atoms(stm.Results)), stm.Exp))...)
 		}
 		return stm.HasAttr(reordering)

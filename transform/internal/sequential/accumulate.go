@@ -109,3 +109,6 @@ func (u updater) compound(stm *ir.Stm) {
 	u.b.Emit(&out)
 	u.advance(open, ir.Atoms(after))
 }
+
+// OrderedNote is what explain says of a contribution that Updates takes for want of an atomic.
+const OrderedNote = "is contributed to in sequence: no atomic can apply its operator"

@@ -15,12 +15,31 @@ const budget = 1 << 30
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	return ctx.AllKernels(prog, isDeviceAllocation, func(b *ir.Builder, kernel *ir.Stm) {
+		noteBranches(ctx, kernel)
 		if e, ok := kernel.Exp.(*ir.OneGroup); ok {
 			b.Emit(kernel.With(inOneGroup(b, e)))
 		} else {
 			b.Emit(kernel.With(withWorkers(b, kernel.Exp)))
 		}
 	})
+}
+
+// noteBranches tells of the branches and loops for which all threads get memory, however few enter them.
+func noteBranches(ctx *transform.Context, kernel *ir.Stm) {
+	if !ctx.Explaining() {
+		return
+	}
+	w := ir.Walker{OnStm: func(stm *ir.Stm) bool {
+		if !ir.IsControl(stm.Exp) {
+			return true
+		}
+		allocations, _ := ir.WithoutAllocations(&ir.Body{Stms: []*ir.Stm{stm}}, isDeviceBlock)
+		for _, block := range allocations {
+			ctx.Note(transform.Note{Pos: block.Pos, Topic: transform.Memory, Subject: block.Results[0].Hint, Text: "has room in every thread, even one that never gets here"})
+		}
+		return false
+	}}
+	w.Stm(kernel)
 }
 
 func isDeviceBlock(block ir.Param) bool { return block.Type.Space == ir.Device }

@@ -8,6 +8,9 @@ import (
 func (a *allocator) reshape(stm *ir.Stm, array ir.Atom) {
 	from, result := a.b.TypeOf(array).Shape, stm.Results[0]
 	home, ok := lmad.Reshaped(a.home(array), from, result.Type.Shape)
+	if !ok {
+		a.noteCopy(a.b.Lookup(array.Name), "may be copied to change its shape, since its elements are not evenly spaced")
+	}
 	if !ok && a.stridedBlocks[a.home(array).Block] {
 		a.reshape(stm, a.rowMajorUnlessItIs(array))
 		return
