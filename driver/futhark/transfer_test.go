@@ -87,6 +87,8 @@ func TestValuesOfManyPiecesComeBackAsTheyWent(t *testing.T) {
 			roundTrip(s, "particles", particles(count))
 		}
 		roundTrip(s, "pixels", pixels(1100, 1001))
+		reds := must(futhark.Field[[][]uint8](s.Context(), must(futhark.Upload(s.Context(), s.Program, pixels(2, 11))), "r"))
+		s.expect(must(reds.Download(s.Context()))[1], "[0 1 2 3 4 5 6 7 8 9 10]")
 		roundTrip(s, "trails", tabulate(100_003, func(i int) trail { return trail{uint16(i), []int32{int32(i), 1, int32(-i)}} }))
 		roundTrip(s, "events", tabulate(50_003, func(i int) futhark.Opaque { return []futhark.Opaque{some, none, none}[i%3] }))
 	}

@@ -47,7 +47,7 @@ func (c *Codec) decode(leaves []values.Value, read func(leaf, offset int, data [
 func (d decoder) decode(n *node, to run) error {
 	switch n.kind {
 	case scalarNode:
-		return d.read(n.first, 0, bytesAt(to.start, uintptr(to.count)*n.size))
+		return d.read(n.first, 0, to.bytes())
 	case sliceNode:
 		return d.slices(n, to)
 	case recordNode:
@@ -59,24 +59,32 @@ func (d decoder) decode(n *node, to run) error {
 	return nil
 }
 
-// records fills in the scalar fields of a block at a time, which stays in the cache meanwhile.
+// records reads a piece of each scalar field at a time, and then the other fields.
 func (d decoder) records(n *node, to run) error {
-	const widest = 8
-	count := min(to.count, pieceBytes/widest)
-	piece := newPiece(int64(count) * widest)
-	defer freePiece(piece)
-	for i := 0; i < to.count; i += count {
-		block := to.from(i, count)
-		for _, field := range n.parts {
-			if field.kind != scalarNode {
-				continue
-			}
-			data := piece[:block.count*int(field.size)]
-			if err := d.read(field.first, i*int(field.size), data); err != nil {
-				return err
-			}
-			copyScalars(block.field(field), packed(data, field.size), field.size)
+	widest := 1
+	for _, field := range n.parts {
+		if !field.sized {
+			widest = max(widest, int(field.size))
 		}
+	}
+	count, columns := min(to.count, pieceBytes/widest), make([][]byte, len(n.parts))
+	for i, field := range n.parts {
+		if !field.sized {
+			columns[i] = newPiece(int64(count) * int64(field.size))
+			defer freePiece(columns[i])
+		}
+	}
+	for first := 0; first < to.count; first += count {
+		part := to.from(first, count)
+		for i, field := range n.parts {
+			if size := int(field.size); !field.sized {
+				columns[i] = columns[i][:part.count*size]
+				if err := d.read(field.first, first*size, columns[i]); err != nil {
+					return err
+				}
+			}
+		}
+		n.fill(part, columns)
 	}
 	for _, field := range n.parts {
 		if field.sized {
@@ -86,6 +94,25 @@ func (d decoder) records(n *node, to run) error {
 		}
 	}
 	return nil
+}
+
+// fill sets the scalar fields of some records, given a column for each.
+func (n *node) fill(to run, columns [][]byte) {
+	if n.arePixels(to) {
+		var channels [4][]byte
+		for i, field := range n.parts {
+			channels[field.offset] = columns[i]
+		}
+		interleave(to.bytes(), &channels)
+		return
+	}
+	for first, count := 0, to.blockCount(); first < to.count; first += count {
+		for i, field := range n.parts {
+			if !field.sized {
+				copyScalars(to.from(first, count).field(field), packed(columns[i], field.size).from(first, count), field.size)
+			}
+		}
+	}
 }
 
 func (d decoder) slices(n *node, to run) error {

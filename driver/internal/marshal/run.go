@@ -20,6 +20,11 @@ func (r run) field(part *node) run { return run{unsafe.Add(r.start, part.offset)
 // from is the run of at most count values, from the ith.
 func (r run) from(i, count int) run { return run{r.at(i), r.stride, min(count, r.count-i)} }
 
+func (r run) bytes() []byte { return bytesAt(r.start, uintptr(r.count)*r.stride) }
+
+// blockCount is how many records stay in the nearest cache while each of their fields is visited.
+func (r run) blockCount() int { return max(16<<10/max(int(r.stride), 1), 1) }
+
 // packed is the run of the scalars in data.
 func packed(data []byte, size uintptr) run {
 	return run{unsafe.Pointer(unsafe.SliceData(data)), size, len(data) / int(size)}

@@ -43,6 +43,8 @@ type sender struct {
 	streams []stream
 	write   writer
 	err     error
+	// queue, unless nil, takes the parcels to another goroutine, which has write and err.
+	queue chan parcel
 }
 
 type stream struct {
@@ -50,41 +52,85 @@ type stream struct {
 	sent, total int64
 }
 
+// A parcel is the next bytes of a leaf: a piece, or else a part of the value itself.
+type parcel struct {
+	leaf    int
+	offset  int64
+	data    []byte
+	isPiece bool
+}
+
+// overlappedBytes is the size from which one piece is collected while the last is written.
+const overlappedBytes = 4 * pieceBytes
+
 func (e Encoded) send(write writer) error {
-	s := sender{leaves: e.Leaves, streams: make([]stream, len(e.Leaves)), write: write}
+	s, total := &sender{leaves: e.Leaves, streams: make([]stream, len(e.Leaves)), write: write}, int64(0)
 	for i, leaf := range e.Leaves {
 		s.streams[i].total, _ = values.Bytes(leaf.Elem, leaf.Shape)
-		s.add(i, leaf.Data)
+		total += s.streams[i].total
 	}
-	if e.root != nil {
-		s.send(e.root, e.value)
+	if total < overlappedBytes {
+		s.walk(e)
+		return s.err
 	}
-	for i := range s.streams {
-		s.flush(i)
-		freePiece(s.streams[i].piece)
+	s.queue = make(chan parcel, 1)
+	defer func() {
+		for range s.queue { // so that the walk ends even if write panics
+		}
+	}()
+	go func() {
+		defer close(s.queue)
+		s.walk(e)
+	}()
+	for next := range s.queue {
+		s.deliver(next)
 	}
 	return s.err
 }
 
-func (s *sender) emit(leaf int, data []byte) {
-	if s.err == nil && len(data) > 0 {
-		s.err = s.write(leaf, s.streams[leaf].sent, data)
+func (s *sender) walk(e Encoded) {
+	if e.root == nil {
+		s.add(0, e.Leaves[0].Data)
+		return
 	}
-	s.streams[leaf].sent += int64(len(data))
+	s.send(e.root, e.value)
+	for i := range s.streams {
+		s.flush(i)
+	}
+}
+
+func (s *sender) emit(leaf int, data []byte, isPiece bool) {
+	if len(data) == 0 {
+		return
+	}
+	next := parcel{leaf, s.streams[leaf].sent, data, isPiece}
+	if s.streams[leaf].sent += int64(len(data)); s.queue != nil {
+		s.queue <- next
+	} else {
+		s.deliver(next)
+	}
+}
+
+func (s *sender) deliver(p parcel) {
+	if s.err == nil {
+		s.err = s.write(p.leaf, p.offset, p.data)
+	}
+	if p.isPiece {
+		freePiece(p.data)
+	}
 }
 
 func (s *sender) flush(leaf int) {
-	s.emit(leaf, s.streams[leaf].piece)
-	s.streams[leaf].piece = s.streams[leaf].piece[:0]
+	s.emit(leaf, s.streams[leaf].piece, true)
+	s.streams[leaf].piece = nil
 }
 
 // room returns the next bytes of a leaf, for the caller to fill. They fit a piece.
 func (s *sender) room(leaf, bytes int) []byte {
 	to := &s.streams[leaf]
 	if len(to.piece)+bytes > cap(to.piece) {
-		if s.flush(leaf); to.piece == nil {
-			to.piece = newPiece(to.total)
-		}
+		s.flush(leaf)
+		to.piece = newPiece(to.total)
 	}
 	to.piece = to.piece[:len(to.piece)+bytes]
 	return to.piece[len(to.piece)-bytes:]
@@ -97,11 +143,8 @@ func (s *sender) add(leaf int, data []byte) {
 		return
 	}
 	s.flush(leaf)
-	s.emit(leaf, data)
+	s.emit(leaf, data, false)
 }
-
-// blockBytes of records are in the nearest cache while each of their fields is taken.
-const blockBytes = 16 << 10
 
 func (s *sender) send(n *node, from run) {
 	switch n.kind {
@@ -122,15 +165,27 @@ func (s *sender) send(n *node, from run) {
 			}
 		}
 	case recordNode:
-		for i, count := 0, max(blockBytes/max(int(from.stride), 1), 1); i < from.count; i += count {
-			for _, field := range n.parts {
-				s.send(field, from.from(i, count).field(field))
-			}
+		for i, count := 0, from.blockCount(); i < from.count; i += count {
+			s.records(n, from.from(i, count))
 		}
 	case opaqueNode:
 		s.opaques(n, from)
 	case unitNode:
 	}
+}
+
+func (s *sender) records(n *node, block run) {
+	if !n.arePixels(block) {
+		for _, field := range n.parts {
+			s.send(field, block.field(field))
+		}
+		return
+	}
+	var channels [4][]byte
+	for _, field := range n.parts {
+		channels[field.offset] = s.room(field.first, block.count)
+	}
+	separate(&channels, block.bytes())
 }
 
 func (s *sender) opaques(n *node, from run) {

@@ -25,8 +25,11 @@ func (b *Binder) Construct(typeName, constructor string, payload []any) (Opaque,
 				return nil, err
 			}
 			encoded, err := codec.Encode(reflect.ValueOf(value), math.MaxInt64)
+			if err != nil {
+				return nil, err
+			}
 			encoded.Settle(codec.leaves)
-			return encoded.copied(), err
+			return encoded.copied(), nil
 		})
 	})
 }
