@@ -154,7 +154,7 @@ func runTable(results []result, timed []build) string {
 
 func counterTable(results []result, timed []build) string {
 	var columns []column
-	for _, b := range list.Filter(timed, func(b build) bool { return b <= ourOpenCL }) {
+	for _, b := range list.Filter(timed, func(b build) bool { return b.ours() && !b.isForced() }) {
 		add := func(title string, show func(report) string) {
 			columns = append(columns, column{title: b.String() + " " + title, cell: func(r result) string {
 				if r.builds[b].fault != nil {
