@@ -3,7 +3,7 @@ MODULES = $(shell go list -m -f '{{.Dir}}')
 LINT_VERSION := v2.12.2
 LINT := $(CURDIR)/.tools/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build c-runtime demo test strict fuzz bench baselines gpu-bundle release release-check goldens api-diff lint generate memory-table tidy setup
+.PHONY: build c-runtime demo test strict vendor-check fuzz bench baselines gpu-bundle release release-check goldens api-diff lint generate memory-table tidy setup
 
 # The tag leaves out urfave/cli's Markdown renderer, which would be initialised at every start.
 build:
@@ -25,6 +25,12 @@ test: setup
 # The tests on devices that forgive less, in all modes or in MODES; see docs/devices.md.
 strict: setup build
 	@tools/strict.sh $(MODES)
+
+# Compiles every kernel with the compilers of AMD's, NVIDIA's and Apple's GPUs; see docs/devices.md.
+PROGRAMS ?= driver/testdata/programs examples benchmarks
+vendor-check:
+	@tools/setup.sh vendors
+	@PATH="$$PATH:$(CURDIR)/.tools/cuda/bin" go run ./driver/internal/cmd/vendorcheck $(VENDORFLAGS) $(PROGRAMS)
 
 # Runs each fuzz target for FUZZTIME; see docs/limits.md.
 FUZZTIME ?= 30s

@@ -1,10 +1,21 @@
 #!/bin/sh
 # Installs the software drivers and validators that the tests and the demo use, where
-# they are missing. On a system without apt it only says what they are.
+# they are missing. On a system without apt it only says what they are. With the argument
+# "vendors" it also installs the compilers of `make vendor-check`.
 set -eu
 
 packages='libvulkan1 mesa-vulkan-drivers vulkan-validationlayers spirv-tools glslang-tools
 ocl-icd-libopencl1 pocl-opencl-icd oclgrind git'
+
+if [ "${1-}" = vendors ]; then
+	packages="$packages clang-15 rocm-device-libs libclc-15 spirv-cross"
+	# Debian has NVIDIA's assembler only outside its main component.
+	cuda=$(dirname "$0")/../.tools/cuda
+	if ! command -v ptxas >/dev/null && [ ! -x "$cuda/bin/ptxas" ]; then
+		micromamba create -q -y -p "$(realpath -m "$cuda")" -c conda-forge cuda-nvcc-tools ||
+			echo "setup: NVIDIA's ptxas is missing; install micromamba and run this again, or put the CUDA toolkit on the PATH" >&2
+	fi
+fi
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
 	cat >&2 <<-END

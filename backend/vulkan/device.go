@@ -34,21 +34,28 @@ type device struct {
 	stamps vk.QueryPool
 }
 
-func (p *physical) open() (backend.Device, error) {
+// create returns a device that can build pipelines, and has neither memory nor a queue yet.
+func (p *physical) create() (*device, error) {
 	info := p.describe()
 	d := &device{physical: p, info: info, options: emit.Options{Float32: p.details.Float32, Float64: p.details.Float64}, pushed: new([emit.PushBytes]byte)}
-	d.queue.watched = !info.CPU
-	family := uint32(p.details.ComputeFamily)
-	handle, result := shim.CreateDevice(p.handle, family, info.Features, info.SubgroupSize > 1)
+	handle, result := shim.CreateDevice(p.handle, uint32(p.details.ComputeFamily), info.Features, info.SubgroupSize > 1)
 	if err := check("open the device "+d.info.Name, result); err != nil {
 		return nil, err
 	}
 	d.handle = handle
-	d.memory = newMemory(handle, p, info.MaxBufferBytes)
-	err := d.createLayout()
-	if err == nil {
-		err = d.queue.init(handle, family, &d.memory)
+	if err := d.createLayout(); err != nil {
+		return nil, errors.Join(err, d.Close())
 	}
+	return d, nil
+}
+
+func (p *physical) open() (backend.Device, error) {
+	d, err := p.create()
+	if err != nil {
+		return nil, err
+	}
+	d.queue.watched, d.memory = !d.info.CPU, newMemory(d.handle, p, d.info.MaxBufferBytes)
+	err = d.queue.init(d.handle, uint32(p.details.ComputeFamily), &d.memory)
 	if err == nil {
 		err = d.learnRounding()
 	}

@@ -4,6 +4,7 @@ package vulkan
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 
 	"github.com/futhgo/futhgo/backend"
@@ -24,4 +25,19 @@ func (d *device) PrepareModule(name string, code []byte, groupSize int64, words,
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return k, nil
+}
+
+// Compile has the first device's driver build a module. It runs nothing, so
+// the device may be one that the driver only pretends to have.
+func Compile(code []byte) error {
+	in, err := theInstance()
+	if err != nil {
+		return err
+	}
+	d, err := in.devices[0].create()
+	if err != nil {
+		return err
+	}
+	_, err = d.PrepareModule("module", code, 1, 0, 0)
+	return errors.Join(err, d.Close())
 }

@@ -26,3 +26,6 @@ func unavailable() error {
 func (api) Devices() ([]backend.Info, error) { return nil, unavailable() }
 
 func (api) Open(int) (backend.Device, error) { return nil, unavailable() }
+
+// Compile would have a driver build a module.
+func Compile([]byte) error { return unavailable() }

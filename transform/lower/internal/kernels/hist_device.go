@@ -77,7 +77,7 @@ func (d *deviceHistogram) number(copy Value, bin []Value) Value {
 func (d *deviceHistogram) updater(b *Builder) func(bin, operands []Value) {
 	mine, packed := b.Let("copy", build.GlobalID().To(prim.U32).Rem(d.copies.To(prim.U32)).To(prim.I64)), d.packed
 	if !packed.Is(0) {
-		packed = b.Static("packed", packed.To(prim.I64), 1).NonZero()
+		packed = b.Static("packed", packed.To(prim.I64), 1).NonZero().And(d.packing.isPossible())
 	}
 	return func(bin, operands []Value) {
 		number := d.number(mine, bin)
