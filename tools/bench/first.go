@@ -43,7 +43,7 @@ func (o options) firstResult(p program, b build, input string) (f firstResult, e
 	executable := filepath.Join(caches, "program")
 	run := []string{executable, "-e", p.entry, "--cache-file", executable + ".cache"}
 	if b.ours() {
-		run = []string{o.futhgo, "run", "--backend", b.backend(), p.path}
+		run = []string{o.futhgo, "run", "-e", p.entry, "--backend", b.backend(), p.path}
 	}
 	if o.device != "" {
 		run = append(run, "-d", o.device)
