@@ -359,6 +359,7 @@ func (v *comparer) Decl(x, y Decl) bool {
 		x.Type == y.Type &&
 		x.Space == y.Space &&
 		x.Vector == y.Vector &&
+		x.ForFailure == y.ForFailure &&
 		v.Expr(x.Count, y.Count) &&
 		v.Expr(x.Offset, y.Offset)
 }

@@ -322,6 +322,7 @@ func (v *hasher) Decl(x Decl) {
 	v.mix(maphash.Comparable(hashSeed, x.Type))
 	v.mix(uint64(x.Space))
 	v.mix(maphash.Comparable(hashSeed, x.Vector))
+	v.mix(maphash.Comparable(hashSeed, x.ForFailure))
 	v.Expr(x.Count)
 	v.Expr(x.Offset)
 }

@@ -554,6 +554,7 @@ func sameDecl(x Decl, y Decl) bool {
 		x.Type == y.Type &&
 		x.Space == y.Space &&
 		x.Vector == y.Vector &&
+		x.ForFailure == y.ForFailure &&
 		x.Count == y.Count &&
 		x.Offset == y.Offset
 }

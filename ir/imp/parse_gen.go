@@ -279,6 +279,8 @@ func (v *parser) Decl() Decl {
 			x.Space = v.Space()
 		case "vector":
 			x.Vector = v.Bool()
+		case "forFailure":
+			x.ForFailure = v.Bool()
 		case "count":
 			x.Count = v.Expr()
 		case "offset":

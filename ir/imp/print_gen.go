@@ -383,6 +383,10 @@ func (v *printer) Decl(x Decl) {
 		v.Key("vector")
 		v.Bool(x.Vector)
 	}
+	if !isZero(x.ForFailure) {
+		v.Key("forFailure")
+		v.Bool(x.ForFailure)
+	}
 	if x.Count != nil {
 		v.Key("count")
 		v.Expr(x.Count)

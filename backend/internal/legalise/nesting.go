@@ -100,6 +100,7 @@ func (f *function) sideBySide(body []imp.Stmt, active Value) {
 const mostExits = 20
 
 // groupExits returns a loop's body, with any more breaks than that in loops of one iteration.
+// Vector lanes need them as they are; see imp.Decl.ForFailure.
 func (f *function) groupExits(body []imp.Stmt) []imp.Stmt {
 	var exits []int
 	for i, stmt := range body {
@@ -107,7 +108,7 @@ func (f *function) groupExits(body []imp.Stmt) []imp.Stmt {
 			exits = append(exits, i)
 		}
 	}
-	if len(exits) <= mostExits || slices.ContainsFunc(body, holdsBarrier) {
+	if len(exits) <= mostExits || f.Query(imp.VectorLanes) > 0 || slices.ContainsFunc(body, holdsBarrier) {
 		return body
 	}
 	return f.Collect(func() {

@@ -49,7 +49,7 @@ func (u *unit) newVersion(fun *imp.Fun) *version {
 		switch isResult := i >= len(fun.Params); {
 		case decl.Space == imp.Private, decl.Space != imp.NoSpace && isResult:
 			return nil
-		case decl.Space == imp.NoSpace:
+		case decl.Space == imp.NoSpace && !decl.ForFailure:
 			p.note(decl.Name, p.body).shape = varying
 		}
 	}
@@ -87,14 +87,14 @@ func (p *plan) call(s *imp.Call, r *region, active build.Value) {
 	callee, args := s.Fun, list.Map(s.Args, p.ValueOf)
 	if together {
 		for i, arg := range args {
-			if arg.Space == imp.NoSpace {
+			if param := p.scalar[s.Fun].Params[i]; param.Space == imp.NoSpace && !param.ForFailure {
 				args[i] = p.vector(arg.Expr, active)
 			}
 		}
 		callee, args = p.versionOf(s.Fun).name, append(args, active)
 	}
 	results := list.Map(s.Results, func(name imp.Name) build.Value {
-		return p.DeclareAs(imp.Decl{Type: p.Decl(name).Type, Vector: together})
+		return p.DeclareAs(imp.Decl{Type: p.Decl(name).Type, Vector: together && !p.Decl(name).ForFailure})
 	})
 	p.Emit(&imp.Call{Fun: callee, Args: build.Exprs(args), Results: list.Map(results, build.Value.Name), Pos: s.Pos})
 	for i, result := range results {

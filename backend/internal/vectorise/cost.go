@@ -63,6 +63,9 @@ func (p *plan) costs(r *region) (scalar, vector float64) {
 		},
 	}
 	for _, st := range r.steps {
+		if st.shared || r.isFailing() {
+			continue
+		}
 		switch s := st.stmt.(type) { // partial
 		case *imp.If:
 			w.Expr(s.Cond)
@@ -119,14 +122,14 @@ func isWidened(factor imp.Expr) bool {
 
 // isCheap reports whether an arm costs less than a mispredicted test to skip it. It then runs even
 // with an empty mask, so it must not touch memory.
-func isCheap(arm *region) bool {
+func (p *plan) isCheap(arm *region) bool {
 	cost, pure := 0.0, true
 	w := imp.Walker{
 		OnLoad:  func(*imp.Load) bool { pure = false; return false },
 		OnApply: func(e *imp.Apply) bool { one, _ := costsOfOp(e, 1); cost += one; return true },
 	}
 	for _, st := range arm.steps {
-		if _, assigns := st.stmt.(*imp.Assign); !assigns {
+		if s, assigns := st.stmt.(*imp.Assign); !assigns || p.Decl(s.Var).ForFailure {
 			return false
 		}
 		w.Stmt(st.stmt)

@@ -56,6 +56,8 @@ func (p *plan) held(name imp.Name) build.Value {
 func (p *plan) valueFor(name imp.Name, e imp.Expr, active build.Value) build.Value {
 	if p.facts[name].shape == varying {
 		return p.vector(e, active)
+	} else if p.Decl(name).ForFailure {
+		return p.ofFirstLane(e, active)
 	}
 	return p.ValueOf(e)
 }

@@ -1,6 +1,8 @@
 package vectorise
 
 import (
+	"cmp"
+
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -24,8 +26,10 @@ type region struct {
 	parent *region
 	depth  int
 	steps  []step
-	// loop marks a loop's body, and breaks a region with a break out of that.
+	// loop marks a loop's body, and breaks a region with a break of some lanes out of that.
 	loop, breaks bool
+	// failed is the variable that tells of a failure, if all lanes may break out of the loop for one.
+	failed imp.Name
 	// divergent is set if the lanes that are in the parent may not all be in here,
 	// or not equally often.
 	divergent bool
@@ -35,6 +39,8 @@ type region struct {
 type step struct {
 	stmt  imp.Stmt
 	inner []*region
+	// shared marks a statement about a failure, which runs once for all lanes.
+	shared bool
 }
 
 // variable is what is known of a variable that a vectorised loop mentions.
@@ -113,12 +119,19 @@ func (p *plan) note(name imp.Name, at *region) *variable {
 // buildRegion fills r with a step for each statement.
 func (p *plan) buildRegion(r *region, body []imp.Stmt) {
 	mention := imp.Walker{OnUse: func(name imp.Name) { p.note(name, r) }}
-	for _, stmt := range body {
+	for i, stmt := range body {
 		st := step{stmt: stmt}
+		if status := p.stopsForFailure(body[:i+1]); status != 0 || p.reportsFailure(stmt) {
+			mention.Stmt(stmt)
+			r.steps, r.failed = append(r.steps, step{stmt: stmt, shared: true}), cmp.Or(status, r.failed)
+			continue
+		}
 		enter := func(loop bool, body []imp.Stmt) *region {
 			inner := &region{parent: r, depth: r.depth + 1, loop: loop}
 			p.buildRegion(inner, body)
-			r.breaks = r.breaks || inner.breaks && !loop
+			if !loop {
+				r.breaks, r.failed = r.breaks || inner.breaks, cmp.Or(r.failed, inner.failed)
+			}
 			st.inner = append(st.inner, inner)
 			return inner
 		}
@@ -159,6 +172,9 @@ func (p *plan) partial(name imp.Name, at *region) bool {
 
 func (p *plan) assign(name imp.Name, s shape, at *region) {
 	v := p.facts[name]
+	if p.Decl(name).ForFailure {
+		return
+	}
 	if v.shape != unassigned && v.shape != s || p.partial(name, at) {
 		s = varying
 	}
@@ -175,6 +191,9 @@ func (p *plan) diverge(r *region) {
 
 func (p *plan) findShapes(r *region) {
 	for _, st := range r.steps {
+		if st.shared {
+			continue
+		}
 		switch s := st.stmt.(type) { // partial
 		case *imp.Assign:
 			p.assign(s.Var, p.shapeOf(s.Value), r)

@@ -88,6 +88,7 @@ func (p *plan) outerLoop(loop *imp.For) {
 		outer, active := p.declareVectors(nil), p.newVector("active", present)
 		if body := func() { p.region(p.body, masks{active, active}) }; p.body.breaks {
 			p.once(body)
+			p.passOnFailure(p.body)
 			p.takeFirstLane(outer, present.And(active.Not()), p.Break)
 		} else {
 			body()
@@ -156,6 +157,10 @@ func (p *plan) takeFirstLane(outer []build.Value, mask build.Value, then func())
 
 func (p *plan) region(r *region, m masks) {
 	for _, st := range r.steps {
+		if st.shared {
+			p.Emit(st.stmt)
+			continue
+		}
 		switch s := st.stmt.(type) { // partial
 		case *imp.Assign:
 			p.set(s.Var, p.valueFor(s.Var, s.Value, m.active), r, m.active)
@@ -183,7 +188,7 @@ func (p *plan) region(r *region, m masks) {
 
 // set assigns a rewritten value in a region.
 func (p *plan) set(name imp.Name, value build.Value, r *region, active build.Value) {
-	if p.partial(name, r) {
+	if !p.Decl(name).ForFailure && p.partial(name, r) {
 		value = active.Select(value, p.held(name))
 	}
 	p.Set(p.held(name), value)
@@ -201,12 +206,13 @@ func (p *plan) branch(s *imp.If, arms []*region, m masks) {
 			continue
 		}
 		inside := masks{p.newVector("active", m.active.And(taken)), m.looping}
-		p.If(build.Bool(isCheap(arm)).Or(anyLane(inside.active)), func() {
+		p.If(build.Bool(p.isCheap(arm)).Or(anyLane(inside.active)), func() {
 			if !arm.breaks {
 				p.region(arm, inside)
 				return
 			}
 			p.once(func() { p.region(arm, inside) })
+			p.passOnFailure(arm)
 			p.keepLanes(m.active, m.looping)
 		})
 	}

@@ -105,6 +105,10 @@ type Decl struct {
 	// Vector marks a local scalar that has a value in each lane; see Ramp. It is also
 	// a block whose elements are its lanes.
 	Vector bool `ir:"stage=Specialised"`
+	// ForFailure marks a variable that only serves to report a failed check. Trips that run side by
+	// side share it, and all stop when one fails: by a Break that follows an assignment to such a
+	// variable, or that is all that a test of one does.
+	ForFailure bool
 	// Count is the number of elements of a shared or private block, which are all
 	// of Type. It depends only on statics, queries and the group size, so it is a
 	// constant once specialised.

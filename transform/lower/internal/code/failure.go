@@ -51,10 +51,16 @@ type site struct {
 // MakeFallible gives a device function the failure block and its turn as more
 // parameters, and one more result that is not zero after a failure. See CallFallible.
 func (b *Builder) MakeFallible() {
-	b.failure.block = b.Param("failure", prim.I32, imp.Device)
-	b.failure.turn = b.Param("turn", prim.I32, imp.NoSpace)
-	b.failure.status = b.Var("status", build.Int32(0))
+	b.failure.block = b.forFailure(b.Param("failure", prim.I32, imp.Device))
+	b.failure.turn = b.forFailure(b.Param("turn", prim.I32, imp.NoSpace))
+	b.failure.status = b.forFailure(b.Var("status", build.Int32(0)))
 	b.Result(b.failure.status)
+}
+
+// forFailure marks a variable as imp.Decl.ForFailure, and returns it.
+func (b *Builder) forFailure(variable Value) Value {
+	b.Decl(variable.Name()).ForFailure = true
+	return variable
 }
 
 // outcome is the word of the block that this kernel writes.
@@ -86,10 +92,10 @@ func (b *Builder) Running() Value {
 	f := &b.failure
 	if b.InKernel() && b.options.KernelsFail && !f.status.Exists() {
 		b.BeforeLaunch(func() {
-			f.block, f.turn = b.Declare("failure", prim.I32, imp.Device), b.Declare("turn", prim.I32, imp.NoSpace)
+			f.block, f.turn = b.forFailure(b.Declare("failure", prim.I32, imp.Device)), b.forFailure(b.Declare("turn", prim.I32, imp.NoSpace))
 			b.Emit(&imp.FailureBlock{Var: f.block.Name(), Turn: f.turn.Name()})
 		})
-		f.status = b.Declare("status", prim.I32, imp.NoSpace)
+		f.status = b.forFailure(b.Declare("status", prim.I32, imp.NoSpace))
 	}
 	if !f.status.Exists() {
 		return build.Bool(true)
@@ -147,7 +153,7 @@ func (b *Builder) Guard(body func()) {
 func (b *Builder) recordFailure() {
 	f := &b.failure
 	b.If(f.status.Gt(build.Int32(0)), func() {
-		first := b.CompareExchange(f.outcome(), build.Int32(0), f.status).Eq(build.Int32(0))
+		first := b.forFailure(b.CompareExchange(f.outcome(), build.Int32(0), f.status)).Eq(build.Int32(0))
 		b.If(first, func() {
 			for i, v := range f.values {
 				b.Store(f.block.As(prim.I64).At(build.Int32(int64(i+1))), v)
@@ -190,7 +196,7 @@ func (b *Builder) Assert(cond Value, message string, values []Value) {
 		s := site{imp.Site{Message: message, Pos: b.Pos}, &imp.Const{}}
 		for i, v := range values {
 			if i == len(f.values) {
-				f.values = append(f.values, b.Declare("shown", prim.I64, imp.NoSpace))
+				f.values = append(f.values, b.forFailure(b.Declare("shown", prim.I64, imp.NoSpace)))
 			}
 			b.Set(f.values[i], v.To(prim.I64))
 			s.Values = append(s.Values, v.Type)
