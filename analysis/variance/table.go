@@ -107,3 +107,18 @@ func (t *Table) Consecutive(value ir.Atom, index ir.Name) bool {
 	step, known := t.Stride(value, index)
 	return known && step == 1
 }
+
+// StrideOfPoly is Stride for a polynomial, such as the offset of an element.
+func (t *Table) StrideOfPoly(p ir.Poly, index ir.Name) (step int64, known bool) {
+	for _, term := range p.Terms {
+		if !slices.ContainsFunc(term.Factors, func(factor ir.Atom) bool { return t.Varies(factor, index) }) {
+			continue
+		}
+		one, known := t.Stride(term.Factors[0], index)
+		if !known || len(term.Factors) > 1 {
+			return 0, false
+		}
+		step += term.Coeff * one
+	}
+	return step, true
+}

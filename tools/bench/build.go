@@ -91,8 +91,12 @@ func (o options) compile(p program, b build) (string, error) {
 	}
 	progress("  making the %v build", b)
 	// The rename keeps an interrupted build out of the cache.
-	partial := fmt.Sprintf("%s-partial-%d", path, os.Getpid())
-	defer func() { _, _ = os.Remove(partial), os.Remove(partial+".c") }()
+	folder, err := os.MkdirTemp(o.cache, "partial")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	partial := filepath.Join(folder, "program")
 	if _, _, err := o.execute("", o.peer, b.backend(), p.path, "-o", partial); err != nil {
 		return "", err
 	}

@@ -128,8 +128,9 @@ func (l *lowerer) segScatter(e *ir.SegScatter) {
 func (l *lowerer) segReduce(stm *ir.Stm, e *ir.SegReduce) {
 	n := ir.OperandCount(e.Ops)
 	sizes, op, source, results := l.sizes(e.Space), l.operator(e.Ops...), l.source(e.Space, e.Body, stm.Results[n:]), l.tuples(ir.Names(stm.Results[:n]))
+	source.ReadsAcross = l.readsAcross(e.Space, e.Body)
 	if l.isCooperative() {
-		l.group.Reduce(sizes, op, source.Body, results, l.tuples(e.Scratch))
+		l.group.Reduce(sizes, op, source, results, l.tuples(e.Scratch))
 	} else {
 		kernels.Reduce(l.b, l.kernelName("reduce"), sizes, op, source, results.Writer(l.b))
 	}

@@ -1,6 +1,9 @@
 package kernels
 
-import "github.com/futhgo/futhgo/ir/imp/build"
+import (
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/imp/build"
+)
 
 const (
 	// gpuUnroll is how many loads a GPU thread should have under way at once.
@@ -11,6 +14,11 @@ const (
 	maxUnrolledScalars = 4
 	// bufferedOperands is how many operands a CPU computes side by side before it combines them.
 	bufferedOperands = 4 * vectorLanes
+	// tripsPerBlock is how many operands a lane takes before the next has its turn. A block
+	// stays in the cache even if the loop over lanes is left scalar.
+	tripsPerBlock = 64
+	// minLaneFold is the fewest operands that make up for combining the totals of the lanes.
+	minLaneFold = 16
 )
 
 // unrollFactor is for a loop over a light body. A driver takes longer to build more copies,
@@ -42,36 +50,67 @@ func (op Operator) accumulator(b *Builder, total []Value, operands func(i Value)
 	return func(i Value) { op.combine(b, total, total, operands(i)) }
 }
 
-// foldUnrolled combines the operands of a range into total, in order unless the operator
-// commutes. It is for a guarded region, and unroll is a constant of the kernel.
-func foldUnrolled(b *Builder, op Operator, unroll Value, total []Value, r indexRange, operands func(i Value) []Value) {
-	vectorise := isScalarCPU().And(build.Bool(op.Commutative))
-	r = foldVectorsOnCPU(b, op, unroll.And(vectorise), total, r, operands)
-	r.eachUnrolled(b, unroll.And(vectorise.Not()), op.unrollFactor(), op.accumulator(b, total, operands))
+// folding says how a thread is to fold a range. Both are constants of the kernel.
+type folding struct {
+	// inLanes asks for vector code, and needs a contiguous range. Unrolled is for where there is none.
+	inLanes, unrolled Value
 }
 
-// foldVectorsOnCPU folds the whole blocks of a contiguous range where wanted holds, and returns
-// the rest. A compiler may not reorder a sum of floats, and vectorises only long loops of
-// integers. So this keeps a total for each place in a block, which fit in vector registers.
-func foldVectorsOnCPU(b *Builder, op Operator, wanted Value, total []Value, r indexRange, operands func(i Value) []Value) indexRange {
-	if wanted.Is(0) {
-		return r
+// hasLanes returns whether the threads of the device have vectors of their own.
+func hasLanes() Value { return isScalarCPU().And(build.Has(imp.VectorLanes)) }
+
+// usualFolding is for long ranges.
+func (op Operator) usualFolding(cost Cost) folding {
+	return folding{inLanes: hasLanes().And(build.Bool(op.gainsByLanes(cost))), unrolled: build.Bool(op.worthUnrolling(cost))}
+}
+
+// gainsByLanes reports whether lanes can combine operands, or else compute costly ones.
+func (op Operator) gainsByLanes(cost Cost) bool { return op.Commutative || cost != Light }
+
+// foldRange combines the operands of a range into total, which starts as the neutral element. It
+// keeps their order unless the operator commutes, and is for a guarded region.
+func (op Operator) foldRange(b *Builder, how folding, total []Value, r indexRange, operands func(i Value) []Value) {
+	inOrder := func(r indexRange) {
+		r.eachUnrolled(b, how.unrolled.And(how.inLanes.Not()), op.unrollFactor(), op.accumulator(b, total, operands))
 	}
-	size, rest := build.Int(cpuUnroll), r
-	eachPlace := func(visit func(place Value)) { b.RepeatUnrolled("place", size, true, visit) }
-	rest.from = b.Var("rest", r.from)
-	b.If(wanted.And(r.from.Add(size).Le(r.to)), func() {
-		totals := vectorsLike(total, "totals", size, b.Private)
-		eachPlace(func(place Value) { totals.store(b, op.Neutral, place) })
-		b.Set(rest.from, r.blocks(b, build.Bool(true), size, func(first Value) {
-			eachPlace(func(place Value) { totals.update(b, op, operands(b.Let("i", first.Add(place))), place) })
-		}).from)
-		eachPlace(func(place Value) { op.combine(b, total, total, totals.load(b, place)) })
-	})
-	return rest
+	switch {
+	case how.inLanes.Is(0):
+		inOrder(r)
+	case op.Commutative:
+		foldInLanes(b, op, how.inLanes, total, r, inOrder)
+	default:
+		foldBuffered(b, op, how.inLanes, total, r, operands)
+	}
 }
 
-// foldBuffered is foldUnrolled for costly operands, whose code it writes once. Where buffered
+// foldInLanes deals the elements of a range out to vector lanes, where wanted holds, and then
+// combines their totals. Share folds one lane's part of a block into total.
+func foldInLanes(b *Builder, op Operator, wanted Value, total []Value, r indexRange, share func(indexRange)) {
+	zero, one := build.Zero(r.from.Type), build.IntOf(r.from.Type, 1)
+	lanes := build.Query(imp.VectorLanes).To(r.from.Type)
+	totals, size := vectorsLike(total, "totals", build.Query(imp.VectorLanes), b.Private), lanes.Times(tripsPerBlock)
+	b.If(wanted, func() {
+		b.ForEach("lane", wanted, zero, lanes, one, func(lane Value) { totals.store(b, op.Neutral, lane) })
+	})
+	b.For("first", wanted.Select(r.from, zero), wanted.Select(r.to, one), wanted.Select(size, one), func(first Value) {
+		to := b.Let("to", wanted.Select(first.Add(size).Min(r.to), r.to))
+		b.ForEach("lane", wanted, zero, wanted.Select(lanes, one), one, func(lane Value) {
+			b.If(wanted, func() { b.SetAll(total, totals.load(b, lane)) })
+			share(indexRange{wanted.Select(first.Add(lane), r.from), to, wanted.Select(lanes, r.step)})
+			b.If(wanted, func() { totals.store(b, total, lane) })
+		})
+	})
+	b.If(wanted, func() {
+		unroll := op.Primitives != nil && len(total) <= maxUnrolledScalars
+		b.RepeatUnrolled("round", build.Query(imp.VectorLanes).Log2Floor(), unroll, func(round Value) {
+			half := b.Let("half", build.Query(imp.VectorLanes).Shr(round.Plus(1)))
+			b.RepeatUnrolled("lane", half, unroll, func(lane Value) { totals.update(b, op, totals.load(b, lane.Add(half)), lane) })
+		})
+		b.SetAll(total, totals.load(b, zero))
+	})
+}
+
+// foldBuffered is for costly operands that must be combined in order. Where buffered
 // holds, which is a constant of the kernel, a loop that can be vectorised computes a block of
 // them, and a second combines those in order. The range must then be contiguous. Elsewhere
 // a block is one operand, which leaves a plain loop.

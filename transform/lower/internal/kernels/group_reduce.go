@@ -9,7 +9,7 @@ import (
 // Reduce is the group's reduction along the last axis of a space. Each segment
 // gets a team of an even number of threads, or of one if there are too few to go
 // round. Scratch needs a tuple for every two threads that have any point.
-func (g *Group) Reduce(sizes []Value, op Operator, body Body, results, scratch Tuples) {
+func (g *Group) Reduce(sizes []Value, op Operator, source Source, results, scratch Tuples) {
 	b, inner := g.b, len(sizes)-1
 	segments, length := g.start(sizes[:inner]), g.sound(sizes[inner])
 	available := g.size.Quot(segments.total.AtLeast(1)).Min(length)
@@ -33,15 +33,25 @@ func (g *Group) Reduce(sizes []Value, op Operator, body Body, results, scratch T
 	t.lane, t.size = b.Let("lane", build.LocalID().Bits().Rem(lanes.To(prim.U32)).To(prim.I32)), lanes.To(prim.I32)
 	t.active = b.Let("active", b.Running().And(number.Lt(teams.Min(segments.total))))
 	total := b.Vars("total", op.Neutral)
-	// A group of one thread can take many segments side by side.
-	vectorise := isSingleThread().And(g.mayHold("many", g.size.Equals(1).And(segments.total.Ge(build.Int(vectorLanes)))))
+	// A group of one thread has lanes, which take a segment each or else share one.
+	across := source.lanesGoAcross(op, segments.total, length)
+	if !b.HostKnows(across) {
+		across = build.Bool(source.ReadsAcross)
+	}
+	across = isSingleThread().And(specialiseOn(b, "across", g.size.Equals(1).And(across), false))
+	long := g.mayHold("long", g.size.Equals(1).And(length.Ge(build.Int(minLaneFold))))
+	how := folding{inLanes: op.usualFolding(source.Cost).inLanes.And(isSingleThread()).And(long).And(across.Not()), unrolled: build.Bool(false)}
+	alone := func(visit func(segment []Value)) { segments.eachByRows(b, across, visit) }
+	byTeams := func(visit func(segment []Value)) {
+		b.For("segment", number, segments.total, teams, func(flat Value) { visit(segments.point(b, flat)) })
+	}
 	g.diverge(func() {
 		b.If(t.active, func() {
-			b.ForEach("segment", vectorise, number, segments.total, isSingleThread().Select(build.Int(1), teams), func(flat Value) {
-				segment, mine := segments.point(b, flat), b.Vars("total", op.Neutral)
+			b.Either(isSingleThread(), alone, byTeams, func(segment []Value) {
+				mine := b.Vars("total", op.Neutral)
 				b.Guard(func() {
 					share := shareOf(b, build.Bool(op.Commutative), build.Int(0), length, t.lane.To(prim.I64), lanes, chunk)
-					share.each(b, op.accumulator(b, mine, func(i Value) []Value { return body(with(segment, i)) }))
+					op.foldRange(b, how, mine, share, func(i Value) []Value { return source.Body(with(segment, i)) })
 				})
 				b.IfElse(t.several, func() { b.SetAll(total, mine) }, func() { results.store(b, mine, segment...) })
 			})

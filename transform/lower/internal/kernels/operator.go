@@ -26,6 +26,14 @@ const (
 type Source struct {
 	Body Body
 	Cost Cost
+	// ReadsAcross is set if more of its reads are side by side in neighbouring segments than along one.
+	ReadsAcross bool
+}
+
+// lanesGoAcross returns whether a thread's lanes should each take a segment, rather than share one.
+func (s Source) lanesGoAcross(op Operator, segments, length Value) Value {
+	suits := build.Bool(s.ReadsAcross || !op.Commutative).Or(length.Lt(build.Int(minLaneFold)))
+	return hasLanes().And(segments.Ge(build.Int(vectorLanes))).And(suits)
 }
 
 // Operator is an associative function of two tuples of scalars.

@@ -287,7 +287,7 @@ func (r *ragged) foldPart(b *Builder, c cursor, a assignment, body RowBody, tota
 		span := b.Let("span", row.Width.Plus(-1).Bits().Quot(c.parts.Bits()).To(prim.I64).Plus(1))
 		start := b.Let("start", a.part.Mul(span).Min(row.Width))
 		mine := a.share(b, c, r.op.interleaves(), start, b.Let("count", span.Min(row.Width.Sub(start))))
-		foldUnrolled(b, r.op, build.Bool(r.op.worthUnrolling(row.Cost)), total, mine, row.operands)
+		r.op.foldRange(b, r.op.usualFolding(row.Cost), total, mine, row.operands)
 	})
 }
 

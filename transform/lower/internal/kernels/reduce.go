@@ -117,39 +117,48 @@ func (r reduction) launch(b *Builder, name Name, finish func(team Value, segment
 		lanes := b.Let("lanes", several.Select(size, build.Int(1)))
 		lane := b.Let("lane", build.LocalID().And(lanes.To(prim.I32).Plus(-1)).To(prim.I64))
 		teamID := build.GlobalID().Shr(t.bits)
-		onGPU := func(visit func([]Value)) { visit([]Value{b.Let("team", teamID)}) }
-		b.Either(isCPU().And(several.Not()), r.batchOnCPU(b), onGPU, func(number []Value) {
-			active, at := b.Let("active", number[0].Lt(teams.total)), b.Vars("at", []Value{number[0], build.Int(0)})
-			b.If(r.parts.Exceeds(1), func() { b.SetAll(at, teams.point(b, number[0])) })
-			segment, total := r.segments.point(b, at[0]), b.Vars("total", r.op.Neutral)
+		across := specialiseOn(b, "across", builtFor.Equals(0).And(r.source.lanesGoAcross(r.op, r.batch.Min(r.segments.total), r.length)), false)
+		batched := specialiseOn(b, "batched", isCPU().And(r.batch.Exceeds(1)), false)
+		b.Either(batched, r.batchOnCPU(b, across), r.oneTeam(b, teams, teamID), func(at []Value) {
+			number, part, segment := at[0], at[1], at[2:]
+			active, total := b.Let("active", batched.Or(number.Lt(teams.total))), b.Vars("total", r.op.Neutral)
 			b.If(active, func() {
-				start := b.Let("start", at[1].Mul(span).Min(r.length))
+				start := b.Let("start", part.Mul(span).Min(r.length))
 				mine := shareOf(b, r.op.interleaves(), start, start.Add(span).Min(r.length), lane, lanes, chunk)
-				b.Guard(func() { r.foldShare(b, total, segment, mine, chunk) })
+				b.Guard(func() { r.foldShare(b, total, segment, mine, across.Not(), chunk) })
 			})
 			t.reduce(b, r.op, total)
-			b.If(active.And(lane.Equals(0)), func() { finish(number[0], segment, total) })
+			b.If(active.And(lane.Equals(0)), func() { finish(number, segment, total) })
 		})
 	})
 }
 
-// batchOnCPU has a thread stand for several teams of one, and visits the number of each.
-func (r reduction) batchOnCPU(b *Builder) build.Nest {
-	return func(visit func(number []Value)) {
-		first := b.Let("first", build.GlobalID().Mul(r.batch))
-		b.Repeat("nth", r.batch, func(nth Value) { visit([]Value{b.Let("team", first.Add(nth))}) })
+// oneTeam visits the number of the thread's team, that of its part, and the indices of its segment.
+func (r reduction) oneTeam(b *Builder, teams space, teamID Value) build.Nest {
+	return func(visit func(at []Value)) {
+		team := b.Let("team", teamID)
+		at := b.Vars("at", []Value{team, build.Int(0)})
+		b.If(r.parts.Exceeds(1), func() { b.SetAll(at, teams.point(b, team)) })
+		visit(append([]Value{team, at[1]}, r.segments.point(b, at[0])...))
+	}
+}
+
+// batchOnCPU has a thread stand for several teams of one, and visits each as oneTeam does.
+func (r reduction) batchOnCPU(b *Builder, inLanes Value) build.Nest {
+	return func(visit func(at []Value)) {
+		first := b.Let("first", build.GlobalID().Mul(r.batch).Min(r.segments.total))
+		r.segments.eachInRange(b, first, b.Let("end", first.Add(r.batch).Min(r.segments.total)), inLanes, func(segment []Value) {
+			visit(append([]Value{b.Let("team", r.segments.number(segment)), build.Int(0)}, segment...))
+		})
 	}
 }
 
 // foldShare combines a thread's share of a segment, of up to chunk elements, into total.
-func (r reduction) foldShare(b *Builder, total, segment []Value, share indexRange, chunk Value) {
-	operands := func(i Value) []Value { return r.source.Body(with(segment, i)) }
-	if r.source.Cost != Light {
-		buffered := specialiseOn(b, "buffered", isScalarCPU().And(chunk.Ge(build.Int(bufferedOperands))), false)
-		foldBuffered(b, r.op, buffered, total, share, operands)
-		return
-	}
-	// A CPU would take longer to build the unrolled loop than to run a short plain one.
-	long := isCPU().Not().Or(r.segments.total.Mul(r.length).Exceeds(minGrain))
-	foldUnrolled(b, r.op, specialiseOn(b, "unroll", build.Bool(r.op.worthUnrolling(Light)).And(long), true), total, share, operands)
+func (r reduction) foldShare(b *Builder, total, segment []Value, share indexRange, mayUseLanes, chunk Value) {
+	how := r.op.usualFolding(r.source.Cost)
+	// A CPU would take longer to build the quick loop than to run a short plain one.
+	long := isCPU().Not().Or(r.segments.total.Mul(r.length).Exceeds(minGrainFor(r.source.Cost)))
+	how.inLanes = specialiseOn(b, "in_lanes", how.inLanes.And(long).And(chunk.Ge(build.Int(minLaneFold))), false).And(mayUseLanes)
+	how.unrolled = specialiseOn(b, "unroll", how.unrolled.And(long), true).And(mayUseLanes)
+	r.op.foldRange(b, how, total, share, func(i Value) []Value { return r.source.Body(with(segment, i)) })
 }

@@ -72,7 +72,7 @@ func (s scan) scanPart(b *Builder, t tiling) {
 	totalOf := func(tile Value) []Value {
 		total := b.Vars("total", op.Neutral)
 		b.Guard(func() {
-			foldUnrolled(b, op, build.Bool(op.worthUnrolling(s.source.Cost)), total, points(tile), func(i Value) []Value {
+			op.foldRange(b, op.usualFolding(s.source.Cost), total, points(tile), func(i Value) []Value {
 				operands := s.source.Body(with(segment, i))
 				b.If(build.Bool(cachesOperands).And(tile.Eq(mine)), func() { s.results.store(b, operands, with(segment, i)...) })
 				return operands

@@ -123,3 +123,26 @@ func (s space) eachRow(b *Builder, from, to Value, visit func(row []Value, r ind
 		visit(outer.point(b, row), contiguous(b.Let("from", from.Sub(start).AtLeast(0).Min(length)), b.Let("to", to.Sub(start).Min(length))))
 	})
 }
+
+// eachInRange is eachRow for single points. Those of a row may be lanes where independent holds.
+func (s space) eachInRange(b *Builder, from, to, independent Value, visit func(index []Value)) {
+	if len(s.sizes) == 0 {
+		b.If(from.Lt(to), func() { visit(nil) })
+		return
+	}
+	s.eachRow(b, from, to, func(row []Value, r indexRange) {
+		b.ForEach("i", independent, r.from, r.to, r.step, func(i Value) { visit(with(row, i)) })
+	})
+}
+
+// eachByRows visits all the points with a loop for each axis. Those of a row may be lanes where independent holds.
+func (s space) eachByRows(b *Builder, independent Value, visit func(index []Value)) {
+	last := len(s.sizes) - 1
+	if last < 0 {
+		visit(nil)
+		return
+	}
+	EachInOrder(b, s.sizes[:last], func(row []Value) {
+		b.ForEach("i", independent, build.Int(0), s.sizes[last], build.Int(1), func(i Value) { visit(with(row, i)) })
+	})
+}
