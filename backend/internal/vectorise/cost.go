@@ -1,6 +1,7 @@
 package vectorise
 
 import (
+	"math"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir/imp"
@@ -10,6 +11,9 @@ import (
 // mostGathers bounds the gathers and scatters in one body. Each is code for every lane,
 // and the driver's time grows with the square of that.
 const mostGathers = 128
+
+// mispredictions is about what scalar code loses at a branch that its trips take differently.
+const mispredictions = 4
 
 // isProfitable asks for a clear gain, since the costs are rough.
 func (p *plan) isProfitable() bool {
@@ -45,15 +49,16 @@ func (p *plan) costs(r *region) (scalar, vector float64) {
 	w := imp.Walker{
 		OnExpr: func(e imp.Expr) bool { return p.shapeOf(e) == varying },
 		OnAddress: func(a imp.Address) bool {
-			switch s := p.shapeOf(a.Index); {
+			s := p.shapeOf(a.Index)
+			switch stride := math.Abs(float64(s.step)); {
 			case s == varying && !p.ownedByLane(a.Block) && p.mostlyConsecutive(a.Index):
 				count(2, lanes)
 				p.gathers++
-			case s == varying || s == consecutive && p.ownedByLane(a.Block):
-				count(2, 4*lanes)
+			case s == varying || stride > imp.ShortStride || s != uniform && p.ownedByLane(a.Block):
+				count(2, 3*lanes)
 				p.gathers++
-			case s == consecutive || p.ownedByLane(a.Block):
-				count(1, 2)
+			case s != uniform || p.ownedByLane(a.Block):
+				count(1, 2*max(stride, 1))
 			}
 			return false // scalar code steps its addresses for nothing
 		},
@@ -68,7 +73,9 @@ func (p *plan) costs(r *region) (scalar, vector float64) {
 		}
 		switch s := st.stmt.(type) { // partial
 		case *imp.If:
-			w.Expr(s.Cond)
+			if w.Expr(s.Cond); st.inner[0].divergent && !st.inner[0].isFailing() {
+				count(mispredictions, 2)
+			}
 		case *imp.Call:
 			if w.Stmt(s); p.shapeOfCall(s) == varying {
 				count(p.versionOf(s.Fun).scalarCost, p.versionOf(s.Fun).vectorCost)

@@ -19,6 +19,18 @@ func ascending(first build.Value) build.Value {
 	return build.Value{Expr: &imp.Ramp{Base: first.Expr, Ascending: true}, Type: first.Type}
 }
 
+// ramp returns the vector of a linear shape whose first lane is given.
+func ramp(first build.Value, s shape) build.Value {
+	switch s {
+	case uniform:
+		return broadcast(first)
+	case consecutive:
+		return ascending(first)
+	default:
+		return build.Value{Expr: imp.StridedFrom(first.Type, first.Expr, s.step), Type: first.Type}
+	}
+}
+
 func maskBits(mask build.Value) build.Value {
 	return build.Value{Expr: &imp.MaskBits{Mask: mask.Expr}, Type: prim.I32}
 }
@@ -64,10 +76,8 @@ func (p *plan) valueFor(name imp.Name, e imp.Expr, active build.Value) build.Val
 
 // vector returns an expression's value in each active lane, and emits what must run before it.
 func (p *plan) vector(expr imp.Expr, active build.Value) build.Value {
-	if s := p.shapeOf(expr); s == uniform {
-		return broadcast(p.ValueOf(expr))
-	} else if s == consecutive {
-		return ascending(p.ValueOf(expr))
+	if s := p.shapeOf(expr); s != varying {
+		return ramp(p.ValueOf(expr), s)
 	}
 	switch e := expr.(type) { // partial
 	case *imp.Apply:
@@ -153,6 +163,8 @@ func (p *plan) access(at imp.Address, active build.Value) (imp.Address, build.Va
 		index = p.vector(at.Index, active).To(signed).Mul(broadcast(build.IntOf(signed, p.lanes))).Add(ascending(build.Zero(signed)))
 	case s == consecutive:
 		index = index.To(signed)
+	case s != varying:
+		index = ramp(index.To(signed), s)
 	default:
 		index = p.vector(at.Index, active).To(signed)
 	}

@@ -2,6 +2,7 @@ package vectorise
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
@@ -9,17 +10,36 @@ import (
 )
 
 // shape says how a value differs between the lanes of a vectorised loop.
-type shape uint8
+type shape struct {
+	kind shapeKind
+	// step is how much more a linear value is in each lane than in the one before, with wrapping.
+	step int64
+}
+
+type shapeKind uint8
 
 const (
-	// unassigned is the shape of a variable that the loop does not change, which is read as uniform.
-	unassigned shape = iota
-	// uniform is the same in all lanes.
-	uniform
-	// consecutive is one more in each lane than in the one before, with wrapping.
-	consecutive
-	varying
+	// isUnassigned is for a variable that the loop does not change, which is read as uniform.
+	isUnassigned shapeKind = iota
+	isLinear
+	isVarying
 )
+
+var (
+	unassigned  = shape{}
+	uniform     = shape{kind: isLinear}
+	consecutive = shape{kind: isLinear, step: 1}
+	varying     = shape{kind: isVarying}
+)
+
+// linear returns the shape for a step. A long one is no use, and might overflow.
+func linear(step int64) shape {
+	const longest = 1 << 20
+	if step < -longest || step > longest {
+		return varying
+	}
+	return shape{isLinear, step}
+}
 
 // region is a list of statements in a vectorised loop.
 type region struct {
@@ -248,7 +268,7 @@ func (p *plan) ownedByLane(block imp.Name) bool {
 func (p *plan) shapeOf(expr imp.Expr) shape {
 	switch e := expr.(type) { // partial
 	case *imp.Ref:
-		return max(p.facts[e.Var].shape, uniform)
+		return cmp.Or(p.facts[e.Var].shape, uniform)
 	case *imp.Load:
 		if p.ownedByLane(e.From.Block) || p.shapeOf(e.From.Index) != uniform {
 			return varying
@@ -264,17 +284,43 @@ func (p *plan) shapeOf(expr imp.Expr) shape {
 			return varying
 		}
 	case *imp.Apply:
-		result := uniform
-		for i, arg := range e.Args {
-			switch s := p.shapeOf(arg); {
-			case s == uniform:
-			case s == consecutive && result == uniform && (e.Op == prim.Add || e.Op == prim.Sub && i == 0):
-				result = consecutive
-			default:
-				return varying
-			}
-		}
-		return result
+		return p.shapeOfOp(e)
 	}
 	return uniform
+}
+
+func (p *plan) shapeOfOp(e *imp.Apply) shape {
+	var steps [3]int64
+	for i, arg := range e.Args {
+		s := p.shapeOf(arg)
+		if s == varying {
+			return varying
+		}
+		steps[i] = s.step
+	}
+	// A factor that is not a small constant counts as too large.
+	factor := func(i int) int64 {
+		if c, ok := e.Args[i].(*imp.Const); ok {
+			return min(max(c.Value.Int(), math.MinInt32), math.MaxInt32)
+		}
+		return math.MaxInt32
+	}
+	switch {
+	case steps == [3]int64{}:
+		return uniform
+	case e.Op == prim.Add:
+		return linear(steps[0] + steps[1])
+	case e.Op == prim.Sub:
+		return linear(steps[0] - steps[1])
+	case e.Op == prim.Neg:
+		return linear(-steps[0])
+	case e.Op == prim.Mul && steps[1] == 0:
+		return linear(steps[0] * factor(1))
+	case e.Op == prim.Mul && steps[0] == 0:
+		return linear(steps[1] * factor(0))
+	case e.Op == prim.Shl && steps[1] == 0 && factor(1) >= 0 && factor(1) < 32:
+		return linear(steps[0] << factor(1))
+	default:
+		return varying
+	}
 }

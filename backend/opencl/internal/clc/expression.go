@@ -52,7 +52,7 @@ func (f *function) term(expr imp.Expr) (text string, infix bool) {
 		return fmt.Sprintf("%s(%s)", f.bitcast(f.valueType(e.To, f.isVector(e))), f.expr(e.Value)), false
 	case *imp.Load:
 		if e.Mask != nil && !f.isFullRun(e.From, e.Mask) {
-			return f.moveLanes(loadRun, gather, e.From, e.Mask), false
+			return f.moveLanes(e.From, e.Mask), false
 		}
 		return f.place(e.From, e.Mask), false
 	case *imp.Ramp:

@@ -37,7 +37,7 @@ func (f *function) stmt(stmt imp.Stmt) {
 		f.line("%s = %s;", f.target(s.Var, s), f.passed(s.Value, *f.vars[s.Var].Decl))
 	case *imp.Store:
 		if s.Mask != nil && !f.isFullRun(s.To, s.Mask) {
-			f.line("%s;", f.moveLanes(storeRun, scatter, s.To, s.Mask, s.Value))
+			f.line("%s;", f.moveLanes(s.To, s.Mask, s.Value))
 		} else {
 			f.line("%s = %s;", f.place(s.To, s.Mask), f.expr(s.Value))
 		}
