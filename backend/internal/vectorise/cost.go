@@ -12,6 +12,24 @@ import (
 // and the driver's time grows with the square of that.
 const mostGathers = 128
 
+// longestWrittenTwice bounds the statements of a loop that gets a copy for whole vectors.
+const longestWrittenTwice = 64
+
+// length counts the statements of a region, and takes one with a loop for too long.
+func (r *region) length() (statements int) {
+	for _, st := range r.steps {
+		statements++
+		for _, inner := range st.inner {
+			if inner.loop {
+				return longestWrittenTwice + 1
+			} else if !inner.isFailing() {
+				statements += inner.length()
+			}
+		}
+	}
+	return statements
+}
+
 // mispredictions is about what scalar code loses at a branch that its trips take differently.
 const mispredictions = 4
 

@@ -71,6 +71,8 @@ type variable struct {
 	home              *region
 	mentions          int
 	mostlyConsecutive bool
+	// interleaved marks a private block that has been given room for all lanes.
+	interleaved bool
 	// vector holds a varying variable in the output.
 	vector build.Value
 }

@@ -81,10 +81,7 @@ type masks struct{ active, looping build.Value }
 func (p *plan) outerLoop(loop *imp.For) {
 	counter, to := p.held(loop.Var), p.Let("end", p.ValueOf(loop.To))
 	p.Set(counter, p.ValueOf(loop.From))
-	p.Loop(func() {
-		p.BreakIf(counter.Ge(to))
-		width := p.Var("width", to.Sub(counter).Bits().AtMost(p.lanes))
-		present := p.newVector("present", ascending(build.Int32(0)).Lt(broadcast(width.To(prim.I32))))
+	p.byVectors(p.body, counter, p.ValueOf(loop.From), to, func(present build.Value) {
 		outer, active := p.declareVectors(nil), p.newVector("active", present)
 		if body := func() { p.region(p.body, masks{active, active}) }; p.body.breaks {
 			p.once(body)
@@ -94,6 +91,33 @@ func (p *plan) outerLoop(loop *imp.For) {
 			body()
 		}
 		p.takeChanges(outer)
+	})
+}
+
+// byVectors steps a counter, which is at from, by a vector at a time, and tells trip which lanes are below to.
+//
+// A short body is written twice, first for whole vectors. Its mask is then a constant, and so its
+// accesses are plain ones, from which a processor can forward a store to a load.
+func (p *plan) byVectors(body *region, counter, from, to build.Value, trip func(present build.Value)) {
+	left := to.Sub(counter).Bits()
+	count, isKnown := to.Sub(from).Expr.(*imp.Const)
+	allWhole := isKnown && count.Value.Int()%p.lanes == 0
+	if allWhole || !body.breaks && body.length() <= longestWrittenTwice && !(isKnown && count.Value.Int() < p.lanes) {
+		p.Loop(func() {
+			p.BreakIf(counter.Ge(to).Or(left.Lt(build.IntOf(left.Type, p.lanes))))
+			trip(broadcast(build.Bool(true)))
+			p.Set(counter, counter.Plus(p.lanes))
+		})
+		if allWhole {
+			return
+		} else if body.failed != 0 {
+			p.If(p.ValueOf(imp.Var(body.failed)).NonZero(), func() { p.Set(counter, to) })
+		}
+	}
+	p.Loop(func() {
+		p.BreakIf(counter.Ge(to))
+		width := p.Var("width", left.AtMost(p.lanes))
+		trip(p.newVector("present", ascending(build.Int32(0)).Lt(broadcast(width.To(prim.I32)))))
 		p.Set(counter, counter.Add(width.To(counter.Type)))
 	})
 }
@@ -113,8 +137,8 @@ func (p *plan) once(body func()) {
 func (p *plan) declareVectors(params []imp.Decl) (outer []build.Value) {
 	for _, name := range slices.Sorted(maps.Keys(p.facts)) {
 		switch v, scalar := p.facts[name], p.ValueOf(imp.Var(name)); {
-		case p.ownedByLane(name):
-			p.Decl(name).Count = p.ValueOf(p.Decl(name).Count).Times(p.lanes).Expr
+		case p.ownedByLane(name) && !v.interleaved:
+			p.Decl(name).Count, v.interleaved = p.ValueOf(p.Decl(name).Count).Times(p.lanes).Expr, true
 		case v.shape != varying:
 		case v.home == nil:
 			v.vector, outer = p.newVector(p.Decl(name).Hint, broadcast(scalar)), append(outer, scalar)
@@ -236,6 +260,16 @@ func (p *plan) countedLoop(s *imp.For, body *region, m masks) {
 	inside := p.enterLoop(body, m)
 	if p.facts[s.Var].shape == uniform && p.shapeOf(s.To) == uniform {
 		p.Emit(&imp.For{Var: s.Var, From: s.From, To: s.To, Step: s.Step, Body: p.Collect(func() { p.region(body, inside) })})
+		return
+	}
+	if p.facts[s.Var].shape == consecutive && p.shapeOf(s.To) == uniform && p.ValueOf(s.Step).Is(p.lanes) && !body.breaks {
+		// The lanes take turns along a range, so all but the last trip have them all.
+		counter, to := p.held(s.Var), p.Let("end", p.ValueOf(s.To))
+		p.Set(counter, p.ValueOf(s.From))
+		p.byVectors(body, counter, p.ValueOf(s.From), to, func(present build.Value) {
+			p.Set(inside.active, m.active.And(present))
+			p.If(anyLane(inside.active), func() { p.region(body, inside) })
+		})
 		return
 	}
 	counter, to := p.held(s.Var), p.letVector("end", p.vector(s.To, m.active))

@@ -183,7 +183,7 @@ func (m movers) compress() string {
     int first = __builtin_ia32_compresssi512_mask(at, at, left)[0];
     MASK near = m & (at >= first) & (at - first < LANES);
     int count = __builtin_popcount(BITS(near));
-    if (count == 1 || BITS((INDICES)__builtin_ia32_compresssi512_mask(at, at, BITS(near)) != first + NUMBERS) & (1 << count) - 1) break;
+    if (count == 1 || BITS(__builtin_astype(__builtin_ia32_compresssi512_mask(at, at, BITS(near)), INDICES) != first + NUMBERS) & (1 << count) - 1) break;
     WORDS w = __builtin_astype(v, WORDS);
 #if SIZE == 4
     __builtin_ia32_storedqusi512_mask((void *)(size_t)(p + first), __builtin_ia32_compresssi512_mask(w, w, BITS(near)), (1 << count) - 1);
