@@ -48,7 +48,7 @@ func withCLibrary(t testing.TB) workplace {
 func TestTheCAPI(t *testing.T) {
 	t.Parallel()
 	w := withCLibrary(t)
-	for _, command := range []string{"values %s", "misuse %s", "soak %s 100000 500"} {
+	for _, command := range []string{"values %s", "misuse %s", "contexts %s", "soak %s 100000 500"} {
 		name, _, _ := strings.Cut(command, " ")
 		w.run(strictC + name + ".c prog.o -o " + name + linkFlags)
 		for _, api := range []string{"vulkan", "opencl"} {

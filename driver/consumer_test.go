@@ -83,10 +83,10 @@ func TestAVendoredConsumer(t *testing.T) {
 	w.run(`go generate
 		go mod edit $(go list -m -f '{{if ne .Path "example.com/consumer"}}-replace={{.Path}}={{.Dir}}{{end}}')
 		cp "$CHECKOUT/driver/go.sum" .
-		export GOWORK=off GOPROXY=off
+		export GOWORK=off
 		go list -mod=mod -deps >/dev/null
 		go mod vendor
-		export GOFLAGS='-mod=vendor -trimpath'
+		export GOPROXY=off GOFLAGS='-mod=vendor -trimpath'
 		go build -o consumer
 		mkdir empty
 		go build -tags futhgo_novulkan,futhgo_noopencl -o empty/static`)

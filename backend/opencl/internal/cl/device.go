@@ -3,6 +3,7 @@ package cl
 import (
 	"errors"
 	"strings"
+	"sync"
 	"unsafe"
 )
 
@@ -39,12 +40,17 @@ const (
 	CorrectlyRoundedDivideSqrt = 1 << 7
 )
 
+// listing keeps a second caller from a driver that is still starting: PoCL would tell it of no device, or of half of one.
+var listing sync.Mutex
+
 // Devices loads the library and lists the devices of all platforms. A platform
 // that fails hides no other's devices.
 func Devices() (devices []Device, err error) {
 	if err := load(); err != nil {
 		return nil, err
 	}
+	listing.Lock()
+	defer listing.Unlock()
 	defer keepSignalHandlers()()
 	const most, allTypes = 64, 0xFFFFFFFF
 	var platforms [most]uintptr
