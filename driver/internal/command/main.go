@@ -2,8 +2,6 @@ package command
 
 import (
 	"os"
-	"runtime"
-	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
 
@@ -15,12 +13,7 @@ const version = "0.2.0 (Futhark 0.27.1)"
 
 // Main runs the process's command line, and returns its exit code.
 func Main() int {
-	if os.Getenv("GOGC") == "" {
-		// A compiler's garbage is young and its live heap small. The first setting puts off the
-		// first collection until 64 MB, so most programs are compiled without any.
-		debug.SetGCPercent(1600)
-		runtime.AddCleanup(new([16]byte), func(percent int) { debug.SetGCPercent(percent) }, 400)
-	}
+	tuneHeap()
 	return report(pipeline.Guard("run", func() error {
 		carried, err := carriedProgram()
 		if err != nil {

@@ -1,0 +1,22 @@
+package command
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+// firstCollection is the size of the heap at which garbage is first collected.
+const firstCollection = 64 << 20
+
+// tuneHeap suits the collector to a compiler, whose garbage is young and whose live heap is small. Most programs
+// are compiled without a collection.
+func tuneHeap() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	const goalAt100Percent = 4 << 20
+	debug.SetGCPercent(100 * firstCollection / goalAt100Percent)
+	useHugePages(firstCollection * 3 / 4)
+	runtime.AddCleanup(new([16]byte), func(percent int) { debug.SetGCPercent(percent) }, 400)
+}
