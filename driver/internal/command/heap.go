@@ -17,6 +17,9 @@ func tuneHeap() {
 	}
 	const goalAt100Percent = 4 << 20
 	debug.SetGCPercent(100 * firstCollection / goalAt100Percent)
-	useHugePages(firstCollection * 3 / 4)
-	runtime.AddCleanup(new([16]byte), func(percent int) { debug.SetGCPercent(percent) }, 400)
+	useHugePages(firstCollection * 3 / 4) // the runtime would spend time on giving back any more
+	runtime.AddCleanup(new([16]byte), func(percent int) {
+		debug.SetGCPercent(percent)
+		useHugePages(3 * firstCollection)
+	}, 400)
 }
