@@ -10,9 +10,9 @@ import (
 const firstCollection = 64 << 20
 
 // tuneHeap suits the collector to a compiler, whose garbage is young and whose live heap is small. Most programs
-// are compiled without a collection.
+// are compiled without a collection. Users who steer the collector themselves are left to it.
 func tuneHeap() {
-	if os.Getenv("GOGC") != "" {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	const goalAt100Percent = 4 << 20
