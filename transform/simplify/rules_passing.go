@@ -33,7 +33,9 @@ func (r *rewriter) yieldingChecks(body *ir.Body, i int, certs []ir.Name) *ir.Bod
 
 func (r *rewriter) freshUnit() ir.Param { return ir.Param{Name: r.fresh(), Type: ir.Scalar(prim.Unit)} }
 
-func replaced[T any](all []T, i int, one T) []T { return slices.Replace(slices.Clone(all), i, i+1, one) }
+func replaced[T any](all []T, i int, one T) []T {
+	return slices.Replace(slices.Clone(all), i, i+1, one)
+}
 
 // keepWithChecks keeps a statement whose result i has become the certificate of an array from outside.
 func (r *rewriter) keepWithChecks(stm *ir.Stm, e ir.Exp, i int, array ir.Atom) bool {
