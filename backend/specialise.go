@@ -112,6 +112,8 @@ func (info Info) Query(property imp.Property) int64 {
 		return max(info.LockStep, 1)
 	case imp.SerialGroups:
 		return int64(prim.BoolValue(info.Query(imp.IsCPU) == 1 && info.LockStep <= 1).Bits)
+	case imp.FewBuilds:
+		return 0
 	case imp.SubgroupSize:
 		return max(info.SubgroupSize, 1)
 	case imp.HasAtomicAddF32:

@@ -100,11 +100,13 @@ func (c *Context) begin(ctx context.Context, name string, args []Value) (results
 		c.takeInputs(e, args)
 		c.resetCounters()
 		c.run(e.fun, e.inputs, func(outputs []slot) {
-			c.tryNewKernels()
+			if c.tryNewKernels(); len(c.backups) > 0 {
+				c.commit()
+			}
 			results = e.resultsFrom(outputs)
 		})
 	})
-	if _, refused := errors.AsType[backend.GroupRefused](err); refused || err != nil && errors.Is(err, ctx.Err()) {
+	if _, refused := errors.AsType[backend.GroupRefused](err); refused || err != nil && (errors.Is(err, ctx.Err()) || !isAwaited(ctx)) {
 		c.restoreBackups()
 	}
 	return results, err

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -69,7 +70,7 @@ func (c *Context) beforeWrite(b *block, w write) {
 
 func (c *Context) isWorthABackup(b *block, w write) bool {
 	rounds := c.pace.rounds
-	if rounds >= manyRounds && w.fillsDevice {
+	if c.untried || rounds >= manyRounds && w.fillsDevice { // a build takes longer than any copy
 		return true
 	}
 	cost := callBytes + rounds*(roundBytes+threadBytes*float64(w.threads))
@@ -102,8 +103,23 @@ func (c *Context) backUp(b *block) bool {
 	return true
 }
 
+// An Abandonable is the context of a call whose caller stops waiting for it as soon as the context ends.
+type Abandonable interface {
+	context.Context
+	// Commit reports whether the caller still waits, and then has it wait for the end of the call.
+	Commit() bool
+}
+
+func isAwaited(ctx context.Context) bool {
+	abandonable, is := ctx.(Abandonable)
+	return !is || abandonable.Commit()
+}
+
 // commit makes the running call one that cannot be cancelled.
 func (c *Context) commit() {
+	if !isAwaited(c.pace.ctx) {
+		stop(c.pace.ctx.Err())
+	}
 	c.pace.end()
 	c.dropBackups()
 }

@@ -44,6 +44,9 @@ type Context struct {
 	profiling bool
 	// untried is set if the running call has built a kernel, which the driver may yet refuse.
 	untried bool
+	// warm is set by Warm, and rehearsal only in the context that Warm makes for itself.
+	warm      bool
+	rehearsal *rehearsal
 }
 
 // NewContext prepares to run program. The device stays the caller's to close.
@@ -56,7 +59,7 @@ func NewContext(program *imp.Program, device backend.Device, config Config) *Con
 		entries:   map[string]*entry{},
 	}
 	c.Retune(config.Tuning)
-	c.pool = pool{device: device, maxBytes: c.info.MaxBufferBytes}
+	c.pool.device, c.pool.maxBytes = device, c.info.MaxBufferBytes
 	for _, fun := range program.Funs {
 		c.functions[fun.Name] = &function{source: fun}
 	}
@@ -78,7 +81,10 @@ func NewContext(program *imp.Program, device backend.Device, config Config) *Con
 func (c *Context) Close() { c.pool.close() }
 
 // Memory returns the bytes of device memory that are in use, and those that are kept for reuse.
-func (c *Context) Memory() (live, idle int64) { return c.pool.liveBytes, c.pool.idleBytes }
+// Unlike the other methods, it may be called at any time.
+func (c *Context) Memory() (live, idle int64) {
+	return c.pool.liveBytes.Load(), c.pool.idleBytes.Load()
+}
 
 // Trim gives the memory that is kept for reuse back to the device.
 func (c *Context) Trim() { c.pool.drain() }

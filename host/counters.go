@@ -60,6 +60,6 @@ func (c *Context) resetCounters() {
 		v.unmergedBytes, v.floorBytes = 0, 0
 	}
 	c.counters = Counters{launched: c.counters.launched[:0]}
-	c.pool.peakBytes = c.pool.liveBytes
+	c.pool.peakBytes = c.pool.liveBytes.Load()
 	c.pool.call++
 }

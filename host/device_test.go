@@ -96,8 +96,8 @@ func start(t testing.TB, text string, config Config) (*Context, *ledger) {
 		for _, g := range context.globals {
 			g.slot.point(nil)
 		}
-		if context.pool.liveBytes != 0 {
-			t.Errorf("%d bytes are still held", context.pool.liveBytes)
+		if context.pool.liveBytes.Load() != 0 {
+			t.Errorf("%d bytes are still held", context.pool.liveBytes.Load())
 		}
 		if context.Close(); device.allocated != 0 {
 			t.Errorf("%d bytes were not given back", device.allocated)

@@ -26,6 +26,9 @@ func (k compiler) expression(e imp.Expr) expression {
 			return f.registers[result]
 		}
 	case *imp.Load:
+		if k.rehearsal != nil {
+			return func(*frame) uint64 { return k.rehearsal.scalar(e.From.Type) }
+		}
 		from := k.address(e.From)
 		return func(f *frame) uint64 {
 			b, offset := from(f)
@@ -34,6 +37,9 @@ func (k compiler) expression(e imp.Expr) expression {
 	case *imp.Query:
 		if e.Property == imp.SerialGroups && k.config.Tuning.Prefer == PreferIntra {
 			return constant(0) // whoever asks for workgroups gets real ones
+		}
+		if e.Property == imp.FewBuilds && k.warm {
+			return constant(1)
 		}
 		return constant(uint64(k.info.Query(e.Property)))
 	case *imp.Setting:

@@ -20,6 +20,8 @@ type kernel struct {
 	builds *[]build
 	// written holds the answers of mayWrite, once that has been asked.
 	written []bool
+	// general, unless nil, is built in place of source.
+	general *generalKernel
 }
 
 // A build is a kernel's code as the driver has it.
@@ -49,6 +51,11 @@ const mostNarrowed = 4
 
 // variant returns a build that is right for a launch, and the arguments that it takes.
 func (c *Context) variant(k *kernel, groupSize int64, statics []int64, groups int64, args []backend.Arg) (*variant, []backend.Arg) {
+	source := k.source
+	if k.general != nil {
+		source = k.general.code
+		statics, args = k.general.adapt(c, groupSize, statics, args)
+	}
 	unfit := 0
 	for i, v := range k.variants {
 		if !v.isFor(groupSize, statics) {
@@ -69,21 +76,28 @@ func (c *Context) variant(k *kernel, groupSize int64, statics []int64, groups in
 		}
 		return fits
 	})
-	if at < 0 {
+	isNew := at < 0
+	if isNew && c.rehearsal != nil && len(*k.builds) >= mostWarmBuilds {
+		stop(errRehearsed)
+	}
+	if isNew {
 		at = len(*k.builds)
-		*k.builds = append(*k.builds, c.build(k.source, groupSize, statics, groups, args, unfit < mostNarrowed))
+		*k.builds = append(*k.builds, c.build(source, groupSize, statics, groups, args, unfit < mostNarrowed))
 	}
 	v := &variant{build: (*k.builds)[at], counters: KernelCounters{Kernel: k.source, GroupSize: groupSize}}
 	v.arenaBytes = v.code.ArenaBytes()
 	k.variants = append(k.variants, v)
 	args, _ = v.code.Fit(groups, args)
+	if isNew && c.rehearsal != nil {
+		c.rehearsal.built(k, v.build, args)
+	}
 	return v, args
 }
 
 // build hands a kernel to the driver, narrowed to the sizes of a launch or else right for all.
 func (c *Context) build(source *imp.Kernel, groupSize int64, statics []int64, groups int64, args []backend.Arg, narrowed bool) build {
-	c.logf("Building kernel %s (%s) for groups of %d, statics %v.", source.Name, source.Pos, groupSize, statics)
 	b := build{groupSize: groupSize, statics: slices.Clone(statics)}
+	c.logBuild(source, b)
 	var err error
 	if narrowed {
 		b.code, err = backend.SpecialiseFor(c.program, source, c.info, groupSize, b.statics, groups, args)
@@ -98,6 +112,10 @@ func (c *Context) build(source *imp.Kernel, groupSize int64, statics []int64, gr
 	c.untried = true
 	c.checkDevice(err)
 	return b
+}
+
+func (c *Context) logBuild(source *imp.Kernel, b build) {
+	c.logf("Building kernel %s (%s) for groups of %d, statics %v.", source.Name, source.Pos, b.groupSize, b.statics)
 }
 
 func (k compiler) launch(s *imp.Launch) statement {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/ir/imp"
@@ -61,8 +62,9 @@ type pool struct {
 	// idle is sorted by size.
 	idle []*block
 	// owned holds every block, so that close finds those that were never released.
-	owned                           map[*block]struct{}
-	idleBytes, liveBytes, peakBytes int64
+	owned                map[*block]struct{}
+	idleBytes, liveBytes atomic.Int64
+	peakBytes            int64
 	// highestBytes is like peakBytes, but is never reset.
 	highestBytes int64
 	// call numbers the calls of entry points.
@@ -98,7 +100,7 @@ func (p *pool) allocateFor(stmt *imp.Alloc, bytes int64) (*block, error) {
 	if i := p.suitable(who, bytes); i >= 0 {
 		b = p.idle[i]
 		p.idle = slices.Delete(p.idle, i, i+1)
-		p.idleBytes -= b.bytes
+		p.idleBytes.Add(-b.bytes)
 	} else {
 		buffer, err := p.fresh(bytes)
 		if err != nil {
@@ -111,9 +113,9 @@ func (p *pool) allocateFor(stmt *imp.Alloc, bytes int64) (*block, error) {
 		p.owned[b] = struct{}{}
 	}
 	b.user = who
-	p.liveBytes += b.bytes
-	p.peakBytes = max(p.peakBytes, p.liveBytes)
-	p.highestBytes = max(p.highestBytes, p.liveBytes)
+	p.liveBytes.Add(b.bytes)
+	p.peakBytes = max(p.peakBytes, p.liveBytes.Load())
+	p.highestBytes = max(p.highestBytes, p.liveBytes.Load())
 	return b, nil
 }
 
@@ -137,7 +139,7 @@ func (p *pool) firstIdle(atLeast int64) int {
 }
 
 func (p *pool) fresh(bytes int64) (backend.Buffer, error) {
-	if len(p.idle) > maxIdleBlocks || p.idleBytes > max(minIdleBytes, p.highestBytes) {
+	if len(p.idle) > maxIdleBlocks || p.idleBytes.Load() > max(minIdleBytes, p.highestBytes) {
 		p.drain()
 	}
 	buffer, err := p.device.Alloc(bytes)
@@ -149,15 +151,15 @@ func (p *pool) fresh(bytes int64) (backend.Buffer, error) {
 		buffer, err = p.device.Alloc(bytes)
 	}
 	if errors.Is(err, backend.ErrOutOfMemory) {
-		return nil, shortage(fmt.Sprintf("an array needs %d bytes, and %d are in use", bytes, p.liveBytes))
+		return nil, shortage(fmt.Sprintf("an array needs %d bytes, and %d are in use", bytes, p.liveBytes.Load()))
 	}
 	return buffer, err
 }
 
 func (p *pool) takeBack(b *block) {
 	b.mirror.forget()
-	p.liveBytes -= b.bytes
-	p.idleBytes += b.bytes
+	p.liveBytes.Add(-b.bytes)
+	p.idleBytes.Add(b.bytes)
 	p.idle = slices.Insert(p.idle, p.firstIdle(b.bytes), b)
 }
 
@@ -166,12 +168,15 @@ func (p *pool) drain() {
 		p.device.Free(b.buffer)
 		delete(p.owned, b)
 	}
-	p.idle, p.idleBytes = nil, 0
+	p.idle = nil
+	p.idleBytes.Store(0)
 }
 
 func (p *pool) close() {
 	for b := range p.owned {
 		p.device.Free(b.buffer)
 	}
-	p.owned, p.idle, p.idleBytes = nil, nil, 0
+	p.owned, p.idle = nil, nil
+	p.idleBytes.Store(0)
+	p.liveBytes.Store(0)
 }

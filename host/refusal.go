@@ -19,23 +19,31 @@ var ErrCallAgain = errors.New("the call has consumed an argument, so make it aga
 func (c *Context) inGroupsThatFit(args []Value, attempt func() error) error {
 	for {
 		err := attempt()
-		refused, is := errors.AsType[backend.GroupRefused](err)
-		if !is || refused.Most >= c.info.MaxGroupSize {
+		if !c.shrinksGroupsFor(err) {
 			return err
 		}
-		c.logf("Groups now have at most %d threads, after %v", refused.Most, err)
-		c.info.MaxGroupSize = refused.Most
-		c.forgetCompiledFunctions()
 		if slices.ContainsFunc(args, func(arg Value) bool { return !arg.Untouched() }) {
 			return fmt.Errorf("%w; %w", err, ErrCallAgain)
 		}
 	}
 }
 
-// tryNewKernels waits for a GPU at the end of a call that has built kernels, so that a refusal
-// comes while the call can still be repeated.
+// shrinksGroupsFor lowers the limit on groups if that may mend an error, and reports whether it has.
+func (c *Context) shrinksGroupsFor(err error) bool {
+	refused, is := errors.AsType[backend.GroupRefused](err)
+	if !is || refused.Most >= c.info.MaxGroupSize {
+		return false
+	}
+	c.logf("Groups now have at most %d threads, after %v", refused.Most, err)
+	c.info.MaxGroupSize = refused.Most
+	c.forgetCompiledFunctions()
+	return true
+}
+
+// tryNewKernels waits at the end of a call that has built kernels, so that a GPU's refusal, or a
+// deadline that passes during the build, comes while the call can still be undone.
 func (c *Context) tryNewKernels() {
-	if c.untried && !c.info.CPU {
+	if c.untried && (!c.info.CPU || len(c.backups) > 0) {
 		c.checkDevice(c.device.Wait())
 	}
 	c.untried = false

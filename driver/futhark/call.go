@@ -24,8 +24,8 @@ import (
 // A struct needs an exported field for each field of the record, with the same name apart
 // from case and underscores, or with a tag such as `futhark:"x'"`. A tuple goes by position.
 //
-// If ctx ends, the call stops between launches or in a host loop, and its error wraps
-// ctx.Err(). A kernel that has started runs to its end. A cancelled call leaves every argument
+// If ctx ends, the call returns at once, with an error that wraps ctx.Err(). A kernel or a build that
+// has started runs to its end, and the next call waits for that. A cancelled call leaves every argument
 // intact: one that has begun to update an *OnDevice, and could not undo that cheaply, goes on
 // and returns its results. An error of the Futhark program wraps a [*Failure].
 func (p *Program) Call(ctx context.Context, entryPoint string, args []any, results ...any) error {
@@ -40,7 +40,7 @@ func (p *Program) Call(ctx context.Context, entryPoint string, args []any, resul
 	c := call{Program: p, entry: e}
 	err := c.check(args, results)
 	if err == nil {
-		err = p.locked(ctx, func() error { return c.run(ctx) })
+		err = p.abandonably(ctx, c.run)
 	}
 	runtime.KeepAlive(args) // or a cleanup could close a value that is waiting for its turn
 	if err != nil {
@@ -142,7 +142,7 @@ func outputTo(result *port, pointer any) (out output, err error) {
 	return out, err
 }
 
-func (c *call) run(ctx context.Context) (err error) {
+func (c *call) run(caller *waiter) (err error) {
 	args := make([]host.Value, c.entry.paramLeaves)
 	for i := range args {
 		args[i].Elem = prim.Unit // stays so for the parameters that were left out
@@ -175,14 +175,18 @@ func (c *call) run(ctx context.Context) (err error) {
 			}
 		}
 	}()
+	ctx := context.Background()
+	if caller.mayLeave(); caller != nil {
+		ctx = caller
+	}
 	if results, err = c.context.Begin(ctx, c.entry.name, args); err != nil {
 		return err
 	}
-	return c.collect(results)
+	return c.collect(caller, results)
 }
 
 // collect downloads first, since that can fail and nothing must be left on the device then.
-func (c *call) collect(results []host.Value) (err error) {
+func (c *call) collect(caller *waiter, results []host.Value) (err error) {
 	for i := range c.outputs {
 		if out := &c.outputs[i]; out.codec != nil {
 			if out.value, err = out.codec.Download(c.context, results[out.first:]); err != nil {
@@ -192,6 +196,9 @@ func (c *call) collect(results []host.Value) (err error) {
 	}
 	if err := c.context.Finish(); err != nil {
 		return err
+	}
+	if !caller.Commit() {
+		return caller.Err()
 	}
 	for i := range c.outputs {
 		if out := &c.outputs[i]; out.codec == nil {

@@ -158,6 +158,7 @@ func TestASmallUpdateOfALargeArrayDoesNotCopyIt(t *testing.T) {
 		})
 		xs := s.upload(counting(largeCount)...)
 		for _, name := range []string{"put_row", "put_rows", "put_each", "put_until"} {
+			must(0, s.Call(context.Background(), name, []any{3, xs, []int32{7, 8, 9}}, &xs)) // a call that builds would keep a backup
 			xs = must(call[ints](s, name, 3, xs, []int32{7, 8, 9}))
 		}
 		if used, kept := s.Memory(); device.bytes > 1000 || used+kept > 4*largeCount+1000 {

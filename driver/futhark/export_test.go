@@ -13,6 +13,7 @@ import (
 func (p *Program) Interpose(wrap func(backend.Device) backend.Device) {
 	p.context.Close()
 	p.context = host.NewContext(p.compiled.artifact.Program, wrap(p.device.Device), host.Config{})
+	p.gauge = p.context
 }
 
 // LoopsOnHost returns the tuning under which no loop runs as one workgroup.

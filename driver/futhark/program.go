@@ -46,13 +46,15 @@ type Program struct {
 	// which is nil once the program is closed.
 	turn    chan struct{}
 	context *host.Context
+	// gauge is the same context, but stays, so that Memory needs no turn.
+	gauge *host.Context
 
 	// discarded is what closed values held, so that closing never waits for a call.
 	discardLock sync.Mutex
 	discarded   []host.Value
 }
 
-// Open readies the program on a device. Kernels are built at their first use.
+// Open readies the program on a device. Kernels are built at their first use, or by [Program.Warm].
 func (c *Compiled) Open(options Options) (*Program, error) {
 	if err := c.read(); err != nil {
 		return nil, err
@@ -78,9 +80,10 @@ func (c *Compiled) Open(options Options) (*Program, error) {
 		return nil, marked{err, ErrNoDevice}
 	}
 	config := host.Config{Tuning: host.Tuning{Params: params}, Trace: options.Trace, Log: options.Log}
+	running := host.NewContext(c.artifact.Program, device.Device, config)
 	return &Program{
 		compiled: c, device: device, name: device.Info().Name, maxBytes: device.Info().MaxBufferBytes,
-		turn: make(chan struct{}, 1), context: host.NewContext(c.artifact.Program, device.Device, config),
+		turn: make(chan struct{}, 1), context: running, gauge: running,
 	}, nil
 }
 
@@ -88,13 +91,40 @@ func (c *Compiled) Open(options Options) (*Program, error) {
 func (p *Program) Device() (backend, name string) { return p.device.API, p.name }
 
 // Memory returns the bytes of device memory that values and constants use, and those
-// that are kept for reuse. It waits for any running call.
+// that are kept for reuse. It does not wait for a running call, whose memory it then includes.
 func (p *Program) Memory() (used, kept int64) {
-	_ = p.locked(context.Background(), func() error { // a closed program has none
-		used, kept = p.context.Memory()
-		return nil
-	})
-	return used, kept
+	select {
+	case p.turn <- struct{}{}:
+		p.freeDiscarded()
+		<-p.turn
+	default:
+	}
+	return p.gauge.Memory()
+}
+
+// Warm builds the kernels that the entry points may need, and computes their constants. Afterwards a
+// call does not wait for the driver's compiler, as long as its sizes and integer arguments are from 1 to some millions.
+//
+// It can take many seconds, until the kernel cache has them all. If ctx ends, Warm returns at once, but the
+// program stays busy until the driver has finished what it was given.
+func (p *Program) Warm(ctx context.Context) error {
+	sizes := map[string][]host.SizeLabels{}
+	for _, e := range p.compiled.entries {
+		sizes[e.name] = make([]host.SizeLabels, e.paramLeaves)
+		for _, param := range e.params {
+			for i, leaf := range param.Leaves {
+				sizes[e.name][param.first+i] = leaf.Sizes
+			}
+		}
+	}
+	return public(p.abandonably(ctx, func(waiter *waiter) error {
+		waiter.mayLeave()
+		err := p.context.Warm(ctx, sizes)
+		for i := 0; i < len(p.compiled.entries) && err == nil; i++ {
+			err = p.context.Prepare(p.compiled.entries[i].name)
+		}
+		return err
+	}))
 }
 
 // Close waits for any running call, and then frees the device with every value on it.
@@ -108,34 +138,6 @@ func (p *Program) Close() error {
 	p.context.Close()
 	p.context = nil
 	return p.device.Close()
-}
-
-// locked runs work when it has the device to itself.
-func (p *Program) locked(ctx context.Context, work func() error) (err error) {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	select {
-	case p.turn <- struct{}{}: // much cheaper than the select below
-	default:
-		select {
-		case p.turn <- struct{}{}:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	defer func() {
-		p.freeDiscarded()
-		<-p.turn
-		if reason := recover(); reason != nil {
-			err = fmt.Errorf("internal error, which is a bug in futhgo: %v", reason)
-		}
-	}()
-	if p.context == nil {
-		return fmt.Errorf("the program is %w", ErrClosed)
-	}
-	p.freeDiscarded()
-	return work()
 }
 
 // discard has values freed before the device is next used.

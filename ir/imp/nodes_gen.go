@@ -154,9 +154,12 @@ const (
 	MaxBlockBytes Property = 10
 	// VectorLanes is the most trips of a loop that one thread runs side by side, or zero.
 	VectorLanes Property = 11
+	// FewBuilds is 1 where group sizes should be powers of two, so that a few builds of a kernel serve all sizes.
+	// It is a setting of the run, and only the host asks.
+	FewBuilds Property = 12
 )
 
-var propertyNames = []string{"isCPU", "maxGroupSize", "maxSharedBytes", "capacity", "hasAtomics64", "lockStep", "subgroupSize", "hasAtomicAddF32", "hasAtomicAddF64", "serialGroups", "maxBlockBytes", "vectorLanes"}
+var propertyNames = []string{"isCPU", "maxGroupSize", "maxSharedBytes", "capacity", "hasAtomics64", "lockStep", "subgroupSize", "hasAtomicAddF32", "hasAtomicAddF64", "serialGroups", "maxBlockBytes", "vectorLanes", "fewBuilds"}
 
 func (x Property) String() string {
 	return propertyNames[x]

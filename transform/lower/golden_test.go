@@ -18,8 +18,8 @@ var update = flag.Bool("update", false, "rewrite the expected output in testdata
 
 // devices answer the queries that choose a strategy. The others, such as Capacity, stay.
 var devices = map[string]map[imp.Property]int64{
-	"gpu": {imp.IsCPU: 0, imp.SerialGroups: 0, imp.LockStep: 32, imp.SubgroupSize: 32, imp.HasAtomics64: 0, imp.HasAtomicAddF32: 1, imp.HasAtomicAddF64: 1},
-	"cpu": {imp.IsCPU: 1, imp.SerialGroups: 1, imp.LockStep: 1, imp.SubgroupSize: 1, imp.HasAtomics64: 1, imp.HasAtomicAddF32: 0, imp.HasAtomicAddF64: 0},
+	"gpu": {imp.IsCPU: 0, imp.FewBuilds: 0, imp.SerialGroups: 0, imp.LockStep: 32, imp.SubgroupSize: 32, imp.HasAtomics64: 0, imp.HasAtomicAddF32: 1, imp.HasAtomicAddF64: 1},
+	"cpu": {imp.IsCPU: 1, imp.FewBuilds: 0, imp.SerialGroups: 1, imp.LockStep: 1, imp.SubgroupSize: 1, imp.HasAtomics64: 1, imp.HasAtomicAddF32: 0, imp.HasAtomicAddF64: 0},
 }
 
 // TestGolden lowers each testdata/NAME.ir. NAME.gpu and NAME.cpu list what is left of the

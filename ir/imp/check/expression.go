@@ -82,7 +82,7 @@ func (c *checker) element(expr imp.Expr) prim.Type {
 		c.require(c.device == nil || e.Coordinate != imp.GroupSize, "the group size is not folded")
 	case *imp.Query:
 		c.require(c.device == nil, "the query %v is not folded", e.Property)
-		c.require(c.place == hostFunction || e.Property != imp.SerialGroups, "only the host may ask for %v", e.Property)
+		c.require(c.place == hostFunction || e.Property != imp.SerialGroups && e.Property != imp.FewBuilds, "only the host may ask for %v", e.Property)
 	case *imp.Setting:
 		c.tunable(e.Name, false)
 		c.expect(prim.I64, e.Default)

@@ -116,6 +116,9 @@ const (
 	MaxBlockBytes
 	// VectorLanes is the most trips of a loop that one thread runs side by side, or zero.
 	VectorLanes
+	// FewBuilds is 1 where group sizes should be powers of two, so that a few builds of a kernel serve all sizes.
+	// It is a setting of the run, and only the host asks.
+	FewBuilds
 )
 
 // Query yields a property as an i64. In a kernel the specialiser folds it.

@@ -85,6 +85,7 @@ type Group struct {
 // newGroup gives a group one thread where the driver would only loop over its threads. Its
 // steps are then plain loops over memory that stays in the cache, and it has no barrier.
 func newGroup(b *Builder, size Value) *Group {
+	size = build.Has(imp.FewBuilds).Select(size.FloorPow2(), size)
 	return &Group{b: b, size: b.Let("group_size", build.Has(imp.SerialGroups).Select(build.Int(1), size)), arenaBytes: build.Int(0)}
 }
 
