@@ -195,6 +195,14 @@ func TimeLaunch(device Device, kernel Kernel, groups int64, args []Arg) (time.Du
 	return 0, cmp.Or(device.Launch(kernel, groups, args), device.Wait())
 }
 
+// A Mapper is a Device whose buffers may lie in the host's memory, where they can be written without a copy.
+type Mapper interface {
+	// Map waits for the work on a buffer, and returns its memory for the caller to overwrite, or else nil.
+	Map(Buffer) ([]byte, error)
+	// Unmap takes that memory back, before the buffer is used in any other way.
+	Unmap(b Buffer, memory []byte) error
+}
+
 // Device is an open device with one in-order queue. Only Read and Wait need
 // wait for it, so any method may report the failure of earlier work. It keeps no
 // slice that it is given, and is not for concurrent use.

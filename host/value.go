@@ -127,6 +127,33 @@ func (c *Context) Write(v *Value, offset int64, data []byte) error {
 	return c.guard(func() { c.checkDevice(c.device.Write(c.handOver(v.slot.block), offset, data)) })
 }
 
+// Overwrite has fill write all of some new arrays straight into the device's memory. It reports false, and does
+// nothing, unless that is also the host's.
+func (c *Context) Overwrite(arrays []Value, fill func(memory [][]byte)) (done bool, err error) {
+	mapper, is := c.device.(backend.Mapper)
+	if !is {
+		return false, nil
+	}
+	err = c.guard(func() {
+		memory := make([][]byte, len(arrays))
+		for i, v := range arrays {
+			buffer := c.handOver(v.slot.block)
+			if buffer == nil {
+				continue
+			}
+			mapped, err := mapper.Map(buffer)
+			if c.checkDevice(err); mapped == nil {
+				return
+			}
+			defer func() { c.checkDevice(mapper.Unmap(buffer, mapped)) }()
+			memory[i] = mapped
+		}
+		fill(memory)
+		done = true
+	})
+	return done, err
+}
+
 // Buffer returns the device's memory for an array, with all queued work on it done. It is
 // nil for some empty arrays.
 func (c *Context) Buffer(v Value) (buffer backend.Buffer, err error) {

@@ -69,6 +69,10 @@ func (*device) Write(to backend.Buffer, offset int64, data []byte) error {
 	return err
 }
 
+func (*device) Map(b backend.Buffer) ([]byte, error) { return part(b, 0, b.Bytes()) }
+
+func (*device) Unmap(backend.Buffer, []byte) error { return nil }
+
 func (*device) Read(from backend.Buffer, offset int64, data []byte) error {
 	origin, err := part(from, offset, int64(len(data)))
 	copy(data, origin)

@@ -143,6 +143,21 @@ func (d *device) Write(to backend.Buffer, offset int64, data []byte) error {
 	return d.sent(d.queue.Write(memory, offset, staged, false))
 }
 
+// Map declines on a GPU, whose driver would make a whole copy on the host.
+func (d *device) Map(b backend.Buffer) (memory []byte, err error) {
+	if d.info.CPU {
+		err = d.waitWith(func() (err error) {
+			memory, err = d.queue.Map(b.(*buffer).memory, b.Bytes())
+			return err
+		})
+	}
+	return memory, err
+}
+
+func (d *device) Unmap(b backend.Buffer, memory []byte) error {
+	return d.sent(d.queue.Unmap(b.(*buffer).memory, memory))
+}
+
 // stage returns a copy of data that lasts until the next wait.
 func (d *device) stage(data []byte) []byte {
 	if d.staged == nil {

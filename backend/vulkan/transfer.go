@@ -35,14 +35,25 @@ func (d *device) Write(to backend.Buffer, offset int64, data []byte) error {
 			return cmp.Or(d.Copy(b, offset, d.staging, 0, int64(len(piece))), d.Wait())
 		})
 	}
-	if d.queue.inUse(b) {
-		if err := d.Wait(); err != nil {
-			return err
-		}
+	memory, err := d.Map(b)
+	if err == nil {
+		copy(memory[offset:], data)
 	}
-	copy(b.block.mapped[at:], data)
-	return nil
+	return err
 }
+
+func (d *device) Map(of backend.Buffer) (memory []byte, err error) {
+	b := of.(*buffer)
+	if b.block.mapped == nil {
+		return nil, nil
+	}
+	if d.queue.inUse(b) {
+		err = d.Wait()
+	}
+	return b.block.mapped[b.span.offset:][:b.Bytes()], err
+}
+
+func (*device) Unmap(backend.Buffer, []byte) error { return nil }
 
 func (d *device) queueWrite(to *buffer, at int64, data []byte) error {
 	q, bytes := &d.queue, int64(len(data))

@@ -78,10 +78,15 @@ func roundTrip[T any](s session, entry string, value T) {
 
 func TestValuesOfManyPiecesComeBackAsTheyWent(t *testing.T) {
 	some, none := construct("event", "scored", construct("option f16", "none"), uint64(5), construct("metric", "l2")), construct("event", "idle")
+	unmapped := openValues(t, futhark.Options{})
+	new(faulty).install(unmapped) // which cannot map its memory, like a discrete GPU
+	sessions := []session{unmapped}
 	for _, backend := range backends {
-		s := openValues(t, futhark.Options{Backend: backend})
+		sessions = append(sessions, openValues(t, futhark.Options{Backend: backend}))
+	}
+	for _, s := range sessions {
 		for _, columns := range []int{1, 333, 150_001, 300_001} {
-			roundTrip(s, "matrix", matrix(700_000/columns, columns))
+			roundTrip(s, "matrix", matrix(1_100_000/columns, columns))
 		}
 		for _, count := range []int{1, 2, 4, 5, 9, 300_001} {
 			roundTrip(s, "particles", particles(count))
@@ -89,7 +94,7 @@ func TestValuesOfManyPiecesComeBackAsTheyWent(t *testing.T) {
 		roundTrip(s, "pixels", pixels(1100, 1001))
 		reds := must(futhark.Field[[][]uint8](s.Context(), must(futhark.Upload(s.Context(), s.Program, pixels(2, 11))), "r"))
 		s.expect(must(reds.Download(s.Context()))[1], "[0 1 2 3 4 5 6 7 8 9 10]")
-		roundTrip(s, "trails", tabulate(100_003, func(i int) trail { return trail{uint16(i), []int32{int32(i), 1, int32(-i)}} }))
+		roundTrip(s, "trails", tabulate(300_003, func(i int) trail { return trail{uint16(i), []int32{int32(i), 1, int32(-i)}} }))
 		roundTrip(s, "events", tabulate(50_003, func(i int) futhark.Opaque { return []futhark.Opaque{some, none, none}[i%3] }))
 	}
 }

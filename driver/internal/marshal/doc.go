@@ -11,7 +11,8 @@
 // ragged value (encode.go), and one sends the elements (send.go). Coming out is decode.go.
 // All use offsets in place of reflection, and take the host to be little-endian, as
 // every device is. What is contiguous in Go is transferred from where it is, and
-// anything else through a small buffer (run.go, pixels.go), so no array is copied whole on the host.
+// anything else straight into mapped memory or through a small buffer (run.go, pixels.go), so no array
+// is copied whole on the host.
 //
 // An [Opaque] holds the leaves of a sum or abstract type (opaque.go). sum.go makes and
 // takes apart sums, and print.go and json.go write them.

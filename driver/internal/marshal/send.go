@@ -1,7 +1,9 @@
 package marshal
 
 import (
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/futhgo/futhgo/host"
 	"github.com/futhgo/futhgo/host/values"
@@ -15,6 +17,11 @@ func (e Encoded) Upload(context *host.Context, to []host.Value) (err error) {
 			return err
 		}
 	}
+	if e.root != nil && e.root.kind == sliceNode && e.bytes() >= overlappedBytes {
+		if done, err := context.Overwrite(to[:len(e.Leaves)], e.fill); done || err != nil {
+			return err
+		}
+	}
 	return e.send(func(leaf int, offset int64, data []byte) (err error) {
 		if len(to[leaf].Shape) == 0 {
 			to[leaf], err = context.Upload(values.Value{Elem: to[leaf].Elem, Data: data})
@@ -22,6 +29,33 @@ func (e Encoded) Upload(context *host.Context, to []host.Value) (err error) {
 		}
 		return context.Write(&to[leaf], offset, data)
 	})
+}
+
+// fill writes a slice into the memory of its leaves, a share of its elements on each processor.
+func (e Encoded) fill(memory [][]byte) {
+	const mostWorkers = 8 // more would only wait for memory
+	slice, element := (*sliceHeader)(e.value.start), e.root.parts[0]
+	all, row := run{slice.data, element.size, slice.len}, rowBytes(e.Leaves, 1)
+	share := (all.count-1)/min(runtime.GOMAXPROCS(0), mostWorkers) + 1
+	var workers sync.WaitGroup
+	for first := 0; first < all.count; first += share {
+		workers.Go(func() {
+			s := &sender{leaves: e.Leaves, streams: make([]stream, len(memory), len(memory)+streamsPerCacheLine), inPlace: true}
+			for i := range memory {
+				s.streams[i].piece = memory[i][first*row[i]:][:0]
+			}
+			s.send(element, all.from(first, share))
+		})
+	}
+	workers.Wait()
+}
+
+// bytes is the size of all leaves together.
+func (e Encoded) bytes() (total int64) {
+	for _, size := range rowBytes(e.Leaves, 0) {
+		total += int64(size)
+	}
+	return total
 }
 
 // copied returns the leaves with data of their own.
@@ -45,12 +79,17 @@ type sender struct {
 	err     error
 	// queue, unless nil, takes the parcels to another goroutine, which has write and err.
 	queue chan parcel
+	// inPlace is set if each piece is all the rest of its leaf, in the device's memory.
+	inPlace bool
 }
 
 type stream struct {
 	piece       []byte
 	sent, total int64
 }
+
+// streamsPerCacheLine keeps apart the streams that different processors advance.
+const streamsPerCacheLine = 2
 
 // A parcel is the next bytes of a leaf: a piece, or else a part of the value itself.
 type parcel struct {
@@ -60,16 +99,15 @@ type parcel struct {
 	isPiece bool
 }
 
-// overlappedBytes is the size from which one piece is collected while the last is written.
+// overlappedBytes is the size from which a value is worth more than one goroutine.
 const overlappedBytes = 4 * pieceBytes
 
 func (e Encoded) send(write writer) error {
-	s, total := &sender{leaves: e.Leaves, streams: make([]stream, len(e.Leaves)), write: write}, int64(0)
+	s := &sender{leaves: e.Leaves, streams: make([]stream, len(e.Leaves)), write: write}
 	for i, leaf := range e.Leaves {
 		s.streams[i].total, _ = values.Bytes(leaf.Elem, leaf.Shape)
-		total += s.streams[i].total
 	}
-	if total < overlappedBytes {
+	if e.bytes() < overlappedBytes {
 		s.walk(e)
 		return s.err
 	}
@@ -138,7 +176,7 @@ func (s *sender) room(leaf, bytes int) []byte {
 
 // add copies data only if it is a small part of the leaf.
 func (s *sender) add(leaf int, data []byte) {
-	if len(data) < pieceBytes/2 && int64(len(data)) != s.streams[leaf].total {
+	if s.inPlace || len(data) < pieceBytes/2 && int64(len(data)) != s.streams[leaf].total {
 		copy(s.room(leaf, len(data)), data)
 		return
 	}

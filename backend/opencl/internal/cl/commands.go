@@ -48,6 +48,23 @@ func (q *Queue) Read(from Memory, offset int64, data []byte) error {
 	return q.call(enqueueReadBuffer, q.queue, uintptr(from), 1, uintptr(offset), uintptr(len(data)), q.bytes(data), 0, 0, 0)
 }
 
+// Map waits for all that is queued, and returns a buffer's first bytes, which are only to be written.
+func (q *Queue) Map(buffer Memory, bytes int64) ([]byte, error) {
+	const blocking, overwrite = 1, 4
+	var status Status
+	address, _, _ := purego.SyscallN(enqueueMapBuffer.address, q.queue, uintptr(buffer), blocking, overwrite, 0, uintptr(bytes),
+		0, 0, 0, uintptr(unsafe.Pointer(&status)))
+	if err := enqueueMapBuffer.check(status); err != nil {
+		return nil, err
+	}
+	return unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), bytes), nil
+}
+
+// Unmap queues the return of what Map gave.
+func (q *Queue) Unmap(buffer Memory, mapped []byte) error {
+	return q.call(enqueueUnmapMemObject, q.queue, uintptr(buffer), q.bytes(mapped), 0, 0, 0)
+}
+
 // Copy queues a copy between disjoint ranges.
 func (q *Queue) Copy(to Memory, toOffset int64, from Memory, fromOffset, bytes int64) error {
 	return q.call(enqueueCopyBuffer, q.queue, uintptr(from), uintptr(to), uintptr(fromOffset), uintptr(toOffset), uintptr(bytes), 0, 0, 0)

@@ -50,6 +50,8 @@ var (
 	enqueueReadBuffer       = declare("clEnqueueReadBuffer")
 	enqueueWriteBuffer      = declare("clEnqueueWriteBuffer")
 	enqueueCopyBuffer       = declare("clEnqueueCopyBuffer")
+	enqueueMapBuffer        = declare("clEnqueueMapBuffer")
+	enqueueUnmapMemObject   = declare("clEnqueueUnmapMemObject")
 	flush                   = declare("clFlush")
 	finish                  = declare("clFinish")
 )
