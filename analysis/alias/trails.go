@@ -1,6 +1,7 @@
 package alias
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
@@ -30,6 +31,16 @@ func TrailsIn(node ir.Node, source func(stm *ir.Stm, result int) ir.Name) Flow {
 		}
 	})
 	return f
+}
+
+// PlacesIn tells whose place each array of some code has in all runs, and whose it has or views in some.
+func PlacesIn(code ir.Node, funs map[string]*ir.Fun) (always *Origins, atTimes Flow) {
+	always = NewOrigins(func(call *ir.Call) []ir.Name {
+		return list.Map(ir.InOrder(len(funs[call.Fun].Results)), func(i int) ir.Name { return PlaceTaken(&ir.Stm{Exp: call}, i, funs) })
+	})
+	always.ThroughReshapes = true
+	always.Add(code)
+	return always, TrailsIn(code, func(stm *ir.Stm, i int) ir.Name { return cmp.Or(PlaceTaken(stm, i, funs), ir.SourceOf(stm.Exp, i)) })
 }
 
 // PlaceTaken returns the array that a result renames, reshapes or updates, or zero. It expects a call to

@@ -75,6 +75,9 @@ func (p *replacer) survey(body *ir.Body, to []ir.Param) {
 				p.descendants[stm.Results[i].Name] = p.descendants[consumed]
 			}
 		case ir.HasArray(stm.Results):
+			if l := p.linkOf(stm, 0); l.isView() {
+				p.descendants[l.result()] = p.descendants[l.consumed]
+			}
 			for _, operand := range aliasing.Operands {
 				p.aliases[operand] = append(p.aliases[operand], ir.Names(stm.Results)...)
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
@@ -202,6 +203,19 @@ func (p *program) twinOf(fun *ir.Fun) *ir.Fun {
 	return simplify.Fun(p.ctx, &twin, p.funs, p.globals)
 }
 
+// passesOnAtTimes reports whether a large result takes the place of a parameter in some calls, but not in all.
+func (p *program) passesOnAtTimes(fun *ir.Fun) bool {
+	consumed := list.Filter(fun.Params, func(param ir.Param) bool { return param.Unique && !cost.FitsPrivate(param.Type) })
+	if len(consumed) == 0 {
+		return false
+	}
+	origins, trails := alias.PlacesIn(fun, p.funs)
+	return slices.ContainsFunc(fun.Body.Results, func(value ir.Atom) bool {
+		behind := trails.Behind([]ir.Name{value.Name})
+		return slices.ContainsFunc(consumed, func(param ir.Param) bool { return behind[param.Name] && origins.Of(value.Name) != param.Name })
+	})
+}
+
 // judge says what a thread needs to call a twin, or why it cannot.
 func (p *program) judge(twin *ir.Fun) (device *deviceFun, obstacle string) {
 	x := &extractor{program: p, b: ir.BuilderFor(twin, p.globals)}
@@ -217,6 +231,9 @@ func (p *program) judge(twin *ir.Fun) (device *deviceFun, obstacle string) {
 	ir.Record(inside, twin.Results, true)
 	if slices.ContainsFunc(twin.Results, func(result ir.Param) bool { return inside.Varies(result.Type) }) {
 		return nil, "it decides the size of its result"
+	}
+	if p.passesOnAtTimes(twin) {
+		return nil, "it returns an array that it consumes on some paths only, where it would have to copy it"
 	}
 	device = &deviceFun{twin: twin.Name, private: x.needsOnlyPrivate(twin.Body) && fitPrivate(twin.Results)}
 	ir.Any(twin.Body, func(stm *ir.Stm) bool {

@@ -38,7 +38,10 @@ func (f *flattener) inlines(call *ir.Stm, fun *ir.Fun) bool {
 	if f.nestedSites[fun.Name] < 2 {
 		return true
 	}
-	leadsOn := ir.Any(fun.Body, func(stm *ir.Stm) bool { return ir.Is[*ir.Call](stm) && !f.callees.IsPlain(stm) })
+	leadsOn := ir.Any(fun.Body, func(stm *ir.Stm) bool {
+		e, is := stm.Exp.(*ir.Call)
+		return is && !f.callees.IsPlain(stm) && !f.callees.IsRecursive(e.Fun)
+	})
 	gains := cost.SizeOf(fun.Body).Constructs < 2 || len(ir.AliasingOf(call.Exp, f.funs).Consumed) > 0 || f.inSequence || call.HasAttr("sequential")
 	return gains && !leadsOn && !f.isLarge[fun.Name]
 }

@@ -12,7 +12,17 @@ import (
 // Call emits a copy of the callee's body in place of a call statement, and binds
 // that statement's results. Calls within the copy stay calls.
 func Call(b *ir.Builder, call *ir.Stm, callee *ir.Fun) {
+	// A reshape that gave a parameter its declared sizes would be a needless second name for the argument.
+	same := map[ir.Name]ir.Atom{}
 	for _, stm := range instantiate(call, callee, b.Fresh) {
+		if len(same) > 0 {
+			stm = ir.Substitute(stm, same)
+		}
+		if e, ok := stm.Exp.(*ir.Reshape); ok && len(stm.Certs) == len(call.Certs) && !ir.Binds(call.Results, stm.Results[0].Name) &&
+			b.Lookup(e.Array).Type.Same(stm.Results[0].Type) {
+			same[stm.Results[0].Name] = ir.Var(e.Array)
+			continue
+		}
 		b.DeclareAll(stm)
 		b.Emit(stm)
 	}

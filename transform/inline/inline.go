@@ -114,7 +114,7 @@ func (in *inliner) level(ctx *transform.Context, nodes []*calls.Node) error {
 		if len(in.known) > 0 {
 			fun = ir.Substituter(in.known).Fun(fun)
 		}
-		funs[i] = simplify.BeforeTrimming(ctx, fun, in.funs, in.globals)
+		funs[i] = simplify.BeforeTrimming(ctx, fun, in.funs, in.globals, len(nodes[i].Sites) > 0)
 		verdicts[i] = in.judge(nodes[i], funs[i])
 		return nil
 	})

@@ -1,14 +1,12 @@
 package inplace
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform"
 )
 
@@ -23,12 +21,7 @@ func (k *keeper) noteMoving(loop *ir.Stm) {
 	if !k.ctx.Explaining() || !k.underMap || !ir.HasArray(state) || cost.HasFewTrips(loop.Exp) {
 		return
 	}
-	origins := alias.NewOrigins(func(call *ir.Call) []ir.Name {
-		return list.Map(ir.InOrder(len(k.funs[call.Fun].Results)), func(i int) ir.Name { return k.placeTaken(&ir.Stm{Exp: call}, i) })
-	})
-	origins.ThroughReshapes = true
-	origins.Add(body)
-	trails := alias.TrailsIn(body, func(stm *ir.Stm, i int) ir.Name { return cmp.Or(k.placeTaken(stm, i), ir.SourceOf(stm.Exp, i)) })
+	origins, trails := alias.PlacesIn(body, k.funs)
 	for i, p := range state {
 		if !isLarge(p, state) || origins.Keeps(state, body, i) || cost.Affords(body, p.Type.Shape) {
 			continue

@@ -23,7 +23,7 @@ type placement struct {
 	isSize bool
 	// inLarge is set if it is the first result of a statement beyond maxFromArm.
 	inLarge bool
-	// varies is set if it may differ between the runs of a loop or parallel body.
+	// varies is set if it may differ between the runs of a loop, a parallel body or the function.
 	varies bool
 	// counted counts the enclosing loops and axes that count up to it.
 	counted int32
@@ -121,7 +121,7 @@ func (h *hoister) bind(params []ir.Param) {
 	for i := range params {
 		p := &params[i]
 		entry := h.at(p.Name)
-		entry.param, entry.depth, entry.candidate, entry.varies = p, h.depth, 0, h.repeated > 0
+		entry.param, entry.depth, entry.candidate, entry.varies = p, h.depth, 0, h.repeated > 0 || h.isCalled
 		for _, size := range p.Type.Shape {
 			h.at(size.Name).isSize = true
 		}
@@ -144,7 +144,7 @@ func (h *hoister) stm(stm *ir.Stm) {
 
 func (h *hoister) place(stm *ir.Stm) {
 	h.bind(stm.Results)
-	if e, ok := stm.Exp.(*ir.Apply); ok && h.repeated > 0 { // it may yet be hoisted
+	if e, ok := stm.Exp.(*ir.Apply); ok && (h.repeated > 0 || h.isCalled) { // it may yet be hoisted
 		h.at(stm.Results[0].Name).varies = slices.ContainsFunc(e.Args, h.varies)
 	}
 	h.out = append(h.out, stm)
@@ -325,6 +325,9 @@ func (h *hoister) judge(c *candidate, o *owner) bool {
 	isRisky := does.Has(effects.MayFail) || !isTable && does.Has(looping|effects.Spawns|effects.Writes) && h.runsAtTimes(o)
 	if c.guarded = isRisky && !h.certainlyRuns(o); c.guarded && !h.canGuard(o) {
 		return false
+	}
+	if c.guarded && h.mayBeInlined && !does.Has(effects.MayFail) {
+		return false // in its caller it may need no guard
 	}
 	isScalar, spoils := !does.Has(bulky), !h.certainlyRuns(o) && h.spoilsSlopes(stm)
 	if c.guarded = c.guarded || spoils && h.canGuard(o); spoils && !isScalar && !c.guarded {

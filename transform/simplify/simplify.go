@@ -15,9 +15,17 @@ var Pass = transform.Pass{Name: "simplify", From: ir.SOACs, To: ir.SOACs, Run: r
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	funs, globals := prog.FunsByName(), prog.Globals()
+	roots := map[string]bool{}
+	for _, entry := range prog.Entries {
+		roots[entry.Fun] = true
+	}
+	for _, constant := range prog.Constants {
+		roots[constant.Fun] = true
+	}
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
 		f := &function{ctx: ctx, Fun: *fun, funs: funs, globals: globals, placed: prog.Stage == ir.Mem}
 		f.keepsArgumentChecks = prog.Stage == ir.SOACs // since calls may yet be trimmed
+		f.isCalled = len(prog.Funs) > 1 && !roots[fun.Name]
 		return f.simplified(fun), nil
 	})
 }
@@ -85,6 +93,8 @@ type function struct {
 	keepsArgumentChecks bool
 	// isUntrimmed is set while the arguments of some call may yet turn out to be unused.
 	isUntrimmed bool
+	// isCalled is set if it may run many times, on different arguments, and mayBeInlined if that may yet change.
+	isCalled, mayBeInlined bool
 	// out is a stack: each open body has its statements so far, innermost last.
 	out []*ir.Stm
 }

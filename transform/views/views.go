@@ -57,7 +57,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 		if fun == funs[fun.Name] {
 			return fun, nil
 		}
-		return simplify.BeforeTrimming(ctx, fun, rewritten, p.globals), nil
+		return simplify.BeforeTrimming(ctx, fun, rewritten, p.globals, true), nil
 	})
 	if err != nil {
 		return nil, err
