@@ -95,6 +95,21 @@ func (g *Graph) NestedSites() map[string]int {
 	return counts
 }
 
+// Repeated returns the functions that may run more than once in a call of an entry point.
+func (g *Graph) Repeated() map[string]bool {
+	repeated, runsOnce := map[string]bool{}, map[*ir.Stm]bool{}
+	for _, node := range slices.Backward(g.BottomUp) {
+		if len(node.Sites) > 1 || len(node.Sites) == 1 && !runsOnce[node.Sites[0]] {
+			repeated[node.Fun.Name] = true
+		} else if len(node.Callees) > 0 {
+			for _, stm := range node.Fun.Body.Stms {
+				runsOnce[stm] = true
+			}
+		}
+	}
+	return repeated
+}
+
 // Reach visits some calls, and all calls in the functions that they lead to, each once.
 func (g *Graph) Reach(sites []Site, visit func(Site)) {
 	seen, entered := map[*ir.Stm]bool{}, map[string]bool{}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/ir"
@@ -15,17 +16,11 @@ var Pass = transform.Pass{Name: "simplify", From: ir.SOACs, To: ir.SOACs, Run: r
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	funs, globals := prog.FunsByName(), prog.Globals()
-	roots := map[string]bool{}
-	for _, entry := range prog.Entries {
-		roots[entry.Fun] = true
-	}
-	for _, constant := range prog.Constants {
-		roots[constant.Fun] = true
-	}
+	repeated := calls.Of(prog).Repeated()
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
 		f := &function{ctx: ctx, Fun: *fun, funs: funs, globals: globals, placed: prog.Stage == ir.Mem}
 		f.keepsArgumentChecks = prog.Stage == ir.SOACs // since calls may yet be trimmed
-		f.isCalled = len(prog.Funs) > 1 && !roots[fun.Name]
+		f.isCalled = repeated[fun.Name]
 		return f.simplified(fun), nil
 	})
 }
