@@ -225,7 +225,7 @@ func (f *flattener) updatesInThreads(s *space, stm *ir.Stm) bool {
 		}
 		return append(yields, ir.Kept(results, pass.moves)...)
 	})
-	isLong := func(r room) bool { return !list.All(r.shape, f.isShort) }
+	isLong := func(r room) bool { return !list.All(slices.Concat(r.shapes...), f.isShort) }
 	if slices.ContainsFunc(p.rooms, isLong) || slices.Contains(padded.Results[:len(pass.stays)], ir.Atom{}) || f.survey().Of(padded).Irregular() {
 		return false
 	}

@@ -20,10 +20,23 @@ import (
 // waste bounds how many times more room a class gets than its points need.
 const waste = 4
 
-// room is the host's number of elements for the arrays of a ragged shape.
+// room is the host's number of elements for the arrays of some ragged shapes.
 type room struct {
-	shape []ir.Atom
-	size  ir.Param
+	shapes [][]ir.Atom
+	size   ir.Param
+}
+
+func sameCount(shape []ir.Atom) func(other []ir.Atom) bool {
+	return func(other []ir.Atom) bool { return ir.Product(shape...).Same(ir.Product(other...)) }
+}
+
+// needOf returns how many elements a point needs in a room.
+func (f *flattener) needOf(r room) ir.Atom {
+	most := f.cappedCount(r.shapes[0])
+	for _, shape := range r.shapes[1:] {
+		most = f.b.Apply(prim.Max, most, f.cappedCount(shape))
+	}
+	return most
 }
 
 // padder rewrites sequential code so that it makes each ragged array at the start of
@@ -32,6 +45,8 @@ type padder struct {
 	*flattener
 	inside variance.Inside
 	rooms  []room
+	// reshapes has the shapes before and after each reshape. They share a room, so that it copies nothing.
+	reshapes [][][]ir.Atom
 	// vectors has the vector of each array that has one.
 	vectors map[ir.Name]ir.Atom
 	// parts has the arrays that are updated where they are, in the host's vector for all points.
@@ -39,7 +54,13 @@ type padder struct {
 }
 
 func (f *flattener) padderFor(code *ir.Body) *padder {
-	return &padder{flattener: f, inside: variance.BoundIn(code), vectors: map[ir.Name]ir.Atom{}, parts: map[ir.Name]place{}}
+	p := &padder{flattener: f, inside: variance.BoundIn(code), vectors: map[ir.Name]ir.Atom{}, parts: map[ir.Name]place{}}
+	ir.Each(code, func(stm *ir.Stm) {
+		if e, ok := stm.Exp.(*ir.Reshape); ok && p.pads(f.b.Lookup(e.Array)) && p.pads(stm.Results[0]) {
+			p.reshapes = append(p.reshapes, [][]ir.Atom{f.b.Lookup(e.Array).Type.Shape, stm.Results[0].Type.Shape})
+		}
+	})
+	return p
 }
 
 // byThreads runs a ragged statement in threads, for the points where that is
@@ -61,7 +82,7 @@ func (f *flattener) byThreads(s *space, stm *ir.Stm) bool {
 	need := f.derive(func() ir.Atom {
 		sum := ir.Int(0)
 		for _, r := range p.rooms {
-			sum = f.cappedSum(sum, f.cappedCount(r.shape))
+			sum = f.cappedSum(sum, f.needOf(r))
 		}
 		return sum
 	})
@@ -157,7 +178,7 @@ func (f *flattener) byClasses(s *space, results []ir.Param, need ir.Atom, rooms 
 // sizeRooms makes each room large enough for every point of s.
 func (f *flattener) sizeRooms(s *space, rooms []room) {
 	for _, r := range rooms {
-		most := f.reduce(s, prim.Max, ir.Int(0), func() ir.Atom { return f.cappedCount(r.shape) })
+		most := f.reduce(s, prim.Max, ir.Int(0), func() ir.Atom { return f.needOf(r) })
 		f.b.Bind([]ir.Param{r.size}, &ir.Identity{Value: most})
 	}
 }
@@ -179,11 +200,24 @@ func (p *padder) offset(array ir.Param) ir.Atom {
 
 // vectorFor returns the type of the vector for a type that is padded.
 func (p *padder) vectorFor(t ir.Type) ir.Type {
-	at := slices.IndexFunc(p.rooms, func(r room) bool { return ir.Product(r.shape...).Same(ir.Product(t.Shape...)) })
+	at := slices.IndexFunc(p.rooms, func(r room) bool { return slices.ContainsFunc(r.shapes, sameCount(t.Shape)) })
 	if at < 0 {
-		at, p.rooms = len(p.rooms), append(p.rooms, room{t.Shape, p.b.Param("room", i64)})
+		at, p.rooms = len(p.rooms), append(p.rooms, room{p.reshapings(t.Shape), p.b.Param("room", i64)})
 	}
 	return ir.ArrayOf(ir.Scalar(t.Elem), p.rooms[at].size.Atom())
+}
+
+// reshapings returns a shape, and those that a chain of reshapes leads to or comes from.
+func (p *padder) reshapings(shape []ir.Atom) [][]ir.Atom {
+	shapes := [][]ir.Atom{shape}
+	for i := 0; i < len(shapes); i++ {
+		for _, pair := range p.reshapes {
+			if at := slices.IndexFunc(pair, sameCount(shapes[i])); at >= 0 && !slices.ContainsFunc(shapes, sameCount(pair[1-at])) {
+				shapes = append(shapes, pair[1-at])
+			}
+		}
+	}
+	return shapes
 }
 
 func (p *padder) body(body *ir.Body, finish func(results []ir.Atom) []ir.Atom) *ir.Body {
@@ -265,7 +299,7 @@ func (p *padder) statement(stm *ir.Stm) {
 		p.bind(result, b.Let(result.Hint, p.vectorFor(result.Type), e))
 	case *ir.Identity, *ir.Opaque, *ir.Reshape:
 		whole := ir.Var(ir.SourceOf(e, 0))
-		fits := p.vectors[whole.Name].IsVar() && !p.hasPart(whole.Name) && ir.Product(b.TypeOf(whole).Shape...).Same(ir.Product(result.Type.Shape...))
+		fits := p.vectors[whole.Name].IsVar() && !p.hasPart(whole.Name) && slices.ContainsFunc(p.reshapings(result.Type.Shape), sameCount(b.TypeOf(whole).Shape))
 		if fits || p.hasPart(result.Name) {
 			p.bind(result, b.Alias(p.vectors[whole.Name]))
 		} else if effects.MayAllocate(b, stm) {
