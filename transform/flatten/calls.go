@@ -33,17 +33,29 @@ func (f *flattener) call(s *space, stm *ir.Stm) {
 }
 
 // inlines reports whether a function is better inlined than lifted. One with several calls
-// is only if that ends with it, and it is small, updates an argument or is to stay sequential.
+// is only if it updates an argument and leads on to few calls, or leads on to none and is small
+// or to stay sequential.
 func (f *flattener) inlines(call *ir.Stm, fun *ir.Fun) bool {
 	if f.nestedSites[fun.Name] < 2 {
 		return true
 	}
-	leadsOn := ir.Any(fun.Body, func(stm *ir.Stm) bool {
-		e, is := stm.Exp.(*ir.Call)
-		return is && !f.callees.IsPlain(stm) && !f.callees.IsRecursive(e.Fun)
+	further := f.callsUnder(fun, maxCallsInlined)
+	gains := cost.SizeOf(fun.Body).Constructs < 2 || f.inSequence || call.HasAttr("sequential")
+	updates := len(ir.AliasingOf(call.Exp, f.funs).Consumed) > 0
+	return !f.isLarge[fun.Name] && (updates && further <= maxCallsInlined || gains && further == 0)
+}
+
+// maxCallsInlined bounds the calls that inlining a function leads on to, which may double at each level.
+const maxCallsInlined = 8
+
+// callsUnder counts the calls that inlining a function leads on to, but stops once they are over a limit.
+func (f *flattener) callsUnder(fun *ir.Fun, limit int) (count int) {
+	ir.EachCall(fun.Body, func(stm *ir.Stm, call *ir.Call) {
+		if count <= limit && !f.callees.IsPlain(stm) && !f.callees.IsRecursive(call.Fun) {
+			count += 1 + f.callsUnder(f.funs[call.Fun], limit-count-1)
+		}
 	})
-	gains := cost.SizeOf(fun.Body).Constructs < 2 || len(ir.AliasingOf(call.Exp, f.funs).Consumed) > 0 || f.inSequence || call.HasAttr("sequential")
-	return gains && !leadsOn && !f.isLarge[fun.Name]
+	return count
 }
 
 // callLifted makes a call that is not recursive, for all points of s.

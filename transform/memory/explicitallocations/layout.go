@@ -6,8 +6,8 @@ import (
 )
 
 func (a *allocator) reshape(stm *ir.Stm, array ir.Atom) {
-	from, result := a.b.TypeOf(array).Shape, stm.Results[0]
-	home, ok := lmad.Reshaped(a.home(array), from, result.Type.Shape)
+	result := stm.Results[0]
+	home, ok := lmad.Reshaped(a.home(array), a.b.TypeOf(array).Shape, result.Type.Shape)
 	if !ok {
 		a.noteCopy(a.b.Lookup(array.Name), "may be copied to change its shape, since its elements are not evenly spaced")
 	}
@@ -15,12 +15,42 @@ func (a *allocator) reshape(stm *ir.Stm, array ir.Atom) {
 		a.reshape(stm, a.rowMajorUnlessItIs(array))
 		return
 	}
+	if block := a.home(array).Block; !ok && a.kernel != nil && a.kernel.passedBlocks[block] && a.isPassable(block) && a.spaceFor(result.Type) == ir.Device {
+		a.reshapeByStrides(stm, array)
+		return
+	}
 	if !ok {
-		// The memory is sized by the result, as extraction was promised.
-		home = a.fresh(result, nil)
-		array = a.copyTo(ir.RowMajor(home.Block, from), array)
+		array, home = a.copyToReshape(array, result)
 	}
 	a.emit(stm, &ir.Reshape{Array: array.Name}, at(result, home))
+}
+
+// copyToReshape returns a row-major copy of an array, and the place of the result in that.
+// The memory is sized by the result, as extraction was promised.
+func (a *allocator) copyToReshape(array ir.Atom, result ir.Param) (ir.Atom, *ir.Place) {
+	home := a.fresh(result, nil)
+	return a.copyTo(ir.RowMajor(home.Block, a.b.TypeOf(array).Shape), array), home
+}
+
+// reshapeByStrides reshapes an array that a kernel passed with its strides, and copies it
+// unless those turn out to be row-major.
+func (a *allocator) reshapeByStrides(stm *ir.Stm, array ir.Atom) {
+	defer a.b.Under(stm.Pos, stm.Certs)()
+	result := stm.Results[0]
+	reshaped := func(array ir.Atom, home *ir.Place) []ir.Atom {
+		view := at(a.b.Param(result.Hint, result.Type), home)
+		return a.send(a.b.LetAll([]ir.Param{view}, &ir.Reshape{Array: array.Name})[0], strided)
+	}
+	exact, is := a.asRowMajor(array)
+	a.decide(&ir.Stm{Pos: stm.Pos, Certs: stm.Certs}, &ir.If{
+		Cond: is,
+		Then: a.b.Body(func() []ir.Atom {
+			home := ir.RowMajor(exact.Block, result.Type.Shape)
+			home.Offset = exact.Offset
+			return reshaped(a.another(array, exact, &ir.Reshape{Array: array.Name}), home)
+		}),
+		Else: a.b.Body(func() []ir.Atom { return reshaped(a.copyToReshape(array, result)) }),
+	}, a.receive(result, strided))
 }
 
 // rowMajor returns an array as a row-major one, copying it if need be.

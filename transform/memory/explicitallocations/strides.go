@@ -91,14 +91,21 @@ func reachable(edges map[ir.Name][]ir.Name, from []ir.Name) map[ir.Name]bool {
 	return reached
 }
 
-// rowMajorUnlessItIs copies an array whose strides were passed, unless they turn out to be row-major.
-func (a *allocator) rowMajorUnlessItIs(array ir.Atom) ir.Atom {
+// asRowMajor returns the place that an array has if its strides turn out to be row-major, and whether they do.
+func (a *allocator) asRowMajor(array ir.Atom) (exact *ir.Place, is ir.Atom) {
 	p := a.b.Lookup(array.Name)
-	exact, is := ir.RowMajor(p.Home.Block, p.Type.Shape), ir.Bool(true)
+	exact, is = ir.RowMajor(p.Home.Block, p.Type.Shape), ir.Bool(true)
 	exact.Offset = p.Home.Offset
 	for dim, stride := range exact.Strides {
 		is = a.b.Apply(prim.And, is, a.b.Apply(prim.Eq, a.layoutOf(array, dim), a.b.Poly(stride)))
 	}
+	return exact, is
+}
+
+// rowMajorUnlessItIs copies an array whose strides were passed, unless they turn out to be row-major.
+func (a *allocator) rowMajorUnlessItIs(array ir.Atom) ir.Atom {
+	p := a.b.Lookup(array.Name)
+	exact, is := a.asRowMajor(array)
 	results := a.b.LetAll(a.receive(a.b.Param(p.Hint, p.Type), contiguous), &ir.If{
 		Cond: is,
 		Then: a.b.Body(func() []ir.Atom { return a.send(a.another(array, exact, &ir.Reshape{Array: array.Name}), contiguous) }),
