@@ -52,8 +52,8 @@ type meter struct {
 	obstacle                 string
 }
 
-// measure emits the host's estimate of a loop, or says why there is none.
-func (v *versioner) measure(loop *ir.Stm) (_ measure, obstacle string) {
+// measure emits the host's estimate of a loop, or says why there is none. An outer loop may repeat it.
+func (v *versioner) measure(loop *ir.Stm, repeated bool) (_ measure, obstacle string) {
 	b := v.b
 	m := &meter{callees: v.callees(), origins: originsIn(loop), largest: number(1), widest: number(1), longest: number(0)}
 	m.bounds = bounds{
@@ -61,7 +61,7 @@ func (v *versioner) measure(loop *ir.Stm) (_ measure, obstacle string) {
 		limits: map[ir.Name]ir.Atom{}, lengths: map[ir.Name]ir.Atom{}, known: map[ir.Name]interval{}, magnitude: number(0),
 	}
 	trip := m.trip(loop)
-	m.handOver(loop, trip)
+	m.handOver(loop, trip, repeated)
 	if m.obstacle != "" {
 		return measure{}, m.obstacle
 	}
@@ -219,8 +219,8 @@ func (m *meter) onlyExchanges(loop *ir.Stm, t ir.Type) bool {
 }
 
 // handOver counts the copies by which a launch yields the arrays that it has exchanged, as a
-// step of which each trip has a share.
-func (m *meter) handOver(loop *ir.Stm, trip ir.Atom) {
+// step of which each trip has a share. Any other array's copy is paid for by the trips that make it.
+func (m *meter) handOver(loop *ir.Stm, trip ir.Atom, repeated bool) {
 	trips := number(unknownTrips)
 	if e, counted := loop.Exp.(*ir.For); counted {
 		trips = m.most(e.Trips)
@@ -229,8 +229,19 @@ func (m *meter) handOver(loop *ir.Stm, trip ir.Atom) {
 		if m.onlyExchanges(loop, p.Type) {
 			inLaunch := m.apply(prim.Min, trips, m.apply(prim.Div, number(workOnGPU), trip))
 			m.spread(m.apply(prim.Div, m.elements(loop, p.Type.Shape), inLaunch), number(elementWork))
+		} else if _, _, body := ir.LoopOf(loop.Exp); repeated && seldomMakes(body, p) {
+			m.refuse("it would copy %s each time that it ends, though its trips may only update that", p.Spoken("an array"))
 		}
 	}
+}
+
+// seldomMakes reports whether a loop's body has a branch for an array, and may do less work than a copy of that.
+func seldomMakes(body *ir.Body, array ir.Param) bool {
+	return !cost.FitsPrivate(array.Type) && !cost.Affords(body, array.Type.Shape) && anyOnHost(body, func(stm *ir.Stm) bool {
+		e, isBranch := stm.Exp.(*ir.If)
+		return isBranch && slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.Same(array.Type) }) &&
+			cost.Affords(e.Then, array.Type.Shape) != cost.Affords(e.Else, array.Type.Shape)
+	})
 }
 
 // step returns the work of a kernel.

@@ -109,7 +109,7 @@ func (v *versioner) body(body *ir.Body, depth int) *ir.Body {
 		}
 		m := ir.BodyMapper(func(body *ir.Body) *ir.Body { return v.body(body, inner) })
 		if (depth < outerVersions || !anyOnHost(stm.Exp, v.isCandidate)) && v.isCandidate(stm) && (depth != 1 || !isShort(stm)) {
-			v.versions(stm, m.Stm(stm))
+			v.versions(stm, m.Stm(stm), depth > 0)
 		} else {
 			v.b.Emit(m.Stm(stm))
 		}
@@ -143,7 +143,7 @@ func (v *versioner) isCandidate(stm *ir.Stm) bool {
 }
 
 // versions emits the choice between one workgroup for a loop, and the host's own form of it.
-func (v *versioner) versions(loop, onHost *ir.Stm) {
+func (v *versioner) versions(loop, onHost *ir.Stm, repeated bool) {
 	b := v.b
 	defer b.Under(loop.Pos, nil)()
 	c := &copier{versioner: v, reshapes: uses.Definitions{}}
@@ -156,7 +156,7 @@ func (v *versioner) versions(loop, onHost *ir.Stm) {
 		if own, obstacle = c.copyForGroup(loop); obstacle == "" {
 			results = ir.Atoms(own.Results)
 			own, after = v.withoutExchanges(own)
-			taken, obstacle = v.measure(own)
+			taken, obstacle = v.measure(own, repeated)
 		}
 	})
 	if obstacle == "" && doubles.In(b, own) && !v.hasDoublesOnDevice(own) {
