@@ -47,6 +47,11 @@ func (k compiler) expression(e imp.Expr) expression {
 	case *imp.Enough:
 		least, parallelism := k.Threshold(e.Threshold), k.observed(e.Threshold, k.expression(e.Parallelism))
 		return func(f *frame) uint64 { return prim.BoolValue(int64(parallelism(f)) >= least && least != never).Bits }
+	case *imp.Advice:
+		if tuning := k.config.Tuning; tuning.Prefer != ByThreshold || tuning.DefaultThreshold != 0 || tuning.Params[e.Threshold] != 0 {
+			return constant(1)
+		}
+		return k.expression(e.Favours)
 	case *imp.Where, *imp.SubgroupLane, *imp.Ramp, *imp.MaskBits:
 	}
 	panic("host code holds an expression that only a kernel may: " + imp.Print(e))

@@ -98,6 +98,9 @@ func (c *Context) Threshold(name string) int64 {
 		if tuning.Prefer == PreferOuter || tuning.Prefer == PreferFlat || tuning.Prefer == PreferIntra && tunable.HidesIntra {
 			return never
 		}
+		if c.info.CPU != c.info.OtherStrategies {
+			return cmp.Or(tuning.Params[name], imp.DefaultSteps/cpuLaunchFactor)
+		}
 		return cmp.Or(tuning.Params[name], imp.DefaultSteps)
 	}
 	outer := tunable.Kind == imp.OuterThreshold
@@ -132,6 +135,10 @@ func (c *Context) Threshold(name string) int64 {
 // cpuOversupply is how many times fewer than its capacity a CPU needs of points that each
 // hold parallel work. That leaves a core 32, and a thread needs no barriers.
 const cpuOversupply = 32
+
+// cpuLaunchFactor is how many times larger a step may be on a CPU, where a launch wakes the other
+// cores and a workgroup has the vector lanes of its own.
+const cpuLaunchFactor = 4
 
 // narrowestGroup is the least inner parallelism that is worth a workgroup.
 const narrowestGroup = 32

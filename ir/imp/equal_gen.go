@@ -42,6 +42,9 @@ func Equal(x, y Node) bool {
 	case *Enough:
 		y, ok := y.(*Enough)
 		return ok && v.Enough(x, y)
+	case *Advice:
+		y, ok := y.(*Advice)
+		return ok && v.Advice(x, y)
 	case *Program:
 		y, ok := y.(*Program)
 		return ok && v.Program(x, y)
@@ -215,6 +218,9 @@ func (v *comparer) Expr(x, y Expr) bool {
 	case *Enough:
 		y, ok := y.(*Enough)
 		return ok && v.Enough(x, y)
+	case *Advice:
+		y, ok := y.(*Advice)
+		return ok && v.Advice(x, y)
 	case *SubgroupLane:
 		y, ok := y.(*SubgroupLane)
 		return ok && v.SubgroupLane(x, y)
@@ -311,6 +317,14 @@ func (v *comparer) Enough(x, y *Enough) bool {
 	}
 	return x.Threshold == y.Threshold &&
 		v.Expr(x.Parallelism, y.Parallelism)
+}
+
+func (v *comparer) Advice(x, y *Advice) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return x.Threshold == y.Threshold &&
+		v.Expr(x.Favours, y.Favours)
 }
 
 func (v *comparer) Program(x, y *Program) bool {

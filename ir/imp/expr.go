@@ -32,7 +32,7 @@ func TypeOf(expr Expr, variable func(Name) prim.Type) prim.Type {
 		return prim.I32
 	case *Query, *Setting:
 		return prim.I64
-	case *Enough:
+	case *Enough, *Advice:
 		return prim.Bool
 	}
 	panic("imp: no expression")
@@ -53,7 +53,7 @@ func IsVector(expr Expr, variable func(Name) bool) bool {
 		return IsVector(e.Value, variable)
 	case *Bitcast:
 		return IsVector(e.Value, variable)
-	case *Const, *Where, *SubgroupLane, *MaskBits, *Query, *Setting, *Enough:
+	case *Const, *Where, *SubgroupLane, *MaskBits, *Query, *Setting, *Enough, *Advice:
 	}
 	return false
 }

@@ -33,6 +33,8 @@ func Hash(x Node) uint64 {
 		v.Setting(x)
 	case *Enough:
 		v.Enough(x)
+	case *Advice:
+		v.Advice(x)
 	case *Program:
 		v.Program(x)
 	case *Constant:
@@ -163,6 +165,8 @@ func (v *hasher) Expr(x Expr) {
 		v.Setting(x)
 	case *Enough:
 		v.Enough(x)
+	case *Advice:
+		v.Advice(x)
 	case *SubgroupLane:
 		v.SubgroupLane(x)
 	case *Ramp:
@@ -268,11 +272,20 @@ func (v *hasher) Enough(x *Enough) {
 	v.Expr(x.Parallelism)
 }
 
+func (v *hasher) Advice(x *Advice) {
+	if x == nil {
+		return
+	}
+	v.mix(20)
+	v.mix(maphash.Comparable(hashSeed, x.Threshold))
+	v.Expr(x.Favours)
+}
+
 func (v *hasher) Program(x *Program) {
 	if x == nil {
 		return
 	}
-	v.mix(21)
+	v.mix(22)
 	v.ConstantList(x.Constants)
 	v.FunList(x.Funs)
 	v.EntryList(x.Entries)
@@ -286,7 +299,7 @@ func (v *hasher) Constant(x *Constant) {
 	if x == nil {
 		return
 	}
-	v.mix(22)
+	v.mix(23)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 	v.DeclList(x.Globals)
 }
@@ -295,13 +308,13 @@ func (v *hasher) Entry(x *Entry) {
 	if x == nil {
 		return
 	}
-	v.mix(23)
+	v.mix(24)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 	v.Signature(x.Signature)
 }
 
 func (v *hasher) Tunable(x Tunable) {
-	v.mix(25)
+	v.mix(26)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(uint64(x.Kind))
 	v.mix(maphash.Comparable(hashSeed, x.Needless))
@@ -309,7 +322,7 @@ func (v *hasher) Tunable(x Tunable) {
 }
 
 func (v *hasher) Site(x Site) {
-	v.mix(26)
+	v.mix(27)
 	v.mix(maphash.Comparable(hashSeed, x.Message))
 	for _, e := range x.Values {
 		v.mix(maphash.Comparable(hashSeed, e))
@@ -317,7 +330,7 @@ func (v *hasher) Site(x Site) {
 }
 
 func (v *hasher) Decl(x Decl) {
-	v.mix(28)
+	v.mix(29)
 	v.Def(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Type))
 	v.mix(uint64(x.Space))
@@ -331,7 +344,7 @@ func (v *hasher) Fun(x *Fun) {
 	if x == nil {
 		return
 	}
-	v.mix(29)
+	v.mix(30)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.DeclList(x.Params)
 	v.DeclList(x.Results)
@@ -341,7 +354,7 @@ func (v *hasher) Fun(x *Fun) {
 }
 
 func (v *hasher) Static(x Static) {
-	v.mix(30)
+	v.mix(31)
 	v.Def(x.Name)
 	v.mix(maphash.Comparable(hashSeed, x.Typical))
 }
@@ -350,7 +363,7 @@ func (v *hasher) Kernel(x *Kernel) {
 	if x == nil {
 		return
 	}
-	v.mix(31)
+	v.mix(32)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.DeclList(x.Params)
 	v.StaticList(x.Statics)
@@ -365,7 +378,7 @@ func (v *hasher) Signature(x *Signature) {
 	if x == nil {
 		return
 	}
-	v.mix(32)
+	v.mix(33)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.mix(maphash.Comparable(hashSeed, x.Doc))
 	v.mix(maphash.Comparable(hashSeed, x.Heading))
@@ -378,7 +391,7 @@ func (v *hasher) Signature(x *Signature) {
 }
 
 func (v *hasher) Field(x Field) {
-	v.mix(33)
+	v.mix(34)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.ValueType(x.Type)
 	v.mix(maphash.Comparable(hashSeed, x.Unique))
@@ -388,7 +401,7 @@ func (v *hasher) ValueType(x *ValueType) {
 	if x == nil {
 		return
 	}
-	v.mix(35)
+	v.mix(36)
 	v.mix(uint64(x.Kind))
 	v.mix(maphash.Comparable(hashSeed, x.Text))
 	v.mix(maphash.Comparable(hashSeed, x.ElemText))
@@ -403,7 +416,7 @@ func (v *hasher) ValueType(x *ValueType) {
 }
 
 func (v *hasher) Variant(x Variant) {
-	v.mix(36)
+	v.mix(37)
 	v.mix(maphash.Comparable(hashSeed, x.Name))
 	v.FieldList(x.Payload)
 	for _, e := range x.Slots {
@@ -462,7 +475,7 @@ func (v *hasher) Assign(x *Assign) {
 	if x == nil {
 		return
 	}
-	v.mix(38)
+	v.mix(39)
 	v.Use(x.Var)
 	v.Expr(x.Value)
 }
@@ -471,7 +484,7 @@ func (v *hasher) Store(x *Store) {
 	if x == nil {
 		return
 	}
-	v.mix(39)
+	v.mix(40)
 	v.Address(x.To)
 	v.Expr(x.Value)
 	v.Expr(x.Mask)
@@ -481,7 +494,7 @@ func (v *hasher) If(x *If) {
 	if x == nil {
 		return
 	}
-	v.mix(40)
+	v.mix(41)
 	v.Expr(x.Cond)
 	v.StmtList(x.Then)
 	v.StmtList(x.Else)
@@ -491,7 +504,7 @@ func (v *hasher) For(x *For) {
 	if x == nil {
 		return
 	}
-	v.mix(41)
+	v.mix(42)
 	v.Use(x.Var)
 	v.Expr(x.From)
 	v.Expr(x.To)
@@ -505,7 +518,7 @@ func (v *hasher) Loop(x *Loop) {
 	if x == nil {
 		return
 	}
-	v.mix(42)
+	v.mix(43)
 	v.StmtList(x.Body)
 }
 
@@ -513,21 +526,21 @@ func (v *hasher) Break(x *Break) {
 	if x == nil {
 		return
 	}
-	v.mix(43)
+	v.mix(44)
 }
 
 func (v *hasher) Return(x *Return) {
 	if x == nil {
 		return
 	}
-	v.mix(44)
+	v.mix(45)
 }
 
 func (v *hasher) Call(x *Call) {
 	if x == nil {
 		return
 	}
-	v.mix(45)
+	v.mix(46)
 	v.mix(maphash.Comparable(hashSeed, x.Fun))
 	v.ExprList(x.Args)
 	v.UseList(x.Results)
@@ -537,7 +550,7 @@ func (v *hasher) Barrier(x *Barrier) {
 	if x == nil {
 		return
 	}
-	v.mix(46)
+	v.mix(47)
 	v.mix(maphash.Comparable(hashSeed, x.Global))
 }
 
@@ -545,14 +558,14 @@ func (v *hasher) Fence(x *Fence) {
 	if x == nil {
 		return
 	}
-	v.mix(47)
+	v.mix(48)
 }
 
 func (v *hasher) Atomic(x *Atomic) {
 	if x == nil {
 		return
 	}
-	v.mix(49)
+	v.mix(50)
 	v.mix(uint64(x.Op))
 	v.Address(x.At)
 	v.Expr(x.Value)
@@ -564,7 +577,7 @@ func (v *hasher) Alloc(x *Alloc) {
 	if x == nil {
 		return
 	}
-	v.mix(50)
+	v.mix(51)
 	v.Use(x.Var)
 	v.mix(maphash.Comparable(hashSeed, x.Type))
 	v.ExprList(x.Count)
@@ -574,7 +587,7 @@ func (v *hasher) Release(x *Release) {
 	if x == nil {
 		return
 	}
-	v.mix(51)
+	v.mix(52)
 	v.Use(x.Var)
 }
 
@@ -582,7 +595,7 @@ func (v *hasher) FailureBlock(x *FailureBlock) {
 	if x == nil {
 		return
 	}
-	v.mix(52)
+	v.mix(53)
 	v.Use(x.Var)
 	v.Use(x.Turn)
 }
@@ -591,7 +604,7 @@ func (v *hasher) Launch(x *Launch) {
 	if x == nil {
 		return
 	}
-	v.mix(53)
+	v.mix(54)
 	v.mix(maphash.Comparable(hashSeed, x.Kernel))
 	v.Expr(x.Groups)
 	v.Expr(x.GroupSize)
@@ -607,7 +620,7 @@ func (v *hasher) Copy(x *Copy) {
 	if x == nil {
 		return
 	}
-	v.mix(54)
+	v.mix(55)
 	v.Address(x.To)
 	v.Address(x.From)
 	v.Expr(x.Count)
@@ -617,7 +630,7 @@ func (v *hasher) Upload(x *Upload) {
 	if x == nil {
 		return
 	}
-	v.mix(55)
+	v.mix(56)
 	v.Address(x.To)
 	v.mix(maphash.Comparable(hashSeed, x.Data))
 }
@@ -626,7 +639,7 @@ func (v *hasher) Raise(x *Raise) {
 	if x == nil {
 		return
 	}
-	v.mix(56)
+	v.mix(57)
 	v.mix(maphash.Comparable(hashSeed, x.Message))
 	v.ExprList(x.Values)
 }
@@ -635,7 +648,7 @@ func (v *hasher) Trace(x *Trace) {
 	if x == nil {
 		return
 	}
-	v.mix(57)
+	v.mix(58)
 	v.mix(maphash.Comparable(hashSeed, x.Label))
 	v.Expr(x.Value)
 	v.Address(x.From)
@@ -646,20 +659,20 @@ func (v *hasher) Pack(x *Pack) {
 	if x == nil {
 		return
 	}
-	v.mix(58)
+	v.mix(59)
 	v.PartList(x.Parts)
 	v.MomentList(x.Live)
 	v.UseList(x.Results)
 }
 
 func (v *hasher) Part(x Part) {
-	v.mix(59)
+	v.mix(60)
 	v.mix(maphash.Comparable(hashSeed, x.Type))
 	v.Expr(x.Count)
 }
 
 func (v *hasher) Moment(x Moment) {
-	v.mix(60)
+	v.mix(61)
 	for _, e := range x.Parts {
 		v.mix(maphash.Comparable(hashSeed, e))
 	}
@@ -669,7 +682,7 @@ func (v *hasher) Shuffle(x *Shuffle) {
 	if x == nil {
 		return
 	}
-	v.mix(61)
+	v.mix(62)
 	v.Expr(x.Value)
 	v.Expr(x.From)
 	v.Use(x.Var)
@@ -679,14 +692,14 @@ func (v *hasher) SubgroupLane(x *SubgroupLane) {
 	if x == nil {
 		return
 	}
-	v.mix(62)
+	v.mix(63)
 }
 
 func (v *hasher) Ramp(x *Ramp) {
 	if x == nil {
 		return
 	}
-	v.mix(63)
+	v.mix(64)
 	v.Expr(x.Base)
 	v.mix(maphash.Comparable(hashSeed, x.Ascending))
 }
@@ -695,7 +708,7 @@ func (v *hasher) MaskBits(x *MaskBits) {
 	if x == nil {
 		return
 	}
-	v.mix(64)
+	v.mix(65)
 	v.Expr(x.Mask)
 }
 

@@ -22,6 +22,7 @@ type Mapper struct {
 	OnQuery        func(*Query) *Query
 	OnSetting      func(*Setting) *Setting
 	OnEnough       func(*Enough) *Enough
+	OnAdvice       func(*Advice) *Advice
 	OnProgram      func(*Program) *Program
 	OnConstant     func(*Constant) *Constant
 	OnEntry        func(*Entry) *Entry
@@ -88,6 +89,8 @@ func (v *Mapper) Node(x Node) Node {
 	case *Setting:
 		return v.Expr(x)
 	case *Enough:
+		return v.Expr(x)
+	case *Advice:
 		return v.Expr(x)
 	case *Program:
 		return v.Program(x)
@@ -223,6 +226,8 @@ func (v *Mapper) InExpr(x Expr) Expr {
 		return v.Setting(x)
 	case *Enough:
 		return v.Enough(x)
+	case *Advice:
+		return v.Advice(x)
 	case *SubgroupLane:
 		return v.SubgroupLane(x)
 	case *Ramp:
@@ -424,6 +429,25 @@ func (v *Mapper) InEnough(x *Enough) *Enough {
 	y := *x
 	y.Parallelism = v.Expr(x.Parallelism)
 	if x.Parallelism == y.Parallelism {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) Advice(x *Advice) *Advice {
+	if x == nil {
+		return nil
+	}
+	if v.OnAdvice != nil {
+		return v.OnAdvice(x)
+	}
+	return v.InAdvice(x)
+}
+
+func (v *Mapper) InAdvice(x *Advice) *Advice {
+	y := *x
+	y.Favours = v.Expr(x.Favours)
+	if x.Favours == y.Favours {
 		return x
 	}
 	return new(y)

@@ -192,6 +192,16 @@ type Enough struct {
 func (*Enough) isNode() {}
 func (*Enough) isExpr() {}
 
+// Advice yields whether the version that a threshold guards is likely to be quick. If the user has
+// set that threshold or prefers a version, it is true without a look at Favours.
+type Advice struct {
+	Threshold string
+	Favours   Expr
+}
+
+func (*Advice) isNode() {}
+func (*Advice) isExpr() {}
+
 // Stage says where code runs.
 type Stage uint8
 

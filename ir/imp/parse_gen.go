@@ -20,6 +20,8 @@ func (v *parser) Expr() Expr {
 		return v.Setting()
 	case "enough":
 		return v.Enough()
+	case "advice":
+		return v.Advice()
 	case "subgroupLane":
 		return v.SubgroupLane()
 	case "ramp":
@@ -155,6 +157,21 @@ func (v *parser) Enough() *Enough {
 			x.Parallelism = v.Expr()
 		default:
 			panic(v.UnknownField("enough", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) Advice() *Advice {
+	var x Advice
+	for field := range v.Fields("advice") {
+		switch field {
+		case "threshold":
+			x.Threshold = v.String()
+		case "favours":
+			x.Favours = v.Expr()
+		default:
+			panic(v.UnknownField("advice", field))
 		}
 	}
 	return &x

@@ -28,6 +28,8 @@ func (v *printer) Node(x Node) {
 		v.Setting(x)
 	case *Enough:
 		v.Enough(x)
+	case *Advice:
+		v.Advice(x)
 	case *Program:
 		v.Program(x)
 	case *Constant:
@@ -131,6 +133,8 @@ func (v *printer) Expr(x Expr) {
 		v.Setting(x)
 	case *Enough:
 		v.Enough(x)
+	case *Advice:
+		v.Advice(x)
 	case *SubgroupLane:
 		v.SubgroupLane(x)
 	case *Ramp:
@@ -248,6 +252,19 @@ func (v *printer) Enough(x *Enough) {
 	if x.Parallelism != nil {
 		v.Key("parallelism")
 		v.Expr(x.Parallelism)
+	}
+	v.Close()
+}
+
+func (v *printer) Advice(x *Advice) {
+	v.Open("advice")
+	if !isZero(x.Threshold) {
+		v.Key("threshold")
+		v.String(x.Threshold)
+	}
+	if x.Favours != nil {
+		v.Key("favours")
+		v.Expr(x.Favours)
 	}
 	v.Close()
 }

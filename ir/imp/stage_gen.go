@@ -32,6 +32,12 @@ func Illegal(x Node, stage Stage) (found string) {
 		}
 		return found == ""
 	}
+	v.OnAdvice = func(x *Advice) bool {
+		if stage != OnHost {
+			found = "Advice"
+		}
+		return found == ""
+	}
 	v.OnDecl = func(x Decl) bool {
 		if !isZero(x.Vector) &&
 			stage != Specialised {

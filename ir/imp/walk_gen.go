@@ -19,6 +19,7 @@ type Walker struct {
 	OnQuery        func(*Query) bool
 	OnSetting      func(*Setting) bool
 	OnEnough       func(*Enough) bool
+	OnAdvice       func(*Advice) bool
 	OnProgram      func(*Program) bool
 	OnConstant     func(*Constant) bool
 	OnEntry        func(*Entry) bool
@@ -85,6 +86,8 @@ func (v *Walker) Node(x Node) {
 	case *Setting:
 		v.Expr(x)
 	case *Enough:
+		v.Expr(x)
+	case *Advice:
 		v.Expr(x)
 	case *Program:
 		v.Program(x)
@@ -207,6 +210,8 @@ func (v *Walker) InExpr(x Expr) {
 		v.Setting(x)
 	case *Enough:
 		v.Enough(x)
+	case *Advice:
+		v.Advice(x)
 	case *SubgroupLane:
 		v.SubgroupLane(x)
 	case *Ramp:
@@ -320,6 +325,16 @@ func (v *Walker) Enough(x *Enough) {
 
 func (v *Walker) InEnough(x *Enough) {
 	v.Expr(x.Parallelism)
+}
+
+func (v *Walker) Advice(x *Advice) {
+	if x != nil && (v.OnAdvice == nil || v.OnAdvice(x)) {
+		v.InAdvice(x)
+	}
+}
+
+func (v *Walker) InAdvice(x *Advice) {
+	v.Expr(x.Favours)
 }
 
 func (v *Walker) Program(x *Program) {

@@ -20,6 +20,11 @@ const (
 	longRow = 64
 	// fewestThreads is how many must be side by side for their accesses to coalesce.
 	fewestThreads = 16
+	// fewestRepeats is how often a CPU must read each element for the copy to pay. Its vector
+	// lanes then load neighbours where they would gather.
+	fewestRepeats = 4
+	// rowsOfTile is about how many points share a read in a product on a CPU.
+	rowsOfTile = 8
 )
 
 // arranger works on the host code of one function.
@@ -98,6 +103,8 @@ func mayBeLong(elem prim.Type, row []ir.Atom) bool {
 type choice struct {
 	threads ir.Atom
 	walks   []*walk
+	// isProduct is set if the kernel has tiles of several rows, which a GPU stages whichever way they lie.
+	isProduct bool
 	// rows are the types of what a thread reads or yields. One of them must be long.
 	rows []ir.Type
 }
@@ -113,15 +120,16 @@ func choose(b *ir.Builder, stm *ir.Stm) (c choice) {
 		return c
 	}
 	m, isMap := stm.Exp.(*ir.SegMap)
-	if !isMap || m.Tile == nil || m.Tile.Rows == tiling.NoRows {
-		c.walks = walksIn(b, stm)
+	c.walks, c.isProduct = walksIn(b, stm), isMap && m.Tile != nil && m.Tile.Rows != tiling.NoRows
+	if c.isProduct {
+		c.walks = list.Filter(c.walks, func(w *walk) bool { return len(w.repeats) > 0 })
 	}
 	for _, w := range c.walks {
 		array := b.Lookup(w.array)
 		c.rows = append(c.rows, ir.Type{Elem: array.Type.Elem, Shape: array.Type.Shape[w.dim+1:]})
 	}
 	for _, p := range stm.Results {
-		if isMap && mayBeLong(p.Type.Elem, p.Type.Shape[len(space):]) {
+		if isMap && !c.isProduct && mayBeLong(p.Type.Elem, p.Type.Shape[len(space):]) {
 			c.rows = append(c.rows, ir.Type{Elem: p.Type.Elem, Shape: p.Type.Shape[len(space):]})
 		}
 	}
@@ -204,18 +212,29 @@ func (a *arranger) worthwhile(c choice) ir.Atom {
 			long = b.Apply(prim.Or, long, this)
 		}
 	}
-	cond := b.Apply(prim.And, b.Let("", ir.Scalar(prim.Bool), &ir.Coalesces{}), long)
+	pays := b.Let("", ir.Scalar(prim.Bool), &ir.Coalesces{})
+	onCPU, fewest := ir.Bool(true), int64(fewestRepeats)
+	if c.isProduct {
+		pays, onCPU, fewest = ir.Bool(false), b.Apply(prim.Not, pays), fewestRepeats*rowsOfTile
+	}
+	for _, w := range c.walks {
+		if len(w.repeats) > 0 {
+			pays = b.Apply(prim.Or, pays, b.Apply(prim.And, onCPU, atLeast(a.product(w.repeats), ir.PolyConst(fewest))))
+		}
+	}
+	cond := b.Apply(prim.And, pays, long)
 	cond = b.Apply(prim.And, cond, atLeast(ir.PolyOf(c.threads), ir.PolyConst(fewestThreads)))
 	for _, w := range c.walks {
-		read, all := ir.PolyConst(1), ir.Product(b.Lookup(w.array).Type.Shape...)
-		for _, factor := range w.count {
-			read = read.Mul(ir.PolyOf(b.Convert(prim.I64, factor)))
-		}
-		if !read.Same(all) {
+		if read, all := a.product(w.count), ir.Product(b.Lookup(w.array).Type.Shape...); !read.Same(all) {
 			cond = b.Apply(prim.And, cond, atLeast(read.Mul(ir.PolyConst(2)), all))
 		}
 	}
 	return cond
+}
+
+// product multiplies integers of any type.
+func (a *arranger) product(factors []ir.Atom) ir.Poly {
+	return ir.Product(list.Map(factors, func(factor ir.Atom) ir.Atom { return a.b.Convert(prim.I64, factor) })...)
 }
 
 // transposed returns a copy of an array with the threads' dimension innermost.
@@ -227,6 +246,11 @@ func (a *arranger) transposed(c choice, w *walk) ir.Atom {
 		return b.Let(array.Hint, b.TypeOf(from), &ir.Manifest{Array: from.Name, Order: order})
 	}
 	text := "transposed on a GPU if its rows are long, since each thread walks along one"
+	if c.isProduct {
+		text = "transposed on a CPU if it is read often, so that the columns of a tile lie side by side"
+	} else if len(w.repeats) > 0 {
+		text += "; on a CPU too, if it is read often"
+	}
 	if array.Hint == "" {
 		text = "an array is " + text
 	}
@@ -262,7 +286,7 @@ func (a *arranger) hoistTo(c choice, w *walk) (level int) {
 		needs = append(needs, row.Shape...)
 	}
 	for _, other := range c.walks {
-		needs = slices.Concat(needs, other.count, a.b.Lookup(other.array).Type.Shape)
+		needs = slices.Concat(needs, other.count, other.repeats, a.b.Lookup(other.array).Type.Shape)
 	}
 	level = -1
 	for i, f := range slices.Backward(a.around) {

@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // A walk is how the threads of a kernel each read along their own row of an array.
@@ -17,6 +18,8 @@ type walk struct {
 	reads []*ir.Index
 	// count multiplies to the number of elements that the first of them reads.
 	count []ir.Atom
+	// repeats multiplies to how often a read takes each of its elements.
+	repeats []ir.Atom
 	// isSure is set if every thread does one of the reads, and so count is not just a bound.
 	isSure bool
 }
@@ -32,6 +35,8 @@ type finder struct {
 	limits map[ir.Name]ir.Atom
 	// unsure has the reads in branches, and in loops that the threads decide on.
 	unsure map[*ir.Index]bool
+	// around has the axes with limits that the present statement is inside.
+	around []ir.Axis
 	walks  []*walk
 }
 
@@ -39,10 +44,12 @@ func walksIn(b *ir.Builder, kernel *ir.Stm) []*walk {
 	inside, arithmetic := variance.BoundIn(kernel), uses.Definitions{}
 	f := finder{b: b, inside: inside, space: ir.SpaceOf(kernel.Exp), values: variance.New(inside.Has, arithmetic), limits: map[ir.Name]ir.Atom{}}
 	f.unsure = unsureReads(kernel, inside)
-	ir.Each(kernel, func(stm *ir.Stm) {
+	var visit func(stm *ir.Stm)
+	visit = func(stm *ir.Stm) {
+		defer func(outside []ir.Axis) { f.around = outside }(f.around)
 		for _, axis := range ir.AxesOf(stm.Exp) {
 			if !inside[axis.Size.Name] && !ir.Is[*ir.Fold](stm) {
-				f.limits[axis.Index.Name] = axis.Size
+				f.limits[axis.Index.Name], f.around = axis.Size, append(f.around, axis)
 			}
 		}
 		if read, ok := stm.Exp.(*ir.Index); ok && !inside[read.Array] {
@@ -50,7 +57,9 @@ func walksIn(b *ir.Builder, kernel *ir.Stm) []*walk {
 		} else if effects.Of(stm).Only(effects.Computes | effects.Views) {
 			arithmetic.Add(stm)
 		}
-	})
+		ir.EachOutermost(stm.Exp, visit)
+	}
+	visit(kernel)
 	return f.walks
 }
 
@@ -87,8 +96,8 @@ func (f *finder) read(e *ir.Index, result ir.Type) {
 	if slices.Contains(along, thread) || !result.IsArray() && !slices.ContainsFunc(along, isLoop) {
 		return
 	}
-	count := slices.Clone(result.Shape)
-	for _, source := range f.values.Sources(ir.Starts(e.Slice)...) {
+	count, sources := slices.Clone(result.Shape), f.values.Sources(ir.Starts(e.Slice)...)
+	for _, source := range sources {
 		limit, known := f.limits[source]
 		if count = append(count, limit); !known {
 			return
@@ -99,5 +108,9 @@ func (f *finder) read(e *ir.Index, result ir.Type) {
 		i, f.walks = len(f.walks), append(f.walks, &walk{array: e.Array, dim: dim, count: count})
 	}
 	f.walks[i].reads = append(f.walks[i].reads, e)
+	repeats := ir.Sizes(list.Filter(f.around, func(axis ir.Axis) bool { return !slices.Contains(sources, axis.Index.Name) }))
+	if !f.unsure[e] && len(repeats) > len(f.walks[i].repeats) {
+		f.walks[i].repeats = repeats
+	}
 	f.walks[i].isSure = f.walks[i].isSure || !f.unsure[e]
 }

@@ -84,7 +84,7 @@ func (l *lowerer) branch(stm *ir.Stm, e *ir.If, dying lastuse.Stm) {
 }
 
 func (l *lowerer) branchInto(results []build.Value, e *ir.If, dying lastuse.Stm) {
-	l.control().IfElse(l.value(e.Cond),
+	l.control().IfElse(l.condition(e),
 		func() { l.bodyInto(results, e.Then, dying, 0) },
 		func() {
 			// In a thread's chain of "else if" every arm assigns the results itself, so that nothing

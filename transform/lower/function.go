@@ -3,7 +3,9 @@ package lower
 import (
 	"fmt"
 	"slices"
+	"sync"
 
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/lastuse"
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
@@ -31,6 +33,8 @@ type lowerer struct {
 	launches []task
 	// needless has the names of the thresholds that are imp.Tunable.Needless.
 	needless map[string]bool
+	// clock estimates the time of versions.
+	clock func() *cost.Clock
 	// arithmetic has the sums, products and maxima of i64s so far.
 	arithmetic uses.Definitions
 	// deferredFills has the replicate, if any, that comes just before a target's histogram.
@@ -71,6 +75,7 @@ func (l *lowerer) function() {
 	var deaths *lastuse.Body
 	if !b.OnDevice() {
 		deaths, l.needless = lastuse.Of(fun), needlessThresholds(fun)
+		l.clock = sync.OnceValue(func() *cost.Clock { return cost.NewClock(fun, l.globals) })
 	} else if l.roles[fun.Name].fallible {
 		b.MakeFallible()
 	}

@@ -44,7 +44,7 @@ func (l *lowerer) statement(stm *ir.Stm, dying lastuse.Stm) {
 	case *ir.Tunable:
 		scalar(func(prim.Type) build.Value { return l.tunable(e) })
 	case *ir.Threshold:
-		scalar(func(prim.Type) build.Value { return l.threshold(e) })
+		scalar(func(prim.Type) build.Value { return l.b.Enough(l.useOf(e), l.value(e.Parallelism)) })
 	case *ir.Capacity:
 		scalar(func(prim.Type) build.Value { return build.Query(imp.Capacity) })
 	case *ir.Coalesces:
@@ -187,10 +187,10 @@ func (l *lowerer) limit(of ir.Resource) build.Value {
 	return build.Query(imp.MaxSharedBytes).Plus(-reserved)
 }
 
-func (l *lowerer) threshold(e *ir.Threshold) build.Value {
+func (l *lowerer) useOf(e *ir.Threshold) tunables.Use {
 	kinds := [...]imp.TunableKind{ir.Outer: imp.OuterThreshold, ir.Intra: imp.IntraThreshold, ir.Steps: imp.StepsThreshold}
 	t := imp.Tunable{Name: e.Name, Kind: kinds[e.Version], Needless: l.needless[e.Name], HidesIntra: e.HidesIntra}
-	return l.b.Enough(tunables.Use{Tunable: t, Role: cmp.Or(e.Role, e.Version.String())}, l.value(e.Parallelism))
+	return tunables.Use{Tunable: t, Role: cmp.Or(e.Role, e.Version.String())}
 }
 
 func (l *lowerer) trace(e *ir.Trace) {

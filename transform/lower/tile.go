@@ -73,11 +73,7 @@ func (l *lowerer) tiledMap(stm *ir.Stm, e *ir.SegMap, plain func()) {
 		}
 	}
 	w.Reads, w.Gathers = plan.OwnReads()
-	for _, name := range ir.Free(e) {
-		if home := l.lookup(name).param.Home; home != nil {
-			w.InPlace = w.InPlace || slices.ContainsFunc(stm.Results, func(r ir.Param) bool { return r.Home.Block == home.Block })
-		}
-	}
+	w.InPlace = cost.InPlace(stm, func(name ir.Name) *ir.Place { return l.lookup(name).param.Home })
 	kernels.MapByTiles(l.b, w, w.Blocks > 0, plan.SuitsCPU(), func(shape kernels.Tile) {
 		t := &tile{Tile: shape, l: l, plan: plan, kernel: e, inPlace: w.InPlace, saved: map[ir.Name]tileVar{}, neededLater: map[ir.Name]bool{}}
 		t.thread(stm.Results)

@@ -50,7 +50,7 @@ func (f *function) expr(expr imp.Expr) Value {
 		return f.ValueOf(e)
 	case *imp.Query:
 		return build.Int(f.Query(e.Property))
-	case *imp.Setting, *imp.Enough, *imp.SubgroupLane, *imp.Ramp, *imp.MaskBits:
+	case *imp.Setting, *imp.Enough, *imp.Advice, *imp.SubgroupLane, *imp.Ramp, *imp.MaskBits:
 	}
 	panic(fmt.Sprintf("legalise: a stored kernel holds a %T", expr))
 }

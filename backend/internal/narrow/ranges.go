@@ -177,7 +177,7 @@ func (f *function) rangeOf(expr imp.Expr) prim.Interval {
 		case imp.GroupSize:
 			return prim.Point(f.target.GroupSize)
 		}
-	case *imp.Load, *imp.Setting, *imp.Enough, *imp.SubgroupLane, *imp.Ramp, *imp.MaskBits:
+	case *imp.Load, *imp.Setting, *imp.Enough, *imp.Advice, *imp.SubgroupLane, *imp.Ramp, *imp.MaskBits:
 	}
 	return f.typeOf(expr).Interval()
 }

@@ -89,6 +89,9 @@ func (c *checker) element(expr imp.Expr) prim.Type {
 	case *imp.Enough:
 		c.tunable(e.Threshold, true)
 		c.expect(prim.I64, e.Parallelism)
+	case *imp.Advice:
+		c.tunable(e.Threshold, true)
+		c.expect(prim.Bool, e.Favours)
 	}
 	return imp.TypeOf(expr, nil)
 }

@@ -144,3 +144,13 @@ type Enough struct {
 	Threshold   string
 	Parallelism Expr
 }
+
+// Advice yields whether the version that a threshold guards is likely to be quick. If the user has
+// set that threshold or prefers a version, it is true without a look at Favours.
+//
+//ir:variant Expr
+//ir:stage OnHost
+type Advice struct {
+	Threshold string
+	Favours   Expr
+}

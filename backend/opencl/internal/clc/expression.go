@@ -61,7 +61,7 @@ func (f *function) term(expr imp.Expr) (text string, infix bool) {
 		return fmt.Sprintf("%s(%s)", f.maskBits(), f.expr(e.Mask)), false
 	case *imp.Where:
 		return f.where(e.Coordinate), false
-	case *imp.Query, *imp.Setting, *imp.Enough, *imp.SubgroupLane:
+	case *imp.Query, *imp.Setting, *imp.Enough, *imp.Advice, *imp.SubgroupLane:
 	}
 	panic(fmt.Sprintf("clc: a specialised kernel holds a %T", expr))
 }

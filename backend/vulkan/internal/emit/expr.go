@@ -91,7 +91,7 @@ func (f *function) expr(expr imp.Expr) spirv.ID {
 		return f.groupID()
 	case *imp.SubgroupLane:
 		return f.code.SubgroupBuiltIn(spirv.SubgroupLocalInvocationID)
-	case *imp.Query, *imp.Setting, *imp.Enough, *imp.Ramp, *imp.MaskBits:
+	case *imp.Query, *imp.Setting, *imp.Enough, *imp.Advice, *imp.Ramp, *imp.MaskBits:
 	}
 	panic(fmt.Sprintf("spirv: %T in a specialised kernel", expr))
 }

@@ -115,6 +115,13 @@ func (b *Builder) Enough(use tunables.Use, parallelism Value) Value {
 	return b.ValueOf(e)
 }
 
+// Advice returns whether a threshold's version is favoured, or is the user's to decide, on the host.
+func (b *Builder) Advice(use tunables.Use, favours Value) Value {
+	e := &imp.Advice{Favours: favours.Expr}
+	b.useTunable(use, &e.Threshold)
+	return b.ValueOf(e)
+}
+
 func (b *Builder) useTunable(use tunables.Use, field *string) {
 	use.Pos, use.Entry, use.Field = b.Pos, b.entry, field
 	b.out.tunables = append(b.out.tunables, use)

@@ -28,14 +28,15 @@ func byDevice(cpu, gpu int64) Value { return isCPU().Select(build.Int(cpu), buil
 // scalar CPU.
 func lockStep() Value { return build.Query(imp.LockStep) }
 
-// isScalarCPU returns whether the device is a CPU whose driver compiles a thread as ordinary
+// IsScalarCPU returns whether the device is a CPU whose driver compiles a thread as ordinary
 // scalar code. Vectors then come from the thread's own loops, and not from its neighbours.
-func isScalarCPU() Value { return isCPU().And(lockStep().Equals(1)) }
+func IsScalarCPU() Value { return isCPU().And(lockStep().Equals(1)) }
 
-func cores() Value { return build.Query(imp.Capacity).CeilDiv(build.Int(threadsPerCore)) }
+// Cores returns how many cores a CPU has.
+func Cores() Value { return build.Query(imp.Capacity).CeilDiv(build.Int(threadsPerCore)) }
 
 // cpuGroups is how many groups keep a CPU busy.
-func cpuGroups() Value { return cores().Times(groupsPerCore) }
+func cpuGroups() Value { return Cores().Times(groupsPerCore) }
 
 // minGrainFor returns how many points of some cost pay for a group on a CPU.
 func minGrainFor(cost Cost) int64 {

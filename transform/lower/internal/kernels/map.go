@@ -51,8 +51,8 @@ func planRunsOnCPU(b *Builder, points space, groupSize Value) runs {
 	r.length, r.perRow, r.perGroup = b.Var("run_length", build.Int(1)), b.Var("runs_per_row", build.Int(1)), b.Var("runs_per_group", build.Int(1))
 	b.If(isCPU().And(points.total.Exceeds(0)), func() {
 		// Whole vectors, unless that would leave a core idle.
-		vector := b.Let("vector", groupSize.AtLeast(vectorLanes).Min(points.total.CeilDiv(cores())))
-		grain := b.Let("grain", points.total.CeilDiv(cores().Times(runsPerCore)).AtMost(maxRun).CeilDiv(vector).Mul(vector))
+		vector := b.Let("vector", groupSize.AtLeast(vectorLanes).Min(points.total.CeilDiv(Cores())))
+		grain := b.Let("grain", points.total.CeilDiv(Cores().Times(runsPerCore)).AtMost(maxRun).CeilDiv(vector).Mul(vector))
 		b.Set(r.length, grain.Min(r.rows.length))
 		b.Set(r.perRow, r.rows.length.CeilDiv(r.length))
 		b.Set(r.count, r.rows.count.Mul(r.perRow))
@@ -86,13 +86,13 @@ func MapByWorkers(b *Builder, name Name, sizes []Value, workers Value, body func
 	points := newSpace(b, sizes...)
 	size := groupSize(b, name, preferredGroupSize())
 	workers, perThread := b.Var("workers", workers.Min(points.total)), b.Var("per_thread", build.Int(1))
-	b.IfElse(isScalarCPU(), func() {
+	b.IfElse(IsScalarCPU(), func() {
 		// Few workers keep their arrays in the cache.
 		b.Set(workers, workers.Min(cpuGroups().Times(maxWorkersPerThread)))
-		b.Set(perThread, workers.Quot(cores().Mul(size)).AtMost(maxWorkersPerThread).AtLeast(1))
+		b.Set(perThread, workers.Quot(Cores().Mul(size)).AtMost(maxWorkersPerThread).AtLeast(1))
 	}, func() { b.Set(workers, workers.Min(size.Times(maxGroups))) })
 	b.Launch(code.Grid{Name: name, Groups: workers.CeilDiv(size.Mul(perThread)), GroupSize: size}, func() {
-		b.Either(isScalarCPU(), workersOnCPU(b, points, workers, perThread), workersOnGPU(b, points, workers), func(at []Value) {
+		b.Either(IsScalarCPU(), workersOnCPU(b, points, workers, perThread), workersOnGPU(b, points, workers), func(at []Value) {
 			body(at[0], points.point(b, at[1]))
 		})
 	})

@@ -1,0 +1,328 @@
+package cost
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/uses"
+	"github.com/futhgo/futhgo/analysis/variance"
+	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/prim"
+)
+
+// A Time is a number of cycles, as a formula in the sizes: Cycles, and the sum of the Terms.
+type Time struct {
+	Cycles float64
+	Terms  []Term
+}
+
+// A Term is a part of a Time that depends on sizes or on a choice.
+type Term struct {
+	Kind  TermKind
+	Sizes []ir.Atom
+	// Lanes is the least that the last size counts for.
+	Lanes int64
+	Of    []Time
+}
+
+// TermKind says how a Term is worked out.
+type TermKind uint8
+
+const (
+	// Repeated is Of[0] times the product of the Sizes.
+	Repeated TermKind = iota
+	// Shared is Repeated, divided by the cores, or by the product if that is less.
+	Shared
+	// Stored is for a new array with the product of the Sizes in bytes; see [CyclesPerByte].
+	Stored
+	// Least is the least of Of.
+	Least
+)
+
+// CyclesPerByte is what an array costs that one kernel leaves for another, by the most bytes for which
+// that holds. The last is so dear that a version which needs less memory always wins.
+var CyclesPerByte = []struct{ UpTo, Cycles float64 }{{1 << 20, 0.02}, {1 << 28, 0.06}, {1 << 62, 1000}}
+
+// Cycles for each point, as measured with PoCL on 16 lanes.
+const (
+	vectorLanes  = 8
+	rowsOfTile   = 4
+	launchCycles = 12000
+	// inLanes is for an instruction on 32 bits, or the access of neighbouring elements.
+	inLanes = 0.06
+	// inTiles is for any instruction or read in the loops of a tiled product, which keeps both in registers.
+	inTiles, inTilesInPlace = 0.035, 0.1
+	// forAllLanes is for an instruction or read that is the same in all lanes.
+	forAllLanes = 0.02
+	// gathered is for the access of an element that is far from those of the other lanes.
+	gathered = 0.6
+	// alone is for an instruction of scalar code.
+	alone = 0.4
+	// tripCycles is the least that a trip takes of a loop whose trips wait for each other.
+	tripCycles = 0.15
+	// rowCycles is for starting on a row of a step, and for folding its lanes.
+	rowCycles = 20
+	// callInstructions and unknownTrips are guesses.
+	callInstructions = 50
+	unknownTrips     = 16
+)
+
+func (t *Time) add(other Time) {
+	t.Cycles += other.Cycles
+	t.Terms = append(t.Terms, other.Terms...)
+}
+
+func term(kind TermKind, sizes []ir.Atom, of ...Time) Time {
+	return Time{Terms: []Term{{Kind: kind, Sizes: sizes, Of: of}}}
+}
+
+func repeated(sizes []ir.Atom, each Time) Time {
+	if n, constant := Elements(sizes); len(each.Terms) == 0 && (constant || each.Cycles == 0) {
+		return Time{Cycles: each.Cycles * float64(n)}
+	}
+	return term(Repeated, sizes, each)
+}
+
+// A Clock estimates how long the host code of a function takes, at the mem stage, on a CPU that
+// runs the threads of a kernel in vector lanes. It is only good enough to tell a slow version of
+// a nest from a quick one.
+type Clock struct {
+	uses.Definitions
+	arrays map[ir.Name]ir.Param
+}
+
+// NewClock studies a function.
+func NewClock(fun *ir.Fun, globals map[ir.Name]ir.Param) *Clock {
+	c := &Clock{uses.Definitions{}, maps.Clone(globals)}
+	w := ir.Walker{
+		OnStm: func(stm *ir.Stm) bool { c.Add(stm); return true },
+		OnParam: func(p ir.Param) bool {
+			if p.Home != nil {
+				c.arrays[p.Name] = p
+			}
+			return false
+		},
+	}
+	w.Fun(fun)
+	return c
+}
+
+// Guard returns the threshold or the test for a GPU that a condition rests on, if any. Where a CPU
+// may pass too, it returns the operation that lets it.
+func (c *Clock) Guard(cond ir.Atom) ir.Exp {
+	switch e := c.Exp(cond.Name).(type) { // partial
+	case *ir.Threshold, *ir.Coalesces:
+		return e
+	case *ir.Apply:
+		for i := 0; (e.Op == prim.And || e.Op == prim.Or || e.Op == prim.Not) && i < len(e.Args); i++ {
+			if guard := c.Guard(e.Args[i]); guard != nil && e.Op != prim.And {
+				return e
+			} else if guard != nil {
+				return guard
+			}
+		}
+	}
+	return nil
+}
+
+// Host estimates host code.
+func (c *Clock) Host(body *ir.Body) (t Time) {
+	for _, stm := range body.Stms {
+		switch e := stm.Exp.(type) { // partial
+		case *ir.If:
+			t.add(c.branch(e))
+		case *ir.For, *ir.While:
+			_, _, trip := ir.LoopOf(e)
+			t.add(repeated(tripsOf(e), c.Host(trip)))
+		case *ir.Alloc:
+			for _, part := range e.Count.Terms {
+				t.add(term(Stored, append(slices.Clone(part.Factors), ir.Int(part.Coeff*int64(stm.Results[0].Type.Elem.Size())))))
+			}
+		default:
+			if ir.IsKernel(e) {
+				t.add(c.kernel(stm))
+			} else if shape := written(stm); shape != nil {
+				t.add(Time{Cycles: launchCycles})
+				t.add(term(Shared, shape, Time{Cycles: gathered / 2}))
+			}
+		}
+	}
+	return t
+}
+
+func (c *Clock) branch(e *ir.If) Time {
+	t := c.Host(e.Else)
+	switch guard := c.Guard(e.Cond).(type) { // partial
+	case nil:
+		t.add(c.Host(e.Then))
+	case *ir.Apply:
+		return term(Least, nil, c.Host(e.Then), t)
+	case *ir.Threshold:
+		if guard.Version != ir.Steps {
+			return term(Least, nil, c.Host(e.Then), t)
+		}
+	}
+	return t
+}
+
+func tripsOf(loop ir.Exp) []ir.Atom {
+	if axes := ir.AxesOf(loop); axes != nil {
+		return ir.Sizes(axes)
+	}
+	return []ir.Atom{ir.Int(unknownTrips)}
+}
+
+// written returns the shape of the array that a statement fills or copies, if it does.
+func written(stm *ir.Stm) []ir.Atom {
+	if e, ok := stm.Exp.(*ir.Update); ok {
+		return ir.SliceType(stm.Results[0].Type, e.Slice).Shape
+	} else if does := effects.Of(stm); does.Has(effects.Allocates) && does.Has(effects.Writes) {
+		return stm.Results[0].Type.Shape
+	}
+	return nil
+}
+
+// InPlace reports whether a kernel writes a result to a block from which it reads.
+func InPlace(kernel *ir.Stm, lookup func(ir.Name) *ir.Place) bool {
+	return slices.ContainsFunc(ir.Free(kernel.Exp), func(name ir.Name) bool {
+		home := lookup(name)
+		return home != nil && slices.ContainsFunc(kernel.Results, func(r ir.Param) bool { return r.Home.Block == home.Block })
+	})
+}
+
+func (c *Clock) kernel(stm *ir.Stm) Time {
+	e := stm.Exp
+	t, space := Time{Cycles: launchCycles}, ir.SpaceOf(e)
+	inside := variance.BoundIn(e)
+	code := lanes{Clock: c, inside: inside, table: variance.New(inside.Has, c.Definitions)}
+	if m, ok := e.(*ir.SegMap); ok && m.Tile != nil && m.Tile.Rows >= 0 {
+		code.inTiles = inTiles
+		if InPlace(stm, func(array ir.Name) *ir.Place { return c.arrays[array].Home }) {
+			code.inTiles = inTilesInPlace
+		}
+	}
+	if len(space) == 0 || ir.IsGroupKernel(e) {
+		t.add(term(Shared, ir.Sizes(space), code.within(e)))
+	} else {
+		t.add(code.step(e, Shared))
+	}
+	return t
+}
+
+// lanes estimates the code of a kernel.
+type lanes struct {
+	*Clock
+	inside variance.Inside
+	table  *variance.Table
+	// axes are those along which the lanes may differ. There are none in scalar code, and several
+	// if the lanes may be in different rows.
+	axes []ir.Axis
+	// inTiles is set in a kernel with tiles of several rows, and isTiled in its loops.
+	inTiles float64
+	isTiled bool
+}
+
+// step estimates a kernel of threads, or a step of a workgroup.
+func (l lanes) step(e ir.Exp, kind TermKind) Time {
+	p := ir.ParallelOf(e)
+	last := len(p.Space) - 1
+	along := func(axes []ir.Axis, rows ...ir.Axis) Time {
+		l.axes = axes
+		t := term(kind, ir.Sizes(p.Space), l.within(e))
+		if sizes := t.Terms[0].Sizes; len(axes) == 1 {
+			at := slices.Index(sizes, axes[0].Size)
+			sizes[at], sizes[last], t.Terms[0].Lanes = sizes[last], sizes[at], vectorLanes
+		}
+		t.add(term(kind, ir.Sizes(rows), Time{Cycles: rowCycles}))
+		return t
+	}
+	switch e.(type) { // partial
+	case *ir.SegMap:
+		if p.Workers != nil && kind == Shared {
+			return along(p.Space)
+		}
+	case *ir.SegReduce:
+		if last > 0 && !p.Space[last-1].Size.Is(1) {
+			return term(Least, nil, along(p.Space[last:], p.Space[:last]...), along(p.Space[last-1:last], p.Space[:last-1]...))
+		}
+	case *ir.SegScan, *ir.SegHist:
+		return along(nil, p.Space[:last]...)
+	}
+	return along(p.Space[last:], p.Space[:last]...)
+}
+
+func (l lanes) within(n ir.Node) (t Time) {
+	ir.EachOutermost(n, func(stm *ir.Stm) { t.add(l.statement(stm)) })
+	return t
+}
+
+func (l lanes) statement(stm *ir.Stm) Time {
+	switch e := stm.Exp.(type) { // partial
+	case *ir.If:
+		return l.within(e)
+	case *ir.For, *ir.While, *ir.Fold:
+		l.isTiled = l.inTiles > 0
+		trip := l.within(e)
+		if !l.isTiled {
+			trip.Cycles += tripCycles
+		}
+		return repeated(tripsOf(e), trip)
+	case *ir.Apply:
+		if e.Op == prim.Mad || e.Op == prim.Fma {
+			return Time{Cycles: l.instruction(stm)}
+		}
+	case *ir.Call:
+		return Time{Cycles: callInstructions * l.instruction(stm)}
+	case *ir.Index:
+		if stm.Results[0].Type.IsScalar() {
+			return Time{Cycles: l.access(l.arrays[e.Array].Home.Slice(e.Slice))}
+		}
+	case *ir.Update:
+		return repeated(written(stm), Time{Cycles: l.access(stm.Results[0].Home.Slice(e.Slice))})
+	}
+	if ir.SpaceOf(stm.Exp) != nil {
+		return l.step(stm.Exp, Repeated)
+	} else if shape := written(stm); shape != nil {
+		return repeated(shape, Time{Cycles: inLanes + l.access(stm.Results[0].Home)})
+	}
+	return Time{Cycles: float64(Instructions(stm)) * l.instruction(stm)}
+}
+
+func (l lanes) instruction(stm *ir.Stm) float64 {
+	result := stm.Results[0]
+	switch {
+	case l.axes == nil:
+		return alone
+	case l.isTiled:
+		return l.inTiles
+	case ir.Is[*ir.Apply](stm) && !result.Type.Elem.IsFloat() && !slices.ContainsFunc(l.axes, func(a ir.Axis) bool { return l.table.Varies(result.Atom(), a.Index.Name) }):
+		return forAllLanes
+	}
+	return inLanes * float64(max(result.Type.Elem.Size()/4, 1))
+}
+
+// access estimates the read or write of an element.
+func (l lanes) access(at *ir.Place) float64 {
+	switch {
+	case l.axes == nil:
+		return alone
+	case l.isTiled:
+		l.isTiled = false
+		return max(l.inTiles, l.access(at)/rowsOfTile)
+	case l.inside[at.Block] && len(l.axes) > 1:
+		return inLanes
+	}
+	cycles := forAllLanes
+	for _, axis := range l.axes {
+		switch stride, known := l.table.StrideOfPoly(at.Offset, axis.Index.Name); {
+		case known && stride == 0:
+		case known && max(stride, -stride) <= imp.ShortStride && len(l.axes) == 1:
+			cycles = inLanes * float64(max(stride, -stride))
+		default:
+			return gathered
+		}
+	}
+	return cycles
+}
