@@ -53,7 +53,7 @@ const (
 	// inLanes is for an instruction on 32 bits, or the access of neighbouring elements.
 	inLanes = 0.06
 	// inTiles is for any instruction or read in the loops of a tiled product, which keeps both in registers.
-	inTiles, inTilesInPlace = 0.035, 0.1
+	inTiles, inTilesInPlace = 0.035, 0.15
 	// forAllLanes is for an instruction or read that is the same in all lanes.
 	forAllLanes = 0.02
 	// gathered is for the access of an element that is far from those of the other lanes.
@@ -63,7 +63,7 @@ const (
 	// tripCycles is the least that a trip takes of a loop whose trips wait for each other.
 	tripCycles = 0.15
 	// rowCycles is for starting on a row of a step, and for folding its lanes.
-	rowCycles = 20
+	rowCycles = 8
 	// callInstructions and unknownTrips are guesses.
 	callInstructions = 50
 	unknownTrips     = 16
