@@ -130,11 +130,7 @@ func (f *function) highProduct(x, y Value) Value {
 		high := f.apply(prim.MulHi, prim.U64, x.Bits(), y.Bits()).To(t)
 		return high.Sub(signMask(x).And(y)).Sub(signMask(y).And(x))
 	}
-	low := func(v Value) Value { return v.Mask(1<<32 - 1) }
-	high := func(v Value) Value { return v.Shr(build.Int(32)) }
-	middle := f.bind(high(x).Mul(low(y)).Add(high(low(x).Mul(low(y)))))
-	carry := high(low(x).Mul(high(y)).Add(low(middle)))
-	return high(x).Mul(high(y)).Add(high(middle)).Add(carry)
+	return build.HighProduct(x, y, f.bind)
 }
 
 // countBits builds PopCount or Clz of an unsigned type from those of u32, the

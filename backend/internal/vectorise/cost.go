@@ -127,8 +127,12 @@ func costsOfOp(e *imp.Apply, lanes float64) (scalar, vector float64) {
 		return 5, 10
 	case t.IsInt() && (op == prim.Quot || op == prim.Rem):
 		return 4, 5 * lanes
-	case t.IsInt() && t.Bits() == 64 && (op == prim.Mul && !isWidened(e.Args[0]) || op == prim.MulHi):
+	case t == prim.U64 && op == prim.MulHi:
+		return 2, 12 * registers
+	case t == prim.I64 && op == prim.MulHi:
 		return 1, 2 * lanes
+	case t.IsInt() && t.Bits() == 64 && op == prim.Mul && !isWidened(e.Args[0]):
+		return 1, 4 * registers
 	case op == prim.Div || op == prim.Sqrt:
 		return 4, 4 * registers
 	case t.IsFloat() && (op == prim.Add || op == prim.Fma || op == prim.Mad):

@@ -99,6 +99,10 @@ func (p *plan) vectors(exprs []imp.Expr, active build.Value) []build.Value {
 }
 
 func (p *plan) apply(e *imp.Apply, active build.Value) build.Value {
+	if e.Op == prim.MulHi && e.Type == prim.U64 { // no processor has it on vectors
+		product := build.HighProduct(p.ValueOf(e.Args[0]), p.ValueOf(e.Args[1]), func(v build.Value) build.Value { return v })
+		return p.vector(product.Expr, active)
+	}
 	op, t, args := e.Op, e.Type, p.vectors(e.Args, active)
 	let := func(i int) build.Value { args[i] = p.letVector("", args[i]); return args[i] }
 	switch {
