@@ -53,7 +53,8 @@ type fact struct {
 	by Variance
 	// opaque is set unless any thread can compute the value cheaply from the indices.
 	opaque bool
-	// loadedIn is the loop in whose own body the value's computation reads memory.
+	// loadedIn is the loop in whose own body the value's computation reads memory, or calls
+	// an elementary function, which is as well worth sharing.
 	loadedIn *ir.For
 }
 
@@ -153,7 +154,8 @@ func (p *Plan) derive(stm *ir.Stm, nest []*ir.For) fact {
 	for _, source := range p.values.Sources(ir.Atoms(stm.Results)...) {
 		f.by |= p.facts[source].by
 	}
-	loaded := effects.Any(stm, effects.Reads)
+	apply, _ := stm.Exp.(*ir.Apply)
+	loaded := effects.Any(stm, effects.Reads) || apply != nil && apply.Op.Cost() == prim.Library
 	for _, name := range ir.Free(stm) {
 		f.opaque = f.opaque || p.facts[name].opaque
 		loaded = loaded || len(nest) > 0 && p.facts[name].loadedIn == nest[len(nest)-1]

@@ -143,8 +143,8 @@ func (w TiledMap) tileOnCPU(b *Builder, tiled Value, body func(Tile)) {
 	points := min(max(cpuStateBytes/w.StateBytes, 1), max(cpuWeight/w.Weight, 1))
 	height, width := build.Int(1), build.Int(vectorLanes)
 	switch {
-	case w.Rows < 0 && !w.Reads: // the plain kernel's lanes share as much
-		width = IsScalarCPU().Select(build.Int(1), width)
+	case w.Rows < 0 && !w.Reads:
+		width = IsScalarCPU().Select(build.Int(min(points, 4)), width)
 	case w.Rows < 0:
 		width = lanes.Exceeds(1).Select(build.Int(min(points, 4)), width)
 	default:
