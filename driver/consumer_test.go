@@ -89,7 +89,12 @@ func TestAVendoredConsumer(t *testing.T) {
 		export GOPROXY=off GOFLAGS='-mod=vendor -trimpath'
 		go build -o consumer
 		mkdir empty
-		go build -tags futhgo_novulkan,futhgo_noopencl -o empty/static`)
+		CGO_ENABLED=0 go build -tags futhgo_novulkan,futhgo_noopencl -o empty/static`)
+	// With no cgo among its packages, the binary is the same where cgo is enabled.
+	const listCgo = `GOWORK=off CGO_ENABLED=1 go list -mod=vendor -tags futhgo_novulkan,futhgo_noopencl -deps -f '{{if .CgoFiles}}{{.ImportPath}}{{end}}'`
+	if packages := w.run(listCgo); packages != "" {
+		t.Errorf("without the drivers' backends, these packages still use cgo:\n%s", packages)
+	}
 
 	want := w.read("testdata/consumer/want.txt")
 	if got := w.run("./consumer vulkan"); got != "vulkan\n"+want {
