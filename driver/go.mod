@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/dave/jennifer v1.7.1
+	github.com/dustin/go-humanize v1.0.1
 	github.com/futhgo/futhgo/analysis v0.2.0
 	github.com/futhgo/futhgo/backend v0.2.0
 	github.com/futhgo/futhgo/backend/golang v0.2.0

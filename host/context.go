@@ -19,6 +19,8 @@ type Config struct {
 	// Observe, if set, is told the parallelism that a threshold is asked about and the
 	// group size that a kernel is offered, each time and by the name of the tunable.
 	Observe func(tunable string, value int64)
+	// Watcher, if set, follows each call that is profiled.
+	Watcher Watcher
 }
 
 // A Context is a program on a device. It stays usable after a call has failed, unless
@@ -47,6 +49,8 @@ type Context struct {
 	// warm is set by Warm, and rehearsal only in the context that Warm makes for itself.
 	warm      bool
 	rehearsal *rehearsal
+	// dry is set only in the context of a DryRun.
+	dry *dryRun
 }
 
 // NewContext prepares to run program. The device stays the caller's to close.

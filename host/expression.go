@@ -29,6 +29,9 @@ func (k compiler) expression(e imp.Expr) expression {
 		if k.rehearsal != nil {
 			return func(*frame) uint64 { return k.rehearsal.scalar(e.From.Type) }
 		}
+		if k.dry != nil {
+			return k.guess(e.From.Type)
+		}
 		from := k.address(e.From)
 		return func(f *frame) uint64 {
 			b, offset := from(f)

@@ -1,13 +1,12 @@
 package host
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/futhgo/futhgo/backend"
-	"github.com/futhgo/futhgo/host/clock"
 	"github.com/futhgo/futhgo/ir/imp"
 )
 
@@ -194,9 +193,5 @@ func (c *Context) dispatch(v *variant, groups int64, args []backend.Arg) {
 		c.checkDevice(c.device.Launch(v.built, groups, args))
 		return
 	}
-	c.checkDevice(c.device.Wait())
-	start := clock.Now()
-	stamped, err := backend.TimeLaunch(c.device, v.built, groups, args)
-	c.checkDevice(err)
-	v.counters.Time += cmp.Or(stamped, clock.Since(start))
+	v.counters.Time += c.timed(func() (time.Duration, error) { return backend.TimeLaunch(c.device, v.built, groups, args) })
 }

@@ -125,7 +125,9 @@ func (c *Context) handOver(b *block) backend.Buffer {
 
 // read waits for the device. It never yields what a failed kernel left behind.
 func (c *Context) read(b *block, offset int64, data []byte) {
-	c.counters.HostSyncs++
+	if c.counters.HostSyncs++; c.isWatched() {
+		c.config.Watcher.Waited()
+	}
 	c.counters.queued = false
 	c.pace.caughtUp()
 	c.checkKernels()

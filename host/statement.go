@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/host/values"
@@ -15,6 +16,11 @@ import (
 type statement func(*frame)
 
 func (k compiler) statement(s imp.Stmt) statement {
+	if k.dry != nil {
+		if instead := k.withoutDevice(s); instead != nil {
+			return instead
+		}
+	}
 	switch s := s.(type) {
 	case *imp.Assign:
 		return k.assignment(s)
@@ -56,6 +62,8 @@ func (k compiler) statement(s imp.Stmt) statement {
 		}
 	case *imp.Trace:
 		return k.trace(s)
+	case *imp.Mark:
+		return k.mark(s)
 	case *imp.Barrier, *imp.Fence, *imp.Shuffle, *imp.Atomic:
 	case *imp.If, *imp.For, *imp.Loop, *imp.Break, *imp.Return:
 		panic("control flow is for the assembler")
@@ -126,7 +134,15 @@ func (k compiler) copy(s *imp.Copy) statement {
 		k.admit(bytes / 4)
 		k.beforeWrite(target, writeOfBytes(bytes))
 		k.flush(origin)
-		k.checkDevice(k.device.Copy(k.handOver(target), targetOffset, origin.buffer, originOffset, bytes))
+		queue := func() (time.Duration, error) {
+			return 0, k.device.Copy(k.handOver(target), targetOffset, origin.buffer, originOffset, bytes)
+		}
+		if k.profiling {
+			k.timed(queue)
+		} else {
+			_, err := queue()
+			k.checkDevice(err)
+		}
 		k.counters.CopiedBytes += bytes
 		k.counters.queued = true
 	}

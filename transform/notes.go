@@ -26,6 +26,10 @@ type Note struct {
 	// Subject is the name that the note is about, if it has one.
 	Subject string
 	Text    string
+	// IsGain is set if the note tells of a cost that the pass has removed.
+	IsGain bool
+	// Axes, unless zero, picks the kernels with so many from those at Pos.
+	Axes int
 }
 
 // Explaining reports whether anyone listens to notes.

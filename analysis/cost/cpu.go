@@ -12,44 +12,13 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// A Time is a number of cycles, as a formula in the sizes: Cycles, and the sum of the Terms.
-type Time struct {
-	Cycles float64
-	Terms  []Term
-}
-
-// A Term is a part of a Time that depends on sizes or on a choice.
-type Term struct {
-	Kind  TermKind
-	Sizes []ir.Atom
-	// Lanes is the least that the last size counts for.
-	Lanes int64
-	Of    []Time
-}
-
-// TermKind says how a Term is worked out.
-type TermKind uint8
-
-const (
-	// Repeated is Of[0] times the product of the Sizes.
-	Repeated TermKind = iota
-	// Shared is Repeated, divided by the cores, or by the product if that is less.
-	Shared
-	// Stored is for a new array with the product of the Sizes in bytes; see [CyclesPerByte].
-	Stored
-	// Least is the least of Of.
-	Least
-)
-
-// CyclesPerByte is what an array costs that one kernel leaves for another, by the most bytes for which
-// that holds. The last is so dear that a version which needs less memory always wins.
-var CyclesPerByte = []struct{ UpTo, Cycles float64 }{{1 << 20, 0.02}, {1 << 28, 0.06}, {1 << 62, 1000}}
+// LaunchCycles is what a launch takes besides its work.
+const LaunchCycles = 12000
 
 // Cycles for each point, as measured with PoCL on 16 lanes.
 const (
-	vectorLanes  = 8
-	rowsOfTile   = 4
-	launchCycles = 12000
+	vectorLanes = 8
+	rowsOfTile  = 4
 	// inLanes is for an instruction on 32 bits, or the access of neighbouring elements.
 	inLanes = 0.06
 	// inTiles is for any instruction or read in the loops of a tiled product, which keeps both in registers.
@@ -69,33 +38,20 @@ const (
 	unknownTrips     = 16
 )
 
-func (t *Time) add(other Time) {
-	t.Cycles += other.Cycles
-	t.Terms = append(t.Terms, other.Terms...)
-}
-
-func term(kind TermKind, sizes []ir.Atom, of ...Time) Time {
-	return Time{Terms: []Term{{Kind: kind, Sizes: sizes, Of: of}}}
-}
-
-func repeated(sizes []ir.Atom, each Time) Time {
-	if n, constant := Elements(sizes); len(each.Terms) == 0 && (constant || each.Cycles == 0) {
-		return Time{Cycles: each.Cycles * float64(n)}
-	}
-	return term(Repeated, sizes, each)
-}
-
 // A Clock estimates how long the host code of a function takes, at the mem stage, on a CPU that
 // runs the threads of a kernel in vector lanes. It is only good enough to tell a slow version of
 // a nest from a quick one.
 type Clock struct {
 	uses.Definitions
+	Guards
 	arrays map[ir.Name]ir.Param
+	// free are the statements of kernels that are taken to cost nothing.
+	free []*ir.Stm
 }
 
 // NewClock studies a function.
 func NewClock(fun *ir.Fun, globals map[ir.Name]ir.Param) *Clock {
-	c := &Clock{uses.Definitions{}, maps.Clone(globals)}
+	c := &Clock{Definitions: uses.Definitions{}, Guards: GuardsIn(fun), arrays: maps.Clone(globals)}
 	w := ir.Walker{
 		OnStm: func(stm *ir.Stm) bool { c.Add(stm); return true },
 		OnParam: func(p ir.Param) bool {
@@ -109,22 +65,9 @@ func NewClock(fun *ir.Fun, globals map[ir.Name]ir.Param) *Clock {
 	return c
 }
 
-// Guard returns the threshold or the test for a GPU that a condition rests on, if any. Where a CPU
-// may pass too, it returns the operation that lets it.
-func (c *Clock) Guard(cond ir.Atom) ir.Exp {
-	switch e := c.Exp(cond.Name).(type) { // partial
-	case *ir.Threshold, *ir.Coalesces:
-		return e
-	case *ir.Apply:
-		for i := 0; (e.Op == prim.And || e.Op == prim.Or || e.Op == prim.Not) && i < len(e.Args); i++ {
-			if guard := c.Guard(e.Args[i]); guard != nil && e.Op != prim.And {
-				return e
-			} else if guard != nil {
-				return guard
-			}
-		}
-	}
-	return nil
+// Without returns a clock by which some statements of a kernel take no time.
+func (c *Clock) Without(stms ...*ir.Stm) *Clock {
+	return &Clock{c.Definitions, c.Guards, c.arrays, stms}
 }
 
 // Host estimates host code.
@@ -135,17 +78,15 @@ func (c *Clock) Host(body *ir.Body) (t Time) {
 			t.add(c.branch(e))
 		case *ir.For, *ir.While:
 			_, _, trip := ir.LoopOf(e)
-			t.add(repeated(tripsOf(e), c.Host(trip)))
+			t.add(repeated(TripsOf(e), c.Host(trip)))
 		case *ir.Alloc:
 			for _, part := range e.Count.Terms {
 				t.add(term(Stored, append(slices.Clone(part.Factors), ir.Int(part.Coeff*int64(stm.Results[0].Type.Elem.Size())))))
 			}
 		default:
-			if ir.IsKernel(e) {
-				t.add(c.kernel(stm))
-			} else if shape := written(stm); shape != nil {
-				t.add(Time{Cycles: launchCycles})
-				t.add(term(Shared, shape, Time{Cycles: gathered / 2}))
+			if ir.IsKernel(e) || c.Written(stm) != nil {
+				t.add(Time{Cycles: LaunchCycles})
+				t.add(c.Work(stm))
 			}
 		}
 	}
@@ -154,31 +95,49 @@ func (c *Clock) Host(body *ir.Body) (t Time) {
 
 func (c *Clock) branch(e *ir.If) Time {
 	t := c.Host(e.Else)
-	switch guard := c.Guard(e.Cond).(type) { // partial
+	switch guard := c.Guards[e.Cond.Name].(type) { // partial
 	case nil:
 		t.add(c.Host(e.Then))
 	case *ir.Apply:
-		return term(Least, nil, c.Host(e.Then), t)
+		return Min(c.Host(e.Then), t)
 	case *ir.Threshold:
 		if guard.Version != ir.Steps {
-			return term(Least, nil, c.Host(e.Then), t)
+			return Min(c.Host(e.Then), t)
 		}
 	}
 	return t
 }
 
-func tripsOf(loop ir.Exp) []ir.Atom {
+// TripsOf returns what multiplies to the trips of a loop, or to a guess at them.
+func TripsOf(loop ir.Exp) []ir.Atom {
 	if axes := ir.AxesOf(loop); axes != nil {
 		return ir.Sizes(axes)
 	}
 	return []ir.Atom{ir.Int(unknownTrips)}
 }
 
-// written returns the shape of the array that a statement fills or copies, if it does.
-func written(stm *ir.Stm) []ir.Atom {
-	if e, ok := stm.Exp.(*ir.Update); ok {
-		return ir.SliceType(stm.Results[0].Type, e.Slice).Shape
-	} else if does := effects.Of(stm); does.Has(effects.Allocates) && does.Has(effects.Writes) {
+// Written returns the shape of the array that a statement fills or copies. It is nil if there
+// is none, or if that is in its place already.
+func (c *Clock) Written(stm *ir.Stm) []ir.Atom {
+	isAt := func(array ir.Name, to *ir.Place) bool {
+		return c.arrays[array].Home != nil && c.arrays[array].Home.Same(to)
+	}
+	switch e := stm.Exp.(type) { // partial
+	case *ir.Update:
+		if shape := ir.SliceType(stm.Results[0].Type, e.Slice).Shape; len(shape) > 0 && !isAt(e.Value.Name, stm.Results[0].Home.Slice(e.Slice)) {
+			return shape
+		}
+		return nil
+	case *ir.Manifest:
+		if isAt(e.Array, stm.Results[0].Home) {
+			return nil
+		}
+	case *ir.Concat:
+		if !slices.ContainsFunc(e.Arrays, func(part ir.Name) bool { return c.arrays[part].Home.Block != stm.Results[0].Home.Block }) {
+			return nil
+		}
+	}
+	if does := effects.Of(stm); does.Has(effects.Allocates) && does.Has(effects.Writes) {
 		return stm.Results[0].Type.Shape
 	}
 	return nil
@@ -192,9 +151,12 @@ func InPlace(kernel *ir.Stm, lookup func(ir.Name) *ir.Place) bool {
 	})
 }
 
-func (c *Clock) kernel(stm *ir.Stm) Time {
-	e := stm.Exp
-	t, space := Time{Cycles: launchCycles}, ir.SpaceOf(e)
+// Work estimates a kernel, or a copy or fill of the host, without its launch and the traffic to memory.
+func (c *Clock) Work(stm *ir.Stm) Time {
+	e, space := stm.Exp, ir.SpaceOf(stm.Exp)
+	if !ir.IsKernel(e) {
+		return term(Shared, c.Written(stm), Time{Cycles: gathered / 2})
+	}
 	inside := variance.BoundIn(e)
 	code := lanes{Clock: c, inside: inside, table: variance.New(inside.Has, c.Definitions)}
 	if m, ok := e.(*ir.SegMap); ok && m.Tile != nil && m.Tile.Rows >= 0 {
@@ -204,11 +166,9 @@ func (c *Clock) kernel(stm *ir.Stm) Time {
 		}
 	}
 	if len(space) == 0 || ir.IsGroupKernel(e) {
-		t.add(term(Shared, ir.Sizes(space), code.within(e)))
-	} else {
-		t.add(code.step(e, Shared))
+		return term(Shared, ir.Sizes(space), code.within(e))
 	}
-	return t
+	return code.step(e, Shared)
 }
 
 // lanes estimates the code of a kernel.
@@ -245,7 +205,7 @@ func (l lanes) step(e ir.Exp, kind TermKind) Time {
 		}
 	case *ir.SegReduce:
 		if last > 0 && !p.Space[last-1].Size.Is(1) {
-			return term(Least, nil, along(p.Space[last:], p.Space[:last]...), along(p.Space[last-1:last], p.Space[:last-1]...))
+			return Min(along(p.Space[last:], p.Space[:last]...), along(p.Space[last-1:last], p.Space[:last-1]...))
 		}
 	case *ir.SegScan, *ir.SegHist:
 		return along(nil, p.Space[:last]...)
@@ -259,6 +219,9 @@ func (l lanes) within(n ir.Node) (t Time) {
 }
 
 func (l lanes) statement(stm *ir.Stm) Time {
+	if slices.Contains(l.free, stm) {
+		return Time{}
+	}
 	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		return l.within(e)
@@ -268,7 +231,7 @@ func (l lanes) statement(stm *ir.Stm) Time {
 		if !l.isTiled {
 			trip.Cycles += tripCycles
 		}
-		return repeated(tripsOf(e), trip)
+		return repeated(TripsOf(e), trip)
 	case *ir.Apply:
 		if e.Op == prim.Mad || e.Op == prim.Fma {
 			return Time{Cycles: l.instruction(stm)}
@@ -280,11 +243,13 @@ func (l lanes) statement(stm *ir.Stm) Time {
 			return Time{Cycles: l.access(l.arrays[e.Array].Home.Slice(e.Slice))}
 		}
 	case *ir.Update:
-		return repeated(written(stm), Time{Cycles: l.access(stm.Results[0].Home.Slice(e.Slice))})
+		if shape := l.Written(stm); shape != nil || l.arrays[e.Value.Name].Home == nil {
+			return repeated(shape, Time{Cycles: l.access(stm.Results[0].Home.Slice(e.Slice))})
+		}
 	}
 	if ir.SpaceOf(stm.Exp) != nil {
 		return l.step(stm.Exp, Repeated)
-	} else if shape := written(stm); shape != nil {
+	} else if shape := l.Written(stm); shape != nil {
 		return repeated(shape, Time{Cycles: inLanes + l.access(stm.Results[0].Home)})
 	}
 	return Time{Cycles: float64(Instructions(stm)) * l.instruction(stm)}

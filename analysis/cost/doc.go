@@ -6,5 +6,5 @@
 //
 // the work is 3*n*m instructions, 4*n*m bytes are read, 4*n bytes are made, and the
 // parallelism is n*m. A [Size] is of compiling it, and [Existing] and [FitsPrivate] say
-// which arrays there is room for.
+// which arrays there is room for. A [Clock] weighs the same work in cycles, once layouts are known.
 package cost

@@ -7,14 +7,14 @@ import (
 	"github.com/futhgo/futhgo/ir"
 )
 
-// sequentialLimit is the largest constant amount of inner parallelism that is
+// SequentialLimit is the largest constant amount of inner parallelism that is
 // not worth a thread for each element.
-const sequentialLimit = 16
+const SequentialLimit = 16
 
 // IsSmall reports whether a shape is constant, and within that limit.
 func IsSmall(shape ...ir.Atom) bool {
 	n, constant := cost.Elements(shape)
-	return constant && n <= sequentialLimit
+	return constant && n <= SequentialLimit
 }
 
 // IsParallel reports whether a statement itself has parallelism to offer a nest.

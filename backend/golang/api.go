@@ -21,9 +21,6 @@ type api struct{}
 
 func (api) Name() string { return Name }
 
-// threadsPerCore is what the strategies for CPUs divide Capacity by.
-const threadsPerCore = 1024
-
 func (api) Generic() backend.Info {
 	return backend.Info{
 		Name:           "goroutines",
@@ -33,7 +30,7 @@ func (api) Generic() backend.Info {
 		MaxGroupSize:   lanes.Width,
 		MaxSharedBytes: 256 << 10,
 		MaxBufferBytes: min(1<<40, math.MaxInt/2),
-		Capacity:       threadsPerCore,
+		Capacity:       imp.ThreadsPerCore,
 		LockStep:       lanes.Width,
 		SubgroupSize:   lanes.Width,
 		Features: backend.Features{

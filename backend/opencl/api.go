@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/opencl/internal/cl"
 	"github.com/futhgo/futhgo/backend/opencl/internal/clc"
+	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/list"
 )
 
@@ -92,7 +93,7 @@ func describe(d cl.Device) backend.Info {
 	isCPU := d.Number(cl.Type)&(cl.TypeCPU|cl.TypeGPU) == cl.TypeCPU
 	threadsPerUnit := int64(2048)
 	if isCPU {
-		threadsPerUnit = 1024
+		threadsPerUnit = imp.ThreadsPerCore
 	}
 	info := backend.Info{
 		Name:           d.Text(cl.Name),

@@ -12,6 +12,7 @@ import (
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/backend/vulkan/internal/emit"
 	"github.com/futhgo/futhgo/backend/vulkan/internal/shim"
+	"github.com/futhgo/futhgo/ir/imp"
 )
 
 // physical is a device that need not be open.
@@ -125,8 +126,7 @@ func (p *physical) largestHeap() (largest int64) {
 func (p *physical) capacity() int64 {
 	switch {
 	case p.info.CPU:
-		// A core runs one group at a time, and a few each even out the load.
-		return int64(runtime.NumCPU()) * 4 * 256
+		return int64(runtime.NumCPU()) * imp.ThreadsPerCore
 	case p.discrete:
 		return discreteCapacity
 	default:

@@ -141,6 +141,9 @@ func Equal(x, y Node) bool {
 	case *Trace:
 		y, ok := y.(*Trace)
 		return ok && v.Trace(x, y)
+	case *Mark:
+		y, ok := y.(*Mark)
+		return ok && v.Mark(x, y)
 	case *Pack:
 		y, ok := y.(*Pack)
 		return ok && v.Pack(x, y)
@@ -508,6 +511,9 @@ func (v *comparer) Stmt(x, y Stmt) bool {
 	case *Trace:
 		y, ok := y.(*Trace)
 		return ok && v.Trace(x, y)
+	case *Mark:
+		y, ok := y.(*Mark)
+		return ok && v.Mark(x, y)
 	case *Pack:
 		y, ok := y.(*Pack)
 		return ok && v.Pack(x, y)
@@ -684,6 +690,14 @@ func (v *comparer) Trace(x, y *Trace) bool {
 		v.Expr(x.Value, y.Value) &&
 		v.Address(x.From, y.From) &&
 		v.ExprList(x.Shape, y.Shape)
+}
+
+func (v *comparer) Mark(x, y *Mark) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
+	return x.Number == y.Number &&
+		v.ExprList(x.Figures, y.Figures)
 }
 
 func (v *comparer) Pack(x, y *Pack) bool {

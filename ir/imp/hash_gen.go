@@ -99,6 +99,8 @@ func Hash(x Node) uint64 {
 		v.Raise(x)
 	case *Trace:
 		v.Trace(x)
+	case *Mark:
+		v.Mark(x)
 	case *Pack:
 		v.Pack(x)
 	case Part:
@@ -464,6 +466,8 @@ func (v *hasher) Stmt(x Stmt) {
 		v.Raise(x)
 	case *Trace:
 		v.Trace(x)
+	case *Mark:
+		v.Mark(x)
 	case *Pack:
 		v.Pack(x)
 	case *Shuffle:
@@ -655,24 +659,33 @@ func (v *hasher) Trace(x *Trace) {
 	v.ExprList(x.Shape)
 }
 
-func (v *hasher) Pack(x *Pack) {
+func (v *hasher) Mark(x *Mark) {
 	if x == nil {
 		return
 	}
 	v.mix(59)
+	v.mix(maphash.Comparable(hashSeed, x.Number))
+	v.ExprList(x.Figures)
+}
+
+func (v *hasher) Pack(x *Pack) {
+	if x == nil {
+		return
+	}
+	v.mix(60)
 	v.PartList(x.Parts)
 	v.MomentList(x.Live)
 	v.UseList(x.Results)
 }
 
 func (v *hasher) Part(x Part) {
-	v.mix(60)
+	v.mix(61)
 	v.mix(maphash.Comparable(hashSeed, x.Type))
 	v.Expr(x.Count)
 }
 
 func (v *hasher) Moment(x Moment) {
-	v.mix(61)
+	v.mix(62)
 	for _, e := range x.Parts {
 		v.mix(maphash.Comparable(hashSeed, e))
 	}
@@ -682,7 +695,7 @@ func (v *hasher) Shuffle(x *Shuffle) {
 	if x == nil {
 		return
 	}
-	v.mix(62)
+	v.mix(63)
 	v.Expr(x.Value)
 	v.Expr(x.From)
 	v.Use(x.Var)
@@ -692,14 +705,14 @@ func (v *hasher) SubgroupLane(x *SubgroupLane) {
 	if x == nil {
 		return
 	}
-	v.mix(63)
+	v.mix(64)
 }
 
 func (v *hasher) Ramp(x *Ramp) {
 	if x == nil {
 		return
 	}
-	v.mix(64)
+	v.mix(65)
 	v.Expr(x.Base)
 	v.mix(maphash.Comparable(hashSeed, x.Ascending))
 }
@@ -708,7 +721,7 @@ func (v *hasher) MaskBits(x *MaskBits) {
 	if x == nil {
 		return
 	}
-	v.mix(65)
+	v.mix(66)
 	v.Expr(x.Mask)
 }
 

@@ -56,6 +56,7 @@ type Mapper struct {
 	OnUpload       func(*Upload) *Upload
 	OnRaise        func(*Raise) *Raise
 	OnTrace        func(*Trace) *Trace
+	OnMark         func(*Mark) *Mark
 	OnPack         func(*Pack) *Pack
 	OnPart         func(Part) Part
 	OnMoment       func(Moment) Moment
@@ -155,6 +156,8 @@ func (v *Mapper) Node(x Node) Node {
 	case *Raise:
 		return v.Stmt(x)
 	case *Trace:
+		return v.Stmt(x)
+	case *Mark:
 		return v.Stmt(x)
 	case *Pack:
 		return v.Stmt(x)
@@ -781,6 +784,8 @@ func (v *Mapper) InStmt(x Stmt) Stmt {
 		return v.Raise(x)
 	case *Trace:
 		return v.Trace(x)
+	case *Mark:
+		return v.Mark(x)
 	case *Pack:
 		return v.Pack(x)
 	case *Shuffle:
@@ -1179,6 +1184,25 @@ func (v *Mapper) InTrace(x *Trace) *Trace {
 	if x.Value == y.Value &&
 		sameAddress(x.From, y.From) &&
 		sameList(x.Shape, y.Shape) {
+		return x
+	}
+	return new(y)
+}
+
+func (v *Mapper) Mark(x *Mark) *Mark {
+	if x == nil {
+		return nil
+	}
+	if v.OnMark != nil {
+		return v.OnMark(x)
+	}
+	return v.InMark(x)
+}
+
+func (v *Mapper) InMark(x *Mark) *Mark {
+	y := *x
+	y.Figures = v.ExprList(x.Figures)
+	if sameList(x.Figures, y.Figures) {
 		return x
 	}
 	return new(y)

@@ -746,6 +746,16 @@ type Trace struct {
 func (*Trace) isNode() {}
 func (*Trace) isStmt() {}
 
+// Mark tells whoever watches a run that a numbered stretch of host code starts, and the values
+// of some f64 Figures. With a negative Number it ends the innermost stretch. No stored program has one.
+type Mark struct {
+	Number  int
+	Figures []Expr
+}
+
+func (*Mark) isNode() {}
+func (*Mark) isStmt() {}
+
 // Pack lays out an arena, as package pack does, and assigns the i64 Results: its
 // size, its size if no parts overlapped, its floor, and the offset of each part.
 type Pack struct {

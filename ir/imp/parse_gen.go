@@ -515,6 +515,8 @@ func (v *parser) Stmt() Stmt {
 		return v.Raise()
 	case "trace":
 		return v.Trace()
+	case "mark":
+		return v.Mark()
 	case "pack":
 		return v.Pack()
 	case "shuffle":
@@ -839,6 +841,21 @@ func (v *parser) Trace() *Trace {
 			x.Shape = v.ExprList()
 		default:
 			panic(v.UnknownField("trace", field))
+		}
+	}
+	return &x
+}
+
+func (v *parser) Mark() *Mark {
+	var x Mark
+	for field := range v.Fields("mark") {
+		switch field {
+		case "number":
+			x.Number = v.Int()
+		case "figures":
+			x.Figures = v.ExprList()
+		default:
+			panic(v.UnknownField("mark", field))
 		}
 	}
 	return &x

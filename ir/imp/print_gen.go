@@ -94,6 +94,8 @@ func (v *printer) Node(x Node) {
 		v.Raise(x)
 	case *Trace:
 		v.Trace(x)
+	case *Mark:
+		v.Mark(x)
 	case *Pack:
 		v.Pack(x)
 	case Part:
@@ -656,6 +658,8 @@ func (v *printer) Stmt(x Stmt) {
 		v.Raise(x)
 	case *Trace:
 		v.Trace(x)
+	case *Mark:
+		v.Mark(x)
 	case *Pack:
 		v.Pack(x)
 	case *Shuffle:
@@ -972,6 +976,19 @@ func (v *printer) Trace(x *Trace) {
 	if len(x.Shape) > 0 {
 		v.Key("shape")
 		v.ExprList(x.Shape)
+	}
+	v.Close()
+}
+
+func (v *printer) Mark(x *Mark) {
+	v.Open("mark")
+	if !isZero(x.Number) {
+		v.Key("number")
+		v.Int(x.Number)
+	}
+	if len(x.Figures) > 0 {
+		v.Key("figures")
+		v.ExprList(x.Figures)
 	}
 	v.Close()
 }

@@ -48,6 +48,9 @@ func (t Tunable) IsThreshold() bool {
 // DefaultSteps is the default of a StepsThreshold, at which a step takes about as long as a launch.
 const DefaultSteps = 1024
 
+// ThreadsPerCore is how many threads the Capacity of a CPU counts for each core.
+const ThreadsPerCore = 1024
+
 // Class names the kind of a tuning parameter in the reference compiler's words.
 func (t Tunable) Class() string {
 	switch t.Kind {

@@ -128,6 +128,12 @@ func Illegal(x Node, stage Stage) (found string) {
 		}
 		return found == ""
 	}
+	v.OnMark = func(x *Mark) bool {
+		if stage != OnHost {
+			found = "Mark"
+		}
+		return found == ""
+	}
 	v.OnPack = func(x *Pack) bool {
 		if stage != OnHost {
 			found = "Pack"

@@ -53,6 +53,7 @@ type Walker struct {
 	OnUpload       func(*Upload) bool
 	OnRaise        func(*Raise) bool
 	OnTrace        func(*Trace) bool
+	OnMark         func(*Mark) bool
 	OnPack         func(*Pack) bool
 	OnPart         func(Part) bool
 	OnMoment       func(Moment) bool
@@ -152,6 +153,8 @@ func (v *Walker) Node(x Node) {
 	case *Raise:
 		v.Stmt(x)
 	case *Trace:
+		v.Stmt(x)
+	case *Mark:
 		v.Stmt(x)
 	case *Pack:
 		v.Stmt(x)
@@ -526,6 +529,8 @@ func (v *Walker) InStmt(x Stmt) {
 		v.Raise(x)
 	case *Trace:
 		v.Trace(x)
+	case *Mark:
+		v.Mark(x)
 	case *Pack:
 		v.Pack(x)
 	case *Shuffle:
@@ -740,6 +745,16 @@ func (v *Walker) InTrace(x *Trace) {
 	v.Expr(x.Value)
 	v.Address(x.From)
 	v.ExprList(x.Shape)
+}
+
+func (v *Walker) Mark(x *Mark) {
+	if x != nil && (v.OnMark == nil || v.OnMark(x)) {
+		v.InMark(x)
+	}
+}
+
+func (v *Walker) InMark(x *Mark) {
+	v.ExprList(x.Figures)
 }
 
 func (v *Walker) Pack(x *Pack) {

@@ -32,7 +32,7 @@ func MapBodies(stmt Stmt, rewrite func([]Stmt) []Stmt) Stmt {
 	case *Loop:
 		return &Loop{Body: rewrite(s.Body)}
 	case *Assign, *Store, *Break, *Return, *Call, *Barrier, *Fence, *Atomic, *Shuffle, *Alloc, *Release, *FailureBlock, *Launch, *Copy,
-		*Upload, *Raise, *Trace, *Pack:
+		*Upload, *Raise, *Trace, *Mark, *Pack:
 	}
 	return stmt
 }

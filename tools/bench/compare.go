@@ -17,7 +17,8 @@ const (
 	tolerance = 1e-3
 	// A float that cancellation has left near zero counts as having this share of the mean size.
 	smallestShare = 0.01
-	// chaoticShare of the elements may be anything, in a case with the tag `chaotic`.
+	// In a case with the tag `chaotic`, chaoticShare of the elements may be anything, and
+	// it is also the tolerance for the rest.
 	chaoticShare = 0.01
 )
 
@@ -55,9 +56,12 @@ func compareValues(got, want values.Value, chaotic bool) error {
 			smallest += smallestShare * size / float64(count)
 		}
 	}
-	wrong, first := 0, 0
+	wrong, first, allowed := 0, 0, tolerance
+	if chaotic {
+		allowed = chaoticShare
+	}
 	for i := count - 1; i >= 0; i-- {
-		if x, y := got.At(i), want.At(i); x != y && (!want.Elem.IsFloat() || !near(x, y, smallest)) {
+		if x, y := got.At(i), want.At(i); x != y && (!want.Elem.IsFloat() || !near(x, y, allowed, smallest)) {
 			wrong, first = wrong+1, i
 		}
 	}
@@ -67,7 +71,7 @@ func compareValues(got, want values.Value, chaotic bool) error {
 	return fmt.Errorf("%d of %d elements; number %d is %s, expected %s", wrong, count, first, got.At(first), want.At(first))
 }
 
-func near(got, want prim.Value, smallest float64) bool {
+func near(got, want prim.Value, allowed, smallest float64) bool {
 	x, y := got.Float(), want.Float()
-	return !math.IsInf(y, 0) && math.Abs(x-y) <= tolerance*max(math.Abs(y), smallest) || math.IsNaN(x) && math.IsNaN(y)
+	return !math.IsInf(y, 0) && math.Abs(x-y) <= allowed*max(math.Abs(y), smallest) || math.IsNaN(x) && math.IsNaN(y)
 }

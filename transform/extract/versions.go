@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/effects"
@@ -79,6 +80,8 @@ func (f *nestExtractor) versions(n nest, stm *ir.Stm, body *ir.Body, results []i
 	case f.widened == widened:
 		if f.holdsParallelism(body) {
 			f.note(stm, "has only an outer version: its inner parallelism differs between points, or is in a branch or loop that does")
+		} else if f.ctx.Explaining() && ir.Any(body, isShortOperation) {
+			f.note(stm, fmt.Sprintf("has only an outer version: its inner operations have a constant length of at most %d, which a thread loops over", regularity.SequentialLimit))
 		}
 		return flat
 	case f.inGroup || isPerfect(f.b, body):
@@ -89,6 +92,10 @@ func (f *nestExtractor) versions(n nest, stm *ir.Stm, body *ir.Body, results []i
 		return f.b.Body(func() []ir.Atom { return f.choose(f.enough(ir.Outer, f.points(n)), outer, inner) })
 	}
 	return inner
+}
+
+func isShortOperation(stm *ir.Stm) bool {
+	return ir.IsSOAC(stm.Exp) && regularity.IsSmall(ir.Sizes(ir.AxesOf(stm.Exp))...)
 }
 
 // mostUpdatesInGroup bounds the updates in the source of an intra-group version. Its other threads

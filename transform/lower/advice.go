@@ -27,8 +27,8 @@ func (l *lowerer) condition(e *ir.If) build.Value {
 	if l.b.OnDevice() {
 		return cond
 	}
-	guard, chooses := l.clock().Guard(e.Cond).(*ir.Threshold)
-	if !chooses || guard.Version == ir.Steps || guard.Role != "" || callsOnHost(e.Else) {
+	guard := l.guards.Threshold(e)
+	if guard == nil || guard.Version == ir.Steps || guard.Role != "" || callsOnHost(e.Else) {
 		return cond
 	}
 	f := formula{l, variance.BoundIn(e)}

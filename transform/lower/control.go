@@ -41,7 +41,7 @@ func (l *lowerer) statements(body *ir.Body, deaths *lastuse.Body) {
 			continue
 		}
 		l.guardSizes(stm)
-		l.statement(stm, deaths.Stms[i])
+		l.probed(stm, func() { l.statement(stm, deaths.Stms[i]) })
 		l.release(deaths.Stms[i].After)
 	}
 	l.b.Pos = outer
@@ -62,7 +62,7 @@ func (l *lowerer) bodyInto(variables []build.Value, body *ir.Body, dying lastuse
 	if l.isCooperative() {
 		l.group.steps(body)
 	} else {
-		l.statements(body, deaths)
+		l.probed(body, func() { l.statements(body, deaths) })
 	}
 	l.control().SetAll(variables, l.values(body.Results))
 	if deaths == nil {

@@ -31,6 +31,7 @@ type lowerer struct {
 
 	// launches are the statements that launch kernels, which are left for later.
 	launches []task
+	guards   cost.Guards
 	// needless has the names of the thresholds that are imp.Tunable.Needless.
 	needless map[string]bool
 	// clock estimates the time of versions.
@@ -74,7 +75,8 @@ func (l *lowerer) function() {
 	}
 	var deaths *lastuse.Body
 	if !b.OnDevice() {
-		deaths, l.needless = lastuse.Of(fun), needlessThresholds(fun)
+		deaths, l.guards = lastuse.Of(fun), cost.GuardsIn(fun)
+		l.needless = needlessThresholds(fun, l.guards)
 		l.clock = sync.OnceValue(func() *cost.Clock { return cost.NewClock(fun, l.globals) })
 	} else if l.roles[fun.Name].fallible {
 		b.MakeFallible()

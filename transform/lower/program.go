@@ -18,11 +18,16 @@ import (
 // Program lowers a program at the mem stage. It also returns the name that users see for each
 // of the array IR's thresholds. The result does not depend on the number of jobs.
 func Program(ctx *transform.Context, prog *ir.Program) (result *imp.Program, tuningNames map[string]string, err error) {
+	return WithProbes(ctx, prog, nil)
+}
+
+// WithProbes is Program, with marks in the host's code.
+func WithProbes(ctx *transform.Context, prog *ir.Program, probes Probes) (result *imp.Program, tuningNames map[string]string, err error) {
 	if prog.Stage != ir.Mem {
 		return nil, nil, fmt.Errorf("lowering takes stage %v, but got stage %v", ir.Mem, prog.Stage)
 	}
 	ctx = ctx.For("lower")
-	whole := &program{globals: prog.Globals(), entries: map[string]string{}, options: code.Options{Globals: map[imp.Name]imp.Decl{}}}
+	whole := &program{probes: probes, globals: prog.Globals(), entries: map[string]string{}, options: code.Options{Globals: map[imp.Name]imp.Decl{}}}
 	whole.roles, whole.options.KernelsFail = findRoles(prog)
 	whole.mayHaveSolo = sync.OnceValue(func() bool { return mayHaveSolo(prog) })
 	result = &imp.Program{Constants: list.Map(prog.Constants, whole.constant)}
@@ -91,6 +96,7 @@ type program struct {
 	// entries has the public name of each function that is an entry point.
 	entries map[string]string
 	options code.Options
+	probes  Probes
 	// mayHaveSolo is only worked out for a program with intra-group kernels.
 	mayHaveSolo func() bool
 }

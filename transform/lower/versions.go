@@ -3,8 +3,8 @@ package lower
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // minRowToShare is the length below which a constant row is left to a thread's own loop,
@@ -18,42 +18,29 @@ const minRowToShare = 16
 // picks between a thread, a group and several groups for each segment, so an intra-group
 // version cannot do better. Nor can an outer one if each point reads its own row: there is
 // nothing to tile, and on a GPU the rows would have to be transposed first.
-func needlessThresholds(fun *ir.Fun) map[string]bool {
-	guards, needless := map[ir.Name]*ir.Threshold{}, map[string]bool{}
-	var versions []*ir.If
+func needlessThresholds(fun *ir.Fun, guards cost.Guards) map[string]bool {
+	needless := map[string]bool{}
 	ir.EachOnHost(fun.Body, func(stm *ir.Stm) {
-		switch e := stm.Exp.(type) { // partial
-		case *ir.Threshold:
-			guards[stm.Results[0].Name] = e
-		case *ir.Apply:
-			if i := slices.IndexFunc(e.Args, func(a ir.Atom) bool { return guards[a.Name] != nil }); i >= 0 && e.Op == prim.And {
-				guards[stm.Results[0].Name] = guards[e.Args[i].Name]
-			}
-		case *ir.If:
-			if guards[e.Cond.Name] != nil {
-				versions = append(versions, e)
+		if branch, ok := stm.Exp.(*ir.If); ok && guards.Threshold(branch) != nil {
+			guard, op := guards.Threshold(branch), onlySegmentedOp(branch.Else, guards)
+			if op.Body != nil && (guard.Version == ir.Intra || readsOwnRow(op.Space, op.Body)) {
+				needless[guard.Name] = true
 			}
 		}
 	})
-	for _, branch := range versions {
-		op := onlySegmentedOp(branch.Else, guards)
-		if guard := guards[branch.Cond.Name]; op.Body != nil && (guard.Version == ir.Intra || readsOwnRow(op.Space, op.Body)) {
-			needless[guard.Name] = true
-		}
-	}
 	return needless
 }
 
 // onlySegmentedOp returns the reduction or scan that host code comes down
 // to when it takes no version, if its other kernels have only a point for each segment.
-func onlySegmentedOp(host *ir.Body, guards map[ir.Name]*ir.Threshold) (op ir.Parallel) {
+func onlySegmentedOp(host *ir.Body, guards cost.Guards) (op ir.Parallel) {
 	folds, deepest := 0, 0
 	var visit func(host *ir.Body) (plain bool)
 	visit = func(host *ir.Body) bool {
 		return !slices.ContainsFunc(host.Stms, func(stm *ir.Stm) bool {
 			switch e := stm.Exp.(type) { // partial
 			case *ir.If:
-				return guards[e.Cond.Name] == nil && !visit(e.Then) || !visit(e.Else)
+				return guards.Threshold(e) == nil && !visit(e.Then) || !visit(e.Else)
 			case *ir.SegReduce, *ir.SegScan:
 				folds, op = folds+1, ir.ParallelOf(e)
 			case *ir.SegMap:

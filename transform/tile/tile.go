@@ -72,10 +72,10 @@ func (t *tiler) kernel(stm *ir.Stm) (none tiled) {
 		return none
 	}
 	if reason := t.obstacle(kernel); reason != "" {
-		t.note(stm, plan, "is not tiled: "+reason)
+		t.note(stm, plan, "is not tiled: "+reason, false)
 		return none
 	}
-	t.note(stm, plan, describe(plan))
+	t.note(stm, plan, describe(plan), true)
 	marked := *kernel
 	marked.Tile = &ir.Tile{Rows: rows}
 	if plan.IsProduct() {
@@ -120,7 +120,7 @@ func describe(plan *tiling.Plan) string {
 }
 
 // note names the arrays that the points of a tile share.
-func (t *tiler) note(stm *ir.Stm, plan *tiling.Plan, text string) {
+func (t *tiler) note(stm *ir.Stm, plan *tiling.Plan, text string, isTiled bool) {
 	if !t.ctx.Explaining() {
 		return
 	}
@@ -136,9 +136,8 @@ func (t *tiler) note(stm *ir.Stm, plan *tiling.Plan, text string) {
 			})
 		}
 	}
-	text = "the map " + text
 	if len(shared) > 0 {
 		text += " (its points share " + strings.Join(shared, ", ") + ")"
 	}
-	t.ctx.Note(transform.Note{Pos: stm.Pos, Topic: transform.Access, Text: text})
+	t.ctx.Note(transform.Note{Pos: stm.Pos, Topic: transform.Access, Text: text, IsGain: isTiled, Axes: len(ir.SpaceOf(stm.Exp))})
 }

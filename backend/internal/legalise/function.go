@@ -91,7 +91,7 @@ func (f *function) stmt(stmt imp.Stmt) {
 		}
 	case *imp.Break, *imp.Return:
 		f.Emit(s)
-	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
+	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Mark, *imp.Pack:
 		panic(fmt.Sprintf("legalise: %T is host code", s))
 	}
 }

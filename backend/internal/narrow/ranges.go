@@ -103,7 +103,7 @@ func (f *function) ranges(body []imp.Stmt) {
 		case *imp.Loop:
 			f.ranges(s.Body)
 		case *imp.Store, *imp.Break, *imp.Return, *imp.Call, *imp.Barrier, *imp.Fence, *imp.Atomic, *imp.Shuffle, *imp.Alloc, *imp.Release,
-			*imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
+			*imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Mark, *imp.Pack:
 		}
 	}
 }

@@ -95,7 +95,7 @@ func (f *runFlags) execute(entries machine.Entries, target machine.Target, start
 	if err != nil {
 		return usageError{err}
 	}
-	args, err := readArguments(entry)
+	args, err := readArguments(entry, os.Stdin)
 	if err != nil {
 		return err
 	}
@@ -119,17 +119,17 @@ func (f *runFlags) execute(entries machine.Entries, target machine.Target, start
 	return printResults(outcome.Results, f.binary)
 }
 
-func readArguments(entry *imp.Signature) ([]values.Value, error) {
+func readArguments(entry *imp.Signature, file *os.File) ([]values.Value, error) {
 	var input []byte
 	var err error
-	info, statErr := os.Stdin.Stat()
+	info, statErr := file.Stat()
 	switch {
 	case statErr == nil && info.Mode().IsRegular():
 		buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-		_, err = buffer.ReadFrom(os.Stdin)
+		_, err = buffer.ReadFrom(file)
 		input = buffer.Bytes()
 	case machine.NeedsInput(entry): // or else a terminal would wait for nothing
-		input, err = io.ReadAll(os.Stdin)
+		input, err = io.ReadAll(file)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the arguments: %w", err)

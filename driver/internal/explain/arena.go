@@ -30,6 +30,9 @@ type Block struct {
 	Placed bool
 }
 
+// IsShared reports whether any two blocks take turns in the same memory.
+func (a *Arena) IsShared() bool { return a.Merged < a.Unmerged }
+
 func (a *Arena) interfere(i, j int) bool {
 	return slices.ContainsFunc(a.Moments, func(live []int) bool { return slices.Contains(live, i) && slices.Contains(live, j) })
 }
@@ -63,7 +66,7 @@ func (d describer) arena(kernel *ir.SegMap) {
 		}
 	}
 	var guess *estimate
-	limit := d.collector.options.Device.MaxSharedBytes
+	limit := d.collector.device.MaxSharedBytes
 	for _, size := range defaultSizes {
 		guess = d.newEstimate(d.collector, size)
 		if a.pack(node, guess); a.Merged <= limit {

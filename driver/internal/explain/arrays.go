@@ -65,9 +65,14 @@ func (d describer) sayArray(array ir.Param) string {
 
 // manifest reports a copy that changes a layout. The notes of the passes cover the others.
 func (d describer) manifest(from, to ir.Param) {
-	if before, after := sayOrder(from), sayOrder(to); before != after && before != "" && after != "" {
-		d.addf(transform.Copies, "%s is transposed from %s to %s", d.sayArray(from), before, after)
+	if isTransposed(from, to) {
+		d.addf(transform.Copies, "%s is transposed from %s to %s", d.sayArray(from), sayOrder(from), sayOrder(to))
 	}
+}
+
+func isTransposed(from, to ir.Param) bool {
+	before, after := sayOrder(from), sayOrder(to)
+	return before != after && before != "" && after != ""
 }
 
 // sayOrder names a layout without gaps, and returns "" for any other.

@@ -10,6 +10,9 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
+// maxArenaSize is far beyond any shared memory, and keeps byte counts from overflowing.
+const maxArenaSize = 1 << 20
+
 // An estimate works out sizes from those that the user gave.
 type estimate struct {
 	*glossary
@@ -35,14 +38,14 @@ func (e *estimate) of(a ir.Atom) prim.Value {
 }
 
 func (e *estimate) compute(variable ir.Name) prim.Value {
-	name, t, options := e.name(variable), e.binders[variable].Type.Elem, e.collector.options
+	name, t, device := e.name(variable), e.binders[variable].Type.Elem, e.collector.device
 	assume := func(size int64) prim.Value {
 		e.assumed[name] = size
 		return prim.Convert(t, prim.IntValue(prim.I64, size))
 	}
-	if size, given := options.Sizes[name]; given {
+	if size, given := e.collector.sizes[name]; given {
 		e.collector.used[name] = true
-		return assume(size)
+		return assume(min(size, maxArenaSize))
 	}
 	switch exp := e.exp(variable).(type) { // partial
 	case *ir.Apply:
@@ -59,9 +62,9 @@ func (e *estimate) compute(variable ir.Name) prim.Value {
 		return e.of(exp.Default)
 	case *ir.Limit:
 		if name = "limit"; exp.Of == ir.Threads {
-			return assume(options.Device.MaxGroupSize)
+			return assume(device.MaxGroupSize)
 		}
-		return prim.IntValue(t, options.Device.MaxSharedBytes)
+		return prim.IntValue(t, device.MaxSharedBytes)
 	default:
 		return assume(e.defaultSize)
 	}

@@ -1,55 +1,63 @@
 package explain
 
 import (
-	"cmp"
-	"fmt"
+	"errors"
 	"maps"
 	"os"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/futhgo/futhgo/backend"
+	"github.com/futhgo/futhgo/driver/internal/machine"
 	"github.com/futhgo/futhgo/driver/internal/pipeline"
+	"github.com/futhgo/futhgo/host/values"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/source"
 	"github.com/futhgo/futhgo/transform"
 )
 
-// MaxSize keeps byte counts from overflowing.
-const MaxSize = 1 << 20
-
-// Options say at what sizes, and for what device, byte counts are worked out.
+// Options say which call to explain, and on what device.
 type Options struct {
 	Compile pipeline.Options
-	Sizes   map[string]int64
-	Device  backend.Info
+	Target  machine.Target
+	// Entry is nil only for a program that has none.
+	Entry *imp.Signature
+	// Input, if HasInput is set, holds the arguments of a real call.
+	Input    []values.Value
+	HasInput bool
+	// Sizes has a number for a size or an integer parameter, or the shape of an array parameter.
+	Sizes map[string][]int64
+	// Check, if set, may refuse the compiled program.
+	Check func(*imp.Program) error
 }
 
-// The topics that no pass has notes on.
-const (
-	kernels transform.Topic = "kernels"
-	shared  transform.Topic = "shared"
-)
-
-// topics is the order of the facts on a line.
-var topics = []transform.Topic{transform.Versions, kernels, transform.Access, shared, transform.Memory, transform.Copies, transform.Calls}
-
-// A Fact is one sentence about a line.
-type Fact struct {
-	Topic transform.Topic
-	// Version is "outer", "intra" or "flat" if the fact holds only there.
-	Version string
-	Text    string
-	// Arena is set if there is one to draw.
-	Arena *Arena
+// An Explanation is all that there is to say about a call, and about its program.
+type Explanation struct {
+	Path string
+	// Call names the entry point, its sizes and the device. Remarks say what the figures rest on.
+	Call    string
+	Remarks []string
+	// Time is zero unless it was measured.
+	Time            time.Duration
+	Launches, Waits int64
+	// Findings, Work and Choices each have the dearest first.
+	Findings []Finding
+	Work     []Work
+	Choices  []Choice
+	// Files start with the one at Path.
+	Files []File
+	// Unused lists the names in Options.Sizes that no figure depends on.
+	Unused []string
 }
 
-// A Line is a line of source and what became of it.
-type Line struct {
-	Number int
-	Text   string
-	Facts  []Fact
+// A Cost is a part of a call's time, and the line that it belongs to.
+type Cost struct {
+	At    source.Location
+	Share float64
+	// Time is zero unless the call was measured.
+	Time time.Duration
 }
 
 // A File holds all the lines of a source file about which there is something to say.
@@ -58,99 +66,77 @@ type File struct {
 	Lines []Line
 }
 
-// An Explanation is all that there is to say about a program.
-type Explanation struct {
-	Path string
-	// Files start with the one at Path.
-	Files []File
-	// Unused lists the names in Options.Sizes that no figure depends on.
-	Unused []string
-}
-
-type lineKey struct {
-	file   string
-	number int
-}
-
-type collector struct {
-	options Options
-	names   sourceNames
-	facts   map[lineKey][]Fact
-	// used holds the names in options.Sizes that have been asked for.
-	used map[string]bool
-	// params has what users call each tuning parameter.
-	params map[string]string
-}
-
-// add drops a fact that the line has already, as inlining repeats them.
-func (c *collector) add(pos source.Pos, fact Fact) {
-	at := pos.User()
-	key := lineKey{at.File, at.Line}
-	same := func(f Fact) bool { return f.Text == fact.Text && f.Version == fact.Version }
-	if pos.Known() && !at.InPrelude() && !slices.ContainsFunc(c.facts[key], same) {
-		c.facts[key] = append(c.facts[key], fact)
-	}
+// A Line is a line of source and what became of it.
+type Line struct {
+	Number int
+	Text   string
+	// Share is that of the work which starts here.
+	Share float64
+	Facts []Fact
 }
 
 // Program compiles what the front end made of the file at path, and explains it.
-func Program(path string, program *ir.Program, options Options) (*Explanation, error) {
-	c := &collector{options: options, names: namesIn(program), facts: map[lineKey][]Fact{}, used: map[string]bool{}}
-	var notes []transform.Note
+func Program(path string, program *ir.Program, options Options) (_ *Explanation, err error) {
+	device, err := options.Target.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, device.Close()) }()
+	s := &survey{device: device.Info(), names: namesIn(program), copies: copiesIn(program)}
 	compile := options.Compile
 	compile.Jobs = 1 // for the notes to come in order
-	compile.OnNote = func(note transform.Note) { notes = append(notes, note) }
-	compile.OnRename = func(names map[string]string) { c.params = names }
-	program, err := pipeline.Optimise(program, compile)
-	if err != nil {
+	compile.OnNote = func(note transform.Note) { s.notes = append(s.notes, note) }
+	compile.OnRename = func(names map[string]string) { s.params = names }
+	if program, err = pipeline.Optimise(program, compile); err != nil {
 		return nil, err
 	}
+	compile.Probes = s.findSites(program)
 	compiled, err := pipeline.LowerOptimised(program, compile)
+	if err == nil && options.Check != nil {
+		err = options.Check(compiled)
+	}
 	if err != nil {
 		return nil, err
 	}
-	for _, fun := range program.Funs {
-		c.describe(fun, program)
-	}
-	c.nameKernels(compiled)
-	for _, note := range notes {
-		c.add(note.Pos, Fact{Topic: note.Topic, Text: sentence(note)})
-	}
-	return c.explanation(path), nil
-}
+	s.nameKernels(compiled)
 
-func sentence(note transform.Note) string {
-	if note.Subject == "" {
-		return note.Text
+	e := &Explanation{Path: path, Call: "no entry point"}
+	c := &collector{survey: s, facts: map[lineKey][]Fact{}, sizes: map[string]int64{}, used: map[string]bool{}}
+	for name, shape := range options.Sizes {
+		c.sizes[name] = shape[0]
 	}
-	return "`" + strings.Trim(note.Subject, "`") + "`: " + note.Text
-}
-
-// nameKernels gives the names that -P, --report and --emit kernels use.
-func (c *collector) nameKernels(compiled *imp.Program) {
-	names := map[lineKey][]string{}
-	for _, kernel := range compiled.Kernels {
-		at := kernel.Pos.User()
-		key := lineKey{at.File, at.Line}
-		names[key] = append(names[key], kernel.Name)
-	}
-	for key, list := range names {
-		if key.file != "" {
-			c.add(source.At(key.file, key.number, 1), Fact{Topic: kernels, Text: "named " + strings.Join(list, ", ")})
+	if options.Entry != nil {
+		call, err := s.argumentsFor(program, options)
+		if err != nil {
+			return nil, err
 		}
+		maps.Copy(c.sizes, call.known)
+		maps.Copy(c.used, call.used)
+		if err := s.follow(e, compiled, device, call, options); err != nil {
+			return nil, err
+		}
+		e.Findings, e.Work, e.Choices = s.findings(), s.work(), s.choices()
 	}
+	c.collect(program)
+	e.readFiles(c.facts)
+	e.Unused = list.Filter(slices.Sorted(maps.Keys(options.Sizes)), func(name string) bool { return !c.used[name] })
+	return e, nil
 }
 
-func (c *collector) explanation(path string) *Explanation {
-	lastLines := map[string]int{}
-	for key, facts := range c.facts {
-		lastLines[key.file] = max(lastLines[key.file], key.number)
-		slices.SortStableFunc(facts, func(a, b Fact) int {
-			return cmp.Compare(slices.Index(topics, a.Topic), slices.Index(topics, b.Topic))
-		})
+func (e *Explanation) readFiles(facts map[lineKey][]Fact) {
+	lastLines, shares := map[string]int{}, map[lineKey]float64{}
+	mention := func(file string, line int) { lastLines[file] = max(lastLines[file], line) }
+	for key := range facts {
+		mention(key.file, key.number)
 	}
-	e := &Explanation{Path: path}
-	others := slices.DeleteFunc(slices.Sorted(maps.Keys(lastLines)), func(name string) bool { return name == path })
-	for _, name := range append([]string{path}, others...) {
+	for _, work := range e.Work {
+		mention(work.At.File, work.At.Line)
+		shares[lineKey{work.At.File, work.At.Line}] += work.Share
+	}
+	for _, finding := range e.Findings {
+		mention(finding.At.File, finding.At.Line)
+	}
+	for _, name := range append([]string{e.Path}, list.Without(slices.Sorted(maps.Keys(lastLines)), e.Path, "")...) {
 		// The positions in a .ir file may name source that is gone. Its facts still stand.
 		saved, _ := os.ReadFile(name)
 		text, _ := source.Text(string(saved))
@@ -158,40 +144,18 @@ func (c *collector) explanation(path string) *Explanation {
 		lines = append(lines, make([]string, max(0, lastLines[name]-len(lines)))...)
 		file := File{Name: name}
 		for i, line := range lines {
-			file.Lines = append(file.Lines, Line{i + 1, line, c.facts[lineKey{name, i + 1}]})
+			file.Lines = append(file.Lines, Line{i + 1, line, shares[lineKey{name, i + 1}], facts[lineKey{name, i + 1}]})
 		}
 		e.Files = append(e.Files, file)
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.options.Sizes)) {
-		if !c.used[name] {
-			e.Unused = append(e.Unused, name)
-		}
-	}
-	return e
 }
 
-// Text lists the lines about which there is something to say.
-func (e *Explanation) Text() string {
-	var text strings.Builder
+// Source returns the text of a line, without its indentation.
+func (e *Explanation) Source(at source.Location) string {
 	for _, file := range e.Files {
-		for _, line := range file.Lines {
-			if len(line.Facts) == 0 {
-				continue
-			}
-			if text.Len() > 0 {
-				text.WriteByte('\n')
-			}
-			fmt.Fprintf(&text, "%s:%d: %.160s\n", file.Name, line.Number, strings.TrimSpace(line.Text))
-			for _, fact := range line.Facts {
-				fmt.Fprintf(&text, "  %-8s %-5s  %s\n", fact.Topic, fact.Version, fact.Text)
-				if fact.Arena != nil {
-					fact.Arena.writeTable(&text)
-				}
-			}
+		if file.Name == at.File && 0 < at.Line && at.Line <= len(file.Lines) {
+			return strings.TrimSpace(file.Lines[at.Line-1].Text)
 		}
 	}
-	if text.Len() == 0 {
-		return e.Path + " has no kernels and no arrays.\n"
-	}
-	return text.String()
+	return ""
 }

@@ -1,11 +1,12 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/source"
 	"github.com/futhgo/futhgo/transform"
 )
@@ -27,12 +28,14 @@ type describer struct {
 	owners  map[ir.Name]string
 	level   level
 	version string
+	// kernel is the start of a fact about the present kernel, which names it.
+	kernel string
 	// pos is that of the nearest statement that has one in the user's files.
 	pos source.Pos
 }
 
-func (c *collector) describe(fun *ir.Fun, program *ir.Program) {
-	d := describer{glossary: newGlossary(fun, program, c.names), collector: c, owners: map[ir.Name]string{}, pos: fun.Pos}
+func (c *collector) describe(fun *ir.Fun) {
+	d := describer{glossary: c.glossaries[fun], collector: c, owners: map[ir.Name]string{}, pos: fun.Pos}
 	for _, param := range fun.Params {
 		if param.Home != nil {
 			d.owners[param.Home.Block] = d.mention(param)
@@ -52,59 +55,30 @@ func (d describer) body(body *ir.Body) {
 }
 
 func (d describer) statement(stm *ir.Stm) {
-	if stm.Pos.Known() && !stm.Pos.User().InPrelude() {
+	if isUsers(stm.Pos) {
 		d.pos = stm.Pos
 	}
 	d.arrays(stm)
+	if s := d.collector.siteOf[stm]; s != nil && ir.IsKernel(stm.Exp) {
+		d.kernel = s.name() + ": "
+		for _, note := range s.tilingNotes() {
+			d.addf(transform.Access, "%s %s", s.name(), note.Text)
+		}
+	}
 	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
-		if threshold := d.thresholdIn(e.Cond); threshold != nil {
+		if threshold := d.clock.Threshold(e); threshold != nil {
 			d.versions(threshold, e)
 			return
 		}
-	case *ir.SegMap:
-		if e.Group != nil {
-			d.groupKernel(e)
-			d.level = inGroup
-		} else {
-			d.parallel("map", e.Space, nil)
-		}
-	case *ir.OneGroup:
-		d.addf(kernels, "a loop in one workgroup, with its arrays in device memory")
-		d.level = inGroup
-	case *ir.SegScatter:
-		if e.Scan != nil {
-			d.parallel("scan", e.Space, e.Scan.Ops)
-		} else {
-			d.parallel("scatter", e.Space, nil)
-		}
-	case *ir.SegHist:
-		d.parallel("histogram", e.Space, nil)
-	case *ir.SegReduce:
-		d.parallel("reduction", e.Space, e.Ops)
-	case *ir.SegScan:
-		d.parallel("scan", e.Space, e.Ops)
+	case *ir.SegMap, *ir.OneGroup, *ir.OneThread, *ir.SegScatter, *ir.SegHist, *ir.SegReduce, *ir.SegScan:
+		d.parallel(stm)
 	}
 	walker := ir.Walker{OnBody: func(body *ir.Body) bool {
 		d.body(body)
 		return false
 	}}
 	walker.Exp(stm.Exp)
-}
-
-// thresholdIn finds the threshold that a condition rests on, if any.
-func (d describer) thresholdIn(cond ir.Atom) *ir.Threshold {
-	switch e := d.exp(cond.Name).(type) { // partial
-	case *ir.Threshold:
-		return e
-	case *ir.Apply:
-		for i := 0; e.Op == prim.And && i < len(e.Args); i++ {
-			if _, nested := d.exp(e.Args[i].Name).(*ir.Threshold); nested {
-				return d.thresholdIn(e.Args[i])
-			}
-		}
-	}
-	return nil
 }
 
 func (d describer) versions(threshold *ir.Threshold, branch *ir.If) {
@@ -137,49 +111,65 @@ func (d describer) versions(threshold *ir.Threshold, branch *ir.If) {
 func (d describer) choosesAgain(arm *ir.Body) bool {
 	for _, stm := range arm.Stms {
 		if branch, ok := stm.Exp.(*ir.If); ok {
-			threshold := d.thresholdIn(branch.Cond)
+			threshold := d.clock.Threshold(branch)
 			return threshold != nil && threshold.Version == ir.Intra
 		}
 	}
 	return false
 }
 
-func (d describer) saySpace(space []ir.Axis) string {
-	var sizes []ir.Atom
-	for _, axis := range space {
-		if !axis.Size.Is(1) {
-			sizes = append(sizes, axis.Size)
-		}
-	}
-	return d.sayShape(sizes)
-}
-
 // parallel describes a kernel or a step of a workgroup, and enters its threads.
-func (d *describer) parallel(kind string, space []ir.Axis, ops []*ir.Operator) {
-	what := kind
-	if len(ops) > 1 {
-		what = fmt.Sprintf("%d %ss in one", len(ops), kind)
-	}
-	switch over := d.saySpace(space); {
-	case over == "":
-		what = "sequential code on one thread"
-	case len(ops) > 0 && strings.Count(over, "][") > 0:
-		what += " along each row of " + over
-	default:
-		what += " over " + over
-	}
+func (d *describer) parallel(stm *ir.Stm) {
+	what := sayKernel(stm, d.sayShape(axesOf(stm)))
 	if d.level == inGroup {
 		what += ", within the workgroup"
 	}
-	d.addf(kernels, "%s", what)
-	d.level = inThread
+	if group := ir.GroupOf(stm.Exp); group != nil {
+		what += " of " + d.say(group.Size) + " threads"
+	}
+	d.addf(kernels, "%s%s", d.kernel, what)
+	if d.level = inThread; ir.HasGroupBody(stm.Exp) {
+		d.level = inGroup
+	}
+	if ir.IsGroupKernel(stm.Exp) {
+		d.arena(stm.Exp.(*ir.SegMap))
+	}
 }
 
-func (d describer) groupKernel(e *ir.SegMap) {
-	over := d.saySpace(e.Space)
-	if over == "" {
-		over = "[1]"
+// axesOf returns the sizes of a kernel's space, but for those that are one.
+func axesOf(kernel *ir.Stm) []ir.Atom {
+	return list.Without(ir.Sizes(ir.SpaceOf(kernel.Exp)), ir.Int(1))
+}
+
+// sayKernel says what a kernel does over a space of some shape.
+func sayKernel(kernel *ir.Stm, over string) string {
+	kind, folds := "map", 0
+	switch e := kernel.Exp.(type) { // partial
+	case *ir.OneGroup:
+		return "a loop in one workgroup"
+	case *ir.SegMap:
+		if e.Group != nil {
+			return "map over " + cmp.Or(over, "[1]") + ", each point in a workgroup"
+		}
+	case *ir.SegScatter:
+		if kind = "scatter"; e.Scan != nil {
+			kind, folds = "scan", len(e.Scan.Ops)
+		}
+	case *ir.SegHist:
+		kind = "histogram"
+	case *ir.SegReduce:
+		kind, folds = "reduction", len(e.Ops)
+	case *ir.SegScan:
+		kind, folds = "scan", len(e.Ops)
 	}
-	d.addf(kernels, "map over %s, with %s threads in a workgroup for each point", over, d.say(e.Group.Size))
-	d.arena(e)
+	if folds > 1 {
+		kind = fmt.Sprintf("%d %ss in one", folds, kind)
+	}
+	switch {
+	case over == "":
+		return "sequential code on one thread"
+	case folds > 0 && strings.Contains(over, "]["):
+		return kind + " along each row of " + over
+	}
+	return kind + " over " + over
 }

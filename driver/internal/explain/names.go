@@ -71,3 +71,15 @@ func (g *glossary) noteArray(array ir.Param, stm *ir.Stm) {
 		}
 	}
 }
+
+// spoken names an array for a message, or else the one of which it is a view.
+func (g *glossary) spoken(array ir.Param, otherwise string) string {
+	if stm := g.definitions[array.Name]; array.Hint == "" && stm != nil && effects.IsView(stm) {
+		for _, name := range ir.Free(stm.Exp) {
+			if whole := g.binders[name]; whole.Type.IsArray() {
+				return g.spoken(whole, otherwise)
+			}
+		}
+	}
+	return array.Spoken(otherwise)
+}

@@ -8,12 +8,15 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
 // A glossary knows how to speak of the variables of one function.
 type glossary struct {
+	fun     *ir.Fun
+	clock   *cost.Clock
 	binders map[ir.Name]ir.Param
 	// definitions holds the statement that binds a name, if one does.
 	definitions map[ir.Name]*ir.Stm
@@ -29,7 +32,7 @@ type glossary struct {
 
 func newGlossary(fun *ir.Fun, program *ir.Program, names sourceNames) *glossary {
 	g := &glossary{
-		binders: program.Globals(), definitions: map[ir.Name]*ir.Stm{}, lengths: map[ir.Name]string{},
+		fun: fun, clock: cost.NewClock(fun, program.Globals()), binders: program.Globals(), definitions: map[ir.Name]*ir.Stm{}, lengths: map[ir.Name]string{},
 		tenants: map[ir.Name][]ir.Name{}, workers: map[ir.Name]string{}, lines: map[ir.Name]int{},
 	}
 	line := fun.Pos.User().Line
@@ -48,8 +51,8 @@ func newGlossary(fun *ir.Fun, program *ir.Program, names sourceNames) *glossary 
 			return false
 		},
 		OnStm: func(stm *ir.Stm) bool {
-			if at := stm.Pos.User(); stm.Pos.Known() && !at.InPrelude() {
-				line = at.Line
+			if isUsers(stm.Pos) {
+				line = stm.Pos.User().Line
 			}
 			for _, result := range stm.Results {
 				g.definitions[result.Name], g.lines[result.Name] = stm, line
@@ -109,6 +112,9 @@ func (f formula) within(precedence int) string {
 // maxDepth bounds a formula, whose parts may be shared many times over in the IR.
 const maxDepth = 5
 
+// maxFormula is the longest formula that says more than the line that it comes from.
+const maxFormula = 24
+
 func (g *glossary) say(a ir.Atom) string { return g.spell(a, maxDepth).text }
 
 func (g *glossary) spell(a ir.Atom, depth int) formula {
@@ -120,7 +126,9 @@ func (g *glossary) spell(a ir.Atom, depth int) formula {
 		return formula{"limit", word}
 	case *ir.Apply, *ir.Convert, *ir.Identity:
 		if g.binders[a.Name].Hint == "" && depth > 0 {
-			return g.spellExp(e, depth-1)
+			if spelt := g.spellExp(e, depth-1); len(spelt.text) <= maxFormula {
+				return spelt
+			}
 		}
 	}
 	return formula{g.name(a.Name), word}

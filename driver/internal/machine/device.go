@@ -17,7 +17,8 @@ type deviceMachine struct {
 	context *host.Context
 }
 
-func onDevice(program *imp.Program, device devices.Device, config host.Config) Machine {
+// OnDevice readies a compiled program on a device that is open. Closing the machine closes that too.
+func OnDevice(program *imp.Program, device devices.Device, config host.Config) Machine {
 	return &deviceMachine{program, device, host.NewContext(program, device.Device, config)}
 }
 

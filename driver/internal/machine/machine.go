@@ -126,7 +126,7 @@ func Start(program *ir.Program, options pipeline.Options, target Target) (Machin
 		return nil, errors.Join(compileErr, device.Close())
 	}
 	target.Config.Verify = options.Verify
-	return onDevice(compiled, device, target.Config), nil
+	return OnDevice(compiled, device, target.Config), nil
 }
 
 // Resolve returns the target with the backend that Start would choose, for running
@@ -148,7 +148,7 @@ func StartCompiled(program *imp.Program, target Target) (Machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return onDevice(program, device, target.Config), nil
+	return OnDevice(program, device, target.Config), nil
 }
 
 // WithTuningFile returns the target with those of a file's settings that it lacks.

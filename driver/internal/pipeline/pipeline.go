@@ -50,6 +50,8 @@ type Options struct {
 	After func(pass string, program *ir.Program)
 	// OnRename, if set, is told what users call each tuning parameter of the array IR.
 	OnRename func(names map[string]string)
+	// Probes are about the program that LowerOptimised is given.
+	Probes lower.Probes
 }
 
 // Optional names what can be disabled.
@@ -166,7 +168,7 @@ func Compile(program *ir.Program, options Options) (*imp.Program, error) {
 func LowerOptimised(program *ir.Program, options Options) (compiled *imp.Program, err error) {
 	err = Guard(Lower, func() (err error) {
 		var names map[string]string
-		if compiled, names, err = lower.Program(options.context(), program); err != nil {
+		if compiled, names, err = lower.WithProbes(options.context(), program, options.Probes); err != nil {
 			return err
 		}
 		if options.OnRename != nil {

@@ -77,6 +77,10 @@ func (c *checker) statement(stmt imp.Stmt) {
 		}
 	case *imp.Trace:
 		c.trace(s)
+	case *imp.Mark:
+		for _, figure := range s.Figures {
+			c.require(c.scalar(figure) == prim.F64, "a figure is not an f64")
+		}
 	case *imp.Pack:
 		c.pack(s)
 	}

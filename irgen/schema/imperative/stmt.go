@@ -232,6 +232,16 @@ type Trace struct {
 	Shape []Expr
 }
 
+// Mark tells whoever watches a run that a numbered stretch of host code starts, and the values
+// of some f64 Figures. With a negative Number it ends the innermost stretch. No stored program has one.
+//
+//ir:variant Stmt
+//ir:stage OnHost
+type Mark struct {
+	Number  int
+	Figures []Expr
+}
+
 // Pack lays out an arena, as package pack does, and assigns the i64 Results: its
 // size, its size if no parts overlapped, its floor, and the offset of each part.
 //

@@ -44,7 +44,7 @@ func (r Rules) Restate(ctx *transform.Context, b *ir.Builder, body *ir.Body) *ir
 	// The results of a reordering alias each other, unless an outer loop took it into its phases.
 	return b.RewriteOutwards(phased, func(stm *ir.Stm) bool {
 		if stm.HasAttr(reordering) {
-			ctx.Note(transform.Note{Pos: stm.Pos, Topic: transform.Copies, Text: "leaves the arrays that it swaps where they are, and may copy them once at the end"})
+			ctx.Note(transform.Note{Pos: stm.Pos, Topic: transform.Copies, IsGain: true, Text: "leaves the arrays that it swaps where they are, and may copy them once at the end"})
 			b.Define(stm.Results, b.Copies(b.LetAll(b.Like(ir.Atoms(stm.Results)), stm.Exp))...)
 		}
 		return stm.HasAttr(reordering)

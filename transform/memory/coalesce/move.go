@@ -131,9 +131,9 @@ func (c *coalescer) explain(m *move, why reason) {
 	if !c.ctx.Explaining() {
 		return
 	}
-	note := transform.Note{Pos: m.stm.Pos, Topic: transform.Copies, Subject: c.b.Lookup(m.source).Hint}
+	note := transform.Note{Pos: m.stm.Pos, Topic: transform.Copies, Subject: c.b.Lookup(m.source).Hint, IsGain: why == ""}
 	if why != "" {
-		note.Text = fmt.Sprintf("copied to %s, because %s", m.what, why)
+		note.Text = fmt.Sprintf("is copied to %s, because %s", m.what, why)
 	} else if m.isOfBranch() {
 		note.Text = fmt.Sprintf("copy removed: each arm of the branch delivers it to %s", m.what)
 	} else {

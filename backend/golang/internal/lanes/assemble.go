@@ -215,7 +215,7 @@ func (a *assembler) Statement(s imp.Stmt) {
 	case *imp.Barrier: // the lanes are in step already
 	case *imp.Fence: // it goes with an atomic, and Go's order all accesses
 	case *imp.Assign, *imp.If, *imp.For, *imp.Loop, *imp.Break, *imp.Return,
-		*imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
+		*imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Mark, *imp.Pack:
 		panic("a kernel holds a statement that only host code may: " + imp.Print(s))
 	}
 }

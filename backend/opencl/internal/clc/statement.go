@@ -79,7 +79,7 @@ func (f *function) stmt(stmt imp.Stmt) {
 		}
 	case *imp.Shuffle:
 		f.shuffle(s)
-	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
+	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Mark, *imp.Pack:
 		panic(fmt.Sprintf("clc: %T is host code", s))
 	}
 }

@@ -50,7 +50,7 @@ func (f *function) stmt(stmt imp.Stmt) {
 		f.atomic(s)
 	case *imp.Shuffle:
 		f.shuffle(s)
-	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Pack:
+	case *imp.Alloc, *imp.Release, *imp.FailureBlock, *imp.Launch, *imp.Copy, *imp.Upload, *imp.Raise, *imp.Trace, *imp.Mark, *imp.Pack:
 		panic(fmt.Sprintf("spirv: %T is host code", s))
 	}
 }

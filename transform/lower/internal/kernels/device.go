@@ -6,8 +6,6 @@ import (
 )
 
 const (
-	// threadsPerCore is how many threads a CPU's Capacity counts for each core.
-	threadsPerCore = 1024
 	// groupsPerCore is how many groups a core should get, to even out the load.
 	groupsPerCore = 8
 	// vectorLanes is how many iterations of a loop a CPU is taken to run at once.
@@ -33,7 +31,7 @@ func lockStep() Value { return build.Query(imp.LockStep) }
 func IsScalarCPU() Value { return isCPU().And(lockStep().Equals(1)) }
 
 // Cores returns how many cores a CPU has.
-func Cores() Value { return build.Query(imp.Capacity).CeilDiv(build.Int(threadsPerCore)) }
+func Cores() Value { return build.Query(imp.Capacity).CeilDiv(build.Int(imp.ThreadsPerCore)) }
 
 // cpuGroups is how many groups keep a CPU busy.
 func cpuGroups() Value { return Cores().Times(groupsPerCore) }
