@@ -181,18 +181,21 @@ func TestExplain(t *testing.T) {
 	irName := regexp.MustCompile("[ `(\\[*]_\\d|_\\d+`")
 	eachProgram(t, func(t *testing.T, path string) {
 		program := tester.Open(path, tester.Options{}).ForDevices()
-		if program == nil {
+		if program == nil || len(program.Entries) == 0 {
 			return
 		}
-		explanation, err := explain.Program(path, program, explain.Options{Device: devices.APIs(devices.Auto)[0].Generic()})
+		explanation, err := explain.Program(path, program, explain.Options{Target: machine.Target{Backend: "go"}, Entry: program.Entries[0].Signature})
 		if err != nil {
 			t.Fatal(err)
 		}
 		if err := explanation.WriteHTML(io.Discard); err != nil {
 			t.Error(err)
 		}
-		if found := irName.FindString(explanation.Text()); found != "" {
+		if found := irName.FindString(explanation.Text(true)); found != "" {
 			t.Errorf("it speaks of %q", found)
+		}
+		if remarks := strings.Join(explanation.Remarks, " "); strings.Contains(remarks, "internal") {
+			t.Error(remarks)
 		}
 	})
 }

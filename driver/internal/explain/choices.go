@@ -60,10 +60,11 @@ func (c *choice) fits() bool { return c.need.most <= c.room.most }
 // choices has one for each nest or loop that has run, and that has several versions or a reason for lacking one.
 func (s *survey) choices() []Choice {
 	var all []Choice
+	var places []source.Pos
 	add := func(at *site, pos source.Pos, sentence string) {
-		i := slices.IndexFunc(all, func(c Choice) bool { return c.At == pos.User() })
+		i := slices.IndexFunc(places, pos.Equal)
 		if i < 0 {
-			i, all = len(all), append(all, Choice{Cost: at.costOf(s.prices.cycles(at.all))})
+			i, all, places = len(all), append(all, Choice{Cost: at.costOf(s.prices.cycles(at.all))}), append(places, pos)
 			all[i].At = pos.User()
 		}
 		if !strings.Contains(all[i].Text, sentence) {
@@ -85,7 +86,12 @@ func (s *survey) choices() []Choice {
 			}
 		}
 	}
-	return dearestFirst(all, func(c Choice) Cost { return c.Cost })
+	// Of the copies that inlining has made of a nest, the dearest speaks for all.
+	seen := map[source.Location]bool{}
+	return list.Filter(dearestFirst(all, func(c Choice) Cost { return c.Cost }), func(c Choice) bool {
+		defer func() { seen[c.At] = true }()
+		return !seen[c.At]
+	})
 }
 
 // dearestFrom returns the site, of those that have run, that holds the most of the statement at a position.
@@ -124,8 +130,10 @@ func (c *choice) sayLeft() string {
 	switch {
 	case least == math.MaxInt64 && c.guard.Version == ir.Steps:
 		return "The host takes each step, as `--prefer` asks."
+	case least == math.MaxInt64 && c.isForced:
+		reason = "`--prefer` asks for another"
 	case least == math.MaxInt64:
-		reason = "the flat one does as well, or is preferred"
+		reason = "one segmented kernel does as well"
 	case !c.isWideEnough():
 		reason = fmt.Sprintf("its parallelism is %s, and `%s` asks for %s", sayCount(c.parallelism.most), c.param(), sayCount(float64(least)))
 	case !c.fits():

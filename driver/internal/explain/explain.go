@@ -39,6 +39,8 @@ type Explanation struct {
 	// Call names the entry point, its sizes and the device. Remarks say what the figures rest on.
 	Call    string
 	Remarks []string
+	// IsUnknown is set if the call cannot be followed without its data.
+	IsUnknown bool
 	// Time is zero unless it was measured.
 	Time            time.Duration
 	Launches, Waits int64
@@ -100,7 +102,7 @@ func Program(path string, program *ir.Program, options Options) (_ *Explanation,
 	}
 	s.nameKernels(compiled)
 
-	e := &Explanation{Path: path, Call: "no entry point"}
+	e := &Explanation{Path: path, Call: "no entry point", IsUnknown: options.Entry == nil}
 	c := &collector{survey: s, facts: map[lineKey][]Fact{}, sizes: map[string]int64{}, used: map[string]bool{}}
 	for name, shape := range options.Sizes {
 		c.sizes[name] = shape[0]
@@ -115,7 +117,9 @@ func Program(path string, program *ir.Program, options Options) (_ *Explanation,
 		if err := s.follow(e, compiled, device, call, options); err != nil {
 			return nil, err
 		}
-		e.Findings, e.Work, e.Choices = s.findings(), s.work(), s.choices()
+		if !e.IsUnknown {
+			e.Findings, e.Work, e.Choices = s.findings(), s.work(), s.choices()
+		}
 	}
 	c.collect(program)
 	e.readFiles(c.facts)

@@ -71,6 +71,7 @@ func (s *site) costOf(cycles float64) Cost {
 func (s *survey) follow(e *Explanation, program *imp.Program, device devices.Device, call *call, options Options) error {
 	w, config := &watcher{sites: s.sites, isReal: options.HasInput}, options.Target.Config
 	config.Watcher = w
+	s.isForced = config.Tuning.Prefer != host.ByThreshold
 	s.threshold, s.launch = host.NewContext(program, device.Device, config).Threshold, cost.LaunchCycles
 	e.Call = options.Entry.Name
 	if len(call.settings) > 0 {
@@ -85,6 +86,10 @@ func (s *survey) follow(e *Explanation, program *imp.Program, device devices.Dev
 		s.launch = min(max(unexplained/float64(w.total.launches+launchesPerWait*w.total.waits+1), 0), dearestLaunch)
 	} else {
 		outcome, err := host.DryRun(program, device.Device, config, options.Entry.Name, call.args, call.longest)
+		if outcome.Guessed && (outcome.CutShort || err != nil) {
+			e.IsUnknown = true
+			return nil
+		}
 		e.Remarks = remarksOn(call, outcome, err)
 		for len(w.open) > 0 {
 			w.Leave()
@@ -159,6 +164,9 @@ func (w *watcher) Enter(mark int, figures []float64) {
 		if f == s.cycles || f == s.traffic {
 			v.estimate += max(value, 0)
 		}
+	}
+	if !isUsers(s.pos) && len(w.open) > 0 { // in a function of the compiler's own
+		s.pos = w.open[len(w.open)-1].pos
 	}
 	if v.repeater >= 0 {
 		s.loop = w.open[v.repeater].site

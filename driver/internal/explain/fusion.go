@@ -84,7 +84,7 @@ func (s *site) obstacleToFusion(f *fate) (why, advice string) {
 	case f.barrier != nil:
 		return fmt.Sprintf("the call at line %d is not inlined", f.barrier.Pos.User().Line), inline
 	case f.isReturned:
-		return fmt.Sprintf("`%s` is not inlined", s.fun.Label()), inline
+		return "its function is not inlined", inline
 	case len(readers) == 0 || s.version != "" || s.siteOf[readers[0]].runs > s.runs:
 		return "", ""
 	}

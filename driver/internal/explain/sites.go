@@ -35,6 +35,8 @@ type survey struct {
 	prices
 	// threshold gives the value in force, by the name that users see.
 	threshold func(name string) int64
+	// isForced is set under --prefer.
+	isForced bool
 }
 
 type role uint8

@@ -43,7 +43,9 @@ func sayShare(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
 // Totals says what the whole call takes.
 func (e *Explanation) Totals() string {
-	if e.Time > 0 {
+	if e.IsUnknown {
+		return "What it takes cannot be told from sizes; `--input` measures a call."
+	} else if e.Time > 0 {
 		return fmt.Sprintf("Measured: %s, with %s.", sayTime(e.Time), sayLaunches(e.Launches, e.Waits))
 	}
 	return fmt.Sprintf("It will make %s. Shares of the time are estimates; `--input` measures them.", sayLaunches(e.Launches, e.Waits))
@@ -82,7 +84,7 @@ func (e *Explanation) Text(all bool) string {
 		}
 		fmt.Fprintf(&text, "   %s\n   Try: %s\n", f.Cause, f.Advice)
 	}
-	if len(e.Findings) == 0 {
+	if len(e.Findings) == 0 && !e.IsUnknown {
 		text.WriteString("\n" + noFindings + "\n")
 	}
 	work, choices := e.Work, e.Choices

@@ -131,8 +131,8 @@ func (m *matching) abstractType(abstract scope.Abstract, module *scope.Module) {
 	def := member(m, module, module.Types, "type", path, abstract.Path[last])
 	name := path + abstract.Path[last]
 	fail := func() *diag.Diagnostic {
-		return diag.Errorf(m.span, "the module has `%s`, but its module type requires `%s`",
-			showType(name, def.Lifted, def.Params, &def.Result), showType(name, abstract.Name.Lifted, abstract.Params, nil))
+		return diag.Errorf(m.span, "the module has `%s = %s`, but its module type requires `%s`",
+			showHeading(name, def.Lifted, def.Params), typed.TypeString(def.Result.Type), showHeading(name, abstract.Name.Lifted, abstract.Params))
 	}
 	if !acceptsParams(abstract.Params, def) {
 		scope.Fail(fail().Notef(diag.Span{}, "their parameters differ"))
@@ -162,8 +162,12 @@ func acceptsParams(wanted []scope.Param, def *scope.TypeDef) bool {
 func (m *matching) manifestType(t pair[*scope.TypeDef]) {
 	wanted := m.known.typeDef(t.wanted)
 	if !acceptsParams(wanted.Params, t.have) || !sizes.SameType(m.Context, wanted.Result, t.have.Open(m.Context, scope.Args(wanted.Params))) {
-		scope.Failf(m.span, "the module has `%s`, but its module type requires `%s`",
-			showType(t.path+t.name, t.have.Lifted, t.have.Params, &t.have.Result), showType(t.path+t.name, wanted.Lifted, wanted.Params, &wanted.Result))
+		has, needs := showHeading(t.path+t.name, t.have.Lifted, t.have.Params), showHeading(t.path+t.name, wanted.Lifted, wanted.Params)
+		left, right := typed.Contrast(t.have.Result.Type, wanted.Result.Type)
+		if has != needs { // which says enough
+			left, right = typed.TypeString(t.have.Result.Type), typed.TypeString(wanted.Result.Type)
+		}
+		scope.Fail(mismatch(m.span, "the module has", has+" = "+left, "its module type", needs+" = "+right))
 	}
 }
 
@@ -179,10 +183,18 @@ func (m *matching) value(v pair[*typed.Binding]) {
 		if v.have.Span.File == span.File && v.have.Def != nil {
 			span = v.have.Span
 		}
-		return diag.Errorf(span, "`%s%s` has type `%s`, but the module type requires `%s`", v.path, v.name, typed.TypeString(v.have.Type), typed.TypeString(wanted.Type)).
-			Notef(v.wanted.Span, "it is required here")
+		has, needs := typed.Contrast(v.have.Type, wanted.Type)
+		return mismatch(span, "`"+v.path+v.name+"` has type", has, "the module type", needs).Notef(v.wanted.Span, "it is required here")
 	})
 	m.sources[v.wanted.ID] = link.ValueAlias{Spec: v.wanted, Target: target}
+}
+
+// mismatch never gives one text for both sides.
+func mismatch(span diag.Span, subject, has, authority, needs string) *diag.Diagnostic {
+	if has == needs {
+		return diag.Errorf(span, "%s `%s`, which differs from what %s requires in a size that is too long to show", subject, has, authority)
+	}
+	return typed.NotePrimes(diag.Errorf(span, "%s `%s`, but %s requires `%s`", subject, has, authority, needs))
 }
 
 // functor adapts a parametric module to the wanted type, by checking the module
@@ -200,7 +212,7 @@ func (m *matching) functor(f pair[*scope.Functor]) {
 }
 
 // showType writes a type declaration. The definition may be nil.
-func showType(name string, lifted typed.Lifted, params []scope.Param, definition *typed.Result) string {
+func showHeading(name string, lifted typed.Lifted, params []scope.Param) string {
 	text := typeKeywords[lifted] + " " + name
 	for _, param := range params {
 		if param.Size != nil {
@@ -208,9 +220,6 @@ func showType(name string, lifted typed.Lifted, params []scope.Param, definition
 		} else {
 			text += " " + [...]string{"'", "'~", "'^"}[param.Type.Lifted] + param.Type.Name
 		}
-	}
-	if definition != nil {
-		text += " = " + typed.TypeString(definition.Type)
 	}
 	return text
 }

@@ -120,7 +120,7 @@ func (c *checker) refine(visible *scope.Scope, e *syntax.WithSig) *scope.Sig {
 	if !slices.EqualFunc(abstract.Params, def.Params, func(a, b scope.Param) bool {
 		return (a.Size == nil) == (b.Size == nil) && (a.Size != nil || a.Type.Lifted <= b.Type.Lifted)
 	}) {
-		scope.Failf(e.Name.Span, "`%s` cannot be refined with other parameters than it has: it is `%s`", e.Name, showType(e.Name.String(), old.Lifted, abstract.Params, nil))
+		scope.Failf(e.Name.Span, "`%s` cannot be refined with other parameters than it has: it is `%s`", e.Name, showHeading(e.Name.String(), old.Lifted, abstract.Params))
 	}
 	if len(def.Result.Exists) > 0 && inSomeArray(sig.Module, abstract.Name) {
 		scope.Fail(diag.Errorf(e.Type.Pos(), "this type hides sizes, so it cannot refine `%s`, of which the module type has arrays", e.Name))

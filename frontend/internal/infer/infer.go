@@ -90,11 +90,11 @@ func (in *inferrer) expect(span diag.Span, expected, actual typed.Type, what str
 }
 
 func (in *inferrer) mismatch(span diag.Span, expected, actual typed.Type, problem *conflict, what string) *diag.Diagnostic {
-	want, got := in.show(expected), in.show(actual)
+	got, want := typed.ContrastShapes(in.shown(actual), in.shown(expected))
 	if problem.detail != "" && (want == "_" || got == "_") {
 		return diag.Errorf(span, "%s does not fit here: %s", what, problem.detail)
 	}
-	d := diag.Errorf(span, "%s has type `%s`, but `%s` is expected", what, got, want)
+	d := typed.NotePrimes(diag.Errorf(span, "%s has type `%s`, but `%s` is expected", what, got, want))
 	if problem.detail != "" {
 		d.Notef(diag.Span{}, "%s", problem.detail)
 	}

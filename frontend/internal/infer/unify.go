@@ -355,7 +355,9 @@ func (in *inferrer) restrict(t typed.Type, l limit, equality bool) (problem *con
 }
 
 // show writes t without sizes, and describes its variables.
-func (in *inferrer) show(t typed.Type) string {
+func (in *inferrer) show(t typed.Type) string { return typed.ShapeString(in.shown(t)) }
+
+func (in *inferrer) shown(t typed.Type) typed.Type {
 	m := subst.Mapper{IgnoreSizes: true}
 	m.OnNamed = func(named *typed.Named) typed.Type {
 		t, v := in.head(named)
@@ -367,7 +369,7 @@ func (in *inferrer) show(t typed.Type) string {
 		}
 		return nil
 	}
-	return typed.ShapeString(m.Type(t))
+	return m.Type(t)
 }
 
 func (in *inferrer) describe(v *variable) string {

@@ -280,8 +280,9 @@ func (s *sizer) unifySizes(expected, actual typed.Exp) *conflict {
 		return problem
 	}
 	expected, actual = s.normalSize(expected), s.normalSize(actual)
+	got, want := typed.ContrastSizes(actual, expected)
 	return &conflict{
-		detail: fmt.Sprintf("the sizes `%s` and `%s` do not match", typed.SizeString(actual), typed.SizeString(expected)),
+		detail: fmt.Sprintf("the sizes `%s` and `%s` do not match", got, want),
 		hint:   coercionHint, sizes: []typed.Exp{actual, expected},
 	}
 }
@@ -327,7 +328,8 @@ func (s *sizer) expect(span diag.Span, expected, actual typed.Type, what string)
 }
 
 func (s *sizer) mismatch(span diag.Span, expected, actual typed.Type, problem *conflict, what string) *diag.Diagnostic {
-	d := diag.Errorf(span, "%s has type `%s`, but `%s` is expected", what, s.show(actual), s.show(expected))
+	got, want := typed.Contrast(s.shown(actual), s.shown(expected))
+	d := typed.NotePrimes(diag.Errorf(span, "%s has type `%s`, but `%s` is expected", what, got, want))
 	s.explain(d, problem)
 	return d
 }
@@ -349,7 +351,9 @@ func (s *sizer) explain(d *diag.Diagnostic, problem *conflict) {
 }
 
 // show writes t, with [] for the sizes that nothing is known about.
-func (s *sizer) show(t typed.Type) string {
+func (s *sizer) show(t typed.Type) string { return typed.TypeString(s.shown(t)) }
+
+func (s *sizer) shown(t typed.Type) typed.Type {
 	m := subst.Mapper{OnNamed: func(t *typed.Named) typed.Type {
 		switch l := s.lazyOf(t); {
 		case l == nil:
@@ -360,5 +364,5 @@ func (s *sizer) show(t typed.Type) string {
 			return &typed.Named{Name: &typed.TypeName{Name: typed.ShapeString(l.skeleton)}}
 		}
 	}}
-	return typed.TypeString(m.Type(s.normal(t)))
+	return m.Type(s.normal(t))
 }

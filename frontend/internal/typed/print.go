@@ -1,8 +1,12 @@
 package typed
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/futhgo/futhgo/frontend/diag"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // TypeString writes t as the source would. Sizes that the source does not name
@@ -28,8 +32,56 @@ func SizeString(size Exp) string {
 	return p.String()
 }
 
+// Contrast is TypeString for two types that differ. If they would read alike, it marks lifted type parameters
+// with their ^ or ~, and the second thing of one name with a prime.
+func Contrast(a, b Type) (string, string) { return contrast(a, b, false) }
+
+// ContrastShapes is Contrast without sizes and stars.
+func ContrastShapes(a, b Type) (string, string) { return contrast(a, b, true) }
+
+// ContrastSizes is Contrast for sizes.
+func ContrastSizes(a, b Exp) (string, string) {
+	return writeApart(func(p *printer) { p.size(a) }, func(p *printer) { p.size(b) }, false)
+}
+
+func contrast(a, b Type, shapeOnly bool) (string, string) {
+	return writeApart(func(p *printer) { p.typ(a, false) }, func(p *printer) { p.typ(b, false) }, shapeOnly)
+}
+
+func writeApart(a, b func(*printer), shapeOnly bool) (first, second string) {
+	for _, namesakes := range []map[string][]int{nil, {}} {
+		p, q := printer{shapeOnly: shapeOnly, namesakes: namesakes}, printer{shapeOnly: shapeOnly, namesakes: namesakes}
+		a(&p)
+		b(&q)
+		if first, second = p.String(), q.String(); first != second {
+			break
+		}
+	}
+	return first, second
+}
+
+// NotePrimes explains those that Contrast has put in a message, if any.
+func NotePrimes(d *diag.Diagnostic) *diag.Diagnostic {
+	if strings.Contains(d.Message, prime) {
+		d.Notef(diag.Span{}, "a %s marks another type or size that has the same name", prime)
+	}
+	return d
+}
+
+const prime = "′"
+
+// name writes that of the type or variable with an ID.
+func (p *printer) name(name string, id int) {
+	if p.put(name); p.namesakes != nil {
+		p.namesakes[name] = list.AppendNew(p.namesakes[name], id)
+		p.put(strings.Repeat(prime, slices.Index(p.namesakes[name], id)))
+	}
+}
+
 type printer struct {
 	strings.Builder
+	// namesakes, unless nil, has the IDs so far of each name.
+	namesakes map[string][]int
 	shapeOnly bool
 	room      int // for so many more parts of the size that is being written
 }
@@ -90,7 +142,11 @@ func (p *printer) typ(t Type, nested bool) {
 		nested = nested && len(t.Args) > 0
 		p.putIf(t.Unique && !p.shapeOnly, "*")
 		p.putIf(nested, "(")
-		p.put(t.Name.Name)
+		mark := ""
+		if p.namesakes != nil && !t.Name.Abstract {
+			mark = [...]string{"", "~", "^"}[t.Name.Lifted]
+		}
+		p.name(mark+t.Name.Name, t.Name.ID)
 		for _, arg := range t.Args {
 			p.put(" ")
 			if arg.Size == nil {
@@ -112,15 +168,21 @@ func (p *printer) function(t *Func) {
 	if p.shapeOnly {
 		t = &Func{Param: t.Param, Result: Result{Type: t.Result.Type}}
 	}
-	if t.Name != nil && !t.Name.Invented && t.Param == I64 {
-		p.put("(", t.Name.Name, ": i64)")
+	if t.Name != nil && (!t.Name.Invented && t.Param == I64 || p.namesakes != nil) {
+		p.put("(")
+		p.name(t.Name.Name, t.Name.ID)
+		p.put(": ")
+		p.typ(t.Param, false)
+		p.put(")")
 	} else {
 		p.typ(t.Param, true)
 	}
 	p.put(" -> ")
 	p.putIf(len(t.Result.Exists) > 0, "?")
 	for _, size := range t.Result.Exists {
-		p.put("[", size.Name, "]")
+		p.put("[")
+		p.name(size.Name, size.ID)
+		p.put("]")
 	}
 	p.putIf(len(t.Result.Exists) > 0, ".")
 	p.typ(t.Result.Type, false)
@@ -141,7 +203,7 @@ func (p *printer) exp(e Exp, nested bool) {
 	switch e := e.(type) { // partial
 	case nil, *AnySize:
 	case *Var:
-		p.put(e.Binding.Name)
+		p.name(e.Binding.Name, e.Binding.ID)
 	case *IntLit:
 		p.put(strconv.FormatInt(e.Value, 10))
 	case *FloatLit:
