@@ -76,8 +76,11 @@ func (f *flattener) byThreads(s *space, stm *ir.Stm) bool {
 	own, code := copied.Stms[0], sequential.Body(f.b, copied)
 	p := f.padderFor(code)
 	padded := p.body(code, func(results []ir.Atom) []ir.Atom { return results })
-	if len(p.rooms) == 0 || slices.ContainsFunc(own.Results, func(r ir.Param) bool { return p.inside.Varies(r.Type) }) || f.survey().Of(padded).Ragged() {
+	if slices.ContainsFunc(own.Results, func(r ir.Param) bool { return p.inside.Varies(r.Type) }) || f.survey().Of(padded).Ragged() {
 		return false
+	}
+	if len(p.rooms) == 0 {
+		return loop != nil && f.ifStepsAreShort(s, stm, code)
 	}
 	need := f.derive(func() ir.Atom {
 		sum := ir.Int(0)
@@ -107,26 +110,56 @@ func (f *flattener) byThreads(s *space, stm *ir.Stm) bool {
 			return largest
 		})
 	}
-	limit := f.b.Apply(prim.Select, f.threshold("small", ir.Int(plenty)), ir.Int(most), ir.Int(-1))
-	arm := func(inThreads bool) func() []ir.Atom {
-		return func() []ir.Atom {
-			version := f.bodyOf(stm)
-			f.inThreads[version.Results[0].Name] = inThreads
-			return f.b.Splice(version)
-		}
-	}
+	limit := f.limitForThreads(most)
 	// The threads copy their arrays once, which an outer loop would repeat.
 	if shapes, known := f.stepShapes(stm); known && !f.repeats {
 		measure = f.derive(func() ir.Atom {
-			widest := ir.Int(0)
-			for _, shape := range shapes {
-				widest = f.b.Apply(prim.Max, widest, f.cappedCount(shape))
-			}
-			return f.b.Apply(prim.Select, f.b.Apply(prim.Le, widest, ir.Int(f.piece)), ir.Int(0), need)
+			return f.b.Apply(prim.Select, f.b.Apply(prim.Le, f.widest(shapes), ir.Int(f.piece)), ir.Int(0), need)
 		})
 	}
-	f.instead(s, stm, func() { f.b.Define(stm.Results, f.b.If(f.b.Apply(prim.Le, measure, limit), arm(true), arm(false))...) })
+	f.instead(s, stm, func() {
+		f.b.Define(stm.Results, f.b.If(f.b.Apply(prim.Le, measure, limit), f.settled(stm, true), f.settled(stm, false))...)
+	})
 	return true
+}
+
+// ifStepsAreShort gives threads the sequential code of a loop over scalars that makes no ragged
+// array, for the points whose parallel steps are all short. It reports whether it can.
+func (f *flattener) ifStepsAreShort(s *space, loop *ir.Stm, code *ir.Body) bool {
+	shapes, known := f.stepShapes(loop)
+	if !known || ir.HasArray(loop.Results) || !f.holdsParallelism(loop) || ir.Contributes(loop) {
+		return false
+	}
+	f.note(loop, "runs in threads, for the points whose steps are short")
+	limit := f.limitForThreads(f.piece)
+	f.instead(s, loop, func() {
+		inThread := func() []ir.Atom { return f.b.Splice(code) }
+		f.b.Define(loop.Results, f.b.If(f.b.Apply(prim.Le, f.widest(shapes), limit), inThread, f.settled(loop, false))...)
+	})
+	return true
+}
+
+// limitForThreads emits the size up to which a point runs in a thread, which is none where all is to be flat.
+func (f *flattener) limitForThreads(most int64) ir.Atom {
+	return f.b.Apply(prim.Select, f.threshold("small", ir.Int(plenty)), ir.Int(most), ir.Int(-1))
+}
+
+// settled returns what emits a copy of stm, for which there is no choice to make again.
+func (f *flattener) settled(stm *ir.Stm, inThreads bool) func() []ir.Atom {
+	return func() []ir.Atom {
+		version := f.bodyOf(stm)
+		f.inThreads[version.Results[0].Name] = inThreads
+		return f.b.Splice(version)
+	}
+}
+
+// widest emits the most elements of any of some shapes.
+func (f *flattener) widest(shapes [][]ir.Atom) ir.Atom {
+	most := ir.Int(0)
+	for _, shape := range shapes {
+		most = f.b.Apply(prim.Max, most, f.cappedCount(shape))
+	}
+	return most
 }
 
 // stepShapes returns the shapes of the parallel work in a loop, and whether all are known before it.
