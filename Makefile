@@ -65,7 +65,7 @@ baselines: build
 
 # A folder for a GPU machine that has no Go and no network; see docs/performance.md.
 gpu-bundle: build
-	@tools/bundle/pack.sh
+	@tools/bundle/pack.sh $(FOLDERS)
 
 # Archives and checksums in dist/, and the tags of the modules; see docs/install.md.
 release:

@@ -159,3 +159,25 @@ func TestAFolderOfOtherPrograms(t *testing.T) {
 		t.Errorf("a named program without cases gives %v", err)
 	}
 }
+
+func TestARecordFillsOneTable(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "times.json")
+	timed := func(name string, ours float64, fault error) []result {
+		r := result{name: name}
+		r.builds[ourOpenCL], r.builds[peerCUDA] = outcome{milliseconds: []float64{ours}}, outcome{milliseconds: []float64{8}, fault: fault}
+		return []result{r}
+	}
+	var all []result
+	for _, results := range [][]result{timed("a", 1, nil), timed("b", 3, errors.New("crashes")), timed("a", 2, nil)} {
+		var err error
+		if all, err = withRecorded(path, results); err != nil {
+			t.Fatal(err)
+		}
+	}
+	text := runTable(all, []build{ourOpenCL, peerCUDA})
+	for _, want := range []string{"| a | 2.00 | 8.00 | 4.00 | 4.00 |\n", "| b | 3.00 | - | - | - |\n", "b: peer cuda is left out of the ratios; crashes."} {
+		if len(all) != 2 || !strings.Contains(text, want) {
+			t.Errorf("there is no %q in\n%s", want, text)
+		}
+	}
+}

@@ -26,7 +26,10 @@ const (
 	ourIntra
 	ourFlat
 	ourGo
+	// library is the program of the same name in the folder cuda, if there is one.
+	library
 	peerOpenCL
+	peerCUDA
 	peerMulticore
 	peerISPC
 	peerC
@@ -42,14 +45,17 @@ var builds = [buildCount]struct{ flag, title, backend, prefer string }{
 	ourFlat:       {"flat", "flat", "opencl", "flat"},
 	ourGo:         {"go", "go", "go", ""},
 	peerOpenCL:    {"peer-opencl", "peer opencl", "opencl", ""},
+	library:       {"library", "CUB or cuBLAS", "library", ""},
+	peerCUDA:      {"peer-cuda", "peer cuda", "cuda", ""},
 	peerMulticore: {"multicore", "peer multicore", "multicore", ""},
 	peerISPC:      {"ispc", "peer ispc", "ispc", ""},
 	peerC:         {"c", "peer c", "c", ""},
 }
 
-func (b build) ours() bool      { return b < peerOpenCL }
+func (b build) ours() bool      { return b < library }
+func (b build) isPeer() bool    { return b > library }
 func (b build) isForced() bool  { return builds[b].prefer != "" }
-func (b build) hasDevice() bool { return b <= peerOpenCL && b != ourGo }
+func (b build) hasDevice() bool { return b < ourGo || b == peerOpenCL || b == peerCUDA }
 func (b build) backend() string { return builds[b].backend }
 func (b build) String() string  { return builds[b].title }
 
@@ -63,7 +69,7 @@ func parseBuilds(list string, withPeer bool) (chosen []build, err error) {
 		switch b := build(slices.Index(known, name)); {
 		case b < 0:
 			return nil, fmt.Errorf("no build is called %q; there are %s", name, strings.Join(known, ", "))
-		case b.ours() || withPeer:
+		case !b.isPeer() || withPeer:
 			chosen = append(chosen, b)
 		}
 	}
@@ -76,6 +82,11 @@ func (o options) compile(p program, b build) (string, error) {
 	if b.ours() {
 		path := filepath.Join(o.scratch, b.backend())
 		_, _, err := o.execute("", o.futhgo, "compile", "--backend", b.backend(), p.path, "-o", path)
+		return path, err
+	}
+	if b == library {
+		path := filepath.Join(o.scratch, b.backend())
+		_, _, err := o.execute("", "nvcc", "-O2", "-std=c++17", "-arch=native", p.baseline(), "-lcublas", "-o", path)
 		return path, err
 	}
 	fingerprint, err := p.fingerprint(o.peerVersion + os.Getenv("CC") + os.Getenv("CFLAGS"))

@@ -20,10 +20,12 @@ type options struct {
 	folder string
 	// cache keeps the peer's executables between runs, and scratch holds everything else.
 	cache, scratch string
-	set, device    string
-	runs, rounds   int
-	compiles       int
-	timeout        time.Duration
+	// record, unless empty, is a file that keeps run times from one command to the next.
+	record       string
+	set, device  string
+	runs, rounds int
+	compiles     int
+	timeout      time.Duration
 	// environment is added to that of every process.
 	environment []string
 }
@@ -35,7 +37,7 @@ func main() {
 	flag.StringVar(&o.futhgo, "futhgo", "bin/futhgo", "the compiler to measure")
 	flag.StringVar(&o.set, "set", "cpu", "the inputs: tiny, small, cpu or gpu")
 	flag.StringVar(&o.folder, "folder", "benchmarks", "the folder of programs")
-	chosen := flag.String("builds", "vulkan,opencl,multicore,ispc,c", "the builds to time; there are also go, peer-opencl, and outer, intra and flat for --prefer")
+	chosen := flag.String("builds", "vulkan,opencl,multicore,ispc,c", "the builds to time; there are also go, peer-opencl, peer-cuda, library, and outer, intra and flat for --prefer")
 	tables := flag.String("tables", "run,compile", "the tables to print: all, or some of "+allTables)
 	flag.StringVar(&o.device, "device", "", "a part of the device's name, for every Vulkan and OpenCL build")
 	flag.IntVar(&o.rounds, "rounds", 3, "how often the builds of a program take turns")
@@ -43,6 +45,7 @@ func main() {
 	flag.IntVar(&o.compiles, "compiles", 1, "how often to measure each compilation")
 	flag.DurationVar(&o.timeout, "timeout", 10*time.Minute, "the limit for one compilation or turn")
 	flag.StringVar(&o.cache, "cache", "", "the folder for the peer's executables (default: futhgo-bench in the user's cache)")
+	flag.StringVar(&o.record, "record", "", "a file of run times to add to; the table is then of all that it holds")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: [FUTHARK=PATH] bench [FLAG...] [PROGRAM...]")
 		flag.PrintDefaults()
@@ -111,12 +114,18 @@ func (o options) benchmark(names []string) error {
 		}
 	}
 
-	fmt.Print(o.heading(results))
+	timed := results
+	if o.record != "" {
+		if timed, err = withRecorded(o.record, results); err != nil {
+			return fmt.Errorf("-record: %w", err)
+		}
+	}
+	fmt.Print(o.heading(timed))
 	withPeer := o.peer != ""
 	for _, name := range o.tables {
 		switch name {
 		case "run":
-			fmt.Print(runTable(results, o.builds), counterTable(results, o.builds))
+			fmt.Print(runTable(timed, o.builds), counterTable(timed, o.builds))
 		case "counts":
 			fmt.Print(countTable("What one run asks of the OpenCL driver.", results, func(r result) tally { return r.onDevice }, withPeer, false))
 		case "traffic":

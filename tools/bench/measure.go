@@ -56,14 +56,14 @@ func (r result) fastest(isOfKind func(build) bool) (least float64) {
 	return least
 }
 
-func (r result) fastestPeer() float64   { return r.fastest(func(b build) bool { return !b.ours() }) }
+func (r result) fastestPeer() float64   { return r.fastest(build.isPeer) }
 func (r result) fastestForced() float64 { return r.fastest(build.isForced) }
 
 // isFarBehind reports whether a build needs no more turns, because a ratio takes only the fastest of its kind.
 func (r result) isFarBehind(b build) bool {
 	const margin = 2
 	t := r.builds[b].time()
-	return !b.ours() && t > margin*r.fastestPeer() || b.isForced() && t > margin*r.fastestForced()
+	return b > peerCUDA && t > margin*r.fastestPeer() || b.isForced() && t > margin*r.fastestForced()
 }
 
 func (r result) ourFaults() (faults []error) {
@@ -89,7 +89,7 @@ func (o options) measure(p program, r *result) error {
 		return err
 	}
 	// The first of these to give a result is the reference.
-	order := slices.Clone(o.builds)
+	order := slices.DeleteFunc(slices.Clone(o.builds), func(b build) bool { return b == library && (p.baseline() == "" || !slices.Contains(p.tags, "random")) })
 	slices.Reverse(order)
 	fail := func(b build, fault error) {
 		r.builds[b].fault = fault
@@ -137,6 +137,9 @@ func (o options) turn(p program, b build, executable, input string, first bool, 
 	}
 	if b.hasDevice() && o.device != "" {
 		command = append(command, "-d", o.device)
+	}
+	if b.hasDevice() && b.isPeer() { // or else each turn would build its kernels again
+		command = append(command, "--cache-file", filepath.Join(o.scratch, p.name+"-"+b.backend()+".kernels"))
 	}
 	reporting := b.ours() && first
 	if reporting {

@@ -90,6 +90,15 @@ func readProgram(name, path, set string) (program, error) {
 	return last, nil
 }
 
+// baseline returns the path of the program's counterpart on NVIDIA's libraries, or "" if it has none.
+func (p program) baseline() string {
+	path := filepath.Join(filepath.Dir(p.path), "cuda", p.name+".cu")
+	if _, err := os.Stat(path); err != nil {
+		return ""
+	}
+	return path
+}
+
 // writeInput writes the arguments, which are the same on every run.
 func (p program) writeInput(path string) (err error) {
 	if p.inputPath != "" {

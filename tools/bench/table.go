@@ -132,11 +132,13 @@ func runTable(results []result, timed []build) string {
 			columns = append(columns, ratioColumn(title, results, above, below))
 		}
 	}
-	compare("fastest peer / OpenCL", !list.All(timed, build.ours), result.fastestPeer, timeOf(ourOpenCL))
+	compare("fastest peer / OpenCL", slices.ContainsFunc(timed, build.isPeer), result.fastestPeer, timeOf(ourOpenCL))
 	compare("Vulkan / OpenCL", slices.Contains(timed, ourVulkan), timeOf(ourVulkan), timeOf(ourOpenCL))
 	compare("OpenCL / best preference", slices.ContainsFunc(timed, build.isForced), timeOf(ourOpenCL), result.fastestForced)
-	if slices.Contains(timed, ourGo) && slices.Contains(timed, peerC) {
-		columns = append(columns, ratioColumn("go / peer c", results, timeOf(ourGo), timeOf(peerC)))
+	for _, pair := range [][2]build{{peerCUDA, ourOpenCL}, {peerCUDA, ourVulkan}, {ourGo, peerC}} {
+		if slices.Contains(timed, pair[0]) && slices.Contains(timed, pair[1]) {
+			columns = append(columns, ratioColumn(pair[0].String()+" / "+pair[1].String(), results, timeOf(pair[0]), timeOf(pair[1])))
+		}
 	}
 	var notes []string
 	for _, r := range results {

@@ -1,11 +1,12 @@
 #!/bin/sh
 # Makes gpu-bundle/, which tests and measures futhgo on a machine that has no Go and no
-# network. `make gpu-bundle` runs this after it has built bin/futhgo.
+# network. `make gpu-bundle` runs this after it has built bin/futhgo. The arguments are further
+# folders of programs, each of which must hold all that they import and read.
 set -eu
 cd "$(dirname "$0")/../.."
 
 bundle=gpu-bundle
-limit=50000000
+limit=60000000
 
 fail() {
 	echo "gpu-bundle: $*" >&2
@@ -43,6 +44,29 @@ done
 cp bin/futhgo "$validator" $bundle/bin
 strip $bundle/bin/futhgo
 cp -R benchmarks examples driver/testdata/programs LICENSE tools/bundle/run.sh tools/bundle/drivers.sh $bundle
+cp tools/bundle/copy.fut $bundle/benchmarks
+for folder in "$@"; do
+	[ -d "$folder" ] || fail "$folder is not a folder"
+	mkdir -p $bundle/more
+	cp -RL "$folder" "$bundle/more/$(basename "$folder")"
+done
+
+# The C of the reference compiler's programs. With CC=true it stops before it would need CUDA.
+if [ -n "${FUTHARK-}" ]; then
+	headers=/usr/include/CL
+	[ -d $headers ] || fail "the reference compiler's programs need $headers (Debian, Ubuntu: opencl-headers)"
+	mkdir -p $bundle/peer/include
+	cp -RL $headers $bundle/peer/include
+	cp tools/bundle/peer.sh $bundle
+	"$FUTHARK" --version >$bundle/peer/VERSION
+	# shellcheck disable=SC2016 # the inner shell expands these
+	(cd $bundle && grep -ls '^--.*input' benchmarks/*.fut more/*/*.fut || true) | FUTHARK=$(realpath "$(command -v "$FUTHARK")") xargs -P "$(nproc)" -I {} sh -c '
+		cd "$0" && mkdir -p "peer/$(dirname "$1")"
+		for backend in cuda opencl; do
+			CC=true "$FUTHARK" $backend -w "$1" -o "peer/${1%.fut}-$backend" && gzip "peer/${1%.fut}-$backend.c" ||
+				echo "gpu-bundle: warning: the reference compiler makes no $backend program of $1" >&2
+		done' $bundle {}
+fi
 git describe --always --dirty >$bundle/VERSION 2>/dev/null || echo unknown >$bundle/VERSION
 
 size=$(du -sb $bundle | cut -f 1)

@@ -12,8 +12,9 @@ its first parts: `contract programs/vulkan bench/scan`. The status is 1 if any f
   -o FOLDER         where logs and tables go; they are added to those of earlier runs
   -set SET          the benchmarks' inputs: tiny, cpu or gpu (default gpu)
   -device TEXT      a part of the device's name, for programs and benchmarks
-  -limit SECONDS    ends a test step, or one turn of a benchmark (default 540)
-  -rounds N         how often the builds of a benchmark take turns (default 3)
+  -limit SECONDS    ends a step (default 520)
+  -budget SECONDS   ends them all (default 1180)
+  -rounds N         how often the builds of a benchmark take turns (default 1)
   -runs N           the timed runs in one turn (default 5)
   -list             prints the selected steps, and runs nothing
 END
@@ -24,16 +25,17 @@ misuse() {
 	exit 2
 }
 
-out='' inputs=gpu device='' limit=540 rounds=3 runs=5 list=false selectors=''
+out='' inputs=gpu device='' limit=520 budget=1180 rounds=1 runs=5 list=false selectors=''
 while [ $# -gt 0 ]; do
 	case $1 in
-	-o | -set | -device | -limit | -rounds | -runs)
+	-o | -set | -device | -limit | -budget | -rounds | -runs)
 		[ $# -ge 2 ] || misuse "$1 needs a value"
 		case $1 in
 		-o) out=$2 ;;
 		-set) inputs=$2 ;;
 		-device) device=$2 ;;
 		-limit) limit=$2 ;;
+		-budget) budget=$2 ;;
 		-rounds) rounds=$2 ;;
 		-runs) runs=$2 ;;
 		esac
@@ -47,8 +49,8 @@ while [ $# -gt 0 ]; do
 	shift
 done
 case $inputs in tiny | cpu | gpu) ;; *) misuse "-set takes tiny, cpu or gpu, not '$inputs'" ;; esac
-for number in "$limit" "$rounds" "$runs"; do
-	case $number in '' | 0* | *[!0-9]*) misuse "-limit, -rounds and -runs take a positive number, not '$number'" ;; esac
+for number in "$limit" "$budget" "$rounds" "$runs"; do
+	case $number in '' | 0* | *[!0-9]*) misuse "-limit, -budget, -rounds and -runs take a positive number, not '$number'" ;; esac
 done
 $list || [ -n "$out" ] || misuse "name a folder for the results with -o; see -help"
 case $out in /*) ;; *) out=$PWD/$out ;; esac
@@ -61,8 +63,9 @@ all='devices contract/vulkan contract/opencl'
 for api in vulkan opencl; do
 	all="$all programs/$api/outer programs/$api/intra programs/$api/flat"
 done
-for path in benchmarks/*.fut; do
-	all="$all bench/$(basename "$path" .fut)"
+for path in $(grep -ls '^--.*input' benchmarks/*.fut more/*/*.fut); do
+	path=${path#*/}
+	all="$all bench/${path%.fut}"
 done
 set -f
 
@@ -106,8 +109,11 @@ say "== $heading"
 tee -a "$out/summary.txt" <"$scratch/supplied"
 # Vulkan's contract test looks for spirv-val, and by default wants the validation layer.
 export PATH="$PATH:$PWD/bin" FUTHGO_VULKAN_VALIDATE="${FUTHGO_VULKAN_VALIDATE:-0}"
+cuda=${CUDA_HOME:-/usr/local/cuda}
+[ ! -d "$cuda/bin" ] || PATH=$PATH:$cuda/bin
+[ ! -x peer.sh ] || export FUTHARK="${FUTHARK:-$PWD/peer.sh}"
 
-failures=0
+failures=0 apis='' deadline=$(($(date +%s) + budget))
 
 # attempt STEP COMMAND... adds the command's output to the log of the step's first part.
 # There are few files, so that they are easy to fetch from a remote machine.
@@ -127,17 +133,18 @@ attempt() {
 }
 
 # With --foreground, an interrupt from the terminal reaches the command.
-limited() { timeout --foreground --kill-after=10 "$limit" "$@"; }
+limited() { timeout --foreground --kill-after=10 "$allowed" "$@"; }
 
 list_devices() {
 	uname -srm
 	grep -s -m 1 'model name' /proc/cpuinfo
 	! command -v nvidia-smi >/dev/null || limited nvidia-smi
 	limited bin/futhgo devices >"$scratch/devices"
-	listed=$?
 	cat "$scratch/devices"
-	[ $listed = 0 ] || return $listed
-	grep -q '^vulkan #' "$scratch/devices" && grep -q '^opencl #' "$scratch/devices"
+	for api in vulkan opencl; do
+		! grep -q "^$api #" "$scratch/devices" || apis="${apis:+$apis }$api"
+	done
+	[ -n "$apis" ]
 }
 
 # futhgo takes a software driver where it finds no GPU, which must not pass for a GPU's result.
@@ -152,27 +159,51 @@ summarise_devices() {
 		}' "$scratch/devices" | tee -a "$out/summary.txt"
 }
 
+# Each benchmark prints the table of all so far, so the last one is the one to keep.
 benchmark() {
-	echo "<!-- $heading -->" >>"$out/bench.md"
-	bin/bench -set "$inputs" -device "$device" -rounds "$rounds" -runs "$runs" -timeout "${limit}s" "$@" >>"$out/bench.md"
+	builds=$(echo "$apis" | tr ' ' ,)
+	case $apis in *opencl*) builds=$builds,peer-opencl ;; esac
+	! findable libcuda.so.1 || builds=$builds,peer-cuda
+	! command -v nvcc >/dev/null || builds=$builds,library
+	folder=benchmarks
+	case $1 in */*) folder=more/${1%/*} ;; esac
+	limited bin/bench -folder "$folder" -tables run -builds "$builds" -set "$inputs" -device "$device" -rounds "$rounds" -runs "$runs" \
+		-cache "$scratch/peer" -record "$out/times.json" "${1##*/}" >"$scratch/table"
+	timed=$?
+	[ ! -s "$scratch/table" ] || { echo "<!-- $heading -->" && cat "$scratch/table"; } >"$out/bench.md"
+	return $timed
 }
 
-benchmarks=
+# needs API STEP reports whether the API has a device, and says so if it has none.
+needs() {
+	case " $apis " in *" $1 "*) return 0 ;; esac
+	say "skipped $2 (there is no $1 device)"
+	return 1
+}
+
 for step in $steps; do
 	rest=${step#*/}
+	left=$((deadline - $(date +%s)))
+	if [ "$left" -le 0 ]; then
+		say "FAILED  $step (not started, since the $budget s are up)"
+		failures=$((failures + 1))
+		continue
+	fi
+	allowed=$((left < limit ? left : limit))
 	case $step in
 	devices)
 		attempt devices list_devices
 		summarise_devices
 		;;
-	contract/*) attempt "$step" limited "bin/$rest.test" -test.v -test.run '^TestContract' ;;
-	programs/*) attempt "$step" limited bin/futhgo test --backend "${rest%/*}" --prefer "${rest#*/}" ${device:+--device "$device"} programs examples benchmarks ;;
-	bench/*) benchmarks="$benchmarks $rest" ;;
+	contract/*) needs "$rest" "$step" && attempt "$step" limited "bin/$rest.test" -test.v -test.run '^TestContract' ;;
+	programs/*)
+		needs "${rest%/*}" "$step" &&
+			attempt "$step" limited bin/futhgo test --backend "${rest%/*}" --prefer "${rest#*/}" ${device:+--device "$device"} programs examples benchmarks
+		;;
+	bench/*) [ -z "$apis" ] || attempt "$step" benchmark "$rest" ;;
 	esac
 done
-# The benchmarks share one run of the tool, and so one table. It too carries on after a failure.
-# shellcheck disable=SC2086 # a list of words
-[ -z "$benchmarks" ] || attempt bench benchmark $benchmarks
 
 say "failed steps: $failures; the results are in $out"
+case $steps in *bench/*) sed '/^Launches, waits/,$d' "$out/bench.md" 2>/dev/null ;; esac
 [ $failures = 0 ]

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -18,7 +19,8 @@ echo "$line" >>calls
 case $line in
 $FAIL) exit 1 ;;
 $HANG) exec sleep 60 ;;
-*devices) printf 'vulkan #0: A\n  driver:   a, on a GPU\nopencl #0: B\n  driver:   b, on a CPU\n' ;;
+*devices) printf '%s #0: A\n  driver:   a, on a GPU\nopencl #0: B\n  driver:   b, on a CPU\n' "${FIRST-vulkan}" ;;
+bench*) echo "the table after ${line##* }" ;;
 esac
 `
 
@@ -29,7 +31,8 @@ type outcome struct {
 
 func run(t *testing.T, environment string, args ...string) outcome {
 	folder := filepath.Join(t.TempDir(), "a bundle")
-	files := map[string]string{"VERSION": "test", "benchmarks/scan.fut": "", "benchmarks/scan_two.fut": ""}
+	const cases = "-- input { 1 }"
+	files := map[string]string{"VERSION": "test", "benchmarks/scan.fut": cases, "benchmarks/scan_two.fut": cases, "more/apps/life.fut": cases, "more/apps/util.fut": ""}
 	for _, name := range []string{"futhgo", "bench", "vulkan.test", "opencl.test"} {
 		files["bin/"+name] = standIn
 	}
@@ -50,7 +53,7 @@ func run(t *testing.T, environment string, args ...string) outcome {
 		}
 	}
 	command := exec.Command(filepath.Join(folder, "run.sh"), append([]string{"-o", "the results"}, args...)...)
-	command.Dir, command.Env = t.TempDir(), append(os.Environ(), environment)
+	command.Dir, command.Env = t.TempDir(), append(os.Environ(), "FUTHARK=", environment)
 	output, err := command.CombinedOutput()
 	if command.ProcessState == nil {
 		t.Fatal(err)
@@ -62,14 +65,16 @@ func run(t *testing.T, environment string, args ...string) outcome {
 }
 
 func TestSelectedStepsRunInOrder(t *testing.T) {
-	got := run(t, "FAIL=", "-device", "A B", "bench/scan", "programs/opencl/flat", "contract")
+	got := run(t, "FAIL=", "-device", "A B", "bench/scan", "bench/apps", "programs/opencl/flat", "contract")
 	const want = `futhgo devices
 vulkan.test -test.v -test.run ^TestContract
 opencl.test -test.v -test.run ^TestContract
 futhgo test --backend opencl --prefer flat --device A B programs examples benchmarks
-bench -set gpu -device A B -rounds 3 -runs 5 -timeout 540s scan
+bench -folder benchmarks scan
+bench -folder more/apps life
 `
-	if got.status != 0 || got.calls != want {
+	calls := regexp.MustCompile(`-tables run -builds vulkan,opencl,peer-opencl\S* -set gpu -device A B -rounds 1 -runs 5 .*times.json `).ReplaceAllString(got.calls, "")
+	if got.status != 0 || calls != want || !strings.HasSuffix(got.output, "\nthe table after life\n") || strings.Count(got.output, "the table") != 1 {
 		t.Errorf("%+v", got)
 	}
 	if !strings.Contains(got.summary, "WARNING opencl") || strings.Contains(got.summary, "WARNING vulkan") {
@@ -79,15 +84,28 @@ bench -set gpu -device A B -rounds 3 -runs 5 -timeout 540s scan
 
 func TestAFailureIsReportedAndStopsNothing(t *testing.T) {
 	for environment, want := range map[string]string{
-		"FAIL=*devices":       "FAILED  devices (status 1",
 		"FAIL=*vulkan*intra*": "FAILED  programs/vulkan/intra (status 1",
-		"FAIL=bench*":         "FAILED  bench (status 1",
+		"FAIL=bench*scan":     "FAILED  bench/scan (status 1",
 		"HANG=opencl.test*":   "FAILED  contract/opencl (stopped at the limit",
 	} {
 		got := run(t, environment, "-limit", "3")
-		if got.status != 1 || !strings.Contains(got.summary, want) || strings.Count(got.summary, "\nok  ") != 9 {
+		if got.status != 1 || !strings.Contains(got.summary, want) || strings.Count(got.summary, "\nok  ") != 11 {
 			t.Errorf("%s: %+v", environment, got)
 		}
+	}
+}
+
+func TestAnAPIWithoutADeviceIsLeftOut(t *testing.T) {
+	got := run(t, "FIRST=none")
+	if got.status != 0 || strings.Contains(got.calls, "vulkan") || strings.Count(got.summary, "(there is no vulkan device)") != 4 || !strings.Contains(got.calls, "-builds opencl,") {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestTheBudgetEndsAllSteps(t *testing.T) {
+	got := run(t, "HANG=vulkan.test*", "-budget", "4")
+	if got.status != 1 || strings.Contains(got.calls, "opencl.test") || !strings.Contains(got.summary, "FAILED  bench/scan (not started") {
+		t.Errorf("%+v", got)
 	}
 }
 
