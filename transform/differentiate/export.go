@@ -108,9 +108,7 @@ func (r *puller) exportsOfSweep() (sums, others []export) {
 		for k, t := range terms {
 			switch reach := reaches[k]; {
 			case reach == fixed:
-				if sums = append(sums, r.export(name, t, s.index, s.count)); r.TypeOf(t.value).IsArray() {
-					r.note(r.Lookup(name), "its adjoint is added to in full, even if the map has no points or a loop in it no trips")
-				}
+				sums = append(sums, r.export(name, t, s.index, s.count))
 			case reach == irregular, counts[reach] > maxExported, reach == roaming && (s.sharer(name) != s || r.TypeOf(t.value).Rank() > 1):
 				r.contribute(name, t)
 			case reach == marching, counts[reach] <= maxApart:

@@ -78,6 +78,15 @@ func (r restater) guardSweep(stm *ir.Stm, e *ir.Sweep) {
 	})
 }
 
+// guardLoop puts a loop over scalars in a branch that is not taken if it has no trips.
+func (r restater) guardLoop(stm *ir.Stm, e *ir.For) {
+	loop := r.Nested(func() []ir.Atom { return r.LetAll(r.Like(ir.Atoms(stm.Results)), e) })
+	loop.Stms[0].Attrs = stm.Attrs
+	r.differentiated(func() {
+		r.Bind(stm.Results, &ir.If{Cond: r.Apply(prim.Lt, r.Zeros(r.TypeOf(e.Trips)), e.Trips), Then: loop, Else: &ir.Body{Results: e.Init}})
+	})
+}
+
 // splitSweep separates the map from each component of each operator, but for the
 // reductions of units, which must stay with the contributions that they stand for.
 func (r restater) splitSweep(stm *ir.Stm, e *ir.Sweep) {

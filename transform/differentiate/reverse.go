@@ -199,11 +199,17 @@ func (r *puller) restate(t *trail, stm *ir.Stm) bool {
 	rs := restater{r.emitter, r.activity, func(stm *ir.Stm) { r.record(t, stm) }, !r.program.nested}
 	switch e := stm.Exp.(type) { // partial
 	case *ir.Sweep:
-		if r.mayOftenBeEmpty(e) {
+		if r.mayOftenBeEmpty(e.Axis.Size, e.Body) {
 			rs.guardSweep(stm, e)
 			return true
 		}
 		return rs.restateSweep(stm, e)
+	case *ir.For:
+		if r.scope.loans != nil || ir.HasArray(stm.Results) || !r.mayOftenBeEmpty(e.Trips, e.Body) {
+			return false
+		}
+		rs.guardLoop(stm, e)
+		return true
 	case *ir.Scatter:
 		return rs.restateScatter(stm, e)
 	default:
@@ -211,10 +217,9 @@ func (r *puller) restate(t *trail, stm *ir.Stm) bool {
 	}
 }
 
-// mayOftenBeEmpty reports whether a sweep's size varies with a loop or sweep around it, and
-// its points may all read one whole array. The sum of those adjoints costs that array even if
-// there are no points.
-func (r *puller) mayOftenBeEmpty(e *ir.Sweep) bool {
+// mayOftenBeEmpty reports whether the size of a sweep or loop varies with one around it, and its
+// body may read one whole array. The sum of those adjoints costs that array even if the body never runs.
+func (r *puller) mayOftenBeEmpty(size ir.Atom, body *ir.Body) bool {
 	outermost := r.scope
 	for s := r.scope; s != nil; s = s.parent {
 		if s.index != 0 {
@@ -222,8 +227,8 @@ func (r *puller) mayOftenBeEmpty(e *ir.Sweep) bool {
 		}
 	}
 	// In a branch it may be guarded already.
-	return r.scope.index != 0 && !r.arithmeticOf(outermost, 0).invariant(e.Axis.Size) && ir.Any(e.Body, func(stm *ir.Stm) bool {
-		return r.matters(stm) && (ir.Is[*ir.Sweep](stm) || ir.HasArray(stm.Results))
+	return r.scope.index != 0 && !r.arithmeticOf(outermost, 0).invariant(size) && ir.Any(body, func(stm *ir.Stm) bool {
+		return r.matters(stm) && (ir.Is[*ir.Sweep](stm) || ir.Is[*ir.For](stm) || ir.HasArray(stm.Results))
 	})
 }
 
