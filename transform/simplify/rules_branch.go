@@ -43,8 +43,9 @@ func (r *rewriter) takeKnownArm(stm *ir.Stm, e *ir.If) bool {
 	return true
 }
 
-// maxSpeculated bounds the operations that are done in vain to save a branch.
-const maxSpeculated = 8
+// maxSpeculated bounds the operations that are done in vain to save a branch. They take
+// less time than a processor loses by guessing one wrong.
+const maxSpeculated = 16
 
 func (r *rewriter) turnBranchToSelect(stm *ir.Stm, e *ir.If) bool {
 	if len(e.Then.Stms)+len(e.Else.Stms) > maxSpeculated || ir.HasArray(stm.Results) ||

@@ -1,8 +1,11 @@
 package kernels
 
 import (
+	"slices"
+
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
+	"github.com/futhgo/futhgo/ir/prim"
 )
 
 const (
@@ -87,8 +90,13 @@ func (op Operator) foldRange(b *Builder, how folding, total []Value, r indexRang
 // combines their totals. Share folds one lane's part of a block into total.
 func foldInLanes(b *Builder, op Operator, wanted Value, total []Value, r indexRange, share func(indexRange)) {
 	zero, one := build.Zero(r.from.Type), build.IntOf(r.from.Type, 1)
-	lanes := build.Query(imp.VectorLanes).To(r.from.Type)
-	totals, size := vectorsLike(total, "totals", build.Query(imp.VectorLanes), b.Private), lanes.Times(tripsPerBlock)
+	// More lanes than a vector has would go over each block twice, and skip half of its cache lines each time.
+	width := build.Query(imp.VectorLanes)
+	if slices.ContainsFunc(total, func(v Value) bool { return v.Type == prim.F64 }) {
+		width = width.AtMost(vectorLanes)
+	}
+	lanes := width.To(r.from.Type)
+	totals, size := vectorsLike(total, "totals", width, b.Private), lanes.Times(tripsPerBlock)
 	b.If(wanted, func() {
 		b.ForEach("lane", wanted, zero, lanes, one, func(lane Value) { totals.store(b, op.Neutral, lane) })
 	})
@@ -102,8 +110,8 @@ func foldInLanes(b *Builder, op Operator, wanted Value, total []Value, r indexRa
 	})
 	b.If(wanted, func() {
 		unroll := op.Primitives != nil && len(total) <= maxUnrolledScalars
-		b.RepeatUnrolled("round", build.Query(imp.VectorLanes).Log2Floor(), unroll, func(round Value) {
-			half := b.Let("half", build.Query(imp.VectorLanes).Shr(round.Plus(1)))
+		b.RepeatUnrolled("round", width.Log2Floor(), unroll, func(round Value) {
+			half := b.Let("half", width.Shr(round.Plus(1)))
 			b.RepeatUnrolled("lane", half, unroll, func(lane Value) { totals.update(b, op, totals.load(b, lane.Add(half)), lane) })
 		})
 		b.SetAll(total, totals.load(b, zero))
