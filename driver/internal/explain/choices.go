@@ -64,7 +64,7 @@ func (s *survey) choices() []Choice {
 	add := func(at *site, pos source.Pos, sentence string) {
 		i := slices.IndexFunc(places, pos.Equal)
 		if i < 0 {
-			i, all, places = len(all), append(all, Choice{Cost: at.costOf(s.prices.cycles(at.all))}), append(places, pos)
+			i, all, places = len(all), append(all, Choice{Cost: at.costOf(s.timeOf(at.all))}), append(places, pos)
 			all[i].At = pos.User()
 		}
 		if !strings.Contains(all[i].Text, sentence) {
@@ -97,7 +97,7 @@ func (s *survey) choices() []Choice {
 // dearestFrom returns the site, of those that have run, that holds the most of the statement at a position.
 func (s *survey) dearestFrom(pos source.Pos) (found *site) {
 	for _, at := range s.sites {
-		if at.runs > 0 && (found == nil || s.prices.cycles(at.all) > s.prices.cycles(found.all)) && at.comesFrom(pos) {
+		if at.runs > 0 && (found == nil || s.timeOf(at.all) > s.timeOf(found.all)) && at.comesFrom(pos) {
 			found = at
 		}
 	}

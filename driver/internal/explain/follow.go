@@ -60,7 +60,7 @@ func (p prices) overhead(t tally) float64 {
 	return t.fixed + p.launch*float64(t.launches+launchesPerWait*t.waits)
 }
 
-func (p prices) cycles(t tally) float64 { return t.work + p.overhead(t) }
+func (p prices) timeOf(t tally) float64 { return t.work + p.overhead(t) }
 
 func (s *site) costOf(cycles float64) Cost {
 	share := min(cycles/max(s.whole, 1), 1)
@@ -95,7 +95,7 @@ func (s *survey) follow(e *Explanation, program *imp.Program, device devices.Dev
 			w.Leave()
 		}
 	}
-	s.whole, e.Time, e.Launches, e.Waits = s.prices.cycles(w.total), s.measured, w.total.launches, w.total.waits
+	s.whole, e.Time, e.Launches, e.Waits = s.timeOf(w.total), s.measured, w.total.launches, w.total.waits
 	return nil
 }
 

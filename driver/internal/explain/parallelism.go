@@ -90,7 +90,7 @@ func (c *choice) suspectMisfit() {
 			return Finding{}
 		}
 		shorter := c.need.most / c.room.most
-		return c.finding(c.pos, c.prices.cycles(c.rest.all)*(1-c.ofThis.sum/max(c.ofRest.sum, 1)), "a version that did not fit",
+		return c.finding(c.pos, c.timeOf(c.rest.all)*(1-c.ofThis.sum/max(c.ofRest.sum, 1)), "a version that did not fit",
 			fmt.Sprintf("The intra-group version would keep each point's arrays in one workgroup, but %s. The flat version runs instead, through device memory.", c.sayMisfit()),
 			fmt.Sprintf("Make the arrays of a point %.1f times smaller: shorter rows, narrower elements, or fewer arrays at a time.", math.Ceil(10*shorter)/10))
 	})

@@ -149,7 +149,8 @@ const (
 
 // estimate takes a kernel to fetch the bytes that it reads, or all of its arrays if those are fewer.
 func (s *site) estimate() {
-	shape, moved := s.clock.Written(s.stm), cost.Time{}
+	var moved cost.Time
+	shape := s.clock.Written(s.stm)
 	if ir.IsKernel(s.stm.Exp) {
 		var arrays ir.Poly
 		for _, name := range ir.Free(s.stm.Exp) {

@@ -19,9 +19,9 @@ type Work struct {
 }
 
 func (s *survey) work() []Work {
-	ran := list.Filter(s.sites, func(at *site) bool { return at.role != encloses && s.prices.cycles(at.all) > 0 })
+	ran := list.Filter(s.sites, func(at *site) bool { return at.role != encloses && s.timeOf(at.all) > 0 })
 	all := list.Map(ran, func(at *site) Work {
-		return Work{at.costOf(s.prices.cycles(at.all)), at.all.launches, at.version, at.name(), at.sayWork()}
+		return Work{at.costOf(s.timeOf(at.all)), at.all.launches, at.version, at.name(), at.sayWork()}
 	})
 	for _, loop := range list.Filter(s.sites, func(at *site) bool { return at.own.waits > 0 }) {
 		all = append(all, Work{Cost: loop.costOf(s.overhead(tally{waits: loop.own.waits})), Version: loop.version, What: sayMany(loop.own.waits, "wait") + " for the device"})
