@@ -156,7 +156,7 @@ func missingNodes(t *testing.T, text string) (missing []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	seen := map[reflect.Type]bool{reflect.TypeFor[*imp.Return](): true} // which lowering never writes
+	seen := map[reflect.Type]bool{reflect.TypeFor[*imp.Return](): true, reflect.TypeFor[*imp.Mark](): true} // which no stored program has
 	walker := imp.Walker{
 		OnStmt: func(s imp.Stmt) bool { seen[reflect.TypeOf(s)] = true; return true },
 		OnExpr: func(e imp.Expr) bool { seen[reflect.TypeOf(e)] = true; return true },

@@ -5,6 +5,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/build"
 	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/lower/internal/kernels"
@@ -33,7 +34,7 @@ func (l *lowerer) condition(e *ir.If) build.Value {
 	}
 	f := formula{l, variance.BoundIn(e)}
 	this, others := f.time(l.clock().Host(e.Then)), f.time(l.clock().Host(e.Else))
-	return cond.And(l.b.Advice(l.useOf(guard), kernels.IsScalarCPU().Not().Or(this.Mul(cycles(clearly)).Le(others))))
+	return cond.And(l.b.Advice(l.useOf(guard), build.Has(imp.IsCPU).Not().Or(this.Mul(cycles(clearly)).Le(others))))
 }
 
 func callsOnHost(body *ir.Body) (calls bool) {

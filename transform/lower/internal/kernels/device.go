@@ -26,9 +26,9 @@ func byDevice(cpu, gpu int64) Value { return isCPU().Select(build.Int(cpu), buil
 // scalar CPU.
 func lockStep() Value { return build.Query(imp.LockStep) }
 
-// IsScalarCPU returns whether the device is a CPU whose driver compiles a thread as ordinary
+// isScalarCPU returns whether the device is a CPU whose driver compiles a thread as ordinary
 // scalar code. Vectors then come from the thread's own loops, and not from its neighbours.
-func IsScalarCPU() Value { return isCPU().And(lockStep().Equals(1)) }
+func isScalarCPU() Value { return isCPU().And(lockStep().Equals(1)) }
 
 // Cores returns how many cores a CPU has.
 func Cores() Value { return build.Query(imp.Capacity).CeilDiv(build.Int(imp.ThreadsPerCore)) }

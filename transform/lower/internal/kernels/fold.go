@@ -39,7 +39,7 @@ func (op Operator) worthUnrolling(cost Cost) bool {
 }
 
 // interleaves returns whether the threads that share a reduction take turns element by element.
-func (op Operator) interleaves() Value { return build.Bool(op.Commutative).And(IsScalarCPU().Not()) }
+func (op Operator) interleaves() Value { return build.Bool(op.Commutative).And(isScalarCPU().Not()) }
 
 // fold combines the operands of a range, in order, starting from the neutral element.
 func (op Operator) fold(b *Builder, r indexRange, operands func(i Value) []Value) []Value {
@@ -60,7 +60,7 @@ type folding struct {
 }
 
 // hasLanes returns whether the threads of the device have vectors of their own.
-func hasLanes() Value { return IsScalarCPU().And(build.Has(imp.VectorLanes)) }
+func hasLanes() Value { return isScalarCPU().And(build.Has(imp.VectorLanes)) }
 
 // usualFolding is for long ranges.
 func (op Operator) usualFolding(cost Cost) folding {

@@ -38,14 +38,14 @@ func (h histogram) planOnCPU(b *Builder) (threads, faster Value) {
 	busyCores := threads.CeilDiv(lockStep())
 	if h.source.Cost != Unbounded {
 		// Where threads run in lock step, the update is the smaller part of the work.
-		busyCores = busyCores.Mul(IsScalarCPU().Select(build.Int(atomicCost), build.Int(1)))
+		busyCores = busyCores.Mul(isScalarCPU().Select(build.Int(atomicCost), build.Int(1)))
 	}
 	return threads, busyCores.Ge(groups.Min(Cores()))
 }
 
 // missesCache returns whether the device is a scalar CPU, and the bins are too many for its cache.
 func (h histogram) missesCache() Value {
-	return IsScalarCPU().And(h.bins().Ge(build.Int(uncachedBins)))
+	return isScalarCPU().And(h.bins().Ge(build.Int(uncachedBins)))
 }
 
 // privatisedOnCPU gives each thread a run of the points and its own sub-histograms,

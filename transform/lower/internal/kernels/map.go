@@ -86,13 +86,13 @@ func MapByWorkers(b *Builder, name Name, sizes []Value, workers Value, body func
 	points := newSpace(b, sizes...)
 	size := groupSize(b, name, preferredGroupSize())
 	workers, perThread := b.Var("workers", workers.Min(points.total)), b.Var("per_thread", build.Int(1))
-	b.IfElse(IsScalarCPU(), func() {
+	b.IfElse(isScalarCPU(), func() {
 		// Few workers keep their arrays in the cache.
 		b.Set(workers, workers.Min(cpuGroups().Times(maxWorkersPerThread)))
 		b.Set(perThread, workers.Quot(Cores().Mul(size)).AtMost(maxWorkersPerThread).AtLeast(1))
 	}, func() { b.Set(workers, workers.Min(size.Times(maxGroups))) })
 	b.Launch(code.Grid{Name: name, Groups: workers.CeilDiv(size.Mul(perThread)), GroupSize: size}, func() {
-		b.Either(IsScalarCPU(), workersOnCPU(b, points, workers, perThread), workersOnGPU(b, points, workers), func(at []Value) {
+		b.Either(isScalarCPU(), workersOnCPU(b, points, workers, perThread), workersOnGPU(b, points, workers), func(at []Value) {
 			body(at[0], points.point(b, at[1]))
 		})
 	})

@@ -121,7 +121,7 @@ func planRagged(b *Builder, name Name, points space, op Operator, cost Cost) *ra
 	r.narrow = b.Let("narrow", r.grain.AtMost(coalescingLanes*chunk))
 	// Rows too many to count in 32 bits fill any device with a thread each, so none is listed.
 	countable := points.total.Le(build.Int(math.MaxInt32))
-	r.short = b.Let("short", countable.Select(IsScalarCPU().Select(r.grain, build.Int(maxShortRow)), build.Int(math.MaxInt64)))
+	r.short = b.Let("short", countable.Select(isScalarCPU().Select(r.grain, build.Int(maxShortRow)), build.Int(math.MaxInt64)))
 	r.maxListed = b.Let("max_listed", countable.Select(points.total, build.Int(0)))
 	return r
 }

@@ -137,20 +137,20 @@ func (w TiledMap) tileOnCPU(b *Builder, tiled Value, body func(Tile)) {
 	// A tile without rows that gathers is better left to the driver's compiler. In place, one lane could
 	// overwrite a point before another has repeated it.
 	if !w.InPlace && (w.Rows >= 0 || !w.Gathers) {
-		lanes = b.Let("lanes", IsScalarCPU().Select(columns.FloorPow2().Min(build.Query(imp.VectorLanes).AtLeast(vectorLanes)), lanes))
+		lanes = b.Let("lanes", isScalarCPU().Select(columns.FloorPow2().Min(build.Query(imp.VectorLanes).AtLeast(vectorLanes)), lanes))
 	}
 	// A thread has enough points to hide the latency of its sums, and no more than the registers hold.
 	points := min(max(cpuStateBytes/w.StateBytes, 1), max(cpuWeight/w.Weight, 1))
 	height, width := build.Int(1), build.Int(vectorLanes)
 	switch {
 	case w.Rows < 0 && !w.Reads:
-		width = IsScalarCPU().Select(build.Int(min(points, 4)), width)
+		width = isScalarCPU().Select(build.Int(min(points, 4)), width)
 	case w.Rows < 0:
 		width = lanes.Exceeds(1).Select(build.Int(min(points, 4)), width)
 	default:
 		// Where threads are lanes already, a load costs far more than a spill.
 		across := min(points, 2)
-		height, width = IsScalarCPU().Select(build.Int(points/across), build.Int(min(points, 8))), IsScalarCPU().Select(build.Int(across), width)
+		height, width = isScalarCPU().Select(build.Int(points/across), build.Int(min(points, 8))), isScalarCPU().Select(build.Int(across), width)
 		if w.InPlace {
 			width = build.Int(vectorLanes)
 		}
