@@ -22,17 +22,17 @@ demo: build
 test: setup
 	go test -timeout 20m work
 
-# The tests on devices that forgive less, in all modes or in MODES; see docs/devices.md.
+# The tests on devices that forgive less, in all modes or in MODES; see CONTRIBUTING.md.
 strict: setup build
 	@tools/strict.sh $(MODES)
 
-# Compiles every kernel with the compilers of AMD's, NVIDIA's and Apple's GPUs; see docs/devices.md.
+# Compiles every kernel with the compilers of AMD's, NVIDIA's and Apple's GPUs; see CONTRIBUTING.md.
 PROGRAMS ?= driver/testdata/programs examples benchmarks
 vendor-check:
 	@tools/setup.sh vendors
 	@PATH="$$PATH:$(CURDIR)/.tools/cuda/bin" go run ./driver/internal/cmd/vendorcheck $(VENDORFLAGS) $(PROGRAMS)
 
-# Runs each fuzz target for FUZZTIME; see docs/limits.md.
+# Runs each fuzz target for FUZZTIME.
 FUZZTIME ?= 30s
 fuzz: setup
 	@tools/fuzz.sh $(FUZZTIME) $(FUZZFLAGS)
@@ -54,12 +54,12 @@ generate:
 memory-table: build
 	@go run ./tools/memorytable
 
-# The reference compiler runs too if $FUTHARK names it. docs/performance.md lists the flags.
+# The reference compiler runs too if $FUTHARK names it. docs/performance.md has the method.
 bench: build
 	@go run ./tools/bench $(BENCHFLAGS)
 	@if command -v glslangValidator >/dev/null; then go run ./tools/baselines $(BASELINEFLAGS); fi
 
-# Our Vulkan beside hand-written GLSL; see docs/kernels.md.
+# Our Vulkan beside hand-written GLSL.
 baselines: build
 	@go run ./tools/baselines $(BASELINEFLAGS)
 
@@ -67,7 +67,7 @@ baselines: build
 gpu-bundle: build
 	@tools/bundle/pack.sh $(FOLDERS)
 
-# Archives and checksums in dist/, and the tags of the modules; see docs/install.md.
+# Archives and checksums in dist/, and the tags of the modules; see CONTRIBUTING.md.
 release:
 	@go run ./tools/release $(RELEASEFLAGS)
 
@@ -75,7 +75,7 @@ release:
 release-check: setup
 	@tools/release/check.sh
 
-# What this version stores, for later ones to run; see docs/compatibility.md.
+# What this version stores, for later ones to run; see CONTRIBUTING.md.
 goldens: setup
 	go -C driver test -run '^TestTheNextRelease$$' -goldens
 

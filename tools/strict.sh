@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: tools/strict.sh [MODE...]
 # Runs the backends' contract and the test programs on devices that forgive less than the
-# software drivers do; see docs/devices.md. Without a mode it runs all but race-all.
+# software drivers do; see CONTRIBUTING.md. Without a mode it runs all but race-all.
 # $APIS and $PROGRAMS narrow it, and $STRATEGIES, to "own" or "gpu".
 set -eu
 cd "$(dirname "$0")/.."

@@ -1,5 +1,5 @@
 // Command memorytable measures what the memory passes save on the examples, and
-// prints the tables of docs/memory.md. `make memory-table` runs it, in the root
+// prints two tables. `make memory-table` runs it, in the root
 // of the repository. It fails if an example misses a target for shared memory.
 //
 // If $FUTHARK names the reference compiler, that is measured too, which needs a C

@@ -1,5 +1,5 @@
 // Release builds futhgo's archives, and prints or makes the tags of its modules.
-// `make release` runs it in the root of the checkout; docs/install.md has the steps.
+// `make release` runs it in the root of the checkout; CONTRIBUTING.md has the steps.
 //
 //	dist/futhgo-0.2.0-linux-amd64.tar.gz
 //	dist/futhgo-0.2.0-windows-amd64-opencl.zip

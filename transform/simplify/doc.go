@@ -47,4 +47,26 @@
 // A rewrite that makes two arrays one, or an array once instead of many times,
 // asks [alias.Classes] first. The classes ignore order, so it gives up on an array
 // that is consumed anywhere in the function, even after the rewrite's place.
+//
+// # Bounds checks
+//
+// A kernel without checks has no failure path. Each check goes through three steps, all of which allow for
+// wrap-around. The first two are the range analysis, `analysis/ranges`, which also tells coalescing whether
+// two slices overlap, and flattening about how long a row can be.
+//
+// Step | removes, for `i < n` and `j < m`:
+//
+//   - intervals and simple orderings | `xs[(i + 1) % n]`, `xs[i64.max 0 (i - 1)]`, `if i > 0 then xs[i - 1]
+//     ...`, `table[i32.u8 b]`
+//   - a proof by polynomials | `xs[i * m + j]` in `n * m`, `xs[t * b + k]` for `t < n / b`, `xs[i + j]` for
+//     `i < n - m + 1`, `xs[if i == n - 1 then i else i + 1]`
+//   - one check before the kernel or inner loop, of the first index that would fail | `ys[i + k]`, whatever
+//     `k` and the size of `ys` are
+//
+// The proofs take for granted that no array has 2⁵⁶ elements and no loop runs that often. They learn
+// nothing from other assertions, or about a loop's state. So a binary search keeps its check, as does an
+// index that is loaded from memory, narrowed to `i32`, or safe only for sizes above one. `#[unsafe]`
+// removes those.
+//
+// If several checks of one kernel would fail, any of them may be reported.
 package simplify

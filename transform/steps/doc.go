@@ -24,4 +24,32 @@
 // It gives up on a loop that traces, recurses or is very long, that passes on an array of
 // changing size, or that has a step whose size nothing bounds. It leaves loops that only read and
 // write elements in place to package resident.
+//
+// # When the version is taken
+//
+// The host estimates the instructions of the largest step from the sizes, and takes that version if 2²⁶
+// divided by them reaches the loop's threshold, such as `main.l3c5.steps`. The default of 1,024 allows
+// steps of 65,536 instructions, about the time of a launch, and a CPU's default four times as many.
+//
+// In the estimate | counts as:
+//
+//   - a size that is arithmetic on loop indices, as in `xs[i + 1:]` | the most that it can be
+//   - a size from the data, of a slice or of a step that walks an array | that array's length
+//   - an array that a trip makes and passes on | a step that copies it
+//   - arrays that are updated and change places | one copy of each, shared between the trips of a launch
+//   - the trips of an inner `while` loop | 16
+//
+// `--prefer outer` and `flat` keep every loop on the host, and `intra` those with a nest that has an
+// intra-group version. `--default-threshold` does not apply.
+//
+// One launch makes as many trips as take 2²⁵ instructions, or 2²⁸ on a CPU, so a long loop can be cancelled
+// and stays clear of a watchdog. Of a nest of loops, the outer two and the innermost have such a version,
+// except a second one of up to 4 trips.
+//
+// # Memory
+//
+// Where one workgroup runs a whole loop of the host, all its arrays are in device memory, so it fits any
+// device. Arrays from outside are read and updated where they are, with a barrier on device memory between
+// steps that could race. The host allocates the loop's own arrays before the launch, each with the most
+// room that any trip needs.
 package steps

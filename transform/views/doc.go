@@ -26,4 +26,23 @@
 //
 // The pass leaves an array that is consumed, one that may be any of more than 256 views, and
 // one that a loop reshapes in more than 4 ways that do not merge.
+//
+// # What is passed
+//
+// Source | passes:
+//
+//   - `if c then xs[:i] else xs[i:]`, or a loop that halves a slice | a start and a length
+//   - `if c then m[i] else m[:, j]`, or two arrays that a loop swaps | a tag, which each read tests
+//   - `#some table[k]` or `#none` | `k`
+//   - a row, or else `replicate n 0` or `iota n` | a tag; the default is not made
+//   - a `match` with eight or more constant arrays | an offset in one table
+//   - a row, or else an array that one arm makes | a tag, and an array that only that arm fills
+//   - a call that stays one, recursive or not, with views as arguments or results | their scalars, to a
+//     version of the function that takes the arrays behind them
+//
+// `flatten` of a window, a transpose or a strided slice is not made either, and each read divides its
+// index. The host copies such an array once instead, where it visits all of it anyway.
+//
+// A use of the whole array, as by `++` or as a map's result, builds the view again on the spot. An array
+// that is consumed, or may be any of more than 256 views, is passed as memory.
 package views

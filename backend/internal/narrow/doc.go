@@ -28,4 +28,24 @@
 // A variable has one range for the whole function, so a branch teaches nothing,
 // and a sum that a loop carries stays wide. Nothing is known of what is loaded, or
 // passed to a device function.
+//
+// # What is assumed
+//
+// Assumed | as the first of these that the launch meets:
+//
+//   - an `i64` argument | from 0 to 2²⁸; within ±2²⁸; from 0 to 2³⁰; within ±2³⁰; anything
+//   - the threads | fewer than 2²⁸; fewer than 2³⁰; any number
+//   - the buffers | all below 2 GiB, so that an address is an offset of 32 bits; any size
+//   - a divisor made of arguments | positive, and below 2³¹ for a 32-bit division; anything
+//
+// The host checks the assumptions at every launch, and builds the kernel again if no earlier build fits.
+// The fifth build assumes nothing, so there is no sixth.
+//
+// # Division by multiplication
+//
+// A 32- or 64-bit `/`, `%`, `//` or `%%` whose divisor is the same throughout a launch becomes a high
+// product, an addition and a shift, by the method of Granlund and Montgomery. The host computes the
+// multiplier and the shift for each launch, and passes them as two more arguments. This covers the indices
+// of a space with several axes, and the program's own divisions, except inside a function that is not
+// inlined.
 package narrow

@@ -15,4 +15,17 @@
 //
 // A loop stays scalar if it calls a function that returns early, if its trips share a variable
 // that points to a block, or if cost.go expects little gain, as when it would mostly gather.
+//
+// # Which loops, and how wide
+//
+// PoCL vectorises only innermost loops without exits or calls. For it, the specialiser's last pass makes
+// vector code in the imperative IR, with a point in each lane, and the OpenCL backend prints that in
+// Clang's dialect. Inner loops, branches, checks, private arrays and atomics run under a mask. The loops
+// concerned are a run of a map or scatter, a step in a group of one thread, and a reduction. If its
+// operator commutes each lane keeps a total, and otherwise the lanes only compute the operands.
+//
+// There are 16 lanes where the processor's vectors hold as many `f32`s and the kernel has no `f64`, and
+// otherwise 8. A function that lanes call gets a version on vectors, and is called once for all if they
+// pass the same arguments. That covers `exp`, `sin` and the like, which on PoCL are futhgo's own, as on
+// Vulkan. A loop stays scalar if it calls a function that can fail, takes a lock, or would mostly gather.
 package vectorise

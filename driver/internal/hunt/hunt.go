@@ -1,10 +1,3 @@
-// Package hunt looks for miscompilations. It runs a generated program, defused, in the
-// interpreter as the front end left it, and compares that with the interpreter after
-// each pass, or with a device, under each preference that matters.
-//
-// It also looks for passes that make a program asymptotically dearer (cost.go). For that it
-// counts what the source and the compiled program cost at sizes that grow fourfold, and
-// judges how their ratio changes (growth.go).
 package hunt
 
 import (

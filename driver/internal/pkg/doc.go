@@ -1,4 +1,4 @@
-// Package pkg is Futhark's package manager. docs/packages.md is its manual.
+// Package pkg is Futhark's package manager. docs/switching.md is its manual.
 //
 // A package is a Git repository, named by its address without the protocol. A project's
 // [Manifest] gives the oldest version of each package that it can use. [Remotes] clones

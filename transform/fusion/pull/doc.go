@@ -29,4 +29,28 @@
 // (tables.go): in any order, with parallelism or checks in its elements, and from maps that
 // have other results too (reader.go). Reductions of whole rows or of a flattened table are
 // first rewritten to read its elements (reductions.go).
+//
+// # Tables
+//
+// A table is the result of nested maps, with two or more dimensions that are not constants up to 16. If it
+// is only read by reductions, histograms or a thread's loops, each element is computed where it is read,
+// through any views.
+//
+// Source | becomes:
+//
+//   - `map sum (transpose t)`, of any rank and permutation | one nest over the columns
+//   - `reduce (map2 (+)) (replicate m 0) t`, also on matrices and tuples | the same
+//   - `sum (flatten t)` | a sum of row sums, which takes no division
+//   - the row sums and the column sums of one table | two nests, if an element takes up to 48 instructions,
+//     with no loop or library function
+//   - dear work for a whole row, as in `let w = sum xs in map (/ w) xs` | a vector of its own, so that it
+//     is done once
+//
+// The table is still made in these cases:
+//
+//   - Its elements are dear, and two reductions read them.
+//   - It is a matrix product of up to 2²⁷ elements, which is tiled.
+//   - Its elements hold parallelism, and the nest takes its flat version.
+//   - A row needs an array of its own, such as a scan's, and is read across. A reduction of such rows, or
+//     one with any other operator on arrays, makes only 2²⁴ elements at a time.
 package pull

@@ -27,4 +27,14 @@
 // final place. Each move is judged on the program as the earlier ones left it. The
 // copy of an array that a branch returns in its own memory is moved into the arms,
 // where it can then go.
+//
+// # What cannot be placed
+//
+// These keep their copy:
+//
+//   - The result of a call that is not inlined.
+//   - A slice of a larger array.
+//   - The result of a host loop that makes a new array in each round.
+//   - An array whose reshaping needs adjacent rows where the destination has gaps.
+//   - An array begun more than 300 statements before its copy, or 16 removed copies from its final place.
 package coalesce

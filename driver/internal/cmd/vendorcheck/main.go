@@ -1,6 +1,6 @@
 // Command vendorcheck compiles every kernel of some Futhark programs for GPUs that need not be there. It fails
 // if a compiler does, or if a lock's critical section has left its loop, and prints a table of registers,
-// spills and build times. `make vendor-check` installs the compilers and runs it; see docs/devices.md.
+// spills and build times. `make vendor-check` installs the compilers and runs it; see CONTRIBUTING.md.
 //
 // targets.go has the compilers, loops.go reads their assembly, and table.go prints.
 package main
