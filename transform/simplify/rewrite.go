@@ -445,9 +445,9 @@ func (r *rewriter) yield(results []ir.Atom, receivers []ir.Param) []ir.Atom {
 		switch {
 		case len(certs) == 0:
 			yielded[i] = value
-		case v.stillBound:
+		case v.stillBound && (v.depth == r.depth || !v.param.IsArray() || v.param.Home != nil):
 			yielded[i] = a
-		default:
+		default: // Under a name from outside, no pass would see that this arm passes on the array that another updates.
 			yielded[i] = r.certified(value, certs)
 		}
 	}
