@@ -68,8 +68,9 @@ func check(path string, isCache bool) error {
 	if err == nil && !info.Mode().IsRegular() {
 		return nil
 	}
-	names, _ := links(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	names, isStream := links(path)
+	if isLink := len(names) > 1; err == nil && (isLink || isStream) {
+		resolved, _ := filepath.EvalSymlinks(path)
 		names = append(names, resolved) // such as what /dev/stdout is
 	}
 	switch i := slices.IndexFunc(names, isSourceName); {
