@@ -29,7 +29,7 @@ func (x *extractor) makeAtomic(body *ir.Body) *ir.Body {
 			e, ok := stm.Exp.(*ir.Contribute)
 			if !ok {
 				x.b.Emit(m.Stm(stm))
-			} else if !x.emitAtomic(stm, e) {
+			} else if !operators.ContributeElements(x.b, stm, x.replicates, x.emitAtomic) {
 				x.note(stm, sequential.OrderedNote)
 				list.Assign(ordered, e.Dests, true)
 			}
@@ -39,69 +39,15 @@ func (x *extractor) makeAtomic(body *ir.Body) *ir.Body {
 	return m.Body(body)
 }
 
-// emitAtomic emits a contribution, and reports whether it is now of scalars by an
-// operator that an atomic can apply.
+// emitAtomic emits a contribution of scalars, and reports whether an atomic can apply its operator.
 func (x *extractor) emitAtomic(stm *ir.Stm, e *ir.Contribute) (atomic bool) {
-	b := x.b
-	if !slices.ContainsFunc(e.Values, func(v ir.Atom) bool { return b.TypeOf(v).IsArray() }) {
-		own := *e
-		if e.Combine != nil {
-			own.Combine = new(*e.Combine)
-			own.Combine.Body = sequential.Body(b, e.Combine.Body)
-		}
-		b.Emit(&ir.Stm{Certs: stm.Certs, Exp: &own, Results: stm.Results, Pos: stm.Pos})
-		return own.Combine == nil || x.suitsAtomics(own.Combine)
+	own := *e
+	if e.Combine != nil {
+		own.Combine = new(*e.Combine)
+		own.Combine.Body = sequential.Body(x.b, e.Combine.Body)
 	}
-	defer b.Under(stm.Pos, nil)()
-	parts := []*ir.Contribute{e}
-	var column *ir.Operator
-	if e.Combine == nil { // the rows may differ in shape
-		parts = nil
-		for i := range e.Dests {
-			parts = append(parts, &ir.Contribute{Dests: e.Dests[i : i+1], Indices: e.Indices, Values: e.Values[i : i+1]})
-		}
-	} else if column = x.columnOf(e.Combine); column == nil {
-		b.Emit(stm)
-		return false
-	}
-	atomic = true
-	receipts := b.Receipts(func() {
-		for _, part := range parts {
-			atomic = x.emitColumns(part, column, stm.Certs) && atomic
-		}
-	}, ir.Vars(e.Dests))
-	b.Certs = receipts
-	b.Bind(stm.Results, &ir.Identity{Value: ir.UnitAtom()})
-	return atomic
-}
-
-// columnOf is operators.Column, for an operator whose columns may have columns themselves.
-func (x *extractor) columnOf(op *ir.Operator) (column *ir.Operator) {
-	neutrals := x.b.Collect(func() { column = operators.Column(x.b, op, x.replicates) })
-	x.noteReplicates(neutrals...)
-	x.b.Emit(neutrals...)
-	return column
-}
-
-// emitColumns contributes each element of a row by itself.
-func (x *extractor) emitColumns(e *ir.Contribute, column *ir.Operator, certs []ir.Name) (atomic bool) {
-	b := x.b
-	emit := func(e *ir.Contribute, certs []ir.Name) {
-		atomic = x.emitAtomic(&ir.Stm{Certs: certs, Exp: e, Results: []ir.Param{b.Param("", ir.Scalar(prim.Unit))}, Pos: b.Pos}, e)
-	}
-	row := b.TypeOf(e.Values[0])
-	if !row.IsArray() {
-		emit(e, certs)
-		return atomic
-	}
-	axis := b.Axis(row.Shape[0])
-	body := b.Body(func() []ir.Atom {
-		j := axis.Index.Atom()
-		emit(&ir.Contribute{Dests: e.Dests, Indices: append(slices.Clip(e.Indices), j), Values: b.RowsAt(e.Values, j), Combine: column}, nil)
-		return nil
-	})
-	b.Emit(&ir.Stm{Certs: certs, Exp: &ir.Sweep{Axis: axis, Body: body}, Pos: b.Pos})
-	return atomic
+	x.b.Emit(&ir.Stm{Certs: stm.Certs, Exp: &own, Results: stm.Results, Pos: stm.Pos})
+	return own.Combine == nil || x.suitsAtomics(own.Combine)
 }
 
 // suitsAtomics reports whether a thread can apply a sequential operator on scalars

@@ -46,8 +46,8 @@
 //   - `filter`, `partition` | their scan and scatter
 //   - `flatmap`, also outside a map | a map whose results lie end to end; its function runs once for each
 //     element
-//   - an accumulator | one for all points, if its operator is arithmetic on scalars; otherwise a loop of
-//     updates
+//   - an accumulator | one for all points, if its operator is arithmetic on scalars or on each element of a row;
+//     otherwise a loop of updates
 //   - an operator on ragged arrays, or one that makes them | an operator on columns if it is like `map2
 //     (+)`; otherwise rounds of plain maps
 //   - a branch | a partition of the points, and each arm over its own

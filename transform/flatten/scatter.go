@@ -1,12 +1,15 @@
 package flatten
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/operators"
 	"github.com/futhgo/futhgo/transform/internal/sequential"
 )
 
@@ -118,16 +121,24 @@ func (f *flattener) withoutOrderedAccumulators(body *ir.Body) *ir.Body {
 		return body
 	}
 	ordered := map[ir.Name]bool{}
-	ir.Each(body, func(stm *ir.Stm) {
-		if e, ok := stm.Exp.(*ir.Contribute); ok && !isAtomic(e.Combine) {
+	emitScalars := func(stm *ir.Stm, e *ir.Contribute) bool { f.b.Emit(stm); return isAtomic(e.Combine) }
+	defs := uses.DefinitionsIn(body)
+	maps.Copy(defs, f.defs())
+	body = f.b.Rewrite(body, func(stm *ir.Stm) bool {
+		e, ok := stm.Exp.(*ir.Contribute)
+		if !ok || isAtomic(e.Combine) {
+			return false
+		}
+		if !operators.ContributeElements(f.b, stm, defs, emitScalars) {
 			f.note(stm, sequential.OrderedNote)
 			list.Assign(ordered, e.Dests, true)
 		}
+		return true
 	})
 	return sequential.Updates(f.b, body, func(open ir.Name) bool { return !ordered[open] })
 }
 
 // isAtomic reports whether an operator is arithmetic on scalars.
 func isAtomic(op *ir.Operator) bool {
-	return op == nil || !ir.HasArray(op.Left) && effects.Only(op.Body, effects.Computes)
+	return op == nil || !ir.HasArray(op.Left) && effects.Only(op.Body, effects.Computes|effects.Views)
 }

@@ -69,6 +69,9 @@ func (r *rewriter) remakeInsteadOfCopy(stm *ir.Stm, e *ir.Manifest) bool {
 	switch from := def.Exp.(type) { // partial
 	case *ir.Iota, *ir.Scratch:
 		return r.replace(stm, from, def)
+	case *ir.Index:
+		unwritten, whole := definition[*ir.Scratch](r, from.Array)
+		return whole != nil && r.replace(stm, unwritten, def)
 	case *ir.Replicate:
 		return r.unchanging(from.Value) && r.replace(stm, from, def)
 	case *ir.Manifest:

@@ -68,6 +68,9 @@ func (r *rewriter) rebuildAmong(c choice, among []int, t ir.Type) ir.Atom {
 			return unwritten()
 		case v.source == filled:
 			return r.b.Replicate(t, v.values[0])
+		case len(v.layers) > 1 && v.source == stored && r.program == nil && !t.Elem.IsFloat():
+			// It has no adjoint, and as a view it can still be passed to a call for nothing.
+			return r.viewedThrough(ir.Var(v.base), v.layers, t.Shape)
 		case len(v.layers) > 1:
 			// The reshape would copy all of its operand, however little of that is needed.
 			return r.b.MapNest(t.Shape, func(indices []ir.Atom) []ir.Atom { return []ir.Atom{r.element(only(v), t.Elem, indices)} })[0]
@@ -78,6 +81,15 @@ func (r *rewriter) rebuildAmong(c choice, among []int, t ir.Type) ir.Atom {
 			return r.viewed(ir.Var(v.base), v.layers[0], t.Shape)
 		}
 	}, unwritten))
+}
+
+// viewedThrough emits all the layers of a view, with the reshapes between them.
+func (r *rewriter) viewedThrough(array ir.Atom, layers []layer, shape []ir.Atom) ir.Atom {
+	last := len(layers) - 1
+	if last > 0 {
+		array = r.b.Reshape(r.viewedThrough(array, layers[:last], layers[last].from), layers[last].to)
+	}
+	return r.viewed(array, layers[last], shape)
 }
 
 // viewed emits the affine part of a layer: a slice, a flat slice of each dimension that has
