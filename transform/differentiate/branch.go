@@ -14,6 +14,15 @@ type arm struct {
 	exports []export
 }
 
+// needsLoan reports whether the arms should add to a free array's adjoint in place. They need not if each has
+// an adjoint for all of it. Nor need they if one has, and the loan would be a new array of zeros to add that to.
+func (r *puller) needsLoan(arms []*arm, array ir.Name) bool {
+	isWholeIn := func(s *scope) bool { return slices.ContainsFunc(s.terms[array], term.isWhole) }
+	whole := list.Filter(arms, func(a *arm) bool { return isWholeIn(a.scope) })
+	isNew := array > r.scope.mark && !isWholeIn(r.scope)
+	return len(whole) < len(arms) && (len(whole) == 0 || !isNew)
+}
+
 // pullBranch yields from both arms the arrays that they restore, the terms that either
 // exports, and the adjoints of the other free arrays.
 func (r *puller) pullBranch(stm *ir.Stm, e *ir.If, undos []undo, seeds []term) {
@@ -52,10 +61,9 @@ func (r *puller) pullBranch(stm *ir.Stm, e *ir.If, undos []undo, seeds []term) {
 		}
 	}
 	arrays := slices.Compact(slices.Sorted(slices.Values(slices.Concat(arms[0].free(), arms[1].free()))))
-	// An array needs no loan if each arm has an adjoint for all of it.
 	owned := map[ir.Name]bool{}
 	for _, name := range arrays {
-		if slices.ContainsFunc(arms, func(a *arm) bool { return !slices.ContainsFunc(a.terms[name], term.isWhole) }) {
+		if r.needsLoan(arms, name) {
 			r.loan(lent, name)
 		}
 		owned[name] = true
@@ -70,6 +78,9 @@ func (r *puller) pullBranch(stm *ir.Stm, e *ir.If, undos []undo, seeds []term) {
 					r.borrow(name)
 				}
 				sum := r.take(ir.Var(name))
+				if !sum.exists() {
+					sum = term{value: r.Zeros(r.Lookup(name).Type), owned: true}
+				}
 				a.body.Results, owned[name] = append(a.body.Results, sum.value), owned[name] && sum.owned
 			}
 		})...)
