@@ -114,6 +114,7 @@ func (p *replacer) isUnshared(body *ir.Body, variable ir.Param, position int) bo
 func (p *replacer) linked(body *ir.Body, position int) (_ *ir.Body, start ir.Name) {
 	stms := slices.Clone(body.Stms)
 	start = body.Results[position].Name
+	overwrite := -1 // the statement that next overwrites the array, up to which the source of a view may be read
 	for k, stm := range slices.Backward(stms) {
 		at := ir.Position(stm.Results, start)
 		if at < 0 || !p.descendants[start] {
@@ -122,9 +123,12 @@ func (p *replacer) linked(body *ir.Body, position int) (_ *ir.Body, start ir.Nam
 		if ir.IsControl(stm.Exp) && p.linkOf(stm, at).consumed == 0 {
 			stms[k] = stm.With(p.linkedControl(stm.Exp, at))
 		}
-		start = p.linkOf(stms[k], at).consumed
+		l := p.linkOf(stms[k], at)
+		if start = l.consumed; !l.isView() || overwrite < 0 {
+			overwrite = k
+		}
 		_, _, loop := ir.LoopOf(stm.Exp)
-		if slices.Contains(ir.Free(&ir.Body{Stms: stms[k+1:], Results: body.Results}), start) || loop != nil && slices.Contains(ir.Free(loop), start) {
+		if slices.Contains(ir.Free(&ir.Body{Stms: stms[overwrite+1:], Results: body.Results}), start) || loop != nil && slices.Contains(ir.Free(loop), start) {
 			return nil, 0
 		}
 	}
