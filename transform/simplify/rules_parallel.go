@@ -14,6 +14,9 @@ func (r *rewriter) parallel(stm *ir.Stm) *ir.Stm {
 	if r.passOver(stm) {
 		return stm
 	}
+	if stm = r.liftConcatenations(stm); stm == nil {
+		return nil
+	}
 	outer, assumptions, kernels := r.construct, r.ranges.Mark(), r.kernels
 	if r.construct = ir.ParallelOf(stm.Exp); !ir.IsSOAC(stm.Exp) {
 		r.kernels++
@@ -50,9 +53,35 @@ func (r *rewriter) operator(op *ir.Operator) *ir.Operator {
 // liftPlainArrays takes out of a sweep the mapped values that only make a
 // replicate, an iota or a copy, which later reads can see through.
 func (r *rewriter) liftPlainArrays(stm *ir.Stm, e *ir.Sweep) *ir.Stm {
+	return r.lift(stm, e, func(value ir.Atom) (ir.Exp, []ir.Name) { return r.plainArray(stm, e.Axis, value) })
+}
+
+// liftConcatenations does so for copies of a concatenation, as in map (.0) (xs ++ ys). It comes before the
+// body is rewritten, since the read would become a branch, and the operands could not be made in place.
+func (r *rewriter) liftConcatenations(stm *ir.Stm) *ir.Stm {
+	e, ok := stm.Exp.(*ir.Sweep)
+	if !ok || r.placed || r.host != nil {
+		return stm
+	}
+	return r.lift(stm, e, func(value ir.Atom) (ir.Exp, []ir.Name) {
+		for _, def := range e.Body.Stms {
+			read, reads := def.Exp.(*ir.Index)
+			if !reads || def.Results[0].Name != value.Name || len(def.Certs) > 0 || !slices.Equal(read.Slice, []ir.DimIndex{ir.At(e.Axis.Index.Atom())}) {
+				continue
+			}
+			if _, whole := definition[*ir.Concat](r, r.resolved(ir.Var(read.Array)).Name); whole != nil && r.inScope(whole.Results[0].Atom()) {
+				return r.copyOfRows(def, e.Axis, stm.Certs), stm.Certs
+			}
+		}
+		return nil, nil
+	})
+}
+
+// lift takes out of a sweep the mapped values for which instead returns another way to make the array.
+func (r *rewriter) lift(stm *ir.Stm, e *ir.Sweep, instead func(value ir.Atom) (ir.Exp, []ir.Name)) *ir.Stm {
 	keep := allKept(len(stm.Results))
 	for i := e.Folded(); i < len(stm.Results); i++ {
-		exp, certs := r.plainArray(stm, e.Axis, e.Body.Results[i])
+		exp, certs := instead(e.Body.Results[i])
 		if exp == nil {
 			continue
 		}
@@ -82,8 +111,13 @@ func (r *rewriter) plainArray(stm *ir.Stm, axis ir.Axis, value ir.Atom) (ir.Exp,
 		return nil, nil
 	}
 	certs := union(stm.Certs, def.Certs)
-	rows := &ir.Index{Array: def.Exp.(*ir.Index).Array, Slice: []ir.DimIndex{ir.Span(ir.Int(0), axis.Size, ir.Int(1))}}
-	return &ir.Manifest{Array: r.let(ir.ArrayOf(def.Results[0].Type, axis.Size), rows, certs).Name}, certs
+	return r.copyOfRows(def, axis, certs), certs
+}
+
+// copyOfRows returns what makes the array of all the rows that a statement reads along an axis.
+func (r *rewriter) copyOfRows(read *ir.Stm, axis ir.Axis, certs []ir.Name) ir.Exp {
+	rows := &ir.Index{Array: read.Exp.(*ir.Index).Array, Slice: []ir.DimIndex{ir.Span(ir.Int(0), axis.Size, ir.Int(1))}}
+	return &ir.Manifest{Array: r.let(ir.ArrayOf(read.Results[0].Type, axis.Size), rows, certs).Name}
 }
 
 // readsRow returns the definition of a value that is the row at a sweep's index of an array from outside.

@@ -11,5 +11,6 @@
 // It moves statements on scalars within a body of a kernel. It gives up on those that
 // may fail or read what the kernel overwrites. It leaves alone a branch of plain
 // arithmetic, which a driver can turn into selects, and kernels that are tiled or
-// work by groups.
+// work by groups. But a branch or select that only chooses among more than four reads makes
+// just those of the arm that is taken (choices.go).
 package sink

@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform"
 )
 
@@ -14,7 +15,12 @@ import (
 var Pass = transform.Pass{Name: "sink", From: ir.GPU, To: ir.GPU, Optional: true, Run: run}
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	return ctx.AllKernels(prog, ir.Is[*ir.If], func(b *ir.Builder, kernel *ir.Stm) { b.Emit(inKernel(kernel)) })
+	return ctx.AllKernels(prog, isChoice, func(b *ir.Builder, kernel *ir.Stm) { b.Emit(inKernel(kernel)) })
+}
+
+func isChoice(stm *ir.Stm) bool {
+	e, applies := stm.Exp.(*ir.Apply)
+	return applies && e.Op == prim.Select || ir.Is[*ir.If](stm)
 }
 
 func inKernel(stm *ir.Stm) *ir.Stm {
@@ -58,8 +64,8 @@ func (s *sinker) body(body *ir.Body) *ir.Body {
 	if s.depth == maxDepth {
 		return body
 	}
-	if slices.ContainsFunc(body.Stms, ir.Is[*ir.If]) {
-		body = s.distribute(body)
+	if slices.ContainsFunc(body.Stms, isChoice) {
+		body = s.distribute(withBranchesForReads(body))
 	}
 	s.depth++
 	body = s.bodies.InBody(body)
@@ -68,7 +74,7 @@ func (s *sinker) body(body *ir.Body) *ir.Body {
 }
 
 // distribute goes backwards, with the one place so far where each name is used.
-func (s *sinker) distribute(body *ir.Body) *ir.Body {
+func (s *sinker) distribute(body *ir.Body, wasteful map[ir.Name]bool) *ir.Body {
 	usedIn, arms := map[ir.Name]*arm{}, map[*ir.Stm][2]*arm{}
 	var place *arm
 	use := func(name ir.Name) {
@@ -95,7 +101,7 @@ func (s *sinker) distribute(body *ir.Body) *ir.Body {
 		}
 		place, staying = nil, append(staying, stm)
 		branch, ok := stm.Exp.(*ir.If)
-		if !ok || !ir.Any(branch, isDear) {
+		if !ok || !wasteful[stm.Results[0].Name] && !ir.Any(branch, isDear) {
 			uses.Stm(stm)
 			continue
 		}

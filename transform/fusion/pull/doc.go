@@ -18,7 +18,7 @@
 //     is repeated. If it goes across the rows, the map may itself read only one array.
 //   - The map is outside all kernels and hardly dearer than a read, as a conversion
 //     is, and no kernel uses an element over and over. It may be read in many places,
-//     and in every iteration of the host's loops.
+//     and in every iteration of the host's loops. So may a copy of a column, outside loops.
 //
 // It gives up if what the map reads is overwritten before the read, or if an element
 // that may fail would be skipped. It also runs on kernels, since extraction turns

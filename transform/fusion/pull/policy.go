@@ -161,11 +161,22 @@ const maxSteps = 6
 func (p *puller) isTrivial(made *product) bool {
 	code := made.sites[0].code
 	if !made.maker.onHost || code.fails() || code.loops() || len(code.reads) > 1 ||
-		len(code.reads) == 1 && !ir.IsPoint(code.reads[0].Slice, code.indices) {
+		len(code.reads) == 1 && !ir.IsPoint(code.reads[0].Slice, code.indices) && !isColumnForGathers(made) {
 		return false
 	}
 	takes, bytes := cost.Of(code.body()), p.b.Lookup(made.name).Type.Elem.Size()
 	return cost.AtMost(takes.Work, maxTrivial) && cost.AtMost(takes.Loaded, int64(bytes)) && !slices.ContainsFunc(made.sites, p.isReused)
+}
+
+// isColumnForGathers reports whether a product only copies a column, as one made by map (\row -> row[0]) does,
+// and is read outside all loops. Its readers then find the columns of a row in one line of the cache.
+func isColumnForGathers(made *product) bool {
+	code := made.sites[0].code
+	column := code.reads[0].Slice
+	isConstant := func(d ir.DimIndex) bool { return !d.Start.IsVar() }
+	inLoop := func(at *site) bool { return slices.ContainsFunc(at.around, func(l level) bool { return l.kind == sequential }) }
+	return len(code.stms) == 1 && len(column) > len(code.indices) && ir.IsPoint(column[:len(code.indices)], code.indices) &&
+		list.All(column[len(code.indices):], isConstant) && !slices.ContainsFunc(made.sites, inLoop)
 }
 
 // isReused reports whether a kernel reads the same element for many values of an

@@ -87,16 +87,33 @@ func withWorkers(b *ir.Builder, kernel ir.Exp) ir.Exp {
 	affordable := b.Apply(prim.Quot, ir.Int(budget), b.Poly(bytes))
 	count := b.Apply(prim.Min, b.Poly(points), b.Apply(prim.Max, ir.Int(1), b.Apply(prim.Min, busy, affordable)))
 	workers := &ir.Workers{Count: count, ID: b.Param("worker", ir.Scalar(prim.I64))}
+	shares := count
+	if group == nil {
+		shares = paddedForCaches(b, count, affordable)
+	}
 	blocks := map[ir.Name]bool{}
 	for i, stm := range allocations {
-		b.Emit(&ir.Stm{Exp: &ir.Alloc{Count: ir.Product(counts[i], count, lanes)}, Results: stm.Results, Pos: stm.Pos})
+		b.Emit(&ir.Stm{Exp: &ir.Alloc{Count: ir.Product(counts[i], shares, lanes)}, Results: stm.Results, Pos: stm.Pos})
 		blocks[stm.Results[0].Name] = true
 	}
-	threads, first := ir.Product(count, lanes), ir.Product(workers.ID.Atom(), lanes)
+	threads, first := ir.Product(shares, lanes), ir.Product(workers.ID.Atom(), lanes)
 	if group == nil {
 		return ir.WithWorkers(kernel, workers, interleave(body, blocks, threads, first))
 	}
 	return ir.WithWorkers(kernel, workers, interleaveSteps(b, p.Body, blocks, lanes, threads, first))
+}
+
+// vector is the number of threads that a CPU runs side by side.
+const vector = 16
+
+// paddedForCaches emits how many shares to cut a block into for some threads. On a CPU that is an odd number of whole
+// vectors, if it is affordable. A power of two would put all of a thread's elements in one set of the cache.
+func paddedForCaches(b *ir.Builder, threads, affordable ir.Atom) ir.Atom {
+	whole := b.Apply(prim.And, b.Apply(prim.Add, threads, ir.Int(vector-1)), ir.Int(-vector))
+	padded := b.Apply(prim.Or, whole, ir.Int(vector))
+	suits := b.Apply(prim.And, b.Apply(prim.Le, ir.Int(4*vector), threads), b.Apply(prim.Le, padded, affordable))
+	onGPU := b.Let("", ir.Scalar(prim.Bool), &ir.Coalesces{})
+	return b.Apply(prim.Select, onGPU, threads, b.Apply(prim.Select, suits, padded, threads))
 }
 
 // interleaveSteps gives the lanes of a group their shares of the blocks, from that of thread first on.

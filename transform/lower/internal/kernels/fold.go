@@ -13,6 +13,8 @@ const (
 	gpuUnroll = 4
 	// cpuUnroll elements fill a few vector registers, or pay for an iteration in lock step.
 	cpuUnroll = 16
+	// laneUnroll vectors of operands hide the latency of an operator.
+	laneUnroll = 4
 	// maxUnrolledScalars is the most scalars in an operand that is worth unrolling.
 	maxUnrolledScalars = 4
 	// bufferedOperands is how many operands a CPU computes side by side before it combines them.
@@ -55,7 +57,7 @@ func (op Operator) accumulator(b *Builder, total []Value, operands func(i Value)
 
 // folding says how a thread is to fold a range. Both are constants of the kernel.
 type folding struct {
-	// inLanes asks for vector code, and needs a contiguous range. Unrolled is for where there is none.
+	// inLanes asks for vector code, and needs a contiguous range.
 	inLanes, unrolled Value
 }
 
@@ -73,12 +75,17 @@ func (op Operator) gainsByLanes(cost Cost) bool { return op.Commutative || cost 
 // foldRange combines the operands of a range into total, which starts as the neutral element. It
 // keeps their order unless the operator commutes, and is for a guarded region.
 func (op Operator) foldRange(b *Builder, how folding, total []Value, r indexRange, operands func(i Value) []Value) {
-	inOrder := func(r indexRange) {
-		r.eachUnrolled(b, how.unrolled.And(how.inLanes.Not()), op.unrollFactor(), op.accumulator(b, total, operands))
+	factor := how.inLanes.Select(build.Int(laneUnroll), op.unrollFactor())
+	// A lane takes the indices that are so much more than those of the range. Blocks are whole for all lanes.
+	inOrder := func(r indexRange, lane, lastLane Value) {
+		rest := indexRange{r.from, r.to.Sub(lastLane), r.step}.blocks(b, how.unrolled, factor, func(first Value) {
+			op.foldBlock(b, total, first.Add(lane), r.step, factor, operands)
+		})
+		indexRange{rest.from.Add(lane), r.to, r.step}.each(b, op.accumulator(b, total, operands))
 	}
-	switch {
+	switch zero := build.Zero(r.from.Type); {
 	case how.inLanes.Is(0):
-		inOrder(r)
+		inOrder(r, zero, zero)
 	case op.Commutative:
 		foldInLanes(b, op, how.inLanes, total, r, inOrder)
 	default:
@@ -86,9 +93,20 @@ func (op Operator) foldRange(b *Builder, how folding, total []Value, r indexRang
 	}
 }
 
+// foldBlock combines a constant number of operands with each other, and only then with total. So a
+// processor can work on several blocks at once, and with no test between them it starts all their loads.
+func (op Operator) foldBlock(b *Builder, total []Value, first, step, count Value, operands func(i Value) []Value) {
+	block := b.Vars("block", op.Neutral)
+	b.RepeatUnrolled("nth", count.To(first.Type), true, func(nth Value) {
+		next := operands(b.Let("i", first.Add(nth.Mul(step))))
+		b.IfElse(nth.Equals(0), func() { b.SetAll(block, next) }, func() { op.combine(b, block, block, next) })
+	})
+	op.combine(b, total, total, block)
+}
+
 // foldInLanes deals the elements of a range out to vector lanes, where wanted holds, and then
 // combines their totals. Share folds one lane's part of a block into total.
-func foldInLanes(b *Builder, op Operator, wanted Value, total []Value, r indexRange, share func(indexRange)) {
+func foldInLanes(b *Builder, op Operator, wanted Value, total []Value, r indexRange, share func(r indexRange, lane, lastLane Value)) {
 	zero, one := build.Zero(r.from.Type), build.IntOf(r.from.Type, 1)
 	// More lanes than a vector has would go over each block twice, and skip half of its cache lines each time.
 	width := build.Query(imp.VectorLanes)
@@ -104,7 +122,7 @@ func foldInLanes(b *Builder, op Operator, wanted Value, total []Value, r indexRa
 		to := b.Let("to", wanted.Select(first.Add(size).Min(r.to), r.to))
 		b.ForEach("lane", wanted, zero, wanted.Select(lanes, one), one, func(lane Value) {
 			b.If(wanted, func() { b.SetAll(total, totals.load(b, lane)) })
-			share(indexRange{wanted.Select(first.Add(lane), r.from), to, wanted.Select(lanes, r.step)})
+			share(indexRange{wanted.Select(first, r.from), to, wanted.Select(lanes, r.step)}, wanted.Select(lane, zero), wanted.Select(lanes.Sub(one), zero))
 			b.If(wanted, func() { totals.store(b, total, lane) })
 		})
 	})
