@@ -13,16 +13,14 @@ import (
 const mostGathers = 128
 
 // longestWrittenTwice bounds the statements of a loop that gets a copy for whole vectors.
-const longestWrittenTwice = 64
+const longestWrittenTwice = 300
 
 // length counts the statements of a region, and takes one with a loop for too long.
 func (r *region) length() (statements int) {
 	for _, st := range r.steps {
 		statements++
 		for _, inner := range st.inner {
-			if inner.loop {
-				return longestWrittenTwice + 1
-			} else if !inner.isFailing() {
+			if !inner.isFailing() {
 				statements += inner.length()
 			}
 		}

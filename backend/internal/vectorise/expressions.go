@@ -176,10 +176,10 @@ func (p *plan) access(at imp.Address, active build.Value) (imp.Address, build.Va
 	return at, active
 }
 
-func (p *plan) store(s *imp.Store, active build.Value) {
+func (p *plan) store(s *imp.Store, r *region, active build.Value) {
 	value := p.vector(s.Value, active)
 	to, mask := p.access(s.To, active)
-	if mask != active {
+	if mask != active && p.partial(s.To.Block, r) {
 		value = active.Select(value, p.ValueOf(&imp.Load{From: to, Mask: mask.Expr}))
 	}
 	p.Emit(&imp.Store{To: to, Value: value.Expr, Mask: mask.Expr})

@@ -191,7 +191,7 @@ func (p *plan) region(r *region, m masks) {
 		case *imp.Call:
 			p.call(s, r, m.active)
 		case *imp.Store:
-			p.store(s, m.active)
+			p.store(s, r, m.active)
 		case *imp.Atomic:
 			p.atomic(s, m.active)
 		case *imp.If:
