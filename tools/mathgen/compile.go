@@ -13,10 +13,17 @@ import (
 	"github.com/futhgo/futhgo/transform/simplify"
 )
 
-// compile lowers a program of scalar functions, with every call inlined.
+// compile lowers a program of scalar functions, with every call inlined. Futhark has no way to say Mad,
+// so the function multiply_add stands for it.
 func compile(program *ir.Program) (*imp.Program, error) {
 	for _, fun := range program.Funs {
-		fun.Attrs = append(fun.Attrs, "inline")
+		if fun.Attrs = []string{"inline"}; fun.Label() == "multiply_add" {
+			result := fun.Results[0]
+			fun.Names++
+			result.Name = ir.Name(fun.Names)
+			mad := &ir.Stm{Results: []ir.Param{result}, Exp: &ir.Apply{Op: prim.Mad, Type: result.Type.Elem, Args: ir.Atoms(fun.Params)}}
+			fun.Body = &ir.Body{Stms: []*ir.Stm{mad}, Results: []ir.Atom{result.Atom()}}
+		}
 	}
 	ctx := &transform.Context{Verify: check.Program}
 	program, err := ctx.Run([]transform.Pass{inline.Pass, ifConversion, simplify.Pass}, program)

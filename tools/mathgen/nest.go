@@ -19,9 +19,10 @@ func compact(fun *imp.Fun, name string) *imp.Fun {
 	for _, param := range fun.Params {
 		renamed[param.Name] = b.Param("", param.Type, imp.NoSpace)
 	}
-	result := fun.Results[0]
-	renamed[result.Name] = b.Declare("", result.Type, imp.NoSpace)
-	b.Result(renamed[result.Name])
+	for _, result := range fun.Results {
+		renamed[result.Name] = b.Declare("", result.Type, imp.NoSpace)
+		b.Result(renamed[result.Name])
+	}
 	m := imp.Mapper{OnUse: func(old imp.Name) imp.Name {
 		if !renamed[old].Exists() {
 			renamed[old] = b.Declare("", types[old], imp.NoSpace)

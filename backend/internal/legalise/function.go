@@ -48,11 +48,14 @@ func (f *function) assign(name imp.Name, value Value) {
 
 // stmts rewrites statements up to the first that always jumps away.
 func (f *function) stmts(body []imp.Stmt) {
-	for _, stmt := range body {
+	var early earlyResults
+	for i, stmt := range body {
 		if len(f.Stmts) > 0 && jumps(f.Stmts[len(f.Stmts)-1]) {
 			return
 		}
-		f.stmt(stmt)
+		if !f.sineOrCosine(body[i:], &early) {
+			f.stmt(stmt)
+		}
 	}
 }
 

@@ -125,11 +125,15 @@ func (f *function) forget(names ...imp.Name) {
 
 // forgetAssigned forgets the value of each variable that body may assign.
 func (f *function) forgetAssigned(body []imp.Stmt) {
+	eachAssigned(body, func(name imp.Name) { f.forget(name) })
+}
+
+func eachAssigned(body []imp.Stmt, visit func(imp.Name)) {
 	// Outside its expressions and addresses, a statement mentions a variable only to assign it.
 	w := imp.Walker{
 		OnExpr:    func(imp.Expr) bool { return false },
 		OnAddress: func(imp.Address) bool { return false },
-		OnUse:     func(name imp.Name) { f.forget(name) },
+		OnUse:     visit,
 	}
 	w.StmtList(body)
 }

@@ -21,6 +21,9 @@ var parsed sync.Map
 // Name is the name of the function for an operator, such as "exp_f32".
 func Name(op prim.Op, t prim.Type) string { return op.String() + "_" + t.String() }
 
+// SinCos is the name of the function that gives both the sine and the cosine.
+func SinCos(t prim.Type) string { return "sin_cos_" + t.String() }
+
 // Unfused turns the name of the function for Div or Sqrt into that of one for a device without Fma.
 func Unfused(name string) string { return "unfused_" + name }
 

@@ -20,6 +20,13 @@ def two_to (k: i32) : t = real.from_bits (word.i32 (k + max_exponent) << fractio
 -- | `x * 2^k` for `x` near 1, and `k` up to twice the range of exponents.
 def scale (x: t) (k: i32) : t = x * two_to (k >> 1) * two_to (k - (k >> 1))
 
+-- | The whole number nearest to `x * factor`, both as a float and as an integer. It must be below 2^22 in size.
+def nearest_product (x: t) (factor: t) : (t, i32) =
+  -- From this size up a float has no fraction, and its low bits count in ones.
+  let offset = 1.5 * two_to (precision - 1)
+  let sum = multiply_add x factor offset
+  in (sum - offset, word_to_int (real.to_bits sum - real.to_bits offset))
+
 -- | The exponent field, without its bias, of a number with no sign.
 def exponent_field (x: t) : i32 = word_to_int (real.to_bits x >> fraction_bits) - max_exponent
 

@@ -12,8 +12,11 @@ type bits = u64
 module word = u64
 
 def of_word (x: bits) : t = f64.u64 x
-def to_int (x: t) : i32 = i32.f64 x
 def word_to_int (x: bits) : i32 = i32.u64 x
+
+-- | Rounds once or twice, whichever the device is quicker at. The generator puts that operator in its place.
+#[noinline]
+def multiply_add (a: t) (b: t) (c: t) : t = a * b + c
 
 -- | The bits of a significand, with the hidden one.
 def precision : i32 = 53
@@ -63,84 +66,84 @@ def two_over_pi (i: i32) : bits =
 -- | (exp x - 1 - x) / x^2, for |x| <= ln 2 / 2.
 def exp_series (x: t) : t =
   let p = 2.5100569275813683e-08
-  let p = p * x + 2.762032742826824e-07
-  let p = p * x + 2.75572680728901e-06
-  let p = p * x + 2.4801520792572694e-05
-  let p = p * x + 0.00019841269863303223
-  let p = p * x + 0.0013888888917538296
-  let p = p * x + 0.008333333333330011
-  let p = p * x + 0.04166666666662348
-  let p = p * x + 0.16666666666666669
-  in p * x + 0.5000000000000001
+  let p = multiply_add p x 2.762032742826824e-07
+  let p = multiply_add p x 2.75572680728901e-06
+  let p = multiply_add p x 2.4801520792572694e-05
+  let p = multiply_add p x 0.00019841269863303223
+  let p = multiply_add p x 0.0013888888917538296
+  let p = multiply_add p x 0.008333333333330011
+  let p = multiply_add p x 0.04166666666662348
+  let p = multiply_add p x 0.16666666666666669
+  in multiply_add p x 0.5000000000000001
 
 -- | (2 atanh s - 2 s) / s^3 at x = s^2, for |s| <= 3 - 2 sqrt 2.
 def log_series (x: t) : t =
   let p = 0.14617807153417325
-  let p = p * x + 0.15331611722055008
-  let p = p * x + 0.1818289243253687
-  let p = p * x + 0.22222211089379496
-  let p = p * x + 0.28571428626253836
-  let p = p * x + 0.3999999999989889
-  in p * x + 0.666666666666667
+  let p = multiply_add p x 0.15331611722055008
+  let p = multiply_add p x 0.1818289243253687
+  let p = multiply_add p x 0.22222211089379496
+  let p = multiply_add p x 0.28571428626253836
+  let p = multiply_add p x 0.3999999999989889
+  in multiply_add p x 0.666666666666667
 
 -- | (2 atanh s - 2 s - 2/3 s^3) / s^5, likewise, and to the accuracy that `pow` needs.
 def log_tail_series (x: t) : t =
   let p = 0.11724327060846747
-  let p = p * x + 0.11706126464563398
-  let p = p * x + 0.1333480879881234
-  let p = p * x + 0.1538459488700718
-  let p = p * x + 0.18181818336099848
-  let p = p * x + 0.22222222221652765
-  let p = p * x + 0.2857142857142937
-  in p * x + 0.4
+  let p = multiply_add p x 0.11706126464563398
+  let p = multiply_add p x 0.1333480879881234
+  let p = multiply_add p x 0.1538459488700718
+  let p = multiply_add p x 0.18181818336099848
+  let p = multiply_add p x 0.22222222221652765
+  let p = multiply_add p x 0.2857142857142937
+  in multiply_add p x 0.4
 
 -- | (sin r - r) / r^3 at x = r^2, for |r| <= pi/4.
 def sin_series (x: t) : t =
   let p = 1.59175674789068e-10
-  let p = p * x - 2.505112403138208e-08
-  let p = p * x + 2.7557316064986773e-06
-  let p = p * x - 0.00019841269836686008
-  let p = p * x + 0.008333333333330901
-  in p * x - 0.16666666666666666
+  let p = multiply_add p x (-2.505112403138208e-08)
+  let p = multiply_add p x 2.7557316064986773e-06
+  let p = multiply_add p x (-0.00019841269836686008)
+  let p = multiply_add p x 0.008333333333330901
+  in multiply_add p x (-0.16666666666666666)
 
 -- | (cos r - 1) / r^2, likewise.
 def cos_series (x: t) : t =
   let p = -1.1367589022546392e-11
-  let p = p * x + 2.087587977508042e-09
-  let p = p * x - 2.755731552232423e-07
-  let p = p * x + 2.4801587293566486e-05
-  let p = p * x - 0.0013888888888880613
-  let p = p * x + 0.04166666666666664
-  in p * x - 0.5
+  let p = multiply_add p x 2.087587977508042e-09
+  let p = multiply_add p x (-2.755731552232423e-07)
+  let p = multiply_add p x 2.4801587293566486e-05
+  let p = multiply_add p x (-0.0013888888888880613)
+  let p = multiply_add p x 0.04166666666666664
+  in multiply_add p x (-0.5)
 
 -- | (atan r - r) / r^3 at x = r^2, for |r| <= sqrt 2 - 1.
 def atan_series (x: t) : t =
   let p = -0.0191659065063043
-  let p = p * x + 0.03922268882347632
-  let p = p * x - 0.05085139148706638
-  let p = p * x + 0.05858089538610203
-  let p = p * x - 0.06664504610032648
-  let p = p * x + 0.0769218270524632
-  let p = p * x - 0.09090904557214267
-  let p = p * x + 0.11111111014741562
-  let p = p * x - 0.1428571428466014
-  let p = p * x + 0.1999999999999549
-  in p * x - 0.3333333333333333
+  let p = multiply_add p x 0.03922268882347632
+  let p = multiply_add p x (-0.05085139148706638)
+  let p = multiply_add p x 0.05858089538610203
+  let p = multiply_add p x (-0.06664504610032648)
+  let p = multiply_add p x 0.0769218270524632
+  let p = multiply_add p x (-0.09090904557214267)
+  let p = multiply_add p x 0.11111111014741562
+  let p = multiply_add p x (-0.1428571428466014)
+  let p = multiply_add p x 0.1999999999999549
+  in multiply_add p x (-0.3333333333333333)
 
 -- | erf r / r - 1 at x = r^2, for |r| <= 1.
 def erf_series (x: t) : t =
   let p = -7.795898827002142e-10
-  let p = p * x + 1.3720064546777686e-08
-  let p = p * x - 1.6208483801871705e-07
-  let p = p * x + 1.6447424703317362e-06
-  let p = p * x - 1.492473690741966e-05
-  let p = p * x + 0.00012055294904839707
-  let p = p * x - 0.0008548325975389692
-  let p = p * x + 0.0052239776071164225
-  let p = p * x - 0.02686617064323777
-  let p = p * x + 0.11283791670945006
-  let p = p * x - 0.37612638903183543
-  in p * x + 0.12837916709551256
+  let p = multiply_add p x 1.3720064546777686e-08
+  let p = multiply_add p x (-1.6208483801871705e-07)
+  let p = multiply_add p x 1.6447424703317362e-06
+  let p = multiply_add p x (-1.492473690741966e-05)
+  let p = multiply_add p x 0.00012055294904839707
+  let p = multiply_add p x (-0.0008548325975389692)
+  let p = multiply_add p x 0.0052239776071164225
+  let p = multiply_add p x (-0.02686617064323777)
+  let p = multiply_add p x 0.11283791670945006
+  let p = multiply_add p x (-0.37612638903183543)
+  in multiply_add p x 0.12837916709551256
 
 -- | Beyond this `erfc` is zero.
 def erfc_limit : t = 28
@@ -148,53 +151,53 @@ def erfc_limit : t = 28
 -- | (1 + 2 r) exp (r^2) erfc r at x = (r - 4) / (r + 4), for 1/2 <= r <= `erfc_limit`.
 def erfc_series (x: t) : t =
   let p = -9.455982939872741e-09
-  let p = p * x + 7.389680444833914e-08
-  let p = p * x + 5.9413379551318706e-08
-  let p = p * x - 7.811785785175153e-07
-  let p = p * x + 3.0842678654442027e-07
-  let p = p * x + 5.678446518677392e-06
-  let p = p * x - 1.1230434994851926e-05
-  let p = p * x - 2.4385454299846383e-05
-  let p = p * x + 0.0001506247026512128
-  let p = p * x - 0.000199260546967223
-  let p = p * x - 0.0007577739752266992
-  let p = p * x + 0.005031970657505758
-  let p = p * x - 0.016197733962200932
-  let p = p * x + 0.03716751546515809
-  let p = p * x - 0.0663303658198799
-  let p = p * x + 0.09373283500259434
-  let p = p * x - 0.10103906603599298
-  let p = p * x + 0.06809705425457811
-  let p = p * x + 0.015379652102614858
-  let p = p * x - 0.1396211168405616
-  in p * x + 1.2329951186255526
+  let p = multiply_add p x 7.389680444833914e-08
+  let p = multiply_add p x 5.9413379551318706e-08
+  let p = multiply_add p x (-7.811785785175153e-07)
+  let p = multiply_add p x 3.0842678654442027e-07
+  let p = multiply_add p x 5.678446518677392e-06
+  let p = multiply_add p x (-1.1230434994851926e-05)
+  let p = multiply_add p x (-2.4385454299846383e-05)
+  let p = multiply_add p x 0.0001506247026512128
+  let p = multiply_add p x (-0.000199260546967223)
+  let p = multiply_add p x (-0.0007577739752266992)
+  let p = multiply_add p x 0.005031970657505758
+  let p = multiply_add p x (-0.016197733962200932)
+  let p = multiply_add p x 0.03716751546515809
+  let p = multiply_add p x (-0.0663303658198799)
+  let p = multiply_add p x 0.09373283500259434
+  let p = multiply_add p x (-0.10103906603599298)
+  let p = multiply_add p x 0.06809705425457811
+  let p = multiply_add p x 0.015379652102614858
+  let p = multiply_add p x (-0.1396211168405616)
+  in multiply_add p x 1.2329951186255526
 
 -- | lgamma (2 + x) / x, for |x| <= 1/2.
 def lgamma_series (x: t) : t =
   let p = 2.7475390051909663e-07
-  let p = p * x - 5.811277768921246e-07
-  let p = p * x + 9.242852225162277e-07
-  let p = p * x - 1.9743106888421067e-06
-  let p = p * x + 4.3828545383846665e-06
-  let p = p * x - 9.45628851510172e-06
-  let p = p * x + 2.050601970174762e-05
-  let p = p * x - 4.4923727564247656e-05
-  let p = p * x + 9.945761692157133e-05
-  let p = p * x - 0.00022315497746292723
-  let p = p * x + 0.0005096695196526673
-  let p = p * x - 0.0011927539009983087
-  let p = p * x + 0.002890510330865901
-  let p = p * x - 0.007385551028935545
-  let p = p * x + 0.02058080842778338
-  let p = p * x - 0.06735230105319563
-  let p = p * x + 0.3224670334241132
-  in p * x + 0.42278433509846713
+  let p = multiply_add p x (-5.811277768921246e-07)
+  let p = multiply_add p x 9.242852225162277e-07
+  let p = multiply_add p x (-1.9743106888421067e-06)
+  let p = multiply_add p x 4.3828545383846665e-06
+  let p = multiply_add p x (-9.45628851510172e-06)
+  let p = multiply_add p x 2.050601970174762e-05
+  let p = multiply_add p x (-4.4923727564247656e-05)
+  let p = multiply_add p x 9.945761692157133e-05
+  let p = multiply_add p x (-0.00022315497746292723)
+  let p = multiply_add p x 0.0005096695196526673
+  let p = multiply_add p x (-0.0011927539009983087)
+  let p = multiply_add p x 0.002890510330865901
+  let p = multiply_add p x (-0.007385551028935545)
+  let p = multiply_add p x 0.02058080842778338
+  let p = multiply_add p x (-0.06735230105319563)
+  let p = multiply_add p x 0.3224670334241132
+  in multiply_add p x 0.42278433509846713
 
 -- | r (lgamma r - (r - 1/2) log r + r - log (2 pi) / 2) at x = 1 / r^2, for r >= 10.
 def stirling_series (x: t) : t =
   let p = -0.0017404560390011845
-  let p = p * x + 0.0008398119452648516
-  let p = p * x - 0.0005952281678273074
-  let p = p * x + 0.0007936507705360397
-  let p = p * x - 0.002777777777758028
-  in p * x + 0.08333333333333333
+  let p = multiply_add p x 0.0008398119452648516
+  let p = multiply_add p x (-0.0005952281678273074)
+  let p = multiply_add p x 0.0007936507705360397
+  let p = multiply_add p x (-0.002777777777758028)
+  in multiply_add p x 0.08333333333333333

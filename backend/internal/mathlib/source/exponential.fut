@@ -8,14 +8,14 @@ local def sqrt_half : t = 0.7071067811865476
 -- `(r, k)` such that `x = r + k ln 2` and `|r| <= ln 2 / 2`. The first term of `r` is exact.
 local def reduce_by_ln2 (x: t) : (wide, i32) =
   let x = real.max (-exp_limit) (real.min exp_limit x)
-  let k = real.round (x * inverse_ln2)
-  in ((x - k * ln2.0, -k * ln2.1), to_int k)
+  let (n, k) = nearest_product x inverse_ln2
+  in ((multiply_add n (-ln2.0) x, n * -ln2.1), k)
 
 -- `(p, k)` such that `exp x = (1 + p) * 2^k`.
 local def exp_parts (x: t) : (t, i32) =
   let ((high, low), k) = reduce_by_ln2 x
   let r = high + low
-  in (r + r * r * exp_series r, k)
+  in (multiply_add (r * r) (exp_series r) r, k)
 
 def exp (x: t) : t =
   let (p, k) = exp_parts x

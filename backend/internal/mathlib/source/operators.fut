@@ -5,7 +5,7 @@
 --
 -- The functions agree with C's at zeros, infinities and NaN, and are within a
 -- few ulp elsewhere. They assume that + - * round once and are never fused or
--- regrouped. They use no arrays, and those for f32 use no 64-bit type.
+-- regrouped, but for `multiply_add`. They use no arrays, and those for f32 use no 64-bit type.
 
 module rounded = import "rounded"
 module algebraic = import "algebraic"
@@ -38,6 +38,7 @@ entry atanh x = exponential.atanh x
 
 entry sin x = trigonometric.sin x
 entry cos x = trigonometric.cos x
+entry sin_cos x = trigonometric.sin_cos x
 entry tan x = trigonometric.tan x
 entry asin x = trigonometric.asin x
 entry acos x = trigonometric.acos x

@@ -31,20 +31,20 @@ local def reduce_large (a: t) : angle =
 
 -- Reduces `a >= 0`. An infinity or NaN leaves NaN.
 local def reduce (a: t) : angle =
-  if a >= angle_limit && a < real.inf
-  then reduce_large a
-  else let n = real.round (a * 0.6366197723675814)
-       in {quadrant = to_int n, rest = a - n * half_pi.0 - n * half_pi.1 - n * half_pi.2 - n * half_pi.3}
+  let (n, quadrant) = nearest_product a 0.6366197723675814
+  let less part rest = multiply_add n (-part) rest
+  let usual = {quadrant, rest = a |> less half_pi.0 |> less half_pi.1 |> less half_pi.2 |> less half_pi.3}
+  in if a >= angle_limit && a < real.inf then reduce_large a else usual
 
 -- Reduces `a >= 0` half turns, which is exact up to the last product.
 local def reduce_half_turns (a: t) : angle =
   let a = a - 2 * real.floor (0.5 * a)
-  let n = real.round (2 * a)
-  in {quadrant = to_int n, rest = (a - 0.5 * n) * real.pi}
+  let (n, quadrant) = nearest_product a 2
+  in {quadrant, rest = (a - 0.5 * n) * real.pi}
 
 local def sine ({quadrant, rest = r}: angle) : t =
   let z = r * r
-  let size = if quadrant & 1 == 0 then r + r * z * sin_series z else 1 + z * cos_series z
+  let size = if quadrant & 1 == 0 then multiply_add (r * z) (sin_series z) r else multiply_add z (cos_series z) 1
   in if quadrant & 2 == 0 then size else -size
 
 local def cosine (a: angle) : t = sine (a with quadrant = a.quadrant + 1)
@@ -54,9 +54,12 @@ local def without_negative_zero (x: t) : t = if real.to_bits x == sign_bit then 
 def sin (x: t) : t = times_sign x (sine (reduce (real.abs x)))
 def cos (x: t) : t = cosine (reduce (real.abs x))
 
-def tan (x: t) : t =
+-- | Both, for little more than the cost of one.
+def sin_cos (x: t) : (t, t) =
   let a = reduce (real.abs x)
-  in times_sign x (sine a / cosine a)
+  in (times_sign x (sine a), cosine a)
+
+def tan (x: t) : t = let (s, c) = sin_cos x in s / c
 
 def sinpi (x: t) : t = times_sign x (without_negative_zero (sine (reduce_half_turns (real.abs x))))
 def cospi (x: t) : t = without_negative_zero (cosine (reduce_half_turns (real.abs x)))
@@ -78,7 +81,7 @@ local def direction (y: t) (x: t) : (t, t) =
     else (1, a - b, a + b)
   let r = rise / run
   let z = r * r
-  let r = r + r * z * atan_series z
+  let r = multiply_add (r * z) (atan_series z) r
   in if is_negative x then (4 - k, -r) else (k, r)
 
 -- `direction` for any point: the coordinates are first moved away from overflow and underflow.
