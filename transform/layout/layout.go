@@ -20,6 +20,8 @@ const (
 	longRow = 64
 	// fewestThreads is how many must be side by side for their accesses to coalesce.
 	fewestThreads = 16
+	// fewestColumns is that for a product, where they are the lanes of a CPU's narrowest vector.
+	fewestColumns = 8
 	// fewestRepeats is how often a CPU must read each element for the copy to pay. Its vector
 	// lanes then load neighbours where they would gather.
 	fewestRepeats = 4
@@ -109,6 +111,13 @@ type choice struct {
 	rows []ir.Type
 }
 
+func (c choice) fewestThreads() int64 {
+	if c.isProduct {
+		return fewestColumns
+	}
+	return fewestThreads
+}
+
 // choose returns a choice without rows if a kernel needs no other version.
 func choose(b *ir.Builder, stm *ir.Stm) (c choice) {
 	space := ir.SpaceOf(stm.Exp)
@@ -116,12 +125,12 @@ func choose(b *ir.Builder, stm *ir.Stm) (c choice) {
 		return c
 	}
 	c.threads = space[len(space)-1].Size
-	if n, constant := c.threads.Int(); constant && n < fewestThreads || ir.Contributes(stm) {
+	m, isMap := stm.Exp.(*ir.SegMap)
+	c.isProduct = isMap && m.Tile != nil && m.Tile.Rows != tiling.NoRows
+	if n, constant := c.threads.Int(); constant && n < c.fewestThreads() || ir.Contributes(stm) {
 		return c
 	}
-	m, isMap := stm.Exp.(*ir.SegMap)
-	c.walks, c.isProduct = walksIn(b, stm), isMap && m.Tile != nil && m.Tile.Rows != tiling.NoRows
-	if c.isProduct {
+	if c.walks = walksIn(b, stm); c.isProduct {
 		c.walks = list.Filter(c.walks, func(w *walk) bool { return len(w.repeats) > 0 })
 	}
 	for _, w := range c.walks {
@@ -223,7 +232,7 @@ func (a *arranger) worthwhile(c choice) ir.Atom {
 		}
 	}
 	cond := b.Apply(prim.And, pays, long)
-	cond = b.Apply(prim.And, cond, atLeast(ir.PolyOf(c.threads), ir.PolyConst(fewestThreads)))
+	cond = b.Apply(prim.And, cond, atLeast(ir.PolyOf(c.threads), ir.PolyConst(c.fewestThreads())))
 	for _, w := range c.walks {
 		if read, all := a.product(w.count), ir.Product(b.Lookup(w.array).Type.Shape...); !read.Same(all) {
 			cond = b.Apply(prim.And, cond, atLeast(read.Mul(ir.PolyConst(2)), all))

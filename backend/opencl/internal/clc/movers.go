@@ -133,34 +133,35 @@ func (m movers) run() string {
 // strided moves elements that are a short step apart, as the runs that hold them, and shuffles those.
 func (m movers) strided(step int) string {
 	lowest, span := min(0, (m.lanes-1)*step), (m.lanes-1)*max(step, -step)+1
-	var runs strings.Builder
+	var whole, masked strings.Builder
 	for covered := 0; covered < span; covered += m.lanes {
 		// The last run ends with the last element, since nothing beyond that may be read.
 		start := lowest + min(covered, span-m.lanes)
-		from, written := make([]string, m.lanes), make([]string, m.lanes)
-		for place := range m.lanes {
-			from[place], written[place] = strconv.Itoa(place), "0"
+		// A shuffle numbers the lanes of its second operand from m.lanes on.
+		laneAt, placeOf := make([]string, m.lanes), make([]string, m.lanes)
+		for i := range m.lanes {
+			laneAt[i], placeOf[i] = strconv.Itoa(m.lanes), strconv.Itoa(i)
 		}
 		for lane := range m.lanes {
-			if place := lane*step - start; place < 0 || place >= m.lanes {
-				continue
-			} else if m.stores {
-				from[place], written[place] = strconv.Itoa(lane), "-1"
-			} else {
-				from[lane] = strconv.Itoa(m.lanes + place)
+			if place := lane*step - start; 0 <= place && place < m.lanes {
+				laneAt[place], placeOf[lane] = strconv.Itoa(lane), strconv.Itoa(m.lanes+place)
 			}
 		}
+		spread, collect := strings.Join(laneAt, ", "), strings.Join(placeOf, ", ")
+		run := fmt.Sprintf("%s(p + %d, __builtin_shufflevector(m, (MASK)0, %s)", m.run(), start, spread)
 		if m.stores {
-			fmt.Fprintf(&runs, "  %s(p + %d, (MASK)(%s), __builtin_shufflevector(v, v, %s));\n", m.run(), start, strings.Join(written, ", "), strings.Join(from, ", "))
+			fmt.Fprintf(&masked, "  %s, __builtin_shufflevector(v, v, %s));\n", run, spread)
 		} else {
-			fmt.Fprintf(&runs, "  v = __builtin_shufflevector(v, *(RUN *)(p + %d), %s);\n", start, strings.Join(from, ", "))
+			fmt.Fprintf(&masked, "  v = __builtin_shufflevector(v, %s), %s);\n", run, collect)
+			fmt.Fprintf(&whole, "  v = __builtin_shufflevector(v, *(RUN *)(p + %d), %s);\n", start, collect)
 		}
 	}
 	kind := strings.Replace(fmt.Sprint("step", step), "-", "_back", 1)
 	if m.stores {
-		return m.define(kind, "", fmt.Sprintf("#if HAS_AVX512\n  if (BITS(m) == ALL_LANES) {\n%s  return;\n  }\n#endif\n  %s(p, NUMBERS * %d, m, v);", &runs, m.scatter(), step))
+		return m.define(kind, "", fmt.Sprintf("#if HAS_AVX512\n%s#else\n  %s(p, NUMBERS * %d, m, v);\n#endif", &masked, m.scatter(), step))
 	}
-	return m.define(kind, "", fmt.Sprintf("  if (BITS(m) != ALL_LANES) return %s(p, NUMBERS * %d, m);\n  VECTOR v = 0;\n%s  return v;", m.gather(), step, &runs))
+	return m.define(kind, "", fmt.Sprintf("  VECTOR v = 0;\n  if (BITS(m) != ALL_LANES) {\n#if HAS_AVX512\n%s  return v;\n#else\n  return %s(p, NUMBERS * %d, m);\n#endif\n  }\n%s  return v;",
+		&masked, m.gather(), step, &whole))
 }
 
 // scattered moves elements at any indices. They are often in a row after all, as clamped ones are.

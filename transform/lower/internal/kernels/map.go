@@ -68,10 +68,9 @@ func mapOnCPU(b *Builder, r runs, first Value) build.Nest {
 		start := b.Let("start", first.Add(build.GroupID().Mul(r.perGroup)))
 		b.Repeat("nth", split.Select(r.count.Sub(start).Min(r.perGroup), build.Int(1)), func(nth Value) {
 			run := b.Let("run", start.Add(nth).Bits())
-			row := b.Let("row", run.Quot(r.perRow.Bits()).To(prim.I64))
+			row := b.Let("row", within(run.Quot(r.perRow.Bits()).To(prim.I64), r.rows.count))
 			from := b.Let("from", split.Select(run.Rem(r.perRow.Bits()), run).To(prim.I64).Mul(r.length))
-			// The minimum changes nothing, but bounds the value for the specialiser.
-			from = b.Let("from", from.Min(r.rows.length))
+			from = b.Let("from", within(from, r.rows.length))
 			to := b.Let("to", from.Add(r.length).Min(r.rows.length))
 			b.ForEach("i", isCPU(), from.Add(localID()), to, build.GroupSize().To(prim.I64), func(i Value) {
 				visit(r.rows.point(b, split, row, i))

@@ -7,6 +7,9 @@ type indexRange struct{ from, to, step Value }
 
 func contiguous(from, to Value) indexRange { return indexRange{from, to, build.IntOf(from.Type, 1)} }
 
+// within returns an index that is from zero up to an end already. It tells the specialiser so, which can then count in 32 bits.
+func within(index, end Value) Value { return index.Min(end).AtLeast(0) }
+
 // shareOf returns one thread's share of the range from start to end, which the threads
 // numbered by lane, of lanes in all, cover with up to chunk elements each. Interleaved
 // shares coalesce on a GPU; contiguous ones keep the order, and suit the cache of a CPU.

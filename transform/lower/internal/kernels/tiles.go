@@ -154,6 +154,8 @@ func (w TiledMap) tileOnCPU(b *Builder, tiled Value, body func(Tile)) {
 		if w.InPlace {
 			width = build.Int(vectorLanes)
 		}
+		// The last tile repeats rows of the one before it, so few rows are best cut evenly.
+		height = rows.AtLeast(1).CeilDiv(rows.AtLeast(1).CeilDiv(height))
 		height = w.setting(b, "register_rows", height, rows.AtMost(maxPointsPerSide))
 	}
 	perCore := build.Product(w.Sizes...).Quot(Cores().Mul(lockStep()).Mul(lanes).Mul(height)) // so that none is left idle
