@@ -1,6 +1,7 @@
 package simplify
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/effects"
@@ -17,7 +18,7 @@ func (r *rewriter) rewriteIndex(stm *ir.Stm, e *ir.Index) bool {
 	if r.dropWholeDimensions(stm, e) {
 		return true
 	}
-	def := r.lookup(e.Array).def
+	def := cmp.Or(r.lookup(e.Array).def, r.literals[e.Array])
 	if def == nil {
 		return false
 	}

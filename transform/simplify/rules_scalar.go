@@ -249,10 +249,25 @@ func (r *rewriter) decideByBounds(stm *ir.Stm, e *ir.Apply) bool {
 	case prim.Max:
 		return r.below(t, x, y, 0) && r.become(stm, y) || r.below(t, y, x, 0) && r.become(stm, x)
 	case prim.Mod, prim.Rem:
-		return r.ranges.Interval(x).NonNegative() && r.ranges.AtMost(x, y, 1) && r.become(stm, x)
+		return r.ranges.Interval(x).NonNegative() && r.ranges.AtMost(x, y, 1) && r.become(stm, x) || r.placed && r.wrapByChoice(stm, e)
 	default:
 		return false
 	}
+}
+
+// wrapByChoice saves the division of an index that is at most one beyond either end, as in xs[(i + 1) % n].
+// It comes last of all, since a remainder is easier to bound.
+func (r *rewriter) wrapByChoice(stm *ir.Stm, e *ir.Apply) bool {
+	x, y, t := e.Args[0], e.Args[1], e.Type
+	switch lowest := r.ranges.Interval(x).Lo; {
+	case !t.IsSigned():
+		return false
+	case lowest >= 0 && r.ranges.AtMost(x, y, 0):
+		return r.replaceByApply(stm, prim.Select, t, r.apply(prim.Lt, t, x, y), x, intOf(t, 0))
+	case lowest == -1 && e.Op == prim.Mod && r.ranges.AtMost(x, y, 1):
+		return r.replaceByApply(stm, prim.Select, t, r.apply(prim.Lt, t, x, intOf(t, 0)), r.apply(prim.Add, t, y, x), x)
+	}
+	return false
 }
 
 // below reports whether a + gap <= b for certain, in the order of the type t.

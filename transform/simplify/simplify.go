@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/globals"
 	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
@@ -15,10 +16,10 @@ import (
 var Pass = transform.Pass{Name: "simplify", From: ir.SOACs, To: ir.SOACs, Run: run}
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	funs, globals := prog.FunsByName(), prog.Globals()
+	funs, all, literals := prog.FunsByName(), prog.Globals(), globals.Literals(prog)
 	repeated := calls.Of(prog).Repeated()
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		f := &function{ctx: ctx, Fun: *fun, funs: funs, globals: globals, placed: prog.Stage == ir.Mem}
+		f := &function{ctx: ctx, Fun: *fun, funs: funs, globals: all, literals: literals, placed: prog.Stage == ir.Mem}
 		f.keepsArgumentChecks = prog.Stage == ir.SOACs // since calls may yet be trimmed
 		f.isCalled = repeated[fun.Name]
 		return f.simplified(fun), nil
@@ -79,7 +80,9 @@ type function struct {
 	ctx     *transform.Context
 	funs    map[string]*ir.Fun
 	globals map[ir.Name]ir.Param
-	classes *alias.Classes
+	// literals, where it is given, has the globals that are arrays of known constants.
+	literals map[ir.Name]*ir.Stm
+	classes  *alias.Classes
 	// placed is set at the mem stage, which needs no classes.
 	placed bool
 	// keepsSlopes is set by BeforeDerivative.

@@ -29,6 +29,7 @@ import (
 	"github.com/futhgo/futhgo/transform/steps"
 	"github.com/futhgo/futhgo/transform/tables"
 	"github.com/futhgo/futhgo/transform/tile"
+	"github.com/futhgo/futhgo/transform/unroll"
 	"github.com/futhgo/futhgo/transform/views"
 )
 
@@ -51,6 +52,7 @@ var table = []transform.Pass{
 	steps.Pass,
 	tile.Pass,
 	layout.Pass,
+	unroll.Pass,
 	sink.Pass,
 	scanfuse.Pass,
 	resident.Pass,
@@ -91,6 +93,7 @@ var constraints = []constraint{
 	{"steps", "tile", "a workgroup's steps cannot be tiled"},
 	{"steps", "resident", "a loop's scalars are read from cells after its kernel"},
 	{"tile", "layout", "what is staged needs no transposition"},
+	{"layout", "unroll", "tiling and layout look for reads in loops"},
 	{"layout", "sink", "tiling and layout look for reads outside branches"},
 	{"scanfuse", "resident", "the passes before it look at no kernel of one thread"},
 	{"resident", "tables", "only device code reads tables, so it must be known what runs there"},
