@@ -65,6 +65,7 @@ func (l *lowerer) tiledMap(stm *ir.Stm, e *ir.SegMap, plain func()) {
 			bytes += int64(max(state.Type.Elem.Size(), 4))
 		}
 		w.StateBytes, w.Weight = max(w.StateBytes, bytes), max(w.Weight, int64(cost.SizeOf(loop.Rest).Statements))
+		w.CallsLibrary = w.CallsLibrary || cost.SizeOf(loop.Rest).Dearest == prim.Library
 		for _, stage := range loop.Stages {
 			for _, p := range stage.Values {
 				// A device may give a whole word to a narrower element.

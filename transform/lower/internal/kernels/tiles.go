@@ -35,6 +35,8 @@ type TiledMap struct {
 	// StateBytes is the most that a point carries through a loop, and Weight counts the
 	// statements in the loops.
 	StateBytes, Weight int64
+	// CallsLibrary is set if each point takes an elementary function in those loops.
+	CallsLibrary bool
 	// Staged is how many bytes of shared memory an iteration needs for a whole tile, for each
 	// of its columns and for each of its rows, in Blocks blocks.
 	Staged [3]int64
@@ -149,8 +151,11 @@ func (w TiledMap) tileOnCPU(b *Builder, tiled Value, body func(Tile)) {
 		width = lanes.Exceeds(1).Select(build.Int(min(points, 4)), width)
 	default:
 		// Where threads are lanes already, a load costs far more than a spill.
-		across := min(points, 2)
-		height, width = isScalarCPU().Select(build.Int(points/across), build.Int(min(points, 8))), isScalarCPU().Select(build.Int(across), width)
+		across, down := min(points, 2), min(points, 8)
+		if w.CallsLibrary { // of which such a driver makes a copy for each point
+			down = 1
+		}
+		height, width = isScalarCPU().Select(build.Int(points/across), build.Int(down)), isScalarCPU().Select(build.Int(across), width)
 		if w.InPlace {
 			width = build.Int(vectorLanes)
 		}
