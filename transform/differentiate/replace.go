@@ -24,6 +24,8 @@ type replacer struct {
 	descendants map[ir.Name]bool
 	// aliases gives, for each array, the results that may be it or a view of it.
 	aliases map[ir.Name][]ir.Name
+	// fleeting has the views that are done with before any branch or loop could overwrite their array.
+	fleeting map[ir.Name]bool
 }
 
 // withReplacementsInPlace takes outer loops first, so that only the outermost copies its array.
@@ -45,7 +47,7 @@ func (r *puller) linkedLoop(stm *ir.Stm) *ir.Stm {
 		if state[i].Type.HasSizeIn(state) || r.linkOf(stm, i).consumed != 0 {
 			continue
 		}
-		p := &replacer{r.emitter, r.program.signatures, map[ir.Name]bool{state[i].Name: true}, map[ir.Name][]ir.Name{}}
+		p := &replacer{r.emitter, r.program.signatures, map[ir.Name]bool{state[i].Name: true}, map[ir.Name][]ir.Name{}, map[ir.Name]bool{}}
 		p.survey(body, state)
 		if changed, start := p.linked(body, i); start == state[i].Name && p.isUnshared(changed, state[i], i) {
 			if !slices.Contains(alias.Consumed(body, p.funs), start) {
@@ -59,7 +61,7 @@ func (r *puller) linkedLoop(stm *ir.Stm) *ir.Stm {
 
 // survey takes a body whose results go to some binders.
 func (p *replacer) survey(body *ir.Body, to []ir.Param) {
-	for _, stm := range body.Stms {
+	for k, stm := range body.Stms {
 		init, state, loop := ir.LoopOf(stm.Exp)
 		switch aliasing := ir.AliasingOf(stm.Exp, p.funs); {
 		case loop != nil:
@@ -78,12 +80,27 @@ func (p *replacer) survey(body *ir.Body, to []ir.Param) {
 			if l := p.linkOf(stm, 0); l.isView() {
 				p.descendants[l.result()] = p.descendants[l.consumed]
 			}
+			p.fleeting[stm.Results[0].Name] = len(stm.Results) == 1 && isFleeting(body, k)
 			for _, operand := range aliasing.Operands {
 				p.aliases[operand] = append(p.aliases[operand], ir.Names(stm.Results)...)
 			}
 		}
 	}
 	p.pass(body.Results, to)
+}
+
+// isFleeting reports whether a body is done with the result of a statement before its next branch or loop that yields an array.
+func isFleeting(body *ir.Body, position int) bool {
+	later := &ir.Body{Results: body.Results}
+	if next := slices.IndexFunc(body.Stms[position:], func(stm *ir.Stm) bool { return ir.IsControl(stm.Exp) && ir.HasArray(stm.Results) }); next >= 0 {
+		later.Stms = body.Stms[position+next:]
+	}
+	return !slices.Contains(ir.Free(later), body.Stms[position].Results[0].Name)
+}
+
+// isHarmless reports whether a view is fleeting, as are all views of it.
+func (p *replacer) isHarmless(view ir.Name) bool {
+	return p.fleeting[view] && list.All(p.aliases[view], p.isHarmless)
 }
 
 func (p *replacer) pass(values []ir.Atom, to []ir.Param) {
@@ -93,7 +110,7 @@ func (p *replacer) pass(values []ir.Atom, to []ir.Param) {
 	}
 }
 
-// isUnshared reports whether the arrays of a state variable's chain alias only each other.
+// isUnshared reports whether the arrays of a state variable's chain alias only each other, but for harmless views.
 func (p *replacer) isUnshared(body *ir.Body, variable ir.Param, position int) bool {
 	links, _ := p.chainOf(body, position)
 	members := []ir.Name{variable.Name}
@@ -105,7 +122,7 @@ func (p *replacer) isUnshared(body *ir.Body, variable ir.Param, position int) bo
 		return true
 	})
 	return !slices.ContainsFunc(members, func(array ir.Name) bool {
-		return slices.ContainsFunc(p.aliases[array], func(other ir.Name) bool { return !slices.Contains(members, other) })
+		return slices.ContainsFunc(p.aliases[array], func(other ir.Name) bool { return !slices.Contains(members, other) && !p.isHarmless(other) })
 	})
 }
 

@@ -34,9 +34,10 @@ func (r *rewriter) dropIdleReshape(stm *ir.Stm, e *ir.Reshape) bool {
 	return slices.Equal(r.shapeOf(e.Array), stm.Results[0].Type.Shape) && r.become(stm, ir.Var(e.Array))
 }
 
+// joinReshapes leaves the host's to the host. It may take a copy, which every thread would repeat.
 func (r *rewriter) joinReshapes(stm *ir.Stm, e *ir.Reshape) bool {
 	inner, def := definition[*ir.Reshape](r, e.Array)
-	return def != nil && r.replace(stm, &ir.Reshape{Array: inner.Array}, def)
+	return def != nil && r.lookup(e.Array).isPerPoint == r.isPerPoint() && r.replace(stm, &ir.Reshape{Array: inner.Array}, def)
 }
 
 // refillInNewShape makes a view of an array with one value throughout into such an

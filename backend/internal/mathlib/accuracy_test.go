@@ -81,7 +81,23 @@ func call(t *testing.T, op prim.Op, float prim.Type, args ...float64) float64 {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return machine{eval: prim.Eval, loops: new(int)}.call(fun, float, args...)
+	return machine{eval: eval, loops: new(int)}.call(fun, float, args...)
+}
+
+// eval is prim.Eval, or within bothWays that of a device which fuses Mad.
+var eval = prim.Eval
+
+// bothWays runs a test for a device that rounds Mad twice, and for one that rounds it once.
+func bothWays(t *testing.T, test func(*testing.T)) {
+	t.Run("unfused", test)
+	defer func() { eval = prim.Eval }()
+	eval = func(op prim.Op, t prim.Type, args ...prim.Value) prim.Value {
+		if op == prim.Mad {
+			op = prim.Fma
+		}
+		return prim.Eval(op, t, args...)
+	}
+	t.Run("fused", test)
 }
 
 func (m machine) call(fun *imp.Fun, float prim.Type, args ...float64) float64 {
@@ -127,7 +143,9 @@ func sample(random *rand.Rand, float prim.Type, wild bool) float64 {
 
 // For f32, Go's package math in f64 is as good as exact. For f64 it has errors
 // of its own, so it judges only tame arguments, and TestHardCases the rest.
-func TestAccuracy(t *testing.T) {
+func TestAccuracy(t *testing.T) { bothWays(t, testAccuracy) }
+
+func testAccuracy(t *testing.T) {
 	for _, float := range []prim.Type{prim.F32, prim.F64} {
 		for _, op := range libraryOps() {
 			exact := op == prim.Rem || op == prim.Fma
@@ -162,7 +180,9 @@ func TestAccuracy(t *testing.T) {
 }
 
 // The wanted values were computed with 300 bits.
-func TestHardCases(t *testing.T) {
+func TestHardCases(t *testing.T) { bothWays(t, testHardCases) }
+
+func testHardCases(t *testing.T) {
 	for _, c := range []struct {
 		op   prim.Op
 		args []float64
@@ -205,7 +225,9 @@ func TestHardCases(t *testing.T) {
 }
 
 // Programs truncate these results, so being one ulp short would be off by one.
-func TestWholeResultsAreExact(t *testing.T) {
+func TestWholeResultsAreExact(t *testing.T) { bothWays(t, testWholeResultsAreExact) }
+
+func testWholeResultsAreExact(t *testing.T) {
 	for float, largest := range map[prim.Type]float64{prim.F32: 1 << 24, prim.F64: 1 << 53} {
 		expect := func(want float64, op prim.Op, args ...float64) {
 			if got := call(t, op, float, args...); got != want {

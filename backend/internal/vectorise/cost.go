@@ -12,20 +12,29 @@ import (
 // and the driver's time grows with the square of that.
 const mostGathers = 128
 
-// longestWrittenTwice bounds the statements of a loop that gets a copy for whole vectors.
-const longestWrittenTwice = 300
+// These bound the statements of a loop that gets a copy for whole vectors. The gain is greatest
+// where an inner loop stores, since each of its trips may wait for a masked store of the last.
+const longestWrittenTwice, longestStoringTwice = 64, 300
 
-// length counts the statements of a region, and takes one with a loop for too long.
-func (r *region) length() (statements int) {
-	for _, st := range r.steps {
-		statements++
-		for _, inner := range st.inner {
-			if !inner.isFailing() {
-				statements += inner.length()
+// isWorthWritingTwice reports whether a loop's body should get a copy for whole vectors.
+func (p *plan) isWorthWritingTwice(body *region) bool {
+	statements, loops, storesInLoop := 0, false, false
+	var survey func(r *region, inLoop bool)
+	survey = func(r *region, inLoop bool) {
+		for _, st := range r.steps {
+			statements++
+			if s, stores := st.stmt.(*imp.Store); stores && inLoop && !p.ownedByLane(s.To.Block) {
+				storesInLoop = true
+			}
+			for _, inner := range st.inner {
+				if loops = loops || inner.loop; !inner.isFailing() {
+					survey(inner, inLoop || inner.loop)
+				}
 			}
 		}
 	}
-	return statements
+	survey(body, false)
+	return !body.breaks && (!loops && statements <= longestWrittenTwice || storesInLoop && statements <= longestStoringTwice)
 }
 
 // mispredictions is about what scalar code loses at a branch that its trips take differently.

@@ -102,7 +102,7 @@ func (p *plan) byVectors(body *region, counter, from, to build.Value, trip func(
 	left := to.Sub(counter).Bits()
 	count, isKnown := to.Sub(from).Expr.(*imp.Const)
 	allWhole := isKnown && count.Value.Int()%p.lanes == 0
-	if allWhole || !body.breaks && body.length() <= longestWrittenTwice && (!isKnown || count.Value.Int() >= p.lanes) {
+	if allWhole || p.isWorthWritingTwice(body) && (!isKnown || count.Value.Int() >= p.lanes) {
 		p.Loop(func() {
 			p.BreakIf(counter.Ge(to).Or(left.Lt(build.IntOf(left.Type, p.lanes))))
 			trip(broadcast(build.Bool(true)))

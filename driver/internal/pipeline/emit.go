@@ -14,6 +14,8 @@ import (
 type Module struct {
 	File string
 	Code []byte
+	// SharedBytes is what a group needs. A version that needs more than a device has is never launched there.
+	SharedBytes int64
 }
 
 // typicalGroupSize stands in for a group size that is decided at run time.
@@ -55,7 +57,7 @@ func emit(program *imp.Program, kernel *imp.Kernel, api backend.API, groupSize i
 		return Module{}, err
 	}
 	code, extension := api.Emit(specialised)
-	return Module{url.PathEscape(kernel.Name) + "." + strings.TrimPrefix(extension, "."), code}, nil
+	return Module{url.PathEscape(kernel.Name) + "." + strings.TrimPrefix(extension, "."), code, specialised.SharedBytes()}, nil
 }
 
 func fixedGroupSizes(program *imp.Program) map[string]int64 {

@@ -29,6 +29,8 @@ const (
 	radvICD     = "/usr/share/vulkan/icd.d/radeon_icd.json"
 	radvFlag    = "build-module"
 	longestWait = 5 * time.Minute
+	// mostSharedBytes is what NVIDIA gives a group. The compilers refuse a kernel that could never be launched.
+	mostSharedBytes = 48 << 10
 )
 
 // A result is what a compiler made of a kernel. Registers is zero where it does not say.
@@ -39,7 +41,7 @@ type result struct {
 	Time                time.Duration
 	// Locks is set if the kernel has a lock, which was checked.
 	Locks bool
-	// Skipped marks a kernel that this version of the compiler is known not to take.
+	// Skipped marks a kernel that needs too much shared memory, or that this version of the compiler is known not to take.
 	Skipped bool
 	Fault   string
 }
@@ -96,6 +98,9 @@ func (t target) version() (all string, _ error) {
 
 // try returns an error only if it could not ask the compiler.
 func (t target) try(module pipeline.Module) (result, error) {
+	if module.SharedBytes > mostSharedBytes {
+		return result{Skipped: true}, nil
+	}
 	folder, err := os.MkdirTemp("", "futhgo-vendorcheck")
 	if err != nil {
 		return result{}, err
