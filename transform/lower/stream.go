@@ -89,6 +89,33 @@ func (t *tile) runStaged(s *stagedLoop, around func(func()), iteration func(inde
 	})
 }
 
+func (t *tile) stagedIn(body *ir.Body) (loops []*stagedLoop) {
+	ir.Each(body, func(stm *ir.Stm) {
+		if s := t.staged[t.plan.LoopAt(stm)]; s != nil {
+			loops = append(loops, s)
+		}
+	})
+	return loops
+}
+
+// aroundStaged runs a loop whose trips the tile itself works out, around some that are staged. The first thread
+// tells the others how many there are, since one that has no point, or has failed, must still meet every barrier.
+func (t *tile) aroundStaged(e *ir.For, inner []*stagedLoop, iteration func(index build.Value)) {
+	b, counter := t.l.b, e.Index.Type.Elem
+	trips, agreed := b.Var("trips", build.Zero(counter)), b.Shared("trips", counter, build.Int(1)).At(build.Int32(0))
+	t.guard(func() { t.bindSaved(e.Trips); b.Set(trips, t.l.value(e.Trips)) })
+	t.barrierOrAbort()
+	b.If(build.LocalID().Equals(0), func() { b.Store(agreed, trips) })
+	t.barrierOrAbort()
+	b.Repeat(e.Index.Hint, b.Load(agreed), func(index build.Value) {
+		t.l.bind(&e.Index, index)
+		for _, s := range inner {
+			b.SetAll([]build.Value{s.next, s.used}, []build.Value{build.Int(0), t.Depth})
+		}
+		iteration(index)
+	})
+}
+
 // stageNext has all the group's threads stage the next iterations, even those without a point.
 func (t *tile) stageNext(s *stagedLoop) {
 	l, b := t.l, t.l.b

@@ -73,6 +73,9 @@ func (l *lowerer) tiledMap(stm *ir.Stm, e *ir.SegMap, plain func()) {
 			}
 		}
 	}
+	if w.Blocks > 0 {
+		w.Blocks += len(list.Filter(plan.Loops, func(loop *tiling.Loop) bool { return loop.DiffersByTile })) // to agree on the trips
+	}
 	w.Reads, w.Gathers = plan.OwnReads()
 	w.InPlace = cost.InPlace(stm, func(name ir.Name) *ir.Place { return l.lookup(name).param.Home })
 	kernels.MapByTiles(l.b, w, w.Blocks > 0, plan.SuitsCPU(), func(shape kernels.Tile) {
@@ -201,6 +204,11 @@ func (t *tile) bindAt(names []ir.Name, at position) {
 		}
 	}
 	t.bindIndices(names, t.Rows.Within(at.row), t.Columns.Within(at.column))
+}
+
+// bindSaved binds a value that all points of the tile share.
+func (t *tile) bindSaved(value ir.Atom) {
+	t.bindAt([]ir.Name{value.Name}, position{build.Int32(0), build.Int32(0)})
 }
 
 // bindIndices binds those of names that are the indices of a place in the tile.
@@ -334,14 +342,17 @@ func (t *tile) loop(loop *tiling.Loop) {
 		t.body(body, body.Results, false, func(at position) { t.set(state, at, l.values(body.Results)) })
 	}
 	// Code that has no barrier in it is guarded as a whole.
-	around := t.guard
-	if ir.Any(e.Body, func(stm *ir.Stm) bool { return t.staged[t.plan.LoopAt(stm)] != nil }) {
+	around, inner := t.guard, t.stagedIn(e.Body)
+	if len(inner) > 0 {
 		around = func(body func()) { body() }
 	}
 	if s := t.staged[loop]; s != nil {
 		t.runStaged(s, around, func(index build.Value) { iteration(loop.Rest, index) })
+	} else if loop.DiffersByTile && len(inner) > 0 {
+		t.aroundStaged(e, inner, func(index build.Value) { iteration(e.Body, index) })
 	} else {
 		around(func() {
+			t.bindSaved(e.Trips)
 			l.b.Repeat(e.Index.Hint, l.value(e.Trips), func(index build.Value) { iteration(e.Body, index) })
 		})
 	}

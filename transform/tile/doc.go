@@ -15,8 +15,9 @@
 // index of some other axis. Otherwise it is a run of points along the last axis, and
 // needs a loop that reads the same for all of them, or neighbouring elements.
 //
-// Only a loop whose trips the host knows takes part, outside any branch or while loop,
-// and only reads that are outside any branch on the point and do not depend on a loop's
+// Only a loop whose trips the host knows takes part, outside any branch or while loop. Loops
+// around those may have trips that differ between tiles, as over a box's neighbours. It takes
+// only reads that are outside any branch on the point and do not depend on a loop's
 // state. The pass gives up on a kernel that writes to an accumulator, or whose threads
 // need device memory of their own.
 //

@@ -58,9 +58,12 @@ type fact struct {
 	loadedIn *ir.For
 }
 
-// Loop is a loop whose trips the host knows, outside any branch or other kind of loop.
+// Loop is a loop whose trips are the same for all points of a tile, outside any branch or other kind of loop.
 type Loop struct {
 	Stm *ir.Stm
+	// DiffersByTile is set if the host does not know its trips. It then has no stages, and is only there
+	// for the loops inside it, whose nests begin anew in each of its trips.
+	DiffersByTile bool
 	// Nest lists the loops around it, from the outermost, and last itself.
 	Nest   []*ir.For
 	Stages []Stage
@@ -140,6 +143,8 @@ func (p *Plan) body(body *ir.Body, nest []*ir.For) {
 		f := fact{by: p.ByPoint, opaque: true}
 		if e, ok := stm.Exp.(*ir.For); ok && !p.inside[e.Trips.Name] {
 			p.loop(stm, append(slices.Clip(nest), e))
+		} else if ok && len(nest) == 0 && p.facts[e.Trips.Name] == (fact{}) && slices.ContainsFunc(e.Body.Stms, ir.Is[*ir.For]) {
+			p.loopOfTile(stm, e)
 		} else {
 			f = p.derive(stm, nest)
 		}
@@ -175,6 +180,15 @@ func (p *Plan) loop(stm *ir.Stm, nest []*ir.For) {
 		p.stage(l)
 	}
 	if len(l.Stages) > 0 || len(p.loops) > inner || !isShort(nest) && slices.ContainsFunc(e.Body.Stms, p.loadsAcross) {
+		p.loops[stm], p.Loops = l, append(p.Loops, l)
+	}
+}
+
+func (p *Plan) loopOfTile(stm *ir.Stm, e *ir.For) {
+	inner := len(p.loops)
+	ir.Record(p.facts, e.State, fact{by: p.ByPoint, opaque: true})
+	if p.body(e.Body, nil); len(p.loops) > inner {
+		l := &Loop{Stm: stm, DiffersByTile: true, Nest: []*ir.For{e}, Rest: e.Body}
 		p.loops[stm], p.Loops = l, append(p.Loops, l)
 	}
 }

@@ -90,3 +90,14 @@ entry smooth [m] (steps: i32) (rows: [][m]i32) =
 -- entry: floats
 -- random input { [20][18]f32 [17][18]f32 } auto output
 entry floats [k] (a: [][k]f32) (b: [][k]f32) = map (\x -> #[sequential_inner] map (\y -> f32.sum (map2 (*) x y)) b) a
+
+-- Each box has its own number of neighbours, which may be none, and its points all read the same rows.
+-- ==
+-- entry: boxes
+-- random input { [3]u8 [3][37]i32 } auto output
+-- compiled random input { [5]u8 [5][300]i32 } auto output
+entry boxes [n] [m] (counts: [n]u8) (points: [n][m]i32) =
+  tabulate_2d n m (\box i ->
+                     loop sum = 0 for k < i64.u8 counts[box] % 4 do
+                       let other = points[(box + k) % n]
+                       in 3 * sum + #[sequential] i32.sum (map (\y -> y ^ points[box, i]) other))
