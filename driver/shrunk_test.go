@@ -19,6 +19,12 @@ func TestNarrowScanUnderOclgrind(t *testing.T) {
 	testPrograms(t, []string{"testdata/shrunk/narrow_scan.fut"}, host.PreferFlat, oclgrindEnvironment(t), "--backend", "opencl", "--default-group-size", "4")
 }
 
+func TestPoCLBuildsGroupsOfTwoThreads(t *testing.T) {
+	t.Parallel()
+	uncached := []string{"POCL_KERNEL_CACHE=0", "FUTHGO_CACHE=off"}
+	testPrograms(t, []string{"testdata/shrunk/groups_of_two_threads.fut"}, host.PreferIntra, uncached, "--backend", "opencl")
+}
+
 // TestUnneededWork checks that nothing fails which a program has no need to compute.
 func TestUnneededWork(t *testing.T) {
 	t.Parallel()

@@ -169,7 +169,7 @@ func (k *keeper) keep(t trails, body *ir.Body, result int, start ir.Name, dropsC
 	}
 	results := body.Results
 	if value.Name != current {
-		if !k.underMap || !t.isMadeIn(body, value.Name) || !k.b.TypeOf(value).Same(k.b.Lookup(current).Type) {
+		if !k.underMap || !k.isMadeIn(t.defs, body, value.Name, deepestCall) || !k.b.TypeOf(value).Same(k.b.Lookup(current).Type) {
 			return nil
 		}
 		results = slices.Clone(results)
@@ -214,14 +214,23 @@ func (k *keeper) keepThrough(t trails, stm *ir.Stm, result int, current ir.Name)
 	}
 }
 
+// deepestCall bounds the calls through which isMadeIn follows a result.
+const deepestCall = 8
+
 // isMadeIn reports whether a body itself makes an array, so that writing it once more is a constant factor.
-func (t trails) isMadeIn(body *ir.Body, array ir.Name) bool {
-	def := t.defs[array]
+// A function that it calls may make it too, but may also just hand back an argument.
+func (k *keeper) isMadeIn(defs uses.Definitions, body *ir.Body, array ir.Name, calls int) bool {
+	def := defs[array]
 	if def == nil || !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { return ir.Binds(stm.Results, array) }) {
 		return false
 	}
-	if source := ir.SourceOf(def.Exp, ir.Position(def.Results, array)); source != 0 {
-		return t.isMadeIn(body, source)
+	position := ir.Position(def.Results, array)
+	if source := ir.SourceOf(def.Exp, position); source != 0 {
+		return k.isMadeIn(defs, body, source, calls)
+	}
+	if call, ok := def.Exp.(*ir.Call); ok && !k.funs[call.Fun].Results[position].Unique {
+		callee := k.funs[call.Fun].Body
+		return calls > 0 && k.isMadeIn(uses.DefinitionsIn(callee), callee, callee.Results[position].Name, calls-1)
 	}
 	return !ir.Is[*ir.If](def)
 }

@@ -121,6 +121,8 @@
 //     by -1
 //   - PoCL 7 | adds barriers to the loops of a kernel that has none, and can then run a thread twice | sets
 //     `POCL_FORCE_PARALLEL_OUTER_LOOP=0` in its own process before it loads OpenCL
+//   - PoCL 3 | fails an assertion on some kernels with barriers, for groups of two threads | sets
+//     `POCL_FULL_REPLICATION_THRESHOLD=1` likewise
 //   - Intel's CPU runtime 2026.2 | moves a load of shared memory ahead of a loop of barriers and stores |
 //     makes shared memory `volatile` there
 //   - Intel's CPU runtime 2026.2 | its loop vectoriser crashes on one kernel of the test programs |

@@ -10,20 +10,22 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-// poclFaults switch on optimisations of PoCL 7 that give wrong answers.
-var poclFaults = []string{
-	// This one puts barriers in the loops of a kernel that has none, and can then run a thread twice.
-	"POCL_FORCE_PARALLEL_OUTER_LOOP",
-	// This one recomputes values after a barrier, and can give all threads the last one's value of a
+// poclSettings switch off optimisations of PoCL that give wrong answers or end the process.
+var poclSettings = map[string]string{
+	// This one, of PoCL 7, puts barriers in the loops of a kernel that has none, and can then run a thread twice.
+	"POCL_FORCE_PARALLEL_OUTER_LOOP": "0",
+	// PoCL 3 writes a kernel out for each thread of a group of two, and can fail an assertion if a loop has barriers.
+	"POCL_FULL_REPLICATION_THRESHOLD": "1",
+	// This one, of PoCL 7, recomputes values after a barrier, and can give all threads the last one's value of a
 	// variable that a branch has set.
-	"POCL_PREGION_VALUE_REMAT",
+	"POCL_PREGION_VALUE_REMAT": "0",
 }
 
 // openLibrary prefers an OpenCL that is in the process already, as Oclgrind
 // preloads its own.
 func openLibrary() (uintptr, error) {
-	for _, name := range poclFaults {
-		setForDrivers(name, "0")
+	for name, value := range poclSettings {
+		setForDrivers(name, value)
 	}
 	if _, err := purego.Dlsym(purego.RTLD_DEFAULT, getPlatformIDs.name); err == nil {
 		return purego.RTLD_DEFAULT, nil
