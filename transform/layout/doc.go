@@ -12,7 +12,7 @@
 //	  segMap i < n { for k < m { ... a[i, k] ... } }
 //	}
 //
-// for at least 16 threads side by side, rows of at least 64 bytes, and reads of half the array. A CPU
+// for at least 16 threads side by side (8 in a product), rows of at least 64 bytes, and reads of half the array. A CPU
 // takes the first arm only if it reads each element four times or more, since its lanes then load
 // what they would gather. If the array does not change
 // in the host loops around the kernel, it is copied once, before them. In the first arm

@@ -71,7 +71,8 @@
 //
 // The kernel `NAME_vectors` gives each tile a thread, and has no barrier or shared memory. The tile is
 // unrolled, with its state in registers and its columns as the lanes of vectors. A product of `f32` has 6
-// rows of 2 vectors on PoCL, and 8 × 8 points a thread on lavapipe, whose threads are lanes already
+// rows of 2 vectors on PoCL, and 8 × 8 points a thread on lavapipe, whose threads are lanes already, or 1 × 8 if
+// each takes an elementary function
 // (`.register_rows`, `.register_columns`). The last tile is moved back to end with the axis, so that its
 // reads stay contiguous.
 //

@@ -22,7 +22,8 @@
 // vector code in the imperative IR, with a point in each lane, and the OpenCL backend prints that in
 // Clang's dialect. Inner loops, branches, checks, private arrays and atomics run under a mask. The loops
 // concerned are a run of a map or scatter, a step in a group of one thread, and a reduction. If its
-// operator commutes each lane keeps a total, and otherwise the lanes only compute the operands.
+// operator commutes each lane keeps a total, and otherwise the lanes only compute the operands, as they do for a
+// scan or a histogram.
 //
 // There are 16 lanes where the processor's vectors hold as many `f32`s and the kernel has no `f64`, and
 // otherwise 8. A function that lanes call gets a version on vectors, and is called once for all if they

@@ -10,6 +10,6 @@
 //	segMap i < n, worker t < w { xs: [k]i32 in m(t; w) = ... }
 //
 // The threads' elements are interleaved, so that neighbours touch neighbouring
-// addresses. Memory goes to the workers, not to the points, so it does not grow
+// addresses; on a CPU the stride is padded to an odd multiple of 16. Memory goes to the workers, not to the points, so it does not grow
 // with the input. Extraction has made sure that every size is known outside.
 package expand

@@ -86,7 +86,8 @@
 //     one
 //
 // Shares are interleaved for a commutative operator, and otherwise contiguous. A scalar CPU has contiguous
-// shares, and keeps a total in each vector lane if the operator commutes. Several reductions over one space
+// shares, and keeps a total in each vector lane if the operator commutes. Light operands are combined in blocks of four
+// or more before they join a total, so that a processor can overlap the blocks. Several reductions over one space
 // are one kernel. An empty segment gives the neutral element.
 //
 // # Scan
@@ -100,6 +101,10 @@
 //     stores
 //   - CPU | a thread's: whole segments if there are enough, or else its share of a grain of up to 16,384 |
 //     by one loop; a part is first folded, and so comes from the cache
+//
+// Where there is more to do than apply the operator, a CPU with vector lanes computes 256 operands side by
+// side, scans those, and consumes them side by side. Unless the operands are light and commute, it keeps the scan of a
+// part, of up to 4,096 points, in private memory, and so computes each operand once.
 //
 // Where segments have several parts, a fill clears a status table first. Each part publishes its total
 // there, looks back for the total of all before it, and publishes that too (decoupled look-back). A GPU's
@@ -142,7 +147,8 @@
 //   - device memory | other operators, from 4,096 points and 8 points a bin | a reduction, `_merge1`
 //
 // A single thread on a CPU updates the result itself. From 16,384 bins on, so does the first of several on
-// a scalar CPU, and each finds 128 bins before it updates any, so that its cache misses overlap.
+// a scalar CPU, and each finds 128 bins before it updates any, so that its cache misses overlap. With
+// vector lanes it also does that, side by side, wherever finding a bin is not light.
 //
 // A result that starts as a `replicate`, as in `hist`, takes no launch to fill if a `_merge1` follows, or
 // if a single thread or group with shared memory has all the points.
@@ -222,7 +228,7 @@
 // division.
 //
 // Where each point needs arrays in device memory, PoCL has 128 sets of them in use for each core, so that
-// they stay in the cache. A group takes 16 neighbouring points at a time.
+// they stay in the cache. A group takes 16 neighbouring points at a time, from a run of up to 1,024.
 //
 // # Groups of one thread
 //

@@ -112,18 +112,15 @@ func (h histogram) eachUpdateOnCPU(b *Builder, from, to, long Value, update upda
 		b.SetAll(inputs.flat, values)
 		inputs.update(b, update)
 	}
-	batched := specialiseOn(b, "batched", build.Bool(h.source.Cost == Light).And(h.missesCache()), true)
+	if h.source.Cost != Light {
+		h.eachUpdateInLanes(b, from, to, inputs.flat, apply)
+		return
+	}
+	batched := specialiseOn(b, "batched", h.missesCache(), true)
 	b.Guard(func() {
 		h.points.eachRow(b, from, to, func(row []Value, r indexRange) {
 			at := func(i Value) []Value { return h.source.Body(with(row, b.Let("i", i))) }
-			b.IfElse(batched, func() {
-				batch := vectorsLike(inputs.flat, "batch", build.Int(updatesPerBatch), b.Private)
-				b.For("first", r.from, r.to, build.Int(updatesPerBatch), func(first Value) {
-					count := b.Let("count", r.to.Sub(first).AtMost(updatesPerBatch))
-					b.Repeat("nth", count, func(nth Value) { batch.store(b, at(first.Add(nth)), nth) })
-					b.Repeat("nth", count, func(nth Value) { apply(batch.load(b, nth)) })
-				})
-			}, func() {
+			b.IfElse(batched, func() { inBatches(b, r, build.Int(updatesPerBatch), build.Bool(false), inputs.flat, at, apply) }, func() {
 				// An unrolled loop would keep the specialiser from narrowing the kernel, so the copies are written out.
 				r.blocks(b, long.And(build.Bool(h.worthUnrolling())), build.Int(unrolledUpdates), func(first Value) {
 					for nth := range int64(unrolledUpdates) {
@@ -132,5 +129,28 @@ func (h histogram) eachUpdateOnCPU(b *Builder, from, to, long Value, update upda
 				}).each(b, func(i Value) { apply(at(i)) })
 			})
 		})
+	})
+}
+
+// eachUpdateInLanes is for a source that is more work than the update. A device with vector lanes runs it for a batch of
+// points side by side. On any other a batch is one point, which leaves a plain loop.
+func (h histogram) eachUpdateInLanes(b *Builder, from, to Value, like []Value, apply func(values []Value)) {
+	long := h.points.total.Exceeds(minGrainFor(h.source.Cost)).And(h.points.sizes[len(h.points.sizes)-1].Ge(build.Int(vectorLanes)))
+	inLanes := specialiseOn(b, "in_lanes", hasLanes().And(long), false)
+	b.Guard(func() {
+		h.points.eachRow(b, from, to, func(row []Value, r indexRange) {
+			at := func(i Value) []Value { return h.source.Body(with(row, b.Let("i", i))) }
+			inBatches(b, r, inLanes.Select(build.Int(updatesPerBatch), build.Int(1)), inLanes, like, at, apply)
+		})
+	})
+}
+
+// inBatches computes the values for a batch of a contiguous range, side by side where inLanes holds, before it applies any.
+func inBatches(b *Builder, r indexRange, size, inLanes Value, like []Value, at func(i Value) []Value, apply func(values []Value)) {
+	batch, one := vectorsLike(like, "batch", size, b.Private), build.Int(1)
+	b.For("first", r.from, r.to, size, func(first Value) {
+		count := b.Let("count", size.Equals(1).Select(one, r.to.Sub(first).Min(size)))
+		b.ForEach("nth", inLanes, build.Int(0), count, one, func(nth Value) { batch.store(b, at(first.Add(nth)), nth) })
+		b.Repeat("nth", count, func(nth Value) { apply(batch.load(b, nth)) })
 	})
 }

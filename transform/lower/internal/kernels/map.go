@@ -14,6 +14,8 @@ const (
 	maxRun = 1 << 14
 	// maxWorkersPerThread is how many workers share a thread on a scalar CPU.
 	maxWorkersPerThread = 16
+	// Each of those takes up to mostPointsPerRun points of a run, but at least fewestRuns runs, which evens out uneven work.
+	mostPointsPerRun, fewestRuns = 64, 4
 )
 
 // Map runs body at each point of a space.
@@ -90,8 +92,9 @@ func MapByWorkers(b *Builder, name Name, sizes []Value, workers Value, body func
 		b.Set(workers, workers.Min(cpuGroups().Times(maxWorkersPerThread)))
 		b.Set(perThread, workers.Quot(Cores().Mul(size)).AtMost(maxWorkersPerThread).AtLeast(1))
 	}, func() { b.Set(workers, workers.Min(size.Times(maxGroups))) })
+	perRun := b.Let("per_run", points.total.Quot(workers.AtLeast(1).Times(fewestRuns)).AtMost(mostPointsPerRun).AtLeast(1))
 	b.Launch(code.Grid{Name: name, Groups: workers.CeilDiv(size.Mul(perThread)), GroupSize: size}, func() {
-		b.Either(isScalarCPU(), workersOnCPU(b, points, workers, perThread), workersOnGPU(b, points, workers), func(at []Value) {
+		b.Either(isScalarCPU(), workersOnCPU(b, points, workers, perThread, perRun), workersOnGPU(b, points, workers), func(at []Value) {
 			body(at[0], points.point(b, at[1]))
 		})
 	})
@@ -108,16 +111,20 @@ func workersOnGPU(b *Builder, points space, workers Value) build.Nest {
 	}
 }
 
-// workersOnCPU makes each worker an iteration of a loop that can be vectorised.
-func workersOnCPU(b *Builder, points space, workers, perThread Value) build.Nest {
+// workersOnCPU makes each worker an iteration of a loop that can be vectorised. The workers of a thread
+// take a run of neighbouring points, perRun each, which a processor can prefetch and shares with no other.
+func workersOnCPU(b *Builder, points space, workers, perThread, perRun Value) build.Nest {
 	return func(visit func(at []Value)) {
 		first := b.Let("first", build.GlobalID().Mul(perThread).Min(workers))
 		vectorise := specialiseOn(b, "vectorise", perThread.Ge(build.Int(vectorLanes/2)), false)
 		b.If(first.Lt(workers), func() {
-			b.For("start", first, points.total, workers, func(start Value) {
-				count := b.Let("count", workers.Sub(first).Min(points.total.Sub(start)).Min(perThread))
-				b.ForEach("nth", vectorise, build.Int(0), count, build.Int(1), func(nth Value) {
-					visit([]Value{first.Add(nth), start.Add(nth)})
+			mine := b.Let("mine", workers.Sub(first).Min(perThread).AtLeast(1))
+			b.For("run", within(first.Mul(perRun), points.total), points.total, workers.Mul(perRun), func(run Value) {
+				end := b.Let("end", within(run.Add(mine.Mul(perRun)), points.total))
+				b.For("start", within(run, end), end, mine, func(start Value) {
+					b.ForEach("nth", vectorise, build.Int(0), b.Let("count", end.Sub(start).Min(mine)), build.Int(1), func(nth Value) {
+						visit([]Value{first.Add(nth), start.Add(nth)})
+					})
 				})
 			})
 		})
