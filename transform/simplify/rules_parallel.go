@@ -100,17 +100,23 @@ func (r *rewriter) lift(stm *ir.Stm, e *ir.Sweep, instead func(value ir.Atom) (i
 
 // plainArray returns what makes the array of a mapped value without the sweep.
 func (r *rewriter) plainArray(stm *ir.Stm, axis ir.Axis, value ir.Atom) (ir.Exp, []ir.Name) {
+	certs := stm.Certs
+	if value.Name > 0 { // It may only be another value, after checks from outside.
+		if v := r.lookup(value.Name); v.forwarded && list.All(ir.Vars(v.certs), r.inScope) {
+			value, certs = v.value, union(certs, v.certs)
+		}
+	}
 	if r.inScope(value) {
-		return &ir.Replicate{Value: value}, stm.Certs
+		return &ir.Replicate{Value: value}, certs
 	}
 	if value == axis.Index.Atom() {
-		return &ir.Iota{Start: ir.Int(0), Stride: ir.Int(1)}, stm.Certs
+		return &ir.Iota{Start: ir.Int(0), Stride: ir.Int(1)}, certs
 	}
 	def := r.readsRow(axis, value)
 	if def == nil {
 		return nil, nil
 	}
-	certs := union(stm.Certs, def.Certs)
+	certs = union(certs, def.Certs)
 	return r.copyOfRows(def, axis, certs), certs
 }
 

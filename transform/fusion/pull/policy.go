@@ -174,7 +174,9 @@ func isColumnForGathers(made *product) bool {
 	code := made.sites[0].code
 	column := code.reads[0].Slice
 	isConstant := func(d ir.DimIndex) bool { return !d.Start.IsVar() }
-	inLoop := func(at *site) bool { return slices.ContainsFunc(at.around, func(l level) bool { return l.kind == sequential }) }
+	inLoop := func(at *site) bool {
+		return slices.ContainsFunc(at.around, func(l level) bool { return l.kind == sequential })
+	}
 	return len(code.stms) == 1 && len(column) > len(code.indices) && ir.IsPoint(column[:len(code.indices)], code.indices) &&
 		list.All(column[len(code.indices):], isConstant) && !slices.ContainsFunc(made.sites, inLoop)
 }

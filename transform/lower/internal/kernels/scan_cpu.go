@@ -68,7 +68,9 @@ func (s scan) scanRange(b *Builder, segment []Value, r indexRange, running []Val
 func (s scan) isPlain() bool { return s.source.Cost == Light && s.results != nil }
 
 // keepsOperands reports whether a part's first pass would be dear to repeat. It is not if lanes fold light operands.
-func (s scan) keepsOperands() bool { return !s.isPlain() && (s.source.Cost != Light || !s.op.Commutative) }
+func (s scan) keepsOperands() bool {
+	return !s.isPlain() && (s.source.Cost != Light || !s.op.Commutative)
+}
 
 // keptOperands is the most points of a part whose operands a thread keeps.
 func (s scan) keptOperands() int64 {
