@@ -31,6 +31,8 @@ type allocator struct {
 	conventions map[string]*convention
 	// stridedBlocks are those that the host's branches and loops pass with strides.
 	stridedBlocks map[ir.Name]bool
+	// spares has the places of the arrays that are built in a loop's spare buffer.
+	spares map[ir.Name]*ir.Place
 	// kernel is set inside one, and in a thread function.
 	kernel *kernel
 	// alone is set inside a OneGroup, and its steps.
@@ -69,7 +71,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	}
 	conventions := map[string]*convention{}
 	start := func(b *ir.Builder, fun *ir.Fun) *allocator {
-		a := &allocator{ctx: ctx, b: b, conventions: conventions, stridedBlocks: map[ir.Name]bool{}}
+		a := &allocator{ctx: ctx, b: b, conventions: conventions, stridedBlocks: map[ir.Name]bool{}, spares: map[ir.Name]*ir.Place{}}
 		a.origins = alias.NewOrigins(a.takenFor)
 		a.origins.Add(fun.Body)
 		a.given.Add(fun.Params...)
@@ -94,7 +96,7 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 
 // hostKernel allocates inside a kernel, once all the arrays of the host have their places.
 func (a allocator) hostKernel(b *ir.Builder, kernel *ir.Stm) {
-	a.b, a.origins, a.stridedBlocks = b, alias.NewOrigins(a.takenFor), nil
+	a.b, a.origins, a.stridedBlocks, a.spares = b, alias.NewOrigins(a.takenFor), nil, map[ir.Name]*ir.Place{}
 	if ir.ArmsOf(kernel.Exp) != nil { // its results depend on its body, which is done already
 		b.Emit(kernel)
 	} else {
@@ -147,12 +149,12 @@ func (a *allocator) statement(stm *ir.Stm) {
 		m := ir.Mapper{OnBody: a.body}
 		a.emit(stm, m.Exp(e), stm.Results...)
 	case *ir.Manifest:
-		place(a.fresh(stm.Results[0], e.Order))
+		place(a.placeFor(stm.Results[0], e.Order))
 	case *ir.ArrayLit, *ir.ArrayConst, *ir.Iota, *ir.Replicate, *ir.Scratch:
-		place(a.fresh(stm.Results[0], nil))
+		place(a.placeFor(stm.Results[0], nil))
 	case *ir.Concat:
 		stm = a.checkedConcat(stm)
-		place(a.fresh(stm.Results[0], nil))
+		place(a.placeFor(stm.Results[0], nil))
 	case *ir.If:
 		a.branch(stm, e)
 	case *ir.OneThread:
@@ -170,6 +172,14 @@ func (a *allocator) statement(stm *ir.Stm) {
 		*ir.Threshold, *ir.Capacity, *ir.Coalesces, *ir.Limit, *ir.SharedNeed, *ir.Alloc, *ir.Obtainable, *ir.LayoutOf, *ir.Arena, *ir.Carve:
 		panic(fmt.Sprintf("%v: %T cannot make an array at this stage", stm.Pos, e))
 	}
+}
+
+// placeFor returns where a statement builds a result.
+func (a *allocator) placeFor(p ir.Param, order []int) *ir.Place {
+	if spare := a.spares[p.Name]; spare != nil {
+		return spare
+	}
+	return a.fresh(p, order)
 }
 
 // fresh allocates the memory for an array, with its dimensions in this order or
@@ -227,9 +237,9 @@ func (a *allocator) placeResults(stm *ir.Stm) {
 			results[i].Home = a.home(ir.Var(dest))
 		} else if kernel, ok := e.(*ir.SegMap); ok && kernel.Interleaved {
 			dims, axes := ir.InOrder(p.Type.Rank()), len(kernel.Space)
-			results[i].Home = a.fresh(p, slices.Concat(dims[axes:], dims[:axes]))
+			results[i].Home = a.placeFor(p, slices.Concat(dims[axes:], dims[:axes]))
 		} else {
-			results[i].Home = a.fresh(p, nil)
+			results[i].Home = a.placeFor(p, nil)
 		}
 	}
 	if scatter, ok := e.(*ir.SegScatter); ok {

@@ -150,14 +150,14 @@ func (a *allocator) loop(stm *ir.Stm) {
 		moved[i] = len(state)
 		value := oldInit[i]
 		if carriages[i] == buffered {
-			swaps[i] = swap{state: p, maker: a.maker(oldState, oldBody, i)}
+			swaps[i] = swap{state: p, made: a.builtInSpare(oldState, oldBody, i)}
 		}
 		isOwnBuffer := carriages[i] == reshaped && a.isRowMajor(value)
 		if carriages[i] == reshaped {
 			carriages[i] = buffered
 		}
 		switch how := carriages[i].passing(); {
-		case swaps[i].maker != nil:
+		case swaps[i].made != 0:
 			values, variables, yielded := a.startSwap(&swaps[i], value, stm.Results[i])
 			carriages[i], init, state, results = swapped, append(init, values...), append(state, variables...), append(results, yielded...)
 		case carriages[i] == rotated:
@@ -190,13 +190,13 @@ func (a *allocator) loop(stm *ir.Stm) {
 		}
 	}
 	for _, s := range swaps {
-		if s.maker != nil {
-			refs.refilled[a.home(s.spare).Block] = true
+		if s.made != 0 {
+			refs.refilled[s.spare.Block], a.spares[s.made] = true, s.spare
 		}
 	}
 	refs.newest = ir.Name(a.b.Names())
 	body := a.b.Body(func() (next []ir.Atom) {
-		a.swappingStatements(oldBody, swaps)
+		a.statements(oldBody)
 		refill := func(values []ir.Atom) []ir.Atom { return a.refillBuffers(oldState, carriages, values) }
 		for i, value := range refs.next(oldState, oldBody.Results, refill) {
 			switch carriages[i] {

@@ -46,7 +46,9 @@
 //     state over the old | none, or one if it cannot
 //   - a thread, which reads it anywhere else | two, which change places | none
 //   - a thread's private memory | two | one, unless coalesced
-//   - a group | one in shared memory; the new cells wait in registers where they can, as in `heat.fut` |
+//   - a OneGroup, whose step reads more of the old state than each point's own element | the halves of one
+//     block, which change places | none
+//   - any other group | one in shared memory; the new cells wait in registers where they can, as in `heat.fut` |
 //     one
 //
 // A trip that makes no new array copies nothing.

@@ -3,36 +3,58 @@ package explicitallocations
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// A thread's loop that makes each state from scattered elements of the last, as a
-// stencil does, cannot build it in place. So it has two buffers, builds the next state
-// in the spare one, and exchanges their places rather than copying.
+// A kernel's loop that makes each state from scattered elements of the last, as a
+// stencil does, cannot build it in place. So in device memory it has two buffers, builds the
+// next state in the spare one, and exchanges their places rather than copying.
+//
+// A thread passes both places on. A OneGroup's buffers are the halves of one block, so an offset will do.
 
-// maker returns the statement of a loop's body that makes the next value of state
-// variable i, if that is better built in a spare buffer.
-func (a *allocator) maker(state []ir.Param, body *ir.Body, i int) *ir.Stm {
+// builtInSpare returns the array of a loop's body that becomes the next value of state
+// variable i, if that is better built in a spare buffer, and else zero.
+func (a *allocator) builtInSpare(state []ir.Param, body *ir.Body, i int) ir.Name {
 	t := state[i].Type
-	if a.kernel.group || a.spaceFor(t) != ir.Device {
-		return nil
+	if a.spaceFor(t) != ir.Device {
+		return 0
 	}
 	root := a.origins.Of(body.Results[i].Name)
 	for other, result := range body.Results {
 		if other != i && a.origins.Of(result.Name) == root {
-			return nil
+			return 0
 		}
 	}
-	for _, stm := range body.Stms {
+	for at, stm := range body.Stms {
 		switch stm.Exp.(type) { // partial
-		case *ir.Scratch, *ir.Replicate, *ir.Iota, *ir.Manifest, *ir.Concat:
-			if p := stm.Results[0]; p.Name == root && p.Type.Same(t) && readsScattered(body, state[i].Name) {
-				return stm
+		case *ir.Scratch, *ir.Replicate, *ir.Iota, *ir.Manifest, *ir.Concat, *ir.SegMap:
+			if k := ir.Position(stm.Results, root); k < 0 || !stm.Results[k].Type.Same(t) {
+				continue
+			}
+			if a.kernel.group && outlasts(body, at, state[i].Name) || !a.kernel.group && readsScattered(body, state[i].Name) {
+				return root
 			}
 		}
 	}
-	return nil
+	return 0
+}
+
+// outlasts reports whether a group may still need an array when statement at of a body has begun,
+// other than for each point of that statement to read its own element.
+func outlasts(body *ir.Body, at int, array ir.Name) bool {
+	var own []ir.DimIndex
+	if step, isMap := body.Stms[at].Exp.(*ir.SegMap); isMap {
+		own = list.Map(step.Space, func(axis ir.Axis) ir.DimIndex { return ir.At(axis.Index.Atom()) })
+	}
+	uses := func(stm *ir.Stm) bool { return !effects.HasBodies(stm.Exp) && slices.Contains(ir.Free(stm.Exp), array) }
+	return slices.ContainsFunc(body.Stms[:at], func(stm *ir.Stm) bool { return effects.IsView(stm) && uses(stm) }) ||
+		ir.Any(&ir.Body{Stms: body.Stms[at:]}, func(stm *ir.Stm) bool {
+			read, isRead := stm.Exp.(*ir.Index)
+			return uses(stm) && (!isRead || !slices.Equal(read.Slice, own))
+		})
 }
 
 // readsScattered reports whether a body reads an array at anything but a loop's index.
@@ -69,33 +91,34 @@ func (a *allocator) sendSpaced(array ir.Atom) []ir.Atom {
 // swap is a state variable with its spare buffer.
 type swap struct {
 	state ir.Param
-	maker *ir.Stm
-	spare ir.Atom
+	// made is the array that is built in the spare buffer.
+	made  ir.Name
+	spare *ir.Place
 }
 
 // startSwap returns what the loop takes in place of an initial value, a state variable and a result.
 func (a *allocator) startSwap(s *swap, value ir.Atom, result ir.Param) (init []ir.Atom, state, results []ir.Param) {
 	p := s.state
+	if a.kernel.group {
+		both := a.fresh(ir.Param{Type: ir.ArrayOf(p.Type, ir.Int(2)), Hint: p.Hint}, nil)
+		first := a.copyTo(both.Slice([]ir.DimIndex{ir.At(ir.Int(0))}), value)
+		state = a.receiveSlot(p, first)
+		s.spare = ir.RowMajor(both.Block, p.Type.Shape)
+		s.spare.Offset = ir.Product(p.Type.Shape...).Sub(a.home(p.Atom()).Offset)
+		return []ir.Atom{ir.Int(0), first}, state, a.receiveSlot(result, first)
+	}
 	first := a.copyTo(a.fresh(p, nil), value)
 	init = slices.Concat(a.sendSpaced(first), a.sendSpaced(a.another(first, a.fresh(p, nil), &ir.Scratch{})))
 	spare := a.b.Param(p.Hint, p.Type)
-	s.spare = spare.Atom()
-	return init, slices.Concat(a.receiveSpaced(p), a.receiveSpaced(spare)),
-		slices.Concat(a.receiveSpaced(result), a.receiveSpaced(a.b.Param(p.Hint, result.Type)))
-}
-
-// swappingStatements allocates in the body of a loop, whose makers get the spare buffers.
-func (a *allocator) swappingStatements(body *ir.Body, swaps []swap) {
-	for _, stm := range body.Stms {
-		if i := slices.IndexFunc(swaps, func(s swap) bool { return s.maker == stm }); i >= 0 {
-			a.emit(stm, stm.Exp, at(stm.Results[0], a.home(swaps[i].spare)))
-		} else {
-			a.statements(&ir.Body{Stms: []*ir.Stm{stm}})
-		}
-	}
+	state = slices.Concat(a.receiveSpaced(p), a.receiveSpaced(spare))
+	s.spare = a.home(spare.Atom())
+	return init, state, slices.Concat(a.receiveSpaced(result), a.receiveSpaced(a.b.Param(p.Hint, result.Type)))
 }
 
 // finishSwap returns what the body yields for the next value, and for the buffer that is now spare.
 func (a *allocator) finishSwap(s swap, next ir.Atom) []ir.Atom {
-	return slices.Concat(a.sendSpaced(next), a.sendSpaced(a.another(s.spare, a.home(s.state.Atom()), &ir.Scratch{})))
+	if a.kernel.group {
+		return []ir.Atom{a.layoutOf(next, -1), next}
+	}
+	return slices.Concat(a.sendSpaced(next), a.sendSpaced(a.another(s.state.Atom(), a.home(s.state.Atom()), &ir.Scratch{})))
 }
