@@ -1,10 +1,11 @@
 -- A ridge regression for each data set of a batch, by the normal equations and Gauss-Jordan elimination.
+-- Among many data sets, some solutions cancel to less than the rounding of the sums, whose order is free.
 --
 -- ==
 -- "tiny" input { [[[1f32, 0f32], [0f32, 1f32], [0f32, 0f32]]] [[4f32, 6f32, 9f32]] } output { [[2f32, 3f32]] }
 -- "small" notest random input { [6][20][4]f32 [6][20]f32 }
--- "cpu" notest random input { [2000][200][8]f32 [2000][200]f32 }
--- "gpu" notest random input { [100000][200][8]f32 [100000][200]f32 }
+-- "cpu" notest chaotic random input { [2000][200][8]f32 [2000][200]f32 }
+-- "gpu" notest chaotic random input { [100000][200][8]f32 [100000][200]f32 }
 
 def dot [n] (xs: [n]f32) (ys: [n]f32) : f32 = f32.sum (map2 (*) xs ys)
 
