@@ -71,19 +71,15 @@ func (r restater) guardSweep(stm *ir.Stm, e *ir.Sweep) {
 		}
 		return results
 	})
-	sweep := r.Nested(func() []ir.Atom { return r.LetAll(r.Like(ir.Atoms(stm.Results)), e) })
-	sweep.Stms[0].Attrs = stm.Attrs
-	r.differentiated(func() {
-		r.Bind(stm.Results, &ir.If{Cond: r.Apply(prim.Lt, ir.Int(0), e.Axis.Size), Then: sweep, Else: empty})
-	})
+	r.guard(stm, e.Axis.Size, empty)
 }
 
-// guardLoop puts a loop over scalars in a branch that is not taken if it has no trips.
-func (r restater) guardLoop(stm *ir.Stm, e *ir.For) {
-	loop := r.Nested(func() []ir.Atom { return r.LetAll(r.Like(ir.Atoms(stm.Results)), e) })
-	loop.Stms[0].Attrs = stm.Attrs
+// guard puts a sweep or loop in a branch, which runs empty instead unless its count of points or trips is positive.
+func (r restater) guard(stm *ir.Stm, count ir.Atom, empty *ir.Body) {
+	guarded := r.Nested(func() []ir.Atom { return r.LetAll(r.Like(ir.Atoms(stm.Results)), stm.Exp) })
+	guarded.Stms[0].Attrs = stm.Attrs
 	r.differentiated(func() {
-		r.Bind(stm.Results, &ir.If{Cond: r.Apply(prim.Lt, r.Zeros(r.TypeOf(e.Trips)), e.Trips), Then: loop, Else: &ir.Body{Results: e.Init}})
+		r.Bind(stm.Results, &ir.If{Cond: r.Apply(prim.Lt, r.Zeros(r.TypeOf(count)), count), Then: guarded, Else: empty})
 	})
 }
 

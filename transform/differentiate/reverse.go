@@ -208,7 +208,7 @@ func (r *puller) restate(t *trail, stm *ir.Stm) bool {
 		if r.scope.loans != nil || ir.HasArray(stm.Results) || !r.mayOftenBeEmpty(e.Trips, e.Body) {
 			return false
 		}
-		rs.guardLoop(stm, e)
+		rs.guard(stm, e.Trips, &ir.Body{Results: e.Init})
 		return true
 	case *ir.Scatter:
 		return rs.restateScatter(stm, e)

@@ -28,13 +28,16 @@ func (a *allocator) builtInSpare(state []ir.Param, body *ir.Body, i int) ir.Name
 			return 0
 		}
 	}
+	needsBoth := func(at int) bool {
+		if a.kernel.group {
+			return outlasts(body, at, state[i].Name)
+		}
+		return readsScattered(body, state[i].Name)
+	}
 	for at, stm := range body.Stms {
 		switch stm.Exp.(type) { // partial
 		case *ir.Scratch, *ir.Replicate, *ir.Iota, *ir.Manifest, *ir.Concat, *ir.SegMap:
-			if k := ir.Position(stm.Results, root); k < 0 || !stm.Results[k].Type.Same(t) {
-				continue
-			}
-			if a.kernel.group && outlasts(body, at, state[i].Name) || !a.kernel.group && readsScattered(body, state[i].Name) {
+			if k := ir.Position(stm.Results, root); k >= 0 && stm.Results[k].Type.Same(t) && needsBoth(at) {
 				return root
 			}
 		}
