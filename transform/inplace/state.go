@@ -9,6 +9,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/check"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/transform"
 )
 
@@ -218,7 +219,7 @@ func (k *keeper) keepThrough(t trails, stm *ir.Stm, result int, current ir.Name)
 const deepestCall = 8
 
 // isMadeIn reports whether a body itself makes an array, so that writing it once more is a constant factor.
-// A function that it calls may make it too, but may also just hand back an argument.
+// A branch, a loop or a called function may make it too, but may also just hand on another array.
 func (k *keeper) isMadeIn(defs uses.Definitions, body *ir.Body, array ir.Name, calls int) bool {
 	def := defs[array]
 	if def == nil || !slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool { return ir.Binds(stm.Results, array) }) {
@@ -232,5 +233,9 @@ func (k *keeper) isMadeIn(defs uses.Definitions, body *ir.Body, array ir.Name, c
 		callee := k.funs[call.Fun].Body
 		return calls > 0 && k.isMadeIn(uses.DefinitionsIn(callee), callee, callee.Results[position].Name, calls-1)
 	}
-	return !ir.Is[*ir.If](def)
+	makes := func(inner *ir.Body) bool { return k.isMadeIn(defs, inner, inner.Results[position].Name, calls) }
+	if init, _, trip := ir.LoopOf(def.Exp); trip != nil {
+		return makes(trip) || k.isMadeIn(defs, body, init[position].Name, calls)
+	}
+	return list.All(ir.ArmsOf(def.Exp), makes)
 }
