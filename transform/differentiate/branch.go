@@ -3,6 +3,7 @@ package differentiate
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
 )
@@ -12,6 +13,37 @@ type arm struct {
 	*scope
 	body    ir.Body
 	exports []export
+}
+
+// slicesReadBy returns the earlier statements of a trail that take a slice which a branch over scalars only reads.
+func (r *puller) slicesReadBy(t *trail, branch *ir.Stm) (found []*ir.Stm) {
+	if ir.HasArray(branch.Results) {
+		return nil
+	}
+	free, consumed := ir.Free(branch.Exp), alias.Consumed(branch, r.program.signatures)
+	for _, s := range t.steps {
+		if e, ok := s.stm.Exp.(*ir.Index); ok && ir.HasArray(s.stm.Results) && r.matters(s.stm) {
+			if slice := s.stm.Results[0].Name; slices.Contains(free, slice) && !slices.Contains(consumed, slice) && !slices.Contains(consumed, e.Array) {
+				found = append(found, s.stm)
+			}
+		}
+	}
+	return found
+}
+
+// sliceInArms has the arms of a branch take some slices anew, and reports whether there are any. A slice
+// from outside would have an adjoint of its own, which costs its size even if the arm that reads it is not taken.
+func (r *puller) sliceInArms(rs restater, stm *ir.Stm, e *ir.If, taken []*ir.Stm) bool {
+	if len(taken) == 0 {
+		return false
+	}
+	anew := func(arm *ir.Body) *ir.Body {
+		free := ir.Free(arm)
+		read := list.Filter(taken, func(slice *ir.Stm) bool { return slices.Contains(free, slice.Results[0].Name) })
+		return r.renamed(&ir.Body{Stms: slices.Concat(read, arm.Stms), Results: arm.Results}, map[ir.Name]ir.Atom{})
+	}
+	rs.differentiated(func() { r.Emit(stm.With(&ir.If{Cond: e.Cond, Then: anew(e.Then), Else: anew(e.Else)})) })
+	return true
 }
 
 // needsLoan reports whether the arms should add to a free array's adjoint in place. They need not if each has

@@ -74,12 +74,12 @@ func (r restater) guardSweep(stm *ir.Stm, e *ir.Sweep) {
 	r.guard(stm, e.Axis.Size, empty)
 }
 
-// guard puts a sweep or loop in a branch, which runs empty instead unless its count of points or trips is positive.
-func (r restater) guard(stm *ir.Stm, count ir.Atom, empty *ir.Body) {
+// guard puts a sweep or loop in a branch, which runs empty instead unless extent is positive, or true.
+func (r restater) guard(stm *ir.Stm, extent ir.Atom, empty *ir.Body) {
 	guarded := r.Nested(func() []ir.Atom { return r.LetAll(r.Like(ir.Atoms(stm.Results)), stm.Exp) })
 	guarded.Stms[0].Attrs = stm.Attrs
 	r.differentiated(func() {
-		r.Bind(stm.Results, &ir.If{Cond: r.Apply(prim.Lt, r.Zeros(r.TypeOf(count)), count), Then: guarded, Else: empty})
+		r.Bind(stm.Results, &ir.If{Cond: r.Apply(prim.Lt, r.Zeros(r.TypeOf(extent)), extent), Then: guarded, Else: empty})
 	})
 }
 

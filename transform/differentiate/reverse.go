@@ -102,13 +102,18 @@ type step struct {
 // forward emits a copy of a body with values for its parameters. It consumes only copies
 // of arrays, except in the chains that it has undos for, by the positions of their results.
 func (r *puller) forward(body *ir.Body, values map[ir.Name]ir.Atom, chains map[int][]undo) *trail {
+	return r.run(r.renamed(body, values), chains)
+}
+
+// renamed is ir.Renamed, which keeps what is known of the longest runs of the body's loops.
+func (r *puller) renamed(body *ir.Body, values map[ir.Name]ir.Atom) *ir.Body {
 	body = ir.Renamed(r.Builder, body, values)
 	for old, renamed := range values {
 		if longest, ok := r.longest[old]; ok {
 			r.longest[renamed.Name] = longest
 		}
 	}
-	return r.run(body, chains)
+	return body
 }
 
 // run is forward for a body that is a copy already.
@@ -205,16 +210,26 @@ func (r *puller) restate(t *trail, stm *ir.Stm) bool {
 		}
 		return rs.restateSweep(stm, e)
 	case *ir.For:
-		if r.scope.loans != nil || ir.HasArray(stm.Results) || !r.mayOftenBeEmpty(e.Trips, e.Body) {
-			return false
-		}
-		rs.guard(stm, e.Trips, &ir.Body{Results: e.Init})
-		return true
+		return r.guardLoop(rs, stm, e.Trips)
+	case *ir.While:
+		return r.guardLoop(rs, stm, e.Init[e.Cond])
+	case *ir.If:
+		return r.scope.parent != nil && r.sliceInArms(rs, stm, e, r.slicesReadBy(t, stm))
 	case *ir.Scatter:
 		return rs.restateScatter(stm, e)
 	default:
 		return false
 	}
+}
+
+// guardLoop reports whether it has put a loop over scalars in a branch, on its trips or its first condition.
+func (r *puller) guardLoop(rs restater, stm *ir.Stm, extent ir.Atom) bool {
+	init, _, body := ir.LoopOf(stm.Exp)
+	if r.scope.loans != nil || ir.HasArray(stm.Results) || !r.mayOftenBeEmpty(extent, body) {
+		return false
+	}
+	rs.guard(stm, extent, &ir.Body{Results: init})
+	return true
 }
 
 // mayOftenBeEmpty reports whether the size of a sweep or loop varies with one around it, and its
