@@ -27,9 +27,9 @@
 // and then the compiled program under each `--prefer`. It divides each count by what the source allows. If
 // that ratio rises, it goes on to larger sizes, up to 8,192. A ratio that rises 1.4 times and then 2.6
 // times is a fault: one power too many comes to 4, and a logarithm or a lower-order term tends to 1. If the
-// count is less than 16 times what is allowed, it tries one size more, and less than 4 times is no fault.
-// The hunt then runs the program after each pass, names the one from which on the count grows too fast, and
-// shrinks the program. It compares results too.
+// count is less than 16 times what is allowed, or the size is only 32, it tries one size more, and less than
+// 4 times is no fault. The hunt then runs the program after each pass, names the one from which on the
+// count grows too fast, and shrinks the program. It compares results too.
 //
 // Three programs in four are frugal: they do linear or quadratic work, so a needless copy shows as a higher
 // power. They mix views that are chosen by branches, loops, calls and sums, updates in place, rare

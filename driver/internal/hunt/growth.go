@@ -54,6 +54,8 @@ const (
 	// size takes another version.
 	usualExcess    = 4
 	doubtfulExcess = 16
+	// Up to doubtfulSize much of the source's count may be a constant.
+	doubtfulSize = 32
 )
 
 // rise is by how much the excess has grown at the last size.
@@ -67,9 +69,11 @@ func (s series) rise() float64 {
 // outgrows reports whether the excess has risen twice in a row, and the second time steeply.
 func (s series) outgrows() bool { return s.rise() >= certainRise && s[:len(s)-1].rise() >= suspectRise }
 
-// isDoubtful reports whether a count outgrows by so little that a constant factor may explain it,
-// if the source's leading term has only begun to rule.
-func (s series) isDoubtful() bool { return s.outgrows() && s[len(s)-1].excess() < doubtfulExcess }
+// isDoubtful reports whether a count outgrows by so little, or so early, that a constant factor may
+// explain it, if the source's leading term has only begun to rule.
+func (s series) isDoubtful() bool {
+	return s.outgrows() && (s[len(s)-1].excess() < doubtfulExcess || s[len(s)-1].size <= doubtfulSize)
+}
 
 func (s series) String() string {
 	var parts []string
