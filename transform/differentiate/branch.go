@@ -16,19 +16,21 @@ type arm struct {
 }
 
 // slicesReadBy returns the earlier statements of a trail that take a slice which a branch over scalars only reads.
-func (r *puller) slicesReadBy(t *trail, branch *ir.Stm) (found []*ir.Stm) {
-	if ir.HasArray(branch.Results) {
+func (r *puller) slicesReadBy(t *trail, branch *ir.Stm) []*ir.Stm {
+	var taken []*ir.Stm
+	for _, s := range t.steps {
+		if ir.Is[*ir.Index](s.stm) && ir.HasArray(s.stm.Results) && r.matters(s.stm) {
+			taken = append(taken, s.stm)
+		}
+	}
+	if len(taken) == 0 || ir.HasArray(branch.Results) {
 		return nil
 	}
 	free, consumed := ir.Free(branch.Exp), alias.Consumed(branch, r.program.signatures)
-	for _, s := range t.steps {
-		if e, ok := s.stm.Exp.(*ir.Index); ok && ir.HasArray(s.stm.Results) && r.matters(s.stm) {
-			if slice := s.stm.Results[0].Name; slices.Contains(free, slice) && !slices.Contains(consumed, slice) && !slices.Contains(consumed, e.Array) {
-				found = append(found, s.stm)
-			}
-		}
-	}
-	return found
+	return list.Filter(taken, func(stm *ir.Stm) bool {
+		slice, whole := stm.Results[0].Name, stm.Exp.(*ir.Index).Array
+		return slices.Contains(free, slice) && !slices.Contains(consumed, slice) && !slices.Contains(consumed, whole)
+	})
 }
 
 // sliceInArms has the arms of a branch take some slices anew, and reports whether there are any. A slice

@@ -117,17 +117,14 @@ func (h histogram) eachUpdateOnCPU(b *Builder, from, to, long Value, update upda
 		return
 	}
 	batched := specialiseOn(b, "batched", h.missesCache(), true)
-	b.Guard(func() {
-		h.points.eachRow(b, from, to, func(row []Value, r indexRange) {
-			at := func(i Value) []Value { return h.source.Body(with(row, b.Let("i", i))) }
-			b.IfElse(batched, func() { inBatches(b, r, build.Int(updatesPerBatch), build.Bool(false), inputs.flat, at, apply) }, func() {
-				// An unrolled loop would keep the specialiser from narrowing the kernel, so the copies are written out.
-				r.blocks(b, long.And(build.Bool(h.worthUnrolling())), build.Int(unrolledUpdates), func(first Value) {
-					for nth := range int64(unrolledUpdates) {
-						apply(at(first.Plus(nth)))
-					}
-				}).each(b, func(i Value) { apply(at(i)) })
-			})
+	h.eachRow(b, from, to, func(r indexRange, at func(i Value) []Value) {
+		b.IfElse(batched, func() { inBatches(b, r, build.Int(updatesPerBatch), build.Bool(false), inputs.flat, at, apply) }, func() {
+			// An unrolled loop would keep the specialiser from narrowing the kernel, so the copies are written out.
+			r.blocks(b, long.And(build.Bool(h.worthUnrolling())), build.Int(unrolledUpdates), func(first Value) {
+				for nth := range int64(unrolledUpdates) {
+					apply(at(first.Plus(nth)))
+				}
+			}).each(b, func(i Value) { apply(at(i)) })
 		})
 	})
 }
@@ -137,10 +134,16 @@ func (h histogram) eachUpdateOnCPU(b *Builder, from, to, long Value, update upda
 func (h histogram) eachUpdateInLanes(b *Builder, from, to Value, like []Value, apply func(values []Value)) {
 	long := h.points.total.Exceeds(minGrainFor(h.source.Cost)).And(h.points.sizes[len(h.points.sizes)-1].Ge(build.Int(vectorLanes)))
 	inLanes := specialiseOn(b, "in_lanes", hasLanes().And(long), false)
+	h.eachRow(b, from, to, func(r indexRange, at func(i Value) []Value) {
+		inBatches(b, r, inLanes.Select(build.Int(updatesPerBatch), build.Int(1)), inLanes, like, at, apply)
+	})
+}
+
+// eachRow visits, in a guarded region, the part of each row that is among some points. At computes the source in that row.
+func (h histogram) eachRow(b *Builder, from, to Value, visit func(r indexRange, at func(i Value) []Value)) {
 	b.Guard(func() {
 		h.points.eachRow(b, from, to, func(row []Value, r indexRange) {
-			at := func(i Value) []Value { return h.source.Body(with(row, b.Let("i", i))) }
-			inBatches(b, r, inLanes.Select(build.Int(updatesPerBatch), build.Int(1)), inLanes, like, at, apply)
+			visit(r, func(i Value) []Value { return h.source.Body(with(row, b.Let("i", i))) })
 		})
 	})
 }
