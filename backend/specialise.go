@@ -32,7 +32,7 @@ func isNarrowLoop(stmt imp.Stmt) bool {
 	return known && end.Value.Int() <= narrowLanes
 }
 
-// specialise first narrows the kernel, unless narrower is nil.
+// specialise is given the narrower that made the kernel, or nil.
 func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int64, statics []int64, narrower *narrow.Narrower) (*Specialised, error) {
 	if len(statics) != len(kernel.Statics) {
 		return nil, fmt.Errorf("kernel %s takes %d statics, not %d", kernel.Name, len(kernel.Statics), len(statics))
@@ -41,7 +41,7 @@ func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int6
 	target.GroupSize, target.Statics = groupSize, statics
 	var guard *narrow.Guard
 	if narrower != nil {
-		kernel, target.Prepare, guard = narrower.Kernel(kernel), narrower.Fun, narrower.Guard()
+		target.Prepare, guard = narrower.Fun, narrower.Guard()
 	}
 	legal, funs, err := legalise.Kernel(prog, kernel, target)
 	needs := legalise.NeedsOf(legal, funs)

@@ -11,18 +11,28 @@ import (
 // The kernel computes indices in 32 bits where they fit, and multiplies where it
 // would divide by an argument. Each launch must go through Fit.
 func SpecialiseFor(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int64, statics []int64, groups int64, args []Arg) (*Specialised, error) {
-	if len(args) != len(kernel.Params) {
-		return nil, fmt.Errorf("kernel %s takes %d arguments, not %d", kernel.Name, len(kernel.Params), len(args))
+	return SpecialiserFor(prog, kernel, groupSize, statics, groups, args)(info)
+}
+
+// SpecialiserFor is SpecialiseFor for one device after another. Those that answer the kernel's queries alike share work.
+func SpecialiserFor(prog *imp.Program, kernel *imp.Kernel, groupSize int64, statics []int64, groups int64, args []Arg) func(Info) (*Specialised, error) {
+	var narrower *narrow.Narrower
+	var narrowed *imp.Kernel
+	return func(info Info) (*Specialised, error) {
+		if len(args) != len(kernel.Params) {
+			return nil, fmt.Errorf("kernel %s takes %d arguments, not %d", kernel.Name, len(kernel.Params), len(args))
+		}
+		// A compiler cannot tell that unrolled indices which may wrap at 32 bits are adjacent, and would make no vectors.
+		if info.ChecksAccesses || len(statics) != len(kernel.Statics) || info.WideAddresses && imp.ContainsStmt(kernel.Body, isUnrolled) {
+			return Specialise(prog, kernel, info, groupSize, statics)
+		}
+		if narrower == nil || !narrower.Retarget(info.Query, info.WideAddresses) {
+			target := narrow.Target{GroupSize: groupSize, Statics: statics, Query: info.Query, WideAddresses: info.WideAddresses}
+			narrower = narrow.For(target, launchOf(nil, groups, args))
+			narrowed = narrower.Kernel(kernel)
+		}
+		return specialise(prog, narrowed, info, groupSize, statics, narrower)
 	}
-	if info.ChecksAccesses {
-		return Specialise(prog, kernel, info, groupSize, statics)
-	}
-	if info.WideAddresses && imp.ContainsStmt(kernel.Body, isUnrolled) {
-		// A compiler cannot tell that indices which may wrap at 32 bits are adjacent, and would make no vectors.
-		return Specialise(prog, kernel, info, groupSize, statics)
-	}
-	target := narrow.Target{GroupSize: groupSize, Statics: statics, Query: info.Query, WideAddresses: info.WideAddresses}
-	return specialise(prog, kernel, info, groupSize, statics, narrow.For(target, launchOf(nil, groups, args)))
 }
 
 func isUnrolled(stmt imp.Stmt) bool {

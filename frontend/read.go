@@ -39,7 +39,7 @@ func readProgram(name string, opts Options) (check.Input, diag.List) {
 	}
 	input := check.Input{Root: r.file(name, diag.Span{}), Prelude: r.file(preludeFolder+"prelude.fut", diag.Span{})}
 	text, _ := prelude.Source("intrinsics")
-	specs, diagnostics := syntax.ParseSpecs(diag.NewFile(preludeFolder+"intrinsics.fut", text))
+	specs, diagnostics := syntax.SkimSpecs(diag.NewFile(preludeFolder+"intrinsics.fut", text))
 	input.Intrinsics = specs
 	return input, append(r.diagnostics, diagnostics...)
 }
@@ -122,9 +122,13 @@ func (r *reader) file(name string, span diag.Span) *check.File {
 		r.files[key] = nil
 		return nil
 	}
-	parsed, diagnostics := syntax.Parse(diag.NewFile(name, text))
+	parse, inPrelude := syntax.Parse, strings.HasPrefix(name, preludeFolder)
+	if inPrelude {
+		parse = syntax.Skim
+	}
+	parsed, diagnostics := parse(diag.NewFile(name, text))
 	r.diagnostics = append(r.diagnostics, diagnostics...)
-	file := &check.File{Syntax: parsed, Imports: map[*syntax.ImportModule]*check.File{}, Prelude: strings.HasPrefix(name, preludeFolder)}
+	file := &check.File{Syntax: parsed, Imports: map[*syntax.ImportModule]*check.File{}, Prelude: inPrelude}
 	r.files[key] = file
 	r.importing = append(r.importing, key)
 	for _, imported := range parsed.Imports {

@@ -167,7 +167,8 @@ func (f *function) rangeOf(expr imp.Expr) prim.Interval {
 	case *imp.Bitcast:
 		return prim.ConvertInterval(e.To, e.From, f.rangeOf(e.Value))
 	case *imp.Query:
-		return prim.Point(f.target.Query(e.Property))
+		f.answers[e.Property] = f.target.Query(e.Property)
+		return prim.Point(f.answers[e.Property])
 	case *imp.Where:
 		switch e.Coordinate {
 		case imp.LocalID:

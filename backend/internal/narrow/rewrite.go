@@ -24,6 +24,8 @@ type Narrower struct {
 	target Target
 	launch Launch
 	guard  *Guard
+	// answers are those that the target has given to queries.
+	answers map[imp.Property]int64
 }
 
 // For returns a narrower for launches like this one.
@@ -32,7 +34,21 @@ func For(target Target, launch Launch) *Narrower {
 	if threads, ok := assume(launch.Groups * target.GroupSize); ok {
 		guard.mostGroups = threads.Hi / target.GroupSize
 	}
-	return &Narrower{target, launch, guard}
+	return &Narrower{target, launch, guard, map[imp.Property]int64{}}
+}
+
+// Retarget reports whether all that has been narrowed would be the same for another device, and if so goes on for that.
+func (n *Narrower) Retarget(query func(imp.Property) int64, wideAddresses bool) bool {
+	for property, answer := range n.answers {
+		if query(property) != answer {
+			return false
+		}
+	}
+	if wideAddresses != n.target.WideAddresses {
+		return false
+	}
+	n.target.Query = query
+	return true
 }
 
 // Guard says what has been assumed.

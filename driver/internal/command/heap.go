@@ -17,10 +17,7 @@ func tuneHeap() {
 	}
 	const goalAt100Percent = 4 << 20
 	debug.SetGCPercent(100 * firstCollection / goalAt100Percent)
-	// With a second processor, sweeping the empty heap wakes a thread for each span: a tenth of a small compilation.
-	processors := runtime.GOMAXPROCS(1)
 	useHugePages(firstCollection * 3 / 4) // the runtime would spend time on giving back any more
-	runtime.GOMAXPROCS(processors)
 	runtime.AddCleanup(new([16]byte), func(percent int) {
 		debug.SetGCPercent(percent)
 		useHugePages(3 * firstCollection)

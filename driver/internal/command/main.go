@@ -13,7 +13,7 @@ const version = "0.2.0 (Futhark 0.27.1)"
 
 // Main runs the process's command line, and returns its exit code.
 func Main() int {
-	tuneHeap()
+	onOneProcessor(tuneHeap)
 	return report(pipeline.Guard("run", func() error {
 		carried, err := carriedProgram()
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/futhgo/futhgo/backend"
 	"github.com/futhgo/futhgo/ir/imp"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 // A Module is a kernel in an API's own language.
@@ -30,12 +31,18 @@ func Emit(program *imp.Program, apis []backend.API, options Options) ([]Module, 
 	groupSizes := fixedGroupSizes(program)
 	modules := make([]Module, len(apis)*len(program.Kernels))
 	failures := make([]error, len(modules))
-	options.context().Tasks("")(len(modules), func(i int) {
-		api, kernel := apis[i%len(apis)], program.Kernels[i/len(apis)]
-		failures[i] = Guard(api.Name()+", kernel "+kernel.Name, func() (err error) {
-			modules[i], err = emit(program, kernel, api, cmp.Or(groupSizes[kernel.Name], typicalGroupSize), options.Verify)
-			return err
-		})
+	options.context().Tasks("")(len(program.Kernels), func(k int) {
+		kernel := program.Kernels[k]
+		statics := list.Map(kernel.Statics, func(static imp.Static) int64 { return static.Typical })
+		args := slices.Repeat([]backend.Arg{{Bits: typicalSize}}, len(kernel.Params))
+		specialise := backend.SpecialiserFor(program, kernel, cmp.Or(groupSizes[kernel.Name], typicalGroupSize), statics, typicalSize, args)
+		for a, api := range apis {
+			i := k*len(apis) + a
+			failures[i] = Guard(api.Name()+", kernel "+kernel.Name, func() (err error) {
+				modules[i], err = emit(specialise, api, options.Verify)
+				return err
+			})
+		}
 	})
 	if err := cmp.Or(failures...); err != nil { // the first in the program, not in time
 		return nil, err
@@ -43,13 +50,8 @@ func Emit(program *imp.Program, apis []backend.API, options Options) ([]Module, 
 	return modules, nil
 }
 
-func emit(program *imp.Program, kernel *imp.Kernel, api backend.API, groupSize int64, verify bool) (Module, error) {
-	var statics []int64
-	for _, static := range kernel.Statics {
-		statics = append(statics, static.Typical)
-	}
-	args := slices.Repeat([]backend.Arg{{Bits: typicalSize}}, len(kernel.Params))
-	specialised, err := backend.SpecialiseFor(program, kernel, api.Generic(), groupSize, statics, typicalSize, args)
+func emit(specialise func(backend.Info) (*backend.Specialised, error), api backend.API, verify bool) (Module, error) {
+	specialised, err := specialise(api.Generic())
 	if err == nil && verify {
 		err = specialised.Verify(api.Generic())
 	}
@@ -57,7 +59,7 @@ func emit(program *imp.Program, kernel *imp.Kernel, api backend.API, groupSize i
 		return Module{}, err
 	}
 	code, extension := api.Emit(specialised)
-	return Module{url.PathEscape(kernel.Name) + "." + strings.TrimPrefix(extension, "."), code, specialised.SharedBytes()}, nil
+	return Module{url.PathEscape(specialised.Kernel.Name) + "." + strings.TrimPrefix(extension, "."), code, specialised.SharedBytes()}, nil
 }
 
 func fixedGroupSizes(program *imp.Program) map[string]int64 {

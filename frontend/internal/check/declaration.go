@@ -141,6 +141,7 @@ func (c *checker) declaration(b *body, local bool, dec syntax.Dec) {
 }
 
 func (c *checker) value(visible *scope.Scope, dec *syntax.ValDec) *typed.Binding {
+	dec.Finish()
 	if dec.Entry && c.nested {
 		scope.Fail(diag.Errorf(dec.Name.Span, "entry points cannot be declared inside modules").
 			Hintf("use `def` here, and `entry %s = %s%s` at the top level", dec.Name.Name, c.prefix, dec.Name.Name))

@@ -90,6 +90,7 @@ func (c *checker) spec(b *body, sig *scope.Sig, spec syntax.Spec) {
 }
 
 func (c *checker) valueSpec(visible *scope.Scope, spec *syntax.ValSpec) *typed.Binding {
+	spec.Finish()
 	def := c.typeUnder(visible, spec.TypeParams, spec.Type)
 	if len(def.Result.Exists) > 0 {
 		scope.Fail(diag.Errorf(def.Result.Exists[0].Span, "in a `val`, only the result of a function can have anonymous sizes").

@@ -59,7 +59,17 @@ func NewModule() *Module {
 
 // Include adds the members of other, which shadow those of m.
 func (m *Module) Include(other *Module) {
-	maps.Copy(m.Terms, other.Terms)
+	if len(m.Terms) < len(other.Terms) { // growing a map costs more than cloning one
+		terms := maps.Clone(other.Terms)
+		for name, term := range m.Terms {
+			if _, shadowed := terms[name]; !shadowed {
+				terms[name] = term
+			}
+		}
+		m.Terms = terms
+	} else {
+		maps.Copy(m.Terms, other.Terms)
+	}
 	maps.Copy(m.Types, other.Types)
 	maps.Copy(m.Sigs, other.Sigs)
 	m.Incomplete = m.Incomplete || other.Incomplete

@@ -12,6 +12,7 @@ type (
 	// ValDec is `def`, `entry` or a top-level `let`. An infix definition has two Params.
 	ValDec struct {
 		Span
+		Unparsed
 		Doc        string // an entry point passes it on to its users
 		Attrs      []Attr
 		Entry      bool // declared with `entry`, which `def main` is not
@@ -179,6 +180,7 @@ type (
 	// ValSpec is `val name params : t`.
 	ValSpec struct {
 		Span
+		Unparsed
 		Name       Ident
 		TypeParams []TypeParam
 		Type       Type

@@ -84,12 +84,17 @@ func (p *parser) valDec(doc string, attrs []Attr) Dec {
 		dec.Name = p.boundOperator()
 		dec.Params = []Pat{left, p.patAtom()}
 	} else {
-		dec.Name, dec.TypeParams, dec.Params = p.boundName(), p.typeParams(), p.params()
+		dec.Name = p.boundName()
 	}
-	if p.accept(tokColon) {
-		dec.Result = p.typ()
-	}
-	dec.Body = p.definition()
+	dec.Unparsed = p.rest(startsDec, func() {
+		if !isInfix {
+			dec.TypeParams, dec.Params = p.typeParams(), p.params()
+		}
+		if p.accept(tokColon) {
+			dec.Result = p.typ()
+		}
+		dec.Body = p.definition()
+	})
 	dec.Span = p.since(keyword)
 	return dec
 }
@@ -231,9 +236,11 @@ func (p *parser) spec() Spec {
 		} else {
 			spec.Name = p.boundName()
 		}
-		spec.TypeParams = p.typeParams()
-		p.expect(tokColon)
-		spec.Type = p.typ()
+		spec.Unparsed = p.rest(startsSpec, func() {
+			spec.TypeParams = p.typeParams()
+			p.expect(tokColon)
+			spec.Type = p.typ()
+		})
 		spec.Span = p.since(start)
 		return spec
 	case p.accept(tokType):

@@ -11,8 +11,14 @@ import (
 const maxErrors = 20
 
 // Parse parses a source file. When there are errors, the tree lacks the declarations that had them.
-func Parse(source *diag.File) (*File, diag.List) {
-	p := newParser(source)
+func Parse(source *diag.File) (*File, diag.List) { return newParser(source, false).wholeFile() }
+
+// Skim is Parse for a file that is known to be right, and of which little will be used. It stops at the name of
+// each value, and leaves the rest to Finish. No declaration may start with an attribute or with `let`.
+func Skim(source *diag.File) (*File, diag.List) { return newParser(source, true).wholeFile() }
+
+func (p *parser) wholeFile() (*File, diag.List) {
+	source := p.file
 	file := &File{Source: source}
 	docs := p.docs[0]
 	isAboutFile := len(docs) > 1 || len(docs) == 1 && (p.is(tokEOF) || p.is(tokImport) || p.is(tokOpen))
@@ -28,9 +34,9 @@ func Parse(source *diag.File) (*File, diag.List) {
 	return file, p.finish()
 }
 
-// ParseSpecs parses a file that is the inside of a module type.
-func ParseSpecs(source *diag.File) ([]Spec, diag.List) {
-	p := newParser(source)
+// SkimSpecs is Skim for a file that is the inside of a module type.
+func SkimSpecs(source *diag.File) ([]Spec, diag.List) {
+	p := newParser(source, true)
 	specs := sequence(p, tokEOF, startsSpec, p.spec)
 	return specs, p.finish()
 }
@@ -43,11 +49,12 @@ type parser struct {
 	depth   int
 	imports []*ImportModule
 	errors  diag.List
+	skims   bool
 }
 
-func newParser(source *diag.File) *parser {
+func newParser(source *diag.File, skims bool) *parser {
 	l := lex(source)
-	return &parser{file: source, tokens: l.tokens, docs: l.docs, errors: l.errors}
+	return &parser{file: source, tokens: l.tokens, docs: l.docs, errors: l.errors, skims: skims}
 }
 
 func (p *parser) finish() diag.List {
