@@ -94,6 +94,9 @@ func (f *outputFlags) compile(c *cli.Context) error {
 	if f.emit == "executable" {
 		return writeExecutable(f.output, artifact.Artifact{Backend: f.backend, Server: f.server, Program: compiled, Jobs: f.options.Jobs})
 	}
+	if len(compiled.Kernels) > fewKernels {
+		useAllProcessors()
+	}
 	modules, err := pipeline.Emit(compiled, devices.ForEmitting(f.backend), f.options)
 	if err != nil {
 		return err

@@ -18,8 +18,20 @@ func tuneHeap() {
 	const goalAt100Percent = 4 << 20
 	debug.SetGCPercent(100 * firstCollection / goalAt100Percent)
 	useHugePages(firstCollection * 3 / 4) // the runtime would spend time on giving back any more
+	growStack(false)
 	runtime.AddCleanup(new([16]byte), func(percent int) {
 		debug.SetGCPercent(percent)
 		useHugePages(3 * firstCollection)
 	}, 400)
+}
+
+// growStack makes room at once for a typical compilation, since each doubling of a deep stack has to walk it.
+//
+//go:noinline
+func growStack(never bool) byte {
+	if never {
+		var frame [100 << 10]byte
+		return frame[len(os.Args)]
+	}
+	return 0
 }
