@@ -635,6 +635,7 @@ func (v *comparer) Sweep(x, y *Sweep) bool {
 func (v *comparer) Target(x, y Target) bool {
 	return v.UseList(x.Dests, y.Dests) &&
 		x.Rank == y.Rank &&
+		x.More == y.More &&
 		v.Operator(x.Combine, y.Combine) &&
 		v.ParamList(x.Current, y.Current)
 }

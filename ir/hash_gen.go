@@ -619,6 +619,7 @@ func (v *hasher) Target(x Target) {
 	v.mix(55)
 	v.UseList(x.Dests)
 	v.mix(maphash.Comparable(hashSeed, x.Rank))
+	v.mix(maphash.Comparable(hashSeed, x.More))
 	v.Operator(x.Combine)
 	v.ParamList(x.Current)
 }

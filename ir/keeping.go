@@ -50,9 +50,11 @@ func parallelKeeping(old Exp, keep []bool) Exp {
 	for _, target := range p.Targets {
 		own := rest[:len(target.Dests)]
 		written := slices.Contains(own, true)
-		yields, rest = slices.Concat(yields, slices.Repeat([]bool{written}, target.Rank), own), rest[len(own):]
+		write := append(slices.Repeat([]bool{written}, target.Rank), own...)
+		yields, rest = append(yields, slices.Repeat(write, 1+target.More)...), rest[len(own):]
 		if written {
-			targets = append(targets, Target{Dests: Kept(target.Dests, own), Rank: target.Rank, Combine: target.Combine.Keeping(own), Current: Kept(target.Current, own)})
+			target.Dests, target.Combine, target.Current = Kept(target.Dests, own), target.Combine.Keeping(own), Kept(target.Current, own)
+			targets = append(targets, target)
 		}
 	}
 	body := p.Body.Keeping(append(yields, rest...))

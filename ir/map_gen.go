@@ -1240,6 +1240,7 @@ func (v *Mapper) InTarget(x Target) Target {
 func sameTarget(x Target, y Target) bool {
 	return sameList(x.Dests, y.Dests) &&
 		x.Rank == y.Rank &&
+		x.More == y.More &&
 		x.Combine == y.Combine &&
 		sameList(x.Current, y.Current)
 }

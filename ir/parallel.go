@@ -55,9 +55,17 @@ func (p Parallel) Operators() []*Operator {
 	return ops
 }
 
+// Writes cuts a target's share from what a body yields: the indices and then the values of each write.
+func Writes[T any](t Target, yielded []T) (writes [][]T, rest []T) {
+	for n := t.Rank + len(t.Dests); len(writes) <= t.More; yielded = yielded[n:] {
+		writes = append(writes, yielded[:n:n])
+	}
+	return writes, yielded
+}
+
 // Component is what one result of a parallel construct is made of.
 type Component struct {
-	// Yields are the values of the body that go into it: a target's indices, and then its own.
+	// Yields are the values of the body that go into it: the indices of each write, and then its own.
 	Yields []Atom
 	// Dest is the array that it takes over, if any, and Current the body's name for that.
 	Dest, Current Name
@@ -73,14 +81,18 @@ func (p Parallel) Component(i int) Component {
 	}
 	yields := p.Body.Results
 	for _, target := range p.Targets {
+		writes, rest := Writes(target, yields)
 		if i < len(target.Dests) {
-			own := Component{Yields: append(slices.Clip(yields[:target.Rank]), yields[target.Rank+i]), Dest: target.Dests[i], Op: target.Combine, Index: i}
+			own := Component{Dest: target.Dests[i], Op: target.Combine, Index: i}
+			for _, write := range writes {
+				own.Yields = append(append(own.Yields, write[:target.Rank]...), write[target.Rank+i])
+			}
 			if target.Current != nil {
 				own.Current = target.Current[i].Name
 			}
 			return own
 		}
-		i, yields = i-len(target.Dests), yields[target.Rank+len(target.Dests):]
+		i, yields = i-len(target.Dests), rest
 	}
 	own := Component{Yields: yields[i : i+1], Index: i}
 	for _, op := range p.Ops {

@@ -672,6 +672,8 @@ func (v *parser) Target() Target {
 			x.Dests = v.UseList()
 		case "rank":
 			x.Rank = v.Int()
+		case "more":
+			x.More = v.Int()
 		case "combine":
 			x.Combine = v.Operator()
 		case "current":

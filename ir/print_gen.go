@@ -745,6 +745,10 @@ func (v *printer) Target(x Target) {
 		v.Key("rank")
 		v.Int(x.Rank)
 	}
+	if !isZero(x.More) {
+		v.Key("more")
+		v.Int(x.More)
+	}
 	if x.Combine != nil {
 		v.Key("combine")
 		v.Operator(x.Combine)

@@ -30,6 +30,15 @@ func ClassesOf(fun *ir.Fun, funs map[string]*ir.Fun) *Classes {
 	return c
 }
 
+// ClassesInTrip is ClassesOf for the body of a loop, and tells nothing of fates. It keeps apart the buffers that change
+// places between trips. That is enough to see what a trip overwrites, since state that it consumes aliases nothing else.
+func ClassesInTrip(body *ir.Body, funs map[string]*ir.Fun) *Classes {
+	c := &Classes{partition: Partition{}}
+	observer{funs: funs, alias: c.join, consume: func(ir.Name) {}}.observe(body)
+	c.partition.Settle()
+	return c
+}
+
 // Class returns the name that stands for an array's class.
 func (c *Classes) Class(array ir.Name) ir.Name { return c.partition.Class(array) }
 
@@ -53,7 +62,7 @@ func (c *Classes) fateOf(array ir.Name) fate {
 }
 
 func (c *Classes) mark(array ir.Name, f fate) {
-	if array > 0 {
+	if array > 0 && c.fate != nil {
 		c.fate[c.Class(array)] |= f
 	}
 }

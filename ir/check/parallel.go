@@ -129,8 +129,11 @@ func (c *typer) scatter(space []ir.Axis, workers *ir.Workers, targets []ir.Targe
 		if target.Rank < 0 {
 			c.failf("a target has rank %d", target.Rank)
 		}
-		wanted = append(wanted, slices.Repeat([]ir.Type{ir.Scalar(prim.I64)}, target.Rank)...)
-		wanted = append(wanted, c.target(target)...)
+		if target.More < 0 || target.More > 0 && (target.Combine != nil || target.Current != nil) {
+			c.failf("this target cannot make %d more writes", target.More)
+		}
+		write := append(slices.Repeat([]ir.Type{ir.Scalar(prim.I64)}, target.Rank), c.target(target)...)
+		wanted = append(wanted, slices.Repeat(write, 1+target.More)...)
 		for _, name := range target.Dests {
 			dests = append(dests, c.array(name))
 		}
@@ -154,7 +157,7 @@ func (c *typer) scatter(space []ir.Axis, workers *ir.Workers, targets []ir.Targe
 					c.placedAt(c.array(a.Name), target.Current[i].Home)
 				}
 			}
-			yielded = yielded[target.Rank+len(target.Dests):]
+			_, yielded = ir.Writes(target, yielded)
 		}
 	})
 	c.count("results", len(c.stm.Results), len(dests))

@@ -221,9 +221,11 @@ func (f *frame) scatter(space []ir.Axis, workers *ir.Workers, targets []ir.Targe
 		f.run(body)
 		yielded := body.Results
 		for i := range working {
-			t := &working[i]
-			f.scatterOne(t, yielded)
-			yielded = yielded[len(t.index)+len(t.dests):]
+			for range 1 + targets[i].More {
+				t := &working[i]
+				f.scatterOne(t, yielded)
+				yielded = yielded[len(t.index)+len(t.dests):]
+			}
 		}
 	})
 	for _, t := range working {

@@ -22,6 +22,11 @@ func (f *nestExtractor) arrayOperation(n nest, stm *ir.Stm) ir.Atom {
 	switch e := stm.Exp.(type) { // partial
 	case *ir.Scratch:
 		return scratch()
+	case *ir.Manifest: // the host's own copy may yet be coalesced away
+		if source := ir.Var(e.Array); f.isExpanded(n, source) && len(f.guards(n)) == 0 && !f.inGroup {
+			defer b.Under(stm.Pos, f.hostCerts(n))()
+			return b.Copy(f.expand(n, []ir.Atom{source})[0])
+		}
 	case *ir.ArrayLit:
 		dest := scratch()
 		for i, row := range e.Rows {

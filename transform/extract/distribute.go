@@ -107,12 +107,20 @@ func (r regular) NeedsKernels(stm *ir.Stm) bool {
 		if f.AnyVaries(ir.Sizes(ir.AxesOf(e))...) {
 			return false
 		}
-	case *ir.If, *ir.For:
-		return !f.Varies(controls(e)[0].Name) && f.holdsParallelism(stm)
+	case *ir.If:
+		return !f.Varies(e.Cond.Name) && (f.holdsParallelism(stm) || r.picksExpanded(e))
+	case *ir.For:
+		return !f.Varies(e.Trips.Name) && f.holdsParallelism(stm)
 	case *ir.While:
 		return !f.Varies(e.Init[e.Cond].Name) && f.holdsParallelism(stm)
 	}
 	return f.holdsParallelism(stm) && !slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return f.AnyVaries(p.Type.Shape...) })
+}
+
+// picksExpanded reports whether a branch only chooses among arrays that have been expanded. The host then does so for nothing.
+func (r regular) picksExpanded(e *ir.If) bool {
+	isExpanded := func(a ir.Atom) bool { return r.b.TypeOf(a).IsArray() && r.isExpanded(r.nest, a) }
+	return len(e.Then.Stms)+len(e.Else.Stms) == 0 && list.All(slices.Concat(e.Then.Results, e.Else.Results), isExpanded)
 }
 
 func (r regular) Split(stm *ir.Stm) bool {

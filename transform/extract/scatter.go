@@ -78,14 +78,17 @@ func (f *nestExtractor) segScatter(n, inner nest, targets []ir.Target, ops []*ir
 	var dests, results []ir.Atom
 	values := body.Results
 	for i, target := range targets {
-		wide := ir.Target{Rank: n.depth() + target.Rank}
+		wide := ir.Target{Rank: n.depth() + target.Rank, More: target.More}
 		if len(ops) > 0 {
 			wide.Combine = ops[i]
 		}
 		own := f.expand(n, ir.Vars(target.Dests))
 		wide.Dests, dests = ir.NamesOf(own), append(dests, own...)
-		count := target.Rank + len(target.Dests)
-		expanded, results, values = append(expanded, wide), slices.Concat(results, n.indices(), values[:count]), values[count:]
+		writes, rest := ir.Writes(target, values)
+		for _, write := range writes {
+			results = slices.Concat(results, n.indices(), write)
+		}
+		expanded, values = append(expanded, wide), rest
 	}
 	body = &ir.Body{Stms: body.Stms, Results: results}
 	var kernel ir.Exp = &ir.SegScatter{Targets: expanded, Space: inner.axes, Body: body}

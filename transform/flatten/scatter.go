@@ -15,7 +15,7 @@ import (
 
 // scatter writes to the destinations of all points at once, as one vector each.
 func (f *flattener) scatter(s *space, stm *ir.Stm, e *ir.Scatter) {
-	if slices.ContainsFunc(e.Targets, func(t ir.Target) bool { return !f.combinesElements(t.Combine) }) {
+	if slices.ContainsFunc(e.Targets, func(t ir.Target) bool { return t.More > 0 || !f.combinesElements(t.Combine) }) {
 		if stm.HasAttr("sequential") {
 			f.instead(s, stm, func() { sequential.Outer(f.b, stm) })
 		} else {

@@ -93,6 +93,19 @@ func (l *lowerer) segMap(stm *ir.Stm, e *ir.SegMap) {
 	}
 }
 
+func (l *lowerer) scatterOne(t ir.Target, at, values []ir.Atom) {
+	write := func() {
+		for i, dest := range t.Dests {
+			l.write(l.array(dest).at(at...), values[i])
+		}
+	}
+	if t.Current != nil { // the part is the point's own
+		write()
+	} else {
+		l.b.If(kernels.InBounds(l.values(at), l.values(l.array(t.Dests[0]).shape)), write)
+	}
+}
+
 func (l *lowerer) segScatter(e *ir.SegScatter) {
 	scatter := func(index []build.Value) {
 		for _, t := range e.Targets {
@@ -100,18 +113,11 @@ func (l *lowerer) segScatter(e *ir.SegScatter) {
 		}
 		yielded := l.atPoint(e.Space, index, e.Body, nil)
 		for _, t := range e.Targets {
-			at, values := yielded[:t.Rank], yielded[t.Rank:][:len(t.Dests)]
-			yielded = yielded[t.Rank+len(t.Dests):]
-			write := func() {
-				for i, dest := range t.Dests {
-					l.write(l.array(dest).at(at...), values[i])
-				}
+			writes, rest := ir.Writes(t, yielded)
+			for _, write := range writes {
+				l.scatterOne(t, write[:t.Rank], write[t.Rank:])
 			}
-			if t.Current != nil { // the part is the point's own
-				write()
-			} else {
-				l.b.If(kernels.InBounds(l.values(at), l.values(l.array(t.Dests[0]).shape)), write)
-			}
+			yielded = rest
 		}
 	}
 	if e.Scan == nil {

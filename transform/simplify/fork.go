@@ -26,6 +26,7 @@ func isLarge(stm *ir.Stm) bool {
 type fork struct {
 	stm    *ir.Stm
 	depth  int32
+	loops  loops
 	ranges *ranges.Facts
 	// number counts the forks before it.
 	number int
@@ -36,7 +37,7 @@ func (r *rewriter) passOver(stm *ir.Stm) bool {
 	if r.host != nil || r.construct.Body != nil || !isLarge(stm) || r.lifting[stm.Results[0].Name] {
 		return false
 	}
-	r.forks[stm] = &fork{stm, r.depth, r.ranges.Fork(), r.available.noteFork()}
+	r.forks[stm] = &fork{stm, r.depth, r.loops, r.ranges.Fork(), r.available.noteFork()}
 	r.visited += maxSharedSize + 1
 	return true
 }
@@ -55,7 +56,7 @@ func (r *rewriter) joined(body *ir.Body) *ir.Body {
 		own.out = nil
 		k := newRewriter(&own, forks[i].ranges)
 		k.host, k.shared, k.depth, k.pos = r, shared, forks[i].depth, forks[i].stm.Pos
-		k.available.host, k.available.forks = &r.available, forks[i].number
+		k.loops, k.available.host, k.available.forks = forks[i].loops, &r.available, forks[i].number
 		rewriters[i] = k
 		stm := k.parallel(forks[i].stm)
 		return []*ir.Stm{stm}, k.Names

@@ -41,6 +41,7 @@ type rewriter struct {
 	visited int
 	// kernels counts those around the open body.
 	kernels int
+	loops   loops
 	// evaluating is set while cancelTerms writes out its result.
 	evaluating bool
 
@@ -63,6 +64,13 @@ type rewriter struct {
 	forks  map[*ir.Stm]*fork
 	// lifting has the first result of each sweep that the host must not pass over.
 	lifting map[ir.Name]bool
+}
+
+// loops has the depths of the bodies of two that are open, or zero.
+type loops struct {
+	innermost int32
+	// aroundParallel is the innermost with an open parallel construct inside it.
+	aroundParallel int32
 }
 
 func newRewriter(f *function, known *ranges.Facts) *rewriter {

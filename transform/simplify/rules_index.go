@@ -209,9 +209,9 @@ func (r *rewriter) pickConstantElement(stm *ir.Stm, slice []ir.DimIndex, from *i
 
 // branchOnConcat reads from the operand that holds the element. It gives up if
 // one of them is a concatenation too, since a chain of those would double at
-// every link.
+// every link. An array that every trip of a loop maps over is better made once.
 func (r *rewriter) branchOnConcat(stm *ir.Stm, slice []ir.DimIndex, from *ir.Concat, def *ir.Stm) bool {
-	if len(from.Arrays) == 0 || len(from.Arrays) > 4 ||
+	if len(from.Arrays) == 0 || len(from.Arrays) > 4 || r.lookup(def.Results[0].Name).depth < r.loops.aroundParallel ||
 		slices.ContainsFunc(from.Arrays, func(array ir.Name) bool { return r.classes.Consumed(array) || r.comesFromConcat(array) }) {
 		return false
 	}

@@ -13,7 +13,7 @@ func (r *rewriter) forLoop(stm *ir.Stm, e *ir.For) *ir.Stm {
 	if !r.isPlaced(stm) && r.unrollLoop(stm, e) {
 		return nil
 	}
-	body := r.body(e.Body, e.State, func() {
+	body := r.loopBody(e.Body, e.State, func() {
 		r.bindIndex(&e.Index, e.Trips)
 		r.bindAll(e.State, nil)
 	})
@@ -25,11 +25,17 @@ func (r *rewriter) whileLoop(stm *ir.Stm, e *ir.While) *ir.Stm {
 		r.forwardAll(stm.Results, e.Init, stm.Certs)
 		return nil
 	}
-	body := r.body(e.Body, e.State, func() {
+	body := r.loopBody(e.Body, e.State, func() {
 		r.bindAll(e.State, nil)
 		r.ranges.Assume(e.State[e.Cond].Atom(), true)
 	})
 	return r.liftInvariantState(withExp(stm, withBody(e, body)))
+}
+
+func (r *rewriter) loopBody(body *ir.Body, state []ir.Param, enter func()) *ir.Body {
+	defer func(outer int32) { r.loops.innermost = outer }(r.loops.innermost)
+	r.loops.innermost = r.depth + 1
+	return r.body(body, state, enter)
 }
 
 // maxUnrolled bounds the statements that #[unroll] may make of one loop.

@@ -14,17 +14,18 @@ func (r *rewriter) parallel(stm *ir.Stm) *ir.Stm {
 	if r.passOver(stm) {
 		return stm
 	}
-	if stm = r.liftConcatenations(stm); stm == nil {
+	if stm = r.liftConcatenations(r.scatterPartsTogether(stm)); stm == nil {
 		return nil
 	}
-	outer, assumptions, kernels := r.construct, r.ranges.Mark(), r.kernels
+	outer, assumptions, kernels, loops := r.construct, r.ranges.Mark(), r.kernels, r.loops
+	r.loops.aroundParallel = loops.innermost
 	if r.construct = ir.ParallelOf(stm.Exp); !ir.IsSOAC(stm.Exp) {
 		r.kernels++
 	}
 	r.assumeArrays(stm.Results)
 	stm = withExp(stm, r.bodies.Exp(stm.Exp))
 	r.ranges.Release(assumptions)
-	r.construct, r.kernels = outer, kernels
+	r.construct, r.kernels, r.loops = outer, kernels, loops
 	if sweep, ok := stm.Exp.(*ir.Sweep); ok && r.host != nil && outer.Body == nil {
 		return r.leaveLiftingToHost(stm, sweep)
 	} else if ok {

@@ -56,7 +56,7 @@ func (c *copier) writeTo(grid ir.Param, flat ir.Exp) ir.Exp {
 	}
 	p := ir.ParallelOf(flat)
 	target := p.Targets[0]
-	if target.Current != nil || target.Rank != 1 {
+	if target.Current != nil || target.More > 0 || target.Rank != 1 {
 		return nil
 	}
 	targets := []ir.Target{{Dests: []ir.Name{grid.Name}, Rank: grid.Type.Rank(), Combine: target.Combine}}

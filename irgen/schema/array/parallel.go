@@ -41,6 +41,9 @@ type Sweep struct {
 type Target struct {
 	Dests []Use
 	Rank  int
+	// More counts the further writes of a point, for each of which the body yields indices and
+	// values again. A target with any has neither Combine nor Current, and no derivative.
+	More int
 	// Combine, which is commutative, merges a value with the one in place.
 	// Without it, one of the values written to a place wins.
 	Combine *Operator

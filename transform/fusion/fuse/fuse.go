@@ -1,6 +1,8 @@
 package fuse
 
 import (
+	"sync"
+
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
@@ -17,18 +19,19 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 
 // Fun fuses one function. Of funs it reads only the signatures of the callees.
 func Fun(fun *ir.Fun, funs map[string]*ir.Fun) *ir.Fun {
-	f := &fuser{fun: fun, funs: funs, free: map[*ir.Stm][]ir.Name{}}
+	f := &fuser{funs: funs, free: map[*ir.Stm][]ir.Name{}}
+	f.classes = sync.OnceValue(func() *alias.Classes { return alias.ClassesOf(fun, funs) })
 	f.bodies = ir.BodyMapper(f.body)
+	f.bodies.OnExp = f.exp
 	return f.bodies.Fun(fun)
 }
 
 type fuser struct {
-	fun    *ir.Fun
 	funs   map[string]*ir.Fun
 	bodies *ir.Mapper
-	// classes is made when first needed. It stays good enough: fusion makes no
-	// names, and new aliases only within a body that consumes neither side.
-	classes *alias.Classes
+	// classes are those of the function, or of a loop around the body. They stay good enough: fusion
+	// makes no names, and new aliases only within a body that consumes neither side.
+	classes func() *alias.Classes
 	// free has the free names of statements, which each round asks for.
 	free map[*ir.Stm][]ir.Name
 }
@@ -40,15 +43,21 @@ func (f *fuser) freeIn(stm *ir.Stm) []ir.Name {
 	return f.free[stm]
 }
 
+// exp looks more closely at a loop with several arrays, which may be buffers that change places.
+func (f *fuser) exp(e ir.Exp) ir.Exp {
+	if _, state, body := ir.LoopOf(e); len(list.Filter(state, ir.Param.IsArray)) > 1 {
+		defer func(outer func() *alias.Classes) { f.classes = outer }(f.classes)
+		f.classes = sync.OnceValue(func() *alias.Classes { return alias.ClassesInTrip(body, f.funs) })
+	}
+	return f.bodies.InExp(e)
+}
+
 func (f *fuser) body(body *ir.Body) *ir.Body {
 	// Scatters that have been joined may be the only consumers of a map.
 	again, isParallel := false, func(stm *ir.Stm) bool { return ir.IsSOAC(stm.Exp) }
 	for round, direction := range []direction{intoConsumers, sideBySide, intoConsumers} {
 		if len(list.Filter(body.Stms, isParallel)) < 2 || round == 2 && !again {
 			break
-		}
-		if f.classes == nil {
-			f.classes = alias.ClassesOf(f.fun, f.funs)
 		}
 		ordered := body
 		if direction == sideBySide {

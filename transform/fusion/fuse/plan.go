@@ -77,7 +77,7 @@ type plan struct {
 
 func (f *fuser) plan(body *ir.Body, direction direction) *plan {
 	p := &plan{
-		free: f.freeIn, lastUse: uses.LastGiven(body, f.freeIn), overwrites: uses.OverwritesIn(body, f.classes, f.funs),
+		free: f.freeIn, lastUse: uses.LastGiven(body, f.freeIn), overwrites: uses.OverwritesIn(body, f.classes(), f.funs),
 		products: map[ir.Name]*product{}, groups: make([]*group, len(body.Stms)),
 	}
 	lastReader, lastReduction := map[ir.Name]*group{}, map[ir.Atom]*group{}

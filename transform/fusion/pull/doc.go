@@ -23,7 +23,8 @@
 // It gives up if what the map reads is overwritten before the read, or if an element
 // that may fail would be skipped. It also runs on kernels, since extraction turns
 // reads of rows into reads of elements. There a map that cannot be pulled through a
-// reshape takes on the new shape instead (reshape.go).
+// reshape takes on the new shape instead (reshape.go), and a kernel that would compute the
+// same for every index of an axis does so once (idle.go).
 //
 // A table, an array of several long dimensions, that is only reduced is pulled on wider terms
 // (tables.go): in any order, with parallelism or checks in its elements, and from maps that

@@ -29,7 +29,13 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 		return prog, nil
 	}
 	funs, globals := prog.FunsByName(), prog.Globals()
-	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) { return withTables(ctx, fun, funs, globals), nil })
+	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
+		fun = withTables(ctx, fun, funs, globals)
+		if shrunk := withoutIdleAxes(fun, funs, globals); shrunk != fun {
+			return simplify.Fun(ctx, shrunk, funs, globals), nil
+		}
+		return fun, nil
+	})
 }
 
 // withTables is Fun, and also pulls the tables that are only reduced; see tables.go.

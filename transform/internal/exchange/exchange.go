@@ -93,7 +93,16 @@ func (r Rules) emitPhased(b *ir.Builder, stm *ir.Stm) bool {
 	}
 
 	phase, last := x.Param("phase", ir.Scalar(prim.I64)), x.Param("phase", ir.Scalar(prim.I64))
-	body = x.Nested(func() []ir.Atom { return x.LetAll(x.nextState(), x.byPhase(phase.Atom(), 0, arms, x.nextState)) })
+	present, final := phase.Atom, last.Atom
+	// Phases that go round follow from the trips, so the host knows the last without asking the device.
+	if e, counts := stm.Exp.(*ir.For); counts && goRound(arms) {
+		after := func(trips ir.Atom) ir.Atom {
+			return x.Convert(prim.I64, x.Apply(prim.Rem, trips, ir.Const(prim.Convert(x.TypeOf(trips).Elem, ir.Int(int64(len(arms))).Const))))
+		}
+		present = func() ir.Atom { return after(e.Index.Atom()) }
+		final = func() ir.Atom { return after(x.Apply(prim.Max, e.Trips, ir.Const(prim.Value{Type: e.Index.Type.Elem}))) }
+	}
+	body = x.Nested(func() []ir.Atom { return x.LetAll(x.nextState(), x.byPhase(present(), 0, arms, x.nextState)) })
 	results := slices.Clone(stm.Results)
 	for _, i := range moved {
 		results[i] = x.Param(results[i].Hint, results[i].Type)
@@ -105,8 +114,18 @@ func (r Rules) emitPhased(b *ir.Builder, stm *ir.Stm) bool {
 	arms = list.Map(x.phases, func(order []int) *ir.Body {
 		return &ir.Body{Results: ir.Atoms(ir.Permuted(results, ir.Permuted(order, moved)))}
 	})
-	choice := x.byPhase(last.Atom(), 0, arms, func() []ir.Param { return x.Like(ir.Atoms(ordered)) })
+	choice := x.byPhase(final(), 0, arms, func() []ir.Param { return x.Like(ir.Atoms(ordered)) })
 	x.Emit(&ir.Stm{Exp: choice, Results: ordered, Pos: stm.Pos, Attrs: []string{reordering}})
+	return true
+}
+
+// goRound reports whether each phase is always followed by the next, and the last by the first.
+func goRound(arms []*ir.Body) bool {
+	for k, arm := range arms {
+		if !arm.Results[len(arm.Results)-1].Is(int64((k + 1) % len(arms))) {
+			return false
+		}
+	}
 	return true
 }
 

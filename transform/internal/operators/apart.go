@@ -22,8 +22,11 @@ func Apart(b *ir.Builder, stm *ir.Stm, method Method) (results []ir.Atom) {
 	if e, ok := stm.Exp.(*ir.Scatter); ok {
 		arrays := mapFirst(b, stm.Attrs, e.Axis, e.Body, len(e.Body.Results))
 		for _, target := range e.Targets {
-			own := arrays[:target.Rank+len(target.Dests)]
-			arrays, results = arrays[len(own):], append(results, applyTarget(b, target, method, e.Axis.Size, own)...)
+			writes, rest := ir.Writes(target, arrays)
+			for _, write := range writes {
+				target.Dests = ir.NamesOf(applyTarget(b, target, method, e.Axis.Size, write))
+			}
+			arrays, results = rest, append(results, ir.Vars(target.Dests)...)
 		}
 		return results
 	}

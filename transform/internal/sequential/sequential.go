@@ -81,13 +81,16 @@ func scatter(b *ir.Builder, results []ir.Param, e *ir.Scatter) {
 		}
 		values := b.Splice(e.Body)
 		for _, target := range e.Targets {
-			n := len(target.Dests)
-			if target.Current != nil { // at rank zero, since no kernel has been extracted
-				next = append(next, values[:n]...)
-			} else {
-				next = append(next, Write(b, target.Combine, dests[:n], values[:target.Rank], values[target.Rank:][:n])...)
+			own := dests[:len(target.Dests)]
+			writes, rest := ir.Writes(target, values)
+			for _, write := range writes {
+				if target.Current != nil { // at rank zero, since no kernel has been extracted
+					own = write
+				} else {
+					own = Write(b, target.Combine, own, write[:target.Rank], write[target.Rank:])
+				}
 			}
-			dests, values = dests[n:], values[target.Rank+n:]
+			next, dests, values = append(next, own...), dests[len(own):], rest
 		}
 		return next
 	})

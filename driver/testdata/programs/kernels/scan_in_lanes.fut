@@ -1,6 +1,6 @@
 -- Scans whose operands or consumers a CPU runs in vector lanes, each against a loop.
 -- ==
--- entry: filtered totals rows
+-- entry: filtered totals rows recurrences
 -- input { 1i64 } output { true }
 -- input { 300i64 } output { true }
 -- compiled no_oclgrind input { 30001i64 } output { true }
@@ -31,3 +31,11 @@ entry rows (n: i64) =
   let m = 1 + n / 300
   let got = opaque (#[flattening(only_inner)] tabulate m (\s -> scan (+) 0 (tabulate 300 (operand s))))
   in all (\s -> (loop (sum, same) = (0, true) for i < 300 do (sum + operand s i, same && got[s, i] == sum + operand s i)).1) (iota m)
+
+-- Linear recurrences on floats, which a CPU scans by runs of four. All the values are exact.
+entry recurrences (n: i64) =
+  let term r i = (f32.i64 (noise (r + i) % 5), f32.i64 (noise i % 3 - 1))
+  let compose (a0: f32, a1: f32) (b0, b1) = (b0 + b1 * a0, a1 * b1)
+  let solved = tabulate 3 (\r -> map (.0) (scan compose (0, 1) (tabulate n (term r))))
+  let follows r i = solved[r, i] == (compose (if i == 0 then 0 else solved[r, i - 1], 1) (term r i)).0
+  in and (flatten (tabulate_2d 3 n follows))

@@ -104,7 +104,8 @@
 //
 // Where there is more to do than apply the operator, a CPU with vector lanes computes 256 operands side by
 // side, scans those, and consumes them side by side. Unless the operands are light and commute, it keeps the scan of a
-// part, of up to 4,096 points, in private memory, and so computes each operand once.
+// part, of up to 4,096 points, in private memory, and so computes each operand once. Floats with an operator that is
+// no primitive are scanned in runs of four, of which only the last waits for the run before.
 //
 // Where segments have several parts, a fill clears a status table first. Each part publishes its total
 // there, looks back for the total of all before it, and publishes that too (decoupled look-back). A GPU's

@@ -33,10 +33,7 @@ func (g *Group) scanSequentially(points space, op Operator, results Tuples) {
 		b.Repeat("segment", segments.total, func(flat Value) {
 			segment := segments.point(b, flat)
 			total := results.load(b, with(segment, build.Int(0))...)
-			b.For("i", build.Int(1), points.sizes[inner], build.Int(1), func(i Value) {
-				op.combine(b, total, total, results.load(b, with(segment, i)...))
-				results.store(b, total, with(segment, i)...)
-			})
+			op.scanInPlace(b, hasLanes(), results, segment, contiguous(build.Int(1), points.sizes[inner]), total)
 		})
 	})
 }

@@ -93,10 +93,7 @@ func (s scan) scanBlocks(b *Builder, inLanes Value, r indexRange, running []Valu
 	b.For("first", r.from, r.to, size, func(first Value) {
 		count, at := b.Let("count", inLanes.Select(r.to.Sub(first).Min(size), one)), b.Let("slot", inLanes.Select(slot(first), zero))
 		b.ForEach("place", inLanes, zero, count, one, func(place Value) { buffer.store(b, operands(b.Let("i", first.Add(place))), at.Add(place)) })
-		b.Repeat("place", count, func(place Value) {
-			s.op.combine(b, running, running, buffer.load(b, at.Add(place)))
-			buffer.store(b, running, at.Add(place))
-		})
+		s.op.scanInPlace(b, inLanes, buffer, nil, contiguous(at, at.Add(count)), running)
 		if then != nil {
 			then(first, count)
 		}
