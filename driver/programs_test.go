@@ -201,8 +201,9 @@ func TestExplain(t *testing.T) {
 }
 
 // harmless is the progress of a long run, and Oclgrind's word on a kernel that its own
-// optimiser has spoilt, which is then built again without it.
-var harmless = regexp.MustCompile(`(?m)^futhgo: tested \d+ of \d+, 0 failed\n` +
+// optimiser has spoilt, which is then built again without it. It also counts
+// warnings in spite of -w, such as of an index past an empty array in code that never runs.
+var harmless = regexp.MustCompile(`(?m)^futhgo: tested \d+ of \d+, 0 failed\n|^\d+ warnings? generated\.\n` +
 	`|^\nOCLGRIND FATAL ERROR .*\nUndefined external function: llvm\..*\nWhen creating kernel .*\n`)
 
 // testPrograms runs `futhgo test` in a process of its own, since drivers read the

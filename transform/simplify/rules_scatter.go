@@ -19,7 +19,7 @@ const maxScatterParts, maxSplitScatter = 8, 16
 //	scatter i < n   { is[i], xs[i], js[i], ys[i] }
 func (r *rewriter) scatterPartsTogether(stm *ir.Stm) *ir.Stm {
 	e, ok := stm.Exp.(*ir.Scatter)
-	if !ok || !r.splitsScatters || len(e.Targets) > 1 || len(e.Body.Stms) > maxSplitScatter || !effects.Only(e.Body, effects.Computes|effects.Loads) {
+	if !ok || !r.precedesFusion || len(e.Targets) > 1 || len(e.Body.Stms) > maxSplitScatter || !effects.Only(e.Body, effects.Computes|effects.Loads) {
 		return stm
 	}
 	target := e.Targets[0]

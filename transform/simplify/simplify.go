@@ -89,8 +89,8 @@ type function struct {
 	keepsSlopes bool
 	// keepsArgumentChecks is set by BeforeTrimming, and by the pass at the soacs stage.
 	keepsArgumentChecks bool
-	// splitsScatters is set by BeforeTrimming, which comes after differentiation and before fusion.
-	splitsScatters bool
+	// precedesFusion is set by BeforeTrimming, which also comes after differentiation.
+	precedesFusion bool
 	// isUntrimmed is set while the arguments of some call may yet turn out to be unused.
 	isUntrimmed bool
 	// isCalled is set if it may run many times, on different arguments, and mayBeInlined if that may yet change.

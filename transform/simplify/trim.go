@@ -22,7 +22,7 @@ import (
 // BeforeTrimming is like Fun, for a function whose calls [Trim] will see. The checks on an
 // argument stay with that argument, so that they can go with it.
 func BeforeTrimming(ctx *transform.Context, fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param, isCalled bool) *ir.Fun {
-	f := &function{ctx: ctx, Fun: *fun, funs: funs, globals: globals, keepsArgumentChecks: true, splitsScatters: true, isCalled: isCalled, mayBeInlined: isCalled}
+	f := &function{ctx: ctx, Fun: *fun, funs: funs, globals: globals, keepsArgumentChecks: true, precedesFusion: true, isCalled: isCalled, mayBeInlined: isCalled}
 	// Dead code goes first, or a check in it could take the place of an equal one that never runs.
 	f.Body = newCollector(f).run()
 	f.isUntrimmed = effects.Any(f.Body, effects.Calls)

@@ -9,11 +9,10 @@ import (
 	"github.com/futhgo/futhgo/ir/list"
 )
 
-// mostReadsForChoice is how many reads may serve only the alternatives of one choice. Up to that, a
-// device is quicker to make them all than to branch.
-const mostReadsForChoice = 4
+// mostReadsForChoice is how many reads may serve only the alternatives of one choice. Of more, some are always wasted.
+const mostReadsForChoice = 1
 
-// withBranchesForReads turns into branches the selects that choose among many reads, as a match on the
+// withBranchesForReads turns into branches the selects that choose among reads, as a match on the
 // fields of a record does. It returns the first results of all such choices.
 func withBranchesForReads(body *ir.Body) (_ *ir.Body, wasteful map[ir.Name]bool) {
 	if reads := list.Filter(body.Stms, effects.IsLoad); len(reads) <= mostReadsForChoice {

@@ -25,7 +25,12 @@ func isChoice(stm *ir.Stm) bool {
 
 func inKernel(stm *ir.Stm) *ir.Stm {
 	kernel, isMap := stm.Exp.(*ir.SegMap)
-	if ir.SpaceOf(stm.Exp) == nil || isMap && (kernel.Group != nil || kernel.Tile != nil) {
+	switch {
+	case isMap && kernel.Group != nil:
+		var bodies *ir.Mapper
+		bodies = ir.BodyMapper(func(body *ir.Body) *ir.Body { return bodies.InBody(withoutRepeatedReads(body)) })
+		return bodies.Stm(stm)
+	case ir.SpaceOf(stm.Exp) == nil || isMap && kernel.Tile != nil:
 		return stm
 	}
 	s := &sinker{inside: variance.BoundIn(stm.Exp)}
@@ -65,7 +70,7 @@ func (s *sinker) body(body *ir.Body) *ir.Body {
 		return body
 	}
 	if slices.ContainsFunc(body.Stms, isChoice) {
-		body = s.distribute(withBranchesForReads(body))
+		body = s.distribute(withBranchesForReads(withoutRepeatedReads(body)))
 	}
 	s.depth++
 	body = s.bodies.InBody(body)

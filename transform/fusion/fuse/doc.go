@@ -21,7 +21,7 @@
 // since joining two sweeps puts their inner sweeps next to each other.
 //
 // It gives up where a statement in between uses the producer's results or consumes
-// what the producer reads, where the attributes differ, and where a scan would
+// what the producer reads, where the attributes differ in more than a ban on a version, and where a scan would
 // meet a reduction. It leaves transposes and other views to package pull, and what
 // reads a scan to package scanfuse. The output is left for the simplifier to tidy.
 package fuse

@@ -36,7 +36,7 @@ func (o *outputs) add(results []ir.Param, values []ir.Atom) {
 func (p *plan) build(g *group, outer *ir.Body, position int) *ir.Stm {
 	axis, _ := ir.AxisAndBody(g.last.Exp)
 	sweep := &ir.Sweep{Axis: axis, Body: new(ir.Body)}
-	joint := &ir.Stm{Certs: g.certs, Exp: sweep, Attrs: g.last.Attrs, Pos: g.last.Pos}
+	joint := &ir.Stm{Certs: g.certs, Exp: sweep, Attrs: g.attrs, Pos: g.last.Pos}
 	rows := map[ir.Name]ir.Atom{}
 	var scanned, reduced, mapped outputs
 	var targets []ir.Target

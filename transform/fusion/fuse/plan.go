@@ -2,10 +2,12 @@ package fuse
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/list"
 )
 
 type direction uint8
@@ -28,6 +30,7 @@ type group struct {
 	// members are positions, in no order.
 	members []int
 	last    *ir.Stm
+	attrs   []string
 	width   ir.Atom
 	// certs show that members of another width have the rows that are read.
 	certs []ir.Name
@@ -58,6 +61,9 @@ func (g *group) absorb(p *group) {
 		g.members, p.members = p.members, g.members
 	}
 	g.members, g.certs = append(g.members, p.members...), append(p.certs, g.certs...)
+	if g.attrs == nil {
+		g.attrs = p.attrs
+	}
 	g.limit = min(g.limit, p.limit)
 	g.lastUse, g.results = max(g.lastUse, p.lastUse), g.results+p.results
 	g.scans, g.reduces = g.scans || p.scans, g.reduces || p.reduces
@@ -120,7 +126,7 @@ func (p *plan) start(stm *ir.Stm, position int, s summary) *group {
 		return nil
 	}
 	limit := p.overwrites.FirstAfter(position, p.free(stm)...)
-	g := &group{members: []int{position}, limit: limit, last: stm, width: axis.Size, results: len(stm.Results), nested: s.nested}
+	g := &group{members: []int{position}, limit: limit, last: stm, attrs: stm.Attrs, width: axis.Size, results: len(stm.Results), nested: s.nested}
 	p.groups[position] = g
 	sweep, ok := stm.Exp.(*ir.Sweep)
 	if !ok {
@@ -148,7 +154,7 @@ func (p *plan) joinProducer(g, producer *group, position int) {
 	}
 	vanishes := producer.onlyMaps() && producer.lastUse <= position
 	switch {
-	case !slices.Equal(producer.last.Attrs, g.last.Attrs),
+	case !mayJoin(producer.attrs, g.attrs),
 		g.scatters && !vanishes,
 		g.scans && producer.reduces, g.reduces && producer.scans,
 		g.nested && !producer.onlyMaps(),
@@ -157,6 +163,13 @@ func (p *plan) joinProducer(g, producer *group, position int) {
 	default:
 		p.join(g, producer)
 	}
+}
+
+// mayJoin reports whether a producer and a consumer with these attributes can be one. A ban
+// on a version is about the shape of the work, and so extends to a neighbour that has no attribute.
+func mayJoin(a, b []string) bool {
+	bansVersion := func(attr string) bool { return strings.Contains(attr, "flattening(no_") }
+	return slices.Equal(a, b) || min(len(a), len(b)) == 0 && list.All(slices.Concat(a, b), bansVersion)
 }
 
 // alwaysReads reports whether the consumer reads a row of the producer at every
@@ -182,7 +195,7 @@ func (p *plan) joinNeighbour(g, neighbour *group, position int) {
 		return
 	}
 	n := neighbour.current()
-	if n != g && position < n.limit && n.width == g.width && slices.Equal(n.last.Attrs, g.last.Attrs) &&
+	if n != g && position < n.limit && n.width == g.width && slices.Equal(n.attrs, g.attrs) &&
 		!n.nested && !g.nested && n.scans == g.scans && n.ordered == g.ordered &&
 		n.scatters == g.scatters && n.combines == g.combines && n.results+g.results <= maxSideBySide {
 		p.join(g, n)

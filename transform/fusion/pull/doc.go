@@ -20,6 +20,8 @@
 //     is, and no kernel uses an element over and over. It may be read in many places,
 //     and in every iteration of the host's loops. So may a copy of a column, outside loops.
 //
+// What a scan or reduction maps on the side is computed again by its readers, if that moves fewer bytes.
+//
 // It gives up if what the map reads is overwritten before the read, or if an element
 // that may fail would be skipped. It also runs on kernels, since extraction turns
 // reads of rows into reads of elements. There a map that cannot be pulled through a

@@ -43,6 +43,9 @@ func elementOf(stm *ir.Stm, result ir.Name) *element {
 
 func (code *element) enter(stm *ir.Stm, result ir.Name) bool {
 	space, body := asMap(stm)
+	if e, ok := stm.Exp.(*ir.Sweep); ok && len(code.indices) == 0 { // the producer itself may also fold
+		space, body = []ir.Axis{e.Axis}, e.Body
+	}
 	if body == nil || len(body.Stms) > 4*maxElement {
 		return false
 	}

@@ -20,7 +20,9 @@ func (p *puller) choose() bool {
 			continue
 		}
 		possible := list.Filter(maker.products, p.isPossible)
-		if len(possible) < len(maker.products) || !p.isReadOnce(possible) {
+		if maker.folds() {
+			possible = list.Filter(possible, p.isCheaperAgain)
+		} else if len(possible) < len(maker.products) || !p.isReadOnce(possible) {
 			possible = slices.DeleteFunc(possible, func(made *product) bool { return !p.isTrivial(made) })
 		}
 		maker.flatViewFor = map[*ir.Stm]ir.Name{}
@@ -166,6 +168,25 @@ func (p *puller) isTrivial(made *product) bool {
 	}
 	takes, bytes := cost.Of(code.body()), p.b.Lookup(made.name).Type.Elem.Size()
 	return cost.AtMost(takes.Work, maxTrivial) && cost.AtMost(takes.Loaded, int64(bytes)) && !slices.ContainsFunc(made.sites, p.isReused)
+}
+
+// instructionsPerByte is about what a device can do while it moves one.
+const instructionsPerByte = 3
+
+// isCheaperAgain reports whether the readers of a vector had better compute it again, as for the flags
+// that one scan and one reduction both take. They save more bytes than they load, with little work.
+func (p *puller) isCheaperAgain(made *product) bool {
+	code, readers := made.sites[0].code, int64(len(made.sites))
+	isOwn := func(read *ir.Index) bool { return ir.IsPoint(read.Slice, code.indices) }
+	isAlong := func(at *site) bool { return len(at.views) == 0 && p.readsAll(at) && at.around[0].kind == axis }
+	if len(code.indices) > 1 || code.fails() || code.loops() || !list.All(code.reads, isOwn) || !list.All(made.sites, isAlong) {
+		return false
+	}
+	saved := (1 + readers) * int64(p.b.Lookup(made.name).Type.Elem.Size())
+	for _, read := range code.reads {
+		saved -= readers * int64(p.b.Lookup(read.Array).Type.Elem.Size())
+	}
+	return saved > 0 && cost.AtMost(cost.Of(code.body()).Work, instructionsPerByte*saved/readers)
 }
 
 // isColumnForGathers reports whether a product only copies a column, as one made by map (\row -> row[0]) does,

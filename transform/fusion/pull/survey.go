@@ -13,7 +13,7 @@ type span struct {
 	start, end int
 }
 
-// producer is a map, a nest of them, or a sweep that also makes a table.
+// producer is a map, a nest of them, or a sweep that maps beside its scans or reductions.
 type producer struct {
 	stm      *ir.Stm
 	span     *span
@@ -40,6 +40,9 @@ type product struct {
 func (p *producer) isOnlyRead() bool {
 	return slices.ContainsFunc(p.products, func(made *product) bool { return !made.escapes })
 }
+
+// folds reports whether it has other work than its products, which goes on if they are pulled.
+func (p *producer) folds() bool { return len(p.products) < len(p.stm.Results) }
 
 // access is a product, as seen through some reshapes and transposes.
 type access struct {
@@ -225,7 +228,7 @@ func mappedBy(stm *ir.Stm) []ir.Param {
 	if _, body := asMap(stm); body != nil {
 		return stm.Results
 	}
-	if e, ok := stm.Exp.(*ir.Sweep); ok && len(stm.Attrs) == 0 && slices.ContainsFunc(stm.Results[e.Folded():], isTable) {
+	if e, ok := stm.Exp.(*ir.Sweep); ok && len(stm.Attrs) == 0 {
 		return stm.Results[e.Folded():]
 	}
 	return nil
