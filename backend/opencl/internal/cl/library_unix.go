@@ -27,6 +27,7 @@ func openLibrary() (uintptr, error) {
 	for name, value := range poclSettings {
 		setForDrivers(name, value)
 	}
+	pinPoCLWorkers()
 	if _, err := purego.Dlsym(purego.RTLD_DEFAULT, getPlatformIDs.name); err == nil {
 		return purego.RTLD_DEFAULT, nil
 	}
