@@ -188,10 +188,16 @@ func isApply(e imp.Expr) bool {
 	return is
 }
 
+// rangeOfApply skips the operands that the first makes irrelevant. Those are often queries about another kind of device.
 func (f *function) rangeOfApply(e *imp.Apply) prim.Interval {
-	var args [3]prim.Interval
-	for i, arg := range e.Args {
-		args[i] = f.rangeOf(arg)
+	args := [3]prim.Interval{f.rangeOf(e.Args[0])}
+	if first := args[0]; e.Op == prim.Select && first.IsPoint() {
+		return f.rangeOf(e.Args[2-first.Lo])
+	} else if e.Op == prim.And && first == prim.Point(0) {
+		return first
+	}
+	for i, arg := range e.Args[1:] {
+		args[i+1] = f.rangeOf(arg)
 	}
 	return prim.EvalInterval(e.Op, e.Type, args[:len(e.Args)]...)
 }
