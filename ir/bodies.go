@@ -128,6 +128,13 @@ func EachUse(n Node, visit func(Name)) {
 	w.Node(n)
 }
 
+// Mentions reports whether a node uses a name. It looks no further than the first use.
+func Mentions(n Node, name Name) (found bool) {
+	w := Walker{OnStm: func(*Stm) bool { return !found }, OnUse: func(used Name) { found = found || used == name }}
+	w.Node(n)
+	return found
+}
+
 // EachOutermost visits the statements in a node that are inside no other.
 func EachOutermost(n Node, visit func(*Stm)) {
 	w := Walker{OnStm: func(stm *Stm) bool { visit(stm); return false }}

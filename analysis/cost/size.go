@@ -28,6 +28,24 @@ func IsCheap(stm *ir.Stm, allowed effects.Set) bool {
 	return effects.Of(stm).Only(allowed) && Instructions(stm) < int(prim.Slow)
 }
 
+const (
+	// maxTrivial bounds the instructions of an element that may be computed many times.
+	maxTrivial = 6
+	// instructionsPerByte is about what a device can do while it moves one.
+	instructionsPerByte = 3
+)
+
+// IsAsCheapAsReading reports whether an element's code is hardly dearer than a read of so many bytes.
+func IsAsCheapAsReading(code *ir.Body, bytes int64) bool {
+	takes := Of(code)
+	return AtMost(takes.Work, maxTrivial) && AtMost(takes.Loaded, bytes)
+}
+
+// IsWorthSaving reports whether running code again pays, if that saves moving so many bytes.
+func IsWorthSaving(code *ir.Body, bytes int64) bool {
+	return bytes > 0 && AtMost(Of(code).Work, instructionsPerByte*bytes)
+}
+
 // Size measures code as it is written, at any depth.
 type Size struct {
 	// Constructs are the statements that spawn parallel work.

@@ -359,7 +359,7 @@ func (h *hoister) worthMoving(c *candidate, does effects.Set, o *owner) bool {
 	case o.nest == inKernel:
 		return false
 	case does.Has(effects.Spawns):
-		return !h.precedesFusion || o.nest != inLoop || !h.isAsCheapAsItsResult(c.stm)
+		return !h.precedesFusion || o.nest != inLoop || !isAsCheapAsItsResult(c.stm)
 	case does.Has(looping):
 		return o.nest == inLoop || h.parallel > 0 || !does.Has(effects.Reads|effects.Arrays)
 	}
@@ -372,12 +372,9 @@ func (h *hoister) worthMoving(c *candidate, does effects.Set, o *owner) bool {
 	return o.nest == inLoop && !does.Has(effects.Arrays)
 }
 
-// maxRepeated bounds the instructions of an element that is as soon computed as read.
-const maxRepeated = 8
-
 // isAsCheapAsItsResult reports whether a statement is a map that takes no more than reading its arrays
 // would. Fusion may then leave no array at all, which it cannot do from outside a loop.
-func (h *hoister) isAsCheapAsItsResult(stm *ir.Stm) bool {
+func isAsCheapAsItsResult(stm *ir.Stm) bool {
 	e, ok := stm.Exp.(*ir.Sweep)
 	if !ok || e.Folded() > 0 || !effects.Only(e.Body, effects.Computes|effects.Loads) {
 		return false
@@ -386,8 +383,7 @@ func (h *hoister) isAsCheapAsItsResult(stm *ir.Stm) bool {
 	for _, result := range stm.Results {
 		bytes += int64(result.Type.Elem.Size())
 	}
-	takes := cost.Of(e.Body)
-	return cost.AtMost(takes.Work, maxRepeated) && cost.AtMost(takes.Loaded, bytes)
+	return cost.IsAsCheapAsReading(e.Body, bytes)
 }
 
 func (h *hoister) typeOf(a ir.Atom) ir.Type {

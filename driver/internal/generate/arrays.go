@@ -10,7 +10,7 @@ func arrayRules() []rule {
 	return []rule{
 		tabulated, tabulated, tabulated, mapped, mapped, mapped, mapped, zipped, zipped, scanned, scanned, affineScan, replicated,
 		reordered, transposed, reshaped, concatenated, updated, updatedInLoop, sliceUpdated, scattered, histogram, accumulated, product,
-		column, columnUpdated, blockUpdated, gridScattered, literal,
+		column, columnUpdated, blockUpdated, gridScattered, literal, scatteredInParts, doubleBuffered,
 	}
 }
 
@@ -165,6 +165,25 @@ func scattered(s scope, k kind) *term {
 	inner, index := s.counting(size)
 	place := pick(s.generator, "$0", "$1 - 1 - $0", "2 * $0 - 1")
 	return form(k, `scatter (copy @) (tabulate $1 (\$0 -> if @ then `+place+` else -1)) @`, words(index, size), s.term(k), inner.condition(), s.term(k.row().within(size)))
+}
+
+func scatteredInParts(s scope, k kind) *term {
+	size, ok := s.size(k.row())
+	if !ok {
+		return nil
+	}
+	inner, index := s.counting(size)
+	part := k.row().within(size)
+	return form(k, `scatter (copy @) (tabulate $1 (\$0 -> 2 * $0) ++ tabulate $1 (\$0 -> if @ then 2 * $0 - 1 else -1)) (@ ++ @)`, words(index, size),
+		s.term(k), inner.condition(), s.term(part), s.term(part))
+}
+
+// doubleBuffered scatters to one of two arrays that change places, what may come from either.
+func doubleBuffered(s scope, k kind) *term {
+	inner, from := s.bind(k)
+	inner, to := inner.bind(k)
+	return form(k, "(loop ($0: *$2, $1: *$2) = (copy @, copy @) for _ < $4 do\n let new = copy @ in (scatter $1 (map (+ 1) (iota $3)) new, $0)).0",
+		words(from, to, k.String(), k.sizes[0], pick(s.generator, "2", "3")), s.term(k), s.term(k), inner.term(k))
 }
 
 func histogram(s scope, k kind) *term {

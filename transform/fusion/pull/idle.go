@@ -69,17 +69,11 @@ func idleAxesOf(stm *ir.Stm) (idle []int) {
 		axes = space[:len(space)-1]
 	}
 	for d, axis := range axes {
-		if !axis.Size.Is(1) && !mentions(ir.ParallelOf(stm.Exp).Body, axis.Index.Name) {
+		if !axis.Size.Is(1) && !ir.Mentions(ir.ParallelOf(stm.Exp).Body, axis.Index.Name) {
 			idle = append(idle, d)
 		}
 	}
 	return idle
-}
-
-func mentions(body *ir.Body, name ir.Name) (found bool) {
-	w := ir.Walker{OnStm: func(*ir.Stm) bool { return !found }, OnUse: func(used ir.Name) { found = found || used == name }}
-	w.Body(body)
-	return found
 }
 
 func (s *shrinker) read(e *ir.Index) *ir.Index {
@@ -106,7 +100,7 @@ func resultsWithIdleAxis(stm *ir.Stm) []bool {
 		return nil
 	}
 	ignores := list.Map(e.Body.Results, func(value ir.Atom) bool {
-		return !mentions(&ir.Body{Stms: uses.NeededFor(e.Body, value), Results: []ir.Atom{value}}, e.Space[0].Index.Name)
+		return !ir.Mentions(&ir.Body{Stms: uses.NeededFor(e.Body, value), Results: []ir.Atom{value}}, e.Space[0].Index.Name)
 	})
 	if !slices.Contains(ignores, true) || !slices.Contains(ignores, false) {
 		return nil

@@ -9,9 +9,6 @@ import (
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// maxTrivial bounds the instructions of an element that may be computed many times.
-const maxTrivial = 6
-
 // choose decides which reads are replaced, and reports whether any is.
 func (p *puller) choose() bool {
 	p.chosen = map[*ir.Stm]*site{}
@@ -166,12 +163,8 @@ func (p *puller) isTrivial(made *product) bool {
 		len(code.reads) == 1 && !ir.IsPoint(code.reads[0].Slice, code.indices) && !isColumnForGathers(made) {
 		return false
 	}
-	takes, bytes := cost.Of(code.body()), p.b.Lookup(made.name).Type.Elem.Size()
-	return cost.AtMost(takes.Work, maxTrivial) && cost.AtMost(takes.Loaded, int64(bytes)) && !slices.ContainsFunc(made.sites, p.isReused)
+	return cost.IsAsCheapAsReading(code.body(), p.bytesOf(made.name)) && !slices.ContainsFunc(made.sites, p.isReused)
 }
-
-// instructionsPerByte is about what a device can do while it moves one.
-const instructionsPerByte = 3
 
 // isCheaperAgain reports whether the readers of a vector had better compute it again, as for the flags
 // that one scan and one reduction both take. They save more bytes than they load, with little work.
@@ -182,12 +175,15 @@ func (p *puller) isCheaperAgain(made *product) bool {
 	if len(code.indices) > 1 || code.fails() || code.loops() || !list.All(code.reads, isOwn) || !list.All(made.sites, isAlong) {
 		return false
 	}
-	saved := (1 + readers) * int64(p.b.Lookup(made.name).Type.Elem.Size())
+	saved := (1 + readers) * p.bytesOf(made.name)
 	for _, read := range code.reads {
-		saved -= readers * int64(p.b.Lookup(read.Array).Type.Elem.Size())
+		saved -= readers * p.bytesOf(read.Array)
 	}
-	return saved > 0 && cost.AtMost(cost.Of(code.body()).Work, instructionsPerByte*saved/readers)
+	return cost.IsWorthSaving(code.body(), saved/readers)
 }
+
+// bytesOf is the size of an element of an array.
+func (p *puller) bytesOf(array ir.Name) int64 { return int64(p.b.Lookup(array).Type.Elem.Size()) }
 
 // isColumnForGathers reports whether a product only copies a column, as one made by map (\row -> row[0]) does,
 // and is read outside all loops. Its readers then find the columns of a row in one line of the cache.
