@@ -23,7 +23,7 @@ const (
 	kernel
 	// control is a branch or loop of the host, which can pass cells.
 	control
-	// filler is a replicate or a literal of scalars, which the device can write.
+	// filler is a replicate, an iota or a literal of scalars, which the device can write.
 	filler
 )
 
@@ -177,6 +177,8 @@ func (p *plan) kindOf(s *step) kind {
 		if !p.b.TypeOf(e.Value).IsArray() {
 			return filler
 		}
+	case *ir.Iota:
+		return filler
 	case *ir.ArrayLit:
 		if stm.Results[0].Type.Rank() == 1 && len(e.Rows) <= maxLiteral {
 			return filler
@@ -210,7 +212,9 @@ func (p *plan) surveyStep(s *step) {
 		p.surveyMovable(s)
 	case filler:
 		p.movers = append(p.movers, s)
-		p.needs = append(p.needs, s.stm.Certs...)
+		if ir.Is[*ir.ArrayLit](s.stm) { // the others become kernels, which can follow the device's checks
+			p.needs = append(p.needs, s.stm.Certs...)
+		}
 	default:
 		p.needs = append(p.needs, s.inputs...)
 	}

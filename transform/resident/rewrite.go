@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
+	"github.com/futhgo/futhgo/transform/internal/distribute"
 )
 
 // recipe is a statement that the host leaves to those who use its results.
@@ -149,12 +150,12 @@ func (r *rewriter) selfSufficient(stm *ir.Stm, inputs []ir.Name) *ir.Stm {
 	return m.Stm(stm)
 }
 
-// fill turns a replicate into a kernel, and a literal into writes of the block.
+// fill turns a replicate or iota into a kernel, and a literal into writes of the block.
 func (r *rewriter) fill(s *step) {
 	stm, t := s.stm, s.stm.Results[0].Type
-	if e, ok := stm.Exp.(*ir.Replicate); ok {
-		fill := &ir.SegMap{Body: &ir.Body{Results: []ir.Atom{e.Value}}}
-		fill.Space = append(fill.Space, list.Map(t.Shape, r.b.Axis)...)
+	if !ir.Is[*ir.ArrayLit](stm) {
+		fill := &ir.SegMap{Space: list.Map(t.Shape, r.b.Axis)}
+		fill.Body = r.b.Body(func() []ir.Atom { return []ir.Atom{distribute.ElementOf(r.b, stm)(ir.Indices(fill.Space))} })
 		r.flush()
 		r.b.Emit(r.selfSufficient(stm.With(fill), s.inputs))
 		return

@@ -29,7 +29,7 @@ func (r *rewriter) rewriteApply(stm *ir.Stm, e *ir.Apply) bool {
 	case e.Type == prim.Bool:
 		return r.decideLogic(stm, e) || r.foldEqualOperands(stm, e)
 	default:
-		return r.foldEqualOperands(stm, e) || r.dropIntNeutral(stm, e) || r.gatherConstants(stm, e) || r.subtractNegated(stm, e) ||
+		return r.foldEqualOperands(stm, e) || r.dropIntNeutral(stm, e) || r.gatherConstants(stm, e) || r.subtractNegated(stm, e) || r.subtractConstantLast(stm, e) ||
 			r.decideByBounds(stm, e) || r.testChosenConstant(stm, e) || r.cheapenDivision(stm, e) || r.cancelTerms(stm, e)
 	}
 }

@@ -117,3 +117,12 @@ func (r *rewriter) evaluate(p ir.Poly, t prim.Type) ir.Atom {
 	}
 	return sum
 }
+
+// subtractConstantLast turns n - (j + 1) into n - j - 1, so that a size has one name however it was written.
+func (r *rewriter) subtractConstantLast(stm *ir.Stm, e *ir.Apply) bool {
+	if e.Op != prim.Sub || e.Type != prim.I64 || !e.Args[0].IsVar() {
+		return false
+	}
+	sum := r.appliedBy(prim.Add, e.Args[1])
+	return sum != nil && !sum[1].IsVar() && r.replaceByApply(stm, prim.Sub, e.Type, r.apply(prim.Sub, e.Type, e.Args[0], sum[0]), sum[1])
+}
