@@ -2,12 +2,14 @@ package backend
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/futhgo/futhgo/backend/internal/legalise"
 	"github.com/futhgo/futhgo/backend/internal/narrow"
 	"github.com/futhgo/futhgo/backend/internal/vectorise"
 	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/imp/check"
+	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -19,8 +21,24 @@ func Specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int6
 	return specialise(prog, kernel, info, groupSize, statics, nil)
 }
 
-// narrowLanes of f64 fill the widest register. Twice as many run out of registers, and are slower.
-const narrowLanes = 8
+const (
+	// narrowLanes of f64 fill the widest register. With twice as many, each operation has another to overlap with.
+	narrowLanes = 8
+	// mostWideDoubles is how many f64 variables a kernel can have before that gain is lost to spills.
+	mostWideDoubles = 80
+)
+
+// gainsByWideDoubles reports whether a kernel mostly waits for its own results, in the loops or calls of its lanes.
+// One that mostly loads and stores is slower with two registers to a vector.
+func gainsByWideDoubles(s *Specialised) bool {
+	isLoop := func(stmt imp.Stmt) bool { return imp.Is[*imp.For](stmt) || imp.Is[*imp.Loop](stmt) }
+	lanesLoop := imp.ContainsStmt(s.Kernel.Body, func(stmt imp.Stmt) bool {
+		loop, ok := stmt.(*imp.For)
+		return ok && loop.Independent != nil && imp.ContainsStmt(loop.Body, isLoop)
+	})
+	locals := slices.Concat(s.Kernel.Locals, list.FlatMap(s.Funs, func(fun *imp.Fun) []imp.Decl { return fun.Locals }))
+	return (lanesLoop || len(s.Funs) > 0) && len(list.Filter(locals, func(local imp.Decl) bool { return local.Type == prim.F64 })) <= mostWideDoubles
+}
 
 // isNarrowLoop reports whether a statement is a loop for lanes that would leave any further ones empty.
 func isNarrowLoop(stmt imp.Stmt) bool {
@@ -58,7 +76,7 @@ func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int6
 	}
 	vectorised := *scalar
 	vectorised.Scalar, vectorised.Lanes = scalar, info.Lanes
-	if needs.Float64 || imp.ContainsStmt(legal.Body, isNarrowLoop) {
+	if needs.Float64 && !gainsByWideDoubles(scalar) || imp.ContainsStmt(legal.Body, isNarrowLoop) {
 		vectorised.Lanes = min(info.Lanes, narrowLanes)
 	}
 	vectorised.Kernel, vectorised.Funs = vectorise.Kernel(scalar.Kernel, scalar.Funs, vectorised.Lanes)

@@ -25,8 +25,8 @@
 // operator commutes each lane keeps a total, and otherwise the lanes only compute the operands, as they do for a
 // scan or a histogram.
 //
-// There are 16 lanes where the processor's vectors hold as many `f32`s and the kernel has no `f64`, and
-// otherwise 8. A function that lanes call gets a version on vectors, and is called once for all if they
+// There are 16 lanes where the processor's vectors hold as many `f32`s and the kernel has no `f64`, or a
+// few in loops or calls, and otherwise 8. A function that lanes call gets a version on vectors, and is called once for all if they
 // pass the same arguments. That covers `exp`, `sin` and the like, which on PoCL are futhgo's own, as on
 // Vulkan. A loop stays scalar if it calls a function that can fail, takes a lock, or would mostly gather.
 package vectorise
