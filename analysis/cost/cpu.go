@@ -159,6 +159,7 @@ func (c *Clock) Work(stm *ir.Stm) Time {
 	}
 	inside := variance.BoundIn(e)
 	code := lanes{Clock: c, inside: inside, table: variance.New(inside.Has, c.Definitions)}
+	code.table.IgnoresEdges = true
 	if m, ok := e.(*ir.SegMap); ok && m.Tile != nil && m.Tile.Rows >= 0 {
 		code.inTiles = inTiles
 		if InPlace(stm, func(array ir.Name) *ir.Place { return c.arrays[array].Home }) {

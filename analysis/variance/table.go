@@ -1,6 +1,7 @@
 package variance
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/futhgo/futhgo/ir"
@@ -13,6 +14,8 @@ import (
 type Table struct {
 	// FollowsChecks makes a value depend on its certificates and sizes too, as its computation does.
 	FollowsChecks bool
+	// IgnoresEdges gives an index that is clamped or wrapped around the stride that it mostly has. That is for estimates.
+	IgnoresEdges bool
 
 	inside  func(ir.Name) bool
 	defs    map[ir.Name]*ir.Stm
@@ -95,6 +98,11 @@ func (t *Table) strideOf(def *ir.Stm, index ir.Name) (int64, bool) {
 			return x + y, knowsX && knowsY
 		case prim.Sub:
 			return x - y, knowsX && knowsY
+		case prim.Min, prim.Max:
+			return x + y, t.IgnoresEdges && knowsX && knowsY && (x == 0 || y == 0)
+		case prim.Select:
+			x, knowsX = t.Stride(e.Args[1], index)
+			return cmp.Or(x, y), t.IgnoresEdges && knowsX && knowsY && (x == y || x == 0 || y == 0) && x|y != 0
 		default:
 			return x * factor, knowsX && isConstant && e.Op == prim.Mul
 		}

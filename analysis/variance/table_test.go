@@ -15,6 +15,10 @@ const program = `program{funs: [fun "main" (n: i64, xs: [n]i64) : (r: [n][n]i64)
       let k: i64 = add.i64(row, j)
       let back: i64 = sub.i64(n, k)
       let wide: i64 = mul.i64(j, n)
+      let clamped: i64 = min.i64(k, n)
+      let past: bool = le.i64(n, k)
+      let over: i64 = sub.i64(k, n)
+      let around: i64 = select.i64(past, over, k)
       let narrow: i32 = convert{value: j}
       let wrapped: i64 = convert{value: narrow}
       let x: i64 = xs[k]
@@ -48,11 +52,22 @@ func TestStrides(t *testing.T) {
 	}{
 		{"n", "j", stride{0, true}}, {"row", "j", stride{0, true}}, {"checked", "j", stride{0, true}},
 		{"k", "j", stride{1, true}}, {"k", "i", stride{4, true}}, {"back", "i", stride{-4, true}},
-		{"wide", "j", stride{}}, {"wrapped", "j", stride{}}, {"x", "j", stride{}},
+		{"wide", "j", stride{}}, {"wrapped", "j", stride{}}, {"x", "j", stride{}}, {"clamped", "j", stride{}}, {"around", "j", stride{}},
 	} {
 		step, known := table.Stride(ir.Var(named[c.value]), named[c.index])
 		if known != c.want.known || known && step != c.want.step {
 			t.Errorf("the stride of %s in %s is %d, %t, want %v", c.value, c.index, step, known, c.want)
+		}
+	}
+}
+
+func TestStridesAwayFromEdges(t *testing.T) {
+	body, named := parse(t)
+	table := tableOf(body)
+	table.IgnoresEdges = true
+	for _, value := range []string{"clamped", "around"} {
+		if !table.Consecutive(ir.Var(named[value]), named["j"]) {
+			t.Errorf("%s is not consecutive", value)
 		}
 	}
 }
