@@ -18,7 +18,17 @@ import (
 // kernel needs a feature that the device lacks. It leaves prog as it is, and may
 // be called concurrently.
 func Specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int64, statics []int64) (*Specialised, error) {
+	if err := checkStatics(kernel, statics); err != nil {
+		return nil, err
+	}
 	return specialise(prog, kernel, info, groupSize, statics, nil)
+}
+
+func checkStatics(kernel *imp.Kernel, statics []int64) error {
+	if len(statics) != len(kernel.Statics) {
+		return fmt.Errorf("kernel %s takes %d statics, not %d", kernel.Name, len(kernel.Statics), len(statics))
+	}
+	return nil
 }
 
 const (
@@ -52,9 +62,6 @@ func isNarrowLoop(stmt imp.Stmt) bool {
 
 // specialise is given the narrower that made the kernel, or nil.
 func specialise(prog *imp.Program, kernel *imp.Kernel, info Info, groupSize int64, statics []int64, narrower *narrow.Narrower) (*Specialised, error) {
-	if len(statics) != len(kernel.Statics) {
-		return nil, fmt.Errorf("kernel %s takes %d statics, not %d", kernel.Name, len(kernel.Statics), len(statics))
-	}
 	target := info.target()
 	target.GroupSize, target.Statics = groupSize, statics
 	var guard *narrow.Guard

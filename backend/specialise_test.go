@@ -112,3 +112,46 @@ func TestNarrowFloatsNeedNoF64(t *testing.T) {
 		}
 	}
 }
+
+// The second device answers as the first does, and the third does not.
+func TestOneSpecialiserForSeveralDevices(t *testing.T) {
+	prog, err := imp.Parse(`program{kernels: [kernel{name: "k", params: [decl{name: out, space: device}, decl{name: n, type: i64}], body: [
+		store{to: address{block: out, type: i64, index: n}, value: query{property: lockStep}}]}]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	args := []backend.Arg{{}, {Bits: 3}}
+	shared := backend.SpecialiserFor(prog, prog.Kernels[0], 32, nil, 1, args)
+	for _, lockStep := range []int64{32, 32, 64} {
+		info := gpu
+		info.LockStep = lockStep
+		got, err := shared(info)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text := imp.Print(&imp.Program{Kernels: []*imp.Kernel{got.Kernel}}); !strings.Contains(text, fmt.Sprintf("value: %di64", lockStep)) {
+			t.Errorf("for %d threads in lock step:\n%s", lockStep, text)
+		}
+	}
+}
+
+func TestDoublesGetAllLanesOnlyInLoops(t *testing.T) {
+	const step = `assign{var: x, value: mul.f64(x, x)}`
+	for code, want := range map[string]int64{step: 8, `for{var: j, from: 0i32, to: n, step: 1i32, body: [` + step + `]}`: 16} {
+		prog, err := imp.Parse(`program{kernels: [kernel{name: "k", params: [decl{name: xs, space: device}, decl{name: n, type: i32}],
+			locals: [decl{name: i, type: i32}, decl{name: j, type: i32}, decl{name: x, type: f64}], body: [
+			for{var: i, from: 0i32, to: n, step: 1i32, independent: true, body: [
+				assign{var: x, value: load{from: address{block: xs, type: f64, index: i}}}, ` + code + `,
+				store{to: address{block: xs, type: f64, index: i}, value: x}]}]}]}`)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := backend.Specialise(prog, prog.Kernels[0], backend.Info{Lanes: 16, Features: backend.Features{Float64: true}}, 1, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got.Lanes != want {
+			t.Errorf("%s has %d lanes, want %d", code, got.Lanes, want)
+		}
+	}
+}

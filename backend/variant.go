@@ -21,9 +21,11 @@ func SpecialiserFor(prog *imp.Program, kernel *imp.Kernel, groupSize int64, stat
 	return func(info Info) (*Specialised, error) {
 		if len(args) != len(kernel.Params) {
 			return nil, fmt.Errorf("kernel %s takes %d arguments, not %d", kernel.Name, len(kernel.Params), len(args))
+		} else if err := checkStatics(kernel, statics); err != nil {
+			return nil, err
 		}
 		// A compiler cannot tell that unrolled indices which may wrap at 32 bits are adjacent, and would make no vectors.
-		if info.ChecksAccesses || len(statics) != len(kernel.Statics) || info.WideAddresses && imp.ContainsStmt(kernel.Body, isUnrolled) {
+		if info.ChecksAccesses || info.WideAddresses && imp.ContainsStmt(kernel.Body, isUnrolled) {
 			return Specialise(prog, kernel, info, groupSize, statics)
 		}
 		if narrower == nil || !narrower.Retarget(info.Query, info.WideAddresses) {

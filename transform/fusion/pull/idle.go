@@ -6,6 +6,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/uses"
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
 	"github.com/futhgo/futhgo/ir/prim"
@@ -99,9 +100,9 @@ func resultsWithIdleAxis(stm *ir.Stm) []bool {
 	if !ok || e.Group != nil || len(e.Space) < 2 || len(stm.Results) < 2 || !e.Space[0].Size.IsVar() || !effects.Only(e.Body, effects.Straight) {
 		return nil
 	}
-	ignores := list.Map(e.Body.Results, func(value ir.Atom) bool {
-		return !ir.Mentions(&ir.Body{Stms: uses.NeededFor(e.Body, value), Results: []ir.Atom{value}}, e.Space[0].Index.Name)
-	})
+	values := variance.New(variance.BoundIn(e).Has, uses.DefinitionsIn(e.Body))
+	values.FollowsChecks = true
+	ignores := list.Map(e.Body.Results, func(value ir.Atom) bool { return !values.Varies(value, e.Space[0].Index.Name) })
 	if !slices.Contains(ignores, true) || !slices.Contains(ignores, false) {
 		return nil
 	}
