@@ -20,6 +20,8 @@ func (f *nestExtractor) expand(n nest, values []ir.Atom) []ir.Atom {
 			arrays[i] = f.expansions[f.RecipeOf(value.Name)].array
 		case f.expansionBehind(n, value.Name).IsVar():
 			arrays[i] = f.reshapeExpansion(n, value)
+		case f.transposesExpansion(n, value):
+			arrays[i] = f.transposeExpansion(n, value)
 		case !n.outerOnly && !regularity.IsSmall(f.b.TypeOf(value).Shape...) && !f.IsPending(value):
 			arrays[i] = f.elementwise(n, f.b.TypeOf(value).Shape, func(indices []ir.Atom) ir.Atom { return f.b.At(value, indices...) })
 		default:
@@ -74,6 +76,26 @@ func (f *nestExtractor) reshapeExpansion(n nest, array ir.Atom) ir.Atom {
 	f.b.Emit(&ir.Stm{Certs: f.receipts(n, n.certs), Exp: &ir.Reshape{Array: whole.Name}, Results: results, Pos: f.b.Pos})
 	f.sharing.Join(results[0].Name, whole.Name)
 	return results[0].Atom()
+}
+
+// transposesExpansion reports whether a value is a transpose of an expanded array, under no check of its own point.
+func (f *nestExtractor) transposesExpansion(n nest, value ir.Atom) bool {
+	r := f.RecipeOf(value.Name)
+	if r == nil || len(r.Stms) != 1 || f.inGroup || !ir.Is[*ir.Rearrange](r.Stms[0]) || f.IsPending(value) {
+		return false
+	}
+	return f.isExpanded(n, ir.Var(ir.SourceOf(r.Stms[0].Exp, 0))) && len(f.guards(n.after(r.Stms[0].Certs))) == 0
+}
+
+// transposeExpansion expands such a value by a copy of the host's, which goes by tiles where a kernel would gather.
+func (f *nestExtractor) transposeExpansion(n nest, value ir.Atom) ir.Atom {
+	stm := f.RecipeOf(value.Name).Stms[0]
+	e, perm := stm.Exp.(*ir.Rearrange), ir.InOrder(n.depth())
+	for _, dim := range e.Perm {
+		perm = append(perm, n.depth()+dim)
+	}
+	defer f.b.Under(stm.Pos, f.hostCerts(n.after(stm.Certs)))()
+	return f.b.Copy(f.b.Rearrange(f.expand(n, []ir.Atom{ir.Var(e.Array)})[0], perm))
 }
 
 // receipts returns certificates of the host that stand for its own in n, and for these of every point.

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp/build"
@@ -17,6 +18,7 @@ func (l *lowerer) operator(ops ...*ir.Operator) kernels.Operator {
 		joint.Neutral = append(joint.Neutral, neutral...)
 		joint.Primitives = append(joint.Primitives, primitives...)
 		joint.Commutative = joint.Commutative && (op.Commutative || primitives != nil)
+		joint.Statements += cost.SizeOf(op.Body).Statements
 		joint.Speculatable = joint.Speculatable && effects.Only(op.Body, effects.Scalar)
 	}
 	if len(joint.Primitives) != len(joint.Neutral) {

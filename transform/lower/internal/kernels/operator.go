@@ -43,6 +43,8 @@ type Operator struct {
 	Commutative bool
 	// Speculatable is set if Apply only computes: it has no assertion, loop or index.
 	Speculatable bool
+	// Statements counts those of its source.
+	Statements int
 	// Primitives is set if each part of the result is just this operator on that
 	// part of the two operands.
 	Primitives []prim.Op

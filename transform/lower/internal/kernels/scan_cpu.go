@@ -46,21 +46,20 @@ func (s scan) scanSegments(b *Builder, t tiling) {
 	b.Guard(func() {
 		contiguous(first, first.Add(t.perTile).Min(s.segments.total)).each(b, func(flat Value) {
 			segment, all, running := s.segments.point(b, flat), contiguous(build.Int(0), s.length), b.Vars("running", s.op.Neutral)
-			if s.isPlain() {
-				s.scanRange(b, segment, all, running, s.source.Body, false)
-			} else {
-				s.scanInLanes(b, segment, all, running)
-			}
+			s.scanOnward(b, segment, all, running, false)
 		})
 	})
 }
 
-// scanRange scans a range of a segment onward from the variables of running.
-func (s scan) scanRange(b *Builder, segment []Value, r indexRange, running []Value, body Body, unroll bool) {
-	r.eachUnrolled(b, build.Bool(unroll), s.op.unrollFactor(), func(i Value) {
-		index := with(segment, i)
-		s.op.combine(b, running, running, body(index))
-		s.consume(index, running)
+// scanOnward scans a range of a segment onward from the variables of running. A plain loop may be unrolled.
+func (s scan) scanOnward(b *Builder, segment []Value, r indexRange, running []Value, unroll bool) {
+	byBlocks := build.Bool(!s.isPlain()).Or(build.Bool(s.op.isSlowInChains()).And(hasLanes()))
+	b.IfElse(byBlocks, func() { s.scanInLanes(b, segment, r, running) }, func() {
+		r.eachUnrolled(b, build.Bool(unroll), s.op.unrollFactor(), func(i Value) {
+			index := with(segment, i)
+			s.op.combine(b, running, running, s.source.Body(index))
+			s.consume(index, running)
+		})
 	})
 }
 
@@ -100,7 +99,7 @@ func (s scan) scanBlocks(b *Builder, inLanes Value, r indexRange, running []Valu
 	})
 }
 
-// scanInLanes is scanRange for where the operator is the least of the work.
+// scanInLanes is scanOnward for where the operator is the least of the work.
 func (s scan) scanInLanes(b *Builder, segment []Value, r indexRange, running []Value) {
 	inLanes := specialiseOn(b, "in_lanes", s.inLanes(), false)
 	buffer := vectorsLike(running, "buffer", inLanes.Select(build.Int(scanBlock), build.Int(1)), b.Private)
@@ -126,11 +125,7 @@ func (s scan) repeatingPasses(b *Builder, segment []Value) passes {
 			s.op.foldRange(b, s.op.usualFolding(s.source.Cost), total, r, func(i Value) []Value { return s.source.Body(with(segment, i)) })
 		},
 		second: func(before []Value, r indexRange) {
-			if s.isPlain() {
-				s.scanRange(b, segment, r, before, s.source.Body, s.op.worthUnrolling(s.source.Cost))
-			} else {
-				s.scanInLanes(b, segment, r, before)
-			}
+			s.scanOnward(b, segment, r, before, s.op.worthUnrolling(s.source.Cost))
 		},
 	}
 }

@@ -9,9 +9,12 @@ import (
 // scanRun is how many operands are scanned by themselves, so that only one in so many waits for all before it.
 const scanRun = 4
 
+// maxRepeatedOperator bounds the statements of an operator for that. A longer one has enough to do meanwhile.
+const maxRepeatedOperator = 24
+
 // isSlowInChains reports whether a sequential scan would mostly wait for the operator's floating-point results.
 func (op Operator) isSlowInChains() bool {
-	return op.Speculatable && op.Primitives == nil && len(op.Neutral) <= maxUnrolledScalars &&
+	return op.Speculatable && op.Primitives == nil && op.Statements <= maxRepeatedOperator && len(op.Neutral) <= maxUnrolledScalars &&
 		slices.ContainsFunc(op.Neutral, func(v Value) bool { return v.Type.IsFloat() })
 }
 
@@ -21,13 +24,17 @@ func (op Operator) scanInPlace(b *Builder, superscalar Value, arrays Tuples, row
 	if op.isSlowInChains() {
 		r = r.blocks(b, superscalar, build.Int(scanRun), func(first Value) {
 			before, run := b.Vars("before", running), b.Vars("run", op.Neutral)
-			b.Repeat("nth", build.Int(scanRun), func(nth Value) {
-				at := with(row, b.Let("i", first.Add(nth)))
-				next := arrays.load(b, at...)
-				b.IfElse(nth.Equals(0), func() { b.SetAll(run, next) }, func() { op.combine(b, run, run, next) })
+			// The run is written out here, since PoCL leaves even so short a loop as it is.
+			for nth := range int64(scanRun) {
+				at := with(row, b.Let("i", first.Plus(nth)))
+				if next := arrays.load(b, at...); nth == 0 {
+					b.SetAll(run, next)
+				} else {
+					op.combine(b, run, run, next)
+				}
 				op.combine(b, running, before, run)
 				arrays.store(b, running, at...)
-			})
+			}
 		})
 	}
 	r.each(b, func(i Value) {
