@@ -78,7 +78,9 @@ func (r *rewriter) equalPartsOf(array ir.Name, length ir.Atom) (parts, certs []i
 	if def == nil || shape[0] != length || len(whole.Arrays) < 2 || len(whole.Arrays) > maxScatterParts {
 		return nil, nil
 	}
-	isAlike := func(part ir.Name) bool { return r.shapeOf(part)[0] == r.shapeOf(whole.Arrays[0])[0] && !r.classes.Consumed(part) }
+	isAlike := func(part ir.Name) bool {
+		return r.shapeOf(part)[0] == r.shapeOf(whole.Arrays[0])[0] && !r.classes.Consumed(part)
+	}
 	if !list.All(whole.Arrays, isAlike) {
 		return nil, nil
 	}

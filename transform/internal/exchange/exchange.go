@@ -96,11 +96,10 @@ func (r Rules) emitPhased(b *ir.Builder, stm *ir.Stm) bool {
 	present, final := phase.Atom, last.Atom
 	// Phases that go round follow from the trips, so the host knows the last without asking the device.
 	if e, counts := stm.Exp.(*ir.For); counts && goRound(arms) {
-		after := func(trips ir.Atom) ir.Atom {
-			return x.Convert(prim.I64, x.Apply(prim.Rem, trips, ir.Const(prim.Convert(x.TypeOf(trips).Elem, ir.Int(int64(len(arms))).Const))))
-		}
+		count := func(n int) ir.Atom { return ir.Const(prim.IntValue(e.Index.Type.Elem, int64(n))) }
+		after := func(trips ir.Atom) ir.Atom { return x.Convert(prim.I64, x.Apply(prim.Rem, trips, count(len(arms)))) }
 		present = func() ir.Atom { return after(e.Index.Atom()) }
-		final = func() ir.Atom { return after(x.Apply(prim.Max, e.Trips, ir.Const(prim.Value{Type: e.Index.Type.Elem}))) }
+		final = func() ir.Atom { return after(x.Apply(prim.Max, e.Trips, count(0))) }
 	}
 	body = x.Nested(func() []ir.Atom { return x.LetAll(x.nextState(), x.byPhase(present(), 0, arms, x.nextState)) })
 	results := slices.Clone(stm.Results)
