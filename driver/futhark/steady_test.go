@@ -52,6 +52,7 @@ func TestCancellation(t *testing.T) {
 			s.expect(lines, "100")
 			cancel()
 		}
+		s.expect(xs, "[1 2 3]") // which waits for the turn that a cancelled call may still be ending
 		after, _ := s.Memory()
 		s.expect(after-before, "0")
 		s.expect(must(call[ints](s, "steps", 2, xs)), "[5 3 4]")
