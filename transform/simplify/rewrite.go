@@ -66,7 +66,7 @@ type rewriter struct {
 	lifting map[ir.Name]bool
 }
 
-// loops has the depths of the bodies of two that are open, or zero.
+// loops has the depths of the bodies of two open loops. A depth is zero where there is no such loop.
 type loops struct {
 	innermost int32
 	// aroundParallel is the innermost with an open parallel construct inside it.

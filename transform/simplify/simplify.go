@@ -89,7 +89,7 @@ type function struct {
 	keepsSlopes bool
 	// keepsArgumentChecks is set by BeforeTrimming, and by the pass at the soacs stage.
 	keepsArgumentChecks bool
-	// precedesFusion is set by BeforeTrimming, which also comes after differentiation.
+	// precedesFusion is set by BeforeTrimming, which runs after differentiation, and first runs before fusion.
 	precedesFusion bool
 	// isUntrimmed is set while the arguments of some call may yet turn out to be unused.
 	isUntrimmed bool
