@@ -30,7 +30,9 @@ type Facts struct {
 	// fork is set in the facts of one kernel.
 	fork *fork
 
-	prover           Prover
+	prover *Prover
+	// premises is nil once their scope has ended.
+	premises         *premises
 	nonNegativeSizes map[ir.Name]bool
 }
 
@@ -159,6 +161,9 @@ func (f *Facts) Mark() Mark { return Mark{len(f.undo), len(f.comparisons), len(f
 func (f *Facts) Release(m Mark) {
 	for _, saved := range slices.Backward(f.undo[m.undo:]) {
 		f.lookup(saved.name).bounds = saved.bounds
+	}
+	if p := f.premises; p != nil && (m.undo < p.scope.undo || m.comparisons < p.scope.comparisons || m.extents < p.scope.extents) {
+		f.premises = nil
 	}
 	f.undo, f.comparisons, f.extents = f.undo[:m.undo], f.comparisons[:m.comparisons], f.extents[:m.extents]
 }

@@ -20,7 +20,7 @@ const (
 
 // maxInt64 stands for the greatest i64, which no sum could hold beside another constant.
 // It is the first unknown of every proof.
-var maxInt64 = unknown(1).sum()
+var maxInt64, minusMaxInt64 = unknown(1).sum(), sum{}.minus(unknown(1).sum())
 
 // Prover proves conditions by polynomials, as in
 //
@@ -49,15 +49,42 @@ type valued struct {
 	sum  sum
 }
 
+// progress is how much a prover has found out, as a point to go back to.
+type progress struct{ facts, values, sizes int }
+
+func (p *Prover) progress() progress { return progress{len(p.facts), len(p.values), len(p.sizes)} }
+
+func (p *Prover) forgetSince(then progress) {
+	p.keepFirst(then.facts)
+	p.values, p.sizes = p.values[:then.values], p.sizes[:then.sizes]
+}
+
+// premises is the state of a prover that has learnt the comparisons of a scope, and nothing else.
+// Every question in that scope starts from it.
+type premises struct {
+	scope Mark
+	progress
+	unknowns, fuel int
+}
+
 // Prover returns a prover for the open scope, which is valid until the next is asked for.
 func (f *Facts) Prover() *Prover {
-	p := &f.prover
-	*p = Prover{
-		system: system{facts: p.facts[:0], fuel: proofFuel, fuelEach: inequalityFuel, byCases: p.splitChoice},
-		known:  f, values: p.values[:0], choices: append(p.choices[:0], nil, nil),
+	if f.prover == nil {
+		f.prover = &Prover{known: f}
+		f.prover.byCases = f.prover.splitChoice
 	}
+	p := f.prover
+	p.fuelEach, p.expansions, p.inStrides = inequalityFuel, 0, nil
+	if start := f.premises; start != nil && start.scope == f.Mark() {
+		p.forgetSince(start.progress)
+		p.choices, p.fuel = p.choices[:start.unknowns], start.fuel
+		return p
+	}
+	p.forgetSince(progress{})
+	p.choices, p.fuel = append(p.choices[:0], nil, nil), proofFuel
 	p.know(maxInt64.shifted(-math.MaxInt64 / 2))
 	p.learn(f.comparisons[max(0, len(f.comparisons)-proofComparisons):])
+	f.premises = &premises{f.Mark(), p.progress(), len(p.choices), p.fuel}
 	return p
 }
 
@@ -106,17 +133,17 @@ func (p *Prover) proves(cond ir.Atom, depth int) bool {
 
 // supposing forgets afterwards all that was found out under the condition.
 func (p *Prover) supposing(cond ir.Atom, value bool, prove func() bool) bool {
-	facts, values, sizes, mark := len(p.facts), len(p.values), len(p.sizes), p.known.Mark()
+	before, mark := p.progress(), p.known.Mark()
 	p.known.Assume(cond, value)
 	p.learn(p.known.comparisons[mark.comparisons:])
 	proved := prove()
 	p.known.Release(mark)
-	p.facts, p.values, p.sizes = p.facts[:facts], p.values[:values], p.sizes[:sizes]
+	p.forgetSince(before)
 	return proved
 }
 
 func (p *Prover) splitChoice(goal sum) bool {
-	e := p.choices[goal.summands[0].of.first()]
+	e := p.choices[goal.latest()]
 	if e == nil {
 		return false
 	}
@@ -169,7 +196,7 @@ func (p *Prover) derive(a ir.Atom) sum {
 
 func (p *Prover) fits(value sum, t prim.Type) bool {
 	if t.Size() == 8 {
-		return p.atMost(value, maxInt64, 0) && p.atMost(sum{}.minus(maxInt64), value, -1)
+		return p.atMost(value, maxInt64, 0) && p.atMost(minusMaxInt64, value, -1)
 	}
 	return p.atMost(value, constant(t.Interval().Hi), 0) && p.atMost(constant(t.Interval().Lo), value, 0)
 }

@@ -61,6 +61,8 @@ type sum struct {
 
 const maxSummands = 24
 
+var one, minusOne = constant(1), constant(-1)
+
 func constant(n int64) sum { return single(n, 0) }
 
 func (u unknown) sum() sum { return single(1, monomial(u)<<firstByte) }
@@ -72,6 +74,9 @@ func single(coeff int64, of monomial) sum {
 	return sum{summands: []summand{{coeff, of}}, lost: coeff == math.MinInt64}
 }
 
+// latest returns the leading unknown of a sum that is no constant.
+func (s sum) latest() unknown { return s.summands[0].of.first() }
+
 func magnitude(n int64) int64 { return max(n, -n) }
 
 // plusTimes returns s + coeff*by*t.
@@ -79,7 +84,12 @@ func (s sum) plusTimes(coeff int64, by monomial, t sum) sum {
 	if len(t.summands) == 0 {
 		return sum{s.summands, s.lost || t.lost}
 	}
-	out, rest := sum{summands: make([]summand, 0, len(s.summands)+len(t.summands)), lost: s.lost || t.lost}, s.summands
+	return s.plusTimesIn(make([]summand, 0, len(s.summands)+len(t.summands)), coeff, by, t)
+}
+
+// plusTimesIn is plusTimes with its summands appended to an empty buffer.
+func (s sum) plusTimesIn(buffer []summand, coeff int64, by monomial, t sum) sum {
+	out, rest := sum{summands: buffer, lost: s.lost || t.lost}, s.summands
 	for _, x := range t.summands { // whose order the product keeps
 		of, ok := x.of.times(by)
 		over, product := bits.Mul64(uint64(magnitude(x.coeff)), uint64(magnitude(coeff)))
@@ -118,7 +128,7 @@ func (s sum) times(t sum) sum {
 
 // with returns s with a value in place of its latest unknown.
 func (s sum) with(value sum) sum {
-	u, out := s.summands[0].of.first(), sum{}
+	u, out := s.latest(), sum{}
 	for _, x := range s.summands {
 		factor := constant(x.coeff)
 		for ; x.of.first() == u; x.of <<= 8 {
