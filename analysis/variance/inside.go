@@ -11,8 +11,12 @@ type Inside map[ir.Name]bool
 
 // BoundIn returns the names that a node binds.
 func BoundIn(n ir.Node) Inside {
-	inside := Inside{}
-	ir.EachParam(n, func(p ir.Param) { inside[p.Name] = true })
+	names := make([]ir.Name, 0, 256) // growing a list costs less than growing a map
+	ir.EachParam(n, func(p ir.Param) { names = append(names, p.Name) })
+	inside := make(Inside, len(names))
+	for _, name := range names {
+		inside[name] = true
+	}
 	return inside
 }
 

@@ -132,7 +132,7 @@ func (v *hasher) mix(n uint64) {
 
 func (v *hasher) Def(x Name) {
 	if v.bound == nil {
-		v.bound = map[Name]uint64{}
+		v.bound = make(map[Name]uint64, 28)
 	}
 	v.bound[x] = uint64(len(v.bound)) << 32
 }

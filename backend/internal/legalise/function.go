@@ -33,6 +33,7 @@ type function struct {
 
 func (l *linker) newFunction(inLibrary bool, decls []*imp.Decl) *function {
 	f := &function{linker: l, inLibrary: inLibrary, vars: make([]variable, len(decls))}
+	f.Decls = make([]imp.Decl, 0, len(decls))
 	for name, decl := range decls {
 		f.vars[name].decl = decl
 	}

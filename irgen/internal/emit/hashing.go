@@ -31,11 +31,14 @@ func hashing(f *jen.File, s *model.Schema) {
 
 func mix(n jen.Code) *jen.Statement { return id("v").Dot("mix").Call(n) }
 
+// usualBinders is the room that a hasher starts with, once it meets a binder.
+const usualBinders = 28
+
 func hashType(g *jen.Group, t *model.Type, tag int) {
 	bound := func() *jen.Statement { return id("v").Dot("bound") }
 	switch t.Kind {
 	case model.Def:
-		g.If(bound().Op("==").Nil()).Block(bound().Op("=").Map(id("Name")).Uint64().Values())
+		g.If(bound().Op("==").Nil()).Block(bound().Op("=").Make(jen.Map(id("Name")).Uint64(), jen.Lit(usualBinders)))
 		g.Add(bound()).Index(id("x")).Op("=").Uint64().Call(jen.Len(bound())).Op("<<").Lit(32)
 	case model.Use:
 		g.List(id("n"), id("ok")).Op(":=").Add(bound()).Index(id("x"))

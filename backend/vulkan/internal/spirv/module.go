@@ -50,7 +50,8 @@ type Module struct {
 
 // NewModule returns an empty module.
 func NewModule() *Module {
-	return &Module{interned: map[declaration]ID{}, tails: map[string]uint32{}, builtIns: map[BuiltIn]ID{}, cells: map[cell]ID{}}
+	const usualDeclarations = 56
+	return &Module{interned: make(map[declaration]ID, usualDeclarations), tails: map[string]uint32{}, builtIns: map[BuiltIn]ID{}, cells: map[cell]ID{}}
 }
 
 func (m *Module) fresh() ID {
