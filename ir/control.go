@@ -39,18 +39,22 @@ func LoopOf(exp Exp) (init []Atom, state []Param, body *Body) {
 }
 
 // WithState returns a loop like e with this state and body. A While's condition
-// is at the index that moved gives for its old one.
+// is at the index that moved gives for its old one, or where it was if moved is nil.
 func WithState(e Exp, init []Atom, state []Param, body *Body, moved func(int) int) Exp {
 	if loop, ok := e.(*For); ok {
-		return &For{Init: init, Trips: loop.Trips, Index: loop.Index, State: state, Body: body}
+		return &For{Init: init, Trips: loop.Trips, Index: loop.Index, State: state, Body: body, IsStrip: loop.IsStrip}
 	}
-	return &While{Init: init, Cond: moved(e.(*While).Cond), State: state, Body: body}
+	cond := e.(*While).Cond
+	if moved != nil {
+		cond = moved(cond)
+	}
+	return &While{Init: init, Cond: cond, State: state, Body: body}
 }
 
 // WithBody returns a loop like e with another body.
 func WithBody(e Exp, body *Body) Exp {
 	init, state, _ := LoopOf(e)
-	return WithState(e, init, state, body, func(cond int) int { return cond })
+	return WithState(e, init, state, body, nil)
 }
 
 // EachPassed visits every value that a statement with arms, or a loop, hands on to

@@ -451,7 +451,8 @@ func (v *comparer) If(x, y *If) bool {
 	}
 	return v.Atom(x.Cond, y.Cond) &&
 		v.Body(x.Then, y.Then) &&
-		v.Body(x.Else, y.Else)
+		v.Body(x.Else, y.Else) &&
+		x.Reorders == y.Reorders
 }
 
 func (v *comparer) For(x, y *For) bool {
@@ -463,7 +464,8 @@ func (v *comparer) For(x, y *For) bool {
 		v.Param(x.Index, y.Index) &&
 		v.ParamList(x.State, y.State) &&
 		v.Body(x.Body, y.Body) &&
-		x.WritesParts == y.WritesParts
+		x.WritesParts == y.WritesParts &&
+		x.IsStrip == y.IsStrip
 }
 
 func (v *comparer) While(x, y *While) bool {

@@ -413,6 +413,7 @@ func (v *hasher) If(x *If) {
 	v.Atom(x.Cond)
 	v.Body(x.Then)
 	v.Body(x.Else)
+	v.mix(maphash.Comparable(hashSeed, x.Reorders))
 }
 
 func (v *hasher) For(x *For) {
@@ -426,6 +427,7 @@ func (v *hasher) For(x *For) {
 	v.ParamList(x.State)
 	v.Body(x.Body)
 	v.mix(maphash.Comparable(hashSeed, x.WritesParts))
+	v.mix(maphash.Comparable(hashSeed, x.IsStrip))
 }
 
 func (v *hasher) While(x *While) {

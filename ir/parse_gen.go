@@ -343,6 +343,8 @@ func (v *parser) If() *If {
 			x.Then = v.Body()
 		case "else":
 			x.Else = v.Body()
+		case "reorders":
+			x.Reorders = v.Bool()
 		default:
 			panic(v.UnknownField("if", field))
 		}
@@ -372,6 +374,8 @@ func (v *parser) For() *For {
 			x.Body = v.Body()
 		case "writesParts":
 			x.WritesParts = v.Bool()
+		case "isStrip":
+			x.IsStrip = v.Bool()
 		default:
 			panic(v.UnknownField("for", field))
 		}

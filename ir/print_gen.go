@@ -440,6 +440,10 @@ func (v *printer) If(x *If) {
 		v.Key("else")
 		v.Body(x.Else)
 	}
+	if !isZero(x.Reorders) {
+		v.Key("reorders")
+		v.Bool(x.Reorders)
+	}
 	v.Close()
 }
 
@@ -468,6 +472,10 @@ func (v *printer) For(x *For) {
 	if !isZero(x.WritesParts) {
 		v.Key("writesParts")
 		v.Bool(x.WritesParts)
+	}
+	if !isZero(x.IsStrip) {
+		v.Key("isStrip")
+		v.Bool(x.IsStrip)
 	}
 	v.Close()
 }

@@ -26,6 +26,14 @@ func NewOrigins(takenFor func(*ir.Call) []ir.Name) *Origins {
 	return &Origins{first: map[ir.Name]ir.Name{}, takenFor: takenFor, shapes: map[ir.Name][]ir.Atom{}, onlyRow: map[ir.Name]ir.Name{}}
 }
 
+// OriginsIn returns those of some code, in which no call's result takes the place of an argument.
+func OriginsIn(code ir.Node, throughReshapes bool) *Origins {
+	o := NewOrigins(func(*ir.Call) []ir.Name { return nil })
+	o.ThroughReshapes = throughReshapes
+	o.Add(code)
+	return o
+}
+
 // Add leaves out what is inside the kernels with a space, which passes no place out.
 func (o *Origins) Add(code ir.Node) {
 	var w ir.Walker

@@ -8,7 +8,6 @@ import (
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -33,9 +32,8 @@ const (
 	tripCycles = 0.15
 	// rowCycles is for starting on a row of a step, and for folding its lanes.
 	rowCycles = 8
-	// callInstructions and unknownTrips are guesses.
+	// callInstructions is a guess.
 	callInstructions = 50
-	unknownTrips     = 16
 )
 
 // A Clock estimates how long the host code of a function takes, at the mem stage, on a CPU that
@@ -53,7 +51,7 @@ type Clock struct {
 func NewClock(fun *ir.Fun, globals map[ir.Name]ir.Param) *Clock {
 	c := &Clock{Definitions: uses.Definitions{}, Guards: GuardsIn(fun), arrays: maps.Clone(globals)}
 	w := ir.Walker{
-		OnStm: func(stm *ir.Stm) bool { c.Add(stm); return true },
+		OnStm: func(stm *ir.Stm) bool { c.Definitions.Add(stm); return true },
 		OnParam: func(p ir.Param) bool {
 			if p.Home != nil {
 				c.arrays[p.Name] = p
@@ -113,7 +111,7 @@ func TripsOf(loop ir.Exp) []ir.Atom {
 	if axes := ir.AxesOf(loop); axes != nil {
 		return ir.Sizes(axes)
 	}
-	return []ir.Atom{ir.Int(unknownTrips)}
+	return []ir.Atom{ir.Int(UnknownTrips)}
 }
 
 // Written returns the shape of the array that a statement fills or copies. It is nil if there
@@ -284,7 +282,7 @@ func (l lanes) access(at *ir.Place) float64 {
 	for _, axis := range l.axes {
 		switch stride, known := l.table.StrideOfPoly(at.Offset, axis.Index.Name); {
 		case known && stride == 0:
-		case known && max(stride, -stride) <= imp.ShortStride && len(l.axes) == 1:
+		case known && IsShortStride(stride) && len(l.axes) == 1:
 			cycles = inLanes * float64(max(stride, -stride))
 		default:
 			return gathered

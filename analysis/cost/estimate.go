@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"math"
 	"slices"
 
 	"github.com/futhgo/futhgo/analysis/effects"
@@ -74,7 +75,7 @@ func (e estimator) statement(stm *ir.Stm) Estimate {
 	for _, p := range stm.Results {
 		if does == effects.Loads {
 			all.Loaded = Bytes(p.Type)
-		} else if p.Type.IsArray() && does.Has(effects.Allocates|effects.Spawns) && !does.Has(effects.Consumes) {
+		} else if p.Type.IsArray() && effects.MakesArrays(stm) {
 			elements := e.product(p.Type.Shape)
 			all.Memory = all.Memory.Add(elements.Mul(Bytes(ir.Scalar(p.Type.Elem))))
 			if does.Has(effects.Allocates) && does.Has(effects.Writes) {
@@ -89,4 +90,21 @@ func (e estimator) statement(stm *ir.Stm) Estimate {
 func AtMost(p ir.Poly, limit int64) bool {
 	n, constant := p.Int()
 	return constant && n <= limit
+}
+
+// UnknownTrips stands for the trips of a loop that cannot be foreseen.
+const UnknownTrips = 16
+
+// Guess returns the instructions of sequential code whose sizes are not known, given those of the functions that it calls.
+func Guess(code ir.Node, ofCallee func(name string) float64) (work float64) {
+	ir.EachOutermost(code, func(stm *ir.Stm) {
+		own := float64(Instructions(stm)) + Guess(stm.Exp, ofCallee)
+		if call, ok := stm.Exp.(*ir.Call); ok {
+			own += ofCallee(call.Fun)
+		} else if effects.Of(stm).Has(effects.Loops) {
+			own *= UnknownTrips
+		}
+		work = min(work+own, math.MaxFloat32)
+	})
+	return work
 }

@@ -14,20 +14,23 @@ type Guards map[ir.Name]ir.Exp
 // GuardsIn finds those of a function's host code.
 func GuardsIn(fun *ir.Fun) Guards {
 	guards := Guards{}
-	ir.EachOnHost(fun.Body, func(stm *ir.Stm) {
-		switch e := stm.Exp.(type) { // partial
-		case *ir.Threshold, *ir.Coalesces:
-			guards[stm.Results[0].Name] = e
-		case *ir.Apply:
-			switch i := slices.IndexFunc(e.Args, func(a ir.Atom) bool { return guards[a.Name] != nil }); {
-			case i >= 0 && e.Op == prim.And:
-				guards[stm.Results[0].Name] = guards[e.Args[i].Name]
-			case i >= 0 && (e.Op == prim.Or || e.Op == prim.Not):
-				guards[stm.Results[0].Name] = e
-			}
-		}
-	})
+	ir.EachOnHost(fun.Body, guards.Add)
 	return guards
+}
+
+// Add notes a statement that follows those so far.
+func (g Guards) Add(stm *ir.Stm) {
+	switch e := stm.Exp.(type) { // partial
+	case *ir.Threshold, *ir.Coalesces:
+		g[stm.Results[0].Name] = e
+	case *ir.Apply:
+		switch i := slices.IndexFunc(e.Args, func(a ir.Atom) bool { return g[a.Name] != nil }); {
+		case i >= 0 && e.Op == prim.And:
+			g[stm.Results[0].Name] = g[e.Args[i].Name]
+		case i >= 0 && (e.Op == prim.Or || e.Op == prim.Not):
+			g[stm.Results[0].Name] = e
+		}
+	}
 }
 
 // Threshold returns the one that a branch rests on, or nil.

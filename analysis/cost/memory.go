@@ -3,7 +3,9 @@ package cost
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
+	"github.com/futhgo/futhgo/ir/imp"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
@@ -101,3 +103,31 @@ func Affords(body *ir.Body, shape []ir.Atom) bool {
 		return slices.Equal(ir.Sizes(p.Space[:spanned]), shape[:spanned]) && Affords(p.Body, shape[spanned:])
 	})
 }
+
+// AlwaysSpans reports whether every run of a body has a kernel, or makes an array, with all these
+// sizes in any order. Unlike [Affords], it expects an inner loop to have trips, and does not count them.
+func AlwaysSpans(body *ir.Body, sizes []ir.Atom) bool {
+	isAsLarge := func(p ir.Param) bool { return covers(p.Type.Shape, sizes) }
+	return effects.Always(body, func(stm *ir.Stm) bool {
+		if _, _, inner := ir.LoopOf(stm.Exp); inner != nil {
+			return AlwaysSpans(inner, sizes)
+		}
+		return covers(ir.Sizes(ir.SpaceOf(stm.Exp)), sizes) || effects.MakesArrays(stm) && slices.ContainsFunc(stm.Results, isAsLarge)
+	})
+}
+
+// covers reports whether a shape has each of some sizes, as often as those do.
+func covers(shape, sizes []ir.Atom) bool {
+	shape = slices.Clone(shape)
+	for _, size := range sizes {
+		at := slices.Index(shape, size)
+		if at < 0 {
+			return false
+		}
+		shape = slices.Delete(shape, at, at+1)
+	}
+	return true
+}
+
+// IsShortStride reports whether neighbouring lanes whose elements are so far apart need no gather.
+func IsShortStride(stride int64) bool { return max(stride, -stride) <= imp.ShortStride }

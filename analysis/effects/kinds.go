@@ -1,6 +1,8 @@
 package effects
 
 import (
+	"slices"
+
 	"github.com/futhgo/futhgo/analysis/lmad"
 	"github.com/futhgo/futhgo/ir"
 )
@@ -31,4 +33,23 @@ func MayAllocate(b *ir.Builder, stm *ir.Stm) bool {
 		return len(from)-leading-trailing > 1
 	}
 	return Of(stm).Has(Allocates)
+}
+
+// IsStore reports whether stm writes one element of an array.
+func IsStore(stm *ir.Stm) bool {
+	e, updates := stm.Exp.(*ir.Update)
+	return updates && ir.SliceType(stm.Results[0].Type, e.Slice).IsScalar()
+}
+
+// MakesArrays reports whether the array results of stm, if it has any, are fresh. A call is not looked into.
+func MakesArrays(stm *ir.Stm) bool { return Of(stm).Has(Allocates|Spawns) && !Of(stm).Has(Consumes) }
+
+// Always reports whether every run of a body has a statement that passes a test, whichever way its branches go.
+func Always(body *ir.Body, test func(*ir.Stm) bool) bool {
+	return slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool {
+		if e, ok := stm.Exp.(*ir.If); ok {
+			return Always(e.Then, test) && Always(e.Else, test)
+		}
+		return test(stm)
+	})
 }

@@ -7,7 +7,7 @@
 //
 // [Facts] holds what is known of each name. A pass that rewrites a function fills it in on
 // the way down, with [Facts.Bind], [Facts.BindIndex] and [Facts.Assume], and forgets what
-// held only in a body with [Facts.Release]. Any other pass calls [Of]. There are four kinds
+// held only in a body with [Facts.Release]. Any other pass calls [Of]. There are five kinds
 // of question:
 //
 //   - [Facts.Interval] and [Facts.AtMost] take constant time. They look at a name's interval
@@ -16,6 +16,7 @@
 //     inequality within a fixed budget (system.go).
 //   - [Facts.NeverReaches] and [Facts.NonNegativeSize] put that prover to work on addresses.
 //   - [Facts.Estimate] guesses an upper bound, where a wrong one costs only time.
+//   - [Bounds] emits code that finds a certain one when the program runs.
 //
 // The first two allow for wrapping, and take for granted only that no array has 2^56
 // elements and no loop runs that often. The third also takes it that the i64 arithmetic

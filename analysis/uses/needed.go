@@ -3,6 +3,7 @@ package uses
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -15,6 +16,17 @@ type Counts map[ir.Name]int
 func In(nodes ...ir.Node) Counts {
 	c := Counts{}
 	c.Add(nodes...)
+	return c
+}
+
+// BeyondLoads counts the uses in a node that are not the array of a read of one element.
+func BeyondLoads(n ir.Node) Counts {
+	c := In(n)
+	ir.Each(n, func(stm *ir.Stm) {
+		if effects.IsLoad(stm) {
+			c[stm.Exp.(*ir.Index).Array]--
+		}
+	})
 	return c
 }
 

@@ -29,19 +29,14 @@ type Assembler struct {
 	Unfused bool
 
 	// mentions counts the reads and writes of each variable.
-	mentions map[imp.Name]int
+	mentions imp.Mentions
 	// breaks are the jumps that await the end of the innermost loop.
 	breaks []int
 }
 
 // Body emits the statements of a function with these results, or of a kernel.
 func (a *Assembler) Body(stmts []imp.Stmt, results []imp.Decl) {
-	a.mentions = map[imp.Name]int{}
-	mentions := imp.Walker{OnUse: func(name imp.Name) { a.mentions[name]++ }}
-	mentions.StmtList(stmts)
-	for _, result := range results {
-		a.mentions[result.Name]++
-	}
+	a.mentions = imp.MentionsIn(stmts, results...)
 	a.sequence(stmts)
 }
 

@@ -122,6 +122,7 @@ const (
 	stepwise
 	yieldsBool
 	yieldsCount // an i32
+	divides
 )
 
 // ops holds all that is declared of each operator.
@@ -136,10 +137,10 @@ var ops = [opCount]struct {
 	Add:       {"add", 2, numbers, Simple, commutative | associative | finiteSlopes},
 	Sub:       {"sub", 2, numbers, Simple, finiteSlopes},
 	Mul:       {"mul", 2, numbers, Simple, commutative | associative},
-	Div:       {"div", 2, numbers, Slow, 0},
-	Mod:       {"mod", 2, ints, Slow, 0},
-	Quot:      {"quot", 2, ints, Slow, 0},
-	Rem:       {"rem", 2, numbers, Slow, 0},
+	Div:       {"div", 2, numbers, Slow, divides},
+	Mod:       {"mod", 2, ints, Slow, divides},
+	Quot:      {"quot", 2, ints, Slow, divides},
+	Rem:       {"rem", 2, numbers, Slow, divides},
 	Pow:       {"pow", 2, numbers, Library, 0},
 	Neg:       {"neg", 1, numbers, Simple, finiteSlopes},
 	Abs:       {"abs", 1, numbers, Simple, 0},
@@ -277,3 +278,6 @@ func (op Op) Result(t Type) Type {
 		return t
 	}
 }
+
+// Divides reports whether op gives a quotient or a remainder, so that its second operand is a divisor.
+func (op Op) Divides() bool { return ops[op].is&divides != 0 }

@@ -24,7 +24,7 @@ func (b emitter) extended(stm *ir.Stm, more []ir.Atom, step func(k int, body *ir
 	} else {
 		init, state, body := ir.LoopOf(stm.Exp)
 		added := b.Like(more)
-		exp = ir.WithState(stm.Exp, slices.Concat(init, more), slices.Concat(state, added), longer(0, body, ir.Atoms(added)), func(cond int) int { return cond })
+		exp = ir.WithState(stm.Exp, slices.Concat(init, more), slices.Concat(state, added), longer(0, body, ir.Atoms(added)), nil)
 	}
 	results := b.Like(more)
 	return stm.Binding(slices.Concat(stm.Results, results), exp), ir.Atoms(results)

@@ -3,6 +3,7 @@ package differentiate
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
 )
@@ -178,7 +179,7 @@ func (r *puller) isOfPoint(t term, sweep *scope) bool {
 // isSmall reports whether every run of a scope can afford a term, also those that add nothing
 // to it. That is so if it has few elements, or each run has its own part of the shared array.
 func (r *puller) isSmall(array ir.Name, t term, sweep *scope) bool {
-	if n, constant := ir.Product(r.TypeOf(t.value).Shape...).Int(); constant && n <= maxSmall {
+	if n, constant := cost.Elements(r.TypeOf(t.value).Shape); constant && n <= maxSmall {
 		return true
 	}
 	shape := r.Lookup(array).Type.Shape

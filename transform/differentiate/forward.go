@@ -90,7 +90,7 @@ func (f *pusher) push(stm *ir.Stm) {
 		init, state, body := ir.LoopOf(e)
 		active := f.positions(state)
 		init, state = f.beside(init, active), f.withTwins(state, active)
-		loop := ir.WithState(e, init, state, f.liftedAt(body, active), func(cond int) int { return cond })
+		loop := ir.WithState(e, init, state, f.liftedAt(body, active), nil)
 		f.Emit(stm.Binding(f.withTwins(stm.Results, active), loop))
 	case *ir.Call:
 		callee := f.program.derived(request{source: e.Fun}, list.Positions(e.Args, f.has), nil)

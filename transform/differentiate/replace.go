@@ -56,7 +56,7 @@ func (r *puller) linkedLoop(stm *ir.Stm) *ir.Stm {
 			body = changed
 		}
 	}
-	return stm.With(ir.WithState(stm.Exp, init, state, body, func(cond int) int { return cond }))
+	return stm.With(ir.WithState(stm.Exp, init, state, body, nil))
 }
 
 // survey takes a body whose results go to some binders.

@@ -3,21 +3,18 @@ package differentiate
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// stripAttr marks the loops that stripMine makes.
-const stripAttr = "stripmine(1)"
-
 // savesByCopying reports whether a loop holds strips, and a journal of theirs could be
 // much larger than a copy of the array before each.
 func savesByCopying(loop link) bool {
-	isStrip := func(l link) bool { return slices.Contains(l.stm.Attrs, stripAttr) }
+	isStrip := func(l link) bool { e, ok := l.stm.Exp.(*ir.For); return ok && e.IsStrip }
 	links := loop.chains[0]
 	return isStrip(loop) && slices.ContainsFunc(links, isStrip) && !links.every(func(l link) bool {
-		e, updates := l.stm.Exp.(*ir.Update)
-		return isStrip(l) || ir.Is[*ir.If](l.stm) || updates && ir.SliceType(l.stm.Results[0].Type, e.Slice).IsScalar()
+		return isStrip(l) || ir.Is[*ir.If](l.stm) || effects.IsStore(l.stm)
 	})
 }
 
@@ -53,8 +50,8 @@ func (b emitter) stripMine(stm *ir.Stm, e *ir.For) {
 			strips(level+1, at, ir.Atoms(state), next)
 			return ir.Atoms(next)
 		})
-		loop := &ir.For{Init: init, Trips: axis.Size, Index: axis.Index, State: state, Body: body}
-		b.Emit(&ir.Stm{Certs: b.Certs, Exp: loop, Results: results, Attrs: []string{stripAttr}, Pos: b.Pos})
+		loop := &ir.For{Init: init, Trips: axis.Size, Index: axis.Index, State: state, Body: body, IsStrip: true}
+		b.Emit(&ir.Stm{Certs: b.Certs, Exp: loop, Results: results, Pos: b.Pos})
 	}
 	strips(0, ir.Int(0), e.Init, stm.Results)
 }

@@ -67,7 +67,7 @@ func (f *nestExtractor) loop(n nest, stm *ir.Stm) {
 	})
 	results := f.bindVarying(n, stm.Results, varying)
 	f.shareVarying(varying, ir.Atoms(results), ir.Atoms(state), init, hosted.Results)
-	loop := ir.WithState(stm.Exp, init, state, hosted, func(cond int) int { return cond })
+	loop := ir.WithState(stm.Exp, init, state, hosted, nil)
 	f.b.Emit(&ir.Stm{Certs: f.hostCerts(n), Exp: loop, Results: results, Attrs: stm.Attrs, Pos: stm.Pos})
 }
 

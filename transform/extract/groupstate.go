@@ -7,6 +7,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
 )
@@ -26,7 +27,7 @@ func (f *nestExtractor) refuseCopiedState(group *ir.Body) {
 			for i, p := range state {
 				sizes := list.Filter(p.Type.Shape, ir.Atom.IsVar)
 				stays := staysAmongState(origins, state, body, i) || reshaped.Keeps(state, body, i)
-				if len(sizes) > 0 && !stays && !alwaysSpans(body, sizes) && mayPassOn(origins, body, i) {
+				if len(sizes) > 0 && !stays && !cost.AlwaysSpans(body, sizes) && mayPassOn(origins, body, i) {
 					f.refuse(fmt.Sprintf("a group would copy %s in every trip of the loop at %v", p.Spoken("an array"), stm.Pos))
 				}
 			}
@@ -46,44 +47,9 @@ func staysAmongState(origins *alias.Origins, state []ir.Param, body *ir.Body, i 
 	return true
 }
 
-// alwaysSpans reports whether every run of a body has a step, or makes an array, with all these sizes.
-// Like mayPassOn, it expects an inner loop to have trips.
-func alwaysSpans(body *ir.Body, sizes []ir.Atom) bool {
-	return slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool {
-		if e, ok := stm.Exp.(*ir.If); ok {
-			return alwaysSpans(e.Then, sizes) && alwaysSpans(e.Else, sizes)
-		}
-		if _, _, inner := ir.LoopOf(stm.Exp); inner != nil {
-			return alwaysSpans(inner, sizes)
-		}
-		does := effects.Of(stm)
-		makes := does.Has(effects.Allocates|effects.Spawns) && !does.Has(effects.Consumes)
-		return covers(ir.Sizes(ir.SpaceOf(stm.Exp)), sizes) || makes && slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return covers(p.Type.Shape, sizes) })
-	})
-}
-
-// covers reports whether a shape has each of some sizes, as often as those do.
-func covers(shape, sizes []ir.Atom) bool {
-	shape = slices.Clone(shape)
-	for _, size := range sizes {
-		at := slices.Index(shape, size)
-		if at < 0 {
-			return false
-		}
-		shape = slices.Delete(shape, at, at+1)
-	}
-	return true
-}
-
 // mayPassOn reports whether result i of a body may be in the memory of an array from outside it.
 func mayPassOn(origins *alias.Origins, body *ir.Body, i int) bool {
-	makers := map[ir.Name]*ir.Stm{}
-	ir.Each(body, func(stm *ir.Stm) {
-		for _, p := range stm.Results {
-			makers[p.Name] = stm
-		}
-	})
-	seen := map[ir.Name]bool{}
+	makers, seen := uses.DefinitionsIn(body), map[ir.Name]bool{}
 	var isOld func(array ir.Name) bool
 	isOld = func(array ir.Name) bool {
 		array = origins.Of(array)

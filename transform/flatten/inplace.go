@@ -37,13 +37,6 @@ type passage struct {
 	moves []bool
 }
 
-func originsIn(code ir.Node) *alias.Origins {
-	origins := alias.NewOrigins(func(*ir.Call) []ir.Name { return nil })
-	origins.ThroughReshapes = true
-	origins.Add(code)
-	return origins
-}
-
 // noteAliases joins the arrays that the statements of a body yield with those that they may view.
 // It follows no state around a loop, since two variables that are updated never share memory.
 func (f *flattener) noteAliases(body *ir.Body) {
@@ -74,7 +67,7 @@ func (f *flattener) passageOf(stm *ir.Stm) passage {
 	if len(consumed) == 0 {
 		return p
 	}
-	origins, free := originsIn(stm), ir.Free(stm)
+	origins, free := alias.OriginsIn(stm, true), ir.Free(stm)
 	isDecided := func(size ir.Atom) bool { return ir.Binds(stm.Results, size.Name) }
 	for i, result := range stm.Results {
 		source, shape := origins.Of(result.Name), result.Type.Shape
@@ -95,7 +88,7 @@ func (f *flattener) noteCopies(stm *ir.Stm, p passage) {
 	if !f.repeats || !f.ctx.Explaining() {
 		return
 	}
-	origins, free := originsIn(stm), ir.Free(stm)
+	origins, free := alias.OriginsIn(stm, true), ir.Free(stm)
 	for i, result := range stm.Results {
 		if !p.moves[i] || regularity.IsSmall(result.Type.Shape...) {
 			continue
@@ -261,7 +254,7 @@ func (f *flattener) updatesInThreads(s *space, stm *ir.Stm) bool {
 
 // followParts gives a part to every array of some code that takes the place of one that has it.
 func (p *padder) followParts(code *ir.Body) {
-	origins := originsIn(code)
+	origins := alias.OriginsIn(code, true)
 	follow := func(array ir.Param, from ir.Name) {
 		if part, ok := p.parts[origins.Of(from)]; ok {
 			p.parts[array.Name] = part

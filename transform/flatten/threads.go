@@ -372,7 +372,7 @@ func (p *padder) control(stm *ir.Stm) {
 		init = p.passing(state)(init)
 		binders, bind := p.receiving(state)
 		body = p.b.Body(func() []ir.Atom { bind(); return p.b.Splice(p.body(body, p.passing(state))) })
-		padded.Exp = ir.WithState(stm.Exp, init, binders, body, func(cond int) int { return cond })
+		padded.Exp = ir.WithState(stm.Exp, init, binders, body, nil)
 	}
 	results, bind := p.receiving(stm.Results)
 	padded.Results = results

@@ -10,32 +10,14 @@ import (
 var Pass = transform.Pass{Name: "inplace", From: ir.SOACs, To: ir.SOACs, Optional: true, Run: run}
 
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
-	funs, globals, mapped := prog.FunsByName(), prog.Globals(), calledUnderMaps(prog)
+	funs, globals, mapped := prog.FunsByName(), prog.Globals(), calls.Of(prog).NestedSites()
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
-		k := &keeper{ctx: ctx, prog: prog, funs: funs, b: ir.BuilderFor(fun, globals), underMap: mapped[fun.Name]}
+		k := &keeper{ctx: ctx, prog: prog, funs: funs, b: ir.BuilderFor(fun, globals), underMap: mapped[fun.Name] > 0}
 		if body := k.loopsIn(k.withoutExchanges(fun.Body)); body != fun.Body {
 			fun = k.b.Finish(fun, body)
 		}
 		return withoutCopiesToRead(fun, funs), nil
 	})
-}
-
-// calledUnderMaps returns the functions that the points of some parallel construct reach.
-func calledUnderMaps(prog *ir.Program) map[string]bool {
-	graph, reached := calls.Of(prog), map[string]bool{}
-	var reach func(node *calls.Node)
-	reach = func(node *calls.Node) {
-		if !reached[node.Fun.Name] {
-			reached[node.Fun.Name] = true
-			for _, callee := range node.Callees {
-				reach(callee)
-			}
-		}
-	}
-	for _, site := range graph.ByThreads() {
-		reach(graph.Node(site.Callee))
-	}
-	return reached
 }
 
 // copied returns the array of which a statement is a plain copy, or zero.

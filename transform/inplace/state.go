@@ -76,7 +76,7 @@ func (k *keeper) loop(stm *ir.Stm) (stms []*ir.Stm) {
 				}
 			}
 		})
-		if loop := stm.With(ir.WithState(stm.Exp, init, state, kept, func(cond int) int { return cond })); k.isValid(first, loop, stm) {
+		if loop := stm.With(ir.WithState(stm.Exp, init, state, kept, nil)); k.isValid(first, loop, stm) {
 			if len(first) > 0 {
 				k.note(stm, state[i], "is copied once before the loop, whose trips then overwrite it")
 			}

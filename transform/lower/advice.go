@@ -1,8 +1,8 @@
 package lower
 
 import (
+	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/analysis/cost"
-	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/imp"
@@ -29,17 +29,15 @@ func (l *lowerer) condition(e *ir.If) build.Value {
 		return cond
 	}
 	guard := l.guards.Threshold(e)
-	if guard == nil || guard.Version == ir.Steps || guard.Role != "" || callsOnHost(e.Else) {
+	if guard == nil || guard.Version == ir.Steps || guard.Role != "" {
+		return cond
+	}
+	if byHost, _ := calls.In(e.Else); len(byHost) > 0 {
 		return cond
 	}
 	f := formula{l, variance.BoundIn(e)}
 	this, others := f.time(l.clock().Host(e.Then)), f.time(l.clock().Host(e.Else))
 	return cond.And(l.b.Advice(l.useOf(guard), build.Has(imp.IsCPU).Not().Or(this.Mul(cycles(clearly)).Le(others))))
-}
-
-func callsOnHost(body *ir.Body) (calls bool) {
-	ir.EachOnHost(body, func(stm *ir.Stm) { calls = calls || effects.Of(stm).Has(effects.Calls) })
-	return calls
 }
 
 // A formula turns a time into an expression of the host, in f64 so that nothing overflows.

@@ -34,6 +34,7 @@ func (l *lowerer) readsAcross(space []ir.Axis, body *ir.Body) bool {
 	}
 	inside, defs := variance.BoundIn(&ir.SegMap{Space: space, Body: body}), uses.DefinitionsIn(body)
 	values, homes, balance := variance.New(inside.Has, defs), map[ir.Name]*ir.Place{}, 0
+	values.IgnoresEdges = true
 	ir.EachParam(body, func(p ir.Param) { homes[p.Name] = p.Home })
 	ir.Each(body, func(stm *ir.Stm) {
 		if !effects.IsLoad(stm) {
@@ -46,7 +47,7 @@ func (l *lowerer) readsAcross(space []ir.Axis, body *ir.Body) bool {
 		}
 		offset := home.Slice(read.Slice).Offset
 		for axis, weight := range map[int]int{last: 1, last - 1: -1} {
-			if step, known := values.StrideOfPoly(offset, space[axis].Index.Name); !known || step != 0 && step != 1 {
+			if step, known := values.StrideOfPoly(offset, space[axis].Index.Name); !known || !cost.IsShortStride(step) {
 				balance += weight
 			}
 		}

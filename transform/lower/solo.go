@@ -13,17 +13,12 @@ import (
 // shortestSolo is the number of updates from which it pays to pass the scalars to the other threads.
 const shortestSolo = 8
 
-func updatesElement(stm *ir.Stm) bool {
-	e, ok := stm.Exp.(*ir.Update)
-	return ok && ir.SliceType(stm.Results[0].Type, e.Slice).IsScalar()
-}
-
 // countUpdates takes a loop of scalar code with an update for enough of them.
 func countUpdates(n ir.Node) (count int) {
 	ir.Each(n, func(stm *ir.Stm) {
-		if updatesElement(stm) {
+		if effects.IsStore(stm) {
 			count++
-		} else if _, _, body := ir.LoopOf(stm.Exp); body != nil && !ir.Any(body, needsGroup) && ir.Any(body, updatesElement) {
+		} else if _, _, body := ir.LoopOf(stm.Exp); body != nil && !ir.Any(body, needsGroup) && ir.Any(body, effects.IsStore) {
 			count += shortestSolo
 		}
 	})
@@ -42,7 +37,7 @@ func needsGroup(stm *ir.Stm) bool {
 			return true
 		}
 	}
-	return !updatesElement(stm) && !ir.Is[*ir.LayoutOf](stm) && !effects.Of(stm).Only(effects.Straight|effects.Slices|effects.Loops|effects.Hides)
+	return !effects.IsStore(stm) && !ir.Is[*ir.LayoutOf](stm) && !effects.Of(stm).Only(effects.Straight|effects.Slices|effects.Loops|effects.Hides)
 }
 
 // soloLength returns how many of the leading statements make a solo, which may be none.

@@ -37,9 +37,7 @@ type classifier struct {
 }
 
 func newClassifier(p *program, b *ir.Builder, fun *ir.Fun) *classifier {
-	origins := alias.NewOrigins(func(*ir.Call) []ir.Name { return nil })
-	origins.Add(fun.Body)
-	return &classifier{program: p, b: b, known: map[*ir.Stm]traits{}, origins: origins}
+	return &classifier{program: p, b: b, known: map[*ir.Stm]traits{}, origins: alias.OriginsIn(fun.Body, false)}
 }
 
 // notePortable must see callees before their callers, so recursion is never portable.

@@ -189,7 +189,7 @@ func (r *rewriter) control(stm *ir.Stm) {
 				r.keptIn(state[i].Name, p)
 			}
 		}
-		exp = ir.WithState(stm.Exp, init, state, r.body(body, passed), func(cond int) int { return cond })
+		exp = ir.WithState(stm.Exp, init, state, r.body(body, passed), nil)
 	}
 	results := slices.Clone(stm.Results)
 	for i, p := range passed {

@@ -148,7 +148,7 @@ func dearerThanRead(body *ir.Body) bool {
 		return len(dear) > 1
 	}
 	e, ok := dear[0].Exp.(*ir.Apply)
-	return !ok || !e.Type.IsInt() || !slices.Contains([]prim.Op{prim.Div, prim.Mod, prim.Quot, prim.Rem}, e.Op)
+	return !ok || !e.Type.IsInt() || !e.Op.Divides()
 }
 
 // recomputeMappedElement reads an array like "map (+1) (iota n)" by redoing the

@@ -67,7 +67,7 @@ func (r *rewriter) liftCheckedState(stm *ir.Stm) bool {
 			earlier := r.freshUnit()
 			body = r.yieldingChecks(body, i, append(slices.Clip(certs), earlier.Name))
 			body.Stms = slices.Insert(body.Stms, 0, &ir.Stm{Certs: []ir.Name{earlier.Name}, Exp: &ir.Identity{Value: init[i]}, Results: state[i : i+1 : i+1], Pos: r.pos})
-			loop := ir.WithState(stm.Exp, replaced(init, i, ir.UnitAtom()), replaced(state, i, earlier), body, func(cond int) int { return cond })
+			loop := ir.WithState(stm.Exp, replaced(init, i, ir.UnitAtom()), replaced(state, i, earlier), body, nil)
 			return r.keepWithChecks(stm, loop, i, init[i])
 		}
 	}

@@ -194,7 +194,7 @@ func (r *rewriter) dropIntNeutral(stm *ir.Stm, e *ir.Apply) bool {
 		return r.become(stm, x)
 	case y.Is(0) && is(prim.Mul, prim.And),
 		y.Is(1) && is(prim.Mod, prim.Rem),
-		x.Is(0) && is(prim.Div, prim.Quot, prim.Mod, prim.Rem, prim.Shl, prim.Shr):
+		x.Is(0) && (e.Op.Divides() || is(prim.Shl, prim.Shr)):
 		return r.become(stm, intOf(e.Type, 0))
 	case y.Is(0) && is(prim.Pow):
 		return r.become(stm, intOf(e.Type, 1))
@@ -280,7 +280,7 @@ func (r *rewriter) below(t prim.Type, a, b ir.Atom, gap int64) bool {
 func (r *rewriter) cheapenDivision(stm *ir.Stm, e *ir.Apply) bool {
 	x, y := e.Args[0], e.Args[1]
 	floors, divides := e.Op == prim.Div || e.Op == prim.Mod, e.Op == prim.Div || e.Op == prim.Quot
-	if !floors && !divides && e.Op != prim.Rem {
+	if !e.Op.Divides() {
 		return false
 	}
 	natural := !e.Type.IsSigned() || r.ranges.Interval(x).NonNegative()

@@ -38,26 +38,12 @@ func (p *program) studyCallees(prog *ir.Program) map[string]*callee {
 			c.hasArrays = c.hasArrays || callees[inner.Fun.Name].hasArrays
 			c.staysOnHost = c.staysOnHost || callees[inner.Fun.Name].staysOnHost
 		}
-		c.work = guessWork(fun.Body, callees)
+		c.work = min(cost.Guess(fun.Body, func(callee string) float64 { return callees[callee].work }), launchWork)
 		if fun.PerThread {
 			c.sizes = sizeParams(fun, callees)
 		}
 	}
 	return callees
-}
-
-// guessWork estimates sequential code without knowing its sizes.
-func guessWork(code ir.Node, callees map[string]*callee) (work float64) {
-	ir.EachOutermost(code, func(stm *ir.Stm) {
-		own := float64(cost.Instructions(stm)) + guessWork(stm.Exp, callees)
-		if call, ok := stm.Exp.(*ir.Call); ok {
-			own += callees[call.Fun].work
-		} else if effects.Of(stm).Has(effects.Loops) {
-			own *= unknownTrips
-		}
-		work = min(work+own, launchWork)
-	})
-	return work
 }
 
 func sizeParams(fun *ir.Fun, callees map[string]*callee) (positions []int) {

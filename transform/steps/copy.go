@@ -9,7 +9,6 @@ import (
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/prim"
 	"github.com/futhgo/futhgo/transform/inline"
 	"github.com/futhgo/futhgo/transform/simplify"
 )
@@ -24,20 +23,6 @@ const (
 )
 
 const tooLong = "it is too long for one kernel"
-
-// guards has the conditions that choose a version of a nest. Where they are false, it is flat.
-type guards map[ir.Name]*ir.Threshold
-
-func (g guards) note(stm *ir.Stm) {
-	switch e := stm.Exp.(type) { // partial
-	case *ir.Threshold:
-		g[stm.Results[0].Name] = e
-	case *ir.Apply:
-		if e.Op == prim.And {
-			g[stm.Results[0].Name] = cmp.Or(g[e.Args[0].Name], g[e.Args[1].Name])
-		}
-	}
-}
 
 // copier makes host code fit for a workgroup.
 type copier struct {
@@ -89,10 +74,10 @@ func (c *copier) statement(stm *ir.Stm) {
 	if c.obstacle != "" {
 		return
 	}
-	c.guards.note(stm)
+	c.guards.Add(stm)
 	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
-		if guard := c.guards[e.Cond.Name]; guard != nil {
+		if guard := c.guards.Threshold(e); guard != nil {
 			c.hidesIntra = c.hidesIntra || guard.Version == ir.Intra
 			c.splice(stm, e.Else)
 			return

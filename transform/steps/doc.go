@@ -14,7 +14,7 @@
 // Host code is already what a workgroup runs, so the kernel is a copy of the loop, with its
 // calls inlined and only the flat version of each nest (copy.go, reshape.go). Without parallel steps the
 // group has one thread. The host works out from the sizes what a step and a trip take
-// (measure.go), going by bounds for those that change from trip to trip (bounds.go). A launch
+// (measure.go), going by bounds for those that change from trip to trip (lengths.go). A launch
 // makes only so many trips, k above, so that a watchdog or a cancellation finds the device
 // soon (kernel.go).
 //

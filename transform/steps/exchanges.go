@@ -16,7 +16,7 @@ import (
 // code of the host that then binds the original's results.
 func (v *versioner) withoutExchanges(loop *ir.Stm) (own *ir.Stm, after []*ir.Stm) {
 	_, state, body := ir.LoopOf(loop.Exp)
-	moving := movingState(originsIn(loop), loop)
+	moving := movingState(alias.OriginsIn(loop, false), loop)
 	slots := list.Positions(state, func(p ir.Param) bool {
 		return ir.Binds(moving, p.Name) && !cost.FitsPrivate(p.Type) && !cost.Affords(body, p.Type.Shape)
 	})

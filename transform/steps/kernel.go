@@ -3,6 +3,7 @@ package steps
 import (
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
@@ -28,7 +29,7 @@ type launcher struct {
 // launches emits a loop of the host that runs a loop's trips, many to a kernel, and returns its results.
 func launches(b *ir.Builder, loop *ir.Stm, taken measure) []ir.Atom {
 	onGPU := b.Let("", ir.Scalar(prim.Bool), &ir.Coalesces{})
-	trips := b.Apply(prim.Div, b.Apply(prim.Select, onGPU, number(workOnGPU), number(workOnCPU)), taken.trip)
+	trips := b.Apply(prim.Div, b.Apply(prim.Select, onGPU, ranges.Number(workOnGPU), ranges.Number(workOnCPU)), taken.trip)
 	l := launcher{b, loop, groupSize(b, taken.widest), taken.longest, b.Apply(prim.Max, ir.Int(1), b.Convert(prim.I64, trips)), taken.trip}
 	if e, counted := loop.Exp.(*ir.For); counted {
 		return l.counted(e)
@@ -37,8 +38,8 @@ func launches(b *ir.Builder, loop *ir.Stm, taken measure) []ir.Atom {
 }
 
 func groupSize(b *ir.Builder, widest ir.Atom) ir.Atom {
-	threads := b.Apply(prim.Select, b.Apply(prim.Le, widest, number(narrowGroup)), ir.Int(narrowGroup), ir.Int(wideGroup))
-	threads = b.Apply(prim.Select, b.Apply(prim.Le, widest, number(1)), ir.Int(1), threads)
+	threads := b.Apply(prim.Select, b.Apply(prim.Le, widest, ranges.Number(narrowGroup)), ir.Int(narrowGroup), ir.Int(wideGroup))
+	threads = b.Apply(prim.Select, b.Apply(prim.Le, widest, ranges.Number(1)), ir.Int(1), threads)
 	return b.Apply(prim.Min, threads, b.Let("limit", ir.Scalar(prim.I64), &ir.Limit{Of: ir.Threads}))
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/alias"
 	"github.com/futhgo/futhgo/analysis/cost"
 	"github.com/futhgo/futhgo/analysis/effects"
+	"github.com/futhgo/futhgo/analysis/ranges"
 	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
@@ -23,8 +24,6 @@ const (
 	waitWork = 16
 	// elementWork is that of copying or filling one element.
 	elementWork = 4
-	// unknownTrips stands for the trips of a loop that the host cannot foresee.
-	unknownTrips = 16
 	// maxExact is the magnitude up to which bounds are sure to be exact.
 	maxExact = 1 << 50
 )
@@ -41,7 +40,10 @@ type measure struct {
 
 // meter goes through the copy of a loop.
 type meter struct {
-	bounds
+	*ranges.Bounds
+	b       *ir.Builder
+	inside  variance.Inside
+	values  *variance.Table
 	callees map[string]*callee
 	origins *alias.Origins
 	// ofThread has the names of the step at hand, if any.
@@ -55,23 +57,21 @@ type meter struct {
 // measure emits the host's estimate of a loop, or says why there is none. An outer loop may repeat it.
 func (v *versioner) measure(loop *ir.Stm, repeated bool) (_ measure, obstacle string) {
 	b := v.b
-	m := &meter{callees: v.callees(), origins: originsIn(loop), largest: number(1), widest: number(1), longest: number(0)}
-	m.bounds = bounds{
-		calculator: calculator{b, map[calculation]ir.Atom{}}, inside: variance.BoundIn(loop), defs: uses.DefinitionsIn(loop),
-		limits: map[ir.Name]ir.Atom{}, lengths: map[ir.Name]ir.Atom{}, known: map[ir.Name]interval{}, magnitude: number(0),
-	}
+	m := &meter{callees: v.callees(), origins: alias.OriginsIn(loop, false), largest: ranges.Number(1), widest: ranges.Number(1), longest: ranges.Number(0)}
+	m.b, m.inside = b, variance.BoundIn(loop)
+	m.Bounds, m.values = ranges.BoundsIn(b, loop, m.inside.Has, v.globals), variance.New(m.inside.Has, uses.DefinitionsIn(loop))
 	trip := m.trip(loop)
 	m.handOver(loop, trip, repeated)
 	if m.obstacle != "" {
 		return measure{}, m.obstacle
 	}
 	// A trip must fit in a launch, since only whole trips are shared out between launches.
-	work := m.apply(prim.Max, m.largest, m.apply(prim.Div, trip, number(imp.DefaultSteps)))
-	work = m.apply(prim.Max, work, m.apply(prim.Mul, m.magnitude, number(float64(launchWork)/maxExact)))
+	work := m.Apply(prim.Max, m.largest, m.Apply(prim.Div, trip, ranges.Number(imp.DefaultSteps)))
+	work = m.Apply(prim.Max, work, m.Apply(prim.Mul, m.Magnitude, ranges.Number(float64(launchWork)/maxExact)))
 	if !work.IsVar() && work.Const.Float() > launchWork/hopelessSteps {
 		return measure{}, "its steps are large"
 	}
-	steps := b.Convert(prim.I64, m.apply(prim.Div, number(launchWork), work))
+	steps := b.Convert(prim.I64, m.Apply(prim.Div, ranges.Number(launchWork), work))
 	return measure{steps, b.Convert(prim.I64, m.longest), trip, m.widest}, ""
 }
 
@@ -82,18 +82,18 @@ func (m *meter) refuse(format string, args ...any) {
 	m.obstacle = cmp.Or(m.obstacle, fmt.Sprintf(format, args...))
 }
 
-func (m *meter) add(x, y ir.Atom) ir.Atom { return m.apply(prim.Add, x, y) }
+func (m *meter) add(x, y ir.Atom) ir.Atom { return m.Apply(prim.Add, x, y) }
 
-func (m *meter) mul(x, y ir.Atom) ir.Atom { return m.apply(prim.Mul, x, y) }
+func (m *meter) mul(x, y ir.Atom) ir.Atom { return m.Apply(prim.Mul, x, y) }
 
 // elements bounds the product of some sizes of a statement. One that differs between the
 // threads of a step is guessed.
 func (m *meter) elements(stm *ir.Stm, sizes []ir.Atom) ir.Atom {
-	product := number(1)
+	product := ranges.Number(1)
 	for _, size := range sizes {
-		most := m.most(size)
-		if most == unknown {
-			if most = number(unknownTrips); !m.ofThread[size.Name] {
+		most := m.Most(size)
+		if most == ranges.Unknown {
+			if most = ranges.Number(cost.UnknownTrips); !m.ofThread[size.Name] {
 				m.refuse("nothing bounds the size of what it does at %v", stm.Pos)
 			}
 		}
@@ -106,7 +106,7 @@ func (m *meter) elements(stm *ir.Stm, sizes []ir.Atom) ir.Atom {
 func (m *meter) makes(stm *ir.Stm, arrays []ir.Param) {
 	for _, p := range arrays {
 		if m.inside.Varies(p.Type) && !m.ofThread.Varies(p.Type) {
-			m.longest = m.apply(prim.Max, m.longest, m.elements(stm, p.Type.Shape))
+			m.longest = m.Apply(prim.Max, m.longest, m.elements(stm, p.Type.Shape))
 		}
 	}
 }
@@ -117,18 +117,18 @@ func (m *meter) spread(points, each ir.Atom) ir.Atom {
 	if m.ofThread != nil {
 		return work
 	}
-	m.widest, m.largest = m.apply(prim.Max, m.widest, points), m.apply(prim.Max, m.largest, work)
-	return m.add(work, number(waitWork))
+	m.widest, m.largest = m.Apply(prim.Max, m.widest, points), m.Apply(prim.Max, m.largest, work)
+	return m.add(work, ranges.Number(waitWork))
 }
 
 // writes returns the work of writing an array of some type.
 func (m *meter) writes(stm *ir.Stm, t ir.Type) ir.Atom {
-	return m.spread(m.elements(stm, t.Shape), number(elementWork))
+	return m.spread(m.elements(stm, t.Shape), ranges.Number(elementWork))
 }
 
 // within adds up the bodies of a node.
 func (m *meter) within(n ir.Node) ir.Atom {
-	fixed, varying := number(0), number(0)
+	fixed, varying := ranges.Number(0), ranges.Number(0)
 	w := ir.Walker{OnBody: func(body *ir.Body) bool {
 		var learnt []ir.Name
 		for _, stm := range body.Stms {
@@ -140,7 +140,7 @@ func (m *meter) within(n ir.Node) ir.Atom {
 			}
 		}
 		for _, size := range learnt {
-			delete(m.lengths, size)
+			delete(m.Caps, size)
 		}
 		return false
 	}}
@@ -149,7 +149,7 @@ func (m *meter) within(n ir.Node) ir.Atom {
 }
 
 func (m *meter) statement(stm *ir.Stm) ir.Atom {
-	work := number(float64(cost.Instructions(stm)))
+	work := ranges.Number(float64(cost.Instructions(stm)))
 	switch e := stm.Exp.(type) { // partial
 	case *ir.If:
 		if m.ofThread != nil {
@@ -157,9 +157,9 @@ func (m *meter) statement(stm *ir.Stm) ir.Atom {
 		}
 		return m.within(e)
 	case *ir.For:
-		return m.mul(cmp.Or(m.most(e.Trips), number(unknownTrips)), m.trip(stm))
+		return m.mul(cmp.Or(m.Most(e.Trips), ranges.Number(cost.UnknownTrips)), m.trip(stm))
 	case *ir.While:
-		return m.mul(number(unknownTrips), m.trip(stm))
+		return m.mul(ranges.Number(cost.UnknownTrips), m.trip(stm))
 	case *ir.Fold:
 		return m.fold(stm, e)
 	case *ir.Call:
@@ -169,7 +169,7 @@ func (m *meter) statement(stm *ir.Stm) ir.Atom {
 	case *ir.FlatUpdate:
 		return m.writes(stm, m.b.Lookup(e.Value).Type)
 	case *ir.Contribute:
-		return m.add(number(waitWork), m.within(e))
+		return m.add(ranges.Number(waitWork), m.within(e))
 	case *ir.Scratch:
 		m.makes(stm, stm.Results)
 	}
@@ -179,7 +179,7 @@ func (m *meter) statement(stm *ir.Stm) ir.Atom {
 	case does.Has(effects.Queries):
 		m.refuse("only the host can choose the version at %v", stm.Pos)
 	case does == effects.Loads && m.ofThread == nil:
-		return number(waitWork)
+		return ranges.Number(waitWork)
 	case !ir.Is[*ir.Scratch](stm) && effects.MayAllocate(m.b, stm):
 		m.makes(stm, stm.Results)
 		return m.writes(stm, stm.Results[0].Type)
@@ -189,11 +189,8 @@ func (m *meter) statement(stm *ir.Stm) ir.Atom {
 
 // trip returns the work of one trip of a loop, which copies the arrays that it makes and passes on.
 func (m *meter) trip(stm *ir.Stm) ir.Atom {
-	if e, ok := stm.Exp.(*ir.For); ok {
-		m.limits[e.Index.Name] = e.Trips
-	}
 	_, state, body := ir.LoopOf(stm.Exp)
-	work, moving := m.add(number(1), m.within(body)), movingState(m.origins, stm)
+	work, moving := m.add(ranges.Number(1), m.within(body)), movingState(m.origins, stm)
 	if m.ofThread == nil && len(moving) > 0 && slices.ContainsFunc(state, func(p ir.Param) bool { return m.inside.Varies(p.Type) }) {
 		m.refuse(changingSize)
 	}
@@ -221,14 +218,14 @@ func (m *meter) onlyExchanges(loop *ir.Stm, t ir.Type) bool {
 // handOver counts the copies by which a launch yields the arrays that it has exchanged, as a
 // step of which each trip has a share. Any other array's copy is paid for by the trips that make it.
 func (m *meter) handOver(loop *ir.Stm, trip ir.Atom, repeated bool) {
-	trips := number(unknownTrips)
+	trips := ranges.Number(cost.UnknownTrips)
 	if e, counted := loop.Exp.(*ir.For); counted {
-		trips = m.most(e.Trips)
+		trips = m.Most(e.Trips)
 	}
 	for _, p := range movingState(m.origins, loop) {
 		if m.onlyExchanges(loop, p.Type) {
-			inLaunch := m.apply(prim.Min, trips, m.apply(prim.Div, number(workOnGPU), trip))
-			m.spread(m.apply(prim.Div, m.elements(loop, p.Type.Shape), inLaunch), number(elementWork))
+			inLaunch := m.Apply(prim.Min, trips, m.Apply(prim.Div, ranges.Number(workOnGPU), trip))
+			m.spread(m.Apply(prim.Div, m.elements(loop, p.Type.Shape), inLaunch), ranges.Number(elementWork))
 		} else if _, _, body := ir.LoopOf(loop.Exp); repeated && seldomMakes(body, p) {
 			m.refuse("it would copy %s each time that it ends, though its trips may only update that", p.Spoken("an array"))
 		}
@@ -251,9 +248,6 @@ func (m *meter) step(stm *ir.Stm) ir.Atom {
 	if len(p.Targets) == 0 {
 		m.makes(stm, stm.Results)
 	}
-	for _, axis := range p.Space {
-		m.limits[axis.Index.Name] = axis.Size
-	}
 	m.ofThread = variance.BoundIn(stm.Exp)
 	m.origins.Add(stm.Exp)
 	each := m.within(stm.Exp)
@@ -268,17 +262,16 @@ func (m *meter) step(stm *ir.Stm) ir.Atom {
 
 // fold makes no guess, since a kernel of the host would share a long one between its threads.
 func (m *meter) fold(stm *ir.Stm, e *ir.Fold) ir.Atom {
-	m.limits[e.Axis.Index.Name] = e.Axis.Size
-	length := m.most(e.Axis.Size)
-	if length == unknown {
+	length := m.Most(e.Axis.Size)
+	if length == ranges.Unknown {
 		m.refuse("nothing bounds the size of what it does at %v", stm.Pos)
-		return number(0)
+		return ranges.Number(0)
 	}
 	return m.mul(length, m.within(e))
 }
 
 func (m *meter) call(stm *ir.Stm, e *ir.Call) ir.Atom {
-	work := number(m.callees[e.Fun].work)
+	work := ranges.Number(m.callees[e.Fun].work)
 	for _, i := range m.callees[e.Fun].sizes {
 		if size := e.Args[i]; m.inside[size.Name] && !m.ofThread[size.Name] {
 			m.refuse("the memory for the call at %v changes from step to step", stm.Pos)

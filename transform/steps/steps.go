@@ -37,9 +37,8 @@ func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 		if _, calledByKernels := onDevice()[fun.Name]; calledByKernels {
 			return fun, nil
 		}
-		v := &versioner{program: p, fun: fun, b: ir.BuilderFor(fun, p.globals), guards: guards{}, inlinable: maxInlined}
-		v.origins = originsIn(fun.Body)
-		ir.EachOnHost(fun.Body, v.guards.note)
+		v := &versioner{program: p, fun: fun, b: ir.BuilderFor(fun, p.globals), guards: cost.GuardsIn(fun), inlinable: maxInlined}
+		v.origins = alias.OriginsIn(fun.Body, false)
 		if body := v.body(fun.Body, 0); v.thresholds > 0 {
 			return v.b.Finish(fun, body), nil
 		}
@@ -64,12 +63,6 @@ func hasLoopOverArrays(body *ir.Body) bool {
 	return anyOnHost(body, func(stm *ir.Stm) bool { return isLoop(stm) && effects.Any(stm, effects.Arrays|effects.Calls) })
 }
 
-func originsIn(code ir.Node) *alias.Origins {
-	origins := alias.NewOrigins(func(*ir.Call) []ir.Name { return nil })
-	origins.Add(code)
-	return origins
-}
-
 // movingState returns the arrays that a loop does not keep in one place.
 func movingState(origins *alias.Origins, stm *ir.Stm) (moving []ir.Param) {
 	_, state, body := ir.LoopOf(stm.Exp)
@@ -87,7 +80,7 @@ type versioner struct {
 	fun     *ir.Fun
 	b       *ir.Builder
 	origins *alias.Origins
-	guards  guards
+	guards  cost.Guards
 	// inlinable is how many more statements of callees its kernels may take.
 	inlinable  int
 	thresholds int

@@ -145,12 +145,10 @@ func withConstants(arm *ir.Body, replace func(prim.Value) ir.Atom) *ir.Body {
 		return dim
 	}
 	m.OnApply = func(e *ir.Apply) *ir.Apply {
-		switch e.Op {
-		case prim.Div, prim.Mod, prim.Quot, prim.Rem, prim.Pow:
+		if e.Op.Divides() || e.Op == prim.Pow {
 			return &ir.Apply{Op: e.Op, Type: e.Type, Args: []ir.Atom{m.Atom(e.Args[0]), e.Args[1]}}
-		default:
-			return m.InApply(e)
 		}
+		return m.InApply(e)
 	}
 	return m.Body(arm)
 }

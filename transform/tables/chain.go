@@ -83,7 +83,7 @@ func (f *function) chainAt(stm *ir.Stm) []link {
 }
 
 func isScalarOperator(stm *ir.Stm) bool {
-	return ir.Is[*ir.Apply](stm) || ir.Is[*ir.Convert](stm) || ir.Is[*ir.Bitcast](stm)
+	return effects.IsArithmetic(stm.Exp) && !ir.Is[*ir.Tunable](stm)
 }
 
 // through returns an arm of a branch that yields values, among which are results of the branch.

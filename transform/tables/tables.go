@@ -61,16 +61,16 @@ type function struct {
 	// literals has the statements that bind arrays of constants.
 	literals uses.Definitions
 	classes  *alias.Classes
-	// mentions counts those of each name, and elementReads those that read one element of it.
-	mentions, elementReads map[ir.Name]int
-	changed                bool
+	// otherUses counts those that are not the read of an element.
+	otherUses uses.Counts
+	changed   bool
 }
 
 func (p *program) newFunction(fun *ir.Fun) *function {
 	f := &function{
 		program: p, source: fun, b: ir.BuilderFor(fun, p.pool.globals),
 		literals: uses.Definitions{}, classes: alias.ClassesOf(fun, p.funs),
-		operators: map[ir.Name]*ir.Apply{}, mentions: uses.In(fun.Body), elementReads: map[ir.Name]int{},
+		operators: map[ir.Name]*ir.Apply{}, otherUses: uses.BeyondLoads(fun.Body),
 	}
 	ir.Each(fun.Body, func(stm *ir.Stm) {
 		switch e := stm.Exp.(type) { // partial
@@ -81,10 +81,6 @@ func (p *program) newFunction(fun *ir.Fun) *function {
 		case *ir.ArrayConst:
 			if e.Data != "" {
 				f.literals.Add(stm)
-			}
-		case *ir.Index:
-			if stm.Results[0].Type.IsScalar() {
-				f.elementReads[e.Array]++
 			}
 		}
 	})
@@ -145,7 +141,7 @@ func (f *function) readLiteralFromTable(stm *ir.Stm) bool {
 		return false
 	}
 	result, table := stm.Results[0], f.viewOf(stm)
-	if f.mentions[result.Name] == f.elementReads[result.Name] {
+	if !f.otherUses.Has(result) {
 		f.b.Define(stm.Results, table)
 	} else {
 		f.b.Bind(stm.Results, &ir.Manifest{Array: table.Name})

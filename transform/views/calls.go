@@ -23,9 +23,9 @@ type program struct {
 	funs    map[string]*ir.Fun
 	globals map[ir.Name]ir.Param
 	graph   *calls.Graph
-	// inThreads has the functions that a parallel construct may reach.
-	inThreads map[string]bool
-	versions  map[string][]*version
+	// nestedSites counts the calls of each function that a parallel construct may reach.
+	nestedSites map[string]int
+	versions    map[string][]*version
 	// named has the originals and all versions.
 	named map[string]*ir.Fun
 }
@@ -46,23 +46,10 @@ type version struct {
 const maxVersions = 8
 
 func newProgram(prog *ir.Program, funs map[string]*ir.Fun, graph *calls.Graph) *program {
-	p := &program{
+	return &program{
 		funs: funs, globals: prog.Globals(), graph: graph,
-		inThreads: map[string]bool{}, versions: map[string][]*version{}, named: maps.Clone(funs),
+		nestedSites: graph.NestedSites(), versions: map[string][]*version{}, named: maps.Clone(funs),
 	}
-	var reach func(*calls.Node)
-	reach = func(node *calls.Node) {
-		if !p.inThreads[node.Fun.Name] {
-			p.inThreads[node.Fun.Name] = true
-			for _, callee := range node.Callees {
-				reach(callee)
-			}
-		}
-	}
-	for _, site := range graph.ByThreads() {
-		reach(graph.Node(site.Callee))
-	}
-	return p
 }
 
 // keepsSignature holds for a function that passes no array, that the run time calls, or that is in a cycle with others.
@@ -119,7 +106,7 @@ func (p *program) make(v *version, args []choice, bases []ir.Type) {
 	node, isFixed := p.graph.Node(fun.Name), p.keepsSignature(fun)
 	r := newRewriter(b, fun, surveyOf(fun.Body, p.funs, !isFixed, isFixed || node.Recursive), p.funs)
 	r.program, r.self, r.isRepeated, r.open = p, v, node != nil && len(node.Sites) > 0, fun.Body
-	if p.inThreads[fun.Name] {
+	if p.nestedSites[fun.Name] > 0 {
 		r.enter(fun.Body)
 	}
 	v.takeViews(b, args, bases)

@@ -33,7 +33,7 @@ type batcher struct {
 
 // batchChecks rewrites the long series of checks in the function's body.
 func (f *function) batchChecks() {
-	var mentions map[imp.Name]int
+	var mentions imp.Mentions
 	var rewrite func([]imp.Stmt) []imp.Stmt
 	rewrite = func(body []imp.Stmt) []imp.Stmt {
 		var temporary func(imp.Name) bool

@@ -79,7 +79,7 @@ func (f *function) apply(op prim.Op, t prim.Type, args ...Value) Value {
 		return x.Not().Or(y)
 	case op == prim.Shl || op == prim.Shr:
 		return build.Op(op, t, x, y.Mask(int64(t.Bits()-1)))
-	case t.IsInt() && (op == prim.Div || op == prim.Mod || op == prim.Quot || op == prim.Rem):
+	case t.IsInt() && op.Divides():
 		return f.divide(op, x, y)
 	case op == prim.Pow && t.IsFloat() && constant == prim.FloatValue(t, 2):
 		x = f.bind(x)

@@ -57,7 +57,7 @@ type instance struct {
 }
 
 // stateMachine returns statements that do what a region does. Mentions are those of the whole function.
-func (f *function) stateMachine(region []imp.Stmt, pauses func(imp.Stmt) bool, mentions map[imp.Name]int) []imp.Stmt {
+func (f *function) stateMachine(region []imp.Stmt, pauses func(imp.Stmt) bool, mentions imp.Mentions) []imp.Stmt {
 	return f.Collect(func() {
 		m := &machine{function: f, pauses: pauses, state: f.Var("state", build.Int32(0)), instances: map[string]*instance{}}
 		m.firstBlocks = map[string]string{}
@@ -276,7 +276,7 @@ func (m *machine) instanceFor(callee *function, args []Value) *instance {
 
 // withFewVariables lets values that pass from one state to another share a variable, if they are
 // not needed at the same time. A driver must take every such variable to be live in all states.
-func (f *function) withFewVariables(body []imp.Stmt, mentions map[imp.Name]int, pauses func(imp.Stmt) bool) []imp.Stmt {
+func (f *function) withFewVariables(body []imp.Stmt, mentions imp.Mentions, pauses func(imp.Stmt) bool) []imp.Stmt {
 	names := map[imp.Name]imp.Name{}
 	var holders []*usage // the latest value in each variable
 	for _, u := range surveyOf(body, pauses).all {

@@ -18,7 +18,7 @@ const pieceWeight = 800
 // outliner cuts up one function.
 type outliner struct {
 	*function
-	mentions map[imp.Name]int
+	mentions imp.Mentions
 	pieces   []*imp.Fun
 }
 
@@ -97,7 +97,7 @@ func (o *outliner) callInstead(run []imp.Stmt) {
 		o.Call(fun.Name, args, results)
 		o.BreakIf(broke)
 	})
-	countMentions(o.mentions, run, -1)
-	countMentions(o.mentions, call, 1)
+	o.mentions.Add(run, -1)
+	o.mentions.Add(call, 1)
 	o.Emit(call...)
 }

@@ -45,25 +45,15 @@ func surveyOf(body []imp.Stmt, pauses func(imp.Stmt) bool) *survey {
 
 func never(imp.Stmt) bool { return false }
 
-// countMentions adds a number, for each mention in body, to the count of the variable.
-func countMentions(counts map[imp.Name]int, body []imp.Stmt, by int) {
-	w := imp.Walker{OnUse: func(name imp.Name) { counts[name] += by }}
-	w.StmtList(body)
-}
-
 // mentions counts those of each variable, with one for being in the signature.
-func (f *function) mentions() map[imp.Name]int {
-	counts, signature := map[imp.Name]int{}, f.Fun("")
-	for _, decl := range slices.Concat(signature.Params, signature.Results) {
-		counts[decl.Name]++
-	}
-	countMentions(counts, f.Stmts, 1)
-	return counts
+func (f *function) mentions() imp.Mentions {
+	signature := f.Fun("")
+	return imp.MentionsIn(f.Stmts, slices.Concat(signature.Params, signature.Results)...)
 }
 
 // isTemporary reports whether no value in a variable enters or leaves the statements, given all
 // the mentions in their function. A block that is not a pointer is never assigned, so it is exposed.
-func (u *usage) isTemporary(mentions map[imp.Name]int) bool {
+func (u *usage) isTemporary(mentions imp.Mentions) bool {
 	return !u.exposed && u.mentions >= mentions[u.name]
 }
 

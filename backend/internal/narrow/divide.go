@@ -9,7 +9,7 @@ import (
 )
 
 func isDivision(e *imp.Apply) bool {
-	return e.Type.IsInt() && e.Type.Bits() >= 32 && (e.Op == prim.Div || e.Op == prim.Mod || e.Op == prim.Quot || e.Op == prim.Rem)
+	return e.Type.IsInt() && e.Type.Bits() >= 32 && e.Op.Divides()
 }
 
 // divideNarrow builds a 64-bit division as an i32, or returns nil if it cannot.

@@ -27,18 +27,13 @@ func Kernel(kernel *imp.Kernel, funs []*imp.Fun, lanes int64) (*imp.Kernel, []*i
 type function struct {
 	*unit
 	build.Builder
-	mentions []int // by name
+	mentions imp.Mentions
 }
 
 // newFunction counts the variables in signature as mentioned by a caller.
 func (u *unit) newFunction(body []imp.Stmt, decls []*imp.Decl, signature []imp.Decl) *function {
 	own := list.Map(decls, func(decl *imp.Decl) imp.Decl { return *decl })
-	f := &function{unit: u, Builder: build.Builder{Base: -1, Decls: own}, mentions: make([]int, len(decls))}
-	for _, decl := range signature {
-		f.mentions[decl.Name]++
-	}
-	(&imp.Walker{OnUse: func(name imp.Name) { f.mentions[name]++ }}).StmtList(body)
-	return f
+	return &function{unit: u, Builder: build.Builder{Base: -1, Decls: own}, mentions: imp.MentionsIn(body, signature...)}
 }
 
 // rewrite returns a body and its locals.

@@ -8,7 +8,6 @@ import (
 	"github.com/futhgo/futhgo/analysis/effects"
 	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
-	"github.com/futhgo/futhgo/ir/imp"
 )
 
 const (
@@ -33,7 +32,7 @@ func (s *site) suspectFarReads() {
 		address, axes := s.binders[read.Array].Home.Slice(read.Slice).Offset, neighbouringAxes(around)
 		isNear := func(axis ir.Name) bool {
 			stride, known := table.StrideOfPoly(address, axis)
-			return known && max(stride, -stride) <= imp.ShortStride
+			return known && cost.IsShortStride(stride)
 		}
 		if len(axes) == 0 || slices.ContainsFunc(axes, isNear) {
 			return

@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
@@ -168,7 +167,7 @@ func sayKernel(kernel *ir.Stm, over string) string {
 	switch {
 	case over == "":
 		return "sequential code on one thread"
-	case folds > 0 && strings.Contains(over, "]["):
+	case folds > 0 && len(axesOf(kernel)) > 1:
 		return kind + " along each row of " + over
 	}
 	return kind + " over " + over

@@ -117,7 +117,7 @@ func (f *function) checkedOp(op prim.Op, args ...ir.Atom) ir.Atom {
 	if t := f.elem(args[0]); t.IsInt() && !f.unsafe {
 		zero := ir.Const(prim.Value{Type: t})
 		switch {
-		case op == prim.Div || op == prim.Mod || op == prim.Quot || op == prim.Rem:
+		case op.Divides():
 			certs = f.check(f.op(prim.Ne, args[1], zero), "division by zero")
 		case op == prim.Pow && t.IsSigned():
 			certs = f.check(f.op(prim.Le, zero, args[1]), "negative exponent")

@@ -66,6 +66,9 @@ type If struct {
 	Cond Atom
 	Then *Body
 	Else *Body
+	// Reorders marks a branch that only yields the arrays of a loop in the order that it left them
+	// in. Its results alias each other, so the pass that makes it copies them and drops the mark.
+	Reorders bool
 }
 
 // For runs Body with Index counting from zero while below Trips, whose integer
@@ -83,6 +86,8 @@ type For struct {
 	// WritesParts is a fact that flattening finds: no trip depends on another, except that each
 	// appends to the same arrays, of which only what is written is used.
 	WritesParts bool
+	// IsStrip marks the loops into which differentiation has split one with the attribute stripmine.
+	IsStrip bool
 }
 
 // While is like For, but runs as long as State[Cond], a bool, is true.

@@ -39,12 +39,7 @@ func withoutIdleAxes(fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]i
 	if ir.FindOnHost(fun.Body, func(stm *ir.Stm) bool { return idleAxesOf(stm) != nil || resultsWithIdleAxis(stm) != nil }) == nil {
 		return fun
 	}
-	s := &shrinker{b: ir.BuilderFor(fun, globals), funs: funs, otherUses: uses.In(fun.Body), idle: map[ir.Name][]int{}, first: map[ir.Name]bool{}}
-	ir.Each(fun.Body, func(stm *ir.Stm) {
-		if effects.IsLoad(stm) {
-			s.otherUses[stm.Exp.(*ir.Index).Array]--
-		}
-	})
+	s := &shrinker{b: ir.BuilderFor(fun, globals), funs: funs, otherUses: uses.BeyondLoads(fun.Body), idle: map[ir.Name][]int{}, first: map[ir.Name]bool{}}
 	s.reads.OnIndex = s.read
 	body := s.b.OnHost(fun.Body, func(stm *ir.Stm, _ []*ir.Stm) {
 		for _, part := range s.split(stm) {

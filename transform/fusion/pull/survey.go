@@ -165,7 +165,7 @@ func (s *survey) stm(stm *ir.Stm, body *ir.Body) {
 	case *ir.Apply, *ir.Convert:
 		return
 	case *ir.Index:
-		if stm.Results[0].Type.IsScalar() {
+		if effects.IsLoad(stm) {
 			s.noteRead(stm, e, body)
 			return
 		}

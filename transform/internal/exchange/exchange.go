@@ -12,12 +12,8 @@ import (
 	"github.com/futhgo/futhgo/transform"
 )
 
-const (
-	// maxPaths bounds the copies of the end of a loop's body.
-	maxPaths = 12
-	// reordering is the attribute of the branch after such a loop, until its results are copied.
-	reordering = "reordering"
-)
+// maxPaths bounds the copies of the end of a loop's body.
+const maxPaths = 12
 
 // Rules say which loops to restate.
 type Rules struct {
@@ -43,11 +39,12 @@ func (r Rules) Restate(ctx *transform.Context, b *ir.Builder, body *ir.Body) *ir
 	}
 	// The results of a reordering alias each other, unless an outer loop took it into its phases.
 	return b.RewriteOutwards(phased, func(stm *ir.Stm) bool {
-		if stm.HasAttr(reordering) {
+		e, isBranch := stm.Exp.(*ir.If)
+		if isBranch && e.Reorders {
 			ctx.Note(transform.Note{Pos: stm.Pos, Topic: transform.Copies, IsGain: true, Text: "leaves the arrays that it swaps where they are, and may copy them once at the end"})
-			b.Define(stm.Results, b.Copies(b.LetAll(b.Like(ir.Atoms(stm.Results)), stm.Exp))...)
+			b.Define(stm.Results, b.Copies(b.LetAll(b.Like(ir.Atoms(stm.Results)), &ir.If{Cond: e.Cond, Then: e.Then, Else: e.Else}))...)
 		}
-		return stm.HasAttr(reordering)
+		return isBranch && e.Reorders
 	})
 }
 
@@ -106,7 +103,7 @@ func (r Rules) emitPhased(b *ir.Builder, stm *ir.Stm) bool {
 	for _, i := range moved {
 		results[i] = x.Param(results[i].Hint, results[i].Type)
 	}
-	loop := ir.WithState(stm.Exp, append(slices.Clip(init), ir.Int(0)), append(slices.Clip(state), phase), body, func(cond int) int { return cond })
+	loop := ir.WithState(stm.Exp, append(slices.Clip(init), ir.Int(0)), append(slices.Clip(state), phase), body, nil)
 	x.Emit(stm.Binding(append(results, last), loop))
 
 	ordered := ir.Permuted(stm.Results, moved)
@@ -114,7 +111,8 @@ func (r Rules) emitPhased(b *ir.Builder, stm *ir.Stm) bool {
 		return &ir.Body{Results: ir.Atoms(ir.Permuted(results, ir.Permuted(order, moved)))}
 	})
 	choice := x.byPhase(final(), 0, arms, func() []ir.Param { return x.Like(ir.Atoms(ordered)) })
-	x.Emit(&ir.Stm{Exp: choice, Results: ordered, Pos: stm.Pos, Attrs: []string{reordering}})
+	choice.Reorders = true
+	x.Emit(&ir.Stm{Exp: choice, Results: ordered, Pos: stm.Pos})
 	return true
 }
 

@@ -102,7 +102,7 @@ func (u updater) compound(stm *ir.Stm) {
 		init, state, body := ir.LoopOf(stm.Exp)
 		more := u.b.Like(before)
 		u.advance(open, ir.Atoms(more))
-		out.Exp = ir.WithState(stm.Exp, slices.Concat(init, before), slices.Concat(state, more), u.body(body, open), func(cond int) int { return cond })
+		out.Exp = ir.WithState(stm.Exp, slices.Concat(init, before), slices.Concat(state, more), u.body(body, open), nil)
 	}
 	after := u.b.Like(before)
 	out.Results = slices.Concat(stm.Results, after)

@@ -30,12 +30,8 @@ func (a *allocator) mayRefer(loop ir.Exp, i int) bool {
 
 // tripsMake reports whether every run of a body makes an array of a type.
 func (a *allocator) tripsMake(body *ir.Body, t ir.Type) bool {
-	return slices.ContainsFunc(body.Stms, func(stm *ir.Stm) bool {
-		if e, ok := stm.Exp.(*ir.If); ok {
-			return a.tripsMake(e.Then, t) && a.tripsMake(e.Else, t)
-		}
-		does := effects.Of(stm)
-		return does.Has(effects.Allocates|effects.Spawns|effects.Calls) && !does.Has(effects.Consumes) &&
+	return effects.Always(body, func(stm *ir.Stm) bool {
+		return (effects.MakesArrays(stm) || ir.Is[*ir.Call](stm)) &&
 			slices.ContainsFunc(stm.Results, func(p ir.Param) bool { return p.Type.Same(t) && a.origins.Of(p.Name) == p.Name })
 	})
 }
@@ -179,7 +175,7 @@ func (r *references) flag(block ir.Name, test func(ir.Name) bool, flags map[ir.N
 	if body != nil {
 		variable := r.b.Param("made", result.Type)
 		flags[state[at].Name], body.Results = variable.Atom(), append(body.Results, ir.Atom{})
-		stm.Exp = ir.WithState(stm.Exp, append(init, ir.Atom{}), append(state, variable), body, func(cond int) int { return cond })
+		stm.Exp = ir.WithState(stm.Exp, append(init, ir.Atom{}), append(state, variable), body, nil)
 		first, next := r.flag(init[at].Name, test, flags), r.flag(body.Results[at].Name, test, flags)
 		init, _, _ = ir.LoopOf(stm.Exp)
 		init[end], body.Results[end] = first, next
