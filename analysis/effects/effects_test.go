@@ -58,3 +58,19 @@ func TestViews(t *testing.T) {
 		}
 	}
 }
+
+func TestStoresAndFreshArrays(t *testing.T) {
+	stms := statements(t)
+	for name, want := range map[string][2]bool{"written": {true, false}, "copied": {false, true}, "row": {}, "element": {}} {
+		if got := [2]bool{IsStore(stms[name]), MakesArrays(stms[name])}; got != want {
+			t.Errorf("%s: stores and makes are %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestAlways(t *testing.T) {
+	stms := statements(t)
+	if Always(&ir.Body{Stms: []*ir.Stm{stms["checked"]}}, IsLoad) || !Always(&ir.Body{Stms: []*ir.Stm{stms["checked"], stms["element"]}}, IsLoad) {
+		t.Error("a read in one arm does not always run, and one after the branch does")
+	}
+}

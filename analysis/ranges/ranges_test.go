@@ -74,3 +74,52 @@ func TestEstimate(t *testing.T) {
 		t.Errorf("what depends on an unusable name is estimated as %v", got)
 	}
 }
+
+func TestAProofKnowsOnlyItsOwnScope(t *testing.T) {
+	f := analysed(t, `
+		let below_5: bool = lt.i64(k_3, m_2)
+		let above_6: bool = lt.i64(m_2, k_3)
+		let atMost_7: bool = le.i64(k_3, m_2)`)
+	for _, arm := range []struct {
+		assumed ir.Name
+		follows bool
+	}{{5, true}, {6, false}, {5, true}} {
+		outside := f.Mark()
+		f.Assume(ir.Var(arm.assumed), true)
+		for range 2 { // the second question starts from what the first has learnt
+			if f.Prover().Proves(ir.Var(7)) != arm.follows {
+				t.Errorf("given name %d, whether k <= m is proved is not %v", arm.assumed, arm.follows)
+			}
+		}
+		f.Release(outside)
+	}
+	if f.Prover().Proves(ir.Var(7)) {
+		t.Error("an assumption outlives its scope")
+	}
+}
+
+func TestBounds(t *testing.T) {
+	prog, err := ir.Parse(`program{funs: [fun "f" (xs_1: [9i64]i64) : () {
+		let = for{trips: 10i64, index: i_2: i64, body: {
+			let rest_3: i64 = sub.i64(12i64, i_2)
+			let area_4: i64 = mul.i64(rest_3, i_2)
+			let read_5: i64 = xs_1[0i64]
+			let digit_6: i64 = mod.i64(read_5, 7i64)
+			let clamped_7: i64 = min.i64(read_5, rest_3)
+			let next_8: i64 = add.i64(read_5, 1i64)
+			yield }} yield }]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	fun := prog.Funs[0]
+	bounds := BoundsIn(ir.BuilderFor(fun, nil), fun.Body.Stms[0], func(name ir.Name) bool { return name > 1 }, nil)
+	for name, want := range map[ir.Name]ir.Atom{2: Number(9), 3: Number(12), 4: Number(108), 5: Unknown, 6: Number(7), 7: Number(12), 8: Unknown} {
+		if got := bounds.Most(ir.Var(name)); got != want {
+			t.Errorf("name %d is bounded by %v, want %v", name, got, want)
+		}
+	}
+	bounds.Caps[8] = Number(5)
+	if got := bounds.Most(ir.Var(8)); got != Number(5) {
+		t.Errorf("a size with a cap of 5 is bounded by %v", got)
+	}
+}

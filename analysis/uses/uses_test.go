@@ -36,6 +36,9 @@ func TestCountsAndNeeds(t *testing.T) {
 	if used := In(body); used[named["x"]] != 2 || used[named["unused"]] != 0 || used[named["written"]] != 1 {
 		t.Errorf("the counts are %v", used)
 	}
+	if other := BeyondLoads(body); other[named["view"]] != 0 || other[named["xs"]] != 2 {
+		t.Errorf("the counts without loads are %v", other)
+	}
 	if got := NeededFor(body, ir.Var(named["square"])); !slices.Equal(got, body.Stms[:3]) {
 		t.Errorf("the square needs %s", ir.Print(&ir.Body{Stms: got}))
 	}

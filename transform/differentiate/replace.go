@@ -2,8 +2,10 @@ package differentiate
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/futhgo/futhgo/analysis/alias"
+	"github.com/futhgo/futhgo/analysis/uses"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/list"
 )
@@ -61,6 +63,7 @@ func (r *puller) linkedLoop(stm *ir.Stm) *ir.Stm {
 
 // survey takes a body whose results go to some binders.
 func (p *replacer) survey(body *ir.Body, to []ir.Param) {
+	last := sync.OnceValue(func() map[ir.Name]int { return uses.Last(body) })
 	for k, stm := range body.Stms {
 		init, state, loop := ir.LoopOf(stm.Exp)
 		switch aliasing := ir.AliasingOf(stm.Exp, p.funs); {
@@ -80,7 +83,7 @@ func (p *replacer) survey(body *ir.Body, to []ir.Param) {
 			if l := p.linkOf(stm, 0); l.isView() {
 				p.descendants[l.result()] = p.descendants[l.consumed]
 			}
-			p.fleeting[stm.Results[0].Name] = len(stm.Results) == 1 && isFleeting(body, k)
+			p.fleeting[stm.Results[0].Name] = len(stm.Results) == 1 && isFleeting(body, k, last()[stm.Results[0].Name])
 			for _, operand := range aliasing.Operands {
 				p.aliases[operand] = append(p.aliases[operand], ir.Names(stm.Results)...)
 			}
@@ -89,13 +92,10 @@ func (p *replacer) survey(body *ir.Body, to []ir.Param) {
 	p.pass(body.Results, to)
 }
 
-// isFleeting reports whether a body is done with the result of a statement before its next branch or loop that yields an array.
-func isFleeting(body *ir.Body, position int) bool {
-	later := &ir.Body{Results: body.Results}
-	if next := slices.IndexFunc(body.Stms[position:], func(stm *ir.Stm) bool { return ir.IsControl(stm.Exp) && ir.HasArray(stm.Results) }); next >= 0 {
-		later.Stms = body.Stms[position+next:]
-	}
-	return !slices.Contains(ir.Free(later), body.Stms[position].Results[0].Name)
+// isFleeting reports whether the last use of a statement's result comes before the body's next branch or loop that yields an array.
+func isFleeting(body *ir.Body, position, lastUse int) bool {
+	yieldsArray := func(stm *ir.Stm) bool { return ir.IsControl(stm.Exp) && ir.HasArray(stm.Results) }
+	return lastUse <= position || lastUse < len(body.Stms) && !slices.ContainsFunc(body.Stms[position:lastUse+1], yieldsArray)
 }
 
 // isHarmless reports whether a view is fleeting, as are all views of it.
