@@ -18,6 +18,8 @@ type variable struct {
 	// assignments counts them in all code.
 	assignments int32
 	seen        bool
+	// isRead is set once the present round has gone by its interval.
+	isRead bool
 	// fixed keeps its type: something other than an assignment gives it values.
 	fixed bool
 	// parameter marks one of the kernel.
@@ -60,13 +62,13 @@ func (f *function) fix(name imp.Name) {
 	v.interval, v.seen, v.fixed, v.need = v.decl.Type.Interval(), true, true, needsAll
 }
 
-// findRanges widens the ranges until they hold all that is assigned. After the
-// first rounds a bound that moves goes to its type's, so there are few.
+// findRanges widens the ranges until they hold all that is assigned, which takes another round if one
+// moved after it was read. After the first rounds a bound that moves goes to its type's, so there are few.
 func (f *function) findRanges(body []imp.Stmt) {
 	for f.round, f.moved = 0, true; f.moved; f.round++ {
 		f.moved = false
 		for i := range f.vars {
-			f.vars[i].values = f.vars[i].values[:0]
+			f.vars[i].values, f.vars[i].isRead = f.vars[i].values[:0], false
 		}
 		f.ranges(body)
 	}
@@ -140,7 +142,7 @@ func (f *function) include(name imp.Name, s prim.Interval) {
 	if v.seen {
 		s = s.Union(v.interval)
 	}
-	v.interval, v.seen, f.moved = s, true, true
+	v.interval, v.seen, f.moved = s, true, f.moved || v.isRead
 }
 
 // rangeOf bounds an expression. A variable that is still unset counts as zero.
@@ -150,6 +152,7 @@ func (f *function) rangeOf(expr imp.Expr) prim.Interval {
 		return e.Value.Interval()
 	case *imp.Ref:
 		if v := &f.vars[e.Var]; v.decl.Space == imp.NoSpace && !v.decl.Type.IsFloat() {
+			v.isRead = true
 			return v.interval
 		}
 	case *imp.Apply:
