@@ -36,7 +36,7 @@ func writeExecutable(path string, program artifact.Artifact) error {
 	}
 	defer func() { _ = self.Close() }()
 	return wholefile.Write(wholefile.File{Path: path, Mode: 0o777, Fill: func(file io.Writer) error {
-		if _, err := io.Copy(file, self); err != nil {
+		if err := artifact.CopyLoadable(file, self); err != nil {
 			return err
 		}
 		return artifact.Append(file, program)
