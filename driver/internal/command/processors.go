@@ -29,9 +29,14 @@ func onOneProcessor(startUp func()) {
 		}
 	})
 	startUp()
-	if len(os.Args) > 1 && slices.Contains([]string{"check", "compile", "vulkan", "opencl"}, os.Args[1]) {
+	if onlyCompiles() {
 		time.AfterFunc(shortCompilation, useAllProcessors)
 	} else {
 		useAllProcessors()
 	}
+}
+
+// onlyCompiles reports whether the command line is one that runs no program.
+func onlyCompiles() bool {
+	return len(os.Args) > 1 && slices.Contains([]string{"check", "compile", "vulkan", "opencl"}, os.Args[1])
 }
