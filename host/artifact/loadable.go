@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
+	"os"
 )
 
 // CopyLoadable copies as much of an executable as it needs to run. That is all of it, except that
@@ -18,6 +19,9 @@ func CopyLoadable(to io.Writer, executable io.Reader) error {
 		return err
 	}
 	end := dropSections(start.Bytes())
+	if file, ok := to.(*os.File); ok && end < math.MaxInt64 {
+		preallocate(file, end)
+	}
 	if _, err := start.WriteTo(to); err != nil {
 		return err
 	}

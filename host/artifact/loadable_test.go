@@ -2,14 +2,16 @@ package artifact
 
 import (
 	"bytes"
+	"cmp"
 	"debug/elf"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
 
-func TestACopyKeepsItsSegmentsAndLosesTheRest(t *testing.T) {
+func ownExecutable(t *testing.T) []byte {
 	path, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
@@ -18,6 +20,11 @@ func TestACopyKeepsItsSegmentsAndLosesTheRest(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return self
+}
+
+func TestACopyKeepsItsSegmentsAndLosesTheRest(t *testing.T) {
+	self := ownExecutable(t)
 	original, err := elf.NewFile(bytes.NewReader(self))
 	if err != nil {
 		t.Skip("executables are not ELF files here")
@@ -45,5 +52,20 @@ func TestOtherExecutablesAreCopiedWhole(t *testing.T) {
 		if err := CopyLoadable(&out, strings.NewReader(file)); err != nil || out.String() != file {
 			t.Errorf("%d bytes became %d, with the error %v", len(file), out.Len(), err)
 		}
+	}
+}
+
+func TestACopyInAFileIsNoLongerThanWhatWasWritten(t *testing.T) {
+	self := ownExecutable(t)
+	file, err := os.OpenFile(filepath.Join(t.TempDir(), "copy"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o666)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var want bytes.Buffer
+	if err := cmp.Or(CopyLoadable(file, bytes.NewReader(self)), file.Close(), CopyLoadable(&want, bytes.NewReader(self))); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := os.ReadFile(file.Name()); err != nil || !bytes.Equal(got, want.Bytes()) {
+		t.Errorf("the file has %d bytes for %d, with the error %v", len(got), want.Len(), err)
 	}
 }
