@@ -30,13 +30,19 @@ const noInnerParallelism = "it has no inner parallelism"
 func (f *nestExtractor) attempt(build func() []ir.Atom) (body *ir.Body, ok bool) {
 	before, notes := f.progress, len(f.notes)
 	f.refusal = ""
-	body = f.b.Body(build)
+	body = f.scoped(build)
 	if f.spoilt() {
 		f.refused, f.progress, f.notes = f.refusal, before, f.notes[:notes]
 		return nil, false
 	}
 	f.refusal = before.refusal
 	return body, true
+}
+
+// scoped builds a body of the host. The arrays that it makes say nothing of the sizes in later code.
+func (x *extractor) scoped(build func() []ir.Atom) *ir.Body {
+	defer x.existing.Enter()()
+	return x.b.Body(build)
 }
 
 // refuse spoils the attempt, unless the reason is empty.

@@ -22,7 +22,7 @@ func (f *nestExtractor) branch(n nest, stm *ir.Stm, e *ir.If) {
 				steering = append(steering, arm.Results[k])
 			}
 		}
-		hosted[i] = &ir.Body{Stms: f.b.Collect(func() { f.distribute(n, arm, steering) })}
+		hosted[i] = f.scoped(func() []ir.Atom { f.distribute(n, arm, steering); return nil })
 	}
 	varying := make([]bool, len(stm.Results))
 	for i, p := range stm.Results {
@@ -60,7 +60,7 @@ func (f *nestExtractor) loop(n nest, stm *ir.Stm) {
 	}
 	init = f.expandVarying(n, init, varying)
 	state, n.repeats = f.bindVarying(n, state, varying), true
-	hosted := f.b.Body(func() []ir.Atom {
+	hosted := f.scoped(func() []ir.Atom {
 		f.distribute(n, body, steering)
 		f.demandRegular(steering...)
 		return f.expandVarying(n, body.Results, varying)

@@ -10,7 +10,8 @@ import (
 // A group cannot pass shared blocks on. So the arrays that its loop updates in place and then
 // exchanges lie in the slots of one block, and the loop passes their offsets.
 
-// findRotations marks the buffered state whose next value is always in the place of other such state.
+// findRotations marks the buffered state whose next value is always in the place of other such state,
+// of the same type. Sizes that are only equal at run time would give them different blocks.
 func (a *allocator) findRotations(state []ir.Param, body *ir.Body, carriages []carriage) {
 	from := make([]int, len(state))
 	for i, p := range state {
@@ -21,7 +22,7 @@ func (a *allocator) findRotations(state []ir.Param, body *ir.Body, carriages []c
 	for again := true; again; {
 		again = false
 		for i, c := range carriages {
-			if c == rotated && (from[i] < 0 || carriages[from[i]] != rotated) {
+			if c == rotated && (from[i] < 0 || carriages[from[i]] != rotated || !state[from[i]].Type.Same(state[i].Type)) {
 				carriages[i], again = buffered, true
 			}
 		}
