@@ -11,6 +11,7 @@ import (
 	"github.com/futhgo/futhgo/transform"
 	"github.com/futhgo/futhgo/transform/fusion/fuse"
 	"github.com/futhgo/futhgo/transform/inline"
+	"github.com/futhgo/futhgo/transform/inplace"
 	"github.com/futhgo/futhgo/transform/simplify"
 	"github.com/futhgo/futhgo/transform/views"
 )
@@ -217,7 +218,7 @@ func (p *program) prepare(f *function) *ir.Fun {
 		}
 		return callee != nil
 	})
-	f.prepared = p.tidy(b.Finish(fun, body), true)
+	f.prepared = p.tidy(inplace.UnifySizes(b.Finish(fun, body), p.signatures, p.globals), true)
 	return f.prepared
 }
 

@@ -13,6 +13,8 @@
 //
 // The same goes, on the host too, for state that every trip copies while it has no other use.
 //
+// Arrays that a loop exchanges through coercions first get one type, so that the same places can hold them (sizes.go).
+//
 // The pass gives up on state that is read after the point where it would be overwritten, and on
 // a branch that chooses an array made before it, which package views passes on instead.
 package inplace

@@ -49,24 +49,36 @@ func (k *keeper) withoutExchanges(body *ir.Body) *ir.Body {
 
 // exchanged returns the positions of the large arrays that a loop changes and may exchange, in trips
 // that do not pay for a copy. It leaves those that are only selected to package views.
-func (k *keeper) exchanged(loop *ir.Stm) []int {
+func (k *keeper) exchanged(loop *ir.Stm) (exchanged []int) {
+	for _, pair := range exchanges(loop, k.funs) {
+		exchanged = list.AppendNew(exchanged, pair[:]...)
+	}
+	if len(exchanged) == 0 {
+		return nil
+	}
+	_, _, body := ir.LoopOf(loop.Exp)
+	if !changesAny(body, alias.TrailsIn(body, k.placeTaken).Behind(ir.NamesOf(ir.Permuted(body.Results, exchanged)))) {
+		return nil
+	}
+	return exchanged
+}
+
+// exchanges returns the pairs of large arrays in a loop's state of which the first may take the
+// place of the second, in a trip that does not pay for a copy.
+func exchanges(loop *ir.Stm, funs map[string]*ir.Fun) (pairs [][2]int) {
 	_, state, body := ir.LoopOf(loop.Exp)
 	large := list.Positions(state, func(p ir.Param) bool { return isLarge(p, state) && !cost.Affords(body, p.Type.Shape) })
 	if len(large) < 2 {
 		return nil
 	}
-	trails := alias.TrailsIn(body, k.placeTaken)
-	var exchanged []int
+	trails := alias.TrailsIn(body, func(stm *ir.Stm, i int) ir.Name { return alias.PlaceTaken(stm, i, funs) })
 	for _, i := range large {
 		behind := trails.Behind([]ir.Name{body.Results[i].Name})
 		for _, j := range large {
 			if i != j && behind[state[j].Name] {
-				exchanged = list.AppendNew(exchanged, i, j)
+				pairs = append(pairs, [2]int{i, j})
 			}
 		}
 	}
-	if len(exchanged) == 0 || !changesAny(body, trails.Behind(ir.NamesOf(ir.Permuted(body.Results, exchanged)))) {
-		return nil
-	}
-	return exchanged
+	return pairs
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/futhgo/futhgo/analysis/calls"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/transform"
+	"github.com/futhgo/futhgo/transform/simplify"
 )
 
 // Pass works on every function, which should be simplified before and after.
@@ -12,6 +13,9 @@ var Pass = transform.Pass{Name: "inplace", From: ir.SOACs, To: ir.SOACs, Optiona
 func run(ctx *transform.Context, prog *ir.Program) (*ir.Program, error) {
 	funs, globals, mapped := prog.FunsByName(), prog.Globals(), calls.Of(prog).NestedSites()
 	return ctx.EachFun(prog, func(fun *ir.Fun) (*ir.Fun, error) {
+		if unified := UnifySizes(fun, funs, globals); unified != fun {
+			fun = simplify.Fun(ctx, unified, funs, globals)
+		}
 		k := &keeper{ctx: ctx, prog: prog, funs: funs, b: ir.BuilderFor(fun, globals), underMap: mapped[fun.Name] > 0}
 		if body := k.loopsIn(k.withoutExchanges(fun.Body)); body != fun.Body {
 			fun = k.b.Finish(fun, body)

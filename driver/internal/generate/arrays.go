@@ -10,7 +10,7 @@ func arrayRules() []rule {
 	return []rule{
 		tabulated, tabulated, tabulated, mapped, mapped, mapped, mapped, zipped, zipped, scanned, scanned, affineScan, replicated,
 		reordered, transposed, reshaped, concatenated, updated, updatedInLoop, sliceUpdated, scattered, histogram, accumulated, product,
-		column, columnUpdated, blockUpdated, gridScattered, literal, scatteredInParts, doubleBuffered,
+		column, columnUpdated, blockUpdated, gridScattered, literal, scatteredInParts, doubleBuffered, coerced,
 	}
 }
 
@@ -182,8 +182,10 @@ func scatteredInParts(s scope, k kind) *term {
 func doubleBuffered(s scope, k kind) *term {
 	inner, from := s.bind(k)
 	inner, to := inner.bind(k)
-	return form(k, "(loop ($0: *$2, $1: *$2) = (copy @, copy @) for _ < $4 do\n let new = copy @ in (scatter $1 (map (+ 1) (iota $3)) new, $0)).0",
-		words(from, to, k.String(), k.sizes[0], pick(s.generator, "2", "3")), s.term(k), s.term(k), inner.term(k))
+	partner, binding := s.partnerOf(k)
+	const trip = "let $1 = $1 :> $2 let new = copy @ in (scatter $1 (map (+ 1) (iota $3)) new, $0 :> $5)"
+	return form(k, binding+"(loop ($0: *$2, $1: *$5) = (copy @, copy @ :> $5) for _ < $4 do\n "+trip+").0",
+		words(from, to, k.String(), k.sizes[0], pick(s.generator, "2", "3"), partner), s.term(k), s.term(k), inner.term(k))
 }
 
 func histogram(s scope, k kind) *term {

@@ -2,7 +2,7 @@
 //
 // A program is a tree of typed terms, each made by a rule that is picked at random
 // among those that can yield the wanted type (scalars.go, arrays.go, shared.go,
-// compound.go). The rules favour what the middle end finds hard: nests, scans in
+// compound.go, coercions.go). The rules favour what the middle end finds hard: nests, scans in
 // loops, branches that yield arrays, views, updates, sizes that vary between the points
 // of a map, recursion, calls that read constants, and mixed widths.
 //

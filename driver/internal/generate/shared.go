@@ -52,7 +52,9 @@ func forLoop(s scope, k kind) *term {
 	inner, state := inner.bind(k)
 	if s.oneIn(3) {
 		inner, other := inner.bind(k)
-		return form(k, "(loop ($0: $4, $1: $4) = (@, @) for $2 < $3 do (@, $0)).1", words(state, other, index, trips, k.String()), s.term(k), s.term(k), inner.term(k))
+		partner, binding := s.partnerOf(k)
+		return form(k, binding+"(loop ($0: $4, $1: $5) = (@, @ :> $5) for $2 < $3 do let $1 = $1 :> $4 in (@, $0 :> $5)).1 :> $4",
+			words(state, other, index, trips, k.String(), partner), s.term(k), s.term(k), inner.term(k))
 	}
 	return form(k, "loop ($0: $3) = @ for $1 < $2 do\n @", words(state, index, trips, k.String()), s.term(k), inner.term(k))
 }

@@ -30,10 +30,11 @@ func twoStepped(s scope, k kind) *term {
 	inner = inner.updating(k)
 	second := inner
 	second.state = other
+	partner, binding := s.partnerOf(k)
 	kept, swapped := "($0, $1)", "($1, $0)"
 	order := pick(s.generator, [2]string{kept, kept}, [2]string{kept, swapped}, [2]string{swapped, kept})
-	trip := "let ($0, $1) = if @ then let $0 = @ in " + order[0] + " else let $1 = @ in ($0, $1)\n in " + order[1]
-	both := form(k, "(loop ($0: *$4, $1: *$4) = (@, @) for $2 < $3 do\n "+trip+").0", words(inner.state, other, index, trips, k.String()),
+	trip := "let $1 = $1 :> $4 let ($0, $1) = if @ then let $0 = @ in " + order[0] + " else let $1 = @ in ($0, $1)\n in " + order[1] + " :> ($4, $5)"
+	both := form(k, binding+"(loop ($0: *$4, $1: *$5) = (@, @ :> $5) for $2 < $3 do\n "+trip+").0", words(inner.state, other, index, trips, k.String(), partner),
 		s.initial(k), s.initial(k), inner.test(), inner.step(k), second.step(k))
 	both.simpler = form(k, updateLoop, words(inner.state, index, trips, k.String()), both.parts[0], both.parts[3])
 	return both
