@@ -180,7 +180,7 @@ func (p *replacer) linkedBranch(e *ir.If, position int) *ir.If {
 	}
 	for _, k := range replacing {
 		arm, value := arms[k], arms[k].Results[position]
-		if array == 0 || !p.TypeOf(value).Same(p.Lookup(array).Type) || slices.Contains(alias.Consumed(arm, p.funs), array) {
+		if array == 0 || !p.TypeOf(value).Same(p.Lookup(array).Type) || p.consumesState(arm) {
 			return e
 		}
 		arms[k] = p.Nested(func() []ir.Atom {
@@ -190,4 +190,9 @@ func (p *replacer) linkedBranch(e *ir.If, position int) *ir.If {
 		})
 	}
 	return &ir.If{Cond: e.Cond, Then: arms[0], Else: arms[1]}
+}
+
+// consumesState reports whether an arm uses up the state variable under any of its names or shapes.
+func (p *replacer) consumesState(arm *ir.Body) bool {
+	return slices.ContainsFunc(alias.Consumed(arm, p.funs), func(array ir.Name) bool { return p.descendants[array] })
 }
