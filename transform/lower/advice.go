@@ -22,22 +22,46 @@ const (
 	unknownSize = 16
 )
 
+// estimate is about a branch that chooses a version.
+type estimate struct {
+	// this is the time of that version, and others that of the other arm.
+	this, others cost.Time
+	// later has the names that are bound in the arms.
+	later variance.Inside
+}
+
+// estimateVersions studies the branches of the host that take advice, in parallel since it reads all their kernels.
+func (l *lowerer) estimateVersions() {
+	var branches []*ir.If
+	ir.EachOnHost(l.fun.Body, func(stm *ir.Stm) {
+		if e, ok := stm.Exp.(*ir.If); ok {
+			if guard := l.guards.Threshold(e); guard != nil && guard.Version != ir.Steps && guard.Role == "" {
+				branches = append(branches, e)
+			}
+		}
+	})
+	found := make([]*estimate, len(branches))
+	l.ctx.Tasks(l.fun.Name)(len(branches), func(i int) {
+		e := branches[i]
+		if byHost, _ := calls.In(e.Else); len(byHost) == 0 {
+			found[i] = &estimate{l.clock().Host(e.Then), l.clock().Host(e.Else), variance.BoundIn(e)}
+		}
+	})
+	l.estimates = map[*ir.If]*estimate{}
+	for i, e := range branches {
+		l.estimates[e] = found[i]
+	}
+}
+
 // condition returns that of a branch, with the advice if the branch chooses a version.
 func (l *lowerer) condition(e *ir.If) build.Value {
-	cond := l.value(e.Cond)
-	if l.b.OnDevice() {
+	cond, times := l.value(e.Cond), l.estimates[e]
+	if times == nil {
 		return cond
 	}
-	guard := l.guards.Threshold(e)
-	if guard == nil || guard.Version == ir.Steps || guard.Role != "" {
-		return cond
-	}
-	if byHost, _ := calls.In(e.Else); len(byHost) > 0 {
-		return cond
-	}
-	f := formula{l, variance.BoundIn(e)}
-	this, others := f.time(l.clock().Host(e.Then)), f.time(l.clock().Host(e.Else))
-	return cond.And(l.b.Advice(l.useOf(guard), build.Has(imp.IsCPU).Not().Or(this.Mul(cycles(clearly)).Le(others))))
+	f := formula{l, times.later}
+	this, others := f.time(times.this), f.time(times.others)
+	return cond.And(l.b.Advice(l.useOf(l.guards.Threshold(e)), build.Has(imp.IsCPU).Not().Or(this.Mul(cycles(clearly)).Le(others))))
 }
 
 // A formula turns a time into an expression of the host, in f64 so that nothing overflows.

@@ -35,7 +35,8 @@ type lowerer struct {
 	// needless has the names of the thresholds that are imp.Tunable.Needless.
 	needless map[string]bool
 	// clock estimates the time of versions.
-	clock func() *cost.Clock
+	clock     func() *cost.Clock
+	estimates map[*ir.If]*estimate
 	// arithmetic has the sums, products and maxima of i64s so far.
 	arithmetic uses.Definitions
 	// deferredFills has the replicate, if any, that comes just before a target's histogram.
@@ -75,9 +76,13 @@ func (l *lowerer) function() {
 	}
 	var deaths *lastuse.Body
 	if !b.OnDevice() {
-		deaths, l.guards = lastuse.Of(fun), cost.GuardsIn(fun)
-		l.needless = needlessThresholds(fun, l.guards)
+		l.guards = cost.GuardsIn(fun)
 		l.clock = sync.OnceValue(func() *cost.Clock { return cost.NewClock(fun, l.globals) })
+		analyses := []func(){
+			l.estimateVersions,
+			func() { deaths, l.needless = lastuse.Of(fun), needlessThresholds(fun, l.guards) },
+		}
+		l.ctx.Tasks(fun.Name)(len(analyses), func(i int) { analyses[i]() })
 	} else if l.roles[fun.Name].fallible {
 		b.MakeFallible()
 	}

@@ -27,7 +27,7 @@ func WithProbes(ctx *transform.Context, prog *ir.Program, probes Probes) (result
 		return nil, nil, fmt.Errorf("lowering takes stage %v, but got stage %v", ir.Mem, prog.Stage)
 	}
 	ctx = ctx.For("lower")
-	whole := &program{probes: probes, globals: prog.Globals(), entries: map[string]string{}, options: code.Options{Globals: map[imp.Name]imp.Decl{}}}
+	whole := &program{ctx: ctx, probes: probes, globals: prog.Globals(), entries: map[string]string{}, options: code.Options{Globals: map[imp.Name]imp.Decl{}}}
 	whole.roles, whole.options.KernelsFail = findRoles(prog)
 	whole.mayHaveSolo = sync.OnceValue(func() bool { return mayHaveSolo(prog) })
 	result = &imp.Program{Constants: list.Map(prog.Constants, whole.constant)}
@@ -91,6 +91,7 @@ func runAll(ctx *transform.Context, tasks []task) error {
 
 // program holds what the functions share. They only read it.
 type program struct {
+	ctx     *transform.Context
 	roles   map[string]*role
 	globals map[ir.Name]ir.Param
 	// entries has the public name of each function that is an entry point.
