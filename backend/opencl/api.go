@@ -79,6 +79,7 @@ func (api) Open(index int) (backend.Device, error) {
 		options:        buildOptions(devices[index], info.CPU),
 		volatileShared: isIntelCPU(devices[index]),
 		skipsHeader:    isPoCLOnCPU(devices[index]),
+		isOclgrind:     devices[index].IsOclgrind(),
 		buffers:        map[*buffer]struct{}{},
 		totalBytes:     max(devices[index].Number(cl.GlobalMemSize), info.MaxBufferBytes),
 	}

@@ -3,7 +3,6 @@ package opencl
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/futhgo/futhgo/backend"
@@ -112,7 +111,7 @@ func (d *device) compile(p *program) error {
 	}
 	source := d.translate(p).Source()
 	err := try(source, d.options[0])
-	if d.isOclgrind() && (err != nil || !p.yieldsKernels()) {
+	if d.isOclgrind && (err != nil || !p.yieldsKernels()) {
 		// Its optimiser makes instructions that its simulator lacks, such as llvm.abs.
 		if err == nil {
 			d.programs = append(d.programs, p.handle)
@@ -127,8 +126,6 @@ func (d *device) compile(p *program) error {
 	}
 	return err
 }
-
-func (d *device) isOclgrind() bool { return strings.HasPrefix(d.info.Driver, "Oclgrind") }
 
 func (d *device) logf(format string, args ...any) {
 	if d.log != nil {

@@ -42,7 +42,7 @@ func (d *device) Configure(settings backend.Settings) {
 		d.options[i] = strings.Join(append([]string{options}, settings.BuildOptions...), " ")
 	}
 	// Oclgrind's reports quote the source, which its binaries lack.
-	if settings.Cache == nil || d.isOclgrind() {
+	if settings.Cache == nil || d.isOclgrind {
 		return
 	}
 	keepsSource := strings.HasPrefix(d.info.Driver, poclName) && !settings.SelfSufficient && os.Getenv("POCL_KERNEL_CACHE") != "0"

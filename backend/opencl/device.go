@@ -37,6 +37,7 @@ type device struct {
 	volatileShared bool
 	// skipsHeader is set while the driver is taken for PoCL on a CPU; see isPoCLOnCPU.
 	skipsHeader bool
+	isOclgrind  bool
 	buffers     map[*buffer]struct{}
 	built       []cl.Kernel
 	unbuilt     []*kernel

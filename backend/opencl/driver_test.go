@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"os/exec"
@@ -203,6 +204,36 @@ func TestIntegerAbs(t *testing.T) {
 
 func TestOclgrindGetsAKernelThatItsOptimiserSpoils(t *testing.T) {
 	if output, err := rerun(t, []string{"oclgrind"}, "^TestIntegerAbs$"); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
+func TestDevicesInUseAtOnceRunAllTheirGroups(t *testing.T) {
+	const groups, rounds = 2000, 5
+	group := &imp.Where{Coordinate: imp.GroupID}
+	for _, name := range []string{"first", "second"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d := contract.Open(t, New())
+			buffer, err := d.Alloc(4 * groups)
+			must(t, err)
+			marking := storing(name, imp.Int(prim.I32, 1))
+			marking.Kernel.Body[0].(*imp.Store).To.Index = group
+			k, err := d.Prepare(marking)
+			must(t, err)
+			for range rounds {
+				marks := make([]byte, 4*groups)
+				must(t, d.Write(buffer, 0, marks), d.Launch(k, groups, []backend.Arg{{Buffer: buffer}}), d.Read(buffer, 0, marks))
+				if ran := bytes.Count(marks, []byte{1}); ran != groups {
+					t.Fatalf("%d of %d groups ran", ran, groups)
+				}
+			}
+		})
+	}
+}
+
+func TestOclgrindRunsOneKernelAtATime(t *testing.T) {
+	if output, err := rerun(t, []string{"oclgrind"}, "^TestDevicesInUseAtOnceRunAllTheirGroups$"); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}
 }

@@ -131,4 +131,6 @@
 //     builds that kernel again without optimisation
 //   - Oclgrind 21.10 | takes the wrong arm of a `switch` on two bits, which its optimiser makes | keeps
 //     such a choice out of scans; if a result differs only there, try `--build-option=-cl-opt-disable`
+//   - Oclgrind 21.10 | skips workgroups when two contexts of a process run kernels at once | lets the
+//     contexts take turns
 package legalise

@@ -2,14 +2,23 @@ package cl
 
 import (
 	"errors"
+	"sync"
 	"time"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
 )
 
+// simulator is held during a command to Oclgrind. That counts off groups in one variable for the
+// whole process, so two contexts that ran kernels at once would each skip some.
+var simulator sync.Mutex
+
 // call is function.call for arguments that point only into q or q.data. It allocates nothing.
 func (q *Queue) call(f *function, args ...uintptr) error {
+	if q.takesTurns {
+		simulator.Lock()
+		defer simulator.Unlock()
+	}
 	err := f.call(q.args[:copy(q.args[:], args)]...)
 	q.data = nil
 	return err
@@ -51,6 +60,11 @@ func (q *Queue) Read(from Memory, offset int64, data []byte) error {
 // Map waits for all that is queued, and returns a buffer's first bytes, which are only to be written.
 func (q *Queue) Map(buffer Memory, bytes int64) ([]byte, error) {
 	const blocking, overwrite = 1, 4
+	if q.takesTurns { // or else the mapping would run what is queued, out of turn
+		if err := q.Finish(); err != nil {
+			return nil, err
+		}
+	}
 	var status Status
 	address, _, _ := purego.SyscallN(enqueueMapBuffer.address, q.queue, uintptr(buffer), blocking, overwrite, 0, uintptr(bytes),
 		0, 0, 0, uintptr(unsafe.Pointer(&status)))

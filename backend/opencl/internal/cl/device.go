@@ -105,6 +105,9 @@ func (d Device) PlatformName() string {
 	return getPlatformInfo.text(uintptr(d.Number(platform)), platformName)
 }
 
+// IsOclgrind reports whether the driver is that simulator.
+func (d Device) IsOclgrind() bool { return strings.HasPrefix(d.PlatformName(), "Oclgrind") }
+
 // text asks one of the functions that end in a size, a buffer and the size needed.
 func (f *function) text(subject ...uintptr) string {
 	size := new(uintptr)

@@ -15,6 +15,8 @@ type Queue struct {
 	context, queue uintptr
 	// timed is a second queue, made when first needed, whose commands the driver times.
 	timed uintptr
+	// takesTurns is set if commands must hold the simulator.
+	takesTurns bool
 
 	// The driver is given addresses, so what they point to must be on the heap. Keeping
 	// it here spares each command an allocation.
@@ -49,7 +51,7 @@ func (d Device) Open() (*Queue, error) {
 		return q, nil
 	}
 	defer keepSignalHandlers()()
-	q := &Queue{device: d}
+	q := &Queue{device: d, takesTurns: d.IsOclgrind()}
 	var status Status
 	q.context, _, _ = purego.SyscallN(createContext.address, 0, 1, uintptr(unsafe.Pointer(&d)), 0, 0, uintptr(unsafe.Pointer(&status)))
 	if err := createContext.check(status); err != nil {
