@@ -16,12 +16,12 @@ func useHugePages(bytes int) {
 }
 
 // skipped keeps the collector from reusing what skipToHugePage has taken.
-var skipped [2][]byte
+var skipped [][]byte
 
 // skipToHugePage takes the rest of the huge page in which the heap ends, since that one has been touched, and so keeps its small pages.
 func skipToHugePage() {
 	const hugePage, largeObject = 2 << 20, 128 << 10
 	probe := make([]byte, largeObject)
 	end := reflect.ValueOf(probe).Pointer() + largeObject
-	skipped = [2][]byte{probe, make([]byte, -end%hugePage)}
+	skipped = append(skipped, probe, make([]byte, -end%hugePage))
 }
