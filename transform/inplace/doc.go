@@ -13,7 +13,7 @@
 //
 // The same goes, on the host too, for state that every trip copies while it has no other use.
 //
-// Arrays that a loop exchanges through coercions first get one type, so that the same places can hold them (sizes.go).
+// Arrays that a loop exchanges or updates through coercions first get one type, so that they can keep their places (sizes.go).
 //
 // The pass gives up on state that is read after the point where it would be overwritten, and on
 // a branch that chooses an array made before it, which package views passes on instead.

@@ -57,7 +57,7 @@ func (k *keeper) exchanged(loop *ir.Stm) (exchanged []int) {
 		return nil
 	}
 	_, _, body := ir.LoopOf(loop.Exp)
-	if !changesAny(body, alias.TrailsIn(body, k.placeTaken).Behind(ir.NamesOf(ir.Permuted(body.Results, exchanged)))) {
+	if !changesAny(body, placesTakenIn(body, k.funs).Behind(ir.NamesOf(ir.Permuted(body.Results, exchanged)))) {
 		return nil
 	}
 	return exchanged
@@ -67,11 +67,11 @@ func (k *keeper) exchanged(loop *ir.Stm) (exchanged []int) {
 // place of the second, in a trip that does not pay for a copy.
 func exchanges(loop *ir.Stm, funs map[string]*ir.Fun) (pairs [][2]int) {
 	_, state, body := ir.LoopOf(loop.Exp)
-	large := list.Positions(state, func(p ir.Param) bool { return isLarge(p, state) && !cost.Affords(body, p.Type.Shape) })
+	large := list.Positions(state, func(p ir.Param) bool { return isDearToCopy(p, state, body) })
 	if len(large) < 2 {
 		return nil
 	}
-	trails := alias.TrailsIn(body, func(stm *ir.Stm, i int) ir.Name { return alias.PlaceTaken(stm, i, funs) })
+	trails := placesTakenIn(body, funs)
 	for _, i := range large {
 		behind := trails.Behind([]ir.Name{body.Results[i].Name})
 		for _, j := range large {
@@ -81,4 +81,13 @@ func exchanges(loop *ir.Stm, funs map[string]*ir.Fun) (pairs [][2]int) {
 		}
 	}
 	return pairs
+}
+
+// isDearToCopy reports whether a trip does not pay for a copy of a large array in its state.
+func isDearToCopy(p ir.Param, state []ir.Param, trip *ir.Body) bool {
+	return isLarge(p, state) && !cost.Affords(trip, p.Type.Shape)
+}
+
+func placesTakenIn(body *ir.Body, funs map[string]*ir.Fun) alias.Flow {
+	return alias.TrailsIn(body, func(stm *ir.Stm, i int) ir.Name { return alias.PlaceTaken(stm, i, funs) })
 }

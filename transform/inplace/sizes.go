@@ -4,15 +4,16 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/futhgo/futhgo/analysis/variance"
 	"github.com/futhgo/futhgo/ir"
 	"github.com/futhgo/futhgo/ir/prim"
 )
 
-// UnifySizes returns a function in which the arrays that a loop exchanges have one type, or the very
-// function if they have. The result should be simplified.
+// UnifySizes returns a function whose loops need no coercion to exchange or update their arrays, or
+// the very function if they need none. The result should be simplified.
 //
 // Such a loop has two versions. The first runs if the sizes are equal, and has one name for them.
-// The second is the loop as it was, whose coercions fail as soon as it exchanges the arrays.
+// The second is the loop as it was, and fails if it gets to such a coercion.
 func UnifySizes(fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Param) *ir.Fun {
 	if !ir.Any(fun.Body, func(stm *ir.Stm) bool { return len(sizesToUnify(stm, funs)) > 0 }) {
 		return fun
@@ -34,26 +35,54 @@ func UnifySizes(fun *ir.Fun, funs map[string]*ir.Fun, globals map[ir.Name]ir.Par
 	}))
 }
 
-// sizesToUnify maps sizes of a loop's state to others, so that the arrays which it exchanges get one type.
-func sizesToUnify(stm *ir.Stm, funs map[string]*ir.Fun) (equal map[ir.Name]ir.Atom) {
-	_, state, body := ir.LoopOf(stm.Exp)
-	differs := func(p, q ir.Param) bool {
-		return p.Type.Elem == q.Type.Elem && p.Type.Rank() == q.Type.Rank() && !p.Type.Same(q.Type)
-	}
-	hasUnlike := func(p ir.Param) bool {
-		return slices.ContainsFunc(state, func(q ir.Param) bool { return differs(p, q) })
-	}
-	if !slices.ContainsFunc(state, hasUnlike) || ir.Contributes(body) {
+// sizesToUnify maps some sizes to others, so that each array of a loop's state has one type for the whole of a trip.
+func sizesToUnify(loop *ir.Stm, funs map[string]*ir.Fun) map[ir.Name]ir.Atom {
+	_, state, body := ir.LoopOf(loop.Exp)
+	if body == nil {
 		return nil
 	}
-	equal = map[ir.Name]ir.Atom{}
-	for _, pair := range exchanges(stm, funs) {
-		p, q := state[pair[0]], state[pair[1]]
-		for d := 0; differs(p, q) && d < p.Type.Rank(); d++ {
-			unify(equal, ir.Substitute(p.Type, equal).Shape[d], ir.Substitute(q.Type, equal).Shape[d])
+	pairs := roundTrips(loop, funs)
+	hasUnlike := func(p ir.Param) bool {
+		return slices.ContainsFunc(state, func(q ir.Param) bool { return differInSizes(p.Type, q.Type) })
+	}
+	if slices.ContainsFunc(state, hasUnlike) {
+		for _, pair := range exchanges(loop, funs) {
+			if p, q := state[pair[0]].Type, state[pair[1]].Type; differInSizes(p, q) {
+				pairs = append(pairs, [2]ir.Type{p, q})
+			}
+		}
+	}
+	if len(pairs) == 0 || ir.Contributes(body) {
+		return nil
+	}
+	equal := map[ir.Name]ir.Atom{}
+	for _, pair := range pairs {
+		for d := range pair[0].Shape {
+			unify(equal, ir.Substitute(pair[0], equal).Shape[d], ir.Substitute(pair[1], equal).Shape[d])
 		}
 	}
 	return equal
+}
+
+func differInSizes(a, b ir.Type) bool { return a.Elem == b.Elem && a.Rank() == b.Rank() && !a.Same(b) }
+
+// roundTrips returns both types of each array of a loop's state that every trip coerces, and then coerces back.
+func roundTrips(loop *ir.Stm, funs map[string]*ir.Fun) (pairs [][2]ir.Type) {
+	_, state, body := ir.LoopOf(loop.Exp)
+	for _, stm := range body.Stms {
+		e, ok := stm.Exp.(*ir.Reshape)
+		if !ok {
+			continue
+		}
+		i, coerced := ir.Position(state, e.Array), stm.Results[0]
+		if i < 0 || !differInSizes(state[i].Type, coerced.Type) || !isDearToCopy(state[i], state, body) || variance.BoundIn(loop).Varies(coerced.Type) {
+			continue
+		}
+		if placesTakenIn(body, funs).Behind([]ir.Name{body.Results[i].Name})[coerced.Name] {
+			pairs = append(pairs, [2]ir.Type{state[i].Type, coerced.Type})
+		}
+	}
+	return pairs
 }
 
 // unify maps one of two sizes to the other. Constants and globals stay, since the types of callees may name them.
