@@ -57,7 +57,11 @@ func (c *Context) inParallel(n int, task func(i int) error) error {
 	work = func() error {
 		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
 			if busy := helpers.Load(); i+1 < n && int(busy)+1 < jobs && helpers.CompareAndSwap(busy, busy+1) {
-				group.Go(func() error { defer helpers.Add(-1); return work() })
+				group.Go(func() error {
+					defer helpers.Add(-1)
+					GrowStack()
+					return work()
+				})
 			}
 			if failures[i] = task(i); failures[i] != nil {
 				next.Store(int64(n)) // all earlier tasks have begun, so the first failure is among them

@@ -33,7 +33,7 @@ func Of(path string, data []byte) File {
 // Write writes all of the files, or none. It handles signals, so it is for commands only.
 func Write(files ...File) error { return WriteIn("", files...) }
 
-// WriteIn is Write for paths below a folder, which it makes if need be.
+// WriteIn is Write for the names of files in a folder, which it makes if need be.
 func WriteIn(folder string, files ...File) error {
 	files = slices.Clone(files)
 	for i := range files {
@@ -56,6 +56,9 @@ func WriteIn(folder string, files ...File) error {
 	_, release := HoldInterrupts()
 	defer release()
 	var b batch
+	if folder != "" && isMissing(filepath.Clean(folder)) {
+		return b.end(b.stageFolder(filepath.Clean(folder), regular))
+	}
 	err := b.makeFolder(folder)
 	for i := 0; i < len(regular) && err == nil; i++ {
 		err = b.stage(regular[i], true)
@@ -136,14 +139,41 @@ func (b *batch) makeFolder(folder string) error {
 		return nil
 	}
 	var missing []func() error
-	for at := filepath.Clean(folder); at != filepath.Dir(at); at = filepath.Dir(at) {
-		if _, err := os.Lstat(at); !errors.Is(err, fs.ErrNotExist) {
-			break
-		}
+	for at := filepath.Clean(folder); at != filepath.Dir(at) && isMissing(at); at = filepath.Dir(at) {
 		missing = append([]func() error{func() error { return os.Remove(at) }}, missing...)
 	}
 	b.undos = append(b.undos, missing...)
 	return failure(folder, os.MkdirAll(folder, 0o777))
+}
+
+func isMissing(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// hiddenBeside returns a new name in the folder of a path.
+func hiddenBeside(path string) string {
+	folder, _ := filepath.Split(path)
+	return fmt.Sprintf("%s.futhgo-%x", folder, rand.Uint64())
+}
+
+// stageFolder stages a new folder with its files, so that one renaming puts them all in place.
+func (b *batch) stageFolder(folder string, files []File) error {
+	if err := b.makeFolder(filepath.Dir(folder)); err != nil {
+		return failure(folder, err)
+	}
+	partial := hiddenBeside(folder)
+	if err := os.Mkdir(partial, 0o777); err != nil {
+		return failure(folder, err)
+	}
+	b.undos = append(b.undos, func() error { return os.RemoveAll(partial) })
+	b.commits = append(b.commits, func() error { return failure(folder, os.Rename(partial, folder)) })
+	for _, f := range files {
+		if err := f.writeTo(filepath.Join(partial, filepath.Base(f.Path)), os.O_CREATE|os.O_TRUNC); err != nil {
+			return failure(f.Path, err)
+		}
+	}
+	return nil
 }
 
 func (b *batch) stage(f File, isOutput bool) error {
@@ -154,8 +184,7 @@ func (b *batch) stage(f File, isOutput bool) error {
 		b.undos = append(b.undos, func() error { return os.Truncate(target, 0) })
 		return failure(f.Path, f.writeTo(target, 0))
 	}
-	folder, _ := filepath.Split(target)
-	partial := fmt.Sprintf("%s.futhgo-%x", folder, rand.Uint64())
+	partial := hiddenBeside(target)
 	b.undos = append(b.undos, func() error { return os.Remove(partial) })
 	b.commits = append(b.commits, func() error { return failure(f.Path, os.Rename(partial, target)) })
 	if keepsMode {

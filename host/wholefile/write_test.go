@@ -62,6 +62,27 @@ func TestAFailureLeavesWhatWasThere(t *testing.T) {
 	expect(t, "empty= link=1 old=1")
 }
 
+func TestANewFolderAppearsWhole(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, Write(Of("old", nil)))
+	for want, err := range map[string]error{
+		"cannot write a/b/second: no space left on device":           WriteIn("a/b", Of("first", nil), half("second")),
+		"cannot write a/x.fut: that is the name of a Futhark source": WriteIn("a", Of("x.fut", nil)),
+	} {
+		if fmt.Sprint(err) != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	expect(t, "old=")
+	must(t, WriteIn("a/b/", Of("first", []byte("1")), File{"second", 0o666, func(io.Writer) error {
+		if !isMissing("a/b") {
+			return errors.New("the folder is there before its files")
+		}
+		return nil
+	}}))
+	expect(t, "a a/b a/b/first=1 a/b/second= old=")
+}
+
 func TestLinksAndModesAreKept(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, WriteIn("a/b", Of("file", []byte("1"))), os.Chmod("a/b/file", 0o640), os.Symlink("b/file", "a/link"), os.Symlink("new", "dangling"))

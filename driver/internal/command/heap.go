@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+
+	"github.com/futhgo/futhgo/transform"
 )
 
 const (
@@ -26,7 +28,7 @@ func tuneHeap() {
 	}
 	debug.SetGCPercent(100 * firstCollection / goalAt100Percent)
 	useHugePages(firstCollection * 3 / 4) // the runtime would spend time on giving back any more
-	growStack(false)
+	transform.GrowStack()
 	afterNextCollection(func() {
 		debug.SetGCPercent(growthPercent)
 		useHugePages(laterCollections - firstCollection)
@@ -47,15 +49,4 @@ func collectRarely() {
 
 func afterNextCollection(do func()) {
 	runtime.AddCleanup(new([16]byte), func(struct{}) { do() }, struct{}{})
-}
-
-// growStack makes room at once for a typical compilation, since each doubling of a deep stack has to walk it.
-//
-//go:noinline
-func growStack(never bool) byte {
-	if never {
-		var frame [100 << 10]byte
-		return frame[len(os.Args)]
-	}
-	return 0
 }

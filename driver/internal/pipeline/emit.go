@@ -70,6 +70,9 @@ func fixedGroupSizes(program *imp.Program) map[string]int64 {
 		}
 		return false
 	}}
-	walker.FunList(program.Funs)
+	walker.OnExpr = func(imp.Expr) bool { return false } // none holds a launch
+	for _, fun := range program.Funs {
+		walker.StmtList(fun.Body)
+	}
 	return sizes
 }

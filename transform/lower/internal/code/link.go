@@ -79,6 +79,12 @@ func (numbers siteNumbers) number(prog *imp.Program, site imp.Site) int {
 
 // MarkRepeats sets SameAs in each linked kernel that has the code of an earlier one.
 func MarkRepeats(kernels []*imp.Kernel, each func(n int, work func(i int))) {
+	// Few kernels have as many variables as another, and only those are worth hashing.
+	byVariables := map[int]int{}
+	for _, kernel := range kernels {
+		byVariables[len(kernel.Params)+len(kernel.Locals)]++
+	}
+	kernels = list.Filter(kernels, func(kernel *imp.Kernel) bool { return byVariables[len(kernel.Params)+len(kernel.Locals)] > 1 })
 	keys := make([]uint64, len(kernels))
 	each(len(kernels), func(i int) {
 		nameless := *kernels[i]
