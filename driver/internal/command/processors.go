@@ -12,7 +12,7 @@ const (
 	// shortCompilation is over before a second processor has repaid the threads that it starts and wakes.
 	shortCompilation = 10 * time.Millisecond
 	// fewKernels are likewise translated sooner by one.
-	fewKernels = 5
+	fewKernels = 2
 )
 
 // useAllProcessors ends what onOneProcessor began.
