@@ -167,13 +167,26 @@ func (b *batch) stageFolder(folder string, files []File) error {
 		return failure(folder, err)
 	}
 	b.undos = append(b.undos, func() error { return os.RemoveAll(partial) })
-	b.commits = append(b.commits, func() error { return failure(folder, os.Rename(partial, folder)) })
+	b.commits = append(b.commits, func() error { return failure(folder, moveFolder(partial, folder, files)) })
 	for _, f := range files {
 		if err := f.writeTo(filepath.Join(partial, filepath.Base(f.Path)), os.O_CREATE|os.O_TRUNC); err != nil {
 			return failure(f.Path, err)
 		}
 	}
 	return nil
+}
+
+// moveFolder renames a staged folder. If another command has made one there meanwhile, the files join it.
+func moveFolder(partial, folder string, files []File) error {
+	if err := os.Rename(partial, folder); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	for _, f := range files {
+		if err := os.Rename(filepath.Join(partial, filepath.Base(f.Path)), f.Path); err != nil {
+			return err
+		}
+	}
+	return os.Remove(partial)
 }
 
 func (b *batch) stage(f File, isOutput bool) error {

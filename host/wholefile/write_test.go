@@ -83,6 +83,14 @@ func TestANewFolderAppearsWhole(t *testing.T) {
 	expect(t, "a a/b a/b/first=1 a/b/second= old=")
 }
 
+func TestTwoWritersMakeOneFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, WriteIn("a", Of("mine", []byte("1")), File{"late", 0o666, func(io.Writer) error {
+		return WriteIn("a", Of("theirs", []byte("2")))
+	}}))
+	expect(t, "a a/late= a/mine=1 a/theirs=2")
+}
+
 func TestLinksAndModesAreKept(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, WriteIn("a/b", Of("file", []byte("1"))), os.Chmod("a/b/file", 0o640), os.Symlink("b/file", "a/link"), os.Symlink("new", "dangling"))
